@@ -21,3 +21,6 @@ CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
       OR ends_with('.' || regexp_extract(key, '^[^/?#:]*'), '.' || target) END;
 
 CREATE OR REPLACE MACRO is_withheld(page) AS EXISTS (FROM withheld_places w WHERE covers(w.extent, w.target, page));
+
+CREATE OR REPLACE MACRO comment_is_withheld(of_blog, of_post, said) AS EXISTS (
+    FROM withheld_targets w WHERE w.extent = 'comment' AND w.target = of_post || '#' || struct_extract(said, 'id'));
