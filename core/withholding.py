@@ -1,9 +1,10 @@
 """Takedowns and embargoes: which addresses must be neither fetched nor exported."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from datetime import date, datetime
+from typing import Any
 
 from .identity import page_key
 from .urls import web_url
@@ -32,6 +33,22 @@ class Lifting:
     reason: str | None
     curator: str
     decided_at: datetime
+
+
+LINE_FIELDS = frozenset(field.name for line in (Withholding, Lifting) for field in fields(line))
+
+
+def log_row(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A line of decisions.jsonl as a row of `withholding_log`. A line that makes no sense raises."""
+    url = web_url(entry["lift" if "lift" in entry else "withhold"].strip())
+    if url is None or entry["extent"] not in EXTENTS:
+        raise ValueError
+    return {
+        "url": url,
+        "target": target_of(url, entry["extent"]),
+        "until": date.fromisoformat(entry["until"]) if entry.get("until") else None,
+        "lifted": "lift" in entry,
+    }
 
 
 def target_of(url: str, extent: str) -> str:
