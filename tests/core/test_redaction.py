@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from seedloft.core.redaction import redact, without_passwords
+from seedloft.core.withholding import Withheld, target_of
+
+POST = "https://blog.example/2020/a-post"
+WITHHELD = Withheld([("page", target_of(POST, "page")), ("site", "gone.example")])
+
+
+@pytest.mark.parametrize(
+    ("text", "stored"),
+    [
+        ("See http://erin:pw@a.example/x.", "See http://a.example/x."),
+        ("HTTPS://me@mail.example:p@ss@a.example:8080", "HTTPS://a.example:8080"),
+        ("ftp://:pw@a.example/ and socks5://u:pw@[::1]:9", "ftp://a.example/ and socks5://[::1]:9"),
+        ("http://erin:p/a#s?s@a.example/x", "http://a.example/x"),
+        ('<img src="//erin:pw@a.example/x">', '<img src="//a.example/x">'),
+        ("https://b.example/?u=http://erin:pw@a.example/", "https://b.example/?u=http://a.example/"),
+        ("b.example/?u=http%3A%2F%2Ferin%3Apw%40a.example%2F", "b.example/?u=http%3A%2F%2Fa.example%2F"),
+    ],
+)
+def test_passwords_are_removed(text, stored):
+    assert without_passwords(text) == redact(text) == stored
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://a.example/?id=4&token={}&page=2",
+        "https://a.example/#access_token={}&state=x",
+        "a.example/feed?apiKey={}",
+        '<a href="/file?a=1&amp;X-Amz-Signature={}">',
+        "(https://a.example/x;jsessionid={}?PHPSESSID={}).",
+        "https://a.example/?key={}",
+        "https://a.example/?next=https://b.example/?sig={}",
+        "https://a.example/?next=https%3A%2F%2Fb.example%2F%3Fauth_token%3D{}%26a%3D1&b=2",
+    ],
+)
+def test_tokens_are_masked_for_readers_but_stored(url):
+    given, other = (url.replace("{}", f"{first}f8e7d6c5b4a39281706") for first in "12")
+    masked = redact(given)
+    assert re.sub("REDACTED-[0-9a-f]{6}", "{}", masked) == url
+    assert redact(masked) == masked != redact(other)
+    assert without_passwords(given) == given
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "https://a.example/?author=ann&keyword=token&design=sig&monkey=1&tokens=3&pageToken=Cg9x",
+        "https://a.example/?key=flood-report-2024-05&code=DE&session=2019&sid=1234&token=",
+        "https://a.example:8080/@ann/1?mail=ann@b.example https://[::1]:80/@ann",
+        "mailto:ann@b.example, mastodon:ann@b.example, ssh://git@b.example/x",
+        "https://web.example/web/2020/https://a.example/wiki/User:ann@home",
+        "The token=word of a sentence. https://blog.example/2020/a-post-2 notgone.example",
+    ],
+)
+def test_ordinary_text_is_left_alone(text):
+    assert redact(text, WITHHELD) == text
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        POST,
+        "HTTP://ann:pw@www.blog.example/2020/a-post/?utm_source=x#top",
+        "blog.example/2020/a-post",
+        f"https://archive.example/web/2021/{POST}",
+        "https://share.example/?u=https%3A%2F%2Fblog.example%2F2020%2Fa-post&via=x",
+        "news.gone.example",
+    ],
+)
+def test_a_withheld_url_is_masked_in_any_spelling(spelling):
+    assert redact(f"Read it ({spelling}).", WITHHELD) == "Read it ([withheld])."
+
+
+def test_rows_keep_their_shape():
+    row = {"n": 1, "links": [{"url": POST}, None], "pair": ("http://a:b@a.example/?token=c", 0.5)}
+    assert redact(row, WITHHELD) == {
+        "n": 1,
+        "links": [{"url": "[withheld]"}, None],
+        "pair": ("http://a.example/?token=REDACTED", 0.5),
+    }
