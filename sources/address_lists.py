@@ -4,11 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from ..core.urls import typed_url
 from ..core.wording import printable
+from .address_faults import fault_in
 
 _SEPARATORS = "\t;,|"
 _MOST_COMMAS = 20  # in one address
@@ -23,14 +23,28 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 _FULL = re.compile(r"""https?://(?:(?![,;](?:https?://|www\.)|\]\()[^\s"“”«»<>，。、；）])+""", re.IGNORECASE)
 _BARE = re.compile(
-    r"""(?<![^\s"'“‘(\[<,;|•])(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)(?::\d+)?
+    r"""(?<![^\s"'“‘(\[<,;|•])
+        (?:(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)|(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?=[:/]))(?::\d+)?
         (?:[/?][^\s"“”<>]*|(?=\.?(?:[\s"'”’)\]>,;|]|$)))""",
     re.VERBOSE,
 )
-_FILE_ENDING = re.compile(r"pdf|txt|[ct]sv|html?|php|docx?|xlsx?|pptx?|jpe?g|png|gif|js|json|xml|gz|zst|exe")
+_FILE_ENDING = (
+    r"pdf|txt|[ct]sv|html?|php|aspx?|docx?|xlsx?|pptx?|od[pst]|rtf|epub|jpe?g|png|gif|svg|tiff?|webp|mp[34]|wav"
+    r"|avi|js|jsonl?|xml|opml|gz|zst|rar|tar|warc|wacz|exe"
+)
+_FILE_OR_DOMAIN_ENDING = ("md", "mov", "py", "sh", "zip")
+# What was meant for an address, and so is neither a title nor a heading.
+_ATTEMPT = re.compile(
+    rf"//|^(?!.*\s).*(?:tps?:|www[.,]|\w[.,]\w+/|\w@\w|:\\|\.(?:{_FILE_ENDING}|md|zip)$)", re.I
+)
 # What follows a comma or a semicolon that is part of an address, as in /0,1518,7,00.html.
 _ADDRESS_TAIL = re.compile(r"(?!https?:|www\.)[^\s\"@]*(?:[a-z]/|/[a-z]|[=_%]|\.[a-z]{3,5}$|\dz$)[^\s\"]*")
-_FILE_WITH_SPACES = re.compile(r"https?://[^\s/]+/(?:(?!://|\.\w{3,4} )[^\t\n])+\.(?:pdf|docx?|xlsx?|html?)")
+_FILE_WITH_SPACES = re.compile(
+    r"https?://[^\s/]+/(?! )(?:(?!://|/ |\?|\.\w{3,4} )[^\t\n])+\.(?:pdf|docx?|xlsx?|html?)"
+)
+# A title that is joined to an address, in a list that is not otherwise a table.
+_JOINED_TITLE = re.compile(r"(https?://[^\s?|,;]{1,2000})(?:\||[,;](?=[A-Z][a-z]*(?:\s|$)))")
+_ABBREVIATION = re.compile(r"[_.][A-Z][a-z]{0,3}\.$")  # as in /Washington,_D.C.
 
 _ADDRESS_HEADING = re.compile(r"(?:\b|_)(?:ur[li]|link|seed|web ?site|address|adresse)s?(?:\b|_)", re.I)
 _NOTE_HEADINGS = [
@@ -45,28 +59,62 @@ class Listed(NamedTuple):
     note: str
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     line: int
     cells: list[str]
 
 
-def listed_addresses(text: str, problem: Callable[[str], None]) -> Iterator[Listed]:
-    """Every address, in order. `problem` is told of each line that has none, as in `line 3: …`."""
+Problem = Callable[[str], None]
+
+
+def listed_addresses(text: str, problem: Problem) -> Iterator[Listed]:
+    """Every address in a file's text, in order. `problem` is told of each bad line, as in `line 3: …`."""
+    return _in_text(text, problem, may_have_title=True)
+
+
+def typed_addresses(text: str, problem: Problem) -> list[Listed]:
+    """As `listed_addresses`, for typed or pasted text, where only a table's headings may come first."""
+    return list(_in_text("\n".join(text.splitlines()), problem, may_have_title=False))
+
+
+def _in_text(text: str, problem: Problem, may_have_title: bool) -> Iterator[Listed]:
     text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', _INVISIBLE.sub("", text))
     separator = _separator(text)
+    return _in_rows(_rows(_DECLARED_SEPARATOR.sub("", text), separator), separator, problem, may_have_title)
+
+
+def _in_rows(
+    rows: Iterable[Row], separator: str | None, problem: Problem, may_have_title: bool
+) -> Iterator[Listed]:
     headings: list[str] = []
     has_begun = False
-    for line, cells in _rows(_DECLARED_SEPARATOR.sub("", text), separator):
+    for line, cells in rows:
         written = (separator or "").join(cells).strip(_SEPARATORS)
         is_comment = _COMMENT.match(written)
-        if not is_comment and (found := _in_row(_mended(cells, separator, len(headings)), headings)):
+        found = [] if is_comment else _in_row(_mended(cells, separator, len(headings)), headings)
+        for listed in found:
             has_begun = True
-            yield from found
-        elif not has_begun and "//" not in written:  # a title, or the table's headings
+            if fault := fault_in(listed.address, written):
+                shown = _shown(listed.address if len(found) > 1 else written)
+                problem(f"line {line:,}: `{shown}` {fault}, so it was left out.")
+            else:
+                yield listed
+        if found:
+            continue
+        if not has_begun and _may_head_a_list(cells, may_have_title):
             headings = max(cells, headings, key=_heading_rank)
         elif not is_comment and cells != headings and re.search(r"\w", written):
-            shown = printable(" ".join(written.split()))[:80]
-            problem(f"line {line:,}: there is no web address in `{shown}`, so it was left out.")
+            problem(f"line {line:,}: there is no web address in `{_shown(written)}`, so it was left out.")
+
+
+def _shown(text: str) -> str:
+    return printable(" ".join(text.split()))[:80]
+
+
+def _may_head_a_list(cells: list[str], may_have_title: bool) -> bool:
+    if any(_ATTEMPT.search(cell[:200]) for cell in cells):
+        return False
+    return may_have_title or any(_ADDRESS_HEADING.search(cell) and cell.count(" ") < 2 for cell in cells)
 
 
 def _heading_rank(cells: list[str]) -> tuple[int, bool]:
@@ -83,6 +131,8 @@ def _separator(text: str) -> str | None:
     votes: Counter[str] = Counter()
     for mark in _SEPARATORS:
         is_headed = any(mark in line and _ADDRESS_HEADING.search(line) for line in above)
+        if len(listing) == 1 and not is_headed and _FULL.fullmatch(listing[0].strip()):
+            continue  # with no other line to go by, the mark may be the address's own
         parted = sum(mark in line if is_headed else _parts_cells(mark, line) for line in listing)
         if parted > (0 if is_headed else 0.7 * len(listing)):
             votes[mark] = parted + is_headed * len(listing)
@@ -96,17 +146,19 @@ def _parts_cells(mark: str, line: str) -> bool:
     )
 
 
-def _rows(text: str, separator: str | None) -> list[_Row]:
+def _rows(text: str, separator: str | None) -> list[Row]:
     lines = text.split("\n")
     if separator is None:
-        return [_Row(number, [line.strip()]) for number, line in enumerate(lines, 1)]
+        return [
+            Row(number, [_JOINED_TITLE.sub(r"\1 ", line.strip())]) for number, line in enumerate(lines, 1)
+        ]
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return [_Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+        return [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except (csv.Error, ValueError):  # a stray quote must not swallow the lines after it
         cell = re.compile(rf'(?:^|{re.escape(separator)})\s*?("[^"]*"|[^{re.escape(separator)}]*)')
         return [
-            _Row(number, [found.strip(' "') for found in cell.findall(separator + line)][1:])
+            Row(number, [found.strip(' "') for found in cell.findall(separator + line)][1:])
             for number, line in enumerate(lines, 1)
         ]
 
@@ -138,9 +190,20 @@ def _in_row(cells: list[str], headings: list[str]) -> list[Listed]:
 
 
 def _addresses(cells: list[str]) -> list[str]:
-    found = [address for cell in cells for address in _full_addresses(cell)]
-    found = found or [address for cell in cells for address in _bare_addresses(cell)]
-    return [address for address in dict.fromkeys(found) if typed_url(address)]
+    """A host's name beside a full address is taken for a note, unless the line holds only addresses."""
+    full = [address for cell in cells for address in _full_addresses(cell)]
+    rest = [_FULL.sub(" ", cell) for cell in cells]
+    bare = [address for cell in rest for address in _bare_addresses(cell)]
+    if full:
+        has_words = any(_note(cell, bare) for cell in rest)
+        bare = [
+            address
+            for address in bare
+            if not has_words
+            and ("/" in address or address.startswith("www."))
+            and not any(address in other for other in full)
+        ]
+    return list(dict.fromkeys(full + bare))
 
 
 def _full_addresses(cell: str) -> list[str]:
@@ -151,20 +214,25 @@ def _full_addresses(cell: str) -> list[str]:
 
 def _bare_addresses(cell: str) -> Iterator[str]:
     for found in _BARE.finditer(_NUMBERING.sub(" ", cell)):
-        is_a_name = found["ending"].istitle() and not found[0].lower().startswith("www.")  # as in J.Smith
-        if not is_a_name and not _FILE_ENDING.fullmatch(found["ending"].lower()):
+        ending, is_on_the_web = found["ending"] or "", found[0].lower().startswith("www.")
+        is_a_name = ending.istitle()  # as in J.Smith
+        may_be_a_file = ending.lower() in _FILE_OR_DOMAIN_ENDING and "/" not in found[0]
+        if not re.fullmatch(_FILE_ENDING, ending.lower()) and (
+            is_on_the_web or not (is_a_name or may_be_a_file)
+        ):
             yield _trimmed(found[0], found.string[: found.start()])
 
 
 def _trimmed(address: str, before: str) -> str:
     """Without the punctuation of the sentence around it."""
-    while True:
+    while not _ABBREVIATION.search(address[-6:]):
         last = address[-1]
         opener = {")": "(", "]": "["}.get(last)
         is_unopened = opener and address.count(opener) < address.count(last)
-        if not (is_unopened or last in ".,;|’" or (last in "'*`" and before.endswith(last))):
-            return address
+        if not (is_unopened or last in ".,;:|’" or (last in "'*`" and before.endswith(last))):
+            break
         address = address[:-1]
+    return address
 
 
 def _note(cell: str, addresses: list[str]) -> str:

@@ -1,0 +1,83 @@
+import pytest
+
+from seedloft.sources.address_lists import listed_addresses, typed_addresses
+
+A, B = "https://a.example/1", "https://b.example/2"
+
+
+def read(reader, text):
+    problems = []
+    return [tuple(listed) for listed in reader(text, problems.append)], problems
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("https://example,org/f", "host name"),
+        ("https://www.example,org/f", "host name"),
+        ("www.example,org", "host name"),
+        ("https://www,example.org/f", "host name"),
+        ("https://example..org/", "host name"),
+        ("https://www.example. org/f", "host name"),
+        ("https://exampleorg/f", "host name"),
+        ("https://*.example.org/", "host name"),
+        ("http://2024", "host name"),
+        ("http://https://example.org/h", "http twice"),
+        ("https://http//example.org", "http twice"),
+        (A + B, "two addresses"),
+        ("https://example.org/a-long-sto…", "cut short"),
+        ("https://example.org/a-long-sto...", "cut short"),
+        ("https://example.org/Pow\ufffdd", "lost"),
+        ("https://example.org/story Annual report.pdf", "%20"),
+        ("report.pdf", "no web address"),
+        ("notes.md", "no web address"),
+        ("https:/example.org/f", "no web address"),
+        ("C:\\Users\\jo\\page.html", "no web address"),
+    ],
+)
+def test_a_slip_is_named_wherever_it_stands(line, cause):
+    for reader, text, number in [
+        (typed_addresses, f"{line}\r\n{A}", 1),
+        (listed_addresses, f"{line}\n{A}", 1),
+        (listed_addresses, f"url,title\n{A},Weir\n{line},Dam", 3),
+        (listed_addresses, f"{A}\tWeir\n{line}\tDam", 2),
+    ]:
+        found, [problem] = read(reader, text)
+        assert [address for address, _ in found] == [A]
+        assert problem.startswith(f"line {number}: ") and cause in problem
+
+
+@pytest.mark.parametrize("between", ["\t", " ", " - ", "|", ",", ";", ": "])
+def test_a_title_is_never_part_of_the_address(between):
+    assert read(typed_addresses, f"{A}{between}The weir") == ([(A, "The weir")], [])
+    assert read(typed_addresses, f"{A}{between}The weir\n{B}") == ([(A, "The weir"), (B, "")], [])
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://a.example/map/51.5,-0.12",
+        "https://a.example/?q=Paris,France",
+        "https://a.example/wiki/Washington,_D.C.",
+        "https://a.example/share?text=see%20https://b.example/",
+        "https://a.example/#/route",
+        "https://пример.рф/a",
+        "http://[::1]:8000/",
+        "http://intranet:8080/",
+        "127.0.0.1:8000/a",
+        "www.gov.md",
+    ],
+)
+def test_an_odd_but_sound_address_stays_whole(address):
+    assert read(typed_addresses, address) == ([(address, "")], [])
+
+
+def test_a_second_address_needs_no_scheme():
+    assert read(typed_addresses, f"{A} www.b.example/2") == ([(A, ""), ("www.b.example/2", "")], [])
+
+
+def test_typed_text_may_begin_with_headings_but_with_no_other_words():
+    assert read(typed_addresses, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
+    assert read(typed_addresses, f"the weir story\n{A}")[1] == [
+        "line 1: there is no web address in `the weir story`, so it was left out."
+    ]
