@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import duckdb
@@ -17,7 +16,7 @@ from seedloft.stages.verify import verify
 from seedloft.store import schema
 from seedloft.store.format import VERSION
 from support import town
-from support.collections import new_collection, sql
+from support.collections import new_collection, sql, unpacked
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 COLUMNS = """SELECT table_name, column_name, data_type FROM duckdb_columns()
@@ -31,10 +30,7 @@ def version(request):
 
 @pytest.fixture
 def kept(version, tmp_path):
-    with tarfile.open(FIXTURES / f"collection-v{version}.tar.xz") as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
-        archive.extractall(tmp_path)
-    return tmp_path / "town"
+    return unpacked(FIXTURES / f"collection-v{version}.tar.xz", tmp_path) / "town"
 
 
 def is_as_made(path):

@@ -1,6 +1,7 @@
 """Making collections, and looking into them."""
 
 import json
+import tarfile
 
 import duckdb
 from fastwarc import warc as fastwarc
@@ -19,6 +20,13 @@ def new_collection(path, topic="", **settings):
         Folder(path), {"fetch.delay": 0, "fetch.workers": 1, "ranking.site_profiles": 0, **changes}
     )
     return path
+
+
+def unpacked(fixture, folder):
+    with tarfile.open(fixture) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(folder)
+    return folder
 
 
 def sql(path, query, *parameters):
