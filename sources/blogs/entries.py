@@ -67,6 +67,7 @@ def lasting(entry: FeedEntry) -> FeedEntry:
     """What stays true of a post after it has left the feed, even if it is edited."""
     return FeedEntry(
         url=entry.url,
+        guid=entry.guid,
         published=entry.published,
         published_raw=entry.published_raw,
         author=entry.author,

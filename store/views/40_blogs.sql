@@ -27,7 +27,7 @@ QUALIFY row_number() OVER copies = 1 OR (named AND NOT gone AND row_number() OVE
 CREATE OR REPLACE VIEW current_readings AS FROM latest_readings WHERE NOT withheld;
 
 -- A post's comments are those on its own page and on its further pages, or else those in a comment feed.
-CREATE OR REPLACE VIEW current_comments AS
+CREATE OR REPLACE VIEW all_comments AS
 WITH pages AS (
     SELECT blog, page_key, digest, post_key FROM placed_readings WHERE NOT moved
     QUALIFY row_number() OVER (PARTITION BY blog, page_key ORDER BY fetched_at DESC, read_at DESC) = 1
@@ -43,6 +43,8 @@ UNION ALL
 SELECT blog, post_key, comment, record_id,
        row_number() OVER (PARTITION BY blog, post_key ORDER BY instant(comment.published), id)
 FROM feed_comments ANTI JOIN shown USING (blog, post_key);
+
+CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment);
 
 CREATE OR REPLACE VIEW blog_posts AS
 SELECT r.post.url, blog, r.post.title, r.post.published, instant(r.post.published) AS published_at,

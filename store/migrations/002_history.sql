@@ -1,0 +1,39 @@
+ALTER TABLE withholding_log ADD COLUMN name VARCHAR;  -- a withheld comment's id, or a commenter's name
+ALTER TABLE withholding_log ADD COLUMN signs VARCHAR[];  -- hashes by which the post or comment is known again
+ALTER TABLE withholding_log ALTER COLUMN url DROP NOT NULL;  -- a commenter may be withheld on every blog
+
+ALTER TABLE blog_pages ADD COLUMN flag VARCHAR;
+ALTER TABLE post_readings ADD COLUMN suspected VARCHAR;
+
+-- What is left of a reading when a later one with the same text takes its place.
+CREATE TABLE replaced_readings (
+    blog VARCHAR NOT NULL,
+    page_key VARCHAR NOT NULL,
+    digest VARCHAR NOT NULL,
+    record_id VARCHAR NOT NULL,
+    fetched_at TIMESTAMPTZ NOT NULL,
+    read_at TIMESTAMPTZ NOT NULL,
+    comments STRUCT(  -- those that the later one lacks
+        id VARCHAR, parent VARCHAR, author VARCHAR, published VARCHAR, text VARCHAR, pingback BOOLEAN
+    )[] NOT NULL
+);
+
+CREATE TABLE version_checks (
+    blog VARCHAR NOT NULL,
+    page_key VARCHAR NOT NULL,
+    digest VARCHAR NOT NULL,
+    post_key VARCHAR NOT NULL,  -- this and read_at tell whether the check is of the reading as it now stands
+    read_at TIMESTAMPTZ NOT NULL,
+    flag VARCHAR,
+    flag_reason VARCHAR,
+    held_back BOOLEAN NOT NULL,
+    opening VARCHAR NOT NULL
+);
+
+-- What only earlier captures of a page need in order to replay.
+CREATE TABLE former_needs (owner VARCHAR NOT NULL, url VARCHAR NOT NULL, need VARCHAR NOT NULL);
+INSERT INTO former_needs
+SELECT DISTINCT r.blog, f.url, unnest(r.post.media)
+FROM (FROM post_readings QUALIFY count(*) OVER (PARTITION BY blog, page_key) > 1) r JOIN fetches f USING (record_id);
+
+INSERT INTO seedloft_meta SELECT 'unchecked', '' FROM post_readings LIMIT 1;
