@@ -27,6 +27,16 @@ class PageState(StrEnum):
     TRAP = "trap"  # addresses of its shape had stopped leading anywhere
 
 
+class PostFlag(StrEnum):
+    """What a blog served in place of a post's own text."""
+
+    TEASER = "teaser"
+    NOTICE = "notice"
+    SPAM = "spam"
+    STUB = "stub"
+    WALL = "wall"
+
+
 @dataclass(frozen=True, kw_only=True)
 class BlogPage:
     blog: str
@@ -43,6 +53,7 @@ class BlogPage:
     lost: bool = False  # it failed because the blog no longer has it, and not because it was withheld
     moved_to: str | None = None
     entry: FeedEntry | None = None  # the feed's date, author and tags, which outlive their place in the feed
+    flag: str | None = None  # what its last response was, if that gave no version of the post
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -77,6 +88,7 @@ class PostReading:
     post: BlogPost
     normal_tags: tuple[str, ...]
     comments: tuple[Comment, ...] = ()
+    suspected: PostFlag | None = None  # by the page around the text
 
 
 @dataclass(frozen=True, slots=True)

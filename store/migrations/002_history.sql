@@ -2,6 +2,17 @@ ALTER TABLE withholding_log ADD COLUMN name VARCHAR;  -- a withheld comment's id
 ALTER TABLE withholding_log ADD COLUMN signs VARCHAR[];  -- hashes by which the post or comment is known again
 ALTER TABLE withholding_log ALTER COLUMN url DROP NOT NULL;  -- a commenter may be withheld on every blog
 
+-- What each line of withholding_log has been found to cover. Worked out again whenever the log or a blog changes.
+CREATE TABLE withheld_names (line INTEGER NOT NULL, page_key VARCHAR NOT NULL);
+CREATE TABLE withheld_comments (
+    line INTEGER NOT NULL, post_key VARCHAR NOT NULL, id VARCHAR NOT NULL, text VARCHAR NOT NULL
+);
+-- The log is copied again, so that earlier takedowns follow their posts too.
+UPDATE seedloft_meta SET value = '' WHERE key = 'decisions';
+
+-- Whether the row is for an address in its line's `merged`. Null if the line has no such field.
+ALTER TABLE decision_log ADD COLUMN merged BOOLEAN;
+
 ALTER TABLE blog_pages ADD COLUMN flag VARCHAR;
 ALTER TABLE post_readings ADD COLUMN suspected VARCHAR;
 

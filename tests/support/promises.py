@@ -9,55 +9,21 @@ from pydantic import BaseModel
 from seedloft.cli.commands import app
 from seedloft.core.settings import Settings
 
-NAMES = [
-    "stages.init.init",
-    "stages.collect.collect",
-    "stages.forget.forget",
-    "stages.score.score",
-    "stages.decide.decide",
-    "stages.decide.add_seeds",
-    "stages.decide.undo",
-    "stages.sheets.decide_from",
-    "stages.withhold.withhold",
-    "stages.withhold.lift",
-    "stages.withhold.withholdings",
-    "stages.capture.capture",
-    "stages.harvest.harvest",
-    "stages.importing.import_archives",
-    "stages.extract.extract",
-    "stages.teach.teach",
-    "stages.status.status",
-    "stages.verify.verify",
-    "stages.measures.measures",
-    "stages.measures.compare",
-    "curate.exports.export",
-    "curate.exports.seed_rows",
-    "curate.exports.post_rows",
-    "curate.exports.comment_rows",
-    "curate.report.report",
-    "curate.review.desk.Desk",
-    "curate.review.desk.Desk:tabs",
-    "curate.review.desk.Desk:table",
-    "curate.review.desk.Desk:rows",
-    "flows.launch.run_pipeline",
-    "flows.tasks.RunFailed",
-    "flows.pipeline.pipeline",
-    "flows.pipeline.collect_and_score",
-    "flows.pipeline.collect",
-    "flows.pipeline.score",
-    "flows.pipeline.capture",
-    "flows.pipeline.harvest",
-    "flows.pipeline.verify",
-    "core.progress.Outcome",
-    "core.progress.Progress",
-    "core.progress.Progress:begin",
-    "core.progress.Progress:advance",
-    "core.progress.Progress:say",
-    "core.errors.SeedloftError",
-    "core.errors.UsageError",
-    "core.errors.SourceError",
-    "core.errors.StorageError",
-]
+_NAMES = """
+    stages.init.init stages.collect.collect stages.forget.forget stages.score.score stages.decide.decide
+    stages.decide.add_seeds stages.decide.undo stages.sheets.decide_from stages.withhold.withhold
+    stages.withhold.lift stages.withhold.withholdings stages.capture.capture stages.harvest.harvest
+    stages.importing.import_archives stages.extract.extract stages.teach.teach stages.status.status
+    stages.verify.verify stages.measures.measures stages.measures.compare curate.exports.export
+    curate.exports.seed_rows curate.exports.post_rows curate.exports.comment_rows curate.report.report
+    curate.review.desk.Desk curate.review.desk.Desk:tabs curate.review.desk.Desk:table
+    curate.review.desk.Desk:rows flows.launch.run_pipeline flows.tasks.RunFailed flows.pipeline.pipeline
+    flows.pipeline.collect_and_score flows.pipeline.collect flows.pipeline.score flows.pipeline.capture
+    flows.pipeline.harvest flows.pipeline.verify core.progress.Outcome core.progress.Progress
+    core.progress.Progress:begin core.progress.Progress:advance core.progress.Progress:say
+    core.errors.SeedloftError core.errors.UsageError core.errors.SourceError core.errors.StorageError
+"""
+NAMES = _NAMES.split()
 
 
 def named(name):
