@@ -50,15 +50,6 @@ def tidy_tags(tags: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, (" ".join(tidy_text(part).split()) for part in parts))))
 
 
-def are_sound(marks: Mapping[str, Any]) -> bool:
-    return (
-        all(isinstance(value, type(UNSET[name])) for name, value in marks.items())
-        and marks.get("decision", "reset") in CHOICES
-        and marks.get("scope", "") in ("", *SCOPES)
-        and all(isinstance(tag, str) for tag in marks.get("tags", ()))
-    )
-
-
 def marks_in(row: Mapping[str, Any]) -> Marks:
     return {name: row[name] for name in UNSET if row.get(name) is not None}
 

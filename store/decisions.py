@@ -1,38 +1,43 @@
 """decisions.jsonl, which only ever grows, and its copy in the database."""
 
 import hashlib
-import json
+import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import date, datetime
+from contextlib import nullcontext
+from datetime import UTC, datetime
+from functools import cache
 
 import orjson
 from filelock import FileLock
 
-from ..core.decisions import are_sound, marks_in
+from ..core.decision_lines import is_torn, lacks_only_its_brace, read_line
 from ..core.errors import StorageError
 from ..core.files import decode_saved, marked_encoding, write_whole
 from ..core.folder import Folder
 from ..core.forgetting import Forgetting
 from ..core.identity import page_key
 from ..core.urls import hostname, registered_domain, web_url
-from ..core.withholding import EXTENTS, Lifting, Withholding, target_of
-from .database import Row, insert, transaction
+from ..core.withholding import Lifting, Withholding, log_row
+from ..core.wording import counted
+from .database import Row, connect, insert, transaction
 from .erasure import erase_forgotten
 from .schema import read_meta, write_meta
 from .seeds import settle_unshared_seeds
 
 _TABLES = ("decision_log", "forgotten", "withholding_log")
+_READER = 2  # raise it when lines are read differently, and every log is checked and copied again
+_FAULTS_NAMED = 10
+_log = logging.getLogger(__name__)
 
 
 def append_decisions(folder: Folder, entries: Iterable[Row | Forgetting | Withholding | Lifting]) -> None:
     lines = b"".join(orjson.dumps(entry) + b"\n" for entry in entries)
-    with FileLock(folder.staging / "decisions.lock"):
+    with _writers_lock(folder):
         saved = _saved(folder)
-        # An editor may have saved it in another encoding, or a crash cut off its last line.
-        if (tidy := _tidy(saved)) != saved:
-            write_whole(folder.decisions, tidy)
+        if (tidy := _whole_lines(saved)) != (saved, b""):  # an editor has saved it, or a crash has torn it
+            _rewrite(folder, *tidy)
         with folder.decisions.open("ab") as file:
             file.write(lines)
             file.flush()
@@ -40,23 +45,55 @@ def append_decisions(folder: Folder, entries: Iterable[Row | Forgetting | Withho
     _copy(folder)
 
 
+def _rewrite(folder: Folder, content: bytes, torn: bytes) -> None:
+    if torn:
+        with connect(folder.database) as connection:
+            _refuse_if_edited(folder, content, read_meta(connection).get("decisions"))
+        folder.damaged.mkdir(exist_ok=True)
+        kept = folder.damaged / f"{datetime.now(UTC):%Y%m%d%H%M%S%f}-{folder.decisions.name}"
+        write_whole(kept, torn)
+        _log.warning("The unfinished last line of %s is now in %s.", folder.decisions.name, kept)
+    write_whole(folder.decisions, content)
+
+
 def copy_decisions(folder: Folder, copied: str | None) -> None:
-    """Make the tables match the file, unless they were copied from these very bytes."""
-    if digest_of(_tidy(_saved(folder))) != copied:
-        if not folder.decisions.exists():  # to copy that would erase the last trace, and lift every takedown
+    """Make the tables match the file, unless they were copied from these very bytes. Damage raises."""
+    content, torn = _whole_lines(_saved(folder))
+    if digest_of(content) != copied:
+        if not folder.decisions.exists() and _length(copied):
+            # To copy that would erase the last trace, and lift every takedown.
             raise StorageError(
                 f"{folder.decisions} is missing. Put it back, from a backup if need be. "
                 "To drop every decision and takedown instead, make an empty file of that name."
             )
         folder.create()
         _copy(folder)
+    if torn:
+        with _writers_lock(folder) if os.access(folder.root, os.W_OK) else nullcontext():
+            content, torn = _whole_lines(_saved(folder))  # it may have been a line in the writing
+        if torn:
+            _tell_of_torn(folder, _next_line(content))
+
+
+@cache  # a command opens its collection several times
+def _tell_of_torn(folder: Folder, number: int) -> None:
+    _log.warning(
+        "%s, line %d, is unfinished, as a crash leaves a line, and does not count. If a decision or a "
+        "takedown was being made, make it again. The next one moves that line to %s/.",
+        folder.decisions,
+        number,
+        folder.damaged.name,
+    )
 
 
 def _copy(folder: Folder) -> None:
     with FileLock(folder.staging / "loader.lock"), transaction(folder) as connection:
-        content = _tidy(_saved(folder))  # read under the lock, so that the newest copy wins
-        start = _length_copied(content, read_meta(connection).get("decisions", ""))
-        rows = _rows(folder, content[start:], first_line=content.count(b"\n", 0, start) + 1)
+        content, torn = _whole_lines(_saved(folder))  # read under the lock, so that the newest copy wins
+        copied = read_meta(connection).get("decisions")
+        start = _length(copied) if digest_of(content[: _length(copied)]) == copied else 0
+        rows = _rows(folder, content[start:], first_line=_next_line(content[:start]))
+        if torn:
+            _refuse_if_edited(folder, content, copied)
         for table in _TABLES:
             if not start:
                 connection.execute(f"DELETE FROM {table}")
@@ -68,73 +105,87 @@ def _copy(folder: Folder) -> None:
         write_meta(connection, "decisions", digest_of(content))
 
 
+def _refuse_if_edited(folder: Folder, content: bytes, copied: str | None) -> None:
+    """A crash tears only what is being added. If what was copied has changed, an editor cut the last line."""
+    if copied and not copied.startswith(hashlib.sha256(content[: _length(copied)]).hexdigest()):
+        raise _damaged(folder, [(_next_line(content), "it breaks off before its end")])
+
+
+def _writers_lock(folder: Folder) -> FileLock:
+    return FileLock(folder.staging / "decisions.lock")
+
+
 def _saved(folder: Folder) -> bytes:
     return folder.decisions.read_bytes() if folder.decisions.exists() else b""
 
 
 def digest_of(content: bytes) -> str:
-    return f"{hashlib.sha256(content).hexdigest()} {len(content)}"
+    return f"{hashlib.sha256(content).hexdigest()} {len(content)} {_READER}"
 
 
-def _length_copied(content: bytes, copied: str) -> int:
-    """How much of the file the tables hold already: none, if it has been edited since."""
-    length = int(copied.partition(" ")[2] or 0)
-    return length if digest_of(content[:length]) == copied else 0
+def _length(digest: str | None) -> int:
+    return int(digest.split()[1]) if digest else 0
 
 
-def _tidy(saved: bytes) -> bytes:
-    """Whole lines of UTF-8, less a last one that a crash cut off, which no command reported as saved."""
+def _next_line(content: bytes) -> int:
+    return content.count(b"\n") + 1
+
+
+def _whole_lines(saved: bytes) -> tuple[bytes, bytes]:
+    """The lines in UTF-8, and after them the bytes of a last one that a crash may have torn."""
     if marked_encoding(saved) not in (None, "utf-8-sig"):
         saved = decode_saved(saved).encode()
     # Before decoding, since half a character would make the whole file pass for another encoding.
-    lines, newline, last = saved.rstrip(b"\0").rpartition(b"\n")
-    text = decode_saved(lines + newline + (b"" if _is_cut_off(last) else last))
-    return (text if text.endswith("\n") or not text else f"{text}\n").encode()
-
-
-def _is_cut_off(line: bytes) -> bool:
-    try:
-        json.JSONDecoder().raw_decode(line.decode(errors="replace"))
-    except ValueError:
-        return line.startswith(b"{")
-    return False
+    lines, newline, tail = saved.rpartition(b"\n")
+    last, torn = tail.rstrip(b"\0"), b""
+    if lacks_only_its_brace(last):
+        last += b"}"
+    elif not last or is_torn(last):
+        last, torn = b"", tail
+    text = decode_saved(lines + newline + last)
+    return (text if text.endswith("\n") or not text else f"{text}\n").encode(), torn
 
 
 def _rows(folder: Folder, content: bytes, first_line: int) -> defaultdict[str, list[Row]]:
     tables: defaultdict[str, list[Row]] = defaultdict(list)
+    faults = []
     for number, line in enumerate(content.split(b"\n"), first_line):
         if not line.strip():
             continue
         try:
-            table, row = _row(orjson.loads(line), number)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise StorageError(
-                f"{folder.decisions}, line {number}: this is not a decision. Mend or remove that line."
-            ) from None
-        tables[table].append(row)
+            table, rows = _rows_of(read_line(line), number)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            cause = str(error) if isinstance(error, ValueError) else ""
+            faults.append((number, cause or "it does not say what is withheld"))
+        else:
+            tables[table] += rows
+    if faults:
+        raise _damaged(folder, faults)
     return tables
 
 
-def _row(entry: Row, number: int) -> tuple[str, Row]:
+def _damaged(folder: Folder, faults: list[tuple[int, str]]) -> StorageError:
+    named = [f"line {number}: {cause}" for number, cause in faults[:_FAULTS_NAMED]]
+    if more := len(faults) - len(named):
+        named.append(f"and {counted(more, 'more line')}")
+    return StorageError(
+        f"{folder.decisions}, {'; '.join(named)}. Nothing is exported or fetched until that is mended, "
+        "since any line may be a takedown. Mend it in a text editor, or restore the file from a backup."
+    )
+
+
+def _rows_of(entry: Row, number: int) -> tuple[str, list[Row]]:
     row = entry | {"line": number, "decided_at": datetime.fromisoformat(entry["decided_at"])}
     if "forget" in entry:
-        return "forgotten", {"hash": entry["forget"].strip()}
-    if (url := web_url((entry.get("withhold") or entry.get("lift") or entry["url"]).strip())) is None:
-        raise ValueError
+        return "forgotten", [{"hash": entry["forget"].strip()}]
     if "withhold" in entry or "lift" in entry:
-        if entry["extent"] not in EXTENTS:
-            raise ValueError
-        until = date.fromisoformat(entry["until"]) if entry.get("until") else None
-        target = target_of(url, entry["extent"])
-        return "withholding_log", row | {
-            "url": url,
-            "target": target,
-            "until": until,
-            "lifted": "lift" in entry,
-        }
-    marks = marks_in(entry)
-    if not are_sound(marks) or not (marks or entry["undoes"]):
-        raise ValueError
-    action = entry.get("action") or f"line-{number}"
-    site = registered_domain(hostname(url))
-    return "decision_log", row | {"url": url, "page_key": page_key(url), "site": site, "action": action}
+        return "withholding_log", [row | log_row(entry)]
+    row["action"] = entry.get("action") or f"line-{number}"
+    merged = entry.get("merged")
+    own = row | _page(entry["url"]) | {"merged": None if merged is None else False}
+    return "decision_log", [own, *(row | _page(url) | {"merged": True} for url in merged or ())]
+
+
+def _page(written: str) -> Row:
+    url = web_url(written.strip()) or written
+    return {"url": url, "page_key": page_key(url), "site": registered_domain(hostname(url))}
