@@ -20,7 +20,7 @@ def read_foreign(field: Callable[[str], str | None], block: IO[bytes]) -> tuple[
     date = _in_utc(field("WARC-Date") or "")
     if field("WARC-Type") not in ("response", "revisit") or not url or not date:
         return None
-    head = _read_head(block)
+    head = read_head(block)
     if field("WARC-Type") == "revisit" and not head.raw.strip():  # Heritrix may leave the headers out
         head = (
             not_modified_head(field)
@@ -43,7 +43,7 @@ def _in_utc(date: str) -> str | None:
         return None
 
 
-def _read_head(block: IO[bytes]) -> Head:
+def read_head(block: IO[bytes]) -> Head:
     raw = bytearray()
     while (room := _LONGEST_HEAD - len(raw)) > 0:
         raw += (line := block.readline(room))

@@ -3,7 +3,7 @@
 import gzip
 import hashlib
 import struct
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
@@ -13,20 +13,22 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 import orjson
 
 from ..core.captures import Fetch
+from ..core.redaction import redact
 from .cdxj import cdxj
 from .excerpts import Span
+from .redacted_records import Redactor
 
 _WARC = "data.warc.gz"
 _INDEX = "index.cdx.gz"
 _LINES_A_BLOCK = 1024
-_BLOCK = 1024 * 1024
 
 
 class WaczWriter:
-    """Writes straight to `file`, which need not seek. Add records and pages once each, and then finish."""
+    """Writes straight to `file`, which need not seek. Add the pages, then the records, and finish."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._zip = ZipFile(file, "w")
+    def __init__(self, file: IO[bytes], withheld: Container[str] = ()) -> None:
+        self._zip, self._withheld = ZipFile(file, "w"), withheld
+        self._listed: set[str] = set()
         self._created = datetime.now(UTC)
         self._resources: list[dict[str, Any]] = []
 
@@ -41,15 +43,33 @@ class WaczWriter:
         excerpts: Mapping[Path, Sequence[Span]],
         captures: Mapping[str, Fetch],
         copied: Callable[[], None],
+        bodies: Mapping[str, bytes] | None = None,
     ) -> None:
-        """Copy the records byte for byte into one WARC, and index the `captures` among them."""
-        placed, size = [], 0
-        for span in (span for spans in excerpts.values() for span in spans):
-            # ReplayWeb.page cannot show a 304, and without one it shows the nearest capture.
-            if (capture := captures.get(span.record_id)) and capture.status != 304:
-                placed.append(replace(capture, warc_file=_WARC, warc_offset=size, warc_length=span.length))
-            size += span.length
-        self._add(f"archive/{_WARC}", _bytes_of(excerpts, copied), ZIP_STORED, size)
+        """Copy the records, redacted, into one WARC, and index the `captures` among them.
+
+        `bodies` take the place of those of the responses with these ids. They are not encoded.
+        """
+        redactor = Redactor(captures, self._listed, bodies or {}, self._withheld)
+        placed: list[Fetch] = []
+
+        def parts() -> Iterator[bytes]:
+            size = 0
+            for file, span in _opened(excerpts):
+                start = size
+                for part in redactor.record(file, span):
+                    size += len(part)
+                    yield part
+                # ReplayWeb.page cannot show a 304, and without one it shows the nearest capture.
+                if (capture := captures.get(span.record_id)) and capture.status != 304:
+                    shown = redactor.capture(capture)
+                    placed.append(
+                        replace(shown, warc_file=_WARC, warc_offset=start, warc_length=size - start)
+                    )
+                copied()
+
+        # The size only decides on ZIP64. A redacted record may be a little longer than its original.
+        at_most = 2 * sum(span.length for spans in excerpts.values() for span in spans)
+        self._add(f"archive/{_WARC}", parts(), ZIP_STORED, at_most)
         blocks, summary = _in_blocks(cdxj(placed).splitlines(keepends=True))
         self._add(f"indexes/{_INDEX}", blocks, ZIP_STORED, sum(map(len, blocks)))
         self._add("indexes/index.idx", summary, ZIP_DEFLATED, sum(map(len, summary)))
@@ -62,7 +82,9 @@ class WaczWriter:
             nonlocal count
             yield _line({"format": "json-pages-1.0", "id": "pages", "title": "All Pages", "hasText": True})
             for count, page in enumerate(pages, 1):
-                yield _line({"id": str(count), **{name: value for name, value in page.items() if value}})
+                self._listed.add(page["url"])
+                stated = {name: value for name, value in page.items() if value}
+                yield _line({"id": str(count), **redact(stated, self._withheld)})
 
         self._add("pages/pages.jsonl", lines(), ZIP_DEFLATED)
         return count
@@ -102,14 +124,10 @@ class WaczWriter:
         )
 
 
-def _bytes_of(excerpts: Mapping[Path, Sequence[Span]], copied: Callable[[], None]) -> Iterator[bytes]:
+def _opened(excerpts: Mapping[Path, Sequence[Span]]) -> Iterator[tuple[IO[bytes], Span]]:
     for path, spans in excerpts.items():
         with path.open("rb") as file:
-            for span in spans:
-                file.seek(span.offset)
-                for start in range(0, span.length, _BLOCK):
-                    yield file.read(min(_BLOCK, span.length - start))
-                copied()
+            yield from ((file, span) for span in spans)
 
 
 def _in_blocks(lines: Sequence[bytes]) -> tuple[list[bytes], list[bytes]]:

@@ -1,0 +1,193 @@
+"""WARC records as readers get them: with no login, and with what is withheld cut out.
+
+A record that needs no redaction is copied byte for byte. Any other gets new lengths and digests.
+"""
+
+import re
+import shutil
+from collections.abc import Collection, Container, Iterator, Mapping
+from dataclasses import replace
+from io import BytesIO
+from tempfile import SpooledTemporaryFile
+from typing import IO
+
+from warcio.archiveiterator import WARCIterator
+
+from ..core.captures import Fetch, target_address
+from ..core.redaction import redact, without_passwords
+from ..core.revisits import Originals
+from ..core.urls import fetchable
+from .compression import zlib
+from .excerpts import Span
+from .foreign import read_head
+from .record_fields import digest_of
+from .records import POSTED_FIELD
+
+REDACTED_FIELD = "Seedloft-Redacted"
+_BLOCK = 1024 * 1024
+_LEVEL = 6
+
+_FIELD = re.compile(r"^.+(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)  # with the lines that it is folded over
+_LOGIN_NAME = re.compile(
+    r"(?!access-control-)[\w-]*?"
+    r"(?:cookie|authoriz|authentication|(?<![a-z])auth(?![a-z])|token|secret|passw|session|[cx]srf|jwt"
+    r"|signature|credential|(?:api|access|subscription)[_-]?key)[\w-]*[ \t]*:",
+    re.IGNORECASE,
+)
+# Crawlers note their command line, their settings and the browser's storage.
+_LOGIN_IN_NOTE = re.compile(
+    r"""(?:cookies?|authorization|password|token|api[_-]?key|storage)\\?["']?[ \t]?:"""
+    r"""|["'](?:(?:set-)?cookie|authorization)\\?["']|--[\w-]{0,20}(?:passw|cookie|header|user|post-data)""",
+    re.IGNORECASE,
+)
+_LOGIN_IN_FORM = re.compile(
+    rb"""(?:passw|pwd|secret|(?:access|refresh|id)_?token)\w{0,20}(?:%5D|\])?["=]""", re.I
+)
+_OF_THE_OLD_BODY = re.compile(
+    r"(?:content-(?:length|encoding|md5|digest)|transfer-encoding|etag|(?:repr-)?digest)[ \t]*:",
+    re.IGNORECASE,
+)
+_URI_FIELDS = ("warc-target-uri", "warc-refers-to-target-uri")
+
+
+class Redactor:
+    def __init__(
+        self,
+        captures: Mapping[str, Fetch],
+        pages: Container[str],
+        bodies: Mapping[str, bytes],
+        withheld: Container[str],
+    ) -> None:
+        """`pages` are the URLs that are listed. `bodies` are new ones, decoded, by their responses' ids."""
+        self._bodies, self._withheld = bodies, withheld
+        self._loaded = _loaded_by_pages(captures.values(), pages)
+        self._originals = {record_id: record_id for record_id in bodies}
+        originals = Originals(captures.values() if bodies else ())
+        for capture in captures.values():
+            if capture.record_type == "revisit" and (original := originals.of(capture)):
+                self._originals[capture.record_id] = original.record_id
+
+    def capture(self, capture: Fetch) -> Fetch:
+        """As the index must describe it."""
+        target, body = target_address(capture.url), self._new_body(capture.record_id)
+        digest = capture.payload_digest if body is None else digest_of(BytesIO(body))
+        return replace(capture, url=self._url(target) + capture.url[len(target) :], payload_digest=digest)
+
+    def record(self, file: IO[bytes], span: Span) -> Iterator[bytes]:
+        """As one gzip member."""
+        file.seek(span.offset)
+        records = WARCIterator(file)
+        records.no_record_parse = True
+        record = next(records)
+        kind, field, stream = record.rec_type, record.rec_headers.get_header, record.raw_stream
+        if kind in ("warcinfo", "metadata"):
+            old_head, old_body = b"", stream.read()
+            head, body = b"", self._note(old_body, field("Content-Type", ""))
+        else:
+            old_head, old_body = read_head(stream).raw, stream.read() if kind == "request" else None
+            head = self._head(old_head, field("WARC-Target-URI", "").strip("<>"), kind)
+            body = b"" if old_body and _LOGIN_IN_FORM.search(old_body) else old_body
+        payload = body if body != old_body else self._new_body(span.record_id)
+        fields = self._fields(record.rec_headers.headers)
+        if (fields, head, payload) == (record.rec_headers.headers, old_head, None):
+            file.seek(span.offset)
+            return (file.read(min(_BLOCK, span.length - start)) for start in range(0, span.length, _BLOCK))
+        changes = {REDACTED_FIELD: "headers"}
+        if payload is not None:
+            head, body = _describing(head, payload), b"" if kind == "revisit" else payload
+            changes = {REDACTED_FIELD: "payload"}
+            if field("WARC-Payload-Digest") or kind in ("response", "revisit"):
+                changes["WARC-Payload-Digest"] = digest_of(BytesIO(payload))
+        rest = stream if body is None else BytesIO(body)
+        return _member(record.rec_headers.protocol, fields, changes, head, rest)
+
+    def _new_body(self, record_id: str) -> bytes | None:
+        """A revisit's is its original's."""
+        return self._bodies.get(self._originals.get(record_id, ""))
+
+    def _url(self, url: str, base: str | None = None) -> str:
+        masked = redact(url)
+        return without_passwords(url) if masked != url and fetchable(url, base) in self._loaded else masked
+
+    def _fields(self, fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
+        kept = []
+        for name, value in fields:
+            if name.lower() in _URI_FIELDS:
+                kept.append((name, self._url(value)))
+            elif name == POSTED_FIELD:  # a search, which replay must match
+                kept.append((name, value))
+            elif not _tells_login(f"{name}: {value}"):
+                kept.append((name, redact(value, self._withheld)))
+        return kept
+
+    def _head(self, head: bytes, target: str, kind: str) -> bytes:
+        def redacted(found: re.Match[str]) -> str:
+            line = found[0]
+            if kind == "request" and not found.start():
+                return without_passwords(line) if fetchable(target) in self._loaded else redact(line)
+            name, _, value = line.partition(":")
+            if name.lower() == "location" and (url := value.strip()):
+                if (fetchable(url, target) or "") not in self._withheld:
+                    return line.replace(url, self._url(url, target))
+                return ""
+            return "" if _LOGIN_NAME.match(line) else redact(line, self._withheld)
+
+        return _bytes(_FIELD.sub(redacted, _text(head)))
+
+    def _note(self, block: bytes, content_type: str) -> bytes:
+        text = _text(block)
+        if "warc-fields" not in content_type and _LOGIN_IN_NOTE.search(text):
+            return b""  # where a login ends in a format that we do not know, we cannot tell
+        kept = _FIELD.sub(lambda found: "" if _tells_login(found[0]) else found[0], text)
+        return _bytes(redact(kept, self._withheld))
+
+
+def _loaded_by_pages(captures: Collection[Fetch], pages: Container[str]) -> set[str]:
+    """Files whose URLs have a token. A page asks for them with it, so replay needs them as they are."""
+    loaded = {
+        target_address(capture.url)
+        for capture in captures
+        if capture.status in (200, 206)
+        and capture.url not in pages
+        and (capture.mime.startswith("image/") or not capture.mime.endswith(("html", "xml")))
+    }
+    redirects = [capture for capture in captures if capture.location]
+    while leading := {each.url for each in redirects if each.location in loaded} - loaded:
+        loaded |= leading
+    return {url for url in loaded if redact(url) != url}
+
+
+def _tells_login(field: str) -> bool:
+    return bool(_LOGIN_NAME.match(field) or _LOGIN_IN_NOTE.search(field))
+
+
+def _describing(head: bytes, body: bytes) -> bytes:
+    if not head.strip():
+        return head
+    kept = _FIELD.sub(lambda found: "" if _OF_THE_OLD_BODY.match(found[0]) else found[0], _text(head))
+    return _bytes(kept).rstrip(b"\r\n") + b"\r\nContent-Length: %d\r\n\r\n" % len(body)
+
+
+def _member(
+    version: str, fields: list[tuple[str, str]], changes: dict[str, str], head: bytes, rest: IO[bytes]
+) -> Iterator[bytes]:
+    with SpooledTemporaryFile(16 * _BLOCK) as block:
+        block.write(head)
+        shutil.copyfileobj(rest, block)
+        changes = changes | {"WARC-Block-Digest": digest_of(block), "Content-Length": str(block.tell())}
+        outdated = {name.lower() for name in changes}
+        fields = [*(field for field in fields if field[0].lower() not in outdated), *changes.items()]
+        member = zlib.compressobj(_LEVEL, zlib.DEFLATED, 31)
+        yield member.compress(_bytes("\r\n".join([version, *map(": ".join, fields), "\r\n"])))
+        block.seek(0)
+        while part := block.read(_BLOCK):
+            yield member.compress(part)
+        yield member.compress(b"\r\n\r\n") + member.flush()
+
+
+def _text(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
