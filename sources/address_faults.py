@@ -1,6 +1,7 @@
 """Slips of typing and pasting. A URL parser takes most of these, and gives a URL that nobody meant."""
 
 import re
+from contextlib import suppress
 
 from ..core.urls import host, hostname, typed_url
 
@@ -27,11 +28,21 @@ def fault_in(address: str, line: str) -> str | None:
         return "has a mistake in its host name"
     if "…" in address[-1] + after[:1] or after.startswith("..."):
         return "is cut short"
-    if "\ufffd" in address:
-        return "has a letter that was lost when the list was saved"
+    if _is_garbled(address):
+        return "has garbled letters (type them again, and save the list as UTF-8)"
     if _SPACED_FILE.match(address, address.rfind("/", 0, max(address.find(" "), 0))):
         return "may be one address or an address and a title (write a space in an address as %20)"
     return None
+
+
+def _is_garbled(address: str) -> bool:
+    """Whether a letter was lost, or UTF-8 was at some time read as Windows text, as in Ã© for é."""
+    for encoding in () if address.isascii() else ("cp1250", "cp1251", "cp1252"):
+        with suppress(UnicodeError):
+            # Windows leaves a few bytes unassigned, and they come through as control characters.
+            b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in address).decode()
+            return True
+    return "\ufffd" in address
 
 
 def _has_sound_host(address: str) -> bool:

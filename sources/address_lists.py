@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
+from ..core.identity import page_key
 from ..core.wording import printable
 from .address_faults import fault_in
 
@@ -16,6 +18,7 @@ _DECLARED_SEPARATOR = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MU
 _FORMULA = re.compile(r'"?=HYPERLINK\(\s*"+([^"\n]+)"+\s*(?:[,;]\s*"+([^\n]*?)"+\s*)?\)"?', re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]")
 _COMMENT = re.compile(r"""[\s"]*(?:#(?!\d+\b)|//\s)""")
+_HASHTAG = re.compile(r"^#(?=[^\W\d])")  # or an error such as #N/A: in a sheet, neither begins a comment
 _NUMBERING = re.compile(r"^\s*(?:[(\[#]?\d+[.):\]]|#\d+)(?!\d)")
 _AROUND_A_NOTE = " -–—:;,|#*•·>\"'“”"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)\.?|<\s*>|\[\s*\]")
@@ -62,6 +65,7 @@ class Listed(NamedTuple):
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    links: Mapping[int, str] = MappingProxyType({})  # by column
 
 
 Problem = Callable[[str], None]
@@ -77,6 +81,37 @@ def typed_addresses(text: str, problem: Problem) -> list[Listed]:
     return list(_in_text("\n".join(text.splitlines()), problem, may_have_title=False))
 
 
+def sheet_addresses(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
+    """As `listed_addresses`, for a workbook's sheet, where a cell's address may be only in its link."""
+
+    def tidied(row: Row) -> Row:
+        cells = [_INVISIBLE.sub("", cell).strip() for cell in row.cells]
+        if cells and not _FULL.search(cells[0]):
+            cells[0] = _HASHTAG.sub("", cells[0])
+        links = {}
+        for column, link in row.links.items():
+            shown = cells[column]
+            if _FULL.fullmatch(shown) and not fault_in(shown, shown) and not link.startswith(shown):
+                # Editing or copying a cell keeps its old link.
+                if page_key(shown) != page_key(link):
+                    problem(f"row {row.line:,}: `{_shown(shown)}` was taken, not its link `{_shown(link)}`.")
+            elif _FULL.match(link):
+                links[column] = link.replace(" ", "%20")
+                cells[column] = "" if _FULL.fullmatch(shown) else shown
+        return Row(row.line, cells, links)
+
+    return _in_rows(map(tidied, rows), "\t", problem, unit="row")
+
+
+def linked_address(url: str, title: str, problem: Problem) -> Iterator[Listed]:
+    """A link that a program wrote, which has no sentence around it to be trimmed."""
+    url = url.strip().replace(" ", "%20")
+    if fault := fault_in(url, url) if _FULL.match(url) else "is not a web address":
+        problem(f"`{_shown(url)}` {fault}, so it was left out.")
+    else:
+        yield Listed(url, printable(" ".join(title.split())))
+
+
 def _in_text(text: str, problem: Problem, may_have_title: bool) -> Iterator[Listed]:
     text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', _INVISIBLE.sub("", text))
     separator = _separator(text)
@@ -84,19 +119,23 @@ def _in_text(text: str, problem: Problem, may_have_title: bool) -> Iterator[List
 
 
 def _in_rows(
-    rows: Iterable[Row], separator: str | None, problem: Problem, may_have_title: bool
+    rows: Iterable[Row],
+    separator: str | None,
+    problem: Problem,
+    may_have_title: bool = True,
+    unit: str = "line",
 ) -> Iterator[Listed]:
     headings: list[str] = []
     has_begun = False
-    for line, cells in rows:
-        written = (separator or "").join(cells).strip(_SEPARATORS)
+    for line, cells, links in rows:
+        written = (separator or "").join([*cells, *links.values()]).strip(_SEPARATORS)
         is_comment = _COMMENT.match(written)
-        found = [] if is_comment else _in_row(_mended(cells, separator, len(headings)), headings)
+        found = [] if is_comment else _in_row(_mended(cells, separator, len(headings)), links, headings)
         for listed in found:
             has_begun = True
             if fault := fault_in(listed.address, written):
-                shown = _shown(listed.address if len(found) > 1 else written)
-                problem(f"line {line:,}: `{shown}` {fault}, so it was left out.")
+                shown = _shown(listed.address if len(found) > 1 or unit == "row" else written)
+                problem(f"{unit} {line:,}: `{shown}` {fault}, so it was left out.")
             else:
                 yield listed
         if found:
@@ -104,7 +143,7 @@ def _in_rows(
         if not has_begun and _may_head_a_list(cells, may_have_title):
             headings = max(cells, headings, key=_heading_rank)
         elif not is_comment and cells != headings and re.search(r"\w", written):
-            problem(f"line {line:,}: there is no web address in `{_shown(written)}`, so it was left out.")
+            problem(f"{unit} {line:,}: there is no web address in `{_shown(written)}`, so it was left out.")
 
 
 def _shown(text: str) -> str:
@@ -178,11 +217,13 @@ def _mended(cells: list[str], separator: str | None, width: int) -> list[str]:
     return cells
 
 
-def _in_row(cells: list[str], headings: list[str]) -> list[Listed]:
+def _in_row(cells: list[str], links: Mapping[int, str], headings: list[str]) -> list[Listed]:
     """Columns that are headed as addresses come first, so that a note's own link is not taken for one."""
     columns = list(zip(headings, cells, strict=False)) if len(headings) > 1 else []
-    headed = [cell for heading, cell in columns if _ADDRESS_HEADING.search(heading)]
-    addresses = _addresses(headed) or _addresses(cells)
+    places = [place for place, (heading, _) in enumerate(columns) if _ADDRESS_HEADING.search(heading)]
+    headed = [cells[place] for place in places]
+    targets = [links.get(place, cell) for place, cell in enumerate(cells)]
+    addresses = _addresses([targets[place] for place in places]) or _addresses(targets)
     titles = (cell for kind in _NOTE_HEADINGS for heading, cell in columns if kind.search(heading))
     title = next((cell for cell in titles if cell and cell not in addresses), None)
     note = title or ", ".join(filter(None, (_note(cell, addresses) for cell in headed or cells)))

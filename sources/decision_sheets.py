@@ -4,12 +4,11 @@ import csv
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from itertools import islice
 
 from ..core.decisions import SCOPES, Marks, tidy_tags, tidy_text
+from ..core.decoding import NotText, decode_list
 from ..core.errors import UsageError
-from ..core.files import decode_saved, marked_encoding
 from ..core.sheets import SheetRow
 
 Problem = Callable[[int, str], None]  # told of a line, and what is wrong with it
@@ -38,10 +37,17 @@ _ANSWERS = {
 _DECISIONS = {word: decision for decision, words in _ANSWERS.items() for word in words.split()}
 
 
-def read_sheet(name: str, data: bytes, problem: Problem) -> Iterator[SheetRow]:
+def read_sheet(
+    name: str, data: bytes, problem: Problem, note: Callable[[str], None] = lambda _: None
+) -> Iterator[SheetRow]:
+    """`note` is told of an encoding that had to be assumed."""
     if data.startswith(_WORKBOOKS):
         raise UsageError(f"{name} is a workbook. In the spreadsheet, save it as CSV, and name that file.")
-    lines = [f"{line}\n" for line in _decoded(data).split("\n")]
+    try:
+        text = decode_list(data, lambda rest: note(f"{name} {rest}"))
+    except NotText as error:
+        raise UsageError(f"{name} {error}") from None
+    lines = [f"{line}\n" for line in text.split("\n")]
     start, separator, headings = _find_headings(name, lines)
     places = _places(headings)
     for line, cells in _records(lines, start + 1, separator, problem):
@@ -57,13 +63,6 @@ def read_sheet(name: str, data: bytes, problem: Problem) -> Iterator[SheetRow]:
             yield SheetRow(line=line, url=_address(named), marks=_marks(named), revision=_revision(named))
         except ValueError as error:
             problem(line, str(error))
-
-
-def _decoded(data: bytes) -> str:
-    if b"\0" in data[:4] and not marked_encoding(data):
-        with suppress(UnicodeDecodeError):
-            data = data.decode("utf-16-le" if data[0] else "utf-16-be").encode()
-    return decode_saved(data)
 
 
 def _find_headings(name: str, lines: list[str]) -> tuple[int, str, list[str]]:

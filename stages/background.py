@@ -9,8 +9,8 @@ from ..archive.api import Api
 from ..archive.client import Client, each_by_host, run_to_end
 from ..archive.fetcher import Fetcher
 from ..core.background import Background, Brief, Citations
+from ..core.decoding import NotText, decode_list
 from ..core.errors import SourceError, UsageError
-from ..core.files import decode_saved
 from ..core.folder import Folder
 from ..core.progress import Outcome, Progress
 from ..core.seeds import Liveness
@@ -164,12 +164,16 @@ def read_ratings(collection: Collection, outcome: Outcome) -> dict[str, float]:
     try:
         if (data := path.read_bytes()).startswith(_WORKBOOK_MARKS):
             raise UsageError("it is a spreadsheet's own file. Save it as CSV.")
-        ratings = read_domain_table(decode_saved(data), notes.append)
+        ratings = read_domain_table(
+            decode_list(data, lambda rest: notes.append(f"the text {rest}")), notes.append
+        )
     except OSError as error:
         raise UsageError(
             f"ranking.domain_table: {path} cannot be read ({error.strerror}). "
             "Give its whole path, or its path from the collection's folder."
         ) from None
+    except NotText as error:
+        raise UsageError(f"ranking.domain_table: {name} {error}") from None
     except UsageError as error:
         raise UsageError(printable(f"ranking.domain_table: in {name}, {error}")) from None
     if len(notes) > _NOTES_SHOWN + 1:

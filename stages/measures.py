@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import UsageError
-from ..core.files import decode_saved
+from ..core.errors import SourceError, UsageError
 from ..core.identity import page_key, unwrap
 from ..core.progress import SILENT, Progress
 from ..core.urls import hostname, registered_domain, typed_url
@@ -13,7 +12,7 @@ from ..core.wording import counted
 from ..quality.comparison import distance, page_overlap, site_overlap
 from ..quality.measures import CHARACTERS_READ, Measures, Member, by_post_class, measure, text_sample
 from ..quality.text_measures import Profile, profile
-from ..sources.address_lists import listed_addresses
+from ..sources.list_files import read_list
 from ..store import measures as stored
 from ..store.background import archived_seeds
 from .collection import Collection, disk_errors_explained, folder_at, open_collection
@@ -70,21 +69,22 @@ def _profiles(collection: Collection, groups: Iterable[Sequence[Member]]) -> dic
 def _listed(path: Path, name: str, say: Callable[[str], None]) -> list[Member]:
     if not path.exists():
         raise UsageError(f"There is no file or folder {name}. Give a collection, or a file of addresses.")
-    with disk_errors_explained():
-        text = decode_saved(path.read_bytes())
-    if "\0" in text.strip("\0"):
-        raise UsageError(f"{name} is not a text file. Unpack it, or save it as CSV or plain text.")
     members: dict[str, Member] = {}
     problems: list[str] = []
-    for listed in listed_addresses(text, problems.append):
+    try:
+        with disk_errors_explained():
+            entries = read_list(name, path.read_bytes(), problems.append)
+    except SourceError as error:
+        raise UsageError(str(error)) from None
+    for listed in entries:
         if url := typed_url(unwrap(listed.address)):
             # The fragment is kept for the key, since a script's route in it can name a page of its own.
             key = page_key(url + "".join(listed.address.partition("#")[1:]))
             members.setdefault(key, Member(url=url, site=registered_domain(hostname(url)), keys=[key]))
-    if not members:
-        raise UsageError(f"{name} lists no web addresses. Give a file with one on each line.")
     for problem in problems[:_PROBLEMS_SHOWN]:
-        say(f"Note: {name}, {problem}")
+        say(f"Note: {problem}")
     if problems[_PROBLEMS_SHOWN:]:
         say(f"Note: {name} has {counted(len(problems) - _PROBLEMS_SHOWN, 'more such line')}.")
+    if not members:
+        raise UsageError(f"{name} lists no web addresses. Give a file with one on each line.")
     return list(members.values())

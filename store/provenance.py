@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from ..core.captures import Provenance
-from ..core.files import decode_saved, write_whole
+from ..core.decoding import decode_saved
+from ..core.files import write_whole
 from ..core.folder import Folder
 from .database import TEXTS, json_list, query, stream
 

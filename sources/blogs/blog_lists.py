@@ -1,15 +1,17 @@
-"""Files that name many blogs: a feed reader's OPML, a list of addresses, or a spreadsheet's CSV."""
+"""Files that name many blogs: a feed reader's OPML, or any list of addresses."""
 
 import html
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ...core.decoding import decode_saved
 from ...core.errors import SourceError
-from ...core.files import decode_saved
 from ...core.urls import bare_host, typed_url
-from ..address_lists import listed_addresses
+from ..bookmarks import are_bookmarks
+from ..list_files import list_text, read_list
 
+_HEAD = 1 << 16
 # Read by pattern, because feed readers often write OPML that is not well-formed.
 _OUTLINE = re.compile(r"""<!--.*?-->|<outline\b((?:[^>"']|"[^"]*"|'[^']*')*)>""", re.IGNORECASE | re.DOTALL)
 _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
@@ -21,16 +23,15 @@ def read_blog_list(path: Path, problem: Callable[[str], None]) -> list[str]:
         data = path.read_bytes()
     except OSError as error:
         raise SourceError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf", b"\x1f\x8b")):
-        raise SourceError(f"{path} is not plain text. Save it as CSV, or with one address to a line.")
-    text = decode_saved(data)
-    if re.search(r"<opml\b", text, re.IGNORECASE):
-        addresses = list(_from_opml(text))
-    elif re.match(r"\s*(<[?!]|<html|<rss|<feed|\{)", text, re.IGNORECASE):
+    head = decode_saved(data[:_HEAD])
+    if re.search(r"<opml\b", head, re.IGNORECASE):
+        addresses = list(_from_opml(list_text(str(path), data, problem)))
+    elif re.match(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", head, re.IGNORECASE) and not are_bookmarks(
+        data
+    ):
         addresses = []
     else:
-        listed = listed_addresses(text, lambda line: problem(f"{path}, {line}"))
-        addresses = [entry.address for entry in listed]
+        addresses = [entry.address for entry in read_list(str(path), data, problem)]
     if not addresses:
         raise SourceError(f"{path} names no blogs. Give an OPML file, or a list with one address to a line.")
     return list(dict.fromkeys(addresses))

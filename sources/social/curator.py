@@ -2,21 +2,21 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from ...core.identity import page_key
 from ...core.social import Link, Post, PostKind
 from ...core.urls import typed_url
-from ..address_lists import listed_addresses
+from ..address_lists import Listed
 from .links import distinct
 
 PLATFORM = "curator"
 
 
-def listed_posts(text: str, problem: Callable[[str], None]) -> list[Post]:
+def listed_posts(entries: Iterable[Listed]) -> list[Post]:
     """One for each page, the same in whichever list and spelling it comes."""
     pages: defaultdict[str, list[Link]] = defaultdict(list)
-    for address, note in listed_addresses(text, problem):
+    for address, note in entries:
         is_whole = address.lower().startswith(("http://", "https://"))
         if url := address.replace(" ", "%20") if is_whole else typed_url(address):
             pages[page_key(url)].append(Link(url, note, note))

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ...core.errors import SourceError
-from ...core.files import decode_saved
 from ...core.social import Post
 from ...core.wording import counted
+from ..bookmarks import are_bookmarks
+from ..list_files import NO_LISTS, read_list
 from . import twitter_archive
 from .curator import listed_posts
 from .json_stream import Entry, Unreadable, entries
@@ -26,13 +27,12 @@ _LONGEST_LIST = 1 << 26
 _PATIENCE = 1000  # faults before the first post, after which the file is taken for something else
 _WANTED = "Give a thread, search or dump saved as JSON, a Twitter/X archive, or a list of web addresses."
 _DOWNLOAD_AGAIN = "Download or copy the file again."
-_SAVE_AS_TEXT = "is a document or spreadsheet. Save it as CSV, or as plain text with one address to a line."
 _BUNDLE = "is a bundle. Unpack it and give the files inside."
 _ZIP = b"PK\x03\x04"
 _WRONG_FILES = {
     rb"[\s\0\x1a]*\Z": f"is empty. {_DOWNLOAD_AGAIN}",
     rb"\s*<(?!https?:|www\.)": f"is a web page or XML (perhaps a login or block page), not data. {_WANTED}",
-    rb"%PDF|\{\\rtf|\xd0\xcf\x11\xe0": _SAVE_AS_TEXT,
+    **NO_LISTS,
     rb"PK\x03\x04|7z\xbc\xaf|Rar!|(?s:.{257})ustar": _BUNDLE,
 }
 _JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)
@@ -127,7 +127,9 @@ def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep:
     damage: list[str] = []
     head, rest = peek(utf8_pieces(file, damage.append), _HEAD)
     if head.startswith(_ZIP) and file.seekable() and zipfile.is_zipfile(file):
-        return _zipped(path, file)
+        return _zipped(path, file, problem)
+    if are_bookmarks(head):
+        return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
     for pattern, complaint in _WRONG_FILES.items():
         if not damage and re.match(pattern, head):
             raise SourceError(f"{path} {complaint}")
@@ -138,12 +140,15 @@ def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep:
     return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
 
 
-def _zipped(path: Path, file: IO[bytes]) -> _Contents:
+def _zipped(path: Path, file: IO[bytes], problem: Callable[[str], None]) -> _Contents:
     try:
         with zipfile.ZipFile(file) as archive:
             if not (scripts := twitter_archive.tweet_scripts(archive)):
-                is_document = not {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist())
-                raise SourceError(f"{path} {_SAVE_AS_TEXT if is_document else _BUNDLE}")
+                if {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist()):
+                    raise SourceError(f"{path} {_BUNDLE}")
+                file.seek(0)
+                yield from _listed(path, file.read(_LONGEST_LIST), [], problem)
+                return
             owner = twitter_archive.owner_inside(archive)
             for name in scripts:
                 damage: list[str] = []
@@ -164,13 +169,12 @@ def _by(author: str | None, found: _Contents) -> _Contents:
 
 
 def _listed(path: Path, data: bytes, damage: list[str], problem: Callable[[str], None]) -> _Contents:
-    left_out: list[str] = []
-    is_text = len(data) < _LONGEST_LIST and not _BINARY.search(data)
-    posts = listed_posts(decode_saved(data), left_out.append) if is_text else []
+    if len(data) >= _LONGEST_LIST:
+        raise SourceError(f"{path} is not JSON, and is too long for a list (over 64 MB). {_WANTED}")
+    is_readable = data.startswith(_ZIP) or not _BINARY.search(data)
+    posts = listed_posts(read_list(str(path), data, problem)) if is_readable else []
     if not posts:
         yield _Fault("line 1", "this is not a list", _WANTED, foreign=True)
-    for complaint in left_out if posts else ():
-        problem(f"{path}, {complaint}")
     yield from (_Numbered(0, post) for post in posts)
     yield from _damaged(damage, data.count(b"\n") + 1)
 

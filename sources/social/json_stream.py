@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from ...core.files import decode_saved
+from ...core.decoding import decode_saved
 
 _LARGEST_VALUE = 1 << 26
 _ARRAY_PART = 1 << 22

@@ -19,7 +19,7 @@ def read(tmp_path, content):
         f"# ours\r\n\r\n  {A}  \r\n{B}\r\n{A}\r\n".encode("utf-16"),
         f"Blogs to keep\n1. {A}\n2. Second ({B}).\n",
         f'name,address,note\nA,{A},old\n"B, C","{B}",new\n,,\n',
-        f"name;address\nCafé;{A}\nB;{B}\n".encode("cp1252"),
+        f"name;address\nCafé;{A}\nB;{B}\n",
         f"name\taddress\nA\t{A}\nB\t{B}\n",
         f'<opml><!-- <outline xmlUrl="https://c.example/"/> --><outline title="a>b" htmlUrl="{A}"/>'
         f"<OUTLINE XMLURL='{B}'/></opml>",

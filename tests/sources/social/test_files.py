@@ -198,7 +198,9 @@ def test_the_curators_list(tmp_path, encoding, first):
     [post] = read_file(path, problems.append)
     assert (post.platform, post.kind, post.thread_id) == ("curator", "listed", post.id)
     assert [(link.url, link.anchor) for link in post.links] == [("https://a.example/x", "Café")]
-    assert ["list, line 2: " in problem for problem in problems] == [True]
+    *assumed, left_out = problems
+    assert "list, line 2: " in left_out
+    assert ["read as cp1252" in note for note in assumed] == [True] * (encoding == "cp1252")
 
 
 def test_a_listed_page_has_one_id(tmp_path):
@@ -213,8 +215,8 @@ def test_a_listed_page_has_one_id(tmp_path):
     ]
 
 
-def test_a_spreadsheet_must_be_saved_as_csv(tmp_path):
-    with zipfile.ZipFile(tmp_path / "list.xlsx", "w") as sheet:
+def test_a_document_must_be_saved_as_csv(tmp_path):
+    with zipfile.ZipFile(tmp_path / "list.docx", "w") as sheet:
         sheet.writestr("[Content_Types].xml", "")
     with pytest.raises(SourceError, match="Save it as CSV"):
-        list(read_file(tmp_path / "list.xlsx", pytest.fail))
+        list(read_file(tmp_path / "list.docx", pytest.fail))
