@@ -14,7 +14,7 @@ from .compression import zlib
 _GZIP_START = b"\x1f\x8b\x08"
 _INPUT, _OUTPUT = 16 * 1024, 1024 * 1024
 _LONGEST_LINE = 1024 * 1024
-_FIELD = re.compile(rb"([\w-]+):[ \t]*(.*?)\s*", re.DOTALL)
+_FIELD = re.compile(rb"([\w-]+):[ \t]*((?:.*\S)?)\s*", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)

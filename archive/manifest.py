@@ -10,7 +10,7 @@ from filelock import FileLock
 from ..core.files import decode_saved, write_whole
 from ..core.folder import Folder
 
-_LINE = re.compile(r"([0-9a-fA-F]{64}) [ *](?:\./)?warc/([^/]+?)\s*")
+_LINE = re.compile(r"([0-9a-fA-F]{64}) [ *](?:\./)?warc/([^/]*[^/\s])\s*")
 
 
 def checksum(path: Path) -> str:

@@ -61,7 +61,7 @@ def read_schedule(text: str) -> timedelta | str | None:
         return None
     if re.fullmatch(r"[\d*/,-]+ [\d*/,-]+( \S+)+", words):
         return _cron(words)
-    if timed := re.fullmatch(r"(?:(.+?),? )?at (.+)", words):
+    if timed := re.fullmatch(r"(?s)(?:(.+?),? )?at (.+)", words):
         hour, minute = _time_of_day(timed[2])
         return f"{minute} {hour} * * {_days(timed[1] or 'day')}"
     every = _interval(words)

@@ -21,6 +21,7 @@ from pydantic_core import ErrorDetails
 
 from .errors import UsageError
 from .genres import GenreSettings
+from .patterns import is_in_address, mistake_in
 from .schedules import read_schedule, zone_named
 from .social import Window
 from .urls import typed_url
@@ -32,12 +33,6 @@ def _one_line(text: str) -> str:
     return text.strip()
 
 
-def address_pattern(pattern: str) -> re.Pattern[str]:
-    """Part of an address, in which * is any text; or a regular expression after `re:`."""
-    expression = pattern[3:] if pattern.startswith("re:") else ".*".join(map(re.escape, pattern.split("*")))
-    return re.compile(expression, re.IGNORECASE)
-
-
 def _base_address(text: str) -> str:
     """With a scheme and no slash at its end. Empty switches the service off."""
     if text.strip() and not typed_url(text):
@@ -47,11 +42,9 @@ def _base_address(text: str) -> str:
 
 def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     for pattern in patterns:
-        try:
-            matches_all = address_pattern(pattern).search("")
-        except re.error as error:
-            raise ValueError(f"{pattern} is not a regular expression ({error})") from None
-        if matches_all:
+        if pattern.startswith("re:") and (mistake := mistake_in(pattern[3:])):
+            raise ValueError(f"{pattern} is not a regular expression ({mistake})")
+        if is_in_address(pattern, ""):
             raise ValueError(f"“{pattern}” would exclude every address")
     return patterns
 

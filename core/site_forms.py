@@ -79,7 +79,7 @@ _SITES = {
         "facebook.com", _names("ref fref hc_ref __tn__ __xts__ _rdr _rdc sfnsn")
     ),
     r"amazon\.(?:com|[a-z]{2}|com?\.[a-z]{2})": SiteForms(None, _names("ref ref_ tag qid sr"), _amazon),
-    GOOGLE: SiteForms(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"(?:.*&)?q=")),
+    GOOGLE: SiteForms(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
     r"mega(?:\.co)?\.nz": SiteForms(fragment_route=re.compile(".")),
     r"tiktok\.com": SiteForms(tracking=_names("_r _t is_from_webapp sender_device")),
     r"open\.spotify\.com": SiteForms(tracking=_names("si")),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import parse_qsl
 
+from ..core.patterns import with_wildcards
 from ..core.urls import path_of
 from .rules import SiteRules
 
@@ -99,5 +100,5 @@ def _within(url: str, home: str | None) -> str:
 
 @lru_cache(maxsize=256)
 def _compiled(shape: str) -> re.Pattern[str]:
-    pattern = re.escape(_INDEX.sub("", shape).rstrip("/"))
-    return re.compile(pattern.replace(r"\{n\}", r"(?:\{n\}|\d+)").replace(r"\*", "[^/?]*"))
+    pattern = re.escape(_INDEX.sub("", shape).rstrip("/")).replace(r"\{n\}", r"(?:\{n\}|\d{1,40}?)")
+    return re.compile(with_wildcards(pattern.split(r"\*"), "[^/?]"))

@@ -56,7 +56,7 @@ _PERSONAL_MARKS = (
     ".blogroll, #blogroll, .h-card a[rel~=me], link[rel~=webmention], link[href*='themes/twenty']"
 )
 _FEEDS = "link[rel~=alternate][href]:is([type*=rss], [type*=atom], [type*='feed+json'])"
-_FEED_NAME = re.compile(r"(?:feeds?/.*|(?:rss|atom)/?|[^/]*)$")
+_FEED_NAME = re.compile(r"(?:feeds?/.*|(?:rss|atom)/?|(?<![^/])[^/]*)$", re.DOTALL)
 _MOST_ENTRIES = 4  # a post, and teasers of a few others
 
 

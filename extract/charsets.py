@@ -9,9 +9,10 @@ import webencodings
 
 from ..core.files import marked_encoding
 
-_IN_HEADER = re.compile(r"""charset\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE)
+_IN_HEADER = re.compile(r"""charset\s*=\s*+["']?\s*([\w:.-]+)""", re.IGNORECASE)
 _IN_PAGE = re.compile(
-    rb"""<(?:!--.*?-->|meta\s(?=[^>]*charset)(?![^>]*\bname\s*=)[^>]*?charset\s*=\s*["']?\s*([\w:.-]+))""",
+    rb"<(?:!--.*?(?:-->|\Z)|meta\s(?=[^<>]*charset)(?![^<>]*\bname\s*=)"
+    rb"""[^<>]*?charset\s*=\s*+["']?\s*([\w:.-]+))""",
     re.IGNORECASE | re.DOTALL,
 )
 _IN_XML_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w:.-]+)""")
@@ -90,7 +91,7 @@ def _guess(body: bytes) -> str:
         return japanese
     from charset_normalizer import from_bytes
 
-    guesses = from_bytes(re.sub(rb"<[^>]*>|\s+", b" ", body), cp_isolation=_GUESSABLE)
+    guesses = from_bytes(re.sub(rb"<[^>]*>?|\s+", b" ", body), cp_isolation=_GUESSABLE)
     best = guesses.best()
     if best is None or any(g.encoding == "cp1252" and g.chaos <= best.chaos for g in guesses):
         return "cp1252"

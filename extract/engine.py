@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..core.patterns import replaced, search
 from .matching import elements, first_element, is_xpath, matches
 from .names import lineage
 from .render import UNSEEN
@@ -39,7 +40,7 @@ def written_value(found: LexborNode | str, pick: Pick, separator: str = "") -> s
 
 
 def kept_by(pattern: str, value: str) -> str:
-    match = re.search(pattern, value)
+    match = search(pattern, value)
     return (match[1 if match.re.groups else 0] or "").strip() if match else ""
 
 
@@ -51,8 +52,8 @@ def cleaned(value: str, steps: Sequence[Step]) -> str:
         if step.case:
             value = getattr(value, step.case)()
         elif step.remove or step.replace:
-            value = value.replace(sought, by) if is_plain else re.sub(expression, by, value)
-        elif match := re.search(expression, value):
+            value = value.replace(sought, by) if is_plain else replaced(expression, by, value)
+        elif match := search(expression, value):
             value = value[: match.start()] if step.before else value[match.end() :]
         value = re.sub(" +", " ", value).strip()
     return value

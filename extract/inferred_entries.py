@@ -36,7 +36,7 @@ _EXCERPT = 40
 _TITLES = "h1, h2, h3, h4, [class*=title], [class*=headline]"
 _SUBTITLES = "small, [class*=subtitle], [class*=sub-title], [class*=subhead]"
 _MARKS = re.escape(SEPARATORS.strip())
-_FIRST_PART = re.compile(rf"^(.+?) ?[{_MARKS}]+ [^{_MARKS}]*$")
+_FIRST_PART = re.compile(rf"^(.+?) ?[{_MARKS}]{{1,20}} [^{_MARKS}]*$")
 _LAST_PART = re.compile(rf"(?:[{_MARKS}] |(?=\())(.+)")
 
 

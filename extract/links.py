@@ -16,13 +16,13 @@ _ADDRESS_ATTRIBUTES = {
     *("src", "poster", "data", "background", "data-bg", "data-background", "data-background-image"),
     *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "data-echo"),
 }
-_SRCSET_CANDIDATE = re.compile(r"[\s,]*(\S+?)(?:,+(?=\s|$)|(?=\s|$)[^,]*)")
+_SRCSET_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,+|[^,]*)")
 _CSS_ADDRESS = re.compile(
     r"""/\*.*?(?:\*/|\Z)|url\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()\s]*+))\s*+\)"""
     r"""|@import\s*+(?:"([^"]*+)"|'([^']*+)')""",
     re.DOTALL | re.IGNORECASE,
 )
-_REFRESH = re.compile(r"""\s*\d+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""(?<![\s\d])\s*\d+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _LARGEST_STUB_BYTES = 8000
 _MOST_STUB_TEXT = 400
 

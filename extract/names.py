@@ -16,7 +16,7 @@ _COMMENTS = re.compile(
 )
 _COMMENTS_HEADING = re.compile(
     r"(\d+ |no |one )?(comments?|responses?|replies|coment[aá]rios?|commentaires?|kommentare?|commenti"
-    r"|reacties|комментарии|评论|コメント|댓글)( (on|to) .+)?\W*\d*\W*",
+    r"|reacties|комментарии|评论|コメント|댓글)( (on|to) .++)?\W*+\d*\W*",
     re.IGNORECASE,
 )
 _WIDGETS = re.compile(

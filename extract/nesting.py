@@ -8,10 +8,10 @@ import re
 
 _SPACE = r"\t\n\f\r "
 _NAME_ENDS = rf"(?=[{_SPACE}/>])"
-_VALUE = rf"""(?:"[^"]*+"|'[^']*+'|[^{_SPACE}>"'][^{_SPACE}>]*+)"""
+_VALUE = rf"""(?:"[^"]*+"|'[^']*+'|[^{_SPACE}<>"'][^{_SPACE}<>]*+(?!<))"""
 _ATTRIBUTE = rf"""[^{_SPACE}/>="'<]++(?>(?:[{_SPACE}]*+=[{_SPACE}]*+{_VALUE})?)"""
 # The first branch is the usual spelling, which is matched in fewer steps.
-_ATTRIBUTES = rf"""(?>(?: [a-z-]++="[^"]*+"|[{_SPACE}/]*+{_ATTRIBUTE})*)"""
+_ATTRIBUTES = rf"""(?>(?: [a-z-]++="[^"]*+"|[{_SPACE}/]*+{_ATTRIBUTE}){{0,200}})"""
 REST_OF_TAG = rf"{_NAME_ENDS}{_ATTRIBUTES}[{_SPACE}/]*+>"
 _SHAPES = "path|g|use|circle|rect|line|polyline|polygon|ellipse|defs|symbol|clippath|lineargradient|stop"
 # Elements whose content follows rules of its own. Each is taken whole, and stands for an empty element.
@@ -28,8 +28,9 @@ _WHOLE = [
     r"!doctype[^>]*+>",
     r"\?xml[^>]*+>",
 ]
-# The groups hold a tag's name, or the start of markup that is not understood.
-_TOKEN = re.compile(rf"<(?:{'|'.join(_WHOLE)}|(/?[a-z][a-z0-9-]*+){REST_OF_TAG}|([a-z/!?]))".encode())
+_TAG = rf"(?!(?:script|style|title|textarea|iframe|select|svg){_NAME_ENDS})(/?[a-z][a-z0-9-]*+){REST_OF_TAG}"
+# The groups hold a tag's name, or the start of markup that is not understood, which ends the reading.
+_TOKEN = re.compile(rf"<(?:{'|'.join(_WHOLE)}|{_TAG}|([a-z/!?])(?s:.*))".encode())
 
 
 def _names(text: str) -> frozenset[bytes]:

@@ -40,7 +40,9 @@ _NOTICE = re.compile(
     r"|hier entsteht eine neue (?:internetpräsenz|webseite|website|homepage)"
     r"|срок регистрации домена ист[её]к|このドメインは.{0,30}で取得されています"
 )
-_NAMED_OFFER = re.compile(rf"(?:the domain (?:name )?)?(?:www\.)?([\w-]+(?:\.[\w-]+)+) (?:{_OFFERED})")
+_NAMED_OFFER = re.compile(
+    rf"(?<![\w-])(?:the domain (?:name )?)?(?:www\.)?([\w-]+(?:\.[\w-]+){{1,20}}) (?:{_OFFERED})"
+)
 _PLACEHOLDER_TITLE = re.compile(
     r"welcome to (?:nginx|openresty|tengine|centos)(?: on \w+)?|apache2 \w+ default page(?:: it works)?"
     r"|test page for the (?:apache|nginx) http server.*|(?:apache )?http server test page.*|caddy works"

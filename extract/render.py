@@ -46,7 +46,7 @@ _ATTRIBUTES = frozenset("id title lang dir colspan rowspan start datetime alt wi
 _EMBEDS = frozenset(["iframe", "embed", "object"])
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc")
-_SRCSET_ITEM = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([\d.]+[wx]))?")
+_SRCSET_ITEM = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+([\d.]+[wx]))?")
 _CODE_LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 _MEDIA_FILES = (".mp3", ".m4a", ".ogg", ".opus", ".wav", ".flac", ".mp4", ".m4v", ".webm", ".mov")
 _DEEPEST = 200
@@ -82,7 +82,7 @@ def image_source(attributes: dict[str, str | None]) -> str:
     for name in (*_LAZY_SOURCES, "src"):
         if (value := attributes.get(name)) and not value.startswith("data:"):
             return value
-    first = _SRCSET_ITEM.match(attributes.get("data-srcset") or attributes.get("srcset") or "")
+    first = _SRCSET_ITEM.search(attributes.get("data-srcset") or attributes.get("srcset") or "")
     return first[1] if first else ""
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
+from ..core.patterns import mistake_in
 from .matching import ITSELF, compiled, is_xpath, matches
 from .toml_checks import (
     Check,
@@ -30,7 +31,7 @@ _XPATH_FUNCTIONS = frozenset(
     "not true false lang number sum floor ceiling round".split()
 )
 # Pasted from a web page or a word processor, they look like spaces or like nothing.
-_ODD_SPACE = re.compile(r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\xa0\u200b\u202f\u3000\ufeff]""")
+_ODD_SPACE = re.compile(r"""((?<!\\)"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\xa0\u200b\u202f\u3000\ufeff]""")
 
 
 def check_rules(source: str, filename: str) -> dict[str, Any]:
@@ -59,8 +60,9 @@ def _selector(value: Any, place: Place) -> str:
     if not is_xpath(text(value, place)):
         return _css(value, place)
     unquoted = re.sub(r"'[^']*'|\"[^\"]*\"", "", value)
-    unknown = [name for name in re.findall(r"([a-z][\w-]*)\s*\(", unquoted) if name not in _XPATH_FUNCTIONS]
-    if unknown := unknown + re.findall(r"\$\w+|\w+:(?!:)\w+|namespace::", unquoted):
+    called = re.findall(r"([a-z][\w-]{0,60})\s*\(", unquoted)
+    unknown = [name for name in called if name not in _XPATH_FUNCTIONS]
+    if unknown := unknown + re.findall(r"\$\w+|\b\w+:(?!:)\w+|namespace::", unquoted):
         raise MistakeError(place, f"`{unknown[0]}` cannot be used in XPath here. Keep to plain XPath 1.0")
     try:
         compiled(value)
@@ -83,10 +85,8 @@ def _element_selector(value: Any, place: Place) -> str:
 
 
 def _pattern(value: Any, place: Place) -> str:
-    try:
-        re.compile(text(value, place))
-    except re.error as error:
-        raise MistakeError(place, f"{value!r} is not a regular expression ({error}). Correct it") from None
+    if mistake := mistake_in(text(value, place)):
+        raise MistakeError(place, f"{value!r} is not a regular expression ({mistake}). Correct it")
     if "\b" in value:
         raise MistakeError(place, "between double quotes, \\b is a backspace. Use 'single quotes'")
     return value
@@ -106,13 +106,8 @@ def _step(value: Any, place: Place) -> dict[str, str]:
     if len(step.keys() - {"by"}) != 1 or ("replace" in step) != ("by" in step):
         examples = '{ remove = "£" }, { replace = "&", by = "and" } or { case = "lower" }'
         raise MistakeError(place, f"each step of `clean` does one thing. Write steps such as {examples}")
-    if step.get("replace", "").startswith("re:"):
-        try:
-            re.sub(step["replace"][3:], step["by"], "")
-        except (re.error, IndexError) as error:
-            raise MistakeError(
-                (*place, "by"), f"`by` does not suit `replace` ({error}). Correct it"
-            ) from None
+    if step.get("replace", "").startswith("re:") and (mistake := mistake_in(step["replace"][3:], step["by"])):
+        raise MistakeError((*place, "by"), f"`by` does not suit `replace` ({mistake}). Correct it")
     return step
 
 

@@ -17,8 +17,8 @@ _OF_ONE_POST = re.compile(
 _LAYOUT = re.compile(
     r"^(col|span|grid|[mp][trblxy]?|w|h|max|text|is|d|flex|pull|float)-|^(clearfix|row|clear)$"
 )
-_HASHED = re.compile(r"^(css|sc|jsx|svelte|astro)-|[A-Za-z]\d+[A-Za-z]|_[\w-]*\d")
-_MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*[A-Za-z](?:_{2,3}|--))(?=[\w-]*[\dA-Z])[\w-]{5,8}")
+_HASHED = re.compile(r"^(css|sc|jsx|svelte|astro)-|[A-Za-z]\d+[A-Za-z]|_(?:[^\W\d_]|-)*\d")
+_MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*[A-Za-z](?:_{2,3}|--))(?=[\w-]{0,7}[\dA-Z])[\w-]{5,8}")
 _TERM_FOLDER = re.compile(r"/(tags?|tagged|categor(y|ies)|label|topics?|authors?)/")
 _COST_WEIGHT = 0.003
 _TELLING_ATTRIBUTES = ("itemprop", "property", "rel", "role", "data-testid")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 _LONGEST_PART = 70
 _MOST_PARTS = 5
-_PARTS = re.compile(r"\s*[,|·•]\s*|\s[-–—]\s")
+_PARTS = re.compile(r"(?:(?<!\s)\s+)?[,|·•]\s*|\s[-–—]\s")
 _LABEL = re.compile(r"^[^:：\d]{2,30}[:：]\s*")
 _STREET = re.compile(
     r"\b(?:st(?:reet)?|r(?:oa)?d|ave?(?:nue|nida|inguda)?|b(?:ou)?le?v(?:ar)?d|lane|drive|dr|way|place|plaza"

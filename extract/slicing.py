@@ -15,7 +15,7 @@ Span = tuple[int, int]
 
 _OF_ONE_TAG = re.compile(r"""([a-z][a-z0-9]*)(?:[.#]([\w-]+))*""", re.ASCII)
 _BODY_TAG = re.compile(
-    f"<body(?={REST_OF_TAG})".encode() + rb'(?: (?!class[= ])[a-z-]+="[^"]*")* class="([\w -]*)"'
+    f"<body(?={REST_OF_TAG})".encode() + rb'(?: (?!class[= ])[a-z-]+="[^"]*"){0,200} class="([\w -]*)"'
 )
 # Other references could spell a class name.
 _REFERENCE = re.compile(rb"&(?!amp;|quot;|lt;|gt;)")

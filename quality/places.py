@@ -4,10 +4,10 @@ import re
 
 from .gazetteer import Place, fold, gazetteer
 
-_DEGREES = r"([-+−]?\d{1,3}(?:[.,]\d+)?)\s*°?\s*"
+_DEGREES = r"([-+−]?\d{1,3}(?:[.,]\d+)?)\s{0,9}(?:°\s{0,9})?"
 _COORDINATES = re.compile(rf"\(?{_DEGREES}([NS]?)(?:\s*[,;]\s*|\s+){_DEGREES}([EW]?)\)?", re.IGNORECASE)
 _ALTERNATIVES = re.compile(r"[|/•·→]|->")
-_PARTS = re.compile(r"[,;:()\n，、]| [-–—] |\S*\d\S*")
+_PARTS = re.compile(r"[,;:()\n，、]| [-–—] |\S{0,100}\d\S*")
 _ZIP_CODE = re.compile(r"(?<=\b[A-Z]{2}) \d{5}(?:-\d{4})?\s*$")
 _PADDING = re.compile(
     r"^(?:(?:based|living|born|somewhere|currently|in|near|from|the|greater|metro|downtown) )+"
@@ -22,7 +22,7 @@ _VANITY_CODES = """
     ps pw re sc sh so sr st su sx tc tk tl tm to tv vc vu ws
 """
 # Names that spell a word across the dot, and a host's copies of one blog for readers in each country.
-_NOT_NATIONAL = re.compile(r"youtu\.be|redd\.it|lnkd\.in|flic\.kr|instagr\.am|(?:.*\.)?blogspot\..*")
+_NOT_NATIONAL = re.compile(r"youtu\.be|redd\.it|lnkd\.in|flic\.kr|instagr\.am|(?s:(?:.*\.)?blogspot\..*)")
 # Under these, such a code is used by the country itself, as in gov.co.
 _NATIONAL_LEVELS = frozenset({"ac", "co", "com", "edu", "gob", "gouv", "gov", "mil", "net", "org"})
 

@@ -27,9 +27,11 @@ _GATE_STEP = re.compile(
     r"|subscribe|register|captcha|challenge|sorry|agegate|over18|(?:geo)?blocked|unsupportedbrowser"
     r"|accessdenied|(?:eu|region)?unavailable|notavailableinyour(?:region|country)"
 )
-_RETURN_PARAMETER = re.compile(r"(?:next|continue|dest(?:ination)?|goto|(?:return|redirect)_?\w*)=(?:/|http)")
+_RETURN_PARAMETER = re.compile(
+    r"(?:next|continue|dest(?:ination)?|goto|(?:return|redirect)\w{0,60})=(?:/|http)"
+)
 _ERROR_STEP = re.compile(
-    r"(?:custom|error|page)*(?:404|410)(?:error|page|notfound)*|(?:page|file|article|content)?notfound"
+    r"(?:custom|error|page){0,9}(?:404|410)(?:error|page|notfound)*|(?:page|file|article|content)?notfound"
     r"|errors?(?:page)?|gone|expired|removed|missing|oops|suspendedpage|maintenance|(?:site)?closed"
 )
 _PARKING_HOST = re.compile(

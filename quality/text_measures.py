@@ -15,7 +15,7 @@ _YEAR = re.compile(r"(?<![\d.,$€£])(?:19|20)\d\d(?![.,]?\d)")
 # Capitalised words inside a sentence: the nearest thing to named entities that needs no language model.
 _NAME = re.compile(r"(?<=[a-zß-ÿа-я,] )[A-ZÀ-ÞА-Я][^\W\d_]+(?: [A-ZÀ-ÞА-Я][^\W\d_]+)*")
 _SAME_NAMES = 0.27
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[MD][rs])(?<!\bMrs)[.!?]+[\"”’')]*(?=\s+[^a-z\s]|\s*$)")
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b[MD][rs])(?<!\bMrs)[.!?]{1,20}[\"”’')]*(?=\s+[^a-z\s]|\s*$)")
 _ENGLISH_WORD = re.compile(r"[a-z]+(?:['’][a-z]+)?")
 _SYLLABLE = re.compile(r"[aeiouy]+")
 _SILENT_ENDING = re.compile(r"(?:[^aeiouyl]|[aeiouy]l)e$|[^aeiouytd]ed$|[^aeiouyscxzghl]es$")

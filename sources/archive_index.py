@@ -14,8 +14,8 @@ _CAPTURES_ASKED = 50
 _MOST_BYTES = 200_000  # the TimeMap of a well-known page runs to many megabytes
 _CDX_TIME = re.compile(r'[" ]\d{14}[" ]')
 # A column of its own in text and in JSON rows, or a named field in pywb's JSON. Revisits have none.
-_CDX_STATUS = re.compile(r'"status(?:code)?": ?"?(\d{3})|^\S+ \d{14} \S+ \S+ (\d{3}) |/[^"]*", ?"(\d{3})"')
-_NO_ROWS = re.compile(r'\s*(?:\[\s*(?:\[\s*"urlkey"[^\]]*\])?\s*\])?\s*')
+_CDX_STATUS = re.compile(r'"status(?:code)?": ?"?(\d{3})|^\S+ \d{14} \S+ \S+ (\d{3}) |/[^"/]*", ?"(\d{3})"')
+_NO_ROWS = re.compile(r'\s*+(?:\[\s*+(?:\[\s*"urlkey"[^\]]*\])?\s*\])?\s*')
 _LINK = re.compile(r'<[^<>]*>((?:\s*;\s*[\w-]+\s*=\s*(?:"[^"]*"|[^\s,;]+))+)')
 _RELATION = re.compile(r'rel\s*=\s*(?:"([^"]*)"|(\w+))')
 _DATETIME = re.compile(r'datetime\s*=\s*"([^"]*)"')

@@ -10,7 +10,7 @@ from ..words import one_line
 LONGEST_BYLINE = 160
 _AGO = re.compile(
     r"\b(\d+|an?|one) \w+(,? \d+ \w+)? (ago|geleden|fa|назад|temu|sedan|önce|atrás)\b"
-    r"|\b(il y a|hace|vor|há) (\d+|une?|una|eine[mr]|uma?) \w+|\d+ ?\w{1,3}前|\d+\w{1,2} 전",
+    r"|\b(il y a|hace|vor|há) (\d+|une?|una|eine[mr]|uma?) \w+|\d ?\w{1,3}前|\d\w{1,2} 전",
     re.IGNORECASE,
 )
 _SAYS = (
@@ -18,18 +18,18 @@ _SAYS = (
     r"|dice|dijo|disse|diz|ha detto|scrive|zegt|zei|schreef|pisze|skriver|säger|говорит|пишет|сказал)"
 )
 _AFTER_NAME = re.compile(
-    rf"(?:\s+{_SAYS}\b.*|\s*(?:说道?|說|より|さん)\s*[:：].*|\s*说道?"
+    rf"(?<!\s)(?:\s+{_SAYS}\b.*|\s*(?:说道?|說|より|さん)\s*[:：].*|\s*说道?"
     r"|\s*\((?:not verified|non vérifié)\).*)$",
-    re.IGNORECASE,
+    re.IGNORECASE | re.DOTALL,
 )
 _BEFORE_NAME = re.compile(
     r"^(?:(?:posted|comment|submitted|written|left|pingback|trackback|commentaire|posté|écrit|kommentar"
     r"|comentario|publicado|geschrieben)\s+)?(?:by|from|par|von|por|door)\b\s*:?\s*|^(?:投稿者|作者)\s*[:：]\s*",
     re.IGNORECASE,
 )
-_BY = re.compile(r"(?:\b(?:by|par|von|por|door)\b|投稿者)\s*:?\s*(.+)", re.IGNORECASE)
+_BY = re.compile(r"(?:\b(?:by|par|von|por|door)\b|投稿者)\s*:?\s*(.+)", re.IGNORECASE | re.DOTALL)
 _NAME_ENDS = re.compile(
-    r"\s*[|·•—–@(,]|\s-\s|\s(?:on|at|le|am|el|em|op|il)\s|\s\d|:\s"
+    r"(?:(?<!\s)\s+)?[|·•—–@(,]|\s-\s|\s(?:on|at|le|am|el|em|op|il)\s|\s\d|:\s"
     r"|\s(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d",
     re.IGNORECASE,
 )
@@ -38,16 +38,17 @@ _OF_TIME = re.compile(r"(?<![a-z_\d])\d|ago$|^(posted|submitted|on|at|le|am|pm)$
 _EDGES = " :：|·•—–-~,#…\u200e\u200f"
 _OPENING = re.compile(rf"^\s*(?:{_SAYS}\s*)?[:：]\s+|^{_SAYS}(?:\.\.\.|…)\s+", re.IGNORECASE)
 _CONTROL = re.compile(
-    r"\W*(?:(?:log in to |post a )?reply(?: to .{1,40})?|edit(?: this)?|delete|like|quote|report|share|link"
+    r"\W{0,40}(?:(?:log in to |post a )?reply(?: to .{1,40})?|edit(?: this)?|delete|like|quote|report"
+    r"|share|link"
     r"|permalink|parent|thread|expand|répondre|modifier|supprimer|antworten|bearbeiten|responder|rispondi"
     r"|beantwoorden|odpowiedz|svara|ответить|回复|回覆|返信|답글|پاسخ|#\d*|¶"
-    r"|your comment is awaiting (?:moderation|approval).*)\W*",
+    r"|your comment is awaiting (?:moderation|approval).*+)\W*",
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"[^\s()\[\]|·][^()\[\]|·]*")
 _SENTENCE = re.compile(r"[^\W\d]{2}\)?[.!?。！？]$|[!?！？]$|(?: [a-z']+){5}|[a-z]{5}[.!?] [A-Z][a-z]")
 _SIGNED = re.compile(rf"\d:\d\d|\b{_SAYS}\W*$|ago\W*$|^(?:posted|submitted|by)\b", re.IGNORECASE)
-_LEFT_BY_CONTROLS = re.compile(r"\n\s*(?:(?:\( ?\)|\[ ?\]|[|·])\s*)+$")
+_LEFT_BY_CONTROLS = re.compile(r"\n\s{0,40}(?:(?:\( ?\)|\[ ?\]|[|·])\s*){1,40}$")
 
 
 def is_control(text: str) -> bool:
@@ -86,7 +87,7 @@ def name_in_line(line: str, language: str | None) -> str | None:
     line = re.sub(r"^#?\d{1,3}[.)] ", "", one_line(line)).strip(_EDGES)
     if by := _BY.search(line):
         return bare_name(_NAME_ENDS.split(by[1].strip(_EDGES))[0])
-    if said := re.search(rf"(?i)(?:^|[,|])([^,|]+?)[ |]+{_SAYS}\b", line):
+    if said := re.search(rf"(?i)(?:^|[,|])([^,|]+?)[ |]{{1,20}}{_SAYS}\b", line):
         return bare_name(_NAME_ENDS.split(said[1].strip())[0])
     if not tells_time(line, language):
         return bare_name(_NAME_ENDS.split(line)[0])

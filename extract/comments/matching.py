@@ -18,7 +18,7 @@ from .items import Surroundings
 from .records import entry_text
 from .structure import dated_in, signature
 
-_CUT = re.compile(r"\S{0,20}\s*[\[(]?(…|\.\.\.)[\])]?\s*$")
+_CUT = re.compile(r"\S{0,20}\s{0,20}[\[(]?(…|\.\.\.)[\])]?\s*$")
 _SAME_COMMENT = 0.5
 _OPENING = 40  # letters
 _FARTHEST = 400  # letters between a comment and its author's name

@@ -15,7 +15,7 @@ from ..alignment import Span, outline
 from ..document import Document
 from ..words import one_line, words
 
-ELLIPSIS = re.compile(r"[\[(]?\s*(?:…|\.\s?\.\s?\.)\s*[\])]?")
+ELLIPSIS = re.compile(r"[\[(]?\s{0,20}(?:…|\.\s?\.\s?\.)\s*[\])]?")
 _LONGEST_QUOTE = 100
 _SURROUNDING_LETTERS = 200  # the most that an element may hold beside a field's value
 _MOST_PLACES = 200

@@ -135,7 +135,7 @@ def _ways(name: str, node: LexborNode, text: str) -> Iterator[Pick]:
     before, after = around
     if name == "title":
         # Steps leave a title whole where it lacks the mark, which a pattern would not.
-        marks = re.search(r"\s*[^\w\s]+\s*$|^$", before), re.match(r"\s*[^\w\s]+\s*|$", after)
+        marks = re.search(r"\s{0,9}[^\w\s]{1,20}\s*$|^$", before), re.match(r"\s*[^\w\s]+\s*|$", after)
         if marks[0] and marks[1]:
             steps = Step(after=marks[0][0] or None), Step(before=marks[1][0] or None)
             yield Pick("", clean=tuple(step for step in steps if step != Step()))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from ...core.harvests import BlogPage
-from ...core.settings import HarvestSettings, address_pattern
+from ...core.patterns import is_in_address
+from ...core.settings import HarvestSettings
 from ...core.urls import path_of
 
 EXCLUDED = "excluded by harvest.exclude"
@@ -15,10 +16,10 @@ _DATED = re.compile(r"/((?:19|20)\d\d)[/-](0[1-9]|1[0-2])[/-]")
 
 class Exclusions:
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = [address_pattern(pattern) for pattern in patterns]
+        self._patterns = patterns
 
     def __contains__(self, url: str) -> bool:
-        return any(pattern.search(url) or pattern.search(unquote(url)) for pattern in self._patterns)
+        return any(is_in_address(pattern, form) for pattern in self._patterns for form in {url, unquote(url)})
 
 
 class Bounds:

@@ -19,18 +19,18 @@ from ...extract.charsets import to_utf8
 from ...extract.dates import parse_date
 
 _SNIFFED_BYTES = 8192
-_ROOT = re.compile(rb"<!--.*?-->|<([A-Za-z][\w:.-]*)", re.DOTALL)
+_ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]*)", re.DOTALL)
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
-_DECLARATION = re.compile(rb"<\?xml\s[^>]*>")
-_ENCODING = re.compile(rb"""<\?xml\s[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
+_ENCODING = re.compile(rb"""<\?xml\s[^<>]*encoding\s*=\s*["']([\w.-]+)""")
 # feedparser lets these overwrite the entry's own title, text, author and tags.
 _MEDIA_TEXT = re.compile(
-    rb"<(media:(?:description|title|text|credit|keywords|category))\b[^>]*(?<!/)>(?:(?!<media:).)*?</\1>",
+    rb"<(media:(?:description|title|text|credit|keywords|category))\b[^<>]*(?<!/)>(?:(?!<media:).)*?</\1>",
     re.DOTALL,
 )
 _WIDE_REFERENCES = re.compile(rb"(?:&#(?:\d{5,20}|[xX][\da-fA-F]{4,20});)+")
 _MARKUP = re.compile(r"</?(?:a|b|i|em|strong|code|span|sub|sup|small|br|p|div|img|del)\b[^<>]*>")
-_MAIL_THEN_NAME = re.compile(r"\S+@\S+\s*\((.+)\)")
+_MAIL_THEN_NAME = re.compile(r"\S[^\s@]*@[^\s(]+\s*\((.+)\)")
 _BLOGGER_KIND = "http://schemas.google.com/g/2005#kind"
 
 

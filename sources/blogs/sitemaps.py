@@ -16,7 +16,7 @@ _USUAL_PATHS = ("sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "sitemap-i
 MOST_SITEMAPS = 2000
 # Read by pattern, since real sitemaps are often ill-formed and no entity should ever be expanded.
 _ITEM = re.compile(r"<(?:\w+:)?(url|sitemap)[\s>]")
-_LOC = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*(?:<!\[CDATA\[)?\s*([^<]*?)\s*(?:\]\]>)?\s*<")
+_LOC = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*+(?:<!\[CDATA\[)?([^<]*)<")
 _LASTMOD = re.compile(r"<(?:\w+:)?lastmod>\s*(?:<!\[CDATA\[)?([^<\]]*)")
 _OF_POSTS = re.compile(r"(/post-sitemap\d*|/wp-sitemap-posts-post-\d+|/sitemap-posts(-\d+)?)\.xml")
 
@@ -35,7 +35,9 @@ def parse_sitemap(url: str, body: bytes) -> list[Location]:
     locations = []
     _, *parts = _ITEM.split(text)
     for kind, item in zip(parts[::2], parts[1::2], strict=True):
-        if (loc := _LOC.search(item)) and (found := fetchable(html.unescape(loc[1]), url)):
+        if (loc := _LOC.search(item)) is None:
+            continue
+        if found := fetchable(html.unescape(loc[1].strip().removesuffix("]]>").rstrip()), url):
             lastmod = _LASTMOD.search(item)
             locations.append(Location(found, lastmod[1].strip() if lastmod else None, kind == "sitemap"))
     return locations

@@ -14,7 +14,7 @@ _SKIPPED = {
     r"|/(print|email)/$",
     "a login or admin page": r"/(wp-login\.php|wp-admin/|xmlrpc\.php|user/(login|register|password)|cdn-cgi/)"
     r"|/(log|sign)-?(in|out|up)(/|\.php)?(\?|$)|[?&](redirect_to|destination)=",
-    "a search": r"[?&](s|search|query)=[^&]|/search/?\?(.*&)?q=",
+    "a search": r"[?&](s|search|query)=[^&]|/search/?\?([^?]*&)?q=",
     "a feed or an API": r"/(feed|rss2?|atom|trackback|embed)/?$"
     r"|/feeds?/(atom|rss|posts|comments|\d)|[?&]feed="
     r"|/wp-json/|\.(xml|rss|atom|rdf|json)$",
@@ -30,7 +30,7 @@ _PAGER = re.compile(
     r"page[ds]?[/=_-]?\d|index\d|updated-max=|(start|offset|skip|before)=|/archives?(/|\.html)?$"
 )
 # Without permalinks, these are the ordinary addresses of WordPress's listings.
-_PLAIN_LISTING = re.compile(r"\?(paged|(cat|tag|author|m)=[^&]+&paged|cat|tag|author|m)=[^&]+$")
+_PLAIN_LISTING = re.compile(r"\?(paged|(cat|tag|author|m)=[^&?]+&paged|cat|tag|author|m)=[^&?]+$")
 _LONGEST_URL = 2000
 _MOST_REPEATS = 2
 FRUITLESS_PAGES = 24

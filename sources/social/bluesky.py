@@ -14,7 +14,7 @@ from .links import Home, distinct, html_links
 from .reading import Reading
 from .trees import as_hits, as_thread, digest
 
-_HOME = Home("https://bsky.app/", re.compile(r"(?:[\w-]+\.)*bsky\.app"))
+_HOME = Home("https://bsky.app/", re.compile(r"^(?:[\w-]+\.)*bsky\.app"))
 _POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)", re.ASCII)
 _GIF_PICKERS = ("media.tenor.com", "static.klipy.com")
 _LOGIN_ERRORS = ("AuthMissing", "AuthenticationRequired", "ExpiredToken")

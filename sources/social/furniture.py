@@ -22,7 +22,7 @@ _CONFESSION = re.compile(
         (?:automatically|by[ ]a[ ]bot))""",
     re.IGNORECASE | re.VERBOSE | re.MULTILINE,
 )
-_QUOTED = re.compile(r"^\s*(?:>|&gt;).*$", re.MULTILINE)
+_QUOTED = re.compile(r"^\s{0,100}(?:>|&gt;).*$", re.MULTILINE)
 _SMALL_PRINT = re.compile(r"\^+\(?|&#32;|&nbsp;|\xa0")
 _ROUNDUP_SITES = 10
 _EDGE = 400  # a bot owns up in its first or last lines
@@ -32,7 +32,7 @@ _DECORATION = re.compile(
       (?:[^/?\#]+\.)?(?:giphy\.com|gph\.is|tenor\.com?|klipy\.com|reactiongifs\.\w+|redditstatic\.com)
       (?:[/?\#]|$)
     | (?:emoji|styles)\.redditmedia\.com/
-    | [^?\#]+/(?:custom_)?(?:emojis?|twemoji|emotes?|smilies|flairs?)/[^?\#]*\.(?:png|gif|svg|webp)\b
+    | [^?\#]+/(?:custom_)?(?:emojis?|twemoji|emotes?|smilies|flairs?)/[^?\#]{0,500}\.(?:png|gif|svg|webp)\b
     | [^?\#]+/message/compose
     )""",
     re.IGNORECASE | re.VERBOSE,
@@ -48,7 +48,7 @@ _SIGNED = re.compile(
     re.IGNORECASE,
 )
 # The signature mark of e-mail, or a rule with only small print below it.
-_FOOTER = re.compile(r"\n(?:-- \r?\n|(?:[-*_] ?){3,}\s*\n(?=\s*[*_\[]*\^))")
+_FOOTER = re.compile(r"\n(?:-- \r?\n|(?:[-*_] ?){3,}[^\S\n]*\n(?=\s*[*_\[]*\^))")
 
 
 def marked(post: Post) -> Post:

@@ -16,7 +16,8 @@ Row = dict[str, Any]
 PLATFORM = "reddit"
 # Media hosts (i.redd.it, v.redd.it, preview.redd.it) are left out: what they hold is worth archiving.
 HOME = Home(
-    "https://www.reddit.com/", re.compile(r"(?:(?:.+\.)?reddit\.com|(?:www\.)?redd\.it|reddit\.app\.link)\.?")
+    "https://www.reddit.com/",
+    re.compile(r"^(?:(?:.+\.)?reddit\.com|(?:www\.)?redd\.it|reddit\.app\.link)\.?"),
 )
 
 _GONE = re.compile(

@@ -10,7 +10,9 @@ from ...core.urls import hostname, origin, typed_url
 from .live import Session, Unusable
 
 # A space before the @ makes it a mention, as in `flood @ann@town.example`.
-_AT_HOST = re.compile(r"(?!(?:.*[\s:])?@[^\s@]+@[^\s@]+$)(.*\S|)@((?:https?://)?[^\s@/]+[.:][^\s@/]+)/?")
+_AT_HOST = re.compile(
+    r"(?!(?:.*[\s:])?@[^\s@]+@[^\s@]+$)(.*\S|)@((?:https?://)?[^\s@/][^\s@/.:]*[.:][^\s@/]+)/?"
+)
 
 _WANTS_A_LOGIN = ("instance_is_private", "not_logged_in", "This method requires an authenticated user")
 

@@ -15,7 +15,7 @@ from .reading import Reading
 Row = dict[str, Any]
 
 PLATFORM = "twitter"
-HOME = Home("https://x.com/", re.compile(r"(?:.+\.)?(?:twitter|x)\.com\.?"))
+HOME = Home("https://x.com/", re.compile(r"^(?:.+\.)?(?:twitter|x)\.com\.?"))
 
 _TELLING_FIELDS = ("id_str", "conversation_id", "edit_history_tweet_ids", "author_id", "__twarc")
 _TEXTS = ("full_text", "text")
@@ -49,7 +49,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
 def _tweets(item: Row) -> list[_Tweet]:
     """What a page or an archive's entry holds, or else the item itself."""
     request = fields.text(fields.mapping(item.get("__twarc")).get("url")) or ""
-    are_hits = not re.search(r"query=[^&]*conversation_id", request)
+    are_hits = not re.search(r"query=[^&=]*conversation_id", request)
     match item:
         case {"tweet": dict(row)}:
             return [_Tweet(row, True)]

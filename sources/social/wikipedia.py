@@ -16,7 +16,9 @@ from .links import Home, distinct
 from .live import Session, Thread
 from .reading import Reading
 
-_HOME = Home("https://en.wikipedia.org/", re.compile(r"(.+\.)?(wikipedia|wikimedia|wikidata|toolforge)\.org"))
+_HOME = Home(
+    "https://en.wikipedia.org/", re.compile(r"^(.+\.)?(wikipedia|wikimedia|wikidata|toolforge)\.org")
+)
 _EDITION = re.compile(r"([a-z-]+)(?:\.m)?\.wikipedia\.org")
 _WITH_EDITION = re.compile(r"([a-z]{2,3}(?:-[a-z]+)*|simple):(.+)|(.+)@([a-z-]+)(?:\.wikipedia\.org)?")
 # MediaWiki's own markup for notes and citations, which is the same in every language.
@@ -33,7 +35,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
     parsed = fields.mapping(fields.mapping(value).get("parse"))
     if not {"title", "pageid"} <= parsed.keys():
         return None
-    language = re.search(r'mw-parser-output"[^>]* lang="([a-z-]+)"', _html(parsed))
+    language = re.search(r'mw-parser-output"[^>]{0,500} lang="([a-z-]+)"', _html(parsed))
     return Reading([_article(parsed, language[1] if language else "en")])
 
 

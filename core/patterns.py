@@ -1,0 +1,56 @@
+"""Patterns that a curator writes, which then meet text from the web."""
+
+import re
+from collections.abc import Sequence
+
+import regex
+
+# No one can vouch that such a pattern ends, and `re` cannot be stopped. Sound ones take microseconds.
+_MOST_CPU_SECONDS = 1.0
+
+
+def mistake_in(expression: str, replacement: str = "") -> str | None:
+    """The syntax that is promised is that of `re`."""
+    try:
+        re.sub(expression, replacement, "")
+        regex.compile(expression)
+    except (re.error, regex.error, IndexError, OverflowError) as error:
+        return str(error)
+    return None
+
+
+def search(expression: str, text: str, flags: int = 0) -> regex.Match[str] | None:
+    """A search that runs away finds nothing."""
+    try:
+        return regex.search(expression, text, flags, timeout=_MOST_CPU_SECONDS)
+    except TimeoutError:
+        return None
+
+
+def replaced(expression: str, replacement: str, text: str) -> str:
+    """Empty if the search runs away, so that no half-cleaned text passes for a value."""
+    try:
+        return regex.sub(expression, replacement, text, timeout=_MOST_CPU_SECONDS)
+    except TimeoutError:
+        return ""
+
+
+def with_wildcards(parts: Sequence[str], character: str = ".") -> str:
+    """The expressions with any run of `character` between them.
+
+    Each but the last is taken where it first fits, so that many wildcards cost no more than one.
+    """
+    first, *rest = parts
+    middle = "".join(f"(?>{character}*?{part})" for part in rest[:-1])
+    return f"{first}{middle}{character}*{rest[-1]}" if rest else first
+
+
+def is_in_address(pattern: str, url: str) -> bool:
+    """`pattern` is part of an address, in which * is any text; or a regular expression after `re:`."""
+    if pattern.startswith("re:"):
+        return search(pattern[3:], url, regex.IGNORECASE) is not None
+    return address_pattern(pattern).match(url) is not None
+
+
+def address_pattern(pattern: str) -> re.Pattern[str]:
+    return re.compile(with_wildcards(["", *map(re.escape, pattern.split("*")), ""]), re.IGNORECASE)
