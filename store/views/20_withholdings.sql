@@ -1,16 +1,25 @@
+CREATE OR REPLACE MACRO folded(name) AS trim(regexp_replace(lower(nfc_normalize(name)), '[\s\pZ]+', ' ', 'g'));
+
 CREATE OR REPLACE VIEW withheld_targets AS
-FROM (FROM withholding_log QUALIFY row_number() OVER (PARTITION BY extent, target ORDER BY line DESC) = 1)
+FROM (FROM withholding_log
+      QUALIFY row_number() OVER (PARTITION BY extent, target, folded(name) ORDER BY line DESC) = 1)
 WHERE NOT lifted AND (until IS NULL OR until > timezone('UTC', now())::DATE);
 
 CREATE OR REPLACE VIEW withholdings AS
-SELECT url, extent, until, reason, curator, decided_at FROM withheld_targets;
+SELECT url, extent, until, reason, curator, decided_at, name FROM withheld_targets;
 
 -- A takedown follows a blog to its new home.
-CREATE OR REPLACE VIEW withheld_places AS
-SELECT extent, target FROM withheld_targets
-UNION SELECT extent, moved_to || target[length(page_key) + 1:] FROM withheld_targets
+CREATE OR REPLACE VIEW named_places AS
+WITH places AS (FROM withheld_targets WHERE name IS NULL)
+SELECT line, extent, target FROM places
+UNION SELECT line, extent, moved_to || target[length(page_key) + 1:] FROM places
 JOIN (FROM blog_pages WHERE url = blog AND moved_to IS NOT NULL)
     ON starts_with(target, page_key || '/') OR starts_with(target, page_key || '?');
+
+-- And a post to its new name, which store.renames works out.
+CREATE OR REPLACE VIEW withheld_places AS
+FROM named_places
+UNION ALL SELECT line, 'page', page_key FROM withheld_names SEMI JOIN withheld_targets USING (line);
 
 -- core.withholding.targets_over says the same in Python.
 CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
@@ -22,5 +31,25 @@ CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
 
 CREATE OR REPLACE MACRO is_withheld(page) AS EXISTS (FROM withheld_places w WHERE covers(w.extent, w.target, page));
 
-CREATE OR REPLACE MACRO comment_is_withheld(of_blog, of_post, said) AS EXISTS (
-    FROM withheld_targets w WHERE w.extent = 'comment' AND w.target = of_post || '#' || struct_extract(said, 'id'));
+CREATE OR REPLACE MACRO sign_of(kind, of_blog, told) AS
+kind || ':' || left(md5(regexp_replace(of_blog, '^https?://(www\.)?', '') || ' ' || nullif(told, '')), 16);
+
+-- The key of a guid such as https://example.org/?p=7, which leads to the post.
+CREATE OR REPLACE MACRO short_link(guid) AS nullif(regexp_replace(
+    regexp_extract(guid, '^https?://(?:www\.)?([^?#]*\?\w+=\d+)$', 1), '/\?', '?'), '');
+
+-- Every version of every comment, withheld or not.
+CREATE OR REPLACE VIEW comment_readings AS
+SELECT blog, page_key, unnest(comments) AS comment, record_id FROM post_readings
+UNION ALL SELECT blog, page_key, unnest(comments), record_id FROM replaced_readings
+UNION ALL SELECT blog, post_key, comment, record_id FROM feed_comments;
+
+-- A commenter's target is a blog, or empty for every blog.
+CREATE OR REPLACE MACRO comment_is_withheld(of_blog, of_post, said) AS
+EXISTS (FROM withheld_comments k SEMI JOIN withheld_targets USING (line)
+        WHERE k.post_key = of_post AND k.text = struct_extract(said, 'text')
+          AND split_part(k.id, '~', 1) = split_part(struct_extract(said, 'id'), '~', 1))
+OR EXISTS (FROM withheld_targets w
+           WHERE w.extent = 'commenter' AND folded(w.name) = folded(struct_extract(said, 'author'))
+             AND (w.target = '' OR covers('prefix', w.target, of_post)
+                  OR covers('prefix', w.target, regexp_replace(of_blog, '^https?://(www\d?\.)?', ''))));
