@@ -15,7 +15,9 @@ from .address_faults import fault_in
 _SEPARATORS = "\t;,|"
 _MOST_COMMAS = 20  # in one address
 _DECLARED_SEPARATOR = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
-_FORMULA = re.compile(r'"?=HYPERLINK\(\s*"+([^"\n]+)"+\s*(?:[,;]\s*"+([^\n]*?)"+\s*)?\)"?', re.IGNORECASE)
+_FORMULA = re.compile(
+    r'"?=HYPERLINK\(\s*"+([^"\n]+)"+\s*(?:[,;]\s*"{1,4}([^\n]{0,1000}?)"{1,4}\s*)?\)"?', re.IGNORECASE
+)
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]")
 _COMMENT = re.compile(r"""[\s"]*(?:#(?!\d+\b)|//\s)""")
 _HASHTAG = re.compile(r"^#(?=[^\W\d])")  # or an error such as #N/A: in a sheet, neither begins a comment
@@ -41,7 +43,9 @@ _ATTEMPT = re.compile(
     rf"//|^(?!.*\s).*(?:tps?:|www[.,]|\w[.,]\w+/|\w@\w|:\\|\.(?:{_FILE_ENDING}|md|zip)$)", re.I
 )
 # What follows a comma or a semicolon that is part of an address, as in /0,1518,7,00.html.
-_ADDRESS_TAIL = re.compile(r"(?!https?:|www\.)[^\s\"@]*(?:[a-z]/|/[a-z]|[=_%]|\.[a-z]{3,5}$|\dz$)[^\s\"]*")
+_ADDRESS_TAIL = re.compile(
+    r"(?!https?:|www\.)(?=[^\s\"]*\Z)[^\s\"@]*(?:[a-z]/|/[a-z]|[=_%]|\.[a-z]{3,5}$|\dz$)[^\s\"]*"
+)
 _FILE_WITH_SPACES = re.compile(
     r"https?://[^\s/]+/(?! )(?:(?!://|/ |\?|\.\w{3,4} )[^\t\n])+\.(?:pdf|docx?|xlsx?|html?)"
 )

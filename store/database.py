@@ -1,6 +1,7 @@
 """Short visits to the database. DuckDB locks out other processes while it is open, so nobody stays."""
 
 import glob
+import logging
 import os
 import random
 import re
@@ -16,6 +17,7 @@ import orjson
 
 from ..core.errors import NO_ROOM, DamagedFile, StorageError, no_room
 from ..core.folder import Folder
+from ..core.locks import QUIET_SECONDS
 
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
@@ -31,6 +33,7 @@ _CONFIG: dict[str, Any] = {
 }
 _SMALLEST_BUFFER = 1024 * 1024
 _BUSY = ("lock", "different configuration", "another process", "already open", "already attached")
+_HOLDER = re.compile(r"(?:held|already open) in\s+([^\n]{1,300}?\(PID \d+\))")
 _OF_STORAGE = (
     duckdb.IOException,
     duckdb.TransactionException,
@@ -38,6 +41,8 @@ _OF_STORAGE = (
     duckdb.SerializationException,
 )
 _CORRUPT = ("corrupt", "checksum", "not a valid duckdb", "serializ", "could not read enough", "replaying wal")
+
+_log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -90,7 +95,7 @@ def _for_writing(path: Path) -> Connection:
 
 
 def _open(path: Path, write: bool) -> Connection:
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    began, has_spoken = time.monotonic(), False
     while True:
         try:
             return _for_writing(path) if write else duckdb.connect(path, read_only=True, config=_CONFIG)
@@ -98,8 +103,15 @@ def _open(path: Path, write: bool) -> Connection:
             cause = str(error).replace(str(path), "")
             if not any(sign in cause.replace("block", "") for sign in _BUSY):
                 raise _explained(path, error) from None
-            if time.monotonic() > deadline:
-                raise StorageError(f"Another program keeps {path} open. Close it and try again.") from None
+            holder = (
+                f"Another program, {found[1]}," if (found := _HOLDER.search(cause)) else "Another program"
+            )
+        waited = time.monotonic() - began
+        if waited > PATIENCE_SECONDS:
+            raise StorageError(f"{holder} keeps {path} open. Close it and try again.")
+        if waited > QUIET_SECONDS and not has_spoken:
+            _log.warning("%s has %s open. Waiting up to %d seconds for it.", holder, path, PATIENCE_SECONDS)
+            has_spoken = True
         time.sleep(random.uniform(0.02, 0.2))
 
 

@@ -13,7 +13,7 @@ def has_loose_ends(folder: Folder) -> bool:
     (row,) = query(
         folder,
         f"""SELECT EXISTS (FROM runs WHERE status = 'running') OR EXISTS (FROM stale_threads)
-                  OR EXISTS (FROM seedloft_meta WHERE key = 'erased')
+                  OR EXISTS (FROM seedloft_meta WHERE key IN ('erased', 'unchecked'))
                   OR EXISTS ({TEXTS.format("$warcs")} EXCEPT SELECT name FROM warc_files) AS loose""",
         warcs=json_list(path.name for path in folder.warc.glob("[!.]*.warc.gz")),
     )

@@ -13,8 +13,10 @@ from ..list_files import list_text, read_list
 
 _HEAD = 1 << 16
 # Read by pattern, because feed readers often write OPML that is not well-formed.
-_OUTLINE = re.compile(r"""<!--.*?-->|<outline\b((?:[^>"']|"[^"]*"|'[^']*')*)>""", re.IGNORECASE | re.DOTALL)
-_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_OUTLINE = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<outline\b((?:[^<>"']++|"[^"]*"|'[^']*'){0,200})>""", re.IGNORECASE | re.DOTALL
+)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&#?\w+;")
 
 

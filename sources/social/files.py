@@ -35,7 +35,7 @@ _WRONG_FILES = {
     **NO_LISTS,
     rb"PK\x03\x04|7z\xbc\xaf|Rar!|(?s:.{257})ustar": _BUNDLE,
 }
-_JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)
+_JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*+(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)
 _BINARY = re.compile(rb"[\x01-\x08]")
 
 

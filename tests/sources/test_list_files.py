@@ -92,6 +92,7 @@ def test_ods(tmp_path):
     def cell(text, attributes=""):
         return f"<table:table-cell {attributes}><text:p>{text}</text:p></table:table-cell>"
 
+    formula = f"""table:formula='of:=HYPERLINK("{C}";"Ford")'"""
     gap = '<table:table-row table:number-rows-repeated="1000"><table:table-cell/></table:table-row>'
     remark = (
         f"<table:table-cell><office:annotation><text:p>{D}</text:p></office:annotation></table:table-cell>"
@@ -105,7 +106,7 @@ def test_ods(tmp_path):
         {row(cell("Flood seeds"))}{row(cell(A), cell("The<text:s/>weir"), remark)}{gap}{row(cell("ask"))}
         </table:table><table:table table:name="More">
         {row(cell(f'<text:a xlink:href="{B}">Dam</text:a>'))}
-        {row(cell("Ford", "table:formula='of:=HYPERLINK(%s;%s)'" % (json.dumps(C), '"Ford"')))}
+        {row(cell("Ford", formula))}
         </table:table></office:spreadsheet></office:body></office:document-content>"""
     with zipfile.ZipFile(path := tmp_path / "list.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
