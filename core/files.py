@@ -3,11 +3,16 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
+import stat
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import reduce
+from operator import and_
 from pathlib import Path
 from uuid import uuid4
+
+OWNER_ONLY = 0o600
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -37,16 +42,42 @@ def modified_at(path: Path) -> datetime:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once the block has filled it."""
+def replacing(path: Path, *, like: Iterable[Path] = (), secret: bool = False) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` once the block has filled it.
+
+    It is never more open than `path` was, or than the files that it is `like`. If there is a mode to keep,
+    it exists already, empty: write into it.
+    """
     scratch = path.with_name(f".{path.name}.{uuid4().hex[:8]}.part")
+    models = [model.stat() for model in (path, *like) if model.exists()]
+    modes = [OWNER_ONLY] if secret else [stat.S_IMODE(model.st_mode) for model in models]
     try:
+        if modes:
+            scratch.touch(OWNER_ONLY, exist_ok=False)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        if modes:
+            _set_access(scratch, reduce(and_, modes), models[0] if models else None)
         move(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _set_access(path: Path, mode: int, model: os.stat_result | None) -> None:
+    if model and hasattr(os, "chown"):
+        for owner, group in ((-1, model.st_gid), (model.st_uid, -1)):
+            with suppress(OSError):  # only root may give a file away
+                os.chown(path, owner, group)
+    with suppress(OSError):  # some file systems have no modes
+        path.chmod(mode)
+
+
+def keep_secret(path: Path) -> None:
+    """Close a file to everyone else, if it is there and is ours to close."""
+    with suppress(OSError):
+        if path.stat().st_mode & 0o077:
+            path.chmod(OWNER_ONLY)
 
 
 def meant_by(scratch: Path) -> Path:
@@ -66,6 +97,6 @@ def move(source: Path, target: Path) -> None:
             os.close(folder)
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with replacing(path) as scratch:
+def write_whole(path: Path, data: bytes, *, like: Iterable[Path] = (), secret: bool = False) -> None:
+    with replacing(path, like=like, secret=secret) as scratch:
         scratch.write_bytes(data)

@@ -37,6 +37,15 @@ class Folder:
         return self.root / "damaged"
 
     @property
+    def repairs(self) -> Path:
+        return self.damaged / "repairs.log"
+
+    @property
+    def notebook_cache(self) -> Path:
+        """Where marimo keeps what the cells of the curator's own notebook showed."""
+        return self.root / "__marimo__"
+
+    @property
     def social(self) -> Path:
         return self.root / "social"
 

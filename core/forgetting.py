@@ -26,12 +26,14 @@ def author_hash(platform: str, author: str) -> str:
     return hashlib.sha256(f"author {platform} {author.casefold()}".encode()).hexdigest()
 
 
+def is_forgotten(post_id: str, platform: str, author: str | None, forgotten: Container[str]) -> bool:
+    return bool(forgotten) and (
+        post_hash(post_id) in forgotten or bool(author and author_hash(platform, author) in forgotten)
+    )
+
+
 def storable(post: Post, forgotten: Container[str]) -> Post:
     """Of a deleted or forgotten post, nothing but its place in the thread."""
-    is_forgotten = bool(forgotten) and (
-        post_hash(post.id) in forgotten
-        or bool(post.author and author_hash(post.platform, post.author) in forgotten)
-    )
-    if not (post.deleted or is_forgotten):
+    if not (post.deleted or is_forgotten(post.id, post.platform, post.author, forgotten)):
         return post
     return replace(post, deleted=True, links=(), **dict.fromkeys(PERSONAL_FIELDS))

@@ -37,7 +37,7 @@ _TRACKING = re.compile(
     r"|guccounter|guce_referrer(?:_sig)?|__twitter_impression|phpsessid|jsessionid)"
 )
 _AMP_PARAMETERS = frozenset({"amp", "amp=", "amp=1", "amp=true", "outputtype=amp", "output=amp"})
-_SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*$", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(r";jsessionid=[^/]{0,1000}$", re.IGNORECASE)
 _BLOGGER_POST = re.compile(r"/\d{4}/\d\d/[^/]+\.html")
 _INDEX_FILES = ("/index.html", "/index.htm")
 _AMP_MARK = re.compile(r"^/amp(?=/)|/amp(?:\.html)?$|\.amp(?=(?:\.html)?$)")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator
 from hashlib import sha256
 from itertools import islice
+from operator import methodcaller
 from typing import Any, TypeVar
 from urllib.parse import quote, unquote
 
@@ -15,13 +16,15 @@ REDACTED = "REDACTED"  # in place of a token, so that the URL is still one
 WITHHELD_URL = "[withheld]"
 
 _PASSWORD = re.compile(
-    r"""(?<![\w/])(//)(?:[^\s/?#:<>"\[]*+:[^\s/?#<>"]*@"""
+    r"""(?P<start>//)(?P<login>(?:[^\s/?#:<>"\[]*+:[^\s/?#<>"]*@"""
     # People paste passwords with / ? or # in them. What follows the colon is then no port.
-    r"""|[\w.@%+~-]++:(?!\d*+[/?#])[^\s@<>"]{1,200}+@)(?=[\w\[%])"""
+    r"""|[\w.@%+~-]++:(?!\d*+[/?#])[^\s@<>"]{1,200}+@))(?=[\w\[%])"""
 )
 _ESCAPED_PASSWORD = re.compile(
     r"(%2F%2F)(?:(?!%2F|%3[AF])[\w.%+~-])*+%3A(?:(?!%2F|%3F)[\w.%+~!*-])*%40", re.I
 )
+# With no scheme, only the path tells it from "email:ann@example.org".
+_TYPED_PASSWORD = re.compile(r"""(?<![^\s“"'(])(?!mailto:)[\w.-]++:[^\s/@]{1,200}+@(?=[\w.-]++(?::\d+)?/)""")
 # Code hosts and feed services take a token as the user's name.
 _USER = re.compile(r"(https?://)[\w%+~-]++@(?=[\w\[])", re.I)
 
@@ -58,7 +61,16 @@ def redact(value: T, withheld: Container[str] = (), mask: str = WITHHELD_URL) ->
 
 def without_passwords(value: T) -> T:
     """Text, or every text in nested rows, as it may be stored. Seedloft never fetches with a password."""
-    return _each_text(value, _without_passwords)
+    logins: set[str] = set()
+
+    def noting(text: str) -> str:
+        logins.update(found["login"] for found in _PASSWORD.finditer(text))
+        return _without_passwords(text)
+
+    value = _each_text(value, noting)
+    for login in logins:  # a link's words often repeat its URL, less the scheme
+        value = _each_text(value, methodcaller("replace", login, ""))
+    return value
 
 
 def replace_urls(text: str, replacement: Callable[[str], str]) -> str:
@@ -94,7 +106,7 @@ def _without_tokens(text: str, depth: int = 0) -> str:
         return found[0] if masked == inner else f"{name}={quote(masked, safe='')}"
 
     if "@" in text:
-        text = _USER.sub(r"\1", text)
+        text = _TYPED_PASSWORD.sub("", _USER.sub(r"\1", text))
     return _PARAMETER.sub(parameter, text) if "=" in text else text
 
 

@@ -18,6 +18,7 @@ from tomlkit.items import Array
 from .errors import UsageError
 from .files import decode_saved, write_whole
 from .folder import Folder
+from .redaction import without_passwords
 from .settings import Settings, cannot_be
 
 
@@ -41,7 +42,7 @@ def update_settings(folder: Folder, changes: Mapping[str, Any]) -> Settings:
             _set_items(table.setdefault(key, tomlkit.array()), table, key, list(value))
         else:
             table[key] = value
-    after = document.as_string()
+    after = without_passwords(document.as_string())
     settings = parse_settings(after, folder.settings)
     if after != before:
         write_whole(folder.settings, after.encode())
@@ -61,6 +62,7 @@ def _set_items(current: Any, table: Any, key: str, items: list[Any]) -> None:
 
 
 def parse_settings(text: str, path: Path) -> Settings:
+    text = without_passwords(text)  # nothing is fetched with one, and it would be stored with its URL
     try:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -89,7 +91,7 @@ def _value_message(fault: ErrorDetails, text: str, path: Path) -> str:
     names = [part for part in fault["loc"] if isinstance(part, str)]
     found = None
     for name in names:  # each after the one before, since a name may stand under several headings
-        line = re.compile(rf"^[ \t]*\[?(\w+\.)?[ \t\"']*{re.escape(name)}[ \t\"']*[=\].]", re.MULTILINE)
+        line = re.compile(rf"^[ \t]*+\[?(\w+\.)?[ \t\"']*{re.escape(name)}[ \t\"']*[=\].]", re.MULTILINE)
         found = line.search(text, found.end() if found else 0) or found
     place = f"{path}, line {text.count(chr(10), 0, found.start()) + 1}" if found else str(path)
     if fault["type"] == "extra_forbidden":

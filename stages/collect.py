@@ -8,6 +8,7 @@ from ..archive.client import run_to_end
 from ..core.errors import UsageError
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import without_passwords
 from ..core.settings import SourceSpec
 from ..core.settings_file import read_settings, update_settings
 from ..core.wording import counted
@@ -56,7 +57,10 @@ def collect(
         "subreddits": subreddits or None,
     }
     given = [sources] if isinstance(sources, str | Path) else sources
-    requests = [_request(SourceSpec(source=str(text)).with_options(**options), Path()) for text in given]
+    requests = [
+        _request(SourceSpec(source=without_passwords(str(text))).with_options(**options), Path())
+        for text in given
+    ]
     for _, request in requests:
         if isinstance(request, Path) and are_bare_words(request):
             raise UsageError(f'There is no file called “{request}”. To search for it, write "all:{request}".')
@@ -106,7 +110,8 @@ def collect(
         progress.begin("Grouping posts")
         join_threads(folder)
         outcome.warnings = _first(outcome.warnings) + _partial(partial_threads(folder))
-        regroup(folder)
+        outcome.summary.sort()
+        regroup(folder, outcome)
         _sum_up(outcome, before, social_figures(folder))
     return outcome
 
@@ -197,7 +202,6 @@ def _sum_up(outcome: Outcome, before: Row, after: Row) -> None:
     outcome.counts |= {
         f"new_{name}": max(0, after[name] - before[name]) for name in ("posts", "seeds", "deleted")
     }
-    outcome.summary.sort()
     outcome.summary.append(
         f"Collected {counted(outcome.counts['new_posts'], 'new post')} "
         f"and {counted(outcome.counts['new_seeds'], 'new seed')}. "

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ..core.errors import NO_ROOM, StorageError, UsageError, no_room
-from ..core.files import meant_by
+from ..core.files import keep_secret, meant_by
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.settings import Settings
@@ -19,6 +19,7 @@ from ..core.wording import for_shell
 from ..store import runs
 from ..store.format import check_format
 from ..store.opening import lost_since, open_store
+from .copies import remove_database_scraps
 from .recovery import recover
 
 _MISREAD_BY_DUCKDB = re.compile(r"[?\\\udc80-\udcff]")
@@ -44,6 +45,7 @@ def open_collection(directory: str | Path, *, create: bool = False) -> Collectio
     folder = find_collection(directory, create=create)
     with disk_errors_explained():
         settings = read_settings(folder)
+        keep_secret(folder.salt)
         open_store(folder)
         _tie_loose_ends(folder)
     return Collection(folder, settings)
@@ -118,6 +120,7 @@ def _as_known(path: Path) -> Path:
 def running(folder: Folder, stage: str, progress: Progress) -> Iterator[Outcome]:
     """Stages take turns on a collection, so that no two pace the same host. Each run is recorded."""
     with disk_errors_explained(), turn(folder, progress):
+        remove_database_scraps(folder)
         recover(folder, progress)
         with recorded(folder, stage) as outcome:
             yield outcome

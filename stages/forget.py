@@ -15,7 +15,7 @@ from ..core.urls import hostname, registered_domain, typed_url
 from ..core.wording import counted
 from ..sources.social.authors import named_author
 from ..store.decisions import append_decisions
-from ..store.erasure import forgotten_hashes
+from ..store.erasure import begin_erasure, forgotten_hashes
 from ..store.runs import social_figures
 from ..store.visits import post_names
 from .collection import open_collection, running
@@ -42,29 +42,26 @@ def forget(
     with running(folder, "forget", progress) as outcome:
         before = social_figures(folder)
         hashes = _of_posts(folder, posts, outcome) | _of_authors(folder, authors, outcome)
+        begin_erasure(folder)  # even with nothing new: a copy may hold what was erased before it was put back
         if new := sorted(hashes - forgotten_hashes(folder)):
             now = datetime.now(UTC)
             append_decisions(
                 folder, (Forgetting(forget=each, curator=login_name(), decided_at=now) for each in new)
             )
-        regroup(folder)
+        regroup(folder, outcome)
         after = social_figures(folder)
         outcome.counts = {
             "posts": after["deleted"] - before["deleted"],
             "seeds": before["seeds"] - after["seeds"],
         }
-        outcome.summary.append(
+        outcome.summary.insert(
+            0,
             f"Forgot {counted(outcome.counts['posts'], 'post')}, "
-            f"and {counted(outcome.counts['seeds'], 'seed')} that no other post shared."
+            f"and {counted(outcome.counts['seeds'], 'seed')} that no other post shared.",
         )
         if outcome.counts["posts"]:
-            copies = [
-                *(path.name for path in sorted(folder.root.glob("collection.v*"))),
-                *([f"{folder.damaged.name}/"] if folder.damaged.exists() else []),
-                "the files it was collected from",
-            ]
             outcome.warnings.append(
-                f"Copies may remain in {', '.join(copies)}, earlier exports and your backups."
+                "Copies may remain in the files it was collected from, earlier exports and your backups."
             )
     return outcome
 

@@ -5,22 +5,28 @@ from collections.abc import Iterator, Sequence
 
 from ..core.folder import Folder
 from ..core.identity import best_spellings, page_key
+from ..core.progress import Outcome
 from ..core.social import Post, PostClass, PostGroup, SharedLink
 from ..core.urls import hostname, registered_domain
 from ..sources.social.classes import classify
 from ..store import social
-from ..store.erasure import rewrite_if_erased
+from ..store.erasure import erasure_is_pending, finish_erasure
+from .copies import erase_in_copies
+from .passwords import remove_stored_passwords
 
 _ROWS_A_TRANSACTION = 50_000
 
 
-def regroup(folder: Folder) -> None:
-    """Work out again every thread whose posts have changed."""
+def regroup(folder: Folder, outcome: Outcome | None = None) -> None:
+    """Work out again every thread whose posts have changed, and finish any erasure. Needs the work lock."""
+    remove_stored_passwords(folder)
     if social.has_stale_threads(folder):
         social.join_threads(folder)
         social.save_posts(folder)
         _group_stale_threads(folder)
-    rewrite_if_erased(folder)
+    if erasure_is_pending(folder):
+        erase_in_copies(folder, outcome or Outcome())
+        finish_erasure(folder)
 
 
 def _group_stale_threads(folder: Folder) -> None:

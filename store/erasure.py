@@ -1,12 +1,17 @@
 """Erasing posts from the tables, and then from the database's file."""
 
+import shutil
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 
+import duckdb
 from filelock import FileLock
 
-from ..core.files import replacing
+from ..core.errors import DamagedFile, StorageError
+from ..core.files import OWNER_ONLY, replacing
 from ..core.folder import Folder
-from ..core.forgetting import PERSONAL_FIELDS
+from ..core.forgetting import PERSONAL_FIELDS, is_forgotten
+from ..core.scratch import scratch_folder
 from .database import (
     SMALL_GROUPS,
     STORAGE_VERSION,
@@ -18,7 +23,7 @@ from .database import (
     quoted,
     transaction,
 )
-from .schema import write_meta
+from .schema import read_meta, write_meta
 
 _PENDING = "erased"  # the file may still hold what has been erased from the tables
 
@@ -33,11 +38,22 @@ def _erase(connection: Connection, condition: str, parameters: Mapping[str, str]
     connection.execute(
         f"INSERT OR IGNORE INTO stale_threads SELECT DISTINCT thread_id FROM social_posts {where}", parameters
     )
+    _erase_from_runs(connection, f"SELECT url FROM social_posts {where}", parameters)
     update = f"UPDATE social_posts SET deleted = true, links = [], {emptied} {where}"
     ((erased,),) = connection.execute(update, parameters).fetchall()
     if erased:
         note_erasure(connection)
     return erased
+
+
+def _erase_from_runs(connection: Connection, urls: str, parameters: Mapping[str, str]) -> None:
+    """A failure may name a thread by its URL, which can spell out its title or its author."""
+    named = f"""SELECT DISTINCT url FROM ({urls})
+                JOIN (SELECT DISTINCT unnest(failures) AS failure FROM runs) ON contains(failure, url)"""
+    for (url,) in connection.execute(named, parameters).fetchall():
+        connection.execute(
+            "UPDATE runs SET failures = [replace(failure, ?, '[erased]') FOR failure IN failures]", [url]
+        )
 
 
 def erase_forgotten(connection: Connection) -> None:
@@ -75,18 +91,83 @@ def forgotten_hashes(folder: Folder) -> set[str]:
     return {row["hash"] for row in query(folder, "FROM forgotten")}
 
 
-def rewrite_if_erased(folder: Folder) -> None:
-    """DuckDB leaves old values in its file, so the tables are copied to a new one. Needs the work lock."""
-    if not query(folder, "FROM seedloft_meta WHERE key = $key", key=_PENDING):
-        return
-    with (
-        FileLock(folder.staging / "loader.lock"),
-        replacing(folder.database) as scratch,
-        connect(folder.database, write=True) as connection,
-    ):
-        connection.execute(
-            f"ATTACH {quoted(scratch)} AS fresh (STORAGE_VERSION '{STORAGE_VERSION}', {SMALL_GROUPS})"
-        )
+def erasure_is_pending(folder: Folder) -> bool:
+    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=_PENDING))
+
+
+def anything_is_erased(folder: Folder) -> bool:
+    return bool(query(folder, "SELECT 1 FROM social_posts WHERE deleted UNION ALL SELECT 1 FROM forgotten LIMIT 1"))
+
+
+def begin_erasure(folder: Folder) -> None:
+    """From here on, the next command finishes what a kill cuts off."""
+    with transaction(folder) as connection:
+        note_erasure(connection)
+
+
+def finish_erasure(folder: Folder) -> None:
+    """Needs the work lock."""
+    with FileLock(folder.staging / "loader.lock"):
+        _rewrite(folder.database)
+
+
+def erase_in_copy(folder: Folder, copy: Path) -> int:
+    """Erase from a database of any version what is erased or forgotten here. Returns how many posts."""
+    deleted = [row["id"] for row in query(folder, "SELECT id FROM social_posts WHERE deleted")]
+    forgotten = forgotten_hashes(folder)
+    try:
+        with connect(copy) as connection:
+            posts = connection.execute("SELECT id, platform, author FROM social_posts WHERE NOT deleted")
+            erased = _among(posts.fetchall(), set(deleted), forgotten)
+            if not erased and _PENDING not in read_meta(connection):
+                return 0
+        with connect(copy, write=True) as connection:
+            connection.begin()
+            _erase(connection, f"id IN {TEXTS.format('$ids')}", {"ids": json_list(erased)})
+            _erase_what_follows(connection)
+            connection.commit()
+        _rewrite(copy)
+    except duckdb.OutOfMemoryException:
+        raise StorageError("There is too little memory to rewrite it. Close other programs.") from None
+    except duckdb.Error:
+        raise DamagedFile(copy, folder.root) from None
+    return len(erased)
+
+
+def _among(posts: Iterable[tuple[str, str, str | None]], deleted: set[str], forgotten: set[str]) -> list[str]:
+    return [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
+
+
+def _erase_what_follows(connection: Connection) -> None:
+    """In a copy, which is not grouped again unless it is restored."""
+    erase_evidence(connection, (thread for (thread,) in connection.execute("FROM stale_threads").fetchall()))
+    connection.execute(
+        """DELETE FROM shares WHERE post_id IN (SELECT id FROM social_posts WHERE deleted);
+           CREATE TEMP TABLE unshared AS SELECT page_key FROM shared_pages
+               EXCEPT SELECT page_key FROM shares EXCEPT SELECT page_key FROM decision_log
+               EXCEPT SELECT page_key FROM seed_members WHERE seed IN (SELECT seed FROM seed_marks);
+           DELETE FROM shared_pages WHERE page_key IN (FROM unshared);
+           DELETE FROM seed_pages WHERE page_key IN (FROM unshared);
+           DELETE FROM seed_scores WHERE seed NOT IN (SELECT seed FROM seed_members)"""
+    )
+
+
+def _rewrite(database: Path) -> None:
+    """DuckDB leaves old values in its file, so the tables are copied to a new one."""
+    with replacing(database) as scratch, connect(database, write=True) as connection:
+        shutil.rmtree(f"{database}.tmp", ignore_errors=True)  # where a killed query had spilled rows
+        _make_blank(connection, scratch)
+        connection.execute(f"ATTACH {quoted(scratch)} AS fresh ({SMALL_GROUPS})")
+        scratch.with_name(f"{scratch.name}.wal").touch(OWNER_ONLY)
         connection.execute("COPY FROM DATABASE collection TO fresh")
         connection.execute("DELETE FROM fresh.seedloft_meta WHERE key = ?", [_PENDING])
         connection.execute("DETACH fresh")
+
+
+def _make_blank(connection: Connection, file: Path) -> None:
+    """DuckDB starts no database in a file that exists, and one of its own making is open to others."""
+    with scratch_folder() as private:
+        blank = private / "blank.duckdb"
+        connection.execute(f"ATTACH {quoted(blank)} AS blank (STORAGE_VERSION '{STORAGE_VERSION}')")
+        connection.execute("DETACH blank")
+        shutil.copyfile(blank, file)

@@ -15,6 +15,7 @@ from ..core.forgetting import PERSONAL_FIELDS
 from ..core.social import Link, Post, PostGroup, PostKind, SharedLink
 from .database import TEXTS, Connection, Row, as_query, insert, json_list, query, stream, transaction
 from .erasure import erase_evidence, erase_forgotten, note_erasure
+from .passwords import note_passwords
 from .schema import read_meta, write_meta
 from .seeds import settle_unshared_seeds
 
@@ -147,11 +148,12 @@ def save_posts(folder: Folder) -> None:
     path = folder.social / f"posts-{datetime.now(UTC):%Y%m%d%H%M%S%f}.parquet"
     with transaction(folder) as connection:
         earlier = _saved_copies(folder)
-        with replacing(path) as scratch:
-            connection.execute("COPY social_posts TO ? (FORMAT parquet, COMPRESSION zstd)", [str(scratch)])
+        with replacing(path, like=[folder.database, *earlier]) as scratch:
+            copy = "COPY social_posts TO ? (FORMAT parquet, COMPRESSION zstd, USE_TMP_FILE false)"
+            connection.execute(copy, [str(scratch)])
         write_meta(connection, "posts", path.name)
-    for copy in earlier:
-        copy.unlink()
+    for old in earlier:
+        old.unlink()
 
 
 def _saved_copies(folder: Folder) -> list[Path]:
@@ -175,6 +177,7 @@ def restore_posts(folder: Folder, saved_as: str | None) -> None:
             )
             write_meta(connection, "posts", path.name)
         erase_forgotten(connection)
+        note_passwords(connection)
         if saved_as:  # an older database may hold posts that have been erased since
             note_erasure(connection)
 

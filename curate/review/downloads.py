@@ -3,12 +3,11 @@
 import shlex
 from base64 import b64decode
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...core.errors import UsageError
 from ...core.folder import Folder
+from ...core.scratch import scratch_folder
 from ...core.wording import size
 from ...stages.sheets import decide_from_content
 from ...store import review
@@ -28,8 +27,8 @@ def download(folder: Folder, fields: Fields) -> Reply:
     name = FORMATS[what][format].filename
     if what == "wacz":  # known beforehand, and it could take an hour to write
         _check_size(sum(warc.stat().st_size for warc in folder.warc.glob("*.warc.gz")), folder, what, format)
-    with TemporaryDirectory(prefix="seedloft-") as scratch:
-        path = Path(scratch, name)
+    with scratch_folder() as scratch:
+        path = scratch / name
         outcome = export(
             folder.root, what, path, format=format, **(_chosen(fields) if what == "seeds" else {})
         )

@@ -1,0 +1,50 @@
+"""Removing passwords from the URLs in tables that an earlier release filled."""
+
+import orjson
+
+from ..core.folder import Folder
+from ..core.redaction import without_passwords
+from .database import TEXTS, Connection, insert, json_list, query, transaction
+from .erasure import note_erasure
+from .schema import write_meta
+
+AS_FETCHED = ("fetches", "requisites")  # their URLs must be those of the WARC records
+_PENDING = "passwords"  # the migration to version 2 sets it too
+_SUSPECT = r'(?i)(//|%2F%2F)[^\s"/]*(:|%3A)[^\s"]*(@|%40)'
+
+
+def note_passwords(connection: Connection) -> None:
+    write_meta(connection, _PENDING, "yes")
+
+
+def may_hold_passwords(folder: Folder) -> bool:
+    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=_PENDING))
+
+
+def remove_passwords(folder: Folder) -> None:
+    """From every table. Digests stay as they are, since they are of what the WARCs hold."""
+    with transaction(folder) as connection:
+        tables = connection.execute(
+            "SELECT table_name, has_primary_key FROM duckdb_tables() WHERE database_name = current_database()"
+        )
+        for table, has_key in tables.fetchall():
+            if table not in AS_FETCHED:
+                _remove_from(connection, table, has_key)
+        connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [_PENDING])
+
+
+def _remove_from(connection: Connection, table: str, has_key: bool) -> None:
+    suspects = connection.execute(
+        f"SELECT rowid, to_json(stored) AS json FROM {table} stored WHERE regexp_matches(json, ?)", [_SUSPECT]
+    )
+    rows = ((place, orjson.loads(json)) for place, json in suspects.fetchall())
+    changed = {place: clean for place, row in rows if (clean := without_passwords(row)) != row}
+    if not changed:
+        return
+    places = json_list(map(str, changed))
+    connection.execute(f"DELETE FROM {table} WHERE rowid::VARCHAR IN {TEXTS.format('?')}", [places])
+    insert(connection, table, changed.values(), replacing=has_key)
+    note_erasure(connection)
+    if table == "social_posts":
+        threads = json_list({row["thread_id"] for row in changed.values()})
+        connection.execute(f"INSERT OR IGNORE INTO stale_threads {TEXTS.format('?')}", [threads])
