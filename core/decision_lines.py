@@ -8,6 +8,7 @@ from typing import Any
 import orjson
 
 from .decisions import CHOICES, SCOPES, UNSET, marks_in
+from .renames import is_sign
 from .urls import web_url
 from .withholding import EXTENTS, LINE_FIELDS
 
@@ -43,6 +44,7 @@ _VALUES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "tags": ("a list of texts", _list_of(_is_text)),
     "scope": ("page, prefix, host, domain or empty", ("", *SCOPES).__contains__),
     "added": ("true or false", lambda value: isinstance(value, bool)),
+    "signs": ("a list of signs", _list_of(is_sign)),
     "extent": (f"one of {', '.join(EXTENTS)}", EXTENTS.__contains__),
     "until": ("a date such as 2040-01-31", lambda value: value == "" or date.fromisoformat(value)),
     "decided_at": ("a time such as 2040-01-31T09:30:00Z", datetime.fromisoformat),
@@ -60,7 +62,9 @@ _LAST_FIELDS = ("decided_at", "action", "undoes")
 def read_line(line: bytes) -> Entry:
     """Raises a ValueError that says what is wrong with it."""
     try:
-        entry = orjson.loads(line)
+        entry = orjson.loads(line.decode())
+    except UnicodeDecodeError:
+        raise ValueError("it is not in UTF-8, as the file must be saved") from None
     except orjson.JSONDecodeError as error:
         raise ValueError(f"its JSON breaks off or goes wrong at character {error.colno}") from None
     if not isinstance(entry, dict):

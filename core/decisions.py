@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from .errors import UsageError
-from .wording import counted, printable
+from .wording import counted, listed, printable
 
 Marks = dict[str, Any]  # some of the fields of UNSET; one that is absent is left as it was
 
@@ -55,8 +55,53 @@ def marks_in(row: Mapping[str, Any]) -> Marks:
 
 
 def differences(wanted: Marks, standing: Mapping[str, Any]) -> Marks:
-    now = UNSET | marks_in(standing)
+    """Any decision on a seed with a `clash` is a change, since it ends that."""
+    now = UNSET | marks_in(standing) | ({"decision": None} if standing.get("clash") else {})
     return {name: value for name, value in wanted.items() if value != now[name]}
+
+
+def is_set(name: str, marks: Mapping[str, Any]) -> bool:
+    return marks.get(name) not in (None, UNSET[name])
+
+
+def changed_unseen(wanted: Marks, seen: Marks, standing: Mapping[str, Any]) -> Marks:
+    """What stands of the marks that `wanted` would replace, where that is not what the curator saw."""
+    now = UNSET | marks_in(standing)
+    return {
+        name: now[name]
+        for name in wanted.keys() & seen.keys()
+        if _tidy(now[name]) not in (_tidy(seen[name]), wanted[name])
+    }
+
+
+def _tidy(mark: str | list[str]) -> str | list[str]:
+    return tidy_text(mark) if isinstance(mark, str) else tidy_tags(mark)
+
+
+def standing_lines(lines: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    undone = {line["undoes"] for line in lines if line.get("undoes")}
+    return [line for line in lines if not line.get("undoes") and line.get("action") not in undone]
+
+
+def marks_after(lines: Sequence[Mapping[str, Any]]) -> Marks:
+    """A seed's marks, from its rows of `seed_log` in order. The view `seed_marks` says the same in SQL."""
+    pages: dict[str | None, Marks] = {}
+    scopes: dict[str | None, str] = {}  # in the order in which they were last set
+    for line in standing_lines(lines):
+        page, marks = line.get("page_key"), marks_in(line)
+        pages[page] = pages.get(page, UNSET) | marks
+        if "scope" in marks:
+            scopes.pop(page, None)
+            scopes[page] = marks["scope"]
+    given = {name: [marks[name] for marks in pages.values() if is_set(name, marks)] for name in UNSET}
+    tags = set(map(tuple, given["tags"]))
+    return {
+        "decision": min(given["decision"], default="reset"),
+        "note": "\n".join(sorted(set(given["note"]))),
+        "tags": list(*tags) if len(tags) < 2 else sorted(set().union(*tags)),
+        "scope": next(filter(None, reversed(scopes.values())), ""),
+        "added": any(given["added"]),
+    }
 
 
 def log_lines(
@@ -73,19 +118,31 @@ def compensation(action: str, history: Sequence[Mapping[str, Any]]) -> dict[str,
 
     `history` is the lines about its seeds, in order, less undoings and what they undid.
     """
-    before: dict[str, Marks] = {}
+    before: dict[str, list[Mapping[str, Any]]] = {}
     urls: dict[str, str] = {}
     restored: dict[str, Marks] = {}
     for line in history:
         seed, marks = line["seed"], marks_in(line)
         if line["action"] == action:
-            urls[seed] = line["url"]
-            restored.setdefault(seed, {}).update({name: before.get(seed, UNSET)[name] for name in marks})
+            urls[seed], earlier = line["url"], marks_after(before.get(seed, ()))
+            restored.setdefault(seed, {}).update({name: earlier[name] for name in marks})
         else:
-            before[seed] = before.get(seed, UNSET) | marks
+            before.setdefault(seed, []).append(line)
             for name in marks:
                 restored.get(seed, {}).pop(name, None)
     return {urls[seed]: marks for seed, marks in restored.items()}
+
+
+def marks_in_words(marks: Marks) -> str:
+    """Such as `is rejected and has the note “Spam”`."""
+
+    def words(name: str) -> str:
+        if name == "decision":
+            return f"is {marks[name]}ed" if is_set(name, marks) else "is undecided"
+        text = ", ".join(marks[name]) if name == "tags" else " ".join(marks[name].split())
+        return f"has the {name} “{text}”" if text else f"has no {name}"
+
+    return listed([words(name) for name in UNSET if name in marks])
 
 
 def in_words(changes: Sequence[Marks]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .decisions import UNSET, Marks, marks_in
+from .decisions import Marks, marks_after, marks_in, standing_lines
 
 _NARROW_ENCODINGS = ("cp1252", "latin-1", "mac_roman", "cp850", "cp1250", "cp1251", "ascii")
 
@@ -30,24 +30,17 @@ def edits(row: SheetRow, history: Sequence[Mapping[str, Any]]) -> Edits:
     # A revision that this log never gave the seed says nothing of what its editor saw.
     seen = [line for line in history if line["line"] <= row.revision]
     seen = seen if seen and seen[-1]["line"] == row.revision else []
-    exported, standing = _marks_after(seen), _marks_after(history)
+    exported, standing = marks_after(seen), marks_after(history)
     newer = {name: line for line in history[len(seen) :] for name in marks_in(line)}
     differing = {name: cell for name, cell in row.marks.items() if not _is_as_saved(standing[name], cell)}
     edited = {name: cell for name, cell in differing.items() if not _is_as_saved(exported[name], cell)}
     # If seeds have merged since the export, the row never showed what was said of the others.
-    alone = _marks_after([line for line in seen if line.get("page_key") == seen[-1].get("page_key")])
+    alone = marks_after([line for line in seen if line.get("page_key") == seen[-1].get("page_key")])
     unseen = {name for name, cell in edited.items() if _is_as_saved(alone[name], cell)}
-    newer = {name: line for line in _standing(seen) for name in unseen & marks_in(line).keys()} | newer
+    if edited.get("decision") == "reject":  # no rejected seed is exported, so somebody wrote this
+        unseen.discard("decision")
+    newer = {name: line for line in standing_lines(seen) for name in unseen & marks_in(line).keys()} | newer
     return Edits(edited, {name: newer[name] for name in edited if name in newer}, edited != differing)
-
-
-def _standing(lines: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
-    undone = {line["undoes"] for line in lines if line.get("undoes")}
-    return [line for line in lines if not line.get("undoes") and line.get("action") not in undone]
-
-
-def _marks_after(lines: Sequence[Mapping[str, Any]]) -> Marks:
-    return UNSET | {name: value for line in _standing(lines) for name, value in marks_in(line).items()}
 
 
 def _is_as_saved(ours: str | list[str], cell: str | list[str]) -> bool:

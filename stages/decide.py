@@ -6,34 +6,48 @@ None of this takes the work lock, so it goes on while a stage runs.
 import getpass
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
-from filelock import FileLock
-
 from ..core.decisions import (
     Action,
     Marks,
+    changed_unseen,
     compensation,
     differences,
     in_words,
+    is_set,
     log_lines,
     marks_in,
+    marks_in_words,
     tidy_tags,
     tidy_text,
     wanted_marks,
 )
 from ..core.errors import UsageError
+from ..core.folder import Folder
 from ..core.identity import page_key
+from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_page
 from ..core.wording import counted, for_shell
+from ..sources.address_lists import typed_addresses
 from ..store import marks
 from ..store.database import Row
 from ..store.decisions import append_decisions
+from ..store.review import clashes
 from ..store.withholdings import withheld
 from .collection import Collection, disk_errors_explained, open_collection
+
+_NAMED = 10  # seeds, in one message
+
+
+@dataclass(slots=True)
+class Recorded(Outcome):
+    action: str | None = None  # the id of what was added to the log
+    refused: list[str] = field(default_factory=list)  # seeds left as they were, to keep what was said of them
 
 
 def decide(
@@ -47,15 +61,17 @@ def decide(
     remove_tags: Iterable[str] = (),
     scope: str | None = None,
     curator: str | None = None,
+    seen: Mapping[str, Marks] | None = None,
     progress: Progress = SILENT,
-) -> Outcome:
+) -> Recorded:
     """Accept, reject, reset or annotate seeds, each named by any of its spellings.
 
     What is None stays as it is; an empty note, list of tags or scope clears it.
+    `seen` has, for any of `urls`, the marks that the curator saw. One that has changed since is not replaced.
     """
     wanted = wanted_marks(decision, note, tags, scope)
     more, fewer = tidy_tags(add_tags), tidy_tags(remove_tags)
-    outcome, changes = Outcome(), {}
+    outcome, changes, stale = Recorded(), {}, list[str]()
     with deciding(directory) as collection:
         named, seeds = named_seeds(collection, urls), {}
         for text, seed in named.items():
@@ -65,14 +81,23 @@ def decide(
                     f"To make it one: seedloft decide {for_shell(directory)} add URL"
                 )
             else:
-                seeds.setdefault(seed["seed"], seed)
-        for seed in seeds.values():
+                seeds.setdefault(seed["seed"], (text, seed))
+        for text, seed in seeds.values():
+            shown = (seen or {}).get(text, {})
+            if newer := changed_unseen(wanted, shown, seed):
+                outcome.refused.append(text)
+                stale.append(f"{seed['url']} was changed elsewhere, and now {marks_in_words(newer)}.")
+                continue
             kept = [tag for tag in (*wanted.get("tags", seed["tags"] or ()), *more) if tag not in fewer]
-            if change := differences(wanted | {"tags": list(dict.fromkeys(kept))}, seed):
-                changes[seed["url"]] = change
+            change = differences(wanted | {"tags": list(dict.fromkeys(kept))}, seed)
+            if decision and shown.get("decision", decision) != decision:
+                change["decision"] = decision  # even if another agrees, who may yet undo theirs
+            if change:
+                changes[seed["url"]] = change | {"merged": seed["merged"]}
         record(collection, changes, curator, outcome)
+    outcome.failures += _first_few(stale, "changed elsewhere")
     outcome.counts["seeds"] = len(seeds)
-    if same := len(seeds) - len(changes):
+    if same := len(seeds) - len(changes) - len(stale):
         outcome.summary.append(f"{counted(same, 'seed was', 'seeds were')} so already.")
     if collection.settings.ranking.learn and any("decision" in change for change in changes.values()):
         outcome.summary.append(
@@ -90,31 +115,77 @@ def add_seeds(
     scope: str | None = None,
     curator: str | None = None,
     progress: Progress = SILENT,
-) -> Outcome:
-    """Make accepted seeds of pages that nobody shared. One that is a seed already is accepted."""
+) -> Recorded:
+    """Make accepted seeds of pages that nobody shared. Each of `urls` is read as a seed list is.
+
+    Of a seed that exists, only what was never set is filled in, and tags are added.
+    """
     wanted = wanted_marks("accept", note or None, None, scope or None)
     more = tidy_tags(tags or ())
-    outcome, changes, seen = Outcome(), {}, set()
+    outcome, changes, seen, kept = Recorded(), {}, set(), list[str]()
+    titles = _typed_pages([urls] if isinstance(urls, str) else urls, outcome.failures)
+    if not (titles or outcome.failures):
+        raise UsageError("Give at least one web address.")
     with deciding(directory) as collection:
-        held = withheld(collection.folder)
-        for text, known in named_seeds(collection, urls).items():
-            if (url := known["url"] if known else typed_page(text)) is None:
-                outcome.failures.append(f"{text} is not a web address, such as https://example.org/story.")
+        held, named = withheld(collection.folder), named_seeds(collection, list(titles))
+        former = marks.marks_left_on(collection.folder, (page_key(url) for url in named if not named[url]))
+        for typed, known in named.items():
+            key = page_key(typed)
+            seed = known or {"seed": key, "url": typed, "tags": None, "merged": []} | former.get(key, {})
+            if seed["seed"] in seen:
                 continue
-            seed = known or {"seed": page_key(url), "tags": None}
-            if url in held:
-                outcome.warnings.append(f"{url} is withheld, so it will be neither fetched nor exported.")
-            own = {"tags": tidy_tags([*(seed["tags"] or ()), *more])} | ({} if known else {"added": True})
-            if seed["seed"] not in seen and (change := differences(wanted | own, seed)):
-                changes[url] = change
             seen.add(seed["seed"])
+            if (url := seed["url"]) in held:
+                outcome.warnings.append(f"{url} is withheld, so it will be neither fetched nor exported.")
+            if earlier := {n: seed[n] for n in wanted if is_set(n, seed) and seed[n] != wanted[n]}:
+                outcome.refused.append(url)
+                kept.append(f"{url} is a seed already, and still {marks_in_words(earlier)}.")
+            asked = wanted_marks(None, titles[typed] or None, None, None) | wanted
+            unset = {name: value for name, value in asked.items() if not is_set(name, seed)}
+            own = {"tags": tidy_tags([*(seed["tags"] or ()), *more])} | ({} if known else {"added": True})
+            if change := differences(unset | own, seed):
+                changes[url] = change | {"merged": seed["merged"]}
         record(collection, changes, curator, outcome)
     outcome.counts["seeds"] = len(seen)
-    if same := len(seen) - len(changes):
+    if same := len(seen) - len({*changes, *outcome.refused}):
         outcome.summary.append(f"{counted(same, 'seed was', 'seeds were')} accepted already.")
+    if kept:
+        outcome.warnings += [
+            *_first_few(kept, "left so"),
+            "Adding overrules nothing: to change that, accept or mark the seed itself.",
+        ]
     if any("added" in change for change in changes.values()):
         outcome.summary.append(f"To fetch and rank what is new: seedloft score {for_shell(directory)}")
     return outcome
+
+
+def _typed_pages(texts: Sequence[str], failures: list[str]) -> dict[str, str]:
+    """Each URL in these texts, with the title that stands beside it."""
+    titles: dict[str, str] = {}
+    for text in texts:
+        problems: list[str] = []
+        entries = typed_addresses(text, problems.append)
+        if text.strip() and not (entries or problems):  # it passed for a heading or a comment
+            problems.append(f"{text.strip()} is not a web address, such as https://example.org/story.")
+        for entry in entries:
+            if (url := typed_page(entry.address)) and not titles.get(url):
+                titles[url] = entry.note
+        failures += problems if "\n" in text else [problem.removeprefix("line 1: ") for problem in problems]
+    return titles
+
+
+def _first_few(sentences: list[str], what: str) -> list[str]:
+    rest = len(sentences) - _NAMED
+    more = f"{counted(rest, 'more seed was', 'more seeds were')} {what}."
+    return [*sentences[:_NAMED], more] if rest > 0 else sentences
+
+
+def clash_warnings(folder: Folder) -> list[str]:
+    """Seeds that were accepted and rejected before they turned out to be one page."""
+    rows = clashes(folder)
+    lines = [f"Decisions clash on {row['url']}, which stays accepted: {row['clash']}." for row in rows]
+    remedy = f"To settle a clash: seedloft decide {for_shell(folder.root)} accept URL, or reject URL"
+    return [*_first_few(lines, "both accepted and rejected"), remedy] if rows else []
 
 
 def undo(
@@ -123,24 +194,24 @@ def undo(
     *,
     curator: str | None = None,
     progress: Progress = SILENT,
-) -> Outcome:
+) -> Recorded:
     """Take back an action, by default the curator's own latest. What has been set again since is kept."""
     curator = curator_name(curator)
     with deciding(directory) as collection:
         folder = collection.folder
         if (action := action or marks.latest_to_undo(folder, curator)) is None:
-            return Outcome(counts={"changed": 0}, warnings=[f"{curator} has nothing to undo."])
+            return Recorded(counts={"changed": 0}, warnings=[f"{curator} has nothing to undo."])
         history = marks.history_around(folder, action)
         if not history:
             raise UsageError(
                 f"There is no action “{action}” to undo, or it is undone already. "
                 f"`seedloft decide {for_shell(directory)} history` lists them."
             )
-        restored = compensation(action, history)
-        append_decisions(folder, log_lines(restored, curator, datetime.now(UTC), _new_action(), action))
-    done = in_words([marks_in(line) for line in history if line["action"] == action])
+        restored, undoing = compensation(action, history), _new_action()
+        append_decisions(folder, log_lines(restored, curator, datetime.now(UTC), undoing, action))
+    done = in_words([marks_in(line) for line in history if line["action"] == action and not line["merged"]])
     changed = sum(map(bool, restored.values()))
-    outcome = Outcome(summary=[f"Undone: {done}."], counts={"changed": changed})
+    outcome = Recorded(summary=[f"Undone: {done}."], counts={"changed": changed}, action=undoing)
     if kept := len(restored) - changed:
         outcome.warnings.append(f"Later changes to {counted(kept, 'seed')} were kept.")
     return outcome
@@ -166,7 +237,7 @@ def deciding(directory: str | Path) -> Iterator[Collection]:
     collection = open_collection(directory)
     with disk_errors_explained():
         collection.folder.create()
-        with FileLock(collection.folder.staging / "deciding.lock"):
+        with locked(collection.folder.staging / "deciding.lock"):
             yield collection
 
 
@@ -181,11 +252,12 @@ def named_seeds(collection: Collection, texts: Sequence[str]) -> dict[str, Row |
 
 
 def record(
-    collection: Collection, changes: Mapping[str, Marks], curator: str | None, outcome: Outcome
+    collection: Collection, changes: Mapping[str, Marks], curator: str | None, outcome: Recorded
 ) -> None:
     outcome.counts["changed"] = len(changes)
     if changes:
-        lines = log_lines(changes, curator_name(curator), datetime.now(UTC), _new_action())
+        outcome.action = _new_action()
+        lines = log_lines(changes, curator_name(curator), datetime.now(UTC), outcome.action)
         append_decisions(collection.folder, lines)
         outcome.summary.append(f"{in_words(list(changes.values())).capitalize()}.")
 

@@ -40,6 +40,8 @@ def _heading(seed: Row) -> list[str]:
         _one_line(seed["title"]),
         seed["url"],
         seed["decision"] and f"You have {seed['decision']} it.",
+        seed["clash"] and f"Decisions clash: it was {seed['clash']}. Accept or reject it to settle that.",
+        seed["note"] and f"Note: {' / '.join(seed['note'].splitlines())}",
         seed["flags"] and f"Flagged as {', '.join(seed['flags'])}.",
         seed["flag_reason"] and f"Since {seed['flagged_since']:%Y-%m-%d}: {_one_line(seed['flag_reason'])}.",
         seed["blog"] and f"A post of the blog {seed['blog']}",

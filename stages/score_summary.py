@@ -6,6 +6,7 @@ from ..core.wording import counted, tally
 from ..quality.places import find_place
 from ..store.runs import seed_figures
 from .collection import Collection
+from .decide import clash_warnings
 
 
 def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], outcome: Outcome) -> None:
@@ -29,6 +30,7 @@ def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], out
     if settings.about.place and (place := find_place(settings.about.place)):
         outcome.summary.append(f"Distances are measured from {place.name}.")
     outcome.warnings = list(dict.fromkeys([*outcome.warnings, *_what_is_missing(settings, measured)]))
+    outcome.warnings += clash_warnings(collection.folder)
 
 
 def _what_is_missing(settings: Settings, measured: set[str]) -> list[str]:

@@ -1,6 +1,5 @@
 """Reading a seeds CSV that was edited in a spreadsheet back as decisions."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from ..core.wording import counted
 from ..sources.decision_sheets import read_sheet
 from ..store.database import Row
 from ..store.marks import lines_about
-from .decide import deciding, named_seeds, record
+from .decide import Recorded, deciding, named_seeds, record
 
 _PROBLEMS_NAMED = 50
 
@@ -35,25 +34,25 @@ def decide_from_content(
     directory: str | Path, file: str, content: bytes, *, overwrite: bool = False, curator: str | None = None
 ) -> Outcome:
     problems: list[tuple[int, str]] = []
-    rows = list(read_sheet(file, content, lambda line, what: problems.append((line, what))))
-    outcome, changes = Outcome(counts={"rows": len(rows)}), dict[str, Marks]()
+    assumed: list[str] = []
+    rows = list(read_sheet(file, content, lambda line, what: problems.append((line, what)), assumed.append))
+    outcome, changes = Recorded(counts={"rows": len(rows)}, warnings=assumed), dict[str, Marks]()
     with deciding(directory) as collection:
         seeds = named_seeds(collection, [row.url for row in rows])
-        history: defaultdict[str, list[Row]] = defaultdict(list)
-        for line in lines_about(collection.folder, (seed["seed"] for seed in seeds.values() if seed)):
-            history[line["seed"]].append(line)
-        addresses, outdated = dict[str, str](), 0
+        history = lines_about(collection.folder, (seed["seed"] for seed in seeds.values() if seed))
+        first, outdated = dict[str, Row](), 0
         for row in rows:
             if (seed := seeds[row.url]) is None:
                 problems.append((row.line, f"{row.url[:200]} is not a seed of this collection."))
                 continue
             edited = edits(row, history[seed["seed"]])
             outdated += edited.is_outdated
-            url = addresses.setdefault(seed["seed"], seed["url"])
+            seed = first.setdefault(seed["seed"], seed)
+            url = seed["url"]
             for name, value in edited.cells.items():
                 if name in edited.newer and not overwrite:
                     problems.append((row.line, _overruled(row.url, name, edited.newer[name])))
-                elif changes.setdefault(url, {}).setdefault(name, value) != value:
+                elif changes.setdefault(url, {"merged": seed["merged"]}).setdefault(name, value) != value:
                     problems.append(
                         (row.line, f"an earlier row gives {row.url} another {name}, which was kept.")
                     )

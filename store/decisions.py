@@ -5,24 +5,25 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from functools import cache
 
 import orjson
-from filelock import FileLock
 
 from ..core.decision_lines import is_torn, lacks_only_its_brace, read_line
 from ..core.errors import StorageError
-from ..core.files import decode_saved, marked_encoding, write_whole
+from ..core.files import marked_encoding, write_whole
 from ..core.folder import Folder
 from ..core.forgetting import Forgetting
 from ..core.identity import page_key
+from ..core.locks import locked
 from ..core.urls import hostname, registered_domain, web_url
 from ..core.withholding import Lifting, Withholding, log_row
 from ..core.wording import counted
 from .database import Row, connect, insert, transaction
 from .erasure import erase_forgotten
+from .renames import follow_withholdings
 from .schema import read_meta, write_meta
 from .seeds import settle_unshared_seeds
 
@@ -87,7 +88,7 @@ def _tell_of_torn(folder: Folder, number: int) -> None:
 
 
 def _copy(folder: Folder) -> None:
-    with FileLock(folder.staging / "loader.lock"), transaction(folder) as connection:
+    with locked(folder.staging / "loader.lock"), transaction(folder) as connection:
         content, torn = _whole_lines(_saved(folder))  # read under the lock, so that the newest copy wins
         copied = read_meta(connection).get("decisions")
         start = _length(copied) if digest_of(content[: _length(copied)]) == copied else 0
@@ -102,6 +103,7 @@ def _copy(folder: Folder) -> None:
         if rows["forgotten"]:
             erase_forgotten(connection)
         settle_unshared_seeds(connection)
+        follow_withholdings(connection)
         write_meta(connection, "decisions", digest_of(content))
 
 
@@ -111,8 +113,8 @@ def _refuse_if_edited(folder: Folder, content: bytes, copied: str | None) -> Non
         raise _damaged(folder, [(_next_line(content), "it breaks off before its end")])
 
 
-def _writers_lock(folder: Folder) -> FileLock:
-    return FileLock(folder.staging / "decisions.lock")
+def _writers_lock(folder: Folder) -> AbstractContextManager[None]:
+    return locked(folder.staging / "decisions.lock")
 
 
 def _saved(folder: Folder) -> bytes:
@@ -133,17 +135,16 @@ def _next_line(content: bytes) -> int:
 
 def _whole_lines(saved: bytes) -> tuple[bytes, bytes]:
     """The lines in UTF-8, and after them the bytes of a last one that a crash may have torn."""
-    if marked_encoding(saved) not in (None, "utf-8-sig"):
-        saved = decode_saved(saved).encode()
-    # Before decoding, since half a character would make the whole file pass for another encoding.
-    lines, newline, tail = saved.rpartition(b"\n")
-    last, torn = tail.rstrip(b"\0"), b""
+    # No encoding is guessed: a wrong guess would change every note and name, and then be written back.
+    if encoding := marked_encoding(saved):
+        saved = saved.decode(encoding, errors="replace").encode()
+    lines, newline, tail = saved.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rpartition(b"\n")
+    last, torn = tail.rstrip(b"\0\x1a"), b""
     if lacks_only_its_brace(last):
         last += b"}"
     elif not last or is_torn(last):
-        last, torn = b"", tail
-    text = decode_saved(lines + newline + last)
-    return (text if text.endswith("\n") or not text else f"{text}\n").encode(), torn
+        last, torn = b"", tail.rstrip(b"\x1a")
+    return lines + newline + (last and last + b"\n"), torn
 
 
 def _rows(folder: Folder, content: bytes, first_line: int) -> defaultdict[str, list[Row]]:

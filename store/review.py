@@ -16,6 +16,7 @@ from .seeds import BEST_FIRST
 
 FLAGS = {
     "spam": "list_contains(flags, 'spam')",
+    "clash": "clash IS NOT NULL",
     "near-duplicate": "duplicate_of IS NOT NULL",
     "lost since capture": "flag_reason IS NOT NULL",
     **{flag.value: f"list_contains(flags, '{flag}')" for flag in Flag},
@@ -131,9 +132,11 @@ _PARTICULARS = f"""
     LEFT JOIN seed_scores USING (seed)"""
 
 
-def matching_seeds(folder: Folder, wanted: Filter) -> list[str]:
+def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
+    """Each with its revision."""
     where, values = _where(wanted)
-    return [row["seed"] for row in query(folder, f"SELECT seed FROM {_SHOWN} WHERE {where}", **values)]
+    rows = query(folder, f"SELECT seed, revision FROM {_SHOWN} WHERE {where}", **values)
+    return {row["seed"]: row["revision"] for row in rows}
 
 
 def standing(folder: Folder, seeds: Iterable[str]) -> Row:
@@ -143,12 +146,18 @@ def standing(folder: Folder, seeds: Iterable[str]) -> Row:
         f"""SELECT count(*) AS seeds, count(rank) AS ranked,
                    count(*) FILTER (decision = 'accepted') AS accepted,
                    count(*) FILTER (decision = 'rejected') AS rejected,
-                   coalesce(list({{seed: seed, decision: decision, note: note, tags: tags, scope: scope}})
+                   count(clash) AS clashes, coalesce(max(revision), 0) AS revision,
+                   coalesce(list({{seed: seed, decision: decision, note: note, tags: tags, scope: scope,
+                                   clash: clash}})
                             FILTER (seed IN {TEXTS.format("$seeds")}), []) AS marks,
                    coalesce(list_sort(list_distinct(flatten(list(tags) FILTER (len(tags) > 0)))), []) AS tags
             FROM seeds WHERE NOT withheld""",
         seeds=json_list(seeds),
     )[0]
+
+
+def clashes(folder: Folder) -> list[Row]:
+    return query(folder, f"SELECT url, clash FROM {_SHOWN} WHERE clash IS NOT NULL ORDER BY {BEST_FIRST}")
 
 
 def filter_choices(folder: Folder, most: int) -> dict[str, list[str]]:

@@ -1,6 +1,5 @@
 """The tab that adds seeds by hand."""
 
-from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...stages.decide import add_seeds
 from ..markup import render
@@ -13,11 +12,11 @@ def show(_folder: Folder, _fields: Fields) -> Reply:
 
 
 def add(folder: Folder, fields: Fields) -> Reply:
-    urls = [line.strip() for line in fields["urls"].splitlines() if line.strip()]
-    if not urls:
-        raise UsageError("Give at least one web address.")
-    outcome = add_seeds(folder.root, urls, note=fields["note"], tags=fields["tags"], scope=fields["scope"])
-    form = Reply() if outcome.failures else show(folder, {})  # a mistake stays, to be mended
+    outcome = add_seeds(
+        folder.root, fields["urls"], note=fields["note"], tags=fields["tags"], scope=fields["scope"]
+    )
+    # A mistake stays, to be mended, and so does a note that was not saved.
+    form = Reply() if outcome.failures or outcome.refused else show(folder, {})
     return form.telling(outcome)
 
 

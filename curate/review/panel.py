@@ -37,5 +37,6 @@ class Panel(anywidget.AnyWidget):
             "data": reply.data,
             "message": reply.message,
             "problem": reply.problem,
+            "action": reply.action,
         }
         self.send(self._last_answer, None if reply.file is None else [reply.file])

@@ -1,9 +1,12 @@
 """The queue: a page of seeds, one seed in detail, and decisions on them."""
 
+import math
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
+from ...core.decisions import Marks, marks_after
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.seeds import Liveness
@@ -12,6 +15,7 @@ from ...stages import decide as decisions
 from ...stages.collection import open_collection
 from ...store import review
 from ...store.database import Row
+from ...store.marks import latest_standing, lines_about
 from ..charts import CLASS_NAMES
 from ..markup import render
 from ..scopes import scope_of
@@ -112,14 +116,19 @@ def detail(folder: Folder, fields: Fields) -> Reply:
 
 
 def decide(folder: Folder, fields: Fields) -> Reply:
-    """On the `seeds` named, or on all that a `filter` matches."""
+    """On the `seeds` named, or on all that a `filter` matches, unless they have changed since they were seen.
+
+    The page says what it has `seen` of named seeds. For a filter, it gives the `revision` at which it was
+    drawn and its own `actions`.
+    """
     if "filter" in fields:
         wanted = read_filter(fields["filter"])
         if "ordering" in fields and fields["ordering"] != _ordering(review.ranking_in_force(folder)):
             raise UsageError("The seeds have been ranked again since you selected them. Select them again.")
-        seeds = review.matching_seeds(folder, wanted)
+        revisions = review.matching_seeds(folder, wanted)
+        seeds, seen = list(revisions), _as_drawn(folder, revisions, fields)
     else:
-        seeds = fields["seeds"]
+        seeds, seen = fields["seeds"], fields.get("seen")
     if not seeds:
         return Reply(message="No seed there is left to decide.")
     outcome = decisions.decide(
@@ -131,15 +140,31 @@ def decide(folder: Folder, fields: Fields) -> Reply:
         add_tags=fields.get("add_tags", ()),
         remove_tags=fields.get("remove_tags", ()),
         scope=fields.get("scope"),
+        seen=seen,
     )
-    reply = Reply(data=outcome.counts).telling(outcome)
+    reply = Reply(data=outcome.counts | {"refused": outcome.refused}).telling(outcome)
     site = fields.get("filter", {}).get("site")  # whose rows are about to leave the page
     return replace(reply, message=f"{site}: {reply.message}") if site else reply
 
 
-def undo(folder: Folder, _fields: Fields) -> Reply:
-    outcome = decisions.undo(folder.root)
-    return Reply(data=outcome.counts).telling(outcome)
+def _as_drawn(folder: Folder, revisions: Mapping[str, int], fields: Fields) -> dict[str, Marks]:
+    """The marks that the page knows of, for each seed that has changed since it was drawn."""
+    drawn, own = fields.get("revision", math.inf), set(fields.get("actions", ()))
+    history = lines_about(folder, (seed for seed, revision in revisions.items() if revision > drawn))
+    return {
+        seed: marks_after([line for line in lines if line["line"] <= drawn or line["action"] in own])
+        for seed, lines in history.items()
+    }
+
+
+def undo(folder: Folder, fields: Fields) -> Reply:
+    """The last of the page's own `actions` that stands."""
+    if (action := latest_standing(folder, fields["actions"])) is None:
+        return Reply(
+            message="Nothing that was done in this browser tab is left to undo. History has the rest."
+        )
+    outcome = decisions.undo(folder.root, action)
+    return Reply(data=outcome.counts | {"undone": action}).telling(outcome)
 
 
 def learn(folder: Folder, _fields: Fields) -> Reply:
@@ -148,4 +173,4 @@ def learn(folder: Folder, _fields: Fields) -> Reply:
 
 
 _CALLS = (frame, page, standing, detail, decide, undo, learn)
-TAB = Tab({call.__name__: call for call in _CALLS}, scripts=("queue.js", "queue_input.js"))
+TAB = Tab({call.__name__: call for call in _CALLS}, scripts=("marks.js", "queue.js", "queue_input.js"))

@@ -11,6 +11,7 @@ from ...core.errors import SeedloftError, UsageError
 from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...stages.collection import disk_errors_explained
+from ...stages.decide import Recorded
 
 Fields = Mapping[str, Any]
 
@@ -24,12 +25,14 @@ class Reply:
     message: str = ""
     problem: str = ""
     file: bytes | None = None  # to download, under the name data["filename"]
+    action: str | None = None  # the id of what the call added to decisions.jsonl
 
     def telling(self, outcome: Outcome) -> Self:
         # A stage's advice on which command to run next is for the terminal.
         summary = [line for line in outcome.summary if not line.startswith("To re-rank")]
         message = " ".join([*summary, *outcome.warnings])
-        return replace(self, message=message, problem=" ".join(outcome.failures))
+        action = outcome.action if isinstance(outcome, Recorded) else None
+        return replace(self, message=message, problem=" ".join(outcome.failures), action=action)
 
 
 @dataclass(frozen=True, slots=True)

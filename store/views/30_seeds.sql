@@ -27,24 +27,57 @@ JOIN seed_members m USING (page_key)
 JOIN social_posts post ON post.id = s.post_id
 LEFT JOIN social_posts root ON root.id = s.thread_id;
 
+-- A row for each page that a line speaks for: its own, and those that had merged with it when it was written.
+-- A line names those. If it is too old to, they are told by when their redirects were fetched.
 -- What an undoing put back was right for its seed then, but would wipe the marks of one that it has merged with since.
 CREATE OR REPLACE VIEW seed_log AS
+WITH redirected AS (
+    SELECT page_key, landed_key, record_id, unnest(addresses) AS url
+    FROM seed_pages JOIN shared_pages USING (page_key) WHERE landed_key <> page_key
+), merges AS (
+    SELECT page_key, landed_key AS seed, min(greatest(hop.fetched_at, landing.fetched_at)) AS merged_at
+    FROM redirected r
+    JOIN fetches hop ON hop.url = r.url AND hop.status < 400 AND starts_with(hop.warc_file, 'score-')
+    JOIN fetches landing ON landing.record_id = r.record_id
+    GROUP BY ALL
+), merged_pages AS (
+    SELECT seed, page_key, merged_at FROM merges UNION SELECT seed, seed, NULL FROM merges
+), lines AS (
+    FROM decision_log
+    UNION ALL
+    SELECT d.* REPLACE (other.page_key AS page_key, true AS merged) FROM decision_log d
+    JOIN merged_pages own ON own.page_key = d.page_key
+    JOIN merged_pages other ON other.seed = own.seed AND other.page_key <> own.page_key
+    WHERE d.merged IS NULL AND d.decided_at > greatest(own.merged_at, other.merged_at)
+      AND other.page_key IN (SELECT page_key FROM decision_log)
+)
 SELECT coalesce(p.landed_key, page_key) AS seed, d.*, undoes IS NULL AND undone IS NULL AS stands
-FROM decision_log d
+FROM lines d
 LEFT JOIN seed_pages p USING (page_key)
 LEFT JOIN (SELECT DISTINCT undoes AS undone FROM decision_log) ON undone = action;
 
 -- Of each mark, the latest line that sets it: arg_max passes over nulls.
+CREATE OR REPLACE VIEW page_marks AS
+SELECT seed, page_key, arg_max(decision, turn) AS decision, arg_max(note, turn) AS note, arg_max(tags, turn) AS tags,
+       arg_max(scope, turn) AS scope, arg_max(added, turn) AS added, max(line) AS revision,
+       max(turn) FILTER (decision IS NOT NULL) AS decision_line, max(turn) FILTER (scope IS NOT NULL) AS scope_line
+FROM (SELECT *, CASE WHEN stands THEN line END AS turn FROM seed_log) GROUP BY seed, page_key;
+
+-- The marks of pages that have merged, of which none is dropped: accept sorts before reject, and that before reset.
+-- core.decisions.marks_after says the same in Python.
 CREATE OR REPLACE VIEW seed_marks AS
-SELECT seed, arg_max(decision, turn) AS decision, arg_max(note, turn) AS note, arg_max(tags, turn) AS tags,
-       arg_max(scope, turn) AS scope, arg_max(added, turn) AS added, max(line) AS revision
-FROM (SELECT *, CASE WHEN stands THEN line END AS turn FROM seed_log) GROUP BY seed;
+SELECT seed, min(decision) AS decision,
+       array_to_string(list_sort(list_distinct(list(nullif(note, '')))), chr(10)) AS note,
+       CASE WHEN count(DISTINCT tags) FILTER (len(tags) > 0) > 1
+            THEN list_sort(list_distinct(flatten(list(coalesce(tags, []))))) ELSE max(tags) END AS tags,
+       arg_max(nullif(scope, ''), scope_line) AS scope, bool_or(added) AS added, max(revision) AS revision,
+       max(decision_line) FILTER (decision = 'accept') AS accept_line,
+       max(decision_line) FILTER (decision = 'reject') AS reject_line
+FROM page_marks GROUP BY seed;
 
 CREATE OR REPLACE VIEW decisions AS
-SELECT seed, url, decision || 'ed' AS decision, curator, decided_at FROM decision_log
-JOIN (SELECT seed, max(line) AS line FROM seed_log WHERE stands AND decision IS NOT NULL GROUP BY seed)
-    USING (line)
-WHERE decision <> 'reset';
+SELECT seed, url, d.decision || 'ed' AS decision, curator, decided_at
+FROM seed_marks JOIN decision_log d ON line = coalesce(accept_line, reject_line) WHERE merged IS NOT TRUE;
 
 -- A link that redirects to a withheld page would lead a crawler there, so it is withheld too.
 CREATE OR REPLACE VIEW withheld_seeds AS
@@ -65,20 +98,26 @@ WITH shared AS (
            list_sort(list_distinct(flatten(list(post_classes)))) AS post_classes,
            count(DISTINCT post_id) AS times_shared, min(shared_at) AS first_shared_at
     FROM seed_shares GROUP BY seed
+), named AS (
+    SELECT line, url || coalesce(' by ' || curator, '') AS words FROM decision_log WHERE merged IS NOT TRUE
+), marks AS (
+    SELECT m.*, 'accepted as ' || yes.words || ', but rejected as ' || no.words AS clash
+    FROM seed_marks m LEFT JOIN named yes ON yes.line = accept_line LEFT JOIN named no ON no.line = reject_line
 )
 SELECT seed, chosen.url, chosen.site, coalesce(variants, []) AS variants,
        coalesce(post_classes, []) AS post_classes, coalesce(times_shared, 0) AS times_shared, first_shared_at,
-       s.rank, s.score, coalesce(s.flags, []) || CASE WHEN watch.flag IS NULL THEN [] ELSE [watch.flag] END AS flags,
+       s.rank, s.score, coalesce(s.flags, []) || CASE WHEN watch.flag IS NULL THEN [] ELSE [watch.flag] END
+           || CASE WHEN clash IS NULL THEN [] ELSE ['clash'] END AS flags,
        watch.flag_reason, watch.flagged_since, s.duplicate_of,
        nullif(m.decision, 'reset') || 'ed' AS decision, nullif(m.note, '') AS note, coalesce(m.tags, []) AS tags,
-       nullif(m.scope, '') AS scope, coalesce(m.added, false) AS added, coalesce(m.revision, 0) AS revision,
+       nullif(m.scope, '') AS scope, coalesce(m.added, false) AS added, coalesce(m.revision, 0) AS revision, clash,
        w.seed IS NOT NULL AS withheld, p.liveness, p.liveness_detail,
        p.title, p.description, p.text, p.language, p.published, p.blog,
        copied.recovered_from, f.fetched_at, f.warc_file, f.warc_offset, f.record_id
 FROM seed_faces chosen
 LEFT JOIN shared USING (seed)
 LEFT JOIN seed_scores s USING (seed)
-LEFT JOIN seed_marks m USING (seed)
+LEFT JOIN marks m USING (seed)
 LEFT JOIN withheld_seeds w USING (seed)
 LEFT JOIN seed_pages p USING (page_key)
 LEFT JOIN seed_watches watch ON watch.url = chosen.url

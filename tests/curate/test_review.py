@@ -223,7 +223,7 @@ def test_seeds_added_by_hand_join_the_queue_and_a_mistake_stays_in_the_form(own)
     fields = {"urls": "new.example/a\r\n\r\nnot an address", "note": "", "tags": "mine", "scope": "prefix"}
     reply = adding.TAB.answer(own, "add", fields)
     assert reply.html is None
-    assert reply.problem.startswith("not an address is not a web address")
+    assert reply.problem.startswith("line 3: there is no web address in `not an address`")
     [mark] = ask(seeds, own, "page", filter={"flag": "added by hand"}).data["marks"]
     assert (mark["decision"], mark["tags"], mark["scope"]) == ("accepted", ["mine"], "prefix")
     detail = ask(seeds, own, "detail", seed=mark["seed"])

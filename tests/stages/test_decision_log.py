@@ -16,6 +16,7 @@ from seedloft.stages.withhold import lift, withhold
 from support.collections import new_collection, share
 
 OPEN, SECRET = "http://news.example/open", "http://news.example/secret"
+NOTE = '<meta charset=koi8-r>\ncafé "水" {a}\\'
 WHEN = '"decided_at":"2024-05-01T10:00:00+00:00"'
 
 
@@ -24,7 +25,7 @@ def decided(tmp_path_factory):
     """Its log has lines of several kinds, and ends with a takedown."""
     path = new_collection(tmp_path_factory.mktemp("decided") / "c")
     share(path, OPEN, SECRET)
-    decide(path, "accept", [OPEN], note='café "水" {a}\\\n', tags=["x", "y}"], scope="host")
+    decide(path, "accept", [OPEN], note=NOTE, tags=["x", "y}"], scope="host")
     withhold(path, [SECRET], reason="court order")
     return path
 
@@ -78,6 +79,7 @@ def test_every_start_of_a_line_is_torn_and_no_slip_within_one_is(decided):
     "edit",
     [
         lambda saved: saved.rstrip().replace(b"court order", b'court order "Smith"'),
+        lambda saved: saved.replace(b"court", b"proc\xe8s"),
         lambda saved: saved[:-30],  # as a crash would leave it, but the line was once whole
     ],
 )
@@ -133,6 +135,6 @@ def test_a_torn_line_is_told_of_and_kept(log, caplog):
 def test_a_takedown_holds_however_the_file_was_saved(log, save):
     log.write_bytes(save(log.read_bytes()))
     (log.parent / "collection.duckdb").unlink()
-    assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, 'café "水" {a}\\')]
+    assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, NOTE)]
     undo(log.parent)
     assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, None)]

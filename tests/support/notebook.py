@@ -27,8 +27,9 @@ def notebook(collection, *options):
             page.on("websocket", lambda socket: asked.append(socket.url))
             page.on("pageerror", lambda error: errors.append(error.stack or error.message))
             page.goto(address := server.stdout.readline().strip())
+            page.server = server  # for a test to stop
             yield page
-            assert not errors, errors  # now, since a page whose server has gone does meet some
+            assert server.poll() is not None or not errors, errors  # without its server a page meets some
         finally:
             server.terminate()
     assert urlsplit(address).hostname == "127.0.0.1"

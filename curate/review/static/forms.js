@@ -48,7 +48,9 @@ function draw(model, el) {
   content.addEventListener("change", ({ target }) => {
     if ("live" in target.dataset) send("show", fieldsOf(target.form));
   });
-  send("show", {});
+  send("show", {}).then(() => {
+    if (session.refusals.length) say(status, "A change was not saved. The Queue tab says why.", true);
+  });
 }
 
 export default widget(draw);

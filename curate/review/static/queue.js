@@ -1,17 +1,12 @@
 // The queue's cursor, selection and actions. Python draws the rows; marks are painted here, as text.
 
-const DECIDED = { accept: "accepted", reject: "rejected", reset: null };
-const number = (count) => count.toLocaleString("en");
-
 class Queue {
   rows = [];
   at = 0;
-  marks = new Map();
+  marks = new Map(); // by seed, as last known to be saved
   allMatching = false; // the selection reaches beyond this page
   byMouse = false;
   loading = 0;
-  unsaved = 0;
-  trail = []; // where each change was made, for an undo to go back to
 
   constructor(root, call, status) {
     Object.assign(this, { root, call, status, find: (selector) => root.querySelector(selector) });
@@ -21,10 +16,16 @@ class Queue {
   get row() { return this.rows[this.at]; }
   get ticked() { return this.rows.filter((row) => row.querySelector("input").checked); }
   // Working through the undecided, “the page” is what is left of it: a wider choice would overrule the rest.
-  get remaining() { return this.rows.filter((row) => this.page.filter.decision !== "undecided" || !row.dataset.decision); }
+  get remaining() { return this.rows.filter((row) => this.page.filter.decision !== "undecided" || !this.decisionOn(row)); }
   get targets() { return this.ticked.length ? this.ticked : this.rows.slice(this.at, this.at + 1); }
   get filter() { return Object.fromEntries(new FormData(this.filters)); }
 
+  get unsaved() { return session.pending.length; }
+
+  pendingOn(seed) { return session.pending.filter((change) => change.seeds.includes(seed)); }
+  // The curator goes by the saved marks, and by their own changes that are on the way.
+  shown(seed) { return this.pendingOn(seed).reduce((marks, { fields }) => after(marks, fields), this.marks.get(seed) ?? {}); }
+  decisionOn(row) { return this.shown(row.dataset.seed).decision; }
   indexOf(seed) { return this.rows.findIndex((row) => row.dataset.seed === seed); }
 
   // Where the curator was survives a reload, and a visit to another tab.
@@ -37,6 +38,7 @@ class Queue {
   }
 
   start() {
+    session.onChange = () => this.paintMarks();
     this.returnTo(JSON.parse(sessionStorage.getItem(this.memory)) ?? {});
     this.list.focus({ preventScroll: true });
   }
@@ -107,14 +109,11 @@ class Queue {
     }, 200);
   }
 
-  paint({ marks, tags, seeds, accepted, rejected }) {
+  paint({ marks, tags, seeds, accepted, rejected, clashes }) {
     this.marks = new Map(marks.map((mark) => [mark.seed, mark]));
-    for (const row of this.rows) {
-      const { decision, note, tags = [], scope } = this.marks.get(row.dataset.seed) ?? {};
-      this.paintDecision(row, decision);
-      const words = [...tags.map((tag) => `#${tag}`), scope && `scope: ${scope}`, note && `✎ ${note}`];
-      row.querySelector(".marks").replaceChildren(...words.filter(Boolean).map((text) => element("bdi", "mark", text)));
-    }
+    this.paintMarks();
+    const counted = `${number(clashes)} ${clashes === 1 ? "clash" : "clashes"}`;
+    Object.assign(this.find("[data-do=showClashes]"), { hidden: !clashes, textContent: `${counted} to settle` });
     this.listTags(tags);
     this.decided = accepted + rejected;
     this.find(".tally").textContent =
@@ -122,10 +121,37 @@ class Queue {
     Object.assign(this.find("progress"), { max: seeds || 1, value: accepted + rejected });
   }
 
-  paintDecision(row, decision) {
-    row.dataset.decision = decision ?? "";
-    row.querySelector("[data-do=accept]").ariaPressed = String(decision === "accepted");
-    row.querySelector("[data-do=reject]").ariaPressed = String(decision === "rejected");
+  paintMarks() {
+    for (const row of this.rows) this.paintRow(row);
+    this.find(".alarm span").textContent = session.refusals.join("\n");
+    this.find(".alarm").hidden = !session.refusals.length;
+    this.find(".late strong").textContent = notSaved(this.unsaved);
+    this.find(".late").hidden = !(session.isLate && this.unsaved);
+  }
+
+  // Only what is known to be saved looks saved.
+  paintRow(row) {
+    const { seed } = row.dataset;
+    const [marks, pending, draft] = [this.shown(seed), this.pendingOn(seed), this.draftOn(seed)];
+    const isDeciding = pending.some(({ fields }) => fields.decision);
+    row.dataset.decision = isDeciding ? "" : marks.decision ?? "";
+    row.classList.toggle("pending", pending.length > 0);
+    row.querySelector(".badge.unsaved").hidden = !pending.length;
+    for (const name of ["accept", "reject"]) {
+      const pressed = marks.decision === DECIDED[name] && (isDeciding ? "mixed" : true);
+      row.querySelector(`[data-do=${name}]`).ariaPressed = String(pressed);
+    }
+    const clash = marks.clash ? `Decisions clash: ${marks.clash}. Accept or reject it to settle that.` : "";
+    Object.assign(row.querySelector(".clash"), { textContent: clash, hidden: !clash });
+    row.querySelector(".marks").replaceChildren(
+      ...(draft ? [element("bdi", "mark unsaved", "What you typed is not saved: N shows it")] : []),
+      ...inWords(marks).map((text) => element("bdi", "mark", text)),
+    );
+  }
+
+  draftOn(seed) {
+    const [draft, now] = [session.drafts[seed] ?? {}, asTyped(this.shown(seed))];
+    return Object.keys(draft).some((name) => draft[name].trim() !== now[name].trim()) ? draft : null;
   }
 
   listTags(tags) {
@@ -151,19 +177,32 @@ class Queue {
     this.find("[data-do=next]").disabled = last >= matching || !matching;
   }
 
-  async save(name, fields) {
-    this.unsaved += 1;
+  // `change` has the `fields` to send, the `seeds` on this page that it bears on, and what was `typed` for each.
+  async save(name, change) {
+    session.pending.push(change);
+    session.onChange();
     say(this.status, "Saving…");
-    const reply = await this.call(name, fields);
-    if (reply.problem) {
-      this.find(".alarm span").textContent = `A change was not saved. ${reply.problem}`;
-      this.find(".alarm").hidden = false;
+    const needsActions = name === "undo" || change.fields.filter;
+    const reply = await this.call(name, () => ({ ...change.fields, actions: needsActions ? session.actions : [] }));
+    session.pending.splice(session.pending.indexOf(change), 1);
+    const failed = reply.data.refused ?? (reply.problem ? change.seeds : []);
+    for (const seed of change.seeds) {
+      const isSaved = !failed.includes(seed) && (reply.action || !reply.problem);
+      if (isSaved) this.marks.set(seed, after(this.marks.get(seed) ?? {}, change.fields));
+      else if (change.typed?.[seed]) session.drafts[seed] = { ...session.drafts[seed], ...change.typed[seed] };
     }
-    if (--this.unsaved) say(this.status, `Saving ${this.unsaved} more…`);
-    return reply.data;
+    if (reply.problem) {
+      const { note, tags, add_tags } = change.fields;
+      const typed = [note, tags, add_tags].filter(Boolean).map((text) => `“${text}”`).join(" and ");
+      const what = reply.action ? "Part of a change" : "A change";
+      session.refusals.push(`${what} was not saved. ${reply.problem}${typed && ` You had typed ${typed}.`}`);
+    }
+    session.onChange();
+    if (this.unsaved) say(this.status, `Saving ${this.unsaved} more…`);
+    return reply;
   }
 
-  // The page runs ahead of the disk, and is set right from it once every change has been answered.
+  // The page is set right from the disk once every change has been answered.
   // Tells whether more was decided or taken back than this page shows.
   async repaint() {
     const rows = this.rows;
@@ -176,17 +215,17 @@ class Queue {
     return offPage() !== before;
   }
 
-  change(fields) {
+  change(fields, seeds = [], typed = null) {
     const place = this.place;
-    const work = this.save("decide", fields).then(({ changed }) => {
-      if (changed) this.trail.push(place);
+    const work = this.save("decide", { fields, seeds, typed }).then(({ action }) => {
+      if (action) session.places[action] = place;
       if (!this.unsaved) return fields.filter ? this.reload() : this.repaint();
     });
     if (fields.filter) this.holding(work);
   }
 
   async takeBack() {
-    const place = (await this.save("undo")).changed ? this.trail.pop() : null;
+    const place = session.places[(await this.save("undo", { fields: {}, seeds: [] })).data.undone];
     if (this.unsaved) return;
     const reachesFurther = await this.repaint();
     const at = this.indexOf(place?.cursor.seed);
@@ -195,22 +234,24 @@ class Queue {
     else await this.reload();
   }
 
-  // `ordering` lets Python refuse a filter whose scores are no longer those that were seen.
-  named(rows) {
-    const { filter, ordering } = this.page;
-    return this.allMatching ? { filter, ordering } : { seeds: rows.map((row) => row.dataset.seed) };
+  // With what the curator has seen of them, so that Python can refuse to replace anything newer.
+  // `ordering` lets it refuse a filter whose scores have changed.
+  named(seeds, allMatching) {
+    const { filter, ordering, revision } = this.page;
+    if (allMatching) return { filter, ordering, revision };
+    return { seeds, seen: Object.fromEntries(seeds.map((seed) => [seed, asLogged(this.shown(seed))])) };
   }
 
   decide(decision, only = null) {
     const rows = only ? [only] : this.targets;
     if (!rows.length) return;
     if (this.ticked.includes(rows[0]) && only) this.select(this.ticked.filter((row) => row !== only));
-    const named = only ? { seeds: [only.dataset.seed] } : this.named(rows);
-    this.change({ decision, ...named });
-    for (const row of rows) this.paintDecision(row, DECIDED[decision]);
+    const seeds = rows.map((row) => row.dataset.seed);
+    const named = this.named(seeds, this.allMatching && !only);
+    this.change({ decision, ...named }, seeds);
     if (!only) this.select([]);
     if (decision === "reset" || named.filter) return;
-    const next = this.rows.findIndex((row, index) => index >= this.at && !row.dataset.decision);
+    const next = this.rows.findIndex((row, index) => index >= this.at && !this.decisionOn(row));
     if (this.page.filter.decision !== "undecided") this.down();
     else if (next >= 0) this.move(next);
     else if (!this.ticked.length) this.next();
@@ -218,7 +259,7 @@ class Queue {
 
   // A whole site or micro-collection. What was decided one by one stays.
   decideAll(decision, filter) {
-    this.change({ decision, filter: { ...filter, decision: "undecided" } });
+    this.change({ decision, filter: { ...filter, decision: "undecided" }, revision: this.page.revision });
   }
 
   narrow(values) {
@@ -238,6 +279,7 @@ class Queue {
   acceptGroup({ group }) { this.decideAll("accept", { group }); }
   rejectGroup({ group }) { this.decideAll("reject", { group }); }
   showSite() { if (this.row) this.narrow({ site: this.row.dataset.site }); }
+  showClashes() { this.narrow({ decision: "", flag: "clash" }); }
   down() { this.at + 1 < this.rows.length ? this.move(this.at + 1) : this.next(); }
   up() { this.at > 0 ? this.move(this.at - 1) : this.previous(); }
   next() { if (!this.find("[data-do=next]").disabled) this.load({ after: +this.rows.at(-1).dataset.place }); }
@@ -245,7 +287,7 @@ class Queue {
   open() { this.row?.querySelector(".title a")?.click(); }
   search() { this.filters.elements.text.select(); }
   help() { this.find(".keys").showModal(); }
-  dismiss() { this.find(".alarm").hidden = true; }
+  dismiss() { session.refusals = []; this.paintMarks(); }
   tickPage() { this.select(this.remaining.every((row) => this.ticked.includes(row)) ? [] : this.remaining); }
   tickAll() { this.select(this.remaining.length ? this.remaining : this.ticked, true); }
 
@@ -289,22 +331,31 @@ class Queue {
     if (!(await this.call("learn")).problem) this.load();
   }
 
-  // For one seed the form holds what is there. For several, what is left empty stays as it is.
+  // For one seed the form holds what is there, or what could not be saved.
+  // For several, what is left empty stays as it is.
   annotate() {
     const rows = this.targets;
     if (!rows.length) return;
-    const [dialog, form, named] = [this.find(".annotate"), this.find(".annotate form"), this.named(rows)];
-    const several = rows.length > 1 || this.allMatching;
-    const { note, tags = [], scope } = (!several && this.marks.get(rows[0].dataset.seed)) || {};
-    const before = { note: note ?? "", tags: tags.join(", "), remove_tags: "", scope: scope ?? "" };
-    for (const [name, value] of Object.entries(before)) form.elements[name].value = value;
+    const seeds = rows.map((row) => row.dataset.seed);
+    const [dialog, form] = [".annotate", ".annotate form"].map(this.find);
+    const [named, several] = [this.named(seeds, this.allMatching), rows.length > 1 || this.allMatching];
+    const [marks, draft] = several ? [{}, null] : [this.shown(seeds[0]), this.draftOn(seeds[0])];
+    const before = { ...asTyped(marks), remove_tags: "" };
+    for (const [name, value] of Object.entries({ ...before, ...draft })) form.elements[name].value = value;
     dialog.classList.toggle("several", several);
+    dialog.querySelector(".draft").hidden = !draft;
+    dialog.querySelector(".draft bdi").textContent = inWords(marks).join("\n") || "nothing";
     dialog.querySelector("h2").textContent =
       several ? this.find(".chosen").textContent : rows[0].querySelector(".title").textContent;
-    form.onsubmit = () => {
+    form.onsubmit = ({ submitter }) => {
+      if (!several) delete session.drafts[seeds[0]];
       const changed = [...new FormData(form)].filter(([name, value]) => value !== before[name]);
-      const { tags, ...marks } = Object.fromEntries(changed);
-      if (changed.length) this.change({ ...named, ...marks, [several ? "add_tags" : "tags"]: tags });
+      if (!changed.length || submitter?.value === "discard") return this.paintMarks();
+      const { tags, ...others } = Object.fromEntries(changed);
+      const fields = { ...named, ...others, [several ? "add_tags" : "tags"]: tags };
+      const names = TYPED.filter((name) => changed.some(([field]) => field.endsWith(name)));
+      const typedFor = (seed) => Object.entries(asTyped(after(this.shown(seed), fields))).filter(([name]) => names.includes(name));
+      this.change(fields, seeds, Object.fromEntries(seeds.map((seed) => [seed, Object.fromEntries(typedFor(seed))])));
     };
     dialog.showModal();
   }

@@ -36,6 +36,9 @@ function onKey(queue, event) {
   queue[action]();
 }
 
+// A click on a pressed button clears the decision, but on a clash it confirms it.
+const isLetGo = (queue, row, button) => button.ariaPressed !== "false" && !queue.shown(row.dataset.seed).clash;
+
 function onClick(queue, event) {
   const { target } = event;
   const [row, button] = [target.closest(".row"), target.closest("[data-do]")];
@@ -45,7 +48,7 @@ function onClick(queue, event) {
   queue.byMouse = true;
   if (row) queue.move(queue.rows.indexOf(row));
   if (row && target.matches("input")) queue.select(queue.ticked);
-  else if (row && button?.ariaPressed) queue.decide(button.ariaPressed === "true" ? "reset" : button.dataset.do, row);
+  else if (row && button?.ariaPressed) queue.decide(isLetGo(queue, row, button) ? "reset" : button.dataset.do, row);
   else if (button) queue[button.dataset.do](button.dataset.group ? button.dataset : undefined);
   if ((row || button) && !queue.find("dialog[open]")) queue.list.focus({ preventScroll: true });
 }
@@ -73,7 +76,6 @@ function listen(queue, signal) {
   });
   queue.root.addEventListener("click", (event) => onClick(queue, event));
   document.addEventListener("keydown", (event) => onKey(queue, event), { signal, capture: true });
-  addEventListener("beforeunload", (event) => queue.unsaved && event.preventDefault());
 }
 
 function draw(model, el) {
