@@ -7,13 +7,15 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from ..core.progress import Outcome, Progress
+from ..core.redaction import redact
 from ..core.wording import printable
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 def show(message: str, file: TextIO | None = None) -> None:
-    print(printable(message), file=file or sys.stderr, flush=True)
+    """Standard error often goes to a log, so it shows no password or token. Other files get data."""
+    print(printable(message if file else redact(message)), file=file or sys.stderr, flush=True)
 
 
 def show_outcome(outcome: Outcome, file: TextIO | None = None) -> None:
@@ -67,7 +69,7 @@ class BarProgress(Progress):
 
     def begin(self, label: str, total: int | None = None) -> None:
         self.bars.remove_task(self._task)
-        self._task = self.bars.add_task(printable(label), total=total, count="")
+        self._task = self.bars.add_task(printable(redact(label)), total=total, count="")
         self._total, self._done = total, 0
 
     def advance(self, count: int = 1) -> None:
@@ -77,7 +79,7 @@ class BarProgress(Progress):
 
     def say(self, message: str) -> None:
         self.bars.console.print(
-            printable(message), markup=False, highlight=False, emoji=False, soft_wrap=True
+            printable(redact(message)), markup=False, highlight=False, emoji=False, soft_wrap=True
         )
 
 

@@ -21,7 +21,7 @@ _PASSWORD = re.compile(
     r"""|[\w.@%+~-]++:(?!\d*+[/?#])[^\s@<>"]{1,200}+@))(?=[\w\[%])"""
 )
 _ESCAPED_PASSWORD = re.compile(
-    r"(%2F%2F)(?:(?!%2F|%3[AF])[\w.%+~-])*+%3A(?:(?!%2F|%3F)[\w.%+~!*-])*%40", re.I
+    r"(%2F%2F)(?>(?:(?!%2F|%3[AF])[\w.%+~-])*)%3A(?:(?!%2F|%3F)[\w.%+~!*-])*%40", re.I
 )
 # With no scheme, only the path tells it from "email:ann@example.org".
 _TYPED_PASSWORD = re.compile(r"""(?<![^\s“"'(])(?!mailto:)[\w.-]++:[^\s/@]{1,200}+@(?=[\w.-]++(?::\d+)?/)""")
@@ -45,6 +45,9 @@ _REST = r"""(?:\[[^\s\[\]]{0,200}+\]|[^\s<>"“”\]])"""
 _URL = re.compile(rf"(?:https?://{_REST}+|{_HOST}(?:[/?]{_REST}*)?)(?<![.,;:!?)'…])", re.I)
 _SCHEME = re.compile(r"https?://", re.I)
 _MOST_NESTED = 8
+_AFTER_HOST = re.compile(r"^((?>(?:https?://)?)[^/?#]*+)[/?#].+", re.I)
+# As a search names one.
+_ACCOUNT = re.compile(r"(?<![\w/])(@|from:|author[:_]|/?u/|did:)[\w.@:-]*\w", re.I)
 
 
 def redact(value: T, withheld: Container[str] = (), mask: str = WITHHELD_URL) -> T:
@@ -71,6 +74,15 @@ def without_passwords(value: T) -> T:
     for login in logins:  # a link's words often repeat its URL, less the scheme
         value = _each_text(value, methodcaller("replace", login, ""))
     return value
+
+
+def sites_only(text: str) -> str:
+    """With each URL cut after its host, and no account's name. For logs that can never be edited."""
+    return _ACCOUNT.sub(r"\1…", replace_urls(text, lambda url: _AFTER_HOST.sub(r"\1/…", url)))
+
+
+def has_url(text: str) -> bool:
+    return _URL.search(text) is not None
 
 
 def replace_urls(text: str, replacement: Callable[[str], str]) -> str:

@@ -15,8 +15,9 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 from tomlkit.items import Array
 
+from .decoding import decode_saved
 from .errors import UsageError
-from .files import decode_saved, write_whole
+from .files import write_whole
 from .folder import Folder
 from .redaction import without_passwords
 from .settings import Settings, cannot_be

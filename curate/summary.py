@@ -1,10 +1,9 @@
-"""The report's summary as Markdown, in which text from the web stays text."""
+"""The report's summary as Markdown, for Prefect's history. It names sites, and no page or title."""
 
 import re
 from pathlib import Path
-from urllib.parse import quote
 
-from ..core.urls import web_url
+from ..core.redaction import redact, sites_only
 from ..core.wording import counted, printable
 from ..stages.collection import open_collection
 from ..store.database import Row
@@ -24,7 +23,7 @@ def summary_markdown(directory: str | Path) -> str:
     sections = {
         "From posts to captures": [f"- {step.name}: {step.total:,}" for step in seen.funnel],
         "Top seeds": [f"{place}. {_seed(seed)}" for place, seed in enumerate(seen.seeds, 1)],
-        "Blogs": [f"- {_link(blog['blog'], blog['title'])}: {_held(blog)}" for blog in seen.blogs],
+        "Blogs": [f"- {_text(blog['blog'])}: {_held(blog)}" for blog in seen.blogs],
         "Failures": [
             *([f"- {counted(not_live, 'seed')} not live when checked"] if not_live else []),
             *(f"- {_text(problem, 500)}" for problem in seen.run_problems),
@@ -39,7 +38,7 @@ def summary_markdown(directory: str | Path) -> str:
 
 def _seed(seed: Row) -> str:
     score = "" if seed["score"] is None else f", score {seed['score']:.2f}"
-    return f"{_link(seed['url'], seed['title'])} ({_text(seed['site'])}{score})"
+    return f"A page of {_text(seed['site'])}{score}"
 
 
 def _held(blog: Row) -> str:
@@ -49,11 +48,4 @@ def _held(blog: Row) -> str:
 
 
 def _text(text: str, longest: int = 200) -> str:
-    return _PUNCTUATION.sub(r"\\\g<0>", shortened(printable(text), longest))
-
-
-def _link(url: str, title: str | None) -> str:
-    words = _text(title or "") or _text(url)
-    if (address := web_url(url)) is None:
-        return words
-    return f"[{words}]({quote(address, safe='%/:?#=&@+,;[]').replace('&', '&amp;')})"
+    return _PUNCTUATION.sub(r"\\\g<0>", shortened(printable(sites_only(redact(text))), longest))

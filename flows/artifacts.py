@@ -1,6 +1,7 @@
 """The report's summary, as an artifact of the flow run."""
 
 import re
+import traceback
 from pathlib import Path
 
 from prefect import get_run_logger
@@ -10,6 +11,7 @@ from ..core.errors import SeedloftError
 from ..core.folder import Folder
 from ..curate.summary import summary_markdown
 from ..stages.timetable import path_mark
+from .redacting import for_history
 
 
 def publish_summary(collection: Path) -> None:
@@ -18,8 +20,8 @@ def publish_summary(collection: Path) -> None:
         markdown = summary_markdown(collection)
         create_markdown_artifact(markdown, _key(collection), "What the collection held after this run")
     except Exception as error:
-        is_unforeseen = not isinstance(error, SeedloftError)
-        get_run_logger().warning(f"No summary was published: {error}", exc_info=is_unforeseen)
+        cause = error if isinstance(error, SeedloftError) else traceback.format_exc()
+        get_run_logger().warning(for_history(f"No summary was published: {cause}"))
 
 
 def _key(collection: Path) -> str:

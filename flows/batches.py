@@ -18,6 +18,7 @@ from ..core.wording import printable
 from ..stages.processes import Pool, WorkerLost
 from ..stages.runner import RETRIES, Runner
 from .outcomes import logged_state, outcome_of
+from .redacting import errors_redacted, for_history
 from .watching import current_watcher
 
 
@@ -50,7 +51,8 @@ class TaskRunner(Runner):
 
 def _named(part: Any, name: str) -> Any:
     current_watcher().tasks_started += 1
-    return part.with_options(task_run_name=lambda: printable(name))  # a string would be taken for a template
+    shown = printable(for_history(name))
+    return part.with_options(task_run_name=lambda: shown)  # a string would be taken for a template
 
 
 def _lost_its_worker(_task: object, _run: object, state: State) -> bool:
@@ -64,27 +66,32 @@ def _lost_its_worker(_task: object, _run: object, state: State) -> bool:
     cache_policy=NO_CACHE,
     persist_result=False,
 )
+@errors_redacted()
 def _batch(attempt: Callable[[], None], report: Callable[[], Outcome]) -> State:
     try:
         attempt()
     except WorkerLost:
         raise
     except SeedloftError as error:
-        get_run_logger().error(str(error))
-        return Failed(message=str(error), data=error)
+        get_run_logger().error(message := for_history(str(error)))
+        return Failed(message=message, data=error)
     outcome = report()
     kinds = {"failed": outcome.failures, "warning": outcome.warnings, "done": outcome.summary}
-    if rows := [{"result": kind, "note": line} for kind, lines in kinds.items() for line in lines]:
+    if rows := [
+        {"result": kind, "note": for_history(line)} for kind, lines in kinds.items() for line in lines
+    ]:
         with suppress(httpx.HTTPError):  # the work is done, and the log tells of it too
             create_table_artifact(rows, description="What came of this batch")
     return logged_state(outcome)
 
 
 @task(name="files", cache_policy=NO_CACHE, persist_result=False)
+@errors_redacted()
 def _files(read: Callable[[], Outcome]) -> State:
     return logged_state(read())
 
 
 @task(name="source", cache_policy=NO_CACHE, persist_result=False)
 async def _source(ask: Callable[[], Awaitable[Outcome]]) -> State:
-    return logged_state(await ask())
+    with errors_redacted():
+        return logged_state(await ask())

@@ -13,9 +13,10 @@ from prefect.settings import get_current_settings
 
 from ..core.folder import Folder
 from ..core.progress import Progress
+from ..core.redaction import redact
 from .served import Served
 from .server import LocalServer
-from .session import cause_of, check_server, quiet_session, without_password
+from .session import cause_of, check_server, quiet_session
 
 POLL_SECONDS = 3
 RUNS_AT_ONCE = max(4, os.cpu_count() or 1)
@@ -32,7 +33,7 @@ def dispatch(
         try:
             for collection in served:
                 collection.open()
-            address = without_password(get_current_settings().ui_url or "")
+            address = redact(get_current_settings().ui_url or "")
             progress.say(f"Watch the runs at {address}{sign_in}. Ctrl-C stops.")
             _keep_going(served, server, progress)
         finally:

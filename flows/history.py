@@ -53,7 +53,7 @@ def _build(path: Path) -> None:
         with Operations.context(migration):
             migration.run_migrations()
         connection.commit()
-        with replacing(path) as scratch:
+        with replacing(path, secret=True) as scratch:
             connection.exec_driver_sql("VACUUM INTO ?", (str(scratch),))
 
 

@@ -6,6 +6,7 @@ from prefect.states import Completed, Failed
 
 from ..core.errors import SeedloftError
 from ..core.progress import Outcome
+from .redacting import for_history
 
 
 class RunFailed(SeedloftError):
@@ -35,7 +36,7 @@ def logged_state(outcome: Outcome) -> State:
         (log.error, outcome.failures),
     ):
         for line in lines:
-            write(line)
+            write(for_history(line))
     return final_state(outcome)
 
 
@@ -43,5 +44,5 @@ def final_state(outcome: Outcome) -> State:
     # Returned and not raised, so that the log shows the message and no traceback.
     if outcome.failures:
         failure = RunFailed(outcome)
-        return Failed(message=str(failure), data=failure)
-    return Completed(message="\n".join(outcome.summary), data=outcome)
+        return Failed(message=for_history(str(failure)), data=failure)
+    return Completed(message=for_history("\n".join(outcome.summary)), data=outcome)

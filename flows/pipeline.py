@@ -1,15 +1,20 @@
 """The flows. Prefect's UI shows their docstrings and builds its forms from their parameters."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, ParamSpec
 
-from prefect import flow
+from prefect import Flow
 from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..stages.plan import stages_to_run
 from ..stages.timetable import ROUTINES
+from .redacting import errors_redacted, for_history
 from .turns import run_in_turn
+
+P = ParamSpec("P")
 
 PACED = ("capture", "harvest")  # the stages that take `due`
 
@@ -18,7 +23,16 @@ def _run_name() -> str:
     return f"{flow_run.flow_name} {Path(flow_run.parameters['collection']).name}"
 
 
-_collection_flow = flow(flow_run_name=_run_name, persist_result=False)
+class _CollectionFlow(Flow[P, State]):
+    def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        """What Prefect stores of a call. The run itself gets the parameters as they were given."""
+        stored = super().serialize_parameters(parameters)
+        lists = (name for name in ("sources", "blogs") if stored.get(name))
+        return stored | {name: [for_history(str(item)) for item in stored[name]] for name in lists}
+
+
+def _collection_flow(function: Callable[P, State]) -> Flow[P, State]:
+    return _CollectionFlow(errors_redacted()(function), flow_run_name=_run_name, persist_result=False)
 
 
 @_collection_flow

@@ -17,6 +17,7 @@ from typing import IO
 from uuid import UUID
 
 from ..core.errors import SeedloftError, StorageError, UsageError
+from ..core.files import OWNER_ONLY, keep_secret
 from .environment import NO_TELEMETRY, loopback_unproxied
 
 STOP_SECONDS = 30
@@ -111,7 +112,8 @@ def password_file() -> Path:
 
 def standing_password() -> str:
     """The same from one start to the next, so that a browser stays signed in."""
-    descriptor = os.open(password_file(), os.O_RDWR | os.O_CREAT, 0o600)
+    keep_secret(password_file())
+    descriptor = os.open(password_file(), os.O_RDWR | os.O_CREAT, OWNER_ONLY)
     with os.fdopen(descriptor, "r+", encoding="utf-8") as file:
         if not (password := file.read().strip()):
             file.write((password := _new_password()) + "\n")

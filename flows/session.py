@@ -19,6 +19,7 @@ from prefect.logging.handlers import APILogWorker
 
 from ..core.errors import SeedloftError, UsageError
 from ..core.progress import Outcome, Progress
+from ..core.redaction import redact
 from .environment import named_server
 from .pipeline import pipeline
 from .server import LocalServer
@@ -124,11 +125,7 @@ def _tasks_recorded(flow_runs: list[UUID], expected: int) -> bool:
 
 
 def _address() -> str:
-    return without_password(named_server() or "")
-
-
-def without_password(address: str) -> str:
-    return re.sub(r"[^/]*@", "", address)
+    return redact(named_server() or "")
 
 
 def cause_of(error: Exception) -> str:

@@ -22,6 +22,7 @@ from .artifacts import publish_summary
 from .batches import TaskRunner
 from .outcomes import RunFailed as RunFailed
 from .outcomes import final_state, logged_state, outcome_of
+from .redacting import errors_redacted
 from .watching import LoggedProgress, current_watcher
 
 STAGES: dict[str, tuple[Callable[..., Outcome], str]] = {
@@ -56,6 +57,7 @@ def combined(outcomes: Mapping[str, Outcome]) -> Outcome:
 
 
 @task(cache_policy=NO_CACHE, persist_result=False)
+@errors_redacted()
 def _run_stage(stage: str, collection: Path, options: dict[str, Any]) -> State:
     log, began = get_run_logger(), datetime.now(UTC)
     progress = LoggedProgress(log, current_watcher().progress)

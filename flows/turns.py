@@ -18,6 +18,7 @@ from ..stages.collection import find_collection, holding
 from ..stages.plan import stages_to_run
 from ..stages.timetable import has_run_since
 from .environment import environment
+from .redacting import history_of
 from .secret_blocks import stored_secrets
 from .tasks import run_stages
 from .watching import LoggedProgress, current_watcher
@@ -29,7 +30,7 @@ def run_in_turn(collection: Path, options_by_stage: Mapping[str, dict[str, Any]]
     with holding(folder.staging / "flow.lock", _say_waiting):
         if (moment := _scheduled_for()) and (reason := _reason_to_skip(folder, options_by_stage, moment)):
             return Completed(name="Skipped", message=reason, data=Outcome([reason]))
-        with environment(stored_secrets() if "collect" in options_by_stage else {}):
+        with environment(stored_secrets() if "collect" in options_by_stage else {}), history_of(collection):
             return run_stages(collection, options_by_stage)
 
 

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from ..core.progress import SILENT, Progress
+from .redacting import for_history
 
 LOG_EVERY_SECONDS = 30
 
@@ -34,7 +35,7 @@ class LoggedProgress(Progress):
 
     def begin(self, label: str, total: int | None = None) -> None:
         self._start(label, total)
-        self._log.info(label)
+        self._log.info(for_history(label))
         self._onward.begin(label, total)
 
     def advance(self, count: int = 1) -> None:
@@ -42,11 +43,11 @@ class LoggedProgress(Progress):
         if self._done == self._total or time.monotonic() - self._logged_at >= LOG_EVERY_SECONDS:
             self._logged_at = time.monotonic()
             of_total = "" if self._total is None else f" of {self._total:,}"
-            self._log.info(f"{self._label}: {self._done:,}{of_total}")
+            self._log.info(f"{for_history(self._label)}: {self._done:,}{of_total}")
         self._onward.advance(count)
 
     def say(self, message: str) -> None:
-        self._log.info(message)
+        self._log.info(for_history(message))
         self._onward.say(message)
 
     def _start(self, label: str, total: int | None) -> None:

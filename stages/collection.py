@@ -2,23 +2,25 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..core.errors import NO_ROOM, StorageError, UsageError, no_room
+from ..core.errors import NO_ROOM, SeedloftError, StorageError, UsageError, no_room
 from ..core.files import keep_secret, meant_by
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import has_url, redact, sites_only
 from ..core.settings import Settings
 from ..core.settings_file import create_settings, read_settings
 from ..core.wording import for_shell
 from ..store import runs
 from ..store.format import check_format
 from ..store.opening import lost_since, open_store
+from ..store.withholdings import withheld
 from .copies import remove_database_scraps
 from .recovery import recover
 
@@ -136,11 +138,29 @@ def recorded(folder: Folder, stage: str) -> Iterator[Outcome]:
         status = "interrupted"
         raise
     except Exception as error:
+        if isinstance(error, SeedloftError):
+            error.args = (_for_logs(folder, [str(error)])[0],)
         outcome.failures.append(str(error))
         raise
     finally:
+        for lines in (outcome.summary, outcome.warnings, outcome.failures):
+            lines[:] = _for_logs(folder, lines)
         with suppress(StorageError):  # on a full disk, the first error is the one to report
             runs.end_run(folder, run_id, status, outcome)
+
+
+def _for_logs(folder: Folder, lines: list[str]) -> list[str]:
+    """What a run says is stored and printed. What is withheld is asked now, as a run can find new names."""
+    if not any(map(has_url, lines)):
+        return redact(lines)
+    try:
+        return redact(lines, withheld(folder))
+    except StorageError:
+        return [sites_only(line) for line in redact(lines)]
+
+
+def withheld_in(directory: str | Path) -> Container[str]:
+    return withheld(open_collection(directory).folder)
 
 
 @contextmanager

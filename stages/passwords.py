@@ -4,11 +4,11 @@ import json
 from contextlib import suppress
 
 import orjson
-from filelock import FileLock
 
 from ..core.errors import UsageError
 from ..core.files import write_whole
 from ..core.folder import Folder
+from ..core.locks import locked
 from ..core.redaction import without_passwords
 from ..core.settings_file import update_settings
 from ..store.passwords import may_hold_passwords, remove_passwords
@@ -20,7 +20,7 @@ def remove_stored_passwords(folder: Folder) -> None:
         return
     with suppress(UsageError):  # every command names a fault in the settings
         update_settings(folder, {})
-    with FileLock(folder.staging / "decisions.lock"):
+    with locked(folder.staging / "decisions.lock"):
         lines = folder.decisions.read_bytes().split(b"\n") if folder.decisions.exists() else []
         if (clean := list(map(_line_without_passwords, lines))) != lines:
             write_whole(folder.decisions, b"\n".join(clean))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock
 
 from ..core.errors import DamagedFile, StorageError
 from ..core.files import OWNER_ONLY, replacing
 from ..core.folder import Folder
 from ..core.forgetting import PERSONAL_FIELDS, is_forgotten
+from ..core.locks import locked
 from ..core.scratch import scratch_folder
 from .database import (
     SMALL_GROUPS,
@@ -96,7 +96,9 @@ def erasure_is_pending(folder: Folder) -> bool:
 
 
 def anything_is_erased(folder: Folder) -> bool:
-    return bool(query(folder, "SELECT 1 FROM social_posts WHERE deleted UNION ALL SELECT 1 FROM forgotten LIMIT 1"))
+    return bool(
+        query(folder, "SELECT 1 FROM social_posts WHERE deleted UNION ALL SELECT 1 FROM forgotten LIMIT 1")
+    )
 
 
 def begin_erasure(folder: Folder) -> None:
@@ -107,7 +109,7 @@ def begin_erasure(folder: Folder) -> None:
 
 def finish_erasure(folder: Folder) -> None:
     """Needs the work lock."""
-    with FileLock(folder.staging / "loader.lock"):
+    with locked(folder.staging / "loader.lock"):
         _rewrite(folder.database)
 
 

@@ -1,4 +1,7 @@
-"""Removing passwords from the URLs in tables that an earlier release filled."""
+"""Keeping URLs' passwords out of the tables, and removing those that an earlier release stored."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import orjson
 
@@ -8,9 +11,22 @@ from .database import TEXTS, Connection, insert, json_list, query, transaction
 from .erasure import note_erasure
 from .schema import write_meta
 
-AS_FETCHED = ("fetches", "requisites")  # their URLs must be those of the WARC records
+_AS_FETCHED = ("fetches", "requisites")  # their URLs must be those of the WARC records
 _PENDING = "passwords"  # the migration to version 2 sets it too
 _SUSPECT = r'(?i)(//|%2F%2F)[^\s"/]*(:|%3A)[^\s"]*(@|%40)'
+
+
+def as_stored(tables: Mapping[str, Sequence[Any]]) -> bytes:
+    """Rows by their tables, as JSON with no passwords."""
+    text = (data := orjson.dumps(tables)).decode()
+    if without_passwords(text) == text:  # far quicker than to ask it of each value
+        return data
+    return orjson.dumps(
+        {
+            table: rows if table in _AS_FETCHED else list(map(without_passwords, rows))
+            for table, rows in orjson.loads(data).items()
+        }
+    )
 
 
 def note_passwords(connection: Connection) -> None:
@@ -28,7 +44,7 @@ def remove_passwords(folder: Folder) -> None:
             "SELECT table_name, has_primary_key FROM duckdb_tables() WHERE database_name = current_database()"
         )
         for table, has_key in tables.fetchall():
-            if table not in AS_FETCHED:
+            if table not in _AS_FETCHED:
                 _remove_from(connection, table, has_key)
         connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [_PENDING])
 

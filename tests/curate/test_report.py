@@ -95,12 +95,11 @@ def test_text_from_the_web_stays_text(page):
     assert MARKUP in texts(page, "#seeds h3")
 
 
-def test_text_from_the_web_stays_text_in_the_summary(made):
+def test_the_summary_is_plain_text_that_names_sites_but_no_page(made):
     tree = Html(MarkdownIt("commonmark").enable("table").render(summary_markdown(made[0])))
     assert_inert(tree)
-    links = {a.text(): a.attrs["href"] for a in tree.css("a")}
-    assert links[MARKUP] == "http://odd.example/a_%28b%29?c=1&copy=2"
-    assert not tree.css("strong, em, li code, table")
+    assert "A page of odd.example" in tree.text() and MARKUP not in tree.text()
+    assert not tree.css("a, strong, em, li code, table")
 
 
 def test_the_report_does_not_overwrite_the_collection(made):

@@ -81,7 +81,7 @@ def test_runs_keep_their_history_and_a_failure_lets_other_stages_finish(prefect,
         "WHERE type = 'markdown' ORDER BY start_time"
     )
     assert first[0] == "pipeline good" and first[1].startswith("seedloft-good-")
-    assert f"[River flood closes the bridge]({PAGE})" in first[2]
+    assert "A page of news" in first[2] and "closes the bridge" not in first[2]
     assert second[0] == "pipeline bad" and "## Failures" in second[2]
     assert not any("127.0.0.1" in target for target in web.asked)
     prefect.wait_for(lambda: not prefect.survivors())
