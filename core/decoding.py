@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from frostwork.encoding import autodetect_encoding
 from w3lib.encoding import html_to_unicode
 
 from .wording import printable
@@ -17,12 +18,12 @@ class NotText(ValueError):
 
 def decode_saved(data: bytes) -> str:
     """With Unix line ends."""
-    return _unix(html_to_unicode(None, data)[1])
+    return _unix(_decoded(data)[1])
 
 
 def decode_list(data: bytes, note: Callable[[str], None]) -> str:
     """As `decode_saved`, but `note` is told of an encoding that was assumed, in words that follow a name."""
-    encoding, decoded = html_to_unicode(None, data)
+    encoding, decoded = _decoded(data)
     text = _unix(decoded.replace("\0", ""))
     if "\0" in decoded.strip("\0") and _CONTROLS.search(text):
         raise NotText("is not a text file in an encoding that can be told. Save it as CSV or text in UTF-8.")
@@ -32,6 +33,11 @@ def decode_list(data: bytes, note: Callable[[str], None]) -> str:
             "If that is wrong, save it as UTF-8."
         )
     return text
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    """The encoding and the text. Given no header, w3lib would obey a <meta> tag that the text only quotes."""
+    return html_to_unicode(f"text/plain; charset={autodetect_encoding(data)}", data)
 
 
 def _unix(text: str) -> str:

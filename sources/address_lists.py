@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ..core.identity import page_key
+from ..core.redaction import redact
 from ..core.wording import printable
 from .address_faults import fault_in
 
@@ -151,13 +152,15 @@ def _in_rows(
 
 
 def _shown(text: str) -> str:
-    return printable(" ".join(text.split()))[:80]
+    return printable(redact(" ".join(text.split())))[:80]
 
 
 def _may_head_a_list(cells: list[str], may_have_title: bool) -> bool:
     if any(_ATTEMPT.search(cell[:200]) for cell in cells):
         return False
-    return may_have_title or any(_ADDRESS_HEADING.search(cell) and cell.count(" ") < 2 for cell in cells)
+    return may_have_title or any(
+        map(_ADDRESS_HEADING.search if len(cells) > 1 else _ADDRESS_HEADING.fullmatch, cells)
+    )
 
 
 def _heading_rank(cells: list[str]) -> tuple[int, bool]:

@@ -11,6 +11,7 @@ from ..core.errors import DamagedFile
 from ..core.files import move, replacing
 from ..core.folder import Folder
 from ..core.progress import SILENT
+from ..core.redaction import redact
 from ..core.wording import counted, printable
 from ..store import consistency
 from ..store.database import write_ahead_log
@@ -19,7 +20,6 @@ from ..store.social import save_posts
 from .inspection import Findings, stray_indexes
 from .recovery import recover
 
-LOG = "repairs.log"
 _BLOCK = 1024 * 1024
 
 
@@ -46,7 +46,7 @@ def _salvage(folder: Folder, name: str, parts: list[Stretch]) -> str:
     path, whole = folder.warc / name, [part for part in parts if not part.fault]
     copy = folder.staging / f"{name.removesuffix('.warc.gz')}-repaired.warc.gz{OPEN_SUFFIX}"
     if whole:
-        with replacing(copy) as scratch, scratch.open("wb") as target, path.open("rb") as source:
+        with replacing(copy, like=[path]) as scratch, scratch.open("wb") as target, path.open("rb") as source:
             for part in whole:
                 source.seek(part.offset)
                 for start in range(0, part.length, _BLOCK):
@@ -93,7 +93,7 @@ def _set_aside(folder: Folder, path: Path) -> Path:
 def _log(folder: Folder, lines: list[str]) -> None:
     if lines:
         folder.damaged.mkdir(exist_ok=True)
-        with (folder.damaged / LOG).open("a", encoding="utf-8") as log:
+        with folder.repairs.open("a", encoding="utf-8") as log:
             for line in lines:
-                inside = printable(line).replace(f"{folder.root}/", "")
+                inside = printable(redact(line)).replace(f"{folder.root}/", "")
                 log.write(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {inside}\n")

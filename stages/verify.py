@@ -15,7 +15,7 @@ from ..store.schema import bring_up_to_date
 from .collection import disk_errors_explained, find_collection, loss_warnings, recorded, turn
 from .inspection import Findings, inspect
 from .recovery import recover
-from .repair import LOG, mend
+from .repair import mend
 
 
 def verify(directory: str | Path, *, repair: bool = False, progress: Progress = SILENT) -> Outcome:
@@ -99,7 +99,7 @@ def _outcome(directory: str | Path, found: Findings) -> Outcome:
 def _outcome_of_repair(directory: str | Path, found: Findings, done: list[str], again: Findings) -> Outcome:
     if found.broken or found.missing:
         done.append(
-            f"What was lost is listed in {Path(directory, 'damaged', LOG)}. "
+            f"What was lost is listed in {Folder(Path(directory)).repairs}. "
             "The next score, capture or harvest fetches it again."
         )
     if not again.problems:

@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -18,6 +17,7 @@ import orjson
 from ..core.errors import NO_ROOM, DamagedFile, StorageError, no_room
 from ..core.folder import Folder
 from ..core.locks import QUIET_SECONDS
+from ..core.scratch import scratch_folder
 
 Connection = duckdb.DuckDBPyConnection
 Row = dict[str, Any]
@@ -88,7 +88,10 @@ def _for_writing(path: Path) -> Connection:
     """
     connection = duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.tmp"})
     try:
-        return connection.execute(f"ATTACH {quoted(path)} AS collection ({SMALL_GROUPS}); USE collection")
+        connection.execute(f"ATTACH {quoted(path)} AS collection ({SMALL_GROUPS}); USE collection")
+        if path.is_file() and not (mode := path.stat().st_mode & 0o777) & 0o004:
+            Path(f"{path}.wal").touch(mode)  # or DuckDB would make the log open to others
+        return connection
     except BaseException:
         connection.close()
         raise
@@ -136,8 +139,8 @@ def query(folder: Folder, sql: str, **parameters: Any) -> list[Row]:
 
 def stream(folder: Folder, sql: str, **parameters: Any) -> Iterator[Row]:
     """Rows as JSON values, by way of a scratch file, so that a slow reader holds neither lock nor memory."""
-    with TemporaryDirectory(prefix="seedloft-") as scratch:
-        path = Path(scratch, "rows.jsonl")
+    with scratch_folder() as scratch:
+        path = scratch / "rows.jsonl"
         with connect(folder.database) as connection:
             connection.execute(f"COPY ({sql}) TO $path (FORMAT json)", {**parameters, "path": str(path)})
         with path.open("rb") as lines:
@@ -167,8 +170,8 @@ def as_query(connection: Connection, table: str, rows: Iterable[Any]) -> Iterato
     They go by way of a file, which DuckDB reads in a third of the time and memory that a parameter takes.
     """
     types = ", ".join(f"'{row[0]}': '{row[1]}'" for row in connection.execute(f"DESCRIBE {table}").fetchall())
-    with TemporaryDirectory(prefix="seedloft-") as scratch:
-        path, longest = Path(scratch, "rows.jsonl"), _SMALLEST_BUFFER
+    with scratch_folder() as scratch:
+        path, longest = scratch / "rows.jsonl", _SMALLEST_BUFFER
         with path.open("wb") as file:
             for row in rows:
                 longest = max(longest, file.write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)))

@@ -41,7 +41,7 @@ def _salt(folder: Folder) -> str:
     """Posts' ids can be tried one by one, and WARCs are given away. Nothing but matching depends on it."""
     if folder.salt.exists() and (salt := decode_saved(folder.salt.read_bytes()).strip()):
         return salt
-    write_whole(folder.salt, f"{(salt := secrets.token_hex(16))}\n".encode())
+    write_whole(folder.salt, f"{(salt := secrets.token_hex(16))}\n".encode(), secret=True)
     return salt
 
 

@@ -13,7 +13,7 @@ def has_loose_ends(folder: Folder) -> bool:
     (row,) = query(
         folder,
         f"""SELECT EXISTS (FROM runs WHERE status = 'running') OR EXISTS (FROM stale_threads)
-                  OR EXISTS (FROM seedloft_meta WHERE key IN ('erased', 'unchecked'))
+                  OR EXISTS (FROM seedloft_meta WHERE key IN ('erased', 'unchecked', 'passwords'))
                   OR EXISTS ({TEXTS.format("$warcs")} EXCEPT SELECT name FROM warc_files) AS loose""",
         warcs=json_list(path.name for path in folder.warc.glob("[!.]*.warc.gz")),
     )
@@ -61,6 +61,25 @@ def end_run(folder: Folder, run_id: str, status: str, outcome: Outcome) -> None:
                 run_id,
             ],
         )
+
+
+def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcome) -> None:
+    """Stands for a stage's last run before the database was lost, if that failed and none has run since."""
+    if outcome.failures:
+        with transaction(folder) as connection:
+            connection.execute(
+                """INSERT INTO runs (run_id, stage, started_at, status, counts, failures)
+                   SELECT $id, $stage, $at, 'failed', map($names, $counts), $failures
+                   WHERE NOT EXISTS (FROM runs WHERE stage = $stage)""",
+                {
+                    "id": str(uuid4()),
+                    "stage": stage,
+                    "at": at,
+                    "names": [*outcome.counts],
+                    "counts": [*outcome.counts.values()],
+                    "failures": outcome.failures,
+                },
+            )
 
 
 def last_runs(folder: Folder) -> list[Row]:

@@ -120,7 +120,7 @@ def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
 def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
     if telling := [fault for fault in faults if not fault.foreign]:
         return telling[-1 if telling[-1].remedy == _DOWNLOAD_AGAIN else 0].message(path)
-    return f"{path} holds no posts in a form that Seedloft knows. {_WANTED}"
+    return f"{path} holds no posts in a form that Seedloft knows, and no web address. {_WANTED}"
 
 
 def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep: Keep | None) -> _Contents:

@@ -73,12 +73,17 @@ def test_an_odd_but_sound_address_stays_whole(address):
     assert read(typed_addresses, address) == ([(address, "")], [])
 
 
+def test_a_bad_line_is_quoted_without_its_password():
+    _, [problem] = read(typed_addresses, f"https://jo:{'secret' * 20}@example,org/")
+    assert "secret" not in problem
+
+
 def test_a_second_address_needs_no_scheme():
     assert read(typed_addresses, f"{A} www.b.example/2") == ([(A, ""), ("www.b.example/2", "")], [])
 
 
 def test_typed_text_may_begin_with_headings_but_with_no_other_words():
     assert read(typed_addresses, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
-    assert read(typed_addresses, f"the weir story\n{A}")[1] == [
-        "line 1: there is no web address in `the weir story`, so it was left out."
+    assert read(typed_addresses, f"no address\n{A}")[1] == [
+        "line 1: there is no web address in `no address`, so it was left out."
     ]

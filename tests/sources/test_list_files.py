@@ -51,6 +51,11 @@ def test_a_list_in_two_encodings_gives_no_garbled_address(tmp_path):
     assert "not in UTF-8" in note and left_out.startswith(", line 1: ") and "garbled" in left_out
 
 
+def test_a_title_cannot_choose_the_encoding():
+    data = f"{A} On meta tags: <meta charset=koi8-r> in a café".encode()
+    assert read_list("list.txt", data, pytest.fail)[0].note.endswith("café")
+
+
 def test_text_whose_encoding_cannot_be_told_is_refused():
     with pytest.raises(UsageError, match=r"s\.csv is not a text file .* UTF-8"):
         list(read_sheet("s.csv", f"url,note\n{A},Крымск".encode("utf-16-le"), pytest.fail))
