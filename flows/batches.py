@@ -69,12 +69,13 @@ def _lost_its_worker(_task: object, _run: object, state: State) -> bool:
 @errors_redacted()
 def _batch(attempt: Callable[[], None], report: Callable[[], Outcome]) -> State:
     try:
-        attempt()
+        with errors_redacted():
+            attempt()
     except WorkerLost:
         raise
     except SeedloftError as error:
-        get_run_logger().error(message := for_history(str(error)))
-        return Failed(message=message, data=error)
+        get_run_logger().error(str(error))
+        return Failed(message=str(error), data=error)
     outcome = report()
     kinds = {"failed": outcome.failures, "warning": outcome.warnings, "done": outcome.summary}
     if rows := [

@@ -19,6 +19,9 @@ class RunFailed(SeedloftError):
     def __str__(self) -> str:
         return "\n".join(self.outcome.failures)
 
+    def __repr__(self) -> str:
+        return f"RunFailed({for_history(str(self))!r})"  # Prefect logs this
+
 
 def outcome_of(state: State) -> Outcome:
     """The outcome of a finished task or flow. Any error but `RunFailed` is raised."""

@@ -17,7 +17,7 @@ def broken(*arguments, **options):
 
 with quiet_session(SILENT):
     flows.pipeline(sys.argv[1], delay=0, return_state=True)
-    flows.harvest(sys.argv[1], blogs=["http://me:zebra@other.example/?token=zebra"], delay=0, return_state=True)
+    flows.harvest(sys.argv[1], ["http://me:zebra@other.example/?token=zebra"], 0, return_state=True)
     flows.collect(sys.argv[1], sources=["bluesky:from:zebra.example"], delay=0, return_state=True)
     tasks.STAGES["verify"] = broken, "Check"
     flows.verify(sys.argv[1], return_state=True)
