@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from .errors import UsageError
+from .redaction import without_passwords
 from .wording import counted, listed, printable
 
 Marks = dict[str, Any]  # some of the fields of UNSET; one that is absent is left as it was
@@ -75,7 +76,8 @@ def changed_unseen(wanted: Marks, seen: Marks, standing: Mapping[str, Any]) -> M
 
 
 def _tidy(mark: str | list[str]) -> str | list[str]:
-    return tidy_text(mark) if isinstance(mark, str) else tidy_tags(mark)
+    """As it would be stored, since the page may know only what was typed."""
+    return without_passwords(tidy_text(mark) if isinstance(mark, str) else tidy_tags(mark))
 
 
 def standing_lines(lines: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:

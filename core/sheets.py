@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .decisions import Marks, marks_after, marks_in, standing_lines
+from .redaction import redact
 
 _NARROW_ENCODINGS = ("cp1252", "latin-1", "mac_roman", "cp850", "cp1250", "cp1251", "ascii")
 
@@ -44,9 +45,10 @@ def edits(row: SheetRow, history: Sequence[Mapping[str, Any]]) -> Edits:
 
 
 def _is_as_saved(ours: str | list[str], cell: str | list[str]) -> bool:
-    """Whether a cell differs only by what a spreadsheet does to text that nobody touched."""
+    """Whether a cell differs only by what an export or a spreadsheet does to text that nobody touched."""
     if ours == cell:
         return True
+    ours = redact(ours)
     ours, cell = (" | ".join(text) if isinstance(text, list) else text for text in (ours, cell))
     if ours.isdecimal() and cell.isdecimal():
         return ours.lstrip("0") == cell

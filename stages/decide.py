@@ -4,6 +4,7 @@ None of this takes the work lock, so it goes on while a stage runs.
 """
 
 import getpass
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -31,6 +32,7 @@ from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import REDACTED, redact
 from ..core.urls import typed_page
 from ..core.wording import counted, for_shell
 from ..sources.address_lists import typed_addresses
@@ -247,8 +249,20 @@ def named_seeds(collection: Collection, texts: Sequence[str]) -> dict[str, Row |
         text: page_key(typed_page(text) or text) for text in ([texts] if isinstance(texts, str) else texts)
     }
     keys = {text: (tidy_text(text), tidy_text(key)) for text, key in keys.items()}
+    if any(REDACTED in text for text in keys):
+        redacted = _by_redacted_key(collection.folder)
+        keys = {text: (itself, redacted.get(key, key)) for text, (itself, key) in keys.items()}
     found = marks.marks_on(collection.folder, (key for pair in keys.values() for key in pair))
     return {text: found.get(itself) or found.get(key) for text, (itself, key) in keys.items()}
+
+
+def _by_redacted_key(folder: Folder) -> dict[str, str]:
+    """Exports mask a URL's access token. That URL still names its seed, unless it fits several."""
+    seeds: defaultdict[str, set[str]] = defaultdict(set)
+    for row in marks.seed_urls(folder):
+        if (shown := redact(row["url"])) != row["url"]:
+            seeds[page_key(shown)].add(row["seed"])
+    return {key: named.pop() for key, named in seeds.items() if len(named) == 1}
 
 
 def record(

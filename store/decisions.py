@@ -18,6 +18,7 @@ from ..core.folder import Folder
 from ..core.forgetting import Forgetting
 from ..core.identity import page_key
 from ..core.locks import locked
+from ..core.redaction import without_passwords
 from ..core.urls import hostname, registered_domain, web_url
 from ..core.withholding import Lifting, Withholding, log_row
 from ..core.wording import counted
@@ -34,7 +35,7 @@ _log = logging.getLogger(__name__)
 
 
 def append_decisions(folder: Folder, entries: Iterable[Row | Forgetting | Withholding | Lifting]) -> None:
-    lines = b"".join(orjson.dumps(entry) + b"\n" for entry in entries)
+    lines = b"".join(map(_line_of, entries))
     with _writers_lock(folder):
         saved = _saved(folder)
         if (tidy := _whole_lines(saved)) != (saved, b""):  # an editor has saved it, or a crash has torn it
@@ -44,6 +45,11 @@ def append_decisions(folder: Folder, entries: Iterable[Row | Forgetting | Withho
             file.flush()
             os.fsync(file.fileno())
     _copy(folder)
+
+
+def _line_of(entry: object) -> bytes:
+    plain = orjson.loads(orjson.dumps(entry))
+    return orjson.dumps(without_passwords(plain), option=orjson.OPT_APPEND_NEWLINE)
 
 
 def _rewrite(folder: Folder, content: bytes, torn: bytes) -> None:

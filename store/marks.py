@@ -37,6 +37,10 @@ def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
     return {row["key"]: row for row in rows}
 
 
+def seed_urls(folder: Folder) -> Iterator[Row]:
+    return stream(folder, "SELECT DISTINCT seed, url FROM seed_members")
+
+
 def marks_left_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
     """What was said of pages that are seeds no longer, as when the posts that shared them were deleted."""
     sql = f"SELECT seed, {_MARKS} FROM seed_marks WHERE seed IN {TEXTS.format('$keys')}"
