@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from filelock import FileLock
-
-from ..core.files import decode_saved, write_whole
+from ..core.decoding import decode_saved
+from ..core.files import write_whole
 from ..core.folder import Folder
+from ..core.locks import locked
 
 _LINE = re.compile(r"([0-9a-fA-F]{64}) [ *](?:\./)?warc/([^/]*[^/\s])\s*")
 
@@ -30,7 +30,7 @@ def unreadable_lines(folder: Folder) -> list[int]:
 
 def update_manifest(folder: Folder, changes: Mapping[str, str | None]) -> None:
     """None takes a file off the list. It is rewritten under a lock, since appending is unsafe on NFS."""
-    with FileLock(folder.staging / "manifest.lock"):
+    with locked(folder.staging / "manifest.lock"):
         entries = sorted((read_manifest(folder) | dict(changes)).items())
         write_whole(
             folder.manifest, "".join(f"{sha}  warc/{name}\n" for name, sha in entries if sha).encode()

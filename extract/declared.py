@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..core.blogs import FailedCheck
 from .document import Document
-from .fields import Chosen, agree
+from .fields import Chosen, agree, by_origin
 from .rules import Pick, SiteRules
 from .values import ValueReader, Values
 from .vocabulary import LEARNED
@@ -23,13 +23,16 @@ def overrule(chosen: Chosen, document: Document, rules: SiteRules, body_source: 
     for name, picks in rules.picks.items():
         own = [_suited(name, pick) for pick in picks if pick.origin != LEARNED]
         found: list[str] = []
-        for alternatives in [[pick] for pick in own] if name == "tags" else [own]:
-            value, pick, checks = reader.read(name, alternatives, document.tree)
-            failed += checks
-            if pick:
-                texts = [one_line(text) for text in (value if isinstance(value, list) else [value])]
-                found += texts if name == "tags" else [", ".join(texts)]
-                _put(chosen, name, tuple(dict.fromkeys(found)), pick.origin)
+        for picks_of_a_file in by_origin(own):
+            for alternatives in [[pick] for pick in picks_of_a_file] if name == "tags" else [picks_of_a_file]:
+                value, pick, checks = reader.read(name, alternatives, document.tree)
+                failed += checks
+                texts = [one_line(text) for text in (value if isinstance(value, list) else [value or ""])]
+                if pick and (texts := list(filter(None, texts))):
+                    found += texts if name == "tags" else [", ".join(texts)]
+                    _put(chosen, name, tuple(dict.fromkeys(found)), pick.origin)
+            if found:
+                break
     custom = reader.read_all(rules.fields, document.tree)
     return Values(custom.values, (*failed, *custom.failed))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 
 from ..core.blogs import FeedEntry
 from .dates import date_in_address, date_on_page, parse_date, same_day
@@ -12,7 +12,7 @@ from .document import Document
 from .engine import picked, value_of
 from .markup import Claims, Markup, tags_in
 from .matching import elements
-from .rules import SiteRules
+from .rules import Pick, SiteRules
 from .tags import normal_tag
 from .vocabulary import FIELDS
 from .words import letters, one_line
@@ -101,7 +101,11 @@ class Cleaner:
 
     def by_rule(self, name: str, document: Document, rules: SiteRules) -> Value:
         if name == "tags":
-            return self.clean(name, _picked_tags(document, rules))
+            found = (
+                self.clean(name, _picked_tags(document, picks))
+                for picks in by_origin(rules.picks.get(name, ()))
+            )
+            return next(filter(None, found), ())
         # Themes put a date's day, month and year in adjoining elements.
         separator = " " if name == "published" else ""
         texts = (
@@ -126,8 +130,13 @@ class Cleaner:
         return ()
 
 
-def _picked_tags(document: Document, rules: SiteRules) -> Iterator[str]:
-    for pick in rules.picks.get("tags", ()):
+def by_origin(picks: Iterable[Pick]) -> list[list[Pick]]:
+    """All the [[tags]] blocks of one file are used together, and a weaker file's only if they find none."""
+    return [list(group) for _, group in groupby(picks, key=lambda pick: pick.origin)]
+
+
+def _picked_tags(document: Document, picks: Sequence[Pick]) -> Iterator[str]:
+    for pick in picks:
         for node in elements(document.tree, pick.select):
             yield from tags_in(node, value_of(node, pick))
 

@@ -1,7 +1,9 @@
 """Reading one page of a blog as a post."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html import escape
+
+from selectolax.lexbor import LexborNode
 
 from ..core.blogs import BlogPost, FeedEntry
 from .addresses import is_dated, is_listing_address, learn_shapes, matching_shape
@@ -12,9 +14,11 @@ from .fallback import body_without_rule, marked_body
 from .fields import Cleaner, Offers, choose, entry_offers, page_offers
 from .language import declared_language, language_of
 from .markup import Markup
+from .matching import first_element
 from .raw_markup import claims_in, raw_markup
 from .recognition import is_plainly_no_post, is_post, is_redirect_stub, permalink
 from .render import Content, render, render_html
+from .rule_layers import learned_blocks
 from .rules import BodyRule, SiteRules
 from .values import NOTHING
 from .vocabulary import LEARNED
@@ -42,25 +46,21 @@ def read_post(
     is_known = entry is not None or listed
     if (not is_known and is_plainly_no_post(document, rules)) or is_redirect_stub(document.tree):
         return None
-    rule, body = find_body(document.tree, rules.body) or (None, None)
-    markup = (
-        Markup(document, body, rules.absent_markup)
-        if body
-        else Markup(document, marked_body(document.tree)[0])
-    )
     language = declared_language(document.tree)
-    offers = page_offers(document, markup, rules, language)
-    if not is_known and not _is_post(document, rules, offers, markup, rule):
+    learned = own = _Page.under(learned_blocks(rules) if rules.declared else rules, document, language)
+    if (learned.rules.body, learned.rules.picks) != (rules.body, rules.picks):
+        own = _Page.under(rules, document, language)
+    if not is_known and not _is_post(learned, own):
         return None
 
-    if rule and body:
-        content, source = render(body, document.base, furniture_in(body, rule)), rule.origin
-    else:
-        content, source = body_without_rule(document, entry)
-    if not content:
-        content, source = _stand_in(document, entry, markup) or (content, source)
+    content, source = _body(learned, rules, entry)
+    markup, offers = own.markup, own.offers
+    if own is not learned:  # what was found without the curator's rules is still on offer
+        offers = {
+            name: found if "rule" in found else learned.offers[name] | found for name, found in offers.items()
+        }
     items = None
-    if all_markup or rule is None or document.url in rules.learned_from:
+    if all_markup or learned.rule is None or document.url in rules.learned_from:
         items = raw_markup(document)
         cleaner = Cleaner(document.url, language, rules.date_order, rules.site_names)
         offers = {
@@ -69,7 +69,7 @@ def read_post(
     if entry:
         offers = _with_entry(offers, entry)
     chosen = choose(offers, rules, content.text)
-    own = overrule(chosen, document, rules, source) if rules.declared else NOTHING
+    custom = overrule(chosen, document, rules, source) if rules.declared else NOTHING
     if not content and "title" not in chosen.values:
         return None
     return BlogPost(
@@ -87,27 +87,65 @@ def read_post(
         disagreements=chosen.disagreements,
         markup=items,
         warnings=tuple(markup.warnings),
-        fields=own.values or None,
-        failed_checks=own.failed,
+        fields=custom.values or None,
+        failed_checks=custom.failed,
     )
 
 
-def _is_post(
-    document: Document, rules: SiteRules, offers: Offers, markup: Markup, matched: BodyRule | None
-) -> bool:
+@dataclass(frozen=True, slots=True)
+class _Page:
+    """A page as one set of rules sees it."""
+
+    document: Document
+    rules: SiteRules
+    rule: BodyRule | None  # the first body rule that matches
+    body: LexborNode | None
+    markup: Markup
+    offers: Offers
+
+    @classmethod
+    def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
+        rule, body = find_body(document.tree, rules.body) or (None, None)
+        markup = (
+            Markup(document, body, rules.absent_markup)
+            if body
+            else Markup(document, marked_body(document.tree)[0])
+        )
+        return cls(document, rules, rule, body, markup, page_offers(document, markup, rules, language))
+
+
+def _is_post(learned: _Page, own: _Page) -> bool:
     """What tells posts from other pages was learned with the learned body rule, and goes with that one.
 
-    A curator's body rule may find more posts, but never costs one.
+    A curator's rules may find more posts, but never cost one.
     """
-    if not rules.body or rules.body[0].origin == LEARNED:
-        return is_post(document, rules, offers, markup, matched)
-    learned = tuple(rule for rule in rules.body if rule.origin == LEARNED)
-    found = find_body(document.tree, learned)
-    if is_post(document, replace(rules, body=learned), offers, markup, found and found[0]):
+    document, rules = own.document, own.rules
+    if is_post(document, learned.rules, learned.offers, learned.markup, learned.rule):
+        return True
+    if own is learned:
+        return False
+    if is_post(document, replace(rules, body=learned.rules.body), own.offers, own.markup, learned.rule):
         return True
     if rules.taught_from and not rules.post_urls:
         rules = replace(rules, post_urls=learn_shapes(rules.taught_from), posts_have=("title", "one body"))
-    return bool(matched and not found) and is_post(document, rules, offers, markup, matched)
+    return bool(own.rule and not learned.rule) and is_post(document, rules, own.offers, own.markup, own.rule)
+
+
+def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Content, str]:
+    """A curator's rule must find words. Pictures alone will do only where nothing else finds any."""
+    document, pictures = learned.document, None
+    for rule in rules.body:
+        if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
+            content = render(node, document.base, furniture_in(node, rule))
+            if content.text:
+                return content, rule.origin
+            pictures = pictures or ((content, rule.origin) if content else None)
+    if learned.rule and learned.body:
+        found = render(learned.body, document.base, furniture_in(learned.body, learned.rule)), LEARNED
+    else:
+        found = body_without_rule(document, entry)
+    found = found if found[0] else _stand_in(document, entry, learned.markup) or found
+    return found if found[0].text else pictures or found
 
 
 def post_from_entry(entry: FeedEntry, url: str) -> BlogPost:

@@ -11,7 +11,7 @@ from typing import Any
 from .rule_checks import check_rules
 from .rule_toml import rules_from_values, rules_to_toml, section
 from .rules import SiteRules
-from .vocabulary import FIELDS
+from .vocabulary import FIELDS, LEARNED
 
 _NAMED = ("fields", "records")
 _AS_LEARNED = """\
@@ -68,11 +68,11 @@ def layered(learned: SiteRules, *layers: Layer) -> SiteRules:
         }
         for part in layer.parts:
             if part in FIELDS:
-                # Every [[tags]] block is used, so the weaker ones would add to the stronger.
-                below = () if part == "tags" else rules.picks.get(part, ())
-                changes["picks"][part] = _over(layer, top.picks.get(part, ()), below)
+                changes["picks"][part] = _over(layer, top.picks.get(part, ()), rules.picks.get(part, ()))
             elif part == "body":
                 changes[part] = _over(layer, top.body, rules.body)
+            elif part == "comments" and top.comments:
+                changes[part] = replace(top.comments, origin=layer.origin, weaker=rules.comments)
             elif part.partition(".")[0] not in _NAMED:
                 changes[part] = getattr(top, part)
         changes["picks"] = {name: picks for name, picks in changes["picks"].items() if picks}
@@ -80,6 +80,23 @@ def layered(learned: SiteRules, *layers: Layer) -> SiteRules:
     return rules
 
 
+def with_edits_on_top(edited: Layer, original: SiteRules) -> SiteRules:
+    """For a file that was edited where nothing lies below it. `original` is an unedited copy."""
+    rules, parts = edited.rules, edited.parts
+    below = {part: getattr(original, part) for part in parts & {"body", "comments"}}
+    picks = rules.picks | {name: original.picks.get(name, ()) for name in parts.intersection(FIELDS)}
+    return layered(replace(rules, picks=picks, fields={}, **below), edited)
+
+
+def learned_blocks(rules: SiteRules) -> SiteRules:
+    """Without the body rules and picks that were written by hand or taught."""
+    picks = {
+        name: tuple(pick for pick in each if pick.origin == LEARNED) for name, each in rules.picks.items()
+    }
+    body = tuple(rule for rule in rules.body if rule.origin == LEARNED)
+    return replace(rules, body=body, picks={name: each for name, each in picks.items() if each})
+
+
 def _over(layer: Layer, blocks: tuple[Any, ...], below: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The weaker blocks serve on pages where none of these matches. Having no block sets them aside."""
+    """The weaker blocks serve on pages where these find nothing. Having no block sets them aside."""
     return (*(replace(block, origin=layer.origin) for block in blocks), *below) if blocks else ()

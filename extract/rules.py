@@ -57,6 +57,8 @@ class CommentRule:
     author: Pick | None = None
     published: Pick | None = None
     date_order: str | None = None
+    origin: str = LEARNED
+    weaker: "CommentRule | None" = None  # answers where this one finds nothing. Never written either
 
 
 @dataclass(frozen=True, slots=True)

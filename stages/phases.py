@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from ..archive.turns import forget_old_turns
 from ..core.errors import UsageError
 from ..core.folder import Folder
+from ..core.locks import locked
 from ..core.progress import Outcome, Progress
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host
@@ -168,7 +169,7 @@ class _Phase:
             return self.pool.run(_work_once, pickle.dumps(job), ticket)
         except WorkerLost:
             ticket.unlink(missing_ok=True)
-            with FileLock(ticket.with_suffix(".lock")), self.tables:  # it may be alive, but out of touch
+            with locked(ticket.with_suffix(".lock")), self.tables:  # it may be alive, but out of touch
                 self._look(load_now=True)
                 take_up_abandoned(self.folder)
             raise

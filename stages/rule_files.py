@@ -12,10 +12,11 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ..core.files import decode_saved, write_whole
+from ..core.decoding import decode_saved
+from ..core.files import modified_at, write_whole
 from ..core.folder import Folder
 from ..core.urls import bare_host, origin, path_of
-from ..extract.rule_layers import Layer, layer_from_toml, layered, learned_to_toml
+from ..extract.rule_layers import Layer, layer_from_toml, layered, learned_to_toml, with_edits_on_top
 from ..extract.rule_toml import rules_from_toml, rules_to_toml
 from ..extract.rules import SiteRules
 from ..extract.vocabulary import HAND, TAUGHT
@@ -89,10 +90,20 @@ def load_rules(folder: Folder, blog: str) -> SiteRules:
     return layered(learned_rules(folder, blog) or SiteRules(), *own_layers(folder, blog))
 
 
+def last_changed(folder: Folder, blog: str) -> datetime:
+    """When the curator last wrote or taught something. The site must have some such rule."""
+    paths = rule_path(folder, blog), taught_path(folder, blog), _learned_path(folder, blog)
+    return max(modified_at(path) for path in paths if read_layer(path).parts)
+
+
 def learned_rules(folder: Folder, blog: str) -> SiteRules | None:
     """None if they are yet to be learned, or if the site's file was deleted to have them learned again."""
-    path = _learned_path(folder, blog)
-    return _read(path) if path.exists() and rule_path(folder, blog).exists() else None
+    path, own = _learned_path(folder, blog), rule_path(folder, blog)
+    if not (path.exists() and own.exists()):
+        return None
+    # Whoever edits the record in place of its copy still has the copy to fall back on.
+    record = read_layer(path)
+    return with_edits_on_top(record, _read(own)) if record.parts else record.rules
 
 
 def save_learned(folder: Folder, blog: str, rules: SiteRules, retire_at: datetime | None = None) -> None:
@@ -101,9 +112,20 @@ def save_learned(folder: Folder, blog: str, rules: SiteRules, retire_at: datetim
     note = _LEARNED_NOTE.format(name=own.name)
     if retire_at and kept.exists():
         _write(kept.with_name(f"{kept.stem}@until-{retire_at:{_UNTIL}}.toml"), _text(kept))
-    if not own.exists() or (kept.exists() and note + _text(own) == _text(kept)):
+    if not own.exists() or _is_a_copy(own, kept):
         _write(own, text)
     _write(kept, note + text)
+
+
+def _is_a_copy(own: Path, kept: Path) -> bool:
+    return kept.exists() and _LEARNED_NOTE.format(name=own.name) + _text(own) == _text(kept)
+
+
+def may_have_own_rules(folder: Folder, blog: str) -> bool:
+    """Told without parsing, since most blogs have none."""
+    own = rule_path(folder, blog)
+    is_edited = own.exists() and not _is_a_copy(own, _learned_path(folder, blog))
+    return is_edited or taught_path(folder, blog).exists()
 
 
 def taught_rules(folder: Folder, blog: str) -> SiteRules:

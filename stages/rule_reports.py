@@ -1,21 +1,24 @@
 """What the curator's own rules came to, in words: records, misses and failed checks."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
+from ..core.errors import UsageError
 from ..core.files import modified_at
 from ..core.folder import Folder
 from ..core.progress import Outcome
 from ..core.urls import typed_url
 from ..core.wording import counted, for_shell, listed
-from ..extract.vocabulary import HAND
+from ..extract.vocabulary import FIELDS, HAND, LEARNED, TAUGHT
 from ..sources.records.walk import RecordSite
 from ..store.blogs import earlier_harvests
 from ..store.database import Row
 from ..store.records import failed_check_counts, has_posts_read_since, parts_read, record_sets
-from .rule_files import places_above, read_layer, rule_path
+from ..store.teaching import post_count, source_counts
+from .rule_files import last_changed, load_rules, may_have_own_rules, places_above, read_layer, rule_path
 
 _PROBLEMS_NAMED = 5
+_ANSWERERS = {LEARNED: "the learned rule", TAUGHT: "the taught rule"}
 FAILED = {"required": "missing", "pattern": "not of the pattern", "type": "not of the type"}
 
 
@@ -29,6 +32,9 @@ def sum_up_rules(folder: Folder, outcome: Outcome, sites: Collection[str] | None
     for (site, name), checks in failed.items():
         if name is None:
             outcome.summary += [f"{site}  checks that posts failed", *map(_describe_check, checks)]
+    for blog in sorted({row.blog for row in earlier_harvests(folder)}) if sites is None else sorted(sites):
+        if may_have_own_rules(folder, blog) and (lines := list(_stand_ins(folder, blog))):
+            outcome.summary += [f"{blog}  where your rules found nothing", *lines]
     for row in sets:
         outcome.summary += [
             *_describe_set(row),
@@ -46,6 +52,29 @@ def sum_up_rules(folder: Folder, outcome: Outcome, sites: Collection[str] | None
     ]
 
 
+def _stand_ins(folder: Folder, blog: str) -> Iterator[str]:
+    """For each part that has a curator's rule: on how many posts something weaker had to answer."""
+    try:
+        rules = load_rules(folder, blog)
+    except UsageError:  # the commands that use the file name its mistake
+        return
+    blocks = {"body": rules.body, **rules.picks, "comments": (rules.comments,) if rules.comments else ()}
+    own = {part: each[0].origin for part, each in blocks.items() if each and each[0].origin != LEARNED}
+    if not own:
+        return
+    rows, total = source_counts(folder, blog, last_changed(folder, blog)), post_count(folder, blog)
+    for part, origin in own.items():
+        if not (others := [row for row in rows if row["part"] == part and row["source"] != origin]):
+            continue
+        answered: Counter[str] = Counter()
+        for row in others:
+            answered[_ANSWERERS.get(row["source"], "the feed or the page's markup")] += row["posts"]
+        who = listed([f"{name} answered on {count:,}" for name, count in answered.most_common()])
+        read = others[0]["read"]
+        posts = counted(read, "post") + ("" if read == total else " read since the rules changed")
+        yield f"    {part}: {who} of {posts}, such as {others[0]['url']}"
+
+
 def _describe_set(row: Row) -> list[str]:
     found = f"{counted(row['records'], 'record')} on {counted(row['pages'], 'page')}"
     notes = row["problems"][:_PROBLEMS_NAMED]
@@ -58,7 +87,10 @@ def _describe_set(row: Row) -> list[str]:
 
 def _describe_check(row: Row) -> str:
     example = f"“{' '.join(row['found'].split())[:60]}” " if row["found"] else ""
-    return f"    {row['field']}: {row['failed']:,} {FAILED[row['kind']]}, such as {example}on {row['url']}"
+    # A post's usual fields fall back on another source, so they need not be missing.
+    falls_back = row["name"] is None and row["kind"] == "required" and row["field"] in ("body", *FIELDS)
+    fault = "not found by your rule" if falls_back else FAILED[row["kind"]]
+    return f"    {row['field']}: {row['failed']:,} {fault}, such as {example}on {row['url']}"
 
 
 def note_idle_rules(folder: Folder, blogs: Iterable[str], outcome: Outcome) -> None:

@@ -104,12 +104,15 @@ def _preview(lesson: Lesson) -> Iterator[str]:
             yield from (f"  {at if found[1:] and not row else '':>2}  {line}" for row, line in lines)
     yield ""
     if not lesson.new.records:
-        yield from filter(None, [coverage(lesson.names, [found[0] for _, found in pages[1:]])])
+        yield from filter(None, [coverage(lesson, [found[0] for _, found in pages[1:]])])
 
 
-def coverage(names: tuple[str, ...], others: list[Reading]) -> str:
-    counts = (f"{name} on {sum(name not in other.missed for other in others)}" for name in names)
-    return f"Tried on {counted(len(others), 'other page')}: found {listed(list(counts))}." if others else ""
+def coverage(lesson: Lesson, others: list[Reading]) -> str:
+    counts = [f"{name} on {sum(name not in other.missed for other in others)}" for name in lesson.names]
+    tried = counted(len(others), "other page")
+    if lesson.room.posts > len(others) + lesson.room.is_post:
+        tried += f", a sample of the blog's {lesson.room.posts:,} posts"
+    return f"Tried on {tried}: found {listed(counts)}." if others else ""
 
 
 def _lines(reading: Reading) -> Iterator[str]:

@@ -25,7 +25,7 @@ from ..sources.records.fetching import page_of
 from ..sources.records.walk import Page
 from ..store.blogs import earlier_harvests
 from ..store.fetches import histories, whole_pages
-from ..store.teaching import blog_page, captures_at, some_posts
+from ..store.teaching import blog_page, captures_at, post_count, some_posts
 from ..store.withholdings import withheld
 from .rule_files import is_within, places_above, rule_path
 from .workers import Job, Save, Task, run_here
@@ -43,6 +43,7 @@ class Classroom:
     others: Sequence[Document]
     is_post: bool  # as far as a harvest could tell
     is_harvested: bool
+    posts: int  # how many the site has in all
 
 
 def readable(folder: Folder, captures: Iterable[Fetch]) -> Iterator[Page]:
@@ -96,7 +97,7 @@ def classroom(folder: Folder, page: Page) -> Classroom:
     alike = [] if is_post and posts[2:] else _alike(url, [page, *held_pages(folder, [site])])
     urls = [other for other in dict.fromkeys([*alike[:_MOST_OTHERS], *posts]) if page_key(other) != key]
     others = [other.document for other in held_pages(folder, urls) if other.capture.url != url]
-    return Classroom(site, page, others[:_MOST_OTHERS], is_post, is_harvested=blog is not None)
+    return Classroom(site, page, others[:_MOST_OTHERS], is_post, blog is not None, post_count(folder, site))
 
 
 def _alike(url: str, pages: Iterable[Page]) -> list[str]:

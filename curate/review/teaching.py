@@ -38,7 +38,7 @@ def preview(folder: Folder, fields: Fields) -> Reply:
     html = render(
         "review/lesson.html",
         others=sorted(others, key=lambda other: (not other.missed, not other.was)),
-        coverage=coverage(lesson.names, others),
+        coverage=coverage(lesson, others),
         notes=lesson.notes,
         example=fields["url"] if fields["url"] != fields["shown"] else None,
         labels=_FIELDS,

@@ -1,7 +1,7 @@
 """Telling apart the text, the author and the date inside one comment."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from selectolax.lexbor import LexborNode
@@ -10,6 +10,7 @@ from ..engine import value_of, visible_text
 from ..names import lineage
 from ..render import UNSEEN, render
 from ..rules import CommentRule, Pick
+from ..vocabulary import LEARNED
 from ..words import one_line
 from .bylines import (
     LONGEST_BYLINE,
@@ -36,6 +37,7 @@ class Parts:
     is_dated: bool  # even if only as "3 days ago"
     is_blank: bool
     references: tuple[str, ...]  # anchors that it links to
+    is_stood_in: bool = False  # a curator's rule left a part empty, and a weaker one gave it
 
 
 def parts_of(
@@ -47,7 +49,21 @@ def parts_of(
     author = next(iter(reader.picked(rule and rule.author)), None) or reader.author()
     text, has_media = reader.text(base)
     is_dated = any(tells_time(each, language) for each in dates)
-    return Parts(text, author, tuple(dates), is_dated, not (text or has_media), tuple(reader.seen.references))
+    parts = Parts(
+        text, author, tuple(dates), is_dated, not (text or has_media), tuple(reader.seen.references)
+    )
+    if rule and rule.origin != LEARNED and not (text and author and is_dated):
+        return _filled(parts, parts_of(root, replies, rule.weaker, base, language))
+    return parts
+
+
+def _filled(own: Parts, weaker: Parts) -> Parts:
+    parts = replace(own, author=own.author or weaker.author)
+    if weaker.is_dated and not own.is_dated:
+        parts = replace(parts, dates=own.dates + weaker.dates, is_dated=True)
+    if not own.text and not weaker.is_blank:
+        parts = replace(parts, text=weaker.text, is_blank=False)
+    return replace(parts, is_stood_in=parts != own)
 
 
 class _Reader:

@@ -13,6 +13,7 @@ from ..document import Document
 from ..language import declared_language
 from ..names import heads_comments, lineage, names_of
 from ..rules import CommentRule
+from ..vocabulary import LEARNED
 from ..words import one_line
 from .conventions import PINGS, names_pings
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
@@ -21,7 +22,7 @@ from .records import Ids, comments_from_feed, comments_from_json_ld, reads_as_pi
 from .structure import dated_groups, grown, may_hold_date, sections_under_headings, with_runs
 from .threads import parents
 
-__all__ = ["comments_from_feed", "read_comments"]
+__all__ = ["comments_and_source", "comments_from_feed", "read_comments"]
 
 # Not the address that pings are sent to.
 _SOURCE_LINK = "a[href*='//']:not([href*=trackback], [href*=mt-tb], [href*='/tb.php'])"
@@ -40,10 +41,23 @@ class Found:
 
 def read_comments(document: Document, rule: CommentRule | None = None) -> tuple[Comment, ...]:
     """The page's comments in page order: by the rule, or else by their markup, or else by their shape."""
-    found = (by_rule(document, rule) if rule else []) or without_rule(document)
-    if not found:
-        return comments_from_json_ld(document)
-    return as_comments(found, document, rule and rule.date_order)
+    return comments_and_source(document, rule)[0]
+
+
+def comments_and_source(
+    document: Document, rule: CommentRule | None
+) -> tuple[tuple[Comment, ...], str | None]:
+    """The source is for `BlogPost.sources`, and is told only where a curator's rule was tried."""
+    found = by_rule(document, rule) if rule else []
+    if rule and rule.origin != LEARNED:
+        if any(each.parts.text for each in found):
+            source = LEARNED if any(each.parts.is_stood_in for each in found) else rule.origin
+            return as_comments(found, document, rule.date_order), source
+        if comments := read_comments(document, rule.weaker):
+            return comments, LEARNED
+    if not (found := found or without_rule(document)):
+        return comments_from_json_ld(document), None
+    return as_comments(found, document, rule and rule.date_order), None
 
 
 def by_rule(document: Document, rule: CommentRule) -> list[Found]:

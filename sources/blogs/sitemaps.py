@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...archive.fetcher import Fetcher, if_backing_off
 from ...archive.messages import decode_body
-from ...core.files import decode_saved
+from ...core.decoding import decode_saved
 from ...core.urls import fetchable, on_origin, path_of
 from .scope import Scope
 
