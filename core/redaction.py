@@ -41,7 +41,7 @@ _AMBIGUOUS_NAME = re.compile(r"key|code|sid|session|ticket|pass|pw|appid|otp")
 _SHORTEST_RANDOM = 16
 
 _HOST = r"(?<![\w@./%-])(?:[\w-]{1,63}+\.){1,10}[^\W\d_][\w-]{1,62}+(?::\d{1,5})?"
-_REST = r"""(?:\[[^\s\[\]]{0,200}+\]|[^\s<>"“”\]])"""
+_REST = r"""(?:\[[^\s\[\]]{0,200}\]|[^\s<>"“”\]])"""
 _URL = re.compile(rf"(?:https?://{_REST}+|{_HOST}(?:[/?]{_REST}*)?)(?<![.,;:!?)'…])", re.I)
 _SCHEME = re.compile(r"https?://", re.I)
 _MOST_NESTED = 8

@@ -1,7 +1,7 @@
 """Erasing posts from the tables, and then from the database's file."""
 
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 import duckdb
@@ -11,6 +11,7 @@ from ..core.files import OWNER_ONLY, replacing
 from ..core.folder import Folder
 from ..core.forgetting import PERSONAL_FIELDS, is_forgotten
 from ..core.locks import locked
+from ..core.redaction import redact
 from ..core.scratch import scratch_folder
 from .database import (
     SMALL_GROUPS,
@@ -54,6 +55,19 @@ def _erase_from_runs(connection: Connection, urls: str, parameters: Mapping[str,
         connection.execute(
             "UPDATE runs SET failures = [replace(failure, ?, '[erased]') FOR failure IN failures]", [url]
         )
+
+
+def redact_runs(folder: Folder, withheld: Container[str]) -> None:
+    """Earlier runs may have named a page that has been withheld since."""
+    failed = query(folder, "SELECT run_id, failures FROM runs WHERE len(failures) > 0")
+    changes = [
+        [masked, run["run_id"]]
+        for run in failed
+        if (masked := redact(run["failures"], withheld)) != run["failures"]
+    ]
+    if changes:
+        with transaction(folder) as connection:
+            connection.executemany("UPDATE runs SET failures = ? WHERE run_id = ?", changes)
 
 
 def erase_forgotten(connection: Connection) -> None:
