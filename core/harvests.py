@@ -91,6 +91,17 @@ class PostReading:
     suspected: PostFlag | None = None  # by the page around the text
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class HeldPost:
+    """Enough of a post to know it again."""
+
+    url: str
+    title: str | None
+    published: str | None
+    author: str | None
+    opening: str
+
+
 @dataclass(frozen=True, slots=True)
 class FeedComment:
     """A comment as a comment feed tells it, for a blog whose pages load theirs by script."""

@@ -15,7 +15,7 @@ from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.wording import counted, listed
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
-from ..store import blogs, records
+from ..store import blogs, records, versions
 from ..store.database import Row, copy_as_parquet
 from ..store.seeds import Selection
 from .formats import FORMATS, SEED_FORMATS, STANDARD_OUTPUT, SeedFormat
@@ -23,17 +23,34 @@ from .formats.common import zipped
 from .formats.rows import write_csv, write_jsonl
 from .seed_list import SeedList, read_seed_list
 
-_TELLING_ENDINGS = {
-    *("txt", "csv", "tsv", "json", "jsonl", "ndjson", "parquet", "xlsx", "ods", "xml"),
-    *("yaml", "yml", "opml", "zip", "wacz"),
-}
 _FORMAT_OF_ENDING = {"ndjson": "jsonl"}
 _NOT_TEXT = {"parquet", "archive-it", "wacz"}
 _CAPTURE = ("warc_file", "warc_offset", "record_id")
-_QUERIES = {"posts": blogs.POSTS, "comments": blogs.COMMENTS, "records": records.RECORDS}
+_QUERIES = {
+    "posts": blogs.POSTS,
+    "versions": versions.VERSIONS,
+    "comments": blogs.COMMENTS,
+    "records": records.RECORDS,
+}
+_ROWS = {
+    "posts": blogs.posts,
+    "versions": versions.version_rows,
+    "comments": blogs.comments,
+    "records": records.record_rows,
+}
 _CSV_COLUMNS = {
-    "posts": ("url", "blog", "title", "published", "author", "tags", "language", "gone", "text", *_CAPTURE),
-    "comments": ("post_url", "blog", "id", "parent", "author", "published", "pingback", "text", *_CAPTURE),
+    "posts": (
+        *("url", "blog", "title", "published", "author", "tags", "language", "gone", "text", *_CAPTURE),
+        *("flags", "flag_reason"),
+    ),
+    "versions": (
+        *("url", "blog", "version", "current", "flags", "flag_reason", "first_fetched_at", "fetched_at"),
+        *("title", "published", "author", "text", *_CAPTURE),
+    ),
+    "comments": (
+        *("post_url", "blog", "id", "parent", "author", "published", "pingback", "text", *_CAPTURE),
+        "gone",
+    ),
     "records": ("site", "record_set", "place", "gone", "url", *_CAPTURE, "details_url", "details_record_id"),
 }
 
@@ -52,7 +69,7 @@ def seed_rows(
 
 
 def post_rows(directory: str | Path) -> Iterator[Row]:
-    """Every blog post in its latest version, by blog and newest first."""
+    """Every blog post in its latest good version, by blog and newest first."""
     return blogs.posts(open_collection(directory).folder)
 
 
@@ -73,7 +90,7 @@ def export(
     browser: str | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Write `seeds`, `posts`, `comments`, `records` or the `wacz` to a file, or to standard output."""
+    """Write `seeds`, `posts`, `versions`, `comments`, `records` or the `wacz`, to a file if one is named."""
     path = None if output is None or str(output) == STANDARD_OUTPUT else Path(output).expanduser()
     format = _choose_format(what, format, path)
     selection = Selection(accepted=accepted, top=top, min_score=min_score)
@@ -118,7 +135,7 @@ def _export_seeds(seeds: SeedList, format: SeedFormat, path: Path | None, collec
         if path and (path.is_dir() or not (ending or path.exists())):
             _fill_folder(path, content, collection)
             return outcome
-        if ending in _TELLING_ENDINGS - {"zip"}:
+        if ending not in ("", "zip", STANDARD_OUTPUT):
             raise UsageError(f"This export is several files. Name a folder, or a ZIP: -o {format.filename}")
         content = zipped(content)
     with destination(path, collection) as file:
@@ -177,11 +194,13 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> str:
     """The format asked for, or else the one that the file's name implies, or else the default."""
     if what not in FORMATS:
         raise UsageError(f"There is no export of “{what}”. Use one of: {', '.join(FORMATS)}.")
-    ending = _ending(output) if output else ""
-    implied = (
-        _FORMAT_OF_ENDING.get(ending, ending) if ending in _TELLING_ENDINGS else next(iter(FORMATS[what]))
-    )
-    chosen = (asked or implied).lower()
+    ending = _ending(output) if output and not output.is_dir() else ""
+    chosen = (asked or _FORMAT_OF_ENDING.get(ending, ending) or next(iter(FORMATS[what]))).lower()
+    if not asked and chosen not in FORMATS[what]:
+        raise UsageError(
+            f"The ending .{ending} names no format for {what}, so nothing was written. "
+            f"Change it, or give --format one of: {', '.join(FORMATS[what])}."
+        )
     if chosen not in FORMATS[what]:
         raise UsageError(
             f"There is no format “{chosen}” for {what}. Give --format one of: {', '.join(FORMATS[what])}."
@@ -197,9 +216,8 @@ def _write_table(folder: Folder, what: str, format: str, file: IO[bytes]) -> int
             with made.open("rb") as parquet:
                 shutil.copyfileobj(parquet, file)
         return count
-    rows = {"posts": blogs.posts, "comments": blogs.comments, "records": records.record_rows}[what](folder)
+    rows = _ROWS[what](folder)
     if format == "jsonl":
         return write_jsonl(rows, file)
-    return write_csv(
-        rows, _CSV_COLUMNS[what], file, () if what == "comments" else records.field_names(folder, what)
-    )
+    custom = records.field_names(folder, what) if what in ("posts", "records") else ()
+    return write_csv(rows, _CSV_COLUMNS[what], file, custom)

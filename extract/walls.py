@@ -8,6 +8,7 @@ import html
 import re
 from enum import StrEnum
 
+from ..core.notices import tells_of_outage
 from .document import Document
 from .page import visible_text
 
@@ -99,6 +100,18 @@ def says_not_found(document: Document) -> bool:
     claims = [*title[:1], *(part for part in title[1:] if "page" in part), *headings]
     if not any(map(_NOT_FOUND.fullmatch, claims)) or _is_post(document):
         return False
+    return _has_little_prose(document)
+
+
+def says_down(document: Document) -> bool:
+    """Whether its title or a main heading tells of an outage, and it has nothing else to say."""
+    headings = [node.text() for node in document.tree.css("title, h1, h2")[:4]]
+    if not any(map(tells_of_outage, headings)) or _is_post(document):
+        return False
+    return _has_little_prose(document)
+
+
+def _has_little_prose(document: Document) -> bool:
     return sum(len(node.text()) for node in document.tree.css("p, pre")) < _MOST_NOTICE_PROSE
 
 

@@ -12,11 +12,13 @@ from ..core.urls import typed_url
 from ..store.blogs import earlier_harvests, shelved_pages
 from ..store.runs import unfinished_since
 from ..store.snapshots import LazyHistories, Snapshot
+from ..store.versions import shelved_newest_posts
 from .blog_claims import SharedClaims
 from .blog_worker import BlogTask
 from .phases import Plan, grouped_by_host, run_phase
 from .processes import WorkerLost
 from .sites import ProfilingHarvest, site_visits
+from .versions import check_new_versions
 from .workers import Job
 
 
@@ -28,6 +30,7 @@ def fetch_blogs(
     progress: Progress,
     *,
     full: bool,
+    same_owner: bool,
 ) -> list[str]:
     """Returns the failures that the blogs' own rows do not tell of."""
     by_host = grouped_by_host(addresses, lambda address: typed_url(address) or address)
@@ -39,6 +42,7 @@ def fetch_blogs(
         cut_off = unfinished_since(folder, "harvest") or cut_off
         harvests, pages = earlier_harvests(folder), shelved_pages(folder, scratch)
         snapshot, visited = Snapshot(folder, scratch, purposes=["harvest", IMPORT]), site_visits(folder)
+        newest = shelved_newest_posts(folder, scratch)
         known = {blog.address: pages.sizes[blog.blog] for blog in harvests}
 
         def job(hosts: Sequence[str]) -> Job:
@@ -48,7 +52,9 @@ def fetch_blogs(
                 settings=bounds,
                 earlier=harvests,
                 known=pages,
+                newest=newest,
                 full=full,
+                same_owner=same_owner,
                 cut_off=cut_off,
                 claims=SharedClaims(scratch),
             )
@@ -58,11 +64,13 @@ def fetch_blogs(
         sizes = {host: sum(known.get(address, 0) + 1 for address in on([host])) for host in by_host}
         return Plan(sizes=sizes, job=job, worth_adding=len(by_host), cut_off=cut_off)
 
+    lost = []
     try:
         run_phase(folder, settings, "Harvest", plan, progress, lambda hosts: _report(folder, set(on(hosts))))
     except WorkerLost as error:
-        return [str(error)]
-    return []
+        lost.append(str(error))
+    check_new_versions(folder)
+    return lost
 
 
 def _report(folder: Folder, addresses: set[str]) -> Outcome:

@@ -8,21 +8,21 @@ from ..archive.client import all_of
 from ..archive.fetcher import Fetcher, if_backing_off, if_held
 from ..core.errors import SeedloftError, SourceError, StorageError
 from ..core.folder import Folder
-from ..core.harvests import Blog, BlogPage
+from ..core.harvests import Blog, BlogPage, HeldPost
 from ..core.identity import page_key
 from ..core.settings import HarvestSettings
 from ..core.urls import bare_host, typed_url
-from ..extract.links import hrefs, resolve_all
 from ..sources.blogs.bounds import Exclusions
 from ..sources.blogs.crawl import Assignment, Crawl
 from ..sources.blogs.locate import Located, locate
+from ..sources.blogs.outages import front_page_is_notice
+from ..sources.blogs.ownership import is_same_blog, serves_any, title_of
 from ..sources.blogs.training import Trainer, are_blank
 from .blog_claims import Claims
 from .rule_files import learned_rules, load_rules, save_learned
 from .workers import Save
 
 INTERRUPTED = "it was interrupted"
-_MOST_NOTICE_LINKS = 2
 _LEARNED_LATE = (
     "Rules have now been learned from its feed. Run `seedloft extract` to apply them to earlier posts."
 )
@@ -35,7 +35,9 @@ class BlogTask:
     settings: HarvestSettings
     earlier: Sequence[Blog]  # oldest first
     known: Mapping[str, Sequence[BlogPage]]
+    newest: Mapping[str, Sequence[HeldPost]] = field(default_factory=dict)
     full: bool = False
+    same_owner: bool = False  # the curator says that each address still leads to its blog
     retracing: bool = False  # going over earlier harvests' WARCs, to make their lost rows again
     cut_off: datetime | None = None  # when the run began that this one finishes
     claims: Claims = field(default_factory=Claims)
@@ -51,8 +53,8 @@ class BlogTask:
                 raise SourceError("harvest.exclude leaves it out")
             site = await locate(fetcher, address)
             last = _last_harvest(self.earlier, address, site)
-            if last and last.feed and not site.feed and _is_a_stand_in(site, self.known.get(last.blog, ())):
-                raise SourceError("its feed is gone, and a notice stands in place of its front page")
+            if last:
+                await self._refuse_another_site(fetcher, site, last)
             name = last.blog if last else site.scope.home
             first, name = self.claims.claim((page_key(name), page_key(site.scope.home)), address, name)
             is_repeat = first != address
@@ -66,6 +68,28 @@ class BlogTask:
         except Exception as error:  # one blog must not end the harvest of the others
             problem = str(error) if isinstance(error, SeedloftError) else f"it could not be read ({error!r})"
             save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
+
+    async def _refuse_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> None:
+        newest = self.newest.get(last.blog, ())
+        if (
+            not site.feed
+            and (last.feed or newest)
+            and front_page_is_notice(site, self.known.get(last.blog, ()))
+        ):
+            if last.feed:
+                raise SourceError("its feed is gone, and a notice stands in place of its front page")
+            if not await serves_any(fetcher, site, newest, Exclusions(self.settings.exclude)):
+                raise SourceError("a notice stands in place of its pages")
+        elif not (
+            self.same_owner
+            or await is_same_blog(fetcher, site, last, newest, Exclusions(self.settings.exclude))
+        ):
+            now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
+            raise SourceError(
+                f"its domain seems to have changed hands: {site.scope.home} is now {now}, with none of its "
+                "posts or authors, so nothing there has joined the blog. If it is the same blog, harvest it "
+                "once with --same-owner"
+            )
 
     def _first_begun(self, last: Blog | None) -> datetime | None:
         """When this harvest of a blog was begun, if a run that was cut off had got as far as it."""
@@ -112,15 +136,6 @@ def _has_moved(blog: Blog, site: Located) -> bool:
     return page_key(blog.blog) != page_key(site.scope.home)
 
 
-def _is_a_stand_in(site: Located, known: Sequence[BlogPage]) -> bool:
-    """As during maintenance, when every post's address gives the same notice. A rebuilt blog has menus."""
-    if site.home is None:
-        return False
-    links = filter(None, map(site.scope.own, resolve_all(hrefs(site.home), site.home.base)))
-    pages = set(map(page_key, links)) - {page_key(site.scope.home)}
-    return len(pages) <= _MOST_NOTICE_LINKS and pages.isdisjoint(page.page_key for page in known)
-
-
 def _last_harvest(earlier: Sequence[Blog], address: str, site: Located) -> Blog | None:
     """That of the blog with this home page, or else of the one that has moved here."""
     reached = [blog for blog in reversed(earlier) if blog.ever_reached]
@@ -150,7 +165,6 @@ def _describe(blog: Blog, name: str, site: Located) -> Blog:
             claimed_posts=feed.total,
             warnings=(*moved, *feed.warnings),
         )
-    title = site.home and site.home.tree.css_first("title")
     cause = f"Its feed could not be read ({site.feed_problem})" if site.feed_problem else "No feed was found"
     warning = f"{cause}, so its pages alone show what its posts are."
-    return replace(blog, title=" ".join(title.text().split()) if title else None, warnings=(warning,))
+    return replace(blog, title=title_of(site), warnings=(warning,))

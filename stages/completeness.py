@@ -27,7 +27,7 @@ def sum_up_harvest(
     if not rows:
         return
     held, needed = requisite_figures(folder, blogs)
-    counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed")}
+    counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")}
     outcome.counts = counts | {
         "blogs": len(rows),
         "comments": comment_count(folder, blogs),
@@ -39,6 +39,11 @@ def sum_up_harvest(
         if not (row["posts"] or row["stopped"] or row["left_out"]):
             remedy = "`seedloft status` says why" if row["missed"] else "Try the address of its feed"
             outcome.failures.append(f"No post was captured from {row['blog']}. {remedy}.")
+    if counts["flagged"]:
+        outcome.warnings.append(
+            f"{counted(counts['flagged'], 'post is', 'posts are')} flagged: a paywall, a notice, "
+            "spam or a stub was served in place of the text. The export `versions` has all that was seen."
+        )
     outcome.summary.append(
         f"Harvested {counted(counts['posts'], 'post')} and {counted(outcome.counts['comments'], 'comment')} "
         f"from {counted(len(rows), 'blog')}, with {held:,} of {needed:,} images, styles, scripts and files."
@@ -103,4 +108,14 @@ def caveats(row: Row) -> list[str]:
             "only the feed lists its posts, so there may be older ones",
         ),
     ]
-    return [note for holds, note in notes if holds]
+    return [*_flagged(row), *(note for holds, note in notes if holds)]
+
+
+def _flagged(row: Row) -> list[str]:
+    notes = [
+        f"flagged {post['url']} as {' and '.join(post['flags'])}: {post['reason']}"
+        + ("; the earlier text is kept" if post["is_intact"] else "")
+        for post in row["flagged_posts"][:_MISSES_NAMED]
+    ]
+    more = row["flagged"] - len(notes)
+    return [*notes, f"and {more:,} more flagged; see `flags` in an export of posts"] if more else notes

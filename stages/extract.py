@@ -28,6 +28,7 @@ from .rule_files import learned_rules, load_rules
 from .rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from .seed_pages import read_held_seeds
 from .sites import rebuild_profiles
+from .versions import check_new_versions
 from .workers import Task, share_out
 
 _PAGES_WORTH_A_PROCESS = 500
@@ -80,6 +81,7 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
         began = datetime.now(UTC)
         run_offline(folder, _reading_tasks(folder, settings, blogs, pages), earlier, progress)
         blog_tables.drop_readings_before(folder, list(pages), began)
+        check_new_versions(folder)
     return len(pages)
 
 

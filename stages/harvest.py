@@ -41,6 +41,7 @@ def harvest(
     max_megabytes: float | None = None,
     full: bool = False,
     due: bool = False,
+    same_owner: bool = False,
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
@@ -48,9 +49,12 @@ def harvest(
 
     `blogs` and `exclude` are remembered. The other bounds hold for this harvest alone.
     `due` leaves out the blogs whose learned pace does not yet call for a visit.
+    `same_owner` carries on with a blog although its domain seems to have changed hands.
     """
     options = {"since": since, "until": until, "max_pages": max_pages, "max_megabytes": max_megabytes}
     exclude = HarvestSettings.model_validate({}).with_options(exclude=exclude, **options).exclude
+    if same_owner and not blogs:
+        raise UsageError("--same-owner vouches for the blogs that you name. Give the blog's address too.")
     notes = Outcome()
     given = _addresses([blogs] if isinstance(blogs, str | Path) else blogs, notes)
     if notes.failures and not given:
@@ -77,7 +81,9 @@ def harvest(
         renew_taught_rules(folder, fetching, addresses, bounds.exclude, outcome, progress)
         if crawled := to_crawl(folder, addresses):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
-            outcome.failures += fetch_blogs(folder, fetching, bounds, crawled, progress, full=full)
+            outcome.failures += fetch_blogs(
+                folder, fetching, bounds, crawled, progress, full=full, same_owner=same_owner
+            )
         harvests = [blog for blog in blog_tables.earlier_harvests(folder) if blog.address in crawled]
         allowed = bounds.max_megabytes * 1_000_000 or math.inf
         allowances = {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}

@@ -20,6 +20,7 @@ from ..store.fetches import known_warcs
 from ..store.loader import load_batches
 from ..store.runs import close_dead_runs, has_loose_ends
 from .grouping import regroup
+from .versions import check_new_versions
 
 
 def recover(folder: Folder, progress: Progress) -> None:
@@ -32,6 +33,7 @@ def recover(folder: Folder, progress: Progress) -> None:
     if kept := _take_up_warcs(folder):
         progress.say(f"Took up {counted(kept, 'record')} from an earlier run's WARC files.")
     regroup(folder)
+    check_new_versions(folder)
     close_dead_runs(folder)
 
 

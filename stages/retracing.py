@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..core.captures import Fetch, History
 from ..core.folder import Folder
@@ -11,8 +13,10 @@ from ..core.urls import bare_host
 from ..sources.blogs.rereading import front_page_copies
 from ..store import blogs as blog_tables
 from ..store.fetches import whole_pages
+from ..store.versions import shelved_newest_posts
 from .blog_worker import BlogTask
 from .offline import run_offline
+from .versions import check_new_versions
 
 
 def retrace(
@@ -26,16 +30,19 @@ def retrace(
         return
     progress.begin("Retracing harvests that the database has no record of")
     for number, web in enumerate(_over_time(folder, earlier)):
-        task = BlogTask(
-            folder=folder,
-            addresses=sorted(addresses),
-            settings=settings.harvest,
-            earlier=blog_tables.earlier_harvests(folder),
-            known=blog_tables.known_pages(folder) if number else {},
-            full=number > 0,
-            retracing=True,
-        )
-        run_offline(folder, [task], web, progress)
+        with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
+            task = BlogTask(
+                folder=folder,
+                addresses=sorted(addresses),
+                settings=settings.harvest,
+                earlier=blog_tables.earlier_harvests(folder),
+                known=blog_tables.known_pages(folder) if number else {},
+                newest=shelved_newest_posts(folder, Path(scratch)),
+                full=number > 0,
+                retracing=True,
+            )
+            run_offline(folder, [task], web, progress)
+        check_new_versions(folder)
 
 
 def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str, History]]:

@@ -68,6 +68,7 @@ def _holdings(collection: Collection) -> tuple[dict[str, list[str]], dict[str, i
         "posts": social["posts"],
         "blogs": len(blogs),
         "blog_posts": sum(blog["posts"] for blog in blogs),
+        "flagged_posts": sum(blog["flagged"] for blog in blogs),
         **{name: seeds[name] for name in ("seeds", "accepted", "rejected")},
         **archive,
     }

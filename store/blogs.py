@@ -43,22 +43,39 @@ def _with_tuples(row: Row) -> Row:
 
 
 def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> None:
-    """After every page of these blogs has been read again, its older readings are out of date."""
+    """After every page of these blogs has been read again, its older readings are out of date.
+
+    What a feed told of a post while its page was missing is not read again, and so it stays.
+    """
     with transaction(folder) as connection:
+        for table in ("post_readings", "replaced_readings"):
+            connection.execute(
+                f"""DELETE FROM {table} WHERE list_contains(?, blog) AND read_at < ?
+                    AND (blog, page_key) IN (
+                        SELECT blog, page_key FROM blog_pages
+                        WHERE record_id IS NOT NULL AND state IN ('post', 'page', 'gone', 'moved'))
+                    AND record_id NOT IN (
+                        SELECT record_id FROM fetches WHERE url IN (SELECT feed FROM blog_harvests))""",
+                [blogs, moment],
+            )
         connection.execute(
-            """DELETE FROM post_readings WHERE list_contains(?, blog) AND read_at < ?
-               AND (blog, page_key) IN (
-                   SELECT blog, page_key FROM blog_pages
-                   WHERE record_id IS NOT NULL AND state IN ('post', 'page', 'gone', 'moved'))""",
-            [blogs, moment],
+            """DELETE FROM version_checks
+               WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings)"""
         )
 
 
 def completeness(folder: Folder) -> list[Row]:
-    """Each blog with its counts of posts by route, and its first few misses."""
+    """Each blog with its counts of posts by route, and its first few misses and flagged posts."""
     return query(
         folder,
-        """WITH current AS MATERIALIZED (SELECT blog, page_key, gone FROM current_readings),
+        """WITH current AS MATERIALIZED (
+               SELECT blog, page_key, digest, gone, flags, flag_reason, own_flags FROM current_readings),
+           flagged AS (
+               SELECT blog, count(*) AS flagged,
+                      list({'url': post.url, 'flags': flags, 'reason': flag_reason,
+                            'is_intact': own_flags = []} ORDER BY post.url)[:20] AS flagged_posts
+               FROM (FROM current WHERE flags <> []) JOIN post_readings USING (blog, page_key, digest)
+               GROUP BY blog),
            misses AS MATERIALIZED (FROM blog_misses WHERE NOT broken_link AND NOT left_out),
            by_route AS (
                SELECT blog, histogram(route) AS routes FROM (
@@ -72,11 +89,13 @@ def completeness(folder: Folder) -> list[Row]:
                FROM misses GROUP BY blog)
            SELECT blogs.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
                   coalesce(kept_from_feed, 0) AS kept_from_feed,
+                  coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
                   (SELECT count(*) FROM current c WHERE c.blog = blogs.blog AND gone) AS gone,
                   (SELECT count(*) FROM blog_pages p WHERE p.blog = blogs.blog AND state = 'trap') AS traps,
                   (SELECT count(*) FROM blog_pages p
                    WHERE p.blog = blogs.blog AND reason LIKE 'a soft 404%') AS soft_404s
-           FROM blogs LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog) ORDER BY blog""",
+           FROM blogs LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
+           LEFT JOIN flagged USING (blog) ORDER BY blog""",
     )
 
 

@@ -18,6 +18,7 @@ from .schema import read_meta
 _READ_FROM_CAPTURES = {
     "blog_pages": "url",
     "post_readings": "post.url",
+    "replaced_readings": "page_key",
     "feed_comments": "post_key",
     "seed_pages": "url",
     "site_profiles": "address",
@@ -124,5 +125,6 @@ def owners(folder: Folder) -> list[str]:
 def drop_blogs(folder: Folder) -> None:
     """What was harvested after the database was lost would be taken for all that a blog ever had."""
     with transaction(folder) as connection:
-        for table in ("blog_harvests", "blog_pages", "post_readings", "feed_comments"):
+        readings = ("post_readings", "replaced_readings", "version_checks")
+        for table in ("blog_harvests", "blog_pages", *readings, "feed_comments"):
             connection.execute(f"DELETE FROM {table}")

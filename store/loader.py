@@ -12,6 +12,7 @@ from ..core.folder import Folder
 from .batches import SUFFIX, TABLES
 from .database import Connection, Row, connect, insert
 from .social import merge_posts
+from .superseded import keep_superseded
 
 _BYTES_A_TRANSACTION = 8 * 1024 * 1024
 
@@ -56,6 +57,7 @@ def _load(connection: Connection, paths: list[Path]) -> None:
         if table == "social_posts":
             merge_posts(connection, rows)
         else:
+            keep_superseded(connection, table, rows)
             _replace(connection, table, rows)
 
 

@@ -57,6 +57,9 @@ def harvest(
     ] = None,
     full: Annotated[bool, Option("--full", help="Check every page again, not only what may be new.")] = False,
     due: Due = False,
+    same_owner: Annotated[
+        bool, Option("--same-owner", help="Carry on with a blog whose domain seems to have changed hands.")
+    ] = False,
     delay: Delay = None,
 ) -> None:
     """Archive whole blogs, with their posts and comments as tables."""
@@ -74,6 +77,7 @@ def harvest(
             max_megabytes=max_megabytes,
             full=full,
             due=due,
+            same_owner=same_owner,
             delay=delay,
         )
     )

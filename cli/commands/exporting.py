@@ -13,7 +13,7 @@ from .common import Directory, MinScore, Top, examples, perform
 commands = typer.Typer()
 _FORMATS = (
     "Seeds: txt, csv, archive-it, browsertrix, heritrix, brozzler, nomination, opml, jsonl or parquet. "
-    "Posts, comments and records: jsonl, csv or parquet."
+    "Posts, versions, comments and records: jsonl, csv or parquet."
 )
 
 
@@ -28,7 +28,9 @@ _FORMATS = (
 )
 def export(
     directory: Directory,
-    what: Annotated[str, Argument(metavar="seeds|posts|comments|records|wacz", help="What to export.")],
+    what: Annotated[
+        str, Argument(metavar="seeds|posts|versions|comments|records|wacz", help="What to export.")
+    ],
     format: Annotated[str | None, Option("--format", "-f", metavar="FORMAT", help=_FORMATS)] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="In place of standard output.")
@@ -40,7 +42,7 @@ def export(
         str | None, Option(metavar="only|skip", help="Only the pages that need a browser, or all but those.")
     ] = None,
 ) -> None:
-    """Write a seed list, posts, comments, records or a WACZ.
+    """Write a seed list, posts, their versions, comments, records or a WACZ.
 
     Seeds come best first, without the rejected and the withheld ones.
     """

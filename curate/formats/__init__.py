@@ -60,6 +60,7 @@ def _table_formats(what: str) -> dict[str, Format]:
 FORMATS: dict[str, Mapping[str, Format]] = {  # the first of each is its default
     "seeds": SEED_FORMATS,
     "posts": _table_formats("posts"),
+    "versions": _table_formats("versions"),
     "comments": _table_formats("comments"),
     "records": _table_formats("records"),
     "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz")},

@@ -142,9 +142,8 @@ class Crawl:
         is_read = answer.record.record_id == page.record_id and page.state in CAPTURED
         may_have_links_left = self._fetcher.ignores_robots and "nofollow" in (answer.record.robots or "")
         if answer.ok and is_read and not may_have_links_left:
-            self._frontier.update(
-                page, due=False, reason=None if page.state == PageState.POST else page.reason
-            )
+            reason = None if page.state == PageState.POST or page.flag else page.reason
+            self._frontier.update(page, due=False, reason=reason, flag=None)
             return
         if page.state not in (PageState.SKIPPED, *MISSED) or answer.record.fetched_at >= self._began:
             self._pages += 1

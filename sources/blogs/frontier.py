@@ -105,6 +105,9 @@ class Frontier:
                 stamps = {name: stamp for name, stamp in page.stamps.items() if name != _LATEST}
                 self.recheck(self.update(page, stamps=stamps))
 
+    def is_in_feed(self, page: BlogPage) -> bool:
+        return _LATEST in self.pages[page.page_key].stamps
+
     def recheck(self, page: BlogPage) -> None:
         if page.page_key not in self._visited:
             self.queue(self.update(page, due=self.pages[page.page_key].state not in _UNVISITED))

@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 
 from ...core.blogs import BlogPost, Comment, FeedEntry
 from ...core.captures import Fetch
-from ...core.harvests import BlogPage, PageState, PostReading
+from ...core.harvests import BlogPage, PageState, PostFlag, PostReading
 from ...core.identity import page_key
 from ...extract.comments.reading import read_comments
 from ...extract.document import Document
+from ...extract.paywalls import shows_paywall
 from ...extract.posts import post_from_entry, read_post
 from ...extract.recognition import canonical_of, is_listing_unparsed
 from ...extract.rules import SiteRules
@@ -27,10 +28,11 @@ class PostReader:
     all_markup: bool = False
 
     def of_page(
-        self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None
+        self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None, *, was_post: bool
     ) -> PostReading | None:
+        """Whatever an address shows after it `was_post` is a version of that post, if only a bad one."""
         continued = continued_post(document.url)
-        listed = page.listed or bool(continued)
+        listed = page.listed or was_post or bool(continued)
         entry = entry or page.entry
         # Slicing pays only where it is likely to spare a parse: on a page that was no post last time.
         may_be_spared = page.state == PageState.PAGE and not (listed or entry or document.is_parsed)
@@ -39,13 +41,18 @@ class PostReader:
         post = read_post(document, self.rules, entry, listed=listed, all_markup=self.all_markup)
         if post is None:
             return None
-        if continued or not self.scope.own(post.url):
+        suspected = PostFlag.TEASER if shows_paywall(document, self.rules, post.text) else None
+        if was_post and not suspected and read_post(document, self.rules) is None:
+            suspected = PostFlag.NOTICE
+        # A notice may name itself or the front page as canonical.
+        if continued or suspected == PostFlag.NOTICE or not self.scope.own(post.url):
             post = replace(post, url=continued or document.url)
         comments = read_comments(document, self.rules.comments)
         if continued and not comments:
             return None
         named = page.listed or page_key(canonical_of(document) or "") == page_key(post.url)
-        return self._reading(page.page_key, page_key(post.url), post, record, comments, named=named)
+        reading = self._reading(page.page_key, page_key(post.url), post, record, comments, named=named)
+        return replace(reading, suspected=suspected) if suspected else reading
 
     def of_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> PostReading | None:
         post = post_from_entry(entry, url)

@@ -12,7 +12,7 @@ from ...core.captures import Fetch
 from ...core.errors import SeedloftError
 from ...core.harvests import BlogPage, PageState, PostReading, Route
 from ...core.identity import page_key
-from ...extract.walls import says_not_found, wall
+from ...extract.walls import says_down, says_not_found, wall
 from ..pages import document_or_refusal
 from .entries import lasting, sort_entries
 from .locate import Located, feed_of
@@ -50,6 +50,7 @@ class Rereading:
         self._opened, self._reader_at = opened, reader_at
         self._captures: defaultdict[str, list[Fetch]] = defaultdict(list)
         self._mended: list[BlogPage] = []
+        self._were_posts: set[str] = set()
         finished: set[str] = set()
         for capture in captures:
             if (page := self._pages.get(key := page_key(capture.url))) and key not in finished:
@@ -100,9 +101,12 @@ class Rereading:
         is_current = capture.record_id == page.record_id
         try:
             document = document_or_refusal(self._opened(capture))
-            if document is None or (not is_current and (wall(document) or says_not_found(document))):
+            if document is None or (
+                not is_current and (wall(document) or says_not_found(document) or says_down(document))
+            ):
                 return
-            reading = self._reader_at(capture).of_page(page, capture, document, entry)
+            was_post = page.page_key in self._were_posts
+            reading = self._reader_at(capture).of_page(page, capture, document, entry, was_post=was_post)
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one odd page must not end the work; what was read before stands
@@ -111,6 +115,7 @@ class Rereading:
             )
             return
         if reading:
+            self._were_posts.add(page.page_key)
             yield reading
         state = PageState.POST if reading else PageState.PAGE
         if is_current and page.state in CAPTURED and page.state != state:

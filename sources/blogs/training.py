@@ -6,15 +6,19 @@ from dataclasses import replace
 from ...archive.fetcher import Fetcher, Reuse, if_held
 from ...core.blogs import FeedEntry
 from ...core.identity import page_key
+from ...core.notices import ends_at_paywall, is_notice
 from ...core.urls import fetchable
 from ...extract.comments.learning import learn_comment_rule
 from ...extract.comments.reading import read_comments
 from ...extract.document import Document
+from ...extract.engine import find_body
 from ...extract.inferred_entries import infer_entries
 from ...extract.learning import learn_rules, rules_fit
+from ...extract.paywalls import shows_paywall
 from ...extract.rules import SiteRules
 from ...extract.teasers import Teaser
-from ...extract.walls import says_not_found, wall
+from ...extract.walls import says_down, says_not_found, wall
+from ...extract.words import letters
 from ..pages import document_of
 from .bounds import Exclusions
 from .comment_feeds import by_post, site_comment_feed
@@ -34,6 +38,19 @@ def are_blank(rules: SiteRules) -> bool:
     return not (rules.learned_from or rules.body or rules.picks)
 
 
+def _showing_posts(rules: SiteRules, samples: Samples) -> Samples:
+    """A paywall or a notice in place of the posts is no new theme."""
+
+    def shows(entry: FeedEntry, page: Document) -> bool:
+        found = find_body(page.tree, rules.body)
+        text = found[1].text(separator="\n").strip() if found else ""
+        if says_down(page) or is_notice(text) or ends_at_paywall(text) or shows_paywall(page, rules, text):
+            return False
+        return letters(entry.title or "") in letters(page.tree.text() or "")
+
+    return [sample for sample in samples if shows(*sample)]
+
+
 class Trainer:
     def __init__(self, fetcher: Fetcher, site: Located, excluded: Exclusions, reuse: Reuse) -> None:
         self._fetcher, self._site, self._excluded, self._reuse = fetcher, site, excluded, reuse
@@ -45,10 +62,9 @@ class Trainer:
         if self._site.feed is None:
             return await self._fit_without_feed(rules, known)
         probes = [pair for at, pair in enumerate(self._entries) if at == 0 or page_key(pair[0]) not in known]
-        samples = await self._samples(probes)
-        return (
-            not samples or rules_fit(rules, samples) or rules_fit(rules, await self._samples(self._entries))
-        )
+        if rules_fit(rules, _showing_posts(rules, await self._samples(probes))):
+            return True
+        return rules_fit(rules, _showing_posts(rules, await self._samples(self._entries)))
 
     async def learn(self) -> SiteRules:
         samples, listing_pages = await self._samples(self._entries), ()

@@ -8,19 +8,23 @@ from typing import Any
 from ...archive.fetcher import Answer
 from ...core.blogs import FeedEntry
 from ...core.captures import Fetch, Requisites
-from ...core.harvests import BlogPage, PageState, Route
+from ...core.harvests import BlogPage, PageState, PostFlag, Route
 from ...core.identity import page_key
+from ...core.notices import tells_of_outage
 from ...extract.document import Document
 from ...extract.links import hrefs, requisites, resolve_all
-from ...extract.walls import says_not_found, wall
+from ...extract.walls import says_down, says_not_found, wall
 from .bounds import OUT_OF_SPAN, Bounds
 from .comment_feeds import continued_post
 from .frontier import Frontier
 from .locate import Located
+from .outages import front_page_is_notice, front_page_links
 from .readings import PostReader
 from .traps import TrapWatch, is_file, is_image, leads_to_older_posts
 
 _WAS_A_POST = (PageState.POST, PageState.GONE)
+_TEMPORARY = (302, 303, 307)
+_NOTICE = "a notice stands in its place"
 
 
 class Visitor:
@@ -44,46 +48,74 @@ class Visitor:
         self._link_kinds: dict[str, tuple[str | None, bool]] = {}
         # Many sites answer any unknown address with their front page.
         self._non_posts = {_look(site.home, hrefs(site.home)): site.home.url} if site.home else {}
+        self._on_front_page = front_page_links(site)
+        has_posts = any(page.state == PageState.POST for page in frontier.pages.values())
+        self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(
+            site, frontier.pages.values()
+        )
 
     def take(
         self, page: BlogPage, answer: Answer, document: Document | None, entry: FeedEntry | None
     ) -> None:
         if answer.redirects_to and not answer.failure:
-            self._moved(page, answer.redirects_to)
+            self._moved(page, answer.redirects_to, is_temporary=answer.status in _TEMPORARY)
         elif document and (barrier := wall(document, answer.status or 0)):
-            self.missed(page, f"blocked by a {barrier}")
+            self.missed(page, f"blocked by a {barrier}", flag=PostFlag.WALL)
         elif not answer.ok or (document and answer.record.truncated):
             self.missed(page, answer.problem, for_good=answer.status in (404, 410))
         elif document is None:
             self._settle(page, PageState.PAGE, url=answer.url, record_id=answer.record.record_id)
         elif says_not_found(document):
             self.missed(page, "a soft 404: the page says that it was not found", for_good=True)
+        elif self._is_notice(page, document, entry):
+            self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         else:
             self._read(page, answer.record, document, entry or page.entry)
 
-    def missed(self, page: BlogPage, reason: str, *, for_good: bool = False) -> None:
+    def missed(
+        self, page: BlogPage, reason: str, *, for_good: bool = False, flag: PostFlag | None = None
+    ) -> None:
         self.traps.note_nothing(page.url)
-        if page.state not in _WAS_A_POST:
-            self._settle(page, PageState.FAILED, reason=reason, lost=for_good)
-        elif for_good:
+        if for_good and page.state in _WAS_A_POST:
             self._settle(page, PageState.GONE, reason=reason)
+        elif page.state in _WAS_A_POST or (flag and page.state == PageState.PAGE):
+            # What was read stands. A post stays due, even if it was fetched only to check the rules.
+            self._frontier.update(page, reason=reason, flag=flag, due=page.due or bool(flag))
         else:
-            self._frontier.update(page, reason=reason)  # what was read stands, and it stays due
+            self._settle(page, PageState.FAILED, reason=reason, lost=for_good)
 
     def _settle(self, page: BlogPage, state: PageState, **changes: Any) -> None:
-        self._frontier.update(
-            page, **{"state": state, "due": False, "reason": None, "moved_to": None, "lost": False, **changes}
-        )
+        cleared = {"due": False, "reason": None, "moved_to": None, "lost": False, "flag": None}
+        self._frontier.update(page, **{"state": state, **cleared, **changes})
 
-    def _moved(self, page: BlogPage, location: str) -> None:
+    def _is_notice(self, page: BlogPage, document: Document, entry: FeedEntry | None) -> bool:
+        if page.page_key == page_key(self._scope.home):
+            return self._front_is_notice
+        # On a first visit it may be a short post that tells of an outage.
+        has_shown_more = page.state in (PageState.PAGE, *_WAS_A_POST)
+        if not (has_shown_more or self._is_outage) or (entry and tells_of_outage(entry.title or "")):
+            return False
+        return says_down(document)
+
+    def _hidden(self, page: BlogPage, reason: str, *, by_front_page: bool) -> None:
+        """Sites answer for a deleted post with their front page, but they also stop listing it."""
+        if page.state == PageState.POST and by_front_page:
+            self._is_outage |= self._frontier.is_in_feed(page) or page.page_key in self._on_front_page
+        if self._is_outage or (page.state == PageState.POST and not by_front_page):
+            self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
+        else:
+            self.missed(page, reason, for_good=True)
+
+    def _moved(self, page: BlogPage, location: str, *, is_temporary: bool) -> None:
         target = self._scope.own(location)
-        if target is None or is_file(target):
-            self.missed(page, f"redirects to {location}", for_good=True)
-            return
-        landing = self._frontier.link(target)
+        landing = self._frontier.link(target) if target and not is_file(target) else None
         was_post = page.listed or page.state in _WAS_A_POST
-        is_home = landing.page_key == page_key(self._scope.home)
-        if was_post and (is_home or (page.post_shaped and not landing.post_shaped)):
+        is_home = landing is not None and landing.page_key == page_key(self._scope.home)
+        is_no_post = landing is None or is_home or (page.post_shaped and not landing.post_shaped)
+        if was_post and is_no_post and is_temporary:
+            self._hidden(page, f"redirects to {location}", by_front_page=is_home)
+            return
+        if target is None or landing is None or (was_post and is_no_post):
             self.missed(page, f"redirects to {location}", for_good=True)
             return
         for route in page.routes:
@@ -95,9 +127,9 @@ class Visitor:
         look, read = _look(document, written), {"url": document.url, "record_id": record.record_id}
         twin = self._non_posts.get(look)
         if twin and page_key(twin) != page.page_key:  # following its relative links would have no end
-            self._repeat(page, f"a soft 404 or a copy: the same page as {twin}", read)
+            self._repeat(page, twin, read)
             return
-        reading = self._reader.of_page(page, record, document, entry)
+        reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
         tags = (record.robots or "").split() if not self._ignore_robots else []
         self.robots_tags.update(tags)
         links, files = self._sort_links([] if "nofollow" in tags else resolve_all(written, document.base))
@@ -112,15 +144,18 @@ class Visitor:
             self._settle(page, PageState.POST, **read)
             if page.entry and page.page_key.startswith(f"{reading.post_key}?"):  # the feed's link had a tail
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
+        elif page.state in _WAS_A_POST and continued_post(page.url):
+            self._settle(page, PageState.GONE, reason="the page has no comments any more", **read)
         elif page.state in _WAS_A_POST:
-            self._settle(page, PageState.GONE, reason="the page is no longer a post", **read)
+            self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         else:
             self._non_posts.setdefault(look, document.url)
             self._settle(page, PageState.PAGE, **read)
 
-    def _repeat(self, page: BlogPage, reason: str, read: dict[str, str]) -> None:
+    def _repeat(self, page: BlogPage, twin: str, read: dict[str, str]) -> None:
+        reason = f"a soft 404 or a copy: the same page as {twin}"
         if page.listed or page.state in _WAS_A_POST:
-            self.missed(page, reason, for_good=True)
+            self._hidden(page, reason, by_front_page=page_key(twin) == page_key(self._scope.home))
         else:
             self.traps.note_nothing(page.url)
             self._settle(page, PageState.PAGE, reason=reason, **read)

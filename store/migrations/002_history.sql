@@ -43,8 +43,5 @@ CREATE TABLE version_checks (
 
 -- What only earlier captures of a page need in order to replay.
 CREATE TABLE former_needs (owner VARCHAR NOT NULL, url VARCHAR NOT NULL, need VARCHAR NOT NULL);
-INSERT INTO former_needs
-SELECT DISTINCT r.blog, f.url, unnest(r.post.media)
-FROM (FROM post_readings QUALIFY count(*) OVER (PARTITION BY blog, page_key) > 1) r JOIN fetches f USING (record_id);
 
 INSERT INTO seedloft_meta SELECT 'unchecked', '' FROM post_readings LIMIT 1;

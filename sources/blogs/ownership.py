@@ -1,0 +1,91 @@
+"""Whether the site at a blog's address is still that blog, or its domain has changed hands."""
+
+from collections.abc import Sequence
+
+from ...archive.fetcher import Fetcher, if_backing_off
+from ...core.blogs import FeedEntry
+from ...core.harvests import Blog, HeldPost
+from ...core.urls import fetchable, on_origin
+from ...extract.document import Document
+from ...extract.page import visible_text
+from ...extract.render import render_html
+from ...extract.words import letters, words
+from ..pages import document_of
+from .bounds import Exclusions
+from .locate import Located
+
+_PROBES = 4
+_TELLING = 20  # fewer letters than this may be the same by chance
+_ANYONE = {"admin", "administrator", "author", "editor", "staff", "team", "unknown", "anonymous", "user"}
+
+
+async def is_same_blog(
+    fetcher: Fetcher, site: Located, last: Blog, held: Sequence[HeldPost], excluded: Exclusions
+) -> bool:
+    """`held` are its newest posts. They are asked for only if nothing in hand settles it."""
+    if not held or _lists_any(site, held) or _is_signed_alike(site, last, held):
+        return True
+    return await serves_any(fetcher, site, held, excluded)
+
+
+async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions) -> bool:
+    for post in held[:_PROBES]:
+        url = fetchable(post.url) or ""
+        for address in dict.fromkeys([url, on_origin(url, site.scope.home)] if url else ()):
+            if address not in excluded and await _is_served(fetcher, address, post):
+                return True
+    return False
+
+
+def _lists_any(site: Located, held: Sequence[HeldPost]) -> bool:
+    if site.feed and any(_is_entry_of(entry, held) for entry in site.feed.entries):
+        return True
+    text = _letters_of(site.home) if site.home else ""
+    return any(_is_in(post.opening, text) or _is_in(post.title, text) for post in held)
+
+
+def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
+    """Addresses prove nothing: two blogs on one platform both have a /hello-world/ and a ?p=7."""
+    title, day = letters(entry.title or ""), (entry.published or "")[:10]
+    if title and any(
+        (letters(post.title or ""), (post.published or "")[:10]) == (title, day) for post in held
+    ):
+        return True
+    text = letters(render_html(entry.html or "", entry.url or "").text)
+    return any(_is_in(post.opening, text) for post in held)
+
+
+def _is_signed_alike(site: Located, last: Blog, held: Sequence[HeldPost]) -> bool:
+    """A buyer may keep the blog's title, so the authors' names count first."""
+    then = {letters(post.author or "") for post in held} - {""}
+    now = {letters(entry.author or "") for entry in site.feed.entries} - {""} if site.feed else set()
+    if (then & now) - _ANYONE:
+        return True
+    if then and now and then != now:
+        return False
+    return bool(last.title) and words(last.title or "") == words(title_of(site) or "")
+
+
+def title_of(site: Located) -> str | None:
+    if site.feed:
+        return site.feed.title
+    title = site.home and site.home.tree.css_first("title")
+    return " ".join(title.text().split()) if title else None
+
+
+async def _is_served(fetcher: Fetcher, url: str, post: HeldPost) -> bool:
+    answer = await fetcher.get(url, if_backing_off)
+    # Read from the WARCs, an address that now fails gives its last good answer.
+    latest = fetcher.histories.get(url)
+    page = document_of(answer) if answer.ok and (latest is None or latest.latest.succeeded) else None
+    # A spam site makes up a page for any address, with a title from its words, so the text counts first.
+    telling = post.opening if len(letters(post.opening)) >= _TELLING else post.title
+    return page is not None and bool(telling) and letters(telling or "") in _letters_of(page)
+
+
+def _letters_of(page: Document) -> str:
+    return letters(visible_text(page))
+
+
+def _is_in(part: str | None, text: str) -> bool:
+    return len(found := letters(part or "")) >= _TELLING and found in text

@@ -1,0 +1,67 @@
+"""Keeping what a row told when the loader replaces it, so that a later visit takes nothing away."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import orjson
+
+from .database import Connection, Row, as_query, insert
+from .schema import write_meta
+from .versions import UNCHECKED
+
+
+def keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> None:
+    """Call before the rows, which are in the order of loading, replace those with their keys."""
+    if table == "post_readings":
+        _keep_readings(connection, rows)
+    elif table == "requisites":
+        _keep_needs(connection, rows)
+    if table in ("post_readings", "blog_pages"):
+        write_meta(connection, UNCHECKED, "")
+
+
+def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
+    key, kept = ("blog", "page_key", "digest"), ("record_id", "fetched_at", "read_at", "comments")
+    replaced = [
+        {name: old[name] for name in (*key, *kept)} | {"comments": _lacking(old["comments"], new["comments"])}
+        for old, new in _replacements(connection, "post_readings", rows, key, kept)
+        if old["record_id"] != new["record_id"]  # a capture that is read again was only misread before
+    ]
+    if replaced:
+        insert(connection, "replaced_readings", replaced)
+
+
+def _lacking(comments: Sequence[Row], later: Sequence[Row]) -> list[Row]:
+    shown = {(comment["id"], comment["text"]) for comment in later}
+    return [comment for comment in comments if (comment["id"], comment["text"]) not in shown]
+
+
+def _keep_needs(connection: Connection, rows: Sequence[Row]) -> None:
+    former = [
+        {"owner": old["owner"], "url": old["url"], "need": need}
+        for old, new in _replacements(connection, "requisites", rows, ("owner", "url"), ("needs",))
+        for need in set(old["needs"]) - set(new["needs"])
+    ]
+    if former:
+        with as_query(connection, "former_needs", former) as source:
+            connection.execute(f"INSERT INTO former_needs {source} EXCEPT FROM former_needs")
+
+
+def _replacements(
+    connection: Connection, table: str, rows: Sequence[Row], key: Sequence[str], columns: Sequence[str]
+) -> list[tuple[Row, Row]]:
+    """Each row that is about to be replaced, stored or not, with the row that will stand in the end."""
+    names = ", ".join(key)
+    stored = connection.execute(
+        f"""SELECT to_json(held) FROM (
+                SELECT {names}, {", ".join(columns)} FROM {table}
+                SEMI JOIN (SELECT unnest(from_json(?, ?), recursive := true)) USING ({names})) held""",
+        [
+            orjson.dumps([{name: row[name] for name in key} for row in rows]).decode(),
+            orjson.dumps([dict.fromkeys(key, "VARCHAR")]).decode(),
+        ],
+    ).fetchall()
+    by_key: defaultdict[tuple[str, ...], list[Row]] = defaultdict(list)
+    for row in (*(orjson.loads(text) for (text,) in stored), *rows):
+        by_key[tuple(row[name] for name in key)].append(row)
+    return [(old, same[-1]) for same in by_key.values() for old in same[:-1]]
