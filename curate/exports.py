@@ -6,15 +6,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.scratch import scratch_folder
 from ..core.wording import counted, listed
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
+from ..stages.decide import clash_warnings
 from ..store import blogs, records, versions
 from ..store.database import Row, copy_as_parquet
 from ..store.seeds import Selection
@@ -124,7 +125,7 @@ def _export_seeds(seeds: SeedList, format: SeedFormat, path: Path | None, collec
     written = format.by_ending.get(ending, format.write)(seeds)
     content = written.content
     outcome = _outcome("seeds", written.count, written.noun, path)
-    outcome.warnings += written.warnings
+    outcome.warnings += [*written.warnings, *clash_warnings(collection.folder)]
     if unranked := sum(row["score"] is None for row in seeds.rows):
         outcome.warnings.append(
             f"{counted(unranked, 'seed is', 'seeds are')} not ranked, and so not in order of merit. "
@@ -210,7 +211,7 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> str:
 
 def _write_table(folder: Folder, what: str, format: str, file: IO[bytes]) -> int:
     if format == "parquet":
-        with TemporaryDirectory(prefix="seedloft-") as scratch:
+        with scratch_folder() as scratch:
             made = Path(scratch, "rows.parquet")
             count = copy_as_parquet(folder, _QUERIES[what], made)
             with made.open("rb") as parquet:

@@ -36,7 +36,7 @@ def sum_up_harvest(
     for row in rows:
         outcome.summary += describe_blog(row)
         outcome.warnings += [f"{row['blog']}: {warning}" for warning in row["warnings"]]
-        if not (row["posts"] or row["stopped"] or row["left_out"]):
+        if not (row["posts"] or row["stopped"] or row["left_out"] or row["shared"]):
             remedy = "`seedloft status` says why" if row["missed"] else "Try the address of its feed"
             outcome.failures.append(f"No post was captured from {row['blog']}. {remedy}.")
     if counts["flagged"]:
@@ -85,6 +85,7 @@ def caveats(row: Row) -> list[str]:
             row["problem"] or row["stopped"],
             f"the last harvest stopped early: {row['problem'] or row['stopped']}",
         ),
+        (row["shared"], f"{counted(row['shared'], 'post')} counted under another blog of this site"),
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
         (
@@ -100,7 +101,7 @@ def caveats(row: Row) -> list[str]:
             f"{counted(row['traps'], 'address', 'addresses')} left alone as a trap, such as a calendar",
         ),
         (
-            (row["claimed_posts"] or 0) > known + row["left_out"],
+            (row["claimed_posts"] or 0) > known + row["left_out"] + row["shared"],
             f"its feed counts {row['claimed_posts']} posts",
         ),
         (

@@ -9,10 +9,12 @@ from ..core.errors import SourceError, UsageError
 from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import without_passwords
 from ..core.settings import HarvestSettings, Settings
 from ..core.settings_file import read_settings, update_settings
 from ..core.urls import typed_url
 from ..core.wording import counted, for_shell
+from ..sources.address_faults import fault_in
 from ..sources.blogs.blog_lists import read_blog_list
 from ..store import blogs as blog_tables
 from ..store.sites import blogs_of_accepted_seeds
@@ -27,7 +29,7 @@ from .reteach import renew_taught_rules
 from .rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from .workers import fetch_settings
 
-_LIST_SUFFIXES = (".opml", ".txt", ".csv", ".tsv", ".xml", ".xlsx")
+_LIST_SUFFIXES = (".opml", ".txt", ".csv", ".tsv", ".xml", ".xlsx", ".xls", ".ods", ".html", ".json")
 
 
 def harvest(
@@ -142,7 +144,7 @@ def _addresses(arguments: Sequence[str | Path], notes: Outcome) -> list[str]:
             addresses += read_blog_list(Path(argument).expanduser(), notes.warnings.append)
         except SourceError as error:
             notes.failures.append(str(error))
-    return addresses
+    return without_passwords(addresses)
 
 
 def _names_a_file(argument: str | Path) -> bool:
@@ -160,6 +162,8 @@ def _checked(address: str) -> str:
         raise UsageError(
             f"“{address}” is not a web address or a file. Give a blog as https://example.org/blog/."
         )
+    if fault := fault_in(address.strip(), address):
+        raise UsageError(f"“{address}” {fault}. Give a blog as https://example.org/blog/.")
     return address.strip()
 
 

@@ -12,7 +12,7 @@ from ..core.captures import Fetch, WarcFile
 from ..core.errors import DamagedFile
 from ..core.files import write_whole
 from ..core.folder import Folder
-from ..core.progress import Progress
+from ..core.progress import Outcome, Progress
 from ..core.wording import counted
 from ..store.batches import BatchWriter
 from ..store.consistency import drop_orphan_revisits
@@ -32,7 +32,9 @@ def recover(folder: Folder, progress: Progress) -> None:
         return
     if kept := _take_up_warcs(folder):
         progress.say(f"Took up {counted(kept, 'record')} from an earlier run's WARC files.")
-    regroup(folder)
+    regroup(folder, erased := Outcome())
+    for line in (*erased.summary, *erased.warnings, *erased.failures):
+        progress.say(line)
     check_new_versions(folder)
     close_dead_runs(folder)
 

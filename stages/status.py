@@ -13,6 +13,7 @@ from ..store import runs
 from ..store.blogs import completeness
 from .collection import Collection, open_collection
 from .completeness import describe_blog
+from .decide import clash_warnings
 from .health import health
 from .health_lines import describe_health
 from .rule_reports import sum_up_rules
@@ -31,6 +32,7 @@ def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
             for at, line in enumerate(lines)
         ],
         counts,
+        warnings=clash_warnings(collection.folder),
     )
 
 

@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import orjson
-
 from ..core.captures import Fetch, Requisites, WarcFile
 from ..core.files import write_whole
 from ..core.folder import Folder
@@ -18,6 +16,7 @@ from ..core.records import RecordReading, RecordSet
 from ..core.seeds import SeedPage
 from ..core.sites import SiteProfile
 from ..core.social import Post, SourceMark, ThreadVisit
+from .passwords import as_stored
 
 SUFFIX = ".batch.json"
 TABLES: dict[type, str] = {
@@ -82,7 +81,7 @@ class BatchWriter:
             tables[TABLES[type(row)]].append(row)
         self._stamp = max(time.time_ns(), self._stamp + 1)  # the clock may stand still or step back
         name = f"{self._stamp:020}-{uuid4().hex[:8]}-{sum(map(self._counts, self._rows))}{SUFFIX}"
-        write_whole(self._folder.staging / name, orjson.dumps(tables))
+        write_whole(self._folder.staging / name, as_stored(tables), like=[self._folder.database])
         self._rows = []
         self._after()
         self._written_at = time.monotonic()

@@ -69,13 +69,19 @@ def completeness(folder: Folder) -> list[Row]:
     return query(
         folder,
         """WITH current AS MATERIALIZED (
-               SELECT blog, page_key, digest, gone, flags, flag_reason, own_flags FROM current_readings),
+               SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags FROM current_readings),
            flagged AS (
                SELECT blog, count(*) AS flagged,
                       list({'url': post.url, 'flags': flags, 'reason': flag_reason,
                             'is_intact': own_flags = []} ORDER BY post.url)[:20] AS flagged_posts
                FROM (FROM current WHERE flags <> []) JOIN post_readings USING (blog, page_key, digest)
                GROUP BY blog),
+           shared AS (
+               SELECT r.blog, count(DISTINCT post_key) AS shared
+               FROM post_readings r JOIN current c USING (post_key)
+               WHERE c.blog <> r.blog AND (r.blog, post_key) NOT IN (SELECT blog, post_key FROM current)
+                     AND NOT starts_with(post_key, 'entry:')
+               GROUP BY r.blog),
            misses AS MATERIALIZED (FROM blog_misses WHERE NOT broken_link AND NOT left_out),
            by_route AS (
                SELECT blog, histogram(route) AS routes FROM (
@@ -89,13 +95,14 @@ def completeness(folder: Folder) -> list[Row]:
                FROM misses GROUP BY blog)
            SELECT blogs.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
                   coalesce(kept_from_feed, 0) AS kept_from_feed,
+                  coalesce(shared.shared, 0) AS shared,
                   coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
                   (SELECT count(*) FROM current c WHERE c.blog = blogs.blog AND gone) AS gone,
                   (SELECT count(*) FROM blog_pages p WHERE p.blog = blogs.blog AND state = 'trap') AS traps,
                   (SELECT count(*) FROM blog_pages p
                    WHERE p.blog = blogs.blog AND reason LIKE 'a soft 404%') AS soft_404s
            FROM blogs LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
-           LEFT JOIN flagged USING (blog) ORDER BY blog""",
+           LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog""",
     )
 
 

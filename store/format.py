@@ -3,8 +3,9 @@
 import os
 import re
 
+from ..core.decoding import decode_saved
 from ..core.errors import StorageError
-from ..core.files import decode_saved, write_whole
+from ..core.files import write_whole
 from ..core.folder import Folder
 from .schema import MIGRATIONS, refuse_newer
 

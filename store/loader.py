@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import orjson
-from filelock import FileLock
 
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
+from ..core.locks import locked
 from .batches import SUFFIX, TABLES
 from .database import Connection, Row, connect, insert
+from .renames import BLOG_TABLES, follow_withholdings
 from .social import merge_posts
 from .superseded import keep_superseded
 
@@ -25,7 +26,7 @@ def load_batches(folder: Folder, only: Collection[Path] | None = None) -> None:
     """Commit the waiting batches, each wholly or not at all."""
     if not waiting_batches(folder):
         return
-    with FileLock(folder.staging / "loader.lock"), connect(folder.database, write=True) as connection:
+    with locked(folder.staging / "loader.lock"), connect(folder.database, write=True) as connection:
         for paths in _in_groups([path for path in waiting_batches(folder) if only is None or path in only]):
             connection.begin()
             _load(connection, paths)
@@ -59,6 +60,8 @@ def _load(connection: Connection, paths: list[Path]) -> None:
         else:
             keep_superseded(connection, table, rows)
             _replace(connection, table, rows)
+    if tables.keys() & BLOG_TABLES:
+        follow_withholdings(connection)
 
 
 def _read(path: Path) -> dict[str, list[Row]]:

@@ -2,10 +2,9 @@
 
 from datetime import UTC, datetime
 
-from filelock import FileLock
-
 from ..core.files import replacing
 from ..core.folder import Folder
+from ..core.locks import locked
 from . import schema
 from .database import connect, query, transaction, write_ahead_log
 from .decisions import copy_decisions, digest_of
@@ -29,12 +28,14 @@ def open_store(folder: Folder) -> None:
 
 def _create(folder: Folder) -> None:
     folder.create()
-    with FileLock(folder.staging / "loader.lock"):
+    with locked(folder.staging / "loader.lock"):
         if folder.database.exists():
             return
         # A lost database's last transactions would be replayed on the new one.
         write_ahead_log(folder).unlink(missing_ok=True)
         with replacing(folder.database) as scratch, connect(scratch, write=True) as connection:
+            for saved in folder.social.glob("posts-*.parquet"):  # as private as the posts that it will hold
+                scratch.chmod(scratch.stat().st_mode & (saved.stat().st_mode | 0o600))
             connection.begin()
             schema.create(connection)
             if any(folder.warc.glob("*.warc.gz")):

@@ -1,5 +1,6 @@
 """Whether the site at a blog's address is still that blog, or its domain has changed hands."""
 
+import re
 from collections.abc import Sequence
 
 from ...archive.fetcher import Fetcher, if_backing_off
@@ -9,13 +10,15 @@ from ...core.urls import fetchable, on_origin
 from ...extract.document import Document
 from ...extract.page import visible_text
 from ...extract.render import render_html
-from ...extract.words import letters, words
+from ...extract.words import letters
 from ..pages import document_of
 from .bounds import Exclusions
 from .locate import Located
 
 _PROBES = 4
 _TELLING = 20  # fewer letters than this may be the same by chance
+_TITLE_SEPARATOR = re.compile(r" [-–—|·»] ")
+_SHORTEST_NAME = 9
 _ANYONE = {"admin", "administrator", "author", "editor", "staff", "team", "unknown", "anonymous", "user"}
 
 
@@ -63,7 +66,13 @@ def _is_signed_alike(site: Located, last: Blog, held: Sequence[HeldPost]) -> boo
         return True
     if then and now and then != now:
         return False
-    return bool(last.title) and words(last.title or "") == words(title_of(site) or "")
+    return not _names_in(last.title).isdisjoint(_names_in(title_of(site)))
+
+
+def _names_in(title: str | None) -> set[str]:
+    """The whole title, and those of its parts that are more than "Home" or "Blog"."""
+    parts = map(letters, _TITLE_SEPARATOR.split(title or ""))
+    return {letters(title or ""), *(part for part in parts if len(part) >= _SHORTEST_NAME)} - {""}
 
 
 def title_of(site: Located) -> str | None:

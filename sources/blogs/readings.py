@@ -11,6 +11,7 @@ from ...core.harvests import BlogPage, PageState, PostFlag, PostReading
 from ...core.identity import page_key
 from ...extract.comments.reading import read_comments
 from ...extract.document import Document
+from ...extract.engine import find_body
 from ...extract.paywalls import shows_paywall
 from ...extract.posts import post_from_entry, read_post
 from ...extract.recognition import canonical_of, is_listing_unparsed
@@ -42,7 +43,7 @@ class PostReader:
         if post is None:
             return None
         suspected = PostFlag.TEASER if shows_paywall(document, self.rules, post.text) else None
-        if was_post and not suspected and read_post(document, self.rules) is None:
+        if was_post and not suspected and not self._has_posts_layout(document):
             suspected = PostFlag.NOTICE
         # A notice may name itself or the front page as canonical.
         if continued or suspected == PostFlag.NOTICE or not self.scope.own(post.url):
@@ -53,6 +54,10 @@ class PostReader:
         named = page.listed or page_key(canonical_of(document) or "") == page_key(post.url)
         reading = self._reading(page.page_key, page_key(post.url), post, record, comments, named=named)
         return replace(reading, suspected=suspected) if suspected else reading
+
+    def _has_posts_layout(self, document: Document) -> bool:
+        has_body = not self.rules.body or find_body(document.tree, self.rules.body) is not None
+        return has_body and read_post(document, self.rules) is not None
 
     def of_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> PostReading | None:
         post = post_from_entry(entry, url)

@@ -45,3 +45,6 @@ CREATE TABLE version_checks (
 CREATE TABLE former_needs (owner VARCHAR NOT NULL, url VARCHAR NOT NULL, need VARCHAR NOT NULL);
 
 INSERT INTO seedloft_meta SELECT 'unchecked', '' FROM post_readings LIMIT 1;
+
+-- Version 1 stored URLs with their passwords. Seedloft removes them when it finds this key.
+INSERT INTO seedloft_meta SELECT 'passwords', 'yes' FROM seedloft_meta WHERE key = 'version';

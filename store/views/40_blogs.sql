@@ -31,7 +31,7 @@ LEFT JOIN (SELECT blog, page_key, digest, min(fetched_at) AS earliest FROM repla
 -- The latest good reading of each post at its own address; of exact copies only one,
 -- unless the blog itself gives them different names.
 -- Its flags are its own, and that of what the blog now shows in its place.
-CREATE OR REPLACE VIEW latest_readings AS
+CREATE OR REPLACE VIEW readings_by_blog AS
 WITH of_each_post AS (
     SELECT *, greatest(1, count(DISTINCT digest) FILTER (is_version) OVER (PARTITION BY blog, post_key)) AS versions,
            regexp_extract(post_key, '([^/]*?)(\.[a-z]{3,5})?$', 1) AS slug,
@@ -53,6 +53,14 @@ FROM of_each_post
 WINDOW copies AS (PARTITION BY blog, digest ORDER BY preference),
        namesakes AS (PARTITION BY blog, digest, slug ORDER BY preference)
 QUALIFY row_number() OVER copies = 1 OR (named AND NOT gone AND row_number() OVER namesakes = 1);
+
+-- A blog in a folder lies within a blog at the site's root, and both may read one post. It is the inner blog's,
+-- unless only the outer one has a good reading of it or has seen it since that day.
+CREATE OR REPLACE VIEW latest_readings AS
+FROM readings_by_blog
+QUALIFY row_number() OVER (
+    PARTITION BY regexp_extract(blog, '//(?:www\.)?([^/]*)', 1), post_key
+    ORDER BY held_back IS TRUE, epoch_ms(fetched_at) // 86400000 DESC, versions DESC, length(blog) DESC, blog) = 1;
 
 CREATE OR REPLACE VIEW current_readings AS FROM latest_readings WHERE NOT withheld;
 

@@ -1,6 +1,7 @@
 """A later visit never makes the archive worse."""
 
 import csv
+import gzip
 import io
 import json
 import zipfile
@@ -79,8 +80,11 @@ def test_the_good_text_and_the_comments_stay_and_the_rest_is_told(collection, we
 
     comments = [(row["post_url"], row["author"], row["gone"]) for row in comment_rows(collection)]
     edited = blog.urls[4]
-    assert comments == [(edited, "Ben", False), (edited, "Ada", True), (edited, "Cy", True)] + [
-        (blog.urls[0], "Ada", False)
+    assert comments == [
+        (edited, "Ben", False),
+        (edited, "Ada", True),
+        (edited, "Cy", True),
+        (blog.urls[0], "Ada", False),
     ]
     assert len({comment["id"] for comment in now[4]["comments"]}) == 3
 
@@ -100,8 +104,10 @@ def test_a_wacz_lists_the_good_capture_and_has_its_pictures(collection, web, tmp
         pages = {
             page.get("url"): page for page in map(json.loads, io.BytesIO(wacz.read("pages/pages.jsonl")))
         }
-        index = b"".join(wacz.read(name) for name in wacz.namelist() if name.endswith(".cdxj"))
-    assert b"heron.png" in index
+        records = b"".join(
+            gzip.decompress(wacz.read(name)) for name in wacz.namelist() if name.endswith(".warc.gz")
+        )
+    assert b"URI: http://weir.example/heron.png" in records
     assert pages[blog.urls[0]]["text"] == texts[blog.urls[0]]
     assert pages[blog.urls[0]]["ts"] == posts(collection, "fetched_at")[blog.urls[0]]
 
@@ -207,7 +213,8 @@ def test_maintenance_marks_nothing_gone(collection, web, outage, has_feed):
     assert outcome.counts.get("flagged") == 5 or "a notice stands" in outcome.failures[0]
     assert not list(collection.glob("rules/learned/*@until*"))
     publish()
-    assert harvest(collection).counts["flagged"] == 0
+    outcome = harvest(collection)
+    assert (outcome.failures, outcome.counts.get("flagged")) == ([], 0)
 
 
 @slow
