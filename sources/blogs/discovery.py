@@ -1,7 +1,7 @@
 """Finding the blogs in an archive that someone else made."""
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, filterfalse, islice
 
 from ...archive.fetcher import Fetcher, if_held
 from ...core.captures import Fetch
@@ -16,6 +16,7 @@ from .locate import Located, advertised_feeds, feed_of, locate
 
 _FEEDS_TRIED = 50
 _PAGES_TRIED = 40
+_LEAST_SHARE_OUTSIDE = 0.25  # a blog's own feed may list an odd page or two beside its posts
 _FEED_TYPES = ("xml", "rss", "atom", "json", "text/plain", "octet-stream")
 
 
@@ -33,17 +34,25 @@ async def find_blogs(fetcher: Fetcher, captures: Sequence[Fetch], known: Iterabl
     def is_new(url: str) -> bool:
         return not any(site.scope.own(url) for site in sites)
 
+    def is_another(site: Located) -> bool:
+        around = [other for other in sites if other.scope.own(site.scope.home)]
+        is_apart = bool(around) and all(_stands_apart(site, other) for other in around)
+        return is_apart or any(map(is_new, _landmarks(site)))
+
     def names_only_new_feeds(page: Document) -> bool:
         taken = {feed for site in sites if site.home for feed in advertised_feeds(site.home)}
         return bool(named := advertised_feeds(page)) and taken.isdisjoint(named)
 
     async def consider(url: str) -> None:
         site = await _located(fetcher, url)
-        if site and any(map(is_new, _landmarks(site))) and any(map(site.scope.own, pages)):
+        if site and is_another(site) and any(map(site.scope.own, pages)):
             sites.append(site)
             found.append(await _plainest_address(fetcher, site, url))
 
-    for url in islice(filter(is_new, sorted(feeds, key=lambda url: (len(url), url))), _FEEDS_TRIED):
+    shortest_first = sorted(feeds, key=lambda url: (len(url), url))
+    outside = islice(filter(is_new, shortest_first), _FEEDS_TRIED)
+    within = islice(filterfalse(is_new, shortest_first), _FEEDS_TRIED)
+    for url in chain(outside, within):  # each is filtered only as its turn comes
         if (feed := feed_of(await fetcher.get(url, if_held))) and feed.entries:
             await consider(url)
     spread = sorted(pages[:: len(pages) // _PAGES_TRIED + 1], key=lambda url: path_of(url).count("/"))
@@ -53,6 +62,18 @@ async def find_blogs(fetcher: Fetcher, captures: Sequence[Fetch], known: Iterabl
         if home or is_dated(url) or (page and names_only_new_feeds(page)):
             await consider(home if home and home in pages else url)
     return found
+
+
+def _stands_apart(inner: Located, outer: Located) -> bool:
+    """Whether a folder has a feed of its own, on a site whose feed is much about other things.
+
+    Rules that are learned from the site's feed would not find all of that folder's posts.
+    """
+    if not (inner.home and inner.feed and inner.scope.own(inner.feed.url)):
+        return False
+    posts = _landmarks(outer)
+    outside = sum(not inner.scope.own(post) for post in posts)
+    return inner.feed.url in advertised_feeds(inner.home) and outside >= _LEAST_SHARE_OUTSIDE * len(posts)
 
 
 def _landmarks(site: Located) -> list[str]:
