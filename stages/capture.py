@@ -71,7 +71,7 @@ def capture(
         findings = recapture(folder, settings, watcher, earlier, progress, due=due)
         fetch_requisites(folder, settings, {SEEDS: math.inf}, progress)
         if chosen:
-            _sum_up(folder, list(chosen), outcome)
+            sum_up_capture(folder, list(chosen), outcome)
         outcome.counts |= findings.counts
         outcome.summary += findings.summary
         outcome.warnings += findings.warnings
@@ -163,7 +163,7 @@ async def _capture_pages(
     await each_by_host(seeds, lambda why: why.seed, visit)
 
 
-def _sum_up(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
+def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
     problems = capture_problems(folder)
     missed = {url: problems[url] for url in chosen if problems.get(url)}
     held, needed = requisite_figures(folder, [SEEDS])

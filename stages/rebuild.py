@@ -13,8 +13,9 @@ from ..store import consistency
 from ..store.fetches import finished_captures
 from ..store.opening import lost_since, note_rebuilt
 from ..store.runs import seed_figures
-from .collection import running
+from .collection import open_collection, running
 from .extract import extract
+from .past_failures import restore_failures
 from .requisites import read_held_styles
 from .rewatch import rewatch
 from .score import score
@@ -30,6 +31,9 @@ def rebuild(folder: Folder, progress: Progress) -> list[str]:
         read_held_styles(folder, consistency.owners(folder), progress)
     if seed_figures(folder)["seeds"]:
         done += score(folder.root, offline=True, progress=progress).summary[:1]
+    if lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
+        with running(folder, "repair", progress):
+            restore_failures(open_collection(folder.root))
     if lost_since(folder) and any(folder.warc.glob("score-*")) and not any(folder.social.glob("*.parquet")):
         done.append(
             f"Seeds were once fetched, but {folder.social} has none of the posts that may have shared them. "

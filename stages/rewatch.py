@@ -33,7 +33,7 @@ def rewatch(folder: Folder, captured: Iterable[Requisites], first_captures: Mapp
             watch = watcher.seen(watch, watch.checked_at, first, document_of(first))
         for visit in (past.latest for past in by_url[fetchable(seed.url) or seed.url]):
             if visit.is_from(RECAPTURE):
-                fetcher = StoredFetcher(folder, _AsOf(by_url, visit))
+                fetcher = StoredFetcher(folder, AsOf(by_url, visit))
                 watch, needs = await watcher.revisit(fetcher, watch, needs, visit.fetched_at)
         yield Requisites(owner=SEEDS, url=seed.url, needs=tuple(needs))
         yield watch
@@ -48,7 +48,7 @@ def rewatch(folder: Folder, captured: Iterable[Requisites], first_captures: Mapp
     load_batches(folder)
 
 
-class _AsOf(dict[str, History]):
+class AsOf(dict[str, History]):
     """What each address answered in the course of one visit, which may have followed redirects."""
 
     def __init__(self, by_url: Mapping[str, list[History]], visit: Fetch) -> None:
