@@ -16,9 +16,9 @@ REDACTED = "REDACTED"  # in place of a token, so that the URL is still one
 WITHHELD_URL = "[withheld]"
 
 _PASSWORD = re.compile(
-    r"""(?P<start>//)(?P<login>(?:[^\s/?#:<>"\[]*+:[^\s/?#<>"]*@"""
+    r"""(//)(?<=[:="'(]//)(?P<login>(?:[^\s/?#:<>"\[]*+:(?!\d++[),;\]])[^\s/?#<>"]*@"""
     # People paste passwords with / ? or # in them. What follows the colon is then no port.
-    r"""|[\w.@%+~-]++:(?!\d*+[/?#])[^\s@<>"]{1,200}+@))(?=[\w\[%])"""
+    r"""|[\w.@%+~-]++:(?!\d*+[/?#),;\]])[^\s@<>"]{1,200}+@))(?=[\w\[%])"""
 )
 _ESCAPED_PASSWORD = re.compile(
     r"(%2F%2F)(?>(?:(?!%2F|%3[AF])[\w.%+~-])*)%3A(?:(?!%2F|%3F)[\w.%+~!*-])*%40", re.I

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from seedloft.core.redaction import redact, without_passwords
+from seedloft.core.redaction import redact, sites_only, without_passwords
 from seedloft.core.withholding import Withheld, target_of
 
 POST = "https://blog.example/2020/a-post"
@@ -52,6 +52,7 @@ def test_tokens_are_masked_for_readers_but_stored(url):
         "https://a.example/?author=ann&keyword=token&design=sig&monkey=1&tokens=3&pageToken=Cg9x",
         "https://a.example/?key=flood-report-2024-05&code=DE&session=2019&sid=1234&token=",
         "https://a.example:8080/@ann/1?mail=ann@b.example https://[::1]:80/@ann",
+        "run(); //TODO:@ann [a](http://a.example:8080),@ann",
         "mailto:ann@b.example, mastodon:ann@b.example, ssh://git@b.example/x",
         "https://web.example/web/2020/https://a.example/wiki/User:ann@home",
         "The token=word of a sentence. https://blog.example/2020/a-post-2 notgone.example",
@@ -74,6 +75,19 @@ def test_ordinary_text_is_left_alone(text):
 )
 def test_a_withheld_url_is_masked_in_any_spelling(spelling):
     assert redact(f"Read it ({spelling}).", WITHHELD) == "Read it ([withheld])."
+
+
+def test_a_password_also_leaves_the_words_that_repeat_its_url():
+    link = {"url": "http://ann:pw@a.example/x", "anchor": "ann:pw@a.exa…"}
+    assert without_passwords(link) == {"url": "http://a.example/x", "anchor": "a.exa…"}
+    assert redact("“ann:pw@a.example/x” is no URL") == "“a.example/x” is no URL"
+
+
+def test_a_lasting_log_names_only_sites():
+    told = f"{POST}, a.example?id=4, http://b.example/, c.json: hn:author_ann, mastodon:@ann@d.example"
+    assert sites_only(told) == (
+        "https://blog.example/…, a.example/…, http://b.example/, c.json: hn:author_…, mastodon:@…"
+    )
 
 
 def test_rows_keep_their_shape():
