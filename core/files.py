@@ -28,15 +28,6 @@ def marked_encoding(head: bytes) -> str | None:
     return next((name for mark, name in _MARKS if head.startswith(mark)), None)
 
 
-def decode_saved(data: bytes) -> str:
-    """Text as editors save it: UTF-8, anything with a byte-order mark, or Windows' default."""
-    try:
-        text = data.decode(marked_encoding(data) or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
 def modified_at(path: Path) -> datetime:
     return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 

@@ -143,6 +143,7 @@ def erase_in_copy(folder: Folder, copy: Path) -> int:
             _erase_what_follows(connection)
             connection.commit()
         _rewrite(copy)
+        Path(f"{copy}.wal").unlink(missing_ok=True)  # an empty one is left beside a private database
     except duckdb.OutOfMemoryException:
         raise StorageError("There is too little memory to rewrite it. Close other programs.") from None
     except duckdb.Error:
