@@ -111,6 +111,7 @@ def harvest(
         outcome.failures += sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)})
         note_idle_rules(folder, allowances, outcome)
         note_unused_files(folder, every, declaring.values(), outcome)
+        outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
 
 

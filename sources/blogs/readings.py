@@ -17,7 +17,9 @@ from ...extract.posts import post_from_entry, read_post
 from ...extract.recognition import canonical_of, is_listing_unparsed
 from ...extract.rules import SiteRules
 from ...extract.tags import normal_tag
+from ...extract.words import letters
 from .comment_feeds import continued_post
+from .entries import lasting
 from .scope import Scope
 
 
@@ -45,6 +47,8 @@ class PostReader:
         suspected = PostFlag.TEASER if shows_paywall(document, self.rules, post.text) else None
         if was_post and not suspected and not self._has_posts_layout(document):
             suspected = PostFlag.NOTICE
+        if was_post and entry and entry.html and _hides(post, document, suspected):
+            return self.of_page(page, record, document, lasting(entry), was_post=True)
         # A notice may name itself or the front page as canonical.
         if continued or suspected == PostFlag.NOTICE or not self.scope.own(post.url):
             post = replace(post, url=continued or document.url)
@@ -88,3 +92,12 @@ class PostReader:
             normal_tags=tuple(dict.fromkeys(map(normal_tag, post.tags))),
             comments=tuple(comments),
         )
+
+
+def _hides(post: BlogPost, document: Document, suspected: PostFlag | None) -> bool:
+    """If so, the feed's text must not make this capture pass for one of the post."""
+    if post.sources["body"] != "feed":
+        return False
+    if suspected == PostFlag.NOTICE:
+        return letters(post.title or "") not in letters(document.tree.text() or "")
+    return suspected == PostFlag.TEASER

@@ -98,8 +98,11 @@ class Visitor:
         return says_down(document)
 
     def _hidden(self, page: BlogPage, reason: str, *, by_front_page: bool) -> None:
-        """Sites answer for a deleted post with their front page, but they also stop listing it."""
+        """Sites answer for a deleted post with their front page, which then lists other posts."""
         if page.state == PageState.POST and by_front_page:
+            linked = filter(None, map(self._frontier.pages.get, self._on_front_page))
+            if not any(other.listed or other.state == PageState.POST for other in linked):
+                self._front_is_notice = self._is_outage = True
             self._is_outage |= self._frontier.is_in_feed(page) or page.page_key in self._on_front_page
         if self._is_outage or (page.state == PageState.POST and not by_front_page):
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)

@@ -123,9 +123,9 @@ WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
         AND same.fetched_at > e.fetched_at AND is_edit_of(same.comment, e.comment)
     ANTI JOIN later twin ON (twin.blog, twin.post_key, gist(twin.comment)) = (e.blog, e.post_key, gist(e.comment))
         AND twin.fetched_at > e.fetched_at
-        AND (twin.comment.published = e.comment.published
-             OR length(twin.comment.published) IS DISTINCT FROM length(e.comment.published)
-             OR e.comment.published IS NULL)
+        AND (length(e.comment.text) > 30  -- someone may well have said “Thanks!” twice
+             OR twin.comment.published IS NOT DISTINCT FROM e.comment.published
+             OR length(twin.comment.published) IS DISTINCT FROM length(e.comment.published))
 ), every AS (
     SELECT *, NULL::TIMESTAMPTZ AS last_seen FROM shown
     UNION ALL SELECT blog, post_key, comment, record_id, true, place, fetched_at FROM lost
