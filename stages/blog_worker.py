@@ -1,6 +1,6 @@
 """A worker's part in a harvest: its blogs, side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
@@ -53,8 +53,10 @@ class BlogTask:
                 raise SourceError("harvest.exclude leaves it out")
             site = await locate(fetcher, address)
             last = _last_harvest(self.earlier, address, site)
-            if last:
-                await self._refuse_another_site(fetcher, site, last)
+            if last and (reason := await self._why_another_site(fetcher, site, last)):
+                for page in self._asked_about(last):
+                    save(page)
+                raise SourceError(reason)
             name = last.blog if last else site.scope.home
             first, name = self.claims.claim((page_key(name), page_key(site.scope.home)), address, name)
             is_repeat = first != address
@@ -69,27 +71,27 @@ class BlogTask:
             problem = str(error) if isinstance(error, SeedloftError) else f"it could not be read ({error!r})"
             save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
 
-    async def _refuse_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> None:
-        newest = self.newest.get(last.blog, ())
-        if (
-            not site.feed
-            and (last.feed or newest)
-            and front_page_is_notice(site, self.known.get(last.blog, ()))
-        ):
+    async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:
+        """What now stands at the blog's address, if that is not the blog."""
+        newest, excluded = self.newest.get(last.blog, ()), Exclusions(self.settings.exclude)
+        if not site.feed and front_page_is_notice(site, self.known.get(last.blog, ())):
             if last.feed:
-                raise SourceError("its feed is gone, and a notice stands in place of its front page")
-            if not await serves_any(fetcher, site, newest, Exclusions(self.settings.exclude)):
-                raise SourceError("a notice stands in place of its pages")
-        elif not (
-            self.same_owner
-            or await is_same_blog(fetcher, site, last, newest, Exclusions(self.settings.exclude))
-        ):
-            now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
-            raise SourceError(
-                f"its domain seems to have changed hands: {site.scope.home} is now {now}, with none of its "
-                "posts or authors, so nothing there has joined the blog. If it is the same blog, harvest it "
-                "once with --same-owner"
-            )
+                return "its feed is gone, and a notice stands in place of its front page"
+            is_up = not newest or await serves_any(fetcher, site, newest, excluded)
+            return None if is_up else "a notice stands in place of its pages"
+        if self.same_owner or await is_same_blog(fetcher, site, last, newest, excluded):
+            return None
+        now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
+        return (
+            f"its domain seems to have changed hands: {site.scope.home} is now {now}, with none of the "
+            "blog's posts or authors, so nothing there was added (if it is the same blog, harvest it once "
+            "with --same-owner)"
+        )
+
+    def _asked_about(self, blog: Blog) -> Iterator[BlogPage]:
+        """The next harvest must ask for these again, and not read what they have just answered."""
+        keys = {page_key(post.url) for post in self.newest.get(blog.blog, ())}
+        return (replace(page, due=True) for page in self.known.get(blog.blog, ()) if page.page_key in keys)
 
     def _first_begun(self, last: Blog | None) -> datetime | None:
         """When this harvest of a blog was begun, if a run that was cut off had got as far as it."""
