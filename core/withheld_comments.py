@@ -1,0 +1,122 @@
+"""Recognising withheld comments in captures: as comments, by their words, and by links to them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from html import unescape
+
+from .blogs import Comment
+from .identity import page_key
+from .renames import comment_signs, is_same_comment
+from .withholding import targets_over
+
+_PHRASE = 8  # words in a row, which are no coincidence
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
+_JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
+
+Words = tuple[str, ...]
+
+
+class WithheldComments:
+    def __init__(
+        self,
+        comments: Iterable[tuple[str, Comment]],
+        commenters: Iterable[tuple[str, str]],
+        visible: Iterable[tuple[str | None, str]],
+    ) -> None:
+        """`comments` come with their post's key, and `commenters` with their blog's, or "" for all.
+
+        `visible` is the author and text of each post and other comment. What a comment shares with those,
+        as by quoting its post, is not the comment's alone, and stays.
+        """
+        self._on: defaultdict[str, list[Comment]] = defaultdict(list)
+        for key, comment in comments:
+            self._on[key].append(comment)
+        self._commenters = {(_folded(name), blog) for name, blog in commenters}
+        texts = {words(comment.text) for said in self._on.values() for comment in said}
+        self._phrases = {phrase for text in texts for phrase in _phrases(text)}
+        self._visible_names, self._visible_texts = set[str](), set[Words]()
+        for author, text in visible:
+            self._visible_names.add(_folded(author))
+            self._phrases.difference_update(_phrases(found := words(text)))
+            self._visible_texts.update([found] if found in texts else ())
+
+    def __bool__(self) -> bool:
+        return bool(self._on or self._commenters)
+
+    def on(self, url: str) -> list[Comment]:
+        """Those of the post at this URL, or of the post whose further page or feed it is."""
+        key = page_key(url)
+        starts = [key[:end] for end, mark in enumerate(f"{key}/") if mark in "/?&"]
+        return [comment for start in starts for comment in self._on.get(start, ())]
+
+    def include(self, comment: Comment, url: str) -> bool:
+        return _folded(comment.author) in self._commenters_at(url) or any(
+            is_same_comment(known.id, comment_signs(asdict(known)), asdict(comment)) for known in self.on(url)
+        )
+
+    def is_linked_by(self, url: str) -> bool:
+        address, _, place = url.partition("#")
+        return bool(place) and any(comment.id.partition("~")[0] == place for comment in self.on(address))
+
+    def names_at(self, url: str) -> set[str]:
+        """Their authors' names, as `words`, unless something that stays is signed alike."""
+        names = self._commenters_at(url) | {_folded(comment.author) for comment in self.on(url)}
+        return {" ".join(words(name)) for name in names - self._visible_names} - {""}
+
+    def texts_at(self, url: str) -> set[str]:
+        """As `words`. These tell a comment that is too short for `are_quoted_in`."""
+        texts = {words(comment.text) for comment in self.on(url)} - self._visible_texts
+        return {" ".join(text) for text in texts if text}
+
+    def commenter_may_be_in(self, text: str, url: str) -> bool:
+        names = self._commenters_at(url)
+        return bool(names) and any(_holds(words_in_source(text), words(name)) for name in names)
+
+    def are_quoted_in(self, source: str) -> bool:
+        return bool(self._phrases) and not self._phrases.isdisjoint(_phrases(words_in_source(source)))
+
+    def are_in_data(self, source: str, url: str) -> bool:
+        """Of a script, JSON or the like, in which a short comment is told by its author being there too."""
+        if self.are_quoted_in(source):
+            return True
+        if "comment" in f"{url} {source}".lower() and self.names_at(url) and self._signs(source, url):
+            return True
+        short = [c for c in self.on(url) if " ".join(words(c.text)) in self.texts_at(url)]
+        found = words_in_source(source) if short else ()
+        return any(_holds(found, words(c.text)) and _holds(found, words(c.author or c.text)) for c in short)
+
+    def _signs(self, source: str, url: str) -> bool:
+        strings = {" ".join(words_in_source(string)) for string in source.split('"')}
+        return not strings.isdisjoint(self.names_at(url))
+
+    def _commenters_at(self, url: str) -> set[str]:
+        over = targets_over(page_key(url)) if self._commenters else set()
+        return {name for name, blog in self._commenters if not blog or ("prefix", blog) in over}
+
+
+def words(text: str) -> Words:
+    return tuple(_WORD.findall(unicodedata.normalize("NFC", text).casefold()))
+
+
+def words_in_source(source: str) -> Words:
+    """Of HTML, XML or JSON: as a reader sees them, and then as they stand in its tags."""
+    plain = unescape(unescape(_JSON_ESCAPE.sub(lambda found: chr(int(found[1] or "20", 16)), source)))
+    return words(" ".join([_TAG.sub(" ", plain), *_TAG.findall(plain)]))
+
+
+def _phrases(text: Words) -> Iterator[Words]:
+    return zip(*(text[start:] for start in range(_PHRASE)), strict=False)
+
+
+def _holds(text: Words, part: Words) -> bool:
+    return f" {' '.join(part)} " in f" {' '.join(text)} "
+
+
+def _folded(name: str | None) -> str:
+    """As the macro `folded` does."""
+    return " ".join(unicodedata.normalize("NFC", name or "").lower().split())
