@@ -86,6 +86,8 @@ class Pages:
             if "title" in shared and (same_date or is_undated):
                 return self._resemble(post, other)
             return "text" in telling and same_date and not post.visits & other.visits
+        if not _kinds(post.signs) & {"title", "text"}:  # it was withheld before it was ever read
+            return "time" in shared and "T00:00:00" not in (other.published or "")
         if "text" in telling or (same_date and ("title" in telling or {"title", "time"} <= shared)):
             return True
         return (

@@ -1,7 +1,7 @@
 """Takedowns and embargoes: which addresses must be neither fetched nor exported."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, datetime
 from typing import Any
@@ -9,27 +9,31 @@ from typing import Any
 from .identity import page_key
 from .urls import web_url
 
-EXTENTS = ("page", "prefix", "site")
+PLACES = ("page", "prefix", "site")
+EXTENTS = (*PLACES, "comment", "commenter")
 WITHHELD = "withheld by the curator"
-ADDRESS_IN_TEXT = re.compile(r"""https?://(?:\[[^\s\[\]]*\]|[^\s<>"“”\]])+(?<![.,;:!?)'…])""", re.IGNORECASE)
+_ARCHIVED = re.compile(r"/\d{4,17}(?:[a-z]{2}_)?/https?:/+(?:www\.)?(.+)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Withholding:
-    """A line of decisions.jsonl. The latest about a page, prefix or site is the one that holds."""
+    """A line of decisions.jsonl. The latest about a place or a comment is the one that holds."""
 
-    withhold: str  # an address
+    withhold: str | None  # a URL; none for a commenter on every blog
     extent: str
+    name: str | None = None  # a comment's id, or a commenter's name
     until: date | None  # the first day, in UTC, on which it is free
     reason: str
     curator: str
+    signs: Sequence[str] = ()  # see core.renames
     decided_at: datetime
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Lifting:
-    lift: str
+    lift: str | None
     extent: str
+    name: str | None = None
     reason: str | None
     curator: str
     decided_at: datetime
@@ -40,35 +44,56 @@ LINE_FIELDS = frozenset(field.name for line in (Withholding, Lifting) for field 
 
 def log_row(entry: Mapping[str, Any]) -> dict[str, Any]:
     """A line of decisions.jsonl as a row of `withholding_log`. A line that makes no sense raises."""
-    url = web_url(entry["lift" if "lift" in entry else "withhold"].strip())
-    if url is None or entry["extent"] not in EXTENTS:
-        raise ValueError
+    written, extent, name = (
+        entry["lift" if "lift" in entry else "withhold"],
+        entry["extent"],
+        entry.get("name"),
+    )
+    url = None if written is None else web_url(written.strip())
+    if url is None and not (written is None and extent == "commenter"):
+        raise ValueError("it does not give the URL that is withheld")
+    if extent not in PLACES and not (name and name.strip()):
+        raise ValueError(f"it does not name the {extent}")
+    if extent in PLACES and name is not None:
+        raise ValueError("only a comment or a commenter has a name")
     return {
         "url": url,
-        "target": target_of(url, entry["extent"]),
+        "target": target_of(url, extent),
         "until": date.fromisoformat(entry["until"]) if entry.get("until") else None,
         "lifted": "lift" in entry,
     }
 
 
-def target_of(url: str, extent: str) -> str:
+def target_of(url: str | None, extent: str) -> str:
     """What a withholding names: a page's key, or the part of it that a prefix or a site shares."""
-    key = page_key(url)
-    if extent == "page":
+    key = page_key(url) if url else ""
+    if extent in ("page", "comment"):
         return key
     path = key.partition("#")[0].partition("?")[0]
-    return path if extent == "prefix" else path.partition("/")[0]
+    return path.partition("/")[0] if extent == "site" else path
 
 
-def extent_in_words(url: str, extent: str) -> str:
+def extent_in_words(url: str | None, extent: str, name: str | None = None) -> str:
     target = target_of(url, extent)
-    return {"page": f"the page {url}", "prefix": f"{target} and all below it", "site": f"the site {target}"}[
-        extent
-    ]
+    return {
+        "page": f"the page {url}",
+        "prefix": f"{target} and all below it",
+        "site": f"the site {target}",
+        "comment": f"the comment {name} on {url}",
+        "commenter": f"the comments of “{name}” on {url or 'every blog'}",
+    }[extent]
 
 
 def targets_over(key: str) -> set[tuple[str, str]]:
-    """Every extent and target that would cover a page. The macro `covers` says the same in SQL."""
+    """Every extent and target that would cover a page, or the page of which it is a web archive's copy.
+
+    The macro `covers` says the same in SQL.
+    """
+    copied = _ARCHIVED.search(key)
+    return _targets_at(key) | (_targets_at(copied[1]) if copied else set())
+
+
+def _targets_at(key: str) -> set[tuple[str, str]]:
     steps = key.partition("#")[0].partition("?")[0].split("/")
     hosts = [host.split(".") for host in (steps[0], steps[0].rpartition(":")[0]) if host]
     return {
@@ -87,18 +112,8 @@ class Withheld:
     def __bool__(self) -> bool:
         return bool(self._targets)
 
-    def __contains__(self, url: str) -> bool:
-        return bool(self._targets) and not self._targets.isdisjoint(targets_over(page_key(url)))
-
-    def masked(self, text: str) -> str:
-        """With `[withheld]` for each withheld address in it."""
-
-        def mask(found: re.Match[str]) -> str:
-            # An address may itself end in a bracket, which the pattern takes for the sentence's.
-            url = web_url(found[0])
-            return "[withheld]" if url and (url in self or f"{url})" in self) else found[0]
-
-        return ADDRESS_IN_TEXT.sub(mask, text) if self else text
+    def __contains__(self, url: object) -> bool:
+        return bool(self._targets) and not self._targets.isdisjoint(targets_over(page_key(str(url))))
 
 
 NOTHING_WITHHELD = Withheld()

@@ -6,6 +6,7 @@ import orjson
 from markupsafe import Markup
 
 from ..core.folder import Folder
+from ..core.redaction import redact
 from ..core.wording import counted
 from ..stages.completeness import caveats, post_counts
 from ..store import blog_browsing
@@ -58,12 +59,12 @@ def blog_accounts(folder: Folder, discretion: Discretion) -> list[Row]:
         captured, known = post_counts(row)
         misses = [miss for miss in row["misses"] if discretion.may_name(miss["url"])][:_MISSES_NAMED]
         accounts.append(
-            row
+            redact(row, discretion.withheld)
             | {
                 "captured": captured,
                 "known": known,
                 "falls_short": captured < known or bool(row["problem"] or row["stopped"]),
-                "misses": [miss | {"reason": discretion.told(miss["reason"])} for miss in misses],
+                "misses": [redact(miss) | {"reason": discretion.told(miss["reason"])} for miss in misses],
                 "caveats": [discretion.told(caveat) for caveat in caveats(row)],
                 "problem": row["problem"] and discretion.told(row["problem"]),
             }

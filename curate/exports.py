@@ -12,13 +12,16 @@ from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import redact
 from ..core.scratch import scratch_folder
 from ..core.wording import counted, listed
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
 from ..stages.decide import clash_warnings
 from ..store import blogs, records, versions
-from ..store.database import Row, copy_as_parquet
+from ..store.database import Row
+from ..store.exports import copy_as_parquet
 from ..store.seeds import Selection
+from ..store.withholdings import withheld
 from .formats import FORMATS, SEED_FORMATS, STANDARD_OUTPUT, SeedFormat
 from .formats.common import zipped
 from .formats.rows import write_csv, write_jsonl
@@ -66,17 +69,17 @@ def seed_rows(
 ) -> Iterator[Row]:
     """Every seed that is neither rejected nor withheld, best first."""
     selection = Selection(accepted=accepted, top=top, min_score=min_score)
-    return iter(read_seed_list(open_collection(directory), selection, browser).rows)
+    return iter(read_seed_list(open_collection(directory), selection, browser).rows_for_readers)
 
 
 def post_rows(directory: str | Path) -> Iterator[Row]:
     """Every blog post in its latest good version, by blog and newest first."""
-    return blogs.posts(open_collection(directory).folder)
+    return _rows(open_collection(directory).folder, "posts")
 
 
 def comment_rows(directory: str | Path) -> Iterator[Row]:
     """Every comment, by post and in reading order."""
-    return blogs.comments(open_collection(directory).folder)
+    return _rows(open_collection(directory).folder, "comments")
 
 
 def export(
@@ -209,15 +212,20 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> str:
     return chosen
 
 
+def _rows(folder: Folder, what: str) -> Iterator[Row]:
+    held = withheld(folder)
+    return (redact(row, held) for row in _ROWS[what](folder))
+
+
 def _write_table(folder: Folder, what: str, format: str, file: IO[bytes]) -> int:
     if format == "parquet":
         with scratch_folder() as scratch:
             made = Path(scratch, "rows.parquet")
-            count = copy_as_parquet(folder, _QUERIES[what], made)
+            count = copy_as_parquet(folder, _QUERIES[what], withheld(folder), made)
             with made.open("rb") as parquet:
                 shutil.copyfileobj(parquet, file)
         return count
-    rows = _ROWS[what](folder)
+    rows = _rows(folder, what)
     if format == "jsonl":
         return write_jsonl(rows, file)
     custom = records.field_names(folder, what) if what in ("posts", "records") else ()

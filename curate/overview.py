@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.redaction import redact
 from ..core.wording import counted, listed, size
 from ..stages.collection import Collection
 from ..store import overview as stored
@@ -43,7 +44,7 @@ def overview(collection: Collection, top: int) -> Overview:
         figures=figures,
         sentences=_sentences(figures, blogs),
         funnel=_funnel(figures),
-        seeds=stored.top_seeds(folder, top),
+        seeds=[redact(seed, discretion.withheld) for seed in stored.top_seeds(folder, top)],
         blogs=blogs,
         run_problems=[discretion.told(line) for run in runs.last_runs(folder) for line in _problems(run)],
         discretion=discretion,

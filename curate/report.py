@@ -11,6 +11,7 @@ from typing import Any
 from ..core.captures import SEEDS
 from ..core.errors import UsageError
 from ..core.progress import Outcome
+from ..core.redaction import redact
 from ..core.seeds import Liveness
 from ..core.settings import SourceSpec
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
@@ -74,7 +75,7 @@ def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
     seen = overview(collection, top)
     measured = measures(folder.root)
     groups = {"All": measured["collection"], **measured["post_classes"]}
-    return render(
+    html = render(
         "report.html",
         seen=seen,
         style=STYLE + stylesheet("report.css"),
@@ -91,6 +92,7 @@ def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
         requisites=requisite_figures(folder, [SEEDS, *(blog["blog"] for blog in seen.blogs)]),
         troubles=_troubles(collection, seen.discretion),
     )
+    return redact(str(html), seen.discretion.withheld)
 
 
 def _source(spec: SourceSpec, discretion: Discretion) -> Row:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..core.errors import UsageError
 from ..core.identity import page_key
-from ..core.urls import web_url
+from ..core.redaction import WITHHELD_URL, redact
 from ..core.withholding import Withheld
 from ..stages.collection import Collection
 from ..store import exports, seeds, withholdings
@@ -30,6 +30,11 @@ class SeedList:
     topic: str
     contact: str
 
+    @property
+    def rows_for_readers(self) -> list[Row]:
+        """With no access token, even in a seed's own URL."""
+        return [row | redact({name: row[name] for name in ("url", "crawl_prefix")}) for row in self.rows]
+
 
 def read_seed_list(collection: Collection, selection: seeds.Selection, browser: str | None) -> SeedList:
     """`browser` divides the selection, so that "only" and "skip" together give the whole of it."""
@@ -38,7 +43,7 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
     if browser not in _NEEDS_BROWSER:
         raise UsageError(f"--browser cannot be “{browser}”: give only or skip.")
     folder = collection.folder
-    held, held_addresses = withholdings.withheld(folder), exports.withheld_addresses(folder)
+    held, held_addresses = withholdings.withheld(folder), withholdings.withheld_urls(folder)
     limited = set(map(page_key, exports.limited_pages(folder)))
     known = {page_key(blog["home"]): blog for blog in exports.known_blogs(folder) if blog["home"] not in held}
     # A crawler cannot be told to avoid a withheld page without naming it, so its blog is not crawled whole.
@@ -52,8 +57,10 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
     rows, wanted = [], {}
     for row in seeds.selected_seeds(folder, selection):
         row["blog"] = harvested.get(row["url"], row["blog"])
-        if held:
-            row = _without(held, row)
+        if redact(row["url"], held) == WITHHELD_URL:  # it carries a withheld URL, as a share button's does
+            continue
+        # A crawler needs a seed's URL whole, with any token. Nor is a site its home page.
+        row = _without(held, row) | {"url": row["url"], "site": row["site"]}
         key = page_key(row["blog"] or row["url"])
         blog = (row["blog"] or whole[key]["home"]) if key in whole else None
         scope = scope_of(row["url"], row["scope"], blog or (row["scope"] and row["blog"]))
@@ -70,7 +77,14 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
         wanted |= {key: blog for key, blog in known.items() if blog["harvested"] and key not in limited}
     return SeedList(
         rows=rows,
-        blogs=[Blog(blog["home"], blog["title"], _without(held, blog["feed"])) for blog in wanted.values()],
+        blogs=[
+            Blog(
+                blog["home"],
+                redact(blog["title"], held),
+                None if (blog["feed"] or "") in held else blog["feed"],
+            )
+            for blog in wanted.values()
+        ],
         withheld=held_addresses,
         topic=collection.settings.topic,
         contact=collection.settings.fetch.contact,
@@ -83,8 +97,5 @@ def _without(held: Withheld, value: Any) -> Any:
         return {name: _without(held, item) for name, item in value.items()}
     if isinstance(value, list):
         return [_without(held, item) for item in value]
-    if not isinstance(value, str):
-        return value
-    if value.startswith("http") and " " not in value:
-        return None if (url := web_url(value)) and url in held else value
-    return held.masked(value)
+    redacted = redact(value, held)
+    return None if redacted == WITHHELD_URL and value.startswith("http") else redacted

@@ -12,7 +12,7 @@ from ..extract.links import hrefs, requisites, resolve_all
 from ..sources.blogs.locate import feed_of
 from ..sources.pages import document_of
 from ..store.fetches import whole_pages
-from ..store.kept import listings_of_withheld_records, pages_of_withheld_posts, post_openings
+from ..store.withheld_content import listings_of_withheld_records, pages_of_withheld_posts, post_openings
 
 _ADDRESS = re.compile(r"https?://[^\s\"'<>\\]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")

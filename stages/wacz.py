@@ -7,7 +7,7 @@ from typing import IO
 
 from ..archive.answers import stored_answer
 from ..archive.client import software
-from ..archive.excerpts import Span, excerpt
+from ..archive.excerpts import excerpt
 from ..archive.manifest import checksum
 from ..archive.wacz import WaczWriter
 from ..core.captures import IMPORT, Fetch, History
@@ -23,7 +23,10 @@ from ..store.kept import entry_pages, files_holding, kept, uncaptured_seeds
 from ..store.withholdings import withheld
 from .collection import Collection
 from .quotations import quoting_withheld, shown_by_imports
+from .redacted_bodies import redactions
 from .seed_pages import content_of
+
+_MOST_NAMED = 10
 
 
 def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SILENT) -> Outcome:
@@ -36,12 +39,15 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
             "There is nothing to put in a WACZ: it holds captured seeds and harvested blogs. "
             "Run `seedloft capture` or `seedloft harvest` first."
         )
-    excerpts = _excerpts(folder, held.captures, progress)
+    files = _sound_files(folder, held.captures, progress)
+    redacted = redactions(folder, held.captures.values(), barred, progress)
+    held = held.without(redacted.left_out)
+    excerpts = {path: excerpt(path, held.captures) for path in files}
     records = sum(map(len, excerpts.values()))
     progress.begin("Packing records", records)
-    with WaczWriter(file) as wacz:
-        wacz.add_records(excerpts, held.captures, progress.advance)
+    with WaczWriter(file, barred) as wacz:
         pages = wacz.add_pages(_pages(folder, held.captures))
+        wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies)
         wacz.finish(collection.settings.topic or folder.root.name, software())
     outcome = Outcome(counts={"pages": pages, "captures": len(held.captures), "records": records})
     outcome.summary.append(f"Packed {counted(pages, 'page')}, in {counted(len(held.captures), 'capture')}.")
@@ -55,6 +61,17 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
             f"Left out {counted(len(quoting), 'feed or other page', 'feeds and other pages')} "
             "with withheld posts."
         )
+    if redacted.bodies:
+        outcome.summary.append(
+            f"Redacted {counted(len(redacted.bodies), 'capture')} with a withheld comment, or a link to a "
+            "withheld page."
+        )
+    if unsure := sorted({capture.url for capture in redacted.left_out.values()}):
+        more = f" and {len(unsure) - _MOST_NAMED:,} more" if unsure[_MOST_NAMED:] else ""
+        outcome.warnings.append(
+            f"Left out {counted(len(redacted.left_out), 'capture')} from which a withheld comment could not "
+            f"be cut surely: {', '.join(unsure[:_MOST_NAMED])}{more}"
+        )
     if held.orphans:
         outcome.warnings.append(
             f"Left out {counted(len(held.orphans), 'revisit record')} whose original is withheld or was "
@@ -63,16 +80,15 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
     return outcome
 
 
-def _excerpts(folder: Folder, captures: Mapping[str, Fetch], progress: Progress) -> dict[Path, list[Span]]:
-    files, excerpts = files_holding(folder, captures), {}
+def _sound_files(folder: Folder, captures: Mapping[str, Fetch], progress: Progress) -> list[Path]:
+    files = files_holding(folder, captures)
     progress.begin("Reading WARC files", len(files))
     for name, recorded in files.items():
         path = folder.warc / name
         if not path.exists() or checksum(path) != recorded:  # or the WACZ's own checksum would vouch for it
             raise StorageError(f"{path} is missing or damaged. `seedloft verify` says how to mend that.")
-        excerpts[path] = excerpt(path, captures)
         progress.advance()
-    return excerpts
+    return [folder.warc / name for name in files]
 
 
 def _pages(folder: Folder, captures: Mapping[str, Fetch]) -> Iterator[Row]:

@@ -1,57 +1,100 @@
-"""Takedowns and embargoes: keeping pages out of exports and later fetches."""
+"""Takedowns and embargoes: keeping pages and comments out of exports, and pages out of later fetches."""
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from pathlib import Path
+from urllib.parse import unquote
 
 from ..core.decisions import tidy_text
 from ..core.errors import UsageError
+from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.renames import comment_signs
 from ..core.urls import typed_page
-from ..core.withholding import EXTENTS, Lifting, Withholding, extent_in_words, target_of, targets_over
-from ..core.wording import counted, for_shell
+from ..core.withholding import PLACES, Lifting, Withholding, extent_in_words, target_of, targets_over
+from ..core.wording import counted, for_shell, listed
 from ..store.database import Row
 from ..store.decisions import append_decisions
-from ..store.withholdings import in_force, landing_addresses, withheld_counts
-from .collection import Collection, open_collection
+from ..store.erasure import redact_runs
+from ..store.renames import comment_versions, signs_of_posts
+from ..store.withholdings import (
+    blog_of,
+    has_commented,
+    in_force,
+    landing_addresses,
+    withheld,
+    withheld_counts,
+)
+from .collection import open_collection
 from .decide import curator_name, deciding
+
+_Subject = tuple[str | None, Sequence[str]]  # a URL, and the signs of what it names
 
 
 def withhold(
     directory: str | Path,
-    urls: Sequence[str],
+    urls: Sequence[str] = (),
     *,
     reason: str,
     extent: str = "page",
+    comment: str | None = None,
+    commenter: str | None = None,
     until: date | str | None = None,
     curator: str | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Withhold pages, prefixes or sites, for good or `until` the day on which they are free again."""
-    _check_extent(extent)
-    addresses, now = _addresses(urls), datetime.now(UTC)
-    day = None if until is None else _day_to_come(until, now.date())
+    """Withhold pages, prefixes or sites, for good or `until` the day on which they are free again.
+
+    Or only the `comment` with this id on a post, or all of a `commenter`'s on some blogs or on every blog.
+    """
+    addresses, now, outcome = _addresses(urls), datetime.now(UTC), Outcome()
+    chosen, name = _extent_and_name(None if extent == "page" else extent, comment, commenter, addresses)
+    extent, day = chosen or "page", None if until is None else _day_to_come(until, now.date())
     if not (reason := tidy_text(reason)):
         raise UsageError('Say why, for the log: --reason "the author asked, by letter of 3 May"')
     with deciding(directory) as collection:
-        if extent == "page":
-            addresses = _with_landings(collection, addresses)
+        folder = collection.folder
+        if name is None:
+            subjects = _places(folder, addresses, extent)
+            outcome.warnings += _meant_a_comment(folder, urls)
+        elif extent == "comment":
+            subjects = [_comment(folder, addresses[0], name)]
+        else:
+            subjects = [(blog, ()) for blog in _blogs(folder, addresses)]
+            outcome.warnings += [
+                f"No comment by “{name}” is held from {blog or 'any blog'}. Later ones will be withheld. "
+                "Check the spelling in `seedloft export DIR comments`."
+                for blog, _ in subjects
+                if not has_commented(folder, name, blog)
+            ]
+        who = curator_name(curator)
         entries = [
             Withholding(
                 withhold=url,
                 extent=extent,
+                name=name,
                 until=day,
                 reason=reason,
-                curator=curator_name(curator),
+                curator=who,
                 decided_at=now,
+                signs=signs,
             )
-            for url in {target_of(url, extent): url for url in addresses}.values()
+            for url, signs in subjects
         ]
-        append_decisions(collection.folder, entries)
+        append_decisions(folder, entries)
+        redact_runs(folder, withheld(folder))
     term = f"until {day}" if day else "for good"
-    outcome = Outcome(summary=[f"Withheld {extent_in_words(e.withhold, extent)}, {term}." for e in entries])
-    _sum_up(collection, outcome)
+    outcome.summary = [f"Withheld {extent_in_words(url, extent, name)}, {term}." for url, _ in subjects]
+    named = [url for url, _ in subjects]
+    outcome.summary += [
+        f"Also withheld, as the same post: {other}"
+        for row in in_force(folder)
+        if row["url"] in named and row["extent"] == extent
+        for other in row["also"]
+        if other not in named
+    ]
+    _sum_up(folder, outcome)
     outcome.summary.append(
         "The WARC files keep what they hold, and so do exports made earlier: make those again."
     )
@@ -60,65 +103,155 @@ def withhold(
 
 def lift(
     directory: str | Path,
-    urls: Sequence[str],
+    urls: Sequence[str] = (),
     *,
     extent: str | None = None,
+    comment: str | None = None,
+    commenter: str | None = None,
     reason: str | None = None,
     curator: str | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """End withholdings, each named by the address that it was made with, in any spelling."""
-    if extent is not None:
-        _check_extent(extent)
+    """End withholdings, each named as it was made. A page may be named by any of its URLs."""
     outcome, now, ended = Outcome(), datetime.now(UTC), list[Row]()
     addresses = _addresses(urls)
+    extent, name = _extent_and_name(extent, comment, commenter, addresses)
     with deciding(directory) as collection:
-        standing = in_force(collection.folder)
-        for url in addresses:
-            names = set(map(page_key, _with_landings(collection, [url])))
-            # A page's address must not lift the ban on its whole site, unless `extent` says so.
-            found = [
-                row
-                for row in standing
-                if (row["extent"] == extent and _target(row)[1] == target_of(url, row["extent"]))
-                or (extent is None and not names.isdisjoint((page_key(row["url"]), _target(row)[1])))
-            ]
-            if extent is None and any(row["extent"] == "page" for row in found):
-                found = [row for row in found if row["extent"] == "page"]
+        folder = collection.folder
+        standing = in_force(folder)
+        for url in addresses or [None]:
+            if url and name is None:
+                found = _places_named(folder, standing, url, extent)
+            else:
+                found = _comments_named(folder, standing, url, extent, name or "")
             ended += [row for row in found if row not in ended]
             if not found:
+                sought = extent_in_words(url, extent, name) if extent and name else url
                 outcome.failures.append(
-                    f"No withholding names {url}. `seedloft withhold {for_shell(directory)}` lists them."
+                    f"No withholding names {sought}. `seedloft withhold {for_shell(directory)}` lists them."
                 )
         why, who = tidy_text(reason or "") or None, curator_name(curator)
         if entries := [
-            Lifting(lift=row["url"], extent=row["extent"], reason=why, curator=who, decided_at=now)
+            Lifting(
+                lift=row["url"],
+                extent=row["extent"],
+                name=row["name"],
+                reason=why,
+                curator=who,
+                decided_at=now,
+            )
             for row in ended
         ]:
-            append_decisions(collection.folder, entries)
-    outcome.summary = [f"No longer withheld: {extent_in_words(row['url'], row['extent'])}." for row in ended]
+            append_decisions(folder, entries)
+    outcome.summary = [f"No longer withheld: {_in_words(row)}." for row in ended]
     outcome.warnings = [
-        f"{url} is still withheld, with {extent_in_words(row['url'], row['extent'])}."
+        f"{url} is still withheld, with {_in_words(row)}."
         for url in addresses
         for row in standing
-        if row not in ended and _target(row) in targets_over(page_key(url))
+        if row not in ended and (_target(row) in targets_over(page_key(url)) or page_key(url) in _also(row))
     ]
-    _sum_up(collection, outcome)
+    _sum_up(folder, outcome)
     return outcome
 
 
 def withholdings(directory: str | Path) -> list[Row]:
-    """Those in force, oldest first: `url`, `extent`, `until`, `reason`, `curator` and `decided_at`."""
+    """Those in force, oldest first: `url`, `extent`, `until`, `reason`, `curator` and `decided_at`.
+
+    `name` is a comment's id or a commenter's name, and `also` has the further URLs of a renamed post.
+    """
     return in_force(open_collection(directory).folder)
+
+
+def _extent_and_name(
+    extent: str | None, comment: str | None, commenter: str | None, urls: list[str]
+) -> tuple[str | None, str | None]:
+    if extent is not None and extent not in PLACES:
+        raise UsageError(f"“{extent}” cannot be withheld. Use page, prefix or site.")
+    if sum(given is not None for given in (extent, comment, commenter)) > 1:
+        raise UsageError("Give only one of --prefix, --site, --comment and --commenter.")
+    if commenter is not None:
+        if not (name := " ".join(tidy_text(commenter).split())):
+            raise UsageError('Give the name as the comments show it: --commenter "Ann Miller"')
+        return "commenter", name
+    if comment is not None:
+        if len(urls) != 1 or not (name := tidy_text(comment).removeprefix("#")):
+            raise UsageError("Give the URL of one post, and the comment's id: URL --comment comment-12")
+        return "comment", name
+    if not urls:
+        raise UsageError("Name the address: seedloft withhold DIR URL")
+    return extent, None
+
+
+def _places(folder: Folder, urls: list[str], extent: str) -> list[_Subject]:
+    if extent != "page":
+        return [(url, ()) for url in {target_of(url, extent): url for url in urls}.values()]
+    pages = {page_key(url): url for url in _with_landings(folder, urls)}
+    signs = signs_of_posts(folder, list(pages))
+    return [(url, signs[key]) for key, url in pages.items()]
+
+
+def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[str]:
+    return [
+        f"That withholds the whole post. For the comment alone, lift it and give --comment {for_shell(id)}."
+        for text in ([typed] if isinstance(typed, str) else typed)
+        if (id := unquote(text.strip().partition("#")[2]))
+        and comment_versions(folder, page_key(_addresses([text])[0]), id)
+    ]
+
+
+def _comment(folder: Folder, url: str, id: str) -> _Subject:
+    """An id that is not held is refused, since a slip in it would withhold nothing."""
+    if not (versions := comment_versions(folder, key := page_key(url), id)):
+        raise UsageError(
+            f"No comment with the id “{id}” is held from {url}. "
+            "`seedloft export DIR comments` gives each comment's post_url and id."
+        )
+    return url, [*signs_of_posts(folder, [key])[key], *sorted(comment_signs(versions[0]["comment"]))]
+
+
+def _blogs(folder: Folder, urls: list[str]) -> list[str | None]:
+    """Any page of a blog names the blog."""
+    return list(dict.fromkeys(blog_of(folder, page_key(url)) or url for url in urls)) or [None]
+
+
+def _places_named(folder: Folder, standing: list[Row], url: str, extent: str | None) -> list[Row]:
+    names = set(map(page_key, _with_landings(folder, [url])))
+    pages = [row for row in standing if row["extent"] == "page" and names & {_target(row)[1], *_also(row)}]
+    if extent == "page" or (extent is None and pages):
+        return pages
+    # A page's address must not lift the ban on its whole site, unless `extent` says so.
+    return [
+        row
+        for row in standing
+        if (row["extent"] == extent and _target(row)[1] == target_of(url, row["extent"]))
+        or (extent is None and row["extent"] in PLACES and names & {page_key(row["url"]), _target(row)[1]})
+    ]
+
+
+def _comments_named(
+    folder: Folder, standing: list[Row], url: str | None, extent: str | None, name: str
+) -> list[Row]:
+    """With no URL, a commenter is named on every blog."""
+    rows = [row for row in standing if row["extent"] == extent and row["name"].lower() == name.lower()]
+    if url is None:
+        return rows
+    if extent == "comment":
+        targets = {page_key(url), *(row["post_key"] for row in comment_versions(folder, page_key(url), name))}
+    else:
+        targets = {target_of(blog, "commenter") for blog in (url, *_blogs(folder, [url]))}
+    return [row for row in rows if _target(row)[1] in targets]
 
 
 def _target(row: Row) -> tuple[str, str]:
     return row["extent"], target_of(row["url"], row["extent"])
 
 
-def _check_extent(extent: str) -> None:
-    if extent not in EXTENTS:
-        raise UsageError(f"“{extent}” cannot be withheld. Use page, prefix or site.")
+def _also(row: Row) -> set[str]:
+    return set(map(page_key, row["also"]))
+
+
+def _in_words(row: Row) -> str:
+    return extent_in_words(row["url"], row["extent"], row["name"])
 
 
 def _addresses(texts: Sequence[str]) -> list[str]:
@@ -133,9 +266,9 @@ def _addresses(texts: Sequence[str]) -> list[str]:
     return addresses
 
 
-def _with_landings(collection: Collection, urls: list[str]) -> list[str]:
+def _with_landings(folder: Folder, urls: list[str]) -> list[str]:
     """A short link, or a post's former address, names the page that it is known to lead to as well."""
-    return [*urls, *landing_addresses(collection.folder, map(page_key, urls))]
+    return [*urls, *landing_addresses(folder, map(page_key, urls))]
 
 
 def _day_to_come(until: date | str, today: date) -> date:
@@ -148,8 +281,12 @@ def _day_to_come(until: date | str, today: date) -> date:
     return day
 
 
-def _sum_up(collection: Collection, outcome: Outcome) -> None:
-    outcome.counts = counts = withheld_counts(collection.folder)
-    outcome.summary.append(
-        f"Withheld in all: {counted(counts['seeds'], 'seed')} and {counted(counts['posts'], 'blog post')}."
-    )
+def _sum_up(folder: Folder, outcome: Outcome) -> None:
+    counts = withheld_counts(folder)
+    figures = [counted(counts["seeds"], "seed"), counted(counts["posts"], "blog post")]
+    if counts["comments"]:
+        figures.append(counted(counts["comments"], "comment"))
+    else:
+        del counts["comments"]
+    outcome.counts = counts
+    outcome.summary.append(f"Withheld in all: {listed(figures)}.")

@@ -10,13 +10,11 @@ _OF_BLOG = "($blog::VARCHAR IS NULL OR blog = $blog)"
 _SPELLINGS = f"""
     SELECT unnest(normal_tags) AS key,
            unnest(CASE WHEN len(post.tags) = len(normal_tags) THEN post.tags ELSE normal_tags END) AS spelling
-    FROM post_readings SEMI JOIN current_readings USING (blog, page_key, digest) WHERE {_OF_BLOG}"""
+    FROM visible_post_readings WHERE {_OF_BLOG}"""
 
 
 def shown_blogs(folder: Folder) -> list[Row]:
-    return query(
-        folder, "SELECT blog, title, posts FROM blogs WHERE posts > 0 AND NOT withheld ORDER BY blog"
-    )
+    return query(folder, "SELECT blog, title, posts FROM visible_blogs WHERE posts > 0 ORDER BY blog")
 
 
 def found_posts(

@@ -14,14 +14,25 @@ from .fetches import finished_captures
 # Accepted seeds, and those that `capture` was told to take by their rank.
 _KEPT_SEEDS = f"""
     WITH captured AS (SELECT url FROM requisites WHERE owner = '{SEEDS}')
-    SELECT *, url IN (FROM captured) AS captured FROM seeds
-    WHERE NOT withheld AND (decision = 'accepted' OR (decision IS NULL AND url IN (FROM captured)))"""
+    SELECT *, url IN (FROM captured) AS captured FROM visible_seeds
+    WHERE decision = 'accepted' OR (decision IS NULL AND url IN (FROM captured))"""
 
 
 @dataclass(frozen=True, slots=True)
 class Kept:
     captures: dict[str, Fetch]  # by record id
     orphans: list[Fetch]  # revisits left out, because their original is withheld or was never imported
+
+    def without(self, records: Container[str]) -> "Kept":
+        """Less these responses, and their revisits."""
+        originals = Originals(self.captures.values())
+        captures = {
+            record_id: capture
+            for record_id, capture in self.captures.items()
+            if ((capture.record_type == "revisit" and originals.of(capture)) or capture).record_id
+            not in records
+        }
+        return Kept(captures, self.orphans)
 
 
 def kept(
@@ -71,13 +82,16 @@ def _with_originals(chosen: Sequence[Fetch], captures: Sequence[Fetch], withheld
 
 def _needs(folder: Folder) -> defaultdict[str, set[str]]:
     needs: defaultdict[str, set[str]] = defaultdict(set)
-    for row in stream(folder, "SELECT url, needs FROM requisites"):
+    sql = "SELECT url, needs FROM requisites UNION ALL SELECT url, list(need) FROM former_needs GROUP BY url"
+    for row in stream(folder, sql):
         needs[fetchable(row["url"]) or row["url"]].update(row["needs"])
     return needs
 
 
 def _blog_addresses(folder: Folder) -> Iterator[str]:
-    return (row["url"] for row in stream(folder, "SELECT url FROM blog_pages WHERE record_id IS NOT NULL"))
+    return (
+        row["url"] for row in stream(folder, "SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL")
+    )
 
 
 def _seed_addresses(folder: Folder) -> Iterator[str]:
@@ -97,44 +111,26 @@ def uncaptured_seeds(folder: Folder) -> int:
 def entry_pages(folder: Folder) -> Iterator[Row]:
     """Each seed, best first, and then each blog and its posts. `read_at` is the address of its capture.
 
-    `last_good` is the record to show of a seed whose later captures are not of the page.
+    `last_good` is the record to show of a page whose later captures are not of it, as when a notice or a
+    teaser has taken its place.
     """
     return stream(
         folder,
-        f"""SELECT url, read_at, title, text, last_good FROM (
-                SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place
+        f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good FROM (
+                SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, NULL AS good
                 FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)
-                UNION ALL SELECT blog, NULL, title, NULL, blog, 0 FROM blogs
+                UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0,
+                                 CASE WHEN home.flag IS NOT NULL OR problem IS NOT NULL THEN record_id END
+                          FROM visible_blogs b
+                          LEFT JOIN visible_blog_pages home ON (home.blog, home.url) = (b.blog, b.blog)
                 UNION ALL SELECT p.url, CASE WHEN contains(f.content_type, 'html') THEN f.url END,
-                                 title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url)
+                                 title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url),
+                                 CASE WHEN (len(flags) > 0 OR gone) AND contains(f.content_type, 'html')
+                                      THEN record_id END
                           FROM blog_posts p JOIN fetches f USING (record_id))
-            LEFT JOIN (SELECT url, record_id AS last_good FROM seed_watches WHERE failures > 0) USING (url)
+            LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
             ORDER BY blog, place, url""",
     )
-
-
-def post_openings(folder: Folder) -> Iterator[Row]:
-    """How each version of each post begins, withheld or not. One that was never read has no opening."""
-    return stream(
-        folder,
-        """SELECT DISTINCT blog, feed, page_key, post.url, left(coalesce(post.text, ''), 300) AS opening
-           FROM post_readings JOIN blog_harvests USING (blog)
-           UNION SELECT blog, feed, page_key, url, ''
-           FROM blog_pages ANTI JOIN post_readings USING (blog, page_key) JOIN blog_harvests USING (blog)
-           WHERE (post_shaped OR list_contains(routes, 'feed')) AND is_withheld(page_key)""",
-    )
-
-
-def pages_of_withheld_posts(folder: Folder) -> set[str]:
-    """With their former addresses and their pages of comments, which hold the post again."""
-    sql = "SELECT DISTINCT page_key FROM placed_readings WHERE is_withheld(post_key)"
-    return {row["page_key"] for row in query(folder, sql)}
-
-
-def listings_of_withheld_records(folder: Folder) -> set[str]:
-    sql = """SELECT DISTINCT f.url FROM record_readings r JOIN fetches f USING (record_id)
-             WHERE is_withheld(r.details_key) AND NOT is_withheld(r.page_key)"""
-    return {row["url"] for row in query(folder, sql)}
 
 
 def files_holding(folder: Folder, captures: Mapping[str, Fetch]) -> dict[str, str]:

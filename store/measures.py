@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from ..core.folder import Folder
+from ..core.redaction import redact
 from .database import TEXTS, Row, json_list, stream
 from .seeds import IS_KEPT
+from .withholdings import withheld
 
 
 def members(folder: Folder) -> Iterator[Row]:
@@ -13,23 +15,25 @@ def members(folder: Folder) -> Iterator[Row]:
         folder,
         f"""WITH keyed AS (
                SELECT seed, list(page_key) FILTER (page_key <> seed) AS aliases
-               FROM seed_members GROUP BY seed
+               FROM visible_seed_members GROUP BY seed
            ), of_each_post AS (
                SELECT seed, list_distinct(flatten(list(post_classes))) AS classes
-               FROM seed_shares GROUP BY seed, post_id
+               FROM visible_seed_shares GROUP BY seed, post_id
            ), posted AS (SELECT seed, list(classes) AS posts FROM of_each_post GROUP BY seed)
            SELECT url, site, list_prepend(seed, coalesce(aliases, [])) AS keys, coalesce(posts, []) AS posts,
                   published, text IS NOT NULL AS has_text
-           FROM seeds JOIN keyed USING (seed) LEFT JOIN posted USING (seed)
+           FROM visible_seeds JOIN keyed USING (seed) LEFT JOIN posted USING (seed)
            WHERE {IS_KEPT} ORDER BY rank NULLS LAST, url""",
     )
 
 
 def texts(folder: Folder, seeds: Iterable[str], characters: int) -> Iterator[Row]:
-    return stream(
+    rows = stream(
         folder,
-        f"""SELECT seed, left(text, $characters) AS text FROM seeds
+        f"""SELECT seed, left(text, $characters) AS text FROM visible_seeds
             WHERE text IS NOT NULL AND seed IN {TEXTS.format("$seeds")}""",
         seeds=json_list(seeds),
         characters=characters,
     )
+    held = withheld(folder)
+    return (row | {"text": redact(row["text"], held)} for row in rows)

@@ -7,7 +7,7 @@ from ..core.folder import Folder
 from .database import Row, in_utc, query, stream
 from .seeds import BEST_FIRST, IS_KEPT
 
-_KEPT = f"(FROM seeds WHERE {IS_KEPT})"
+_KEPT = f"(FROM visible_seeds WHERE {IS_KEPT})"
 _TRIED = "(SELECT url, problem FROM requisites WHERE owner = $owner)"
 
 
@@ -23,16 +23,16 @@ def funnel_figures(folder: Folder) -> Row:
             links AS (SELECT DISTINCT post_id, page_key FROM shares WHERE post_id IN (SELECT id FROM posts)),
             marked AS (
                 SELECT *, {IS_KEPT} AS kept,
-                       url IN (SELECT url FROM {_TRIED} WHERE problem IS NULL) AS captured FROM seeds)
+                       url IN (SELECT url FROM {_TRIED} WHERE problem IS NULL) AS captured FROM visible_seeds)
             SELECT (SELECT count(*) FROM posts) AS posts,
                    (SELECT count(DISTINCT thread_id) FROM posts) AS threads,
                    (SELECT count(*) FROM threads WHERE partial) AS partial_threads,
                    (SELECT count(DISTINCT post_id) FROM links) AS linking_posts,
                    (SELECT count(*) FROM links) AS links,
-                   count(*) AS seeds,
+                   (SELECT count(*) FROM withheld_seeds) AS withheld,
+                   count(*) + (SELECT count(*) FROM withheld_seeds) AS seeds,
                    count(*) FILTER (post_classes = []) AS listed,
-                   count(*) FILTER (withheld) AS withheld,
-                   count(*) FILTER (decision = 'rejected' AND NOT withheld) AS rejected,
+                   count(*) FILTER (decision = 'rejected') AS rejected,
                    count(*) FILTER (kept) AS kept,
                    count(DISTINCT site) FILTER (kept) AS sites,
                    count(score) FILTER (kept) AS ranked,
@@ -96,7 +96,7 @@ def failed_captures(folder: Folder) -> list[Row]:
 def rejected_keys(folder: Folder) -> set[str]:
     rows = query(
         folder,
-        """SELECT unnest([seed, page_key]) AS key FROM seed_members JOIN decisions USING (seed)
-           WHERE decision = 'rejected'""",
+        """SELECT unnest([seed, page_key]) AS key
+           FROM visible_seed_members JOIN visible_decisions USING (seed) WHERE decision = 'rejected'""",
     )
     return {row["key"] for row in rows}

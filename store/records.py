@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from ..core.folder import Folder
+from ..core.redaction import redact
 from ..core.withholding import NOTHING_WITHHELD, WITHHELD
 from .database import Row, in_utc, query, stream, transaction
 from .withholdings import withheld
@@ -37,7 +38,10 @@ def record_sets(folder: Folder) -> list[Row]:
     )
     held = withheld(folder) if rows else NOTHING_WITHHELD
     for row in rows:
-        told = (note if held.masked(note) == note else f"a page is {WITHHELD}" for note in row["problems"])
+        told = (
+            note if redact(note, held) == redact(note) else f"a page is {WITHHELD}"
+            for note in row["problems"]
+        )
         row["problems"] = list(told)
     return rows
 

@@ -20,7 +20,8 @@ _PAGES = rf"""
            OR short_link(entry ->> 'guid') IN {_KEYS}
     ), told AS (
         SELECT blog, page_key, entry ->> 'guid' AS guid, NULL::VARCHAR AS title,
-               entry ->> 'published' AS published, NULL AS text, moved_to AS leads_to
+               entry ->> 'published' AS published, NULL AS text,
+               CASE WHEN (blog, page_key) NOT IN (FROM false_moves) THEN moved_to END AS leads_to
         FROM blog_pages WHERE entry IS NOT NULL OR moved_to IS NOT NULL
         UNION ALL
         SELECT blog, page_key, NULL, post.title, post.published,

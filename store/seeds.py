@@ -21,7 +21,7 @@ class Selection:
 
 
 _SELECTED = f"""
-    SELECT *, row_number() OVER (ORDER BY {BEST_FIRST}) AS place FROM seeds
+    SELECT *, row_number() OVER (ORDER BY {BEST_FIRST}) AS place FROM visible_seeds
     WHERE {IS_KEPT} AND (NOT $accepted OR decision = 'accepted')
       AND ($min_score::DOUBLE IS NULL OR score >= $min_score)
     ORDER BY place LIMIT $top"""
@@ -50,17 +50,16 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
                     shared_at: {in_utc("shared_at")}, url: url, anchor: anchor,
                     context: context, post_classes: post_classes, furniture: furniture
                 }} ORDER BY shared_at, post_id, url) AS shared_in
-                FROM seed_shares GROUP BY seed)
+                FROM visible_seed_shares GROUP BY seed)
             SELECT url, variants, title, description, site, language, published, blog, s.score,
                    s.flags, flag_reason, {in_utc("flagged_since")} AS flagged_since,
                    note, tags, scope, added, revision,
-                   (SELECT url FROM seed_faces ANTI JOIN withheld_seeds USING (seed)
-                    WHERE seed = s.duplicate_of) AS duplicate_of,
+                   (SELECT url FROM visible_seed_faces WHERE seed = s.duplicate_of) AS duplicate_of,
                    coalesce(proxies, MAP {{}}) AS proxies, coalesce(evidence, MAP {{}}) AS evidence,
                    post_classes, decision, liveness, liveness_detail, recovered_from, times_shared,
                    coalesce(shared_in, []) AS shared_in
             FROM ({_SELECTED}) s LEFT JOIN provenance USING (seed)
-            LEFT JOIN seed_scores USING (seed)
+            LEFT JOIN visible_seed_scores USING (seed)
             ORDER BY place""",
         **_parameters(selection),
     )
@@ -94,22 +93,27 @@ def doubt_the_network(folder: Folder) -> bool:
     return bool(query(folder, "FROM seed_pages WHERE liveness = 'unreachable' LIMIT 1"))
 
 
-def one_seed(folder: Folder, seed: str) -> Row:
-    """With its score's parts, its shares, its near-duplicates, and the profile that it was ranked by."""
-    return query(
+def one_seed(folder: Folder, seed: str) -> Row | None:
+    """With its score's parts, its shares, its near-duplicates, and the profile that it was ranked by.
+
+    None if it is withheld.
+    """
+    rows = query(
         folder,
         """SELECT s.* EXCLUDE (text), proxies, evidence, profile_score, learned,
-                  (SELECT count(*) FROM seed_scores) AS ranked,
+                  (SELECT max(rank) FROM visible_seed_scores) AS ranked,
                   (SELECT value FROM seedloft_meta WHERE key = 'profile') AS profile,
-                  (SELECT list(sh ORDER BY shared_at, post_id) FROM seed_shares sh WHERE seed = $seed
+                  (SELECT list(sh ORDER BY shared_at, post_id) FROM visible_seed_shares sh WHERE seed = $seed
                   ) AS shared_in,
-                  (SELECT list(url ORDER BY rank) FROM seed_faces JOIN seed_scores other USING (seed)
+                  (SELECT list(url ORDER BY rank)
+                   FROM visible_seed_faces JOIN visible_seed_scores other USING (seed)
                    WHERE seed <> $seed
                      AND coalesce(other.duplicate_of, seed) = coalesce(s.duplicate_of, $seed)
                   ) AS near_duplicates
-           FROM seeds s LEFT JOIN seed_scores USING (seed) WHERE seed = $seed""",
+           FROM visible_seeds s LEFT JOIN visible_seed_scores USING (seed) WHERE seed = $seed""",
         seed=seed,
-    )[0]
+    )
+    return rows[0] if rows else None
 
 
 def settle_unshared_seeds(connection: Connection) -> None:

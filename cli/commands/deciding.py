@@ -120,6 +120,8 @@ def _check(action: str | None, given: list[str], urls: list[str]) -> None:
     epilog=examples(
         'withhold flood https://example.org/story --reason "The author asked"',
         'withhold flood example.org --site --until 2040-01-01 --reason "Court order"',
+        'withhold flood https://example.org/story --comment comment-12 --reason "Libel"',
+        'withhold flood --commenter "Ann Miller" --reason "She asked"',
         "withhold flood https://example.org/story --lift",
         "withhold flood",
     )
@@ -133,11 +135,17 @@ def withhold(
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why, for the log.")] = None,
     prefix: Annotated[bool, Option("--prefix", help="The address and every path below it.")] = False,
     site: Annotated[bool, Option("--site", help="Its whole host, with subdomains.")] = False,
+    comment: Annotated[
+        str | None, Option(metavar="ID", help="Only this comment on the post, by its id in the export.")
+    ] = None,
+    commenter: Annotated[
+        str | None, Option(metavar="NAME", help="Only this name's comments: on the URL's blog, or on all.")
+    ] = None,
     until: Annotated[str | None, Option(metavar="DATE", help="The day on which it is free again.")] = None,
     lift: Annotated[bool, Option("--lift", help="End the withholding.")] = False,
     curator: Curator = None,
 ) -> None:
-    """Keep a page or a site out of every export and later fetch."""
+    """Keep a page, a site or a comment out of every export."""
     from ...stages import withhold as stage
 
     if prefix and site:
@@ -147,10 +155,12 @@ def withhold(
             "--lift takes effect at once. To change an embargo's end, withhold it again --until then."
         )
     extent = "prefix" if prefix else "site" if site else None
-    if urls and lift:
-        perform(partial(stage.lift, directory, urls, extent=extent, reason=reason, curator=curator))
-    elif urls:
-        withholding = partial(stage.withhold, directory, urls, extent=extent or "page", curator=curator)
+    named = urls or comment is not None or commenter is not None
+    whose = {"comment": comment, "commenter": commenter, "curator": curator}
+    if named and lift:
+        perform(partial(stage.lift, directory, urls or [], extent=extent, reason=reason, **whose))
+    elif named:
+        withholding = partial(stage.withhold, directory, urls or [], extent=extent or "page", **whose)
         perform(partial(withholding, reason=reason or "", until=until))
     elif lift or extent or reason is not None or until is not None:
         raise UsageError(f"Name the address: seedloft withhold {for_shell(directory)} URL")
@@ -158,6 +168,9 @@ def withhold(
         for row in (rows := stage.withholdings(directory)):
             term = f"until {row['until']}" if row["until"] else "for good"
             why = f"{row['curator']}, {row['decided_at'][:10]}: {' '.join((row['reason'] or '').split())}"
-            show(f"{row['extent']:6}  {row['url']}  {term}  ({why})", sys.stdout)
+            what = f"“{row['name']}” on {row['url'] or 'every blog'}" if row["name"] else row["url"]
+            show(f"{row['extent']:6}  {what}  {term}  ({why})", sys.stdout)
+            for other in row["also"]:
+                show(f"{'':6}  also {other}", sys.stdout)
         if not rows:
             show("Nothing is withheld.")

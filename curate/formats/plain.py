@@ -25,16 +25,19 @@ def txt(seeds: SeedList) -> Written:
 
 
 def jsonl(seeds: SeedList) -> Written:
-    count = write_jsonl(seeds.rows, file := io.BytesIO())
+    count = write_jsonl(seeds.rows_for_readers, file := io.BytesIO())
     return Written(file.getvalue(), count)
 
 
 def parquet(seeds: SeedList) -> Written:
-    return Written(seeds_as_parquet(seeds.rows), len(seeds.rows))
+    return Written(seeds_as_parquet(seeds.rows_for_readers), len(seeds.rows))
 
 
 def csv(seeds: SeedList, mark: bytes = b"") -> Written:
-    rows = (row | {name: one_line(row[name]) for name in ("title", "description")} for row in seeds.rows)
+    rows = (
+        row | {name: one_line(row[name]) for name in ("title", "description")}
+        for row in seeds.rows_for_readers
+    )
     count = write_csv(rows, _SHEET_COLUMNS, file := io.BytesIO())
     return Written(mark + file.getvalue(), count)
 
@@ -47,7 +50,7 @@ def csv_for_spreadsheets(seeds: SeedList) -> Written:
 def nomination(seeds: SeedList) -> Written:
     """The UNT Nomination Tool takes every column but `url` as an attribute."""
     rows, warnings = [], []
-    for row in seeds.rows:
+    for row in seeds.rows_for_readers:
         if len(row["url"].rstrip("/")) <= _LONGEST_NOMINATED_URL:
             rows.append({name: _attribute(row[name]) for name in _NOMINATION_COLUMNS} | {"url": row["url"]})
     if left_out := len(seeds.rows) - len(rows):

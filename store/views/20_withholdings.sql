@@ -21,13 +21,17 @@ CREATE OR REPLACE VIEW withheld_places AS
 FROM named_places
 UNION ALL SELECT line, 'page', page_key FROM withheld_names SEMI JOIN withheld_targets USING (line);
 
--- core.withholding.targets_over says the same in Python.
-CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
-    WHEN NOT contains(key, target) THEN false
+CREATE OR REPLACE MACRO has_key(extent, target, key) AS CASE
     WHEN extent = 'page' THEN key = target
     WHEN extent = 'prefix' THEN starts_with(regexp_extract(key, '^[^?#]*') || '/', target || '/')
     ELSE ends_with('.' || regexp_extract(key, '^[^/?#]*'), '.' || target)
       OR ends_with('.' || regexp_extract(key, '^[^/?#:]*'), '.' || target) END;
+
+-- With a web archive's copy of it. core.withholding.targets_over says the same in Python.
+CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
+    WHEN NOT contains(key, target) THEN false
+    ELSE has_key(extent, target, key)
+      OR has_key(extent, target, regexp_extract(key, '/\d{4,17}(?:[a-z]{2}_)?/https?:/+(?:www\.)?(.+)', 1)) END;
 
 CREATE OR REPLACE MACRO is_withheld(page) AS EXISTS (FROM withheld_places w WHERE covers(w.extent, w.target, page));
 
@@ -53,3 +57,9 @@ OR EXISTS (FROM withheld_targets w
            WHERE w.extent = 'commenter' AND folded(w.name) = folded(struct_extract(said, 'author'))
              AND (w.target = '' OR covers('prefix', w.target, of_post)
                   OR covers('prefix', w.target, regexp_replace(of_blog, '^https?://(www\d?\.)?', ''))));
+
+-- A page's JSON-LD or microdata may repeat its comments.
+CREATE OR REPLACE MACRO visible_markup(of_post, markup) AS CASE
+    WHEN of_post IN (SELECT post_key FROM withheld_comments SEMI JOIN withheld_targets USING (line)) THEN NULL
+    WHEN EXISTS (FROM withheld_targets w WHERE w.extent = 'commenter' AND contains(folded(markup), folded(w.name))) THEN NULL
+    ELSE markup END;

@@ -29,6 +29,9 @@ COVERS = [
     ("page", "http://a.example/x", "https://www.a.example/x/?utm_source=y", True),
     ("page", "http://a.example/x", "http://a.example/x/y", False),
     ("page", "http://a.example/?p=1", "http://a.example/?p=12", False),
+    ("page", "http://a.example/x", "https://archive.example/web/2020id_/http://www.a.example/x/", True),
+    ("page", "http://a.example/x", "https://archive.example/web/2020/http://a.example/x/y", False),
+    ("site", "http://a.example/", "https://archive.example/20200101000000/https://b.a.example/x", True),
     ("prefix", "http://a.example/x/", "http://a.example/x", True),
     ("prefix", "http://a.example/x", "http://m.a.example/x/y?z=1", True),
     ("prefix", "http://a.example/x", "http://a.example/xy", False),
@@ -131,7 +134,7 @@ def test_a_short_link_names_its_page_too(collection, web):
 
 
 @pytest.mark.slow
-def test_a_withheld_post_is_a_named_miss_and_in_no_export(collection, web, tmp_path):
+def test_a_withheld_post_is_a_counted_miss_and_in_no_export(collection, web, tmp_path):
     blog = Blog(web)
     for entry in blog.entries:
         entry.comments = [("Cy", f"A word on number {entry.number}.")]
@@ -145,7 +148,8 @@ def test_a_withheld_post_is_a_named_miss_and_in_no_export(collection, web, tmp_p
     summary = "\n".join(harvest(collection, full=True).summary)
     assert not {never, later} & set(web.asked)
     assert "6 of 8 known posts" in summary
-    assert all(f"missed {url}: {WITHHELD}\n" in summary for url in (never, later))
+    assert summary.count(f"missed [withheld]: {WITHHELD}\n") == 2
+    assert never not in summary and later not in summary
     assert (
         urls(post_rows(collection))
         == sorted(row["post_url"] for row in comment_rows(collection))

@@ -1,0 +1,118 @@
+"""The bodies that a WACZ gives in place of those that show a withheld comment or name a withheld page."""
+
+import codecs
+import re
+import zlib
+from collections import UserDict, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from ..archive.answers import Answer, stored_answer
+from ..core.captures import Fetch, History
+from ..core.folder import Folder
+from ..core.progress import Progress
+from ..core.redaction import WITHHELD_URL, redact, replace_urls
+from ..core.urls import bare_host
+from ..core.withheld_comments import words
+from ..core.withholding import Withheld
+from ..extract.charsets import to_utf8
+from ..extract.document import Document
+from ..extract.page_redaction import cut_comments, cut_links
+from ..extract.rules import CommentRule
+from ..sources.blogs.feed_redaction import without_comments
+from ..sources.blogs.locate import feed_of
+from ..sources.pages import document_of
+from ..store import withheld_content as stored
+from .rule_files import load_rules, retired_rules
+
+_XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
+
+
+class _Compressed(UserDict[str, bytes]):
+    """A sidebar can put one link on every page of a blog."""
+
+    def __setitem__(self, key: str, body: bytes) -> None:
+        self.data[key] = zlib.compress(body, 1)
+
+    def __getitem__(self, key: str) -> bytes:
+        return zlib.decompress(self.data[key])
+
+
+@dataclass(frozen=True, slots=True)
+class Redactions:
+    bodies: _Compressed = field(default_factory=_Compressed)  # by record id
+    left_out: dict[str, Fetch] = field(default_factory=dict)  # those that could not be redacted surely
+
+
+def redactions(
+    folder: Folder, captures: Collection[Fetch], withheld: Withheld, progress: Progress
+) -> Redactions:
+    found, redaction = Redactions(), _Redaction(folder, withheld)
+    texts = [each for each in captures if _is_text(each)] if withheld or redaction.comments else []
+    if texts:
+        progress.begin("Cutting out what is withheld", len(texts))
+    for capture in texts:
+        answer = stored_answer(folder, History(capture))
+        body = answer.body()
+        original = to_utf8(body, capture.content_type or "")
+        source = original.decode()
+        if (redacted := redaction.of(answer, source)) is None:
+            found.left_out[capture.record_id] = capture
+        elif redacted != source:
+            found.bodies[capture.record_id] = redacted.encode() if original == body else _as_utf8(redacted)
+        progress.advance()
+    return found
+
+
+def _is_text(capture: Fetch) -> bool:
+    is_text = capture.mime in ("", "text/plain") or capture.mime.endswith(("html", "xml", "json"))
+    return capture.record_type == "response" and is_text and not capture.mime.startswith("image/")
+
+
+def _as_utf8(source: str) -> bytes:
+    """A byte-order mark overrules the charset that the headers or the page declare."""
+    return codecs.BOM_UTF8 + _XML_ENCODING.sub(r"\1", source.removeprefix("\ufeff")).encode()
+
+
+class _Redaction:
+    def __init__(self, folder: Folder, withheld: Withheld) -> None:
+        self._withheld = withheld
+        self._titles = {words(title) for title in stored.withheld_titles(folder)} - {()}
+        self._masked = cache(lambda url: WITHHELD_URL if redact(url, withheld) == WITHHELD_URL else url)
+        self.comments, hosts = stored.withheld_comments(folder)
+        self._rules = _comment_rules(folder, hosts)
+
+    def of(self, answer: Answer, source: str) -> str | None:
+        if "\0" in source:  # a file that was served as text
+            return source
+        # Elsewhere, the same words are what a comment quoted, and not the comment.
+        near = bare_host(answer.url) in self._rules
+        if (document := document_of(answer)) is not None:
+            redacted = self._of_page(document, source, near=near)
+        elif near and (feed := feed_of(answer)) and source.lstrip("\ufeff \t\r\n").startswith("<"):
+            redacted = without_comments(source, feed, self.comments)
+        else:
+            redacted = None if near and self.comments.are_in_data(source, answer.url) else source
+        if redacted is None or (near and self.comments.are_quoted_in(redacted)):
+            return None
+        return replace_urls(redacted, self._masked) if self._withheld else redacted
+
+    def _of_page(self, document: Document, source: str, *, near: bool) -> str:
+        comments, url = self.comments, document.url
+        changed = False
+        if near or comments.commenter_may_be_in(source, url):
+            changed = cut_comments(document, comments, self._rules.get(bare_host(url), ()))
+        if self._withheld:
+            changed |= cut_links(document, self._withheld, self._titles)
+        return (document.tree.html or "") if changed else source
+
+
+def _comment_rules(folder: Folder, blogs: Mapping[str, set[str]]) -> dict[str, list[CommentRule]]:
+    """For each host, those of its blogs' themes, past and present."""
+    rules: defaultdict[str, list[CommentRule]] = defaultdict(list)
+    for host, on_host in blogs.items():
+        for blog in on_host:
+            themes = [load_rules(folder, blog), *(old for _, old in retired_rules(folder, blog))]
+            rules[host] += [theme.comments for theme in themes if theme.comments]
+    return dict(rules)

@@ -1,0 +1,31 @@
+-- Less what is withheld. Exports, the report and the notebook read only these, and the public views that are
+-- filtered already, such as blog_posts. tests/test_layers.py checks that.
+
+CREATE OR REPLACE VIEW visible_seeds AS FROM seeds WHERE NOT withheld;
+
+CREATE OR REPLACE VIEW visible_seed_members AS FROM seed_members ANTI JOIN withheld_seeds USING (seed);
+
+CREATE OR REPLACE VIEW visible_seed_faces AS FROM seed_faces ANTI JOIN withheld_seeds USING (seed);
+
+CREATE OR REPLACE VIEW visible_seed_shares AS FROM seed_shares ANTI JOIN withheld_seeds USING (seed);
+
+CREATE OR REPLACE VIEW visible_seed_scores AS FROM seed_scores ANTI JOIN withheld_seeds USING (seed);
+
+CREATE OR REPLACE VIEW visible_decisions AS FROM decisions ANTI JOIN withheld_seeds USING (seed);
+
+CREATE OR REPLACE VIEW visible_seed_pages AS
+FROM seed_pages ANTI JOIN withheld_seeds ON seed = coalesce(landed_key, page_key);
+
+CREATE OR REPLACE VIEW visible_site_profiles AS FROM site_profiles WHERE NOT is_withheld(rtrim(site_key, '/'));
+
+CREATE OR REPLACE VIEW visible_blogs AS FROM blogs WHERE NOT withheld;
+
+CREATE OR REPLACE VIEW visible_blog_harvests AS
+FROM blog_harvests WHERE NOT is_withheld(regexp_replace(blog, '^https?://(www\d?\.)?|/+$', '', 'g'));
+
+CREATE OR REPLACE VIEW visible_blog_pages AS FROM blog_pages WHERE NOT is_withheld(page_key);
+
+-- Without the comments, which current_comments filters, and the markup, which may repeat them.
+CREATE OR REPLACE VIEW visible_post_readings AS
+SELECT blog, page_key, digest, normal_tags, {url: post.url, title: post.title, published: post.published, tags: post.tags} AS post
+FROM post_readings SEMI JOIN current_readings USING (blog, page_key, digest);
