@@ -12,8 +12,6 @@ from .engine import find_body
 from .names import lineage
 from .rules import SiteRules
 
-# Any of these in the bytes makes a page worth a closer look.
-_HINTS = (b"paywall", b"subscriber", b"members only", b"member-only", b"to continue reading", b"bonn")
 _NOT_FREE = re.compile(rb'isAccessibleForFree\\?"(?: ?: ?| content=)\\?"?[Ff]alse')
 _LONGEST_PREVIEW = 2500  # a paid post that is longer than this was probably served whole
 _LEVELS, _SIBLINGS = 3, 4
@@ -21,11 +19,10 @@ _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 
 
 def shows_paywall(document: Document, rules: SiteRules, text: str) -> bool:
-    source = document.source
-    if len(text) < _LONGEST_PREVIEW and _NOT_FREE.search(source):
+    if len(text) < _LONGEST_PREVIEW and _NOT_FREE.search(document.source):
         return True
-    found = any(hint in source for hint in _HINTS) and find_body(document.tree, rules.body)
-    return bool(found) and any(ends_at_paywall(node.text(separator="\n")) for node in _boxes_near(found[1]))
+    found = find_body(document.tree, rules.body)
+    return found is not None and any(ends_at_paywall(node.text(separator="\n")) for node in _boxes_near(found[1]))
 
 
 def _boxes_near(body: LexborNode) -> Iterator[LexborNode]:

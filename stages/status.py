@@ -7,10 +7,12 @@ from typing import Any
 import orjson
 
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import redact
 from ..core.social import PostClass
 from ..core.wording import counted, size, tally
 from ..store import runs
 from ..store.blogs import completeness
+from ..store.withholdings import withheld
 from .collection import Collection, open_collection
 from .completeness import describe_blog
 from .decide import clash_warnings
@@ -25,6 +27,7 @@ def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
     collection = open_collection(directory)
     holdings, counts = _holdings(collection)
     sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
+    sections = redact(sections, withheld(collection.folder))
     return Outcome(
         [
             f"{'' if at else name:11}{line}"
@@ -40,6 +43,7 @@ def status_figures(directory: str | Path) -> dict[str, Any]:
     """What `status --json` prints."""
     collection = open_collection(directory)
     found = orjson.loads(orjson.dumps(health(collection, datetime.now(UTC)), option=_TIMES))
+    found = redact(found, withheld(collection.folder))
     return {"collection": str(collection.folder.root), **found, "counts": _holdings(collection)[1]}
 
 

@@ -9,7 +9,7 @@ from ...core.blogs import BlogPost, Comment, FeedEntry
 from ...core.captures import Fetch
 from ...core.harvests import BlogPage, PageState, PostFlag, PostReading
 from ...core.identity import page_key
-from ...extract.comments.reading import read_comments
+from ...extract.comments.reading import comments_and_source
 from ...extract.document import Document
 from ...extract.engine import find_body
 from ...extract.paywalls import shows_paywall
@@ -52,7 +52,9 @@ class PostReader:
         # A notice may name itself or the front page as canonical.
         if continued or suspected == PostFlag.NOTICE or not self.scope.own(post.url):
             post = replace(post, url=continued or document.url)
-        comments = read_comments(document, self.rules.comments)
+        comments, source = comments_and_source(document, self.rules.comments)
+        if source:
+            post = replace(post, sources=post.sources | {"comments": source})
         if continued and not comments:
             return None
         named = page.listed or page_key(canonical_of(document) or "") == page_key(post.url)

@@ -143,7 +143,7 @@ CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_i
 CREATE OR REPLACE VIEW blog_posts AS
 SELECT r.post.url, blog, r.post.title, r.post.published, instant(r.post.published) AS published_at,
        c.published_raw, c.routes, r.post.author, r.post.tags, r.normal_tags, r.post.language, r.post.text, r.post.html, r.post.links,
-       r.post.media, coalesce(k.comments, []) AS comments, r.post.sources, r.post.disagreements, r.post.markup,
+       r.post.media, coalesce(k.comments, []) AS comments, r.post.sources, r.post.disagreements, visible_markup(c.post_key, r.post.markup) AS markup,
        r.post.fields, r.post.failed_checks, r.post.warnings, c.versions, c.gone, r.fetched_at, f.warc_file, f.warc_offset, r.record_id,
        c.flags, c.flag_reason
 FROM current_readings c
