@@ -6,12 +6,14 @@ import orjson
 
 from ..core.identity import page_key
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import redact
 from ..core.urls import typed_url, web_url
 from ..core.wording import counted
 from ..quality.footing import Footing
 from ..store.database import Row
 from ..store.marks import marks_on
 from ..store.seeds import one_seed
+from ..store.withholdings import withheld
 from .collection import loss_warnings, open_collection
 
 _BAR = 10
@@ -25,7 +27,9 @@ def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> 
     key = page_key(web_url(url) or typed_url(url) or url)
     if (found := marks_on(folder, [key]).get(key)) is None:
         return Outcome(failures=[f"{url} is not a seed of this collection. `seedloft export` lists them."])
-    seed = one_seed(folder, found["seed"])
+    if (seed := one_seed(folder, found["seed"])) is None:
+        return Outcome(failures=["That seed is withheld. `seedloft withhold DIR` lists what is."])
+    seed = redact(seed, withheld(folder))
     lines = [*_heading(seed), "", *_score(seed), "", *_shares(seed["shared_in"] or [])]
     return Outcome(lines, warnings=loss_warnings(folder))
 

@@ -50,13 +50,14 @@ class Filter:
 
 _SHOWN = """(SELECT *, coalesce(instant(published), first_shared_at)::DATE AS day,
                     instant(published) IS NOT NULL AS dated_by_page
-             FROM seeds WHERE NOT withheld)"""
+             FROM visible_seeds)"""
 _LANGUAGE = "lower(split_part(language, '-', 1))"
 _IN_GROUPS = "(SELECT id, title, post_class, links, unnest(post_ids) AS post_id FROM micro_collections)"
 _CONDITIONS = {
     "site": "$site IN (site, site_host(url))",
-    "post_class": "seed IN (SELECT seed FROM seed_shares WHERE list_contains(post_classes, $post_class))",
-    "platform": "seed IN (SELECT seed FROM seed_shares WHERE platform = $platform)",
+    "post_class": """seed IN (SELECT seed FROM visible_seed_shares
+                               WHERE list_contains(post_classes, $post_class))""",
+    "platform": "seed IN (SELECT seed FROM visible_seed_shares WHERE platform = $platform)",
     "language": f"{_LANGUAGE} = $language",
     "since": "day >= $since",
     "until": "day <= $until",
@@ -65,11 +66,12 @@ _CONDITIONS = {
     "decision": "coalesce(decision, 'undecided') = $decision",
     "liveness": "coalesce(liveness, 'not fetched') = $liveness",
     "tag": "list_contains(tags, $tag)",
-    "group": f"seed IN (SELECT seed FROM seed_shares JOIN {_IN_GROUPS} USING (post_id) WHERE id = $group)",
+    "group": f"""seed IN (SELECT seed FROM visible_seed_shares JOIN {_IN_GROUPS} USING (post_id)
+                           WHERE id = $group)""",
 }
 _HAS_WORD = """(
     contains(strip_accents(lower(concat_ws(' ', title, description, url, note, tags))), {0})
-    OR seed IN (SELECT seed FROM seed_shares
+    OR seed IN (SELECT seed FROM visible_seed_shares
                 WHERE contains(strip_accents(lower(anchor || ' ' || context)), {0})))"""
 
 
@@ -97,7 +99,7 @@ def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, bef
             connection,
             f"""WITH placed AS (
                     SELECT *, row_number() OVER (ORDER BY {order}) AS place
-                    FROM {_SHOWN} LEFT JOIN (SELECT seed, telling FROM seed_scores) USING (seed)),
+                    FROM {_SHOWN} LEFT JOIN (SELECT seed, telling FROM visible_seed_scores) USING (seed)),
                 matches AS (
                     SELECT seed, url, site, rank, score, flags, duplicate_of, liveness, liveness_detail,
                            title, description, day, dated_by_page, times_shared, blog, record_id, place,
@@ -116,7 +118,7 @@ def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, bef
 
 _PARTICULARS = f"""
     WITH page(seed) AS {TEXTS.format("$seeds")},
-    shared AS MATERIALIZED (FROM seed_shares SEMI JOIN page USING (seed)),
+    shared AS MATERIALIZED (FROM visible_seed_shares SEMI JOIN page USING (seed)),
     quotes AS (
         SELECT seed, list({{anchor: anchor, context: context, thread_title: thread_title, url: url}}
                           ORDER BY furniture, shared_at, post_id)[:10] AS shares
@@ -125,11 +127,11 @@ _PARTICULARS = f"""
         SELECT seed, arg_max({{id: id, title: title}}, (links, id)) AS "group"
         FROM shared JOIN {_IN_GROUPS} USING (post_id) GROUP BY seed),
     openings AS (
-        SELECT seed, left(text, 400) AS opening FROM seed_faces SEMI JOIN page USING (seed)
-        JOIN seed_pages USING (page_key) WHERE description IS NULL)
+        SELECT seed, left(text, 400) AS opening FROM visible_seed_faces SEMI JOIN page USING (seed)
+        JOIN visible_seed_pages USING (page_key) WHERE description IS NULL)
     SELECT seed, coalesce(shares, []) AS shares, "group", opening, proxies, evidence, profile_score, learned
     FROM page LEFT JOIN quotes USING (seed) LEFT JOIN largest USING (seed) LEFT JOIN openings USING (seed)
-    LEFT JOIN seed_scores USING (seed)"""
+    LEFT JOIN visible_seed_scores USING (seed)"""
 
 
 def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
@@ -151,7 +153,7 @@ def standing(folder: Folder, seeds: Iterable[str]) -> Row:
                                    clash: clash}})
                             FILTER (seed IN {TEXTS.format("$seeds")}), []) AS marks,
                    coalesce(list_sort(list_distinct(flatten(list(tags) FILTER (len(tags) > 0)))), []) AS tags
-            FROM seeds WHERE NOT withheld""",
+            FROM visible_seeds""",
         seeds=json_list(seeds),
     )[0]
 
@@ -164,7 +166,7 @@ def filter_choices(folder: Folder, most: int) -> dict[str, list[str]]:
     """The commonest values of each field that the collection has."""
     sources = {
         "site": f"SELECT site FROM {_SHOWN}",
-        "language": f"SELECT {_LANGUAGE} FROM seed_pages",
+        "language": f"SELECT {_LANGUAGE} FROM visible_seed_pages",
         "platform": "SELECT platform FROM social_posts",
     }
     with connect(folder.database) as connection:
@@ -199,7 +201,7 @@ def ranking_in_force(folder: Folder) -> Row | None:
 
 
 def ranks(folder: Folder) -> dict[str, int]:
-    return {row["seed"]: row["rank"] for row in query(folder, "SELECT seed, rank FROM seed_scores")}
+    return {row["seed"]: row["rank"] for row in query(folder, "SELECT seed, rank FROM visible_seed_scores")}
 
 
 def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
@@ -209,8 +211,8 @@ def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
             connection,
             f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
                        proxies, evidence, profile_score, learned, curator, decided_at
-                FROM {_SHOWN} s LEFT JOIN seed_scores USING (seed) LEFT JOIN decisions USING (seed)
-                WHERE seed = $seed""",
+                FROM {_SHOWN} s LEFT JOIN visible_seed_scores USING (seed)
+                LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed""",
             seed=seed,
             longest=longest_text,
         )
@@ -228,8 +230,9 @@ def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
         }
 
 
-_SHARES = "FROM seed_shares WHERE seed = $seed ORDER BY furniture, shared_at, post_id"
-_GROUPS = f"""SELECT DISTINCT id, title, post_class, links FROM seed_shares JOIN {_IN_GROUPS} USING (post_id)
+_SHARES = "FROM visible_seed_shares WHERE seed = $seed ORDER BY furniture, shared_at, post_id"
+_GROUPS = f"""SELECT DISTINCT id, title, post_class, links
+              FROM visible_seed_shares JOIN {_IN_GROUPS} USING (post_id)
               WHERE seed = $seed ORDER BY links DESC, id"""
 _COPIES = f"""SELECT url, title, rank, decision FROM {_SHOWN}
               WHERE seed <> $seed AND $head IN (seed, duplicate_of) ORDER BY rank"""
@@ -237,7 +240,7 @@ _SITE_FIGURES = f"""SELECT count(*) AS seeds, count(*) FILTER (decision = 'accep
                            count(*) FILTER (decision = 'rejected') AS rejected
                     FROM {_SHOWN} WHERE site = $site"""
 # The view `sites` would work out every site's links to give one profile.
-_SITE_PROFILE = """FROM site_profiles
+_SITE_PROFILE = """FROM visible_site_profiles
                    WHERE site_host(address) = site_host($url) AND starts_with(site_key($url), site_key)
                       OR rtrim(site_key, '/') = $site
                    ORDER BY length(site_key) DESC LIMIT 1"""
