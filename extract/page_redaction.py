@@ -118,8 +118,10 @@ def _cut_quotations(root: LexborNode, withheld: WithheldComments) -> None:
         quoting = [
             child for child in node.iter(include_text=True) if withheld.are_quoted_in(child.html or "")
         ]
-        if not quoting and node.tag not in _WHOLE_PAGE and withheld.are_quoted_in(node.html or ""):
+        is_smallest = node.tag == "p" or not quoting  # a paragraph's emphasis and links are parts of it
+        if is_smallest and node.tag not in _WHOLE_PAGE and withheld.are_quoted_in(node.inner_html or ""):
             _empty(node)
+            continue
         for child in quoting:
             if child.is_element_node:
                 waiting.append(child)

@@ -1,0 +1,91 @@
+"""Cutting what is withheld out of captured pages and feeds."""
+
+import json
+
+import pytest
+
+from seedloft.core.blogs import Comment
+from seedloft.core.withheld_comments import WithheldComments, words
+from seedloft.core.withholding import Withheld
+from seedloft.extract.comments.reading import read_comments
+from seedloft.extract.document import Document
+from seedloft.extract.page_redaction import cut_comments, cut_links
+from seedloft.sources.blogs.feed_redaction import without_comments
+from seedloft.sources.blogs.feeds import parse_feed
+
+URL, KEY = "http://weir.example/post/", "weir.example/post"
+POST = "The river rose over the lower meadow before anyone had woken."
+LIBEL = "The miller's son stole the sandbags and sold them in town."
+WITHHELD = Comment(id="comment-1", author="Zelpha", text=f"{POST}\n\n{LIBEL}")
+
+
+def withheld(comment=WITHHELD, commenters=()):
+    return WithheldComments(
+        [(KEY, comment)] if comment else [], commenters, [("Ines", POST), ("Bo", "Untrue.")]
+    )
+
+
+def comment(number, author, text, replies=""):
+    return (
+        f'<li class="comment comment-author-{author}" id="comment-{number}"><img src="/{author}.png">'
+        f'<cite class="fn">{author}</cite><time datetime="2024-03-0{number}">March</time>'
+        f'<div class="comment-content">{text}</div><ol class="children">{replies}</ol></li>'
+    )
+
+
+def cut(html, comments, url=URL):
+    document = Document(url, html.encode())
+    return cut_comments(document, comments, ()), document.tree.html
+
+
+def test_a_comment_goes_wherever_the_page_repeats_it_and_its_post_and_replies_stay():
+    reply = comment(2, "Bo", 'To <a href="#comment-1">Zelpha</a>: Untrue.')
+    data = json.dumps({"@type": "Comment", "text": LIBEL}).replace("'", "\\u0027")
+    changed, html = cut(
+        f'<script type="application/ld+json">{data}</script><meta name="last" content="{LIBEL}">'
+        f"<article><p>{POST}</p></article><!-- {LIBEL} -->"
+        f'<ol class="comment-list">{comment(1, "Zelpha", f"<blockquote>{POST}</blockquote><p>{LIBEL}", reply)}</ol>'
+        f'<aside><ul><li>Zelpha: <a href="{URL}#comment-1">The miller…</a><li>Bo on this post</ul>'
+        f"<p>Best of all: <b>The miller&#39;s</b> {LIBEL[13:]}</aside>",
+        withheld(),
+    )
+    assert changed and "Zelpha" not in html and "miller" not in html and "sandbags" not in html
+    assert html.count(POST) == 1 and "Bo on this post" in html
+    assert [(c.author, c.text[-7:]) for c in read_comments(Document(URL, html.encode())) if c.author] == [
+        ("Bo", "Untrue.")
+    ]
+
+
+def test_a_short_comment_takes_no_like_words_from_other_pages():
+    comments = withheld(Comment(id="comment-1", author="Zelpha", text="Thanks!"))
+    page = (
+        f'<ol class="comment-list">{comment(1, "Zelpha", "Thanks!")}</ol><footer>Thanks for reading</footer>'
+    )
+    changed, html = cut(page, comments)
+    assert changed and "Thanks!" not in html and "Thanks for reading" in html
+    assert not cut(page, comments, "http://weir.example/post-2/")[0]
+
+
+@pytest.mark.parametrize(
+    ("blog", "expected"), [("", True), ("weir.example", True), ("weir.example/b", False)]
+)
+def test_a_commenter_goes_from_a_capture_that_was_never_read(blog, expected):
+    page = f'<ol class="comment-list">{comment(1, "Zelpha", "Hush.")}{comment(2, "Bo", "Untrue.")}</ol>'
+    _, html = cut(page, withheld(None, [("ZELPHA", blog)]))
+    assert ("Hush." not in html, "Untrue." in html) == (expected, True)
+
+
+def test_a_feed_loses_the_comment_and_keeps_a_post_by_the_same_name():
+    kept = f"<item><link>{URL}</link><description><![CDATA[<item> is a tag. {POST}]]></description></item>"
+    gone = f"<item><link>{URL}#comment-7</link><author>Ines</author><description>Hush.</description></item>"
+    kept = kept.replace("<link>", "<author>Ines</author><link>")
+    source = f'<rss version="2.0"><channel>{gone}{kept}</channel></rss>'
+    feed = parse_feed("http://weir.example/feed/", source.encode())
+    assert without_comments(source, feed, withheld(None, [("Ines", "")])) == source.replace(gone, "")
+
+
+def test_a_link_to_a_withheld_page_loses_its_target_and_that_page_s_title():
+    html = '<a href="../post/?utm_source=x" title="Hush">« <b>Hush now</b></a> <a href="/post">I wrote</a> <a href="/b">B</a>'
+    document = Document("http://weir.example/other/", html.encode())
+    assert cut_links(document, Withheld([("page", KEY)]), {words("Hush now")})
+    assert document.tree.body.inner_html == '<a>« <b>[withheld]</b></a> <a>I wrote</a> <a href="/b">B</a>'
