@@ -147,12 +147,6 @@ def stream(folder: Folder, sql: str, **parameters: Any) -> Iterator[Row]:
             yield from map(orjson.loads, lines)
 
 
-def copy_as_parquet(folder: Folder, sql: str, path: Path) -> int:
-    """Returns the number of rows."""
-    copy = f"COPY ({sql}) TO $path (FORMAT parquet, COMPRESSION zstd)"
-    return query(folder, copy, path=str(path))[0]["Count"]
-
-
 def in_utc(instant: str) -> str:
     """SQL that gives an instant as exports write it."""
     return f"strftime({instant}, '%Y-%m-%dT%H:%M:%SZ')"
