@@ -1,4 +1,4 @@
-"""Politeness: one request at a time to a host, a pause between them, retries, and giving a host up."""
+"""Politeness: one request at a time to a host, pauses for hosts and platforms, retries, and giving up."""
 
 import asyncio
 import sys
@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -17,9 +17,10 @@ from ..core.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
 from .messages import Exchange
+from .platforms import REQUESTS_A_DELAY, platform_named, platform_signed
 from .rate_limits import pause_asked
-from .transport import Transport
-from .turns import Turns
+from .transport import ProxyError, Transport
+from .turns import PlatformTurns, Turns
 
 T = TypeVar("T")
 
@@ -29,6 +30,7 @@ LONGEST_WAIT = 120.0  # for a Retry-After or a Crawl-delay
 ATTEMPTS = 3
 FAULTS_BEFORE_GIVING_UP = 3
 _FIRST_RETRY_PAUSE = 0.25
+_PROXY_RETRY_PAUSE = 1.0
 _FILES_A_REQUEST = 6  # at worst: its turn, its body, the name's look-up, and connections in use and kept
 _OTHER_FILES = 256
 _BUSY_STATUSES = (408, 429, 502, 503, 504)
@@ -65,6 +67,7 @@ class _Host:
     strain: float = 0  # the last pause after a fault, halved by each good answer
     faults: int = 0
     given_up: str | None = None
+    platforms: set[str] = field(default_factory=set)  # by its name, its server's address and its answers
 
 
 class Client:
@@ -78,6 +81,8 @@ class Client:
         self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
         self._turns = Turns(scratch)
+        usual_pause = DEFAULT_DELAY if settings.delay is None else settings.delay
+        self._platforms = PlatformTurns(scratch, usual_pause / REQUESTS_A_DELAY)
         self._slots = asyncio.Semaphore(settings.connections)
         self._transport = Transport(
             connections=settings.connections,
@@ -106,17 +111,64 @@ class Client:
         limit = min(max_bytes or self.max_bytes, self.max_bytes)
         async with host.turn:
             if host.given_up:
-                now = datetime.now(UTC)
-                return Exchange(url=url, started_at=now, failure=Failure.BACKOFF, detail=host.given_up)
-            attempt = 1
+                return _not_asked(url, host.given_up)
+            host.platforms = host.platforms or await self._platforms_of(url)
+            attempt, began = 1, None
             while True:
                 await self._wait_for(host)
-                async with self._slots, self._turns.at(bare_host(url), self._pause(host)):
-                    exchange = await self._transport.send(url, {**self._headers, **headers}, limit, post)
-                if not self._note_and_retry(host, exchange, attempt):
-                    return exchange
-                exchange.close()
+                try:
+                    exchange = await self._in_turn(host, url, {**self._headers, **headers}, limit, post)
+                except ProxyError:
+                    if attempt == ATTEMPTS:
+                        raise
+                    await asyncio.sleep(_PROXY_RETRY_PAUSE * attempt)
+                else:
+                    if exchange.failure == Failure.BACKOFF:
+                        return exchange
+                    again = self._note_and_retry(host, exchange, attempt)
+                    self._note_for_platforms(host, exchange, began := began or exchange.started_at)
+                    if not again:
+                        return exchange
+                    exchange.close()
                 attempt += 1
+
+    async def _platforms_of(self, url: str) -> set[str]:
+        """Blogs with domains of their own may still be on one server."""
+        if not self._platforms.gap:
+            return {platform_named(url)}
+        async with self._slots:
+            address = await self._transport.address_of(url)
+        return {platform_named(url), *([address] if address else [])}
+
+    async def _in_turn(
+        self, host: _Host, url: str, headers: Mapping[str, str], limit: int, post: bytes | None
+    ) -> Exchange:
+        name = bare_host(url)
+        async with AsyncExitStack() as held:
+            async with self._platforms.next_in_line(name, host.platforms):
+                await held.enter_async_context(self._slots)
+            await held.enter_async_context(self._turns.at(name, self._pause(host)))
+            if closed := await self._platforms.start(name, host.platforms):
+                return _not_asked(
+                    url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
+                )
+            return await self._transport.send(url, headers, limit, post)
+
+    def _note_for_platforms(self, host: _Host, exchange: Exchange, began: datetime) -> None:
+        """A 429 is about the client, so it holds for the whole platform. Other faults are the host's own."""
+        if not exchange.head:
+            return
+        if signed := platform_signed(exchange.head):
+            host.platforms.add(signed)
+        if exchange.head.status != 429:
+            return
+        name, now, gap, rest = bare_host(exchange.url), time.time(), self._platforms.gap, host.extra_pause
+        if rest > self._longest_wait:
+            until, rest = now + rest, 0
+            self._platforms.change(host.platforms, lambda pace: pace.after_long_rest(name, until))
+        self._platforms.change(
+            host.platforms, lambda pace: pace.after_429(name, began.timestamp(), now, gap, rest)
+        )
 
     def _pause(self, host: _Host) -> float:
         return self._delay if self._delay is not None else max(DEFAULT_DELAY, host.crawl_delay)
@@ -144,6 +196,10 @@ class Client:
         if host.faults >= FAULTS_BEFORE_GIVING_UP:
             host.given_up = f"the host failed on {host.faults} addresses in a row"
         return False
+
+
+def _not_asked(url: str, why: str) -> Exchange:
+    return Exchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
 
 
 async def all_of(work: Iterable[Coroutine[Any, Any, object]]) -> None:

@@ -25,6 +25,10 @@ class StorageError(SeedloftError):
     """A collection that cannot be opened or written."""
 
 
+class LocalError(StorageError):
+    """A fault of this machine or its proxy that stops every request. Like a full disk, it ends the run."""
+
+
 class DamagedFile(StorageError):
     """A part of a collection that `seedloft verify --repair` can set aside."""
 

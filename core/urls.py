@@ -84,6 +84,16 @@ def registered_domain(name: str) -> str:
     return ".".join(name.split(".")[-2:])
 
 
+def shared_domain(name: str) -> str:
+    """As `registered_domain`, but all the blogs of a platform give the platform's own."""
+    parts = _suffix_list()(name.removesuffix("."), include_psl_private_domains=False)
+    if not (parts.suffix and parts.domain):
+        return registered_domain(name)
+    # blogspot.fr is Blogger too, though the list has only blogspot.com.
+    is_platform = _suffix_list()(f"any.{parts.domain}.com").is_private
+    return f"{parts.domain}.com" if is_platform else parts.top_domain_under_public_suffix
+
+
 @cache
 def _suffix_list() -> "TLDExtract":
     from tldextract import TLDExtract

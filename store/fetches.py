@@ -167,3 +167,11 @@ def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
         owners=json_list(owners),
     )
     return row["held"], row["needed"]
+
+
+def commonest_failure(folder: Folder) -> str | None:
+    """One example of it, in libcurl's words."""
+    sql = (
+        "SELECT min(detail) AS detail FROM fetch_failures GROUP BY failure ORDER BY count(*) DESC, 1 LIMIT 1"
+    )
+    return next((row["detail"] for row in query(folder, sql)), None)

@@ -6,7 +6,8 @@ import pytest
 
 from seedloft.archive.guard import is_public_name
 from seedloft.archive.proxies import proxy_for
-from support.collections import records
+from seedloft.core.errors import LocalError
+from support.collections import records, sql
 from support.server import redirect
 
 
@@ -68,11 +69,14 @@ def test_nothing_said_to_the_proxy_is_archived(web, fetch, collection, monkeypat
     assert b"Proxy-" not in sent
 
 
-def test_a_dead_proxy_is_not_a_dead_link(fetch, monkeypatch):
+def test_a_dead_proxy_is_not_a_dead_link(fetch, collection, monkeypatch):
+    monkeypatch.setattr("seedloft.archive.client._PROXY_RETRY_PAUSE", 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        assert fetch("http://news.example/a").failure == "proxy"
+        with pytest.raises(LocalError, match="The proxy cannot be reached"):
+            fetch("http://news.example/a")
+    assert not sql(collection, "FROM fetch_failures")
 
 
 def test_https_through_a_tunnel_with_the_institutions_certificates(

@@ -16,8 +16,8 @@ class Using:
         self.source, self.settings, self.notes = source, CollectSettings(**settings), []
 
     def run(self, use):
-        async def in_session():
-            client = Client(FetchSettings(delay=0), Path(tempfile.gettempdir()), LONGEST_API_WAIT)
+        async def in_session(scratch):
+            client = Client(FetchSettings(delay=0), Path(scratch), LONGEST_API_WAIT)
             session = Session(
                 api=Api(client),
                 settings=self.settings,
@@ -30,7 +30,8 @@ class Using:
             finally:
                 await client.close()
 
-        return run_to_end(in_session())
+        with tempfile.TemporaryDirectory() as scratch:
+            return run_to_end(in_session(scratch))
 
     def thread(self, url):
         return self.run(lambda source: source.thread(url))

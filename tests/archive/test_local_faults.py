@@ -1,0 +1,70 @@
+"""Paths that are not ASCII, and faults of this machine that are no finding about a page."""
+
+import shutil
+import socket
+
+import pytest
+
+from seedloft.core.errors import LocalError
+from seedloft.stages.collect import collect
+from seedloft.stages.harvest import harvest
+from seedloft.stages.score import score
+from support.collections import sql
+from support.server import Reply
+
+PAGE = "https://news.example/a"
+
+
+@pytest.mark.parametrize("is_bundled", [True, False])
+def test_certificates_and_a_proxys_password_need_not_be_ascii(
+    secure_web, fetch, tmp_path, monkeypatch, is_bundled
+):
+    (folder := tmp_path / "José 川").mkdir()
+    path = str(shutil.copy(secure_web.authority.certificate, folder))
+    if is_bundled:
+        monkeypatch.delenv("SSL_CERT_FILE")
+        monkeypatch.setattr("certifi.where", lambda: path)
+    else:
+        monkeypatch.setenv("SSL_CERT_FILE", path)
+    monkeypatch.setenv("HTTPS_PROXY", secure_web.origin.replace("//", "//josé:señal@"))
+    secure_web.pages[PAGE] = "hello"
+    assert fetch(PAGE).body() == b"hello"
+
+
+def test_a_site_that_answers_407_is_not_taken_for_the_proxy(web, fetch):
+    web.pages["http://news.example/a"] = Reply(status=407)
+    assert fetch("http://news.example/a").failure == "proxy"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "cause", ["No certificates can be read", "cannot be reached", "user name and password"]
+)
+def test_a_local_fault_ends_the_run_and_blames_no_seed(secure_web, collection, tmp_path, monkeypatch, cause):
+    page = PAGE.replace("https", "http") if "password" in cause else PAGE
+    (listed := tmp_path / "seeds.txt").write_text(page)
+    collect(collection, [str(listed)])
+    monkeypatch.setattr("seedloft.archive.client._PROXY_RETRY_PAUSE", 0)
+    secure_web.fallback = Reply(status=407)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        if "certificates" in cause:
+            monkeypatch.setenv("SSL_CERT_FILE", str(listed))
+        elif "reached" in cause:
+            monkeypatch.setenv("HTTPS_PROXY", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        with pytest.raises(LocalError, match=cause):
+            score(collection, delay=0)
+        with pytest.raises(LocalError, match=cause):
+            harvest(collection, [page], delay=0)
+    assert not sql(collection, "FROM fetch_failures")
+    assert not sql(collection, "FROM seed_pages")
+
+
+@pytest.mark.slow
+def test_a_score_that_reaches_no_host_fails_with_the_cause(secure_web, collection, tmp_path, monkeypatch):
+    (listed := tmp_path / "seeds.txt").write_text(PAGE)
+    collect(collection, [str(listed)])
+    monkeypatch.delenv("SSL_CERT_FILE")
+    (failure,) = score(collection, delay=0).failures
+    assert "No host answered at all" in failure
+    assert "certificate" in failure
