@@ -169,9 +169,8 @@ def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
     return row["held"], row["needed"]
 
 
-def commonest_failure(folder: Folder) -> str | None:
-    """One example of it, in libcurl's words."""
-    sql = (
-        "SELECT min(detail) AS detail FROM fetch_failures GROUP BY failure ORDER BY count(*) DESC, 1 LIMIT 1"
-    )
-    return next((row["detail"] for row in query(folder, sql)), None)
+def commonest_failure(folder: Folder) -> tuple[str, int]:
+    """One example of it, in libcurl's words, and on how many hosts it was met."""
+    sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
+             FROM fetch_failures GROUP BY failure ORDER BY hosts DESC, detail LIMIT 1"""
+    return next(((row["detail"], row["hosts"]) for row in query(folder, sql)), ("no cause is known", 0))

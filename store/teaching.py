@@ -44,21 +44,22 @@ def some_posts(folder: Folder, blog: str, count: int) -> list[str]:
 
 def post_titles(folder: Folder, blog: str, count: int) -> list[Row]:
     """The newest posts that have a page of their own."""
-    sql = """SELECT p.url, r.post.title FROM (FROM current_readings WHERE blog = $blog)
-             JOIN post_readings r USING (blog, page_key, digest) JOIN blog_pages p USING (blog, page_key)
-             WHERE p.state = 'post' ORDER BY r.post.published DESC NULLS LAST, p.url LIMIT $count"""
+    sql = """SELECT p.url, r.post.title
+             FROM visible_post_readings r JOIN visible_blog_pages p USING (blog, page_key)
+             WHERE blog = $blog AND p.state = 'post'
+             ORDER BY r.post.published DESC NULLS LAST, p.url LIMIT $count"""
     return query(folder, sql, blog=blog, count=count)
 
 
 def post_count(folder: Folder, blog: str) -> int:
-    return query(folder, "SELECT count(*) AS n FROM current_readings WHERE blog = $blog", blog=blog)[0]["n"]
+    return query(folder, "SELECT count(*) AS n FROM visible_post_readings WHERE blog = $blog", blog=blog)[0]["n"]
 
 
 def source_counts(folder: Folder, blog: str, since: datetime) -> list[Row]:
     """Of the posts read since then: how many got each part from each source, with one example."""
     sql = """WITH posts AS (
-                 SELECT r.post.url, r.post.sources FROM (FROM current_readings WHERE blog = $blog)
-                 JOIN post_readings r USING (blog, page_key, digest) WHERE r.read_at >= $since)
+                 SELECT post.url, post.sources FROM visible_post_readings
+                 WHERE blog = $blog AND read_at >= $since)
              SELECT given.key AS part, given.value AS source, count(*) AS posts, min(url) AS url,
                     (SELECT count(*) FROM posts) AS read
              FROM (SELECT url, unnest(map_entries(sources)) AS given FROM posts) GROUP BY ALL ORDER BY ALL"""

@@ -14,6 +14,7 @@ from seedloft.extract.rules import Step
 from seedloft.extract.slicing import Slicer
 from seedloft.sources.blogs.bounds import Exclusions
 from seedloft.sources.blogs.sitemaps import parse_sitemap
+from seedloft.sources.list_files import NO_LISTS
 from seedloft.sources.social import authors, files
 from support.backtracking import Matcher, slow_input
 from support.patterns import ROOT, SOURCES, uses_in
@@ -27,6 +28,7 @@ MADE_AT_RUN_TIME = {
     "extract/addresses.py": [(_compiled(each), "fullmatch") for each in ("/{n}/{n}-{n}*", "/*a*a*{n}*/*")],
     "extract/slicing.py": [(Slicer("div", b"div", b"")._tags, "finditer")],
     "extract/teaching/finding.py": PLAIN_TEXT,
+    "sources/list_files.py": [(re.compile(each), "match") for each in NO_LISTS],
     "sources/social/authors.py": [(re.compile(each), "fullmatch") for each in authors._PROFILES.values()],
     "sources/social/files.py": [(re.compile(each), "match") for each in files._WRONG_FILES],
     "sources/social/lemmy.py": PLAIN_TEXT,

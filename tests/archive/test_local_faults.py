@@ -62,7 +62,7 @@ def test_a_local_fault_ends_the_run_and_blames_no_seed(secure_web, collection, t
 
 @pytest.mark.slow
 def test_a_score_that_reaches_no_host_fails_with_the_cause(secure_web, collection, tmp_path, monkeypatch):
-    (listed := tmp_path / "seeds.txt").write_text(PAGE)
+    (listed := tmp_path / "seeds.txt").write_text(f"{PAGE}\nhttps://town.example/b")
     collect(collection, [str(listed)])
     monkeypatch.delenv("SSL_CERT_FILE")
     (failure,) = score(collection, delay=0).failures
