@@ -109,7 +109,8 @@ def _copy(folder: Folder) -> None:
         if rows["forgotten"]:
             erase_forgotten(connection)
         settle_unshared_seeds(connection)
-        follow_withholdings(connection)
+        if not start or rows["withholding_log"]:
+            follow_withholdings(connection)
         write_meta(connection, "decisions", digest_of(content))
 
 

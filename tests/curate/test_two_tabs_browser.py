@@ -97,6 +97,15 @@ def test_selecting_all_that_match_spares_what_was_decided_elsewhere(collection):
         page.get_by_role("button", name="Select all that match").click()
         page.keyboard.press("a")
         expect(page.locator(".alarm")).to_contain_text("other.example/9 was changed elsewhere")
+
+        page.get_by_role("tab", name="Add seeds").click()
+        page.locator("[name=urls]").fill("http://other.example/9\nreport.pdf\nnew.example/a\tA title")
+        page.get_by_role("button", name="Add", exact=True).click()
+        for words in ("line 2:", "Added 1 seed", "still is rejected"):
+            expect(page.locator(".form .status")).to_contain_text(words)
+        page.get_by_role("tab", name="Queue").click()
+        on(page, 0, "u")
+        says(page, "Undone: added 1 seed")
     assert sql(collection, "SELECT url FROM seeds WHERE decision <> 'accepted'") == [
         ("http://other.example/9",)
     ]
