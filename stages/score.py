@@ -22,7 +22,7 @@ from ..quality.footing import footing
 from ..quality.profiles import Profile, chosen_profile
 from ..quality.ranking import rank
 from ..store import seeds
-from ..store.fetches import failing_seeds
+from ..store.fetches import commonest_failure, failing_seeds
 from ..store.scores import candidates, replace_scores
 from ..store.sites import site_addresses
 from ..store.snapshots import LazyHistories, Snapshot
@@ -87,8 +87,11 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
         plan = partial(_plan, folder, fetching, Genres(collection.settings.genres), wanted)
         run_phase(folder, fetching, "Fetch the seeds on", plan, progress)
         if seeds.doubt_the_network(folder):
-            outcome.warnings.append(
-                "No host answered at all. Check the network and HTTPS_PROXY, then score again."
+            cause, hosts = commonest_failure(folder)
+            # One host may simply be down. Several that fail alike point to this machine.
+            (outcome.failures if hosts > 1 else outcome.warnings).append(
+                f"No host answered at all ({cause}). "
+                "Check the network, HTTPS_PROXY and SSL_CERT_FILE, then score again."
             )
     refresh_background(collection, fetching, outcome, progress)
     return len(wanted)
