@@ -58,8 +58,9 @@ def post_count(folder: Folder, blog: str) -> int:
 def source_counts(folder: Folder, blog: str, since: datetime) -> list[Row]:
     """Of the posts read since then: how many got each part from each source, with one example."""
     sql = """WITH posts AS (
-                 SELECT post.url, post.sources FROM visible_post_readings
-                 WHERE blog = $blog AND read_at >= $since)
+                 SELECT v.post.url, r.post.sources FROM visible_post_readings v
+                 JOIN post_readings r USING (blog, page_key, digest)
+                 WHERE blog = $blog AND r.read_at >= $since)
              SELECT given.key AS part, given.value AS source, count(*) AS posts, min(url) AS url,
                     (SELECT count(*) FROM posts) AS read
              FROM (SELECT url, unnest(map_entries(sources)) AS given FROM posts) GROUP BY ALL ORDER BY ALL"""
