@@ -43,7 +43,9 @@ def read_workbook(name: str, data: bytes) -> list[Sheet]:
     except SourceError:
         raise
     except Exception as error:  # a damaged part can raise nearly anything
-        raise SourceError(f"{name} is damaged or locked ({error}). {_SAVE_AS_CSV}") from None
+        raise SourceError(
+            f"{name} is not a text file, and is damaged or locked ({error}). {_SAVE_AS_CSV}"
+        ) from None
     if not sheets:
         raise SourceError(f"{name} is not an .xlsx or .ods workbook that can be read. {_SAVE_AS_CSV}")
     return sheets
