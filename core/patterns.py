@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import regex
 
@@ -52,5 +53,6 @@ def is_in_address(pattern: str, url: str) -> bool:
     return address_pattern(pattern).match(url) is not None
 
 
+@lru_cache(maxsize=256)
 def address_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(with_wildcards(["", *map(re.escape, pattern.split("*")), ""]), re.IGNORECASE)
