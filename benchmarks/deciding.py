@@ -25,7 +25,7 @@ def cost(work: Callable[[], object]) -> float:
 
 
 def one_decision(root: Path, urls: list[str]) -> float:
-    return median(cost(partial(decide, root, "reject", [url])) for url in urls[:5])
+    return median(cost(partial(decide, root, "reject", [url])) for url in urls)
 
 
 def main() -> None:
@@ -36,12 +36,12 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         init(root := Path(scratch, "c"), "")
         add_seeds(root, urls[:5])
-        costs = {"one decision, with 5 seeds": (least := one_decision(root, urls))}
+        costs = {"one decision, with 5 seeds": (least := one_decision(root, urls[:5]))}
         add_seeds(root, urls)
         every = [cost(partial(decide, root, None, urls, note=f"round {n}")) for n in range(ROUNDS)]
         log = root / "decisions.jsonl"
         lines = log.read_bytes().count(b"\n")
-        costs[f"one decision, with {seeds:,} seeds and {lines:,} lines"] = one_decision(root, urls)
+        costs[f"one decision, with {seeds:,} seeds and {lines:,} lines"] = one_decision(root, urls[-5:])
         costs["undoing it"] = cost(partial(undo, root))
         costs["a note on every seed"] = median(every)
         log.write_bytes(b"\n" + log.read_bytes())

@@ -26,7 +26,7 @@ def cpu_seconds(root: Path, count: int) -> dict[str, float]:
     build(root, count)
     score(root, offline=True)
     folder = Folder(root)
-    keys = matching_seeds(folder, Filter(decision="undecided"))
+    keys = list(matching_seeds(folder, Filter(decision="undecided")))
     seeds.decide(folder, {"decision": "reject", "seeds": keys[: count // 10]})
     calls = {
         "turn a page": lambda: seeds.page(folder, {"filter": {"decision": "undecided"}, "after": count // 2}),
