@@ -48,13 +48,14 @@ _VALUES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "extent": (f"one of {', '.join(EXTENTS)}", EXTENTS.__contains__),
     "until": ("a date such as 2040-01-31", lambda value: value == "" or date.fromisoformat(value)),
     "decided_at": ("a time such as 2040-01-31T09:30:00Z", datetime.fromisoformat),
-    "forget": ("a SHA-256 hash", re.compile(r"\s*+[0-9a-f]{64}\s*+").fullmatch),
+    "forget": ("a SHA-256 hash", re.compile(r"^\s*+[0-9a-f]{64}\s*+").fullmatch),
 }
 
-_OPEN_TEXT = r'"(?:[^"\\\x00-\x1f]|\\.)*+'
+_OPEN_TEXT = r'"(?>(?:[^"\\\x00-\x1f]|\\.)*)'
 _TEXT = f'{_OPEN_TEXT}"'
-_WHOLE_FIELDS = re.compile(rf'\{{(?:"\w++":(?:{_TEXT}|\[(?:{_TEXT},?)*+\]|true|false|null)(?:,|$))*+')
-_CUT_VALUE = re.compile(rf"t|tru?|f|fal?|fals|n|nul?|(?:\[(?:{_TEXT},?)*+)?(?:{_OPEN_TEXT}\\?)?")
+_OPEN_LIST = rf"\[(?>(?:{_TEXT},?)*)"
+_WHOLE_FIELDS = re.compile(rf'\{{(?>(?:"\w++":(?:{_TEXT}|{_OPEN_LIST}\]|true|false|null)(?:,|$))*)')
+_CUT_VALUE = re.compile(rf"t|tru?|f|fal?|fals|n|nul?|(?:{_OPEN_LIST})?(?:{_OPEN_TEXT}\\?)?")
 # Every line ends with one of these, so a brace in one is the end of a line that has lost a quote.
 _LAST_FIELDS = ("decided_at", "action", "undoes")
 
