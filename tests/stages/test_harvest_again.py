@@ -90,8 +90,8 @@ def test_a_vanished_post_is_kept_and_marked(collection, blog):
     assert column(collection, "SELECT url FROM blog_posts WHERE gone") == [everything[1]]
 
 
-@pytest.mark.parametrize("notice", ["<h1>Back soon</h1>", redirect("http://weir.example/", 302)])
-def test_a_post_that_a_notice_hid_is_asked_for_again(collection, blog, monkeypatch, notice):
+@pytest.mark.parametrize("notice", ["<h1>Page not found</h1>", redirect("http://weir.example/", 302)])
+def test_a_post_that_seemed_gone_is_asked_for_again(collection, blog, monkeypatch, notice):
     blog.web.pages[hidden := blog.urls[7]] = notice
     harvest(collection, full=True)
     blog.publish()

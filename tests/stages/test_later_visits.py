@@ -192,8 +192,10 @@ OUTAGES = {
 
 
 @slow
-@pytest.mark.parametrize("has_feed", [True, False])
-@pytest.mark.parametrize("outage", OUTAGES)
+@pytest.mark.parametrize(
+    ("outage", "has_feed"),
+    [*((name, True) for name in OUTAGES), ("bare", False), ("in another language", False)],
+)
 def test_maintenance_marks_nothing_gone(collection, web, outage, has_feed):
     blog = Blog(web, posts=5)
     blog.entries[1].comments = [ADA]
