@@ -31,7 +31,7 @@ _FIELD = re.compile(r"^.+(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)  # with the lines 
 _LOGIN_NAME = re.compile(
     r"(?!access-control-)[\w-]*?"
     r"(?:cookie|authoriz|authentication|(?<![a-z])auth(?![a-z])|token|secret|passw|session|[cx]srf|jwt"
-    r"|signature|credential|(?:api|access|subscription)[_-]?key)[\w-]*[ \t]*:",
+    r"|signature|credential|(?:api|access|subscription)[_-]?key)[\w-]{0,200}[ \t]{0,200}:",
     re.IGNORECASE,
 )
 # Crawlers note their command line, their settings and the browser's storage.

@@ -47,7 +47,7 @@ _SCHEME = re.compile(r"https?://", re.I)
 _MOST_NESTED = 8
 _AFTER_HOST = re.compile(r"^((?>(?:https?://)?)[^/?#]*+)[/?#].+", re.I)
 # As a search names one.
-_ACCOUNT = re.compile(r"(?<![\w/])(@|from:|author[:_]|/?u/|did:)[\w.@:-]*\w", re.I)
+_ACCOUNT = re.compile(r"(?<![\w/])(@|from:|author[:_]|/?u/|did:)[\w.@:-]{0,300}\w", re.I)
 
 
 def redact(value: T, withheld: Container[str] = (), mask: str = WITHHELD_URL) -> T:
