@@ -1,8 +1,13 @@
 import ast
+import shutil
 import tomllib
 from pathlib import Path
 
+import duckdb
 import pytest
+
+from seedloft.store import schema
+from support.queries import Source
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
@@ -18,6 +23,60 @@ MAY_IMPORT = {
     "core": set(),
 }
 LIBRARY_OWNERS = {"prefect": "flows", "duckdb": "store", "pycurl": "archive", "warcio": "archive"}
+
+# What gives content to readers. It and all that it calls may read only what takedowns have filtered.
+READERS = ("curate", "stages/status.py", "stages/explain.py", "stages/measures.py")
+FILTERED = {  # beside the views named visible_*
+    *("blog_posts", "blog_post_versions", "blog_comments", "current_readings", "current_comments"),
+    *("records", "post_fields", "failed_checks"),
+}
+WITHOUT_PAGES = {  # no row is about one page, and URLs in their text go through `redact`
+    *("social_posts", "threads", "post_groups", "micro_collections"),
+    *("runs", "record_sets", "warc_files", "seedloft_meta"),
+}
+NOT_READERS = {
+    # These work on the collection when the notebook asks.
+    *(
+        "stages.collection",
+        "stages.decide",
+        "stages.sheets",
+        "stages.score",
+        "stages.teach",
+        "stages.lessons",
+    ),
+    # These tell what to leave out.
+    *("store.withholdings", "store.withheld_content"),
+    # These choose by URL, with `withheld(folder)`.
+    *("stages.clicking", "stages.revisits", "stages.timetable"),
+    # This reads the curators' own decisions, on seeds that the caller names.
+    "store.marks",
+}
+MAY_READ_UNFILTERED = {
+    # They only count.
+    "store.fetches.requisite_figures": {"captures", "requisites"},
+    "store.overview.funnel_figures": {"shares", "withheld_seeds"},
+    "store.records.failed_check_counts": {"post_readings", "record_readings"},
+    "store.review.ranking_in_force": {"seed_scores"},
+    "store.runs.archive_figures": {"captures"},
+    "store.runs.seed_figures": {"seeds"},
+    "store.runs.social_figures": {"seed_members"},
+    # A withheld post counts as a miss, and its URL is redacted.
+    "store.blogs.completeness": {"blogs", "blog_misses", "blog_pages", "post_readings"},
+    # It finds each blog's rules, for sentences that are redacted.
+    "store.blogs.earlier_harvests": {"blog_harvests"},
+    # They are joined to a visible view.
+    "store.kept._KEPT_SEEDS": {"requisites"},
+    "store.kept._seed_addresses": {"fetches"},
+    "store.kept.entry_pages": {"fetches", "seed_watches"},
+    "store.overview._TRIED": {"requisites"},
+    "store.teaching.source_counts": {"post_readings"},
+    # SQL cannot tell a URL's other spellings, so store.kept.kept filters the captures.
+    "store.fetches._FINISHED": {"fetches"},
+    "store.kept._needs": {"requisites", "former_needs"},
+    "store.kept.files_holding": {"fetches"},
+    # The curator's own query.
+    "curate.review.notebook._": {"seeds"},
+}
 
 
 def imported_modules(path):
@@ -44,3 +103,55 @@ def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = {path.parent for layer in MAY_IMPORT for path in (ROOT / layer).rglob("*.py")}
     assert set(listed) == {".".join(["seedloft", *folder.relative_to(ROOT).parts]) for folder in folders}
+
+
+@pytest.fixture(scope="module")
+def unfiltered():
+    with duckdb.connect() as connection:
+        schema.create(connection)
+        names = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
+    return {name for name in names - FILTERED - WITHOUT_PAGES if not name.startswith("visible_")}
+
+
+def unfiltered_reads(root, unfiltered):
+    source = Source(root)
+    starts = [definition for place in READERS for definition in source.definitions(place)]
+    return {
+        ".".join((*module, name)): tables
+        for module, name in source.reached(starts, NOT_READERS)
+        if (tables := source.relations(module, name) & unfiltered)
+    }
+
+
+def test_what_is_made_for_readers_reads_only_what_takedowns_have_filtered(unfiltered):
+    assert unfiltered_reads(ROOT, unfiltered) == MAY_READ_UNFILTERED
+
+
+def test_a_new_query_on_an_unfiltered_table_is_found(unfiltered, tmp_path):
+    for layer in MAY_IMPORT:
+        shutil.copytree(ROOT / layer, tmp_path / layer, ignore=shutil.ignore_patterns("__pycache__"))
+    added = {
+        "store/titles.py": """
+_READ = "(FROM visible_seeds JOIN post_readings ON post_key = seed)"
+def of_posts(folder): return query(folder, f"SELECT post.title FROM {_READ}")
+def of_seeds(folder): return query(folder, "select title from visible_blogs b, seed_pages")
+def unused(folder): return query(folder, "FROM seeds")
+""",
+        "stages/titles.py": """
+from ..store.titles import of_posts
+def gather(folder): return of_posts(folder)
+""",
+        "curate/titles.py": """
+from ..store import titles
+def export(folder):
+    from ..stages.titles import gather
+    return gather(folder) + titles.of_seeds(folder)
+""",
+    }
+    for name, text in added.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    found = unfiltered_reads(tmp_path, unfiltered)
+    assert {name: found[name] for name in found.keys() - MAY_READ_UNFILTERED.keys()} == {
+        "store.titles._READ": {"post_readings"},
+        "store.titles.of_seeds": {"seed_pages"},
+    }
