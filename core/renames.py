@@ -17,6 +17,7 @@ _LEAST_RESEMBLANCE = 0.4
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _MADE_UP_ID = re.compile(r"[0-9a-f]{16}(~\d+)?")  # a hash of the comment, which changes when it is edited
 _SIGN = re.compile(r"sketch:[0-9a-f]+(,[0-9a-f]+)*|(?!sketch)[a-z-]+:\S*")
+SHORT_LINK = "short-link:"  # before the key of one that the page gives for itself
 OWN_GUID = "own-guid:"  # the post has a guid that is more than its URL
 
 
@@ -51,6 +52,7 @@ class Pages:
     def names(self, keys: Collection[str], logged: Iterable[str] = ()) -> set[str]:
         """These keys, and every other that their posts have had. `logged` are signs of theirs."""
         names, signs = set(keys), frozenset(logged)
+        names |= {sign.removeprefix(SHORT_LINK) for sign in signs if sign.startswith(SHORT_LINK)}
         waiting = [page for key in names for page in self._at[key] or [Page(key, frozenset())]]
         waiting = [replace(page, signs=page.signs | signs) for page in waiting]
         while waiting:
@@ -101,7 +103,7 @@ class Pages:
 
     def _sketch(self, page: Page) -> frozenset[int]:
         """The smallest hashes of its text's shingles. Logs hold these, so the method must not change."""
-        if logged := next((sign[7:] for sign in page.signs if sign.startswith("sketch:")), None):
+        if logged := min((sign[7:] for sign in page.signs if sign.startswith("sketch:")), default=""):
             return frozenset(int(n, 16) for n in logged.split(","))
         if page.key not in self._sketches:
             text = _letters(self._text_of(page.key)[:_LONGEST_TEXT])

@@ -1,23 +1,26 @@
 """Takedowns and embargoes: keeping pages and comments out of exports, and pages out of later fetches."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
 from ..core.decisions import tidy_text
-from ..core.errors import UsageError
+from ..core.errors import StorageError, UsageError
 from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.renames import comment_signs
+from ..core.renames import SHORT_LINK, comment_signs
 from ..core.urls import typed_page
 from ..core.withholding import PLACES, Lifting, Withholding, extent_in_words, target_of, targets_over
 from ..core.wording import counted, for_shell, listed
+from ..extract.links import resolve_all
 from ..store.database import Row
 from ..store.decisions import append_decisions
 from ..store.erasure import redact_runs
 from ..store.renames import comment_versions, signs_of_posts
+from ..store.teaching import blog_page, captures_at
 from ..store.withholdings import (
     blog_of,
     has_commented,
@@ -28,6 +31,7 @@ from ..store.withholdings import (
 )
 from .collection import open_collection
 from .decide import curator_name, deciding
+from .teaching_pages import readable
 
 _Subject = tuple[str | None, Sequence[str]]  # a URL, and the signs of what it names
 
@@ -187,7 +191,21 @@ def _places(folder: Folder, urls: list[str], extent: str) -> list[_Subject]:
         return [(url, ()) for url in {target_of(url, extent): url for url in urls}.values()]
     pages = {page_key(url): url for url in _with_landings(folder, urls)}
     signs = signs_of_posts(folder, list(pages))
-    return [(url, signs[key]) for key, url in pages.items()]
+    return [(url, [*signs[key], *_short_links(folder, url)]) for key, url in pages.items()]
+
+
+def _short_links(folder: Folder, url: str) -> list[str]:
+    """Those that the page gives for itself, as signs. Nobody need have followed them."""
+    known = blog_page(folder, page_key(url))
+    held = captures_at(folder, [url, *([known["url"]] if known else [])])
+    with suppress(OSError, StorageError):  # a damaged WARC must not hold up a takedown
+        for page in readable(folder, [captures[0] for captures in held.values()]):
+            links = page.document.tree.css("link[rel=shortlink][href]")
+            urls = resolve_all((link.attributes["href"] or "" for link in links), page.document.base)
+            # Some themes give the site's home page on every page.
+            keys = (key for key in map(page_key, urls) if "?" in key or "/" in key)
+            return [f"{SHORT_LINK}{key}" for key in keys if key != page_key(blog_of(folder, key) or "")]
+    return []
 
 
 def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[str]:

@@ -63,10 +63,14 @@ _PAGES = rf"""
     FROM signed SEMI JOIN found USING (blog, page_key) LEFT JOIN visits USING (blog, page_key)
     GROUP BY signed.blog, page_key"""
 
+# Withholding something again, to change the date, must not lose the signs that were taken the first time.
 _LINES = """
-    SELECT line, extent, target, name, coalesce(signs, []) AS signs,
+    SELECT line, extent, target, name, ever AS signs,
            CASE WHEN extent IN ('page', 'comment') THEN [target] ELSE [] END || coalesce(keys, []) AS keys
-    FROM withheld_targets LEFT JOIN (
+    FROM withheld_targets JOIN (
+        SELECT line, flatten(list(coalesce(signs, [])) OVER (PARTITION BY extent, target, name)) AS ever
+        FROM withholding_log) USING (line)
+    LEFT JOIN (
         SELECT line, list(page_key) AS keys
         FROM named_places JOIN blog_pages ON covers(extent, target, page_key)
         GROUP BY line) USING (line)

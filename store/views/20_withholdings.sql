@@ -63,3 +63,8 @@ CREATE OR REPLACE MACRO visible_markup(of_post, markup) AS CASE
     WHEN of_post IN (SELECT post_key FROM withheld_comments SEMI JOIN withheld_targets USING (line)) THEN NULL
     WHEN EXISTS (FROM withheld_targets w WHERE w.extent = 'commenter' AND contains(folded(markup), folded(w.name))) THEN NULL
     ELSE markup END;
+
+-- The same for every URL of a post that is withheld as a page, so that it is counted once.
+CREATE OR REPLACE VIEW withheld_posts AS
+SELECT p.target AS page_key, min(t.target) AS known_as
+FROM withheld_places p JOIN withheld_targets t USING (line) WHERE t.extent = 'page' GROUP BY ALL;

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 
 from seedloft.cli.commands import app
 from seedloft.core.identity import page_key
+from seedloft.core.redaction import redact
 from seedloft.core.withholding import Withheld
 from seedloft.curate import charts
 from seedloft.curate.blog_search import marked, parse_search, snippet
@@ -137,5 +138,5 @@ def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):
 @pytest.mark.parametrize("text", ["See {}.", "missed {}: HTTP 500", "“{}”", "[{}] or (at {})"])
 def test_an_address_with_brackets_is_hidden_wherever_it_stands(url, text):
     held, text = Withheld([("page", page_key(url))]), text.replace("{}", url)
-    assert "a.example" not in held.masked(text) + Discretion(held).told(text)
-    assert held.masked(other := text.replace("a.example", "b.example")) == other
+    assert "a.example" not in redact(text, held) + Discretion(held).told(text)
+    assert redact(other := text.replace("a.example", "b.example"), held) == other
