@@ -187,7 +187,9 @@ SELECT blog, url, routes,
        state = 'skipped' AS left_out,
        NOT withheld AND (blog, page_key) IN (SELECT blog, page_key FROM post_readings) AS kept_from_feed
 FROM (SELECT *, is_withheld(page_key) OR is_withheld(moved_to) AS withheld FROM blog_pages)
-WHERE state IN ('pending', 'failed', 'skipped', 'trap') AND (listed OR post_shaped) OR withheld AND state = 'post';
+LEFT JOIN withheld_posts USING (page_key)
+WHERE state IN ('pending', 'failed', 'skipped', 'trap') AND (listed OR post_shaped) OR withheld AND state = 'post'
+QUALIFY row_number() OVER (PARTITION BY blog, coalesce(known_as, page_key) ORDER BY listed DESC, page_key) = 1;
 
 CREATE OR REPLACE VIEW blogs AS
 SELECT blog, title, feed, generator,
