@@ -12,12 +12,14 @@ from support.collections import comment, dump, new_collection, sql, submission
 from support.server import Reply
 
 REPORT, GAUGES, SHOP = (f"http://{host}.example/weir" for host in ("news", "agency", "shop"))
+# The fields that every format version has.
+_COMMENT = "STRUCT(id TEXT, parent TEXT, author TEXT, published TEXT, text TEXT, pingback BOOLEAN)"
 _VISIBLE = {
     "social_posts": "id, author, text, links",
     "micro_collections": "*",
     "seeds": "url, title, round(score, 6), decision, liveness",
     "decisions": "seed, decision, curator, decided_at::VARCHAR",
-    "blog_posts": "url, title, published, author, text, comments, versions, record_id",
+    "blog_posts": f"url, title, published, author, text, comments::{_COMMENT}[], versions, record_id",
     "blog_comments": "post_url, author, text",
     "captures": "url, status, payload_digest, refers_to, record_id",
     "requisites": "owner, url, needs, problem",
