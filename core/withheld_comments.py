@@ -9,6 +9,7 @@ from html import unescape
 
 from .blogs import Comment
 from .identity import page_key
+from .redaction import WITHHELD_URL
 from .renames import comment_signs, is_same_comment
 from .withholding import targets_over
 
@@ -89,6 +90,24 @@ class WithheldComments:
         short = [c for c in self.on(url) if " ".join(words(c.text)) in self.texts_at(url)]
         found = words_in_source(source) if short else ()
         return any(_holds(found, words(c.text)) and _holds(found, words(c.author or c.text)) for c in short)
+
+    def cut_from(self, text: str | None, url: str) -> str | None:
+        """A seed's text, which on a short page takes in the comments. It ends where the first may begin."""
+        if not text or not self.on(url):
+            return text
+        found = list(_WORD.finditer(text := unicodedata.normalize("NFC", text)))
+        shown = tuple(word[0].casefold() for word in found)
+        short = {said for said in self.texts_at(url) if said.count(" ") < _PHRASE - 1}
+        marks = short | self.names_at(url)
+        for at, word in enumerate(found):
+            ahead = " ".join(each[0] for each in found[at : at + 2 * _PHRASE])
+            # With no space between their elements, a name and a date run together.
+            if shown[at : at + _PHRASE] in self._phrases or any(
+                ahead.casefold().startswith(mark) and not ahead[len(mark) : len(mark) + 1].islower()
+                for mark in marks
+            ):
+                return f"{text[: word.start()]}{WITHHELD_URL}"
+        return text
 
     def _signs(self, source: str, url: str) -> bool:
         strings = {" ".join(words_in_source(string)) for string in source.split('"')}

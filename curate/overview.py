@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.folder import Folder
 from ..core.redaction import redact
 from ..core.wording import counted, listed, size
 from ..stages.collection import Collection
 from ..store import overview as stored
 from ..store import runs
 from ..store.database import Row
+from ..store.withheld_content import withheld_comments
 from ..store.withholdings import withheld
 from .blog_panels import blog_accounts
 from .discretion import Discretion
@@ -44,11 +46,19 @@ def overview(collection: Collection, top: int) -> Overview:
         figures=figures,
         sentences=_sentences(figures, blogs),
         funnel=_funnel(figures),
-        seeds=[redact(seed, discretion.withheld) for seed in stored.top_seeds(folder, top)],
+        seeds=[redact(seed, discretion.withheld) for seed in _top_seeds(folder, top)],
         blogs=blogs,
         run_problems=[discretion.told(line) for run in runs.last_runs(folder) for line in _problems(run)],
         discretion=discretion,
     )
+
+
+def _top_seeds(folder: Folder, top: int) -> list[Row]:
+    comments, _ = withheld_comments(folder)
+    return [
+        seed | {"opening": comments.cut_from(seed["opening"], seed["url"])}
+        for seed in stored.top_seeds(folder, top)
+    ]
 
 
 def _sentences(n: Row, blogs: list[Row]) -> list[str]:

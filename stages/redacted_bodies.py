@@ -14,7 +14,7 @@ from ..core.folder import Folder
 from ..core.progress import Progress
 from ..core.redaction import WITHHELD_URL, redact, replace_urls
 from ..core.urls import bare_host
-from ..core.withheld_comments import words
+from ..core.withheld_comments import WithheldComments, words
 from ..core.withholding import Withheld
 from ..extract.charsets import to_utf8
 from ..extract.document import Document
@@ -41,6 +41,7 @@ class _Compressed(UserDict[str, bytes]):
 
 @dataclass(frozen=True, slots=True)
 class Redactions:
+    comments: WithheldComments
     bodies: _Compressed = field(default_factory=_Compressed)  # by record id
     left_out: dict[str, Fetch] = field(default_factory=dict)  # those that could not be redacted surely
 
@@ -48,7 +49,8 @@ class Redactions:
 def redactions(
     folder: Folder, captures: Collection[Fetch], withheld: Withheld, progress: Progress
 ) -> Redactions:
-    found, redaction = Redactions(), _Redaction(folder, withheld)
+    redaction = _Redaction(folder, withheld)
+    found = Redactions(redaction.comments)
     texts = [each for each in captures if _is_text(each)] if withheld or redaction.comments else []
     if texts:
         progress.begin("Cutting out what is withheld", len(texts))

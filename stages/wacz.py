@@ -16,6 +16,7 @@ from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.revisits import Originals
 from ..core.urls import fetchable
+from ..core.withheld_comments import WithheldComments
 from ..core.wording import counted
 from ..sources.pages import document_of
 from ..store.database import Row
@@ -46,7 +47,7 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
     records = sum(map(len, excerpts.values()))
     progress.begin("Packing records", records)
     with WaczWriter(file, barred) as wacz:
-        pages = wacz.add_pages(_pages(folder, held.captures))
+        pages = wacz.add_pages(_pages(folder, held.captures, redacted.comments))
         wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies)
         wacz.finish(collection.settings.topic or folder.root.name, software())
     outcome = Outcome(counts={"pages": pages, "captures": len(held.captures), "records": records})
@@ -91,7 +92,7 @@ def _sound_files(folder: Folder, captures: Mapping[str, Fetch], progress: Progre
     return [folder.warc / name for name in files]
 
 
-def _pages(folder: Folder, captures: Mapping[str, Fetch]) -> Iterator[Row]:
+def _pages(folder: Folder, captures: Mapping[str, Fetch], comments: WithheldComments) -> Iterator[Row]:
     """Each at its latest whole capture. Other imported pages and those of records come last, by title."""
     unlisted = {
         capture.url: capture
@@ -107,7 +108,8 @@ def _pages(folder: Folder, captures: Mapping[str, Fetch]) -> Iterator[Row]:
             yield _recovered_page(folder, recovered[own], originals)
         elif capture := unlisted.pop(own if own in held else page["read_at"], None):
             capture = captures.get(page["last_good"], capture)
-            yield {"url": capture.url, "ts": _time(capture), "title": page["title"], "text": page["text"]}
+            text = comments.cut_from(page["text"], capture.url) if page["is_seed"] else page["text"]
+            yield {"url": capture.url, "ts": _time(capture), "title": page["title"], "text": text}
     for url, capture in unlisted.items():
         if capture.is_from(IMPORT, "records") and "html" in capture.mime:
             document = document_of(stored_answer(folder, History(capture, originals.of(capture))))

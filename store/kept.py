@@ -116,7 +116,8 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
     """
     return stream(
         folder,
-        f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good FROM (
+        f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good, blog = '' AS is_seed
+            FROM (
                 SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, NULL AS good
                 FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)
                 UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0,

@@ -6,6 +6,7 @@ from ..core.folder import Folder
 from ..core.redaction import redact
 from .database import TEXTS, Row, json_list, stream
 from .seeds import IS_KEPT
+from .withheld_content import withheld_comments
 from .withholdings import withheld
 
 
@@ -30,10 +31,10 @@ def members(folder: Folder) -> Iterator[Row]:
 def texts(folder: Folder, seeds: Iterable[str], characters: int) -> Iterator[Row]:
     rows = stream(
         folder,
-        f"""SELECT seed, left(text, $characters) AS text FROM visible_seeds
+        f"""SELECT seed, url, left(text, $characters) AS text FROM visible_seeds
             WHERE text IS NOT NULL AND seed IN {TEXTS.format("$seeds")}""",
         seeds=json_list(seeds),
         characters=characters,
     )
-    held = withheld(folder)
-    return (row | {"text": redact(row["text"], held)} for row in rows)
+    held, (comments, _) = withheld(folder), withheld_comments(folder)
+    return (row | {"text": redact(comments.cut_from(row["text"], row["url"]), held)} for row in rows)

@@ -40,11 +40,12 @@ def cut(html, comments, url=URL):
 
 def test_a_comment_goes_wherever_the_page_repeats_it_and_its_post_and_replies_stay():
     reply = comment(2, "Bo", 'To <a href="#comment-1">Zelpha</a>: Untrue.')
+    libel = comment(1, "Zelpha", f"<blockquote>{POST}</blockquote><p>{LIBEL}", reply)
     data = json.dumps({"@type": "Comment", "text": LIBEL}).replace("'", "\\u0027")
     changed, html = cut(
         f'<script type="application/ld+json">{data}</script><meta name="last" content="{LIBEL}">'
         f"<article><p>{POST}</p></article><!-- {LIBEL} -->"
-        f'<ol class="comment-list">{comment(1, "Zelpha", f"<blockquote>{POST}</blockquote><p>{LIBEL}", reply)}</ol>'
+        f'<ol class="comment-list">{libel}</ol>'
         f'<aside><ul><li>Zelpha: <a href="{URL}#comment-1">The miller…</a><li>Bo on this post</ul>'
         f"<p>Best of all: <b>The miller&#39;s</b> {LIBEL[13:]}</aside>",
         withheld(),
@@ -85,7 +86,15 @@ def test_a_feed_loses_the_comment_and_keeps_a_post_by_the_same_name():
 
 
 def test_a_link_to_a_withheld_page_loses_its_target_and_that_page_s_title():
-    html = '<a href="../post/?utm_source=x" title="Hush">« <b>Hush now</b></a> <a href="/post">I wrote</a> <a href="/b">B</a>'
+    html = '<a href="../post/?utm_source=x" title="Hush">« <b>Hush now</b></a> '
+    html += '<a href="/post">I wrote</a> <a href="/b">B</a>'
     document = Document("http://weir.example/other/", html.encode())
     assert cut_links(document, Withheld([("page", KEY)]), {words("Hush now")})
     assert document.tree.body.inner_html == '<a>« <b>[withheld]</b></a> <a>I wrote</a> <a href="/b">B</a>'
+
+
+def test_a_seed_s_text_ends_where_a_withheld_comment_begins():
+    comments = withheld(Comment(id="comment-1", text=LIBEL))
+    assert comments.cut_from(f"{POST} {LIBEL} More.", URL) == f"{POST} [withheld]"
+    assert withheld().cut_from(f"{POST} ZelphaMarch 1: {LIBEL}", URL) == f"{POST} [withheld]"
+    assert comments.cut_from(LIBEL, "http://news.example/") == LIBEL

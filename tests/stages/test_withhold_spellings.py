@@ -30,7 +30,7 @@ def test_no_export_names_it(collection, web, tmp_path):
     post.slug, post.title = "note-hush-2", "Hush now"
     secret = blog.url(post)
     bare = secret.removeprefix("http://")
-    other.body += (
+    other.body = (
         f'<p>See <a href="/{bare.partition("/")[2]}">this</a>, <a href="{SHORT}">that</a> or {bare}.</p>'
     )
     other.comments = [
@@ -54,7 +54,7 @@ def test_no_export_names_it(collection, web, tmp_path):
     decide(collection, "accept", [NEWS, SHORT], note=f"Answers {secret}")
     old = f'<p>Река <a href="{secret}">тут</a>'.encode("cp1251")
     web.pages[OLD] = Reply(old, content_type="text/html; charset=windows-1251")
-    add_seeds(collection, [OLD])
+    add_seeds(collection, [OLD, blog.url(other)])
     score(collection)
     capture(collection)
     harvest(collection, [blog.home])
@@ -64,7 +64,7 @@ def test_no_export_names_it(collection, web, tmp_path):
     texts = published(collection) | {"explain": repr(explain(collection, NEWS))}
     assert not showing(texts, "hush", "Hush", "Zelpha")
     assert explain(collection, SHORT).failures
-    assert {row["url"] for row in seed_rows(collection)} == {NEWS, OLD}
+    assert {row["url"] for row in seed_rows(collection)} == {NEWS, OLD, blog.url(other)}
     assert len(list(post_rows(collection))) == 2
     assert [row["text"] for row in comment_rows(collection)] == ["It is at [withheld] and [withheld] too."]
     packed = Packed(collection)
