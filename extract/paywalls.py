@@ -22,7 +22,9 @@ def shows_paywall(document: Document, rules: SiteRules, text: str) -> bool:
     if len(text) < _LONGEST_PREVIEW and _NOT_FREE.search(document.source):
         return True
     found = find_body(document.tree, rules.body)
-    return found is not None and any(ends_at_paywall(node.text(separator="\n")) for node in _boxes_near(found[1]))
+    return found is not None and any(
+        ends_at_paywall(node.text(separator="\n")) for node in _boxes_near(found[1])
+    )
 
 
 def _boxes_near(body: LexborNode) -> Iterator[LexborNode]:

@@ -69,7 +69,8 @@ def completeness(folder: Folder) -> list[Row]:
     return query(
         folder,
         """WITH current AS MATERIALIZED (
-               SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags FROM current_readings),
+               SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags
+               FROM current_readings),
            flagged AS (
                SELECT blog, count(*) AS flagged,
                       list({'url': post.url, 'flags': flags, 'reason': flag_reason,

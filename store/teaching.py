@@ -52,7 +52,8 @@ def post_titles(folder: Folder, blog: str, count: int) -> list[Row]:
 
 
 def post_count(folder: Folder, blog: str) -> int:
-    return query(folder, "SELECT count(*) AS n FROM visible_post_readings WHERE blog = $blog", blog=blog)[0]["n"]
+    sql = "SELECT count(*) AS posts FROM visible_post_readings WHERE blog = $blog"
+    return query(folder, sql, blog=blog)[0]["posts"]
 
 
 def source_counts(folder: Folder, blog: str, since: datetime) -> list[Row]:
