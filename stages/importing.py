@@ -27,6 +27,7 @@ from .collection import open_collection, running
 from .completeness import describe_blog
 from .imported_blogs import imported_blogs
 from .offline import run_offline, worker_count
+from .versions import check_new_versions
 from .workers import Save, share_out
 
 _DAMAGE_NAMED = 10
@@ -155,6 +156,7 @@ def _read_blogs(
     ]
     progress.begin("Reading blog posts")
     run_offline(folder, tasks, earlier, progress)
+    check_new_versions(folder)
     _sum_up(folder, addresses, outcome)
 
 
