@@ -9,6 +9,7 @@ from w3lib.encoding import html_to_unicode
 from .wording import printable
 
 _WORD_BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
+_URL = re.compile(r"://[^\s,;\"]+")
 _CONTROLS = re.compile(r"[\x01-\x08\x0e-\x1f]")
 
 
@@ -27,12 +28,17 @@ def decode_list(data: bytes, note: Callable[[str], None]) -> str:
     text = _unix(decoded.replace("\0", ""))
     if "\0" in decoded.strip("\0") and _CONTROLS.search(text):
         raise NotText("is not a text file in an encoding that can be told. Save it as CSV or text in UTF-8.")
-    if not encoding.startswith("utf") and (word := _WORD_BEYOND_ASCII.search(text)):
+    if not encoding.startswith("utf") and (word := _WORD_BEYOND_ASCII.search(_urls_first(text))):
         note(
             f"is not in UTF-8, so it was read as {encoding}, which gives “{printable(word[0])}”. "
             "If that is wrong, save it as UTF-8."
         )
     return text
+
+
+def _urls_first(text: str) -> str:
+    """A wrong guess matters most in a URL."""
+    return " ".join([*_URL.findall(text), text])
 
 
 def _decoded(data: bytes) -> tuple[str, str]:

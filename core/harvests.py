@@ -34,6 +34,7 @@ class PostFlag(StrEnum):
     NOTICE = "notice"
     SPAM = "spam"
     STUB = "stub"
+    REPLACED = "replaced"
     WALL = "wall"
 
 

@@ -16,9 +16,10 @@ _PAYWALL = re.compile(
     r"|to (?:(?:continue|keep) reading|read the (?:rest|full|whole)|view this content)[^.!?\n]{0,60}"
     r"(?:subscri|upgrade|sign (?:up|in)|log ?in|member)"
     r"|(?:continue|keep) reading (?:with an? |this post for free)"
-    r"|you must be (?:a \w{1,20}|logged in) to (?:read|view)"
+    r"|you must be (?:a \w{1,20}|logged in) to (?:read|view|access)"
     r"|(?:members?|subscribers?).only (?:story|post|content|article)"
-    r"|already (?:a paid subscriber|a subscriber)\?"
+    r"|this (?:post|article|content) is for [\w, ]{1,50} members only|you are unauthorized to view this"
+    r"|to access this (?:post|article|content), you must"
     r"|dieser (?:beitrag|artikel|inhalt) ist [^.!?\n]{0,40}(?:abonn|mitglied|passwortgeschützt)"
     r"|(?:la suite|cet article|ce contenu)[^.!?\n]{0,30} réservée? aux (?:abonnés|membres)"
     r"|est[ea] (?:artículo|contenido|publicación|artigo|conteúdo|post)"
@@ -33,10 +34,11 @@ _PAYWALL = re.compile(
 _OUTAGE = (
     r"(?:down|closed|offline|unavailable) for (?:\w{1,20} )?maintenance|maintenance (?:mode|in progress)"
     r"|(?:under|undergoing|performing) (?:\w{1,20} ){0,2}maintenance|under construction"
-    r"|(?:temporarily|currently|briefly) (?:unavailable|offline|down|closed)|service unavailable"
+    r"|(?:temporarily|currently|briefly) (?:unavailable|offline)|service unavailable"
     r"|be (?:right back|back (?:soon|shortly))|^\W{0,3}back (?:soon|shortly)"
     r"|(?:check back|try again) (?:later|soon|in)"
     r"|database (?:connection|error)|account (?:has been |is )?suspended|bandwidth limit exceeded"
+    r"|(?:scheduled|planned|routine|site|server) maintenance|^maintenance(?: ?$| [-–|] )"
     r"|wartungs(?:arbeiten|modus)|en maintenance|en mantenimiento|em manutenção|in manutenzione|in onderhoud"
     r"|przerwa techniczna|техническ\w{1,3} (?:работ|обслуживан)|维护中|維護中|メンテナンス中|점검 ?중"
 )
@@ -44,6 +46,7 @@ _REMOVAL = (
     r"(?:post|article|story|content|page|entry|blog|site) (?:has been|was|is) "
     r"(?:removed|deleted|withdrawn|taken down|unpublished|suspended"
     r"|no longer available|not available|unavailable)"
+    r"|^\W{0,3}(?:removed|deleted)\W{0,3}$"
     r"|wurde (?:entfernt|gelöscht)|a été (?:supprimé|retiré)|ha sido (?:eliminad|retirad)|foi removid"
     r"|è stato rimosso|(?:запись|статья|пост) удал[её]н|已被?删除|削除されました"
 )

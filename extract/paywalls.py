@@ -6,7 +6,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from ..core.notices import ends_at_paywall
+from ..core.notices import LONGEST_NOTICE, ends_at_paywall
 from .document import Document
 from .engine import find_body
 from .names import lineage
@@ -15,6 +15,10 @@ from .rules import SiteRules
 _NOT_FREE = re.compile(rb'isAccessibleForFree\\?"(?: ?: ?| content=)\\?"?[Ff]alse')
 _LONGEST_PREVIEW = 2500  # a paid post that is longer than this was probably served whole
 _LEVELS, _SIBLINGS = 3, 4
+# As the platforms and the common membership plug-ins name their boxes.
+_MARKED = """:is(div, aside, section):is(
+    [class~=paywall], [class*=upgrade-cta], [class*=unauthorized], [class*=restriction-message],
+    [class*=content_message], [class*=subscriber-paywall], [class*=locked-content])"""
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 
 
@@ -22,14 +26,18 @@ def shows_paywall(document: Document, rules: SiteRules, text: str) -> bool:
     if len(text) < _LONGEST_PREVIEW and _NOT_FREE.search(document.source):
         return True
     found = find_body(document.tree, rules.body)
-    return found is not None and any(
-        ends_at_paywall(node.text(separator="\n")) for node in _boxes_near(found[1])
-    )
+    return found is not None and any(map(_is_paywall, _boxes_near(found[1])))
+
+
+def _is_paywall(box: LexborNode) -> bool:
+    text = box.text(separator="\n").strip()
+    # Sites also give such a class to the paid text itself, which is longer.
+    return ends_at_paywall(text) or (box.css_matches(_MARKED) and 0 < len(text) <= LONGEST_NOTICE)
 
 
 def _boxes_near(body: LexborNode) -> Iterator[LexborNode]:
     """What follows the body, and what in it a rule may have removed. Lists of other posts are not its own."""
-    boxes = body.css("[class*=paywall], [class*=upgrade], aside")
+    boxes = body.css(f"{_MARKED}, aside")
     for above in islice(lineage(body), _LEVELS):
         boxes += islice(_following(above), _SIBLINGS)
     for box in boxes:

@@ -137,9 +137,9 @@ def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Co
     for rule in rules.body:
         if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
             content = render(node, document.base, furniture_in(node, rule))
-            if content.text:
+            if any(map(str.isalnum, content.text)):
                 return content, rule.origin
-            pictures = pictures or ((content, rule.origin) if content else None)
+            pictures = pictures or ((content, rule.origin) if content.media else None)
     if learned.rule and learned.body:
         found = render(learned.body, document.base, furniture_in(learned.body, learned.rule)), LEARNED
     else:

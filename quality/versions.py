@@ -1,8 +1,9 @@
-"""Telling an edit of a post from what only took its place: a teaser, a notice, spam or a stub."""
+"""Telling an edit of a post from what only took its place, such as a teaser, a notice or spam."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ..core.harvests import PostFlag
 from ..core.notices import LONGEST_NOTICE, ends_at_paywall, is_notice
@@ -17,8 +18,12 @@ _RUN = 4  # words in a row that show two texts to share a passage
 _ALL_KEPT, _UNRELATED = 0.9, 0.2
 _STUB, _CUT = 0.3, 0.6
 _FEWEST_TO_CUT = 30  # a post of fewer words cannot be told from a stub
-_LONGEST_CALL = 50  # words that a paywall puts after its excerpt
-_WARES_ADDED = 3
+_LONGEST_CALL = 120  # words that a paywall puts after its excerpt
+_OPENING = 200  # characters, in which a notice says what it is
+_WARES_ADDED, _WARES_BEYOND_DOUBT = 3, 5
+# Of the longer words. On 26 real blogs, 76% of unrelated posts share less, and 4% of one post's two halves.
+_SAME_SUBJECT = 0.08
+_AUTHORS_NOTES = {"edit", "edited", "update", "updated", "correction", "note", "ps", "nachtrag", "upd"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,13 +46,27 @@ _NOTICE = "a notice stands in place of its text"
 
 
 def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
-    """Give them in the order in which they were first seen. The first is never held back."""
-    best, of_best = None, Check()
+    """Give them in the order in which they were seen. The first is never held back."""
+    accepted: list[tuple[Version, Check]] = []
     for version in versions:
-        check = _after(best, of_best, version) if best else _alone(version)
+        if not accepted:
+            check = _alone(version)
+        elif version == accepted[-1][0]:
+            check = accepted[-1][1]
+        elif (check := _after(*accepted[-1], version)).held_back and _is_restored(version, accepted):
+            check = Check()
         if not check.held_back:
-            best, of_best = version, check
+            accepted.append((version, check))
         yield check
+
+
+def _is_restored(version: Version, accepted: Sequence[tuple[Version, Check]]) -> bool:
+    """An earlier text is back, after an unrelated one that had passed for an edit."""
+    words = _words(version.text)
+    if len(words) < _FEWEST_TO_CUT or _alone(version).flag:
+        return False
+    *earlier, last = (_Change(_words(good.text), words).kept for good, _ in accepted)
+    return last < _UNRELATED and any(kept >= _ALL_KEPT for kept in earlier)
 
 
 def _alone(version: Version) -> Check:
@@ -62,21 +81,25 @@ def _alone(version: Version) -> Check:
 
 def _after(best: Version, of_best: Check, version: Version) -> Check:
     own, change = _alone(version), _Change(_words(best.text), _words(version.text))
-    if of_best.flag == PostFlag.NOTICE and own.flag != PostFlag.SPAM:
+    if of_best.flag == PostFlag.NOTICE and own.flag != PostFlag.SPAM and change.after:
         return own
     if own.flag == PostFlag.SPAM:
         return Check(own.flag, own.reason, of_best.flag != own.flag or change.kept < _CUT)
     if of_best.flag != PostFlag.SPAM and (evidence := _injected(best, version, change)):
         return Check(PostFlag.SPAM, evidence, True)
     if own.flag == PostFlag.TEASER:
-        if change.kept < _ALL_KEPT:
-            return Check(own.flag, own.reason, of_best.flag != own.flag or change.size < 1)
-        return own if of_best.flag == own.flag else Check()  # the whole text is still there
+        is_unrelated = change.kept < _UNRELATED and of_best.flag is None
+        if is_unrelated or (change.kept < _ALL_KEPT and change.size < 1):
+            return Check(own.flag, own.reason, True)
+        return own if of_best.flag else Check()  # the whole text is still there
     if change.kept < _UNRELATED and _stands_in(best, version):
         return Check(PostFlag.NOTICE, _NOTICE, True)
-    # A post that is rid of its spam may well be much shorter.
-    if of_best.flag != PostFlag.SPAM and (reason := _shrunk(best, version, change)):
+    if of_best.flag == PostFlag.SPAM:  # a post that is rid of its spam may well be much shorter
+        return Check()
+    if reason := _shrunk(best, version, change):
         return Check(PostFlag.STUB, reason, True)
+    if of_best.flag is None and _is_on_another_subject(best, change):
+        return Check(PostFlag.REPLACED, "its text gave way to one with next to none of its words", True)
     return Check()
 
 
@@ -114,7 +137,7 @@ def _injected(best: Version, version: Version, change: _Change) -> str | None:
     added = [word for word, is_old in zip(change.after, change.is_old, strict=True) if not is_old]
     if version.title != best.title:
         added += _words(version.title or "")
-    if not WARES.isdisjoint(change.before) or not REPORTING.isdisjoint(added):
+    if not WARES.isdisjoint(change.before):
         return None
     near = {
         word
@@ -123,7 +146,7 @@ def _injected(best: Version, version: Version, change: _Change) -> str | None:
         for word in added[max(0, at - 2) : at + 3]
         if word in WARES or word in LURES or word in WEAK_LURES
     }
-    if len(near) < _WARES_ADDED:
+    if len(near) < (_WARES_ADDED if REPORTING.isdisjoint(added) else _WARES_BEYOND_DOUBT):
         return None
     return f"sales words were added to it: {', '.join(sorted(near)[:5])}"
 
@@ -131,7 +154,21 @@ def _injected(best: Version, version: Version, change: _Change) -> str | None:
 def _stands_in(best: Version, version: Version) -> bool:
     """Asked of a text that has next to nothing of the earlier one."""
     is_another_page = version.title != best.title or len(version.text) <= LONGEST_NOTICE
-    return is_notice(version.text) or (version.suspected == PostFlag.NOTICE and is_another_page)
+    return is_notice(version.text[:_OPENING]) or (version.suspected == PostFlag.NOTICE and is_another_page)
+
+
+def _is_on_another_subject(best: Version, change: _Change) -> bool:
+    """A rewrite keeps some of the vocabulary. A defacement, an error or unknown spam does not."""
+    if len(change.before) < 2 * _FEWEST_TO_CUT or change.kept >= _UNRELATED:
+        return False
+    then, now = _vocabulary([*_words(best.title or ""), *change.before]), _vocabulary(change.after)
+    return len(then & now) < _SAME_SUBJECT * max(1, min(len(then), len(now)))
+
+
+def _vocabulary(words: list[str]) -> set[str]:
+    """The longer words' beginnings and, where each character counts as a word, pairs of them."""
+    pairs = (first + second for first, second in pairwise(words) if len(first) == len(second) == 1)
+    return {word[:6] for word in words if len(word) >= 5} | {pair for pair in pairs if not pair.isascii()}
 
 
 def _shrunk(best: Version, version: Version, change: _Change) -> str | None:
@@ -139,10 +176,12 @@ def _shrunk(best: Version, version: Version, change: _Change) -> str | None:
     if best.pictures and not version.pictures and had < _FEWEST_TO_CUT and change.kept < _UNRELATED:
         return "its pictures are gone" if has < _FEWEST_TO_CUT else None
     if had < _FEWEST_TO_CUT:
-        return "its text is gone" if had and not has and not version.pictures else None
+        is_gone = had and change.kept < _UNRELATED and change.size < _STUB and not version.pictures
+        return "its text is gone" if is_gone else None
     closing = has - sum(change.is_old)
     trails_off = version.text.rstrip(" ])").endswith(("…", "..."))
     is_excerpt = change.is_cut_short and closing <= _LONGEST_CALL and (trails_off or not change.is_old[-1])
+    is_excerpt &= closing == 0 or change.after[-closing] not in _AUTHORS_NOTES
     is_replaced = change.kept < _UNRELATED and has < _FEWEST_TO_CUT and change.size < _CUT
     if change.size < _STUB or is_excerpt or is_replaced:
         return f"it fell from {had:,} words to {has:,}"

@@ -16,7 +16,7 @@ from ..sources.blogs.bounds import Exclusions
 from ..sources.blogs.crawl import Assignment, Crawl
 from ..sources.blogs.locate import Located, locate
 from ..sources.blogs.outages import front_page_is_notice
-from ..sources.blogs.ownership import is_same_blog, serves_any, title_of
+from ..sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ..sources.blogs.training import Trainer, are_blank
 from .blog_claims import Claims
 from .rule_files import learned_rules, load_rules, save_learned
@@ -73,19 +73,24 @@ class BlogTask:
 
     async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:
         """What now stands at the blog's address, if that is not the blog."""
+        if self.same_owner:
+            return None
         newest, excluded = self.newest.get(last.blog, ()), Exclusions(self.settings.exclude)
         if not site.feed and front_page_is_notice(site, self.known.get(last.blog, ())):
             if last.feed:
                 return "its feed is gone, and a notice stands in place of its front page"
             is_up = not newest or await serves_any(fetcher, site, newest, excluded)
             return None if is_up else "a notice stands in place of its pages"
-        if self.same_owner or await is_same_blog(fetcher, site, last, newest, excluded):
+        if await is_same_blog(fetcher, site, newest, excluded):
             return None
-        now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
+        if keeps_title(site, last):
+            cause = f"its domain has changed hands, or a notice stands there: {site.scope.home} has its title"
+        else:
+            now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
+            cause = f"its domain seems to have changed hands: {site.scope.home} is now {now}"
         return (
-            f"its domain seems to have changed hands: {site.scope.home} is now {now}, with none of the "
-            "blog's posts or authors, so nothing there was added (if it is the same blog, harvest it once "
-            "with --same-owner)"
+            f"{cause}, with no sign of its latest posts or their authors, so nothing was added "
+            "(if it is the same blog, harvest it once with --same-owner)"
         )
 
     def _asked_about(self, blog: Blog) -> Iterator[BlogPage]:

@@ -26,7 +26,7 @@ from .grouping import regroup
 from .post_intake import PostIntake
 from .workers import fetch_settings
 
-_MOST_NOTES = 20
+_MOST_NOTES = 200
 _MOST_PARTIAL_THREADS = 5
 
 Request = tuple[SourceSpec, Search | Address | Path]

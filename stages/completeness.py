@@ -42,7 +42,7 @@ def sum_up_harvest(
     if counts["flagged"]:
         outcome.warnings.append(
             f"{counted(counts['flagged'], 'post is', 'posts are')} flagged: a paywall, a notice, "
-            "spam or a stub was served in place of the text. The export `versions` has all that was seen."
+            "spam or another text stood in its place. The export `versions` has each text that was read."
         )
     outcome.summary.append(
         f"Harvested {counted(counts['posts'], 'post')} and {counted(outcome.counts['comments'], 'comment')} "

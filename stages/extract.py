@@ -87,6 +87,8 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
 
 def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progress) -> list[str]:
     known = [url for blog in blog_tables.earlier_harvests(folder) for url in (blog.address, blog.blog)]
+    # A lapsed domain's new owner is no blog of the collection.
+    known += [to for url in known if (past := earlier.get(url)) and (to := past.latest.location)]
     # A blog that has moved would otherwise be found again at its other host.
     met = {page.page_key for pages in blog_tables.known_pages(folder).values() for page in pages}
     unmet = {

@@ -22,7 +22,7 @@ from ..core.redaction import without_passwords
 from ..core.urls import hostname, registered_domain, web_url
 from ..core.withholding import Lifting, Withholding, log_row
 from ..core.wording import counted
-from .database import Row, connect, insert, transaction
+from .database import Row, connect, insert, query, transaction
 from .erasure import erase_forgotten
 from .renames import follow_withholdings
 from .schema import read_meta, write_meta
@@ -30,6 +30,7 @@ from .seeds import settle_unshared_seeds
 
 _TABLES = ("decision_log", "forgotten", "withholding_log")
 _READER = 2  # raise it when lines are read differently, and every log is checked and copied again
+_AS_LOGGED = ("extent", "name", "until", "reason", "curator", "decided_at")
 _FAULTS_NAMED = 10
 _log = logging.getLogger(__name__)
 
@@ -68,18 +69,41 @@ def copy_decisions(folder: Folder, copied: str | None) -> None:
     content, torn = _whole_lines(_saved(folder))
     if digest_of(content) != copied:
         if not folder.decisions.exists() and _length(copied):
-            # To copy that would erase the last trace, and lift every takedown.
+            # To copy that would erase the last trace of every decision.
             raise StorageError(
                 f"{folder.decisions} is missing. Put it back, from a backup if need be. "
-                "To drop every decision and takedown instead, make an empty file of that name."
+                "To drop every decision instead, make an empty file of that name."
             )
         folder.create()
+        if not torn:
+            _restore_takedowns(folder, content, copied)
         _copy(folder)
     if torn:
         with _writers_lock(folder) if os.access(folder.root, os.W_OK) else nullcontext():
             content, torn = _whole_lines(_saved(folder))  # it may have been a line in the writing
         if torn:
             _tell_of_torn(folder, _next_line(content))
+
+
+def _restore_takedowns(folder: Folder, content: bytes, copied: str | None) -> None:
+    """Only a line that lifts a takedown ends it, and not a failed save or an older copy of the file."""
+    if digest_of(content[: _length(copied)]) == copied:
+        return
+    lines = _rows(folder, content, first_line=1)["withholding_log"]
+    latest = {(row["extent"], row["target"], row.get("name")): row["decided_at"] for row in lines}
+    lost = [
+        Withholding(withhold=row["url"], signs=row["signs"] or (), **{name: row[name] for name in _AS_LOGGED})
+        for row in query(folder, "FROM withheld_targets ORDER BY line")
+        if (then := latest.get((row["extent"], row["target"], row["name"]))) is None
+        or (then.tzinfo and then < row["decided_at"])
+    ]
+    if lost:
+        append_decisions(folder, lost)
+        _log.warning(
+            "%s had lost %s, now put back. `seedloft withhold` lists them, and --lift ends one.",
+            folder.decisions,
+            counted(len(lost), "takedown"),
+        )
 
 
 @cache  # a command opens its collection several times

@@ -14,6 +14,8 @@ def keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> 
     """Call before the rows, which are in the order of loading, replace those with their keys."""
     if table == "post_readings":
         _keep_readings(connection, rows)
+    elif table == "feed_comments":
+        _keep_feed_comments(connection, rows)
     elif table == "requisites":
         _keep_needs(connection, rows)
     if table in ("post_readings", "blog_pages"):
@@ -23,7 +25,8 @@ def keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> 
 def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
     key, kept = ("blog", "page_key", "digest"), ("record_id", "fetched_at", "read_at", "comments")
     replaced = [
-        {name: old[name] for name in (*key, *kept)} | {"comments": _lacking(old["comments"], new["comments"])}
+        {name: old[name] for name in (*key, *kept)}
+        | {"comments": old["comments"] if _lacks_any(new, old) else []}
         for old, new in _replacements(connection, "post_readings", rows, key, kept)
         if old["record_id"] != new["record_id"]  # a capture that is read again was only misread before
     ]
@@ -31,9 +34,21 @@ def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
         insert(connection, "replaced_readings", replaced)
 
 
-def _lacking(comments: Sequence[Row], later: Sequence[Row]) -> list[Row]:
-    shown = {(comment["id"], comment["text"]) for comment in later}
-    return [comment for comment in comments if (comment["id"], comment["text"]) not in shown]
+def _lacks_any(new: Row, old: Row) -> bool:
+    shown = {(comment["id"], comment["text"]) for comment in new["comments"]}
+    return any((comment["id"], comment["text"]) not in shown for comment in old["comments"])
+
+
+def _keep_feed_comments(connection: Connection, rows: Sequence[Row]) -> None:
+    """Under a key that is not the comment's own id, by which the views know an earlier text."""
+    key, kept = ("blog", "post_key", "id"), ("comment", "record_id")
+    earlier = [
+        old | {"id": f"{old['id']} {old['record_id']}"}
+        for old, new in _replacements(connection, "feed_comments", rows, key, kept)
+        if old["comment"]["text"] != new["comment"]["text"] and old["record_id"] != new["record_id"]
+    ]
+    if earlier:
+        insert(connection, "feed_comments", earlier, replacing=True)
 
 
 def _keep_needs(connection: Connection, rows: Sequence[Row]) -> None:

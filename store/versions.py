@@ -18,6 +18,42 @@ def may_have_unchecked(folder: Folder) -> bool:
     return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=UNCHECKED))
 
 
+def mend_new_readings(folder: Folder) -> None:
+    """Undo what a faulty theme does to posts that are held: a wrong canonical link, a lost date or author."""
+    with transaction(folder) as connection:
+        connection.execute(
+            """CREATE TEMP TABLE new AS
+            SELECT blog, page_key, digest, post_key FROM post_readings
+            ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
+
+            CREATE TEMP TABLE strays AS
+            WITH posts AS (
+                SELECT blog, page_key, digest, post_key, {'title': post.title, 'published': NULL::VARCHAR,
+                                                          'text': left(post.text, 100)} AS post
+                FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
+            SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
+            JOIN blog_pages p USING (blog, page_key)
+            JOIN posts other ON (other.blog, other.post_key) = (r.blog, r.post_key)
+            WHERE r.page_key <> r.post_key AND other.page_key <> r.page_key AND (p.listed OR p.post_shaped)
+              AND NOT starts_with(r.page_key, r.post_key || '/') AND NOT contains(r.page_key, '?')
+            GROUP BY ALL
+            HAVING NOT coalesce(bool_or(are_alike(r.post, other.post)) FILTER (other.page_key = r.post_key),
+                                bool_and(are_alike(r.post, other.post)));
+            UPDATE post_readings r SET post_key = r.page_key, post = struct_update(post, url := s.url)
+            FROM strays s WHERE (r.blog, r.page_key, r.digest) = (s.blog, s.page_key, s.digest);
+
+            UPDATE post_readings r
+            SET post = struct_update(post, published := coalesce(post.published, was.published),
+                                     author := coalesce(post.author, was.author))
+            FROM (SELECT blog, page_key, arg_max(post.published, fetched_at) AS published,
+                         arg_max(post.author, fetched_at) AS author, min(fetched_at) AS since
+                  FROM post_readings SEMI JOIN new USING (blog, page_key)
+                  GROUP BY ALL HAVING count(*) > 1) was
+            WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
+              AND (post.published IS NULL OR post.author IS NULL)"""
+        )
+
+
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
     """All readings of each post that has a new one, as first seen. A page of comments stands by itself."""
     rows = stream(
@@ -25,7 +61,8 @@ def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
         """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
                           ANTI JOIN version_checks USING (blog, page_key, digest, post_key, read_at))
            SELECT blog, page_key, digest, p.post_key, p.read_at, r.post.title, r.post.text, suspected,
-                  len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside
+                  len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside,
+                  epoch_us(first_fetched_at) AS first, epoch_us(p.fetched_at) AS last
            FROM (FROM dated_readings SEMI JOIN stale USING (blog, post_key)) p
            JOIN post_readings r USING (blog, page_key, digest)
            ORDER BY blog, p.post_key, aside, first_fetched_at, p.read_at""",
@@ -58,7 +95,9 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
               AND NOT EXISTS (FROM fetches f
                               WHERE f.url = blog_pages.url AND fetched_at > since + INTERVAL 24 HOUR);
 
-            DROP TABLE checked;
+            UPDATE blog_pages SET due = true
+            WHERE flag IS NOT NULL AND (blog, page_key) IN (SELECT blog, page_key FROM false_moves);
+
             DELETE FROM seedloft_meta WHERE key = '{UNCHECKED}'"""
         )
 

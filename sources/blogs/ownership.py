@@ -6,29 +6,47 @@ from collections.abc import Sequence
 from ...archive.fetcher import Fetcher, if_backing_off
 from ...core.blogs import FeedEntry
 from ...core.harvests import Blog, HeldPost
-from ...core.urls import fetchable, on_origin
+from ...core.urls import fetchable, on_origin, path_of
 from ...extract.document import Document
 from ...extract.page import visible_text
 from ...extract.render import render_html
-from ...extract.words import letters
+from ...extract.words import letters, words
 from ..pages import document_of
 from .bounds import Exclusions
 from .locate import Located
+from .paging import feed_pages
+from .sitemaps import walk_sitemaps
 
 _PROBES = 4
 _TELLING = 20  # fewer letters than this may be the same by chance
 _TITLE_SEPARATOR = re.compile(r" [-–—|·»] ")
 _SHORTEST_NAME = 9
-_ANYONE = {"admin", "administrator", "author", "editor", "staff", "team", "unknown", "anonymous", "user"}
+_ANYONE = {
+    "admin",
+    "administrator",
+    "author",
+    "editor",
+    "staff",
+    "team",
+    "unknown",
+    "anonymous",
+    "user",
+    "the",
+}
 
 
 async def is_same_blog(
-    fetcher: Fetcher, site: Located, last: Blog, held: Sequence[HeldPost], excluded: Exclusions
+    fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions
 ) -> bool:
-    """`held` are its newest posts. They are asked for only if nothing in hand settles it."""
-    if not held or _lists_any(site, held) or _is_signed_alike(site, last, held):
+    """`held` are its newest posts. They are sought only if nothing in hand settles it.
+
+    The title proves nothing, since a buyer may keep it.
+    """
+    if not held or _lists_any(site, held) or _has_its_authors(site, held):
         return True
-    return await serves_any(fetcher, site, held, excluded)
+    return await serves_any(fetcher, site, held, excluded) or await _has_them_elsewhere(
+        fetcher, site, held, excluded
+    )
 
 
 async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions) -> bool:
@@ -38,6 +56,29 @@ async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], 
             if address not in excluded and await _is_served(fetcher, address, post):
                 return True
     return False
+
+
+async def _has_them_elsewhere(
+    fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions
+) -> bool:
+    """As after a move to another platform, with new URLs and no redirects."""
+    pages = 0
+    async for feed, _ in feed_pages(fetcher, site, site.feed, if_backing_off):
+        if any(_is_entry_of(entry, held) for entry in feed.entries):
+            return True
+        if (pages := pages + 1) == _PROBES:
+            break
+    by_slug = {slug: post for post in held[:_PROBES] if (slug := _slug(post.url))}
+    async for location, _ in walk_sitemaps(fetcher, site.scope):
+        url = site.scope.own(location.url)
+        post = by_slug.pop(_slug(url), None) if url and url not in excluded else None
+        if url and post and await _is_served(fetcher, url, post):
+            return True
+    return False
+
+
+def _slug(url: str) -> str:
+    return path_of(url).rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
 def _lists_any(site: Located, held: Sequence[HeldPost]) -> bool:
@@ -58,14 +99,14 @@ def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
     return any(_is_in(post.opening, text) for post in held)
 
 
-def _is_signed_alike(site: Located, last: Blog, held: Sequence[HeldPost]) -> bool:
-    """A buyer may keep the blog's title, so the authors' names count first."""
-    then = {letters(post.author or "") for post in held} - {""}
-    now = {letters(entry.author or "") for entry in site.feed.entries} - {""} if site.feed else set()
-    if (then & now) - _ANYONE:
-        return True
-    if then and now and then != now:
-        return False
+def _has_its_authors(site: Located, held: Sequence[HeldPost]) -> bool:
+    """A new platform may give a first name alone."""
+    then = {frozenset(words(post.author or "")) - _ANYONE for post in held}
+    now = {frozenset(words(entry.author or "")) - _ANYONE for entry in site.feed.entries} if site.feed else ()
+    return any(old and new and (old <= new or new <= old) for old in then for new in now)
+
+
+def keeps_title(site: Located, last: Blog) -> bool:
     return not _names_in(last.title).isdisjoint(_names_in(title_of(site)))
 
 

@@ -49,10 +49,10 @@ class Visitor:
         # Many sites answer any unknown address with their front page.
         self._non_posts = {_look(site.home, hrefs(site.home)): site.home.url} if site.home else {}
         self._on_front_page = front_page_links(site)
-        has_posts = any(page.state == PageState.POST for page in frontier.pages.values())
-        self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(
-            site, frontier.pages.values()
-        )
+        known = frontier.pages.values()
+        has_posts = any(page.state == PageState.POST for page in known)
+        self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(site, known)
+        self._is_down = site.home is not None and says_down(site.home)  # in so many words
 
     def take(
         self, page: BlogPage, answer: Answer, document: Document | None, entry: FeedEntry | None
@@ -61,14 +61,19 @@ class Visitor:
             self._moved(page, answer.redirects_to, is_temporary=answer.status in _TEMPORARY)
         elif document and (barrier := wall(document, answer.status or 0)):
             self.missed(page, f"blocked by a {barrier}", flag=PostFlag.WALL)
+        elif self._is_down and answer.status in (404, 410) and page.state == PageState.POST:
+            self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif not answer.ok or (document and answer.record.truncated):
             self.missed(page, answer.problem, for_good=answer.status in (404, 410))
         elif document is None:
             self._settle(page, PageState.PAGE, url=answer.url, record_id=answer.record.record_id)
-        elif says_not_found(document):
-            self.missed(page, "a soft 404: the page says that it was not found", for_good=True)
         elif self._is_notice(page, document, entry):
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
+        elif says_not_found(document):
+            if page.state == PageState.POST and (self._is_down or _names_maintenance(document)):
+                self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
+            else:
+                self.missed(page, "a soft 404: the page says that it was not found", for_good=True)
         else:
             self._read(page, answer.record, document, entry or page.entry)
 
@@ -115,7 +120,7 @@ class Visitor:
         was_post = page.listed or page.state in _WAS_A_POST
         is_home = landing is not None and landing.page_key == page_key(self._scope.home)
         is_no_post = landing is None or is_home or (page.post_shaped and not landing.post_shaped)
-        if was_post and is_no_post and is_temporary:
+        if was_post and is_no_post and (is_temporary or is_home or self._is_outage):
             self._hidden(page, f"redirects to {location}", by_front_page=is_home)
             return
         if target is None or landing is None or (was_post and is_no_post):
@@ -123,7 +128,10 @@ class Visitor:
             return
         for route in page.routes:
             self._frontier.offer(target, route, listed=page.listed, entry=landing.entry or page.entry)
-        self._settle(page, PageState.MOVED, moved_to=landing.page_key)
+        # If it proves to lead to no version of the post, the views take this for a passing notice.
+        is_passing = was_post and (is_temporary or self._is_outage)
+        notice = {"flag": PostFlag.NOTICE, "reason": _NOTICE} if is_passing else {}
+        self._settle(page, PageState.MOVED, moved_to=landing.page_key, **notice)
 
     def _read(self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None) -> None:
         written = hrefs(document)
@@ -197,6 +205,12 @@ class Visitor:
             for other in linked:  # new posts have pushed others on to the next page
                 if other.state == PageState.PAGE and leads_to_older_posts(other.url):
                     self._frontier.recheck(other)
+
+
+def _names_maintenance(document: Document) -> bool:
+    """Error pages say "try again later" too, so that is not enough."""
+    paragraphs = (node.text() for node in document.tree.css("p"))
+    return any(tells_of_outage(text) and "maintenance" in text.lower() for text in paragraphs)
 
 
 def _look(document: Document, links_as_written: list[str]) -> int:

@@ -14,6 +14,8 @@ UPDATE seedloft_meta SET value = '' WHERE key = 'decisions';
 ALTER TABLE decision_log ADD COLUMN merged BOOLEAN;
 
 ALTER TABLE blog_pages ADD COLUMN flag VARCHAR;
+-- Version 1 marked posts gone during maintenance, so the next harvest asks about these again.
+UPDATE blog_pages SET due = true WHERE state = 'gone' AND reason NOT LIKE 'HTTP 4%';
 ALTER TABLE post_readings ADD COLUMN suspected VARCHAR;
 
 -- What is left of a reading when a later one with the same text takes its place.
@@ -24,7 +26,7 @@ CREATE TABLE replaced_readings (
     record_id VARCHAR NOT NULL,
     fetched_at TIMESTAMPTZ NOT NULL,
     read_at TIMESTAMPTZ NOT NULL,
-    comments STRUCT(  -- those that the later one lacks
+    comments STRUCT(  -- all of them, if the later one lacks any
         id VARCHAR, parent VARCHAR, author VARCHAR, published VARCHAR, text VARCHAR, pingback BOOLEAN
     )[] NOT NULL
 );

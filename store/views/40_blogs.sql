@@ -1,21 +1,29 @@
--- Sites also redirect a deleted post to some other one, which is no move.
+-- Whether two pages show one post: by its title, its first or last words, or its very time.
+CREATE OR REPLACE MACRO are_alike(one, other) AS coalesce(
+    one.title = other.title OR left(one.text, 100) = left(other.text, 100) AND one.text <> ''
+    OR right(one.text, 100) = right(other.text, 100) AND length(one.text) > 300
+    OR one.published = other.published AND contains(one.published, 'T') AND NOT contains(one.published, 'T00:00:00'),
+    false);
+
+-- Sites also redirect a deleted post to some other one, or every post to a notice. Neither is a move.
 CREATE OR REPLACE VIEW false_moves AS
-SELECT p.blog, p.page_key FROM blog_pages p
-JOIN post_readings was USING (blog, page_key)
-JOIN post_readings now ON (now.blog, now.page_key) = (p.blog, p.moved_to)
-WHERE p.state = 'moved' GROUP BY ALL
-HAVING NOT bool_or(coalesce(was.post.title = now.post.title, false) OR left(was.post.text, 100) = left(now.post.text, 100)
-                   OR coalesce(left(was.post.published, 10) = left(now.post.published, 10), false));
+SELECT blog, page_key FROM (
+    SELECT p.blog, p.page_key, bool_or(are_alike(was.post, now.post)) AS is_alike, count(now.digest) > 0 AS is_read,
+           count(*) OVER (PARTITION BY p.blog, p.moved_to) AS arrivals
+    FROM blog_pages p JOIN post_readings was USING (blog, page_key)
+    LEFT JOIN post_readings now ON (now.blog, now.page_key) = (p.blog, p.moved_to)
+    WHERE p.state = 'moved' GROUP BY p.blog, p.page_key, p.moved_to)
+WHERE NOT is_alike AND (is_read OR arrivals > 1);
 
 -- A post whose old address now redirects continues under the new one.
 CREATE OR REPLACE VIEW placed_readings AS
 SELECT *, moved OR page_key = post_key AS is_version FROM (
     SELECT blog, page_key, digest, named, r.fetched_at, read_at, p.listed, p.post_shaped,
            list_sort(coalesce(p.routes, ['feed'])) AS routes, p.entry ->> 'published_raw' AS published_raw,
-           coalesce(p.state = 'gone', false) OR lost_to IS NOT NULL AS gone,
+           coalesce(p.state = 'gone', false) OR (lost_to IS NOT NULL AND p.flag IS NULL) AS gone,
            coalesce(p.state = 'moved', false) AND lost_to IS NULL AS moved,
            coalesce(CASE WHEN lost_to IS NULL THEN p.moved_to END, r.post_key) AS post_key,
-           p.flag AS page_flag, p.reason AS page_reason
+           CASE WHEN p.state <> 'moved' OR lost_to THEN p.flag END AS page_flag, p.reason AS page_reason
     FROM post_readings r LEFT JOIN blog_pages p USING (blog, page_key)
     LEFT JOIN (SELECT *, true AS lost_to FROM false_moves) USING (blog, page_key));
 
@@ -86,10 +94,11 @@ FROM lists;
 CREATE OR REPLACE MACRO letters(text) AS regexp_replace(lower(coalesce(text, '')), '[^\pL\pN]+', '', 'g');
 CREATE OR REPLACE MACRO word_set(text) AS list_distinct(regexp_extract_all(lower(text), '\p{Han}|\p{Hiragana}|\p{Katakana}|[\pL\pN]+'));
 
--- With one id, the same comment has the same author and most of its words. A removal notice has not.
+-- With one id, the same comment has the same author and most of its words. A removal notice or an excerpt has not.
 CREATE OR REPLACE MACRO is_edit_of(later, earlier) AS
     coalesce(later.author = earlier.author, true)
     AND 2 * len(list_intersect(word_set(later.text), word_set(earlier.text))) >= len(word_set(earlier.text))
+    AND length(later.text) >= 0.8 * length(earlier.text)
     OR later.text = earlier.text;
 
 -- A new theme may give a comment another id, and its time in another form.
@@ -104,25 +113,28 @@ WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
     SELECT blog, post_key, comment, record_id, gone,
            row_number() OVER (PARTITION BY blog, post_key ORDER BY page, place) AS place FROM on_pages
     UNION ALL
-    SELECT blog, post_key, comment, record_id, false,
+    SELECT blog, post_key, comment, record_id, (blog, post_key) IN (SELECT blog, page_key FROM blog_pages WHERE state = 'gone'),
            row_number() OVER (PARTITION BY blog, post_key ORDER BY instant(comment.published), id)
-    FROM feed_comments ANTI JOIN on_pages USING (blog, post_key)
+    FROM feed_comments ANTI JOIN on_pages USING (blog, post_key) WHERE id = comment.id
 ), earlier AS MATERIALIZED (
-    SELECT * FROM (
+    SELECT *, min(fetched_at) OVER (PARTITION BY blog, post_key, comment.id, comment.text) AS since FROM (
         SELECT blog, post_key, comment, record_id, fetched_at, place FROM seen WHERE NOT is_latest
         UNION ALL SELECT blog, post_key, comment, record_id, f.fetched_at, 0
-        FROM (FROM feed_comments SEMI JOIN on_pages USING (blog, post_key)) JOIN fetches f USING (record_id))
+        FROM feed_comments JOIN fetches f USING (record_id)
+        WHERE id <> comment.id OR (blog, post_key) IN (SELECT blog, post_key FROM on_pages))
     QUALIFY row_number() OVER (PARTITION BY blog, post_key, comment.id, comment.text ORDER BY fetched_at DESC) = 1
 ), later AS MATERIALIZED (
-    SELECT blog, post_key, comment, 'infinity'::TIMESTAMPTZ AS fetched_at
-    FROM shown SEMI JOIN earlier USING (blog, post_key)
-    UNION ALL SELECT blog, post_key, comment, fetched_at FROM earlier
+    SELECT blog, post_key, any_value(comment) AS comment, max(fetched_at) AS fetched_at, min(since) AS since FROM (
+        SELECT blog, post_key, comment, 'infinity'::TIMESTAMPTZ AS fetched_at, 'infinity'::TIMESTAMPTZ AS since
+        FROM shown SEMI JOIN earlier USING (blog, post_key)
+        UNION ALL SELECT blog, post_key, comment, fetched_at, since FROM earlier) sighting
+    GROUP BY blog, post_key, sighting.comment.id, sighting.comment.text
 ), lost AS (
     SELECT e.* FROM earlier e
     ANTI JOIN later same ON (same.blog, same.post_key, same.comment.id) = (e.blog, e.post_key, e.comment.id)
         AND same.fetched_at > e.fetched_at AND is_edit_of(same.comment, e.comment)
     ANTI JOIN later twin ON (twin.blog, twin.post_key, gist(twin.comment)) = (e.blog, e.post_key, gist(e.comment))
-        AND twin.fetched_at > e.fetched_at
+        AND twin.since > e.fetched_at  -- and so the two were never shown together
         AND (length(e.comment.text) > 30  -- someone may well have said “Thanks!” twice
              OR twin.comment.published IS NOT DISTINCT FROM e.comment.published
              OR length(twin.comment.published) IS DISTINCT FROM length(e.comment.published))

@@ -28,6 +28,9 @@ def checked(*texts, **last):
         ("Sivu ei ole käytössä.", "stub"),
         (PARTS[0], "stub"),
         ("", "stub"),
+        ("Hacked by the Night Crew. Your security is zero, patch your system. " * 9, "replaced"),
+        ("This post has been removed after a complaint. " + "Write to our agent about it. " * 20, "notice"),
+        (f"{WHOLE} Our report: buy viagra online, cheap cialis, order levitra.", "spam"),
         (PILLS * 4, "spam"),
         (f"{WHOLE}\n\n{PILLS}", "spam"),
         (f"{PARTS[0]} best online casino {WHOLE}", "spam"),
@@ -46,6 +49,7 @@ def test_what_only_takes_a_posts_place_is_held_back(text, flag):
         "\n\n".join(PARTS[3:]),
         "\n\n".join([*PARTS[:4], "Update: I have taken out a paragraph that was wrong."]),
         "\n\n".join(prose(f"rewritten {n}") for n in range(3)),
+        "\n\n".join([*PARTS[:2], "Edit: I took out the second half, which had the figures wrong."]),
         f"{WHOLE}\n\nSubscribe to read more posts like this one.",
         f"{WHOLE}\n\nThis post is for paid subscribers.",
         f"{WHOLE}\n\nUpdate: the gauge is down for maintenance, so check back later.",
@@ -89,3 +93,8 @@ def test_each_version_is_held_against_the_last_good_one():
     assert [held for _, held in checked(WHOLE, "Gone.", "Gone for good.", f"{WHOLE} Back.")] == [
         *(False, True, True, False)
     ]
+
+
+def test_a_text_that_comes_back_is_taken_even_after_a_longer_one():
+    longer = "\n\n".join(prose(f"other {n}") for n in range(20))
+    assert [held for _, held in checked(WHOLE, longer, f"{WHOLE} Back.")] == [False, False, False]

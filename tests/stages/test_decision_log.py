@@ -138,3 +138,16 @@ def test_a_takedown_holds_however_the_file_was_saved(log, save):
     assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, NOTE)]
     undo(log.parent)
     assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, None)]
+
+
+@pytest.mark.parametrize("lines_left", [0, 1])
+def test_a_takedown_whose_line_is_lost_is_written_back(collection, lines_left):
+    kept, named = "http://news.example/story", "http://news.example/victim"
+    share(collection, kept, named)
+    decide(collection, "accept", [kept])
+    withhold(collection, [named], reason="Court order")
+    log = collection / "decisions.jsonl"
+    lines = log.read_text().splitlines(keepends=True)
+    log.write_text("".join(lines[:lines_left]))
+    assert [seed["url"] for seed in seed_rows(collection)] == [kept]
+    assert log.read_text() == "".join([*lines[:lines_left], lines[-1]])

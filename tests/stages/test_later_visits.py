@@ -184,6 +184,10 @@ OUTAGES = {
     "in the theme": everywhere(lambda blog: blog.frame("Down for maintenance", "<p>Back in an hour.")),
     "in another language": everywhere(lambda blog: blog.frame("Huolto", "<p>Palaamme pian.")),
     "of posts only": lambda blog: dict.fromkeys(blog.urls, blog.frame("Huolto", "<p>Palaamme pian.")),
+    "at a post's kind of address": lambda blog: (
+        dict.fromkeys(blog.urls, redirect(f"{blog.home}2020/05/note-down-9/", 302))
+        | {f"{blog.home}2020/05/note-down-9/": "<title>Just a moment...</title><p>Checking your browser."}
+    ),
     "by a redirect": lambda blog: (
         dict.fromkeys(blog.urls, redirect(f"{blog.home}huolto.html", 302))
         | {f"{blog.home}huolto.html": "<p>Palaamme pian."}
@@ -312,3 +316,43 @@ def test_an_export_to_an_unknown_ending_is_refused(tmp_path, what):
     with pytest.raises(UsageError, match=r"ending \.md"):
         export(tmp_path, what, tmp_path / "p.md")
     assert not (tmp_path / "p.md").exists()
+
+
+@slow
+def test_a_paywall_that_comes_back_does_not_take_the_whole_text_away(collection, web):
+    blog = Blog(web, posts=5)
+    entry = blog.entries[1]
+    whole = entry.body
+    for body in (valley.TEASER, whole, valley.TEASER):
+        entry.body = body
+        blog.publish()
+        harvest(collection, [blog.home], full=True)
+    post = list(post_rows(collection))[1]
+    assert (prose(entry.number) in post["text"], post["flags"], post["versions"]) == (True, ["teaser"], 2)
+
+
+@slow
+def test_a_faulty_theme_takes_no_post_or_date_away(collection, web):
+    blog = Blog(web, posts=6, in_feed=2)
+    web.pages |= {
+        url: web.pages[url].replace("<header>", f'<link rel=canonical href="{url}"><header>')
+        for url in blog.urls
+    }
+    harvest(collection, [blog.home])
+    before = posts(collection, "text"), posts(collection, "published")
+    for entry in blog.entries:
+        page = blog.page(entry).replace("<header>", f'<link rel=canonical href="{blog.urls[0]}"><header>')
+        web.pages[blog.url(entry)] = page
+    web.pages[blog.urls[4]] = blog.page(blog.entries[4]).replace(f"{blog.entries[4].day:%d %B %Y}", "")
+    harvest(collection, full=True)
+    assert (posts(collection, "text"), posts(collection, "published")) == before
+
+
+@slow
+def test_comments_in_the_same_words_are_kept_apart(collection, web):
+    blog = Blog(web, posts=3)
+    for count in (3, 1):
+        blog.entries[0].comments = [("Anonymous", prose("same", 12))] * count
+        blog.publish()
+        harvest(collection, [blog.home])
+    assert [row["gone"] for row in comment_rows(collection)] == [False, True, True]
