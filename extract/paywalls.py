@@ -18,7 +18,7 @@ _LEVELS, _SIBLINGS = 3, 4
 # As the platforms and the common membership plug-ins name their boxes.
 _MARKED = """:is(div, aside, section):is(
     [class~=paywall], [class*=upgrade-cta], [class*=unauthorized], [class*=restriction-message],
-    [class*=content_message], [class*=subscriber-paywall], [class*=locked-content])"""
+    [class*=content_message], [class*=subscriber-paywall], [class*=locked-content-message])"""
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 
 

@@ -129,7 +129,7 @@ class Visitor:
         for route in page.routes:
             self._frontier.offer(target, route, listed=page.listed, entry=landing.entry or page.entry)
         # If it proves to lead to no version of the post, the views take this for a passing notice.
-        is_passing = was_post and (is_temporary or self._is_outage)
+        is_passing = (was_post or page.flag) and (is_temporary or self._is_outage)
         notice = {"flag": PostFlag.NOTICE, "reason": _NOTICE} if is_passing else {}
         self._settle(page, PageState.MOVED, moved_to=landing.page_key, **notice)
 
