@@ -1,5 +1,6 @@
 """Taking erased posts out of the copies that Seedloft has made besides the database and social/."""
 
+import re
 import shutil
 from datetime import UTC, datetime
 from pathlib import Path
@@ -26,7 +27,8 @@ def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
     if folder.notebook_cache.exists():
         _remove(folder.notebook_cache)
         outcome.summary.append(f"Removed the notebook's cache, {folder.notebook_cache.name}/.")
-    for copy in sorted([*folder.root.glob("collection.v[0-9]*.duckdb"), *folder.damaged.glob("*.duckdb")]):
+    ours = (path for path in folder.root.iterdir() if re.fullmatch(r"collection\.v\d+\.duckdb", path.name))
+    for copy in sorted([*ours, *folder.damaged.glob("*.duckdb")]):
         _erase_in_database(folder, copy, outcome)
     for path in sorted(folder.damaged.glob("*")):
         if path.suffix in (".wal", ".parquet") or (

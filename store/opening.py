@@ -34,8 +34,10 @@ def _create(folder: Folder) -> None:
         # A lost database's last transactions would be replayed on the new one.
         write_ahead_log(folder).unlink(missing_ok=True)
         with replacing(folder.database) as scratch, connect(scratch, write=True) as connection:
-            for saved in folder.social.glob("posts-*.parquet"):  # as private as the posts that it will hold
-                scratch.chmod(scratch.stat().st_mode & (saved.stat().st_mode | 0o600))
+            # As private as the database that it replaces, and as the posts that it will hold.
+            replaced = sorted(folder.damaged.glob(f"*-{folder.database.name}"))[-1:]
+            for model in (*replaced, *folder.social.glob("posts-*.parquet")):
+                scratch.chmod(scratch.stat().st_mode & (model.stat().st_mode | 0o600))
             connection.begin()
             schema.create(connection)
             if any(folder.warc.glob("*.warc.gz")):

@@ -15,6 +15,7 @@ from seedloft.stages import grouping
 from seedloft.stages.collect import collect
 from seedloft.stages.collection import open_collection
 from seedloft.stages.forget import forget
+from seedloft.stages.verify import verify
 from seedloft.store.database import transaction
 from support.collections import column, comment, dump, sql, submission, unpacked
 
@@ -86,6 +87,7 @@ def test_every_copy_loses_the_post_and_nothing_else_is_lost(copied, temporary):
         damaged / "7-1.batch.json",
         damaged / "repairs.log",
         copied / ".mine.part",
+        copied / "collection.v1-mine.duckdb",
     ]
     for path in kept:
         path.write_text("no posts\n")
@@ -137,3 +139,12 @@ def test_a_private_collection_stays_private_through_an_upgrade_and_a_forget(tmp_
         private = [*town.glob("*.duckdb*"), *town.glob("social/*"), town / "salt.txt"]
         assert {path.stat().st_mode & 0o777 for path in private} == {0o600} and len(private) == 5
     assert not list(town.glob(".*"))
+
+
+@pytest.mark.slow
+def test_a_private_database_stays_private_through_a_repair(copied):
+    (database := copied / "collection.duckdb").write_bytes(b"damaged" * 9000)
+    database.chmod(0o600)
+    verify(copied, repair=True)
+    assert column(copied, "SELECT count(*) FROM social_posts") == [2]
+    assert database.stat().st_mode & 0o777 == 0o600
