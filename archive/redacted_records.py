@@ -5,7 +5,7 @@ A record that needs no redaction is copied byte for byte. Any other gets new len
 
 import re
 import shutil
-from collections.abc import Collection, Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
@@ -14,6 +14,7 @@ from typing import IO
 from warcio.archiveiterator import WARCIterator
 
 from ..core.captures import Fetch, target_address
+from ..core.credentials import is_login_form
 from ..core.redaction import redact, without_passwords
 from ..core.revisits import Originals
 from ..core.urls import fetchable
@@ -40,9 +41,6 @@ _LOGIN_IN_NOTE = re.compile(
     r"""|["'](?:(?:set-)?cookie|authorization)\\?["']|--[\w-]{0,20}(?:passw|cookie|header|user|post-data)""",
     re.IGNORECASE,
 )
-_LOGIN_IN_FORM = re.compile(
-    rb"""(?:passw|pwd|secret|(?:access|refresh|id)_?token)\w{0,20}(?:%5D|\])?["=]""", re.I
-)
 _OF_THE_OLD_BODY = re.compile(
     r"(?:content-(?:length|encoding|md5|digest)|transfer-encoding|etag|(?:repr-)?digest)[ \t]*:",
     re.IGNORECASE,
@@ -54,13 +52,12 @@ class Redactor:
     def __init__(
         self,
         captures: Mapping[str, Fetch],
-        pages: Container[str],
+        signed: Container[str],
         bodies: Mapping[str, bytes],
         withheld: Container[str],
     ) -> None:
-        """`pages` are the URLs that are listed. `bodies` are new ones, decoded, by their responses' ids."""
-        self._bodies, self._withheld = bodies, withheld
-        self._loaded = _loaded_by_pages(captures.values(), pages)
+        """`signed` URLs keep their tokens. `bodies` are new ones, decoded, by their responses' ids."""
+        self._signed, self._bodies, self._withheld = signed, bodies, withheld
         self._originals = {record_id: record_id for record_id in bodies}
         originals = Originals(captures.values() if bodies else ())
         for capture in captures.values():
@@ -71,7 +68,8 @@ class Redactor:
         """As the index must describe it."""
         target, body = target_address(capture.url), self._new_body(capture.record_id)
         digest = capture.payload_digest if body is None else digest_of(BytesIO(body))
-        return replace(capture, url=self._url(target) + capture.url[len(target) :], payload_digest=digest)
+        url = shown_url(target, self._signed) + capture.url[len(target) :]
+        return replace(capture, url=url, payload_digest=digest)
 
     def record(self, file: IO[bytes], span: Span) -> Iterator[bytes]:
         """As one gzip member."""
@@ -86,7 +84,7 @@ class Redactor:
         else:
             old_head, old_body = read_head(stream).raw, stream.read() if kind == "request" else None
             head = self._head(old_head, field("WARC-Target-URI", "").strip("<>"), kind)
-            body = b"" if old_body and _LOGIN_IN_FORM.search(old_body) else old_body
+            body = b"" if old_body and is_login_form(_text(old_body)) else old_body
         payload = body if body != old_body else self._new_body(span.record_id)
         fields = self._fields(record.rec_headers.headers)
         if (fields, head, payload) == (record.rec_headers.headers, old_head, None):
@@ -105,15 +103,11 @@ class Redactor:
         """A revisit's is its original's."""
         return self._bodies.get(self._originals.get(record_id, ""))
 
-    def _url(self, url: str, base: str | None = None) -> str:
-        masked = redact(url)
-        return without_passwords(url) if masked != url and fetchable(url, base) in self._loaded else masked
-
     def _fields(self, fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
         kept = []
         for name, value in fields:
             if name.lower() in _URI_FIELDS:
-                kept.append((name, self._url(value)))
+                kept.append((name, shown_url(value, self._signed)))
             elif name == POSTED_FIELD:  # a search, which replay must match
                 kept.append((name, value))
             elif not _tells_login(f"{name}: {value}"):
@@ -124,11 +118,11 @@ class Redactor:
         def redacted(found: re.Match[str]) -> str:
             line = found[0]
             if kind == "request" and not found.start():
-                return without_passwords(line) if fetchable(target) in self._loaded else redact(line)
+                return without_passwords(line) if (fetchable(target) or "") in self._signed else redact(line)
             name, _, value = line.partition(":")
             if name.lower() == "location" and (url := value.strip()):
                 if (fetchable(url, target) or "") not in self._withheld:
-                    return line.replace(url, self._url(url, target))
+                    return line.replace(url, shown_url(url, self._signed, target))
                 return ""
             return "" if _LOGIN_NAME.match(line) else redact(line, self._withheld)
 
@@ -142,19 +136,9 @@ class Redactor:
         return _bytes(redact(kept, self._withheld))
 
 
-def _loaded_by_pages(captures: Collection[Fetch], pages: Container[str]) -> set[str]:
-    """Files whose URLs have a token. A page asks for them with it, so replay needs them as they are."""
-    loaded = {
-        target_address(capture.url)
-        for capture in captures
-        if capture.status in (200, 206)
-        and capture.url not in pages
-        and (capture.mime.startswith("image/") or not capture.mime.endswith(("html", "xml")))
-    }
-    redirects = [capture for capture in captures if capture.location]
-    while leading := {each.url for each in redirects if each.location in loaded} - loaded:
-        loaded |= leading
-    return {url for url in loaded if redact(url) != url}
+def shown_url(url: str, signed: Container[str], base: str | None = None) -> str:
+    masked = redact(url)
+    return without_passwords(url) if masked != url and (fetchable(url, base) or "") in signed else masked
 
 
 def _tells_login(field: str) -> bool:

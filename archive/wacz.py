@@ -16,7 +16,7 @@ from ..core.captures import Fetch
 from ..core.redaction import redact
 from .cdxj import cdxj
 from .excerpts import Span
-from .redacted_records import Redactor
+from .redacted_records import Redactor, shown_url
 
 _WARC = "data.warc.gz"
 _INDEX = "index.cdx.gz"
@@ -26,9 +26,9 @@ _LINES_A_BLOCK = 1024
 class WaczWriter:
     """Writes straight to `file`, which need not seek. Add the pages, then the records, and finish."""
 
-    def __init__(self, file: IO[bytes], withheld: Container[str] = ()) -> None:
-        self._zip, self._withheld = ZipFile(file, "w"), withheld
-        self._listed: set[str] = set()
+    def __init__(self, file: IO[bytes], withheld: Container[str] = (), signed: Container[str] = ()) -> None:
+        """The `signed` URLs keep their access tokens."""
+        self._zip, self._withheld, self._signed = ZipFile(file, "w"), withheld, signed
         self._created = datetime.now(UTC)
         self._resources: list[dict[str, Any]] = []
 
@@ -49,7 +49,7 @@ class WaczWriter:
 
         `bodies` take the place of those of the responses with these ids. They are not encoded.
         """
-        redactor = Redactor(captures, self._listed, bodies or {}, self._withheld)
+        redactor = Redactor(captures, self._signed, bodies or {}, self._withheld)
         placed: list[Fetch] = []
 
         def parts() -> Iterator[bytes]:
@@ -82,9 +82,8 @@ class WaczWriter:
             nonlocal count
             yield _line({"format": "json-pages-1.0", "id": "pages", "title": "All Pages", "hasText": True})
             for count, page in enumerate(pages, 1):
-                self._listed.add(page["url"])
-                stated = {name: value for name, value in page.items() if value}
-                yield _line({"id": str(count), **redact(stated, self._withheld)})
+                stated = redact({name: value for name, value in page.items() if value}, self._withheld)
+                yield _line({"id": str(count), **stated, "url": shown_url(page["url"], self._signed)})
 
         self._add("pages/pages.jsonl", lines(), ZIP_DEFLATED)
         return count

@@ -14,6 +14,7 @@ from .renames import comment_signs, is_same_comment
 from .withholding import targets_over
 
 _PHRASE = 8  # words in a row, which are no coincidence
+_SHORTEST_EXCERPT = 3
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
@@ -60,9 +61,13 @@ class WithheldComments:
             is_same_comment(known.id, comment_signs(asdict(known)), asdict(comment)) for known in self.on(url)
         )
 
-    def is_linked_by(self, url: str) -> bool:
+    def linked_by(self, url: str) -> list[Comment]:
         address, _, place = url.partition("#")
-        return bool(place) and any(comment.id.partition("~")[0] == place for comment in self.on(address))
+        return (
+            [comment for comment in self.on(address) if comment.id.partition("~")[0] == place]
+            if place
+            else []
+        )
 
     def names_at(self, url: str) -> set[str]:
         """Their authors' names, as `words`, unless something that stays is signed alike."""
@@ -126,6 +131,13 @@ def words_in_source(source: str) -> Words:
     """Of HTML, XML or JSON: as a reader sees them, and then as they stand in its tags."""
     plain = unescape(unescape(_JSON_ESCAPE.sub(lambda found: chr(int(found[1] or "20", 16)), source)))
     return words(" ".join([_TAG.sub(" ", plain), *_TAG.findall(plain)]))
+
+
+def is_excerpt(shown: Words, text: Words) -> bool:
+    """Whether these are the first words of the text, as a widget cuts it short, perhaps within a word."""
+    if len(shown) < _SHORTEST_EXCERPT:
+        return bool(shown) and shown == text
+    return " ".join(text[:_PHRASE]).startswith(" ".join(shown[:_PHRASE]))
 
 
 def _phrases(text: Words) -> Iterator[Words]:

@@ -1,10 +1,13 @@
 """Takedowns and embargoes: which addresses must be neither fetched nor exported."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date, datetime
+from functools import lru_cache
+from itertools import islice
 from typing import Any
+from urllib.parse import unquote
 
 from .identity import page_key
 from .urls import web_url
@@ -12,7 +15,14 @@ from .urls import web_url
 PLACES = ("page", "prefix", "site")
 EXTENTS = (*PLACES, "comment", "commenter")
 WITHHELD = "withheld by the curator"
-_ARCHIVED = re.compile(r"/\d{4,17}(?:[a-z]{2}_)?/https?:/+(?:www\.)?(.+)")
+
+# A web archive's URL, a proxy's or a share button's carries that of a page.
+_CARRIED = re.compile(r"https?:/+|/\d{14}(?:[a-z]{2}_)?/(?!https?:)", re.I)
+_MOST_CARRIED = 8
+# What blogs add to a post's URL for its comments, its later pages and its other forms.
+_VIEW_PARAMETER = re.compile(r"(?:showComment|replytocom|commentPage|cpage|like_comment|share|print)=")
+_VIEW_STEP = re.compile(r"comment-page-\d+|amp|embed|feed|print|trackback")
+_SLUG = re.compile(r"/[^/-]*+-[^/]*+$|/\d{4}/\d\d/(?:\d\d/)?[^/\d][^/]*+$")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -85,12 +95,29 @@ def extent_in_words(url: str | None, extent: str, name: str | None = None) -> st
 
 
 def targets_over(key: str) -> set[tuple[str, str]]:
-    """Every extent and target that would cover a page, or the page of which it is a web archive's copy.
+    """Every extent and target that would cover a page, the post that it shows, or a URL that it carries.
 
     The macro `covers` says the same in SQL.
     """
-    copied = _ARCHIVED.search(key)
-    return _targets_at(key) | (_targets_at(copied[1]) if copied else set())
+    return {target for each in (key, *_carried_keys(key)) for target in _targets_at(each)}
+
+
+def _carried_keys(key: str) -> Iterator[str]:
+    plain = unquote(key)
+    for start in islice(_CARRIED.finditer(plain), _MOST_CARRIED):
+        url = plain[start.end() :]
+        yield from (page_key(f"https://{each}") for each in {url, re.split(r"[&\s]", url, maxsplit=1)[0]})
+
+
+def _post_key(key: str) -> str:
+    path, _, query = key.partition("?")
+    above, _, step = path.rpartition("/")
+    if ("/" in above and _VIEW_STEP.fullmatch(step)) or (
+        re.fullmatch(r"\d\d?", step) and _SLUG.search(above)
+    ):
+        path = above
+    query = "&".join(pair for pair in query.split("&") if not _VIEW_PARAMETER.match(pair))
+    return f"{path}?{query}" if query else path
 
 
 def _targets_at(key: str) -> set[tuple[str, str]]:
@@ -98,6 +125,7 @@ def _targets_at(key: str) -> set[tuple[str, str]]:
     hosts = [host.split(".") for host in (steps[0], steps[0].rpartition(":")[0]) if host]
     return {
         ("page", key),
+        ("page", _post_key(key)),
         *(("prefix", "/".join(steps[:end])) for end in range(1, len(steps) + 1)),
         *(("site", ".".join(labels[start:])) for labels in hosts for start in range(len(labels))),
     }
@@ -108,12 +136,16 @@ class Withheld:
 
     def __init__(self, targets: Iterable[tuple[str, str]] = ()) -> None:
         self._targets = frozenset(targets)
+        self._covers = lru_cache(maxsize=4096)(self._is_covered)  # a sidebar's links are on every page
 
     def __bool__(self) -> bool:
         return bool(self._targets)
 
     def __contains__(self, url: object) -> bool:
-        return bool(self._targets) and not self._targets.isdisjoint(targets_over(page_key(str(url))))
+        return bool(self._targets) and self._covers(str(url))
+
+    def _is_covered(self, url: str) -> bool:
+        return not self._targets.isdisjoint(targets_over(page_key(url)))
 
 
 NOTHING_WITHHELD = Withheld()

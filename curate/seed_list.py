@@ -57,7 +57,7 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
     rows, wanted = [], {}
     for row in seeds.selected_seeds(folder, selection):
         row["blog"] = harvested.get(row["url"], row["blog"])
-        if redact(row["url"], held) == WITHHELD_URL:  # it carries a withheld URL, as a share button's does
+        if row["url"] in held:  # it carries a withheld URL in a spelling that SQL does not undo
             continue
         # A crawler needs a seed's URL whole, with any token. Nor is a site its home page.
         row = _without(held, row) | {"url": row["url"], "site": row["site"]}

@@ -1,22 +1,28 @@
 """Cutting withheld comments, and links to withheld pages, out of a page. The document's tree is changed."""
 
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
+from ..core.blogs import Comment
+from ..core.identity import page_key
 from ..core.redaction import WITHHELD_URL
 from ..core.urls import web_url
-from ..core.withheld_comments import WithheldComments, words
+from ..core.withheld_comments import WithheldComments, Words, is_excerpt, words
 from .comments.items import Item
 from .comments.reading import as_comments, by_rule, without_rule
 from .document import Document
 from .links import resolve_all
-from .names import lineage
+from .names import lineage, names_body, names_comments, names_of
 from .rules import CommentRule
 
 _MARK = WITHHELD_URL
 _LONGEST_MENTION = 400  # characters of a sidebar's line about a comment
-_URL_ATTRIBUTES = ("href", "src", "action", "cite", "data-url", "data-href")
+_LONGEST_TEASER = 1500  # of its entry for a post
+_LINKS = {name: f"[{name}]" for name in ("href", "src", "action", "cite", "data-url", "data-href")}
+_LINKS["value"] = "option[value*='/']"
+_EMPHASIS = ("b", "i", "em", "strong", "br")
 _WHOLE_PAGE = ("html", "head", "body")
 
 
@@ -32,33 +38,81 @@ def cut_comments(document: Document, withheld: WithheldComments, rules: Iterable
         staying |= {node.mem_id for node in replies}
         for item in going:
             _cut_item(item, replies)
+    mentions: list[tuple[LexborNode, list[Comment]]] = []
     for link in document.tree.css("a[href*='#']"):
-        if withheld.is_linked_by(web_url(link.attributes["href"] or "", document.base) or ""):
-            _empty(_mention_around(link, staying))
+        if linked := withheld.linked_by(web_url(link.attributes["href"] or "", document.base) or ""):
+            mentions.append((link, linked))
+    for link, linked in mentions:
+        _cut_mention(link, linked, staying)
     for script in document.tree.css("script"):
         if withheld.are_in_data(script.text(), url):
             script.decompose()
     if document.tree.root is not None:
-        _cut_texts(document.tree.root, withheld.names_at(url) | withheld.texts_at(url))
+        _cut_texts(document.tree.root, withheld.names_at(url), withheld.texts_at(url))
         _cut_quotations(document.tree.root, withheld)
     return document.tree.html != before
 
 
-def cut_links(document: Document, withheld: Container[str], titles: Container[tuple[str, ...]]) -> bool:
-    """A link's own words stay, unless they are one of the `titles`, which are given as `words`."""
-    changed = False
-    for name in _URL_ATTRIBUTES:
-        nodes = document.tree.css(f"[{name}]")
-        for node in nodes:
-            if any(url in withheld for url in resolve_all([node.attrs[name] or ""], document.base)):
-                changed = True
-                for attribute in (name, "title", "aria-label", "srcset"):
-                    if attribute in node.attrs:
-                        del node.attrs[attribute]
-                for text in _texts_in(node):
-                    if words(text.text_content or "") in titles:
-                        text.replace_with(_MARK)
-    return changed
+def cut_links(
+    document: Document,
+    withheld: Container[str],
+    titles: Collection[Words],
+    openings: Mapping[str, set[Words]],
+) -> bool:
+    """A link's own words stay, unless they give one of the `titles`.
+
+    `openings` are those of withheld posts by their keys, and are cut where they stand beside a link to one.
+    """
+    links = [(node, name, url) for node, name, url in _links(document) if url in withheld]
+    for node, name, url in links:
+        _drop(node, (name, "title", "aria-label", "srcset"))
+        for image in node.css("img"):
+            _drop(image, ("alt", "title"))
+        for text in _texts_in(node):
+            if any(_gives_title(words(text.text_content or ""), title) for title in titles):
+                text.replace_with(_MARK)
+        if around := _surroundings(node, _LONGEST_TEASER):
+            _cut_excerpts(around[-1], openings.get(page_key(url), ()), titles)
+    return bool(links)
+
+
+def _links(document: Document) -> Iterator[tuple[LexborNode, str, str]]:
+    """Each with its attribute's name and its URL."""
+    for name, selector in _LINKS.items():
+        for node in document.tree.css(selector):
+            yield from ((node, name, url) for url in resolve_all([node.attrs[name] or ""], document.base))
+
+
+def _drop(node: LexborNode, attributes: Iterable[str]) -> None:
+    for name in attributes:
+        if name in node.attrs:
+            del node.attrs[name]
+
+
+def _gives_title(shown: Words, title: Words) -> bool:
+    """Perhaps after a label such as "Previous post", or cut short."""
+    return shown[-len(title) :] == title or is_excerpt(shown, title)
+
+
+def _surroundings(link: LexborNode, longest: int) -> list[LexborNode]:
+    """The link and the small elements around it, nearest first. None for a link in a post's own sentence."""
+    above = list(lineage(link))
+    within = list(takewhile(lambda node: not names_body(names_of(node)), above))
+    if len(within) < len(above) and not any(node.tag in ("li", "tr", "div") for node in within):
+        return []
+    return list(takewhile(lambda node: node.tag not in _WHOLE_PAGE and len(node.text()) <= longest, within))
+
+
+def _cut_excerpts(around: LexborNode, texts: Collection[Words], labels: Container[Words]) -> None:
+    for node in _texts_in(around):
+        shown = words(node.text_content or "")
+        if shown in labels or any(is_excerpt(shown, text) for text in texts):
+            node.replace_with(_MARK)
+    for node in around.css("p, div, span, dd, td"):  # emphasis may divide an excerpt
+        is_line = all(child.tag in _EMPHASIS for child in node.iter())
+        if is_line and any(is_excerpt(words(node.text()), text) for text in texts):
+            for text in _texts_in(node):
+                text.replace_with(_MARK)
 
 
 def _cut_item(item: Item, replies: list[LexborNode]) -> None:
@@ -80,31 +134,59 @@ def _empty(node: LexborNode, kept: Container[int] = (), holding: Container[int] 
                 waiting.append(child)
             elif child.mem_id not in kept:
                 child.decompose()
-    for name in list(node.attributes):  # a class may be named after the author
-        del node.attrs[name]
+    _drop(node, list(node.attributes))  # a class may be named after the author
     if (first := node.first_child) is None:
         node.insert_child(_MARK)
     else:
         first.insert_before(_MARK)
 
 
-def _mention_around(link: LexborNode, comments: Container[int]) -> LexborNode:
-    """A line of a list such as "Recent comments"; or just the link, in a reply or in the post."""
-    above = list(lineage(link))
-    line = next((node for node in above if node.tag == "li"), None)
-    if line is None or len(line.text()) > _LONGEST_MENTION or any(node.mem_id in comments for node in above):
-        return link
-    return line
+def _cut_mention(link: LexborNode, linked: Collection[Comment], comments: Container[int]) -> None:
+    """An entry of a list such as "Recent comments"; or just the link, in a reply or in the post."""
+    in_reply = any(node.mem_id in comments for node in lineage(link))
+    around = [] if in_reply else _surroundings(link, _LONGEST_MENTION)
+    target, names = link.attributes.get("href"), {words(comment.author or "") for comment in linked} - {()}
+    alone = list(takewhile(lambda node: _is_one_entry(node, target), around))
+    if line := next((node for node in alone if node.tag in ("li", "tr")), None):
+        _empty(line)
+        return
+    texts = [words(comment.text) for comment in linked]
+    if alone:
+        for image in alone[-1].css("img"):
+            image.decompose()
+        _cut_names(alone[-1], names)
+        # In a list with no element for each entry, the excerpt is among the other entries.
+        _cut_excerpts(around[min(len(alone), len(around) - 1)], texts, ())
+    _empty(link)
+
+
+def _is_one_entry(node: LexborNode, target: str | None) -> bool:
+    has_heading = any(child.tag in ("h2", "h3", "h4") and not child.css("a") for child in node.iter())
+    return not has_heading and all(link.attributes["href"] == target for link in node.css("a[href*='#']"))
+
+
+def _cut_names(entry: LexborNode, names: Collection[Words]) -> None:
+    """With the few words that go with one, such as "on" or "said"."""
+    for node in _texts_in(entry):
+        if any(words(node.text_content or "")[: len(name)] == name for name in names):
+            node.replace_with(_MARK)
 
 
 def _texts_in(node: LexborNode) -> list[LexborNode]:
     return [each for each in node.traverse(include_text=True) if each.is_text_node]
 
 
-def _cut_texts(root: LexborNode, texts: Collection[str]) -> None:
-    for node in _texts_in(root) if texts else ():
-        if " ".join(words(node.text_content or "")) in texts:
+def _cut_texts(root: LexborNode, names: Collection[str], texts: Collection[str]) -> None:
+    for node in _texts_in(root) if names or texts else ():
+        shown = " ".join(words(node.text_content or ""))
+        # A name of one word may also be a month, a place or a tag.
+        if shown in texts or (shown in names and (" " in shown or _is_among_comments(node))):
             node.replace_with(_MARK)
+
+
+def _is_among_comments(text: LexborNode) -> bool:
+    above = takewhile(lambda node: node.tag not in _WHOLE_PAGE, lineage(text.parent))
+    return any(names_comments(names_of(node)) or "recentcomment" in names_of(node) for node in above)
 
 
 def _cut_quotations(root: LexborNode, withheld: WithheldComments) -> None:

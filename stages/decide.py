@@ -12,6 +12,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
+from ..core.credentials import REDACTED
 from ..core.decisions import (
     Action,
     Marks,
@@ -32,7 +33,7 @@ from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.redaction import REDACTED, redact
+from ..core.redaction import redact
 from ..core.urls import typed_page
 from ..core.wording import counted, for_shell
 from ..sources.address_lists import typed_addresses

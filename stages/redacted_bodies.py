@@ -1,4 +1,4 @@
-"""The bodies that a WACZ gives in place of those that show a withheld comment or name a withheld page."""
+"""The bodies that a WACZ gives in place of those with a withheld comment, a withheld URL or a login."""
 
 import codecs
 import re
@@ -6,18 +6,19 @@ import zlib
 from collections import UserDict, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 
 from ..archive.answers import Answer, stored_answer
-from ..core.captures import Fetch, History
+from ..core.captures import IMPORT, Fetch, History
+from ..core.credentials import json_without_tokens
 from ..core.folder import Folder
 from ..core.progress import Progress
-from ..core.redaction import WITHHELD_URL, redact, replace_urls
-from ..core.urls import bare_host
-from ..core.withheld_comments import WithheldComments, words
+from ..core.redaction import WITHHELD_URL, without_withheld
+from ..core.urls import bare_host, web_url
+from ..core.withheld_comments import WithheldComments, Words, words
 from ..core.withholding import Withheld
 from ..extract.charsets import to_utf8
 from ..extract.document import Document
+from ..extract.links import requisites
 from ..extract.page_redaction import cut_comments, cut_links
 from ..extract.rules import CommentRule
 from ..sources.blogs.feed_redaction import without_comments
@@ -27,6 +28,7 @@ from ..store import withheld_content as stored
 from .rule_files import load_rules, retired_rules
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
+_RELATIVE_LINK = re.compile(r"""(href=(?:\\?["']|&quot;))(/[^\s"'<>&\\]{0,2000}+)""")  # in a feed's HTML
 
 
 class _Compressed(UserDict[str, bytes]):
@@ -44,6 +46,7 @@ class Redactions:
     comments: WithheldComments
     bodies: _Compressed = field(default_factory=_Compressed)  # by record id
     left_out: dict[str, Fetch] = field(default_factory=dict)  # those that could not be redacted surely
+    unshown: set[str] = field(default_factory=set)  # the URLs of images that only withheld comments showed
 
 
 def redactions(
@@ -51,7 +54,8 @@ def redactions(
 ) -> Redactions:
     redaction = _Redaction(folder, withheld)
     found = Redactions(redaction.comments)
-    texts = [each for each in captures if _is_text(each)] if withheld or redaction.comments else []
+    is_any_withheld = bool(withheld or redaction.comments)
+    texts = [each for each in captures if is_text(each) and (is_any_withheld or _may_answer_login(each))]
     if texts:
         progress.begin("Cutting out what is withheld", len(texts))
     for capture in texts:
@@ -64,12 +68,18 @@ def redactions(
         elif redacted != source:
             found.bodies[capture.record_id] = redacted.encode() if original == body else _as_utf8(redacted)
         progress.advance()
+    found.unshown.update(redaction.cut_images - redaction.shown)
     return found
 
 
-def _is_text(capture: Fetch) -> bool:
-    is_text = capture.mime in ("", "text/plain") or capture.mime.endswith(("html", "xml", "json"))
-    return capture.record_type == "response" and is_text and not capture.mime.startswith("image/")
+def is_text(capture: Fetch) -> bool:
+    has_text = capture.mime in ("", "text/plain") or capture.mime.endswith(("html", "xml", "json"))
+    return capture.record_type == "response" and has_text and not capture.mime.startswith("image/")
+
+
+def _may_answer_login(capture: Fetch) -> bool:
+    """Seedloft itself never logs in."""
+    return capture.is_from(IMPORT) and capture.mime.endswith("json")
 
 
 def _as_utf8(source: str) -> bytes:
@@ -81,7 +91,11 @@ class _Redaction:
     def __init__(self, folder: Folder, withheld: Withheld) -> None:
         self._withheld = withheld
         self._titles = {words(title) for title in stored.withheld_titles(folder)} - {()}
-        self._masked = cache(lambda url: WITHHELD_URL if redact(url, withheld) == WITHHELD_URL else url)
+        self._openings: defaultdict[str, set[Words]] = defaultdict(set)
+        for post in stored.post_openings(folder) if withheld else ():
+            if post["url"] in withheld:
+                self._openings[post["page_key"]].add(words(post["opening"]))
+        self.cut_images, self.shown = set[str](), set[str]()
         self.comments, hosts = stored.withheld_comments(folder)
         self._rules = _comment_rules(folder, hosts)
 
@@ -98,15 +112,24 @@ class _Redaction:
             redacted = None if near and self.comments.are_in_data(source, answer.url) else source
         if redacted is None or (near and self.comments.are_quoted_in(redacted)):
             return None
-        return replace_urls(redacted, self._masked) if self._withheld else redacted
+        if _may_answer_login(answer.record):
+            redacted = json_without_tokens(redacted)
+        if document is None and self._withheld:
+            redacted = _RELATIVE_LINK.sub(lambda link: self._masked(link, answer.url), redacted)
+        return without_withheld(redacted, self._withheld)
+
+    def _masked(self, link: re.Match[str], base: str) -> str:
+        return link[1] + WITHHELD_URL if (web_url(link[2], base) or "") in self._withheld else link[0]
 
     def _of_page(self, document: Document, source: str, *, near: bool) -> str:
         comments, url = self.comments, document.url
-        changed = False
+        changed, before = False, requisites(document) if comments else []
         if near or comments.commenter_may_be_in(source, url):
             changed = cut_comments(document, comments, self._rules.get(bare_host(url), ()))
+        self.shown.update(after := requisites(document) if changed else before)
+        self.cut_images.update(set(before).difference(after))
         if self._withheld:
-            changed |= cut_links(document, self._withheld, self._titles)
+            changed |= cut_links(document, self._withheld, self._titles, self._openings)
         return (document.tree.html or "") if changed else source
 
 

@@ -26,6 +26,7 @@ from .collection import Collection
 from .quotations import quoting_withheld, shown_by_imports
 from .redacted_bodies import redactions
 from .seed_pages import content_of
+from .signed_urls import given_by_pages
 
 _MOST_NAMED = 10
 
@@ -42,11 +43,13 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
         )
     files = _sound_files(folder, held.captures, progress)
     redacted = redactions(folder, held.captures.values(), barred, progress)
-    held = held.without(redacted.left_out)
+    avatars = (id for id, capture in held.captures.items() if capture.url in redacted.unshown)
+    held = held.without({*redacted.left_out, *avatars})
+    signed = given_by_pages(folder, held.captures.values(), redacted.bodies)
     excerpts = {path: excerpt(path, held.captures) for path in files}
     records = sum(map(len, excerpts.values()))
     progress.begin("Packing records", records)
-    with WaczWriter(file, barred) as wacz:
+    with WaczWriter(file, barred, signed) as wacz:
         pages = wacz.add_pages(_pages(folder, held.captures, redacted.comments))
         wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies)
         wacz.finish(collection.settings.topic or folder.root.name, software())
@@ -64,8 +67,8 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
         )
     if redacted.bodies:
         outcome.summary.append(
-            f"Redacted {counted(len(redacted.bodies), 'capture')} with a withheld comment, or a link to a "
-            "withheld page."
+            f"Redacted {counted(len(redacted.bodies), 'capture')} with a withheld comment, a link to a "
+            "withheld page, or a login."
         )
     if unsure := sorted({capture.url for capture in redacted.left_out.values()}):
         more = f" and {len(unsure) - _MOST_NAMED:,} more" if unsure[_MOST_NAMED:] else ""

@@ -6,11 +6,13 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
+from ..core.credentials import REDACTED
 from ..core.decisions import tidy_text
 from ..core.errors import StorageError, UsageError
 from ..core.folder import Folder
 from ..core.identity import page_key
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.redaction import redact
 from ..core.renames import SHORT_LINK, comment_signs
 from ..core.urls import typed_page
 from ..core.withholding import PLACES, Lifting, Withholding, extent_in_words, target_of, targets_over
@@ -26,6 +28,7 @@ from ..store.withholdings import (
     has_commented,
     in_force,
     landing_addresses,
+    urls_with_parameters,
     withheld,
     withheld_counts,
 )
@@ -59,6 +62,7 @@ def withhold(
         raise UsageError('Say why, for the log: --reason "the author asked, by letter of 3 May"')
     with deciding(directory) as collection:
         folder = collection.folder
+        addresses = _unmasked(folder, addresses)
         if name is None:
             subjects = _places(folder, addresses, extent)
             outcome.warnings += _meant_a_comment(folder, urls)
@@ -122,7 +126,7 @@ def lift(
     extent, name = _extent_and_name(extent, comment, commenter, addresses)
     with deciding(directory) as collection:
         folder = collection.folder
-        standing = in_force(folder)
+        standing, addresses = in_force(folder), _unmasked(folder, addresses)
         for url in addresses or [None]:
             if url and name is None:
                 found = _places_named(folder, standing, url, extent)
@@ -282,6 +286,20 @@ def _addresses(texts: Sequence[str]) -> list[str]:
             )
         addresses.append(url)
     return addresses
+
+
+def _unmasked(folder: Folder, urls: list[str]) -> list[str]:
+    """Exports and messages mask a URL's access token, and a curator may copy it from there."""
+    known = urls_with_parameters(folder) if any(f"={REDACTED}" in url for url in urls) else []
+    meant = []
+    for url in urls:
+        if f"={REDACTED}" not in url:
+            meant.append(url)
+        elif fitting := [each for each in known if page_key(redact(each)) == page_key(url)]:
+            meant += fitting
+        else:
+            raise UsageError(f"{url} has a masked token, and fits no URL that is held. Give the whole URL.")
+    return meant
 
 
 def _with_landings(folder: Folder, urls: list[str]) -> list[str]:

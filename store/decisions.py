@@ -72,7 +72,7 @@ def copy_decisions(folder: Folder, copied: str | None) -> None:
             # To copy that would erase the last trace of every decision.
             raise StorageError(
                 f"{folder.decisions} is missing. Put it back, from a backup if need be. "
-                "To drop every decision instead, make an empty file of that name."
+                "To drop every decision but the takedowns instead, make an empty file of that name."
             )
         folder.create()
         if not torn:

@@ -93,3 +93,10 @@ def landing_addresses(folder: Folder, keys: Iterable[str]) -> list[str]:
                   WHERE now.state IN ('post', 'gone'))
               WHERE page_key IN {TEXTS.format("$keys")} ORDER BY url"""
     return [row["url"] for row in query(folder, sql, keys=json_list(keys))]
+
+
+def urls_with_parameters(folder: Folder) -> list[str]:
+    sql = """FROM (SELECT url FROM seed_members UNION SELECT url FROM fetches
+                   UNION SELECT url FROM withheld_targets)
+             WHERE contains(url, '=') ORDER BY url"""
+    return [row["url"] for row in query(folder, sql)]

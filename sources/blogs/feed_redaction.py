@@ -40,7 +40,7 @@ def _is_comment(entry: FeedEntry, feed: Feed) -> bool:
 def _is_withheld(entry: FeedEntry, feed: Feed, withheld: WithheldComments) -> bool:
     url = entry.url or feed.url
     return _is_comment(entry, feed) and (
-        withheld.is_linked_by(url)
+        bool(withheld.linked_by(url))
         or withheld.are_quoted_in(entry.html or "")
         or any(withheld.include(comment, url) for comment in comments_from_feed([entry]))
     )

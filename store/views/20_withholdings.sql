@@ -21,17 +21,27 @@ CREATE OR REPLACE VIEW withheld_places AS
 FROM named_places
 UNION ALL SELECT line, 'page', page_key FROM withheld_names SEMI JOIN withheld_targets USING (line);
 
+-- Less what blogs add to a post's URL for its comments, its later pages and its other forms.
+CREATE OR REPLACE MACRO key_of_post(key) AS rtrim(regexp_replace(regexp_replace(key,
+    '^(?:([^?]*/[^?]*)/(?:comment-page-\d+|amp|embed|feed|print|trackback)'
+    || '|([^?]*(?:/[^/?]*-[^/?]*|/\d{4}/\d\d/(?:\d\d/)?[^/?\d][^/?]*))/\d\d?)(\?|$)', '\1\2\3'),
+    '([?&])(?:(?:showComment|replytocom|commentPage|cpage|like_comment|share|print)=[^&]*&?)+', '\1', 'g'), '?&');
+
+-- Of the URL in a web archive's, a proxy's or a share button's.
+CREATE OR REPLACE MACRO carried_key(key) AS regexp_replace(
+    regexp_extract(key, '(?:https?:/+|/\d{14}(?:[a-z]{2}_)?/(?:https?:/+)?)(?:www\.)?([^&]*\?.*|[^&]+)', 1),
+    '/(\?|$)', '\1');
+
 CREATE OR REPLACE MACRO has_key(extent, target, key) AS CASE
-    WHEN extent = 'page' THEN key = target
+    WHEN extent = 'page' THEN key = target OR key_of_post(key) = target
     WHEN extent = 'prefix' THEN starts_with(regexp_extract(key, '^[^?#]*') || '/', target || '/')
     ELSE ends_with('.' || regexp_extract(key, '^[^/?#]*'), '.' || target)
       OR ends_with('.' || regexp_extract(key, '^[^/?#:]*'), '.' || target) END;
 
--- With a web archive's copy of it. core.withholding.targets_over says the same in Python.
+-- core.withholding.targets_over says the same in Python.
 CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
-    WHEN NOT contains(key, target) THEN false
-    ELSE has_key(extent, target, key)
-      OR has_key(extent, target, regexp_extract(key, '/\d{4,17}(?:[a-z]{2}_)?/https?:/+(?:www\.)?(.+)', 1)) END;
+    WHEN NOT contains(key, split_part(target, '?', 1)) THEN false
+    ELSE has_key(extent, target, key) OR has_key(extent, target, carried_key(key)) END;
 
 CREATE OR REPLACE MACRO is_withheld(page) AS EXISTS (FROM withheld_places w WHERE covers(w.extent, w.target, page));
 

@@ -1,4 +1,5 @@
 import re
+from urllib.parse import quote
 
 import pytest
 
@@ -16,6 +17,8 @@ WITHHELD = Withheld([("page", target_of(POST, "page")), ("site", "gone.example")
         ("HTTPS://me@mail.example:p@ss@a.example:8080", "HTTPS://a.example:8080"),
         ("ftp://:pw@a.example/ and socks5://u:pw@[::1]:9", "ftp://a.example/ and socks5://[::1]:9"),
         ("http://erin:p/a#s?s@a.example/x", "http://a.example/x"),
+        ("http://bob:2024#zebra@a.example/e", "http://a.example/e"),
+        ("http://user:password@a.example/ redis://:s3cret@db", "http://a.example/ redis://db"),
         ('<img src="//erin:pw@a.example/x">', '<img src="//a.example/x">'),
         ("https://b.example/?u=http://erin:pw@a.example/", "https://b.example/?u=http://a.example/"),
         ("b.example/?u=http%3A%2F%2Ferin%3Apw%40a.example%2F", "b.example/?u=http%3A%2F%2Fa.example%2F"),
@@ -55,6 +58,13 @@ def test_tokens_are_masked_for_readers_but_stored(url):
         "run(); //TODO:@ann [a](http://a.example:8080),@ann",
         "mailto:ann@b.example, mastodon:ann@b.example, ssh://git@b.example/x",
         "https://web.example/web/2020/https://a.example/wiki/User:ann@home",
+        "访问http://a.example:8080，或写信给ann@b.example",
+        "http://localhost:$PORT/@vite/client http://host:port/users?email=ann@b.example",
+        "git+ssh://git@a.example:ann/repo.git@v1.0 docker://alpine:3.18@sha256:0a1b",
+        "postgres://user:password@localhost/db mysql://root:${DB_PASSWORD}@db",
+        "for(i=0;token=next();i++) if (a&&password==other) import('npm:react@18.2.0/index.js')",
+        "Contact:ann@a.example/bob@a.example",
+        "https://a.example/?auth=Dickens&signature=MS-1204&token=USDT&SessionID=88",
         "The token=word of a sentence. https://blog.example/2020/a-post-2 notgone.example",
     ],
 )
@@ -71,10 +81,32 @@ def test_ordinary_text_is_left_alone(text):
         f"https://archive.example/web/2021/{POST}",
         "https://share.example/?u=https%3A%2F%2Fblog.example%2F2020%2Fa-post&via=x",
         "news.gone.example",
+        "//blog.example/2020/a-post",
+        "https:\\/\\/blog.example\\/2020\\/a-post",
+        "https://share.example/?text=https%3A%2F%2Fblog.example%2F2020%2Fa-post%20is%20good",
     ],
 )
 def test_a_withheld_url_is_masked_in_any_spelling(spelling):
     assert redact(f"Read it ({spelling}).", WITHHELD) == "Read it ([withheld])."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "见{}。还有",
+        "见{}还有",
+        "‘{}’ «{}» `{}`",
+        "{}—and",
+        "['{}','https://a.example/b']",
+        "https://a.example/b，{}",
+    ],
+)
+def test_a_withheld_url_is_masked_where_no_space_ends_it(text):
+    assert redact(text.replace("{}", POST), WITHHELD) == text.replace("{}", "[withheld]")
+
+
+def test_a_withheld_url_is_masked_in_a_link_that_mails_it():
+    assert redact(f"mailto:?body={quote(POST, safe='')}%20Look", WITHHELD) == "mailto:?body=[withheld]%20Look"
 
 
 def test_a_password_also_leaves_the_words_that_repeat_its_url():

@@ -89,8 +89,49 @@ def test_a_link_to_a_withheld_page_loses_its_target_and_that_page_s_title():
     html = '<a href="../post/?utm_source=x" title="Hush">« <b>Hush now</b></a> '
     html += '<a href="/post">I wrote</a> <a href="/b">B</a>'
     document = Document("http://weir.example/other/", html.encode())
-    assert cut_links(document, Withheld([("page", KEY)]), {words("Hush now")})
+    assert cut_links(document, Withheld([("page", KEY)]), {words("Hush now")}, {})
     assert document.tree.body.inner_html == '<a>« <b>[withheld]</b></a> <a>I wrote</a> <a href="/b">B</a>'
+
+
+def test_a_widget_loses_the_title_and_the_excerpt_of_a_withheld_post():
+    staying = f'<div class="entry-content"><p>{POST[:20]}, as <a>I said</a>.</p></div>'
+    html = staying.replace("<a>", f'<a href="{URL}">') + (
+        f'<nav><a href="{URL}">Previous post: Hush now</a></nav>'
+        f'<div><div><a href="{URL}"><img alt="Hush now"></a></div>'
+        "<p>The <b>river</b> rose over the lo…</p></div>"
+        '<div><a href="/b">B</a><p>The river fell again.</p></div>'
+        '<select><option value="/post/">Hush now<option value="/b">B</select>'
+    )
+    document = Document("http://weir.example/other/", html.encode())
+    cut_links(document, Withheld([("page", KEY)]), {words("Hush now")}, {KEY: {words(POST)}})
+    rest = document.tree.body.inner_html.removeprefix(staying)
+    assert not [word for word in ("Hush", "rose", "post/") if word in rest]
+    assert "The river fell again." in rest and '<option value="/b">B' in rest
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '<div><img src="/{0}.png"><b>{0}</b> on <a href="{1}">a post</a><p>{2}</p></div>',
+        '<table><tr><td><img src="/{0}.png"><td>{0} on <a href="{1}">a post</a>: {2}</table>',
+        '<dl><dt>{0} on <a href="{1}">a post</a></dt></dl><dl><dd>{2}</dd></dl>',
+    ],
+)
+def test_a_list_of_recent_comments_loses_one_entry_in_any_markup(entry):
+    gone, stays = (
+        entry.format("Zelpha", f"{URL}#comment-1", f"{LIBEL[:27]}…"),
+        entry.format("Bo", f"{URL}#comment-2", "Untrue."),
+    )
+    comments = withheld(Comment(id="comment-1", author="Zelpha", text=LIBEL))
+    _, html = cut(f"<aside><h2>Lately</h2>{gone}{stays}</aside>", comments, "http://weir.example/other/")
+    assert "Zelpha" not in html and "miller" not in html
+    assert html.count("Bo") == stays.count("Bo") and "Untrue." in html and "Lately" in html
+
+
+def test_a_commenter_s_name_stays_where_it_is_a_month():
+    page = f'<ol class="comment-list">{comment(1, "May", "Hush.")}</ol><a href="/2020/05/">May</a>'
+    _, html = cut(page, withheld(None, [("May", "")]))
+    assert html.count("May") == 1 and '<a href="/2020/05/">May</a>' in html
 
 
 def test_a_seed_s_text_ends_where_a_withheld_comment_begins():

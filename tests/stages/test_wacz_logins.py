@@ -19,8 +19,9 @@ from support.server import Reply
 from support.wacz import Packed
 from support.warcs import base32, by_record, head, record, response
 
-SITE, ID = "http://news.example/", "<urn:uuid:1>"
-PAGE = b'<title>Members</title><img src="/a.png?sig=in-the-page">'
+SITE, ID, SID = "http://news.example/", "<urn:uuid:1>", "1f8e7d6c5b4a39281706"
+PAGE = b'<title>Members</title><img src="/a.png?sig=in-the-page"><a href="/b?sid=%s">B</a>' % SID.encode()
+JSON = "application/json"
 
 
 def indexed(wacz):
@@ -62,10 +63,15 @@ def imported(tmp_path_factory):
         ),
         record("request", url, asked, Concurrent_To=ID),
         record("request", url, b"POST / HTTP/1.1\r\n\r\nlog=ann&pwd=zebra", Concurrent_To=ID),
+        record("request", url, b"POST / HTTP/1.1\r\n\r\nname=ann&pass=zebra", Concurrent_To=ID),
+        record("request", url, b'POST / HTTP/1.1\r\n\r\n{"n": 1, "api_key": "zebra"}', Concurrent_To=ID),
         record("metadata", url, b'[{"name": "Cookie",\n"value": "zebra"}]', Concurrent_To=ID),
         record("metadata", url, b"outlink: http://ann:zebra@a.example/\r\n", Concurrent_To=ID),
         record("revisit", url, answer, Refers_To=ID, Refers_To_Target_URI=url, Payload_Digest=base32(PAGE)),
         record("response", f"{SITE}in", moved, Payload_Digest=base32(b"")),
+        response(f"{SITE}me?access_token=zebra", Reply('{"access_token": "zebra"}', content_type=JSON)),
+        response(f"{SITE}report.pdf?access_token=zebra", Reply("%PDF", content_type="application/pdf")),
+        response(f"{SITE}b?sid={SID}", Reply("<title>B</title>")),
         response(f"{SITE}a.png?sig=in-the-page", Reply("picture", content_type="image/png")),
     ]
     (place / "crawl.warc.gz").write_bytes(by_record(records))
@@ -80,10 +86,11 @@ def test_no_login_of_an_imported_crawl_is_in_any_file_or_record(imported):
     assert gzip.decompress(stored.read_bytes()) == b"".join(records)
 
 
-def test_the_listed_page_its_redirect_and_its_signed_picture_still_replay(imported):
+def test_the_listed_page_its_redirect_its_link_and_its_signed_picture_still_replay(imported):
     _, records, packed = imported
     found = {url: (one, body) for url, one, body in indexed(packed.zip) if one.rec_type == "response"}
-    (page,) = packed.pages
+    page, linked = packed.pages
+    assert linked["url"] == f"{SITE}b?sid={SID}" and linked["url"] in found
     one, body = found[page["url"]]
     assert (page["url"], body) == (f"{SITE}members?id=4&access_token=REDACTED", PAGE)
     assert one.http_headers.headers == [("Content-Type", "text/html"), ("Vary", "Cookie")]

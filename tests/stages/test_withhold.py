@@ -32,6 +32,19 @@ COVERS = [
     ("page", "http://a.example/x", "https://archive.example/web/2020id_/http://www.a.example/x/", True),
     ("page", "http://a.example/x", "https://archive.example/web/2020/http://a.example/x/y", False),
     ("site", "http://a.example/", "https://archive.example/20200101000000/https://b.a.example/x", True),
+    ("page", "http://a.example/x", "https://archive.example/2020.01.01-1200/https://a.example/x", True),
+    ("page", "http://a.example/x", "https://archive.example/web/20200101000000/a.example/x/", True),
+    ("page", "http://a.example/x", "https://proxy.example/?q=https%3A%2F%2Fa.example%2Fx%2F&z=1", True),
+    ("page", "http://a.example/x.html", "http://a.example/x.html?showComment=1588", True),
+    ("page", "http://a.example/?p=1", "http://a.example/?p=1&cpage=2&replytocom=7", True),
+    ("page", "http://a.example/x", "http://a.example/x/comment-page-1/?replytocom=7", True),
+    ("page", "http://a.example/x", "http://a.example/x/amp/", True),
+    ("page", "http://a.example/the-flood", "http://a.example/the-flood/2/", True),
+    ("page", "http://a.example/2020/05/flood", "http://a.example/2020/05/flood/2/", True),
+    ("page", "http://a.example/2020/05", "http://a.example/2020/05/12/", False),
+    ("page", "http://a.example/node", "http://a.example/node/12", False),
+    ("page", "http://a.example/", "http://a.example/feed/", False),
+    ("page", "http://a.example/x", "http://a.example/x?id=2", False),
     ("prefix", "http://a.example/x/", "http://a.example/x", True),
     ("prefix", "http://a.example/x", "http://m.a.example/x/y?z=1", True),
     ("prefix", "http://a.example/x", "http://a.example/xy", False),
@@ -49,6 +62,16 @@ def urls(rows):
 
 def article(more=""):
     return f"<title>Flood</title><article><p>{'The river rose again today. ' * 40}</p>{more}</article>"
+
+
+def test_a_url_that_was_copied_with_its_mask_names_the_page(collection):
+    share(collection, "http://a.example/x?token=1f8e7d6c5b4a39281706", other := "http://a.example/y")
+    (masked,) = set(urls(seed_rows(collection))) - {other}
+    assert "REDACTED" in masked and withhold(collection, [masked], reason="asked").counts["seeds"] == 1
+    assert urls(seed_rows(collection)) == [other]
+    assert not lift(collection, [masked]).failures
+    with pytest.raises(UsageError, match="masked token"):
+        withhold(collection, ["http://a.example/z?token=REDACTED"], reason="asked")
 
 
 def test_python_and_sql_agree_on_what_is_covered(collection):
@@ -79,6 +102,8 @@ def test_a_missing_log_lifts_nothing(collection):
         list(seed_rows(collection))
     assert column(collection, "SELECT reason FROM withholding_log") == ["A trial"]
     log.touch()
+    assert urls(seed_rows(collection)) == [OPEN]
+    lift(collection, [SECRET])
     assert urls(seed_rows(collection)) == [OPEN, SECRET]
 
 

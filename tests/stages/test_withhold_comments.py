@@ -9,11 +9,14 @@ from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.curate.blog_panels import posts_panel
 from seedloft.curate.exports import comment_rows, post_rows
+from seedloft.stages.capture import capture
+from seedloft.stages.decide import add_seeds
 from seedloft.stages.harvest import harvest
 from seedloft.stages.verify import verify
 from seedloft.stages.withhold import lift, withhold, withholdings
 from support.blogs import Blog, prose, xml
 from support.leaks import packed_and_posts, showing
+from support.server import Reply
 from support.wacz import Packed
 
 pytestmark = pytest.mark.slow
@@ -97,3 +100,21 @@ def test_a_commenter_is_withheld_on_one_blog_or_on_all_until_a_day(collection, w
     log.write_text(log.read_text().replace(str(end), str(today)))
     assert len(said(collection)) == 5
     assert "No comment by" in withhold(collection, commenter="Nobody", reason="asked").warnings[0]
+
+
+def test_a_picture_that_only_a_withheld_comment_shows_stays_out(collection, web):
+    blog = Blog(web, posts=3)
+    post = blog.entries[0]
+    post.comments = [
+        ("Zelpha", 'Mine: <img src="/zelpha.png"> <img src="/smile.png">'),
+        ("Bo", 'Quite so. <img src="/smile.png">'),
+    ]
+    blog.publish()
+    own, common = (f"{blog.home}{name}.png" for name in ("zelpha", "smile"))
+    web.pages |= {url: Reply(url, content_type="image/png") for url in (own, common)}
+    add_seeds(collection, [blog.url(post)])
+    harvest(collection, [blog.home])
+    capture(collection)
+    assert {own, common} <= Packed(collection).urls
+    withhold(collection, commenter="Zelpha", reason="asked")
+    assert {own, common} & Packed(collection).urls == {common}
