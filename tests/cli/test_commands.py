@@ -112,6 +112,7 @@ def test_from_a_thread_to_a_seed_list(seedloft, web, tmp_path):
         (["score", "c", "--delay", "inf"], 2, "seconds"),
     ],
 )
+@pytest.mark.slow
 def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, tmp_path, arguments, code, words):
     share(new_collection(tmp_path / "c"), "http://a.example/")
     ended, out, err = seedloft(*arguments)
@@ -121,6 +122,7 @@ def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, tmp_path, argume
     assert "\x1b" not in err
 
 
+@pytest.mark.slow
 def test_a_suggested_command_can_be_pasted(seedloft, tmp_path):
     name = "Zoë's flood"
     said = [seedloft("status", name)]

@@ -119,6 +119,7 @@ def texts(tree, selector):
     return [" ".join(node.text().split()) for node in tree.css(selector)]
 
 
+@pytest.mark.slow
 def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):
     def printed():
         result = CliRunner().invoke(app, ["report", str(path), "-o", "-", "--top", "1"])

@@ -60,6 +60,7 @@ def collection_at(directory, settings):
     return directory
 
 
+@pytest.mark.slow
 def test_what_cannot_be_served_is_refused_before_prefect_starts(prefect, make_collection, free_port):
     collection = make_collection("flood")
     with being_served(Folder(collection)):

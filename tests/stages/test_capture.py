@@ -40,6 +40,7 @@ def notes(collection):
     }
 
 
+@pytest.mark.slow
 def test_the_warc_says_why_even_of_a_page_fetched_for_scoring(collection, web, monkeypatch):
     other = f"{LIVE}-again"
     web.pages = {LIVE: STORY, other: '<meta name="robots" content="noarchive"><p>More rain is on its way.'}
@@ -85,6 +86,7 @@ def test_a_posts_opaque_id_holds_for_as_long_as_the_salt_is_kept(collection):
     assert ids() != first
 
 
+@pytest.mark.slow
 def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     now, style, image = "20231115000000", "http://gone.example/s.css", "http://gone.example/i.png"
     copies = {

@@ -41,6 +41,7 @@ def rebuild(collection):
     return score(collection, offline=True)
 
 
+@pytest.mark.slow
 def test_the_page_stays_accepted_and_the_clash_shows_until_it_is_settled(apart):
     clash = f"accepted as {SHORT} by Ann, but rejected as {PAGE} by Bob"
     assert clash in " ".join(score(apart).warnings)

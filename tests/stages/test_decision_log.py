@@ -141,6 +141,7 @@ def test_a_takedown_holds_however_the_file_was_saved(log, save):
 
 
 @pytest.mark.parametrize("lines_left", [0, 1])
+@pytest.mark.slow
 def test_a_takedown_whose_line_is_lost_is_written_back(collection, lines_left):
     kept, named = "http://news.example/story", "http://news.example/victim"
     share(collection, kept, named)

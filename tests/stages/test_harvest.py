@@ -61,6 +61,7 @@ def test_any_address_of_a_blog_leads_to_the_whole_of_it(collection, web, start):
     assert "http://town.example/shop/" not in web.asked
 
 
+@pytest.mark.slow
 def test_a_bare_host_falls_back_on_http_and_two_addresses_make_one_blog(collection, blog):
     assert harvested(collection, "weir.example", blog.urls[2]) == blog.urls
     assert sql(collection, "SELECT blog, stopped FROM blogs") == [(blog.home, None)]
@@ -131,6 +132,7 @@ def test_archived_feeds_are_followed(collection, blog):
     assert harvested(collection, blog.home) == blog.urls
 
 
+@pytest.mark.slow
 def test_sitemaps_through_robots_an_index_and_gzip(collection, blog):
     blog.unlink_older_posts()
     pages = blog.web.pages
@@ -269,6 +271,7 @@ def test_a_post_that_the_feed_lists_again_under_a_new_title_is_one_post(collecti
     assert harvested(collection, blog.home) == blog.urls
 
 
+@pytest.mark.slow
 def test_entries_that_share_one_link_all_survive(collection, blog):
     guids = ("/#a", "/#b", "/#b")
     items = [blog.item(entry, blog.home, guid) for entry, guid in zip(blog.entries, guids, strict=False)]
@@ -305,6 +308,7 @@ def test_a_listed_post_that_shows_the_home_page_is_a_miss(collection, blog):
     assert "soft 404" in column(collection, "SELECT reason FROM blog_misses")[0]
 
 
+@pytest.mark.slow
 def test_excluded_addresses_are_never_requested_and_stay_excluded(collection, blog):
     blog.entries[1].body += '<video src="//films.example/weir.MP4"></video>'
     blog.publish()
@@ -314,6 +318,7 @@ def test_excluded_addresses_are_never_requested_and_stay_excluded(collection, bl
     assert not [url for url in blog.web.asked if url == blog.urls[0] or "films" in url or "about" in url]
 
 
+@pytest.mark.slow
 def test_dates_bound_one_harvest(collection, blog):
     harvest(collection, [blog.home], since="2020-01-20", until="2020-02")
     assert [post["published"][:10] for post in post_rows(collection)] == [
@@ -323,6 +328,7 @@ def test_dates_bound_one_harvest(collection, blog):
     assert [blog.web.asked.count(url) for url in blog.urls[-2:]] == [1, 1]
 
 
+@pytest.mark.slow
 def test_bytes_bound_pages_and_what_they_need(collection, blog):
     blog.head += '<link rel="stylesheet" href="/s.css">'
     blog.publish()

@@ -43,6 +43,7 @@ class OnlyInASitemap(Feedless):
     "kind",
     [Feedless, *(pytest.param(k, marks=pytest.mark.slow) for k in (BehindALandingPage, OnlyInASitemap))],
 )
+@pytest.mark.slow
 def test_rules_are_learned_and_kept_and_a_new_post_is_found_cheaply(collection, web, kind):
     blog = kind(web, posts=15, per_page=8)
     harvest(collection, [blog.home])

@@ -81,6 +81,7 @@ def wget(tmp_path_factory):
     return blog, folder / "weir.warc.gz"
 
 
+@pytest.mark.slow
 def test_a_blog_is_found_and_read_in_wgets_warc_whose_records_stay_as_they_were(wget, tmp_path):
     blog, warc = wget
     original = gzip.decompress(warc.read_bytes())

@@ -251,6 +251,7 @@ def start_afresh(web, home, *, author="Lucky Lou", title="Top tips"):
     return other
 
 
+@pytest.mark.slow
 def test_a_new_owners_posts_do_not_join_the_blog(collection, web):
     blog = Blog(web, posts=4)
     harvest(collection, [blog.home])

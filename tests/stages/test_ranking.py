@@ -37,6 +37,7 @@ def scored(collection, web):
     return collection
 
 
+@pytest.mark.slow
 def test_another_profile_reorders_with_no_fetching_and_is_remembered(scored, web):
     assert ranked(scored)[:2] == [BIG, SMALL]
     assert "long-tail" in score(scored, offline=True, profile="long-tail").summary[0]
@@ -45,6 +46,7 @@ def test_another_profile_reorders_with_no_fetching_and_is_remembered(scored, web
     assert not web.hits
 
 
+@pytest.mark.slow
 def test_explain_gives_every_proxy_and_who_shared_it(scored):
     decide(scored, "reject", ["http://big.example/cake-0"])
     score(scored, offline=True)
@@ -107,6 +109,7 @@ def test_a_copy_is_grouped_under_the_best_and_stays_a_row(scored, web):
     assert set(ranked(scored, "duplicate_of")) == {None}
 
 
+@pytest.mark.slow
 def test_decisions_rerank_the_rest_and_survive(collection):
     urls = [
         f"http://{site}{n}.example/river-flood-{word}"

@@ -48,6 +48,7 @@ def test_seeds_are_fetched_merged_and_ranked(collection, news):
     assert "The river flood today." in text
 
 
+@pytest.mark.slow
 def test_scoring_again_asks_only_for_what_was_unsettled(collection, news):
     share(collection, FLOOD, CAKE, DEAD)
     news.pages[CAKE] = Reply(status=500)
@@ -85,6 +86,7 @@ def test_seeds_that_failed_only_while_nothing_answered_do_not_wait(collection, n
     assert ranked(collection, "liveness") == ["live", "live"]
 
 
+@pytest.mark.slow
 def test_articles_dumped_on_the_home_page_stay_apart(collection, web):
     web.pages |= {FLOOD: redirect("/"), CAKE: redirect("/"), "http://news.example/": article("Front page")}
     share(collection, FLOOD, CAKE)
@@ -110,6 +112,7 @@ def test_offline_fetches_nothing_and_leaves_liveness_unknown(collection, news):
     assert [proxies["liveness"] for proxies in ranked(collection, "proxies")] == [None, None]
 
 
+@pytest.mark.slow
 def test_with_no_network_no_link_is_called_dead(collection, web):
     web.fallback = lambda handler: None
     share(collection, FLOOD)

@@ -56,6 +56,7 @@ def test_a_failure_dates_from_the_first_run_since_which_it_has_not_let_up(folder
     assert found.healthy and not found.failing and found.stages["harvest"].last_success_at
 
 
+@pytest.mark.slow
 def test_a_stage_is_due_at_once_then_on_its_schedule_and_overdue_if_nothing_runs(folder):
     collection, now = open_collection(folder.root), datetime.now(UTC)
     stages = health(collection, now).stages
@@ -87,6 +88,7 @@ def test_a_stage_that_has_never_run_is_overdue_once_it_has_missed_a_turn(folder,
     assert any(re.search("overdue by [45] days", line) for line in status(folder.root).summary)
 
 
+@pytest.mark.slow
 def test_runs_that_another_scheduler_starts_at_its_own_minute_are_not_overdue(folder):
     update_settings(folder, {"schedule.harvest": "every 30 days"})
     record(folder, "done")

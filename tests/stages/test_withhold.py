@@ -64,6 +64,7 @@ def article(more=""):
     return f"<title>Flood</title><article><p>{'The river rose again today. ' * 40}</p>{more}</article>"
 
 
+@pytest.mark.slow
 def test_a_url_that_was_copied_with_its_mask_names_the_page(collection):
     share(collection, "http://a.example/x?token=1f8e7d6c5b4a39281706", other := "http://a.example/y")
     (masked,) = set(urls(seed_rows(collection))) - {other}
@@ -81,6 +82,7 @@ def test_python_and_sql_agree_on_what_is_covered(collection):
         assert (url in Withheld([(extent, target)]), in_sql) == (expected, expected), (extent, named, url)
 
 
+@pytest.mark.slow
 def test_an_embargo_ends_on_its_day(collection):
     share(collection, SECRET, OPEN)
     today = datetime.now(UTC).date()
