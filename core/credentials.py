@@ -9,12 +9,13 @@ REDACTED = "REDACTED"  # in place of a token, so that the URL is still one
 
 _LOGIN_MARKS = r"\w!$%&'()*+,.;=@^`{|}~\\\]-"
 _PORT = r"\d++(?:[),;\]]|[^\x00-\x7f])"
-_PUBLIC_HOST = r"(?:(?:[\w-]{1,63}+\.){1,10}[^\W\d_]{2}|(?:\d{1,3}+\.){3}\d)"
+_HOST = r"(?!v?\d++\.\d++(?:\.\d++)?(?![\w.])|sha\d++:)(?=[\w\[%])"  # and no package's version or digest
 _LOGIN = re.compile(
-    rf"""//(?<=[:="'(]//)(?P<login>[{_LOGIN_MARKS}]*+:(?!{_PORT})[:\[{_LOGIN_MARKS}]*@(?!sha\d++:)(?=[\w\[%])"""
+    rf"""//(?<=[:="'(]//)(?P<login>[{_LOGIN_MARKS}]*+:(?!{_PORT})[:\[{_LOGIN_MARKS}]*@{_HOST}"""
     # People paste passwords with / ? or # in them. The colon is then no port's, nor what follows it a path.
-    r"""|(?:[\w.@%+~-]++:(?!\d*+[/?#),;\]]|\d++[^\x00-\x7f]|[${]|port\b)|(?!localhost)[\w-]++:\d*+[?#])"""
-    rf"""(?![^\s@]{{0,200}}=[\w.+-]{{1,64}}+@)[^\s@<>"]{{1,200}}+(?<!/)@(?={_PUBLIC_HOST}))""",
+    r"""|(?:[\w.@%+~-]++:(?!\d*+[/?#),;\]]|\d++[^\x00-\x7f]|[${]{0,2}+\w{0,20}port\b)"""
+    r"""|(?!localhost)[\w-]++:\d*+[?#])"""
+    rf"""(?![^\s@]{{0,200}}=[\w.+-]{{1,64}}+@)[^\s@<>"]{{1,200}}+(?<!/)@{_HOST})""",
     re.I,
 )
 # As a manual shows how to write a database's URL.
@@ -24,15 +25,17 @@ _ESCAPED_LOGIN = re.compile(
 )
 # With no scheme, only the path tells it from "email:ann@example.org".
 _TYPED_LOGIN = re.compile(
-    rf"""(?<![^\s“"'(])(?!mailto:)[\w.-]++:[^\s/@]{{1,200}}+@(?={_PUBLIC_HOST}[\w.-]*+(?::\d+)?/(?![\w.+-]++@))"""
+    rf"""(?<![^\s“"'(])(?!mailto:)[\w.-]++:[^\s/@]{{1,200}}+@{_HOST}(?=[\w.-]++(?::\d+)?/(?![\w.+-]++@))"""
 )
 # Code hosts and feed services take a token as the user's name.
 _USER = re.compile(r"(https?://)[\w%+~-]++@(?=[\w\[])", re.I)
 
-_QUERY = re.compile(r"""(?:[?#](?=[\w.%\[\]&-]{1,200}+=)|;(?=\w{0,9}sessionid=))[^\s<>"]++""", re.I)
+_QUERY = re.compile(r"""(?:\?|#(?=[\w.%\[\]&/!-]{1,200}+=)|;(?=\w{0,9}s(?:ession)?id=))[^\s<>"]++""", re.I)
 _PARAMETER = re.compile(r"""(?<=[?&;#])([\w.%\[\]-]{1,64}+)=([^\s?&;#<>"'“”\\()\[\]]+)(?<![.,:!…])(?!:?//)""")
 _MEMBER = re.compile(r'("([\w.-]{1,64}+)"\s{0,9}+:\s{0,9}+")([^"\\]{1,9999}+(?:\\/[^"\\]{0,999}+){0,99})"')
-_FORM_FIELD = re.compile(r'(?:^|&)([\w.%\[\]-]{1,64}+)=|[{,]\s{0,99}+"([\w.-]{1,64}+)"| name="([^"]{1,64}+)"')
+_FORM_FIELD = re.compile(
+    r'(?:^|&)([\w.%$:\[\]-]{1,300}+)=|[{,]\s{0,99}+"([\w.-]{1,64}+)"| name="([^"]{1,300}+)"'
+)
 _SECRET_NAME = re.compile(
     r"(?!.*(?:page|next|prev|continuation|pagination|cursor|resumption)).*token"
     r"|.*(?:secret|password|passwd|signature|credentials?|sess(?:ion)?id|accesskeyid|jwt)"
@@ -40,7 +43,8 @@ _SECRET_NAME = re.compile(
     r"|sig|auth|authorization|bearer|pwd|passcode|hmac|rlkey|tokenid|(?:auth|access|unlockedarticle)code"
     r"|aspsessionid[a-z]*|oauthverifier|samlresponse"
 )
-_PASSWORD_FIELD = re.compile(r"(?:user|login)?(?:pass|pw)\d?|.{0,64}(?:passw|pwd).{0,64}")
+_PASSWORD_FIELD = re.compile(r"(?:user|login)?(?:pass|pw)\d?|.{0,300}(?:passw|pwd).{0,64}")
+_GRANT = re.compile(r"(?:access|refresh|id|auth|session)token|apikey|clientsecret")
 # These also name an author, a shelfmark or a currency.
 _ORDINARY_NAME = re.compile(r"token|auth|sig|signature|sessionid")
 _LABEL = re.compile(r"[A-Z][a-z]{1,11}|[A-Z]{2,5}(?:-\d{1,6})?|\d{1,4}")
@@ -90,8 +94,12 @@ def json_without_tokens(source: str) -> str:
 
     def member(found: re.Match[str]) -> str:
         start, name, value = found.groups()
-        is_secret = _SECRET_NAME.fullmatch(_plain(name)) and _is_token(name, value) and " " not in value
-        return f'{start}{_mask_of(value)}"' if is_secret else found[0]
+        # A translation or a word list has such names too, with words as their values.
+        is_granted = _GRANT.fullmatch(name := _plain(name)) and not _LABEL.fullmatch(value)
+        is_secret = is_granted or (_SECRET_NAME.fullmatch(name) and _looks_random(value))
+        return (
+            f'{start}{_mask_of(value)}"' if is_secret and value.isascii() and " " not in value else found[0]
+        )
 
     return _MEMBER.sub(member, source)
 

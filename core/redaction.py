@@ -24,7 +24,8 @@ _URL = re.compile(
 )
 _SCHEME = re.compile(r"https?:", re.I)
 _SURE_END = re.compile(r"[^\w\x00-\x7f]|`")
-_POSSIBLE_END = re.compile(r"[)'|,*]|%20|%0A|(?<=[\x00-\x7f])[^\x00-\x7f]", re.I)
+_POSSIBLE_END = re.compile(r"[)'|,*]")
+_START_OF_WORDS = re.compile(r"%20|%0A|(?<=[\x00-\x7f])[^\x00-\x7f]", re.I)
 _MOST_ENDS = 8
 _AFTER_HOST = re.compile(r"^((?>(?:https?://)?)[^/?#]*+)[/?#].+", re.I)
 # As a search names one.
@@ -56,7 +57,7 @@ def without_passwords(value: T) -> T:
 
 
 def without_withheld(text: str, withheld: Container[str], mask: str = WITHHELD_URL) -> str:
-    return _URL.sub(lambda found: _masked(found[0], withheld, mask), text) if withheld else text
+    return _URL.sub(lambda found: _masked(found, withheld, mask), text) if withheld else text
 
 
 def sites_only(text: str) -> str:
@@ -80,12 +81,18 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     return value
 
 
-def _masked(written: str, withheld: Container[str], mask: str) -> str:
+def _masked(found: re.Match[str], withheld: Container[str], mask: str) -> str:
     """Where no space follows a URL, it is unsure where it ends."""
-    sure, possible = (
+    written, before = found[0], found.string[found.start() - 1 : found.start()]
+    if before == "'" and "'" in written:  # a string in a script, with more code after it
+        url, quote, rest = written.partition("'")
+        return without_withheld(url, withheld, mask) + quote + rest
+    sure, possible, words = (
         [end.start() for end in islice(ends.finditer(written), _MOST_ENDS)]
-        for ends in (_SURE_END, _POSSIBLE_END)
+        for ends in (_SURE_END, _POSSIBLE_END, _START_OF_WORDS)
     )
+    # In an attribute, or with a further step after them, the words are part of the URL.
+    possible += [end for end in words if before != '"' and "/" not in written[end:]]
     for end in (*sure, len(written), *possible):
         url = _spelled_out(written[:end])
         # Its own last bracket may have been taken for the sentence's.

@@ -102,6 +102,13 @@ def targets_over(key: str) -> set[tuple[str, str]]:
     return {target for each in (key, *_carried_keys(key)) for target in _targets_at(each)}
 
 
+@lru_cache(maxsize=4096)  # a sidebar's links are on every page
+def _targets_of_url(url: str) -> frozenset[tuple[str, str]]:
+    """Its key lacks the fragment and the tracking parameters, which may carry a URL too."""
+    keys = (page_key(url), *_carried_keys(url.partition("//")[2]))
+    return frozenset(target for key in keys for target in targets_over(key))
+
+
 def _carried_keys(key: str) -> Iterator[str]:
     plain = unquote(key)
     for start in islice(_CARRIED.finditer(plain), _MOST_CARRIED):
@@ -136,16 +143,12 @@ class Withheld:
 
     def __init__(self, targets: Iterable[tuple[str, str]] = ()) -> None:
         self._targets = frozenset(targets)
-        self._covers = lru_cache(maxsize=4096)(self._is_covered)  # a sidebar's links are on every page
 
     def __bool__(self) -> bool:
         return bool(self._targets)
 
     def __contains__(self, url: object) -> bool:
-        return bool(self._targets) and self._covers(str(url))
-
-    def _is_covered(self, url: str) -> bool:
-        return not self._targets.isdisjoint(targets_over(page_key(url)))
+        return bool(self._targets) and not self._targets.isdisjoint(_targets_of_url(str(url)))
 
 
 NOTHING_WITHHELD = Withheld()

@@ -95,12 +95,17 @@ def _gives_title(shown: Words, title: Words) -> bool:
 
 
 def _surroundings(link: LexborNode, longest: int) -> list[LexborNode]:
-    """The link and the small elements around it, nearest first. None for a link in a post's own sentence."""
+    """The link and the small elements around it, nearest first. In a post's text, only a list's item."""
     above = list(lineage(link))
-    within = list(takewhile(lambda node: not names_body(names_of(node)), above))
-    if len(within) < len(above) and not any(node.tag in ("li", "tr", "div") for node in within):
-        return []
+    within = list(takewhile(lambda node: not _is_post(node), above))
+    if len(within) < len(above):
+        tags = [node.tag for node in within]
+        within = within[: tags.index("li") + 1] if "li" in tags else []
     return list(takewhile(lambda node: node.tag not in _WHOLE_PAGE and len(node.text()) <= longest, within))
+
+
+def _is_post(node: LexborNode) -> bool:
+    return names_body(names_of(node)) or (node.tag == "article" and node.css_first("h1") is not None)
 
 
 def _cut_excerpts(around: LexborNode, texts: Collection[Words], labels: Container[Words]) -> None:
@@ -147,14 +152,12 @@ def _cut_mention(link: LexborNode, linked: Collection[Comment], comments: Contai
     around = [] if in_reply else _surroundings(link, _LONGEST_MENTION)
     target, names = link.attributes.get("href"), {words(comment.author or "") for comment in linked} - {()}
     alone = list(takewhile(lambda node: _is_one_entry(node, target), around))
-    if line := next((node for node in alone if node.tag in ("li", "tr")), None):
-        _empty(line)
+    if lines := [node for node in around if node.tag == "li"] + [node for node in alone if node.tag == "tr"]:
+        _empty(lines[0])
         return
     texts = [words(comment.text) for comment in linked]
     if alone:
-        for image in alone[-1].css("img"):
-            image.decompose()
-        _cut_names(alone[-1], names)
+        _cut_author(alone[-1], names)
         # In a list with no element for each entry, the excerpt is among the other entries.
         _cut_excerpts(around[min(len(alone), len(around) - 1)], texts, ())
     _empty(link)
@@ -165,11 +168,13 @@ def _is_one_entry(node: LexborNode, target: str | None) -> bool:
     return not has_heading and all(link.attributes["href"] == target for link in node.css("a[href*='#']"))
 
 
-def _cut_names(entry: LexborNode, names: Collection[Words]) -> None:
-    """With the few words that go with one, such as "on" or "said"."""
+def _cut_author(entry: LexborNode, names: Collection[Words]) -> None:
+    """The name, with the few words that go with it, such as "on" or "said", and the picture beside it."""
     for node in _texts_in(entry):
         if any(words(node.text_content or "")[: len(name)] == name for name in names):
             node.replace_with(_MARK)
+            for image in entry.css("img"):
+                image.decompose()
 
 
 def _texts_in(node: LexborNode) -> list[LexborNode]:

@@ -28,8 +28,9 @@ def given_by_pages(folder: Folder, captures: Collection[Fetch], bodies: Mapping[
     for capture in filter(_may_give_urls, captures if signed else ()):
         body = bodies.get(capture.record_id) or stored_answer(folder, History(capture)).body()
         text = body.decode("latin-1")
-        found = sought.intersection(_WORD.findall(unquote(_JSON_ESCAPE.sub(" ", text))))
-        for token in found.union(each for each in parameters if each in text):
+        plain = unquote(unquote(_JSON_ESCAPE.sub(" ", text)))  # twice, for a URL within an image proxy's
+        found = sought.intersection(_WORD.findall(plain))
+        for token in found.union(each for each in parameters if each in text or each in plain):
             shown_at[token].add(target_address(capture.url))
     return {url for url, tokens in signed.items() if all(shown_at[token] - {url} for token in tokens)}
 

@@ -1,3 +1,4 @@
+import pickle
 import re
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ WITHHELD = Withheld([("page", target_of(POST, "page")), ("site", "gone.example")
         ("HTTPS://me@mail.example:p@ss@a.example:8080", "HTTPS://a.example:8080"),
         ("ftp://:pw@a.example/ and socks5://u:pw@[::1]:9", "ftp://a.example/ and socks5://[::1]:9"),
         ("http://erin:p/a#s?s@a.example/x", "http://a.example/x"),
+        ("http://ann:p/ss@nas:8080/ http://ann:$ecr#t@a.example/", "http://nas:8080/ http://a.example/"),
         ("http://bob:2024#zebra@a.example/e", "http://a.example/e"),
         ("http://user:password@a.example/ redis://:s3cret@db", "http://a.example/ redis://db"),
         ('<img src="//erin:pw@a.example/x">', '<img src="//a.example/x">'),
@@ -34,6 +36,8 @@ def test_passwords_are_removed(text, stored):
         "https://a.example/?id=4&token={}&page=2",
         "https://a.example/#access_token={}&state=x",
         "a.example/feed?apiKey={}",
+        "a.example/odata?$format=json&api_key={} a.example/index.php?/topic/&access_token={}",
+        "a.example/x;sid={} a.example/?rss&amp;token={}",
         '<a href="/file?a=1&amp;X-Amz-Signature={}">',
         "(https://a.example/x;jsessionid={}?PHPSESSID={}).",
         "https://a.example/?key={}",
@@ -81,6 +85,7 @@ def test_ordinary_text_is_left_alone(text):
         f"https://archive.example/web/2021/{POST}",
         "https://share.example/?u=https%3A%2F%2Fblog.example%2F2020%2Fa-post&via=x",
         "news.gone.example",
+        "https://r.example/go#url=https://gone.example/diary",
         "//blog.example/2020/a-post",
         "https:\\/\\/blog.example\\/2020\\/a-post",
         "https://share.example/?text=https%3A%2F%2Fblog.example%2F2020%2Fa-post%20is%20good",
@@ -107,6 +112,15 @@ def test_a_withheld_url_is_masked_where_no_space_ends_it(text):
 
 def test_a_withheld_url_is_masked_in_a_link_that_mails_it():
     assert redact(f"mailto:?body={quote(POST, safe='')}%20Look", WITHHELD) == "mailto:?body=[withheld]%20Look"
+
+
+def test_a_longer_url_and_the_code_after_a_withheld_one_are_left_alone():
+    assert redact(text := f'{POST}多线程/ {POST}%20tips/ href="{POST}多线程"', WITHHELD) == text
+    assert redact("s.src='//gone.example/a.js';add(s);", WITHHELD) == "s.src='[withheld]';add(s);"
+
+
+def test_what_is_withheld_can_be_sent_to_a_worker_process():
+    assert POST in pickle.loads(pickle.dumps(WITHHELD))
 
 
 def test_a_password_also_leaves_the_words_that_repeat_its_url():

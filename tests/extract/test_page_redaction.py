@@ -114,6 +114,7 @@ def test_a_widget_loses_the_title_and_the_excerpt_of_a_withheld_post():
     [
         '<div><img src="/{0}.png"><b>{0}</b> on <a href="{1}">a post</a><p>{2}</p></div>',
         '<table><tr><td><img src="/{0}.png"><td>{0} on <a href="{1}">a post</a>: {2}</table>',
+        '<ul><li><img src="/{0}.png"><h4>{0}</h4><a href="{1}">a post</a> <a href="#top">{2}</a></ul>',
         '<dl><dt>{0} on <a href="{1}">a post</a></dt></dl><dl><dd>{2}</dd></dl>',
     ],
 )
@@ -126,6 +127,16 @@ def test_a_list_of_recent_comments_loses_one_entry_in_any_markup(entry):
     _, html = cut(f"<aside><h2>Lately</h2>{gone}{stays}</aside>", comments, "http://weir.example/other/")
     assert "Zelpha" not in html and "miller" not in html
     assert html.count("Bo") == stays.count("Bo") and "Untrue." in html and "Lately" in html
+
+
+@pytest.mark.parametrize("post", ['<div class="post-body">{}</div>', "<article><h1>Sequel</h1>{}</article>"])
+def test_a_post_that_links_to_what_is_withheld_keeps_its_own_words_and_pictures(post):
+    links = f'<a href="{URL}#comment-1">Asked</a> <a href="{URL}">Before</a>'
+    own = f'<div><img src="/weir.jpg"><p>{POST}</p>{links}</div>'
+    document = Document("http://weir.example/other/", post.format(own).encode())
+    cut_comments(document, withheld(), ())
+    cut_links(document, Withheld([("page", KEY)]), (), {KEY: {words(POST)}})
+    assert f'<img src="/weir.jpg"><p>{POST}</p><a>[withheld]</a> <a>Before</a>' in document.tree.html
 
 
 def test_a_commenter_s_name_stays_where_it_is_a_month():

@@ -21,6 +21,7 @@ from support.warcs import base32, by_record, head, record, response
 
 SITE, ID, SID = "http://news.example/", "<urn:uuid:1>", "1f8e7d6c5b4a39281706"
 PAGE = b'<title>Members</title><img src="/a.png?sig=in-the-page"><a href="/b?sid=%s">B</a>' % SID.encode()
+PROXIED = "image?url=%2Fc.png%3Fsig%3DAb3%252Fx9Kq7LmN2pQr5StUv8Wx%253D"
 JSON = "application/json"
 
 
@@ -71,7 +72,8 @@ def imported(tmp_path_factory):
         record("response", f"{SITE}in", moved, Payload_Digest=base32(b"")),
         response(f"{SITE}me?access_token=zebra", Reply('{"access_token": "zebra"}', content_type=JSON)),
         response(f"{SITE}report.pdf?access_token=zebra", Reply("%PDF", content_type="application/pdf")),
-        response(f"{SITE}b?sid={SID}", Reply("<title>B</title>")),
+        response(f"{SITE}b?sid={SID}", Reply(f'<title>B</title><img src="/{PROXIED}">')),
+        response(f"{SITE}{PROXIED}", Reply("picture", content_type="image/png")),
         response(f"{SITE}a.png?sig=in-the-page", Reply("picture", content_type="image/png")),
     ]
     (place / "crawl.warc.gz").write_bytes(by_record(records))
@@ -90,7 +92,7 @@ def test_the_listed_page_its_redirect_its_link_and_its_signed_picture_still_repl
     _, records, packed = imported
     found = {url: (one, body) for url, one, body in indexed(packed.zip) if one.rec_type == "response"}
     page, linked = packed.pages
-    assert linked["url"] == f"{SITE}b?sid={SID}" and linked["url"] in found
+    assert linked["url"] == f"{SITE}b?sid={SID}" and {linked["url"], SITE + PROXIED} <= found.keys()
     one, body = found[page["url"]]
     assert (page["url"], body) == (f"{SITE}members?id=4&access_token=REDACTED", PAGE)
     assert one.http_headers.headers == [("Content-Type", "text/html"), ("Vary", "Cookie")]
