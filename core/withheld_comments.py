@@ -17,6 +17,7 @@ _PHRASE = 8  # words in a row, which are no coincidence
 _SHORTEST_EXCERPT = 3
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_URL = re.compile(r"https?://[!-~]++")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
 
@@ -40,7 +41,9 @@ class WithheldComments:
             self._on[key].append(comment)
         self._commenters = {(_folded(name), blog) for name, blog in commenters}
         texts = {words(comment.text) for said in self._on.values() for comment in said}
-        self._phrases = {phrase for text in texts for phrase in _phrases(text)}
+        self._phrases = {
+            phrase for said in self._on.values() for each in said for phrase in _telling(each.text)
+        }
         self._visible_names, self._visible_texts = set[str](), set[Words]()
         for author, text in visible:
             self._visible_names.add(_folded(author))
@@ -142,6 +145,12 @@ def is_excerpt(shown: Words, text: Words) -> bool:
 
 def _phrases(text: Words) -> Iterator[Words]:
     return zip(*(text[start:] for start in range(_PHRASE)), strict=False)
+
+
+def _telling(text: str) -> Iterator[Words]:
+    """Its phrases, less those that anyone may write: a URL, or a row of numbers."""
+    phrases = (phrase for part in _URL.split(text) for phrase in _phrases(words(part)))
+    return (phrase for phrase in phrases if 2 * sum(map(str.isdigit, phrase)) <= _PHRASE)
 
 
 def _holds(text: Words, part: Words) -> bool:

@@ -20,8 +20,8 @@ from .rules import CommentRule
 _MARK = WITHHELD_URL
 _LONGEST_MENTION = 400  # characters of a sidebar's line about a comment
 _LONGEST_TEASER = 1500  # of its entry for a post
-_LINKS = {name: f"[{name}]" for name in ("href", "src", "action", "cite", "data-url", "data-href")}
-_LINKS["value"] = "option[value*='/']"
+_URL_ATTRIBUTES = ("href", "xlink:href", "src", "action", "cite", "data-url", "data-href")
+_LINKS = "[href], [src], [action], [cite], [data-url], [data-href], option[value*='/']"
 _EMPHASIS = ("b", "i", "em", "strong", "br")
 _WHOLE_PAGE = ("html", "head", "body")
 
@@ -40,7 +40,7 @@ def cut_comments(document: Document, withheld: WithheldComments, rules: Iterable
             _cut_item(item, replies)
     mentions: list[tuple[LexborNode, list[Comment]]] = []
     for link in document.tree.css("a[href*='#']"):
-        if linked := withheld.linked_by(web_url(link.attributes["href"] or "", document.base) or ""):
+        if linked := withheld.linked_by(web_url(link.attributes.get("href") or "", document.base) or ""):
             mentions.append((link, linked))
     for link, linked in mentions:
         _cut_mention(link, linked, staying)
@@ -78,9 +78,10 @@ def cut_links(
 
 def _links(document: Document) -> Iterator[tuple[LexborNode, str, str]]:
     """Each with its attribute's name and its URL."""
-    for name, selector in _LINKS.items():
-        for node in document.tree.css(selector):
-            yield from ((node, name, url) for url in resolve_all([node.attrs[name] or ""], document.base))
+    for node in document.tree.css(_LINKS):
+        for name, value in node.attributes.items():
+            if value and (name in _URL_ATTRIBUTES or (name, node.tag) == ("value", "option")):
+                yield from ((node, name, url) for url in resolve_all([value], document.base))
 
 
 def _drop(node: LexborNode, attributes: Iterable[str]) -> None:
@@ -90,8 +91,8 @@ def _drop(node: LexborNode, attributes: Iterable[str]) -> None:
 
 
 def _gives_title(shown: Words, title: Words) -> bool:
-    """Perhaps after a label such as "Previous post", or cut short."""
-    return shown[-len(title) :] == title or is_excerpt(shown, title)
+    """Perhaps with a label such as "Previous post" or a subtitle, or cut short."""
+    return title in (shown[: len(title)], shown[-len(title) :]) or is_excerpt(shown, title)
 
 
 def _surroundings(link: LexborNode, longest: int) -> list[LexborNode]:
@@ -165,7 +166,7 @@ def _cut_mention(link: LexborNode, linked: Collection[Comment], comments: Contai
 
 def _is_one_entry(node: LexborNode, target: str | None) -> bool:
     has_heading = any(child.tag in ("h2", "h3", "h4") and not child.css("a") for child in node.iter())
-    return not has_heading and all(link.attributes["href"] == target for link in node.css("a[href*='#']"))
+    return not has_heading and all(link.attributes.get("href") == target for link in node.css("a[href*='#']"))
 
 
 def _cut_author(entry: LexborNode, names: Collection[Words]) -> None:

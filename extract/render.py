@@ -180,7 +180,7 @@ class _Writer:
         label = f' class="language-{language[1]}"' if language else ""
         self.html.append(f"<pre><code{label}>{escape(text, quote=False)}</code></pre>")
         for link in inner:
-            if link.tag == "a" and (url := web_url(link.attributes["href"] or "")):
+            if link.tag == "a" and (url := web_url(link.attributes.get("href") or "")):
                 self.links[url] = None
 
     def image(self, node: LexborNode) -> None:

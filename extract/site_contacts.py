@@ -60,7 +60,7 @@ class Contacts:
         for owner in self._owners:
             yield from (text_of(it.get("email")) or "" for it in (owner, *objects(owner.get("contactPoint"))))
         for node in self._own('a[href^="mailto:" i]'):
-            yield unquote((node.attributes["href"] or "").partition("?")[0])
+            yield unquote((node.attributes.get("href") or "").partition("?")[0])
         yield from (node.text() for node in self._own("[itemprop~=email], .u-email, .vcard .email"))
         for line in self._lines:
             yield _SPELLED_OUT.sub(lambda word: "@" if word[1].lower() == "at" else ".", line)

@@ -36,7 +36,7 @@ def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teas
     """One for each page that it links to, the likeliest posts first. `own` passes the addresses wanted."""
     links: dict[str, list[tuple[str, LexborNode]]] = {}
     for node in listing.tree.css("a[href]")[:_MOST_LINKS]:
-        found = fetchable(node.attributes["href"] or "", listing.base)
+        found = fetchable(node.attributes.get("href") or "", listing.base)
         if found and (url := own(found)) and page_key(url) != page_key(listing.url):
             links.setdefault(page_key(url), []).append((url, node))
     best = [max(each, key=lambda link: _rank(link[1])) for each in links.values()]
@@ -58,7 +58,7 @@ def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teas
 
 def _rank(link: LexborNode) -> tuple[bool, bool, bool, bool]:
     """Of several links to one page, the headline is better than "Read more" or a picture."""
-    is_whole_page = "#" not in (link.attributes["href"] or "")
+    is_whole_page = "#" not in (link.attributes.get("href") or "")
     return is_whole_page, not _is_in_menu(link), _is_heading(link), bool(words(link.text()))
 
 

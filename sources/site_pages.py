@@ -130,5 +130,5 @@ def _described(profile: SiteProfile, home: Document, pages: dict[PageKind, Docum
 def _feeds(home: Document) -> tuple[str, ...]:
     """A mere link may only look like a feed's, so it counts where the page declares none."""
     feeds = advertised_feeds(home)
-    declared = resolve_all((node.attrs["href"] or "" for node in home.tree.css("link[href]")), home.base)
+    declared = resolve_all((node.attrs.get("href") or "" for node in home.tree.css("link[href]")), home.base)
     return tuple([url for url in feeds if url in declared] or feeds)

@@ -60,7 +60,9 @@ def _quotes(answer: Answer, openings: Mapping[str, set[str]]) -> bool:
     elif "json" in answer.record.mime:  # a platform's API
         links = map(fetchable, _ADDRESS.findall(answer.body().decode(errors="replace").replace("\\/", "/")))
     elif page := document_of(answer):
-        linked = {page_key(link) for link in resolve_all(hrefs(page), page.base)} & openings.keys()
+        # A comment's permalink may show its whole post, and name it only as its canonical URL.
+        named = resolve_all([*hrefs(page), page.canonical or ""], page.base)
+        linked = {page_key(link) for link in named} & openings.keys()
         text = _letters(page.tree.text() or "") if linked else ""
         # Where its opening is not known, a link to it is taken for a quotation.
         return any(opening in text for key in linked for opening in openings[key])

@@ -91,7 +91,7 @@ def _is_of_a_post(found: Found, document: Document) -> bool:
     if len(words(found.parts.author or "")) > _LONGEST_NAME:
         return True
     host = urlsplit(document.url).netloc
-    links = (link.attributes["href"] or "#" for link in found.item.root.css("a[href]"))
+    links = (link.attributes.get("href") or "#" for link in found.item.root.css("a[href]"))
     urls = (web_url(href, document.base) for href in links if "#" not in href and "?" not in href)
     return any(url and urlsplit(url).netloc == host for url in urls)
 

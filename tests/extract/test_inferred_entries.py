@@ -101,3 +101,9 @@ def test_a_listing_with_a_heading_and_dates_is_no_post_to_learn_from():
     assert not seems_post(Teaser(section.url), section, leads(section), HOME)
     post = page(f"{CLASSIC}<ul>{items[: items.index(POSTS[3].url)]}></ul>", OLDER)
     assert seems_post(Teaser(post.url), post, leads(post), HOME)
+
+
+def test_a_link_in_a_drawing_does_not_stop_a_listing_from_being_read():
+    html = '<svg><a xlink:href="#map"/></svg><h2><a href="/the-flood">The flood</a></h2>'
+    (teaser,) = leads(document(html, "http://weir.example/"))
+    assert teaser.url == "http://weir.example/the-flood"

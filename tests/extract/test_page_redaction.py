@@ -57,6 +57,12 @@ def test_a_comment_goes_wherever_the_page_repeats_it_and_its_post_and_replies_st
     ]
 
 
+def test_a_comment_s_numbers_and_urls_are_not_its_own_words():
+    shared = "0 0 0 0 0 0 0 0 0 https://docs.example/how/to/build/a/weir/in/ten/days"
+    comments = withheld(Comment(id="comment-1", text=f"{LIBEL} Try {shared}"))
+    assert not cut(f"<p>{shared}</p>", comments, "http://weir.example/other/")[0]
+
+
 def test_a_short_comment_takes_no_like_words_from_other_pages():
     comments = withheld(Comment(id="comment-1", author="Zelpha", text="Thanks!"))
     page = (
@@ -93,10 +99,18 @@ def test_a_link_to_a_withheld_page_loses_its_target_and_that_page_s_title():
     assert document.tree.body.inner_html == '<a>« <b>[withheld]</b></a> <a>I wrote</a> <a href="/b">B</a>'
 
 
+def test_a_link_in_a_drawing_is_cut_like_any_other():
+    html = f'<svg><use xlink:href="#icon"/><a xlink:href="{URL}#map"/></svg>'
+    document = Document("http://weir.example/other/", html.encode())
+    assert not cut_comments(document, withheld(), ())
+    assert cut_links(document, Withheld([("page", KEY)]), (), {})
+    assert URL not in document.tree.html and "#icon" in document.tree.html
+
+
 def test_a_widget_loses_the_title_and_the_excerpt_of_a_withheld_post():
     staying = f'<div class="entry-content"><p>{POST[:20]}, as <a>I said</a>.</p></div>'
     html = staying.replace("<a>", f'<a href="{URL}">') + (
-        f'<nav><a href="{URL}">Previous post: Hush now</a></nav>'
+        f'<nav><a href="{URL}">Previous post: Hush now</a><a href="{URL}">Hush now: a reply</a></nav>'
         f'<div><div><a href="{URL}"><img alt="Hush now"></a></div>'
         "<p>The <b>river</b> rose over the lo…</p></div>"
         '<div><a href="/b">B</a><p>The river fell again.</p></div>'

@@ -77,3 +77,15 @@ def test_no_export_names_it(collection, web, tmp_path):
             f"SELECT coalesce(j ->> 'seed', j ->> 'page_key') FROM (SELECT to_json(v) j FROM {view} v)",
         )
         assert not [key for key in keys if "hush" in (key or "")], view
+
+
+def test_a_page_that_repeats_the_post_under_its_canonical_url_stays_out(collection, web):
+    blog = Blog(web, posts=3)
+    post, permalink = blog.entries[0], f"{blog.home}comment/7"
+    blog.sidebar += f'<a href="{permalink}">A comment</a>'
+    blog.publish()
+    web.pages[permalink] = f'<link rel="canonical" href="{blog.url(post)}"><h1>A comment</h1>{post.body}'
+    harvest(collection, [blog.home])
+    assert permalink in Packed(collection).urls
+    withhold(collection, [blog.url(post)], reason="asked")
+    assert permalink not in Packed(collection).urls
