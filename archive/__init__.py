@@ -1,1 +1,1 @@
-"""Polite HTTP capture, WARC and CDXJ."""
+"""WARC, CDXJ and WACZ files."""

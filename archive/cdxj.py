@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-from ..core.captures import IMPORT, Fetch, target_address
+from ..core.models.captures import IMPORT, Fetch, target_address
 
 # Most addresses: a host's name and a path, with no port, query, escape, empty step or step of dots.
 _PLAIN = re.compile(r"https?://(?:www\.)?(?!www)((?:[a-z0-9-]+\.)+[a-z]+)((?:/[\w~-][\w.~-]*)*)/?", re.ASCII)

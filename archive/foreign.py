@@ -7,7 +7,7 @@ from hashlib import sha1
 from typing import IO
 
 from ..core.urls import fetchable
-from .messages import Head
+from .http_messages import Head
 from .not_modified import not_modified_head
 
 _AS_GIVEN = ("WARC-Type", "WARC-Record-ID", "WARC-Payload-Digest", "WARC-Refers-To", "WARC-Truncated")

@@ -9,14 +9,14 @@ from typing import IO
 from uuid import uuid4
 from zipfile import BadZipFile, ZipFile
 
-from ..core.captures import IMPORT, Fetch, WarcFile
 from ..core.errors import SourceError
 from ..core.files import move
 from ..core.folder import Folder
+from ..core.models.captures import IMPORT, Fetch, WarcFile
 from .compression import zlib
-from .records import OPEN_SUFFIX, scan
+from .files import finish
+from .reader import OPEN_SUFFIX, scan
 from .splitting import RawRecord, split
-from .warc_files import finish
 
 _LEVEL = 6
 _ZIP_MARK = b"PK\x03\x04"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .messages import Head
+from .http_messages import Head
 
 _FIELDS = {"ETag": "WARC-Etag", "Last-Modified": "WARC-Last-Modified"}
 

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from .messages import Head
+from .http_messages import Head
 
 _NUMBER = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12  # no wait is this long, so such a number is a time

@@ -13,16 +13,16 @@ from typing import IO
 
 from warcio.archiveiterator import WARCIterator
 
-from ..core.captures import Fetch, target_address
-from ..core.credentials import is_login_form
-from ..core.redaction import redact, without_passwords
-from ..core.revisits import Originals
+from ..core.models.captures import Fetch, target_address
+from ..core.models.revisits import Originals
+from ..core.privacy.credentials import is_login_form
+from ..core.privacy.redaction import redact, without_passwords
 from ..core.urls import fetchable
 from .compression import zlib
 from .excerpts import Span
 from .foreign import read_head
+from .reader import POSTED_FIELD
 from .record_fields import digest_of
-from .records import POSTED_FIELD
 
 REDACTED_FIELD = "Seedloft-Redacted"
 _BLOCK = 1024 * 1024

@@ -12,8 +12,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import orjson
 
-from ..core.captures import Fetch
-from ..core.redaction import redact
+from ..core.models.captures import Fetch
+from ..core.privacy.redaction import redact
 from .cdxj import cdxj
 from .excerpts import Span
 from .redacted_records import Redactor, shown_url

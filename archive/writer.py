@@ -11,13 +11,13 @@ from warcio.recordloader import ArcWarcRecord
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-from ..core.captures import Fetch, Provenance, WarcFile, target_address
 from ..core.folder import Folder
+from ..core.models.captures import Fetch, Provenance, WarcFile, target_address
 from .compression import zlib
-from .messages import Exchange, Head
+from .files import finish, give_up_lease, lease
+from .http_messages import Exchange, Head
 from .not_modified import not_modified_head, validator_fields
-from .record_fields import digest_of, new_record_id, warc_date
-from .records import (
+from .reader import (
     DETAIL_FIELD,
     EMPTY_DIGEST,
     FAILURE_FIELD,
@@ -28,7 +28,7 @@ from .records import (
     SOURCE_FIELD,
     describe,
 )
-from .warc_files import finish, give_up_lease, lease
+from .record_fields import digest_of, new_record_id, warc_date
 
 _LEVEL, _LIGHT_LEVEL = 6, 1
 _ALREADY_COMPRESSED = ("image/", "video/", "audio/", "font/woff", "application/zip", "application/pdf")

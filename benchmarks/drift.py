@@ -12,10 +12,10 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from seedloft.core.pace import SeedWatch
-from seedloft.core.seeds import Liveness
+from seedloft.core.models.recrawl import SeedWatch
+from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
-from seedloft.quality.changes import Sight, after
+from seedloft.quality.pages.changes import Sight, after
 
 SAMPLE, FEWEST_CHARACTERS = 500, 1000
 ADVERT = "Sponsored: comfortable walking shoes at half price, for this week only."

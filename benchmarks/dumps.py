@@ -27,8 +27,8 @@ from typing import Any
 import orjson
 import zstandard
 
-from seedloft.core.social import Window
-from seedloft.sources.social.dumps import Sieve, read_files
+from seedloft.core.models.social import Window
+from seedloft.sources.social.dumps.read import Sieve, read_files
 
 START = 1_700_000_000
 DAY = 86_400

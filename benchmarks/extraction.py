@@ -19,8 +19,8 @@ import trafilatura
 from harvested import Blog, Page, blogs_in
 
 from seedloft.extract.comments.reading import read_comments
-from seedloft.extract.document import Document
-from seedloft.extract.posts import read_post
+from seedloft.extract.html.document import Document
+from seedloft.extract.posts.read import read_post
 
 MOST = 0.10
 PAGES_A_TURN = 10

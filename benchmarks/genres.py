@@ -21,12 +21,12 @@ from statistics import mean, mode
 
 import trafilatura
 
-from seedloft.core.genres import Genre, Genres, GenreSettings, place_of
-from seedloft.extract.document import Document
-from seedloft.extract.genre_clusters import SiteTraits
-from seedloft.extract.genre_signs import stated_genre, traits
-from seedloft.extract.genres import site_genres
-from seedloft.extract.page import read_page
+from seedloft.core.models.genres import Genre, Genres, GenreSettings, place_of
+from seedloft.extract.genres.assign import site_genres
+from seedloft.extract.genres.clusters import SiteTraits
+from seedloft.extract.genres.signs import stated_genre, traits
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.text import read_page
 from seedloft.extract.words import words
 
 SETTINGS = GenreSettings()

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from seedloft.archive.fetcher import stored_answer
-from seedloft.core.captures import History
-from seedloft.core.harvests import BlogPage, PageState
-from seedloft.extract.rules import SiteRules
+from seedloft.core.models.captures import History
+from seedloft.core.models.harvests import BlogPage, PageState
+from seedloft.extract.rules.model import SiteRules
+from seedloft.fetch.fetcher import stored_answer
 from seedloft.stages.collection import open_collection
-from seedloft.stages.rule_files import load_rules
-from seedloft.store.blogs import known_pages
-from seedloft.store.fetches import whole_pages
+from seedloft.stages.steps.rule_files import load_rules
+from seedloft.store.queries.blogs import known_pages
+from seedloft.store.queries.fetches import whole_pages
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,12 @@ from pathlib import Path
 from statistics import fmean
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from seedloft.core.background import Brief
-from seedloft.core.seeds import Candidate, SeedScore
-from seedloft.quality.profiles import PROFILES, Profile
-from seedloft.quality.ranking import rank
+from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.seeds import Candidate, SeedScore
+from seedloft.quality.ranking.order import rank
+from seedloft.quality.ranking.profiles import PROFILES, Profile
 from seedloft.stages.collection import open_collection
-from seedloft.store.scores import candidates
+from seedloft.store.queries.scores import candidates
 
 DEFAULT = PROFILES["balanced"]
 ROUNDS, BATCH = 5, 20

@@ -16,7 +16,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from seedloft.sources.social.files import read_file
+from seedloft.sources.social.dumps.files import read_file
 
 FIELDS = {"body": "body_html", "selftext": "selftext_html", "content_md": "content_html"}
 

@@ -18,10 +18,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from seedloft.core.folder import Folder
-from seedloft.core.identity import page_key
-from seedloft.core.seeds import Liveness, SeedPage
-from seedloft.quality.duplicates import sketch
-from seedloft.quality.terms import page_terms
+from seedloft.core.models.seeds import Liveness, SeedPage
+from seedloft.core.urls.identity import page_key
+from seedloft.quality.pages.duplicates import sketch
+from seedloft.quality.relevance.terms import page_terms
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
 from seedloft.stages.init import init

@@ -17,7 +17,7 @@ from rescoring import build
 from seedloft.core.folder import Folder
 from seedloft.curate.review import seeds
 from seedloft.stages.score import score
-from seedloft.store.review import Filter, matching_seeds
+from seedloft.store.curation.review import Filter, matching_seeds
 
 REPEATS = 3
 

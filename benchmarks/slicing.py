@@ -19,13 +19,13 @@ import lxml.html
 from harvested import Blog, blogs_in
 from selectolax.lexbor import LexborHTMLParser
 
-from seedloft.extract.addresses import is_listing_address
-from seedloft.extract.charsets import to_utf8
 from seedloft.extract.comments.reading import read_comments
-from seedloft.extract.document import Document
-from seedloft.extract.posts import read_post
-from seedloft.extract.recognition import is_listing_unparsed, is_plainly_no_post
-from seedloft.extract.slicing import Slicer
+from seedloft.extract.html.charsets import to_utf8
+from seedloft.extract.html.document import Document
+from seedloft.extract.posts.classify import is_listing_unparsed, is_plainly_no_post
+from seedloft.extract.posts.read import read_post
+from seedloft.extract.posts.url_shapes import is_listing_address
+from seedloft.extract.uzunext.slicing import Slicer
 
 LXML_PARSER = lxml.html.HTMLParser(encoding="utf-8")
 seconds: dict[str, float] = {}

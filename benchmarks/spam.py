@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from seedloft.quality.spam import FLAGGED, spam
+from seedloft.quality.pages.spam import FLAGGED, spam
 
 MOST_FLAGGED = 0.005
 

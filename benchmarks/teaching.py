@@ -23,17 +23,17 @@ from typing import Any
 
 from seedloft.core.errors import SeedloftError
 from seedloft.core.folder import Folder
-from seedloft.core.identity import page_key
 from seedloft.core.progress import SILENT
+from seedloft.core.urls.identity import page_key
 from seedloft.extract.teaching.finding import Example
 from seedloft.extract.words import words
-from seedloft.stages.clicking import archived
 from seedloft.stages.collection import open_collection
 from seedloft.stages.extract import extract_blogs
-from seedloft.stages.lessons import make_lesson
-from seedloft.stages.rule_files import save_taught
-from seedloft.stages.teaching_pages import classroom
-from seedloft.store.blogs import known_pages, posts
+from seedloft.stages.steps.archived_pages import classroom
+from seedloft.stages.steps.rule_files import save_taught
+from seedloft.stages.teach.clicking import archived
+from seedloft.stages.teach.induction import make_lesson
+from seedloft.store.queries.blogs import known_pages, posts
 
 LEAST = 0.95
 FIRST_WORDS, FIRST_CHARACTERS = 8, 60

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from ..core.privacy.redaction import redact
 from ..core.progress import Outcome, Progress
-from ..core.redaction import redact
 from ..core.wording import printable
 
 _SECONDS_BETWEEN_LINES = 10

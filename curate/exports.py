@@ -11,17 +11,17 @@ from typing import IO
 from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
 from ..core.folder import Folder
+from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.redaction import redact
 from ..core.scratch import scratch_folder
 from ..core.wording import counted, listed
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
 from ..stages.decide import clash_warnings
-from ..store import blogs, records, versions
+from ..store.curation.exports import copy_as_parquet
 from ..store.database import Row
-from ..store.exports import copy_as_parquet
-from ..store.seeds import Selection
-from ..store.withholdings import withheld
+from ..store.privacy.withholdings import withheld
+from ..store.queries import blogs, declared_records, versions
+from ..store.queries.seeds import Selection
 from .formats import FORMATS, SEED_FORMATS, STANDARD_OUTPUT, SeedFormat
 from .formats.common import zipped
 from .formats.rows import write_csv, write_jsonl
@@ -34,13 +34,13 @@ _QUERIES = {
     "posts": blogs.POSTS,
     "versions": versions.VERSIONS,
     "comments": blogs.COMMENTS,
-    "records": records.RECORDS,
+    "records": declared_records.RECORDS,
 }
 _ROWS = {
     "posts": blogs.posts,
     "versions": versions.version_rows,
     "comments": blogs.comments,
-    "records": records.record_rows,
+    "records": declared_records.record_rows,
 }
 _CSV_COLUMNS = {
     "posts": (
@@ -228,5 +228,5 @@ def _write_table(folder: Folder, what: str, format: str, file: IO[bytes]) -> int
     rows = _rows(folder, what)
     if format == "jsonl":
         return write_jsonl(rows, file)
-    custom = records.field_names(folder, what) if what in ("posts", "records") else ()
+    custom = declared_records.field_names(folder, what) if what in ("posts", "records") else ()
     return write_csv(rows, _CSV_COLUMNS[what], file, custom)

@@ -8,22 +8,22 @@ from operator import getitem
 from pathlib import Path
 from typing import Any
 
-from ..core.captures import SEEDS
 from ..core.errors import UsageError
+from ..core.models.captures import SEEDS
+from ..core.models.seeds import Liveness
+from ..core.privacy.redaction import redact
 from ..core.progress import Outcome
-from ..core.redaction import redact
-from ..core.seeds import Liveness
 from ..core.settings import SourceSpec
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
 from ..stages.measures import measures
-from ..store import overview as stored
+from ..store.curation import overview as stored
 from ..store.database import Row
-from ..store.fetches import requisite_figures
-from .charts import CLASS_NAMES, collection_charts
-from .discretion import Discretion
+from ..store.queries.fetches import requisite_figures
 from .exports import destination
 from .markup import STYLE, render, stylesheet
-from .overview import overview
+from .panels.charts import CLASS_NAMES, collection_charts
+from .panels.overview import overview
+from .redaction import Discretion
 
 TOP_SEEDS = 25
 _FAILURES_NAMED = 10

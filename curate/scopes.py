@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.identity import page_key
 from ..core.urls import bare_host, hostname, origin, path_of
+from ..core.urls.identity import page_key
 
 _FILE_NAME = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.IGNORECASE)
 _WALLS_THAT_A_BROWSER_PASSES = ("script-only page", "bot check")

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import UsageError
-from ..core.identity import page_key
-from ..core.redaction import WITHHELD_URL, redact
-from ..core.withholding import Withheld
+from ..core.privacy.redaction import WITHHELD_URL, redact
+from ..core.privacy.withholding import Withheld
+from ..core.urls.identity import page_key
 from ..stages.collection import Collection
-from ..store import exports, seeds, withholdings
+from ..store.curation import exports
 from ..store.database import Row
+from ..store.privacy import withholdings
+from ..store.queries import seeds
 from .scopes import Scope, covers, needs_browser, scope_of
 
 _NEEDS_BROWSER = {None: (True, False), "only": (True,), "skip": (False,)}

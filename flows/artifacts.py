@@ -9,8 +9,8 @@ from prefect.artifacts import create_markdown_artifact
 
 from ..core.errors import SeedloftError
 from ..core.folder import Folder
-from ..curate.summary import summary_markdown
-from ..stages.timetable import path_mark
+from ..curate.panels.summary import summary_markdown
+from ..stages.collection.schedule import path_mark
 from .redacting import for_history
 
 

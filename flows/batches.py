@@ -15,8 +15,8 @@ from ..core.errors import SeedloftError, UsageError
 from ..core.progress import Outcome
 from ..core.settings import FetchSettings
 from ..core.wording import printable
-from ..stages.processes import Pool, WorkerLost
-from ..stages.runner import RETRIES, Runner
+from ..engine.pool import Pool, WorkerLost
+from ..engine.runner import RETRIES, Runner
 from .outcomes import logged_state, outcome_of
 from .redacting import errors_redacted, for_history
 from .watching import current_watcher

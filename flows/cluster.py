@@ -14,7 +14,7 @@ from prefect_dask.task_runners import DaskTaskRunner
 
 from ..core.errors import SeedloftError, UsageError
 from ..core.wording import counted
-from ..stages.processes import Pool, WorkerLost
+from ..engine.pool import Pool, WorkerLost
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from prefect.client.schemas.actions import DeploymentScheduleCreate
 from prefect.client.schemas.schedules import CronSchedule, IntervalSchedule
 
 from ..core.folder import Folder
-from ..core.schedules import Cron, Interval
-from ..stages.timetable import path_mark
+from ..core.settings.schedules import Cron, Interval
+from ..stages.collection.schedule import path_mark
 from . import pipeline
 
 # By the name of its setting. Runs that are due together start in this order.

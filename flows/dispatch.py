@@ -12,8 +12,8 @@ from prefect.exceptions import ObjectNotFound
 from prefect.settings import get_current_settings
 
 from ..core.folder import Folder
+from ..core.privacy.redaction import redact
 from ..core.progress import Progress
-from ..core.redaction import redact
 from .served import Served
 from .server import LocalServer
 from .session import cause_of, check_server, quiet_session

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..core.progress import SILENT, Outcome, Progress
 from ..stages.collection import folder_at
-from ..stages.plan import stages_to_run
+from ..stages.collection.plan import stages_to_run
 from .environment import NO_TELEMETRY, environment, loopback_unproxied, named_server
 from .server import local_server
 

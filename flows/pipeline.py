@@ -9,10 +9,10 @@ from prefect.client.schemas.objects import State
 from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
-from ..stages.plan import stages_to_run
-from ..stages.timetable import ROUTINES
+from ..stages.collection.plan import stages_to_run
+from ..stages.collection.schedule import ROUTINES
 from .redacting import errors_redacted, for_history
-from .turns import run_in_turn
+from .run_lock import run_in_turn
 
 P = ParamSpec("P")
 

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ..core.errors import SeedloftError
-from ..core.redaction import redact, sites_only
+from ..core.privacy.redaction import redact, sites_only
 from ..stages.collection import withheld_in
 
 _WITHHELD: ContextVar[Container[str]] = ContextVar("withheld", default=())

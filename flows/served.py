@@ -18,7 +18,7 @@ from ..core.errors import SeedloftError
 from ..core.folder import Folder
 from ..core.progress import Progress
 from ..stages.collection import open_collection
-from ..stages.timetable import Routine, due_times, routines
+from ..stages.collection.schedule import Routine, due_times, routines
 from .deployments import FLOWS, deploy
 from .run_process import RunProcess
 

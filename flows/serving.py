@@ -8,8 +8,8 @@ from pathlib import Path
 from ..core.folder import Folder
 from ..core.progress import SILENT, Progress
 from ..stages.collection import open_collection
-from ..stages.plan import stages_to_run
-from ..stages.timetable import being_served, routines
+from ..stages.collection.plan import stages_to_run
+from ..stages.collection.schedule import being_served, routines
 from .environment import NO_TELEMETRY, environment, loopback_unproxied, named_server
 from .server import local_server, password_file, standing_password
 

@@ -18,8 +18,8 @@ from prefect.flow_engine import run_flow
 from prefect.logging.handlers import APILogWorker
 
 from ..core.errors import SeedloftError, UsageError
+from ..core.privacy.redaction import redact
 from ..core.progress import Outcome, Progress
-from ..core.redaction import redact
 from .environment import named_server
 from .pipeline import pipeline
 from .server import LocalServer

@@ -11,12 +11,12 @@ from prefect.client.schemas.objects import State
 
 from ..core.errors import SeedloftError, StorageError
 from ..core.progress import Outcome
+from ..engine.runner import run_by
 from ..stages.capture import capture
 from ..stages.collect import collect
+from ..stages.collection.schedule import record_refusal
 from ..stages.harvest import harvest
-from ..stages.runner import run_by
 from ..stages.score import score
-from ..stages.timetable import record_refusal
 from ..stages.verify import verify
 from .artifacts import publish_summary
 from .batches import TaskRunner

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from ..archive.fetcher import MAX_REDIRECTS, Answer, Fetcher, Reuse
-from ..core.limits import PastLimit
-from ..extract.charsets import to_utf8
-from ..extract.document import Document
-from ..extract.links import css_requisites, forwarding_address
+from ..core.markup_limits import PastLimit
+from ..extract.html.charsets import to_utf8
+from ..extract.html.document import Document
+from ..extract.html.links import css_requisites, forwarding_address
+from ..fetch.fetcher import MAX_REDIRECTS, Answer, Fetcher, Reuse
 
 
 def document_of(answer: Answer) -> Document | None:

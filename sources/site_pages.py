@@ -4,17 +4,17 @@ from dataclasses import asdict, replace
 
 import ada_url
 
-from ..archive.fetcher import Answer, Fetcher, Reuse
-from ..core.captures import Failure, Fetch
-from ..core.sites import SiteProfile, SiteStatus, site_key
+from ..core.models.captures import Failure, Fetch
+from ..core.models.sites import SiteProfile, SiteStatus, site_key
 from ..core.urls import bare_host, hostname, registered_domain
-from ..extract.document import Document
-from ..extract.links import resolve_all
-from ..extract.parking import is_parked
-from ..extract.site_contacts import Contacts
-from ..extract.site_home import about_text, blurb, read_home
-from ..extract.site_links import PageKind, outgoing_links, pages_about_site
-from ..extract.walls import Wall, says_not_found, wall
+from ..extract.html.document import Document
+from ..extract.html.links import resolve_all
+from ..extract.pages.interstitials import Wall, says_not_found, wall
+from ..extract.pages.parking import is_parked
+from ..extract.sites.contacts import Contacts
+from ..extract.sites.home import about_text, blurb, read_home
+from ..extract.sites.links import PageKind, outgoing_links, pages_about_site
+from ..fetch.fetcher import Answer, Fetcher, Reuse
 from .blogs.locate import advertised_feeds
 from .pages import document_of, get_page
 

@@ -12,8 +12,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
-from ..core.credentials import REDACTED
-from ..core.decisions import (
+from ..core.errors import UsageError
+from ..core.folder import Folder
+from ..core.locks import locked
+from ..core.models.decisions import (
     Action,
     Marks,
     changed_unseen,
@@ -28,20 +30,18 @@ from ..core.decisions import (
     tidy_text,
     wanted_marks,
 )
-from ..core.errors import UsageError
-from ..core.folder import Folder
-from ..core.identity import page_key
-from ..core.locks import locked
+from ..core.privacy.credentials import REDACTED
+from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.redaction import redact
 from ..core.urls import typed_page
+from ..core.urls.identity import page_key
 from ..core.wording import counted, for_shell
-from ..sources.address_lists import typed_addresses
-from ..store import marks
+from ..sources.lists.url_lists import typed_addresses
+from ..store.curation import marks
+from ..store.curation.decisions import append_decisions
+from ..store.curation.review import clashes
 from ..store.database import Row
-from ..store.decisions import append_decisions
-from ..store.review import clashes
-from ..store.withholdings import withheld
+from ..store.privacy.withholdings import withheld
 from .collection import Collection, disk_errors_explained, open_collection
 
 _NAMED = 10  # seeds, in one message

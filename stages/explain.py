@@ -4,16 +4,16 @@ from pathlib import Path
 
 import orjson
 
-from ..core.identity import page_key
+from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.redaction import redact
 from ..core.urls import typed_url, web_url
+from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..quality.footing import Footing
+from ..quality.ranking.normalize import Footing
+from ..store.curation.marks import marks_on
 from ..store.database import Row
-from ..store.marks import marks_on
-from ..store.seeds import one_seed
-from ..store.withholdings import withheld
+from ..store.privacy.withholdings import withheld
+from ..store.queries.seeds import one_seed
 from .collection import loss_warnings, open_collection
 
 _BAR = 10

@@ -8,19 +8,19 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.folder import Folder
-from ..core.forgetting import Forgetting, author_hash, post_hash
-from ..core.identity import page_key
+from ..core.privacy.forgetting import Forgetting, author_hash, post_hash
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import hostname, registered_domain, typed_url
+from ..core.urls.identity import page_key
 from ..core.wording import counted
 from ..sources.social.authors import named_author
-from ..store.decisions import append_decisions
-from ..store.erasure import begin_erasure, forgotten_hashes
-from ..store.runs import social_figures
-from ..store.visits import post_names
+from ..store.curation.decisions import append_decisions
+from ..store.privacy.erasure import begin_erasure, forgotten_hashes
+from ..store.queries.collect_runs import post_names
+from ..store.queries.runs import social_figures
 from .collection import open_collection, running
+from .collection.grouping import regroup
 from .decide import login_name
-from .grouping import regroup
 
 _STATUS = re.compile(r"/(?:status(?:es)?|@[^/]+)/(\d+)")
 _DID = re.compile(r"(?<=/profile/)did:[^/]+")

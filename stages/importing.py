@@ -7,28 +7,28 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..archive.fetcher import Fetcher
 from ..archive.importing import Imported, import_file
-from ..core.captures import IMPORT, Fetch
 from ..core.errors import SourceError, UsageError
 from ..core.folder import Folder
-from ..core.harvests import BlogPage, PageState
-from ..core.identity import page_key
+from ..core.models.captures import IMPORT, Fetch
+from ..core.models.harvests import BlogPage, PageState
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.settings_file import read_settings, update_settings
+from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
+from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..store import blogs as blog_tables
+from ..engine.job import Save, share_out
+from ..engine.offline import run_offline, worker_count
+from ..fetch.fetcher import Fetcher
 from ..store.batches import BatchWriter
-from ..store.fetches import histories, record_ids, whole_pages
 from ..store.loader import load_batches
-from .blog_worker import BlogTask
+from ..store.queries import blogs as blog_tables
+from ..store.queries.fetches import histories, record_ids, whole_pages
 from .collection import open_collection, running
-from .completeness import describe_blog
-from .imported_blogs import imported_blogs
-from .offline import run_offline, worker_count
-from .versions import check_new_versions
-from .workers import Save, share_out
+from .collection.versions import check_new_versions
+from .steps.blog_task import BlogTask
+from .steps.completeness import describe_blog
+from .steps.imported_blogs import imported_blogs
 
 _DAMAGE_NAMED = 10
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.settings_file import update_settings
+from ..core.settings.file import update_settings
 from .collection import disk_errors_explained, folder_at, open_collection
 
 

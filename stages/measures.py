@@ -5,16 +5,23 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import SourceError, UsageError
-from ..core.identity import page_key, unwrap
 from ..core.progress import SILENT, Progress
 from ..core.urls import hostname, registered_domain, typed_url
+from ..core.urls.identity import page_key, unwrap
 from ..core.wording import counted
-from ..quality.comparison import distance, page_overlap, site_overlap
-from ..quality.measures import CHARACTERS_READ, Measures, Member, by_post_class, measure, text_sample
-from ..quality.text_measures import Profile, profile
-from ..sources.list_files import read_list
-from ..store import measures as stored
-from ..store.background import archived_seeds
+from ..quality.measures.collection import (
+    CHARACTERS_READ,
+    Measures,
+    Member,
+    by_post_class,
+    measure,
+    text_sample,
+)
+from ..quality.measures.comparison import distance, page_overlap, site_overlap
+from ..quality.measures.text import Profile, profile
+from ..sources.lists.files import read_list
+from ..store.curation import measures as stored
+from ..store.reference_data import archived_seeds
 from .collection import Collection, disk_errors_explained, folder_at, open_collection
 
 _PROBLEMS_SHOWN = 5

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..core.decisions import Marks
 from ..core.errors import UsageError
+from ..core.models.decisions import Marks
+from ..core.models.sheets import edits
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.sheets import edits
 from ..core.wording import counted
-from ..sources.decision_sheets import read_sheet
+from ..sources.lists.decision_sheets import read_sheet
+from ..store.curation.marks import lines_about
 from ..store.database import Row
-from ..store.marks import lines_about
 from .decide import Recorded, deciding, named_seeds, record
 
 _PROBLEMS_NAMED = 50

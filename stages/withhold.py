@@ -6,24 +6,23 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from urllib.parse import unquote
 
-from ..core.credentials import REDACTED
-from ..core.decisions import tidy_text
 from ..core.errors import StorageError, UsageError
 from ..core.folder import Folder
-from ..core.identity import page_key
+from ..core.models.decisions import tidy_text
+from ..core.privacy.credentials import REDACTED
+from ..core.privacy.redaction import redact
+from ..core.privacy.renames import SHORT_LINK, comment_signs
+from ..core.privacy.withholding import PLACES, Lifting, Withholding, extent_in_words, target_of, targets_over
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.redaction import redact
-from ..core.renames import SHORT_LINK, comment_signs
 from ..core.urls import typed_page
-from ..core.withholding import PLACES, Lifting, Withholding, extent_in_words, target_of, targets_over
+from ..core.urls.identity import page_key
 from ..core.wording import counted, for_shell, listed
-from ..extract.links import resolve_all
+from ..extract.html.links import resolve_all
+from ..store.curation.decisions import append_decisions
 from ..store.database import Row
-from ..store.decisions import append_decisions
-from ..store.erasure import redact_runs
-from ..store.renames import comment_versions, signs_of_posts
-from ..store.teaching import blog_page, captures_at
-from ..store.withholdings import (
+from ..store.privacy.erasure import redact_runs
+from ..store.privacy.renames import comment_versions, signs_of_posts
+from ..store.privacy.withholdings import (
     blog_of,
     has_commented,
     in_force,
@@ -32,9 +31,10 @@ from ..store.withholdings import (
     withheld,
     withheld_counts,
 )
+from ..store.queries.teaching import blog_page, captures_at
 from .collection import open_collection
 from .decide import curator_name, deciding
-from .teaching_pages import readable
+from .steps.archived_pages import readable
 
 _Subject = tuple[str | None, Sequence[str]]  # a URL, and the signs of what it names
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from ..core.captures import Fetch, Requisites, WarcFile
 from ..core.files import write_whole
 from ..core.folder import Folder
-from ..core.harvests import Blog, BlogPage, FeedComment, PostReading
-from ..core.pace import SeedWatch
-from ..core.records import RecordReading, RecordSet
-from ..core.seeds import SeedPage
-from ..core.sites import SiteProfile
-from ..core.social import Post, SourceMark, ThreadVisit
-from .passwords import as_stored
+from ..core.models.captures import Fetch, Requisites, WarcFile
+from ..core.models.declared_records import RecordReading, RecordSet
+from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading
+from ..core.models.recrawl import SeedWatch
+from ..core.models.seeds import SeedPage
+from ..core.models.sites import SiteProfile
+from ..core.models.social import Post, SourceMark, ThreadVisit
+from .privacy.passwords import as_stored
 
 SUFFIX = ".batch.json"
 TABLES: dict[type, str] = {

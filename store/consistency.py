@@ -6,12 +6,12 @@ from itertools import groupby
 
 import duckdb
 
-from ..core.captures import IMPORT, SEEDS, Fetch, Requisites
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
+from ..core.models.captures import IMPORT, SEEDS, Fetch, Requisites
 from .database import TEXTS, Row, connect, insert, json_list, query, stream, transaction
-from .erasure import note_erasure
-from .fetches import as_fetch
+from .privacy.erasure import note_erasure
+from .queries.fetches import as_fetch
 from .schema import read_meta
 
 # The tables whose rows are read from a capture, with the column that says best what a row is about.

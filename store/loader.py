@@ -11,8 +11,8 @@ from ..core.folder import Folder
 from ..core.locks import locked
 from .batches import SUFFIX, TABLES
 from .database import Connection, Row, connect, insert
-from .renames import BLOG_TABLES, follow_withholdings
-from .social import merge_posts
+from .privacy.renames import BLOG_TABLES, follow_withholdings
+from .queries.social import merge_posts
 from .superseded import keep_superseded
 
 _BYTES_A_TRANSACTION = 8 * 1024 * 1024

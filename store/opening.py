@@ -6,11 +6,11 @@ from ..core.files import replacing
 from ..core.folder import Folder
 from ..core.locks import locked
 from . import schema
+from .curation.decisions import copy_decisions, digest_of
 from .database import connect, query, transaction, write_ahead_log
-from .decisions import copy_decisions, digest_of
 from .format import mark_format
 from .loader import load_batches
-from .social import restore_posts
+from .queries.social import restore_posts
 
 _LOST = "lost"
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ..core.captures import IMPORT, History
 from ..core.folder import Folder
-from ..core.revisits import Originals
+from ..core.models.captures import IMPORT, History
+from ..core.models.revisits import Originals
 from ..core.urls import bare_host
-from .fetches import as_fetch, as_histories, attempts, borrowed_originals
-from .shelves import Shelf
+from .queries.fetches import as_fetch, as_histories, attempts, borrowed_originals
+from .spill_files import Shelf
 
 
 class Snapshot:

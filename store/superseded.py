@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import orjson
 
 from .database import Connection, Row, as_query, insert
+from .queries.versions import UNCHECKED
 from .schema import write_meta
-from .versions import UNCHECKED
 
 
 def keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> None:

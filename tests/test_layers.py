@@ -12,20 +12,22 @@ from support.queries import Source
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "cli": {"flows", "curate", "stages", "store"},
-    "flows": {"stages", "curate"},
+    "flows": {"stages", "curate", "engine"},
     "curate": {"stages", "quality", "store"},
-    "stages": {"sources", "quality", "extract", "archive", "store"},
-    "sources": {"archive", "extract"},
+    "stages": {"sources", "quality", "extract", "engine", "fetch", "archive", "store"},
+    "engine": {"fetch", "archive", "store"},
+    "sources": {"fetch", "archive", "extract"},
+    "fetch": {"archive"},
     "quality": set(),
     "extract": set(),
     "archive": set(),
     "store": set(),
     "core": set(),
 }
-LIBRARY_OWNERS = {"prefect": "flows", "duckdb": "store", "pycurl": "archive", "warcio": "archive"}
+LIBRARY_OWNERS = {"prefect": "flows", "duckdb": "store", "pycurl": "fetch", "warcio": "archive"}
 
 # What gives content to readers. It and all that it calls may read only what takedowns have filtered.
-READERS = ("curate", "stages/status.py", "stages/explain.py", "stages/measures.py")
+READERS = ("curate", "stages/status/__init__.py", "stages/explain.py", "stages/measures.py")
 FILTERED = {  # beside the views named visible_*
     *("blog_posts", "blog_post_versions", "blog_comments", "current_readings", "current_comments"),
     *("records", "post_fields", "failed_checks"),
@@ -42,38 +44,38 @@ NOT_READERS = {
         "stages.sheets",
         "stages.score",
         "stages.teach",
-        "stages.lessons",
+        "stages.teach.induction",
     ),
     # These tell what to leave out.
-    *("store.withholdings", "store.withheld_content"),
+    *("store.privacy.withholdings", "store.privacy.withheld_content"),
     # These choose by URL, with `withheld(folder)`.
-    *("stages.clicking", "stages.revisits", "stages.timetable"),
+    *("stages.teach.clicking", "stages.status.recrawl_queue", "stages.collection.schedule"),
     # This reads the curators' own decisions, on seeds that the caller names.
-    "store.marks",
+    "store.curation.marks",
 }
 MAY_READ_UNFILTERED = {
     # They only count.
-    "store.fetches.requisite_figures": {"captures", "requisites"},
-    "store.overview.funnel_figures": {"shares", "withheld_seeds"},
-    "store.records.failed_check_counts": {"post_readings", "record_readings"},
-    "store.review.ranking_in_force": {"seed_scores"},
-    "store.runs.archive_figures": {"captures"},
-    "store.runs.seed_figures": {"seeds"},
-    "store.runs.social_figures": {"seed_members"},
+    "store.queries.fetches.requisite_figures": {"captures", "requisites"},
+    "store.curation.overview.funnel_figures": {"shares", "withheld_seeds"},
+    "store.queries.declared_records.failed_check_counts": {"post_readings", "record_readings"},
+    "store.curation.review.ranking_in_force": {"seed_scores"},
+    "store.queries.runs.archive_figures": {"captures"},
+    "store.queries.runs.seed_figures": {"seeds"},
+    "store.queries.runs.social_figures": {"seed_members"},
     # A withheld post counts as a miss, and its URL is redacted.
-    "store.blogs.completeness": {"blogs", "blog_misses", "blog_pages", "post_readings"},
+    "store.queries.blogs.completeness": {"blogs", "blog_misses", "blog_pages", "post_readings"},
     # It finds each blog's rules, for sentences that are redacted.
-    "store.blogs.earlier_harvests": {"blog_harvests"},
+    "store.queries.blogs.earlier_harvests": {"blog_harvests"},
     # They are joined to a visible view.
-    "store.kept._KEPT_SEEDS": {"requisites"},
-    "store.kept._seed_addresses": {"fetches"},
-    "store.kept.entry_pages": {"fetches", "seed_watches"},
-    "store.overview._TRIED": {"requisites"},
-    "store.teaching.source_counts": {"post_readings"},
+    "store.curation.preserved._KEPT_SEEDS": {"requisites"},
+    "store.curation.preserved._seed_addresses": {"fetches"},
+    "store.curation.preserved.entry_pages": {"fetches", "seed_watches"},
+    "store.curation.overview._TRIED": {"requisites"},
+    "store.queries.teaching.source_counts": {"post_readings"},
     # SQL cannot tell a URL's other spellings, so store.kept.kept filters the captures.
-    "store.fetches._FINISHED": {"fetches"},
-    "store.kept._needs": {"requisites", "former_needs"},
-    "store.kept.files_holding": {"fetches"},
+    "store.queries.fetches._FINISHED": {"fetches"},
+    "store.curation.preserved._needs": {"requisites", "former_needs"},
+    "store.curation.preserved.files_holding": {"fetches"},
     # The curator's own query.
     "curate.review.notebook._": {"seeds"},
 }
@@ -102,7 +104,9 @@ def test_a_layer_imports_only_what_it_may(layer):
 def test_every_package_is_installed():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
     folders = {path.parent for layer in MAY_IMPORT for path in (ROOT / layer).rglob("*.py")}
-    assert set(listed) == {".".join(["seedloft", *folder.relative_to(ROOT).parts]) for folder in folders}
+    assert set(listed) - {"seedloft"} == {
+        ".".join(["seedloft", *folder.relative_to(ROOT).parts]) for folder in folders
+    }
 
 
 @pytest.fixture(scope="module")

@@ -7,15 +7,16 @@ import sys
 import pytest
 
 from seedloft.core.patterns import address_pattern
-from seedloft.curate.blog_search import parse_search
-from seedloft.extract.addresses import _compiled
-from seedloft.extract.engine import cleaned, kept_by
-from seedloft.extract.rules import Step
-from seedloft.extract.slicing import Slicer
+from seedloft.curate.panels.blog_search import parse_search
+from seedloft.extract.posts.url_shapes import _compiled
+from seedloft.extract.rules.apply import cleaned, kept_by
+from seedloft.extract.rules.model import Step
+from seedloft.extract.uzunext.slicing import Slicer
 from seedloft.sources.blogs.bounds import Exclusions
 from seedloft.sources.blogs.sitemaps import parse_sitemap
-from seedloft.sources.list_files import NO_LISTS
-from seedloft.sources.social import authors, files
+from seedloft.sources.lists.files import NO_LISTS
+from seedloft.sources.social import authors
+from seedloft.sources.social.dumps import files
 from support.backtracking import Matcher, slow_input
 from support.patterns import ROOT, SOURCES, uses_in
 
@@ -46,7 +47,7 @@ def _room_for_the_matcher():
 
 def test_no_group_is_possessive():
     """Python before 3.11.5, which Debian 12 has, matches them wrongly. `(?>(?:x)*)` means the same."""
-    assert ROOT / "extract/nesting.py" in SOURCES
+    assert ROOT / "extract/html/render.py" in SOURCES
     assert [path for path in SOURCES if POSSESSIVE_GROUP.search(path.read_text(encoding="utf-8"))] == []
 
 

@@ -108,6 +108,6 @@ def rules(
 
     With no URL, check the files under rules/ for mistakes. Nothing is fetched or changed.
     """
-    from ...stages.try_rules import try_rules
+    from ...stages.rules import try_rules
 
     perform(partial(try_rules, directory, url, file=file), sys.stdout)

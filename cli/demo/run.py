@@ -12,7 +12,7 @@ from ...core.errors import UsageError
 from ...core.files import write_whole
 from ...core.folder import Folder
 from ...core.progress import Outcome, Progress
-from ...core.settings_file import read_settings, update_settings
+from ...core.settings.file import read_settings, update_settings
 from ...curate.exports import seed_rows
 from ...flows.environment import named_server
 from ...flows.launch import run_pipeline

@@ -4,7 +4,7 @@ import codecs
 import io
 
 from ...core.wording import counted
-from ...store.exports import seeds_as_parquet
+from ...store.curation.exports import seeds_as_parquet
 from ..seed_list import SeedList
 from .common import Written, as_lines, one_line
 from .rows import cell, write_csv, write_jsonl

@@ -1,8 +1,8 @@
 """The tab of harvested blogs."""
 
 from ...core.folder import Folder
-from .. import blog_panels
 from ..markup import render
+from ..panels import blogs
 from .tab import Fields, Reply, Tab
 
 _VIEWS = {"completeness": "Completeness", "posts": "Posts and comments", "tags": "Tags"}
@@ -16,17 +16,15 @@ def show(folder: Folder, fields: Fields) -> Reply:
     )
     page, pages = int(fields.get("page", 1)), 1
     if view == "posts":
-        pages = blog_panels.page_count(folder, blog, search)
-        panel = blog_panels.posts_panel(folder, blog, search, page)
+        pages = blogs.page_count(folder, blog, search)
+        panel = blogs.posts_panel(folder, blog, search, page)
     elif view == "tags":
-        panel = blog_panels.tag_graph(folder, blog)
+        panel = blogs.tag_graph(folder, blog)
     else:
-        panel = blog_panels.completeness_panel(folder)
+        panel = blogs.completeness_panel(folder)
     chosen = {"view": view, "blog": blog, "search": search, "page": page, "pages": pages}
     return Reply(
-        render(
-            "review/blogs.html", views=_VIEWS, blogs=blog_panels.blog_choices(folder), panel=panel, **chosen
-        )
+        render("review/blogs.html", views=_VIEWS, blogs=blogs.blog_choices(folder), panel=panel, **chosen)
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import marimo
 
 from ...stages.collection import open_collection
-from ...store import review
+from ...store.curation import review
 from ...store.database import Row
 from ..markup import STYLE, render
 from . import adding, blogs, downloads, history, overview, ranking, seeds, teaching

@@ -10,7 +10,7 @@ from ...core.folder import Folder
 from ...core.scratch import scratch_folder
 from ...core.wording import size
 from ...stages.sheets import decide_from_content
-from ...store import review
+from ...store.curation import review
 from ..exports import FORMATS, export
 from ..markup import render
 from .tab import Fields, Reply, Tab

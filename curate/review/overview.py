@@ -1,8 +1,8 @@
 """The tab of charts."""
 
 from ...core.folder import Folder
-from ..charts import collection_charts
 from ..markup import render
+from ..panels.charts import collection_charts
 from .tab import Fields, Reply, Tab
 
 

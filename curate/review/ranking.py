@@ -7,11 +7,11 @@ from typing import Any
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.progress import Outcome
-from ...core.settings_file import read_settings, update_settings
-from ...quality.profiles import PROFILES, chosen_profile
-from ...quality.proxies import NAMES
+from ...core.settings.file import read_settings, update_settings
+from ...quality.proxies.registry import NAMES
+from ...quality.ranking.profiles import PROFILES, chosen_profile
 from ...stages.score import score
-from ...store import review
+from ...store.curation import review
 from ..markup import render
 from .reasons import label_of
 from .tab import Fields, Reply, Tab, refuse_to_wait

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...quality.footing import Footing
+from ...quality.ranking.normalize import Footing
 from ...store.database import Row
 
 LABELS = {

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
-from ...core.decisions import Marks, marks_after
 from ...core.errors import UsageError
 from ...core.folder import Folder
-from ...core.seeds import Liveness
+from ...core.models.decisions import Marks, marks_after
+from ...core.models.seeds import Liveness
 from ...core.urls import bare_host, typed_url
 from ...stages import decide as decisions
 from ...stages.collection import open_collection
-from ...store import review
+from ...store.curation import review
+from ...store.curation.marks import latest_standing, lines_about
 from ...store.database import Row
-from ...store.marks import latest_standing, lines_about
-from ..charts import CLASS_NAMES
 from ..markup import render
+from ..panels.charts import CLASS_NAMES
 from ..scopes import scope_of
 from .ranking import rank_again
 from .reasons import best_quote, gist, main_reasons, score_parts, sharers_words

@@ -3,14 +3,13 @@
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.progress import SILENT
-from ...core.settings_file import read_settings
-from ...stages import clicking
+from ...core.settings.file import read_settings
 from ...stages.collection import running
-from ...stages.lessons import Lesson, readings
-from ...stages.teach import coverage, in_brief, keep
-from ...store.teaching import post_titles
-from ..blog_panels import blog_choices
+from ...stages.teach import clicking, coverage, in_brief, keep
+from ...stages.teach.induction import Lesson, readings
+from ...store.queries.teaching import post_titles
 from ..markup import render
+from ..panels.blogs import blog_choices
 from .tab import Fields, Reply, Tab, refuse_to_wait
 
 _FIELDS = {"title": "Title", "body": "Body", "author": "Author", "published": "Date", "tags": "Tags"}

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from ..dates import depends_on_order, parse_date
-from ..months import fold, weekday_names
+from ..metadata.dates import depends_on_order, parse_date
+from ..metadata.months import fold, weekday_names
 from ..words import one_line
 
 LONGEST_BYLINE = 160

@@ -4,7 +4,7 @@ import re
 from enum import IntEnum, auto
 from functools import lru_cache
 
-from ..names import names_comments
+from ..html.class_names import names_comments
 
 # Wide enough for the names below, and short because each part is tested against every element.
 HINTS = (

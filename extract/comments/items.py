@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..names import lineage
-from ..render import UNSEEN
+from ..html.class_names import lineage
+from ..html.render import UNSEEN
 from .conventions import HINTS, anchor_in, item_name, names_elsewhere, names_section, names_text
 
 _NEVER_WHOLE = frozenset(["a", "b", "p", "dt", "h2", "h3", "h4", "h5", "h6", "small", "strong", "cite"])

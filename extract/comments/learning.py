@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from ...core.blogs import FeedEntry
+from ...core.models.blogs import FeedEntry
 from ...core.urls import web_url
-from ..document import Document
-from ..language import declared_language
-from ..names import lineage, names_body, names_of
-from ..rules import CommentRule, Pick
-from ..selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
+from ..html.class_names import lineage, names_body, names_of
+from ..html.document import Document
+from ..html.selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
+from ..metadata.language import declared_language
+from ..rules.model import CommentRule, Pick
 from ..words import one_line, words
 from .matching import Known, PageText, Sighting, agreement, share_found
 from .reading import Found, as_comments, by_rule, by_shape, date_order_of, without_rule

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from selectolax.lexbor import LexborNode
 
-from ..render import UNSEEN
+from ..html.render import UNSEEN
 from ..words import one_line
 
 Line = list[LexborNode]  # siblings with no break between them

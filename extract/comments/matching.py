@@ -9,14 +9,14 @@ from itertools import accumulate, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from ...core.blogs import Comment, FeedEntry
-from ..dates import same_day
-from ..names import lineage
-from ..render import UNSEEN
+from ...core.models.blogs import Comment, FeedEntry
+from ..html.class_names import lineage
+from ..html.render import UNSEEN
+from ..metadata.dates import same_day
 from ..words import letters, words
 from .items import Surroundings
-from .records import entry_text
 from .structure import dated_in, signature
+from .structured import entry_text
 
 _CUT = re.compile(r"\S{0,20}\s{0,20}[\[(]?(…|\.\.\.)[\])]?\s*$")
 _SAME_COMMENT = 0.5

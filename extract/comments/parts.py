@@ -6,11 +6,11 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from ..engine import value_of, visible_text
-from ..names import lineage
-from ..render import UNSEEN, render
-from ..rules import CommentRule, Pick
-from ..vocabulary import LEARNED
+from ..html.class_names import lineage
+from ..html.render import UNSEEN, render
+from ..rules.apply import value_of, visible_text
+from ..rules.model import CommentRule, Pick
+from ..rules.vocabulary import LEARNED
 from ..words import one_line
 from .bylines import (
     LONGEST_BYLINE,

@@ -7,19 +7,19 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from ...core.blogs import Comment
-from ..dates import order_shown, parse_date
-from ..document import Document
-from ..language import declared_language
-from ..names import heads_comments, lineage, names_of
-from ..rules import CommentRule
-from ..vocabulary import LEARNED
+from ...core.models.blogs import Comment
+from ..html.class_names import heads_comments, lineage, names_of
+from ..html.document import Document
+from ..metadata.dates import order_shown, parse_date
+from ..metadata.language import declared_language
+from ..rules.model import CommentRule
+from ..rules.vocabulary import LEARNED
 from ..words import one_line
 from .conventions import PINGS, names_pings
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of
-from .records import Ids, comments_from_feed, comments_from_json_ld, reads_as_ping
 from .structure import dated_groups, grown, may_hold_date, sections_under_headings, with_runs
+from .structured import Ids, comments_from_feed, comments_from_json_ld, reads_as_ping
 from .threads import parents
 
 __all__ = ["comments_and_source", "comments_from_feed", "read_comments"]

@@ -6,8 +6,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..names import heads_comments, lineage, names_of
-from ..render import UNSEEN
+from ..html.class_names import heads_comments, lineage, names_of
+from ..html.render import UNSEEN
 from ..words import one_line
 from .bylines import is_sentence, tells_time
 from .conventions import Role, names_elsewhere, names_list

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from selectolax.lexbor import LexborNode
 
-from ..names import names_comments
+from ..html.class_names import names_comments
 from .bylines import is_control
 from .conventions import Role, role_named
 from .lines import DEEPEST, OPAQUE, is_among_words

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from selectolax.lexbor import LexborNode
 
-from ..names import lineage, names_of
+from ..html.class_names import lineage, names_of
 from .conventions import depth_named, names_replies
 from .items import Item
 

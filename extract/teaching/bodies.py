@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
-from ..alignment import Sample, Span
-from ..document import Document
-from ..engine import find_body, furniture_in
-from ..learn_body import best_selector, score_elements
-from ..learn_furniture import with_furniture
-from ..names import lineage, names_body, names_of
-from ..render import render
-from ..rules import BodyRule
-from ..selectors import selectors_for
+from ..html.class_names import lineage, names_body, names_of
+from ..html.document import Document
+from ..html.render import render
+from ..html.selectors import selectors_for
+from ..learn.alignment import Sample, Span
+from ..learn.body import best_selector, score_elements
+from ..learn.boilerplate import with_furniture
+from ..rules.apply import find_body, furniture_in
+from ..rules.model import BodyRule
 from .finding import ELLIPSIS, Example, NotTaught, PageText, as_typed, folded, quote
 
 _CONTAINERS = frozenset(["div", "section", "article", "main", "td", "body"])

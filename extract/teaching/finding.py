@@ -11,8 +11,8 @@ from itertools import accumulate
 from selectolax.lexbor import LexborNode
 
 from ...core.errors import UsageError
-from ..alignment import Span, outline
-from ..document import Document
+from ..html.document import Document
+from ..learn.alignment import Span, outline
 from ..words import one_line, words
 
 ELLIPSIS = re.compile(r"[\[(]?\s{0,20}(?:…|\.\s?\.\s?\.)\s*[\])]?")

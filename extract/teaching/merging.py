@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from ..document import Document
-from ..matching import first_element
-from ..rules import Pick, Picks, SiteRules
-from ..values import ValueReader
+from ..html.document import Document
+from ..html.matching import first_element
+from ..rules.model import Pick, Picks, SiteRules
+from ..rules.values import ValueReader
 
 Block = TypeVar("Block")
 

@@ -7,17 +7,17 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from ...core.blogs import FeedEntry
+from ...core.models.blogs import FeedEntry
 from ...core.urls import web_url
-from ..alignment import Sample
-from ..dates import date_on_page, parse_date
-from ..engine import value_of, visible_text
-from ..language import declared_language
-from ..learn_fields import date_places, pattern_beside
-from ..names import lineage
-from ..rules import Pick, Step
-from ..selectors import Costed, own_selectors
-from ..values import address_in
+from ..html.class_names import lineage
+from ..html.selectors import Costed, own_selectors
+from ..learn.alignment import Sample
+from ..learn.fields import date_places, pattern_beside
+from ..metadata.dates import date_on_page, parse_date
+from ..metadata.language import declared_language
+from ..rules.apply import value_of, visible_text
+from ..rules.model import Pick, Step
+from ..rules.values import address_in
 from .finding import ELLIPSIS, Example, NotTaught, PageText, as_typed, folded, is_same, part_of, quote
 
 Place = tuple[LexborNode, Pick]  # the pick has no selector yet

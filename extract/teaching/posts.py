@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from html import escape
 
-from ...core.blogs import BlogPost, FeedEntry
-from ..addresses import learn_shapes
-from ..alignment import Sample, align
-from ..document import Document
-from ..engine import find_body
-from ..posts import read_post
-from ..rule_layers import Layer, layered
-from ..rules import BodyRule, Pick, Picks, SiteRules
-from ..vocabulary import FIELDS, TAUGHT
+from ...core.models.blogs import BlogPost, FeedEntry
+from ..html.document import Document
+from ..learn.alignment import Sample, align
+from ..posts.read import read_post
+from ..posts.url_shapes import learn_shapes
+from ..rules.apply import find_body
+from ..rules.layers import Layer, layered
+from ..rules.model import BodyRule, Pick, Picks, SiteRules
+from ..rules.vocabulary import FIELDS, TAUGHT
 from .bodies import Extent, find_extent, gives, teach_body
 from .finding import Example, PageText
 from .places import Wanted, find

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..document import Document
-from ..matching import elements
-from ..records import read_records
-from ..rules import RecordRule, SiteRules
-from ..values import ValueReader
+from ..html.document import Document
+from ..html.matching import elements
+from ..rules.declared_records import read_records
+from ..rules.model import RecordRule, SiteRules
+from ..rules.values import ValueReader
 from .bodies import body_text
 from .finding import ELLIPSIS, Example, NotTaught, folded
 from .merging import merged
 from .posts import teach_posts
-from .records import teach_page_record, teach_records
+from .repeated_records import teach_page_record, teach_records
 
 _LASTING = ("body", "title", "author", "published")  # a price or a tag may change with no change of theme
 _WORDS, _LETTERS = 10, 80

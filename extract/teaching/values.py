@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..alignment import Sample
-from ..dates import order_shown, same_day
-from ..engine import picked
-from ..learn_fields import Page, propose
-from ..rules import Pick, SiteRules
-from ..selectors import best_candidate
-from ..values import ValueReader
+from ..html.selectors import best_candidate
+from ..learn.alignment import Sample
+from ..learn.fields import Page, propose
+from ..metadata.dates import order_shown, same_day
+from ..rules.apply import picked
+from ..rules.model import Pick, SiteRules
+from ..rules.values import ValueReader
 from .finding import Example, NotTaught, PageText, as_typed, folded, is_same, quote
 from .places import ORDERS, Wanted, find, labelled
 

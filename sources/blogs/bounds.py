@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from ...core.harvests import BlogPage
+from ...core.models.harvests import BlogPage
 from ...core.patterns import is_in_address
 from ...core.settings import HarvestSettings
 from ...core.urls import path_of

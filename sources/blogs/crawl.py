@@ -6,22 +6,22 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from ...archive.fetcher import Answer, Fetcher, if_backing_off, if_held, never
-from ...core.blogs import FeedEntry
 from ...core.errors import SeedloftError
-from ...core.harvests import BlogPage, PageState, Route
-from ...core.identity import page_key
+from ...core.models.blogs import FeedEntry
+from ...core.models.harvests import BlogPage, PageState, Route
 from ...core.settings import HarvestSettings
+from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ...extract.document import Document
-from ...extract.posts import looks_like_post
-from ...extract.rules import SiteRules
+from ...extract.html.document import Document
+from ...extract.posts.read import looks_like_post
+from ...extract.rules.model import SiteRules
+from ...fetch.fetcher import Answer, Fetcher, if_backing_off, if_held, never
 from ..pages import document_or_refusal
 from .bounds import Bounds
+from .feeds.paging import feed_pages
 from .frontier import Frontier, Urgency
 from .listings import Listings
 from .locate import Located
-from .paging import feed_pages
 from .readings import PostReader
 from .rechecks import CAPTURED, MISSED, MISSED_ON, has_work_left, longest_unchecked, met_before, read_since
 from .traps import skip_reason

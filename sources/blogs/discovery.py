@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, filterfalse, islice
 
-from ...archive.fetcher import Fetcher, if_held
-from ...core.captures import Fetch
 from ...core.errors import SourceError
+from ...core.models.captures import Fetch
 from ...core.urls import bare_host, path_of, typed_url
-from ...extract.addresses import is_dated
-from ...extract.blog_signs import blog_home
-from ...extract.document import Document
+from ...extract.html.document import Document
+from ...extract.posts.blog_signs import blog_home
+from ...extract.posts.url_shapes import is_dated
+from ...fetch.fetcher import Fetcher, if_held
 from ..pages import document_of
-from .entries import sort_entries
+from .feeds.entries import sort_entries
 from .locate import Located, advertised_feeds, feed_of, locate
 
 _FEEDS_TRIED = 50

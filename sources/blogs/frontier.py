@@ -7,9 +7,9 @@ from enum import IntEnum
 from itertools import count
 from typing import Any
 
-from ...core.blogs import FeedEntry
-from ...core.harvests import BlogPage, PageState, Route
-from ...core.identity import page_key
+from ...core.models.blogs import FeedEntry
+from ...core.models.harvests import BlogPage, PageState, Route
+from ...core.urls.identity import page_key
 
 _UNVISITED = (PageState.PENDING, PageState.SKIPPED, PageState.TRAP)
 _COMMENTS = "comments"

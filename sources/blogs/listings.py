@@ -4,20 +4,20 @@ import hashlib
 from collections.abc import Callable
 from typing import Any
 
-from ...archive.fetcher import Fetcher, Reuse, if_backing_off
-from ...core.blogs import Feed, FeedEntry
-from ...core.captures import Fetch, Requisites
-from ...core.harvests import FeedComment, Route
-from ...core.identity import page_key
+from ...core.models.blogs import Feed, FeedEntry
+from ...core.models.captures import Fetch, Requisites
+from ...core.models.harvests import FeedComment, Route
+from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_from_feed
-from ...extract.posts import looks_like_post
-from . import wordpress
+from ...extract.posts.read import looks_like_post
+from ...fetch.fetcher import Fetcher, Reuse, if_backing_off
 from .bounds import Bounds
-from .comment_feeds import by_post, site_comment_feed
-from .entries import lasting, sort_entries
+from .feeds.comments import by_post, site_comment_feed
+from .feeds.entries import lasting, sort_entries
+from .feeds.paging import feed_pages
 from .frontier import Frontier
 from .locate import Located
-from .paging import feed_pages
+from .platforms import wordpress
 from .readings import PostReader
 from .sitemaps import walk_sitemaps
 from .traps import is_file

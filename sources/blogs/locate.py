@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ...archive.fetcher import Answer, Fetcher, if_backing_off, never
-from ...core.blogs import Feed
-from ...core.captures import Failure
 from ...core.errors import SourceError
-from ...core.identity import page_key
+from ...core.models.blogs import Feed
+from ...core.models.captures import Failure
 from ...core.urls import bare_host, fetchable, on_origin, origin, path_of, typed_url
-from ...extract.document import Document
-from ...extract.links import hrefs, resolve_all
-from ...extract.parking import is_parked
-from ...extract.recognition import is_one_entry
-from ...extract.walls import wall
+from ...core.urls.identity import page_key
+from ...extract.html.document import Document
+from ...extract.html.links import hrefs, resolve_all
+from ...extract.pages.interstitials import wall
+from ...extract.pages.parking import is_parked
+from ...extract.posts.classify import is_one_entry
+from ...fetch.fetcher import Answer, Fetcher, if_backing_off, never
 from ..pages import document_of, get_page
-from .feeds import is_feed, parse_feed
+from .feeds.parse import is_feed, parse_feed
 from .scope import Scope, scope_of
 
 _USUAL_FEEDS = (

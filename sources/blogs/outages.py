@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ...core.harvests import BlogPage
-from ...core.identity import page_key
-from ...extract.links import hrefs, resolve_all
-from ...extract.walls import says_down
+from ...core.models.harvests import BlogPage
+from ...core.urls.identity import page_key
+from ...extract.html.links import hrefs, resolve_all
+from ...extract.pages.interstitials import says_down
 from .locate import Located
 
 _MOST_NOTICE_LINKS = 2

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from ...archive.fetcher import Fetcher, if_backing_off
-from ...core.blogs import FeedEntry
-from ...core.harvests import Blog, HeldPost
+from ...core.models.blogs import FeedEntry
+from ...core.models.harvests import Blog, HeldPost
 from ...core.urls import fetchable, on_origin, path_of
-from ...extract.document import Document
-from ...extract.page import visible_text
-from ...extract.render import render_html
+from ...extract.html.document import Document
+from ...extract.html.render import render_html
+from ...extract.pages.text import visible_text
 from ...extract.words import letters, words
+from ...fetch.fetcher import Fetcher, if_backing_off
 from ..pages import document_of
 from .bounds import Exclusions
+from .feeds.paging import feed_pages
 from .locate import Located
-from .paging import feed_pages
 from .sitemaps import walk_sitemaps
 
 _PROBES = 4

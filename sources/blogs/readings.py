@@ -5,21 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from ...core.blogs import BlogPost, Comment, FeedEntry
-from ...core.captures import Fetch
-from ...core.harvests import BlogPage, PageState, PostFlag, PostReading
-from ...core.identity import page_key
+from ...core.models.blogs import BlogPost, Comment, FeedEntry
+from ...core.models.captures import Fetch
+from ...core.models.harvests import BlogPage, PageState, PostFlag, PostReading
+from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
-from ...extract.document import Document
-from ...extract.engine import find_body
-from ...extract.paywalls import shows_paywall
-from ...extract.posts import post_from_entry, read_post
-from ...extract.recognition import canonical_of, is_listing_unparsed
-from ...extract.rules import SiteRules
-from ...extract.tags import normal_tag
+from ...extract.html.document import Document
+from ...extract.metadata.tags import normal_tag
+from ...extract.posts.classify import canonical_of, is_listing_unparsed
+from ...extract.posts.paywalls import shows_paywall
+from ...extract.posts.read import post_from_entry, read_post
+from ...extract.rules.apply import find_body
+from ...extract.rules.model import SiteRules
 from ...extract.words import letters
-from .comment_feeds import continued_post
-from .entries import lasting
+from .feeds.comments import continued_post
+from .feeds.entries import lasting
 from .scope import Scope
 
 

@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
-from ...core.captures import Fetch, History
-from ...core.harvests import BlogPage, PageState
-from ...core.withholding import WITHHELD
+from ...core.models.captures import Fetch, History
+from ...core.models.harvests import BlogPage, PageState
+from ...core.privacy.withholding import WITHHELD
 
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
 MISSED_ON = "missed"  # the stamp that names a capture which was read and was no use, such as a soft 404
-_LONGEST_PAUSE = timedelta(days=1)
 _REST_AFTER_A_NOTICE = timedelta(days=1)
 
 
@@ -68,11 +67,3 @@ def read_since(
         return []
     held = (histories.get(page.url) for page in pages if page.state in CAPTURED)
     return [past.original for past in held if past and past.original and past.original.fetched_at >= cut_off]
-
-
-def already_answered(histories: Mapping[str, History], cut_off: datetime, now: datetime) -> list[str]:
-    """What a harvest that was cut off need not ask again. After a day's pause its lists are out of date."""
-    answers = [past.latest for past in histories.values() if past.latest.fetched_at >= cut_off]
-    if not any(now - answer.fetched_at < _LONGEST_PAUSE for answer in answers):
-        return []
-    return [answer.url for answer in answers if answer.settled]

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...archive.fetcher import Answer
-from ...core.blogs import FeedEntry
-from ...core.captures import Fetch
 from ...core.errors import SeedloftError
-from ...core.harvests import BlogPage, PageState, PostReading, Route
-from ...core.identity import page_key
-from ...extract.walls import says_down, says_not_found, wall
+from ...core.models.blogs import FeedEntry
+from ...core.models.captures import Fetch
+from ...core.models.harvests import BlogPage, PageState, PostReading, Route
+from ...core.urls.identity import page_key
+from ...extract.pages.interstitials import says_down, says_not_found, wall
+from ...fetch.fetcher import Answer
 from ..pages import document_or_refusal
-from .entries import lasting, sort_entries
+from .feeds.entries import lasting, sort_entries
 from .locate import Located, feed_of
 from .readings import PostReader
 from .rechecks import CAPTURED

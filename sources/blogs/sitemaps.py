@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from ...archive.fetcher import Fetcher, if_backing_off
-from ...archive.messages import decode_body
+from ...archive.http_messages import decode_body
 from ...core.decoding import decode_saved
 from ...core.urls import fetchable, on_origin, path_of
+from ...fetch.fetcher import Fetcher, if_backing_off
 from .scope import Scope
 
 _USUAL_PATHS = ("sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "sitemap-index.xml", "sitemap.xml.gz")

@@ -3,28 +3,28 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from ...archive.fetcher import Fetcher, Reuse, if_held
-from ...core.blogs import FeedEntry
-from ...core.identity import page_key
+from ...core.models.blogs import FeedEntry
 from ...core.notices import ends_at_paywall, is_notice
 from ...core.urls import fetchable
+from ...core.urls.identity import page_key
 from ...extract.comments.learning import learn_comment_rule
 from ...extract.comments.reading import read_comments
-from ...extract.document import Document
-from ...extract.engine import find_body
-from ...extract.inferred_entries import infer_entries
-from ...extract.learning import learn_rules, rules_fit
-from ...extract.paywalls import shows_paywall
-from ...extract.rules import SiteRules
-from ...extract.teasers import Teaser
-from ...extract.walls import says_down, says_not_found, wall
+from ...extract.html.document import Document
+from ...extract.learn.inferred_entries import infer_entries
+from ...extract.learn.rules import learn_rules, rules_fit
+from ...extract.learn.teasers import Teaser
+from ...extract.pages.interstitials import says_down, says_not_found, wall
+from ...extract.posts.paywalls import shows_paywall
+from ...extract.rules.apply import find_body
+from ...extract.rules.model import SiteRules
 from ...extract.words import letters
+from ...fetch.fetcher import Fetcher, Reuse, if_held
 from ..pages import document_of
 from .bounds import Exclusions
-from .comment_feeds import by_post, site_comment_feed
-from .entries import sort_entries
+from .feeds.comments import by_post, site_comment_feed
+from .feeds.entries import sort_entries
 from .locate import Located, advertised_feeds, feed_of
-from .scouting import Scout
+from .sampling import Scout
 
 SAMPLES = 12
 _FEWEST_WITHOUT_FEED = 2  # one page does not show what the template is

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
-from ...archive.fetcher import Answer
-from ...core.blogs import FeedEntry
-from ...core.captures import Fetch, Requisites
-from ...core.harvests import BlogPage, PageState, PostFlag, Route
-from ...core.identity import page_key
+from ...core.models.blogs import FeedEntry
+from ...core.models.captures import Fetch, Requisites
+from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
 from ...core.notices import tells_of_outage
-from ...extract.document import Document
-from ...extract.links import hrefs, requisites, resolve_all
-from ...extract.walls import says_down, says_not_found, wall
+from ...core.urls.identity import page_key
+from ...extract.html.document import Document
+from ...extract.html.links import hrefs, requisites, resolve_all
+from ...extract.pages.interstitials import says_down, says_not_found, wall
+from ...fetch.fetcher import Answer
 from .bounds import OUT_OF_SPAN, Bounds
-from .comment_feeds import continued_post
+from .feeds.comments import continued_post
 from .frontier import Frontier
 from .locate import Located
 from .outages import front_page_is_notice, front_page_links

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
-from ...archive.fetcher import Answer, Fetcher, if_backing_off, if_held
-from ...core.captures import History, Requisites
 from ...core.errors import SourceError
+from ...core.models.captures import History, Requisites
 from ...core.settings import HarvestSettings
-from ...extract.charsets import encoding_of
-from ...extract.forms import Request
-from ...extract.links import requisites
-from ...extract.rules import RecordRule
-from ...extract.walls import wall
+from ...extract.html.charsets import encoding_of
+from ...extract.html.forms import Request
+from ...extract.html.links import requisites
+from ...extract.pages.interstitials import wall
+from ...extract.rules.model import RecordRule
+from ...fetch.fetcher import Answer, Fetcher, if_backing_off, if_held
 from ..blogs.bounds import EXCLUDED, Exclusions
 from ..pages import document_of
 from .walk import Page, RecordSite, Walk, named_starts

@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-from ...archive.fetcher import Answer, Fetcher
-from ...core.captures import Fetch
 from ...core.errors import SourceError
-from ...core.identity import page_key
-from ...core.records import RecordReading, RecordSet
+from ...core.models.captures import Fetch
+from ...core.models.declared_records import RecordReading, RecordSet
+from ...core.urls.identity import page_key
 from ...core.wording import listed
-from ...extract.forms import Request
-from ...extract.records import Record, with_details
+from ...extract.html.forms import Request
+from ...extract.rules.declared_records import Record, with_details
+from ...fetch.fetcher import Answer, Fetcher
 from .fetching import page_of, starts_of
 from .walk import Page, RecordSite, Walk
 

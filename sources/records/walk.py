@@ -7,13 +7,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequen
 from dataclasses import dataclass
 from itertools import islice
 
-from ...core.captures import Fetch
 from ...core.errors import SourceError
+from ...core.models.captures import Fetch
 from ...core.urls import fetchable, hostname, registered_domain
-from ...extract.document import Document
-from ...extract.forms import Request, not_offered, submissions
-from ...extract.records import Record, link_at, read_records
-from ...extract.rules import RecordRule, SiteRules
+from ...extract.html.document import Document
+from ...extract.html.forms import Request, not_offered, submissions
+from ...extract.rules.declared_records import Record, link_at, read_records
+from ...extract.rules.model import RecordRule, SiteRules
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable
 
-from ...core.identity import page_key
-from ...core.social import Link, Post, PostKind
+from ...core.models.social import Link, Post, PostKind
 from ...core.urls import typed_url
-from ..address_lists import Listed
-from .links import distinct
+from ...core.urls.identity import page_key
+from ..lists.url_lists import Listed
+from .parsing.links import distinct
 
 PLATFORM = "curator"
 

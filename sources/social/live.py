@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequenc
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from ...archive.api import Api
 from ...core.errors import SourceError
+from ...core.models.social import Post, Window
 from ...core.settings import CollectSettings
-from ...core.social import Post, Window
+from ...fetch.api import Api
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Sequence
 
-from ...core.social import Post, Window
+from ...core.models.social import Post, Window
 
 
 async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ...core.social import Post
+from ...core.models.social import Post
 
 
 class Reading(NamedTuple):

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.errors import UsageError
 from ...core.urls import typed_url, web_url
 from .live import Source
-from .platforms import SOURCES
+from .registry import SOURCES
 
 EVERYWHERE = "all"
 _PREFIX = re.compile(r"([A-Za-z]{2,}):(?!//)(.*)", re.DOTALL)

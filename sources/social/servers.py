@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...archive.api import ApiError
 from ...core.errors import SourceError
 from ...core.urls import hostname, origin, typed_url
+from ...fetch.api import ApiError
 from .live import Session, Unusable
 
 # A space before the @ makes it a mention, as in `flood @ann@town.example`.

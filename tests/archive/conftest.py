@@ -1,11 +1,11 @@
 import pytest
 
-from seedloft.archive.fetcher import never
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT
 from seedloft.core.settings import FetchSettings
-from seedloft.stages.workers import Job, run_here
-from seedloft.store.fetches import histories
+from seedloft.engine.job import Job, run_here
+from seedloft.fetch.fetcher import never
+from seedloft.store.queries.fetches import histories
 from support.collections import new_collection
 
 

@@ -8,7 +8,7 @@ ROOM = 1_100_000  # more than a body may take in memory
 ASKING = """
 import errno, gc, resource, sys
 from pathlib import Path
-from seedloft.archive.client import Client, run_to_end
+from seedloft.fetch.client import Client, run_to_end
 from seedloft.core.settings import FetchSettings
 
 async def ask():

@@ -44,7 +44,7 @@ def test_a_local_fault_ends_the_run_and_blames_no_seed(secure_web, collection, t
     page = PAGE.replace("https", "http") if "password" in cause else PAGE
     (listed := tmp_path / "seeds.txt").write_text(page)
     collect(collection, [str(listed)])
-    monkeypatch.setattr("seedloft.archive.client._PROXY_RETRY_PAUSE", 0)
+    monkeypatch.setattr("seedloft.fetch.client._PROXY_RETRY_PAUSE", 0)
     secure_web.fallback = Reply(status=407)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

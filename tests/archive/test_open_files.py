@@ -10,7 +10,7 @@ HOSTS = 40
 ASKING_ALL = """
 import resource, sys
 from pathlib import Path
-from seedloft.archive.client import Client, all_of, run_to_end
+from seedloft.fetch.client import Client, all_of, run_to_end
 from seedloft.core.settings import FetchSettings
 
 async def ask_all():

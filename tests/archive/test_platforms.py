@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from seedloft.archive.client import Client, all_of, run_to_end
-from seedloft.archive.platforms import Pace, platform_named
-from seedloft.archive.transport import Transport
 from seedloft.core.settings import FetchSettings
+from seedloft.fetch.client import Client, all_of, run_to_end
+from seedloft.fetch.hosting import Pace, platform_named
+from seedloft.fetch.transport import Transport
 from support.server import Reply
 
 BLOGS = [f"http://blog{n}.platform.example/" for n in range(6)]
@@ -85,8 +85,8 @@ def test_a_silent_blog_holds_up_no_other(web, ask):
 
 @pytest.mark.parametrize("limited", [BLOGS[0], "http://own-domain.example/"])
 def test_a_429_rests_the_whole_platform_even_with_no_delay(web, ask, limited, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.client.ATTEMPTS", 1)
-    monkeypatch.setattr("seedloft.archive.platforms._SIGNS", {"platform.example": ("X-Host", "Platform")})
+    monkeypatch.setattr("seedloft.fetch.client.ATTEMPTS", 1)
+    monkeypatch.setattr("seedloft.fetch.hosting._SIGNS", {"platform.example": ("X-Host", "Platform")})
     web.pages[limited] = Reply(status=429, headers={"Retry-After": "0.6", "X-Host": "Platform 2"})
     ask([limited], delay=0)
     ask([BLOGS[1], "http://elsewhere.example/"], delay=0)

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import pytest
 
-from seedloft.archive.client import each_by_host, run_to_end
-from seedloft.archive.fetcher import if_settled
-from seedloft.archive.messages import Head
+from seedloft.archive.http_messages import Head
 from seedloft.archive.rate_limits import pause_asked, retry_after
+from seedloft.fetch.client import each_by_host, run_to_end
+from seedloft.fetch.fetcher import if_settled
 from support.collections import sql
 from support.server import Reply, redirect
 
@@ -75,7 +75,7 @@ def test_a_long_retry_after_ends_the_visit_to_that_host(site, fetch):
 
 
 def test_a_host_that_keeps_failing_is_given_up(site, fetch, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.client._FIRST_RETRY_PAUSE", 0)
+    monkeypatch.setattr("seedloft.fetch.client._FIRST_RETRY_PAUSE", 0)
     site.pages = {f"/{n}": Reply(status=503) for n in range(5)}
     answers = fetch(*(f"{site.origin}/{n}" for n in range(5)))
     assert [answer.failure or answer.status for answer in answers] == [503, 503, 503, "backoff", "backoff"]

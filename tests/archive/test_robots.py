@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from seedloft.archive.messages import Head
-from seedloft.archive.robots import PARSED_BYTES, Robots, page_directives
+from seedloft.archive.http_messages import Head
+from seedloft.fetch.robots import PARSED_BYTES, Robots, page_directives
 from support.collections import records, sql
 from support.server import Reply, redirect
 
@@ -78,7 +78,7 @@ def test_what_each_answer_for_robots_txt_permits(web, fetch):
 
 
 def test_rules_expire_during_a_long_run_unless_they_are_out_of_reach(site, run, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.fetcher._ROBOTS_LIFETIME", timedelta(0))
+    monkeypatch.setattr("seedloft.fetch.fetcher._ROBOTS_LIFETIME", timedelta(0))
     replies = iter(["", "User-agent: *\nDisallow: /b", Reply(status=500), Reply(status=500)])
     site.pages["/robots.txt"] = lambda handler: next(replies)
 

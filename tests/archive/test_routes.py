@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from seedloft.archive.guard import is_public_name
-from seedloft.archive.proxies import proxy_for
 from seedloft.core.errors import LocalError
+from seedloft.fetch.http_proxies import proxy_for
+from seedloft.fetch.ssrf import is_public_name
 from support.collections import records, sql
 from support.server import redirect
 
@@ -34,7 +34,7 @@ def test_loopback_is_refused_unless_allowed(site, fetch):
 
 
 def test_the_guard_judges_the_address_that_a_name_resolves_to(site, fetch, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.transport.is_public_name", lambda name: True)
+    monkeypatch.setattr("seedloft.fetch.transport.is_public_name", lambda name: True)
     assert fetch(f"http://localhost:{site.server_port}/a", allow_hosts=[]).failure == "private-address"
     assert not site.hits
 
@@ -70,7 +70,7 @@ def test_nothing_said_to_the_proxy_is_archived(web, fetch, collection, monkeypat
 
 
 def test_a_dead_proxy_is_not_a_dead_link(fetch, collection, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.client._PROXY_RETRY_PAUSE", 0)
+    monkeypatch.setattr("seedloft.fetch.client._PROXY_RETRY_PAUSE", 0)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("HTTP_PROXY", f"http://127.0.0.1:{closed.getsockname()[1]}")

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
 
-from seedloft.archive import messages
-from seedloft.archive.messages import Exchange, Head, decode_body
-from seedloft.archive.records import read_body, scan
-from seedloft.archive.warc_files import salvage_abandoned
+from seedloft.archive import http_messages
+from seedloft.archive.files import salvage_abandoned
+from seedloft.archive.http_messages import Exchange, Head, decode_body
+from seedloft.archive.reader import read_body, scan
 from seedloft.archive.writer import WarcWriter
 from seedloft.core.folder import Folder
 from support.collections import records
@@ -162,7 +162,7 @@ def test_an_abandoned_file_keeps_its_whole_records(collection, tail):
 
 
 def test_a_file_whose_writer_lives_is_left_alone(collection, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.warc_files._SECONDS_FOR_ORPHANS_TO_EXIT", 0)
+    monkeypatch.setattr("seedloft.archive.files._SECONDS_FOR_ORPHANS_TO_EXIT", 0)
     folder = Folder(collection)
     warcs = WarcWriter(folder, "test", {}, id)
     warcs.write(exchange("http://a.example/", b"page"))
@@ -186,7 +186,7 @@ def test_content_codings(coding, payload):
 
 
 def test_a_body_is_not_inflated_without_end(monkeypatch):
-    monkeypatch.setattr(messages, "MAX_DECODED_BYTES", 100)
+    monkeypatch.setattr(http_messages, "MAX_DECODED_BYTES", 100)
     assert decode_body(gzip.compress(b"0" * 10**6), "gzip") == b"0" * 100
 
 

@@ -13,7 +13,7 @@ from seedloft.cli.demo.run import MARKER, run_demo
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.init import init
 
 COMMAND = str(Path(sys.executable).with_name("seedloft"))

@@ -12,7 +12,7 @@ import pytest
 from seedloft.cli.demo import proxy, story
 from seedloft.cli.demo.pages import web_pages
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.harvest import harvest
 from support.browser import chromium
 from support.collections import column

@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.core.credentials import is_login_form, json_without_tokens
+from seedloft.core.privacy.credentials import is_login_form, json_without_tokens
 
 
 @pytest.mark.parametrize(

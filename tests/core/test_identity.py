@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.identity import best_spellings, page_key, unwrap
 from seedloft.core.urls import web_url
+from seedloft.core.urls.identity import best_spellings, page_key, unwrap
 
 SPELLINGS = {
     "a.example": [

@@ -1,9 +1,9 @@
 import pytest
 
-from seedloft.core.limits import DEEPEST_NESTING, LARGEST_PAGE, MOST_TAGS, excess
-from seedloft.extract.document import Document
-from seedloft.extract.links import css_requisites
-from seedloft.sources.blogs.feeds import parse_feed
+from seedloft.core.markup_limits import DEEPEST_NESTING, LARGEST_PAGE, MOST_TAGS, excess
+from seedloft.extract.html.document import Document
+from seedloft.extract.html.links import css_requisites
+from seedloft.sources.blogs.feeds.parse import parse_feed
 
 MANY = DEEPEST_NESTING + 1
 LAUGHS = b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(9))

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from seedloft.core.pace import BlogWatch, Watch, is_due
+from seedloft.core.models.recrawl import BlogWatch, Watch, is_due
 from seedloft.core.settings import RevisitSettings
 
 START, HOUR, DAY = datetime(2024, 3, 1, tzinfo=UTC), timedelta(hours=1), timedelta(days=1)

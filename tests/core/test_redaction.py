@@ -4,8 +4,8 @@ from urllib.parse import quote
 
 import pytest
 
-from seedloft.core.redaction import redact, sites_only, without_passwords
-from seedloft.core.withholding import Withheld, target_of
+from seedloft.core.privacy.redaction import redact, sites_only, without_passwords
+from seedloft.core.privacy.withholding import Withheld, target_of
 
 POST = "https://blog.example/2020/a-post"
 WITHHELD = Withheld([("page", target_of(POST, "page")), ("site", "gone.example")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from seedloft.core.renames import OWN_GUID, Page, Pages, comment_signs, is_same_comment
+from seedloft.core.privacy.renames import OWN_GUID, Page, Pages, comment_signs, is_same_comment
 from support.blogs import prose
 
 TEXTS = {"old": prose(1), "edited": f"{prose(1)} A postscript.", "other": prose(2), "sibling": prose(3)}

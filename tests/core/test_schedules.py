@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from seedloft.core.errors import UsageError
-from seedloft.core.schedules import Cron, Interval, read_schedule
-from seedloft.core.settings_file import parse_settings
+from seedloft.core.settings.file import parse_settings
+from seedloft.core.settings.schedules import Cron, Interval, read_schedule
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 MEANINGS = {

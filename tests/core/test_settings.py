@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.settings import Settings
-from seedloft.core.settings_file import create_settings, read_settings, update_settings
+from seedloft.core.settings.file import create_settings, read_settings, update_settings
 
 
 @pytest.fixture

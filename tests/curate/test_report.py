@@ -8,10 +8,10 @@ from selectolax.lexbor import LexborHTMLParser as Html
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.curate import blog_panels
 from seedloft.curate.markup import STYLE
+from seedloft.curate.panels import blogs as blog_panels
+from seedloft.curate.panels.summary import summary_markdown
 from seedloft.curate.report import report
-from seedloft.curate.summary import summary_markdown
 from support import awkward
 from support.awkward import MARKUP
 from support.browser import chromium, lacking

@@ -13,14 +13,14 @@ from selectolax.lexbor import LexborHTMLParser as Html
 from typer.testing import CliRunner
 
 from seedloft.cli.commands import app
-from seedloft.core.identity import page_key
-from seedloft.core.redaction import redact
-from seedloft.core.withholding import Withheld
-from seedloft.curate import charts
-from seedloft.curate.blog_search import marked, parse_search, snippet
-from seedloft.curate.discretion import Discretion
+from seedloft.core.privacy.redaction import redact
+from seedloft.core.privacy.withholding import Withheld
+from seedloft.core.urls.identity import page_key
 from seedloft.curate.markup import link
-from seedloft.curate.tag_clusters import MOST_TAGS, cluster_tags
+from seedloft.curate.panels import charts
+from seedloft.curate.panels.blog_search import marked, parse_search, snippet
+from seedloft.curate.panels.tag_clusters import MOST_TAGS, cluster_tags
+from seedloft.curate.redaction import Discretion
 from support.collections import new_collection, share
 
 NOON = datetime(2024, 12, 30, 12, 30, tzinfo=UTC)

@@ -10,18 +10,18 @@ from selectolax.lexbor import LexborHTMLParser
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import read_settings
+from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import FORMATS
 from seedloft.curate.review import adding, blogs, downloads, history, overview, ranking, seeds
 from seedloft.curate.review.launch import serving
 from seedloft.curate.review.reasons import LABELS, best_quote, main_reasons
-from seedloft.quality.proxies import NAMES
+from seedloft.quality.proxies.registry import NAMES
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from seedloft.stages.withhold import withhold
-from seedloft.store import review
+from seedloft.store.curation import review
 from support.blogs import Blog, prose
 from support.collections import column, comment, dump, new_collection, submission
 from support.server import Site

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from seedloft.core.urls import web_url
-from seedloft.extract.absolute import absolute
+from seedloft.extract.html.absolute import absolute
 
 STARTS = [
     "",

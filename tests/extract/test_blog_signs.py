@@ -1,7 +1,7 @@
 import pytest
 
-from seedloft.extract.blog_signs import blog_home
-from seedloft.extract.document import Document
+from seedloft.extract.html.document import Document
+from seedloft.extract.posts.blog_signs import blog_home
 
 DATED = "https://mill.example/2024/03/05/high-water/"
 

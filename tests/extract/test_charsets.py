@@ -5,7 +5,7 @@ import webencodings
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.extract.charsets import to_utf8
+from seedloft.extract.html.charsets import to_utf8
 
 FRENCH = "La rivière a débordé près du théâtre, et l’été sera très humide à côté de la forêt."
 RUSSIAN = "Река вышла из берегов, и жители нижней части города провели эту ночь в здании школы."

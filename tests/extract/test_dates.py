@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.extract.dates import parse_date
+from seedloft.extract.metadata.dates import parse_date
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.blogs import FailedCheck, FeedEntry
 from seedloft.core.errors import SourceError, UsageError
-from seedloft.extract.document import Document
-from seedloft.extract.forms import Request, submissions
-from seedloft.extract.posts import read_post
-from seedloft.extract.records import read_records
-from seedloft.extract.rule_layers import Layer, layer_from_toml, layered, learned_to_toml
-from seedloft.extract.rule_toml import rules_from_toml, rules_to_toml
-from seedloft.extract.rules import Form, Pick, SiteRules
+from seedloft.core.models.blogs import FailedCheck, FeedEntry
+from seedloft.extract.html.document import Document
+from seedloft.extract.html.forms import Request, submissions
+from seedloft.extract.posts.read import read_post
+from seedloft.extract.rules.declared_records import read_records
+from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
+from seedloft.extract.rules.layers import Layer, layer_from_toml, layered, learned_to_toml
+from seedloft.extract.rules.model import Form, Pick, SiteRules
 from support.themes import CLASSIC, learned, page, story
 
 URL = "http://harbour.example/boats/"

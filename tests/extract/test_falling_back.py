@@ -3,11 +3,11 @@
 import pytest
 
 from seedloft.extract.comments.reading import comments_and_source
-from seedloft.extract.document import Document
-from seedloft.extract.posts import read_post
-from seedloft.extract.rule_layers import layer_from_toml, layered
-from seedloft.extract.rule_toml import rules_from_toml
-from seedloft.extract.vocabulary import HAND, LEARNED, TAUGHT
+from seedloft.extract.html.document import Document
+from seedloft.extract.posts.read import read_post
+from seedloft.extract.rules.file import rules_from_toml
+from seedloft.extract.rules.layers import layer_from_toml, layered
+from seedloft.extract.rules.vocabulary import HAND, LEARNED, TAUGHT
 from support.blogs import prose
 
 LEARNED_RULES = rules_from_toml(

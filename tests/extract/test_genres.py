@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.errors import UsageError
-from seedloft.core.genres import UNFILTERED, Genre, Genres, GenreSettings, TextFilter
-from seedloft.core.settings_file import parse_settings
-from seedloft.extract import genres
-from seedloft.extract.document import Document
-from seedloft.extract.genre_clusters import SiteTraits
-from seedloft.extract.genre_signs import stated_genre, traits
-from seedloft.extract.page import read_page
+from seedloft.core.models.genres import UNFILTERED, Genre, Genres, GenreSettings, TextFilter
+from seedloft.core.settings.file import parse_settings
+from seedloft.extract.genres import assign
+from seedloft.extract.genres.clusters import SiteTraits
+from seedloft.extract.genres.signs import stated_genre, traits
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.text import read_page
 from support import genres as pages
 
 USUAL = GenreSettings()
@@ -109,7 +109,7 @@ def site(host, family, stated=None):
 
 
 def found(sites, chosen=USUAL):
-    return {each.host + each.folder: each.genre for each in genres.site_genres(sites, chosen)}
+    return {each.host + each.folder: each.genre for each in assign.site_genres(sites, chosen)}
 
 
 def test_a_silent_site_takes_the_genre_of_its_cluster():
@@ -121,8 +121,8 @@ def test_a_silent_site_takes_the_genre_of_its_cluster():
 
 
 def test_sites_beyond_those_clustered_are_assigned(monkeypatch):
-    monkeypatch.setattr(genres, "MOST_SITES", 2)
-    monkeypatch.setattr(genres, "_SITES_AT_ONCE", 7)
+    monkeypatch.setattr(assign, "MOST_SITES", 2)
+    monkeypatch.setattr(assign, "_SITES_AT_ONCE", 7)
     later = [site(f"s{n}", 1 + n % 2) for n in range(30)]
     result = found([site("n", 1, Genre.NEWS), site("f", 2, Genre.FORUM), *later])
     assert [result[f"{each.host}/"] for each in later] == ["news", "forum"] * 15

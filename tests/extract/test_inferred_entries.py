@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from seedloft.extract.inferred_entries import infer_entries, seems_post
-from seedloft.extract.learning import learn_rules
-from seedloft.extract.posts import read_post
-from seedloft.extract.teasers import Teaser, teasers_on
+from seedloft.extract.learn.inferred_entries import infer_entries, seems_post
+from seedloft.extract.learn.rules import learn_rules
+from seedloft.extract.learn.teasers import Teaser, teasers_on
+from seedloft.extract.posts.read import read_post
 from support.themes import CLASSIC, HOME, document, page, prose, story
 
 POSTS = [story(number) for number in range(8)]

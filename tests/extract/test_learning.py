@@ -3,9 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from seedloft.core.blogs import FeedEntry
-from seedloft.extract.learning import learn_rules, rules_fit
-from seedloft.extract.posts import read_post
+from seedloft.core.models.blogs import FeedEntry
+from seedloft.extract.learn.rules import learn_rules, rules_fit
+from seedloft.extract.posts.read import read_post
 from support.themes import (
     CLASSIC,
     HOME,

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.extract.document import Document
-from seedloft.extract.links import css_requisites, hrefs, requisites, resolve_all
+from seedloft.extract.html.document import Document
+from seedloft.extract.html.links import css_requisites, hrefs, requisites, resolve_all
 
 HERE = "http://a.example/b/"
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.extract.document import Document
-from seedloft.extract.page import PageText, read_page
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.text import PageText, read_page
 
 STORY = "".join(
     f"<p>On day {day} the river rose again, and the lower town carried what they could uphill.</p>"

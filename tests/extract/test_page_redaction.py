@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from seedloft.core.blogs import Comment
-from seedloft.core.withheld_comments import WithheldComments, words
-from seedloft.core.withholding import Withheld
+from seedloft.core.models.blogs import Comment
+from seedloft.core.privacy.withheld_comments import WithheldComments, words
+from seedloft.core.privacy.withholding import Withheld
 from seedloft.extract.comments.reading import read_comments
-from seedloft.extract.document import Document
-from seedloft.extract.page_redaction import cut_comments, cut_links
-from seedloft.sources.blogs.feed_redaction import without_comments
-from seedloft.sources.blogs.feeds import parse_feed
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.redaction import cut_comments, cut_links
+from seedloft.sources.blogs.feeds.parse import parse_feed
+from seedloft.sources.blogs.feeds.redaction import without_comments
 
 URL, KEY = "http://weir.example/post/", "weir.example/post"
 POST = "The river rose over the lower meadow before anyone had woken."

@@ -1,7 +1,7 @@
 import pytest
 
-from seedloft.extract.document import Document
-from seedloft.extract.parking import is_parked
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.parking import is_parked
 
 PROSE = "<p>" + "People buy names and leave them idle for years. " * 30 + "</p>"
 MENU = "".join(f'<a href="/{n}">Section</a>' for n in range(60))

@@ -1,7 +1,7 @@
 import pytest
 
-from seedloft.extract.page import PageText
-from seedloft.extract.pdf import read_pdf
+from seedloft.extract.pages.pdf import read_pdf
+from seedloft.extract.pages.text import PageText
 from support.pdfs import pdf
 
 

@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from seedloft.core.blogs import FeedEntry
-from seedloft.extract.posts import post_from_entry, read_post
-from seedloft.extract.rules import BodyRule, Pick, SiteRules
+from seedloft.core.models.blogs import FeedEntry
+from seedloft.extract.posts.read import post_from_entry, read_post
+from seedloft.extract.rules.model import BodyRule, Pick, SiteRules
 from support.themes import CLASSIC, HOME, document, entry, learned, page, prose, story
 
 RULES = learned(CLASSIC)

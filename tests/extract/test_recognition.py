@@ -1,8 +1,8 @@
 import pytest
 
-from seedloft.extract.learning import learn_rules
-from seedloft.extract.posts import looks_like_post, read_post
-from seedloft.extract.rules import SiteRules
+from seedloft.extract.learn.rules import learn_rules
+from seedloft.extract.posts.read import looks_like_post, read_post
+from seedloft.extract.rules.model import SiteRules
 from support.themes import CLASSIC, HOME, document, front_page, learned, page, story
 
 RULES = learned(CLASSIC)

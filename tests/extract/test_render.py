@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from seedloft.extract.render import render_html
+from seedloft.extract.html.render import render_html
 
 BASE = "https://weir.example/b/"
 

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.errors import UsageError
-from seedloft.extract.posts import read_post
-from seedloft.extract.rule_toml import rules_from_toml, rules_to_toml
-from seedloft.extract.rules import SiteRules
+from seedloft.extract.posts.read import read_post
+from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
+from seedloft.extract.rules.model import SiteRules
 from support.themes import CLASSIC, learned, page, story
 
 

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from seedloft.extract.document import Document
-from seedloft.extract.site_contacts import Contacts
-from seedloft.extract.site_home import about_text, read_home
-from seedloft.extract.site_links import PageKind, outgoing_links, pages_about_site
+from seedloft.extract.html.document import Document
+from seedloft.extract.sites.contacts import Contacts
+from seedloft.extract.sites.home import about_text, read_home
+from seedloft.extract.sites.links import PageKind, outgoing_links, pages_about_site
 
 HOME = "https://mill.example/"
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 
-from seedloft.extract.document import Document
-from seedloft.extract.recognition import is_listing_unparsed
-from seedloft.extract.rules import SiteRules
-from seedloft.extract.slicing import Slicer, body_classes, is_first_body_tag
+from seedloft.extract.html.document import Document
+from seedloft.extract.posts.classify import is_listing_unparsed
+from seedloft.extract.rules.model import SiteRules
+from seedloft.extract.uzunext.slicing import Slicer, body_classes, is_first_body_tag
 
 SELECTORS = ["div.post", "p.post", "span.post", "a.post", "h2", "ul#post", "div"]
 ELEMENTS = [

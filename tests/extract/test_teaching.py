@@ -3,17 +3,17 @@ from itertools import permutations
 
 import pytest
 
-from seedloft.extract.document import Document
-from seedloft.extract.inert import inert_page
-from seedloft.extract.posts import read_post
-from seedloft.extract.records import read_records
-from seedloft.extract.rule_toml import rules_from_toml, rules_to_toml
-from seedloft.extract.rules import BodyRule, SiteRules
+from seedloft.extract.html.document import Document
+from seedloft.extract.html.inert import inert_page
+from seedloft.extract.posts.read import read_post
+from seedloft.extract.rules.declared_records import read_records
+from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
+from seedloft.extract.rules.model import BodyRule, SiteRules
 from seedloft.extract.teaching.finding import Example, NotTaught, numbered
 from seedloft.extract.teaching.merging import merged
 from seedloft.extract.teaching.posts import recognising, teach_posts, with_taught
-from seedloft.extract.teaching.records import teach_records
 from seedloft.extract.teaching.renewing import Witness, renew
+from seedloft.extract.teaching.repeated_records import teach_records
 from support.blogs import prose
 
 TITLES = ["Zoë’s “first” flood — a diary", "Mending the sluice", "Otters: a census", "Low water", "The ferry"]

@@ -1,7 +1,7 @@
 import pytest
 
-from seedloft.extract.document import Document
-from seedloft.extract.walls import Wall, says_not_found, wall
+from seedloft.extract.html.document import Document
+from seedloft.extract.pages.interstitials import Wall, says_not_found, wall
 
 PROSE = "<p>We tried it for a week, wrote down what happened each day, and changed our minds twice.</p>" * 20
 DATED = '<time datetime="2024-03-05">5 March</time>'

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.flows.environment import NO_TELEMETRY
 from seedloft.stages.init import init
 

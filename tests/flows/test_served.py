@@ -5,7 +5,7 @@ import pathlib, sys, uuid
 from unittest.mock import Mock
 from prefect.exceptions import ObjectNotFound
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.flows.served import Served
 
 folder = Folder(pathlib.Path(sys.argv[1]))

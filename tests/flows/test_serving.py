@@ -9,10 +9,10 @@ import httpx
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
+from seedloft.stages.collection.schedule import being_served
 from seedloft.stages.init import init
 from seedloft.stages.status import status_figures
-from seedloft.stages.timetable import being_served
 from support.blogs import Blog
 from support.server import Reply
 

@@ -2,11 +2,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seedloft.core.pace import SeedWatch
-from seedloft.core.seeds import Liveness
+from seedloft.core.models.recrawl import SeedWatch
+from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
-from seedloft.quality.changes import Sight, after
-from seedloft.quality.terms import terms
+from seedloft.quality.pages.changes import Sight, after
+from seedloft.quality.relevance.terms import terms
 from support.stories import ADVERTS, FLOOD, HACKED, RECIPE, UPDATE
 
 START, DAY = datetime(2024, 3, 1, tzinfo=UTC), timedelta(days=1)

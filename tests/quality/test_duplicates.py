@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.seeds import Candidate, Liveness
-from seedloft.quality.duplicates import near_duplicates, sketch
+from seedloft.core.models.seeds import Candidate, Liveness
+from seedloft.quality.pages.duplicates import near_duplicates, sketch
 
 SCRIPTS = {
     "Latin": ("abcdefghijklmnop", " "),

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.seeds import Candidate, Share
-from seedloft.quality.learning import learn_from_decisions
-from seedloft.quality.questions import most_telling
-from seedloft.quality.terms import page_terms
+from seedloft.core.models.seeds import Candidate, Share
+from seedloft.quality.ranking.active_learning import most_telling
+from seedloft.quality.ranking.feedback import learn_from_decisions
+from seedloft.quality.relevance.terms import page_terms
 
 
 def seed(name, decision=None, *, title=None, text="", site=None, thread=None, author=None, furniture=False):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.seeds import Liveness
-from seedloft.quality.liveness import judge
+from seedloft.core.models.seeds import Liveness
+from seedloft.quality.pages.liveness import judge
 
 SITE = "https://courier.example"
 STORY = "/news/2024/river-tops-old-weir"

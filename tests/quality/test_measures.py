@@ -2,9 +2,9 @@ from math import sqrt
 
 import pytest
 
-from seedloft.quality.comparison import distance, page_overlap, site_overlap
-from seedloft.quality.measures import Member, by_post_class, measure, source_diversity, text_sample
-from seedloft.quality.text_measures import (
+from seedloft.quality.measures.collection import Member, by_post_class, measure, source_diversity, text_sample
+from seedloft.quality.measures.comparison import distance, page_overlap, site_overlap
+from seedloft.quality.measures.text import (
     content_diversity,
     frequent_phrases,
     name_diversity,

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.seeds import Candidate, Measure, Share
-from seedloft.quality.distances import Distances
-from seedloft.quality.gazetteer import Place, gazetteer, kilometres
-from seedloft.quality.places import country_of, find_place
+from seedloft.core.models.seeds import Candidate, Measure, Share
+from seedloft.quality.geo.gazetteer import Place, gazetteer, kilometres
+from seedloft.quality.geo.places import country_of, find_place
+from seedloft.quality.proxies.distances import Distances
 
 
 @pytest.fixture(scope="module", autouse=True)

@@ -4,8 +4,8 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.settings import RankingSettings
-from seedloft.quality.profiles import PROFILES, Profile, chosen_profile
-from seedloft.quality.proxies import NAMES
+from seedloft.quality.proxies.registry import NAMES
+from seedloft.quality.ranking.profiles import PROFILES, Profile, chosen_profile
 
 VALUES = {"relevance": [0.9, 0.5, None], "scarcity": [0.9, None, None]}
 

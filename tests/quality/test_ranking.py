@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.background import Brief
-from seedloft.core.seeds import Candidate, Liveness, Share
-from seedloft.quality.profiles import PROFILES
-from seedloft.quality.ranking import rank
+from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.seeds import Candidate, Liveness, Share
+from seedloft.quality.ranking.order import rank
+from seedloft.quality.ranking.profiles import PROFILES
 
 BRIEF = Brief(topic="the Millbrook flood")
 

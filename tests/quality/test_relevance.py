@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.background import Brief
-from seedloft.core.seeds import Candidate, Share
-from seedloft.quality.relevance import measure_relevance
-from seedloft.quality.terms import page_terms
+from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.seeds import Candidate, Share
+from seedloft.quality.relevance.scoring import measure_relevance
+from seedloft.quality.relevance.terms import page_terms
 
 TOPIC = "the Millbrook flood"
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.quality.spam import FLAGGED, spam
+from seedloft.quality.pages.spam import FLAGGED, spam
 
 POST = """We walked the towpath on Sunday, starting at the old mill, and reached the lock by noon. The water
 was higher than last year, the keeper told us, though nobody seemed worried. Past the bridge, where the path

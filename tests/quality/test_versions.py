@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.quality.versions import Version, check_versions
+from seedloft.quality.pages.versions import Version, check_versions
 from support.blogs import prose
 
 PARTS = [prose(n) for n in range(5)]

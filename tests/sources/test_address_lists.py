@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.sources.address_lists import listed_addresses
+from seedloft.sources.lists.url_lists import listed_addresses
 
 A, B = "https://a.example/Weir_(dam)", "https://b.example/0,15,7.html?p=1&lang=de"
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from seedloft.sources.archive_index import in_cdx, in_timemap
+from seedloft.sources.reference.archive_index import in_cdx, in_timemap
 
 HEADINGS = ["urlkey", "timestamp", "original", "mimetype", "statuscode", "digest", "length"]
 ORIGINAL = '<http://a.example/x,y>; rel="original",\n'

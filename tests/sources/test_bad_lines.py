@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.sources.address_lists import listed_addresses, typed_addresses
+from seedloft.sources.lists.url_lists import listed_addresses, typed_addresses
 
 A, B = "https://a.example/1", "https://b.example/2"
 

@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core.errors import UsageError
-from seedloft.sources.domain_tables import read_domain_table
+from seedloft.sources.reference.domain_tables import read_domain_table
 
 
 def read(text):

@@ -7,10 +7,10 @@ import pytest
 from openpyxl import Workbook
 
 from seedloft.core.errors import SourceError, UsageError
-from seedloft.sources.blogs.blog_lists import read_blog_list
-from seedloft.sources.decision_sheets import read_sheet
-from seedloft.sources.list_files import read_list
-from seedloft.sources.social.files import read_file
+from seedloft.sources.lists.blog_lists import read_blog_list
+from seedloft.sources.lists.decision_sheets import read_sheet
+from seedloft.sources.lists.files import read_list
+from seedloft.sources.social.dumps.files import read_file
 
 A, B, C, D = (f"https://{name}.example/story?p=1&lang=de" for name in "abcd")
 

@@ -6,9 +6,9 @@ import pytest
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
-from seedloft.stages import archive_look_ups
-from seedloft.stages.background import load_background
 from seedloft.stages.collection import Collection
+from seedloft.stages.score.reference_data import load_background
+from seedloft.stages.steps import archive_lookups
 from support.collections import new_collection, share
 from support.server import Reply, as_json
 
@@ -31,7 +31,7 @@ def look_up(seeded, web):
     def run(top, index=CDX):
         settings = Settings.model_validate({"ranking": {"archive_look_ups": top, "archive_index": index}})
         collection, outcome = Collection(seeded, settings), Outcome()
-        learned = archive_look_ups.look_up_archives(collection, FetchSettings(delay=0), outcome, SILENT)
+        learned = archive_lookups.look_up_archives(collection, FetchSettings(delay=0), outcome, SILENT)
         archived = load_background(collection, outcome)[1].archived
         return (
             learned,
@@ -101,7 +101,7 @@ def test_seeds_that_always_fail_do_not_hold_up_the_rest(look_up, web):
 
 
 def test_no_delay_hurries_the_wayback_machine(look_up, web, monkeypatch):
-    monkeypatch.setattr(archive_look_ups, "_SECONDS_APART", 0.2)
+    monkeypatch.setattr(archive_lookups, "_SECONDS_APART", 0.2)
     web.pages["http://web.archive.org/cdx?*"] = cdx
     assert len(look_up(3, "http://web.archive.org/cdx")[1]) == 3
     assert all(later.at - earlier.at >= 0.19 for earlier, later in pairwise(web.hits))

@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from seedloft.core.background import Background, Citations
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
+from seedloft.core.models.reference_data import Background, Citations
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
-from seedloft.stages.background import load_background, refresh_background
 from seedloft.stages.collection import Collection
+from seedloft.stages.score.reference_data import load_background, refresh_background
 from support.collections import records
 from support.pdfs import pdf
 from support.server import Reply, as_json

@@ -4,14 +4,14 @@ import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
-from seedloft.core.settings_file import read_settings, update_settings
+from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.stages.collection import open_collection
+from seedloft.stages.collection.plan import stages_to_run
 from seedloft.stages.decide import decide
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
-from seedloft.stages.plan import stages_to_run
 from seedloft.stages.score import score
-from seedloft.stages.sites import profile_sites
+from seedloft.stages.steps.sites import profile_sites
 from support.blogs import Blog
 from support.collections import column, share, sql
 

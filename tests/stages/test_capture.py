@@ -9,13 +9,13 @@ from zipfile import ZipFile
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import export, seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
 from seedloft.stages.score import score
 from seedloft.stages.verify import verify
-from seedloft.store.provenance import provenance
+from seedloft.store.queries.provenance import provenance
 from support.archives import ARCHIVE, be_an_archive
 from support.collections import column, records, share, sql
 from support.replay import check_warcs, pywb
@@ -146,7 +146,7 @@ def test_a_page_that_breaks_its_reader_costs_no_other(collection, web, monkeypat
         assert document.url != DEAD
         return False
 
-    monkeypatch.setattr("seedloft.stages.seed_pages.is_parked", break_on_one)
+    monkeypatch.setattr("seedloft.stages.steps.seed_pages.is_parked", break_on_one)
     web.pages = {LIVE: STORY, DEAD: STORY}
     share(collection, DEAD, LIVE)
     counts = stage(collection).counts

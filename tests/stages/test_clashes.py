@@ -7,15 +7,15 @@ import shutil
 
 import pytest
 
-from seedloft.core.decisions import UNSET, marks_after, marks_in
 from seedloft.core.folder import Folder
+from seedloft.core.models.decisions import UNSET, marks_after, marks_in
 from seedloft.curate.exports import export, seed_rows
 from seedloft.stages.collection import open_collection
 from seedloft.stages.decide import add_seeds, decide, recent_actions, undo
 from seedloft.stages.explain import explain
 from seedloft.stages.score import score
 from seedloft.stages.sheets import decide_from
-from seedloft.store.marks import lines_about, marks_on
+from seedloft.store.curation.marks import lines_about, marks_on
 from support.collections import share, sql
 from support.server import redirect
 

@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.progress import Progress
-from seedloft.core.settings_file import read_settings
+from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.collect import collect
 from support.collections import column, comment, dump, new_collection, share, sql, submission

@@ -2,9 +2,9 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import read_settings
+from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import seed_rows
-from seedloft.sources.social.platforms import SOURCES
+from seedloft.sources.social.registry import SOURCES
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
 from support.board import Board, BoardServer, Down, Locked, address

@@ -11,9 +11,8 @@ import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.scratch import remove_abandoned, scratch_folder
-from seedloft.stages import grouping
 from seedloft.stages.collect import collect
-from seedloft.stages.collection import open_collection
+from seedloft.stages.collection import grouping, open_collection
 from seedloft.stages.forget import forget
 from seedloft.stages.verify import verify
 from seedloft.store.database import transaction

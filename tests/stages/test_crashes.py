@@ -9,12 +9,12 @@ import subprocess
 import duckdb
 import pytest
 
-from seedloft.core.captures import Fetch
 from seedloft.core.errors import StorageError
 from seedloft.core.folder import Folder
-from seedloft.core.harvests import PostReading
+from seedloft.core.models.captures import Fetch
+from seedloft.core.models.harvests import PostReading
 from seedloft.core.progress import SILENT
-from seedloft.stages import workers
+from seedloft.engine import job
 from seedloft.stages.collection import running
 from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status
@@ -44,7 +44,7 @@ def stop_after(patch, is_last):
             if is_last(row):
                 raise StorageError("There is no room.")
 
-    patch.setattr(workers, "BatchWriter", Eager)
+    patch.setattr(job, "BatchWriter", Eager)
 
 
 def test_new_posts_found_before_a_crash_still_lead_on_to_older_pages(collection, web, monkeypatch):

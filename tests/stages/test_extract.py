@@ -2,7 +2,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import post_rows
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest

@@ -2,11 +2,11 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.review.seeds import detail
 from seedloft.stages.extract import extract
 from seedloft.stages.score import score
-from seedloft.store import genres as tables
+from seedloft.store.queries import genres as tables
 from support import genres as pages
 from support.collections import column, share, sql
 

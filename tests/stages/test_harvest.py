@@ -7,7 +7,7 @@ import re
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import read_settings, update_settings
+from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.curate.exports import post_rows
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog, prose, xml

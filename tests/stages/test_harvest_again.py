@@ -10,7 +10,7 @@ from datetime import timedelta
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import post_rows
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog
@@ -66,7 +66,7 @@ def test_a_sitemaps_lastmod_brings_an_old_post_back(collection, blog):
             blog.entries[-1:], f"<lastmod>2024-01-0{day}</lastmod>"
         )
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr("seedloft.archive.fetcher._ROBOTS_LIFETIME", timedelta(0))
+            patch.setattr("seedloft.fetch.fetcher._ROBOTS_LIFETIME", timedelta(0))
             harvest(collection)
     assert [*post_rows(collection)][-1]["title"] == "Revised on day 2"
 

@@ -4,7 +4,7 @@ from weakref import WeakSet
 
 import pytest
 
-from seedloft.extract.document import Document
+from seedloft.extract.html.document import Document
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog
 from support.server import Reply

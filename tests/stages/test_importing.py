@@ -8,7 +8,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import read_settings
+from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import post_rows
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
@@ -285,7 +285,7 @@ def test_an_import_that_is_cut_off_once_in_the_manifest_leaves_no_missing_file(t
 
     old = saved(tmp_path / "old.warc.gz", by_record([response("http://a.example/", "A page")]))
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("seedloft.archive.warc_files.move", interrupt)
+        patch.setattr("seedloft.archive.files.move", interrupt)
         import_archives(tmp_path / "c", [old])
     assert not import_archives(tmp_path / "c", [old]).failures
     assert not verify(tmp_path / "c").failures

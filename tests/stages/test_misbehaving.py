@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from support.blogs import Blog, xml
 from support.certificates import Authority
 from support.collections import column, share, sql

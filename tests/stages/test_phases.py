@@ -8,18 +8,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.archive.client import Client, all_of, run_to_end
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT
 from seedloft.core.settings import FetchSettings
-from seedloft.core.settings_file import update_settings
-from seedloft.stages import phases, workers
+from seedloft.core.settings.file import update_settings
+from seedloft.engine import job as workers
+from seedloft.engine import planner
+from seedloft.engine.job import Job
+from seedloft.engine.planner import Plan, partition, run_phase
+from seedloft.engine.pool import WorkerLost
+from seedloft.engine.runner import Runner, run_by
+from seedloft.fetch.client import Client, all_of, run_to_end
 from seedloft.stages.harvest import harvest
-from seedloft.stages.phases import Plan, partition, run_phase
-from seedloft.stages.processes import WorkerLost
-from seedloft.stages.runner import Runner, run_by
-from seedloft.stages.workers import Job
-from seedloft.store.fetches import histories
+from seedloft.store.queries.fetches import histories
 from seedloft.store.snapshots import LazyHistories, Snapshot
 from support.blogs import Blog
 from support.collections import column
@@ -45,7 +46,7 @@ def test_every_host_is_in_one_batch_and_no_batch_is_too_large(large, small, at_l
     batches = partition(sizes, at_least)
     assert sorted(host for batch in batches for host in batch) == sorted(sizes)
     assert len(batches) >= min(at_least, len(sizes))
-    assert all(0 < len(batch) <= phases.HOSTS_A_BATCH for batch in batches)
+    assert all(0 < len(batch) <= planner.HOSTS_A_BATCH for batch in batches)
 
 
 def test_thousands_of_small_hosts_make_few_batches():
@@ -78,7 +79,7 @@ def test_a_snapshot_reads_only_the_hosts_that_are_asked_for(collection, web, tmp
 
 @pytest.mark.slow
 def test_a_batch_that_outgrows_its_worker_goes_on_in_two_within_its_bounds(collection, web, monkeypatch):
-    monkeypatch.setattr(phases, "ADDRESSES_A_BATCH", 20)
+    monkeypatch.setattr(planner, "ADDRESSES_A_BATCH", 20)
     monkeypatch.setattr(workers, "_SECONDS_BETWEEN_CHECKS", 0)
     blogs = [Blog(web, f"http://{name}.example/", posts=40) for name in ("weir", "mill")]
     with run_by(runner := Recording()):

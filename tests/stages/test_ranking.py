@@ -4,7 +4,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import read_settings, update_settings
+from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.decide import decide
 from seedloft.stages.explain import explain

@@ -9,12 +9,12 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import export
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
+from seedloft.stages.rules import try_rules
 from seedloft.stages.status import status
-from seedloft.stages.try_rules import try_rules
 from seedloft.stages.verify import verify
 from seedloft.stages.withhold import withhold
 from support import harbour

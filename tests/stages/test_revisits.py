@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import export, seed_rows
 from seedloft.curate.report import report
 from seedloft.curate.review import seeds
@@ -18,8 +18,8 @@ from seedloft.stages.decide import decide
 from seedloft.stages.explain import explain
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
-from seedloft.stages.revisits import agenda
 from seedloft.stages.score import score
+from seedloft.stages.status.recrawl_queue import agenda
 from seedloft.stages.verify import verify
 from support.blogs import Blog
 from support.collections import column, share, sql

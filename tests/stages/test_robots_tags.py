@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog
 from support.collections import column

@@ -5,9 +5,9 @@ import pytest
 from seedloft.core.folder import Folder
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
-from seedloft.stages.rule_files import rule_path, taught_path
+from seedloft.stages.rules import try_rules
+from seedloft.stages.steps.rule_files import rule_path, taught_path
 from seedloft.stages.teach import teach
-from seedloft.stages.try_rules import try_rules
 from support.blogs import Blog, prose
 from support.collections import sql
 

@@ -6,7 +6,7 @@ import pytest
 
 from seedloft.core.errors import StorageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide

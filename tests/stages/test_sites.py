@@ -5,13 +5,13 @@ import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.sources import site_pages
 from seedloft.stages.collect import collect
 from seedloft.stages.collection import open_collection
 from seedloft.stages.score import score
-from seedloft.stages.sites import profile_sites
-from seedloft.store.sites import site_addresses
+from seedloft.stages.steps.sites import profile_sites
+from seedloft.store.queries.sites import site_addresses
 from support.collections import column, dump, share, sql, submission
 from support.server import Reply, redirect
 
@@ -114,7 +114,7 @@ def test_a_profile_stands_for_a_month_and_outlives_its_site(collection, mill, mo
     mill.hits.clear()
     assert not profile(collection)
     assert not mill.asked
-    monkeypatch.setattr("seedloft.stages.sites._LIFETIME", timedelta(0))
+    monkeypatch.setattr("seedloft.stages.steps.sites._LIFETIME", timedelta(0))
     assert profile(collection)
     assert sql(collection, "SELECT status, about FROM sites") == [("offline", ABOUT)]
 

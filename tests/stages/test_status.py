@@ -7,17 +7,17 @@ import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.capture import capture
 from seedloft.stages.collection import open_collection, running
+from seedloft.stages.collection.schedule import being_served, has_run_since
 from seedloft.stages.decide import add_seeds, decide
 from seedloft.stages.harvest import harvest
-from seedloft.stages.health import health
 from seedloft.stages.init import init
 from seedloft.stages.status import status, status_figures
-from seedloft.stages.timetable import being_served, has_run_since
-from seedloft.store import runs
+from seedloft.stages.status.health import health
 from seedloft.store.database import query
+from seedloft.store.queries import runs
 
 A, B = "Could not harvest http://a.example/: ", "Could not harvest http://b.example/: "
 

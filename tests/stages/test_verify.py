@@ -9,17 +9,16 @@ import pytest
 from seedloft.archive.manifest import read_manifest, update_manifest
 from seedloft.core.errors import StorageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import export
 from seedloft.curate.report import report
 from seedloft.curate.review.launch import serving
-from seedloft.stages import repair
 from seedloft.stages.capture import capture
 from seedloft.stages.explain import explain
 from seedloft.stages.harvest import harvest
 from seedloft.stages.importing import import_archives
 from seedloft.stages.status import status
-from seedloft.stages.verify import verify
+from seedloft.stages.verify import repair, verify
 from support import town
 from support.blogs import Blog
 from support.collections import column, records, sql

@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest

@@ -9,7 +9,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from seedloft.archive.excerpts import excerpt
-from seedloft.archive.records import scan
+from seedloft.archive.reader import scan
 from seedloft.archive.wacz import WaczWriter
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import add_seeds

@@ -8,9 +8,9 @@ import pytest
 
 from seedloft.core.errors import StorageError, UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.identity import page_key
-from seedloft.core.settings_file import update_settings
-from seedloft.core.withholding import WITHHELD, Withheld, target_of
+from seedloft.core.privacy.withholding import WITHHELD, Withheld, target_of
+from seedloft.core.settings.file import update_settings
+from seedloft.core.urls.identity import page_key
 from seedloft.curate.exports import comment_rows, export, post_rows, seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.harvest import harvest

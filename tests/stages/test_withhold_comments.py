@@ -7,8 +7,8 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.curate.blog_panels import posts_panel
 from seedloft.curate.exports import comment_rows, post_rows
+from seedloft.curate.panels.blogs import posts_panel
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import add_seeds
 from seedloft.stages.harvest import harvest

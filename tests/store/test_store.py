@@ -5,10 +5,10 @@ import sys
 import duckdb
 import pytest
 
-from seedloft.core.captures import WarcFile
 from seedloft.core.errors import StorageError
 from seedloft.core.folder import Folder
-from seedloft.core.harvests import Blog
+from seedloft.core.models.captures import WarcFile
+from seedloft.core.models.harvests import Blog
 from seedloft.stages.status import status
 from seedloft.store import database, schema
 from seedloft.store.batches import BatchWriter

@@ -3,10 +3,10 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from seedloft.archive.api import ApiError
-from seedloft.core.social import Post, PostKind
-from seedloft.sources.social.links import Home, html_links
+from seedloft.core.models.social import Post, PostKind
+from seedloft.fetch.api import ApiError
 from seedloft.sources.social.live import Gone, Thread, Unusable
+from seedloft.sources.social.parsing.links import Home, html_links
 from support.server import as_json
 
 HOME = Home("http://board.example/", re.compile(r"board\.example"))

@@ -8,7 +8,7 @@ from fastwarc import warc as fastwarc
 from warcio.archiveiterator import ArchiveIterator
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.collect import collect
 from seedloft.stages.init import init
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from seedloft.extract.document import Document
+from seedloft.extract.html.document import Document
 
 URL = "https://tides.example/2019/03/spring-tide/"
 

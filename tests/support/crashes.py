@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from seedloft.core.folder import Folder
-from seedloft.core.settings_file import update_settings
+from seedloft.core.settings.file import update_settings
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
 from seedloft.stages.verify import verify

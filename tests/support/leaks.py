@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import duckdb
 
 from seedloft.curate.exports import FORMATS, export, post_rows
+from seedloft.curate.panels.summary import summary_markdown
 from seedloft.curate.report import report
-from seedloft.curate.summary import summary_markdown
 from seedloft.stages.measures import measures
 from seedloft.stages.status import status, status_figures
 from support.wacz import Packed

@@ -4,10 +4,10 @@ import os
 import tempfile
 from pathlib import Path
 
-from seedloft.archive.api import LONGEST_API_WAIT, Api
-from seedloft.archive.client import Client, run_to_end
+from seedloft.core.models.social import Window
 from seedloft.core.settings import CollectSettings, FetchSettings
-from seedloft.core.social import Window
+from seedloft.fetch.api import LONGEST_API_WAIT, Api
+from seedloft.fetch.client import Client, run_to_end
 from seedloft.sources.social.live import Session
 
 

@@ -4,10 +4,10 @@ import random
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from seedloft.core.blogs import FeedEntry
-from seedloft.extract.document import Document
-from seedloft.extract.learning import learn_rules
-from seedloft.extract.posts import read_post
+from seedloft.core.models.blogs import FeedEntry
+from seedloft.extract.html.document import Document
+from seedloft.extract.learn.rules import learn_rules
+from seedloft.extract.posts.read import read_post
 
 HOME = "https://weir.example/"
 WORDS = (

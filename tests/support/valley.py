@@ -1,7 +1,7 @@
 """Three blogs that a released Seedloft harvested, for later releases to harvest again."""
 
 from seedloft.core.folder import Folder
-from seedloft.stages.rule_files import load_rules
+from seedloft.stages.steps.rule_files import load_rules
 from support.blogs import Blog, prose
 from support.collections import sql
 from support.server import Reply

@@ -1,11 +1,11 @@
 import pytest
 
-from seedloft.core.blogs import FeedEntry
 from seedloft.core.errors import UsageError
+from seedloft.core.models.blogs import FeedEntry
 from seedloft.extract.comments.learning import learn_comment_rule
 from seedloft.extract.comments.reading import read_comments
-from seedloft.extract.rule_toml import rules_from_toml, rules_to_toml
-from seedloft.extract.rules import CommentRule, Pick, SiteRules
+from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
+from seedloft.extract.rules.model import CommentRule, Pick, SiteRules
 from support.comment_themes import NAMELESS, TALK, THEMES, URL, Said, page, themed
 
 LATER = (

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.blogs import FeedEntry
+from seedloft.core.models.blogs import FeedEntry
 from seedloft.extract.comments.reading import comments_from_feed, read_comments
-from seedloft.extract.rules import CommentRule
+from seedloft.extract.rules.model import CommentRule
 from support.comment_themes import TALK, THEMES, URL, page, themed
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from seedloft.sources.blogs.feeds import is_feed, parse_feed
+from seedloft.sources.blogs.feeds.parse import is_feed, parse_feed
 
 SITE = "https://weir.example"
 NAMESPACES = (

@@ -4,9 +4,9 @@ import time
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import bluesky
-from seedloft.sources.social.bluesky_api import Bluesky
 from seedloft.sources.social.live import Gone, Unusable
+from seedloft.sources.social.platforms import bluesky
+from seedloft.sources.social.platforms.bluesky_api import Bluesky
 from support.server import as_json, once
 from support.sources import Using
 

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.social import Link, Post, PostClass, PostKind
-from seedloft.sources.social.classes import classify
+from seedloft.core.models.social import Link, Post, PostClass, PostKind
+from seedloft.sources.social.post_classes import classify
 
 
 def post(name, author, parent=None, links=1, **more):

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.errors import SourceError
-from seedloft.core.social import Window
-from seedloft.sources.social import reddit
-from seedloft.sources.social.dumps import Sieve, read_files
-from seedloft.sources.social.topics import Topic
+from seedloft.core.models.social import Window
+from seedloft.sources.social.dumps.read import Sieve, read_files
+from seedloft.sources.social.dumps.topics import Topic
+from seedloft.sources.social.platforms.reddit import shapes
 
 FLOOD = Sieve(match=("river flood",))
 
@@ -152,8 +152,8 @@ def test_the_quick_test_never_loses_a_match(text, data, escaped):
 
 
 def test_rows_that_cannot_be_wanted_are_not_parsed(tmp_path, monkeypatch):
-    parsed, read = [], reddit.read
-    monkeypatch.setattr(reddit, "read", lambda row, whole: parsed.append(row["id"]) or read(row, whole))
+    parsed, read = [], shapes.read
+    monkeypatch.setattr(shapes, "read", lambda row, whole: parsed.append(row["id"]) or read(row, whole))
     sift([save(tmp_path / "RS", STORIES), save(tmp_path / "RC", REPLIES)], FLOOD)
     assert "a1" in parsed
     assert not {"k", "n", "b1", "k1"} & set(parsed)

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import json_stream
-from seedloft.sources.social.files import read_file
+from seedloft.sources.social.dumps import json_stream
+from seedloft.sources.social.dumps.files import read_file
 
 
 def rows(count):

@@ -1,7 +1,7 @@
 import pytest
 
-from seedloft.core.social import Link, Post, PostKind
-from seedloft.sources.social.furniture import marked
+from seedloft.core.models.social import Link, Post, PostKind
+from seedloft.sources.social.noise import marked
 
 PAGE = "https://a.example/x"
 

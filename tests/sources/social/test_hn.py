@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import hn
 from seedloft.sources.social.live import Gone
+from seedloft.sources.social.platforms import hn
 from support.server import Reply, as_json
 from support.sources import Using
 

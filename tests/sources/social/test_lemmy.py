@@ -2,11 +2,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seedloft.archive.api import Api
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import lemmy, lemmy_api
-from seedloft.sources.social.lemmy_api import Lemmy
+from seedloft.fetch.api import Api
 from seedloft.sources.social.live import Gone
+from seedloft.sources.social.platforms import lemmy, lemmy_api
+from seedloft.sources.social.platforms.lemmy_api import Lemmy
 from support.server import as_json, once
 from support.sources import Using
 

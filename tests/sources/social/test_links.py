@@ -5,15 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.urls import web_url
-from seedloft.sources.social import reddit_markdown, reddit_posts
-from seedloft.sources.social.links import Home, html_links
+from seedloft.sources.social.parsing.links import Home, html_links
+from seedloft.sources.social.platforms.reddit import markdown as reddit_markdown
+from seedloft.sources.social.platforms.reddit import posts
 
 A, B = "https://a.example/x", "https://b.example/y"
 WEIR = "https://a.example/Weir_(dam)"
 
 
 def links(markdown=None, html=None):
-    return reddit_posts.comment({"id": "c", "link_id": "t3_a", "body": markdown, "body_html": html}).links
+    return posts.comment({"id": "c", "link_id": "t3_a", "body": markdown, "body_html": html}).links
 
 
 def urls(markdown=None, html=None):
@@ -194,5 +195,5 @@ def test_any_text_gives_only_valid_storable_links(markdown):
 
 @given(soup.filter(lambda text: "\ud83d" not in text))
 def test_the_quick_test_passes_over_no_link(markdown):
-    rendered = list(html_links(reddit_markdown.to_html(markdown), reddit_posts.HOME))
+    rendered = list(html_links(reddit_markdown.to_html(markdown), posts.HOME))
     assert reddit_markdown.may_hold_link(markdown) or not rendered

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.social import Link, Post, PostKind
-from seedloft.sources.social import reddit
-from seedloft.sources.social.files import read_file
+from seedloft.core.models.social import Link, Post, PostKind
+from seedloft.sources.social.dumps.files import read_file
+from seedloft.sources.social.platforms.reddit import shapes
 
 NOON = datetime(2024, 3, 1, 12, tzinfo=UTC)
 PAGE = "https://a.example/x"
@@ -220,7 +220,7 @@ odd = st.recursive(
 @given(st.sampled_from(["t1", "t3", "wikipage", "LiveUpdate"]), st.dictionaries(st.sampled_from(FIELDS), odd))
 def test_odd_values_harm_neither_their_post_nor_the_next(kind, changes):
     row = {**story(content_md=PAGE), **reply(), **changes}
-    posts = reddit.read([{"kind": kind, "data": row}, row, reply("last")], False).posts
+    posts = shapes.read([{"kind": kind, "data": row}, row, reply("last")], False).posts
     assert posts[-1].id == "reddit:t1_last"
     for post in posts:
         values = [*astuple(post), *(value for link in post.links for value in astuple(link))]

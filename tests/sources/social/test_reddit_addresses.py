@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.reddit_addresses import Live, Share, Submission, Wiki, address, query
+from seedloft.sources.social.platforms.reddit.urls import Live, Share, Submission, Wiki, address, query
 
 
 @pytest.mark.parametrize(

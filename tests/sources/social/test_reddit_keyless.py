@@ -3,9 +3,9 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import reddit_archives
 from seedloft.sources.social.live import Gone, Unusable
-from seedloft.sources.social.reddit_api import Reddit
+from seedloft.sources.social.platforms.reddit import archives
+from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, comment, hiding, names, reply, stub, submission
 from support.server import Reply, as_json
 from support.sources import Using
@@ -83,7 +83,7 @@ def test_the_submission_is_kept_when_no_archive_sends_comments(pages):
 
 
 def test_comment_pages_are_bounded(pages, monkeypatch):
-    monkeypatch.setattr(reddit_archives, "MOST_COMMENT_PAGES", 1)
+    monkeypatch.setattr(archives, "MOST_COMMENT_PAGES", 1)
     pages[SUBMISSIONS] = data(submission())
     pages[COMMENTS] = by_time([comment(f"c{n}", seconds=n) for n in range(150)])
     thread = using(arctic_shift="").thread(THREAD)

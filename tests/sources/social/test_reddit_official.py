@@ -9,9 +9,9 @@ import pytest
 from prawcore.sessions import FiniteRetryStrategy
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social import reddit_official
 from seedloft.sources.social.live import Gone
-from seedloft.sources.social.reddit_api import Reddit
+from seedloft.sources.social.platforms.reddit import official
+from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, hiding, listing, names, reply, stub, submission, thing
 from support.server import Reply, as_json, redirect
 from support.sources import Using
@@ -106,7 +106,7 @@ def test_a_failed_expansion_leaves_the_thread_partial(reddit, pages, fault):
 
 
 def test_expansion_is_bounded(reddit, pages, monkeypatch):
-    monkeypatch.setattr(reddit_official, "MOST_REQUESTS", 2)
+    monkeypatch.setattr(official, "MOST_REQUESTS", 2)
     pages[COMMENTS] = page(stub("t3_x9", ["a", "b", "c"]))
     pages[MORE] = more_children({name: [reply(name)] for name in "abc"}, most=1)
     thread = reddit.thread(THREAD)

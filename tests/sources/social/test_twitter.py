@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.errors import SourceError
-from seedloft.core.social import Link, Post, PostKind
-from seedloft.sources.social import twitter
-from seedloft.sources.social.files import read_file
+from seedloft.core.models.social import Link, Post, PostKind
+from seedloft.sources.social.dumps.files import read_file
+from seedloft.sources.social.platforms import twitter
 
 PAGE, SHORT = "https://a.example/x?a=1&b=2", "https://t.co/Ab1"
 ANN = {"id": "7", "username": "ann", "location": "Flint", "public_metrics": {"followers_count": 5}}

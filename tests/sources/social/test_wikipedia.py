@@ -1,9 +1,9 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.core.social import PostClass
-from seedloft.sources.social import wikipedia
-from seedloft.sources.social.classes import classify
+from seedloft.core.models.social import PostClass
+from seedloft.sources.social.platforms import wikipedia
+from seedloft.sources.social.post_classes import classify
 from support.server import as_json
 from support.sources import Using
 

@@ -1,0 +1,1 @@
+"""Seedloft turns what people share about an event into a web archive."""

@@ -1,0 +1,122 @@
+"""HTTP messages, kept as the bytes that crossed the wire."""
+
+import re
+import string
+from dataclasses import dataclass
+from datetime import datetime
+from typing import IO
+from urllib.parse import quote
+
+import brotli
+
+from ..core.models.captures import Failure
+from .compression import zlib
+
+MAX_DECODED_BYTES = 64_000_000
+LOOKS_LIKE_HTML = re.compile(
+    rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|script|h1|div|table|style|title|body|p[ >]|!--)",
+    re.IGNORECASE,
+)
+_MOST_GZIP_MEMBERS = 100
+_REDIRECTS = (301, 302, 303, 307, 308)
+_IMMEDIATE_REFRESH = re.compile(rb"""\s*[01]\s*[;,]\s*url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
+_CHUNKED = re.compile(rb"^(?=transfer-encoding[ \t]*:[^\n]*chunked)[^:]+", re.IGNORECASE | re.MULTILINE)
+
+
+class Head:
+    """A response's status line and headers."""
+
+    __slots__ = ("_headers", "raw", "status")
+
+    def __init__(self, raw: bytes) -> None:
+        self.raw = raw
+        first, *lines = raw.split(b"\n")
+        code = first.split(None, 2)[1:2]
+        self.status = int(code[0]) if code and code[0].isdigit() else 0
+        self._headers: dict[bytes, bytes] = {}
+        for line in lines:
+            name, _, value = line.partition(b":")
+            self._headers.setdefault(name.strip().lower(), value)
+
+    def get(self, name: str) -> str | None:
+        if (value := self._headers.get(name.lower().encode())) is None:
+            return None
+        try:
+            return value.strip().decode()
+        except UnicodeDecodeError:
+            return value.strip().decode("latin-1")
+
+    def every(self, name: str) -> list[bytes]:
+        """The values of a header that may be repeated."""
+        if (wanted := name.lower().encode()) not in self._headers:
+            return []
+        lines = (line.partition(b":") for line in self.raw.split(b"\n"))
+        return [value.strip() for key, _, value in lines if key.strip().lower() == wanted]
+
+    @property
+    def forwards_to(self) -> str | None:
+        """The address of a redirect or an immediate refresh, with the server's own bytes."""
+        if self.status in _REDIRECTS:
+            target = self._headers.get(b"location", b"").strip()
+        else:
+            refresh = (
+                _IMMEDIATE_REFRESH.match(self._headers.get(b"refresh", b"")) if self.status == 200 else None
+            )
+            target = refresh[1].strip() if refresh else b""
+        return quote(target, safe=string.punctuation) or None
+
+    def for_dechunked_body(self) -> "Head":
+        """Renames the one header that would misdescribe the body as it is stored."""
+        if b"transfer-encoding" not in self._headers:
+            return self
+        return Head(_CHUNKED.sub(b"X-Orig-Transfer-Encoding", self.raw))
+
+
+@dataclass(slots=True, kw_only=True)
+class Exchange:
+    """One request and what came of it. A response that broke off has both `head` and `failure`."""
+
+    url: str
+    started_at: datetime
+    request: bytes = b""
+    post: bytes | None = None  # a submitted form's values
+    head: Head | None = None
+    body: IO[bytes] | None = None  # de-chunked, but with its Content-Encoding still on
+    ip: str | None = None
+    truncated: str | None = None
+    failure: Failure | None = None
+    detail: str | None = None
+    robots: str | None = None
+
+    def close(self) -> None:
+        if self.body:
+            self.body.close()
+
+
+def decode_body(payload: bytes, content_encoding: str | None) -> bytes:
+    """Undo Content-Encoding, up to MAX_DECODED_BYTES. A body that was never encoded passes through."""
+    for coding in reversed((content_encoding or "").lower().replace(" ", "").split(",")):
+        try:
+            if coding in ("gzip", "x-gzip", "deflate"):
+                payload = _inflate(payload, headerless_allowed=coding == "deflate")
+            elif coding == "br":
+                payload = brotli.Decompressor().process(payload, output_buffer_limit=MAX_DECODED_BYTES)
+        except (zlib.error, brotli.error):
+            break
+    return payload[:MAX_DECODED_BYTES]
+
+
+def _inflate(payload: bytes, *, headerless_allowed: bool) -> bytes:
+    try:
+        stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+        body = bytearray(stream.decompress(payload, MAX_DECODED_BYTES))
+        for _ in range(_MOST_GZIP_MEMBERS):
+            if not (rest := stream.unused_data).startswith(b"\x1f\x8b") or len(body) >= MAX_DECODED_BYTES:
+                break
+            stream = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            body += stream.decompress(rest, MAX_DECODED_BYTES - len(body))
+        return bytes(body)
+    except zlib.error:
+        if not headerless_allowed:
+            raise
+        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(payload, MAX_DECODED_BYTES)

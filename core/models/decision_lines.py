@@ -1,0 +1,121 @@
+"""Reading a line of decisions.jsonl, and telling one that a crash tore from one that is damaged. No I/O."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from typing import Any
+
+import orjson
+
+from ..privacy.renames import is_sign
+from ..privacy.withholding import EXTENTS, LINE_FIELDS
+from ..urls import web_url
+from .decisions import CHOICES, SCOPES, UNSET, marks_in
+
+Entry = dict[str, Any]
+
+_SIGNATURE = {"curator", "decided_at"}
+_FIELDS_OF_KIND = {
+    "url": {"url", "merged", "action", "undoes", *UNSET, *_SIGNATURE},
+    "withhold": LINE_FIELDS - {"lift"},
+    "lift": LINE_FIELDS - {"withhold", "until"},
+    "forget": {"forget", *_SIGNATURE},
+}
+_FIELDS = {name for names in _FIELDS_OF_KIND.values() for name in names}
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str)
+
+
+def _is_url(value: Any) -> bool:
+    return _is_text(value) and web_url(value.strip()) is not None
+
+
+def _list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, list) and all(map(fits, value))
+
+
+# What each field must be, and a test that is false or raises if it is not. Any other field is text.
+_VALUES: dict[str, tuple[str, Callable[[Any], object]]] = {
+    **dict.fromkeys(("url", "withhold", "lift"), ("a URL", _is_url)),
+    "merged": ("a list of URLs", _list_of(_is_url)),
+    "decision": ("accept, reject or reset", CHOICES.__contains__),
+    "tags": ("a list of texts", _list_of(_is_text)),
+    "scope": ("page, prefix, host, domain or empty", ("", *SCOPES).__contains__),
+    "added": ("true or false", lambda value: isinstance(value, bool)),
+    "signs": ("a list of signs", _list_of(is_sign)),
+    "extent": (f"one of {', '.join(EXTENTS)}", EXTENTS.__contains__),
+    "until": ("a date such as 2040-01-31", lambda value: value == "" or date.fromisoformat(value)),
+    "decided_at": ("a time such as 2040-01-31T09:30:00Z", datetime.fromisoformat),
+    "forget": ("a SHA-256 hash", re.compile(r"^\s*+[0-9a-f]{64}\s*+").fullmatch),
+}
+
+_OPEN_TEXT = r'"(?>(?:[^"\\\x00-\x1f]|\\.)*)'
+_TEXT = f'{_OPEN_TEXT}"'
+_OPEN_LIST = rf"\[(?>(?:{_TEXT},?)*)"
+_WHOLE_FIELDS = re.compile(rf'\{{(?>(?:"\w++":(?:{_TEXT}|{_OPEN_LIST}\]|true|false|null)(?:,|$))*)')
+_CUT_VALUE = re.compile(rf"t|tru?|f|fal?|fals|n|nul?|(?:{_OPEN_LIST})?(?:{_OPEN_TEXT}\\?)?")
+# Every line ends with one of these, so a brace in one is the end of a line that has lost a quote.
+_LAST_FIELDS = ("decided_at", "action", "undoes")
+
+
+def read_line(line: bytes) -> Entry:
+    """Raises a ValueError that says what is wrong with it."""
+    try:
+        entry = orjson.loads(line.decode())
+    except UnicodeDecodeError:
+        raise ValueError("it is not in UTF-8, as the file must be saved") from None
+    except orjson.JSONDecodeError as error:
+        raise ValueError(f"its JSON breaks off or goes wrong at character {error.colno}") from None
+    if not isinstance(entry, dict):
+        raise ValueError("it is not a JSON object")
+    _check_fields(entry)
+    kind = next((kind for kind in _FIELDS_OF_KIND if kind in entry), None)
+    if kind is None:
+        raise ValueError("it has none of the fields url, withhold, lift and forget")
+    if stray := entry.keys() - _FIELDS_OF_KIND[kind]:
+        raise ValueError(f"“{min(stray)}” cannot go with “{kind}”")
+    for name in ("decided_at", kind if kind in ("url", "forget") else "extent"):
+        if entry.get(name) is None:
+            raise ValueError(f"it has no “{name}”")
+    if kind == "url" and not (marks_in(entry) or entry.get("undoes")):
+        raise ValueError("it sets no decision, note, tags or scope")
+    return entry
+
+
+def _check_fields(entry: Entry) -> None:
+    for name, value in entry.items():
+        if name not in _FIELDS:
+            raise ValueError(f"there is no field “{name[:40]}”")
+        meant, fits = _VALUES.get(name, ("text", _is_text))
+        try:
+            is_sound = value is None or fits(value)
+        except (ValueError, TypeError):
+            is_sound = False
+        if not is_sound:
+            raise ValueError(f"“{name}” must be {meant}")
+
+
+def is_torn(tail: bytes) -> bool:
+    """Whether a last line with no end is the start of one as Seedloft writes them."""
+    line = tail.decode(errors="replace")
+    if (whole := _WHOLE_FIELDS.match(line)) is None:
+        return False
+    try:
+        _check_fields(orjson.loads(whole[0].removesuffix(",") + "}"))
+    except ValueError:
+        return False
+    key, colon, value = line[whole.end() :].partition(":")
+    names = [name for name in _FIELDS if f'"{name}":'.startswith(key + colon)]
+    if not (names and _CUT_VALUE.fullmatch(value)):
+        return False
+    return not (names[0] in _LAST_FIELDS and "}" in value)
+
+
+def lacks_only_its_brace(tail: bytes) -> bool:
+    """Of a takedown. It counts, since a crash and a slip in an editor can both leave that."""
+    try:
+        return "withhold" in read_line(tail + b"}")
+    except ValueError:
+        return False

@@ -1,0 +1,158 @@
+"""What a curator says of a seed, as lines of decisions.jsonl, and how an action is undone. No I/O."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ..errors import UsageError
+from ..privacy.redaction import without_passwords
+from ..wording import counted, listed, printable
+
+Marks = dict[str, Any]  # some of the fields of UNSET; one that is absent is left as it was
+
+CHOICES = ("accept", "reject", "reset")
+SCOPES = ("page", "prefix", "host", "domain")
+UNSET: Marks = {"decision": "reset", "note": "", "tags": [], "scope": "", "added": False}
+
+_SURROGATES = re.compile("[\ud800-\udfff]")  # what a terminal in another encoding makes of an accent
+_DONE = {"accept": "accepted", "reject": "rejected", "reset": "cleared the decision on"}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Action:
+    action: str  # its id
+    curator: str
+    decided_at: datetime
+    summary: str
+    undone: bool
+
+
+def wanted_marks(
+    decision: str | None, note: str | None, tags: Iterable[str] | None, scope: str | None
+) -> Marks:
+    if decision is not None and decision not in CHOICES:
+        raise UsageError(f"“{decision}” is not a decision. Use accept, reject or reset.")
+    if scope and scope not in SCOPES:
+        raise UsageError(f"“{scope}” is not a crawl scope. Use page, prefix, host or domain.")
+    tags = None if tags is None else tidy_tags(tags)
+    return marks_in({"decision": decision, "note": note and tidy_text(note), "tags": tags, "scope": scope})
+
+
+def tidy_text(text: str) -> str:
+    lines = _SURROGATES.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n")
+    return printable(lines).strip()
+
+
+def tidy_tags(tags: Iterable[str]) -> list[str]:
+    """A comma, a semicolon or a bar parts two tags, so that they survive a spreadsheet's cell."""
+    parts = re.split(r"[,;|\n]", tags if isinstance(tags, str) else "|".join(tags))
+    return list(dict.fromkeys(filter(None, (" ".join(tidy_text(part).split()) for part in parts))))
+
+
+def marks_in(row: Mapping[str, Any]) -> Marks:
+    return {name: row[name] for name in UNSET if row.get(name) is not None}
+
+
+def differences(wanted: Marks, standing: Mapping[str, Any]) -> Marks:
+    """Any decision on a seed with a `clash` is a change, since it ends that."""
+    now = UNSET | marks_in(standing) | ({"decision": None} if standing.get("clash") else {})
+    return {name: value for name, value in wanted.items() if value != now[name]}
+
+
+def is_set(name: str, marks: Mapping[str, Any]) -> bool:
+    return marks.get(name) not in (None, UNSET[name])
+
+
+def changed_unseen(wanted: Marks, seen: Marks, standing: Mapping[str, Any]) -> Marks:
+    """What stands of the marks that `wanted` would replace, where that is not what the curator saw."""
+    now = UNSET | marks_in(standing)
+    return {
+        name: now[name]
+        for name in wanted.keys() & seen.keys()
+        if _tidy(now[name]) not in (_tidy(seen[name]), wanted[name])
+    }
+
+
+def _tidy(mark: str | list[str]) -> str | list[str]:
+    """As it would be stored, since the page may know only what was typed."""
+    return without_passwords(tidy_text(mark) if isinstance(mark, str) else tidy_tags(mark))
+
+
+def standing_lines(lines: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    undone = {line["undoes"] for line in lines if line.get("undoes")}
+    return [line for line in lines if not line.get("undoes") and line.get("action") not in undone]
+
+
+def marks_after(lines: Sequence[Mapping[str, Any]]) -> Marks:
+    """A seed's marks, from its rows of `seed_log` in order. The view `seed_marks` says the same in SQL."""
+    pages: dict[str | None, Marks] = {}
+    scopes: dict[str | None, str] = {}  # in the order in which they were last set
+    for line in standing_lines(lines):
+        page, marks = line.get("page_key"), marks_in(line)
+        pages[page] = pages.get(page, UNSET) | marks
+        if "scope" in marks:
+            scopes.pop(page, None)
+            scopes[page] = marks["scope"]
+    given = {name: [marks[name] for marks in pages.values() if is_set(name, marks)] for name in UNSET}
+    tags = set(map(tuple, given["tags"]))
+    return {
+        "decision": min(given["decision"], default="reset"),
+        "note": "\n".join(sorted(set(given["note"]))),
+        "tags": list(*tags) if len(tags) < 2 else sorted(set().union(*tags)),
+        "scope": next(filter(None, reversed(scopes.values())), ""),
+        "added": any(given["added"]),
+    }
+
+
+def log_lines(
+    changes: Mapping[str, Marks], curator: str, now: datetime, action: str, undoes: str | None = None
+) -> list[dict[str, Any]]:
+    """A line for each address. They share an `action`, by which they are undone together."""
+    signature = {"curator": curator, "decided_at": now, "action": action}
+    signature |= {"undoes": undoes} if undoes else {}
+    return [{"url": url, **marks, **signature} for url, marks in changes.items()]
+
+
+def compensation(action: str, history: Sequence[Mapping[str, Any]]) -> dict[str, Marks]:
+    """What puts each seed back as it was before `action`, except for what has been set again since.
+
+    `history` is the lines about its seeds, in order, less undoings and what they undid.
+    """
+    before: dict[str, list[Mapping[str, Any]]] = {}
+    urls: dict[str, str] = {}
+    restored: dict[str, Marks] = {}
+    for line in history:
+        seed, marks = line["seed"], marks_in(line)
+        if line["action"] == action:
+            urls[seed], earlier = line["url"], marks_after(before.get(seed, ()))
+            restored.setdefault(seed, {}).update({name: earlier[name] for name in marks})
+        else:
+            before.setdefault(seed, []).append(line)
+            for name in marks:
+                restored.get(seed, {}).pop(name, None)
+    return {urls[seed]: marks for seed, marks in restored.items()}
+
+
+def marks_in_words(marks: Marks) -> str:
+    """Such as `is rejected and has the note “Spam”`."""
+
+    def words(name: str) -> str:
+        if name == "decision":
+            return f"is {marks[name]}ed" if is_set(name, marks) else "is undecided"
+        text = ", ".join(marks[name]) if name == "tags" else " ".join(marks[name].split())
+        return f"has the {name} “{text}”" if text else f"has no {name}"
+
+    return listed([words(name) for name in UNSET if name in marks])
+
+
+def in_words(changes: Sequence[Marks]) -> str:
+    """Such as `accepted 12 seeds, changed the note of 1 seed`."""
+    doings: dict[str, int] = {}
+    for marks in changes:
+        done = [_DONE[marks["decision"]]] if "decision" in marks else []
+        done += [f"changed the {name} of" for name in ("note", "tags", "scope") if name in marks]
+        for doing in ["added"] if marks.get("added") else done:
+            doings[doing] = doings.get(doing, 0) + 1
+    return ", ".join(f"{doing} {counted(count, 'seed')}" for doing, count in doings.items())

@@ -1,0 +1,1 @@
+"""What must stay private: passwords, withheld pages and comments, and forgotten posts."""

@@ -1,0 +1,252 @@
+"""A collection's settings, and the values that each may take."""
+
+import re
+from calendar import monthrange
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
+from pydantic_core import ErrorDetails
+
+from ..errors import UsageError
+from ..models.genres import GenreSettings
+from ..models.social import Window
+from ..patterns import is_in_address, mistake_in
+from ..urls import typed_url
+from .schedules import read_schedule, zone_named
+
+
+def _one_line(text: str) -> str:
+    if not text.isprintable():
+        raise ValueError("it must be one line of plain text")
+    return text.strip()
+
+
+def _base_address(text: str) -> str:
+    """With a scheme and no slash at its end. Empty switches the service off."""
+    if text.strip() and not typed_url(text):
+        raise ValueError('it must be a web address, or "" to do without the service')
+    return (typed_url(text) or "").rstrip("/")
+
+
+def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    for pattern in patterns:
+        if pattern.startswith("re:") and (mistake := mistake_in(pattern[3:])):
+            raise ValueError(f"{pattern} is not a regular expression ({mistake})")
+        if is_in_address(pattern, ""):
+            raise ValueError(f"“{pattern}” would exclude every address")
+    return patterns
+
+
+def _day(value: Any, *, last: bool) -> Any:
+    """A year or a month stands for its first day, or for its last."""
+    if value is None or isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    if not (parts := re.fullmatch(r"(\d{4})(?:[-/.](\d\d?))?(?:[-/.](\d\d?))?", str(value).strip())):
+        raise ValueError("write a date as 2024-03-17, 2024-03 or 2024")
+    year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
+    return date(year, month, int(parts[3] or (monthrange(year, month)[1] if last else 1)))
+
+
+def _schedule(value: Any) -> str:
+    text = "never" if value is False else f"daily at {value:%H:%M}" if isinstance(value, time) else str(value)
+    read_schedule(text)
+    return " ".join(text.split()) or "never"
+
+
+def _span(value: Any) -> timedelta:
+    if isinstance(value, timedelta) or str(value).strip() == "0":
+        return value if isinstance(value, timedelta) else timedelta(0)
+    with suppress(ValueError):
+        if isinstance(span := read_schedule(str(value)), timedelta):
+            return span
+    raise ValueError('write a length of time between "10 seconds" and "1 year", such as "6 hours"; or 0')
+
+
+# People write one item without brackets.
+TextList = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class _Dated(_Section):
+    since: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
+    until: Annotated[date | None, BeforeValidator(partial(_day, last=True))] = None
+
+    @field_validator("until")
+    @classmethod
+    def _not_before_since(cls, until: date | None, others: ValidationInfo) -> date | None:
+        if until and (since := others.data.get("since")) and until < since:
+            raise ValueError(f"it is before `since`, which is {since}")
+        return until
+
+    def with_options(self, **options: Any) -> Self:
+        """These settings, with a command's options in place of some."""
+        given = {name: value for name, value in options.items() if value is not None}
+        try:
+            return self.model_validate(self.model_dump() | given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise UsageError(f"--{str(fault['loc'][0]).replace('_', '-')} {cannot_be(fault)}") from None
+
+
+class SourceSpec(_Dated):
+    """A file, a thread's address or a search, with the options that it was collected with."""
+
+    source: str
+    limit: int | None = Field(default=None, ge=1)
+    match: TextList = ()
+    subreddits: TextList = ()
+
+    @property
+    def key(self) -> str:
+        return self.model_dump_json(exclude_defaults=True)
+
+    @property
+    def is_filtered(self) -> bool:
+        return self.as_setting() != self.source
+
+    def as_setting(self) -> str | dict[str, Any]:
+        options = self.model_dump(exclude_defaults=True, exclude={"source"})
+        listed = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
+        return {"source": self.source, **listed} if options else self.source
+
+    def window(self, usual_limit: int | None = None) -> Window:
+        """Days are those of UTC, and `until` is included."""
+        since = self.since and datetime.combine(self.since, time.min, UTC)
+        until = self.until and datetime.combine(min(self.until, date(9999, 1, 1)), time.min, UTC) + timedelta(
+            days=1
+        )
+        return Window(since=since, until=until, limit=self.limit or usual_limit)
+
+
+def _source_specs(value: Any) -> Any:
+    items = [value] if isinstance(value, str) else value
+    return (
+        [{"source": item} if isinstance(item, str) else item for item in items]
+        if isinstance(items, list)
+        else items
+    )
+
+
+class FetchSettings(_Section):
+    contact: Annotated[str, AfterValidator(_one_line)] = ""
+    delay: float | None = Field(None, ge=0)
+    timeout: float = Field(120, gt=0)
+    max_megabytes: float = Field(100, gt=0)
+    allow_hosts: TextList = ()
+    connections: int = Field(100, ge=1)
+    workers: int = Field(0, ge=0)
+    cluster: Annotated[str, AfterValidator(_one_line)] = ""
+    ignore_robots: bool = False
+    warc_megabytes: float = Field(1000, gt=0)
+
+    def allowing(self, *addresses: str) -> Self:
+        """What the curator has named may be on their own network."""
+        return self.model_copy(update={"allow_hosts": (*self.allow_hosts, *addresses)})
+
+
+class CollectSettings(_Section):
+    limit: int = Field(100, ge=1)
+    active_days: float = Field(7, ge=0)
+    follow_links: bool = True
+    subreddits: TextList = ()
+    arctic_shift: Annotated[str, AfterValidator(_base_address)] = "https://arctic-shift.photon-reddit.com"
+    pullpush: Annotated[str, AfterValidator(_base_address)] = "https://api.pullpush.io"
+    mastodon_host: Annotated[str, AfterValidator(_base_address)] = "https://mastodon.social"
+    lemmy_host: Annotated[str, AfterValidator(_base_address)] = "https://lemmy.world"
+    wikipedia_language: str = Field("en", pattern=r"^[a-z]+(-[a-z]+)*$")
+
+
+class AboutSettings(_Section):
+    description: str = ""
+    include: TextList = ()
+    exclude: TextList = ()
+    examples: TextList = ()
+    wikipedia: str = ""
+    wider_subject: str = ""
+    place: str = ""
+    began: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
+
+
+class RankingSettings(_Section):
+    profile: str = "balanced"
+    weights: dict[str, Annotated[float, Field(ge=0)]] = {}
+    flip: TextList = ()
+    combine: Literal["mean", "norm"] = "mean"
+    learn: bool = True
+    domain_table: str = ""
+    archive_look_ups: int = Field(0, ge=0)
+    archive_index: Annotated[str, AfterValidator(_base_address)] = "https://web.archive.org/cdx/search/cdx"
+    site_profiles: int = Field(20, ge=0)
+
+
+class CaptureSettings(_Section):
+    top: int = Field(0, ge=0)
+    min_score: float | None = Field(None, ge=0, le=1)
+    recover_dead: bool = False
+    recover_from: Annotated[str, AfterValidator(_base_address)] = "https://web.archive.org/web"
+
+
+class HarvestSettings(_Dated):
+    exclude: Annotated[TextList, AfterValidator(_patterns)] = ()
+    max_pages: int = Field(200_000, ge=1)
+    max_megabytes: float = Field(0, ge=0)
+    recheck_share: float = Field(0.02, ge=0, le=1)
+    all_markup: bool = False
+    accepted_blogs: bool = False
+
+
+class ScheduleSettings(_Section):
+    collect: Annotated[str, BeforeValidator(_schedule)] = "every 6 hours"
+    capture: Annotated[str, BeforeValidator(_schedule)] = "every 6 hours"
+    harvest: Annotated[str, BeforeValidator(_schedule)] = "every 6 hours"
+    verify: Annotated[str, BeforeValidator(_schedule)] = "every 30 days"
+    timezone: Annotated[str, AfterValidator(zone_named)] = ""
+
+
+class RevisitSettings(_Section):
+    shortest: Annotated[timedelta, BeforeValidator(_span)] = timedelta(hours=6)
+    longest: Annotated[timedelta, BeforeValidator(_span)] = timedelta(days=14)
+
+    @field_validator("longest")
+    @classmethod
+    def _not_below_shortest(cls, longest: timedelta, others: ValidationInfo) -> timedelta:
+        if longest < others.data.get("shortest", longest):
+            raise ValueError("it is less than `shortest`, so lower that too")
+        return longest
+
+
+class Settings(_Section):
+    topic: str = ""
+    sources: Annotated[tuple[SourceSpec, ...], BeforeValidator(_source_specs)] = ()
+    blogs: TextList = ()
+    about: AboutSettings = AboutSettings.model_validate({})
+    ranking: RankingSettings = RankingSettings.model_validate({})
+    genres: GenreSettings = GenreSettings()
+    fetch: FetchSettings = FetchSettings.model_validate({})
+    collect: CollectSettings = CollectSettings.model_validate({})
+    capture: CaptureSettings = CaptureSettings.model_validate({})
+    harvest: HarvestSettings = HarvestSettings.model_validate({})
+    revisit: RevisitSettings = RevisitSettings.model_validate({})
+    schedule: ScheduleSettings = ScheduleSettings.model_validate({})
+
+
+def cannot_be(fault: ErrorDetails) -> str:
+    wanted = fault["msg"].removeprefix("Value error, ").replace("Input", "it").replace("tuple", "list")
+    value = fault["input"]
+    shown = list(value) if isinstance(value, tuple) else str(value) if isinstance(value, date) else value
+    return f"cannot be {shown!r}: {wanted.partition(', unable')[0]}."

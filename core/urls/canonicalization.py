@@ -1,0 +1,113 @@
+"""What is known of particular sites' addresses: their other names, tracking parameters and short forms."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .redirectors import GOOGLE
+
+# Host, path and `name=value` pairs.
+Address = tuple[str, str, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class SiteForms:
+    host: str | None = None  # the one name for all of the site's hosts
+    tracking: frozenset[str] = frozenset()
+    shorten: Callable[[Address], Address] | None = None
+    literal_paths: bool = False  # paths name files or other pages, so `index.html` and `/amp` mean something
+    fragment_route: re.Pattern[str] | None = None
+
+
+_VIDEO_ID = r"(?!videoseries|live_stream)[\w-]{11}"
+_VIDEO_PATH = re.compile(rf"/(?:embed|shorts|live|v|e|watch)/({_VIDEO_ID})(?:&.*)?")
+_SHORT_VIDEO_PATH = re.compile(rf"/({_VIDEO_ID})(?:&.*)?")
+_VIDEO_PARAMETER = re.compile(rf"v=({_VIDEO_ID})(?:\?.*)?")
+_TWEET = re.compile(r"/(?:i/web|\w+)/status(?:es)?/(\d+)(/.*)?")
+_REDDIT_THREAD = re.compile(r"(?:/(?:r|u|user)/[^/]+)?/comments/([a-z0-9]+)(?:/[^/]*(/[a-z0-9]+)?)?")
+_REDDIT_COMMUNITY = re.compile(r"/r/[^/]+")
+_AMAZON_PRODUCT = re.compile(r"(?:/[^/]+)?/(?:dp|gp/product|gp/aw/d)/([A-Z0-9]{10})(?:/ref=[^/]*)?")
+
+
+def _youtube(address: Address) -> Address:
+    host, path, pairs = address
+    if path == "/watch":
+        match = next(filter(None, map(_VIDEO_PARAMETER.fullmatch, pairs)), None)
+    else:
+        match = (_SHORT_VIDEO_PATH if host == "youtu.be" else _VIDEO_PATH).fullmatch(path)
+    return ("youtube.com", "/watch", [f"v={match[1]}"]) if match else address
+
+
+def _twitter(address: Address) -> Address:
+    host, path, pairs = address
+    if match := _TWEET.fullmatch(path):
+        return host, f"/i/status/{match[1]}{match[2] or ''}", []
+    return host, path.lower() if path.count("/") == 1 else path, pairs
+
+
+def _reddit(address: Address) -> Address:
+    host, path, pairs = address
+    if host == "redd.it":
+        return ("reddit.com", f"/comments{path}", pairs) if path[1:].isalnum() else address
+    if match := _REDDIT_THREAD.fullmatch(path):
+        return host, f"/comments/{match[1]}{f'/comment{match[2]}' if match[2] else ''}", pairs
+    if match := _REDDIT_COMMUNITY.match(path):
+        return host, match[0].lower() + path[match.end() :], pairs
+    return address
+
+
+def _amazon(address: Address) -> Address:
+    host, path, pairs = address
+    match = _AMAZON_PRODUCT.fullmatch(path)
+    return (host, f"/dp/{match[1]}", pairs) if match else address
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SUBDOMAINS = r"(?:[^.]+\.)*"
+_YOUTUBE_TRACKING = _names("si feature app pp ab_channel")
+_REDDIT_TRACKING = _names("ref ref_source share_id st sh rdt")
+_SITES = {
+    r"youtube(?:-nocookie)?\.com": SiteForms("youtube.com", _YOUTUBE_TRACKING, _youtube),
+    r"youtu\.be": SiteForms(None, _YOUTUBE_TRACKING, _youtube),
+    r"(?:mobile\.)?(?:twitter|x)\.com": SiteForms("twitter.com", _names("s t ref_src ref_url"), _twitter),
+    r"(?:(?:old|new|np|amp|i|sh)\.)?reddit\.com": SiteForms("reddit.com", _REDDIT_TRACKING, _reddit),
+    r"redd\.it": SiteForms(None, _REDDIT_TRACKING, _reddit),
+    r"(?:(?:mbasic|touch|web)\.)?facebook\.com": SiteForms(
+        "facebook.com", _names("ref fref hc_ref __tn__ __xts__ _rdr _rdc sfnsn")
+    ),
+    r"amazon\.(?:com|[a-z]{2}|com?\.[a-z]{2})": SiteForms(None, _names("ref ref_ tag qid sr"), _amazon),
+    GOOGLE: SiteForms(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
+    r"mega(?:\.co)?\.nz": SiteForms(fragment_route=re.compile(".")),
+    r"tiktok\.com": SiteForms(tracking=_names("_r _t is_from_webapp sender_device")),
+    r"open\.spotify\.com": SiteForms(tracking=_names("si")),
+    r"linkedin\.com": SiteForms(tracking=_names("trk trackingid lipi rcm")),
+    rf"{_SUBDOMAINS}medium\.com": SiteForms(tracking=_names("source")),
+    rf"{_SUBDOMAINS}substack\.com": SiteForms(tracking=_names("r s triedredirect")),
+    rf"{_SUBDOMAINS}blogspot\.com": SiteForms(tracking=_names("m spref")),
+    rf"{_SUBDOMAINS}nytimes\.com": SiteForms(tracking=_names("_r smid smtyp hp ref partner emc referer")),
+    rf"{_SUBDOMAINS}washingtonpost\.com": SiteForms(tracking=_names("tid hpid itid noredirect wpisrc")),
+    rf"{_SUBDOMAINS}theguardian\.com": SiteForms(tracking=_names("cmp")),
+    rf"{_SUBDOMAINS}bbc\.(?:com|co\.uk)": SiteForms(tracking=_names("ocid")),
+    rf"{_SUBDOMAINS}cnn\.com": SiteForms(tracking=_names("sr hpt iid")),
+    rf"{_SUBDOMAINS}wsj\.com": SiteForms(tracking=_names("mod")),
+    rf"{_SUBDOMAINS}reuters\.com": SiteForms(tracking=_names("feedtype feedname")),
+    rf"{_SUBDOMAINS}imdb\.com": SiteForms(tracking=_names("ref_")),
+    rf"{_SUBDOMAINS}wikipedia\.org": SiteForms(tracking=_names("wprov"), literal_paths=True),
+    r"(?:github|gitlab|raw\.githubusercontent)\.com|(?:codeberg|bitbucket)\.org": SiteForms(
+        literal_paths=True
+    ),
+    r"(?:web\.)?archive\.org|archive\.(?:is|ph|today)|wayback\.archive-it\.org": SiteForms(
+        literal_paths=True
+    ),
+}
+_ANY_SITE = re.compile("|".join(f"({hosts})" for hosts in _SITES))
+_FORMS = list(_SITES.values())
+_ORDINARY = SiteForms()
+
+
+def forms_of(host: str) -> SiteForms:
+    match = _ANY_SITE.fullmatch(host)
+    return _FORMS[(match.lastindex or 1) - 1] if match else _ORDINARY

@@ -1,0 +1,1 @@
+"""The figures and HTML panels that the report and the notebook share."""

@@ -1,0 +1,122 @@
+"""A collection at a glance: what the report opens with, and what a flow publishes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ...core.folder import Folder
+from ...core.privacy.redaction import redact
+from ...core.wording import counted, listed, size
+from ...stages.collection import Collection
+from ...store.curation import overview as stored
+from ...store.database import Row
+from ...store.privacy.withheld_content import withheld_comments
+from ...store.privacy.withholdings import withheld
+from ...store.queries import runs
+from ..redaction import Discretion
+from .blogs import blog_accounts
+
+
+class Step(NamedTuple):
+    name: str
+    total: int
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Overview:
+    title: str
+    figures: Row
+    sentences: list[str]
+    funnel: list[Step]
+    seeds: list[Row]  # the best
+    blogs: list[Row]
+    run_problems: list[str]
+    discretion: Discretion
+
+
+def overview(collection: Collection, top: int) -> Overview:
+    folder = collection.folder
+    local = [folder.root, *(file.parent for file in collection.source_files), Path("~").expanduser()]
+    discretion = Discretion(withheld(folder), stored.rejected_keys(folder), local)
+    figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
+    blogs = blog_accounts(folder, discretion)
+    return Overview(
+        title=collection.settings.topic or folder.root.resolve().name,
+        figures=figures,
+        sentences=_sentences(figures, blogs),
+        funnel=_funnel(figures),
+        seeds=[redact(seed, discretion.withheld) for seed in _top_seeds(folder, top)],
+        blogs=blogs,
+        run_problems=[discretion.told(line) for run in runs.last_runs(folder) for line in _problems(run)],
+        discretion=discretion,
+    )
+
+
+def _top_seeds(folder: Folder, top: int) -> list[Row]:
+    comments, _ = withheld_comments(folder)
+    return [
+        seed | {"opening": comments.cut_from(seed["opening"], seed["url"])}
+        for seed in stored.top_seeds(folder, top)
+    ]
+
+
+def _sentences(n: Row, blogs: list[Row]) -> list[str]:
+    harvested = [blog for blog in blogs if blog["posts"]]
+    captured, known = (sum(blog[count] for blog in harvested) for count in ("captured", "known"))
+    ranked = f"{n['ranked']:,} ranked" if n["ranked"] else "not ranked yet"
+    sentences = [
+        (
+            n["posts"],
+            f"{counted(n['posts'], 'social post')} collected, in {counted(n['threads'], 'thread')}.",
+        ),
+        (
+            n["seeds"],
+            f"{counted(n['kept'], 'seed')} on {counted(n['sites'], 'site')}: {ranked}, "
+            f"{n['accepted']:,} accepted and {n['captured']:,} captured for replay.",
+        ),
+        (n["rejected"] or n["withheld"], f"Left out of this report: {_left_out(n)}."),
+        (
+            harvested,
+            f"{counted(len(harvested), 'blog')} harvested: {captured:,} of {counted(known, 'known post')}, "
+            f"with {counted(n['comments'], 'comment')}.",
+        ),
+        (len(blogs) > len(harvested), f"{counted(len(blogs) - len(harvested), 'blog')} gave no posts."),
+        (
+            n["warcs"],
+            f"The archive is {size(n['bytes'])}: {counted(n['captures'], 'stored response')} "
+            f"in {counted(n['warcs'], 'WARC file')}.",
+        ),
+    ]
+    return [sentence for holds, sentence in sentences if holds] or ["Nothing has been collected yet."]
+
+
+def _left_out(n: Row) -> str:
+    return listed([counted(n[why], f"{why} seed") for why in ("rejected", "withheld") if n[why]])
+
+
+def _funnel(n: Row) -> list[Step]:
+    own = f", with {n['listed']:,} from the curator's own list" if n["listed"] else ""
+    from_posts = [
+        Step("Posts collected", n["posts"], f"in {counted(n['threads'], 'thread')}"),
+        Step("Posts with a link", n["linking_posts"], "to a page outside their platform"),
+        Step("Links shared", n["links"], "a page counts once in each post"),
+    ]
+    from_seeds = [
+        Step("Seeds", n["seeds"], f"different pages{own}"),
+        Step("Kept", n["kept"], f"less {_left_out(n)}" if _left_out(n) else "none was rejected"),
+        Step("Checked", n["checked"], "asked for on the web" if n["checked"] else "not done yet"),
+        Step("Live", n["live"], "the page was there" if n["checked"] else "not known yet"),
+        *([Step("Accepted", n["accepted"], "by a curator")] if n["accepted"] else []),
+        Step("Captured for replay", n["captured"], "chosen, and fetched with their images and styles"),
+    ]
+    return [*(from_posts if n["posts"] else ()), *(from_seeds if n["seeds"] else ())]
+
+
+def _problems(run: Row) -> list[str]:
+    name = f"The last {run['stage']} run ({run['started_at']:%Y-%m-%d %H:%M} UTC)"
+    if run["status"] == "running":
+        return [f"{name} was still at work, so these figures may be behind."]
+    if run["status"] == "interrupted":
+        return [f"{name} was interrupted before it finished."]
+    return [f"{name}: {failure}" for failure in run["failures"] or ()]

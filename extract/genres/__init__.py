@@ -1,0 +1,1 @@
+"""Sites' genres, and the text filter for each."""

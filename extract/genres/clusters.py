@@ -1,0 +1,95 @@
+"""Clustering sites by their traits, so that one that states no genre takes that of the sites most like it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from ...core.models.genres import Genre
+
+MOST_SITES = 2000  # clustered; any number can then be assigned
+_KINDS_OF_TRAIT = 1 << 16
+_FEWEST_TRAITS = 10
+_LEAST_LIKENESS = 0.2  # a cosine
+_MAJORITY = 2 / 3
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    genre: Genre  # OTHER, if its members state none or disagree
+    example: str  # a member that states the genre
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
+class SiteTraits:
+    host: str
+    traits: str
+    stated: Genre | None
+
+
+class Clusters:
+    def __init__(self, sites: Sequence[SiteTraits], least_likeness: float = _LEAST_LIKENESS) -> None:
+        """Each site in turn joins the likest of the earlier founders, or founds a cluster itself."""
+        sites = [site for site in sites if _is_telling(site.traits)][:MOST_SITES]
+        present = _presence([site.traits for site in sites])
+        # What nearly every site has says little, and what only one has can match nothing.
+        holders = present.sum(axis=0)
+        self._weights = np.where(holders > 1, np.log1p(len(sites) / np.maximum(holders, 1)), 1).astype("f4")
+        self._least = least_likeness
+        vectors = self._weighed(present)
+        groups = _gathered((vectors @ vectors.T).toarray(), least_likeness)
+        self.clusters = [_named([sites[member] for member in group]) for group in groups]
+        self._centres = _unit(_rows(groups, len(sites)) @ vectors).T.tocsr()
+
+    def nearest(self, traits: Sequence[str]) -> list[Cluster | None]:
+        """One comparison with each cluster for each site. None where no cluster is near."""
+        if not self.clusters:
+            return [None] * len(traits)
+        likeness = (self._weighed(_presence(traits)) @ self._centres).toarray()
+        return [
+            self.clusters[row.argmax()] if _is_telling(own) and row.max() >= self._least else None
+            for own, row in zip(traits, likeness, strict=True)
+        ]
+
+    def _weighed(self, present: csr_array) -> csr_array:
+        return _unit(present @ diags_array(self._weights))
+
+
+def _is_telling(traits: str) -> bool:
+    return len(traits) >= 4 * _FEWEST_TRAITS
+
+
+def _presence(traits: Sequence[str]) -> csr_array:
+    return _rows([np.frombuffer(bytes.fromhex(each), ">u2") for each in traits], _KINDS_OF_TRAIT)
+
+
+def _rows(columns: Sequence[Sequence[int] | np.ndarray], width: int) -> csr_array:
+    """A matrix with ones in these columns of each row."""
+    ends = np.cumsum([0, *map(len, columns)])
+    places = np.concatenate([[], *columns]).astype("i4")
+    return csr_array((np.ones(len(places), "f4"), places, ends), shape=(len(columns), width))
+
+
+def _unit(rows: csr_array) -> csr_array:
+    lengths = np.sqrt(rows.multiply(rows).sum(axis=1))
+    return csr_array(rows.multiply(1 / np.maximum(lengths, 1e-9)[:, None]))
+
+
+def _gathered(likeness: np.ndarray, least: float) -> list[list[int]]:
+    groups: dict[int, list[int]] = {}
+    for site, row in enumerate(likeness):
+        founders = list(groups)
+        likest = founders[row[founders].argmax()] if founders else site
+        groups.setdefault(likest if row[likest] >= least else site, []).append(site)
+    return list(groups.values())
+
+
+def _named(members: Sequence[SiteTraits]) -> Cluster:
+    votes = Counter(member.stated for member in members if member.stated)
+    for genre, count in votes.most_common(1):
+        if count >= _MAJORITY * votes.total():
+            return Cluster(genre, next(each.host for each in members if each.stated == genre), len(members))
+    return Cluster(Genre.OTHER, members[0].host, len(members))

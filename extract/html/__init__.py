@@ -1,0 +1,1 @@
+"""Parsing, selecting and rendering HTML."""

@@ -1,0 +1,42 @@
+"""A page that is decoded and parsed for everything that reads it, and only when something asks."""
+
+from functools import cached_property
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ...core.markup_limits import PastLimit, excess
+from ...core.urls import fetchable, web_url
+from .charsets import to_utf8
+
+
+class Document:
+    def __init__(self, url: str, body: bytes, content_type: str = "") -> None:
+        self.url = url
+        self.source = to_utf8(body, content_type)
+        if past := excess(self.source, is_html=True):  # another crawler's captures have not been screened
+            raise PastLimit(past[1])
+
+    @cached_property
+    def tree(self) -> LexborHTMLParser:
+        """Shared by every reader, so none may change it."""
+        return LexborHTMLParser(self.source)
+
+    def drop_tree(self) -> None:
+        """A tree takes some 400 kB. It is made again if anyone asks for it."""
+        vars(self).pop("tree", None)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "tree" in vars(self)
+
+    @cached_property
+    def base(self) -> str:
+        """What relative addresses resolve against."""
+        declared = (node.attributes for node in self.tree.tags("base"))
+        href = next((attributes["href"] for attributes in declared if "href" in attributes), None)
+        return (href and web_url(href, self.url)) or self.url
+
+    @cached_property
+    def canonical(self) -> str | None:
+        link = self.tree.css_first("link[rel=canonical][href]")
+        return fetchable(link.attributes["href"] or "", self.base) if link else None

@@ -1,0 +1,1 @@
+"""Learning a blog's rules by aligning its feed with its pages."""

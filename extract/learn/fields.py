@@ -1,0 +1,252 @@
+"""Learning where a template puts the title, author, date and tags."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from selectolax.lexbor import LexborNode
+
+from ..html.class_names import lineage, names_comments, names_of
+from ..html.selectors import best_candidate, own_selectors, selectors_for
+from ..metadata.dates import date_on_page, depends_on_order, order_shown, same_day
+from ..metadata.tags import normal_tag
+from ..rules.apply import picked, value_of, visible_text
+from ..rules.model import Pick
+from ..words import letters
+from .alignment import Sample
+
+# Each candidate is tried on every page, so a few pages are enough to propose them.
+_PROPOSING_PAGES = 4
+_MOST_PLACES = 6
+_MOST_TAG_PICKS = 50
+_TELLING_NAMES = {
+    "title": re.compile(r"title|headline|p-name|\bh1\b", re.IGNORECASE),
+    "author": re.compile(
+        r"author|byline|creator|vcard|\bfn\b|user|posted|submitted|autor|auteur", re.IGNORECASE
+    ),
+    "published": re.compile(r"publish|creat|posted|issued", re.IGNORECASE),
+}
+_REVISED = re.compile(r"updat|modif|edited|lastmod|revis", re.IGNORECASE)
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_ORDERS = ("dmy", "mdy", "ymd")
+_DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-date", "data-timestamp")
+
+Page = tuple[Sample, LexborNode | None]  # with its body
+Candidates = dict[Pick, float]
+Judge = Callable[[Sample, str], float]
+
+
+def learn_title(pages: Sequence[Page]) -> tuple[Pick, ...]:
+    def judge(sample: Sample, value: str) -> float:
+        title = sample.entry.title or ""
+        return 1 if value == title else 0.995 * (letters(value) == letters(title))
+
+    titled = [page for page in pages if page[0].entry.title]
+    candidates = propose(titled, "title", lambda sample: _title_places(sample, sample.entry.title or ""))
+    untitled = [sample for sample, _ in pages if not sample.entry.title]
+    quiet = {p: cost for p, cost in candidates.items() if not any(_first(s, p) for s in untitled)}
+    return _best(quiet, [sample for sample, _ in titled], judge)
+
+
+def learn_author(pages: Sequence[Page]) -> tuple[Pick, ...]:
+    def judge(sample: Sample, value: str) -> float:
+        return letters(value) == letters(sample.entry.author or "")
+
+    signed = [page for page in pages if page[0].entry.author]
+    # Where one person wrote every entry, the name in the masthead agrees as well as the byline does.
+    alone = len({sample.entry.author for sample, _ in signed}) == 1
+    candidates = propose(signed, "author", _author_places, must_be_near=alone)
+    return _best(candidates, [sample for sample, _ in signed], judge)
+
+
+def learn_date(pages: Sequence[Page]) -> tuple[tuple[Pick, ...], str | None]:
+    """The picks, and the order of day and month that the blog writes."""
+    dated = [page for page in pages if page[0].entry.published]
+    samples = [sample for sample, _ in dated]
+    picks = _best(propose(dated, "published", date_places), samples, _best_date_score, " ")
+    texts = [(sample, _first(sample, pick, " ")) for sample in samples for pick in picks]
+    scores = {order: sum(_date_score(*text, order) for text in texts) for order in _ORDERS}
+    order = max(scores, key=scores.__getitem__)
+    if scores[order] > min(scores.values()):
+        return picks, order
+    # Dates such as 25/03/2020 read alike in every order, but show which one the blog uses.
+    return picks, next(filter(None, (order_shown(text) for _, text in texts)), None)
+
+
+def learn_tags(pages: Sequence[Page]) -> tuple[Pick, ...]:
+    """Categories and tags often stand in separate lists, so picks are added while they find more."""
+    tagged = [page for page in pages if page[0].entry.tags]
+    wanted = {(n, normal_tag(tag)) for n, (sample, _) in enumerate(tagged) for tag in sample.entry.tags}
+    proposed = propose(tagged, "tags", _tag_places)
+    candidates = {pick: cost for pick, cost in proposed.items() if not pick.select.endswith(")")}
+    found = {
+        pick: {
+            (n, normal_tag(tag)) for n, (s, _) in enumerate(tagged) for tag in picked(s.document.tree, pick)
+        }
+        for pick in sorted(candidates, key=candidates.__getitem__)[:_MOST_TAG_PICKS]
+    }
+    exact = [pick for pick, tags in found.items() if tags and len(tags & wanted) >= 0.9 * len(tags)]
+    picks: list[Pick] = []
+    while exact and len(picks) < 3:
+        best = max(exact, key=lambda pick: (len(found[pick] & wanted), -candidates[pick]))
+        if not found[best] & wanted:
+            break
+        picks.append(best)
+        wanted -= found[best]
+    return tuple(picks)
+
+
+def _first(sample: Sample, pick: Pick, separator: str = "") -> str:
+    return next(picked(sample.document.tree, pick, separator), "")
+
+
+def _best(
+    candidates: Candidates, samples: Sequence[Sample], judge: Judge, separator: str = ""
+) -> tuple[Pick, ...]:
+    """The pick that agrees most with the feed, then one for the pages of another template."""
+
+    def score(pick: Pick, sample: Sample) -> float:
+        value = _first(sample, pick, separator)
+        if not value:
+            return 0
+        merit = judge(sample, value)
+        return merit - 0.005 * (len(sample.document.tree.css(pick.select)) > 1) if merit else -0.5
+
+    picks: list[Pick] = []
+    while samples and len(picks) < 2 and (best := best_candidate(candidates, samples, score)):
+        scores = [score(best, sample) for sample in samples]
+        if sum(each > 0 for each in scores) < 2 * sum(each < 0 for each in scores):
+            break
+        picks.append(best)
+        samples = [sample for sample, each in zip(samples, scores, strict=True) if each == 0]
+    return tuple(picks)
+
+
+def propose(
+    pages: Sequence[Page],
+    name: str,
+    places: Callable[[Sample], Iterator[tuple[LexborNode, Pick]]],
+    must_be_near: bool = False,
+) -> Candidates:
+    """Picks for the places where the feed's value shows. Those near the body, or aptly named, cost less."""
+    candidates: Candidates = {}
+    for sample, body in _one_of_each_template(pages):
+        around = {node.mem_id: steps for steps, node in enumerate(lineage(body))}
+        found = [(_remoteness(node, around), node, pick) for node, pick in places(sample)]
+        for remoteness, node, pick in sorted(found, key=lambda place: place[0])[:_MOST_PLACES]:
+            context = " ".join(
+                f"{n.tag} {n.attributes}" for n in list(lineage(node))[:2] if n.mem_id not in around
+            )
+            is_apt = name in _TELLING_NAMES and bool(_TELLING_NAMES[name].search(context))
+            if remoteness > 20 or (must_be_near and _is_site_wide(node, around, is_apt)):
+                continue
+            extra = remoteness + 2 * bool(pick.pattern) + bool(pick.without) - 3 * is_apt
+            if name == "published" and not is_apt and _REVISED.search(f"{context} {node.text()[:20]}"):
+                extra += 20
+            if name == "title" and not any(n.tag in _HEADINGS for n in list(lineage(node))[:3]):
+                extra += 8
+            for selector, cost in selectors_for(node).items():
+                candidates.setdefault(replace(pick, select=selector), cost + extra)
+    return candidates
+
+
+def _one_of_each_template(pages: Sequence[Page]) -> list[Page]:
+    kinds = {
+        "" if body is None else f"{body.tag} {body.attributes.get('class')}": (s, body) for s, body in pages
+    }
+    chosen = [*list(kinds.values())[:_PROPOSING_PAGES], *pages[:: max(1, len(pages) // 2)]]
+    return list({id(page[0]): page for page in chosen}.values())
+
+
+def _remoteness(node: LexborNode, around: dict[int, int]) -> float:
+    """How far up from the body the element's branch begins."""
+    if node.tag == "meta":
+        return 6
+    for ancestor in lineage(node):
+        if ancestor.mem_id in around:
+            return min(around[ancestor.mem_id], 6)
+        if ancestor.tag != "body" and names_comments(names_of(ancestor)):
+            return 99
+    return 3
+
+
+def _is_site_wide(node: LexborNode, around: dict[int, int], is_apt: bool) -> bool:
+    if node.tag == "meta" or node.attributes.get("href") == "/":
+        return True
+    joint = next((ancestor for ancestor in lineage(node) if ancestor.mem_id in around), None)
+    if joint is None or is_apt:
+        return not is_apt
+    return around[joint.mem_id] > 3 or node.tag in ("h1", "h2")
+
+
+def _short_elements(sample: Sample) -> Iterator[tuple[LexborNode, str]]:
+    """Each element that holds a line or less, with its letters."""
+    for span in sample.spans.values():
+        if 0 < span.end - span.start <= 12 and span.node.tag != "pre" and sample.weight_of(span) <= 90:
+            yield span.node, "".join(word for p in sample.pieces[span.start : span.end] for word in p.words)
+
+
+def _title_places(sample: Sample, title: str) -> Iterator[tuple[LexborNode, Pick]]:
+    wanted = letters(title)
+    for node, text in _short_elements(sample):
+        if text == wanted:
+            yield node, Pick("")
+        elif wanted in text and node.tag in ("h1", "h2", "h3"):
+            for inner in node.iter():
+                for without in list(own_selectors(inner))[:1] or [inner.tag or ""]:
+                    if without.partition(".")[0].isalnum() and letters(visible_text(node, without)) == wanted:
+                        yield node, Pick("", without=without)
+
+
+def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+    author = sample.entry.author or ""
+    wanted = letters(author)
+    for node, text in _short_elements(sample):
+        if text == wanted and letters(visible_text(node)) == wanted:
+            yield node, Pick("")
+        elif wanted in text and author in node.text(deep=False):
+            before, _, after = visible_text(node).partition(author)
+            yield node, Pick("", pattern=f"{pattern_beside(before, True)}(.+?){pattern_beside(after, False)}")
+
+
+def pattern_beside(text: str, is_before: bool) -> str:
+    """A pattern for the one word or sign beside a value."""
+    tokens = re.findall(r"\d+|[^\W\d]+[:：]?|\S", text)
+    if not tokens:
+        return "^" if is_before else "$"
+    token = tokens[-1 if is_before else 0]
+    pattern = r"\d" if token.isdigit() else re.escape(token)
+    if is_before:
+        return pattern + " " * text.endswith(" ")
+    return " " * text.startswith(" ") + pattern + " " * text.lstrip().startswith(f"{token} ")
+
+
+def _date_score(sample: Sample, text: str, order: str) -> float:
+    found = date_on_page(text, sample.document.url, order, sample.language)
+    wanted = sample.entry.published or ""
+    if not found or not same_day(found, wanted):
+        return 0
+    return 1 if found == wanted else 0.99 if found[:10] == wanted[:10] else 0.985
+
+
+def _best_date_score(sample: Sample, text: str) -> float:
+    orders = _ORDERS if depends_on_order(text) else _ORDERS[:1]
+    return max(_date_score(sample, text, order) for order in orders) if len(text) < 400 else 0
+
+
+def date_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+    for name in _DATE_ATTRIBUTES:
+        for node in sample.document.tree.css(f"[{name}]"):
+            pick = Pick("", attribute=name)
+            if len(value := value_of(node, pick)) < 80 and _best_date_score(sample, value):
+                yield node, pick
+    numbered = (node for node, text in _short_elements(sample) if re.search(r"\d", text))
+    showing = [node for node in numbered if _best_date_score(sample, visible_text(node, separator=" "))]
+    # An outer element holds other text too, which on another page may be another date.
+    outer = {node.parent.mem_id for node in showing if node.parent is not None}
+    yield from ((node, Pick("")) for node in showing if node.mem_id not in outer)
+
+
+def _tag_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+    wanted = {letters(tag) for tag in sample.entry.tags if tag != sample.entry.author}
+    return ((node, Pick("")) for node, text in _short_elements(sample) if text in wanted)

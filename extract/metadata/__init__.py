@@ -1,0 +1,1 @@
+"""What a page declares: markup, dates, language and tags."""

@@ -1,0 +1,98 @@
+"""Everything that extruct finds on a page. It is slow, so few pages come here."""
+
+from html import escape
+from typing import Any
+
+from selectolax.lexbor import LexborNode
+
+from ..html.document import Document
+from .markup import Claims, is_article, schema_fields
+
+_MICROFORMAT_ROOTS = (
+    ".h-entry, .hentry, .h-card, .vcard, .h-event, .vevent, .h-review, .hreview, .h-recipe, .hrecipe"
+)
+_ROOT_CLASSES = frozenset(_MICROFORMAT_ROOTS.replace(".", "").split(", "))
+_OF_OLD_ENTRY = (
+    f":is({_MICROFORMAT_ROOTS}, [class^=h-], [class*=' h-'], .adr, .geo, .hproduct, [rel~=tag],"
+    " [rel~=bookmark], .entry-title, .entry-summary, .entry-content, .published, .updated, .author,"
+    " .category)"
+)
+_PROPERTIES = "[rel~=tag], .vcard, .h-card, .p-category, .u-photo, .u-in-reply-to, .dt-published, .published"
+_IN_COMMENTS = ":is([class*=comment i], [id*=comment i]) :is(.p-author, .author, .dt-published, .published)"
+
+
+def raw_markup(document: Document) -> dict[str, Any]:
+    """extruct's items by syntax. One syntax that is broken does not cost the others."""
+    import extruct
+
+    items = extruct.extract(
+        document.source,
+        base_url=document.base,
+        encoding="UTF-8",
+        syntaxes=["json-ld", "microdata", "opengraph"],
+        errors="ignore",
+    )
+    if fragments := _microformat_roots(document):
+        items |= extruct.extract(fragments, base_url=document.base, syntaxes=["microformat"], errors="ignore")
+    return {syntax: found for syntax, found in items.items() if found}
+
+
+def claims_in(items: dict[str, Any], document: Document) -> Claims:
+    """The fields of the page's article or entry, if it has just one."""
+    claims: Claims = {}
+    articles = [item for item in items.get("microdata", ()) if is_article(item.get("type"))]
+    if len(articles) == 1:
+        properties = articles[0].get("properties", {})
+        if isinstance(author := properties.get("author"), dict):
+            properties = {**properties, "author": author.get("properties")}
+        claims["microdata"] = schema_fields(properties, [])
+    entries = [
+        item["properties"] for item in items.get("microformat", ()) if "h-entry" in item.get("type", ())
+    ]
+    # A parser credits the entry with the properties of comments that are not entries themselves.
+    if len(entries) == 1 and document.tree.css_first(_IN_COMMENTS) is None:
+        names = {"author": "author", "published": "published", "tags": "category"}
+        claims["microformats"] = {
+            field: list(map(_plain, entries[0].get(name, ()))) for field, name in names.items()
+        }
+    return claims
+
+
+def _microformat_roots(document: Document) -> str:
+    """The pass costs in proportion to what it is given, and most of a page holds no microformat."""
+    inner: set[int] = set()
+    fragments = []
+    for node in document.tree.css(_MICROFORMAT_ROOTS):
+        if node.mem_id not in inner:
+            inner.update(nested.mem_id for nested in node.css(_MICROFORMAT_ROOTS))
+            fragments.append(_with_plain_content(node))
+    return "".join(fragments)
+
+
+def _with_plain_content(root: LexborNode) -> str:
+    """The post's HTML is stored once already, and the parser would copy its every element many times."""
+    html = _without_padding(root).html or ""
+    for content in root.css(".e-content, .entry-content"):
+        if content.css_first(_PROPERTIES) is None and (inner := content.inner_html):
+            html = html.replace(inner, escape(content.text()), 1)
+    return html
+
+
+def _without_padding(root: LexborNode) -> LexborNode:
+    """Less what is no property of an old-style entry and holds none: the parser copies it for each rule."""
+    if _ROOT_CLASSES.intersection((root.attributes.get("class") or "").split()) != {"hentry"}:
+        return root
+    waiting = [copy := root.clone()]
+    while waiting:
+        for node in list(waiting.pop().iter()):
+            if (first := node.css_first(_OF_OLD_ENTRY)) is None:
+                node.decompose()
+            elif first.mem_id != node.mem_id:
+                waiting.append(node)
+    return copy
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return _plain(next(iter(value.get("properties", {}).get("name", ())), value.get("value", "")))
+    return str(value)

@@ -1,0 +1,1 @@
+"""Reading any single page: its main text, or the interstitial that took its place."""

@@ -1,0 +1,1 @@
+"""Recognising a blog post, and reading its fields."""

@@ -1,0 +1,205 @@
+"""Telling a post from the other pages of a blog, one page at a time."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...core.urls import bare_host, fetchable
+from ...core.urls.identity import page_key
+from ..html.class_names import lineage, names_comments, names_of
+from ..html.document import Document
+from ..html.matching import elements, first_element
+from ..metadata.dates import parse_date
+from ..metadata.markup import ENTRIES, Markup
+from ..rules.apply import value_of
+from ..rules.model import BodyRule, SiteRules
+from ..uzunext.slicing import body_classes, is_first_body_tag
+from ..words import letters
+from .fields import Offers
+from .url_shapes import is_dated, is_listing_address, matching_shape
+
+# The classes that WordPress, Ghost, Drupal and Movable Type give to <body>.
+_NOT_POSTS = re.compile(
+    r"home|(.*-)?archive(-listing)?|search(-results)?|error404|attachment|paged|(mt-)?main-index|page-id-\d+"
+    r"|(page|home|tag|author)-template(-default)?|(page-)?node-type-page|page-taxonomy"
+)
+_POSTS = frozenset(
+    ["single-post", "post-template", "node-type-blog", "mt-entry-archive", "individual-entry-archive"]
+)
+_STANDING_PAGE = re.compile(
+    r"/(about|contact|privacy|terms|imprint|impressum|colophon|now|uses|cv|resume|links|projects|subscribe)"
+    r"(-?me|-us|-policy)?(/|/index\.html|\.html)?$"
+)
+_DECLARED_POSTS = f"{ENTRIES}, [itemtype$=BlogPosting]"
+_FOLDER_OF_PAGES = re.compile(r"/(p/[^/]+\.html$|pages/|projects/)")
+
+
+def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
+    """By the address, so the page need not be parsed, or else by what the platform calls the page."""
+    if is_listing_address(document.url, rules):
+        return True
+    return bool(listing_classes(document.tree).difference(rules.ignored_classes))
+
+
+def is_listing_unparsed(document: Document, rules: SiteRules) -> bool:
+    """As `is_plainly_no_post`, with `<body>` cut from the bytes. False may mean that it takes a parser."""
+    if is_listing_address(document.url, rules):
+        return True
+    classes, start = body_classes(source := document.source)
+    return bool(_of_listings(classes).difference(rules.ignored_classes)) and is_first_body_tag(source, start)
+
+
+def listing_classes(tree: LexborHTMLParser) -> set[str]:
+    return _of_listings(_body_classes(tree))
+
+
+def _of_listings(classes: set[str]) -> set[str]:
+    return set(filter(_NOT_POSTS.fullmatch, classes)) if classes.isdisjoint(_POSTS) else set()
+
+
+def is_redirect_stub(tree: LexborHTMLParser) -> bool:
+    refresh = tree.head and tree.head.css_first('meta[http-equiv=refresh i][content*="url" i]')
+    if refresh is None or refresh.parent is None or refresh.parent.tag == "noscript":
+        return False
+    return tree.body is None or len(tree.body.text(strip=True)) < 500
+
+
+def repeats(tree: LexborHTMLParser, selector: str) -> int:
+    """How many elements match, not counting one inside another."""
+    nodes = elements(tree, selector)
+    if len(nodes) < 2:
+        return len(nodes)
+    keys = {node.mem_id for node in nodes}
+    return sum(all(above.mem_id not in keys for above in lineage(node.parent)) for node in nodes[:20])
+
+
+def is_post(
+    document: Document, rules: SiteRules, offers: Offers, markup: Markup, rule: BodyRule | None
+) -> bool:
+    """`rule` is the body rule that matches the page, if one does."""
+    if rule:
+        return _fits_template(document, rules, offers, rule.select)
+    return _declares_post(document, rules, offers, markup)
+
+
+def _fits_template(document: Document, rules: SiteRules, offers: Offers, selector: str) -> bool:
+    """For a page where the body rule matches, as it also may on listings and standing pages."""
+    tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
+    if shape and not _body_classes(tree).isdisjoint(_POSTS):
+        return True
+    is_named = is_named_by_heading(offers)
+    if shape and "{n}" in shape and is_named:
+        return True
+    is_crowded = "one body" in rules.posts_have and repeats(tree, selector) > 1
+    if (is_crowded or _heading_leads_elsewhere(document, rules)) and not (shape and is_named):
+        return False
+    marks = sum(tree.css_first(mark) is not None for mark in rules.post_marks)
+    is_marked = marks * 2 >= len(rules.post_marks)
+    is_named = is_named or "title" not in rules.posts_have
+    if shape and "{n}" in shape:
+        return is_marked or is_named
+    if is_standing_page(document.url, shape) or _lists_dates(tree, rules, selector):
+        return False
+    if "date" in rules.posts_have:
+        signs = sum([bool(shape), is_marked, is_named])
+        return signs >= 2 and shows_date(offers, rules, by_markup=signs == 3)
+    return is_marked and (bool(shape) or (is_named and bool(rules.post_marks)))
+
+
+def shows_date(offers: Offers, rules: SiteRules, by_markup: bool = True) -> bool:
+    """Some generators stamp a date on every page's markup, so `by_markup` is weaker evidence."""
+    trust = rules.trust.get("published", {}) if by_markup or "published" not in rules.picks else {}
+    return any(source in ("rule", "url") or trust.get(source, 0) > 0.5 for source in offers["published"])
+
+
+def is_named_by_heading(offers: Offers) -> bool:
+    """A post's <title> repeats its heading. That of a listing with one post in it does not."""
+    titles = offers["title"]
+    page_title = letters(titles.get("page-title", ("",))[0])
+    sources = ["rule"] if "rule" in titles else ["microformats", "microdata", "html"]
+    return any(letters(titles[source][0])[:20] in page_title for source in sources if source in titles)
+
+
+def _declares_post(document: Document, rules: SiteRules, offers: Offers, markup: Markup) -> bool:
+    """For a page that no body rule matches: one of an older template, or of a blog with no feed."""
+    tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
+    if not _body_classes(tree).isdisjoint(_POSTS):
+        return True
+    is_named = is_named_by_heading(offers)
+    if is_dated(document.url) or (shape and "{n}" in shape):
+        return bool(offers["published"] or is_named) and (is_named or repeats(tree, ENTRIES) <= 1)
+    if is_standing_page(document.url, shape):
+        return False
+    if not offers["published"]:
+        return not rules.learned_from and not rules.body and is_one_entry(tree, is_named=is_named)
+    if len(markup.articles) == 1 and "json-ld" in offers["published"]:
+        return bool(shape) or not rules.body or is_named
+    if rules.body and not shape:
+        return False
+    if "opengraph" in offers["published"] and markup.meta.get("og:type") == ["article"]:
+        return True
+    return (
+        is_named and repeats(tree, ENTRIES) <= 1 and len(tree.css("h2 > a[href^='/'], h3 > a[href^='/']")) < 3
+    )
+
+
+def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
+    """Whether the markup calls the page one entry. A mere <article> must also be named by its heading."""
+    if len(tree.css("h2 > a[href], h3 > a[href]")) > 2:
+        return False
+    if entries := repeats(tree, _DECLARED_POSTS):
+        return entries == 1
+    return is_named and repeats(tree, "article") == 1
+
+
+def permalink(document: Document, rules: SiteRules) -> str:
+    """The canonical address, if this blog's can be believed and this one could be a post's."""
+    own = document.url.partition("#")[0]
+    canonical = canonical_of(document) if rules.use_canonical else None
+    if canonical is None or canonical == own or bare_host(canonical) != bare_host(own):
+        return own
+    if is_listing_address(canonical, rules):
+        return own
+    is_worse = matching_shape(own, rules.post_urls) and not matching_shape(canonical, rules.post_urls)
+    return own if is_worse else canonical
+
+
+def canonical_of(document: Document) -> str | None:
+    return document.canonical
+
+
+def _body_classes(tree: LexborHTMLParser) -> set[str]:
+    return set((tree.body.attributes.get("class") or "").split()) if tree.body else set()
+
+
+def is_standing_page(url: str, shape: str | None) -> bool:
+    return bool(_STANDING_PAGE.search(url) or (not shape and _FOLDER_OF_PAGES.search(url)))
+
+
+def _lists_dates(tree: LexborHTMLParser, rules: SiteRules, selector: str) -> bool:
+    """Whether the body is a list of dated links, which the same wrapper holds on a listing."""
+    body = first_element(tree, selector)
+    dates = [
+        node
+        for pick in rules.picks.get("published", ())
+        for node in (elements(body, pick.select)[:9] if body else ())
+        if parse_date(value_of(node, pick, " ")[:200], rules.date_order)
+    ]
+    return sum(not any(names_comments(names_of(above)) for above in lineage(node)) for node in dates) > 3
+
+
+def _heading_leads_elsewhere(document: Document, rules: SiteRules) -> bool:
+    """On a listing, a post's heading is a link to the post."""
+    headings = (first_element(document.tree, pick.select) for pick in rules.picks.get("title", ()))
+    heading = next((node for node in headings if node is not None), None)
+    link = heading and _link_of(heading)
+    target = link and fetchable(link.attributes.get("href") or "", document.base)
+    if not target or bare_host(target) != bare_host(document.url):
+        return False
+    return page_key(target) not in (page_key(document.url), page_key(permalink(document, rules)))
+
+
+def _link_of(heading: LexborNode) -> LexborNode | None:
+    parent = heading.parent
+    link = parent if parent is not None and parent.tag == "a" else heading.css_first("a[href]")
+    return link if link and len(link.text(strip=True)) * 2 > len(heading.text(strip=True)) else None

@@ -1,0 +1,219 @@
+"""Choosing a post's title, author, date and tags from the sources that offer them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby, islice
+
+from ...core.models.blogs import FeedEntry
+from ..html.document import Document
+from ..html.matching import elements
+from ..metadata.dates import date_in_address, date_on_page, parse_date, same_day
+from ..metadata.markup import Claims, Markup, tags_in
+from ..metadata.tags import normal_tag
+from ..rules.apply import picked, value_of
+from ..rules.model import Pick, SiteRules
+from ..rules.vocabulary import FIELDS
+from ..words import letters, one_line
+
+Value = tuple[str, ...]  # several for tags, otherwise one
+Offers = dict[str, dict[str, Value]]  # field -> source -> value
+
+SEPARATORS = " |-–—:·•»«›~/｜_"
+# How far a source is trusted on a blog whose feed could not test it. Ties keep this order.
+_UNTESTED = {
+    "feed": 1.0,
+    "rule": 1.0,
+    "microformats": 0.66,
+    "microdata": 0.65,
+    "json-ld": 0.64,
+    "opengraph": 0.63,
+    "meta": 0.55,
+    "url": 0.54,
+    "html": 0.45,
+    "page-title": 0.44,
+}
+_DISCREDITED = 0.5
+_BYLINE = re.compile(
+    r"^(?:(?:posted|written|published) )?(?:by|von|par|por|door|author)\b(?::| |$) ?", re.IGNORECASE
+)
+
+
+@dataclass(slots=True)
+class Chosen:
+    values: dict[str, Value] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+    disagreements: dict[str, dict[str, str]] = field(default_factory=dict)
+
+    def one(self, name: str) -> str | None:
+        return self.values[name][0] if name in self.values else None
+
+
+def entry_offers(entry: FeedEntry) -> dict[str, Value]:
+    single = {"title": entry.title, "author": entry.author, "published": entry.published}
+    offers = {name: (value,) for name, value in single.items() if value}
+    return offers | ({"tags": entry.tags} if entry.tags else {})
+
+
+def page_offers(document: Document, markup: Markup, rules: SiteRules, language: str | None) -> Offers:
+    """Each source's value for each field. Conventions are looked at only where the rule gives nothing."""
+    names = rules.site_names or markup.meta.get("og:site_name", ())
+    cleaner = Cleaner(document.url, language, rules.date_order, names)
+    offers = cleaner.offers(markup.claims)
+    for name in FIELDS:
+        if value := cleaner.by_rule(name, document, rules):
+            offers[name]["rule"] = value
+        elif _needs_guess(name, offers, rules) and (
+            value := cleaner.clean(name, markup.by_convention(name, names))
+        ):
+            offers[name]["html"] = value
+    if in_address := date_in_address(document.url):
+        offers["published"]["url"] = (in_address,)
+    return offers
+
+
+def _needs_guess(name: str, offers: Offers, rules: SiteRules) -> bool:
+    trust = rules.trust.get(name, {})
+    if name == "title" or trust.get("html", 0) >= _DISCREDITED:
+        return True
+    if (name == "author" and rules.usual_author) or (name == "tags" and name in rules.picks):
+        return False
+    return not any(trust.get(source, _UNTESTED[source]) > 0.6 for source in offers[name])
+
+
+@dataclass(frozen=True, slots=True)
+class Cleaner:
+    """Makes values out of the texts that one page gives."""
+
+    url: str
+    language: str | None
+    date_order: str | None
+    site_names: Sequence[str] = ()
+
+    def offers(self, claims: Claims) -> Offers:
+        offers: Offers = {name: {} for name in FIELDS}
+        for source, fields in claims.items():
+            for name, texts in fields.items():
+                if texts and (value := self.clean(name, texts)):
+                    offers[name][source] = value
+        return offers
+
+    def by_rule(self, name: str, document: Document, rules: SiteRules) -> Value:
+        if name == "tags":
+            found = (
+                self.clean(name, _picked_tags(document, picks))
+                for picks in by_origin(rules.picks.get(name, ()))
+            )
+            return next(filter(None, found), ())
+        # Themes put a date's day, month and year in adjoining elements.
+        separator = " " if name == "published" else ""
+        texts = (
+            text for pick in rules.picks.get(name, ()) for text in picked(document.tree, pick, separator)
+        )
+        return tuple(islice(texts, 1)) if name in ("title", "author") else self.clean(name, texts)
+
+    def clean(self, name: str, texts: Iterable[str]) -> Value:
+        """The first of these texts that makes a value for the field; for tags, all of them."""
+        if name == "tags":
+            tags = (one_line(text).lstrip("#").strip(" ,") for text in texts)
+            return tuple(dict.fromkeys(tag for tag in tags if 0 < len(tag) < 80))
+        for text in texts:
+            if name == "published":
+                value = date_on_page(text, self.url, self.date_order, self.language)
+            else:
+                value = (
+                    _author(text) if name == "author" else without_site_name(one_line(text), self.site_names)
+                )
+            if value:
+                return (value,)
+        return ()
+
+
+def by_origin(picks: Iterable[Pick]) -> list[list[Pick]]:
+    """All the [[tags]] blocks of one file are used together, and a weaker file's only if they find none."""
+    return [list(group) for _, group in groupby(picks, key=lambda pick: pick.origin)]
+
+
+def _picked_tags(document: Document, picks: Sequence[Pick]) -> Iterator[str]:
+    for pick in picks:
+        for node in elements(document.tree, pick.select):
+            yield from tags_in(node, value_of(node, pick))
+
+
+def without_site_name(title: str, names: Sequence[str]) -> str:
+    for name in names:
+        if title == name:
+            return ""
+        for rest, end in ((title.removesuffix(name).rstrip(), -1), (title.removeprefix(name).lstrip(), 0)):
+            if 0 < len(rest) < len(title) and (rest[end] in SEPARATORS or name[0] in "(["):
+                return rest.rstrip(SEPARATORS) if end else rest.lstrip(SEPARATORS)
+    return title
+
+
+def agree(name: str, one: Value, other: Value) -> bool:
+    if one == other:
+        return True
+    if name == "published":
+        return same_day(one[0], other[0])
+    if name == "tags":
+        ours, theirs = set(map(normal_tag, one)), set(map(normal_tag, other))
+        return ours <= theirs or theirs <= ours
+    return letters(one[0]) == letters(other[0])
+
+
+def choose(offers: Offers, rules: SiteRules, text: str) -> Chosen:
+    """For each field, the offer of the most trusted source. `text` is the post's body."""
+    chosen, opening = Chosen(), text[:1000]
+    for name, by_source in offers.items():
+        trust = _UNTESTED | (learned := rules.trust.get(name, {}))
+        if name == "author" and rules.author_names:
+            by_source = {source: (rules.author_names.get(v[0], v[0]),) for source, v in by_source.items()}
+        ranked = list(_ranked(tuple(by_source), tuple(learned.items())))
+        if name == "title":
+            ranked = [
+                s for s in ranked if trust[s] and is_title(by_source[s][0], opening, s in ("feed", "rule"))
+            ]
+        if name == "author" and rules.usual_author and all(trust[s] < _DISCREDITED for s in ranked):
+            by_source["usual"], ranked = (rules.usual_author,), ["usual", *ranked]
+        if not ranked:
+            continue
+        source = _most_exact(ranked, by_source, trust) if name == "published" else ranked[0]
+        value = chosen.values[name] = by_source[source]
+        chosen.sources[name] = source
+        if others := {s: ", ".join(by_source[s]) for s in ranked if not agree(name, by_source[s], value)}:
+            chosen.disagreements[name] = others
+    return chosen
+
+
+@lru_cache(maxsize=256)
+def _ranked(sources: tuple[str, ...], learned: tuple[tuple[str, float], ...]) -> list[str]:
+    trust = _UNTESTED | dict(learned)
+    return sorted(sources, key=lambda s: (s != "feed" or not trust[s], s != "rule", -trust[s], -_UNTESTED[s]))
+
+
+def _author(text: str) -> str:
+    name = _BYLINE.sub("", one_line(text))
+    return "" if len(name) > 80 or name.startswith(("http:", "https:", "/")) else name
+
+
+@lru_cache(maxsize=16)
+def is_title(title: str, text: str, is_stated: bool = False) -> bool:
+    """Templates and feeds fill an untitled post's title with its first words or its date."""
+    is_cut = title.endswith(("…", "..."))
+    if is_stated and not is_cut:
+        return True
+    if len(title) < 30 and parse_date(title) and len(re.findall(r"[^\W\d]+", title)) < 3:
+        return False
+    opening = letters(title)
+    if not letters(text[: len(title) * 2]).startswith(opening):
+        return True
+    is_a_line = letters(text.partition("\n")[0]) == opening and "\n" in text
+    return is_a_line or (len(text) > 600 and not is_cut) or (is_stated and len(title) < 40)
+
+
+def _most_exact(ranked: list[str], dates: dict[str, Value], trust: dict[str, float]) -> str:
+    """The best source's day, from a trusted source that also gives the time and the offset."""
+    best = dates[ranked[0]][0]
+    fuller = [s for s in ranked if dates[s][0].startswith(best[:16]) and trust[s] >= _DISCREDITED]
+    return max(fuller, key=lambda source: len(dates[source][0]), default=ranked[0])

@@ -1,0 +1,182 @@
+"""Reading one page of a blog as a post."""
+
+from dataclasses import dataclass, replace
+from html import escape
+
+from selectolax.lexbor import LexborNode
+
+from ...core.models.blogs import BlogPost, FeedEntry
+from ..html.document import Document
+from ..html.matching import first_element
+from ..html.render import Content, render, render_html
+from ..metadata.language import declared_language, language_of
+from ..metadata.markup import Markup
+from ..metadata.structured_data import claims_in, raw_markup
+from ..rules.apply import find_body, furniture_in
+from ..rules.declared import overrule
+from ..rules.layers import learned_blocks
+from ..rules.model import BodyRule, SiteRules
+from ..rules.values import NOTHING
+from ..rules.vocabulary import LEARNED
+from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
+from .fallback import body_without_rule, marked_body
+from .fields import Cleaner, Offers, choose, entry_offers, page_offers
+from .url_shapes import is_dated, is_listing_address, learn_shapes, matching_shape
+
+
+def looks_like_post(url: str, rules: SiteRules) -> bool:
+    """Whether the address has the shape of this blog's posts; with none learned, whether it is dated."""
+    if is_listing_address(url, rules):
+        return False
+    return matching_shape(url, rules.post_urls) is not None if rules.post_urls else is_dated(url)
+
+
+def read_post(
+    document: Document,
+    rules: SiteRules,
+    entry: FeedEntry | None = None,
+    *,
+    listed: bool = False,
+    all_markup: bool = False,
+) -> BlogPost | None:
+    """The post on this page, or None if it is another kind of page.
+
+    An `entry` from a feed, or `listed` by another authority, settles that it is a post.
+    """
+    is_known = entry is not None or listed
+    if (not is_known and is_plainly_no_post(document, rules)) or is_redirect_stub(document.tree):
+        return None
+    language = declared_language(document.tree)
+    learned = own = _Page.under(learned_blocks(rules) if rules.declared else rules, document, language)
+    if (learned.rules.body, learned.rules.picks) != (rules.body, rules.picks):
+        own = _Page.under(rules, document, language)
+    if not is_known and not _is_post(learned, own):
+        return None
+
+    content, source = _body(learned, rules, entry)
+    markup, offers = own.markup, own.offers
+    if own is not learned:  # what was found without the curator's rules is still on offer
+        offers = {
+            name: found if "rule" in found else learned.offers[name] | found for name, found in offers.items()
+        }
+    items = None
+    if all_markup or learned.rule is None or document.url in rules.learned_from:
+        items = raw_markup(document)
+        cleaner = Cleaner(document.url, language, rules.date_order, rules.site_names)
+        offers = {
+            name: found | offers[name] for name, found in cleaner.offers(claims_in(items, document)).items()
+        }
+    if entry:
+        offers = _with_entry(offers, entry)
+    chosen = choose(offers, rules, content.text)
+    custom = overrule(chosen, document, rules, source) if rules.declared else NOTHING
+    if not content and "title" not in chosen.values:
+        return None
+    return BlogPost(
+        url=permalink(document, rules),
+        text=content.text,
+        html=content.html,
+        title=chosen.one("title"),
+        published=chosen.one("published"),
+        author=chosen.one("author"),
+        tags=chosen.values.get("tags", ()),
+        language=language_of(content.text, language),
+        links=content.links,
+        media=tuple(dict.fromkeys((*content.media, *(entry.enclosures if entry else ())))),
+        sources={"body": source, **chosen.sources},
+        disagreements=chosen.disagreements,
+        markup=items,
+        warnings=tuple(markup.warnings),
+        fields=custom.values or None,
+        failed_checks=custom.failed,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Page:
+    """A page as one set of rules sees it."""
+
+    document: Document
+    rules: SiteRules
+    rule: BodyRule | None  # the first body rule that matches
+    body: LexborNode | None
+    markup: Markup
+    offers: Offers
+
+    @classmethod
+    def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
+        rule, body = find_body(document.tree, rules.body) or (None, None)
+        markup = (
+            Markup(document, body, rules.absent_markup)
+            if body
+            else Markup(document, marked_body(document.tree)[0])
+        )
+        return cls(document, rules, rule, body, markup, page_offers(document, markup, rules, language))
+
+
+def _is_post(learned: _Page, own: _Page) -> bool:
+    """What tells posts from other pages was learned with the learned body rule, and goes with that one.
+
+    A curator's rules may find more posts, but never cost one.
+    """
+    document, rules = own.document, own.rules
+    if is_post(document, learned.rules, learned.offers, learned.markup, learned.rule):
+        return True
+    if own is learned:
+        return False
+    if is_post(document, replace(rules, body=learned.rules.body), own.offers, own.markup, learned.rule):
+        return True
+    if rules.taught_from and not rules.post_urls:
+        rules = replace(rules, post_urls=learn_shapes(rules.taught_from), posts_have=("title", "one body"))
+    return bool(own.rule and not learned.rule) and is_post(document, rules, own.offers, own.markup, own.rule)
+
+
+def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Content, str]:
+    """A curator's rule must find words. Pictures alone will do only where nothing else finds any."""
+    document, pictures = learned.document, None
+    for rule in rules.body:
+        if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
+            content = render(node, document.base, furniture_in(node, rule))
+            if any(map(str.isalnum, content.text)):
+                return content, rule.origin
+            pictures = pictures or ((content, rule.origin) if content.media else None)
+    if learned.rule and learned.body:
+        found = render(learned.body, document.base, furniture_in(learned.body, learned.rule)), LEARNED
+    else:
+        found = body_without_rule(document, entry)
+    found = found if found[0] else _stand_in(document, entry, learned.markup) or found
+    return found if found[0].text else pictures or found
+
+
+def post_from_entry(entry: FeedEntry, url: str) -> BlogPost:
+    """A post that only the feed tells of, because its page is gone or it never had one of its own."""
+    content = render_html(entry.html or "", url)
+    return BlogPost(
+        url=url,
+        text=content.text,
+        html=content.html,
+        title=entry.title,
+        published=entry.published,
+        author=entry.author,
+        tags=entry.tags,
+        language=language_of(content.text, None),
+        links=content.links,
+        media=tuple(dict.fromkeys((*content.media, *entry.enclosures))),
+        sources=dict.fromkeys(("body", *entry_offers(entry)), "feed"),
+    )
+
+
+def _stand_in(document: Document, entry: FeedEntry | None, markup: Markup) -> tuple[Content, str] | None:
+    """For an empty body. A photo post's picture may stand outside the usual element."""
+    if entry and (content := render_html(entry.html or "", document.url)):
+        return content, "feed"
+    if pictures := markup.meta.get("og:image"):
+        return render_html(f'<img src="{escape(pictures[0])}">', document.base), "opengraph"
+    return None
+
+
+def _with_entry(offers: Offers, entry: FeedEntry) -> Offers:
+    offers = offers | {name: offers[name] | {"feed": value} for name, value in entry_offers(entry).items()}
+    if entry.html and not entry.title:
+        offers["title"] = {source: title for source, title in offers["title"].items() if source == "rule"}
+    return offers

@@ -1,0 +1,104 @@
+"""What an address says about its page: the shapes that posts have, and those that listings have."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from urllib.parse import parse_qsl
+
+from ...core.patterns import with_wildcards
+from ...core.urls import path_of
+from ..rules.model import SiteRules
+
+_INDEX = re.compile(r"(/(index|default))?\.(s?html?|php|aspx?)$")
+_GROUPS = (
+    "tags?|categor(?:y|ies|ia|ias|ie)|kategorie|labels?|authors?|taxonomy|search|tagged|comments?"
+    "|wp-admin|cgi-bin"
+)
+_LISTINGS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"^(/[^/\d]+)*/({_GROUPS})(/|$)",
+        r"/attachment/",
+        r"/(page[/-]?|pagina/|seite/|index)\d+$",
+        r"/(archives?|feed|rss|atom|embed|trackback|404|sitemap|login)$",
+        r"[?&](s|q|cat|tag|author|paged|attachment_id|page_id|updated-max)=",
+    )
+]
+_BY_DATE = re.compile(r"(^|/archives?|/blog|/date|/posts?)/(19|20)\d\d([/_-]?\d\d?){0,2}(_archive)?$")
+_IDENTIFYING_KEYS = re.compile(
+    r"p|(post|entry|article|item|story)?_?id|post|entry|article|slug|q", re.IGNORECASE
+)
+
+
+def shape_of(url: str) -> list[str]:
+    """The path's segments with numbers made alike, then any parameter that names a post."""
+    segments = ["{n}" if part.isdecimal() else part for part in _path(url).split("/")[1:]]
+    query = parse_qsl(url.partition("#")[0].partition("?")[2]) if "?" in url else ()
+    return segments + [f"?{key}=" for key, _ in query if _IDENTIFYING_KEYS.fullmatch(key)][:1]
+
+
+def learn_shapes(urls: Sequence[str]) -> tuple[str, ...]:
+    """Segments that the posts share stay as they are. The others, and the last, become wildcards."""
+    groups: dict[tuple[str, ...], list[list[str]]] = {}
+    for shape in map(shape_of, urls):
+        kinds = [part if part == "{n}" or part.startswith("?") else "*" for part in shape]
+        groups.setdefault(tuple(kinds), []).append(shape)
+    shapes = []
+    for kinds, members in groups.items():
+        parts = list(kinds)
+        for at, kind in enumerate(kinds[:-1]):
+            if kind == "*" and len({member[at] for member in members}) == 1:
+                parts[at] = members[0][at]
+        if kinds and kinds[-1] == "*" and all(re.match(r"\d{4}-\d\d-\d\d", member[-1]) for member in members):
+            parts[-1] = "{n}-{n}-{n}*"
+        shapes.append("/" + "/".join(parts))
+    return tuple(shape for shape in shapes if shape != "/")
+
+
+@lru_cache(maxsize=64)
+def matching_shape(url: str, shapes: tuple[str, ...]) -> str | None:
+    own = "/" + "/".join(shape_of(url))
+    return next((shape for shape in shapes if _compiled(shape).fullmatch(own)), None)
+
+
+def is_listing_address(url: str, rules: SiteRules) -> bool:
+    """A pattern counts only if no known post has it: some blogs do keep their posts under /category/."""
+    address = _within(url, rules.home)
+    if not address or any(p.search(address) for p in _listing_patterns(rules.home, rules.learned_from)):
+        return True
+    path = _path(url)
+    if "?" not in url and any(shape.startswith(f"{path}/") for shape in rules.post_urls):
+        return True
+    if not _BY_DATE.search(address):
+        return False
+    # Post number 2005, or a post named 14.html, only looks like a date.
+    shape = matching_shape(url, rules.post_urls)
+    return not (shape and (shape.endswith("{n}") or re.search(r"/\d\d?\.\w+$", path_of(url))))
+
+
+def is_dated(url: str) -> bool:
+    """Whether the address has a year and month, and then a name."""
+    return bool(re.search(r"/(19|20)\d\d[/-]\d\d?([/-]\d\d?)?[/-](?!\d\d?$)[^/]+$", _path(url)))
+
+
+@lru_cache(maxsize=256)
+def _listing_patterns(home: str | None, posts: tuple[str, ...]) -> list[re.Pattern[str]]:
+    return [pattern for pattern in _LISTINGS if not any(pattern.search(_within(url, home)) for url in posts)]
+
+
+@lru_cache(maxsize=64)
+def _path(url: str) -> str:
+    return _INDEX.sub("", path_of(url)).rstrip("/")
+
+
+def _within(url: str, home: str | None) -> str:
+    """Path and query, from the blog's own folder on."""
+    path, folder = _path(url), _path(home) if home else ""
+    _, mark, query = url.partition("#")[0].partition("?")
+    return (path[len(folder) :] if f"{path}/".startswith(f"{folder}/") else path).lower() + mark + query
+
+
+@lru_cache(maxsize=256)
+def _compiled(shape: str) -> re.Pattern[str]:
+    pattern = re.escape(_INDEX.sub("", shape).rstrip("/")).replace(r"\{n\}", r"(?:\{n\}|\d{1,40}?)")
+    return re.compile(with_wildcards(pattern.split(r"\*"), "[^/?]"))

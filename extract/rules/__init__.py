@@ -1,0 +1,1 @@
+"""A site's extraction rules: their model, their files, and applying them."""

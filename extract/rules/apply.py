@@ -1,0 +1,100 @@
+"""Applying rules to a page."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ...core.patterns import replaced, search
+from ..html.class_names import lineage
+from ..html.matching import elements, first_element, is_xpath, matches
+from ..html.render import UNSEEN
+from ..words import one_line
+from .model import BodyRule, Pick, Step
+
+
+def picked(tree: LexborHTMLParser, pick: Pick, separator: str = "") -> Iterator[str]:
+    """The value of each element that the pick matches and that has one."""
+    if is_xpath(pick.select):
+        yield from filter(None, (value_of(found, pick, separator) for found in matches(tree, pick.select)))
+    # Most callers want one value, and the search for the first match stops early.
+    elif (first := tree.css_first(pick.select)) is not None:
+        if value := value_of(first, pick, separator):
+            yield value
+        yield from filter(None, (value_of(node, pick, separator) for node in tree.css(pick.select)[1:]))
+
+
+def value_of(found: LexborNode | str, pick: Pick, separator: str = "") -> str:
+    value = written_value(found, pick, separator)
+    if pick.clean:
+        value = cleaned(value, pick.clean)
+    return kept_by(pick.pattern, value) if pick.pattern else value
+
+
+def written_value(found: LexborNode | str, pick: Pick, separator: str = "") -> str:
+    if isinstance(found, str):
+        return one_line(found)
+    if pick.attribute:
+        return one_line(found.attributes.get(pick.attribute) or "")
+    return visible_text(found, pick.without, separator)
+
+
+def kept_by(pattern: str, value: str) -> str:
+    match = search(pattern, value)
+    return (match[1 if match.re.groups else 0] or "").strip() if match else ""
+
+
+def cleaned(value: str, steps: Sequence[Step]) -> str:
+    for step in steps:
+        sought = step.remove or step.replace or step.before or step.after or ""
+        is_plain = not sought.startswith("re:")
+        expression, by = re.escape(sought) if is_plain else sought[3:], step.by or ""
+        if step.case:
+            value = getattr(value, step.case)()
+        elif step.remove or step.replace:
+            value = value.replace(sought, by) if is_plain else replaced(expression, by, value)
+        elif match := search(expression, value):
+            value = value[: match.start()] if step.before else value[match.end() :]
+        value = re.sub(" +", " ", value).strip()
+    return value
+
+
+def visible_text(node: LexborNode, without: str | None = None, separator: str = "") -> str:
+    first = node.first_child
+    is_one_text = first is not None and first.next is None and first.is_text_node
+    if is_one_text or (not without and node.css_first("br, script, style, svg, button") is None):
+        return one_line(node.text(separator=separator))
+    left_out = {inner.mem_id for inner in elements(node, without)} if without else set()
+    parts, waiting = [], list(node.iter(include_text=True))[::-1]
+    while waiting:
+        inner = waiting.pop()
+        if inner.tag in ("-text", "br"):
+            parts.append(inner.text() or " ")
+        elif inner.tag not in UNSEEN and inner.mem_id not in left_out:
+            waiting += list(inner.iter(include_text=True))[::-1]
+    return one_line(separator.join(parts))
+
+
+def find_body(tree: LexborHTMLParser, rules: Sequence[BodyRule]) -> tuple[BodyRule, LexborNode] | None:
+    for rule in rules:
+        if (node := first_element(tree, rule.select)) is not None:
+            return rule, node
+    return None
+
+
+def furniture_in(body: LexborNode, rule: BodyRule) -> set[int]:
+    """The `mem_id` of each node inside `body` that the rule takes out."""
+    found = {node.mem_id for selector in rule.remove for node in elements(body, selector)}
+    for selector, side in ((rule.starts_after, "prev"), (rule.ends_before, "next")):
+        if selector and (edge := first_element(body, selector)) is not None:
+            found.add(edge.mem_id)
+            found.update(_beside(edge, body, side))
+    return found
+
+
+def _beside(edge: LexborNode, body: LexborNode, side: str) -> Iterator[int]:
+    for node in lineage(edge):
+        if node.mem_id == body.mem_id:
+            return
+        while (node := getattr(node, side)) is not None:
+            yield node.mem_id

@@ -1,0 +1,63 @@
+"""The records that one page lists, and where its links lead."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.models.blogs import FailedCheck
+from ...core.urls import fetchable
+from ..html.document import Document
+from ..html.matching import Scope, matches
+from ..html.tables import row_value, rows_of, tables_at
+from .model import RecordRule, SiteRules
+from .values import ValueReader, Values, address_in
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    fields: dict[str, Any]
+    failed: tuple[FailedCheck, ...]
+    link: str | None  # to its details page
+
+
+def read_records(document: Document, rule: RecordRule, rules: SiteRules) -> list[Record]:
+    """An element with no value and no link, such as a list's heading, is no record."""
+    records = []
+    for scope, read in _candidates(document, rule, ValueReader(document, rules)):
+        link = link_at(document, scope, rule.follow.select) if rule.follow else None
+        has_value = any(value is not None for value in read.values.values())
+        if rule.table or link or has_value or any(check.found for check in read.failed):
+            records.append(Record(read.values, read.failed, link))
+    return records
+
+
+def _candidates(document: Document, rule: RecordRule, reader: ValueReader) -> Iterator[tuple[Scope, Values]]:
+    found = [
+        node for node in matches(document.tree, rule.table or rule.select or "") if not isinstance(node, str)
+    ]
+    if not rule.table:
+        yield from ((node, reader.read_all(rule.fields, node)) for node in found)
+        return
+    for row in (row for table in tables_at(found) for row in rows_of(table, rule.header_rows)):
+        if rule.fields:
+            yield row.node, reader.read_all(rule.fields, row.node, row.cells)
+        else:
+            yield row.node, Values(row_value(row, document.base))
+
+
+def with_details(record: Record, details: Document | None, rule: RecordRule, rules: SiteRules) -> Record:
+    """With no details page, its fields are null and the required ones fail."""
+    if rule.follow is None:
+        return record
+    page = details or Document("", b"")
+    more = ValueReader(page, rules).read_all(rule.follow.fields, page.tree)
+    values = more.values if details else dict.fromkeys(more.values)
+    known = {name: value for name, value in record.fields.items() if value is not None}
+    return Record(record.fields | values | known, record.failed + more.failed, record.link)
+
+
+def link_at(document: Document, scope: Scope, selector: str) -> str | None:
+    """The first match that leads to another page."""
+    written = (found if isinstance(found, str) else address_in(found) for found in matches(scope, selector))
+    urls = (fetchable(href, document.base) for href in written if href and not href.startswith("#"))
+    return next((url for url in urls if url and url != document.url), None)

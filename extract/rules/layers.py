@@ -1,0 +1,102 @@
+"""Which rule holds, part by part: one written by hand, then one that was taught, then the learned one.
+
+A part is a top-level key of the file, or one custom field or set of records, such as `fields.price`.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .checks import check_rules
+from .file import rules_from_values, rules_to_toml, section
+from .model import SiteRules
+from .vocabulary import FIELDS, LEARNED
+
+_NAMED = ("fields", "records")
+_AS_LEARNED = """\
+# How Seedloft knows which parts you have changed. Delete a line to keep that part as it stands for good.
+[as_learned]"""
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    origin: str
+    rules: SiteRules = field(default_factory=SiteRules)
+    parts: frozenset[str] = frozenset()  # what it sets, or sets aside
+
+
+def learned_to_toml(rules: SiteRules) -> str:
+    """With a fingerprint of each part, by which `layer_from_toml` tells the edited parts from the rest."""
+    text = rules_to_toml(rules)
+    return f"{text}\n{section(_AS_LEARNED, _fingerprints(check_rules(text, 'The learned rules')))}\n"
+
+
+def layer_from_toml(text: str, filename: str, origin: str) -> Layer:
+    """The parts of a file that are not as they were learned: added, changed or deleted."""
+    values = check_rules(text, filename)
+    now, learned = _fingerprints(values), values.get("as_learned", {})
+    changed = (part for part in now | learned if now.get(part) != learned.get(part))
+    return Layer(origin, rules_from_values(values), frozenset(filter(_is_part, changed)))
+
+
+def _is_part(name: str) -> bool:
+    key = name.partition(".")[0]
+    return key in FIELDS or (key in SiteRules.__slots__ and key not in ("picks", "declared"))
+
+
+def _fingerprints(values: dict[str, Any]) -> dict[str, str]:
+    parts = {key: value for key, value in values.items() if key not in (*_NAMED, "as_learned")}
+    parts |= {f"{key}.{name}": value for key in _NAMED for name, value in values.get(key, {}).items()}
+    return {
+        part: hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+        for part, value in parts.items()
+    }
+
+
+def layered(learned: SiteRules, *layers: Layer) -> SiteRules:
+    """Each layer outranks those before it."""
+    rules = learned
+    for layer in layers:
+        top = layer.rules
+        fields = {name: _over(layer, picks, rules.fields.get(name, ())) for name, picks in top.fields.items()}
+        changes: dict[str, Any] = {
+            "declared": rules.declared | layer.parts,
+            "picks": dict(rules.picks),
+            "fields": rules.fields | fields,
+            "records": rules.records | top.records,
+        }
+        for part in layer.parts:
+            if part in FIELDS:
+                changes["picks"][part] = _over(layer, top.picks.get(part, ()), rules.picks.get(part, ()))
+            elif part == "body":
+                changes[part] = _over(layer, top.body, rules.body)
+            elif part == "comments" and top.comments:
+                changes[part] = replace(top.comments, origin=layer.origin, weaker=rules.comments)
+            elif part.partition(".")[0] not in _NAMED:
+                changes[part] = getattr(top, part)
+        changes["picks"] = {name: picks for name, picks in changes["picks"].items() if picks}
+        rules = replace(rules, **changes)
+    return rules
+
+
+def with_edits_on_top(edited: Layer, original: SiteRules) -> SiteRules:
+    """For a file that was edited where nothing lies below it. `original` is an unedited copy."""
+    rules, parts = edited.rules, edited.parts
+    below = {part: getattr(original, part) for part in parts & {"body", "comments"}}
+    picks = rules.picks | {name: original.picks.get(name, ()) for name in parts.intersection(FIELDS)}
+    return layered(replace(rules, picks=picks, fields={}, **below), edited)
+
+
+def learned_blocks(rules: SiteRules) -> SiteRules:
+    """Without the body rules and picks that were written by hand or taught."""
+    picks = {
+        name: tuple(pick for pick in each if pick.origin == LEARNED) for name, each in rules.picks.items()
+    }
+    body = tuple(rule for rule in rules.body if rule.origin == LEARNED)
+    return replace(rules, body=body, picks={name: each for name, each in picks.items() if each})
+
+
+def _over(layer: Layer, blocks: tuple[Any, ...], below: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The weaker blocks serve on pages where these find nothing. Having no block sets them aside."""
+    return (*(replace(block, origin=layer.origin) for block in blocks), *below) if blocks else ()

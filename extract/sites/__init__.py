@@ -1,0 +1,1 @@
+"""What a site says of itself: its description, contacts and links."""

@@ -1,0 +1,1 @@
+"""UzunExt: finding an element in a page's bytes without a parse."""

@@ -1,0 +1,1 @@
+"""The one path to the network: HTTP, robots.txt and politeness."""

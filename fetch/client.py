@@ -1,0 +1,240 @@
+"""Politeness: one request at a time to a host, pauses for hosts and platforms, retries, and giving up."""
+
+import asyncio
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..archive.http_messages import Exchange
+from ..archive.rate_limits import pause_asked
+from ..core.models.captures import Failure
+from ..core.settings import FetchSettings
+from ..core.urls import bare_host, hostname, typed_url
+from .host_locks import PlatformTurns, Turns
+from .hosting import REQUESTS_A_DELAY, platform_named, platform_signed
+from .transport import ProxyError, Transport
+
+T = TypeVar("T")
+
+ROBOT_NAME = "Seedloft"
+DEFAULT_DELAY = 1.0
+LONGEST_WAIT = 120.0  # for a Retry-After or a Crawl-delay
+ATTEMPTS = 3
+FAULTS_BEFORE_GIVING_UP = 3
+_FIRST_RETRY_PAUSE = 0.25
+_PROXY_RETRY_PAUSE = 1.0
+_FILES_A_REQUEST = 6  # at worst: its turn, its body, the name's look-up, and connections in use and kept
+_OTHER_FILES = 256
+_BUSY_STATUSES = (408, 429, 502, 503, 504)
+_PASSING_FAILURES = (Failure.CONNECT, Failure.DISCONNECT, Failure.TIMEOUT)
+
+
+def software() -> str:
+    return f"{ROBOT_NAME}/{version('seedloft')}"
+
+
+def user_agent(contact: str) -> str:
+    return f"Mozilla/5.0 (compatible; {software()}; {f'+{contact}' if contact else 'web archiving'})"
+
+
+def _allow_open_files(count: int) -> None:
+    """A process starts with room for 256 on macOS and 1,024 on Linux, and may ask for more."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed != resource.RLIM_INFINITY and allowed < count:
+        wanted = count if most == resource.RLIM_INFINITY else min(count, most)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+@dataclass(slots=True)
+class _Host:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    crawl_delay: float = 0
+    last_answer: float = float("-inf")
+    extra_pause: float = 0
+    strain: float = 0  # the last pause after a fault, halved by each good answer
+    faults: int = 0
+    given_up: str | None = None
+    platforms: set[str] = field(default_factory=set)  # by its name, its server's address and its answers
+
+
+class Client:
+    """Every request goes through one of these."""
+
+    def __init__(self, settings: FetchSettings, scratch: Path, longest_wait: float = LONGEST_WAIT) -> None:
+        _allow_open_files(_FILES_A_REQUEST * settings.connections + _OTHER_FILES)
+        self._longest_wait = longest_wait
+        self.max_bytes = int(settings.max_megabytes * 1_000_000)
+        self._delay = settings.delay
+        self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}
+        self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
+        self._turns = Turns(scratch)
+        usual_pause = DEFAULT_DELAY if settings.delay is None else settings.delay
+        self._platforms = PlatformTurns(scratch, usual_pause / REQUESTS_A_DELAY)
+        self._slots = asyncio.Semaphore(settings.connections)
+        self._transport = Transport(
+            connections=settings.connections,
+            timeout=settings.timeout,
+            allowed_hosts={hostname(typed_url(name) or f"http://{name}/") for name in settings.allow_hosts},
+            scratch=scratch,
+        )
+
+    async def close(self) -> None:
+        await self._transport.close()
+
+    def honour_crawl_delay(self, url: str, seconds: float) -> None:
+        self._hosts[bare_host(url)].crawl_delay = min(seconds, LONGEST_WAIT)
+
+    def let_rest(self, url: str, seconds: float) -> None:
+        """Keep to what is left of a Retry-After that an earlier run was given."""
+        host = self._hosts[bare_host(url)]
+        if seconds > self._longest_wait:
+            host.given_up = f"the host asked for a pause, of which {seconds:,.0f} seconds remain"
+        host.last_answer, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
+
+    async def send(
+        self, url: str, headers: Mapping[str, str], max_bytes: int | None = None, post: bytes | None = None
+    ) -> Exchange:
+        host = self._hosts[bare_host(url)]
+        limit = min(max_bytes or self.max_bytes, self.max_bytes)
+        async with host.turn:
+            if host.given_up:
+                return _not_asked(url, host.given_up)
+            host.platforms = host.platforms or await self._platforms_of(url)
+            attempt, began = 1, None
+            while True:
+                await self._wait_for(host)
+                try:
+                    exchange = await self._in_turn(host, url, {**self._headers, **headers}, limit, post)
+                except ProxyError:
+                    if attempt == ATTEMPTS:
+                        raise
+                    await asyncio.sleep(_PROXY_RETRY_PAUSE * attempt)
+                else:
+                    if exchange.failure == Failure.BACKOFF:
+                        return exchange
+                    again = self._note_and_retry(host, exchange, attempt)
+                    self._note_for_platforms(host, exchange, began := began or exchange.started_at)
+                    if not again:
+                        return exchange
+                    exchange.close()
+                attempt += 1
+
+    async def _platforms_of(self, url: str) -> set[str]:
+        """Blogs with domains of their own may still be on one server."""
+        if not self._platforms.gap:
+            return {platform_named(url)}
+        async with self._slots:
+            address = await self._transport.address_of(url)
+        return {platform_named(url), *([address] if address else [])}
+
+    async def _in_turn(
+        self, host: _Host, url: str, headers: Mapping[str, str], limit: int, post: bytes | None
+    ) -> Exchange:
+        name = bare_host(url)
+        async with AsyncExitStack() as held:
+            async with self._platforms.next_in_line(name, host.platforms):
+                await held.enter_async_context(self._slots)
+            await held.enter_async_context(self._turns.at(name, self._pause(host)))
+            if closed := await self._platforms.start(name, host.platforms):
+                return _not_asked(
+                    url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
+                )
+            return await self._transport.send(url, headers, limit, post)
+
+    def _note_for_platforms(self, host: _Host, exchange: Exchange, began: datetime) -> None:
+        """A 429 is about the client, so it holds for the whole platform. Other faults are the host's own."""
+        if not exchange.head:
+            return
+        if signed := platform_signed(exchange.head):
+            host.platforms.add(signed)
+        if exchange.head.status != 429:
+            return
+        name, now, gap, rest = bare_host(exchange.url), time.time(), self._platforms.gap, host.extra_pause
+        if rest > self._longest_wait:
+            until, rest = now + rest, 0
+            self._platforms.change(host.platforms, lambda pace: pace.after_long_rest(name, until))
+        self._platforms.change(
+            host.platforms, lambda pace: pace.after_429(name, began.timestamp(), now, gap, rest)
+        )
+
+    def _pause(self, host: _Host) -> float:
+        return self._delay if self._delay is not None else max(DEFAULT_DELAY, host.crawl_delay)
+
+    async def _wait_for(self, host: _Host) -> None:
+        wait = host.last_answer + max(self._pause(host), host.extra_pause, host.strain) - time.monotonic()
+        if wait > 0:
+            await asyncio.sleep(wait)
+
+    def _note_and_retry(self, host: _Host, exchange: Exchange, attempt: int) -> bool:
+        host.last_answer, head = time.monotonic(), exchange.head
+        is_fault = exchange.failure in _PASSING_FAILURES or bool(head and head.status in _BUSY_STATUSES)
+        host.extra_pause = pause_asked(head, datetime.now(UTC), is_busy=is_fault) if head else 0
+        if host.extra_pause > self._longest_wait:
+            host.given_up = f"the host asked for a pause of {host.extra_pause:,.0f} seconds"
+            return False
+        if not is_fault:
+            host.faults, host.strain = 0, host.strain / 2 if host.strain > _FIRST_RETRY_PAUSE / 4 else 0
+            return False
+        host.strain = max(self._pause(host), _FIRST_RETRY_PAUSE) * 2 ** (attempt - 1)
+        # A time-out has cost its whole allowance, so the next run tries it again rather than this one.
+        if attempt < ATTEMPTS and exchange.failure != Failure.TIMEOUT:
+            return True
+        host.faults += 1
+        if host.faults >= FAULTS_BEFORE_GIVING_UP:
+            host.given_up = f"the host failed on {host.faults} addresses in a row"
+        return False
+
+
+def _not_asked(url: str, why: str) -> Exchange:
+    return Exchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
+
+
+async def all_of(work: Iterable[Coroutine[Any, Any, object]]) -> None:
+    """Run side by side. The first error stops the rest and is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for item in work:
+                group.create_task(item)
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+
+
+async def each_by_host(
+    items: Iterable[T], url_of: Callable[[T], str], visit: Callable[[T], Awaitable[object]]
+) -> None:
+    """Visit all hosts at once, and each host's items in turn."""
+    queues: defaultdict[str, list[T]] = defaultdict(list)
+    for item in items:
+        queues[bare_host(url_of(item))].append(item)
+
+    async def drain(queue: list[T]) -> None:
+        for item in queue:
+            await visit(item)
+
+    await all_of(drain(queue) for queue in queues.values())
+
+
+def run_to_end(work: Coroutine[Any, Any, T]) -> T:
+    """asyncio.run, on the kind of loop that libcurl needs, and also from a notebook's running loop."""
+
+    def run() -> T:
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            return runner.run(work)
+
+    if asyncio._get_running_loop() is None:
+        return run()
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(run).result()

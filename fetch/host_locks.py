@@ -1,0 +1,145 @@
+"""Taking turns at a host or platform with other workers and earlier runs, by the collection's folder."""
+
+import asyncio
+import hashlib
+import json
+import os
+import random
+import socket
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import astuple
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import lock_descriptor, unlock_descriptor
+
+from .hosting import Pace
+
+_FOLDER = "turns"
+_NOTE_BYTES = 1024
+_SECONDS_BETWEEN_TRIES = 0.05
+_MOST_SKEW = 5  # seconds. A note from further ahead was written before the clock was set back
+_SECONDS_KEPT = 600  # longer than any pause
+
+
+class Turns:
+    """Each host has a file, locked during a request, that says who asked last and when the answer came."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._folder, self._name, self._machine = scratch / _FOLDER, uuid4().hex, socket.gethostname()
+
+    @asynccontextmanager
+    async def at(self, host: str, pause: float) -> AsyncIterator[None]:
+        """For one request. If another asked last, this waits until `pause` has passed since."""
+        if not pause:
+            yield
+            return
+        file = _open(self._folder, host)
+        try:
+            while not lock_descriptor(file, blocking=False):
+                await asyncio.sleep(random.uniform(0.1, 1) * min(pause, _SECONDS_BETWEEN_TRIES))
+            if wait := self._left_of(pause, os.read(file, _NOTE_BYTES).decode(errors="replace")):
+                await asyncio.sleep(wait)
+            _write(file, "asking")  # so it stays if this worker dies, and the next then waits a whole pause
+            yield
+            _write(file, f"{self._name} {self._machine} {time.time()}")
+            unlock_descriptor(file)
+        finally:
+            os.close(file)
+
+    def _left_of(self, pause: float, note: str) -> float:
+        if not note or note.startswith(self._name):
+            return 0
+        with suppress(ValueError):
+            _, machine, answered_at = note.split()
+            if machine == self._machine:  # another's clock may differ
+                return min(pause, max(0, pause - (time.time() - float(answered_at))))
+        return pause
+
+
+class PlatformTurns:
+    """Each platform has a file with its `Pace`, locked only for the moment that it is read or changed.
+
+    Requests start `gap` apart and may overlap, so that a slow or dead host holds up no other.
+    """
+
+    def __init__(self, scratch: Path, gap: float) -> None:
+        self._folder, self.gap = scratch / _FOLDER, gap
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    @asynccontextmanager
+    async def next_in_line(self, host: str, platforms: Collection[str]) -> AsyncIterator[None]:
+        """Waits until a request is due, so that those waiting need hold no connection and no file."""
+        async with AsyncExitStack() as line:
+            for platform in sorted(platforms):
+                await line.enter_async_context(self._queues[platform])
+            await self._when_due(host, platforms, is_starting=False)
+            yield
+
+    async def start(self, host: str, platforms: Collection[str]) -> float:
+        """Takes the turn and returns 0, or returns for how many seconds more a platform is closed."""
+        return await self._when_due(host, platforms, is_starting=True)
+
+    def change(self, platforms: Collection[str], changed: Callable[[Pace], Pace]) -> None:
+        with self._paces(platforms, create=True) as paces:
+            for file, pace in paces.items():
+                _write(file, json.dumps(astuple(changed(pace))))
+
+    async def _when_due(self, host: str, platforms: Collection[str], *, is_starting: bool) -> float:
+        while True:
+            with self._paces(platforms, create=is_starting and self.gap > 0) as paces:
+                now = time.time()
+                if (closed := max((pace.closed_until - now for pace in paces.values()), default=0)) > 0:
+                    return closed
+                if (wait := max((pace.wait(host, self.gap, now) for pace in paces.values()), default=0)) <= 0:
+                    for file, pace in paces.items() if is_starting else ():
+                        _write(file, json.dumps(astuple(pace.after_start(host, now))))
+                    return 0
+            await asyncio.sleep(wait + random.uniform(0, self.gap / 10))  # so that no worker always wins
+
+    @contextmanager
+    def _paces(self, platforms: Collection[str], *, create: bool) -> Iterator[dict[int, Pace]]:
+        with ExitStack() as held:
+            paces = {}
+            for name in (f"platform {platform}" for platform in sorted(platforms)):
+                if create or _path(self._folder, name).exists():
+                    held.callback(os.close, file := _open(self._folder, name))
+                    lock_descriptor(file)
+                    held.callback(unlock_descriptor, file)
+                    paces[file] = _read_pace(file)
+            yield paces
+
+
+def _read_pace(file: int) -> Pace:
+    try:
+        pace = Pace(*json.loads(os.read(file, _NOTE_BYTES)))
+    except (TypeError, ValueError):
+        return Pace()
+    return pace if pace.started < time.time() + _MOST_SKEW else Pace()
+
+
+def _path(folder: Path, name: str) -> Path:
+    return folder / hashlib.sha256(name.encode()).hexdigest()[:24]
+
+
+def _open(folder: Path, name: str) -> int:
+    path = _path(folder, name)
+    with suppress(FileNotFoundError):
+        return os.open(path, os.O_RDWR)
+    folder.mkdir(exist_ok=True)
+    return os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+
+
+def forget_old_turns(scratch: Path) -> None:
+    """Call while no worker is fetching."""
+    for note in (scratch / _FOLDER).glob("*"):
+        if time.time() - note.stat().st_mtime > _SECONDS_KEPT:
+            note.unlink()
+
+
+def _write(file: int, note: str) -> None:
+    os.lseek(file, 0, os.SEEK_SET)
+    os.write(file, note.encode().ljust(_NOTE_BYTES))

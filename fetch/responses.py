@@ -1,0 +1,83 @@
+"""Where a request ended, as its WARC records tell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from ..archive.http_messages import LOOKS_LIKE_HTML
+from ..archive.reader import EMPTY_DIGEST, read_body
+from ..core.folder import Folder
+from ..core.models.captures import Failure, Fetch, History
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Answer:
+    """Where a request ended. After a revisit, `record` is the original that holds the body."""
+
+    url: str
+    record: Fetch
+    hops: tuple[str, ...] = ()  # the addresses that redirected, beginning with the one asked for
+    unchanged: bool = False
+    failure: str | None = None
+    detail: str | None = None
+    body: Callable[[], bytes]
+
+    @property
+    def status(self) -> int | None:
+        return self.record.status
+
+    @property
+    def ok(self) -> bool:
+        return self.status in (200, 203) and not self.failure
+
+    @property
+    def is_empty(self) -> bool:
+        return self.record.payload_digest == EMPTY_DIGEST
+
+    @property
+    def redirects_to(self) -> str | None:
+        return self.record.location
+
+    @property
+    def is_html(self) -> bool:
+        mime = self.record.mime
+        if mime in ("", "text/plain") and self.record.record_type == "response":
+            return LOOKS_LIKE_HTML.match(self.body()) is not None
+        return mime in ("text/html", "application/xhtml+xml")
+
+    @property
+    def problem(self) -> str:
+        """Why this is not the whole of a page, in words."""
+        if self.failure:
+            return self.detail or self.failure
+        return "larger than fetch.max_megabytes" if self.ok else f"HTTP {self.status}"
+
+
+def stored_answer(folder: Folder, history: History) -> Answer:
+    latest = history.latest
+    unchanged = latest.record_type == "revisit"
+    record = history.original if unchanged and history.original else latest
+    return Answer(
+        url=latest.url,
+        record=record,
+        unchanged=unchanged,
+        failure=latest.failure,
+        detail=latest.detail,
+        body=lambda: read_body(folder, record) if record.record_type == "response" else b"",
+    )
+
+
+def unrecorded(url: str, failure: Failure, detail: str) -> History:
+    """Stands for an address that was not asked for, and has no record."""
+    fetch = Fetch(
+        record_id="",
+        record_type="metadata",
+        url=url,
+        fetched_at=datetime.now(UTC),
+        warc_file="",
+        warc_offset=0,
+        warc_length=0,
+        failure=failure,
+        detail=detail,
+    )
+    return History(fetch)

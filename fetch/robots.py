@@ -1,0 +1,113 @@
+"""What a site's robots.txt allows, by RFC 9309, and what a page's robots tags ask."""
+
+import re
+from dataclasses import dataclass
+
+from protego import Protego
+
+from ..archive.http_messages import Head
+from ..core.models.captures import Failure
+from .client import ROBOT_NAME
+from .responses import Answer
+
+PARSED_BYTES = 512 * 1024
+_OUR_NAME = ROBOT_NAME.lower().encode()
+_AGENT_LINE = re.compile(rb"^[ \t]*user[ -]?agent[ \t]*:?[ \t]*(\*|[\w-]*).*", re.IGNORECASE | re.MULTILINE)
+_INDEX_PAGE = re.compile(r"^([ \t]*allow\b[^#\n]*/index\.html)(?=[\s#]|\Z)", re.IGNORECASE | re.MULTILINE)
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_META = re.compile(rb"<!--.*?(?:-->|\Z)|<script\b.*?(?:</script|\Z)|<meta\s([^<>]*+)", re.DOTALL)
+_ANY_META = re.compile(rb"<meta\s[^<>]*+")
+_ATTRIBUTE = re.compile(rb"""\b(name|content)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))""")
+_HEAD_BYTES = 256 * 1024
+_MEANINGS = {b"nofollow": "nofollow", b"none": "nofollow", b"noarchive": "noarchive"}
+_TAKE_A_VALUE = (b"max-snippet", b"max-image-preview", b"max-video-preview", b"unavailable_after")
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    failure: Failure
+    detail: str
+
+
+@dataclass(frozen=True, slots=True)
+class Robots:
+    rules: Protego | None = None
+    for_folders: Protego | None = None  # Protego takes `Allow: /index.html` to allow `/`, so these differ
+    closed: Refusal | None = None  # nothing may be fetched, because the rules could not be had
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Robots":
+        text = _as_plain_rules(body)
+        strict, changes = _INDEX_PAGE.subn(r"\1*", text)
+        return cls(Protego.parse(text), Protego.parse(strict) if changes else None)
+
+    def refusal(self, url: str) -> Refusal | None:
+        rules = (url.endswith("/") and self.for_folders) or self.rules
+        if rules and not rules.can_fetch(url, ROBOT_NAME):
+            return Refusal(Failure.ROBOTS, "robots.txt forbids it")
+        return self.closed
+
+    @property
+    def crawl_delay(self) -> float:
+        return (self.rules and self.rules.crawl_delay(ROBOT_NAME)) or 0
+
+    @property
+    def sitemaps(self) -> list[str]:
+        return list(self.rules.sitemaps) if self.rules else []
+
+
+def read_robots(answer: Answer) -> Robots:
+    status, failure = answer.status, answer.failure
+    if failure in (Failure.REDIRECT_LOOP, Failure.NOARCHIVE):  # it leads nowhere, or to a mere page
+        return Robots()
+    if status is None or (failure and not answer.record.settled):
+        return Robots(closed=Refusal(Failure(failure or Failure.ERROR), answer.detail or "no answer"))
+    if status >= 500 or status == 429:
+        return Robots(closed=Refusal(Failure.BACKOFF, f"robots.txt answered HTTP {status}"))
+    if status >= 300:
+        return Robots()
+    return Robots.parse(answer.body())
+
+
+def _as_plain_rules(body: bytes) -> str:
+    text = body[:PARSED_BYTES].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
+    if len(body) > PARSED_BYTES:  # half a rule would cover more than the whole of it
+        text = text.rpartition(b"\n")[0]
+
+    def product_token(line: re.Match[bytes]) -> bytes:
+        """Protego would take `Seed` for our name, and not `Seedloft/1.0`."""
+        return b"User-agent: " + (line[1] if line[1].lower() in (b"*", _OUR_NAME) else b"another")
+
+    return _NOT_ASCII.sub(lambda byte: b"%%%02X" % byte[0][0], _AGENT_LINE.sub(product_token, text)).decode()
+
+
+def page_directives(head: Head, html: bytes) -> tuple[set[str], set[str]]:
+    """`nofollow` and `noarchive`, as X-Robots-Tag and <meta> say them to all robots, and to this one."""
+    said: list[tuple[bytes, bytes]] = []
+    for value in head.every("X-Robots-Tag"):
+        addressee = b"robots"
+        for part in value.lower().split(b","):
+            name, colon, rest = part.strip().partition(b":")
+            if colon and name not in _TAKE_A_VALUE and b" " not in name:
+                addressee, part = name, rest
+            said.append((addressee, part))
+    top = html[:_HEAD_BYTES].lower()
+    # Most robots tags say only what may be indexed, and following the markup is the dear part.
+    for tag in _META.findall(top) if _may_restrict(top) else ():
+        if b"robots" in tag or _OUR_NAME in tag:
+            attributes = {name: b"".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
+            said.append((attributes.get(b"name", b"").strip(), attributes.get(b"content", b"")))
+
+    if not said:
+        return set(), set()
+
+    def said_to(robot: bytes) -> set[str]:
+        words = b",".join(re.sub(rb":\s*\w*", b"", text) for addressee, text in said if addressee == robot)
+        return {_MEANINGS[word] for word in re.findall(rb"[\w-]+", words) if word in _MEANINGS}
+
+    return said_to(b"robots"), said_to(_OUR_NAME)
+
+
+def _may_restrict(lowered: bytes) -> bool:
+    tags = b" ".join(_ANY_META.findall(lowered))
+    return any(word in tags for word in _MEANINGS)

@@ -1,0 +1,263 @@
+"""One HTTP exchange at a time through libcurl, with the bytes kept as they were sent and received."""
+
+import errno
+import os
+import re
+import socket
+from collections.abc import Collection, Mapping
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from functools import lru_cache, partial
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import Any
+
+import certifi
+import pycurl
+
+from ..archive.http_messages import Exchange, Head
+from ..core.errors import LocalError
+from ..core.models.captures import Failure
+from ..core.urls import host, hostname, origin
+from .http_proxies import proxy_for
+from .ssrf import is_public_address, is_public_name
+
+_CONNECT_SECONDS = 20
+_BYTES_IN_MEMORY = 1024 * 1024
+_FAILURES = {
+    pycurl.E_COULDNT_RESOLVE_HOST: Failure.DNS,
+    pycurl.E_COULDNT_CONNECT: Failure.CONNECT,
+    pycurl.E_OPERATION_TIMEDOUT: Failure.TIMEOUT,
+    pycurl.E_SSL_CONNECT_ERROR: Failure.TLS,
+    pycurl.E_PEER_FAILED_VERIFICATION: Failure.TLS,
+    pycurl.E_PARTIAL_FILE: Failure.DISCONNECT,
+    pycurl.E_GOT_NOTHING: Failure.DISCONNECT,
+    pycurl.E_RECV_ERROR: Failure.DISCONNECT,
+    pycurl.E_SEND_ERROR: Failure.DISCONNECT,
+}
+_NO_PROXY_THERE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
+_CHECK_THE_PROXY = "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, and run the same command to carry on."
+_PROXY_HEADER = re.compile(rb"\r\n(?i:proxy-)[^\r\n]*")
+_PROXY_TARGET = re.compile(rb"\A(GET|POST) https?://[^/ ]+")
+
+
+class ProxyError(LocalError):
+    """The proxy itself cannot be used."""
+
+
+class Transport:
+    def __init__(
+        self, *, connections: int, timeout: float, allowed_hosts: Collection[str], scratch: Path
+    ) -> None:
+        self._multi = pycurl.AsyncCurlMulti()  # pyright: ignore (newer than the type stubs)
+        self._multi.setopt(pycurl.M_MAXCONNECTS, connections)
+        self._idle: list[pycurl.Curl] = []
+        self._timeout = timeout
+        self._allowed_hosts = allowed_hosts
+        self._scratch = scratch
+        self._environment = dict(os.environ)
+        self._proxy_for = lru_cache(maxsize=4096)(partial(proxy_for, environment=self._environment))
+        self._certificates = self._environment.get("SSL_CERT_FILE") or certifi.where()
+        self._passed_by: set[str] = set()  # the proxies that have let a request through
+
+    async def close(self) -> None:
+        await self._multi.aclose()
+        for curl in self._idle:
+            curl.close()
+
+    async def address_of(self, url: str) -> str | None:
+        """The lowest address of the host's server, with no connection made. A proxy keeps it to itself."""
+        if self._proxy_for(f"{origin(url)}/") or host(url) != hostname(url):
+            return None
+        addresses: list[str] = []
+
+        def note(_purpose: int, address: Any) -> int:
+            addresses.append(address.addr[0])
+            return pycurl.SOCKET_BAD
+
+        # libcurl's own look-up blocks no other, and is cached for the request that follows.
+        with closing(self._new_handle()) as curl, suppress(pycurl.error):
+            curl.setopt(pycurl.URL, f"{origin(url)}/")
+            curl.setopt(pycurl.PROXY, "")
+            curl.setopt(pycurl.VERBOSE, 0)
+            curl.setopt(pycurl.CONNECT_ONLY, 1)
+            curl.setopt(pycurl.FRESH_CONNECT, 1)
+            curl.setopt(pycurl.OPENSOCKETFUNCTION, note)
+            await self._multi.perform(curl)
+        return min(addresses, key=lambda address: (":" in address, address), default=None)
+
+    async def send(
+        self, url: str, headers: Mapping[str, str], max_bytes: int, post: bytes | None
+    ) -> Exchange:
+        exchange = Exchange(url=url, started_at=datetime.now(UTC))
+        proxy, name = self._proxy_for(f"{origin(url)}/"), hostname(url)
+        guarded = name not in self._allowed_hosts
+        if guarded and not is_public_name(name):
+            return _refused(exchange)
+        receiver = _Receiver(max_bytes, self._scratch, guarded=guarded and not proxy)
+        curl = self._idle.pop() if self._idle else self._new_handle()
+        curl.setopt(pycurl.URL, url)
+        curl.setopt(pycurl.PROXY, os.fsencode(proxy or ""))
+        curl.setopt(pycurl.HTTPHEADER, [f"{name}: {value}".encode() for name, value in headers.items()])
+        curl.setopt(*((pycurl.HTTPGET, 1) if post is None else (pycurl.POSTFIELDS, post)))
+        receiver.attach(curl)
+        error = None
+        try:
+            await self._multi.perform(curl)
+        except pycurl.error as raised:
+            error = raised
+        if not proxy:
+            exchange.ip = curl.getinfo(pycurl.PRIMARY_IP) or None
+        self._idle.append(curl)
+        if fault := self._local_fault(curl, receiver, error, proxy):
+            receiver.body.close()
+            raise fault
+        return _conclude(exchange, receiver, error, proxied=bool(proxy))
+
+    def _local_fault(
+        self, curl: pycurl.Curl, receiver: "_Receiver", error: pycurl.error | None, proxy: str | None
+    ) -> Exception | None:
+        """What would stop any other request too, and so says nothing of this address."""
+        code = error.args[0] if error else None
+        if code == pycurl.E_SSL_CACERT_BADFILE:
+            return LocalError(
+                f"No certificates can be read from {self._certificates}, so no https address can be fetched. "
+                "Set SSL_CERT_FILE to a file of PEM certificates, or unset it to use Seedloft's own."
+            )
+        if receiver.local_error or not proxy:
+            return receiver.local_error
+        # A SOCKS proxy reaches the host before anything is sent, so the fault may be the host's.
+        is_at_proxy = code in _NO_PROXY_THERE or (code in _FAILURES and not proxy.startswith("socks"))
+        if error and is_at_proxy and not receiver.sent:
+            return ProxyError(f"The proxy cannot be reached ({error.args[-1]}). {_CHECK_THE_PROXY}")
+        status = receiver.head.status if receiver.head else curl.getinfo(pycurl.HTTP_CONNECTCODE)
+        if status == 407 and proxy not in self._passed_by:
+            return ProxyError(f"The proxy wants a user name and password that it knows. {_CHECK_THE_PROXY}")
+        if status and status != 407:
+            self._passed_by.add(proxy)
+        return None
+
+    def _new_handle(self) -> pycurl.Curl:
+        curl = pycurl.Curl()
+        for option, value in {
+            pycurl.HTTP_VERSION: pycurl.CURL_HTTP_VERSION_1_1,  # HTTP/2 has no standard form in a WARC
+            pycurl.HTTP_CONTENT_DECODING: 0,
+            pycurl.PATH_AS_IS: 1,
+            pycurl.NOSIGNAL: 1,
+            pycurl.NOPROXY: "",  # proxy_for has decided already
+            pycurl.VERBOSE: 1,  # the only way to see the request's bytes
+            # pycurl refuses a str that is not ASCII.
+            pycurl.CAINFO: os.fsencode(self._certificates),
+            pycurl.PROXY_CAINFO: os.fsencode(self._certificates),
+            pycurl.CONNECTTIMEOUT: _CONNECT_SECONDS,
+            pycurl.TIMEOUT_MS: max(1, int(self._timeout * 1000)),
+        }.items():
+            curl.setopt(option, value)
+        return curl
+
+
+class _Spool(SpooledTemporaryFile[bytes]):
+    """A body on its way to the WARC."""
+
+    def close(self) -> None:
+        # Closing flushes, which fails on a full disk, and would be printed if left to the garbage collector.
+        with suppress(OSError):
+            super().close()
+
+
+class _Receiver:
+    """Collects what libcurl hands to its callbacks during one transfer."""
+
+    def __init__(self, max_bytes: int, scratch: Path, *, guarded: bool) -> None:
+        self.sent = b""
+        self.head: Head | None = None
+        self.body = _Spool(_BYTES_IN_MEMORY, dir=str(scratch))
+        self.too_large = False
+        self.refused = False
+        self.local_error: Exception | None = None
+        self._lines: list[bytes] = []
+        self._room = max_bytes
+        self._guarded = guarded
+
+    def attach(self, curl: pycurl.Curl) -> None:
+        curl.setopt(pycurl.DEBUGFUNCTION, self._on_debug)
+        curl.setopt(pycurl.HEADERFUNCTION, self._on_header)
+        curl.setopt(pycurl.WRITEFUNCTION, self._on_body)
+        curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+
+    def _on_debug(self, kind: int, data: bytes) -> None:
+        if kind == pycurl.INFOTYPE_HEADER_OUT:
+            # A proxy's CONNECT, or a try on a stale connection, may come before the request that counts.
+            self.sent = data if self.sent.endswith(b"\r\n\r\n") else self.sent + data
+
+    def _on_header(self, line: bytes) -> None:
+        if self.head or self.sent.startswith(b"CONNECT "):  # trailers, or the proxy's own answer
+            return
+        self._lines.append(line)
+        if not line.strip():
+            head, self._lines = Head(b"".join(self._lines)), []
+            self.head = head if head.status >= 200 else None
+
+    def _on_body(self, data: bytes) -> int | None:
+        self.too_large = len(data) > self._room
+        try:
+            self._room -= self.body.write(data[: self._room])
+        except OSError as error:
+            self.local_error = error
+        return 0 if self.too_large or self.local_error else None
+
+    def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
+        if self._guarded and not is_public_address(address.addr[0]):
+            self.refused = True
+            return pycurl.SOCKET_BAD
+        try:
+            return socket.socket(address.family, address.socktype, address.protocol)
+        except OSError as error:
+            if error.errno in (errno.EMFILE, errno.ENFILE):
+                self.local_error = LocalError("No more files can be opened. Lower fetch.connections.")
+            return pycurl.SOCKET_BAD
+
+
+def _refused(exchange: Exchange) -> Exchange:
+    exchange.failure = Failure.PRIVATE_ADDRESS
+    exchange.detail = (
+        f"{hostname(exchange.url)} is on a private network; list it in fetch.allow_hosts to fetch it"
+    )
+    return exchange
+
+
+def _conclude(
+    exchange: Exchange, receiver: _Receiver, error: pycurl.error | None, *, proxied: bool
+) -> Exchange:
+    if error and not receiver.too_large:
+        exchange.failure, exchange.detail = _cause(error, proxied=proxied)
+    if receiver.head and proxied and receiver.head.status == 407:
+        exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
+    elif receiver.head:
+        exchange.request = _as_to_the_host(receiver.sent) if proxied else receiver.sent
+        exchange.head, exchange.body = receiver.head.for_dechunked_body(), receiver.body
+        if error:
+            cuts = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}
+            exchange.truncated = cuts.get(exchange.failure, "unspecified")
+        return exchange
+    receiver.body.close()
+    if receiver.refused and exchange.failure == Failure.CONNECT:
+        return _refused(exchange)
+    if not exchange.failure:
+        exchange.failure, exchange.detail = Failure.DISCONNECT, "the answer ended inside its headers"
+    return exchange
+
+
+def _as_to_the_host(request: bytes) -> bytes:
+    """What was said to the proxy is no part of the exchange, and may hold its password."""
+    if target := _PROXY_TARGET.match(request):
+        request = target[1] + b" " + request[target.end() :]
+    return _PROXY_HEADER.sub(b"", request)
+
+
+def _cause(error: pycurl.error, *, proxied: bool) -> tuple[Failure, str]:
+    code, message = int(error.args[0]), str(error.args[-1])
+    failure = _FAILURES.get(code, Failure.ERROR)
+    if proxied and (failure == Failure.CONNECT or "CONNECT" in message):
+        failure = Failure.PROXY
+    return failure, message

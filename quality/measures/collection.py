@@ -1,0 +1,107 @@
+"""The seven measures of the Collection Characterizing Suite. What is not known is None."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from statistics import median
+from typing import Any
+
+from ...core.models.social import PostClass
+from ...core.urls import hostname
+from .text import Profile, content_diversity, frequent_phrases, name_diversity
+
+Measures = dict[str, Any]
+
+PAGES_SAMPLED = 500
+CHARACTERS_READ = 5_000
+_LISTED = 10
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Member:
+    """A seed, as far as it is known. Of a line in a seed list, only the first three fields are."""
+
+    url: str
+    site: str
+    keys: Sequence[str]  # its own key, then those of the pages that redirect to it
+    posts: Sequence[Sequence[str]] = ()  # the classes of each post that shares it
+    published: str | None = None
+    has_text: bool = False
+    archived: bool | None = None
+
+    @property
+    def seed(self) -> str:
+        return self.keys[0]
+
+
+def by_post_class(members: Sequence[Member]) -> dict[str, list[Member]]:
+    """A seed is in every class that it was seen in."""
+    groups = {name.value: [m for m in members if any(name in post for post in m.posts)] for name in PostClass}
+    return {name: group for name, group in groups.items() if group}
+
+
+def text_sample(members: Iterable[Member]) -> list[str]:
+    """The seeds whose keys hash lowest: as good as random, and the same on every run."""
+    seeds = (member.seed for member in members if member.has_text)
+    return heapq.nsmallest(PAGES_SAMPLED, seeds, key=lambda seed: blake2b(seed.encode()).digest())
+
+
+def measure(members: Sequence[Member], profiles: Mapping[str, Profile], post_class: str = "") -> Measures:
+    """`profiles` holds those of the members' `text_sample`. With a class, only its posts count as shares."""
+    pages = [profiles[seed] for seed in text_sample(members) if seed in profiles]
+    hosts = Counter(hostname(member.url).removeprefix("www.") for member in members)
+    shares = [sum(not post_class or post_class in post for post in member.posts) for member in members]
+    shares = [count for count in shares if count]
+    looked_up = [member.archived for member in members if member.archived is not None]
+    grades = [page.grade for page in pages if page.grade is not None]
+    return {
+        "seeds": len(members),
+        "pages_with_text": sum(member.has_text for member in members),
+        "pages_sampled": len(pages),
+        "topic_distribution": frequent_phrases(pages) if pages[1:] else None,
+        "source_distribution": _commonest(hosts, len(members)),
+        "content_diversity": {
+            "words": content_diversity([page.terms for page in pages]),
+            "names": name_diversity([page.names for page in pages]),
+        },
+        "temporal_distribution": _temporal(members, pages),
+        "source_diversity": {
+            "pages": source_diversity(len(shares), sum(shares)),
+            "hosts": source_diversity(len(hosts), len(members)),
+            "domains": source_diversity(len({member.site for member in members}), len(members)),
+        },
+        "exposure": {
+            "looked_up": len(looked_up),
+            "archived": _share(looked_up),
+            "shared_again": _share([count > 1 for count in shares]),
+        },
+        "audience": {"graded": len(grades), "grade": median(grades) if grades else None},
+    }
+
+
+def source_diversity(distinct: int, total: int) -> float | None:
+    return (distinct - 1) / max(total - 1, 1) if total else None
+
+
+def _temporal(members: Sequence[Member], pages: Sequence[Profile]) -> Measures:
+    days = sorted(member.published[:10] for member in members if member.published)
+    years = Counter(day[:4] for day in days)
+    return {
+        "dated": len(days),
+        "earliest": days[0] if days else None,
+        "median": days[(len(days) - 1) // 2] if days else None,
+        "latest": days[-1] if days else None,
+        "published": {year: count / len(days) for year, count in years.items()} or None,
+        "mentioned": _commonest(Counter(year for page in pages for year in page.years), len(pages)),
+    }
+
+
+def _commonest(counts: Counter[str], total: int) -> dict[str, float] | None:
+    top = heapq.nsmallest(_LISTED, counts, key=lambda name: (-counts[name], name))
+    return {name: counts[name] / total for name in top} if total else None
+
+
+def _share(answers: Sequence[bool]) -> float | None:
+    return sum(answers) / len(answers) if answers else None

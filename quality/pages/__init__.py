@@ -1,0 +1,1 @@
+"""Checks on a captured page: liveness, changes, spam and duplicates."""

@@ -1,0 +1,83 @@
+"""Whether a seed is still there, judged from how its fetch ended."""
+
+from dataclasses import dataclass
+
+from ...core.models.seeds import Liveness
+from ...core.privacy.withholding import WITHHELD
+from .redirects import Landing, landing
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    liveness: Liveness
+    detail: str
+    same_page: bool  # where the redirects ended may stand for the seed, and be merged with others there
+
+
+_FAILURES = {
+    "dns": (Liveness.DEAD, "the host's name was not found"),
+    "connect": (Liveness.UNREACHABLE, "the host did not accept a connection"),
+    "tls": (Liveness.UNREACHABLE, "no secure connection could be made"),
+    "timeout": (Liveness.UNREACHABLE, "the host did not answer in time"),
+    "disconnect": (Liveness.UNREACHABLE, "the host broke off its answer"),
+    "proxy": (Liveness.UNREACHABLE, "the proxy did not pass the request on"),
+    "redirect-loop": (Liveness.UNREACHABLE, "the redirects never end"),
+    "robots": (Liveness.BLOCKED, "robots.txt does not allow fetching it"),
+    "private-address": (Liveness.BLOCKED, "it is at a private address, which was not fetched"),
+    "withheld": (Liveness.BLOCKED, WITHHELD),
+    "noarchive": (Liveness.BLOCKED, "the page tells Seedloft not to archive it"),
+    "backoff": (Liveness.BLOCKED, "not fetched while its host is being left to rest"),
+}
+_OTHER_FAILURE = (Liveness.UNREACHABLE, "the request failed")
+_STAND_INS = {
+    Landing.HOME: (Liveness.SOFT_404, "redirects to a home page"),
+    Landing.SECTION: (Liveness.SOFT_404, "redirects to a section page"),
+    Landing.ERROR: (Liveness.SOFT_404, "redirects to an error page"),
+    Landing.PARKED: (Liveness.PARKED, "redirects to a parked domain"),
+    Landing.GATE: (Liveness.BLOCKED, "redirects to a login or consent page"),
+}
+_GONE = frozenset({404, 410})
+# 999 is LinkedIn's refusal; 405, 406, 412 and 418 are what firewalls give to robots.
+_REFUSED = frozenset({401, 402, 403, 405, 406, 412, 418, 429, 451, 999})
+# A page that needs scripts did answer, and a browser would show it.
+_HARMLESS_WALL = "script-only page"
+
+
+def judge(
+    *,
+    asked: str,
+    landed: str,
+    status: int | None,
+    failure: str | None,
+    wall: str | None,
+    says_not_found: bool,
+) -> Verdict:
+    """`asked` is the address fetched and `landed` is where its redirects ended."""
+    place = landing(asked, landed)
+    if trouble := _trouble(status, failure, wall, says_not_found):
+        # With no page to see, only an address that plainly names the same one is trusted.
+        return Verdict(*trouble, same_page=place is Landing.SAME)
+    if place in _STAND_INS:
+        return Verdict(*_STAND_INS[place], same_page=False)
+    detail = f"HTTP {status}, a {wall}" if wall else f"HTTP {status}"
+    if place is Landing.UNSURE:
+        return Verdict(Liveness.LIVE, f"{detail}, after a redirect to what may be another page", False)
+    return Verdict(Liveness.LIVE, detail, same_page=True)
+
+
+def _trouble(
+    status: int | None, failure: str | None, wall: str | None, says_not_found: bool
+) -> tuple[Liveness, str] | None:
+    if failure or status is None:
+        return _FAILURES.get(failure or "", _OTHER_FAILURE)
+    if status in _GONE:
+        return Liveness.DEAD, f"HTTP {status}"
+    if wall and wall != _HARMLESS_WALL:
+        return Liveness.BLOCKED, f"a {wall} hides the page"
+    if status in _REFUSED:
+        return Liveness.BLOCKED, f"HTTP {status}"
+    if not (200 <= status < 300 or status == 304):
+        return Liveness.UNREACHABLE, f"HTTP {status}"
+    if says_not_found:
+        return Liveness.SOFT_404, "the page says that it was not found"
+    return None

@@ -1,0 +1,1 @@
+"""Combining the quality proxies into one ranking."""

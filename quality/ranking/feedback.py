@@ -1,0 +1,163 @@
+"""Learning from the curator: accepts and rejects re-rank the seeds that are not yet judged.
+
+A logistic regression starts from the profile's score and learns only where the curator departs from it.
+Its weights are drawn towards 0, so a seed that resembles no judged one keeps its score.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array, hstack
+from scipy.special import expit, logit
+
+from ...core.models.seeds import Candidate, Measure
+from ...core.wording import listed
+from ..relevance.matrices import (
+    Numbers,
+    Vocabulary,
+    host,
+    meant,
+    memberships,
+    strongest,
+    unit_rows,
+    unit_vectors,
+    width,
+)
+
+# A few words of each seed, because the curator is waiting.
+_FIELDS = {"title": 1.0, "address": 1.0, "leading terms": 1.0}
+# How far each kind of feature is expected to move the log odds of an accept: a standard deviation.
+_WORDS, _SITE, _THREAD, _AUTHOR, _PROXY, _STRICTNESS = 2.0, 1.0, 0.5, 0.5, 0.7, 1.0
+# The odds of an accept are taken to grow as this power of the score's odds.
+_TRUST_IN_SCORE = 2
+_POOR_SHARE, _POOR_PER_ACCEPT, _MOST_POOR = 0.25, 3, 500
+_MARGIN = 0.01
+_WORTH_MENTION = 0.005
+_REASONS_SHOWN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Features:
+    table: csr_array  # seeds by features
+    names: Sequence[str]  # of each feature, as a reason
+
+
+def learn_from_decisions(
+    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]], scores: Sequence[float]
+) -> list[Measure] | None:
+    """Each seed's new score, with the reasons for the change; None if nothing has been decided."""
+    judged = np.flatnonzero([seed.decision is not None for seed in seeds])
+    if not len(judged):
+        return None
+    accepted = np.array([seeds[row].decision == "accepted" for row in judged.tolist()])
+    # Every seed has every proxy, so it takes both verdicts to tell which of them matter.
+    contrasted = values if accepted.any() and not accepted.all() else {}
+    table, names = [], []
+    for features in _features(seeds, contrasted):
+        used = np.unique(features.table[judged].indices)
+        table.append(features.table[:, used])
+        names += [features.names[column] for column in used]
+    table = csr_array(hstack(table, format="csr"))
+    before = np.array(scores, float)
+    start = before.clip(_MARGIN, 1 - _MARGIN)
+    weights = _fit(table, log_odds(before), judged, accepted)
+    after = (before + expit(logit(start) + table @ weights / _TRUST_IN_SCORE) - start).clip(0, 1)
+    evidence = _evidence(seeds, after - before, table, weights, names)
+    return list(map(cache(Measure), after.round(6).tolist(), evidence))
+
+
+def log_odds(scores: Numbers) -> Numbers:
+    """Of an accept."""
+    return _TRUST_IN_SCORE * logit(scores.clip(_MARGIN, 1 - _MARGIN))
+
+
+def kinship(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
+    """Seeds by seeds: how far their log odds are expected to move together, before any decision."""
+    table = csr_array(hstack([features.table for features in _features(seeds, values)], format="csr"))
+    return (table @ table.T).toarray() + _STRICTNESS**2
+
+
+def _features(
+    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]
+) -> Iterator[_Features]:
+    yield _words(seeds)
+    yield from _groups(seeds)
+    yield from _proxies(values)
+
+
+def _words(seeds: Sequence[Candidate]) -> _Features:
+    vocabulary = Vocabulary()
+    vectors, _ = unit_vectors(vocabulary.fields(seeds, _FIELDS), _FIELDS)
+    vectors.data *= _WORDS
+    return _Features(vectors, [f'"{spelling}"' for spelling in vocabulary.spellings])
+
+
+def _groups(seeds: Sequence[Candidate]) -> Iterator[_Features]:
+    sites = ([seed.site or host(seed)] for seed in seeds)
+    threads = ([share.thread_id for share in meant(seed)] for seed in seeds)
+    authors = ([f"{s.platform} {s.author}" for s in meant(seed) if s.author] for seed in seeds)
+    for groups, scale, reason in (
+        (sites, _SITE, "its site"),
+        (threads, _THREAD, "a thread it was shared in"),
+        (authors, _AUTHOR, "who shared it"),
+    ):
+        names, table = memberships(groups)
+        yield _Features(scale * unit_rows(table), [reason] * len(names))
+
+
+def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features]:
+    """Each proxy's distance from its mean. One that is null says nothing either way."""
+    for name in sorted(values):
+        column = np.array(values[name], np.float32)
+        if not np.isnan(column).all():
+            centred = np.nan_to_num(column - np.nanmean(column))
+            yield _Features(csr_array(_PROXY * centred[:, None]), [f"its {name.replace('_', ' ')} proxy"])
+
+
+def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -> Numbers:
+    """The likeliest weights. How strict the curator is overall is fitted too, but moves no seed."""
+    poor = _poor_seeds(start, judged)
+    rows = np.concatenate([judged, poor])
+    verdicts = np.concatenate([accepted, np.zeros(len(poor))])
+    each_poor = min(1, _POOR_PER_ACCEPT * accepted.sum() / max(1, len(poor)))
+    counts = np.concatenate([np.ones(len(judged)), np.full(len(poor), each_poor)])
+    design = csr_array(hstack([table[rows], np.full((len(rows), 1), _STRICTNESS)], format="csr", dtype=float))
+
+    def cost(weights: Numbers) -> tuple[float, Numbers]:
+        odds = start[rows] + design @ weights
+        loss = counts @ (np.logaddexp(0, odds) - verdicts * odds) + np.square(weights).sum() / 2
+        return loss, design.T @ (counts * (expit(odds) - verdicts)) + weights
+
+    # Only a real reject may count against a feature, and only an accept for it.
+    limits = np.zeros((width(design), 2))
+    limits[table[judged[~accepted]].indices, 0] = limits[-1, 0] = -np.inf
+    limits[table[judged[accepted]].indices, 1] = limits[-1, 1] = np.inf
+    return minimize(cost, np.zeros(len(limits)), jac=True, method="L-BFGS-B", bounds=limits).x[:-1]
+
+
+def _poor_seeds(start: Numbers, judged: Numbers) -> Numbers:
+    """A sample of the lowest seeds, which stands in for the rejects that a curator never scrolls down to."""
+    lower = np.setdiff1d(np.flatnonzero(start < np.quantile(start, _POOR_SHARE)), judged)
+    return lower[:: 1 + len(lower) // _MOST_POOR]
+
+
+def _evidence(
+    seeds: Sequence[Candidate], change: Numbers, table: csr_array, weights: Numbers, names: Sequence[str]
+) -> Iterator[str]:
+    moved = np.where(abs(change) < _WORTH_MENTION, 0, np.sign(change))
+    pulls = table.copy()
+    pulls.data = (pulls.data * weights[pulls.indices] * np.repeat(moved, np.diff(pulls.indptr))).clip(0)
+    pulls.eliminate_zeros()
+    reasons = strongest(pulls, np.ones(len(names)), _REASONS_SHOWN)
+    for seed, step, columns in zip(seeds, change.tolist(), reasons, strict=True):
+        if seed.decision:
+            yield f"you {seed.decision} it"
+        elif columns:
+            verb, verdict = ("raised", "accepted") if step > 0 else ("lowered", "rejected")
+            alike = listed(list(dict.fromkeys(names[column] for column in columns)))
+            yield f"{verb} by {abs(step):.2f}: it is like seeds you {verdict} in {alike}"
+        else:
+            yield "your decisions so far hardly move it"

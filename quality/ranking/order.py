@@ -1,0 +1,78 @@
+"""Putting seeds in order."""
+
+from collections.abc import Iterable, Sequence
+
+from ...core.models.reference_data import Background, Brief
+from ...core.models.seeds import Candidate, SeedScore
+from ..pages.duplicates import near_duplicates
+from ..pages.spam import FLAGGED
+from ..proxies.registry import measure_proxies
+from ..relevance.scoring import measure_relevance
+from .active_learning import most_telling
+from .feedback import learn_from_decisions
+from .profiles import PROFILES, Profile
+
+_DIGITS = 6
+
+
+def rank(
+    candidates: Iterable[Candidate],
+    brief: Brief,
+    background: Background | None = None,
+    profile: Profile = PROFILES["balanced"],
+    *,
+    learn: bool = True,
+) -> list[SeedScore]:
+    """Best first, with near-duplicates under the best of them. The seeds' own order has no effect."""
+    seeds = sorted(candidates, key=lambda seed: seed.seed)
+    if not seeds:
+        return []
+    relevance = measure_relevance(seeds, brief)
+    measures = {
+        "relevance": relevance,
+        **measure_proxies(seeds, relevance, brief, background or Background()),
+    }
+    values = {name: [measure.value for measure in column] for name, column in measures.items()}
+    by_profile = profile.scores(values, len(seeds))
+    lessons = learn_from_decisions(seeds, values, by_profile) if learn else None
+    scores = [
+        round(score or 0, _DIGITS) for score in ([each.value for each in lessons] if lessons else by_profile)
+    ]
+    heads = _heads(seeds, scores)
+    order = sorted(
+        range(len(seeds)), key=lambda at: (-scores[head := heads.get(at, at)], head, at != head, -scores[at])
+    )
+    asked = {at: turn for turn, at in enumerate(most_telling(seeds, values, scores) if learn else (), 1)}
+    shown = list(zip(*map(_rounded, values.values()), strict=True))
+    said = list(zip(*([measure.evidence for measure in column] for column in measures.values()), strict=True))
+    return [
+        SeedScore(
+            seed=seeds[at].seed,
+            rank=place,
+            score=scores[at],
+            profile_score=round(by_profile[at], _DIGITS),
+            learned=lessons[at].evidence if lessons else None,
+            proxies=dict(zip(measures, shown[at], strict=True)),
+            evidence=dict(zip(measures, said[at], strict=True)),
+            flags=("spam",) if (values["spam"][at] or 0) >= FLAGGED else (),
+            duplicate_of=seeds[heads[at]].seed if at in heads else None,
+            telling=asked.get(at),
+        )
+        for place, at in enumerate(order, 1)
+    ]
+
+
+def _rounded(values: Sequence[float | None]) -> list[float | None]:
+    """Most values recur, and rounding is slow."""
+    rounded = {value: value and round(value, _DIGITS) for value in set(values)}
+    return [rounded[value] for value in values]
+
+
+def _heads(seeds: Sequence[Candidate], scores: Sequence[float]) -> dict[int, int]:
+    """For each near-duplicate, the seed that it goes under: an accepted one, or else the best."""
+    heads = {}
+    for group in near_duplicates(seeds):
+        kept = [at for at in group if seeds[at].decision != "rejected"]
+        best = max(kept, key=lambda at: (seeds[at].decision == "accepted", scores[at], -at), default=0)
+        heads |= {at: best for at in kept if at != best}
+    return heads

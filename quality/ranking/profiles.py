@@ -1,0 +1,120 @@
+"""Named ways to combine the proxies into one score."""
+
+import difflib
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...core.errors import UsageError
+from ...core.settings import RankingSettings
+from ..proxies.registry import NAMES
+from .normalize import footing
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    weights: Mapping[str, float]
+    flipped: frozenset[str]  # proxies whose opposite is wanted
+    by_norm: bool = False
+
+    def scores(self, values: Mapping[str, Sequence[float | None]], count: int) -> list[float]:
+        """Each proxy counts as its `footing` says. With none that counts, the score is 0."""
+        sums, totals, power = [0.0] * count, [0.0] * count, 2 if self.by_norm else 1
+        for name, weight in self.weights.items():
+            is_flipped = name in self.flipped
+            for at, value in enumerate(map(footing(name, values[name]), values[name])):
+                if value is not None:
+                    sums[at] += weight * (1 - value if is_flipped else value) ** power
+                    totals[at] += weight
+        means = (part / total if total else 0.0 for part, total in zip(sums, totals, strict=True))
+        return list(map(math.sqrt, means) if self.by_norm else means)
+
+
+# Less of these is better in any profile that weighs them.
+_UNWANTED = frozenset({"spam", "author_distance", "domain_distance", "time_gap"})
+_WEIGHTS = {
+    "balanced": {
+        "relevance": 0.8,
+        "endorsement": 0.05,
+        "effort": 0.02,
+        "liveness": 0.05,
+        "spam": 0.08,
+        "narrow_reputation": 0.1,
+        "domain_rating": 0.15,
+    },
+    "authoritative": {
+        "relevance": 0.5,
+        "narrow_reputation": 0.2,
+        "broad_reputation": 0.15,
+        "domain_rating": 0.25,
+        "expertise": 0.1,
+        "domain_popularity": 0.1,
+        "endorsement": 0.1,
+        "liveness": 0.05,
+        "spam": 0.15,
+    },
+    "local": {
+        "relevance": 0.5,
+        "domain_distance": 0.2,
+        "author_distance": 0.15,
+        "time_gap": 0.1,
+        "expertise": 0.1,
+        "liveness": 0.05,
+        "spam": 0.08,
+    },
+    "long-tail": {
+        "relevance": 0.6,
+        "scarcity": 0.15,
+        "domain_popularity": 0.15,
+        "times_shared": 0.1,
+        "retrievability": 0.05,
+        "effort": 0.05,
+        "liveness": 0.05,
+        "spam": 0.1,
+    },
+    "at-risk": {
+        "relevance": 0.5,
+        "unarchived": 0.35,
+        "liveness": 0.2,  # only what still answers can be saved
+        "scarcity": 0.1,
+        "domain_popularity": 0.1,
+        "spam": 0.08,
+    },
+}
+_ALSO_FLIPPED = {
+    "long-tail": {"domain_popularity", "times_shared", "retrievability"},
+    "at-risk": {"domain_popularity"},
+}
+PROFILES = {
+    name: Profile(weights, _UNWANTED | _ALSO_FLIPPED.get(name, set())) for name, weights in _WEIGHTS.items()
+}
+
+
+def chosen_profile(settings: RankingSettings) -> Profile:
+    """The named profile, with the curator's changes."""
+    _check(settings.profile, PROFILES, "profile")
+    for name in (*settings.weights, *settings.flip):
+        _check(name, NAMES, "proxy")
+    profile = PROFILES[settings.profile]
+    weights = {name: weight for name, weight in {**profile.weights, **settings.weights}.items() if weight}
+    if not weights:
+        raise UsageError(
+            "ranking.weights leaves every proxy with a weight of 0. Give at least one some weight."
+        )
+    if idle := [name for name in settings.flip if name not in weights]:
+        raise UsageError(
+            f"ranking.flip names {idle[0]}, which has no weight. Give it one in ranking.weights."
+        )
+    return replace(
+        profile,
+        weights=weights,
+        flipped=profile.flipped | set(settings.flip),
+        by_norm=settings.combine == "norm",
+    )
+
+
+def _check(name: str, known: Collection[str], kind: str) -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name, known, n=1)
+        remedy = f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}."
+        raise UsageError(f"There is no {kind} called “{name}”. {remedy}")

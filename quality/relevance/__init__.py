@@ -1,0 +1,1 @@
+"""How far a seed is about the topic."""

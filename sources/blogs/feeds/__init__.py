@@ -1,0 +1,1 @@
+"""Reading a blog's feeds."""

@@ -1,0 +1,76 @@
+"""Which of a feed's entries have a page of their own, and which exist only in the feed."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from ....core.models.blogs import Feed, FeedEntry
+from ....core.urls import bare_host, fetchable, on_origin, web_url
+from ....core.urls.identity import page_key
+from ..locate import Located
+
+_COMPARED = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Pageless:
+    key: str
+    url: str
+    entry: FeedEntry
+
+
+def sort_entries(site: Located, feed: Feed) -> tuple[dict[str, FeedEntry], list[Pageless]]:
+    """Entries by the address of their page; and those that share a page, or point outside the blog."""
+    by_page: defaultdict[str | None, list[FeedEntry]] = defaultdict(list)
+    for entry in feed.entries:
+        url = _own_page(site, entry)
+        if not any(_is_repeat(entry, other, on_a_page=bool(url)) for other in by_page[url][-_COMPARED:]):
+            by_page[url].append(entry)
+    paired, pageless = {}, []
+    for url, entries in by_page.items():
+        if url and len(entries) == 1:
+            paired[url] = entries[0]
+        else:
+            pageless += entries
+    guids = Counter(entry.guid for entry in pageless)
+    return paired, [_pageless(site, entry, guid_is_unique=guids[entry.guid] == 1) for entry in pageless]
+
+
+def _is_repeat(entry: FeedEntry, other: FeedEntry, *, on_a_page: bool) -> bool:
+    """Feeds list a post again when it is edited. With no page to go by, only the very same words tell."""
+    if on_a_page and (
+        (entry.guid and entry.guid == other.guid) or (entry.title and entry.title == other.title)
+    ):
+        return True
+    return (entry.title, entry.html) == (other.title, other.html)
+
+
+def _own_page(site: Located, entry: FeedEntry) -> str | None:
+    # A link blog's entries point elsewhere, and have their own page as their id.
+    for url in (fetchable(entry.url or ""), fetchable(entry.guid or "")):
+        if url and bare_host(url) == site.former_host:
+            url = on_origin(url, site.scope.home)
+        if url and (own := site.scope.own(url)):
+            return own if page_key(own) != page_key(site.scope.home) else None
+    return None
+
+
+def _pageless(site: Located, entry: FeedEntry, *, guid_is_unique: bool) -> Pageless:
+    url = entry.url or site.scope.home
+    if "#" in (entry.guid or "") and "#" not in url:
+        url = web_url(entry.guid or "", url) or url
+    identity = entry.guid if entry.guid and guid_is_unique else (entry.guid, entry.title, entry.html)
+    return Pageless(f"entry:{hashlib.sha256(repr(identity).encode()).hexdigest()[:24]}", url, entry)
+
+
+def lasting(entry: FeedEntry) -> FeedEntry:
+    """What stays true of a post after it has left the feed, even if it is edited."""
+    return FeedEntry(
+        url=entry.url,
+        guid=entry.guid,
+        published=entry.published,
+        published_raw=entry.published_raw,
+        author=entry.author,
+        tags=entry.tags,
+        enclosures=entry.enclosures,
+    )

@@ -1,0 +1,234 @@
+"""Reading RSS, RDF, Atom and JSON Feed into one shape."""
+
+import html
+import io
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import orjson
+
+from ....core.files import marked_encoding
+from ....core.markup_limits import excess
+from ....core.models.blogs import Feed, FeedEntry
+from ....core.urls import web_url
+from ....extract.html.charsets import to_utf8
+from ....extract.metadata.dates import parse_date
+
+_SNIFFED_BYTES = 8192
+_ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]*)", re.DOTALL)
+_JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
+_DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
+_ENCODING = re.compile(rb"""<\?xml\s[^<>]*encoding\s*=\s*["']([\w.-]+)""")
+# feedparser lets these overwrite the entry's own title, text, author and tags.
+_MEDIA_TEXT = re.compile(
+    rb"<(media:(?:description|title|text|credit|keywords|category))\b[^<>]*(?<!/)>(?:(?!<media:).)*?</\1>",
+    re.DOTALL,
+)
+_WIDE_REFERENCES = re.compile(rb"(?:&#(?:\d{5,20}|[xX][\da-fA-F]{4,20});)+")
+_MARKUP = re.compile(r"</?(?:a|b|i|em|strong|code|span|sub|sup|small|br|p|div|img|del)\b[^<>]*>")
+_MAIL_THEN_NAME = re.compile(r"\S[^\s@]*@[^\s(]+\s*\((.+)\)")
+_BLOGGER_KIND = "http://schemas.google.com/g/2005#kind"
+
+
+def is_feed(body: bytes) -> bool:
+    head = body[:_SNIFFED_BYTES]
+    if encoding := marked_encoding(head):
+        head = head.decode(encoding, errors="ignore").encode()
+    if head.lstrip().startswith(b"{"):
+        return bool(_JSON_FEED.search(head) or _JSON_FEED.search(body[-_SNIFFED_BYTES:]))
+    # A PHP warning printed before the feed is a common sight.
+    declaration = _DECLARATION.search(head)
+    if declaration and re.search(
+        rb"(?i)<(html|!doctype html|body|pre|textarea)", head[: declaration.start()]
+    ):
+        return False
+    tags = _ROOT.finditer(head, declaration.end() if declaration else 0)
+    root = next((tag[1] for tag in tags if tag[1]), b"").rpartition(b":")[2]
+    if root == b"RDF":
+        return b"purl.org/rss/" in head or b"netscape.com/rdf" in head
+    return root in (b"rss", b"feed")
+
+
+def parse_feed(url: str, body: bytes, content_type: str = "") -> Feed | None:
+    """The feed in `body`, or None if it is something else, whatever its type claims."""
+    if not is_feed(body):
+        return None
+    source = _decoded(body, content_type).strip()
+    if past := excess(source, is_html=False):
+        return Feed(url=url, entries=(), warnings=(f"The feed was not read: {past[1]}.",))
+    feed = _from_json(url, source) if source.startswith(b"{") else _from_xml(url, source)
+    return feed and replace(feed, warnings=(*feed.warnings, *_shared_guids(feed.entries)))
+
+
+def _decoded(body: bytes, content_type: str) -> bytes:
+    """As for a page, except that a `<meta charset>` inside an entry has no say."""
+    if declared := _ENCODING.search(body, 0, _SNIFFED_BYTES):
+        return to_utf8(body, f"{content_type}; charset={declared[1].decode()}")
+    try:
+        body.decode()
+    except UnicodeDecodeError:
+        return to_utf8(body, content_type)
+    return to_utf8(body, f"{content_type}; charset=utf-8")
+
+
+def _from_xml(url: str, source: bytes) -> Feed:
+    import feedparser
+
+    if declaration := _DECLARATION.search(source, 0, _SNIFFED_BYTES):
+        source = source[declaration.end() :]
+    source = _WIDE_REFERENCES.sub(_mended, _MEDIA_TEXT.sub(b"", source))
+    # Given bytes, feedparser would open them as a path. Its HTML passes are slow, and extraction has its own.
+    parsed: Any = feedparser.parse(io.BytesIO(source), sanitize_html=False, resolve_relative_uris=False)
+    about = parsed.feed
+    links = {link.get("rel"): link.get("href") for link in about.get("links", ())}
+    total = next((str(value) for key, value in about.items() if key.endswith("_totalresults")), "")
+    author = _xml_author(about) if parsed.get("version", "").startswith("atom") else None
+    return Feed(
+        url=url,
+        entries=tuple(_xml_entry(item, url, author) for item in parsed.entries),
+        title=_title(about),
+        home=_address(about.get("link"), url),
+        generator=about.get("generator") or None,
+        older=_address(links.get("next") or links.get("prev-archive"), url),
+        total=int(total) if total.isdecimal() else None,
+        warnings=("The feed is not well-formed XML; it was read leniently.",) if parsed.bozo else (),
+    )
+
+
+def _mended(references: re.Match[bytes]) -> bytes:
+    """Some programs write an emoji as two surrogate halves, on which feedparser raises."""
+    numbers = references[0].lower().replace(b"&#", b"").split(b";")[:-1]
+    codes = [int(number[1:], 16) if number.startswith(b"x") else int(number) for number in numbers]
+    halves = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
+    text = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return b"".join(b"&#%d;" % ord(character) for character in text)
+
+
+def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
+    links = item.get("links", ())
+    pages = [link.get("href") for link in links if link.get("rel") == "alternate"]
+    # feedparser offers any guid as the link, even "1".
+    guid_link = item.get("link") if str(item.get("link")).startswith(("http", "/")) else None
+    url = _address(item.get("feedburner_origlink") or next(filter(None, pages), guid_link), base)
+    updated = dict.get(item, "updated")
+    raw_date = item.get("published") or item.get("created") or updated
+    replies = [
+        link.get("href")
+        for link in links
+        if link.get("rel") == "replies" and "html" not in link.get("type", "")
+    ]
+    return FeedEntry(
+        url=url,
+        guid=item.get("id") or None,
+        title=_title(item),
+        html=_xml_content(item),
+        published=parse_date(raw_date or ""),
+        published_raw=raw_date or None,
+        updated=parse_date(updated or ""),
+        author=_xml_author(item) or feed_author,
+        tags=_distinct(tag.get("term") for tag in item.get("tags", ()) if tag.get("scheme") != _BLOGGER_KIND),
+        enclosures=_distinct(
+            _address(link.get("href"), url or base) for link in links if link.get("rel") == "enclosure"
+        ),
+        comments_feed=_address(item.get("wfw_commentrss") or next(iter(replies), None), base),
+    )
+
+
+def _xml_content(item: Any) -> str | None:
+    parts = [*item.get("content", ()), item.get("summary_detail") or {}]
+    part = max(parts, key=lambda part: len(part.get("value") or ""))
+    value = part.get("value") or ""
+    is_plain = part.get("type") == "text/plain" and not _MARKUP.search(value)
+    return (_text_as_html(value) if is_plain else value) or None
+
+
+def _title(item: Any) -> str | None:
+    title = item.get("title") or ""
+    if "html" in item.get("title_detail", {}).get("type", ""):
+        title = _MARKUP.sub("", title)
+    return _line(title)
+
+
+def _xml_author(item: Any) -> str | None:
+    if match := _MAIL_THEN_NAME.fullmatch(item.get("author") or ""):
+        return _line(match[1])
+    return _line(item.get("author_detail", {}).get("name") or item.get("author") or "")
+
+
+def _from_json(url: str, source: bytes) -> Feed | None:
+    try:
+        data = orjson.loads(source)
+    except orjson.JSONDecodeError:
+        return None
+    return Feed(
+        url=url,
+        entries=tuple(_json_entry(item, url, _json_author(data)) for item in _several(data, "items", dict)),
+        title=_text(data, "title"),
+        home=_address(_text(data, "home_page_url"), url),
+        older=_address(_text(data, "next_url"), url),
+    )
+
+
+def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> FeedEntry:
+    guid = None if item.get("id") is None else str(item["id"])
+    url = _address(_text(item, "url"), base) or web_url(guid or "")
+    plain = _text(item, "content_text") or _text(item, "summary")
+    raw_date = _text(item, "date_published") or _text(item, "date_modified")
+    return FeedEntry(
+        url=url,
+        guid=guid,
+        title=_line(_text(item, "title") or ""),
+        html=_text(item, "content_html") or (plain and _text_as_html(plain)),
+        published=parse_date(raw_date or ""),
+        published_raw=raw_date,
+        updated=parse_date(_text(item, "date_modified") or ""),
+        author=_json_author(item) or feed_author,
+        tags=_distinct(_several(item, "tags", str)),
+        enclosures=_distinct(
+            _address(_text(file, "url"), url or base) for file in _several(item, "attachments", dict)
+        ),
+    )
+
+
+def _json_author(item: dict[str, Any]) -> str | None:
+    people = _several(item, "authors", dict) or _several(item, "author", dict)
+    return ", ".join(_distinct(_text(person, "name") for person in people)) or None
+
+
+def _text(item: dict[str, Any], key: str) -> str | None:
+    value = item.get(key)
+    return value.strip() or None if isinstance(value, str) else None
+
+
+def _several(item: dict[str, Any], key: str, kind: type) -> list[Any]:
+    values = item.get(key)
+    return [value for value in (values if isinstance(values, list) else [values]) if isinstance(value, kind)]
+
+
+def _text_as_html(text: str) -> str:
+    return html.escape(html.unescape(text), quote=False).replace("\n\n", "<p>")
+
+
+def _line(text: str) -> str | None:
+    return " ".join(html.unescape(text).split()) or None
+
+
+def _address(text: str | None, base: str) -> str | None:
+    return web_url(text, base) if text and text.strip() else None
+
+
+def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(value.strip() for value in values if value and value.strip()))
+
+
+def _shared_guids(entries: Iterable[FeedEntry]) -> list[str]:
+    counts = Counter(entry.guid for entry in entries if entry.guid)
+    return [
+        f"{count} entries share the id {guid!r}; all were kept."
+        for guid, count in counts.items()
+        if count > 1
+    ]

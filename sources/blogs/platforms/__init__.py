@@ -1,0 +1,1 @@
+"""What each blog platform does its own way."""

@@ -1,0 +1,1 @@
+"""Lists of URLs and sheets of decisions, as people save them."""

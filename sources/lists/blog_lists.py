@@ -1,0 +1,52 @@
+"""Files that name many blogs: a feed reader's OPML, or any list of addresses."""
+
+import html
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ...core.decoding import decode_saved
+from ...core.errors import SourceError
+from ...core.urls import bare_host, typed_url
+from .bookmarks import are_bookmarks
+from .files import list_text, read_list
+
+_HEAD = 1 << 16
+# Read by pattern, because feed readers often write OPML that is not well-formed.
+_OUTLINE = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<outline\b((?:[^<>"']++|"[^"]*"|'[^']*'){0,200})>""", re.IGNORECASE | re.DOTALL
+)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ENTITY = re.compile(r"&#?\w+;")
+
+
+def read_blog_list(path: Path, problem: Callable[[str], None]) -> list[str]:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+    head = decode_saved(data[:_HEAD])
+    if re.search(r"<opml\b", head, re.IGNORECASE):
+        addresses = list(_from_opml(list_text(str(path), data, problem)))
+    elif re.match(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", head, re.IGNORECASE) and not are_bookmarks(
+        data
+    ):
+        addresses = []
+    else:
+        addresses = [entry.address for entry in read_list(str(path), data, problem)]
+    if not addresses:
+        raise SourceError(f"{path} names no blogs. Give an OPML file, or a list with one address to a line.")
+    return list(dict.fromkeys(addresses))
+
+
+def _from_opml(text: str) -> Iterator[str]:
+    for outline in _OUTLINE.findall(text):
+        values = {
+            name.lower(): _ENTITY.sub(lambda entity: html.unescape(entity[0]), double or single).strip()
+            for name, double, single in _ATTRIBUTE.findall(outline)
+        }
+        feed = typed_url(re.sub(r"^feed:(//)?", "", values.get("xmlurl", "")))
+        home = typed_url(values.get("htmlurl") or values.get("url", ""))
+        # A feed on another host is a service such as FeedBurner, which blogs outlive.
+        if address := feed if feed and (not home or bare_host(feed) == bare_host(home)) else home:
+            yield address

@@ -1,0 +1,150 @@
+"""A curator's decisions from a seeds CSV, however a spreadsheet saved it."""
+
+import csv
+import re
+import sys
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from ...core.decoding import NotText, decode_list
+from ...core.errors import UsageError
+from ...core.models.decisions import SCOPES, Marks, tidy_tags, tidy_text
+from ...core.models.sheets import SheetRow
+
+Problem = Callable[[int, str], None]  # told of a line, and what is wrong with it
+
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_HEADINGS = 20
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\0]|^ï»¿")
+_HYPERLINK = re.compile(r'=HYPERLINK\(\s*"([^"]+)".*|="([^"]+)"', re.IGNORECASE | re.DOTALL)
+_FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
+_REVISION = re.compile(r"(\d{1,9}|\d{1,3}(?:[,.'\s]\d{3}){1,2})(?:[.,]00?)?")
+
+_COLUMNS = {
+    "url": ("url", "address", "link"),
+    "decision": ("decision",),
+    "note": ("note", "notes"),
+    "tags": ("tags", "tag"),
+    "scope": ("scope",),
+    "revision": ("revision",),
+}
+_ANSWERS = {
+    "accept": "accept accepted yes y x keep true 1 ✓ ✔ ja oui sí si sim wahr vrai verdadero",
+    "reject": "reject rejected no n drop false 0 nein non não nee falsch faux falso",
+    "reset": "reset undecided",
+}
+_DECISIONS = {word: decision for decision, words in _ANSWERS.items() for word in words.split()}
+
+
+def read_sheet(
+    name: str, data: bytes, problem: Problem, note: Callable[[str], None] = lambda _: None
+) -> Iterator[SheetRow]:
+    """`note` is told of an encoding that had to be assumed."""
+    if data.startswith(_WORKBOOKS):
+        raise UsageError(f"{name} is a workbook. In the spreadsheet, save it as CSV, and name that file.")
+    try:
+        text = decode_list(data, lambda rest: note(f"{name} {rest}"))
+    except NotText as error:
+        raise UsageError(f"{name} {error}") from None
+    lines = [f"{line}\n" for line in text.split("\n")]
+    start, separator, headings = _find_headings(name, lines)
+    places = _places(headings)
+    for line, cells in _records(lines, start + 1, separator, problem):
+        if _places(cells) == places or not any(_plain(cell) for cell in cells):
+            continue
+        if any(map(_plain, cells[len(headings) :])):
+            problem(
+                line, f"it has more cells than headings. Put quotes around a cell that holds “{separator}”."
+            )
+            continue
+        named = {column: cells[place] for column, place in places.items() if place < len(cells)}
+        try:
+            yield SheetRow(line=line, url=_address(named), marks=_marks(named), revision=_revision(named))
+        except ValueError as error:
+            problem(line, str(error))
+
+
+def _find_headings(name: str, lines: list[str]) -> tuple[int, str, list[str]]:
+    """A title, a blank line or Excel's `sep=;` may stand above them."""
+    csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
+    for number, line in enumerate(lines[:_LINES_ABOVE_HEADINGS]):
+        for separator in _SEPARATORS:
+            headings = next(
+                csv.reader([_plain(line, strip="\n")], delimiter=separator, skipinitialspace=True), []
+            )
+            places = _places(headings)
+            if "url" in places and places.keys() - {"url", "revision"}:
+                return number, separator, headings
+    raise UsageError(
+        f"{name} has no row of headings with url and one of decision, note, tags and scope. "
+        "Start from `seedloft export DIR seeds -o seeds.csv`, and keep its first row."
+    )
+
+
+def _places(headings: list[str]) -> dict[str, int]:
+    names = [_plain(heading).strip('"').lower() for heading in headings]
+    return {
+        column: names.index(name)
+        for column, spellings in _COLUMNS.items()
+        for name in reversed(spellings)
+        if name in names
+    }
+
+
+def _records(
+    lines: list[str], start: int, separator: str, problem: Problem
+) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line on which it begins. A stray quote costs its own line, and not those after it."""
+    while start < len(lines):
+        reader = csv.reader(
+            islice(lines, start, None), delimiter=separator, skipinitialspace=True, strict=True
+        )
+        done = 0
+        try:
+            for cells in reader:
+                yield start + done + 1, cells
+                done = reader.line_num
+            return
+        except csv.Error:
+            start += done + 1
+            if lines[start - 1].count('"') % 2:
+                problem(start, "a quotation mark is not closed.")
+            else:  # such as a space after the closing one
+                yield start, next(csv.reader([lines[start - 1]], delimiter=separator, skipinitialspace=True))
+
+
+def _plain(cell: str, strip: str | None = None) -> str:
+    return _INVISIBLE.sub("", cell).strip(strip)
+
+
+def _address(cells: dict[str, str]) -> str:
+    text = _plain(cells.get("url", "")).removeprefix("'")
+    if not text:
+        raise ValueError("it has no url.")
+    return found[1] or found[2] if (found := _HYPERLINK.fullmatch(text)) else text
+
+
+def _marks(cells: dict[str, str]) -> Marks:
+    marks: Marks = {}
+    if "decision" in cells:
+        word = _plain(cells["decision"]).lower().strip("'.!\ufe0f") or "reset"
+        if word not in _DECISIONS:
+            raise ValueError(f"“{word[:40]}” is not a decision. Write yes or no, or leave the cell empty.")
+        marks["decision"] = _DECISIONS[word]
+    if "scope" in cells:
+        marks["scope"] = scope = _plain(cells["scope"]).lower()
+        if scope and scope not in SCOPES:
+            raise ValueError(f"“{scope[:40]}” is not a crawl scope. Write page, prefix, host or domain.")
+    if "note" in cells:
+        marks["note"] = tidy_text(_FORMULA_GUARD.sub("", cells["note"].strip()))
+    if "tags" in cells:
+        marks["tags"] = tidy_tags(_FORMULA_GUARD.sub("", cells["tags"].strip()))
+    return marks
+
+
+def _revision(cells: dict[str, str]) -> int:
+    text = _plain(cells.get("revision", "")).removeprefix("'") or "0"
+    if not (found := _REVISION.fullmatch(text)):
+        raise ValueError(f"its revision, “{text[:40]}”, is not the number that was exported.")
+    return int(re.sub(r"\D", "", found[1]))

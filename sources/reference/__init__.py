@@ -1,0 +1,1 @@
+"""Outside references: web archives, Wikipedia and tables of domain ratings."""

@@ -1,0 +1,141 @@
+"""A curator's table of domains and their ratings, as spreadsheets and people save it."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from ...core.errors import UsageError
+from ...core.urls import hostname, path_of, typed_url
+from .ratings import Cell, is_blank, is_rating, on_one_scale
+
+_SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be a decimal one
+_LINES_SAMPLED = 200
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\0]")
+_HOST = re.compile(r"(?:[\w-]+\.)+[a-z][a-z0-9-]+")
+_IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
+_DOMAIN_HEADING = re.compile(r"dom[aiäí]|host|site|url", re.IGNORECASE)
+_RATING_WORD = r"(?:rating|score|credibility|reliability|trust|quality|reputation|bewertung)s?"
+_SCALE = r"(?:[\W\d_]|\bout of\b|\bto\b)*"
+# The first of these that any column answers to decides.
+_RATING_HEADINGS = [
+    re.compile(rf"\Arating{_SCALE}\Z", re.IGNORECASE),
+    re.compile(rf"\A(?:{_RATING_WORD}{_SCALE})+\Z", re.IGNORECASE),
+    re.compile(_RATING_WORD, re.IGNORECASE),
+    re.compile(""),
+]
+_MAY_COUNT_DOWN = re.compile(r"rank|risk|spam|bias|fake|tier|priority|\b(?:id|no|nr|year|count)\b|#", re.I)
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float]:
+    """Ratings from 0 to 1, by host and perhaps path. `note` is told what was assumed or left out."""
+    rows = _table(_INVISIBLE.sub("", text))
+    first = next((index for index, row in enumerate(rows) if _is_entry(row)), None)
+    if first is None:
+        raise UsageError("no line has both a domain and a rating. Write lines such as `example.org,0.8`.")
+    above = [row for row in rows[:first] if not any(map(_site, row.cells))]
+    headings = max(reversed(above), key=lambda row: sum(map(bool, row.cells)), default=_Row(0, []))
+    if sum(map(bool, headings.cells)) < 2:  # a title
+        headings = _Row(0, [])
+    rows = [row for row in rows if row.line > headings.line and row.cells != headings.cells]
+    rows = [row for row in rows if row not in above]
+    domains = _domain_column(rows, headings)
+    for row in rows:
+        if not _site(row.cell(domains)):
+            note(f"line {row.line:,}: `{row.cell(domains)[:60]}` is not a domain, so it was left out.")
+    rows = [row for row in rows if _site(row.cell(domains))]
+    column = _rating_column(rows, headings)
+    _refuse_split_decimals(rows, headings, column)
+    values = on_one_scale([Cell(row.line, row.cell(column)) for row in rows], headings.cell(column), note)
+    ratings: dict[str, float] = {}
+    for row in (row for row in rows if row.line in values):
+        site, value = _site(row.cell(domains)) or "", values[row.line]
+        if ratings.setdefault(site, value) != value:
+            note(f"line {row.line:,}: {site} is rated a second time. Its first rating is used.")
+    return ratings
+
+
+def _site(cell: str) -> str | None:
+    if _IP_ADDRESS.fullmatch(cell):
+        return cell
+    url = typed_url(cell.lstrip("*.")) if "." in cell and len(cell.split()) == 1 else None
+    if not (url and _HOST.fullmatch(name := hostname(url).removesuffix("."))):
+        return None
+    return name.removeprefix("www.") + path_of(url).rstrip("/*")
+
+
+def _is_entry(row: _Row) -> bool:
+    return any(map(is_rating, row.cells)) and any(map(_site, row.cells))
+
+
+def _table(text: str) -> list[_Row]:
+    sample = "\n".join(text.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED])
+    return _rows(text, max(_SEPARATORS, key=lambda mark: sum(map(_is_entry, _rows(sample, mark)))))
+
+
+def _rows(text: str, separator: str) -> list[_Row]:
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    try:
+        whole = reader(io.StringIO(text), strict=True)
+        found = [(whole.line_num, cells) for cells in whole]
+    except csv.Error:  # a stray quote must not swallow the lines after it
+        lines = enumerate(text.split("\n"), 1)
+        found = [(number, next(reader([line[:100_000]]), [])) for number, line in lines]
+    rows = (_Row(line, [cell.strip().strip("'\"“”") for cell in cells]) for line, cells in found)
+    return [row for row in rows if any(row.cells) and not re.match(r"#\s*\S|sep=", row.cells[0])]
+
+
+def _domain_column(rows: list[_Row], headings: _Row) -> int:
+    counts = Counter(
+        column for row in rows[:_LINES_SAMPLED] for column, cell in enumerate(row.cells) if _site(cell)
+    )
+    full = sorted(column for column, count in counts.items() if count * 2 > max(counts.values()))
+    return next((column for column in full if _DOMAIN_HEADING.search(headings.cell(column))), full[0])
+
+
+def _rating_column(rows: list[_Row], headings: _Row) -> int:
+    def holds_ratings(column: int) -> bool:
+        filled = [cell for row in rows if not is_blank(cell := row.cell(column))]
+        return sum(map(is_rating, filled)) * 2 >= len(filled) > 0
+
+    def named(columns: list[int]) -> str:
+        return ", ".join(f"`{headings.cell(c)}`" if headings.cell(c) else f"column {c + 1}" for c in columns)
+
+    columns = [column for column in range(max(len(row.cells) for row in rows)) if holds_ratings(column)]
+    columns = [
+        c for c in range(len(headings.cells)) if _RATING_HEADINGS[0].search(headings.cell(c))
+    ] or columns
+    if not columns:
+        raise UsageError("no column holds ratings. Use numbers, or words such as good, mixed and bad.")
+    plain = [column for column in columns if not _MAY_COUNT_DOWN.search(headings.cell(column))]
+    if not plain:
+        raise UsageError(
+            f"it is not clear that more is better in {named(columns)}. If it is, head it `rating`."
+        )
+    choices = ([c for c in plain if heading.search(headings.cell(c))] for heading in _RATING_HEADINGS)
+    chosen = next(choice for choice in choices if choice)
+    if len(chosen) > 1:
+        raise UsageError(f"any of {named(chosen)} could hold the ratings. Head the one to use `rating`.")
+    return chosen[0]
+
+
+def _refuse_split_decimals(rows: list[_Row], headings: _Row, column: int) -> None:
+    width = max((index + 1 for index, cell in enumerate(headings.cells) if cell), default=0)
+    for row in rows:
+        whole, part = row.cell(column), row.cell(column + 1)
+        if width and any(row.cells[width:]) and whole.isdigit() and part.rstrip("% ").isdigit():
+            raise UsageError(
+                f"line {row.line:,} has more cells than the headings. If `{whole},{part}` is one number, "
+                f"write it as {whole}.{part}."
+            )

@@ -1,0 +1,161 @@
+"""One live source's part in a run: hits become whole threads, links are followed, and threads revisited."""
+
+import hashlib
+import random
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from ...core.errors import SourceError
+from ...core.models.social import Post, SourceMark, ThreadVisit, Window
+from ...core.urls import hostname, web_url
+from ...core.urls.identity import page_key
+from ...core.wording import counted
+from .live import Gone, Source, Thread, Unusable
+
+_FAILURES_IN_A_ROW = 3
+_MOST_LOOK_UPS = 20  # for one reading of a thread
+_NEVER = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Revisit:
+    thread_id: str
+    post_id: str
+    url: str
+    followed: bool
+
+
+@dataclass(slots=True)
+class Findings:
+    """What has to wait until the posts are stored."""
+
+    whole: dict[str, set[str]] = field(default_factory=dict)  # thread -> every post that it has
+    deleted: set[str] = field(default_factory=set)
+    deleted_urls: set[str] = field(default_factory=set)
+
+
+class Gatherer:
+    def __init__(
+        self,
+        source: Source,
+        findings: Findings,
+        save: Callable[[Any], None],
+        note: Callable[[str], None],
+        held: Callable[[str], Mapping[str, str]],
+    ) -> None:
+        """`held` gives the addresses of a thread's stored posts, by id."""
+        self._source, self._findings, self._save, self._note = source, findings, save, note
+        self._held = held
+        self._seen: set[str] = set()  # the ids and page keys of this run's posts and threads
+        self._links: dict[str, str] = {}
+        self._failing: list[str] = []  # the hosts of the threads that have just failed
+        self._has_answered = False
+
+    async def address(self, url: str) -> int:
+        try:
+            thread = await self._source.thread(url)
+        except Gone:
+            self._findings.deleted_urls.add(url)
+            raise
+        await self._keep(thread, followed=False)
+        return len(thread.posts)
+
+    async def search(self, query: str, window: Window, quiet: Collection[str]) -> int:
+        """Returns the number of hits. Those in `quiet` threads are held already, with their replies."""
+        hits, self._failing = 0, []
+        async for hit in self._source.search(query, window):
+            hits += 1
+            self._save(hit)
+            if hit.url and not ({hit.id, hit.thread_id} & self._seen) and hit.thread_id not in quiet:
+                await self._expand(hit, hit.url)
+            if hits == window.limit:
+                break
+        self._has_answered = True
+        return hits
+
+    async def _expand(self, hit: Post, url: str) -> None:
+        # Saved first, so that the next run comes back if this fails.
+        self._save(ThreadVisit(hit.thread_id, self._source.name, _NEVER, followed=False))
+        if not await self._try(url, hit.id, followed=False):
+            self._save(replace(hit, hides_replies=True))
+
+    async def revisit(self, threads: Sequence[Revisit]) -> None:
+        """A failed visit counts too, or a thread that is lost for good would be asked for in every run."""
+        self._failing = []
+        for thread in threads:
+            if {thread.thread_id, thread.post_id} & self._seen:
+                continue
+            await self._try(thread.url, thread.post_id, followed=thread.followed)
+            if thread.post_id not in self._findings.deleted:  # else the next run asks by another post
+                self._visited(thread.thread_id, followed=thread.followed)
+        if self._failing and not self._has_answered:
+            raise SourceError("none could be read")
+
+    async def follow_links(self, marked: Collection[str], limit: int) -> None:
+        """Collect the threads that this run's threads link to, but not those that they link to in turn."""
+        links = [
+            (mark, url)
+            for key, url in self._links.items()
+            if key not in self._seen and (mark := _mark(key)) not in marked
+        ]
+        for mark, url in links[:limit]:
+            if page_key(url) in self._seen or await self._try(url, None, followed=True):
+                self._save(SourceMark(mark, datetime.now(UTC)))
+        if len(links) > limit:
+            more = counted(len(links) - limit, "more link")
+            self._note(
+                f"{self._source.name}: {more} to other posts were not followed; collect.limit allows {limit}."
+            )
+
+    async def _try(self, url: str, post_id: str | None, *, followed: bool) -> bool:
+        """One thread that fails is a note. Several in a row on one host mean that the source has failed."""
+        try:
+            await self._keep(await self._source.thread(url), followed=followed)
+        except Gone:
+            self._findings.deleted.update([post_id] if post_id else [])
+        except SourceError as error:
+            if not (followed or isinstance(error, Unusable)):
+                self._failing.append(hostname(url))
+                if self._failing[-_FAILURES_IN_A_ROW:].count(hostname(url)) == _FAILURES_IN_A_ROW:
+                    raise
+            self._note(f"Could not read the thread of {url}: {error}")
+            return False
+        self._failing, self._has_answered = [], True
+        return True
+
+    async def _keep(self, thread: Thread, *, followed: bool) -> None:
+        self._has_answered = True
+        for post in thread.posts:
+            self._save(replace(post, hides_replies=bool(post.hides_replies)))
+            self._seen.update((post.id, page_key(post.url or post.id)))
+            for link in () if followed or post.deleted or post.boilerplate else post.links:
+                if link.on_platform and (url := web_url(link.url)) and self._source.is_post(url):
+                    self._links.setdefault(page_key(url), url)
+        for thread_id in {post.thread_id for post in thread.posts}:
+            self._seen.add(thread_id)
+            self._visited(thread_id, followed=followed)
+            if thread.whole:
+                self._findings.whole[thread_id] = {post.id for post in thread.posts}
+            elif thread.look_up:
+                await self._find_deleted(thread_id, thread.look_up)
+
+    def _visited(self, thread_id: str, *, followed: bool) -> None:
+        self._save(ThreadVisit(thread_id, self._source.name, datetime.now(UTC), followed))
+
+    async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
+        """By lot, so that posts which are always absent do not use up every visit's requests."""
+        absent = [(id_, url) for id_, url in self._held(thread_id).items() if id_ not in self._seen]
+        for post_id, url in random.sample(absent, min(len(absent), _MOST_LOOK_UPS)):
+            try:
+                await look_up(url)
+            except Gone:
+                self._findings.deleted.add(post_id)
+            except SourceError as error:
+                self._note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
+
+
+def _mark(key: str) -> str:
+    """Hashed, since a post's address may name its author."""
+    return hashlib.sha256(f"followed {key}".encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Posts from saved files and dumps."""

@@ -1,0 +1,221 @@
+"""Posts from a saved file, which is recognised by its content."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from ....core.errors import SourceError
+from ....core.models.social import Post
+from ....core.wording import counted
+from ...lists.bookmarks import are_bookmarks
+from ...lists.files import NO_LISTS, read_list
+from ..curator import listed_posts
+from ..platforms import twitter_archive
+from ..registry import PLATFORMS
+from .json_stream import Entry, Unreadable, entries
+from .unpacking import peek, utf8_pieces
+
+Keep = Callable[[bytes], bool]
+
+_HEAD = 1 << 20
+_LONGEST_LIST = 1 << 26
+_PATIENCE = 1000  # faults before the first post, after which the file is taken for something else
+_WANTED = "Give a thread, search or dump saved as JSON, a Twitter/X archive, or a list of web addresses."
+_DOWNLOAD_AGAIN = "Download or copy the file again."
+_BUNDLE = "is a bundle. Unpack it and give the files inside."
+_ZIP = b"PK\x03\x04"
+_WRONG_FILES = {
+    rb"[\s\0\x1a]*\Z": f"is empty. {_DOWNLOAD_AGAIN}",
+    rb"\s*<(?!https?:|www\.)": f"is a web page or XML (perhaps a login or block page), not data. {_WANTED}",
+    **NO_LISTS,
+    rb"PK\x03\x04|7z\xbc\xaf|Rar!|(?s:.{257})ustar": _BUNDLE,
+}
+_JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*+(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)
+_BINARY = re.compile(rb"[\x01-\x08]")
+
+
+class _Fault(NamedTuple):
+    place: str
+    cause: str
+    remedy: str
+    foreign: bool = False  # sound JSON, but no platform's
+
+    def message(self, path: Path) -> str:
+        return f"{path}, {self.place}: {self.cause}. {self.remedy}"
+
+
+class _Numbered(NamedTuple):
+    line: int
+    post: Post
+
+
+_Contents = Iterator[_Numbered | _Fault]
+
+
+def read_file(path: Path, problem: Callable[[str], None]) -> Iterator[Post]:
+    """Streams the file's posts and tells `problem` what had to be left out.
+
+    Raises SourceError, always before the first post, if nothing in the file can be read.
+    """
+    return (post for _, post in numbered_posts(path, problem))
+
+
+def numbered_posts(
+    path: Path, problem: Callable[[str], None], keep: Keep | None = None
+) -> Iterator[tuple[int, Post]]:
+    """As `read_file`, with line numbers. After the first post, lines that `keep` refuses are not parsed."""
+    first = None
+    with _open(path) as file:
+        found = _contents(path, file, problem, keep and (lambda line: first is None or keep(line)))
+        first, faults = _first_post(found)
+        if first is None and faults:
+            raise SourceError(_why_unreadable(path, faults))
+        if first is None:
+            problem(f"{path} holds no posts. If it should, repeat the search or download that made it.")
+            return
+        for item in chain(faults, [first], found):
+            if isinstance(item, _Numbered):
+                yield item
+            else:
+                problem(item.message(path))
+
+
+def first_value(path: Path) -> Any:
+    """The first JSON object among the file's first few values, if there is one."""
+    if path.is_fifo():
+        raise SourceError(f"{path} is a pipe, but filtering may read it twice. Give the file itself.")
+    with _open(path) as file:
+        head, _ = peek(utf8_pieces(file, lambda _: None), _HEAD)
+    values = (entry.value for entry in islice(entries(head, iter(())), 10))
+    return next((value for value in values if isinstance(value, dict)), None)
+
+
+def _open(path: Path) -> IO[bytes]:
+    try:
+        if path.is_dir():
+            raise SourceError(f"{path} is a folder. Name the files in it, as in {path / '*.json'}.")
+        return path.open("rb")
+    except FileNotFoundError:
+        raise SourceError(f"{path} does not exist. Check its name and folder.") from None
+    except OSError as error:
+        raise SourceError(
+            f"{path} cannot be opened ({error.strerror}). Check its name and permissions."
+        ) from None
+
+
+def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
+    faults = []
+    for item in islice(found, _PATIENCE):
+        if isinstance(item, _Numbered):
+            return item, faults
+        faults.append(item)
+    return None, faults
+
+
+def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
+    if telling := [fault for fault in faults if not fault.foreign]:
+        return telling[-1 if telling[-1].remedy == _DOWNLOAD_AGAIN else 0].message(path)
+    return f"{path} holds no posts in a form that Seedloft knows, and no web address. {_WANTED}"
+
+
+def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep: Keep | None) -> _Contents:
+    damage: list[str] = []
+    head, rest = peek(utf8_pieces(file, damage.append), _HEAD)
+    if head.startswith(_ZIP) and file.seekable() and zipfile.is_zipfile(file):
+        return _zipped(path, file, problem)
+    if are_bookmarks(head):
+        return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
+    for pattern, complaint in _WRONG_FILES.items():
+        if not damage and re.match(pattern, head):
+            raise SourceError(f"{path} {complaint}")
+    if (script := twitter_archive.as_json(head)) is not None:
+        return _by(twitter_archive.owner_beside(path), _values(entries(script, rest), damage))
+    if _JSON.search(head):
+        return _values(entries(head, rest, keep), damage)
+    return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
+
+
+def _zipped(path: Path, file: IO[bytes], problem: Callable[[str], None]) -> _Contents:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if not (scripts := twitter_archive.tweet_scripts(archive)):
+                if {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist()):
+                    raise SourceError(f"{path} {_BUNDLE}")
+                file.seek(0)
+                yield from _listed(path, file.read(_LONGEST_LIST), [], problem)
+                return
+            owner = twitter_archive.owner_inside(archive)
+            for name in scripts:
+                damage: list[str] = []
+                with archive.open(name) as script:
+                    head, rest = peek(utf8_pieces(script, damage.append), _HEAD)
+                    yield from _by(
+                        owner, _values(entries(twitter_archive.as_json(head) or head, rest), damage)
+                    )
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError) as error:
+        yield _Fault("inside the zip", f"it is damaged or locked ({error})", _DOWNLOAD_AGAIN)
+
+
+def _by(author: str | None, found: _Contents) -> _Contents:
+    for item in found:
+        if isinstance(item, _Numbered) and not item.post.author:
+            item = _Numbered(item.line, replace(item.post, author=author))
+        yield item
+
+
+def _listed(path: Path, data: bytes, damage: list[str], problem: Callable[[str], None]) -> _Contents:
+    if len(data) >= _LONGEST_LIST:
+        raise SourceError(f"{path} is not JSON, and is too long for a list (over 64 MB). {_WANTED}")
+    is_readable = data.startswith(_ZIP) or not _BINARY.search(data)
+    posts = listed_posts(read_list(str(path), data, problem)) if is_readable else []
+    if not posts:
+        yield _Fault("line 1", "this is not a list", _WANTED, foreign=True)
+    yield from (_Numbered(0, post) for post in posts)
+    yield from _damaged(damage, data.count(b"\n") + 1)
+
+
+def _values(values: Iterator[Entry], damage: list[str]) -> _Contents:
+    opening = list(islice(values, 2))
+    line = 1
+    for entry in chain(opening, values):
+        line = entry.last_line
+        if isinstance(entry.value, Unreadable):
+            yield _Fault(_place(entry), *entry.value.value)
+        else:
+            yield from _read(entry, whole_file=len(opening) == 1)
+    yield from _damaged(damage, line)
+
+
+def _damaged(damage: list[str], line: int) -> Iterator[_Fault]:
+    for cause in damage:
+        yield _Fault(f"line {line:,}", f"{cause}, so any later posts are missing", _DOWNLOAD_AGAIN)
+
+
+def _read(entry: Entry, whole_file: bool) -> _Contents:
+    for platform in PLATFORMS:
+        if (reading := platform.read(entry.value, whole_file)) is None:
+            continue
+        yield from (_Numbered(entry.line, post) for post in reading.posts)
+        if reading.refusal:
+            cause = f"the service sent an error in place of posts ({reading.refusal})"
+            yield _Fault(_place(entry), cause, "Save it again while you have access, or use a dump.")
+        if reading.skipped:
+            cause = (
+                f"left out {counted(reading.skipped, 'entry', 'entries')} with no post id, thread id or text"
+            )
+            yield _Fault(_place(entry), cause, "Export the posts again with all their fields.")
+        return
+    yield _Fault(_place(entry), "this is not a post", "Remove it, or export the posts again.", foreign=True)
+
+
+def _place(entry: Entry) -> str:
+    return (
+        f"line {entry.line:,}"
+        if entry.line == entry.last_line
+        else f"lines {entry.line:,} to {entry.last_line:,}"
+    )

@@ -1,0 +1,82 @@
+"""A file as a stream of UTF-8 pieces, however it was compressed and encoded."""
+
+import bz2
+import codecs
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, Any
+
+import zstandard
+
+from ....core.files import marked_encoding
+
+_PLAIN_PIECE = 1 << 18
+_PACKED_PIECE = 1 << 13  # small, because each is unpacked whole
+
+
+def _zstd() -> Any:
+    # Reddit dumps are packed with a 2 GB window, which the library refuses by default.
+    return zstandard.ZstdDecompressor(max_window_size=1 << 31).decompressobj()
+
+
+_UNPACKERS: dict[bytes, Callable[[], Any]] = {
+    b"\x1f\x8b": partial(zlib.decompressobj, wbits=31),
+    b"\x28\xb5\x2f\xfd": _zstd,
+    b"\x50\x2a\x4d\x18": _zstd,  # the skippable frame with which pzstd begins
+    b"BZh": bz2.BZ2Decompressor,
+    b"\xfd7zXZ\x00": lzma.LZMADecompressor,
+}
+
+
+def utf8_pieces(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
+    """Gives all that can be read. If that is not the whole file, `damaged` is told why."""
+    head, rest = peek(_unpacked(file, damaged), 4)
+    pieces = chain([head], rest)
+    encoding = marked_encoding(head) or _unmarked_encoding(head)
+    if encoding is None:
+        return pieces
+    if encoding == "utf-8-sig":
+        return chain([head.removeprefix(codecs.BOM_UTF8)], rest)
+    return (text.encode() for text in codecs.iterdecode(pieces, encoding, "replace"))
+
+
+def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
+    """At least `size` bytes, if there are that many, and the pieces after them."""
+    head = bytearray()
+    while len(head) < size and (piece := next(pieces, None)) is not None:
+        head += piece
+    return bytes(head), pieces
+
+
+def _unmarked_encoding(head: bytes) -> str | None:
+    """JSON begins with ASCII, so UTF-16 shows as zero bytes in every other place."""
+    zeros = tuple(byte == 0 for byte in head[:4])
+    return {(False, True) * 2: "utf-16-le", (True, False) * 2: "utf-16-be"}.get(zeros)
+
+
+def _unpacked(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
+    head = file.read(8)
+    new_unpacker = next((new for magic, new in _UNPACKERS.items() if head.startswith(magic)), None)
+    pieces = chain([head], iter(partial(file.read, _PACKED_PIECE if new_unpacker else _PLAIN_PIECE), b""))
+    try:
+        yield from _unpack_members(pieces, new_unpacker) if new_unpacker else pieces
+    except EOFError:
+        damaged("the archive is cut short")
+    except (OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError) as error:
+        damaged(f"the file is damaged ({error})")
+
+
+def _unpack_members(pieces: Iterator[bytes], new_unpacker: Callable[[], Any]) -> Iterator[bytes]:
+    """Archives may be joined end to end, with zeros between them."""
+    unpacker = new_unpacker()
+    for piece in pieces:
+        while piece := piece.lstrip(b"\0") if unpacker.eof else piece:
+            if unpacker.eof:
+                unpacker = new_unpacker()
+            yield unpacker.decompress(piece)
+            piece = unpacker.unused_data if unpacker.eof else b""
+    if not unpacker.eof:
+        raise EOFError

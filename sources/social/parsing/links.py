@@ -1,0 +1,127 @@
+"""The links in a post's HTML, each with its anchor text and sentence. The same for every platform."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ....core.models.social import Link
+from ....core.urls import hostname, web_url
+
+_CONTEXT_REACH = 250  # characters on each side of a link
+_LINE_BREAKING = {"blockquote", "br", "div", "hr", "li", "p", "pre", "tr", *(f"h{n}" for n in range(1, 7))}
+_SENTENCE_END = re.compile(
+    r"""\n\s*
+    | [。！？]
+    | [.!?] (?<!\b[A-Z]\.) (?<!\b(?:Dr|Mr|Ms|St|vs|Lt|Jr)\.) (?<!\b(?:Mrs|Gov|Sen|Rep|Gen|e\.g|i\.e)\.)
+      ["'”’)\]]? [ ]+ (?![ a-z])""",
+    re.VERBOSE,
+)
+_SPELLED_ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+_WORD = re.compile(r"[^\W\d_]{2}")
+_ABSOLUTE = re.compile(r"https?://[^/\\]", re.IGNORECASE)
+_ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")  # people paste addresses that were already escaped
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    """Where a platform's own pages are."""
+
+    base: str  # what relative links resolve against
+    hosts: re.Pattern[str]
+
+    def link(self, address: str, anchor: str = "", context: str = "") -> Link | None:
+        """None unless `address` leads to a web page. An absolute address keeps its spelling."""
+        address = _ESCAPED_AMPERSAND.sub("&", address.strip())
+        if not address or address.startswith("#") or not (url := web_url(address, self.base)):
+            return None
+        as_shared = _ABSOLUTE.match(address) and not _UNPRINTABLE.search(address)
+        spelling = address.replace(" ", "%20") if as_shared else url
+        return Link(spelling, anchor, context, on_platform=bool(self.hosts.fullmatch(hostname(url))))
+
+
+class _Anchor(NamedTuple):
+    href: str
+    start: int
+    end: int
+
+
+def html_links(html: str, home: Home) -> Iterator[Link]:
+    text, anchors = _flatten(html)
+    starts = _sentence_starts(text, anchors)
+    previous_end = 0
+    for anchor in anchors:
+        label = _squeeze(text[anchor.start : anchor.end])
+        if link := home.link(anchor.href, label, _sentence(text, starts, anchor, previous_end)):
+            yield link
+        previous_end = anchor.end
+
+
+def distinct(links: Iterable[Link]) -> tuple[Link, ...]:
+    """The first mention of each spelling."""
+    first: dict[str, Link] = {}
+    for link in links:
+        first.setdefault(link.url, link)
+    return tuple(first.values())
+
+
+def _flatten(html: str) -> tuple[str, list[_Anchor]]:
+    """The visible text, a line to a block, and where its anchors lie."""
+    parts: list[str] = []
+    anchors: list[_Anchor] = []
+    length = 0
+    body = LexborHTMLParser(html).body
+    waiting: list[LexborNode | str | _Anchor] = [body] if body else []
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, _Anchor):
+            anchors.append(item._replace(end=length))
+        elif isinstance(item, str):
+            parts.append(item)
+            length += len(item)
+        else:
+            waiting += reversed(_contents(item, length))
+    return "".join(parts), anchors
+
+
+def _contents(node: LexborNode, position: int) -> list[LexborNode | str | _Anchor]:
+    tag = node.tag
+    if tag == "-text":
+        return [node.text_content or ""]
+    if tag in ("script", "style"):
+        return []
+    children = node.iter(include_text=tag != "tr")  # a row reads as one line
+    if tag == "a" and (href := node.attributes.get("href")):
+        return [*children, _Anchor(href, position, position)]
+    edge = "\n" if tag in _LINE_BREAKING else " " if tag in ("td", "th") else ""
+    return [edge, *children, edge]
+
+
+def _sentence_starts(text: str, anchors: list[_Anchor]) -> list[int]:
+    """Begins with 0 and ends with the text's length. No sentence starts inside an anchor."""
+    anchor_starts = [anchor.start for anchor in anchors]
+    starts = [0]
+    for found in _SENTENCE_END.finditer(text):
+        before = bisect_left(anchor_starts, found.end())
+        if before == 0 or anchors[before - 1].end <= found.end():
+            starts.append(found.end())
+    return [*starts, len(text)]
+
+
+def _sentence(text: str, starts: list[int], anchor: _Anchor, previous_end: int) -> str:
+    index = bisect_right(starts, anchor.start, hi=len(starts) - 1) - 1
+    earliest = anchor.start - _CONTEXT_REACH
+    start, end = max(starts[index], earliest), min(starts[index + 1], anchor.end + _CONTEXT_REACH)
+    # An address that stands alone is described by the sentence before it, unless that has its own link.
+    stands_alone = not _WORD.search(_SPELLED_ADDRESS.sub("", text[start:end]))
+    if stands_alone and index > 0 and starts[index - 1] >= previous_end:
+        start = max(starts[index - 1], earliest)
+    return _squeeze(text[start:end])
+
+
+def _squeeze(text: str) -> str:
+    return " ".join(text.split())

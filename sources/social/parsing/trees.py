@@ -1,0 +1,87 @@
+"""Reply trees that arrive in pieces."""
+
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from ....core.errors import SourceError
+from ....core.models.social import Post, PostKind
+
+MOST_BRANCHES = 50  # further requests for one thread
+
+
+def digest(address: str) -> str:
+    """Stands in an id for an address that may name its author."""
+    return sha256(address.encode()).hexdigest()[:24]
+
+
+def emptied(post: Post) -> Post:
+    """The placeholder of a deleted post."""
+    return Post(
+        id=post.id,
+        platform=post.platform,
+        kind=post.kind,
+        thread_id=post.thread_id,
+        parent_id=post.parent_id,
+        created_at=post.created_at,
+        deleted=True,
+    )
+
+
+def highest_ancestors(parent_of: Mapping[str, str | None]) -> dict[str, str]:
+    """For each post, the highest ancestor that any of them names, or else the post itself."""
+    highest: dict[str, str] = {}
+    for start in parent_of:
+        path, at = {start}, start
+        while at not in highest and (parent := parent_of.get(at)) and parent not in path:
+            path.add(at := parent)
+        highest |= dict.fromkeys(path, highest.get(at, at))
+    return highest
+
+
+def short_of_replies(posts: Iterable[Post]) -> list[Post]:
+    """Those with fewer direct replies among `posts` than they advertise; first, those with none."""
+    posts = list(posts)
+    found = Counter(post.parent_id for post in posts if not post.deleted)
+    short = [post for post in posts if (post.replies or 0) > found[post.id]]
+    return sorted(short, key=lambda post: found[post.id] > 0)
+
+
+def as_thread(posts: Sequence[Post]) -> list[Post]:
+    """Marks where replies are missing, on a platform that counts direct replies only."""
+    short = {post.id for post in short_of_replies(posts)}
+    return [_uncounted(replace(post, hides_replies=post.id in short)) for post in posts]
+
+
+def as_hits(posts: Iterable[Post]) -> list[Post]:
+    """Posts found one by one, on a platform that counts direct replies only."""
+    return [_uncounted(replace(post, standalone=post.kind is PostKind.REPLY)) for post in posts]
+
+
+async def unfold(
+    posts: Sequence[Post],
+    asked: set[str],
+    around: Callable[[Post], Awaitable[Sequence[Post]]],
+    note: Callable[[str], None],
+) -> list[Post]:
+    """Asks again from each post at which the tree was cut, above or below. `asked` need no asking."""
+    known, asked = {post.id: post for post in posts}, set(asked)
+    for _ in range(MOST_BRANCHES):
+        tops = [post for post in known.values() if post.parent_id and post.parent_id not in known]
+        roots = [post for post in known.values() if post.kind is PostKind.ROOT]
+        edges = [*roots, *tops, *short_of_replies(known.values())]
+        if not (edge := next((post for post in edges if post.id not in asked and not post.deleted), None)):
+            break
+        asked.add(edge.id)
+        try:
+            known |= {post.id: post for post in await around(edge)}
+        except SourceError as error:
+            note(f"Some replies near {edge.url} are missing: {error}.")
+            break
+    return as_thread(list(known.values()))
+
+
+def _uncounted(post: Post) -> Post:
+    """A root's `replies` is for the whole thread."""
+    return replace(post, replies=None) if post.kind is PostKind.ROOT else post

@@ -1,0 +1,198 @@
+"""Bluesky's threads, searches, feeds and quotes as Posts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from ....core.models.social import Link, Post, PostKind
+from ....core.urls import hostname, web_url
+from ..parsing import fields
+from ..parsing.cards import with_card
+from ..parsing.links import Home, distinct, html_links
+from ..parsing.trees import as_hits, as_thread, digest
+from ..reading import Reading
+
+_HOME = Home("https://bsky.app/", re.compile(r"^(?:[\w-]+\.)*bsky\.app"))
+_POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)", re.ASCII)
+_GIF_PICKERS = ("media.tenor.com", "static.klipy.com")
+_LOGIN_ERRORS = ("AuthMissing", "AuthenticationRequired", "ExpiredToken")
+
+
+def read(value: Any, whole_file: bool) -> Reading | None:
+    if isinstance(value, dict):
+        if "thread" in value and _is_node(value["thread"]):
+            posts = thread_posts(value["thread"])
+            if not (living := [post for post in posts if not post.deleted]):
+                return Reading(refusal="the post is deleted or blocked")
+            return Reading([*as_thread(posts), *_others(thread_views(value["thread"]), living)])
+        if "error" in value:
+            return _refusal(value)
+        if value.get("feed") == [] or (value.get("posts") == [] and "hitsTotal" in value):
+            return Reading()
+        value = value.get("posts") or value.get("feed") or [value]
+    if not isinstance(value, list):
+        return None
+    views = [entry.get("post", entry) if isinstance(entry, dict) else None for entry in value]
+    if not any(isinstance(view, dict) and "record" in view and _id(view) for view in views):
+        return None
+    posts = posts_of(views)
+    replied_to = [view for entry in value for view in _replied_to(fields.mapping(entry))]
+    return Reading([*as_hits(posts), *_others([*views, *replied_to], posts)], len(views) - len(posts))
+
+
+def posts_of(views: list[Any]) -> list[Post]:
+    """`replies` counts direct replies, even on a root."""
+    return [post for view in views if (post := _post(fields.mapping(view)))]
+
+
+def thread_posts(thread: Any) -> list[Post]:
+    """As `posts_of`, with placeholders for ancestors that no longer exist."""
+    posts = posts_of(thread_views(thread))
+    missing = [id_ for node in _nodes(thread) if node.get("notFound") is True and (id_ := _id(node))]
+    return [*posts, *(_placeholder(id_, posts[0].thread_id) for id_ in missing if posts)]
+
+
+def for_members_only(views: list[Any]) -> set[str]:
+    """The ids of posts whose authors ask that they not be shown to anyone who is logged out."""
+    views = [fields.mapping(view) for view in views]
+    closed = (v for v in views if "!no-unauthenticated" in _labels(v) | _labels(v.get("author")))
+    return {id_ for view in closed if (id_ := _id(view))}
+
+
+def thread_views(thread: Any) -> list[Any]:
+    return [node.get("post") for node in _nodes(thread)]
+
+
+def root_uri(thread: Any) -> str | None:
+    """As the asked post names it, which holds even where the chain of parents is broken."""
+    record = fields.mapping(fields.mapping(fields.mapping(thread).get("post")).get("record"))
+    return uri[0] if (uri := _uri(fields.mapping(record.get("reply")).get("root"))) else None
+
+
+def id_of(uri: str) -> str:
+    return f"bluesky:{digest(uri)}"
+
+
+def _is_node(value: Any) -> bool:
+    node = fields.mapping(value)
+    return bool(_id(node) or _id(node.get("post")))
+
+
+def _refusal(value: dict[str, Any]) -> Reading | None:
+    said = fields.text(value.get("message")) or ""
+    is_ours = value["error"] in _LOGIN_ERRORS or (value["error"] == "NotFound" and "at://" in said)
+    return Reading(refusal=said[:200] or value["error"]) if is_ours else None
+
+
+def _nodes(thread: Any) -> list[dict[str, Any]]:
+    """From the highest ancestor down."""
+    above, below = [], [fields.mapping(thread)]
+    node = below[0]
+    while node := fields.mapping(node.get("parent")):
+        above.append(node)
+    for node in below:
+        below += map(fields.mapping, fields.items(node.get("replies")))
+    return [*reversed(above), *below]
+
+
+def _replied_to(entry: dict[str, Any]) -> list[Any]:
+    return [fields.mapping(entry.get("reply")).get(place) for place in ("root", "parent")]
+
+
+def _others(views: list[Any], have: list[Post]) -> list[Post]:
+    """The rest of a file's posts, such as quoted ones, which could not be fetched offline."""
+    quoted = [_quoted(fields.mapping(view).get("embed")) for view in views]
+    for view in quoted:
+        quoted += map(_quoted, fields.items(view.get("embeds")))
+    had = {post.id for post in have}
+    return as_hits({post.id: post for post in posts_of([*quoted, *views]) if post.id not in had}.values())
+
+
+def _quoted(embed: Any) -> dict[str, Any]:
+    record = fields.mapping(fields.mapping(embed).get("record"))
+    return fields.mapping(record.get("record")) or record  # one level deeper beside media
+
+
+def _uri(reference: Any) -> re.Match[str] | None:
+    return _POST_URI.fullmatch(fields.text(fields.mapping(reference).get("uri")) or "")
+
+
+def _id(reference: Any) -> str | None:
+    return id_of(uri[0]) if (uri := _uri(reference)) else None
+
+
+def _address(reference: Any) -> str | None:
+    """With the DID, because a handle can change or pass to someone else."""
+    return f"{_HOME.base}profile/{uri[1]}/post/{uri[2]}" if (uri := _uri(reference)) else None
+
+
+def _placeholder(id_: str, thread_id: str) -> Post:
+    kind = PostKind.ROOT if id_ == thread_id else PostKind.REPLY
+    return Post(id=id_, platform="bluesky", kind=kind, thread_id=thread_id, deleted=True)
+
+
+def _post(view: dict[str, Any]) -> Post | None:
+    record = fields.mapping(view.get("record") or view.get("value"))
+    if not record or not (id_ := _id(view)):
+        return None
+    author, reply = fields.mapping(view.get("author")), fields.mapping(record.get("reply"))
+    parent, handle = _id(reply.get("parent")), fields.text(author.get("handle"))
+    shares = [fields.count(view.get(name)) for name in ("repostCount", "quoteCount")]
+    return Post(
+        id=id_,
+        platform="bluesky",
+        kind=PostKind.REPLY if parent else PostKind.ROOT,
+        thread_id=_id(reply.get("root")) or parent or id_,
+        parent_id=parent,
+        url=_address(view),
+        author=handle if handle and handle != "handle.invalid" else fields.text(author.get("did")),
+        created_at=fields.moment(record.get("createdAt")) or fields.moment(view.get("indexedAt")),
+        text=fields.text(record.get("text")),
+        links=_links(record),
+        votes=fields.count(view.get("likeCount")),
+        replies=fields.count(view.get("replyCount")),
+        shares=None if shares == [None, None] else sum(filter(None, shares)),
+        followers=fields.count(author.get("followersCount")),
+        following=fields.count(author.get("followsCount")),
+        boilerplate="bot" in _labels(author),
+    )
+
+
+def _labels(thing: Any) -> set[str | None]:
+    labels = map(fields.mapping, fields.items(fields.mapping(thing).get("labels")))
+    return {fields.text(label.get("val")) for label in labels if label.get("neg") is not True}
+
+
+def _links(record: dict[str, Any]) -> tuple[Link, ...]:
+    embed = fields.mapping(record.get("embed"))
+    card = fields.mapping((fields.mapping(embed.get("media")) or embed).get("external"))
+    links = list(html_links("".join(_html(record)), _HOME))
+    if address := web_url(fields.text(card.get("uri")) or "") and fields.text(card["uri"]):
+        links = with_card(links, _HOME.link(address, context=fields.text(card.get("title")) or ""))
+    if quoted := _address(_quoted(embed)):
+        links.append(Link(quoted, on_platform=True))
+    return distinct(
+        replace(link, furniture=hostname(web_url(link.url) or _HOME.base) in _GIF_PICKERS) for link in links
+    )
+
+
+def _html(record: dict[str, Any]) -> Iterator[str]:
+    """The text with its link facets as anchors. Their offsets count UTF-8 bytes."""
+    text, at = (fields.text(record.get("text")) or "").encode(), 0
+    for start, end, address in sorted(_link_facets(record)):
+        start, end = max(start, at), max(start, end, at)
+        yield escape(text[at:start].decode(errors="ignore"))
+        yield f'<a href="{escape(address)}">{escape(text[start:end].decode(errors="ignore"))}</a>'
+        at = end
+    yield escape(text[at:].decode(errors="ignore"))
+
+
+def _link_facets(record: dict[str, Any]) -> Iterator[tuple[int, int, str]]:
+    for facet in map(fields.mapping, fields.items(record.get("facets"))):
+        index = fields.mapping(facet.get("index"))
+        start, end = (fields.count(index.get(edge)) or 0 for edge in ("byteStart", "byteEnd"))
+        for feature in map(fields.mapping, fields.items(facet.get("features"))):
+            if address := fields.text(feature.get("uri")):
+                yield start, end, address if ":" in address else f"https://{address}"

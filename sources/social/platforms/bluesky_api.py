@@ -1,0 +1,175 @@
+"""Bluesky, live. Threads need no login. Without one, a search has a single page."""
+
+import re
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+from urllib.parse import unquote
+
+from ....core.errors import SourceError
+from ....core.models.social import Post, Window
+from ....fetch.api import ApiError
+from ..live import Gone, Session, Thread, Unusable
+from ..paging import hits_in
+from ..parsing import fields
+from ..parsing.trees import as_hits, unfold
+from ..servers import base_of, error_code
+from .bluesky import for_members_only, id_of, posts_of, root_uri, thread_posts, thread_views
+
+_PUBLIC = "https://public.api.bsky.app/xrpc"
+_ANONYMOUS_SEARCH = "https://api.bsky.app/xrpc"
+_ADDRESS = re.compile(
+    r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
+)
+_LOG_IN = "set BLUESKY_HANDLE and BLUESKY_APP_PASSWORD"
+_GONE = "Bluesky says that the post no longer exists"
+_WITHHELD = (
+    f"Some Bluesky authors show their posts only to those who are logged in; to collect them, {_LOG_IN}"
+)
+_PAGE = 100
+
+
+class Bluesky:
+    name: ClassVar[str] = "bluesky"
+
+    def __init__(self, session: Session) -> None:
+        self._api, self._note = session.api, session.note
+        self._handle, self._password, self._host = (
+            session.secrets.get(f"BLUESKY_{name}", "").strip() for name in ("HANDLE", "APP_PASSWORD", "HOST")
+        )
+        self._logs_in = bool(self._handle or self._password)
+        self._token: str | None = None
+        self._withheld: set[str] = set()
+
+    @staticmethod
+    def is_post(url: str) -> bool:
+        return bool(_ADDRESS.fullmatch(url))
+
+    def topic_query(self, topic: str) -> str:
+        return topic
+
+    async def thread(self, url: str) -> Thread:
+        """Never `whole`: the replies below a deleted one drop out of the tree, though they still exist."""
+        tree = await self._tree(uri := await self._uri(url))
+        posts, asked = thread_posts(tree), {id_of(uri)}
+        if root := root_uri(tree):
+            asked.add(id_of(root))
+            try:
+                posts += thread_posts(await self._tree(root))
+            except SourceError as error:
+                self._note(f"The start of the thread above {url} is missing: {error}.")
+        posts = await unfold(posts, asked, self._around, self._note)
+        if not (shown := self._shown(posts)):
+            raise Unusable(f"its author shows it only to those who are logged in; {_LOG_IN}")
+        cut = {post.parent_id for post in posts if post.id in self._withheld}
+        shown = [replace(post, hides_replies=True) if post.id in cut else post for post in shown]
+        return Thread(shown, look_up=self._look_up)
+
+    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        return hits_in(self._pages(query, window), window)
+
+    def _shown(self, posts: list[Post]) -> list[Post]:
+        shown = [post for post in posts if post.id not in self._withheld]
+        if len(shown) < len(posts):
+            self._note(f"{_WITHHELD}.")
+        return shown
+
+    async def _look_up(self, url: str) -> None:
+        await self._tree(await self._uri(url), levels=0)
+
+    async def _uri(self, url: str) -> str:
+        if not (address := _ADDRESS.fullmatch(url)):
+            raise SourceError(f"{url} is not the address of a Bluesky post")
+        actor: str | None = unquote(address[1]).removeprefix("@")
+        if not actor.startswith("did:"):
+            answer = await self._api.call(f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor})
+            if not (actor := fields.text(fields.mapping(answer).get("did"))):
+                raise SourceError(f"Bluesky does not know the handle {address[1]}")
+        return f"at://{actor}/app.bsky.feed.post/{address[2]}"
+
+    async def _around(self, post: Post) -> list[Post]:
+        return thread_posts(await self._tree(await self._uri(post.url or "")))
+
+    async def _tree(self, uri: str, levels: int = 1000) -> dict[str, Any]:
+        """Replies stop at ten levels, whatever the depth."""
+        asking = {"uri": uri, "depth": levels, "parentHeight": levels}
+        try:
+            answer = await self._call(_PUBLIC, "app.bsky.feed.getPostThread", asking)
+        except ApiError as error:
+            if error_code(error) == "NotFound" and "Post not found" in str(error):
+                raise Gone(_GONE) from None
+            raise
+        tree = fields.mapping(fields.mapping(answer).get("thread"))
+        if tree.get("notFound") is True:
+            raise Gone(_GONE)
+        if tree.get("blocked") is True:
+            raise SourceError("Bluesky hides the post because of a block")
+        if not posts_of([tree.get("post")]):
+            raise SourceError("Bluesky sent something other than a thread")
+        self._withhold(thread_views(tree))
+        return tree
+
+    def _withhold(self, views: list[Any]) -> None:
+        if not self._logs_in:
+            self._withheld |= for_members_only(views)
+
+    async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+        asking = {"q": query, "sort": "top", "limit": _PAGE}
+        asking |= {"since": _stamp(window.since), "until": _stamp(window.until)}
+        cursor = None
+        while True:
+            answer = fields.mapping(await self._search(asking | {"cursor": cursor}))
+            if not isinstance(views := answer.get("posts"), list):
+                raise SourceError("Bluesky sent something other than hits")
+            self._withhold(views)
+            yield as_hits(self._shown(posts := posts_of(views)))
+            if not posts or not (cursor := fields.text(answer.get("cursor"))):
+                return
+            if not self._logs_in:
+                self._note(
+                    f"Bluesky gives one page of hits for {query} without a login. For more, {_LOG_IN}."
+                )
+                return
+
+    async def _search(self, asking: dict[str, Any]) -> Any:
+        try:
+            return await self._call(_ANONYMOUS_SEARCH, "app.bsky.feed.searchPosts", asking)
+        except ApiError as error:
+            if error.status in (401, 403) and not self._logs_in:
+                raise Unusable(f"{error}; to search with a login, {_LOG_IN}") from None
+            raise
+
+    async def _call(self, without_login: str, method: str, asking: dict[str, Any]) -> Any:
+        if not self._logs_in:
+            return await self._api.call(f"{without_login}/{method}", asking)
+        if not (server := base_of(self._host or "bsky.social")):
+            raise Unusable("BLUESKY_HOST is not a server's name")
+        if self._token:
+            try:
+                return await self._api.call(f"{server}/xrpc/{method}", asking, token=self._token)
+            except ApiError as error:
+                if error_code(error) != "ExpiredToken":
+                    raise
+        self._token = await self._log_in(server)
+        return await self._api.call(f"{server}/xrpc/{method}", asking, token=self._token)
+
+    async def _log_in(self, server: str) -> str:
+        if not (self._handle and self._password):
+            raise Unusable(f"half of the login is missing; {_LOG_IN}, or neither")
+        login = {"identifier": self._handle.removeprefix("@"), "password": self._password}
+        try:
+            answer = await self._api.call(f"{server}/xrpc/com.atproto.server.createSession", post=login)
+        except ApiError as error:
+            if error.status in (400, 401):
+                raise SourceError(
+                    f"{server} refused the login; check BLUESKY_HANDLE, BLUESKY_APP_PASSWORD and BLUESKY_HOST"
+                ) from None
+            raise
+        if not (token := fields.text(fields.mapping(answer).get("accessJwt"))):
+            raise SourceError(f"{server} does not answer as a Bluesky account server; check BLUESKY_HOST")
+        return token
+
+
+def _stamp(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if moment else None

@@ -1,0 +1,160 @@
+"""Lemmy's posts, comment lists, listings, searches and user pages (API v3) as Posts.
+
+A post has another number on every server that shows it, so its id comes from its `ap_id`.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ....core.models.social import Link, Post, PostKind
+from ....core.urls import host, hostname, origin, web_url
+from ..parsing import fields
+from ..parsing.cards import titled
+from ..parsing.links import Home, distinct, html_links
+from ..parsing.trees import digest, emptied
+from ..reading import Reading
+from .reddit.markdown import may_hold_link, to_html  # CommonMark that links bare addresses, as Lemmy's does
+
+# Lemmy's numbers have 32 bits, which tells them from Tumblr's.
+ADDRESS = re.compile(
+    r"https?://(?![^/]*\.tumblr\.com/)(?P<host>[^/]+)/(?P<kind>post|comment)/(?P<number>\d{1,9})"
+    r"(?:/\d+)?/?(?:[?#].*)?"
+)
+_PERSON_OR_COMMUNITY = re.compile(r"[!@][\w.-]+@[\w.-]+")
+_ERRORS = ("couldnt_find_post", "couldnt_find_comment", "couldnt_find_community", "instance_is_private")
+_PARTS = frozenset({"post_view", "comment_view", "posts", "comments", "post", "error"})
+
+View = dict[str, Any]
+
+
+def read(value: Any, whole_file: bool) -> Reading | None:
+    if isinstance(value, dict):
+        if _PARTS.isdisjoint(value):
+            return None
+        if value.get("error") in _ERRORS:
+            return Reading(refusal=value["error"])
+        views = [value] if is_view(value) else views_in(value)
+        if not views and ("type_" in value or "person_view" in value or value == {"comments": []}):
+            return Reading()
+    else:
+        views = fields.items(value)
+    if not any(map(is_view, views)):
+        return None
+    is_thread = isinstance(value, dict) and "comments" in value and "posts" not in value
+    posts = posts_of(views, standalone=not is_thread)
+    return Reading([*_roots_of(views, posts), *posts], len(views) - len(posts))
+
+
+def views_in(answer: dict[str, Any]) -> list[Any]:
+    single = [answer[name] for name in ("post_view", "comment_view") if name in answer]
+    return [*single, *fields.items(answer.get("posts")), *fields.items(answer.get("comments"))]
+
+
+def is_view(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and "creator" in value
+        and all(_ap_id(value.get(part)) for part in {"post", _part(value)})
+    )
+
+
+def posts_of(entries: list[Any], standalone: bool, server: str | None = None) -> list[Post]:
+    """The posts and comments that one server showed."""
+    views = list(filter(is_view, entries))
+    server = server or next(_signs_of_server(views), None)
+    comments = {str(view["comment"].get("id")): _id(view["comment"]) for view in views if "comment" in view}
+    return [_post(view, _parent(view, comments, server), standalone, server) for view in views]
+
+
+def _roots_of(entries: list[Any], have: list[Post]) -> list[Post]:
+    """A comment carries its post, though not the post's counts, nor its author unless they are the same."""
+    views, had = list(filter(is_view, entries)), {post.id for post in have}
+    people = {str(fields.mapping(view["creator"]).get("id")): view["creator"] for view in views}
+    roots = {
+        _id(post): {"post": post, "creator": people.get(str(post.get("creator_id"))), "community": community}
+        for post, community in ((view["post"], view.get("community")) for view in views)
+    }
+    return posts_of([view for id_, view in roots.items() if id_ not in had], standalone=False)
+
+
+def _part(view: View) -> str:
+    return "comment" if "comment" in view else "post"
+
+
+def _ap_id(thing: Any) -> str | None:
+    thing = fields.mapping(thing)
+    return web_url(fields.text(thing.get("ap_id") or thing.get("actor_id")) or "")
+
+
+def _id(thing: Any) -> str:
+    named = ADDRESS.fullmatch(address := _ap_id(thing) or "")
+    return f"lemmy:{'/'.join(named.groups()) if named else digest(address)}"
+
+
+def _signs_of_server(views: list[View]) -> Iterator[str]:
+    for view in views:
+        for thing in map(fields.mapping, view.values()):
+            if thing.get("local") is True and (address := _ap_id(thing)):
+                yield origin(address)
+
+
+def _parent(view: View, comments: dict[str, str], server: str | None) -> str | None:
+    if "comment" not in view:
+        return None
+    above = (fields.text(view["comment"].get("path")) or "").split(".")[1:-1]
+    if not above:
+        return _id(view["post"])
+    # An absent parent is named by its number here, which is its true id if this is its home.
+    return comments.get(above[-1], f"lemmy:{host(f'{server}/') if server else 'unknown'}/comment/{above[-1]}")
+
+
+def _post(view: View, parent: str | None, standalone: bool, server: str | None) -> Post:
+    item, counts = view[_part(view)], fields.mapping(view.get("counts"))
+    url = _ap_id(item) or ""
+    if server and not ADDRESS.fullmatch(url):  # written with other software
+        url = web_url(f"{server}/{_part(view)}/{item.get('id')}") or url
+    title, text = fields.text(item.get("name")), fields.text(item.get("content") or item.get("body"))
+    post = Post(
+        id=_id(item),
+        platform="lemmy",
+        kind=PostKind.REPLY if parent else PostKind.ROOT,
+        thread_id=_id(view["post"]),
+        parent_id=parent,
+        url=url,
+        community=_name(view.get("community")),
+        author=_name(view["creator"]),
+        created_at=fields.moment(item.get("published")),
+        title=title,
+        text=text,
+        links=distinct(_links(item, title or "", text or "", _home(view, url, server))),
+        votes=fields.count(counts.get("score")),
+        replies=fields.count(counts.get("child_count" if parent else "comments")),
+        boilerplate=fields.mapping(view["creator"]).get("bot_account") is True
+        or item.get("distinguished") is True,
+        standalone=standalone and bool(parent),
+    )
+    return emptied(post) if item.get("deleted") is True or item.get("removed") is True else post
+
+
+def _name(actor: Any) -> str | None:
+    name, address = fields.text(fields.mapping(actor).get("name")), _ap_id(actor)
+    return f"{name}@{hostname(address)}" if name and address else name
+
+
+def _home(view: View, url: str, server: str | None) -> Home:
+    """Only servers that the post names, since many blogs also have addresses such as /post/12."""
+    # A blog can federate its articles too, so an address counts only in Lemmy's own shape.
+    named = [address for address in (url, _ap_id(view["post"]) or "") if ADDRESS.fullmatch(address)]
+    community = _ap_id(view.get("community")) or ""
+    named += [f"{server}/" if server else "", community if "/c/" in community else ""]
+    hosts = sorted({re.escape(hostname(address)) for address in named if address})
+    return Home(url, re.compile("|".join(hosts)))
+
+
+def _links(item: dict[str, Any], title: str, text: str, home: Home) -> Iterator[Link]:
+    if shared := home.link(fields.text(item.get("url")) or "", context=title):
+        yield titled(shared, fields.text(item.get("embed_title")) or "")
+    for link in html_links(to_html(text), home) if may_hold_link(text) else ():
+        yield replace(link, on_platform=True) if _PERSON_OR_COMMUNITY.fullmatch(link.anchor) else link

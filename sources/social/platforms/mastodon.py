@@ -1,0 +1,170 @@
+"""Mastodon's statuses, contexts, timelines and searches as Posts.
+
+A status has another number on every server that shows it, so its id comes from its `uri`.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ....core.models.social import Link, Post, PostKind
+from ....core.urls import host, hostname, origin, web_url
+from ..parsing import fields
+from ..parsing.cards import titled, with_card
+from ..parsing.links import Home, distinct, html_links
+from ..parsing.plain_text import html_text
+from ..parsing.trees import as_hits, as_thread, digest, highest_ancestors
+from ..reading import Reading
+
+ADDRESS = re.compile(
+    r"https?://[^/]+/(?:(?:web/|deck/)?@[\w.-]+(?P<remote>(?:@|%40)[\w.-]+)?|(?:ap/)?users/[\w.-]+/statuses"
+    r"|(?P<any>web/statuses))/(?P<number>\d+)(?:/|/embed)?(?:[?#].*)?"
+)
+_URI = re.compile(r"https?://([^/]+)/.*/statuses/(\d+)|tag:([^,]+),[\d-]+:objectId=(\d+):objectType=Status")
+_NO_HOST = re.compile(r"(?!)")
+_ERRORS = ("Record not found", "The access token is invalid", "This method requires an authenticated user")
+
+Status = dict[str, Any]
+
+
+def read(value: Any, whole_file: bool) -> Reading | None:
+    if isinstance(value, dict):
+        if is_context(value):
+            entries = [*value["ancestors"], *value["descendants"]]
+            posts = posts_of(entries)
+            # A context leaves out the status that was asked for, so its parent's replies cannot be counted.
+            above = {post.id for post in posts_of(value["ancestors"])}
+            marked = [replace(p, hides_replies=None) if p.id in above else p for p in as_thread(posts)]
+            return Reading(marked, _unreadable(entries))
+        if len(value) == 1 and value.get("error") in _ERRORS:
+            return Reading(refusal=value["error"])
+        if "hashtags" in value and "accounts" in value and value.get("statuses") == []:
+            return Reading()
+        value = value.get("statuses", [value])
+    if isinstance(value, list) and any(map(is_status, value)):
+        return Reading(as_hits(posts_of(value)), _unreadable(value))
+    return None
+
+
+def is_status(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and isinstance(value.get("account"), dict)
+        and "content" in value
+        and bool(fields.text(value.get("uri")) and value.get("id"))
+    )
+
+
+def is_context(value: Any) -> bool:
+    return isinstance(value, dict) and all(
+        isinstance(value.get(side), list) for side in ("ancestors", "descendants")
+    )
+
+
+def original(status: Status) -> Status:
+    """A boost stands for the status that it boosts."""
+    return status["reblog"] if is_status(status.get("reblog")) else status
+
+
+def id_of(status: Status) -> str:
+    uri = fields.text(status["uri"]) or ""
+    named = _URI.fullmatch(uri)
+    return f"mastodon:{'/'.join(filter(None, named.groups())) if named else digest(uri)}"
+
+
+def posts_of(entries: list[Any], server: str | None = None) -> list[Post]:
+    """The public statuses that one server showed. `replies` counts direct replies, even on a root."""
+    statuses = {str(status["id"]): status for status in map(original, filter(is_status, entries))}
+    server = server or next(_signs_of_server(list(statuses.values())), None)
+    # An absent parent is named by its number here, which is its true id if this is its home.
+    here = f"mastodon:{host(f'{server}/') if server else 'unknown'}"
+    parent_of: dict[str, str | None] = {}
+    for status in statuses.values():
+        number = str(status.get("in_reply_to_id") or "")
+        parent = id_of(statuses[number]) if number in statuses else f"{here}/{number}"
+        parent_of[id_of(status)] = fields.text(parent) if number else None
+    root_of = highest_ancestors(parent_of)
+    return [
+        _post(status, parent_of[id_of(status)], root_of[id_of(status)], server)
+        for status in statuses.values()
+        if status.get("visibility") not in ("private", "direct")
+    ]
+
+
+def _unreadable(entries: list[Any]) -> int:
+    return sum(not is_status(entry) for entry in entries)
+
+
+def _signs_of_server(statuses: list[Status]) -> Iterator[str]:
+    """A server names its own accounts with no host, and links hashtags to its own pages."""
+    for status in statuses:
+        people = map(fields.mapping, [status["account"], *fields.items(status.get("mentions"))])
+        local = [person for person in people if "@" not in (fields.text(person.get("acct")) or "@")]
+        for thing in [*local, *map(fields.mapping, fields.items(status.get("tags")))]:
+            if url := _url(thing):
+                yield origin(url)
+
+
+def _url(thing: dict[str, Any]) -> str | None:
+    return web_url(fields.text(thing.get("url")) or "")
+
+
+def _post(status: Status, parent: str | None, root: str, server: str | None) -> Post:
+    account, html = status["account"], fields.text(status.get("content")) or ""
+    name, url = fields.text(account.get("acct")), _url(status)
+    if name and server and not (url and ADDRESS.fullmatch(url)):  # written with other software
+        url = web_url(f"{server}/@{name}/{status['id']}")
+    if name and "@" not in name and (profile := _url(account)):
+        name = f"{name}@{hostname(profile)}"
+    return Post(
+        id=id_of(status),
+        platform="mastodon",
+        kind=PostKind.REPLY if parent else PostKind.ROOT,
+        thread_id=root,
+        parent_id=parent,
+        url=url,
+        author=name,
+        created_at=fields.moment(status.get("created_at")),
+        title=fields.text(status.get("spoiler_text")),
+        text=html_text(html),
+        links=_links(status, html, url),
+        votes=fields.count(status.get("favourites_count")),
+        replies=fields.count(status.get("replies_count")),
+        shares=fields.count(status.get("reblogs_count")),
+        followers=_unless_hidden(account.get("followers_count")),
+        following=_unless_hidden(account.get("following_count")),
+        boilerplate=account.get("bot") is True,
+    )
+
+
+def _unless_hidden(value: Any) -> int | None:
+    number = fields.count(value)
+    return None if number is not None and number < 0 else number
+
+
+def _links(status: Status, html: str, url: str | None) -> tuple[Link, ...]:
+    # Its host is no sign of the platform: a blog that federates its posts links to its own articles.
+    home = Home(url or "https://unknown.invalid/", _NO_HOST)
+    page = LexborHTMLParser(html)
+    people_and_tags = {_url(fields.mapping(person)) for person in fields.items(status.get("mentions"))}
+    for anchor in page.css("a.mention, a.hashtag, a[rel~=tag], .h-card a"):
+        anchor.attrs["href"] = ""
+    links = [
+        link
+        for link in html_links(page.html or "", home)
+        if link.url not in people_and_tags and not re.fullmatch(r"#\w+", link.anchor)
+    ]
+    card = fields.mapping(status.get("card"))
+    title = fields.text(card.get("title")) or ""
+    if len(links) == 1:  # the card is for this link, though it gives the address after redirects
+        links = [titled(links[0], title)]
+    elif (shown := home.link(_url(card) or "", context=title)) and (
+        not links or any(link.url == shown.url for link in links)
+    ):
+        links = with_card(links, shown)
+    if quoted := _url(fields.mapping(fields.mapping(status.get("quote")).get("quoted_status"))):
+        links.append(Link(quoted))
+    return distinct(replace(link, on_platform=bool(ADDRESS.fullmatch(link.url))) for link in links)

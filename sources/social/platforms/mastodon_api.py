@@ -1,0 +1,128 @@
+"""Mastodon, live: threads and hashtags on any open server, and text search with a token."""
+
+import re
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import Any, ClassVar
+from urllib.parse import quote
+
+from ....core.errors import SourceError
+from ....core.models.social import Post, Window
+from ....core.urls import origin
+from ....fetch.api import ApiError
+from ..live import Gone, Session, Thread, Unusable
+from ..paging import all_too_old, hits_in
+from ..parsing import fields
+from ..parsing.trees import as_hits, unfold
+from ..servers import Servers, error_code
+from .mastodon import ADDRESS, Status, id_of, is_context, is_status, original, posts_of
+
+_HASHTAG = re.compile(r"#([^\s#]+)")
+_PAGE = 40
+
+
+class Mastodon:
+    name: ClassVar[str] = "mastodon"
+
+    def __init__(self, session: Session) -> None:
+        self._servers = Servers(session, "Mastodon", session.settings.mastodon_host)
+        self._note = session.note
+
+    @staticmethod
+    def is_post(url: str) -> bool:
+        return bool(ADDRESS.fullmatch(url))
+
+    def topic_query(self, topic: str) -> str:
+        if self._servers.own:
+            return f"{topic}@{self._servers.own.removeprefix('https://')}"
+        tag = re.sub(r"[\s!-/:-@\[-^`{-~‐-‧]", "", topic)
+        if not tag or tag.isdigit():
+            raise Unusable("the topic makes no hashtag; to search text, set MASTODON_HOST and MASTODON_TOKEN")
+        self._servers.split(f"#{tag}")  # there may be no server to ask
+        return f"#{tag}"
+
+    async def thread(self, url: str) -> Thread:
+        """Never `whole`: no server is sure to have every reply that was written on the others."""
+        server = origin(url)
+        first = original(await self._status(url))
+        statuses = {id_of(first): first}
+
+        async def around(post: Post) -> list[Post]:
+            path = f"/api/v1/statuses/{quote(str(statuses[post.id]['id']), safe='')}/context"
+            context = await self._servers.call(server, path, {}, is_context)
+            shown = filter(is_status, [*context["ancestors"], *context["descendants"]])
+            statuses.update((id_of(status), status) for status in map(original, shown))
+            return posts_of(list(statuses.values()), server)
+
+        if not (posts := posts_of([first], server)):
+            raise SourceError("the post is not public")
+        posts = await unfold(await around(posts[0]), {posts[0].id}, around, self._note)
+        return Thread(posts, look_up=self._status)
+
+    async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        words, server = self._servers.split(query)
+        if tag := _HASHTAG.fullmatch(words):
+            pages = self._timeline(server, tag[1], window)
+        elif server == self._servers.own:
+            pages = self._text_search(server, words, window)
+        else:
+            raise Unusable(
+                f"text search needs MASTODON_TOKEN, with MASTODON_HOST set to {server}; or try a #hashtag"
+            )
+        async for hit in hits_in(pages, window):
+            yield hit
+
+    async def _status(self, url: str) -> Status:
+        if not (address := ADDRESS.fullmatch(url)):
+            raise SourceError(f"{url} is not the address of a Mastodon post")
+        try:
+            return await self._servers.call(
+                origin(url), f"/api/v1/statuses/{address['number']}", {}, is_status
+            )
+        except ApiError as error:
+            # Other servers drop their copies, and an account that is blocked gets the same answer.
+            is_sure = not (address["remote"] or address["any"] or origin(url) == self._servers.own)
+            if is_sure and error.status == 404 and error_code(error) in ("Record not found", "Not Found"):
+                raise Gone("its server says that the post is deleted, or was never public") from None
+            raise
+
+    async def _timeline(self, server: str, tag: str, window: Window) -> AsyncIterator[list[Post]]:
+        path, before = f"/api/v1/timelines/tag/{quote(tag, safe='')}", _number_at(window.until)
+        asked = set()
+        while before not in asked:
+            asked.add(before)
+            page = await self._servers.call(server, path, {"limit": _PAGE, "max_id": before}, _is_timeline)
+            yield (posts := as_hits(posts_of(page, server)))
+            if not page or all_too_old(posts, window):
+                return
+            before = str(list(filter(is_status, page))[-1]["id"])
+
+    async def _text_search(self, server: str, words: str, window: Window) -> AsyncIterator[list[Post]]:
+        asking = {"q": words, "type": "statuses", "limit": _PAGE}
+        asking |= {"min_id": _number_at(window.since), "max_id": _number_at(window.until)}
+        seen: set[str] = set()
+        offset = 0
+        while True:
+            answer = await self._servers.call(
+                server, "/api/v2/search", asking | {"offset": offset}, _is_search
+            )
+            page = answer["statuses"]
+            if not (fresh := {id_of(status) for status in filter(is_status, page)} - seen):
+                break
+            yield as_hits(posts_of(page, server))
+            seen, offset = seen | fresh, offset + len(page)
+        if not seen:
+            self._note(f"{server} found nothing for {words}. Some servers index no text; try a #hashtag.")
+
+
+def _number_at(moment: datetime | None) -> str | None:
+    """A status's number is its time in milliseconds, followed by sixteen bits."""
+    return str(max(0, int(moment.timestamp() * 1000)) << 16) if moment else None
+
+
+def _is_timeline(answer: Any) -> bool:
+    return answer == [] or any(map(is_status, fields.items(answer)))
+
+
+def _is_search(answer: Any) -> bool:
+    return _is_timeline(fields.mapping(answer).get("statuses"))

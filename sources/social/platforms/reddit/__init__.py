@@ -1,0 +1,1 @@
+"""Reddit: its own API, its public archives, and saved JSON."""

@@ -1,0 +1,119 @@
+"""The shapes in which Reddit and its archives wrap posts: threads, listings, API answers, dump rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from .....core.models.social import Post, PostKind
+from ...parsing import fields
+from ...reading import Reading
+from . import posts as reddit_posts
+from .posts import Row, full_name
+from .refusals import refusal
+
+_POST_KINDS = ("t1", "t3", "wikipage", "LiveUpdate")
+# Accounts, messages, subreddits and awards share listings with posts.
+_KINDS = (*_POST_KINDS, "more", "t2", "t4", "t5", "t6")
+_TELLING_FIELDS = ("link_id", "subreddit", "created_utc", "selftext", "is_self")
+
+
+class _Thing(NamedTuple):
+    kind: str | None  # None if it is nothing of Reddit's
+    row: Row
+    standalone: bool = False
+    above: Row | None = None  # the comment among whose replies it came
+
+
+def read(value: Any, whole_file: bool) -> Reading | None:
+    if said := refusal(value):
+        return Reading(refusal=said)
+    things = list(_things(value, whole_file))
+    if things and not any(thing.kind for thing in things):
+        return None
+    posts: list[Post] = []
+    skipped = 0
+    oldest_update = next((thing.row for thing in reversed(things) if thing.kind == "LiveUpdate"), {})
+    for thing in things:
+        if post := _post(thing, posts[-1].thread_id if posts and thing.above else None, oldest_update):
+            posts.append(post)
+        elif thing.kind is None or thing.kind in _POST_KINDS:
+            skipped += 1
+    if len(things) > 1:
+        cut = {_above_stub(thing) for thing in things if thing.kind == "more"}
+        posts = [_marked(post, cut) for post in posts]
+    return Reading(posts, skipped)
+
+
+def _marked(post: Post, cut: set[str | None]) -> Post:
+    """Only a comment within its thread shows, by having no stub, that it hides nothing."""
+    is_in_thread = post.kind is PostKind.REPLY and not post.standalone
+    return replace(post, hides_replies=post.id in cut) if is_in_thread or post.id in cut else post
+
+
+def row_kind(value: Any) -> str | None:
+    """`t1` or `t3` if `value` is a bare row, as the lines of a dump are."""
+    kind, row = _identify(value)
+    return kind if row is value else None
+
+
+def _post(thing: _Thing, thread: str | None, oldest_update: Row) -> Post | None:
+    match thing.kind:
+        case "t1":
+            return reddit_posts.comment(thing.row, thread, thing.standalone)
+        case "t3":
+            return reddit_posts.submission(thing.row)
+        case "wikipage":
+            return reddit_posts.wiki_page(thing.row)
+        case "LiveUpdate":
+            return reddit_posts.live_update(thing.row, oldest_update)
+    return None
+
+
+def _above_stub(stub: _Thing) -> str | None:
+    return full_name(stub.above.get("id") if stub.above else stub.row.get("parent_id"), "t1")
+
+
+def _things(value: Any, whole_file: bool) -> Iterator[_Thing]:
+    """Everything inside `value`, in the order written. No recursion, since threads can be very deep."""
+    waiting: list[tuple[Any, bool, Row | None]] = [(value, whole_file, None)]
+    while waiting:
+        item, standalone, above = waiting.pop()
+        kind, row = _identify(item)
+        if kind is None and (wrapped := _unwrap(item, outermost=item is value)) is not None:
+            children, are_hits = wrapped
+            waiting += ((child, are_hits, above) for child in reversed(children))
+            continue
+        replies = row.get("replies") if kind == "t1" else None
+        has_replies = bool(replies) and isinstance(replies, dict | list)
+        yield _Thing(kind, row, standalone and not has_replies, above)
+        if has_replies:
+            waiting.append((replies, False, row))
+
+
+def _identify(item: Any) -> tuple[str | None, Row]:
+    if not isinstance(item, dict):
+        return None, {}
+    if item.get("kind") in _KINDS and isinstance(item.get("data"), dict):
+        return item["kind"], item["data"]
+    # A dump's row is bare, so it is known by fields that other platforms lack.
+    if item.keys().isdisjoint(_TELLING_FIELDS):
+        return None, {}
+    if ("body" in item or "body_html" in item) and (item.get("link_id") or not item.get("title")):
+        return "t1", item
+    return ("t3", item) if "title" in item or "selftext" in item else (None, {})
+
+
+def _unwrap(item: Any, outermost: bool) -> tuple[list[Any], bool] | None:
+    """What a wrapper holds, and whether those are search hits rather than parts of a thread."""
+    match item:
+        case list():
+            return item, False
+        case {"kind": "Listing", "data": {"children": list(children)}}:
+            # Outside its thread, a comment is given with the thread's title.
+            return children, outermost or any("link_title" in _identify(child)[1] for child in children)
+        case {"json": {"data": {"things": list(children)}}}:
+            return children, False
+        case {"data": list(children)}:
+            # Arctic Shift wraps the comments of a tree as Reddit does, and leaves search hits bare.
+            return children, not any("kind" in fields.mapping(child) for child in children)
+    return None

@@ -1,0 +1,67 @@
+"""Reddit, live: through its own API with keys, and through its archives without."""
+
+from collections.abc import AsyncIterator
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar
+
+from .....core.errors import SourceError
+from .....core.models.social import Post, Window
+from ...live import Session, Thread
+from . import urls
+from .keyless import KEYS, Keyless
+from .urls import Live, Share, Submission, Wiki
+
+if TYPE_CHECKING:
+    from .official import Official
+
+
+class Reddit:
+    name: ClassVar[str] = "reddit"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    @staticmethod
+    def is_post(url: str) -> bool:
+        return urls.address(url) is not None
+
+    async def thread(self, url: str) -> Thread:
+        match urls.address(url):
+            case Submission() as submission:
+                return await self._way.submission(submission)
+            case Share() as share:
+                return await self._way.submission(await self._resolve(share))
+            case Wiki() as wiki:
+                return await self._way.wiki(wiki)
+            case Live() as live:
+                return await self._way.live(live)
+        raise SourceError("it is not the address of a Reddit thread, wiki page or live thread")
+
+    async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        async for post in self._way.search(urls.query(query), window):
+            yield post
+
+    def topic_query(self, topic: str) -> str:
+        if isinstance(self._way, Keyless) and not urls.query(topic).subreddits:
+            self._way.check_searchable(topic)
+        return topic
+
+    async def _resolve(self, share: Share) -> Submission:
+        try:
+            return await self._way.resolve(share)
+        except SourceError as error:
+            remedy = "open it in a browser and give the address that it leads to"
+            raise SourceError(f"the share link is unresolved: {error}; {remedy}") from None
+
+    @cached_property
+    def _way(self) -> "Official | Keyless":
+        secrets = self._session.secrets
+        client_id, secret = (secrets.get(f"REDDIT_CLIENT_{part}", "").strip() for part in ("ID", "SECRET"))
+        if client_id and secret:
+            from .official import Official  # PRAW is slow to import
+            from .praw_client import Praw
+
+            return Official(Praw(client_id, secret, self._session.user_agent), self._session.note)
+        if client_id or secret:
+            self._session.note(f"only one of {KEYS} is set, so Reddit's archives are used")
+        return Keyless(self._session)

@@ -1,0 +1,168 @@
+"""Wikipedia: an article's list of references, which is one page edited by many."""
+
+import re
+from collections.abc import AsyncIterator, Iterator
+from typing import Any, ClassVar, NamedTuple
+from urllib.parse import parse_qs, quote, unquote, urlsplit
+
+from selectolax.lexbor import LexborHTMLParser
+
+from ....core.errors import SourceError
+from ....core.models.social import Link, Post, PostKind, Window
+from ....core.urls import hostname, typed_url, web_url
+from ....fetch.api import Api
+from ..live import Session, Thread
+from ..parsing import fields
+from ..parsing.links import Home, distinct
+from ..reading import Reading
+
+_HOME = Home(
+    "https://en.wikipedia.org/", re.compile(r"^(.+\.)?(wikipedia|wikimedia|wikidata|toolforge)\.org")
+)
+_EDITION = re.compile(r"([a-z-]+)(?:\.m)?\.wikipedia\.org")
+_WITH_EDITION = re.compile(r"([a-z]{2,3}(?:-[a-z]+)*|simple):(.+)|(.+)@([a-z-]+)(?:\.wikipedia\.org)?")
+# MediaWiki's own markup for notes and citations, which is the same in every language.
+_REFERENCES = "ol.references > li, .refbegin li, cite"
+_CATALOGUES = re.compile(
+    r"(.+\.)?(worldcat\.org|semanticscholar\.org|adsabs\.harvard\.edu|issn\.org|d-nb\.info|zdb-katalog\.de)"
+)
+_ARCHIVES = re.compile(r"web\.archive\.org|archive\.(today|is|ph)|(www\.)?webcitation\.org|ghostarchive\.org")
+_CONTEXT_LENGTH = 500
+
+
+def read(value: Any, whole_file: bool) -> Reading | None:
+    """An answer of the API's `action=parse`."""
+    parsed = fields.mapping(fields.mapping(value).get("parse"))
+    if not {"title", "pageid"} <= parsed.keys():
+        return None
+    language = re.search(r'mw-parser-output"[^>]{0,500} lang="([a-z-]+)"', _html(parsed))
+    return Reading([_article(parsed, language[1] if language else "en")])
+
+
+def _html(parsed: dict[str, Any]) -> str:
+    text = parsed.get("text")
+    return str((text.get("*") if isinstance(text, dict) else text) or "")
+
+
+def _article(parsed: dict[str, Any], edition: str) -> Post:
+    title, name = str(parsed["title"]), f"wikipedia:{edition}:{parsed['pageid']}"
+    # An article with no marked-up references lists its sources as plain links.
+    plain = (_HOME.link(str(url), context=title) for url in fields.items(parsed.get("externallinks")))
+    links = [*_references(_html(parsed))] or [link for link in plain if link]
+    return Post(
+        id=name,
+        thread_id=name,
+        platform="wikipedia",
+        kind=PostKind.WIKI,
+        url=f"https://{edition}.wikipedia.org/wiki/{quote(title.replace(' ', '_'), safe=':/(),')}",
+        community=f"{edition}.wikipedia.org",
+        title=title,
+        links=distinct(link for link in links if not link.on_platform),
+    )
+
+
+def _references(html: str) -> Iterator[Link]:
+    tree = LexborHTMLParser(html)
+    for furniture in tree.css("style, .mw-cite-backlink"):
+        furniture.decompose()
+    for reference in tree.css(_REFERENCES):
+        citation = " ".join(reference.text().split())[:_CONTEXT_LENGTH]
+        anchors = (
+            (node.attrs.get("href") or "", node.text().strip(' "“”«»„'))
+            for node in reference.css("a.external")
+        )
+        links = [link for href, text in anchors if (link := _HOME.link(href, text, citation))]
+        has_a_source = not all(is_secondary(link.url) for link in links)
+        for link in links:
+            is_furniture = has_a_source and is_secondary(link.url)
+            yield Link(link.url, link.anchor, link.context, link.on_platform, furniture=is_furniture)
+
+
+def is_secondary(url: str) -> bool:
+    """An archive's copy of the source, or a catalogue's record of it."""
+    host = hostname(web_url(url) or _HOME.base)
+    return bool(_ARCHIVES.fullmatch(host) or _CATALOGUES.fullmatch(host))
+
+
+def _named_by(url: str) -> tuple[str, str] | None:
+    """The edition and title of an article's address."""
+    edition, parts = _EDITION.fullmatch(hostname(url)), urlsplit(url)
+    in_path = unquote(parts.path.removeprefix("/wiki/")) if parts.path.startswith("/wiki/") else ""
+    title = in_path or parse_qs(parts.query).get("title", [""])[0]
+    return (edition[1], title.replace("_", " ")) if edition and title else None
+
+
+class Wikipedia:
+    name: ClassVar[str] = "wikipedia"
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._read: dict[tuple[str, str], Post] = {}
+
+    @staticmethod
+    def is_post(url: str) -> bool:
+        return _named_by(url) is not None
+
+    def topic_query(self, topic: str) -> str:
+        return f"{self._session.settings.wikipedia_language}:{topic}"
+
+    async def thread(self, url: str) -> Thread:
+        edition, title = _named_by(url) or ("", "")
+        if (article := await self._article(edition, title)) is None:
+            raise SourceError(f"{edition}.wikipedia.org has no article called “{title}”")
+        return Thread([article])
+
+    async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        """The article of that title, or else the best match for those words."""
+        edition, title = edition_and_title(query, self._session.settings.wikipedia_language)
+        if (article := await self._article(edition, title)) is None:
+            for match in await best_titles(self._session.api, edition, title, 1):
+                if article := await self._article(edition, match):
+                    self._session.note(
+                        f"Wikipedia has no article called “{title}”; its best match is {article.url}"
+                    )
+        if article:
+            yield article
+
+    async def _article(self, edition: str, title: str) -> Post | None:
+        if (edition, title) not in self._read:
+            if (found := await fetch_article(self._session.api, edition, title)) is None:
+                return None
+            self._read[edition, title] = self._read[edition, found.post.title or title] = found.post
+        return self._read[edition, title]
+
+
+class Article(NamedTuple):
+    post: Post
+    html: str
+
+
+def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
+    """Of an address, `de:Title`, `Title@de` or a bare title."""
+    if named := (url := typed_url(name)) and _named_by(url):
+        return named
+    match = _WITH_EDITION.fullmatch(name)
+    edition = (match[1] or match[4]) if match else usual_edition
+    return edition, ((match[2] or match[3]) if match else name).strip()
+
+
+async def fetch_article(api: Api, edition: str, title: str) -> Article | None:
+    answer = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
+    if not {"title", "pageid"} <= (parsed := fields.mapping(answer.get("parse"))).keys():
+        return None
+    return Article(_article(parsed, edition), _html(parsed))
+
+
+async def best_titles(api: Api, edition: str, words: str, limit: int) -> list[str]:
+    answer = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
+    hits = fields.items(fields.mapping(answer.get("query")).get("search"))
+    return [str(fields.mapping(hit).get("title")) for hit in hits[:limit]]
+
+
+async def _call(api: Api, edition: str, **parameters: Any) -> dict[str, Any]:
+    url = f"https://{edition}.wikipedia.org/w/api.php"
+    answer = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
+    error = fields.mapping(answer.get("error"))  # sent with status 200
+    if error and error.get("code") not in ("missingtitle", "invalidtitle"):
+        raise SourceError(f"{hostname(url)} failed ({error.get('code')}: {error.get('info')})")
+    return answer

@@ -1,0 +1,185 @@
+"""Archiving chosen seeds, with what they need in order to replay."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+from ...core.errors import StorageError
+from ...core.folder import Folder
+from ...core.models.captures import SEEDS, History, Provenance, Requisites
+from ...core.models.recrawl import SeedWatch, is_due
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import FetchSettings
+from ...core.urls import fetchable
+from ...core.wording import counted
+from ...engine.job import Job, Save, fetch_settings
+from ...engine.planner import Plan, plan_by_host, run_phase
+from ...extract.html.links import requisites
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Fetcher, never
+from ...sources.pages import get_page
+from ...store.queries.fetches import capture_problems, requisite_figures
+from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
+from ...store.queries.recrawl import captured_seeds, seed_watches
+from ...store.queries.seeds import Selection, selected_urls
+from ...store.snapshots import LazyHistories, Snapshot
+from ..collection import Collection, open_collection, running
+from ..steps.requisites import fetch_requisites
+from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
+from .dead_seeds import recover_dead
+from .recapture import Watcher, recapture
+
+# A page fetched for scoring will do if its images are fetched this soon after it.
+_FRESH = timedelta(hours=24)
+
+
+def capture(
+    directory: str | Path,
+    *,
+    top: int | None = None,
+    min_score: float | None = None,
+    due: bool = False,
+    delay: float | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Archive the accepted seeds, and also the best `top` of those that reach `min_score`.
+
+    Seeds captured earlier are revisited. `due` leaves out those whose learned pace does not yet call for it.
+    """
+    collection = open_collection(directory)
+    folder, settings = collection.folder, fetch_settings(collection.settings, delay)
+    watcher = Watcher.of(collection.settings)
+    with running(folder, "capture", progress) as outcome:
+        chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
+        if not (chosen or earlier):
+            outcome.summary.append(
+                "No seeds are chosen. Accept some with `seedloft decide`, or rank them with `seedloft score` "
+                "and give --top N or --min-score."
+            )
+            return outcome
+        waiting = _backing_off(folder, watcher) if due else set()
+        trying = {url: reason for url, reason in chosen.items() if url not in waiting}
+        if wanted := _not_captured(folder, trying):
+            progress.begin("Capturing seeds", len(wanted))
+            planner = partial(_plan, folder, settings, watcher, wanted)
+            run_phase(folder, settings, "Capture the seeds on", planner, progress)
+        archive = collection.settings.capture.recover_dead and collection.settings.capture.recover_from
+        if archive and (missed := _not_captured(folder, trying)):
+            recover_dead(folder, settings, archive, missed, progress)
+        findings = recapture(folder, settings, watcher, earlier, progress, due=due)
+        fetch_requisites(folder, settings, {SEEDS: math.inf}, progress)
+        if chosen:
+            sum_up_capture(folder, list(chosen), outcome)
+        outcome.counts |= findings.counts
+        outcome.summary += findings.summary
+        outcome.warnings += findings.warnings
+    return outcome
+
+
+def chosen_seeds(
+    collection: Collection, top: int | None = None, min_score: float | None = None
+) -> dict[str, str]:
+    """Each seed's address, and what chose it. With no bound given, those in the settings hold."""
+    folder, policy = collection.folder, collection.settings.capture
+    if top is None and min_score is None:
+        top, min_score = policy.top if policy.min_score is None else policy.top or None, policy.min_score
+    chosen = dict.fromkeys(selected_urls(folder, Selection(accepted=True)), "curator")
+    bounds = (("top", top), ("min-score", min_score))
+    rule = ", ".join(f"{name} {bound}" for name, bound in bounds if bound is not None)
+    for url in selected_urls(folder, Selection(top=top, min_score=min_score)):
+        chosen.setdefault(url, rule)
+    return chosen
+
+
+def _backing_off(folder: Folder, watcher: Watcher) -> set[str]:
+    now, watches = datetime.now(UTC), seed_watches(folder).values()
+    return {watch.url for watch in watches if watch.failures and not is_due(watch, watcher.bounds, now)}
+
+
+def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
+    done = {url for url, problem in capture_problems(folder).items() if not problem}
+    return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
+
+
+def _plan(
+    folder: Folder,
+    settings: FetchSettings,
+    watcher: Watcher,
+    wanted: list[Provenance],
+    scratch: Path,
+    cut_off: datetime | None,
+) -> Plan:
+    if cut_off:
+        wanted = _not_captured(folder, {why.seed: why.chosen_by for why in wanted})
+    snapshot = Snapshot(folder, scratch, purposes=["score", "capture"])
+    failed = {url: watch for url, watch in seed_watches(folder).items() if not watch.record_id}
+
+    def job(some: list[Provenance]) -> Job:
+        return Job(
+            folder=folder,
+            purpose="capture",
+            settings=settings,
+            earlier=LazyHistories(snapshot),
+            task=partial(_capture_pages, watcher, some, failed),
+            unit=Requisites,
+        )
+
+    return plan_by_host(wanted, lambda why: why.seed, job, PAGES_WORTH_A_PROCESS)
+
+
+def _is_fresh(history: History) -> bool:
+    latest = history.latest
+    return latest.settled and not latest.truncated and datetime.now(UTC) - latest.fetched_at < _FRESH
+
+
+async def _capture_pages(
+    watcher: Watcher,
+    seeds: Sequence[Provenance],
+    tried: Mapping[str, SeedWatch],
+    fetcher: Fetcher,
+    save: Save,
+) -> None:
+    began = datetime.now(UTC)
+
+    async def visit(why: Provenance) -> None:
+        watch, needs = tried.get(why.seed) or SeedWatch(url=why.seed, checked_at=began), ()
+        # Or the answer that it failed on would pass for another visit, and double the wait.
+        reuse = never if watch.failures and is_due(watch, watcher.bounds, began) else _is_fresh
+        try:
+            answer, document = await get_page(fetcher, fetchable(why.seed) or why.seed, reuse)
+            seen = watcher.seen(watch, began, answer, document)
+            if not seen.problem:
+                needs = tuple(requisites(document)) if document else ()
+                fetcher.note_provenance(answer.record, why)
+        except (StorageError, OSError):
+            raise
+        except Exception as error:  # one odd page must not cost the others their capture
+            seen = watch.failed(began, f"it could not be read ({error!r})")
+        save(Requisites(owner=SEEDS, url=why.seed, needs=needs, problem=seen.problem))
+        save(seen)
+
+    await each_by_host(seeds, lambda why: why.seed, visit)
+
+
+def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
+    problems = capture_problems(folder)
+    missed = {url: problems[url] for url in chosen if problems.get(url)}
+    held, needed = requisite_figures(folder, [SEEDS])
+    outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
+    outcome.summary.append(
+        f"Captured {outcome.counts['captured']:,} of {counted(len(chosen), 'chosen seed')}, "
+        f"with {held:,} of {needed:,} images, styles and scripts."
+    )
+    if recovered := len(recovered_seeds(folder).intersection(chosen)):
+        outcome.counts["recovered"] = recovered
+        outcome.summary.append(f"Of those, {counted(recovered, 'dead seed')} came from a web archive's copy.")
+    if unwilling := seeds_marked_noarchive(folder, chosen):
+        outcome.warnings.append(
+            f"{counted(unwilling, 'captured page')} with a noarchive tag: see captures.robots, and "
+            "withhold any that you may not publish."
+        )
+    notes = [f"Not captured: {url} ({problem})" for url, problem in missed.items()]
+    # Dead links among many are findings; when nothing at all was captured, the job was not done.
+    (outcome.warnings if outcome.counts["captured"] else outcome.failures).extend(notes)

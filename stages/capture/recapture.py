@@ -1,0 +1,174 @@
+"""Returning to captured seeds, and telling the curator what has become of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+
+from ...core.errors import StorageError
+from ...core.folder import Folder
+from ...core.models.captures import SEEDS, Failure, Requisites
+from ...core.models.recrawl import RECAPTURE, SeedWatch, is_due
+from ...core.models.seeds import Liveness
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings, RevisitSettings, Settings
+from ...core.urls import fetchable
+from ...core.wording import counted
+from ...engine.job import Job, Save
+from ...engine.planner import Plan, plan_by_host, run_phase
+from ...extract.html.document import Document
+from ...extract.html.links import requisites
+from ...extract.pages.text import PageText
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Answer, Fetcher, never
+from ...quality.pages.changes import Sight, after
+from ...quality.relevance.terms import terms
+from ...sources.pages import get_page
+from ...store.queries.recrawl import seed_watches, seeds_to_visit
+from ...store.snapshots import LazyHistories, Snapshot
+from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
+
+# These may be faults of this machine's own network, so they do not say that the page is gone.
+_DOUBTFUL: dict[str | None, Liveness] = {Failure.DNS: Liveness.UNREACHABLE, Failure.PROXY: Liveness.BLOCKED}
+_MOST_NAMED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Watcher:
+    topic: frozenset[str]
+    bounds: RevisitSettings
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Watcher":
+        return cls(frozenset(terms(" ".join((settings.topic, *settings.about.include)))), settings.revisit)
+
+    def seen(self, watch: SeedWatch, at: datetime, answer: Answer, document: Document | None) -> SeedWatch:
+        verdict, record = verdict_on(watch.url, answer, document), answer.record
+        sight = Sight(at=at, liveness=_DOUBTFUL.get(answer.failure, verdict.liveness), detail=verdict.detail)
+        if sight.liveness == Liveness.LIVE and record.truncated:
+            sight = replace(sight, liveness=Liveness.BLOCKED, detail=answer.problem)
+        elif sight.liveness == Liveness.LIVE:
+            page, digest = content_of(answer, document) or PageText(), record.payload_digest or ""
+            title, text = page.title or "", page.text or ""
+            sight = replace(sight, record_id=record.record_id, title=title, text=text, digest=digest)
+        return after(watch, sight, self.topic, self.bounds)
+
+    async def revisit(
+        self, fetcher: Fetcher, watch: SeedWatch, needs: Sequence[str], at: datetime
+    ) -> tuple[SeedWatch, Sequence[str]]:
+        """Its needs only grow, since the earlier captures must still replay."""
+        try:
+            answer, document = await get_page(fetcher, fetchable(watch.url) or watch.url, never)
+            seen = self.seen(watch, at, answer, document)
+            more = requisites(document) if document and not seen.failures else ()
+        except (StorageError, OSError):
+            raise
+        except Exception as error:  # one odd page must not cost the others their visit
+            return watch.failed(at, f"it could not be read ({error!r})"), needs
+        return seen, list(dict.fromkeys([*needs, *more]))
+
+
+def recapture(
+    folder: Folder,
+    settings: FetchSettings,
+    watcher: Watcher,
+    captured: Sequence[str],
+    progress: Progress,
+    *,
+    due: bool,
+) -> Outcome:
+    """Visit the captured seeds that are `due`; or else all that have not just been visited."""
+    before, began = seed_watches(folder), datetime.now(UTC)
+    bounds = watcher.bounds if due else watcher.bounds.model_copy(update={"longest": watcher.bounds.shortest})
+    if wanted := [url for url in captured if is_due(before.get(url), bounds, began)]:
+        progress.begin("Revisiting seeds", len(wanted))
+        planner = partial(_plan, folder, settings, watcher, wanted)
+        run_phase(folder, settings, "Revisit the seeds on", planner, progress)
+    return _findings(captured, wanted, before, seed_watches(folder), bounds)
+
+
+def _plan(
+    folder: Folder,
+    settings: FetchSettings,
+    watcher: Watcher,
+    wanted: Sequence[str],
+    scratch: Path,
+    cut_off: datetime | None,
+) -> Plan:
+    seeds = seeds_to_visit(folder, wanted)
+    left = [
+        url for url, (watch, _) in seeds.items() if not (cut_off and watch and watch.checked_at >= cut_off)
+    ]
+    snapshot = Snapshot(folder, scratch, purposes=["score", "capture", RECAPTURE])
+
+    def job(urls: list[str]) -> Job:
+        return Job(
+            folder=folder,
+            purpose=RECAPTURE,
+            settings=settings,
+            earlier=LazyHistories(snapshot),
+            task=partial(_revisit, watcher, {url: seeds[url] for url in urls}),
+            unit=SeedWatch,
+        )
+
+    return plan_by_host(left, str, job, PAGES_WORTH_A_PROCESS)
+
+
+async def _revisit(
+    watcher: Watcher, seeds: Mapping[str, tuple[SeedWatch | None, list[str]]], fetcher: Fetcher, save: Save
+) -> None:
+    began = datetime.now(UTC)
+
+    async def visit(url: str) -> None:
+        watch, needs = seeds[url]
+        watch, needs = await watcher.revisit(
+            fetcher, watch or SeedWatch(url=url, checked_at=began), needs, began
+        )
+        save(Requisites(owner=SEEDS, url=url, needs=tuple(needs)))
+        save(watch)
+
+    await each_by_host(list(seeds), lambda url: url, visit)
+
+
+def _findings(
+    captured: Sequence[str],
+    visited: Sequence[str],
+    before: Mapping[str, SeedWatch],
+    now: Mapping[str, SeedWatch],
+    bounds: RevisitSettings,
+) -> Outcome:
+    outcome, watches = Outcome(), [now[url] for url in captured if url in now]
+    pairs = [(before[url], now[url]) for url in visited if url in before and url in now]
+    if visited:
+        changed = sum(old.changed_at != new.changed_at for old, new in pairs)
+        outcome.counts |= {"revisited": len(visited), "changed": changed}
+        outcome.summary.append(
+            f"Revisited {counted(len(visited), 'seed')}, of which {changed:,} had changed."
+        )
+    if waiting := [before[url] for url in {*captured} - {*visited}]:
+        soonest = min(watch.due_at(bounds) for watch in waiting)
+        outcome.summary.append(
+            f"Not due yet: {counted(len(waiting), 'captured seed')}. "
+            f"The next is due at {soonest:%Y-%m-%d %H:%M} UTC."
+        )
+    outcome.summary += [f"No longer flagged: {new.url}" for old, new in pairs if old.flag and not new.flag]
+    if flagged := [watch for watch in watches if watch.flag]:
+        outcome.counts["flagged"] = len(flagged)
+        outcome.summary.append(
+            f"Flagged for review: {counted(len(flagged), 'seed')}. Earlier captures are kept."
+        )
+    newest_first = sorted(flagged, key=lambda watch: watch.flagged_since or watch.checked_at, reverse=True)
+    notes = [
+        f"Flagged as {watch.flag} since {watch.flagged_since:%Y-%m-%d}: {watch.url} ({watch.flag_reason})"
+        for watch in newest_first
+    ]
+    notes += [
+        f"Not recaptured, and will be tried again: {new.url} ({new.problem})"
+        for _, new in pairs
+        if new.problem and new.record_id and not new.flag
+    ]
+    outcome.warnings += notes[:_MOST_NAMED]
+    if more := len(notes[_MOST_NAMED:]):
+        outcome.warnings.append(f"And {more:,} more, which `seedloft status --json` lists.")
+    return outcome

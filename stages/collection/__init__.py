@@ -1,0 +1,186 @@
+"""Opening a collection, and what every stage does before and after its work."""
+
+import os
+import re
+from collections.abc import Callable, Container, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from ...core.errors import NO_ROOM, SeedloftError, StorageError, UsageError, no_room
+from ...core.files import keep_secret, meant_by
+from ...core.folder import Folder
+from ...core.privacy.redaction import has_url, redact, sites_only
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import Settings
+from ...core.settings.file import create_settings, read_settings
+from ...core.wording import for_shell
+from ...store.format import check_format
+from ...store.opening import lost_since, open_store
+from ...store.privacy.withholdings import withheld
+from ...store.queries import runs
+from .copies import remove_database_scraps
+from .recovery import recover
+
+_MISREAD_BY_DUCKDB = re.compile(r"[?\\\udc80-\udcff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    folder: Folder
+    settings: Settings
+
+    @property
+    def source_files(self) -> list[Path]:
+        return [
+            (self.folder.root / Path(spec.source).expanduser()).resolve() for spec in self.settings.sources
+        ]
+
+
+def folder_at(directory: str | Path) -> Folder:
+    return Folder(Path(directory).expanduser().absolute())
+
+
+def open_collection(directory: str | Path, *, create: bool = False) -> Collection:
+    folder = find_collection(directory, create=create)
+    with disk_errors_explained():
+        settings = read_settings(folder)
+        keep_secret(folder.salt)
+        open_store(folder)
+        _tie_loose_ends(folder)
+    return Collection(folder, settings)
+
+
+def find_collection(directory: str | Path, *, create: bool = False) -> Folder:
+    """Its folder, once that is known to be in a format that this program reads."""
+    folder = folder_at(directory)
+    if "://" in str(directory):
+        raise UsageError(f"{directory} is a web address. The first argument is the collection's folder.")
+    if not str(directory).strip():
+        raise UsageError("The collection's folder has no name. Give one, or . for the current folder.")
+    if found := _MISREAD_BY_DUCKDB.search("/".join(folder.root.parts[1:])):
+        cause = f"its {found[0]}" if found[0].isascii() else "a name that is not in UTF-8"
+        raise UsageError(f"DuckDB cannot work in {folder.root}, because of {cause}. Choose another folder.")
+    if folder.root.exists() and not folder.root.is_dir():
+        raise UsageError(f"{directory} is a file. The first argument is the collection's folder.")
+    with disk_errors_explained():
+        check_format(folder)
+    if not folder.settings.exists():
+        if not create:
+            raise UsageError(
+                f"{directory} is not a collection: it has no {folder.settings.name}. "
+                f"Check the name, or make one with `seedloft init {for_shell(directory)}`."
+            )
+        with disk_errors_explained():
+            folder.create()
+            create_settings(folder)
+    return folder
+
+
+def loss_warnings(folder: Folder) -> list[str]:
+    """For whatever is made from the tables: any command starts a new database, but only a repair fills it."""
+    if not lost_since(folder):
+        return []
+    return [
+        "The database was lost, and the new one may lack scores and blog posts that the WARC files hold. "
+        f"Run: seedloft verify {for_shell(folder.root)} --repair"
+    ]
+
+
+def _tie_loose_ends(folder: Folder) -> None:
+    """So that `status` and `export` are right after a crash, too. A stage at work sees to its own."""
+    if os.access(folder.root, os.W_OK) and runs.has_loose_ends(folder):
+        folder.create()
+        with suppress(Timeout), FileLock(folder.work_lock, timeout=0):
+            recover(folder, SILENT)
+
+
+@contextmanager
+def disk_errors_explained() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise no_room(error.errno, error.filename) from error
+        place = f" ({_as_known(Path(str(error.filename)))})" if error.filename else ""
+        raise StorageError(
+            f"{error.strerror or error}{place}. Check the path, its permissions and the free space, "
+            "then run the command again."
+        ) from error
+
+
+def _as_known(path: Path) -> Path:
+    """A lock or a scratch file means nothing to the user, who named a collection or a file."""
+    return path.parents[1] if path.match("staging/*.lock") else meant_by(path)
+
+
+@contextmanager
+def running(folder: Folder, stage: str, progress: Progress) -> Iterator[Outcome]:
+    """Stages take turns on a collection, so that no two pace the same host. Each run is recorded."""
+    with disk_errors_explained(), turn(folder, progress):
+        remove_database_scraps(folder)
+        recover(folder, progress)
+        with recorded(folder, stage) as outcome:
+            yield outcome
+
+
+@contextmanager
+def recorded(folder: Folder, stage: str) -> Iterator[Outcome]:
+    run_id, outcome, status = runs.begin_run(folder, stage), Outcome(), "failed"
+    try:
+        yield outcome
+        status = "failed" if outcome.failures else "done"
+    except KeyboardInterrupt:
+        status = "interrupted"
+        raise
+    except Exception as error:
+        if isinstance(error, SeedloftError):
+            error.args = (_for_logs(folder, [str(error)])[0],)
+        outcome.failures.append(str(error))
+        raise
+    finally:
+        for lines in (outcome.summary, outcome.warnings, outcome.failures):
+            lines[:] = _for_logs(folder, lines)
+        with suppress(StorageError):  # on a full disk, the first error is the one to report
+            runs.end_run(folder, run_id, status, outcome)
+
+
+def _for_logs(folder: Folder, lines: list[str]) -> list[str]:
+    """What a run says is stored and printed. What is withheld is asked now, as a run can find new names."""
+    if not any(map(has_url, lines)):
+        return redact(lines)
+    try:
+        return redact(lines, withheld(folder))
+    except StorageError:
+        return [sites_only(line) for line in redact(lines)]
+
+
+def withheld_in(directory: str | Path) -> Container[str]:
+    return withheld(open_collection(directory).folder)
+
+
+@contextmanager
+def turn(folder: Folder, progress: Progress) -> Iterator[None]:
+    folder.create()
+    notice = "Another command is at work on this collection. Waiting for it to finish."
+    with holding(folder.work_lock, lambda: progress.say(notice)):
+        yield
+
+
+@contextmanager
+def holding(path: Path, before_waiting: Callable[[], None]) -> Iterator[None]:
+    lock = FileLock(path)
+    with disk_errors_explained():
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            before_waiting()
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

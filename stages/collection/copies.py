@@ -1,0 +1,85 @@
+"""Taking erased posts out of the copies that Seedloft has made besides the database and social/."""
+
+import re
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ...core.errors import DamagedFile, StorageError
+from ...core.files import meant_by
+from ...core.folder import Folder
+from ...core.progress import Outcome
+from ...core.scratch import remove_abandoned
+from ...core.wording import counted
+from ...store.batches import SUFFIX
+from ...store.privacy.erasure import anything_is_erased, erase_in_copy
+
+
+def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
+    """Needs the work lock. It can be cut off and done again."""
+    if not anything_is_erased(folder):
+        return
+    scraps = _scraps(folder)
+    for scrap in scraps:
+        _remove(scrap)
+    if count := len(scraps) + remove_abandoned():
+        outcome.summary.append(f"Removed {counted(count, 'scratch file')} that a stopped command had left.")
+    if folder.notebook_cache.exists():
+        _remove(folder.notebook_cache)
+        outcome.summary.append(f"Removed the notebook's cache, {folder.notebook_cache.name}/.")
+    ours = (path for path in folder.root.iterdir() if re.fullmatch(r"collection\.v\d+\.duckdb", path.name))
+    for copy in sorted([*ours, *folder.damaged.glob("*.duckdb")]):
+        _erase_in_database(folder, copy, outcome)
+    for path in sorted(folder.damaged.glob("*")):
+        if path.suffix in (".wal", ".parquet") or (
+            path.name.endswith(SUFFIX) and b'"thread_id"' in path.read_bytes()
+        ):
+            _give_up(folder, path, outcome)
+
+
+def remove_database_scraps(folder: Folder) -> None:
+    """Each is as large as the database. Needs the work lock."""
+    for scrap in folder.root.glob(".collection.*duckdb*.part*"):
+        _remove(scrap)
+
+
+def _scraps(folder: Folder) -> list[Path]:
+    """The notebook writes decisions and settings with no work lock, and they hold no posts."""
+    found = []
+    for path in folder.root.rglob(".*.part*"):
+        scratch = path.with_suffix("") if path.suffix in (".wal", ".tmp") else path
+        if meant_by(scratch) not in (scratch, folder.decisions, folder.settings):
+            found.append(path)
+    return found
+
+
+def _erase_in_database(folder: Folder, copy: Path, outcome: Outcome) -> None:
+    name = copy.relative_to(folder.root)
+    try:
+        if erased := erase_in_copy(folder, copy):
+            outcome.summary.append(f"Erased {counted(erased, 'post')} from {name} too.")
+    except DamagedFile as error:
+        if error.path == folder.database:
+            raise
+        _remove(copy.with_name(f"{copy.name}.wal"))
+        _give_up(folder, copy, outcome)
+    except StorageError as error:
+        outcome.failures.append(
+            f"{name} may still hold erased posts. {error} Then run `seedloft forget` again, or delete it."
+        )
+
+
+def _give_up(folder: Folder, path: Path, outcome: Outcome) -> None:
+    path.unlink()
+    done = f"Removed {path.relative_to(folder.root)}: it may hold erased posts, and is too damaged to edit."
+    outcome.warnings.append(done)
+    if folder.repairs.exists():
+        with folder.repairs.open("a", encoding="utf-8") as log:
+            log.write(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {done}\n")
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,67 @@
+"""From stored posts to their post classes, and to each seed's provenance."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ...core.folder import Folder
+from ...core.models.social import Post, PostClass, PostGroup, SharedLink
+from ...core.progress import Outcome
+from ...core.urls import hostname, registered_domain
+from ...core.urls.identity import best_spellings, page_key
+from ...sources.social.post_classes import classify
+from ...store.privacy.erasure import erasure_is_pending, finish_erasure
+from ...store.queries import social
+from .copies import erase_in_copies
+from .passwords import remove_stored_passwords
+
+_ROWS_A_TRANSACTION = 50_000
+
+
+def regroup(folder: Folder, outcome: Outcome | None = None) -> None:
+    """Work out again every thread whose posts have changed, and finish any erasure. Needs the work lock."""
+    remove_stored_passwords(folder)
+    if social.has_stale_threads(folder):
+        social.join_threads(folder)
+        social.save_posts(folder)
+        _group_stale_threads(folder)
+    if erasure_is_pending(folder):
+        erase_in_copies(folder, outcome or Outcome())
+        finish_erasure(folder)
+
+
+def _group_stale_threads(folder: Folder) -> None:
+    threads, groups, shares = [], [], []
+    for posts in social.stale_threads(folder):
+        found = classify(posts)
+        threads.append(posts[0].thread_id)
+        groups += found
+        shares += shared_links(posts, found)
+        if len(threads) + len(shares) >= _ROWS_A_TRANSACTION:
+            social.replace_groups(folder, threads, groups, shares, _describe_page)
+            threads, groups, shares = [], [], []
+    social.replace_groups(folder, threads, groups, shares, _describe_page)
+
+
+def shared_links(posts: Sequence[Post], groups: Sequence[PostGroup]) -> Iterator[SharedLink]:
+    classes: defaultdict[str, set[PostClass]] = defaultdict(set)
+    for group in groups:
+        for post_id in group.post_ids:
+            classes[post_id].add(group.post_class)
+    for post in posts:
+        first_mentions = {link.url: link for link in reversed(post.links) if not link.on_platform}
+        for link in first_mentions.values():
+            yield SharedLink(
+                page_key=page_key(link.url),
+                post_id=post.id,
+                thread_id=post.thread_id,
+                url=link.url,
+                anchor=link.anchor,
+                context=link.context,
+                post_classes=tuple(sorted(classes[post.id])),
+                furniture=link.furniture or post.boilerplate,
+            )
+
+
+def _describe_page(spellings: list[str]) -> tuple[list[str], str]:
+    addresses = best_spellings(spellings)
+    return addresses, registered_domain(hostname(addresses[0]))

@@ -1,0 +1,138 @@
+"""What runs on a schedule for a collection, and when each is next due."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from tzlocal import get_localzone_name
+
+from ...core.errors import SeedloftError, UsageError
+from ...core.folder import Folder
+from ...core.progress import SILENT
+from ...core.settings.schedules import Cron, Interval, read_schedule
+from ...store.queries.runs import last_runs
+from . import Collection, disk_errors_explained, open_collection, running
+from .plan import stages_with_work
+
+# Each setting under [schedule], and its stages. Those that are due together run in this order.
+ROUTINES = {
+    "collect": ("collect", "score"),
+    "capture": ("capture",),
+    "harvest": ("harvest",),
+    "verify": ("verify",),
+}
+_EPOCH = datetime(2020, 1, 1, tzinfo=UTC)
+_SERVE_LOCK = "serve.lock"
+
+
+@dataclass(frozen=True, slots=True)
+class Routine:
+    name: str
+    stages: tuple[str, ...]  # those that the collection has work for
+    wording: str
+    schedule: Interval | Cron | None
+
+
+def routines(collection: Collection) -> list[Routine]:
+    """Those that the collection has work for, scheduled or not."""
+    settings, with_work = collection.settings.schedule, {*stages_with_work(collection), "verify"}
+    found = []
+    for name, stages in ROUTINES.items():
+        if wanted := tuple(stage for stage in stages if stage in with_work):
+            wording = getattr(settings, name)
+            found.append(
+                Routine(name, wanted, wording, _schedule(wording, settings.timezone, collection.folder))
+            )
+    return found
+
+
+def _schedule(wording: str, zone: str, folder: Folder) -> Interval | Cron | None:
+    match read_schedule(wording):
+        case timedelta() as every:
+            # A minute of the day that the path picks, so that collections do not all wake on the hour.
+            return Interval(every, _EPOCH + timedelta(minutes=int(path_mark(folder), 16) % 1440))
+        case str(expression):
+            return Cron(expression, zone or _local_zone())
+    return None
+
+
+def _local_zone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        raise UsageError(
+            "This machine's time zone has no name. Set `timezone` under [schedule] in collection.toml."
+        ) from None
+
+
+def path_mark(folder: Folder) -> str:
+    """Tells apart two collections whose folders have the same name."""
+    return blake2b(bytes(folder.root.resolve()), digest_size=3).hexdigest()
+
+
+def due_times(folder: Folder, among: list[Routine], now: datetime) -> dict[str, datetime]:
+    """When each scheduled stage is next to run. One that never ran, or was cut off, is due at once."""
+    last = {run["stage"]: run for run in last_runs(folder)}
+    times = {}
+    for routine in among:
+        if not routine.schedule:
+            continue
+        for stage in routine.stages:
+            if not (run := last.get(stage)):
+                times[stage] = now
+            elif run["status"] == "interrupted":
+                times[stage] = run["started_at"]
+            else:
+                times[stage] = routine.schedule.next_after(run["started_at"])
+    return times
+
+
+def has_run_since(folder: Folder, stage: str, moment: datetime) -> bool:
+    return any(
+        run["stage"] == stage and run["started_at"] >= moment and run["status"] in ("done", "failed")
+        for run in last_runs(folder)
+    )
+
+
+def record_refusal(directory: Path, stage: str, began: datetime, reason: str) -> None:
+    """A stage that refuses to start records no run, and with nobody to read why, `status` must tell."""
+    with suppress(SeedloftError):  # then `status` meets the same error
+        folder = open_collection(directory).folder
+        if not has_run_since(folder, stage, began):
+            with running(folder, stage, SILENT) as outcome:
+                outcome.failures.append(reason)
+
+
+@contextmanager
+def being_served(folder: Folder) -> Iterator[None]:
+    lock = FileLock(folder.staging / _SERVE_LOCK)
+    with disk_errors_explained():
+        folder.create()
+        try:
+            lock.acquire(timeout=2)  # `is_served` holds it for an instant
+        except Timeout:
+            raise UsageError(
+                f"Another `seedloft serve` already runs the schedules of {folder.root}. Stop that one first."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_served(folder: Folder) -> bool | None:
+    """None if the folder may not be written, for then the lock cannot be tried."""
+    path = folder.staging / _SERVE_LOCK
+    try:
+        if path.exists():
+            with FileLock(path, timeout=0):
+                pass
+    except Timeout:
+        return True
+    except OSError:
+        return None
+    return False

@@ -1,0 +1,125 @@
+"""Extracting again from the WARCs, with no network."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT, History
+from ...core.models.genres import Genres
+from ...core.models.harvests import Blog, BlogPage
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import Settings
+from ...core.urls import typed_url
+from ...core.urls.identity import page_key
+from ...core.wording import counted
+from ...engine.job import Task, share_out
+from ...engine.offline import run_offline, worker_count
+from ...store import consistency
+from ...store.opening import lost_since
+from ...store.queries import blogs as blog_tables
+from ...store.queries import seeds
+from ...store.queries.fetches import histories, whole_pages
+from ..collection import open_collection, running
+from ..collection.versions import check_new_versions
+from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
+from ..steps.genres import settle_genres
+from ..steps.imported_blogs import imported_blogs
+from ..steps.rule_files import learned_rules, load_rules
+from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
+from ..steps.seed_pages import read_held_seeds
+from ..steps.sites import rebuild_profiles
+from ..steps.wanted_blogs import every_blog
+from .crawl_state import retrace
+from .worker import RereadTask
+
+_PAGES_WORTH_A_PROCESS = 500
+
+
+def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
+    """Read every captured blog post, seed and site again, with the rules as they now stand."""
+    collection = open_collection(directory)
+    folder, settings = collection.folder, collection.settings
+    with running(folder, "extract", progress) as outcome:
+        # Seeds come first, since they name the blogs that were harvested on their account.
+        genres = Genres(settings.genres)
+        read_seeds = read_held_seeds(folder, settings.fetch, genres, seeds.shared_pages(folder), progress)
+        settle_genres(folder, settings, outcome, progress, anew=True)
+        if lost_since(folder):
+            consistency.drop_blogs(folder)
+        blogs = extract_blogs(folder, settings, progress)
+        addresses = every_blog(folder, settings)
+        sites = distinct(record_sites(folder, addresses), addresses)
+        read_records(folder, sites, progress, are_all=True)
+        rebuild_profiles(folder, progress)
+        held = blog_tables.completeness(folder)
+        posts = sum(row["posts"] for row in held)
+        outcome.counts = {"blogs": blogs, "posts": posts, "seeds": read_seeds}
+        outcome.summary.append(
+            f"Extracted {counted(posts, 'post')} from {counted(blogs, 'blog')}, "
+            f"and the text of {counted(read_seeds, 'seed')}."
+        )
+        outcome.warnings += sum_up_rules(folder, outcome)
+        note_idle_rules(folder, [row["blog"] for row in held if row["posts"]], outcome)
+        note_unused_files(folder, addresses, sites, outcome)
+    return outcome
+
+
+def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: str | None = None) -> int:
+    earlier = histories(folder, purposes=["harvest", IMPORT])
+    harvests = blog_tables.earlier_harvests(folder)
+    unknown = set(every_blog(folder, settings)) - {blog.address for blog in harvests}
+    lost = [address for address in to_crawl(folder, sorted(unknown)) if _was_harvested(address, earlier)]
+    known = [*lost, *(blog.address for blog in harvests)]
+    lost += imported_blogs(folder, whole_pages(folder, IMPORT), earlier, known, progress)
+    retrace(folder, settings, lost, earlier, progress)
+    if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
+        retrace(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
+    blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
+    wanted = blogs.keys() & {only} if only else blogs
+    pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}
+    if pages:
+        progress.begin("Reading blog posts")
+        began = datetime.now(UTC)
+        run_offline(folder, _reading_tasks(folder, settings, blogs, pages), earlier, progress)
+        blog_tables.drop_readings_before(folder, list(pages), began)
+        check_new_versions(folder)
+    return len(pages)
+
+
+def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progress) -> list[str]:
+    known = [url for blog in blog_tables.earlier_harvests(folder) for url in (blog.address, blog.blog)]
+    # A lapsed domain's new owner is no blog of the collection.
+    known += [to for url in known if (past := earlier.get(url)) and (to := past.latest.location)]
+    # A blog that has moved would otherwise be found again at its other host.
+    met = {page.page_key for pages in blog_tables.known_pages(folder).values() for page in pages}
+    unmet = {
+        host: left
+        for host, captures in whole_pages(folder, "harvest").items()
+        if (left := [capture for capture in captures if page_key(capture.url) not in met])
+    }
+    return imported_blogs(folder, unmet, earlier, known, progress)
+
+
+def _was_harvested(address: str, earlier: dict[str, History]) -> bool:
+    return (typed_url(address) or address) in earlier
+
+
+def _reading_tasks(
+    folder: Folder, settings: Settings, blogs: dict[str, Blog], pages: dict[str, list[BlogPage]]
+) -> list[Task]:
+    """Blogs are shared out whole, except that one with more than a worker's share is cut into parts."""
+    read = {blog: [page for page in rows if page.record_id] for blog, rows in pages.items()}
+    total = sum(map(len, read.values()))
+    workers = worker_count(settings.fetch, total // _PAGES_WORTH_A_PROCESS)
+    parts: dict[str, list[BlogPage]] = {}
+    for blog, rows in read.items():
+        load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
+        count = workers if learned_rules(folder, blog) and len(rows) > total / workers else 1
+        parts |= {f"{start} {blog}": rows[start::count] for start in range(count) if rows[start::count]}
+    captures = whole_pages(folder)
+    return [
+        RereadTask(
+            folder, settings.harvest, [(blogs[parts[name][0].blog], parts[name]) for name in share], captures
+        )
+        for share in share_out({name: len(rows) for name, rows in parts.items()}, workers)
+    ]

@@ -1,0 +1,82 @@
+"""Going over earlier harvests' captures, to make their lost rows again."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ...core.folder import Folder
+from ...core.models.captures import Fetch, History
+from ...core.progress import Progress
+from ...core.settings import Settings
+from ...core.urls import bare_host
+from ...engine.offline import run_offline
+from ...sources.blogs.rereading import front_page_copies
+from ...store.queries import blogs as blog_tables
+from ...store.queries.fetches import whole_pages
+from ...store.queries.versions import shelved_newest_posts
+from ..collection.versions import check_new_versions
+from ..steps.blog_task import BlogTask
+
+
+def retrace(
+    folder: Folder,
+    settings: Settings,
+    addresses: Sequence[str],
+    earlier: dict[str, History],
+    progress: Progress,
+) -> None:
+    if not addresses:
+        return
+    progress.begin("Retracing harvests that the database has no record of")
+    for number, web in enumerate(_over_time(folder, earlier)):
+        with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
+            task = BlogTask(
+                folder=folder,
+                addresses=sorted(addresses),
+                settings=settings.harvest,
+                earlier=blog_tables.earlier_harvests(folder),
+                known=blog_tables.known_pages(folder) if number else {},
+                newest=shelved_newest_posts(folder, Path(scratch)),
+                full=number > 0,
+                retracing=True,
+            )
+            run_offline(folder, [task], web, progress)
+        check_new_versions(folder)
+
+
+def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str, History]]:
+    """Each address as it first answered, as it last answered well, and as missing if it has since been.
+
+    The last answers alone would hide a blog that is now parked, and a post that is now a notice.
+    """
+    captures = whole_pages(folder)
+    first = {page.url: page for page in reversed(list(chain(*captures.values()))) if page.url in earlier}
+    if changed := {
+        url: History(page, page)
+        for url, page in first.items()
+        if page != earlier[url].original or earlier[url].latest.location
+    }:
+        yield earlier | changed
+    earlier = earlier | _before_notices(folder, captures, earlier)
+    yield earlier
+    if missing := {
+        url: History(past.latest)
+        for url, past in earlier.items()
+        if past.original and past.latest.status in (404, 410)
+    }:
+        yield earlier | missing
+
+
+def _before_notices(
+    folder: Folder, captures: dict[str, list[Fetch]], earlier: dict[str, History]
+) -> dict[str, History]:
+    """Of pages last seen during an outage. Their blogs are known, since each first answer has been read."""
+    found: dict[str, History] = {}
+    for blog in blog_tables.earlier_harvests(folder):
+        held = captures.get(bare_host(blog.blog), []) if blog.ever_reached else []
+        notices = front_page_copies(held, blog.blog)
+        for page in (page for page in held if page.record_id not in notices):
+            if (past := earlier.get(page.url)) and past.original and past.original.record_id in notices:
+                found[page.url] = History(page, page)
+    return found

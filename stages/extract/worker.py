@@ -1,0 +1,81 @@
+"""A worker's part in extracting again: reading its blogs' captures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ...core.errors import SourceError
+from ...core.folder import Folder
+from ...core.models.captures import Fetch, History
+from ...core.models.harvests import Blog, BlogPage
+from ...core.settings import HarvestSettings
+from ...core.urls import bare_host, origin, path_of
+from ...core.urls.identity import page_key
+from ...engine.job import Save
+from ...fetch.fetcher import Fetcher, if_held, stored_answer
+from ...sources.blogs.bounds import Exclusions
+from ...sources.blogs.feeds.paging import feed_pages
+from ...sources.blogs.locate import Located, locate
+from ...sources.blogs.readings import PostReader
+from ...sources.blogs.rereading import Rereading, front_page_copies
+from ...sources.blogs.scope import Scope
+from ...sources.blogs.training import Trainer
+from ..steps.rule_files import learned_rules, load_rules, retired_rules, save_learned
+
+
+@dataclass(frozen=True, slots=True)
+class RereadTask:
+    folder: Folder
+    settings: HarvestSettings
+    parts: Sequence[tuple[Blog, Sequence[BlogPage]]]
+    captures: dict[str, list[Fetch]]  # by host
+
+    async def __call__(self, fetcher: Fetcher, save: Save) -> None:
+        for blog, pages in self.parts:
+            await self._reread(blog, pages, fetcher, save)
+
+    async def _reread(self, blog: Blog, pages: Sequence[BlogPage], fetcher: Fetcher, save: Save) -> None:
+        site = await _as_last_seen(fetcher, blog)
+        if learned_rules(self.folder, blog.blog) is None:
+            trainer = Trainer(fetcher, site, Exclusions(self.settings.exclude), if_held)
+            save_learned(self.folder, blog.blog, await trainer.learn())
+        rules = load_rules(self.folder, blog.blog)
+        reader = PostReader(blog.blog, site.scope, rules, self.settings.all_markup)
+        retired = [
+            (until, replace(reader, rules=old)) for until, old in retired_rules(self.folder, blog.blog)
+        ]
+        feed_urls = {
+            blog.feed,
+            *[feed.url async for feed, _ in feed_pages(fetcher, site, site.feed, if_held)],
+        }
+        feed_keys = {page_key(url) for url in feed_urls if url}
+        feeds = [held for held in self._at_hosts_of(feed_urls) if page_key(held.url) in feed_keys]
+        captures = self._at_hosts_of([site.scope.home, *(page.url for page in pages)])
+        notices = front_page_copies(captures, site.scope.home) - {page.record_id for page in pages}
+        rereading = Rereading(
+            pages,
+            [capture for capture in captures if capture.record_id not in notices],
+            opened=lambda capture: stored_answer(self.folder, History(capture)),
+            reader_at=lambda capture: next(
+                (old for until, old in retired if capture.fetched_at < until), reader
+            ),
+        )
+        for row in rereading.rows(site, feeds):
+            save(row)
+
+    def _at_hosts_of(self, urls: Iterable[str | None]) -> list[Fetch]:
+        hosts = {bare_host(url) for url in urls if url}
+        held = (capture for host in hosts for capture in self.captures.get(host, ()))
+        return sorted(held, key=lambda capture: capture.fetched_at)
+
+
+async def _as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
+    """A blog that has since been parked or walled is known by its name alone."""
+    try:
+        site = await locate(fetcher, blog.address)
+    except SourceError:
+        site = None
+    if site and (
+        page_key(site.scope.home) == page_key(blog.blog) or (site.feed and site.feed.url == blog.feed)
+    ):
+        return site
+    return Located(Scope(origin(blog.blog), path_of(blog.blog)), blog.blog, None, None)

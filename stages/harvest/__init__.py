@@ -1,0 +1,165 @@
+"""Archiving whole blogs."""
+
+import math
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from ...core.errors import SourceError, UsageError
+from ...core.folder import Folder
+from ...core.privacy.redaction import without_passwords
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import HarvestSettings, Settings
+from ...core.settings.file import read_settings, update_settings
+from ...core.urls import typed_url
+from ...core.wording import counted, for_shell
+from ...engine.job import fetch_settings
+from ...sources.lists.blog_lists import read_blog_list
+from ...sources.lists.url_faults import fault_in
+from ...store.privacy.withholdings import withheld
+from ...store.queries import blogs as blog_tables
+from ..collection import open_collection, running
+from ..steps.blog_recrawl import due_blogs, learn_pace
+from ..steps.completeness import sum_up_harvest
+from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
+from ..steps.requisites import fetch_requisites
+from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
+from ..steps.wanted_blogs import accepted_blogs, blog_key
+from .planning import fetch_blogs
+from .reteach import renew_taught_rules
+
+_LIST_SUFFIXES = (".opml", ".txt", ".csv", ".tsv", ".xml", ".xlsx", ".xls", ".ods", ".html", ".json")
+
+
+def harvest(
+    directory: str | Path,
+    blogs: Sequence[str | Path] = (),
+    *,
+    exclude: Sequence[str] = (),
+    since: date | str | None = None,
+    until: date | str | None = None,
+    max_pages: int | None = None,
+    max_megabytes: float | None = None,
+    full: bool = False,
+    due: bool = False,
+    same_owner: bool = False,
+    delay: float | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Archive the blogs given; with none, those that the collection remembers or has accepted a post of.
+
+    `blogs` and `exclude` are remembered. The other bounds hold for this harvest alone.
+    `due` leaves out the blogs whose learned pace does not yet call for a visit.
+    `same_owner` carries on with a blog although its domain seems to have changed hands.
+    """
+    options = {"since": since, "until": until, "max_pages": max_pages, "max_megabytes": max_megabytes}
+    exclude = HarvestSettings.model_validate({}).with_options(exclude=exclude, **options).exclude
+    if same_owner and not blogs:
+        raise UsageError("--same-owner vouches for the blogs that you name. Give the blog's address too.")
+    notes = Outcome()
+    given = _addresses([blogs] if isinstance(blogs, str | Path) else blogs, notes)
+    if notes.failures and not given:
+        return notes
+    folder = open_collection(directory, create=bool(given)).folder
+    with running(folder, "harvest", progress) as outcome:
+        outcome.warnings, outcome.failures = notes.warnings, notes.failures
+        settings, addresses = _remember(folder, given, exclude)
+        accepted = [] if given else accepted_blogs(folder, settings)
+        addresses += accepted
+        if not addresses and settings.harvest.accepted_blogs:
+            outcome.summary.append("There is no blog to harvest: no accepted seed is a blog post.")
+            return outcome
+        if not addresses:
+            raise UsageError(
+                f"There is no blog to harvest. Name one: seedloft harvest {for_shell(directory)} https://…"
+            )
+        if not (addresses := _not_withheld(folder, addresses, outcome)):
+            return outcome
+        fetching, bounds = fetch_settings(settings, delay), settings.harvest.with_options(**options)
+        if due and not (addresses := due_blogs(folder, addresses, settings.revisit, outcome)):
+            return outcome
+        began, every = datetime.now(UTC), [*settings.blogs, *accepted]
+        renew_taught_rules(folder, fetching, addresses, bounds.exclude, outcome, progress)
+        if crawled := to_crawl(folder, addresses):
+            progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
+            outcome.failures += fetch_blogs(
+                folder, fetching, bounds, crawled, progress, full=full, same_owner=same_owner
+            )
+        harvests = [blog for blog in blog_tables.earlier_harvests(folder) if blog.address in crawled]
+        allowed = bounds.max_megabytes * 1_000_000 or math.inf
+        allowances = {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
+        fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
+        declaring = record_sites(folder, every)
+        sites = distinct(declaring, addresses)
+        harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
+        learn_pace(folder, addresses, declaring, settings.revisit, began)
+        outcome.failures += [
+            f"Could not harvest {blog.address}: {blog.problem.rstrip('.')}. Try again later or, "
+            f"if the address is wrong, mend it in {Path(directory, folder.settings.name)}."
+            for blog in harvests
+            if blog.problem and blog.address not in accepted
+        ]
+        outcome.warnings += [
+            f"Could not harvest {blog.address}, the blog of an accepted seed: {blog.problem.rstrip('.')}."
+            for blog in harvests
+            if blog.problem and blog.address in accepted
+        ]
+        sum_up_harvest(
+            folder, list(allowances), outcome, {b.blog for b in harvests if b.address in declaring}
+        )
+        outcome.failures += sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)})
+        note_idle_rules(folder, allowances, outcome)
+        note_unused_files(folder, every, declaring.values(), outcome)
+        outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
+    return outcome
+
+
+def _not_withheld(folder: Folder, addresses: list[str], outcome: Outcome) -> list[str]:
+    held = withheld(folder)
+    left = [address for address in addresses if (typed_url(address) or address) in held]
+    outcome.warnings += [f"{address} is withheld, so it was not harvested." for address in left]
+    return [address for address in addresses if address not in left]
+
+
+def _addresses(arguments: Sequence[str | Path], notes: Outcome) -> list[str]:
+    addresses = []
+    for argument in arguments:
+        if not _names_a_file(argument):
+            addresses.append(_checked(str(argument)))
+            continue
+        try:
+            addresses += read_blog_list(Path(argument).expanduser(), notes.warnings.append)
+        except SourceError as error:
+            notes.failures.append(str(error))
+    return without_passwords(addresses)
+
+
+def _names_a_file(argument: str | Path) -> bool:
+    if isinstance(argument, Path) or "://" in argument:
+        return isinstance(argument, Path)
+    # `blogs.opml` could pass for a host's name, and `example.org/feed.xml` for a file's.
+    is_named_like_one = argument.lower().endswith(_LIST_SUFFIXES) and (
+        "/" not in argument or not typed_url(argument)
+    )
+    return is_named_like_one or Path(argument).expanduser().is_file()
+
+
+def _checked(address: str) -> str:
+    if typed_url(address) is None:
+        raise UsageError(
+            f"“{address}” is not a web address or a file. Give a blog as https://example.org/blog/."
+        )
+    if fault := fault_in(address.strip(), address):
+        raise UsageError(f"“{address}” {fault}. Give a blog as https://example.org/blog/.")
+    return address.strip()
+
+
+def _remember(folder: Folder, given: list[str], exclude: Sequence[str]) -> tuple[Settings, list[str]]:
+    """The settings, and the addresses to harvest. A new spelling of a remembered blog takes its place."""
+    settings = read_settings(folder)
+    remembered = {blog_key(address): _checked(address) for address in settings.blogs}
+    named = {blog_key(address): address for address in given}
+    changes = {"blogs": list((remembered | named).values())} if given else {}
+    if exclude:
+        changes["harvest.exclude"] = list(dict.fromkeys([*settings.harvest.exclude, *exclude]))
+    return update_settings(folder, changes), list((named or remembered).values())

@@ -1,0 +1,62 @@
+"""Before a harvest: checking taught rules on the pages that they came from, and mending those that fail."""
+
+from collections.abc import Sequence
+
+from ...core.folder import Folder
+from ...core.models.captures import Fetch
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings
+from ...core.urls import typed_url
+from ...core.wording import listed
+from ...extract.rules.model import SiteRules
+from ...extract.teaching.renewing import Witness, renew
+from ...sources.blogs.bounds import Exclusions
+from ...store.queries.blogs import earlier_harvests
+from ...store.queries.teaching import captures_at
+from ..steps.archived_pages import fetch_afresh, readable
+from ..steps.rule_files import learned_rules, save_taught, taught_path, taught_rules
+
+_LATEST_CAPTURES = 3
+
+
+def renew_taught_rules(
+    folder: Folder,
+    settings: FetchSettings,
+    addresses: Sequence[str],
+    exclude: Sequence[str],
+    outcome: Outcome,
+    progress: Progress,
+) -> None:
+    if not (folder.rules / "taught").is_dir():
+        return
+    homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
+    named = (homes.get(address) or typed_url(address) or address for address in addresses)
+    sites = {taught_path(folder, site): site for site in named}
+    taught = {site: rules for site in sites.values() if (rules := taught_rules(folder, site)).taught_from}
+    excluded = Exclusions(exclude)
+    if not (urls := [url for rules in taught.values() for url in rules.taught_from if url not in excluded]):
+        return
+    progress.begin("Checking the taught rules")
+    held, today = captures_at(folder, urls), fetch_afresh(folder, settings, urls, progress)
+    for site, rules in taught.items():
+        witnesses = []
+        for url in filter(today.__contains__, rules.taught_from):
+            earlier = readable(folder, _worth_reading(held.get(url, [])))
+            witnesses.append(Witness(today[url].document, [page.document for page in earlier]))
+        result = renew(rules, witnesses, learned_rules(folder, site) or SiteRules())
+        if result.renewed:
+            save_taught(folder, site, result.rules)
+            outcome.warnings.append(
+                f"{site} has changed. What you taught of {listed(result.renewed)} was made again "
+                f"from the values read before, and saved in {taught_path(folder, site)}."
+            )
+        if result.lost:
+            outcome.warnings.append(
+                f"{site} has changed, and no longer shows what was read before as {listed(result.lost)}. "
+                "Give a new example with `seedloft teach`."
+            )
+
+
+def _worth_reading(captures: list[Fetch]) -> list[Fetch]:
+    """The latest few, and the first, for a rule that has been failing for longer than those go back."""
+    return [*captures[:_LATEST_CAPTURES], *captures[_LATEST_CAPTURES:][-1:]]

@@ -1,0 +1,178 @@
+"""Fetching the candidate seeds, and ranking them."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...core.folder import Folder
+from ...core.models.captures import Failure
+from ...core.models.genres import Genres
+from ...core.models.seeds import SeedPage, SeedScore
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import FetchSettings, RankingSettings
+from ...core.settings.file import update_settings
+from ...core.wording import counted
+from ...engine.job import Job, fetch_settings
+from ...engine.planner import Plan, plan_by_host, run_phase
+from ...fetch.fetcher import if_backing_off
+from ...quality.ranking.normalize import footing
+from ...quality.ranking.order import rank
+from ...quality.ranking.profiles import Profile, chosen_profile
+from ...store.queries import seeds
+from ...store.queries.fetches import commonest_failure, failing_seeds
+from ...store.queries.scores import candidates, replace_scores
+from ...store.queries.sites import site_addresses
+from ...store.snapshots import LazyHistories, Snapshot
+from ..collection import Collection, open_collection, running
+from ..steps.archive_lookups import look_up_archives
+from ..steps.genres import settle_genres
+from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, Wanted, fetch_seed_pages, read_held_seeds
+from ..steps.sites import profile_sites
+from .reference_data import load_background, read_ratings, refresh_background
+from .summary import sum_up_ranking
+
+# A change of settings can lift these at any time.
+_REFUSED_HERE = (Failure.ROBOTS, Failure.NOARCHIVE, Failure.PRIVATE_ADDRESS)
+
+
+def score(
+    directory: str | Path,
+    *,
+    offline: bool = False,
+    profile: str | None = None,
+    delay: float | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Fetch the seeds that have no settled answer yet, unless `offline`, and rank them all.
+
+    A `profile` is remembered.
+    """
+    collection = open_collection(directory)
+    folder, fetching = collection.folder, fetch_settings(collection.settings, delay)
+    ranking = collection.settings.ranking
+    weighing = chosen_profile(ranking.model_copy(update={"profile": profile or ranking.profile}))
+    if not offline:
+        read_ratings(collection, Outcome())  # a mistake in the table should not wait for a long fetch
+    with running(folder, "score", progress) as outcome:
+        if profile and profile != ranking.profile:
+            collection = Collection(folder, update_settings(folder, {"ranking.profile": profile}))
+        fetched = 0 if offline else _fetch(collection, fetching, outcome, progress)
+        genres = Genres(collection.settings.genres)
+        read_held_seeds(folder, fetching, genres, seeds.shared_pages(folder, unread_only=True), progress)
+        settle_genres(folder, collection.settings, outcome, progress)
+        measured = _rank(collection, weighing, outcome, progress)
+        if not offline:
+            # Both ask about the best seeds only, so they need a ranking, and may then change it.
+            learned = look_up_archives(collection, fetching, outcome, progress)
+            profiled = profile_sites(collection, fetching, outcome, progress)
+            if learned or (profiled and collection.settings.about.place):
+                measured = _rank(collection, weighing, outcome, progress)
+        sum_up_ranking(collection, fetched, measured, outcome)
+    return outcome
+
+
+def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress) -> int:
+    folder = collection.folder
+    unsettled, waiting = seeds.pages_to_fetch(folder), _backing_off(folder)
+    wanted = [page for page in unsettled if page[0] not in waiting]
+    if left := len(unsettled) - len(wanted):
+        outcome.summary.append(f"Left for a later day: {counted(left, 'seed')} that kept failing.")
+    if wanted:
+        progress.begin("Fetching seeds", len(wanted))
+        plan = partial(_plan, folder, fetching, Genres(collection.settings.genres), wanted)
+        run_phase(folder, fetching, "Fetch the seeds on", plan, progress)
+        if seeds.doubt_the_network(folder):
+            cause, hosts = commonest_failure(folder)
+            # One host may simply be down. Several that fail alike point to this machine.
+            (outcome.failures if hosts > 1 else outcome.warnings).append(
+                f"No host answered at all ({cause}). "
+                "Check the network, HTTPS_PROXY and SSL_CERT_FILE, then score again."
+            )
+    refresh_background(collection, fetching, outcome, progress)
+    return len(wanted)
+
+
+def _backing_off(folder: Folder) -> set[str]:
+    return {
+        key
+        for key, past in failing_seeds(folder).items()
+        if not past.latest.settled and past.latest.failure not in _REFUSED_HERE and if_backing_off(past)
+    }
+
+
+def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: Progress) -> set[str]:
+    """Returns the weighted proxies that some seed has."""
+    progress.begin("Ranking")
+    folder, settings = collection.folder, collection.settings.ranking
+    brief, background = load_background(collection, outcome)
+    if brief.place:
+        background = replace(background, site_addresses=site_addresses(folder))
+    with _collector_paused():
+        scores = rank(candidates(folder), brief, background, profile, learn=settings.learn)
+        outcome.counts |= {
+            "flagged": sum(bool(each.flags) for each in scores),
+            "near_duplicates": sum(bool(each.duplicate_of) for each in scores),
+        }
+        measured = {name for name in profile.weights if any(s.proxies[name] is not None for s in scores)}
+        replace_scores(folder, _drained(scores), _as_used(settings, profile, scores))
+    return measured
+
+
+def _drained(scores: list[SeedScore]) -> Iterator[SeedScore]:
+    """Lets go of each score once it is written, so that Python and DuckDB do not both hold them all."""
+    scores.reverse()
+    while scores:
+        yield scores.pop()
+
+
+def _as_used(settings: RankingSettings, profile: Profile, scores: list[SeedScore]) -> dict[str, Any]:
+    """What `explain` needs to show how a score came about, whatever the settings are by then."""
+    return {
+        "name": settings.profile,
+        "weights": profile.weights,
+        "flipped": sorted(profile.flipped),
+        "combine": settings.combine,
+        "footings": {
+            name: asdict(footing(name, (each.proxies[name] for each in scores))) for name in profile.weights
+        },
+    }
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Ranking makes millions of objects and no cycles, and Python would search them all again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _plan(
+    folder: Folder,
+    settings: FetchSettings,
+    genres: Genres,
+    wanted: list[Wanted],
+    scratch: Path,
+    _cut_off: datetime | None,
+) -> Plan:
+    snapshot = Snapshot(folder, scratch, purposes=["score"])
+
+    def job(some: list[Wanted]) -> Job:
+        return Job(
+            folder=folder,
+            purpose="score",
+            settings=settings,
+            earlier=LazyHistories(snapshot),
+            unit=SeedPage,
+            task=partial(fetch_seed_pages, some, genres),
+        )
+
+    return plan_by_host(wanted, lambda item: item[1][0], job, PAGES_WORTH_A_PROCESS)

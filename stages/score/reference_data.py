@@ -1,0 +1,182 @@
+"""What ranking draws on besides the seeds: example pages, Wikipedia, and the curator's domain table."""
+
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from ...core.decoding import NotText, decode_list
+from ...core.errors import SourceError, UsageError
+from ...core.folder import Folder
+from ...core.models.reference_data import Background, Brief, Citations
+from ...core.models.seeds import Liveness
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings
+from ...core.urls import typed_url
+from ...core.wording import counted, printable
+from ...engine.job import Job, Save, run_here
+from ...extract.pages.pdf import read_pdf
+from ...extract.pages.text import read_page
+from ...fetch.api import Api
+from ...fetch.client import Client, each_by_host, run_to_end
+from ...fetch.fetcher import Fetcher
+from ...sources.pages import get_page
+from ...sources.reference.citations import event_article, subject_articles
+from ...sources.reference.domain_tables import read_domain_table
+from ...store.queries.fetches import histories
+from ...store.reference_data import Answers, archived_seeds, dated, is_recent, keep_answers, kept_answers
+from ..collection import Collection
+from ..steps.seed_pages import BYTES_FOR_SCORING, verdict_on
+
+Ask = Callable[[Api, str, str], Awaitable[dict[str, Any]]]
+
+_FROM_WIKIPEDIA: dict[str, Ask] = {"wikipedia": event_article, "wider_subject": subject_articles}
+_LIFETIME = timedelta(days=30)
+_NOTES_SHOWN = 5
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def refresh_background(
+    collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
+) -> None:
+    """Fetch what the settings under [about] name, unless it is held already."""
+    _refresh_examples(collection, fetching, outcome, progress)
+    for setting in _FROM_WIKIPEDIA:
+        question, held = _question(collection, setting), _from_wikipedia(collection, setting)
+        if question and not is_recent(held, _LIFETIME):
+            progress.begin("Reading Wikipedia")
+            try:
+                answer = run_to_end(_ask_wikipedia(collection, fetching, setting))
+            except SourceError as error:
+                instead = "The earlier answer is used" if held else "Ranking does without it"
+                outcome.warnings.append(printable(f"about.{setting}: {error}. {instead}."))
+            else:
+                keep_answers(collection.folder, setting, {question: dated(answer)})
+
+
+def load_background(collection: Collection, outcome: Outcome) -> tuple[Brief, Background]:
+    """What is held, with no request."""
+    about = collection.settings.about
+    examples = _examples(collection.folder)
+    article, subject = (_from_wikipedia(collection, setting) for setting in _FROM_WIKIPEDIA)
+    lacking = {
+        "about.examples": any(example not in examples for example in about.examples),
+        "about.wikipedia": about.wikipedia.strip() and not article,
+        "about.wider_subject": about.wider_subject.strip() and not subject,
+    }
+    for setting, is_lacking in lacking.items():
+        if is_lacking and not any(warning.startswith(setting) for warning in outcome.warnings):
+            outcome.warnings.append(f"{setting} has not been fetched yet. Score without --offline to use it.")
+    texts = (held.get("text") for held in (*map(examples.get, about.examples), article) if held)
+    brief = Brief(
+        topic=collection.settings.topic,
+        description=about.description,
+        include=about.include,
+        exclude=about.exclude,
+        examples=tuple(filter(None, texts)),
+        place=about.place,
+        began=about.began,
+    )
+    return brief, Background(
+        event_references=_citations(article),
+        subject_articles=_citations(subject),
+        ratings=read_ratings(collection, outcome),
+        archived=archived_seeds(collection.folder, collection.settings.ranking.archive_index),
+    )
+
+
+def _examples(folder: Folder) -> Answers:
+    return kept_answers(folder, "examples", text=str)
+
+
+def _refresh_examples(
+    collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
+) -> None:
+    folder, named = collection.folder, collection.settings.about.examples
+    held = {example: answer for example, answer in _examples(folder).items() if example in named}
+    wanted = {example: typed_url(example) or "" for example in named if example not in held}
+
+    def give_up(example: str, cause: str) -> None:
+        outcome.warnings.append(printable(f"about.examples: {example} is not used: {cause}."))
+
+    async def read_all(fetcher: Fetcher, _save: Save) -> None:
+        async def read(example: str) -> None:
+            try:
+                held[example] = dated(await _read_example(fetcher, wanted[example]))
+            except SourceError as error:
+                give_up(example, str(error))
+
+        await each_by_host(wanted, wanted.__getitem__, read)
+
+    for example in [example for example, url in wanted.items() if not url]:
+        give_up(example, "it is not a web address")
+        del wanted[example]
+    if wanted:
+        progress.begin("Fetching example pages", len(wanted))
+        settings = fetching.allowing(*wanted.values())
+        earlier = histories(folder, purposes=["background", "score"])
+        job = Job(folder=folder, purpose="background", settings=settings, earlier=earlier, task=read_all)
+        run_here(job, progress)
+        keep_answers(folder, "examples", held)
+
+
+async def _read_example(fetcher: Fetcher, url: str) -> dict[str, Any]:
+    answer, document = await get_page(fetcher, url, lambda held: held.latest.succeeded, BYTES_FOR_SCORING)
+    if (verdict := verdict_on(url, answer, document)).liveness != Liveness.LIVE:
+        raise SourceError(verdict.detail)
+    page = read_page(document) if document else read_pdf(answer.body())
+    if not page.text:
+        raise SourceError("it has no text that can be read")
+    return {"record_id": answer.record.record_id, "text": f"{page.title or ''}\n{page.text}".strip()}
+
+
+def _question(collection: Collection, setting: str) -> str:
+    """A bare title means another article once the usual edition changes."""
+    name = getattr(collection.settings.about, setting).strip()
+    return name and f"{name} ({collection.settings.collect.wikipedia_language})"
+
+
+def _from_wikipedia(collection: Collection, setting: str) -> dict[str, Any] | None:
+    answers = kept_answers(collection.folder, setting, by_domain=dict, total=int)
+    return answers.get(_question(collection, setting))
+
+
+async def _ask_wikipedia(collection: Collection, fetching: FetchSettings, setting: str) -> dict[str, Any]:
+    name, edition = (
+        getattr(collection.settings.about, setting),
+        collection.settings.collect.wikipedia_language,
+    )
+    client = Client(fetching, collection.folder.staging)
+    try:
+        return await _FROM_WIKIPEDIA[setting](Api(client), name, edition)
+    finally:
+        await client.close()
+
+
+def _citations(answer: dict[str, Any] | None) -> Citations | None:
+    return Citations(answer["by_domain"], answer["total"]) if answer and answer["total"] else None
+
+
+def read_ratings(collection: Collection, outcome: Outcome) -> dict[str, float]:
+    if not (name := collection.settings.ranking.domain_table.strip()):
+        return {}
+    path, notes = collection.folder.root / Path(name).expanduser(), []
+    try:
+        if (data := path.read_bytes()).startswith(_WORKBOOK_MARKS):
+            raise UsageError("it is a spreadsheet's own file. Save it as CSV.")
+        ratings = read_domain_table(
+            decode_list(data, lambda rest: notes.append(f"the text {rest}")), notes.append
+        )
+    except OSError as error:
+        raise UsageError(
+            f"ranking.domain_table: {path} cannot be read ({error.strerror}). "
+            "Give its whole path, or its path from the collection's folder."
+        ) from None
+    except NotText as error:
+        raise UsageError(f"ranking.domain_table: {name} {error}") from None
+    except UsageError as error:
+        raise UsageError(printable(f"ranking.domain_table: in {name}, {error}")) from None
+    if len(notes) > _NOTES_SHOWN + 1:
+        notes[_NOTES_SHOWN:] = [f"there are {counted(len(notes) - _NOTES_SHOWN, 'more such note')}."]
+    outcome.warnings += [printable(f"ranking.domain_table: in {name}, {note}") for note in notes]
+    return ratings

@@ -1,0 +1,80 @@
+"""What a collection holds, and how it is being kept up."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from ...core.models.social import PostClass
+from ...core.privacy.redaction import redact
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.wording import counted, size, tally
+from ...store.privacy.withholdings import withheld
+from ...store.queries import runs
+from ...store.queries.blogs import completeness
+from ..collection import Collection, open_collection
+from ..decide import clash_warnings
+from ..steps.completeness import describe_blog
+from ..steps.rule_reports import sum_up_rules
+from .health import health
+from .health_lines import describe_health
+
+_TIMES = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
+
+
+def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
+    collection = open_collection(directory)
+    holdings, counts = _holdings(collection)
+    sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
+    sections = redact(sections, withheld(collection.folder))
+    return Outcome(
+        [
+            f"{'' if at else name:11}{line}"
+            for name, lines in sections.items()
+            for at, line in enumerate(lines)
+        ],
+        counts,
+        warnings=clash_warnings(collection.folder),
+    )
+
+
+def status_figures(directory: str | Path) -> dict[str, Any]:
+    """What `status --json` prints."""
+    collection = open_collection(directory)
+    found = orjson.loads(orjson.dumps(health(collection, datetime.now(UTC)), option=_TIMES))
+    found = redact(found, withheld(collection.folder))
+    return {"collection": str(collection.folder.root), **found, "counts": _holdings(collection)[1]}
+
+
+def _holdings(collection: Collection) -> tuple[dict[str, list[str]], dict[str, int]]:
+    """Lines by heading, and figures."""
+    folder = collection.folder
+    social, seeds, archive = (
+        runs.social_figures(folder),
+        runs.seed_figures(folder),
+        runs.archive_figures(folder),
+    )
+    blogs = completeness(folder)
+    sum_up_rules(folder, declared := Outcome())
+    classes = ", ".join(f"{social['groups'].get(name, 0):,} {name}" for name in PostClass)
+    decided = f"{seeds['scored']:,} ranked, {seeds['accepted']:,} accepted, {seeds['rejected']:,} rejected"
+    warcs = f"{counted(archive['warcs'], 'WARC file')}, {size(archive['bytes'])}"
+    sections = {
+        "Topic": [collection.settings.topic or "none"],
+        "Posts": [f"{social['posts']:,} in {counted(social['threads'], 'thread')}", f"groups: {classes}"]
+        if social["posts"]
+        else ["none"],
+        "Seeds": [f"{seeds['seeds']:,}: {decided}", tally(seeds["liveness"])] if seeds["seeds"] else ["none"],
+        "Blogs": [line for blog in blogs for line in describe_blog(blog)] or ["none"],
+        "Rules": declared.summary,
+        "Archive": [f"{counted(archive['captures'], 'capture')} in {warcs}"],
+    }
+    return sections, {
+        "posts": social["posts"],
+        "blogs": len(blogs),
+        "blog_posts": sum(blog["posts"] for blog in blogs),
+        "flagged_posts": sum(blog["flagged"] for blog in blogs),
+        **{name: seeds[name] for name in ("seeds", "accepted", "rejected")},
+        **archive,
+    }

@@ -1,0 +1,130 @@
+"""Asking a web archive which of the best seeds it has."""
+
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings
+from ...core.urls import fetchable, hostname, registered_domain
+from ...core.urls.identity import page_key
+from ...core.wording import counted, printable
+from ...fetch.api import Api, ApiError, YieldingClient
+from ...fetch.client import run_to_end
+from ...sources.reference.archive_index import Holding, RateLimited, look_up
+from ...store.queries.seeds import Selection, selected_urls
+from ...store.reference_data import dated, keep_answers, kept_answers, known_archived
+from ..collection import Collection
+
+_SECONDS_APART = 2.5  # the Wayback Machine allows 30 requests a minute
+_USUAL_PAUSE, _LONGEST_PAUSE = 600, 86_400
+_FAILURES_BEFORE_STOPPING = 5
+
+
+@dataclass(slots=True)
+class _Standing:
+    """How an index answered before."""
+
+    paused_until: str = ""
+    has_answered: bool = False
+    failed: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class _Round:
+    index: str
+    standing: _Standing
+    holdings: dict[str, Holding] = field(default_factory=dict)
+    problem: str = ""
+
+    async def ask(self, api: Api, urls: list[str], progress: Progress) -> None:
+        failures = 0
+        for url in urls:
+            try:
+                self.holdings[url] = await look_up(api, self.index, fetchable(url) or url)
+            except RateLimited as limit:
+                pause = timedelta(seconds=min(limit.seconds or _USUAL_PAUSE, _LONGEST_PAUSE) + 1)
+                self.standing.paused_until = _stamp(datetime.now(UTC) + pause)
+                self.problem = f"{limit}, so look-ups are paused until {self.standing.paused_until}"
+                return
+            except ApiError as error:
+                self.problem, failures = str(error), failures + 1
+                self.standing.failed.append(url)
+                if failures == _FAILURES_BEFORE_STOPPING:
+                    return
+            else:
+                failures = 0
+                self.standing.has_answered |= self.holdings[url] != Holding.NOT_FOUND
+            progress.advance()
+
+    def answers(self) -> dict[str, bool]:
+        """An index that has only ever said 404 may be no index at all."""
+        holdings = self.holdings if self.standing.has_answered else {}
+        return {url: holding == Holding.ARCHIVED for url, holding in holdings.items()}
+
+
+def look_up_archives(
+    collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
+) -> bool:
+    """Look up those of the best `ranking.archive_look_ups` seeds that are not known. True if any now is."""
+    folder, ranking = collection.folder, collection.settings.ranking
+    if not (ranking.archive_look_ups and (index := ranking.archive_index)):
+        return False
+    known = known_archived(folder, index)
+    best = selected_urls(folder, Selection(top=ranking.archive_look_ups))
+    if not (wanted := [url for url in best if page_key(url) not in known]):
+        return False
+    before = kept_answers(folder, "archive_index", paused_until=str, has_answered=bool, failed=list).get(
+        index
+    )
+    standing = _Standing(before["paused_until"], before["has_answered"]) if before else _Standing()
+    asking, failed = _Round(index, standing), set(before["failed"] if before else ())
+    if standing.paused_until > _stamp(datetime.now(UTC)):
+        asking.problem = f"the archive asked for a pause, which lasts until {standing.paused_until}"
+    else:
+        progress.begin("Asking a web archive", len(wanted))
+        try:
+            # Those that failed before go last, or they could stop every run.
+            run_to_end(_ask(collection, fetching, asking, sorted(wanted, key=failed.__contains__), progress))
+        finally:
+            for url, archived in asking.answers().items():
+                known[page_key(url)] = dated({"archived": archived, "index": index})
+            standing.failed = sorted(failed.union(standing.failed).intersection(wanted))
+            keep_answers(folder, "archived", known)
+            keep_answers(folder, "archive_index", {index: dated(asdict(standing))})
+    _report(asking, len(wanted), outcome)
+    return bool(asking.answers())
+
+
+def settings_for_archive(fetching: FetchSettings, address: str) -> FetchSettings:
+    delay = _SECONDS_APART if fetching.delay is None else fetching.delay
+    if registered_domain(hostname(f"{address}/")) == "archive.org":
+        delay = max(delay, _SECONDS_APART)  # a short delay, meant for other hosts, would earn a ban
+    return fetching.allowing(address).model_copy(update={"delay": delay})
+
+
+async def _ask(
+    collection: Collection, fetching: FetchSettings, asking: _Round, urls: list[str], progress: Progress
+) -> None:
+    client = YieldingClient(settings_for_archive(fetching, asking.index), collection.folder.staging)
+    try:
+        await asking.ask(Api(client), urls, progress)
+    finally:
+        await client.close()
+
+
+def _report(asking: _Round, wanted: int, outcome: Outcome) -> None:
+    if answers := asking.answers():
+        archived = sum(answers.values())
+        outcome.summary.append(
+            f"Looked up {counted(len(answers), 'seed')} at {hostname(f'{asking.index}/')}: "
+            f"{archived:,} archived, {len(answers) - archived:,} not."
+        )
+    if unknown := wanted - len(answers):
+        cause = asking.problem or f"{asking.index} answers only 404. Check ranking.archive_index"
+        outcome.warnings.append(
+            printable(f"ranking.archive_look_ups: no answer for {counted(unknown, 'seed')}: {cause}.")
+        )
+
+
+def _stamp(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"

@@ -1,0 +1,177 @@
+"""A worker's part in a harvest: its blogs, side by side."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from ...core.errors import SeedloftError, SourceError, StorageError
+from ...core.folder import Folder
+from ...core.models.harvests import Blog, BlogPage, HeldPost
+from ...core.settings import HarvestSettings
+from ...core.urls import bare_host, typed_url
+from ...core.urls.identity import page_key
+from ...engine.job import Save
+from ...fetch.client import all_of
+from ...fetch.fetcher import Fetcher, if_backing_off, if_held
+from ...sources.blogs.bounds import Exclusions
+from ...sources.blogs.crawl import Assignment, Crawl
+from ...sources.blogs.locate import Located, locate
+from ...sources.blogs.outages import front_page_is_notice
+from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
+from ...sources.blogs.training import Trainer, are_blank
+from .blog_claims import Claims
+from .rule_files import learned_rules, load_rules, save_learned
+
+INTERRUPTED = "it was interrupted"
+_LEARNED_LATE = (
+    "Rules have now been learned from its feed. Run `seedloft extract` to apply them to earlier posts."
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BlogTask:
+    folder: Folder
+    addresses: Sequence[str]
+    settings: HarvestSettings
+    earlier: Sequence[Blog]  # oldest first
+    known: Mapping[str, Sequence[BlogPage]]
+    newest: Mapping[str, Sequence[HeldPost]] = field(default_factory=dict)
+    full: bool = False
+    same_owner: bool = False  # the curator says that each address still leads to its blog
+    retracing: bool = False  # going over earlier harvests' WARCs, to make their lost rows again
+    cut_off: datetime | None = None  # when the run began that this one finishes
+    claims: Claims = field(default_factory=Claims)
+
+    async def __call__(self, fetcher: Fetcher, save: Save) -> None:
+        await all_of(self._harvest(address, fetcher, save) for address in self.addresses)
+
+    async def _harvest(self, address: str, fetcher: Fetcher, save: Save) -> None:
+        fresh = Blog(address=address, blog=typed_url(address) or address, harvested_at=datetime.now(UTC))
+        blog = next((blog for blog in self.earlier if blog.address == address), fresh)
+        try:
+            if fresh.blog in Exclusions(self.settings.exclude):
+                raise SourceError("harvest.exclude leaves it out")
+            site = await locate(fetcher, address)
+            last = _last_harvest(self.earlier, address, site)
+            if last and (reason := await self._why_another_site(fetcher, site, last)):
+                for page in self._asked_about(last):
+                    save(page)
+                raise SourceError(reason)
+            name = last.blog if last else site.scope.home
+            first, name = self.claims.claim((page_key(name), page_key(site.scope.home)), address, name)
+            is_repeat = first != address
+            blog = _describe(fresh, name, site)
+            began = self._first_begun(last) or blog.harvested_at
+            save(replace(blog, harvested_at=began, stopped=INTERRUPTED, alias=is_repeat))
+            if not is_repeat:
+                save(await self._crawl(blog, site, last, fetcher, save))
+        except (StorageError, OSError):
+            raise
+        except Exception as error:  # one blog must not end the harvest of the others
+            problem = str(error) if isinstance(error, SeedloftError) else f"it could not be read ({error!r})"
+            save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
+
+    async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:
+        """What now stands at the blog's address, if that is not the blog."""
+        if self.same_owner:
+            return None
+        newest, excluded = self.newest.get(last.blog, ()), Exclusions(self.settings.exclude)
+        if not site.feed and front_page_is_notice(site, self.known.get(last.blog, ())):
+            if last.feed:
+                return "its feed is gone, and a notice stands in place of its front page"
+            is_up = not newest or await serves_any(fetcher, site, newest, excluded)
+            return None if is_up else "a notice stands in place of its pages"
+        if await is_same_blog(fetcher, site, newest, excluded):
+            return None
+        if keeps_title(site, last):
+            cause = f"its domain has changed hands, or a notice stands there: {site.scope.home} has its title"
+        else:
+            now = f"“{title[:80]}”" if (title := title_of(site)) else "another site"
+            cause = f"its domain seems to have changed hands: {site.scope.home} is now {now}"
+        return (
+            f"{cause}, with no sign of its latest posts or their authors, so nothing was added "
+            "(if it is the same blog, harvest it once with --same-owner)"
+        )
+
+    def _asked_about(self, blog: Blog) -> Iterator[BlogPage]:
+        """The next harvest must ask for these again, and not read what they have just answered."""
+        keys = {page_key(post.url) for post in self.newest.get(blog.blog, ())}
+        return (replace(page, due=True) for page in self.known.get(blog.blog, ()) if page.page_key in keys)
+
+    def _first_begun(self, last: Blog | None) -> datetime | None:
+        """When this harvest of a blog was begun, if a run that was cut off had got as far as it."""
+        if last and (last.stopped == INTERRUPTED or (self.cut_off and last.harvested_at >= self.cut_off)):
+            return last.harvested_at
+        return None
+
+    async def _crawl(
+        self, blog: Blog, site: Located, last: Blog | None, fetcher: Fetcher, save: Save
+    ) -> Blog:
+        resuming = last is None or last.stopped is not None
+        # Each old address is asked where it now leads, so that its post continues there.
+        has_just_moved = last is not None and _has_moved(last, site) and last.feed != blog.feed
+        known = self.known.get(blog.blog, ())
+        cut_off = self._first_begun(last)
+        reuse = if_held if resuming and not (self.full or cut_off) else if_backing_off
+        trainer = Trainer(fetcher, site, Exclusions(self.settings.exclude), reuse)
+        learned = learned_rules(self.folder, blog.blog)
+        fits = learned and (self.retracing or await trainer.still_fit(learned, {p.page_key for p in known}))
+        has_gained_feed = learned and learned.listing_pages and site.feed and not self.retracing
+        if not fits or has_gained_feed:
+            # Blank rules stood for no theme, so they are not kept for old captures.
+            is_old_theme = learned and not fits and not are_blank(learned)
+            retire_at = (cut_off or self.cut_off or blog.harvested_at) if is_old_theme else None
+            if learned and not is_old_theme and site.feed:
+                blog = replace(blog, warnings=(*blog.warnings, _LEARNED_LATE))
+            save_learned(self.folder, blog.blog, await trainer.learn(), retire_at)
+        rules = load_rules(self.folder, blog.blog)
+        work = Assignment(
+            blog=blog.blog, site=site, rules=rules, known=known, settings=self.settings, cut_off=cut_off
+        )
+        crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
+        held = fetcher.histories.items() if self.retracing else ()
+        await crawl.run([url for url, past in held if past.original and "html" in past.original.mime])
+        return replace(
+            blog,
+            stopped=crawl.stopped,
+            stored_bytes=crawl.stored_bytes,
+            warnings=(*blog.warnings, *crawl.warnings),
+        )
+
+
+def _has_moved(blog: Blog, site: Located) -> bool:
+    return page_key(blog.blog) != page_key(site.scope.home)
+
+
+def _last_harvest(earlier: Sequence[Blog], address: str, site: Located) -> Blog | None:
+    """That of the blog with this home page, or else of the one that has moved here."""
+    reached = [blog for blog in reversed(earlier) if blog.ever_reached]
+    last = next((blog for blog in reached if not _has_moved(blog, site)), None)
+    last = last or next((blog for blog in reached if blog.address == address), None)
+    if site.feed is None:
+        if last and last.feed and page_key(site.scope.home) == page_key(last.feed):
+            raise SourceError("its feed is gone, and a page stands in its place")
+        if last and last.feed and _has_moved(last, site):  # a lapsed domain leads to its new owner's pages
+            raise SourceError(
+                f"it now leads to {site.scope.home}, where no feed shows it to be the same blog"
+            )
+        return last
+    elsewhere = (blog for blog in reached if bare_host(blog.blog) != bare_host(site.scope.home))
+    return last or next((blog for blog in elsewhere if blog.feed == site.feed.url), None)
+
+
+def _describe(blog: Blog, name: str, site: Located) -> Blog:
+    blog = replace(blog, blog=name, ever_reached=True)
+    if feed := site.feed:
+        moved = [f"It has moved to {site.scope.home}"] if _has_moved(blog, site) else []
+        return replace(
+            blog,
+            title=feed.title,
+            feed=feed.url,
+            generator=feed.generator,
+            claimed_posts=feed.total,
+            warnings=(*moved, *feed.warnings),
+        )
+    cause = f"Its feed could not be read ({site.feed_problem})" if site.feed_problem else "No feed was found"
+    warning = f"{cause}, so its pages alone show what its posts are."
+    return replace(blog, title=title_of(site), warnings=(warning,))

@@ -1,0 +1,116 @@
+"""The records that sites' rules declare: fetching their pages, and reading them from the WARCs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT, Fetch, History
+from ...core.models.harvests import PageState
+from ...core.progress import Progress
+from ...core.settings import FetchSettings, HarvestSettings
+from ...core.urls import bare_host, on_origin, typed_url
+from ...engine.job import Job, Save, run_here
+from ...engine.offline import run_offline
+from ...fetch.client import all_of
+from ...fetch.fetcher import Answer, Fetcher, stored_answer
+from ...sources.records.fetching import RecordFetching, owner_of_requisites
+from ...sources.records.reading import SetReader
+from ...sources.records.walk import RecordSite
+from ...store.queries.blogs import earlier_harvests, known_pages
+from ...store.queries.declared_records import drop_stale_records
+from ...store.queries.fetches import histories, whole_pages
+from .requisites import fetch_requisites
+from .rule_files import load_rules, place_of_records, places_above, rule_path
+
+_PURPOSE = "records"
+_EARLIER = (_PURPOSE, "harvest")
+
+
+def record_sites(folder: Folder, addresses: Sequence[str]) -> dict[str, RecordSite]:
+    """For each address, the nearest site at or above it that declares records, if there is one."""
+    homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
+    sites: dict[str, RecordSite] = {}
+    files: dict[str, str] = {}
+    for address in addresses:
+        url, home = typed_url(address) or address, homes.get(address)
+        if home and bare_host(home) == bare_host(url):
+            url = on_origin(url, home)  # the crawl has found whether it speaks HTTPS
+        if place := place_of_records(folder, [*places_above(url), *places_above(home or url)]):
+            name = files[address] = rule_path(folder, place).name
+            site = sites.get(name) or RecordSite(site=place, addresses=(), rules=load_rules(folder, place))
+            sites[name] = replace(site, addresses=(*site.addresses, url))
+    if any(rule.pages for site in sites.values() for rule in site.rules.records.values()):
+        pages = known_pages(folder)
+        for address, name in files.items():
+            held = pages.get(homes.get(address, ""), ())
+            urls = [page.url for page in held if page.state in (PageState.POST, PageState.PAGE)]
+            sites[name] = replace(sites[name], crawled=(*sites[name].crawled, *urls))
+    return {address: sites[name] for address, name in files.items()}
+
+
+def to_crawl(folder: Folder, addresses: Sequence[str]) -> list[str]:
+    """It reads their files, so a mistake in one stops the work before it begins."""
+    only = {address for address, site in record_sites(folder, addresses).items() if site.rules.records_only}
+    return [address for address in addresses if address not in only]
+
+
+def harvest_records(
+    folder: Folder,
+    sites: Collection[RecordSite],
+    fetching: FetchSettings,
+    bounds: HarvestSettings,
+    progress: Progress,
+    *,
+    began: datetime,
+    full: bool,
+) -> None:
+    """What was fetched since the harvest `began` is not asked for again."""
+
+    async def task(fetcher: Fetcher, save: Save) -> None:
+        await all_of(RecordFetching(fetcher, save, site, bounds, began, full).run() for site in sites)
+
+    if not sites:
+        return
+    progress.begin("Fetching the pages of records")
+    earlier = histories(folder, purposes=_EARLIER)
+    run_here(Job(folder=folder, purpose=_PURPOSE, settings=fetching, earlier=earlier, task=task), progress)
+    allowances = dict.fromkeys(map(owner_of_requisites, sites), bounds.max_megabytes * 1_000_000 or math.inf)
+    fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
+    read_records(folder, sites, progress, are_all=False)
+
+
+def read_records(folder: Folder, sites: Collection[RecordSite], progress: Progress, *, are_all: bool) -> None:
+    began = datetime.now(UTC)
+    if sites:
+        progress.begin("Reading records")
+        captures: defaultdict[str, list[Fetch]] = defaultdict(list)
+        for capture in (capture for held in whole_pages(folder).values() for capture in held):
+            captures[capture.url].append(capture)
+        task = partial(_read, folder, sites, captures)
+        run_offline(folder, [task], histories(folder, purposes=[*_EARLIER, IMPORT]), progress)
+    drop_stale_records(folder, began, None if are_all else [site.site for site in sites])
+
+
+async def _read(
+    folder: Folder,
+    sites: Collection[RecordSite],
+    captures: dict[str, list[Fetch]],
+    fetcher: Fetcher,
+    save: Save,
+) -> None:
+    def captures_of(url: str) -> Iterator[Answer]:
+        return (stored_answer(folder, History(capture)) for capture in reversed(captures.get(url, ())))
+
+    # Withheld pages are read too. The views leave them out, but the way to the others may lead through them.
+    for site in sites:
+        for name in site.rules.records:
+            async for row in SetReader(fetcher, site, name, captures_of).rows():
+                save(row)
+
+
+def distinct(sites: dict[str, RecordSite], addresses: Collection[str]) -> list[RecordSite]:
+    return list({site.site: site for address, site in sites.items() if address in addresses}.values())

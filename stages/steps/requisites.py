@@ -1,0 +1,183 @@
+"""Fetching what captured pages need in order to replay: images, styles, fonts, scripts and enclosures.
+
+It is a phase of its own because these live on hosts that many pages share, and each host goes to one worker.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT, History, Requisites
+from ...core.progress import Progress
+from ...core.settings import FetchSettings
+from ...core.urls import bare_host, path_of
+from ...engine.job import Job, Save
+from ...engine.offline import run_offline
+from ...engine.planner import Plan, run_phase
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Fetcher, if_held
+from ...sources.blogs.bounds import Exclusions
+from ...sources.pages import needs_of_style
+from ...store.privacy.withholdings import withheld
+from ...store.queries.fetches import histories, needed_by, needed_by_styles
+from ...store.snapshots import LazyHistories, Snapshot
+from ...store.spill_files import Shelf
+
+Need = tuple[str, str]  # who needs it, and its address
+
+_PURPOSE = "requisites"
+_DEEPEST_IMPORT = 5
+_FILES_WORTH_A_PROCESS = 5000
+
+
+def fetch_requisites(
+    folder: Folder,
+    settings: FetchSettings,
+    allowances: Mapping[str, float],
+    progress: Progress,
+    exclude: Sequence[str] = (),
+) -> None:
+    """`allowances` names the owners, each with the bytes that may still be stored for it."""
+    rounds = _Rounds(folder, settings, dict(allowances), Exclusions(exclude), progress)
+    for _ in range(1 + _DEEPEST_IMPORT):
+        run_phase(folder, settings, "Fetch files from", rounds.plan, progress)
+        if not rounds.next():
+            break
+
+
+@dataclass(slots=True)
+class _Rounds:
+    """What a style sheet needs from another worker's host is left for a further round."""
+
+    folder: Folder
+    settings: FetchSettings
+    allowances: dict[str, float]
+    excluded: Exclusions
+    progress: Progress
+    began: datetime = field(default_factory=partial(datetime.now, UTC))
+    only: set[Need] | None = None
+    earlier_rounds: set[Need] = field(default_factory=set)
+    is_shared: bool = False
+
+    def next(self) -> bool:
+        if not self.is_shared:
+            return False
+        self.only = needed_by_styles(self.folder, self.allowances) - self.earlier_rounds
+        self.earlier_rounds |= self.only
+        self.is_shared = False
+        return bool(self.only)
+
+    def plan(self, scratch: Path, cut_off: datetime | None) -> Plan:
+        snapshot = Snapshot(self.folder, scratch, purposes=[_PURPOSE, IMPORT])
+        shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        needs: Shelf[Need] = Shelf(scratch, self._open_needs(snapshot, shares, cut_off), tuple)
+        totals = Counter[str]()
+        for share in shares.values():
+            totals.update(share)
+
+        def job(hosts: Sequence[str]) -> Job:
+            mine = Counter[str]()
+            for host in hosts:
+                mine.update(shares[host])
+            # Workers cannot draw on one allowance, so each has a part of it.
+            allowances = {owner: self.allowances[owner] * (n / totals[owner]) for owner, n in mine.items()}
+            is_alone = len(hosts) == len(needs) and not cut_off
+            self.is_shared |= not is_alone
+            return Job(
+                folder=self.folder,
+                purpose=_PURPOSE,
+                settings=self.settings,
+                earlier=LazyHistories(snapshot),
+                task=partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded),
+            )
+
+        return Plan(
+            sizes=needs.sizes,
+            job=job,
+            worth_adding=totals.total() // _FILES_WORTH_A_PROCESS,
+            cut_off=self.began,
+        )
+
+    def _open_needs(
+        self, snapshot: Snapshot, shares: Mapping[str, Counter[str]], cut_off: datetime | None
+    ) -> Iterator[tuple[str, Need]]:
+        held, files = withheld(self.folder), 0
+        wanted = (
+            (owner, url, read)
+            for owner, url, read in needed_by(self.folder, self.allowances)
+            if self.allowances[owner] > 0 and (self.only is None or (owner, url) in self.only)
+            if url not in self.excluded and url not in held
+        )
+        for host, rows in groupby(wanted, lambda row: bare_host(row[1])):
+            earlier, urls = snapshot.of_host(host), set()
+            for owner, url, read in rows:
+                if _is_open(url, earlier, read):
+                    shares[host][owner] += 1
+                    urls.add(url)
+                    yield host, (owner, url)
+            files += len(urls)
+        if files and not cut_off and self.only is None:
+            self.progress.begin("Fetching images, styles and scripts", files)
+
+
+def read_held_styles(folder: Folder, owners: Sequence[str], progress: Progress) -> None:
+    """Note what the style sheets in the WARCs need, with no request."""
+    if needs := [(owner, url) for owner, url, read in needed_by(folder, owners) if not read]:
+        task = partial(_fetch, needs, dict.fromkeys(owners, float("inf")), Exclusions(()))
+        run_offline(folder, [task], histories(folder, purposes=[_PURPOSE, IMPORT]), progress)
+
+
+def _is_open(url: str, earlier: dict[str, History], read: bool) -> bool:
+    history = earlier.get(url)
+    if history is None or history.retry_is_due(datetime.now(UTC)):
+        return True
+    # A redirect's end may be missing, and a style sheet may have been captured but not yet read.
+    return bool(history.latest.location) or (history.latest.mime == "text/css" and not read)
+
+
+async def _fetch_hosts(
+    needs: Shelf[Need],
+    hosts: Sequence[str],
+    is_alone: bool,
+    allowances: dict[str, float],
+    excluded: Exclusions,
+    fetcher: Fetcher,
+    save: Save,
+) -> None:
+    mine = [need for host in hosts for need in needs.rows(host)]
+    await _fetch(mine, allowances, excluded, fetcher, save, None if is_alone else set(hosts))
+
+
+async def _fetch(
+    needs: Sequence[Need],
+    allowances: dict[str, float],
+    excluded: Exclusions,
+    fetcher: Fetcher,
+    save: Save,
+    own_hosts: set[str] | None = None,
+) -> None:
+    seen, began = set(needs), datetime.now(UTC)
+
+    async def visit(need: Need, depth: int = 0) -> None:
+        owner, url = need
+        if allowances[owner] <= 0 or url in excluded:
+            return
+        answer = await fetcher.get(url, if_held, follow=lambda target: target not in excluded)
+        if answer.record.fetched_at >= began:
+            allowances[owner] -= answer.record.warc_length
+        is_css = answer.record.mime == "text/css" or (path_of(url).endswith(".css") and not answer.is_html)
+        if not (answer.ok and is_css):
+            return
+        inner = needs_of_style(answer) if depth < _DEEPEST_IMPORT else []
+        save(Requisites(owner=owner, url=url, needs=tuple(inner)))
+        for further in ((owner, address) for address in inner):
+            if further not in seen and (own_hosts is None or bare_host(further[1]) in own_hosts):
+                seen.add(further)
+                await visit(further, depth + 1)
+
+    await each_by_host(needs, lambda need: need[1], visit)

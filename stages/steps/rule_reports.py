@@ -1,0 +1,132 @@
+"""What the curator's own rules came to, in words: records, misses and failed checks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from ...core.errors import UsageError
+from ...core.files import modified_at
+from ...core.folder import Folder
+from ...core.progress import Outcome
+from ...core.urls import typed_url
+from ...core.wording import counted, for_shell, listed
+from ...extract.rules.vocabulary import FIELDS, HAND, LEARNED, TAUGHT
+from ...sources.records.walk import RecordSite
+from ...store.database import Row
+from ...store.queries.blogs import earlier_harvests
+from ...store.queries.declared_records import (
+    failed_check_counts,
+    has_posts_read_since,
+    parts_read,
+    record_sets,
+)
+from ...store.queries.teaching import post_count, source_counts
+from .rule_files import last_changed, load_rules, may_have_own_rules, places_above, read_layer, rule_path
+
+_PROBLEMS_NAMED = 5
+_ANSWERERS = {LEARNED: "the learned rule", TAUGHT: "the taught rule"}
+FAILED = {"required": "missing", "pattern": "not of the pattern", "type": "not of the type"}
+
+
+def sum_up_rules(folder: Folder, outcome: Outcome, sites: Collection[str] | None = None) -> list[str]:
+    """Of these sites and blogs, or of all. Returns a complaint for each set that has no record."""
+    sets = [row for row in record_sets(folder) if sites is None or row["site"] in sites]
+    failed: defaultdict[tuple[str, str | None], list[Row]] = defaultdict(list)
+    for row in failed_check_counts(folder):
+        if sites is None or row["site"] in sites:
+            failed[row["site"], row["name"]].append(row)
+    for (site, name), checks in failed.items():
+        if name is None:
+            outcome.summary += [f"{site}  checks that posts failed", *map(_describe_check, checks)]
+    for blog in sorted({row.blog for row in earlier_harvests(folder)}) if sites is None else sorted(sites):
+        if may_have_own_rules(folder, blog) and (lines := list(_stand_ins(folder, blog))):
+            outcome.summary += [f"{blog}  where your rules found nothing", *lines]
+    for row in sets:
+        outcome.summary += [
+            *_describe_set(row),
+            *map(_describe_check, failed.get((row["site"], row["name"]), ())),
+        ]
+    if sets:
+        outcome.counts["records"] = sum(row["records"] for row in sets)
+    if failed:
+        outcome.counts["failed_checks"] = sum(row["failed"] for rows in failed.values() for row in rows)
+    return [
+        f"No record of “{row['name']}” was found at {row['site']}. Check [records.{row['name']}] in "
+        f"{rule_path(folder, row['site'])}, and try it on a page: seedloft rules {for_shell(folder.root)} URL"
+        for row in sets
+        if not row["records"]
+    ]
+
+
+def _stand_ins(folder: Folder, blog: str) -> Iterator[str]:
+    """For each part that has a curator's rule: on how many posts something weaker had to answer."""
+    try:
+        rules = load_rules(folder, blog)
+    except UsageError:  # the commands that use the file name its mistake
+        return
+    blocks = {"body": rules.body, **rules.picks, "comments": (rules.comments,) if rules.comments else ()}
+    own = {part: each[0].origin for part, each in blocks.items() if each and each[0].origin != LEARNED}
+    if not own:
+        return
+    rows, total = source_counts(folder, blog, last_changed(folder, blog)), post_count(folder, blog)
+    for part, origin in own.items():
+        if not (others := [row for row in rows if row["part"] == part and row["source"] != origin]):
+            continue
+        answered: Counter[str] = Counter()
+        for row in others:
+            answered[_ANSWERERS.get(row["source"], "the feed or the page's markup")] += row["posts"]
+        who = listed([f"{name} answered on {count:,}" for name, count in answered.most_common()])
+        read = others[0]["read"]
+        posts = counted(read, "post") + ("" if read == total else " read since the rules changed")
+        yield f"    {part}: {who} of {posts}, such as {others[0]['url']}"
+
+
+def _describe_set(row: Row) -> list[str]:
+    found = f"{counted(row['records'], 'record')} on {counted(row['pages'], 'page')}"
+    notes = row["problems"][:_PROBLEMS_NAMED]
+    if more := len(row["problems"]) - len(notes):
+        notes.append(f"and {more:,} more, in the table record_sets")
+    if row["gone"]:
+        notes.append(f"{counted(row['gone'], 'record')} kept that only earlier captures show")
+    return [f"{row['site']}  {row['name']}: {found}", *(f"    {note}" for note in notes)]
+
+
+def _describe_check(row: Row) -> str:
+    example = f"“{' '.join(row['found'].split())[:60]}” " if row["found"] else ""
+    # A post's usual fields fall back on another source, so they need not be missing.
+    falls_back = row["name"] is None and row["kind"] == "required" and row["field"] in ("body", *FIELDS)
+    fault = "not found by your rule" if falls_back else FAILED[row["kind"]]
+    return f"    {row['field']}: {row['failed']:,} {fault}, such as {example}on {row['url']}"
+
+
+def note_idle_rules(folder: Folder, blogs: Iterable[str], outcome: Outcome) -> None:
+    """A weaker rule stands in for a mistyped one, which would hide it."""
+    for blog in blogs:
+        layer = read_layer(path := rule_path(folder, blog))
+        stated = {*layer.rules.picks, *(f"fields.{name}" for name in layer.rules.fields)}
+        written = layer.parts & (stated | {"body"} if layer.rules.body else stated)
+        if not written or not has_posts_read_since(folder, blog, modified_at(path)):
+            continue  # a harvest reads only new posts, so the rule may be yet to be tried
+        if idle := sorted(written - parts_read(folder, blog, HAND)):
+            outcome.warnings.append(
+                f"What you wrote for {listed([f'`{part}`' for part in idle])} in {path} gave no value on any "
+                f"post. Try it on one: seedloft rules {for_shell(folder.root)} URL"
+            )
+
+
+def note_unused_files(
+    folder: Folder, addresses: Iterable[str], sites: Iterable[RecordSite], outcome: Outcome
+) -> None:
+    """A file under the wrong name would otherwise do nothing, and say nothing."""
+    harvests = {blog.address: blog.blog for blog in earlier_harvests(folder)}
+    above = {address: places_above(url) for address in addresses if (url := typed_url(address))}
+    # Until a blog is harvested, any folder above its address may turn out to be its home.
+    awaited = (place for address, places in above.items() if address not in harvests for place in places)
+    used = {rule_path(folder, url) for url in (*(site.site for site in sites), *harvests.values(), *awaited)}
+    near = {rule_path(folder, place).stem: places[0] for places in above.values() for place in places}
+    for path in sorted(folder.rules.glob("[!.]*")):
+        if path.is_file() and path not in used and path.name.lower().endswith((".toml", ".txt", ".rtf")):
+            meant = near.get(path.name.lower().removeprefix("www.").partition(".toml")[0], "URL")
+            outcome.warnings.append(
+                f"{path} is not used: no harvested site has that name. "
+                f"`seedloft rules {for_shell(folder.root)} {for_shell(meant)}` names a site's file."
+            )

@@ -1,0 +1,150 @@
+"""Fetching shared pages, and reading what was captured."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...core.errors import StorageError
+from ...core.folder import Folder
+from ...core.models.captures import Failure
+from ...core.models.genres import UNFILTERED, Genres, TextFilter
+from ...core.models.recrawl import RECAPTURE
+from ...core.models.seeds import Liveness, SeedPage
+from ...core.progress import Progress
+from ...core.settings import FetchSettings
+from ...core.urls import fetchable, hostname, registered_domain
+from ...core.urls.identity import page_key
+from ...engine.job import Save
+from ...engine.offline import run_offline, worker_count
+from ...extract.genres.signs import stated_genre, traits
+from ...extract.html.document import Document
+from ...extract.pages.interstitials import says_not_found, wall
+from ...extract.pages.parking import is_parked
+from ...extract.pages.pdf import is_pdf, read_pdf
+from ...extract.pages.text import PageText, read_page
+from ...extract.posts.blog_signs import blog_home
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Answer, Fetcher, if_settled
+from ...quality.pages.duplicates import sketch
+from ...quality.pages.liveness import Verdict, judge
+from ...quality.pages.spam import spam
+from ...quality.relevance.terms import page_terms
+from ...sources.pages import get_page
+from ...store.queries.fetches import histories
+
+Wanted = tuple[str, list[str]]  # a page's key, and its addresses, best first
+
+SPELLINGS_TRIED = 3
+PAGES_WORTH_A_PROCESS = 100
+BYTES_FOR_SCORING = 10_000_000  # enough for any page's text; `capture` fetches the whole of what is larger
+_TOLD_IN_DETAIL = (Failure.PRIVATE_ADDRESS, Failure.TOO_LARGE, Failure.TOO_COMPLEX)
+
+
+def read_held_seeds(
+    folder: Folder, settings: FetchSettings, genres: Genres, pages: Sequence[Wanted], progress: Progress
+) -> int:
+    """Read those of `pages` that the WARCs hold, with no request. Returns how many that is."""
+    # A seed keeps the title and text that it was ranked and chosen by, whatever has become of it since.
+    earlier = histories(folder, purposes=["score"], without=[RECAPTURE]) if pages else {}
+    held = ((key, [url for url in urls if fetchable(url) in earlier]) for key, urls in pages)
+    if wanted := [(key, urls) for key, urls in held if urls]:
+        progress.begin("Reading seeds from the WARCs", len(wanted))
+        shares = worker_count(settings, len(wanted) // PAGES_WORTH_A_PROCESS)
+        tasks = [partial(fetch_seed_pages, wanted[start::shares], genres) for start in range(shares)]
+        run_offline(folder, tasks, earlier, progress)
+    return len(wanted)
+
+
+async def fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
+    async def visit(item: Wanted) -> None:
+        key, addresses = item
+        pages = []
+        for address in addresses[:SPELLINGS_TRIED]:
+            pages.append(await _fetch_seed_page(key, address, genres, fetcher))
+            if pages[-1].liveness == Liveness.LIVE:
+                break
+        save(pages[-1] if pages[-1].liveness == Liveness.LIVE else pages[0])
+
+    await each_by_host(wanted, lambda item: item[1][0], visit)
+
+
+async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetcher) -> SeedPage:
+    url = fetchable(address) or address
+    try:
+        return _seed_page(key, address, genres, *await get_page(fetcher, url, if_settled, BYTES_FOR_SCORING))
+    except (StorageError, OSError):
+        raise
+    except Exception as error:  # one odd page must not cost the others their scores
+        history = fetcher.histories.get(url)
+        return SeedPage(
+            page_key=key,
+            url=address,
+            site=registered_domain(hostname(address)),
+            landed_key=None,
+            liveness=Liveness.UNREACHABLE,
+            liveness_detail=f"it could not be read ({error!r})",
+            settled=False,
+            record_id=history.latest.record_id if history else "",
+        )
+
+
+def verdict_on(asked: str, answer: Answer, document: Document | None) -> Verdict:
+    verdict = judge(
+        asked=asked,
+        landed=answer.url,
+        status=answer.status,
+        failure=answer.failure,
+        wall=document and wall(document, answer.status or 0),
+        says_not_found=bool(document and answer.ok and says_not_found(document)),
+    )
+    if document and answer.ok and is_parked(document):
+        return Verdict(Liveness.PARKED, "the domain is parked, or shows a placeholder", same_page=False)
+    if verdict.liveness == Liveness.LIVE and (answer.is_empty or not answer.ok):
+        return Verdict(Liveness.UNREACHABLE, f"HTTP {answer.status}, with no page", same_page=False)
+    return replace(verdict, detail=answer.problem) if answer.failure in _TOLD_IN_DETAIL else verdict
+
+
+def _seed_page(key: str, asked: str, genres: Genres, answer: Answer, document: Document | None) -> SeedPage:
+    verdict = verdict_on(asked, answer, document)
+    # What follows # in a script's route never reaches the server, so the answer cannot speak for it.
+    moved = verdict.same_page and bool(answer.hops) and "#" not in asked
+    url = answer.url if moved else asked
+    is_live = verdict.liveness == Liveness.LIVE
+    stated = stated_genre(document) if document and is_live else None
+    text_filter = genres.filter_for(fetchable(url) or url, stated)
+    page = content_of(answer, document, text_filter) if is_live else None
+    text = page and page.text
+    spamminess = spam(page.title or "", text or "") if page else None
+    return SeedPage(
+        page_key=key,
+        url=url,
+        site=registered_domain(hostname(url)),
+        landed_key=page_key(url) if moved else None,
+        ended_key=page_key(answer.url),
+        liveness=verdict.liveness,
+        liveness_detail=verdict.detail,
+        settled=answer.record.settled and verdict.liveness != Liveness.UNREACHABLE,
+        record_id=answer.record.record_id,
+        title=page and page.title,
+        description=page and page.description,
+        text=text,
+        language=page and page.language,
+        published=page and page.published,
+        blog=blog_home(document) if document and is_live else None,
+        terms=page_terms(text) if text else None,
+        sketch=sketch(text) if text else None,
+        spam=spamminess and spamminess.value,
+        spam_evidence=spamminess and spamminess.evidence,
+        stated_genre=stated,
+        traits=traits(document) if document and is_live else None,
+        read_with=text_filter.key if page and page.is_filtered else None,
+    )
+
+
+def content_of(
+    answer: Answer, document: Document | None, text_filter: TextFilter = UNFILTERED
+) -> PageText | None:
+    if document:
+        return read_page(document, text_filter)
+    body = answer.body() if answer.record.mime.startswith("application/") or not answer.record.mime else b""
+    return read_pdf(body) if is_pdf(body) else None

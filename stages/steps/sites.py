@@ -1,0 +1,137 @@
+"""Profiling sites: those of the best seeds from the web, and harvested blogs from what was captured."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from typing import Any
+
+from ...core.errors import StorageError
+from ...core.folder import Folder
+from ...core.models.captures import History
+from ...core.models.harvests import Blog
+from ...core.models.sites import SiteProfile, site_key
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings
+from ...core.urls import bare_host, fetchable
+from ...core.wording import counted
+from ...engine.job import Job, Save, Task, run_here
+from ...engine.offline import run_offline
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Fetcher
+from ...fetch.offline import StoredFetcher
+from ...sources.site_pages import profile_site, unreadable_site
+from ...store.privacy.withholdings import withheld
+from ...store.queries import sites
+from ...store.queries.blogs import earlier_harvests
+from ...store.queries.fetches import histories
+from ..collection import Collection
+
+_PURPOSE = "sites"
+_LIFETIME = timedelta(days=30)
+_FETCHERS_OF_PAGES = (_PURPOSE, "score", "capture", "harvest")
+
+
+def profile_sites(
+    collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
+) -> bool:
+    """Profile those of the best seeds' sites that have no recent profile. Returns whether any is new."""
+    folder, most = collection.folder, collection.settings.ranking.site_profiles
+    if not most:
+        return False
+    before = sites.profiled(folder)
+    recent = {site_key(address) for address, checked_at in before.items() if _is_recent(checked_at)}
+    held = withheld(folder)
+    due = [home for home in _seed_homes(folder, most) if site_key(home) not in recent and home not in held]
+    if not due:
+        return False
+    progress.begin("Profiling sites", len(due))
+    earlier, task = histories(folder, purposes=_FETCHERS_OF_PAGES), partial(_from_the_web, folder, due)
+    job = Job(
+        folder=folder, purpose=_PURPOSE, settings=fetching, earlier=earlier, task=task, unit=SiteProfile
+    )
+    run_here(job, progress)
+    if new := len(sites.profiled(folder).items() - before.items()):
+        outcome.summary.append(f"Profiled {counted(new, 'site')}.")
+    return bool(new)
+
+
+def rebuild_profiles(folder: Folder, progress: Progress) -> None:
+    """Make every profile again from the WARCs, those that were lost with a database included."""
+    visited = {bare_host(url) for url in site_visits(folder)}
+    addresses = [
+        *(home for home in (_seed_homes(folder) if visited else ()) if bare_host(home) in visited),
+        *(blog.blog for blog in earlier_harvests(folder) if blog.ever_reached),
+        *sites.profiled(folder),
+    ]
+    if addresses := list({site_key(address): address for address in addresses}.values()):
+        progress.begin("Profiling sites")
+        earlier = histories(folder, purposes=_FETCHERS_OF_PAGES)
+        run_offline(folder, [partial(_from_the_warcs, folder, addresses, {})], earlier, progress)
+
+
+def site_visits(folder: Folder) -> dict[str, History]:
+    visits = histories(folder, purposes=[_PURPOSE])
+    return {url: past for url, past in visits.items() if not url.endswith("/robots.txt")}
+
+
+@dataclass(frozen=True, slots=True)
+class ProfilingHarvest:
+    """A worker's harvest, and then the profiles of the blogs that it reached."""
+
+    folder: Folder
+    harvest: Task
+    visited: Mapping[str, History]  # by `profile_sites`, which may go outside a blog's folder
+
+    async def __call__(self, fetcher: Fetcher, save: Save) -> None:
+        homes: set[str] = set()
+
+        def save_and_note(row: Any) -> None:
+            if isinstance(row, Blog) and row.ever_reached:
+                homes.add(row.blog)
+            save(row)
+
+        await self.harvest(fetcher, save_and_note)
+        await _from_the_warcs(self.folder, sorted(homes), self.visited, fetcher, save)
+
+
+def _seed_homes(folder: Folder, most: int | None = None) -> list[str]:
+    return [url for home in sites.best_homes(folder, most) if (url := fetchable(home))]
+
+
+def _is_recent(moment: datetime) -> bool:
+    return datetime.now(UTC) - moment < _LIFETIME
+
+
+def _will_do(history: History) -> bool:
+    return history.latest.settled and _is_recent(history.latest.fetched_at)
+
+
+async def _from_the_web(folder: Folder, addresses: Sequence[str], fetcher: Fetcher, save: Save) -> None:
+    archive = StoredFetcher(folder, fetcher.histories)
+    await each_by_host(addresses, str, partial(_profile, fetcher, archive, save))
+
+
+async def _from_the_warcs(
+    folder: Folder, addresses: Sequence[str], also: Mapping[str, History], fetcher: Fetcher, save: Save
+) -> None:
+    for address in addresses:
+        fetcher.histories.get(address)  # has a snapshot read that host's, if nothing else did
+    held = {**also, **fetcher.histories}
+    # With no earlier capture to fall back on, a site that has gone stays gone.
+    as_last_seen = {
+        url: past if past.latest.succeeded else History(past.latest) for url, past in held.items()
+    }
+    for address in addresses:
+        await _profile(StoredFetcher(folder, as_last_seen), StoredFetcher(folder, held), save, address)
+
+
+async def _profile(fetcher: Fetcher, archive: Fetcher, save: Save, address: str) -> None:
+    try:
+        profile = await profile_site(address, fetcher, _will_do, archive)
+    except (StorageError, OSError):
+        raise
+    except Exception as error:  # one site must not cost the others their profiles
+        profile = unreadable_site(address, fetcher, f"it could not be read ({error!r})")
+    if profile:
+        save(profile)

@@ -1,0 +1,133 @@
+"""Teaching a site's rules by example."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import UsageError
+from ...core.folder import Folder
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import Settings
+from ...core.urls import typed_url
+from ...core.wording import counted, for_shell, listed
+from ...engine.job import fetch_settings
+from ...extract.rules.vocabulary import FIELDS
+from ...extract.teaching.finding import Example, NotTaught
+from ..collection import open_collection, running
+from ..extract import extract_blogs
+from ..steps.archived_pages import classroom, fetch_classroom, held_page
+from ..steps.rule_files import save_taught, taught_path
+from ..steps.rule_reports import sum_up_rules
+from .induction import Lesson, Reading, make_lesson, readings
+
+_OTHER_NAMES = {"date": "published", "text": "body", "tag": "tags"}
+_PAGES_SHOWN, _RECORDS_SHOWN = 3, 5
+_WIDTH = 90
+
+
+def teach(
+    directory: str | Path,
+    url: str,
+    examples: Mapping[str, str],
+    *,
+    records: str | None = None,
+    dry_run: bool = False,
+    delay: float | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Make rules from what each field holds on one page, save them, and read the site's posts again.
+
+    `records` names the set, and says that the examples are of a record and not of a post.
+    """
+    if (address := typed_url(url)) is None:
+        raise UsageError(f"“{url}” is not a web address. Give the page that shows your examples.")
+    if not examples:
+        raise UsageError('Give at least one example, such as title="The river rises".')
+    given = {field_name(name): Example(text) for name, text in examples.items()}
+    records = None if records is None else _checked(records)
+    collection = open_collection(directory, create=True)
+    folder, settings = collection.folder, collection.settings
+    fetching = fetch_settings(settings, delay)
+    with running(folder, "teach", progress) as outcome:
+        if (page := held_page(folder, address)) is None:
+            page = fetch_classroom(folder, fetching.allowing(address), address, progress)
+        try:
+            lesson = make_lesson(folder, classroom(folder, page), given, records)
+        except NotTaught as error:
+            raise UsageError(
+                f"{error} The page was captured on {page.capture.fetched_at:%Y-%m-%d}."
+            ) from None
+        outcome.summary += _preview(lesson)
+        outcome.warnings += lesson.notes
+        if dry_run:
+            outcome.summary.append("Nothing was saved. Leave out --dry-run to keep the rule.")
+        else:
+            keep(folder, settings, lesson, outcome, progress)
+    return outcome
+
+
+def field_name(typed: str) -> str:
+    name = _checked(typed)
+    usual = _OTHER_NAMES.get(name.lower(), name.lower())
+    return usual if usual in ("body", *FIELDS) else name
+
+
+def _checked(name: str) -> str:
+    if not re.fullmatch(r"\w[\w -]{0,59}", name := name.strip()):
+        raise UsageError(f"“{name}” will not do as a name. Use a word or two, such as price.")
+    return name
+
+
+def keep(folder: Folder, settings: Settings, lesson: Lesson, outcome: Outcome, progress: Progress) -> None:
+    site = lesson.room.site
+    save_taught(folder, lesson.site, lesson.taught)
+    outcome.summary.append(f"Saved in {taught_path(folder, lesson.site)}.")
+    if lesson.new.records or not lesson.room.is_harvested:
+        is_list = any(rule.start for rule in lesson.new.records.values()) and not lesson.room.is_harvested
+        address = lesson.room.page.capture.url if is_list else site
+        outcome.summary.append(f"To apply it: seedloft harvest {for_shell(folder.root)} {for_shell(address)}")
+        return
+    extract_blogs(folder, settings, progress, only=site)
+    outcome.summary.append(f"The posts of {site} have been read again.")
+    sum_up_rules(folder, outcome, {site})
+
+
+def _preview(lesson: Lesson) -> Iterator[str]:
+    pages = [(page.url, readings(lesson, page)) for page in (lesson.room.page.document, *lesson.others)]
+    # The pages on which something is not found are the ones to look at.
+    shown = [pages[0], *sorted(pages[1:], key=lambda page: not any(r.missed for r in page[1]))[:_PAGES_SHOWN]]
+    for url, found in shown:
+        yield url + (f"  {counted(len(found), 'record')}" if lesson.new.records else "")
+        for at, reading in enumerate(found[:_RECORDS_SHOWN], 1):
+            lines = enumerate(_lines(reading))
+            yield from (f"  {at if found[1:] and not row else '':>2}  {line}" for row, line in lines)
+    yield ""
+    if not lesson.new.records:
+        yield from filter(None, [coverage(lesson, [found[0] for _, found in pages[1:]])])
+
+
+def coverage(lesson: Lesson, others: list[Reading]) -> str:
+    counts = [f"{name} on {sum(name not in other.missed for other in others)}" for name in lesson.names]
+    tried = counted(len(others), "other page")
+    if lesson.room.posts > len(others) + lesson.room.is_post:
+        tried += f", a sample of the blog's {lesson.room.posts:,} posts"
+    return f"Tried on {tried}: found {listed(counts)}." if others else ""
+
+
+def _lines(reading: Reading) -> Iterator[str]:
+    for name, value in reading.values.items():
+        aside = "  (not found by this rule)" if value and name in reading.missed else ""
+        yield f"{name}: {in_brief(value)}{aside}"
+        if name in reading.was:
+            yield f"{'was':>{len(name)}}: {in_brief(reading.was[name])}"
+
+
+def in_brief(value: Any, width: int = _WIDTH) -> str:
+    """A long text by its two ends, which is where a rule goes wrong."""
+    text = " ".join((", ".join(value) if isinstance(value, list | tuple) else str(value or "")).split())
+    if len(text) <= width:
+        return text or "(nothing)"
+    start, end = text[: width // 2], text[-width // 3 :]
+    start, end = start.rpartition(" ")[0] or start, end.partition(" ")[2] or end
+    return f"{start} … {end} ({len(text):,} characters)"

@@ -1,0 +1,70 @@
+"""For teaching by clicks: the page to look at, and the elements that rules read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.errors import UsageError
+from ...core.folder import Folder
+from ...core.models.captures import History
+from ...core.urls import typed_url
+from ...extract.html.inert import Files, inert_page
+from ...extract.html.matching import elements
+from ...extract.rules.apply import find_body, furniture_in
+from ...extract.rules.values import ValueReader
+from ...extract.teaching.finding import Example, numbered
+from ...fetch.fetcher import stored_answer
+from ...sources.records.walk import Page
+from ...store.privacy.withholdings import withheld
+from ...store.queries.teaching import captures_at
+from ..steps.archived_pages import classroom, held_page
+from . import field_name
+from .induction import Lesson, make_lesson
+
+Choice = tuple[str, str, int | None]  # a field, the text if it was typed, and the element if it was clicked
+
+
+def archived(folder: Folder, typed: str) -> Page:
+    url = typed_url(typed)
+    if not (page := url and held_page(folder, url)):
+        raise UsageError(
+            f"“{typed}” is not in the archive, or is withheld. Choose a page that was harvested."
+        )
+    return page
+
+
+def to_look_at(folder: Folder, page: Page, *, styled: bool) -> str:
+    hidden = withheld(folder)
+
+    def find(urls: Sequence[str]) -> Files:
+        latest = {url: held[0] for url, held in captures_at(folder, urls).items()}
+        return {
+            url: (capture.mime, stored_answer(folder, History(capture)).body)
+            for url, capture in latest.items()
+            if url not in hidden and capture.url not in hidden
+        }
+
+    return inert_page(page.document, find, styled=styled)
+
+
+def lesson_from(folder: Folder, page: Page, choices: Sequence[Choice]) -> Lesson:
+    examples = {field_name(name): Example(text, element) for name, text, element in choices}
+    return make_lesson(folder, classroom(folder, page), examples, is_post=True)
+
+
+def elements_read(lesson: Lesson, page: Page) -> tuple[dict[str, list[int]], list[int]]:
+    """The numbers of the elements that each new rule reads, and of those that it leaves out of the body."""
+    document, rules = page.document, lesson.new
+    numbers = {node.mem_id: at for at, node in enumerate(numbered(document))}
+    reader, read = ValueReader(document, lesson.after), {}
+    for name, picks in (rules.picks | rules.fields).items():
+        found = [
+            numbers[node.mem_id]
+            for pick in picks
+            for node in elements(document.tree, pick.select)
+            if reader.read(name, [replace(pick, select=".")], node)[0]
+        ]
+        read[name] = found if name == "tags" else found[:1]
+    if not (body := find_body(document.tree, rules.body)):
+        return read, []
+    left_out = [numbers[key] for key in furniture_in(body[1], body[0]) if key in numbers]
+    return read | {"body": [numbers[body[1].mem_id]]}, left_out

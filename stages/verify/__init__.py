@@ -1,0 +1,106 @@
+"""Checking that a collection is what was written, and repairing it."""
+
+import os
+from collections.abc import Collection
+from contextlib import nullcontext
+from pathlib import Path
+
+from ...core.errors import DamagedFile
+from ...core.folder import Folder
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.wording import counted, for_shell
+from ...store import consistency
+from ...store.opening import open_store
+from ...store.schema import bring_up_to_date
+from ..collection import disk_errors_explained, find_collection, loss_warnings, recorded, turn
+from ..collection.recovery import recover
+from .inspection import Findings, inspect
+from .repair import mend
+
+
+def verify(directory: str | Path, *, repair: bool = False, progress: Progress = SILENT) -> Outcome:
+    """Check record digests, the manifest, the index and the tables. Each fault is one of the `failures`.
+
+    With `repair`, they are mended and become `warnings`, and `failures` has what a second check still finds.
+    """
+    folder = find_collection(directory)
+    with disk_errors_explained():
+        with turn(folder, progress) if repair or _is_writable(folder) else nullcontext():
+            found, database_is_whole = _check(folder, progress)
+            if not repair:
+                outcome = _outcome(directory, found)
+                outcome.warnings += [] if found.problems else loss_warnings(folder)
+                return outcome
+            progress.begin("Repairing")
+            done = mend(folder, found, database_is_whole=database_is_whole)
+        from .rebuild import rebuild
+
+        done += rebuild(folder, progress)
+        with turn(folder, progress):
+            again, _ = _check(folder, progress, skip=found.whole)
+    return _outcome_of_repair(directory, found, done, again)
+
+
+def _is_writable(folder: Folder) -> bool:
+    return os.access(folder.root, os.W_OK)
+
+
+def _check(folder: Folder, progress: Progress, skip: Collection[str] = ()) -> tuple[Findings, bool]:
+    """Also says whether the database is whole."""
+    troubles, database_is_whole = _get_ready(folder, progress)
+    can_record = database_is_whole and _is_writable(folder)
+    with recorded(folder, "verify") if can_record else nullcontext(Outcome()) as run:
+        found = inspect(folder, progress, tables=database_is_whole, skip=skip)
+        found.problems[:0] = troubles
+        run.counts, run.failures = _counts(found), found.problems
+    return found, database_is_whole
+
+
+def _get_ready(folder: Folder, progress: Progress) -> tuple[list[str], bool]:
+    """What a crash left unfinished is no damage, so it is first taken up as any command would."""
+    if not folder.database.exists():
+        return [f"{folder.database} is missing."], False
+    try:
+        consistency.read_every_table(folder)
+        if _is_writable(folder):
+            open_store(folder)
+            recover(folder, progress)
+        else:
+            bring_up_to_date(folder, views=False)
+        if not consistency.posts_are_saved(folder):
+            return [f"{folder.social} does not hold the posts that the tables do."], True
+    except DamagedFile as error:
+        is_inspected_next = error.path.parent == folder.warc
+        return [] if is_inspected_next else [error.finding], error.path != folder.database
+    return [], True
+
+
+def _counts(found: Findings) -> dict[str, int]:
+    warcs = len(found.whole) + len(found.misdescribed) + len(found.broken)
+    return {"warcs": warcs, "records": found.records, "problems": len(found.problems)}
+
+
+def _outcome(directory: str | Path, found: Findings) -> Outcome:
+    counts = _counts(found)
+    checked = (
+        f"Checked {counted(counts['records'], 'whole record')} in {counted(counts['warcs'], 'WARC file')}"
+    )
+    if not found.problems:
+        return Outcome([f"{checked}. Digests, manifest, index and tables all agree."], counts)
+    summary = [
+        f"{checked}, and found {counted(len(found.problems), 'problem')}.",
+        f"Restore damaged files from a backup, or else run: seedloft verify {for_shell(directory)} --repair",
+    ]
+    return Outcome(summary, counts, failures=found.problems)
+
+
+def _outcome_of_repair(directory: str | Path, found: Findings, done: list[str], again: Findings) -> Outcome:
+    if found.broken or found.missing:
+        done.append(
+            f"What was lost is listed in {Folder(Path(directory)).repairs}. "
+            "The next score, capture or harvest fetches it again."
+        )
+    if not again.problems:
+        done.append("Digests, manifest, index and tables all agree.")
+    counts = _counts(found) | {"problems": len(again.problems), "repaired": len(found.problems)}
+    return Outcome(done, counts, warnings=found.problems, failures=again.problems)

@@ -1,0 +1,70 @@
+"""Making again, with no network, the tables that are read from captures."""
+
+from collections.abc import Mapping
+
+from ...archive.reader import SEED_FIELD, stored_field
+from ...core.folder import Folder
+from ...core.models.captures import SEEDS, Fetch, History, Requisites
+from ...core.progress import Progress
+from ...extract.html.links import requisites
+from ...fetch.fetcher import Answer, stored_answer
+from ...sources.pages import document_of, needs_of_style
+from ...store import consistency
+from ...store.opening import lost_since, note_rebuilt
+from ...store.queries.fetches import finished_captures
+from ...store.queries.runs import seed_figures
+from ..collection import open_collection, running
+from ..extract import extract
+from ..score import score
+from ..steps.requisites import read_held_styles
+from .change_history import rewatch
+from .past_failures import restore_failures
+
+
+def rebuild(folder: Folder, progress: Progress) -> list[str]:
+    """Returns what was done, in sentences."""
+    done = extract(folder.root, progress=progress).summary
+    with running(folder, "repair", progress):
+        captured, pages = _captured_seeds(folder)
+        consistency.replace_captured_seeds(folder, captured)
+        rewatch(folder, captured, pages)
+        read_held_styles(folder, consistency.owners(folder), progress)
+    if seed_figures(folder)["seeds"]:
+        done += score(folder.root, offline=True, progress=progress).summary[:1]
+    if lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
+        with running(folder, "repair", progress):
+            restore_failures(open_collection(folder.root))
+    if lost_since(folder) and any(folder.warc.glob("score-*")) and not any(folder.social.glob("*.parquet")):
+        done.append(
+            f"Seeds were once fetched, but {folder.social} has none of the posts that may have shared them. "
+            "If you had collected any, put that folder back from a backup and repair again."
+        )
+    note_rebuilt(folder)
+    return done
+
+
+def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Answer]]:
+    """Each seed that `capture` archived has a record that says so, and names the page's."""
+    held = {capture.record_id: capture for capture in finished_captures(folder)}
+    recovered = {capture.url: capture for capture in held.values() if capture.recovered_from}
+    pages = {
+        stored_field(folder, note, SEED_FIELD): held[note.refers_to]
+        for note in consistency.provenance_notes(folder)
+        if note.refers_to in held
+    }
+    rows = []
+    for seed, page in pages.items():
+        document = document_of(_opened(folder, page, held))
+        needs = requisites(document) if document else []
+        for url in needs if page.recovered_from else ():  # its style sheets' needs count as its own
+            if (
+                url in recovered
+                and (style := _opened(folder, recovered[url], held)).record.mime == "text/css"
+            ):
+                needs += [inner for inner in needs_of_style(style) if inner not in needs]
+        rows.append(Requisites(owner=SEEDS, url=seed, needs=tuple(needs)))
+    return rows, {seed: _opened(folder, page, held) for seed, page in pages.items()}
+
+
+def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Answer:
+    return stored_answer(folder, History(capture, held.get(capture.refers_to or "")))

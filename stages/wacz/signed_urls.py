@@ -1,0 +1,40 @@
+"""Finding the captures whose URLs must keep their access tokens in a WACZ."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from urllib.parse import unquote
+
+from ...core.folder import Folder
+from ...core.models.captures import Fetch, History, target_address
+from ...core.privacy.credentials import tokens_of
+from ...fetch.responses import stored_answer
+from .redacted_bodies import is_text
+
+_WORD = re.compile(r"[\w-]+")
+_JSON_ESCAPE = re.compile(r"\\u00[0-9a-fA-F]{2}")
+
+
+def given_by_pages(folder: Folder, captures: Collection[Fetch], bodies: Mapping[str, bytes]) -> set[str]:
+    """Those whose tokens other captures show. A mask would hide nothing, and would break the link.
+
+    `bodies` take the place of those of the responses with these ids.
+    """
+    urls = {target_address(capture.url) for capture in captures}
+    signed = {url: tokens for url in urls if (tokens := set(tokens_of(url)))}
+    sought = set[str]().union(*signed.values())
+    parameters = [token for token in sought if "=" in token]
+    shown_at: defaultdict[str, set[str]] = defaultdict(set)
+    for capture in filter(_may_give_urls, captures if signed else ()):
+        body = bodies.get(capture.record_id) or stored_answer(folder, History(capture)).body()
+        text = body.decode("latin-1")
+        plain = unquote(unquote(_JSON_ESCAPE.sub(" ", text)))  # twice, for a URL within an image proxy's
+        found = sought.intersection(_WORD.findall(plain))
+        for token in found.union(each for each in parameters if each in text or each in plain):
+            shown_at[token].add(target_address(capture.url))
+    return {url for url, tokens in signed.items() if all(shown_at[token] - {url} for token in tokens)}
+
+
+def _may_give_urls(capture: Fetch) -> bool:
+    is_code = capture.record_type == "response" and capture.mime.endswith(("css", "script", "mpegurl"))
+    return is_code or is_text(capture)

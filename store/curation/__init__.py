@@ -1,0 +1,1 @@
+"""The queries of review, reports and exports."""

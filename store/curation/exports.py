@@ -1,0 +1,73 @@
+"""What seed lists need to know beside the seeds, and exports as Parquet."""
+
+from collections.abc import Container, Iterable
+from pathlib import Path
+
+from ...core.folder import Folder
+from ...core.privacy.redaction import redact
+from ...core.scratch import scratch_folder
+from ..database import Row, as_query, connect, query, rows_of, stream
+
+_SEED_ROWS = """(
+    url VARCHAR, variants VARCHAR[], title VARCHAR, description VARCHAR, site VARCHAR, language VARCHAR,
+    published VARCHAR, blog VARCHAR, score DOUBLE, flags VARCHAR[], flag_reason VARCHAR,
+    flagged_since VARCHAR, duplicate_of VARCHAR,
+    proxies MAP(VARCHAR, DOUBLE), evidence MAP(VARCHAR, VARCHAR), post_classes VARCHAR[], decision VARCHAR,
+    note VARCHAR, tags VARCHAR[], scope VARCHAR, added BOOLEAN, revision INTEGER,
+    liveness VARCHAR, liveness_detail VARCHAR, recovered_from VARCHAR, times_shared BIGINT,
+    shared_in STRUCT(
+        post_id VARCHAR, post_url VARCHAR, thread_id VARCHAR, thread_title VARCHAR, platform VARCHAR,
+        community VARCHAR, author VARCHAR, shared_at VARCHAR, url VARCHAR, anchor VARCHAR, context VARCHAR,
+        post_classes VARCHAR[], furniture BOOLEAN
+    )[],
+    crawl_scope VARCHAR, crawl_prefix VARCHAR, needs_browser BOOLEAN)"""
+
+
+def known_blogs(folder: Folder) -> list[Row]:
+    """The `home`, `title` and `feed` of each blog that was harvested or has a post among the seeds."""
+    return query(
+        folder,
+        """WITH harvested AS (
+               SELECT blog, title, feed FROM visible_blog_harvests WHERE ever_reached
+               QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1
+           ), homes AS (
+               SELECT blog FROM harvested UNION SELECT blog FROM visible_seed_pages WHERE blog IS NOT NULL)
+           SELECT homes.blog AS home, coalesce(h.title, p.title) AS title,
+                  coalesce(h.feed, p.feeds[1]) AS feed, h.blog IS NOT NULL AS harvested
+           FROM homes LEFT JOIN harvested h USING (blog)
+           LEFT JOIN visible_site_profiles p ON p.site_key = site_key(homes.blog)
+           ORDER BY harvested, home""",
+    )
+
+
+def harvested_seeds(folder: Folder) -> dict[str, str]:
+    """The blog of each seed that a harvest found to be a post, by the seed's address."""
+    rows = query(folder, "SELECT url, blog FROM visible_seed_faces JOIN current_readings ON post_key = seed")
+    return {row["url"]: row["blog"] for row in rows}
+
+
+def limited_pages(folder: Folder) -> list[str]:
+    """Seeds that the curator has rejected, or wants as one page only."""
+    rows = query(folder, "SELECT url FROM visible_seeds WHERE decision = 'rejected' OR scope = 'page'")
+    return [row["url"] for row in rows]
+
+
+def seeds_as_parquet(rows: Iterable[Row]) -> bytes:
+    with scratch_folder() as scratch:
+        _write_parquet(_SEED_ROWS, rows, path := scratch / "seeds.parquet")
+        return path.read_bytes()
+
+
+def copy_as_parquet(folder: Folder, sql: str, withheld: Container[str], path: Path) -> int:
+    """The query's rows, redacted. Returns how many there were."""
+    described = query(folder, f"DESCRIBE {sql}")
+    columns = ", ".join(f'"{column["column_name"]}" {column["column_type"]}' for column in described)
+    return _write_parquet(f"({columns})", (redact(row, withheld) for row in stream(folder, sql)), path)
+
+
+def _write_parquet(columns: str, rows: Iterable[Row], path: Path) -> int:
+    with connect(Path(":memory:"), write=True) as connection:
+        connection.execute(f"CREATE TABLE exported {columns}")
+        with as_query(connection, "exported", rows) as source:
+            copy = f"COPY ({source}) TO $path (FORMAT parquet, COMPRESSION zstd)"
+            return rows_of(connection, copy, path=str(path))[0]["Count"]

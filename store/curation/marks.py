@@ -1,0 +1,91 @@
+"""Queries about what curators have said of seeds, and about their actions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from ...core.folder import Folder
+from ..database import TEXTS, Row, in_utc, json_list, query, stream
+
+_UNDONE = "(SELECT undoes FROM decision_log WHERE undoes IS NOT NULL)"
+_MARKS = "decision, note, tags, scope, added, accept_line + reject_line IS NOT NULL AS clash"
+
+
+def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
+    """The seed, an address of it and its marks, for each key that names one, as shared or redirected to.
+
+    `merged` has an address for each other page of that seed about which the log has a line.
+    """
+    rows = stream(
+        folder,
+        f"""WITH names AS (
+                SELECT page_key AS key, seed, addresses[1] AS url, 1 AS choice
+                FROM seed_members JOIN shared_pages USING (page_key)
+                UNION ALL SELECT seed, seed, url, 2 FROM seed_members),
+            named AS (
+                FROM names WHERE key IN {TEXTS.format("$keys")}
+                QUALIFY row_number() OVER (PARTITION BY key ORDER BY choice, url) = 1),
+            logged AS (
+                SELECT coalesce(landed_key, page_key) AS seed, page_key, min(d.url) AS url
+                FROM decision_log d LEFT JOIN seed_pages USING (page_key) GROUP BY ALL),
+            others AS (
+                SELECT key, list_sort(list(logged.url)) AS merged
+                FROM named JOIN logged USING (seed) WHERE page_key <> key GROUP BY key)
+            SELECT key, seed, url, {_MARKS}, coalesce(merged, []) AS merged
+            FROM named LEFT JOIN seed_marks USING (seed) LEFT JOIN others USING (key)""",
+        keys=json_list(keys),
+    )
+    return {row["key"]: row for row in rows}
+
+
+def seed_urls(folder: Folder) -> Iterator[Row]:
+    return stream(folder, "SELECT DISTINCT seed, url FROM seed_members")
+
+
+def marks_left_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
+    """What was said of pages that are seeds no longer, as when the posts that shared them were deleted."""
+    sql = f"SELECT seed, {_MARKS} FROM seed_marks WHERE seed IN {TEXTS.format('$keys')}"
+    return {row["seed"]: row for row in stream(folder, sql, keys=json_list(keys))}
+
+
+def lines_about(folder: Folder, seeds: Iterable[str]) -> dict[str, list[Row]]:
+    """Each seed's rows of `seed_log`, in order."""
+    sql = f"FROM seed_log WHERE seed IN {TEXTS.format('$seeds')} ORDER BY line, page_key"
+    history: defaultdict[str, list[Row]] = defaultdict(list)
+    for line in stream(folder, sql, seeds=json_list(seeds)):
+        history[line["seed"]].append(line)
+    return history
+
+
+def history_around(folder: Folder, action: str) -> list[Row]:
+    """The lines about the seeds of an action, in order, less undoings and what they undid."""
+    sql = """FROM seed_log WHERE seed IN (SELECT seed FROM seed_log WHERE action = $action)
+               AND stands ORDER BY line"""
+    return list(stream(folder, sql, action=action))
+
+
+def latest_to_undo(folder: Folder, curator: str) -> str | None:
+    sql = f"""SELECT arg_max(action, line) AS action FROM decision_log
+              WHERE curator = $curator AND undoes IS NULL AND action NOT IN {_UNDONE}"""
+    return query(folder, sql, curator=curator)[0]["action"]
+
+
+def latest_standing(folder: Folder, actions: Iterable[str]) -> str | None:
+    """The last of these actions that is not undone."""
+    sql = f"""SELECT arg_max(action, line) AS action FROM decision_log
+              WHERE action IN {TEXTS.format("$actions")} AND undoes IS NULL AND action NOT IN {_UNDONE}"""
+    return query(folder, sql, actions=json_list(actions))[0]["action"]
+
+
+def latest_actions(folder: Folder, limit: int) -> Iterator[Row]:
+    """Newest first, each with the marks that it set."""
+    return stream(
+        folder,
+        f"""SELECT action, any_value(curator) AS curator, action IN {_UNDONE} AS undone,
+                   {in_utc("max(decided_at)")} AS decided_at,
+                   list({{decision: decision, note: note, tags: tags, scope: scope, added: added}}) AS changes
+            FROM decision_log WHERE merged IS NOT TRUE AND action IN (
+                SELECT action FROM decision_log WHERE undoes IS NULL
+                GROUP BY action ORDER BY max(line) DESC LIMIT $limit)
+            GROUP BY action ORDER BY max(line) DESC""",
+        limit=limit,
+    )

@@ -1,0 +1,1 @@
+"""Takedowns, erasure and passwords in the tables."""

@@ -1,0 +1,75 @@
+"""What is withheld, read so that it can be found in captures and kept out of a WACZ. It is never shown."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...core.folder import Folder
+from ...core.models.blogs import Comment
+from ...core.privacy.withheld_comments import WithheldComments
+from ...core.urls import bare_host
+from ..database import TEXTS, Row, json_list, query, stream
+
+
+def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[str]]]:
+    """With the blogs that have them, by each host that serves those blogs' pages and feeds."""
+    commenters = query(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
+    if not commenters and not query(folder, "FROM withheld_comments LIMIT 1"):
+        return WithheldComments((), (), ()), {}
+    rows = query(
+        folder,
+        """SELECT DISTINCT blog, page_key, comment, f.url
+           FROM comment_readings LEFT JOIN fetches f USING (record_id)
+           WHERE comment_is_withheld(blog, page_key, comment)""",
+    )
+    blogs: defaultdict[str, set[str]] = defaultdict(set)
+    for row in rows:
+        for url in filter(None, (row["blog"], row["url"])):
+            blogs[bare_host(url)].add(row["blog"])
+    for blog in query(folder, "SELECT DISTINCT blog FROM blog_harvests") if commenters else ():
+        blogs[bare_host(blog["blog"])].add(blog["blog"])
+    # Earlier versions too, since a WACZ holds their captures.
+    visible = stream(
+        folder,
+        f"""FROM (SELECT blog, post.author, concat_ws(' ', post.title, post.text) AS text FROM post_readings
+                  WHERE NOT is_withheld(page_key)
+                  UNION SELECT blog, comment.author, comment.text FROM comment_readings
+                  WHERE NOT is_withheld(page_key) AND NOT comment_is_withheld(blog, page_key, comment))
+            WHERE blog IN {TEXTS.format("$blogs")}""",
+        blogs=json_list({row["blog"] for row in rows}),
+    )
+    comments = WithheldComments(
+        ((row["page_key"], Comment(**row["comment"])) for row in rows),
+        ((row["name"], row["target"]) for row in commenters),
+        ((row["author"], row["text"]) for row in visible),
+    )
+    return comments, dict(blogs)
+
+
+def withheld_titles(folder: Folder) -> set[str]:
+    sql = """SELECT post.title FROM post_readings WHERE is_withheld(page_key)
+             UNION SELECT title FROM seed_pages WHERE is_withheld(page_key) OR is_withheld(landed_key)"""
+    return {row["title"] for row in query(folder, sql) if row["title"]}
+
+
+def post_openings(folder: Folder) -> Iterator[Row]:
+    """How each version of each post begins, withheld or not. One that was never read has no opening."""
+    return stream(
+        folder,
+        """SELECT DISTINCT blog, feed, page_key, post.url, left(coalesce(post.text, ''), 300) AS opening
+           FROM post_readings JOIN blog_harvests USING (blog)
+           UNION SELECT blog, feed, page_key, url, ''
+           FROM blog_pages ANTI JOIN post_readings USING (blog, page_key) JOIN blog_harvests USING (blog)
+           WHERE (post_shaped OR list_contains(routes, 'feed')) AND is_withheld(page_key)""",
+    )
+
+
+def pages_of_withheld_posts(folder: Folder) -> set[str]:
+    """With their former addresses and their pages of comments, which hold the post again."""
+    sql = "SELECT DISTINCT page_key FROM placed_readings WHERE is_withheld(post_key)"
+    return {row["page_key"] for row in query(folder, sql)}
+
+
+def listings_of_withheld_records(folder: Folder) -> set[str]:
+    sql = """SELECT DISTINCT f.url FROM record_readings r JOIN fetches f USING (record_id)
+             WHERE is_withheld(r.details_key) AND NOT is_withheld(r.page_key)"""
+    return {row["url"] for row in query(folder, sql)}

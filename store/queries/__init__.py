@@ -1,0 +1,1 @@
+"""The queries of the stages, one module for each subject."""

@@ -1,0 +1,125 @@
+"""Queries about blogs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from ...core.folder import Folder
+from ...core.models.blogs import FeedEntry
+from ...core.models.harvests import Blog, BlogPage, PageState, Route
+from ..database import Row, in_utc, query, stream, transaction
+from ..spill_files import Shelf
+
+_PAGES = "FROM blog_pages ORDER BY blog, page_key"
+
+
+def known_pages(folder: Folder) -> dict[str, list[BlogPage]]:
+    pages: defaultdict[str, list[BlogPage]] = defaultdict(list)
+    for row in stream(folder, _PAGES):
+        pages[row["blog"]].append(_as_page(row))
+    return pages
+
+
+def shelved_pages(folder: Folder, scratch: Path) -> Shelf[BlogPage]:
+    """As `known_pages`, but left on disk until a blog's are asked for."""
+    return Shelf(scratch, ((row["blog"], row) for row in stream(folder, _PAGES)), _as_page)
+
+
+def _as_page(row: Row) -> BlogPage:
+    row["state"], row["routes"] = PageState(row["state"]), tuple(map(Route, row["routes"]))
+    if entry := row["entry"]:
+        row["entry"] = FeedEntry(**_with_tuples(entry))
+    return BlogPage(**row)
+
+
+def earlier_harvests(folder: Folder) -> list[Blog]:
+    rows = query(folder, "SELECT * FROM blog_harvests ORDER BY alias DESC, harvested_at")
+    return [Blog(**_with_tuples(row)) for row in rows]
+
+
+def _with_tuples(row: Row) -> Row:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in row.items()}
+
+
+def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> None:
+    """After every page of these blogs has been read again, its older readings are out of date.
+
+    What a feed told of a post while its page was missing is not read again, and so it stays.
+    """
+    with transaction(folder) as connection:
+        for table in ("post_readings", "replaced_readings"):
+            connection.execute(
+                f"""DELETE FROM {table} WHERE list_contains(?, blog) AND read_at < ?
+                    AND (blog, page_key) IN (
+                        SELECT blog, page_key FROM blog_pages
+                        WHERE record_id IS NOT NULL AND state IN ('post', 'page', 'gone', 'moved'))
+                    AND record_id NOT IN (
+                        SELECT record_id FROM fetches WHERE url IN (SELECT feed FROM blog_harvests))""",
+                [blogs, moment],
+            )
+        connection.execute(
+            """DELETE FROM version_checks
+               WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings)"""
+        )
+
+
+def completeness(folder: Folder) -> list[Row]:
+    """Each blog with its counts of posts by route, and its first few misses and flagged posts."""
+    return query(
+        folder,
+        """WITH current AS MATERIALIZED (
+               SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags
+               FROM current_readings),
+           flagged AS (
+               SELECT blog, count(*) AS flagged,
+                      list({'url': post.url, 'flags': flags, 'reason': flag_reason,
+                            'is_intact': own_flags = []} ORDER BY post.url)[:20] AS flagged_posts
+               FROM (FROM current WHERE flags <> []) JOIN post_readings USING (blog, page_key, digest)
+               GROUP BY blog),
+           shared AS (
+               SELECT r.blog, count(DISTINCT post_key) AS shared
+               FROM post_readings r JOIN current c USING (post_key)
+               WHERE c.blog <> r.blog AND (r.blog, post_key) NOT IN (SELECT blog, post_key FROM current)
+                     AND NOT starts_with(post_key, 'entry:')
+               GROUP BY r.blog),
+           misses AS MATERIALIZED (FROM blog_misses WHERE NOT broken_link AND NOT left_out),
+           by_route AS (
+               SELECT blog, histogram(route) AS routes FROM (
+                   SELECT blog, unnest(routes) AS route FROM blog_pages
+                   WHERE (blog, page_key) IN (SELECT blog, page_key FROM current)
+                      OR (blog, url) IN (SELECT blog, url FROM misses))
+               GROUP BY blog),
+           missed AS (
+               SELECT blog, list(misses ORDER BY url)[:20] AS misses,
+                      count_if(kept_from_feed) AS kept_from_feed
+               FROM misses GROUP BY blog)
+           SELECT blogs.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
+                  coalesce(kept_from_feed, 0) AS kept_from_feed,
+                  coalesce(shared.shared, 0) AS shared,
+                  coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
+                  (SELECT count(*) FROM current c WHERE c.blog = blogs.blog AND gone) AS gone,
+                  (SELECT count(*) FROM blog_pages p WHERE p.blog = blogs.blog AND state = 'trap') AS traps,
+                  (SELECT count(*) FROM blog_pages p
+                   WHERE p.blog = blogs.blog AND reason LIKE 'a soft 404%') AS soft_404s
+           FROM blogs LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
+           LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog""",
+    )
+
+
+def comment_count(folder: Folder, blogs: list[str]) -> int:
+    sql = "SELECT count(*) AS comments FROM blog_comments WHERE list_contains($blogs, blog)"
+    return query(folder, sql, blogs=blogs)[0]["comments"]
+
+
+POSTS = "FROM blog_posts ORDER BY blog, published_at DESC NULLS LAST, url"
+COMMENTS = "FROM blog_comments ORDER BY blog, post_url, place"
+
+
+def posts(folder: Folder) -> Iterator[Row]:
+    columns = f"* EXCLUDE (published_at, markup) REPLACE ({in_utc('fetched_at')} AS fetched_at)"
+    return stream(folder, f"SELECT {columns} {POSTS}")
+
+
+def comments(folder: Folder) -> Iterator[Row]:
+    return stream(folder, f"SELECT * EXCLUDE (published_at) {COMMENTS}")

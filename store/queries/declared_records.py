@@ -1,0 +1,95 @@
+"""Queries about declared records, and the checks that fields failed."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from ...core.folder import Folder
+from ...core.privacy.redaction import redact
+from ...core.privacy.withholding import NOTHING_WITHHELD, WITHHELD
+from ..database import Row, in_utc, query, stream, transaction
+from ..privacy.withholdings import withheld
+
+RECORDS = "FROM records ORDER BY site, record_set, place"
+
+
+def drop_stale_records(folder: Folder, began: datetime, sites: Sequence[str] | None) -> None:
+    """After these sites, or all of them, have been read again. A set that was not read has left the rules."""
+    with transaction(folder) as connection:
+        connection.execute(
+            """DELETE FROM record_sets
+               WHERE read_at < $began AND coalesce(list_contains($sites::VARCHAR[], site), true)""",
+            {"began": began, "sites": sites},
+        )
+        connection.execute(
+            """DELETE FROM record_readings r WHERE NOT EXISTS (
+                   FROM record_sets s WHERE (s.site, s.name, s.read_at) = (r.site, r.name, r.read_at))"""
+        )
+
+
+def record_sets(folder: Folder) -> list[Row]:
+    """Their problems name no address that is withheld today, whatever was so when they were noted."""
+    rows = query(
+        folder,
+        """SELECT site, name, pages, problems, coalesce(listed, 0) AS records, coalesce(gone, 0) AS gone
+           FROM record_sets LEFT JOIN (
+               SELECT site, record_set AS name, count_if(NOT gone) AS listed, count_if(gone) AS gone
+               FROM records GROUP BY ALL
+           ) USING (site, name) ORDER BY site, name""",
+    )
+    held = withheld(folder) if rows else NOTHING_WITHHELD
+    for row in rows:
+        told = (
+            note if redact(note, held) == redact(note) else f"a page is {WITHHELD}"
+            for note in row["problems"]
+        )
+        row["problems"] = list(told)
+    return rows
+
+
+def failed_check_counts(folder: Folder) -> list[Row]:
+    """For each field and kind of check, how often it failed, with one example. Posts have no `name`."""
+    any_failed = """FROM (SELECT failed_checks FROM record_readings
+                          UNION ALL SELECT post.failed_checks FROM post_readings)
+                    WHERE len(failed_checks) > 0 LIMIT 1"""
+    if not query(folder, any_failed):  # which spares most harvests the choice of each post's current reading
+        return []
+    return query(
+        folder,
+        """SELECT site, record_set AS name, field, kind, count(*) AS failed, min(url) AS url,
+                  first(found ORDER BY url, found) AS found
+           FROM failed_checks GROUP BY ALL ORDER BY site, name, field, kind""",
+    )
+
+
+def has_posts_read_since(folder: Folder, blog: str, moment: datetime) -> bool:
+    sql = "SELECT 1 FROM post_readings WHERE blog = $blog AND read_at >= $moment LIMIT 1"
+    return bool(query(folder, sql, blog=blog, moment=moment))
+
+
+def parts_read(folder: Folder, blog: str, source: str) -> set[str]:
+    """The usual fields that `source` gave on any post, and the custom ones that any has, as `fields.NAME`."""
+    rows = query(
+        folder,
+        """SELECT given.key AS part
+           FROM (SELECT unnest(map_entries(sources)) AS given FROM blog_posts WHERE blog = $blog)
+           WHERE given.value = $source
+           UNION SELECT 'fields.' || field FROM post_fields WHERE blog = $blog AND value IS NOT NULL""",
+        blog=blog,
+        source=source,
+    )
+    return {row["part"] for row in rows}
+
+
+def record_rows(folder: Folder) -> Iterator[Row]:
+    return stream(folder, f"SELECT * REPLACE ({in_utc('fetched_at')} AS fetched_at) {RECORDS}")
+
+
+def field_names(folder: Folder, what: str) -> list[str]:
+    """Of `records` or of `posts`, in the order in which they first appear."""
+    table, order = ("records", "site, record_set, place") if what == "records" else ("blog_posts", "blog")
+    rows = query(
+        folder,
+        f"""SELECT json_keys(fields) AS names FROM {table} WHERE fields IS NOT NULL
+            GROUP BY ALL ORDER BY min(row({order})), names""",
+    )
+    return list(dict.fromkeys(name for row in rows for name in row["names"]))

@@ -1,0 +1,176 @@
+"""What has been fetched, and what captured pages still need."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT, SEEDS, Fetch, History
+from ...core.models.revisits import Originals
+from ...core.urls import bare_host
+from ..database import TEXTS, Row, json_list, query, stream
+
+# A revisit may refer only to a finished WARC, so records in unfinished ones are not offered.
+_FINISHED = "fetches SEMI JOIN warc_files ON name = warc_file"
+
+
+def as_fetch(row: Row) -> Fetch:
+    row["fetched_at"] = datetime.fromisoformat(row["fetched_at"])
+    return Fetch(**row)
+
+
+def histories(folder: Folder, *, purposes: Iterable[str], without: Iterable[str] = ()) -> dict[str, History]:
+    """A worker's snapshot of earlier captures: what these stages have asked for, and robots.txt."""
+    every = map(as_fetch, attempts(folder, purposes, "fetched_at, warc_offset"))
+    fetches = [fetch for fetch in every if not fetch.is_from(*without)]
+    return as_histories(fetches, Originals(fetch for fetch in fetches if fetch.is_from(IMPORT)))
+
+
+def attempts(folder: Folder, purposes: Iterable[str], order: str) -> Iterator[Row]:
+    return stream(
+        folder,
+        f"""WITH wanted AS (
+                SELECT url FROM fetches WHERE ends_with(url, '/robots.txt')
+                    OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
+            SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
+            WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL
+            ORDER BY {order}""",
+        purposes=json_list(purposes),
+    )
+
+
+def as_histories(fetches: Iterable[Fetch], imported: Originals) -> dict[str, History]:
+    """Each address's fetches come oldest first."""
+    known: dict[str, History] = {}
+    for fetch in fetches:
+        history = (known.get(fetch.url) or History(fetch)).after(fetch)
+        if fetch.record_type == "revisit" and fetch.is_from(IMPORT):
+            history = imported.resolved(history)
+        if history:
+            known[fetch.url] = history
+    return known
+
+
+def failing_seeds(folder: Folder) -> dict[str, History]:
+    """By its key, the history of each shared page whose own host is known to be at fault.
+
+    That is known once it has failed in a job in which something answered, by the same scheme. Until then
+    the fault may be this machine's network, proxy or certificates.
+    """
+    rows = stream(
+        folder,
+        """WITH tried AS (SELECT *, (warc_file, split_part(url, ':', 1)) AS route FROM fetches),
+                failing AS (SELECT page_key, f.url FROM seed_pages JOIN fetches f USING (record_id)
+                            WHERE NOT settled)
+           SELECT page_key, fetches.* FROM failing JOIN fetches USING (url)
+           WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL AND url IN (
+               SELECT url FROM tried SEMI JOIN (SELECT route FROM tried WHERE status < 500) USING (route))
+           ORDER BY fetched_at, warc_offset""",
+    )
+    known: dict[str, History] = {}
+    for row in rows:
+        key, fetch = row.pop("page_key"), as_fetch(row)
+        known[key] = (known.get(key) or History(fetch)).after(fetch)
+    return known
+
+
+def borrowed_originals(folder: Folder) -> Iterator[Row]:
+    """The imported responses that an imported revisit may refer to, with its address as `borrower`."""
+    return stream(
+        folder,
+        f"""WITH imported AS (FROM {_FINISHED} WHERE split_part(warc_file, '-', 1) = $purpose),
+                 revisits AS (FROM imported WHERE record_type = 'revisit'),
+                 responses AS (FROM imported WHERE record_type = 'response'),
+                 firsts AS (SELECT payload_digest, arg_min(record_id, (fetched_at, warc_offset)) AS record_id
+                            FROM responses GROUP BY payload_digest)
+            SELECT * FROM responses JOIN (
+                SELECT url AS borrower, refers_to AS record_id FROM revisits
+                UNION SELECT url, record_id FROM responses SEMI JOIN revisits USING (url)
+                UNION SELECT url, firsts.record_id FROM revisits JOIN firsts USING (payload_digest)
+            ) USING (record_id) ORDER BY borrower""",
+        purpose=IMPORT,
+    )
+
+
+def finished_captures(folder: Folder) -> list[Fetch]:
+    """Every response and revisit, oldest first."""
+    rows = stream(folder, f"FROM {_FINISHED} WHERE status IS NOT NULL ORDER BY fetched_at, warc_offset")
+    return list(map(as_fetch, rows))
+
+
+def record_ids(folder: Folder) -> set[str]:
+    return {row["record_id"] for row in stream(folder, "SELECT record_id FROM fetches")}
+
+
+def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
+    """Every whole 200 answer that could be a blog's page or feed, by host and oldest first."""
+    by_host: defaultdict[str, list[Fetch]] = defaultdict(list)
+    rows = stream(
+        folder,
+        f"""FROM {_FINISHED} WHERE record_type = 'response' AND status = 200 AND truncated IS NULL
+            AND failure IS NULL
+            AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')
+            AND starts_with(warc_file, $purpose) ORDER BY fetched_at""",
+        purpose=purpose,
+    )
+    for fetch in map(as_fetch, rows):
+        by_host[bare_host(fetch.url)].append(fetch)
+    return dict(by_host)
+
+
+def known_warcs(folder: Folder) -> set[str]:
+    return {row["name"] for row in query(folder, "SELECT name FROM warc_files")}
+
+
+def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
+    """Each (owner, requisite, whether what it needs in turn is known), a host at a time."""
+    rows = stream(
+        folder,
+        f"""SELECT n.owner, n.url, r.url IS NOT NULL AS read
+            FROM (SELECT DISTINCT owner, unnest(needs) AS url FROM requisites
+                  WHERE owner IN {TEXTS.format("$owners")}) n
+            LEFT JOIN requisites r USING (owner, url)
+            ORDER BY regexp_replace(split_part(n.url, '/', 3), '^www[.]', ''), n.owner, n.url""",
+        owners=json_list(owners),
+    )
+    return ((row["owner"], row["url"], row["read"]) for row in rows)
+
+
+def needed_by_styles(folder: Folder, owners: Iterable[str]) -> set[tuple[str, str]]:
+    """Each (owner, address) that one of the owner's requisites needs in turn."""
+    rows = stream(
+        folder,
+        f"""WITH own AS (FROM requisites WHERE owner IN {TEXTS.format("$owners")})
+            SELECT owner, unnest(needs) AS url FROM own
+            SEMI JOIN (SELECT owner, unnest(needs) AS url FROM own) USING (owner, url)""",
+        owners=json_list(owners),
+    )
+    return {(row["owner"], row["url"]) for row in rows}
+
+
+def capture_problems(folder: Folder) -> dict[str, str | None]:
+    """Each seed that `capture` has tried, and what went wrong, if anything."""
+    rows = query(folder, "SELECT url, problem FROM requisites WHERE owner = $owner", owner=SEEDS)
+    return {row["url"]: row["problem"] for row in rows}
+
+
+def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
+    """How many of these owners' requisites are held whole, perhaps behind redirects; and of how many."""
+    (row,) = query(
+        folder,
+        f"""WITH RECURSIVE held(url) AS (
+                SELECT url FROM captures WHERE status = 200 AND truncated IS NULL
+                UNION SELECT c.url FROM captures c JOIN held ON c.location = held.url)
+            SELECT count(*) FILTER (url IN (FROM held)) AS held, count(*) AS needed
+            FROM (SELECT DISTINCT unnest(needs) AS url FROM requisites
+                  WHERE owner IN {TEXTS.format("$owners")})""",
+        owners=json_list(owners),
+    )
+    return row["held"], row["needed"]
+
+
+def commonest_failure(folder: Folder) -> tuple[str, int]:
+    """One example of it, in libcurl's words, and on how many hosts it was met."""
+    sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
+             FROM fetch_failures GROUP BY failure ORDER BY hosts DESC, detail LIMIT 1"""
+    return next(((row["detail"], row["hosts"]) for row in query(folder, sql)), ("no cause is known", 0))

@@ -1,0 +1,71 @@
+"""What the visits to blogs and captured seeds have shown."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from ...core.folder import Folder
+from ...core.models.captures import SEEDS
+from ...core.models.recrawl import BlogWatch, SeedWatch
+from ..database import TEXTS, Row, insert, json_list, query, stream, transaction
+from .seeds import IS_KEPT
+
+
+def blog_watches(folder: Folder) -> dict[str, BlogWatch]:
+    return {row["url"]: BlogWatch(**row) for row in query(folder, "FROM blog_watches")}
+
+
+def save_blog_watches(folder: Folder, watches: Iterable[BlogWatch]) -> None:
+    with transaction(folder) as connection:
+        insert(connection, "blog_watches", watches, replacing=True)
+
+
+def seed_watches(folder: Folder) -> dict[str, SeedWatch]:
+    """Without their terms and passages, which only a visit needs."""
+    rows = query(folder, "SELECT * EXCLUDE (first_terms, passages) FROM seed_watches")
+    return {row["url"]: SeedWatch(**row) for row in rows}
+
+
+def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedWatch | None, list[str]]]:
+    """The whole watch on each of these captured seeds, and what its captures need in order to replay."""
+    rows = stream(
+        folder,
+        f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS watch
+            FROM requisites r LEFT JOIN seed_watches w ON w.url = r.url
+            WHERE owner = '{SEEDS}' AND r.url IN {TEXTS.format("$urls")}""",
+        urls=json_list(urls),
+    )
+    return {row["url"]: (row["watch"] and _as_watch(row["watch"]), row["needs"]) for row in rows}
+
+
+def _as_watch(row: Row) -> SeedWatch:
+    for name in ("checked_at", "failing_since", "changed_at", "flagged_since"):
+        row[name] = row[name] and datetime.fromisoformat(row[name])
+    row["passages"] = tuple(row["passages"])
+    return SeedWatch(**row)
+
+
+def captured_seeds(folder: Folder) -> list[str]:
+    """Best first, unless they have since been rejected or withheld."""
+    rows = query(
+        folder,
+        f"""SELECT url FROM seeds WHERE {IS_KEPT}
+            AND url IN (SELECT url FROM requisites WHERE owner = '{SEEDS}' AND problem IS NULL)
+            ORDER BY rank NULLS LAST, url""",
+    )
+    return [row["url"] for row in rows]
+
+
+def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:
+    """The `posts` and `comments` ever read on each blog, and when its `newest` post was published."""
+    rows = query(
+        folder,
+        f"""WITH posts AS (
+                SELECT blog, max(len(comments)) AS comments, max(instant(post.published)) AS published
+                FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} GROUP BY blog, page_key)
+            SELECT blog, count(*) AS posts, max(published) FILTER (published <= now()) AS newest,
+                   sum(comments)
+                   + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog) AS comments
+            FROM posts GROUP BY blog""",
+        blogs=json_list(blogs),
+    )
+    return {row["blog"]: row for row in rows}

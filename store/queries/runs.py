@@ -1,0 +1,145 @@
+"""The history of runs, and the figures that describe a collection."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from ...core.folder import Folder
+from ...core.progress import Outcome
+from ..database import TEXTS, Row, json_list, query, transaction
+
+
+def has_loose_ends(folder: Folder) -> bool:
+    """Whether a run is unfinished, or the folder holds posts or WARCs that the tables have not taken in."""
+    (row,) = query(
+        folder,
+        f"""SELECT EXISTS (FROM runs WHERE status = 'running') OR EXISTS (FROM stale_threads)
+                  OR EXISTS (FROM seedloft_meta WHERE key IN ('erased', 'unchecked', 'passwords'))
+                  OR EXISTS ({TEXTS.format("$warcs")} EXCEPT SELECT name FROM warc_files) AS loose""",
+        warcs=json_list(path.name for path in folder.warc.glob("[!.]*.warc.gz")),
+    )
+    return row["loose"]
+
+
+def close_dead_runs(folder: Folder) -> None:
+    """Call with the collection's work lock held, which proves that any run still open has died."""
+    with transaction(folder) as connection:
+        connection.execute("UPDATE runs SET status = 'interrupted' WHERE status = 'running'")
+
+
+def unfinished_since(folder: Folder, stage: str) -> datetime | None:
+    """When the work began that this stage's last runs were cut off in. One that ends has counts."""
+    (row,) = query(
+        folder,
+        """WITH earlier AS (FROM runs WHERE stage = $stage AND status <> 'running')
+           SELECT min(started_at) AS began FROM earlier WHERE started_at > ALL (
+               SELECT started_at FROM earlier WHERE status = 'done' OR cardinality(counts) > 0)""",
+        stage=stage,
+    )
+    return row["began"]
+
+
+def begin_run(folder: Folder, stage: str) -> str:
+    run_id = str(uuid4())
+    with transaction(folder) as connection:
+        connection.execute(
+            "INSERT INTO runs (run_id, stage, started_at, status) VALUES (?, ?, ?, 'running')",
+            [run_id, stage, datetime.now(UTC)],
+        )
+    return run_id
+
+
+def end_run(folder: Folder, run_id: str, status: str, outcome: Outcome) -> None:
+    with transaction(folder) as connection:
+        connection.execute(
+            "UPDATE runs SET finished_at = ?, status = ?, counts = map(?, ?), failures = ? WHERE run_id = ?",
+            [
+                datetime.now(UTC),
+                status,
+                [*outcome.counts],
+                [*outcome.counts.values()],
+                outcome.failures,
+                run_id,
+            ],
+        )
+
+
+def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcome) -> None:
+    """Stands for a stage's last run before the database was lost, if that failed and none has run since."""
+    if outcome.failures:
+        with transaction(folder) as connection:
+            connection.execute(
+                """INSERT INTO runs (run_id, stage, started_at, status, counts, failures)
+                   SELECT $id, $stage, $at, 'failed', map($names, $counts), $failures
+                   WHERE NOT EXISTS (FROM runs WHERE stage = $stage)""",
+                {
+                    "id": str(uuid4()),
+                    "stage": stage,
+                    "at": at,
+                    "names": [*outcome.counts],
+                    "counts": [*outcome.counts.values()],
+                    "failures": outcome.failures,
+                },
+            )
+
+
+def last_runs(folder: Folder) -> list[Row]:
+    return query(
+        folder,
+        """SELECT stage, started_at, finished_at, status, failures,
+                  max(finished_at) FILTER (status = 'done') OVER (PARTITION BY stage) AS last_success_at
+           FROM runs
+           QUALIFY row_number() OVER (PARTITION BY stage ORDER BY started_at DESC) = 1 ORDER BY started_at""",
+    )
+
+
+def standing_failures(folder: Folder) -> list[Row]:
+    """The failures of each stage's last finished run, with the first run since which each has not let up.
+
+    One blog fails in other words from day to day, so a failure is known by the address in it, if it has one.
+    """
+    return query(
+        folder,
+        r"""WITH finished AS (
+               SELECT stage, started_at, failures,
+                      row_number() OVER (PARTITION BY stage ORDER BY started_at DESC) AS age
+               FROM runs WHERE status IN ('done', 'failed')),
+           failed AS (
+               SELECT stage, started_at, age, message, coalesce(
+                   nullif(rtrim(regexp_extract(message, 'https?://\S+'), ':.,'), ''), message) AS subject
+               FROM finished, unnest(failures) AS listed(message)),
+           unbroken AS (
+               FROM failed QUALIFY age = dense_rank() OVER (PARTITION BY stage, subject ORDER BY age))
+           SELECT stage, message, min(started_at) OVER (PARTITION BY stage, subject) AS since
+           FROM unbroken QUALIFY age = 1 ORDER BY since, stage, message""",
+    )
+
+
+def social_figures(folder: Folder) -> Row:
+    return query(
+        folder,
+        """SELECT count(*) AS posts, count(DISTINCT thread_id) AS threads,
+                  count(*) FILTER (deleted) AS deleted,
+                  (SELECT coalesce(histogram(post_class), MAP {}) FROM post_groups) AS groups,
+                  (SELECT count(*) FROM micro_collections) AS micro_collections,
+                  (SELECT count(DISTINCT seed) FROM seed_members) AS seeds
+           FROM social_posts WHERE kind <> 'listed'""",
+    )[0]
+
+
+def seed_figures(folder: Folder) -> Row:
+    return query(
+        folder,
+        """SELECT count(*) AS seeds, count(score) AS scored,
+                  count(*) FILTER (decision = 'accepted') AS accepted,
+                  count(*) FILTER (decision = 'rejected') AS rejected,
+                  coalesce(histogram(coalesce(liveness, 'not fetched')), MAP {}) AS liveness
+           FROM seeds""",
+    )[0]
+
+
+def archive_figures(folder: Folder) -> Row:
+    return query(
+        folder,
+        """SELECT count(*) AS warcs, coalesce(sum(bytes), 0)::BIGINT AS bytes,
+                  (SELECT count(*) FROM captures) AS captures FROM warc_files""",
+    )[0]

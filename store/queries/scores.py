@@ -1,0 +1,46 @@
+"""What ranking reads, and what it writes."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+
+import orjson
+
+from ...core.folder import Folder
+from ...core.models.seeds import Candidate, Liveness, SeedScore, Share
+from ..database import Row, insert, stream, transaction
+from ..schema import write_meta
+
+
+def candidates(folder: Folder) -> list[Candidate]:
+    shares: defaultdict[str, list[Share]] = defaultdict(list)
+    rows = stream(
+        folder,
+        """SELECT seed, post_id, s.thread_id, s.author, s.url, anchor, context, thread_title, s.platform,
+                  shared_at, post_classes, furniture, coalesce(length(text), 0) AS post_length,
+                  votes, replies, shares, followers, following, location
+           FROM seed_shares s JOIN social_posts ON id = post_id ORDER BY seed, shared_at, post_id, s.url""",
+    )
+    for row in rows:
+        row["shared_at"] = row["shared_at"] and datetime.fromisoformat(row["shared_at"])
+        row["post_classes"] = tuple(map(sys.intern, row["post_classes"]))
+        shares[row.pop("seed")].append(Share(**row))
+    rows = stream(
+        folder,
+        """SELECT seed, f.url, f.site, title, description, published, terms, sketch, spam, spam_evidence,
+                  decision, f.liveness, liveness_detail
+           FROM seed_faces f LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)""",
+    )
+    seeds = []
+    for row in rows:
+        row["liveness"] = row["liveness"] and Liveness(row["liveness"])
+        seeds.append(Candidate(**row, shares=tuple(shares.pop(row["seed"], ()))))
+    return seeds
+
+
+def replace_scores(folder: Folder, scores: Iterable[SeedScore], profile: Row) -> None:
+    with transaction(folder) as connection:
+        connection.execute("DELETE FROM seed_scores")
+        insert(connection, "seed_scores", scores)
+        write_meta(connection, "profile", orjson.dumps(profile).decode())

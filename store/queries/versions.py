@@ -1,0 +1,128 @@
+"""The versions of blog posts, and what checking them found."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from ...core.folder import Folder
+from ...core.models.harvests import HeldPost, PostFlag
+from ..database import Row, as_query, in_utc, query, stream, transaction
+from ..spill_files import Shelf
+
+UNCHECKED = "unchecked"  # in seedloft_meta, from the loading of a blog's rows until their check
+VERSIONS = "FROM blog_post_versions ORDER BY blog, url, version"
+_NEWEST_POSTS = 10
+
+
+def may_have_unchecked(folder: Folder) -> bool:
+    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=UNCHECKED))
+
+
+def mend_new_readings(folder: Folder) -> None:
+    """Undo what a faulty theme does to posts that are held: a wrong canonical link, a lost date or author."""
+    with transaction(folder) as connection:
+        connection.execute(
+            """CREATE TEMP TABLE new AS
+            SELECT blog, page_key, digest, post_key FROM post_readings
+            ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
+
+            CREATE TEMP TABLE strays AS
+            WITH posts AS (
+                SELECT blog, page_key, digest, post_key, {'title': post.title, 'published': NULL::VARCHAR,
+                                                          'text': left(post.text, 100)} AS post
+                FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
+            SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
+            JOIN blog_pages p USING (blog, page_key)
+            JOIN posts other ON (other.blog, other.post_key) = (r.blog, r.post_key)
+            WHERE r.page_key <> r.post_key AND other.page_key <> r.page_key AND (p.listed OR p.post_shaped)
+              AND NOT starts_with(r.page_key, r.post_key || '/') AND NOT contains(r.page_key, '?')
+            GROUP BY ALL
+            HAVING NOT coalesce(bool_or(are_alike(r.post, other.post)) FILTER (other.page_key = r.post_key),
+                                bool_and(are_alike(r.post, other.post)));
+            UPDATE post_readings r SET post_key = r.page_key, post = struct_update(post, url := s.url)
+            FROM strays s WHERE (r.blog, r.page_key, r.digest) = (s.blog, s.page_key, s.digest);
+
+            UPDATE post_readings r
+            SET post = struct_update(post, published := coalesce(post.published, was.published),
+                                     author := coalesce(post.author, was.author))
+            FROM (SELECT blog, page_key, arg_max(post.published, fetched_at) AS published,
+                         arg_max(post.author, fetched_at) AS author, min(fetched_at) AS since
+                  FROM post_readings SEMI JOIN new USING (blog, page_key)
+                  GROUP BY ALL HAVING count(*) > 1) was
+            WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
+              AND (post.published IS NULL OR post.author IS NULL)"""
+        )
+
+
+def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
+    """All readings of each post that has a new one, as first seen. A page of comments stands by itself."""
+    rows = stream(
+        folder,
+        """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
+                          ANTI JOIN version_checks USING (blog, page_key, digest, post_key, read_at))
+           SELECT blog, page_key, digest, p.post_key, p.read_at, r.post.title, r.post.text, suspected,
+                  len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside,
+                  epoch_us(first_fetched_at) AS first, epoch_us(p.fetched_at) AS last
+           FROM (FROM dated_readings SEMI JOIN stale USING (blog, post_key)) p
+           JOIN post_readings r USING (blog, page_key, digest)
+           ORDER BY blog, p.post_key, aside, first_fetched_at, p.read_at""",
+    )
+    return (list(post) for _, post in groupby(rows, lambda row: (row["blog"], row["post_key"], row["aside"])))
+
+
+def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
+    with transaction(folder) as connection, as_query(connection, "version_checks", checks) as source:
+        connection.execute(
+            f"""CREATE TEMP TABLE checked AS {source};
+            DELETE FROM version_checks
+            WHERE (blog, page_key, digest) IN (SELECT blog, page_key, digest FROM checked);
+            INSERT INTO version_checks FROM checked;
+
+            -- Tables that were made again know the needs of a page's first and last captures only.
+            INSERT INTO former_needs
+            SELECT blog, f.url, unnest(post.media) FROM post_readings JOIN fetches f USING (record_id)
+            SEMI JOIN (FROM checked QUALIFY count(*) OVER (PARTITION BY blog, post_key) > 1)
+                USING (blog, page_key, digest)
+            EXCEPT FROM former_needs;
+
+            -- A notice may soon be gone, so it is asked about until it has stood for a day.
+            UPDATE blog_pages SET due = true FROM (
+                SELECT blog, page_key, arg_max(first_fetched_at, fetched_at) AS since FROM dated_readings
+                GROUP BY ALL
+                HAVING arg_max(coalesce(flag, ''), fetched_at) IN ('{PostFlag.NOTICE}', '{PostFlag.STUB}')
+            ) hidden
+            WHERE (blog_pages.blog, blog_pages.page_key) = (hidden.blog, hidden.page_key) AND state = 'post'
+              AND NOT EXISTS (FROM fetches f
+                              WHERE f.url = blog_pages.url AND fetched_at > since + INTERVAL 24 HOUR);
+
+            UPDATE blog_pages SET due = true
+            WHERE flag IS NOT NULL AND (blog, page_key) IN (SELECT blog, page_key FROM false_moves);
+
+            DELETE FROM seedloft_meta WHERE key = '{UNCHECKED}'"""
+        )
+
+
+def shelved_newest_posts(folder: Folder, scratch: Path) -> Shelf[HeldPost]:
+    """Each blog's newest posts, withheld or not."""
+    rows = stream(
+        folder,
+        f"""SELECT blog, r.post.url, r.post.title, r.post.published, r.post.author,
+                   coalesce(opening, '') AS opening
+            FROM (FROM latest_readings WHERE NOT list_contains(own_flags, '{PostFlag.SPAM}'))
+            JOIN post_readings r USING (blog, page_key, digest)
+            LEFT JOIN version_checks USING (blog, page_key, digest)
+            QUALIFY row_number() OVER (
+                PARTITION BY blog ORDER BY gone, r.post.published DESC NULLS LAST, page_key
+            ) <= {_NEWEST_POSTS}
+            ORDER BY blog, gone, r.post.published DESC NULLS LAST""",
+    )
+    return Shelf(scratch, ((row.pop("blog"), row) for row in rows), _as_held)
+
+
+def _as_held(row: Row) -> HeldPost:
+    return HeldPost(**row)
+
+
+def version_rows(folder: Folder) -> Iterator[Row]:
+    times = ", ".join(f"{in_utc(name)} AS {name}" for name in ("first_fetched_at", "fetched_at"))
+    return stream(folder, f"SELECT * REPLACE ({times}) {VERSIONS}")
