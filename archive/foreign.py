@@ -7,14 +7,16 @@ from hashlib import sha1
 from typing import IO
 
 from ..core.urls import fetchable
-from .http_messages import Head
+from .http_messages import HttpHeaders
 from .not_modified import not_modified_head
 
 _AS_GIVEN = ("WARC-Type", "WARC-Record-ID", "WARC-Payload-Digest", "WARC-Refers-To", "WARC-Truncated")
 _LONGEST_HEAD = 1024 * 1024
 
 
-def read_foreign(field: Callable[[str], str | None], block: IO[bytes]) -> tuple[dict[str, str], Head] | None:
+def read_foreign(
+    field: Callable[[str], str | None], block: IO[bytes]
+) -> tuple[dict[str, str], HttpHeaders] | None:
     """Its fields and HTTP head as Seedloft would have written them. None if it is no answer from the web."""
     url = fetchable((field("WARC-Target-URI") or "").strip("<>"))
     date = _in_utc(field("WARC-Date") or "")
@@ -25,7 +27,7 @@ def read_foreign(field: Callable[[str], str | None], block: IO[bytes]) -> tuple[
         head = (
             not_modified_head(field)
             if "not-modified" in (field("WARC-Profile") or "")
-            else Head(b"HTTP/1.1 200")
+            else HttpHeaders(b"HTTP/1.1 200")
         )
     if not 200 <= head.status < 1000:
         return None
@@ -43,13 +45,13 @@ def _in_utc(date: str) -> str | None:
         return None
 
 
-def read_head(block: IO[bytes]) -> Head:
+def read_head(block: IO[bytes]) -> HttpHeaders:
     raw = bytearray()
     while (room := _LONGEST_HEAD - len(raw)) > 0:
         raw += (line := block.readline(room))
         if not line.strip():
             break
-    return Head(bytes(raw))
+    return HttpHeaders(bytes(raw))
 
 
 def _digest(payload: IO[bytes]) -> str:

@@ -23,7 +23,7 @@ _IMMEDIATE_REFRESH = re.compile(rb"""\s*[01]\s*[;,]\s*url\s*=\s*["']?([^"']+)"""
 _CHUNKED = re.compile(rb"^(?=transfer-encoding[ \t]*:[^\n]*chunked)[^:]+", re.IGNORECASE | re.MULTILINE)
 
 
-class Head:
+class HttpHeaders:
     """A response's status line and headers."""
 
     __slots__ = ("_headers", "raw", "status")
@@ -65,22 +65,22 @@ class Head:
             target = refresh[1].strip() if refresh else b""
         return quote(target, safe=string.punctuation) or None
 
-    def for_dechunked_body(self) -> "Head":
+    def for_dechunked_body(self) -> "HttpHeaders":
         """Renames the one header that would misdescribe the body as it is stored."""
         if b"transfer-encoding" not in self._headers:
             return self
-        return Head(_CHUNKED.sub(b"X-Orig-Transfer-Encoding", self.raw))
+        return HttpHeaders(_CHUNKED.sub(b"X-Orig-Transfer-Encoding", self.raw))
 
 
 @dataclass(slots=True, kw_only=True)
-class Exchange:
+class HttpExchange:
     """One request and what came of it. A response that broke off has both `head` and `failure`."""
 
     url: str
     started_at: datetime
     request: bytes = b""
     post: bytes | None = None  # a submitted form's values
-    head: Head | None = None
+    head: HttpHeaders | None = None
     body: IO[bytes] | None = None  # de-chunked, but with its Content-Encoding still on
     ip: str | None = None
     truncated: str | None = None

@@ -18,7 +18,7 @@ _FIELD = re.compile(rb"([\w-]+):[ \t]*((?:.*\S)?)\s*", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class RecordRange:
     """A whole record or, with a `fault`, the bytes from a damaged record to the next one."""
 
     offset: int
@@ -59,7 +59,9 @@ class _Member(RawIOBase):
         return self._file.tell() - len(self._inflater.unused_data)
 
 
-def stretches(path: Path, *, digests: bool = True, lengths: Mapping[int, int] = {}) -> Iterator[Stretch]:
+def record_ranges(
+    path: Path, *, digests: bool = True, lengths: Mapping[int, int] = {}
+) -> Iterator[RecordRange]:
     """The file from end to end. `lengths` gives, by offset, what an index knows of its records.
 
     They keep a WARC that was itself captured from passing as records, when the record around it is damaged.
@@ -72,7 +74,9 @@ def stretches(path: Path, *, digests: bool = True, lengths: Mapping[int, int] = 
                 end = _next_record(file, offset, offset + lengths.get(offset, 0), origin) or size
             if not fault:
                 origin = _origin(fields)
-            yield Stretch(offset, end - offset, fields.get("warc-target-uri", "").strip("<>") or None, fault)
+            yield RecordRange(
+                offset, end - offset, fields.get("warc-target-uri", "").strip("<>") or None, fault
+            )
             offset = end
 
 

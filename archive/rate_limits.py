@@ -4,13 +4,13 @@ import re
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from .http_messages import Head
+from .http_messages import HttpHeaders
 
 _NUMBER = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12  # no wait is this long, so such a number is a time
 
 
-def pause_asked(head: Head, now: datetime, *, is_busy: bool) -> float:
+def pause_asked(head: HttpHeaders, now: datetime, *, is_busy: bool) -> float:
     remaining = head.get("X-RateLimit-Remaining") or head.get("RateLimit-Remaining") or ""
     is_spent = head.status == 429 or bool(_NUMBER.fullmatch(remaining) and float(remaining) < 1)
     reset = (

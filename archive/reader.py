@@ -17,7 +17,7 @@ from ..core.urls import fetchable
 from ..core.wording import for_shell
 from .compression import zlib
 from .foreign import read_foreign
-from .http_messages import MAX_DECODED_BYTES, Head, decode_body
+from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body
 from .not_modified import not_modified_head
 from .rate_limits import retry_after
 
@@ -33,7 +33,9 @@ _BLOCK = 64 * 1024
 _LONGEST_REST = 86_400
 
 
-def describe(field: Callable[[str], Any], head: Head | None, file: str, offset: int, length: int) -> Fetch:
+def describe(
+    field: Callable[[str], Any], head: HttpHeaders | None, file: str, offset: int, length: int
+) -> Fetch:
     """The row for a record, from the record alone, so that the tables can be rebuilt from the WARCs."""
     url = field("WARC-Target-URI").strip("<>")
     header, posted = head.get if head else {}.get, field(POSTED_FIELD)
@@ -95,7 +97,7 @@ def read_body(folder: Folder, fetch: Fetch) -> bytes:
         return decode_body(stream.read(MAX_DECODED_BYTES), head.get("Content-Encoding"))
 
 
-def stored_head(folder: Folder, fetch: Fetch) -> Head:
+def stored_head(folder: Folder, fetch: Fetch) -> HttpHeaders:
     with _opened(folder, fetch) as record:
         return _read_head(record.raw_stream)
 
@@ -122,11 +124,11 @@ def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
         ) from error
 
 
-def _read_head(stream: IO[bytes]) -> Head:
+def _read_head(stream: IO[bytes]) -> HttpHeaders:
     lines = [stream.readline()]
     while lines[-1].strip():
         lines.append(stream.readline())
-    return Head(b"".join(lines))
+    return HttpHeaders(b"".join(lines))
 
 
 def whole_length(path: Path) -> int:

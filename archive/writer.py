@@ -15,7 +15,7 @@ from ..core.folder import Folder
 from ..core.models.captures import Fetch, Provenance, WarcFile, target_address
 from .compression import zlib
 from .files import finish, give_up_lease, lease
-from .http_messages import Exchange, Head
+from .http_messages import HttpExchange, HttpHeaders
 from .not_modified import not_modified_head, validator_fields
 from .reader import (
     DETAIL_FIELD,
@@ -137,7 +137,7 @@ class WarcWriter:
         self._folder, self._purpose, self._info, self._finished = folder, purpose, info, finished
         self._open: _OpenWarc | None = None
 
-    def write(self, exchange: Exchange, original: Fetch | None = None) -> Fetch:
+    def write(self, exchange: HttpExchange, original: Fetch | None = None) -> Fetch:
         """Record an exchange; as a revisit of `original` if the server or the digest says that it is one."""
         shared = {"WARC-Target-URI": exchange.url, "WARC-Date": warc_date(exchange.started_at)}
         kind, fields, body = _main_record(exchange, original)
@@ -163,7 +163,7 @@ class WarcWriter:
         note = "".join(f"{name}: {value}\r\n" for name, value in lines if value is not None)
         return self._append("metadata", fields, None, BytesIO(note.encode()))
 
-    def write_recovered(self, url: str, date: datetime, copy: Fetch, head: Head) -> Fetch:
+    def write_recovered(self, url: str, date: datetime, copy: Fetch, head: HttpHeaders) -> Fetch:
         """A revisit that makes a web archive's `copy` replay at the address and date that it shows."""
         fields = _refer_to(copy, "identical-payload-digest") | {
             "WARC-Target-URI": url,
@@ -178,7 +178,7 @@ class WarcWriter:
         self,
         kind: str,
         fields: dict[str, str],
-        head: Head | None,
+        head: HttpHeaders | None,
         body: IO[bytes],
         request: bytes = b"",
         post: bytes | None = None,
@@ -231,7 +231,7 @@ class WarcWriter:
                 warc.lease.release()
 
 
-def _main_record(exchange: Exchange, original: Fetch | None) -> tuple[str, dict[str, str], IO[bytes]]:
+def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, dict[str, str], IO[bytes]]:
     fields: dict[str, str] = {}
     if exchange.failure:
         fields = {FAILURE_FIELD: exchange.failure.value, DETAIL_FIELD: _one_line(exchange.detail or "")}
@@ -253,7 +253,7 @@ def _main_record(exchange: Exchange, original: Fetch | None) -> tuple[str, dict[
     return "response", fields, exchange.body
 
 
-def _is_compressed(head: Head) -> bool:
+def _is_compressed(head: HttpHeaders) -> bool:
     kind = head.get("Content-Type") or ""
     return bool(head.get("Content-Encoding")) or (kind.startswith(_ALREADY_COMPRESSED) and "svg" not in kind)
 

@@ -12,7 +12,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 
-from seedloft.core.models.recrawl import SeedWatch
+from seedloft.core.models.recrawl import SeedRecrawl
 from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
 from seedloft.quality.pages.changes import Sight, after
@@ -23,7 +23,7 @@ ADVERT = "Sponsored: comfortable walking shoes at half price, for this week only
 
 def outcome(first: str, later: str) -> str:
     now = datetime.now(UTC)
-    watch = SeedWatch(url="", checked_at=now)
+    watch = SeedRecrawl(url="", checked_at=now)
     for text in (first, later):
         sight = Sight(at=now, liveness=Liveness.LIVE, detail="", record_id="any", text=text)
         watch = after(watch, sight, (), RevisitSettings.model_validate({}))

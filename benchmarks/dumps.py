@@ -28,15 +28,15 @@ import orjson
 import zstandard
 
 from seedloft.core.models.social import Window
-from seedloft.sources.social.dumps.read import Sieve, read_files
+from seedloft.sources.social.dumps.read import Prefilter, read_files
 
 START = 1_700_000_000
 DAY = 86_400
 SIEVES = {
-    "read every post": Sieve(),
-    "two phrases": Sieve(match=("levee breach", "наводнение")),
-    "a subreddit": Sieve(subreddits=("town7",)),
-    "an hour": Sieve(
+    "read every post": Prefilter(),
+    "two phrases": Prefilter(match=("levee breach", "наводнение")),
+    "a subreddit": Prefilter(subreddits=("town7",)),
+    "an hour": Prefilter(
         window=Window(
             since=datetime.fromtimestamp(START + DAY, UTC),
             until=datetime.fromtimestamp(START + DAY + 3600, UTC),
@@ -103,7 +103,7 @@ def parse_every_line(paths: list[Path]) -> int:
     return rows
 
 
-def measure(paths: list[Path], sieve: Sieve | None) -> tuple[int, float, float]:
+def measure(paths: list[Path], sieve: Prefilter | None) -> tuple[int, float, float]:
     """Posts, CPU seconds and peak megabytes."""
     began = time.process_time()
     posts = 0 if sieve else parse_every_line(paths)

@@ -21,7 +21,7 @@ from pathlib import Path
 from statistics import fmean
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.reference_data import TopicSpec
 from seedloft.core.models.seeds import Candidate, SeedScore
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES, Profile
@@ -80,7 +80,7 @@ def load(directory: Path, folders: Mapping[str, Path]) -> Topic:
         keys = dict.fromkeys(map(label_key, [seed.url, *sorted(share.url for share in seed.shares)]))
         if found := [unused.pop(key) for key in keys if key in unused]:
             labels[seed.seed] = found
-    return Topic(words, seeds, labels, relevant, rank(seeds, Brief(topic=words)))
+    return Topic(words, seeds, labels, relevant, rank(seeds, TopicSpec(topic=words)))
 
 
 def keys(scores: Iterable[SeedScore]) -> list[str]:
@@ -123,7 +123,7 @@ def by_proxy(topic: Topic, name: str) -> list[str]:
 
 def without_proxy(topic: Topic, name: str) -> list[str]:
     weights = {other: weight for other, weight in DEFAULT.weights.items() if other != name}
-    return keys(rank(topic.seeds, Brief(topic=topic.words), profile=replace(DEFAULT, weights=weights)))
+    return keys(rank(topic.seeds, TopicSpec(topic=topic.words), profile=replace(DEFAULT, weights=weights)))
 
 
 def the_best(unjudged: list[SeedScore]) -> list[SeedScore]:
@@ -149,7 +149,7 @@ def curate(topic: Topic, choose: Callable[[list[SeedScore]], list[SeedScore]]) -
         for seed in keys(choose(unjudged) if unjudged else ()):
             decisions[seed] = "accepted" if fmean(topic.labels[seed]) >= 0.5 else "rejected"
         seeds = [replace(s, decision=decisions[s.seed]) if s.seed in decisions else s for s in topic.seeds]
-        ranked = rank(seeds, Brief(topic=topic.words))
+        ranked = rank(seeds, TopicSpec(topic=topic.words))
     before, after = (1 - topic.average_precision(keys(each), decisions) for each in (topic.ranked, ranked))
     return before, after, list(decisions.values()).count("rejected")
 

@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from seedloft.core.folder import Folder
 from seedloft.core.models.seeds import Liveness, SeedPage
 from seedloft.core.urls.identity import page_key
-from seedloft.quality.pages.duplicates import sketch
+from seedloft.quality.pages.duplicates import minhash_signature
 from seedloft.quality.relevance.terms import page_terms
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
@@ -69,7 +69,7 @@ def build(root: Path, count: int) -> None:
             title=words(7, n % 8 == 0),
             text=text,
             terms=page_terms(text),
-            sketch=sketch(text),
+            sketch=minhash_signature(text),
         )
         batch.add(page)
     batch.flush()

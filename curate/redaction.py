@@ -14,7 +14,7 @@ _NOT_SHOWN = "(an address that is not shown)"
 
 
 @dataclass(frozen=True, slots=True)
-class Discretion:
+class Redactor:
     withheld: Withheld
     rejected: Container[str] = ()  # page keys
     folders: Sequence[Path] = ()

@@ -23,7 +23,7 @@ from .exports import destination
 from .markup import STYLE, render, stylesheet
 from .panels.charts import CLASS_NAMES, collection_charts
 from .panels.overview import overview
-from .redaction import Discretion
+from .redaction import Redactor
 
 TOP_SEEDS = 25
 _FAILURES_NAMED = 10
@@ -95,7 +95,7 @@ def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
     return redact(str(html), seen.discretion.withheld)
 
 
-def _source(spec: SourceSpec, discretion: Discretion) -> Row:
+def _source(spec: SourceSpec, discretion: Redactor) -> Row:
     is_file = "://" not in spec.source and (
         spec.source.startswith(("~", "..")) or Path(spec.source).is_absolute()
     )
@@ -124,7 +124,7 @@ def _figures(groups: dict[str, Any], path: str, style: str) -> list[str | None]:
     return [None if value is None else format(value, style) for value in values]
 
 
-def _troubles(collection: Collection, discretion: Discretion) -> list[Row]:
+def _troubles(collection: Collection, discretion: Redactor) -> list[Row]:
     groups: list[Row] = [
         row | {"why": _LIVENESS.get(row["liveness"], row["liveness"])}
         for row in stored.seed_troubles(collection.folder, _FAILURES_NAMED)

@@ -18,12 +18,12 @@ _SCRIPT_PLATFORMS = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class CrawlScope:
     kind: str  # page, prefix, host or domain
     prefix: str | None = None  # the folder that a wider scope covers, ending with a slash
 
 
-PAGE = Scope("page")
+PAGE = CrawlScope("page")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +31,18 @@ class Target:
     """Where a crawler starts, and how far it goes. `seed` is None for a blog brought in by its posts."""
 
     url: str
-    scope: Scope
+    scope: CrawlScope
     seed: Mapping[str, Any] | None
 
 
-def scope_of(url: str, chosen: str | None = None, blog: str | None = None) -> Scope:
+def scope_of(url: str, chosen: str | None = None, blog: str | None = None) -> CrawlScope:
     """The curator's choice, or else the whole blog for a page of one, or else the page alone."""
     kind = chosen or ("prefix" if blog else "page")
     if kind == "page":
         return PAGE
     if kind == "prefix":
-        return Scope(kind, _named_folder(blog or url))
-    return Scope(kind, f"{origin(url)}/")
+        return CrawlScope(kind, _named_folder(blog or url))
+    return CrawlScope(kind, f"{origin(url)}/")
 
 
 def folder_of(url: str) -> str:
@@ -56,7 +56,7 @@ def _named_folder(url: str) -> str:
     return folder_of(url) if path.endswith("/") or _FILE_NAME.search(path) else f"{origin(url)}{path}/"
 
 
-def covers(scope: Scope, url: str) -> bool:
+def covers(scope: CrawlScope, url: str) -> bool:
     """Whether a wider scope reaches an address, whatever its scheme and with or without www."""
     if scope.prefix is None:
         return False
@@ -78,7 +78,7 @@ def targets(seeds: Iterable[Mapping[str, Any]]) -> list[Target]:
     started = {page_key(seed["url"]) for seed in seeds if seed["crawl_scope"] != "page"}
     found = []
     for seed in seeds:
-        url, scope = seed["url"], Scope(seed["crawl_scope"], seed["crawl_prefix"])
+        url, scope = seed["url"], CrawlScope(seed["crawl_scope"], seed["crawl_prefix"])
         home = seed["blog"] if scope.kind == "prefix" else None
         if home is None or page_key(home) == page_key(url):
             found.append(Target(url, scope, seed))

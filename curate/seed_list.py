@@ -12,7 +12,7 @@ from ..store.curation import exports
 from ..store.database import Row
 from ..store.privacy import withholdings
 from ..store.queries import seeds
-from .scopes import Scope, covers, needs_browser, scope_of
+from .scopes import CrawlScope, covers, needs_browser, scope_of
 
 _NEEDS_BROWSER = {None: (True, False), "only": (True,), "skip": (False,)}
 
@@ -53,7 +53,7 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
         key: blog
         for key, blog in known.items()
         if key not in limited
-        and not any(covers(Scope("prefix", blog["home"]), url) for url in held_addresses)
+        and not any(covers(CrawlScope("prefix", blog["home"]), url) for url in held_addresses)
     }
     harvested = exports.harvested_seeds(folder)
     rows, wanted = [], {}

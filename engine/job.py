@@ -21,7 +21,7 @@ from ..fetch.fetcher import Fetcher
 from ..store.batches import BatchWriter
 from ..store.privacy.withholdings import withheld
 from ..store.snapshots import LazyHistories
-from .loader import Intake
+from .loader import BatchLoader
 
 Save = Callable[[Any], None]
 Task = Callable[[Fetcher, Save], Awaitable[None]]
@@ -70,7 +70,7 @@ def share_out(sizes: Mapping[str, int], count: int, most_each: float = math.inf)
 
 def run_here(job: Job, progress: Progress) -> None:
     """In this process, so its task may be a closure. Work that can grow large goes to `run_phase`."""
-    intake = Intake(job.folder, progress)
+    intake = BatchLoader(job.folder, progress)
     work(replace(job, withheld=withheld(job.folder)), intake.look)
     intake.look(load_now=True)
 

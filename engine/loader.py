@@ -11,7 +11,7 @@ from ..store.loader import load_batches, waiting_batches
 _SECONDS_BETWEEN_LOADS = 30
 
 
-class Intake:
+class BatchLoader:
     def __init__(self, folder: Folder, progress: Progress) -> None:
         self._folder, self._progress = folder, progress
         self._counted: set[str] = set()

@@ -14,7 +14,7 @@ from ..fetch.client import run_to_end
 from ..fetch.offline import StoredFetcher
 from ..store.batches import BatchWriter
 from .job import Task
-from .loader import Intake
+from .loader import BatchLoader
 from .pool import Pool, side_by_side
 
 
@@ -29,7 +29,7 @@ def run_offline(
     folder: Folder, tasks: Sequence[Task], earlier: dict[str, History], progress: Progress
 ) -> None:
     """Each task has a process of its own, unless it is the only one. It is answered from `earlier` alone."""
-    intake = Intake(folder, progress)
+    intake = BatchLoader(folder, progress)
     if len(tasks) == 1:
         _read(folder, tasks[0], earlier, intake.look)
     elif tasks:

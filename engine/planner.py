@@ -22,10 +22,10 @@ from ..core.progress import Outcome, Progress
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host
 from ..core.wording import counted
-from ..fetch.host_locks import forget_old_turns
+from ..fetch.host_locks import remove_stale_locks
 from ..store.privacy.withholdings import withheld
 from .job import Job, share_out, work
-from .loader import Intake
+from .loader import BatchLoader
 from .pool import Pool, Step, WorkerLost, side_by_side
 from .recovery import take_up_abandoned
 from .runner import current_runner
@@ -61,12 +61,12 @@ def run_phase(
     report: Callable[[Sequence[str]], Outcome] = lambda _hosts: Outcome(),
 ) -> None:
     """Call with the work lock held. If a batch keeps losing its worker, that is raised after the rest."""
-    forget_old_turns(folder.staging)
+    remove_stale_locks(folder.staging)
     with _scratch(folder) as scratch:
         if not (plan := planner(scratch, None)).sizes:
             return
         with closing(current_runner().pool(settings)) as pool:
-            phase = _Phase(folder, scratch, doing, planner, report, pool, Intake(folder, progress))
+            phase = _Phase(folder, scratch, doing, planner, report, pool, BatchLoader(folder, progress))
             phase.run(plan)
     if phase.lost:
         raise WorkerLost(" ".join(phase.lost))
@@ -106,7 +106,7 @@ class _Phase:
     planner: Planner
     report: Callable[[Sequence[str]], Outcome]
     pool: Pool
-    intake: Intake
+    intake: BatchLoader
     lost: list[str] = field(default_factory=list)
     began: datetime = field(default_factory=partial(datetime.now, UTC))
     tables: threading.RLock = field(default_factory=threading.RLock)  # one thread at a time is the loader

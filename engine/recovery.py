@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..archive.cdxj import cdxj
 from ..archive.files import finished_warcs, index_path, salvage_abandoned
-from ..archive.integrity import stretches
+from ..archive.integrity import record_ranges
 from ..archive.manifest import checksum, read_manifest, update_manifest
 from ..archive.reader import scan
 from ..core.errors import DamagedFile
@@ -52,7 +52,7 @@ def take_up_warcs(folder: Folder) -> int:
 def _read_warc(folder: Folder, path: Path, listed: str | None) -> tuple[list[Fetch], WarcFile]:
     """A checksum in the manifest is never replaced here, since that would hide damage."""
     file = WarcFile(path.name, path.stat().st_size, checksum(path))
-    if listed != file.sha256 and (listed or any(part.fault for part in stretches(path, digests=False))):
+    if listed != file.sha256 and (listed or any(part.fault for part in record_ranges(path, digests=False))):
         raise DamagedFile(path, folder.root)
     fetches = list(scan(path))
     write_whole(index_path(folder, path.name), cdxj(fetches))

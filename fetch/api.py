@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import orjson
 
-from ..archive.http_messages import Exchange, Head, decode_body
+from ..archive.http_messages import HttpExchange, HttpHeaders, decode_body
 from ..core.errors import SourceError
 from ..core.urls import fetchable, hostname, origin
 from .client import Client, _Host
@@ -26,7 +26,7 @@ class ApiError(SourceError):
 class YieldingClient(Client):
     """For services that ban whoever tries again after a 429."""
 
-    def _note_and_retry(self, host: _Host, exchange: Exchange, attempt: int) -> bool:
+    def _note_and_retry(self, host: _Host, exchange: HttpExchange, attempt: int) -> bool:
         is_limited = exchange.head is not None and exchange.head.status == 429
         return super()._note_and_retry(host, exchange, attempt) and not is_limited
 
@@ -69,7 +69,7 @@ class Api:
             target = onward
         raise ApiError(f"{hostname(first)} redirects without end")
 
-    async def opening(self, url: str, max_bytes: int) -> tuple[Head, bytes]:
+    async def opening(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
         """The start of an answer of any status and type."""
         target = first = _checked(url)
         for _ in range(_MOST_REDIRECTS):
@@ -81,7 +81,7 @@ class Api:
 
     async def _send(
         self, url: str, headers: dict[str, str], post: bytes | None, cut_at: int | None = None
-    ) -> tuple[Head, bytes]:
+    ) -> tuple[HttpHeaders, bytes]:
         exchange = await self._client.send(url, headers, cut_at, post)
         try:
             if exchange.failure or not (exchange.head and exchange.body):

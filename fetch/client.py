@@ -13,12 +13,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..archive.http_messages import Exchange
+from ..archive.http_messages import HttpExchange
 from ..archive.rate_limits import pause_asked
 from ..core.models.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
-from .host_locks import PlatformTurns, Turns
+from .host_locks import HostLocks, PlatformTurns
 from .hosting import REQUESTS_A_DELAY, platform_named, platform_signed
 from .transport import ProxyError, Transport
 
@@ -80,7 +80,7 @@ class Client:
         self._delay = settings.delay
         self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._turns = Turns(scratch)
+        self._turns = HostLocks(scratch)
         usual_pause = DEFAULT_DELAY if settings.delay is None else settings.delay
         self._platforms = PlatformTurns(scratch, usual_pause / REQUESTS_A_DELAY)
         self._slots = asyncio.Semaphore(settings.connections)
@@ -106,7 +106,7 @@ class Client:
 
     async def send(
         self, url: str, headers: Mapping[str, str], max_bytes: int | None = None, post: bytes | None = None
-    ) -> Exchange:
+    ) -> HttpExchange:
         host = self._hosts[bare_host(url)]
         limit = min(max_bytes or self.max_bytes, self.max_bytes)
         async with host.turn:
@@ -142,7 +142,7 @@ class Client:
 
     async def _in_turn(
         self, host: _Host, url: str, headers: Mapping[str, str], limit: int, post: bytes | None
-    ) -> Exchange:
+    ) -> HttpExchange:
         name = bare_host(url)
         async with AsyncExitStack() as held:
             async with self._platforms.next_in_line(name, host.platforms):
@@ -154,7 +154,7 @@ class Client:
                 )
             return await self._transport.send(url, headers, limit, post)
 
-    def _note_for_platforms(self, host: _Host, exchange: Exchange, began: datetime) -> None:
+    def _note_for_platforms(self, host: _Host, exchange: HttpExchange, began: datetime) -> None:
         """A 429 is about the client, so it holds for the whole platform. Other faults are the host's own."""
         if not exchange.head:
             return
@@ -178,7 +178,7 @@ class Client:
         if wait > 0:
             await asyncio.sleep(wait)
 
-    def _note_and_retry(self, host: _Host, exchange: Exchange, attempt: int) -> bool:
+    def _note_and_retry(self, host: _Host, exchange: HttpExchange, attempt: int) -> bool:
         host.last_answer, head = time.monotonic(), exchange.head
         is_fault = exchange.failure in _PASSING_FAILURES or bool(head and head.status in _BUSY_STATUSES)
         host.extra_pause = pause_asked(head, datetime.now(UTC), is_busy=is_fault) if head else 0
@@ -198,8 +198,8 @@ class Client:
         return False
 
 
-def _not_asked(url: str, why: str) -> Exchange:
-    return Exchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
+def _not_asked(url: str, why: str) -> HttpExchange:
+    return HttpExchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
 
 
 async def all_of(work: Iterable[Coroutine[Any, Any, object]]) -> None:

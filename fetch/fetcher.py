@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from weakref import WeakValueDictionary
 
-from ..archive.http_messages import Exchange, Head, decode_body
+from ..archive.http_messages import HttpExchange, HttpHeaders, decode_body
 from ..archive.reader import stored_head
 from ..archive.writer import WarcWriter
 from ..core.folder import Folder
@@ -14,8 +14,8 @@ from ..core.models.captures import Failure, Fetch, History, Provenance, posted_a
 from ..core.privacy.withholding import WITHHELD
 from ..core.urls import origin
 from .client import Client
-from .response_checks import screen
-from .responses import Answer, stored_answer, unrecorded
+from .response_checks import check_response
+from .responses import Response, stored_answer, unrecorded
 from .robots import Robots, read_robots
 
 MAX_REDIRECTS = 10
@@ -82,7 +82,7 @@ class Fetcher:
         follow: Callable[[str], bool] = lambda _url: True,
         max_bytes: int | None = None,
         post: bytes | None = None,
-    ) -> Answer:
+    ) -> Response:
         """Fetch `url`, and the redirects that `follow` approves. No address is requested twice in a run.
 
         `post` is a form's encoded values. The answer then goes by its `posted_address`.
@@ -93,7 +93,7 @@ class Fetcher:
         """Take what is held for these as this run's own answers."""
         self._asked.update(urls)
 
-    def head_of(self, record: Fetch) -> Head:
+    def head_of(self, record: Fetch) -> HttpHeaders:
         return stored_head(self._folder, record)
 
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
@@ -105,9 +105,9 @@ class Fetcher:
         self._recorded(fetch)
         return fetch
 
-    def note_failure(self, url: str, failure: Failure, detail: str) -> Answer:
+    def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
         """Record a failure that no single exchange shows."""
-        exchange = Exchange(url=url, started_at=datetime.now(UTC), failure=failure, detail=detail)
+        exchange = HttpExchange(url=url, started_at=datetime.now(UTC), failure=failure, detail=detail)
         return self._record(exchange, self.histories.get(url))
 
     async def robots(self, url: str) -> Robots:
@@ -146,7 +146,7 @@ class Fetcher:
         post: bytes | None = None,
         *,
         obey_robots: bool,
-    ) -> Answer:
+    ) -> Response:
         hops: list[str] = []
         first = posted_address(url, post)
         before = self._led_by.pop(first, ())  # a crawl takes redirects one at a time, like links
@@ -168,7 +168,7 @@ class Fetcher:
 
     async def _one_hop(
         self, url: str, reuse: Reuse, max_bytes: int | None, post: bytes | None, *, obey_robots: bool
-    ) -> Answer:
+    ) -> Response:
         address = posted_address(url, post)
         if (history := self.histories.get(address)) and (address in self._asked or reuse(history)):
             return stored_answer(self._folder, history)
@@ -182,7 +182,9 @@ class Fetcher:
                 return stored_answer(self._folder, history)
             if refusal:
                 now = datetime.now(UTC)
-                exchange = Exchange(url=url, started_at=now, failure=refusal.failure, detail=refusal.detail)
+                exchange = HttpExchange(
+                    url=url, started_at=now, failure=refusal.failure, detail=refusal.detail
+                )
             else:
                 exchange = await self._client.send(
                     url, _validators(history) if post is None else {}, max_bytes, post
@@ -193,8 +195,8 @@ class Fetcher:
             finally:
                 exchange.close()
 
-    def _record(self, exchange: Exchange, earlier: History | None) -> Answer:
-        markup = screen(exchange, obey_robots=not self.ignores_robots)
+    def _record(self, exchange: HttpExchange, earlier: History | None) -> Response:
+        markup = check_response(exchange, obey_robots=not self.ignores_robots)
         fetch = self._writer.write(exchange, earlier and earlier.original)
         history = self.histories[fetch.url] = (earlier or History(fetch)).after(fetch)
         self._asked.add(fetch.url)

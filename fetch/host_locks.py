@@ -25,7 +25,7 @@ _MOST_SKEW = 5  # seconds. A note from further ahead was written before the cloc
 _SECONDS_KEPT = 600  # longer than any pause
 
 
-class Turns:
+class HostLocks:
     """Each host has a file, locked during a request, that says who asked last and when the answer came."""
 
     def __init__(self, scratch: Path) -> None:
@@ -133,7 +133,7 @@ def _open(folder: Path, name: str) -> int:
     return os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
 
 
-def forget_old_turns(scratch: Path) -> None:
+def remove_stale_locks(scratch: Path) -> None:
     """Call while no worker is fetching."""
     for note in (scratch / _FOLDER).glob("*"):
         if time.time() - note.stat().st_mtime > _SECONDS_KEPT:

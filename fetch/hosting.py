@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ..archive.http_messages import Head
+from ..archive.http_messages import HttpHeaders
 from ..core.urls import host, hostname, shared_domain
 
 REQUESTS_A_DELAY = 5  # a platform is asked this many times as often as one host
@@ -26,7 +26,7 @@ def platform_named(url: str) -> str:
     return shared_domain(name) if host(url) == name else host(url)
 
 
-def platform_signed(head: Head) -> str | None:
+def platform_signed(head: HttpHeaders) -> str | None:
     for platform, (header, start) in _SIGNS.items():
         if (value := head.get(header)) and value.startswith(start):
             return platform

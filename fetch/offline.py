@@ -4,7 +4,7 @@ from ..core.folder import Folder
 from ..core.models.captures import IMPORT, Failure, History, posted_address
 from ..core.urls import origin
 from .fetcher import Fetcher, Reuse
-from .responses import Answer, stored_answer, unrecorded
+from .responses import Response, stored_answer, unrecorded
 from .robots import Robots, read_robots
 
 
@@ -17,12 +17,12 @@ class StoredFetcher(Fetcher):
     async def robots(self, url: str) -> Robots:
         return read_robots(await self.get(f"{origin(url)}/robots.txt"))
 
-    def note_failure(self, url: str, failure: Failure, detail: str) -> Answer:
+    def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
         return stored_answer(self._folder, unrecorded(url, failure, detail))
 
     async def _one_hop(
         self, url: str, reuse: Reuse, max_bytes: int | None, post: bytes | None, *, obey_robots: bool
-    ) -> Answer:
+    ) -> Response:
         url = posted_address(url, post)
         history = self.histories.get(url) or self._respelled(url)
         history = history or unrecorded(url, Failure.ERROR, "it is not in the WARC files")

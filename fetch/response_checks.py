@@ -1,6 +1,6 @@
 """Looking over an answer before it is recorded: the limits on markup, and what it tells robots."""
 
-from ..archive.http_messages import LOOKS_LIKE_HTML, MAX_DECODED_BYTES, Exchange, decode_body
+from ..archive.http_messages import LOOKS_LIKE_HTML, MAX_DECODED_BYTES, HttpExchange, decode_body
 from ..core.markup_limits import excess
 from ..core.models.captures import Failure
 from .robots import page_directives
@@ -9,7 +9,7 @@ _OPENING_BYTES = 64 * 1024
 _MEDIA = ("image/", "video/", "audio/", "font/", "application/pdf")
 
 
-def screen(exchange: Exchange, *, obey_robots: bool) -> bytes | None:
+def check_response(exchange: HttpExchange, *, obey_robots: bool) -> bytes | None:
     """Mark the exchange with what is found. Returns its decoded body, if that is markup fit to be read."""
     head = exchange.head
     if exchange.failure or not head:
@@ -29,7 +29,7 @@ def screen(exchange: Exchange, *, obey_robots: bool) -> bytes | None:
     return markup if markup and not exchange.failure else None
 
 
-def _markup(exchange: Exchange) -> tuple[bytes, bool]:
+def _markup(exchange: HttpExchange) -> tuple[bytes, bool]:
     """The decoded body if it is HTML or XML, and whether it is HTML. Other files stay on disk."""
     head, body = exchange.head, exchange.body
     if not (head and body) or (kind := (head.get("Content-Type") or "").lower()).startswith(_MEDIA):

@@ -11,7 +11,7 @@ from ..core.models.captures import Failure, Fetch, History
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Answer:
+class Response:
     """Where a request ended. After a revisit, `record` is the original that holds the body."""
 
     url: str
@@ -53,11 +53,11 @@ class Answer:
         return "larger than fetch.max_megabytes" if self.ok else f"HTTP {self.status}"
 
 
-def stored_answer(folder: Folder, history: History) -> Answer:
+def stored_answer(folder: Folder, history: History) -> Response:
     latest = history.latest
     unchanged = latest.record_type == "revisit"
     record = history.original if unchanged and history.original else latest
-    return Answer(
+    return Response(
         url=latest.url,
         record=record,
         unchanged=unchanged,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from protego import Protego
 
-from ..archive.http_messages import Head
+from ..archive.http_messages import HttpHeaders
 from ..core.models.captures import Failure
 from .client import ROBOT_NAME
-from .responses import Answer
+from .responses import Response
 
 PARSED_BYTES = 512 * 1024
 _OUR_NAME = ROBOT_NAME.lower().encode()
@@ -56,7 +56,7 @@ class Robots:
         return list(self.rules.sitemaps) if self.rules else []
 
 
-def read_robots(answer: Answer) -> Robots:
+def read_robots(answer: Response) -> Robots:
     status, failure = answer.status, answer.failure
     if failure in (Failure.REDIRECT_LOOP, Failure.NOARCHIVE):  # it leads nowhere, or to a mere page
         return Robots()
@@ -81,7 +81,7 @@ def _as_plain_rules(body: bytes) -> str:
     return _NOT_ASCII.sub(lambda byte: b"%%%02X" % byte[0][0], _AGENT_LINE.sub(product_token, text)).decode()
 
 
-def page_directives(head: Head, html: bytes) -> tuple[set[str], set[str]]:
+def page_directives(head: HttpHeaders, html: bytes) -> tuple[set[str], set[str]]:
     """`nofollow` and `noarchive`, as X-Robots-Tag and <meta> say them to all robots, and to this one."""
     said: list[tuple[bytes, bytes]] = []
     for value in head.every("X-Robots-Tag"):

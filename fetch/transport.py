@@ -15,7 +15,7 @@ from typing import Any
 import certifi
 import pycurl
 
-from ..archive.http_messages import Exchange, Head
+from ..archive.http_messages import HttpExchange, HttpHeaders
 from ..core.errors import LocalError
 from ..core.models.captures import Failure
 from ..core.urls import host, hostname, origin
@@ -88,8 +88,8 @@ class Transport:
 
     async def send(
         self, url: str, headers: Mapping[str, str], max_bytes: int, post: bytes | None
-    ) -> Exchange:
-        exchange = Exchange(url=url, started_at=datetime.now(UTC))
+    ) -> HttpExchange:
+        exchange = HttpExchange(url=url, started_at=datetime.now(UTC))
         proxy, name = self._proxy_for(f"{origin(url)}/"), hostname(url)
         guarded = name not in self._allowed_hosts
         if guarded and not is_public_name(name):
@@ -170,7 +170,7 @@ class _Receiver:
 
     def __init__(self, max_bytes: int, scratch: Path, *, guarded: bool) -> None:
         self.sent = b""
-        self.head: Head | None = None
+        self.head: HttpHeaders | None = None
         self.body = _Spool(_BYTES_IN_MEMORY, dir=str(scratch))
         self.too_large = False
         self.refused = False
@@ -195,7 +195,7 @@ class _Receiver:
             return
         self._lines.append(line)
         if not line.strip():
-            head, self._lines = Head(b"".join(self._lines)), []
+            head, self._lines = HttpHeaders(b"".join(self._lines)), []
             self.head = head if head.status >= 200 else None
 
     def _on_body(self, data: bytes) -> int | None:
@@ -218,7 +218,7 @@ class _Receiver:
             return pycurl.SOCKET_BAD
 
 
-def _refused(exchange: Exchange) -> Exchange:
+def _refused(exchange: HttpExchange) -> HttpExchange:
     exchange.failure = Failure.PRIVATE_ADDRESS
     exchange.detail = (
         f"{hostname(exchange.url)} is on a private network; list it in fetch.allow_hosts to fetch it"
@@ -227,8 +227,8 @@ def _refused(exchange: Exchange) -> Exchange:
 
 
 def _conclude(
-    exchange: Exchange, receiver: _Receiver, error: pycurl.error | None, *, proxied: bool
-) -> Exchange:
+    exchange: HttpExchange, receiver: _Receiver, error: pycurl.error | None, *, proxied: bool
+) -> HttpExchange:
     if error and not receiver.too_large:
         exchange.failure, exchange.detail = _cause(error, proxied=proxied)
     if receiver.head and proxied and receiver.head.status == 407:

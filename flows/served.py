@@ -18,7 +18,7 @@ from ..core.errors import SeedloftError
 from ..core.folder import Folder
 from ..core.progress import Progress
 from ..stages.collection import open_collection
-from ..stages.collection.schedule import Routine, due_times, routines
+from ..stages.collection.schedule import ScheduledJob, due_times, routines
 from .deployments import FLOWS, deploy
 from .run_process import RunProcess
 
@@ -26,7 +26,7 @@ from .run_process import RunProcess
 class Served:
     def __init__(self, client: SyncPrefectClient, folder: Folder, label: str, progress: Progress) -> None:
         self._client, self._folder, self._label, self._progress = client, folder, label, progress
-        self._routines: list[Routine] = []
+        self._routines: list[ScheduledJob] = []
         self._deployments: dict[str, UUID] = {}
         self._settings_seen: int | None = None
         self._mistake = ""
@@ -104,7 +104,7 @@ class Served:
             self._routines = wanted
         self._settings_seen = seen
 
-    def _begin(self, routine: Routine, due_at: datetime | None, now: datetime) -> None:
+    def _begin(self, routine: ScheduledJob, due_at: datetime | None, now: datetime) -> None:
         """Prefect schedules only the future, so what is due already is asked for here."""
         when = ""
         if due_at and due_at <= now:

@@ -6,31 +6,32 @@ from ..core.markup_limits import PastLimit
 from ..extract.html.charsets import to_utf8
 from ..extract.html.document import Document
 from ..extract.html.links import css_requisites, forwarding_address
-from ..fetch.fetcher import MAX_REDIRECTS, Answer, Fetcher, Reuse
+from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
+from ..fetch.responses import Response
 
 
-def document_of(answer: Answer) -> Document | None:
+def document_of(answer: Response) -> Document | None:
     try:
         return document_or_refusal(answer)
     except PastLimit:
         return None
 
 
-def document_or_refusal(answer: Answer) -> Document | None:
+def document_or_refusal(answer: Response) -> Document | None:
     """Raises PastLimit, for callers that name the pages that they could not read."""
     if answer.failure or not answer.is_html:
         return None
     return Document(answer.url, answer.body(), answer.record.content_type or "")
 
 
-def needs_of_style(answer: Answer) -> list[str]:
+def needs_of_style(answer: Response) -> list[str]:
     css = to_utf8(answer.body(), answer.record.content_type or "").decode()
     return css_requisites(answer.url, css)
 
 
 async def get_page(
     fetcher: Fetcher, url: str, reuse: Reuse, max_bytes: int | None = None
-) -> tuple[Answer, Document | None]:
+) -> tuple[Response, Document | None]:
     """Fetch as a browser would, going on past a page that does nothing but send its reader elsewhere."""
     hops: tuple[str, ...] = ()
     while True:

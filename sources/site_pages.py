@@ -9,12 +9,13 @@ from ..core.models.sites import SiteProfile, SiteStatus, site_key
 from ..core.urls import bare_host, hostname, registered_domain
 from ..extract.html.document import Document
 from ..extract.html.links import resolve_all
-from ..extract.pages.interstitials import Wall, says_not_found, wall
+from ..extract.pages.interstitials import Interstitial, find_interstitial, says_not_found
 from ..extract.pages.parking import is_parked
 from ..extract.sites.contacts import Contacts
 from ..extract.sites.home import about_text, blurb, read_home
 from ..extract.sites.links import PageKind, outgoing_links, pages_about_site
-from ..fetch.fetcher import Answer, Fetcher, Reuse
+from ..fetch.fetcher import Fetcher, Reuse
+from ..fetch.responses import Response
 from .blogs.locate import advertised_feeds
 from .pages import document_of, get_page
 
@@ -65,13 +66,13 @@ def _outline(address: str, fetch: Fetch, status: SiteStatus | None, detail: str)
     )
 
 
-def _status(address: str, answer: Answer, home: Document | None) -> tuple[SiteStatus | None, str]:
+def _status(address: str, answer: Response, home: Document | None) -> tuple[SiteStatus | None, str]:
     code = answer.status or 0
     if answer.failure:
         return None if answer.failure in _HIDDEN else SiteStatus.OFFLINE, answer.problem
     if home and is_parked(home):
         return SiteStatus.PARKED, "a parking page or a placeholder"
-    if home and (barrier := wall(home, code)) and barrier != Wall.SCRIPT_ONLY:
+    if home and (barrier := find_interstitial(home, code)) and barrier != Interstitial.SCRIPT_ONLY:
         return None, f"a {barrier} hides the home page"
     if not answer.ok:
         return SiteStatus.OFFLINE if code in (404, 410) or 500 <= code < 600 else None, f"HTTP {code}"
@@ -103,7 +104,7 @@ async def _page(url: str, home: Document, fetcher: Fetcher, reuse: Reuse) -> Doc
     hosts = bare_host(url), bare_host(home.url)
     answer = await fetcher.get(url, reuse, follow=lambda to: bare_host(to) in hosts, max_bytes=_MOST_BYTES)
     page = document_of(answer) if answer.ok and answer.url != home.url else None
-    return page if page and not wall(page) and not says_not_found(page) else None
+    return page if page and not find_interstitial(page) and not says_not_found(page) else None
 
 
 def _described(profile: SiteProfile, home: Document, pages: dict[PageKind, Document]) -> SiteProfile:

@@ -9,7 +9,7 @@ from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_url, web_url
 from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..quality.ranking.normalize import Footing
+from ..quality.ranking.normalize import Normalizer
 from ..store.curation.marks import marks_on
 from ..store.database import Row
 from ..store.privacy.withholdings import withheld
@@ -60,7 +60,7 @@ def _score(seed: Row) -> list[str]:
     profile = orjson.loads(seed["profile"])
     weights, values = profile["weights"], seed["proxies"]
     footings = profile.get("footings", {})
-    counts_as = {name: Footing(**footings.get(name, {}))(values[name]) for name in weights}
+    counts_as = {name: Normalizer(**footings.get(name, {}))(values[name]) for name in weights}
     counting = sorted((n for n in weights if counts_as[n] is not None), key=lambda name: -weights[name])
     total = sum(weights[name] for name in counting)
 

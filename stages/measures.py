@@ -18,7 +18,7 @@ from ..quality.measures.collection import (
     text_sample,
 )
 from ..quality.measures.comparison import distance, page_overlap, site_overlap
-from ..quality.measures.text import Profile, profile
+from ..quality.measures.text import TextStatistics, profile
 from ..sources.lists.files import read_list
 from ..store.curation import measures as stored
 from ..store.reference_data import archived_seeds
@@ -67,7 +67,7 @@ def _members(collection: Collection) -> list[Member]:
     return [Member(**row, archived=archived.get(row["keys"][0])) for row in stored.members(collection.folder)]
 
 
-def _profiles(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, Profile]:
+def _profiles(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:
     sampled = {seed for group in groups for seed in text_sample(group)}
     rows = stored.texts(collection.folder, sampled, CHARACTERS_READ)
     return {row["seed"]: profile(row["text"]) for row in rows}

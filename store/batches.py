@@ -12,7 +12,7 @@ from ..core.folder import Folder
 from ..core.models.captures import Fetch, Requisites, WarcFile
 from ..core.models.declared_records import RecordReading, RecordSet
 from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading
-from ..core.models.recrawl import SeedWatch
+from ..core.models.recrawl import SeedRecrawl
 from ..core.models.seeds import SeedPage
 from ..core.models.sites import SiteProfile
 from ..core.models.social import Post, SourceMark, ThreadVisit
@@ -27,7 +27,7 @@ TABLES: dict[type, str] = {
     WarcFile: "warc_files",
     Requisites: "requisites",
     SeedPage: "seed_pages",
-    SeedWatch: "seed_watches",
+    SeedRecrawl: "seed_watches",
     SiteProfile: "site_profiles",
     Blog: "blog_harvests",
     BlogPage: "blog_pages",

@@ -9,7 +9,7 @@ from ..core.models.captures import IMPORT, History
 from ..core.models.revisits import Originals
 from ..core.urls import bare_host
 from .queries.fetches import as_fetch, as_histories, attempts, borrowed_originals
-from .spill_files import Shelf
+from .spill_files import SpillFile
 
 
 class Snapshot:
@@ -18,9 +18,9 @@ class Snapshot:
     def __init__(self, folder: Folder, scratch: Path, *, purposes: Iterable[str]) -> None:
         purposes = list(purposes)
         rows = attempts(folder, purposes, "url, fetched_at, warc_offset")
-        self._attempts = Shelf(scratch, ((_host(row["url"]), row) for row in rows), as_fetch)
+        self._attempts = SpillFile(scratch, ((_host(row["url"]), row) for row in rows), as_fetch)
         rows = borrowed_originals(folder) if IMPORT in purposes else ()
-        self._borrowed = Shelf(scratch, ((_host(row.pop("borrower")), row) for row in rows), as_fetch)
+        self._borrowed = SpillFile(scratch, ((_host(row.pop("borrower")), row) for row in rows), as_fetch)
 
     def of_host(self, host: str) -> dict[str, History]:
         originals = sorted(self._borrowed.rows(host), key=lambda fetch: (fetch.fetched_at, fetch.warc_offset))

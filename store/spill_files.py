@@ -12,7 +12,7 @@ import orjson
 T = TypeVar("T")
 
 
-class Shelf(Mapping[str, list[T]]):
+class SpillFile(Mapping[str, list[T]]):
     """It holds no row in memory, and can be handed to any process that sees its folder."""
 
     def __init__(self, scratch: Path, rows: Iterable[tuple[str, Any]], read: Callable[[Any], T]) -> None:

@@ -10,7 +10,7 @@ from seedloft.core.patterns import address_pattern
 from seedloft.curate.panels.blog_search import parse_search
 from seedloft.extract.posts.url_shapes import _compiled
 from seedloft.extract.rules.apply import cleaned, kept_by
-from seedloft.extract.rules.model import Step
+from seedloft.extract.rules.model import CleanupStep
 from seedloft.extract.uzunext.slicing import Slicer
 from seedloft.sources.blogs.bounds import Exclusions
 from seedloft.sources.blogs.sitemaps import parse_sitemap
@@ -109,7 +109,7 @@ def test_a_sitemap_that_is_cut_off_gives_its_whole_entries():
 def test_a_curators_pattern_that_runs_away_finds_nothing():
     pattern, text = r"^(\w|\w\w|\w{3})+\d\d$", "a" * 200 + "!11"
     assert kept_by(pattern, text) == ""
-    assert cleaned(text, [Step(remove=f"re:{pattern}")]) == ""
+    assert cleaned(text, [CleanupStep(remove=f"re:{pattern}")]) == ""
     assert text not in Exclusions([f"re:{pattern}"])
     assert "abc11" in Exclusions([f"re:{pattern}"])
 

@@ -14,7 +14,7 @@ _MOST_DOUBLINGS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Watch:
+class RecrawlState:
     """What the visits to one address have shown so far."""
 
     url: str
@@ -46,14 +46,14 @@ def _within(seconds: float, bounds: RevisitSettings) -> float:
     return max(min(seconds, bounds.longest.total_seconds()), bounds.shortest.total_seconds())
 
 
-def is_due(watch: Watch | None, bounds: RevisitSettings, now: datetime) -> bool:
+def is_due(watch: RecrawlState | None, bounds: RevisitSettings, now: datetime) -> bool:
     if watch is None or watch.checked_at > now:  # a clock that was wrong must not end the visits
         return True
     return now - watch.checked_at >= (watch.due_at(bounds) - watch.checked_at) * (1 - _EARLY)
 
 
 @dataclass(frozen=True, kw_only=True)
-class BlogWatch(Watch):
+class BlogRecrawl(RecrawlState):
     posts: int | None = None  # with its declared records; None until a harvest has reached its end
     comments: int = 0
 
@@ -76,7 +76,7 @@ class Flag(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SeedWatch(Watch):
+class SeedRecrawl(RecrawlState):
     record_id: str | None = None  # the last good capture
     first_terms: str = ""  # this and the next are of the first good capture
     was_spam: bool = False
@@ -89,7 +89,7 @@ class SeedWatch(Watch):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Revisit:
+class QueuedRecrawl:
     """A line of the agenda. The times are None for what has never been visited."""
 
     kind: Literal["blog", "seed"]

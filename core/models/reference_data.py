@@ -6,7 +6,7 @@ from datetime import date
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Brief:
+class TopicSpec:
     """What the collection is about."""
 
     topic: str = ""
@@ -27,7 +27,7 @@ class Citations:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Background:
+class ReferenceData:
     """None, or a missing key, means that it is not known."""
 
     event_references: Citations | None = None  # of the event's Wikipedia article

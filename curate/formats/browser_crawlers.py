@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from ...core.urls import bare_host, path_of
-from ..scopes import Scope, Target, folder_of
+from ..scopes import CrawlScope, Target, folder_of
 from ..seed_list import SeedList
 from .common import Written, crawl_plan, one_line
 
@@ -59,7 +59,7 @@ def _brozzler_seed(target: Target) -> dict[str, Any]:
     return entry
 
 
-def _pattern(scope: Scope) -> str:
+def _pattern(scope: CrawlScope) -> str:
     assert scope.prefix
     subdomains = r"([^/]+\.)?" if scope.kind == "domain" else r"(www\.)?"
     place = _SPECIAL_IN_PATTERNS.sub(r"\\\g<0>", bare_host(scope.prefix) + path_of(scope.prefix))

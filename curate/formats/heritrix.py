@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 from ...core.urls import bare_host, host, path_of, web_url
 from ...core.wording import counted
-from ..scopes import Scope, Target, folder_of
+from ..scopes import CrawlScope, Target, folder_of
 from ..seed_list import SeedList
 from .common import Written, as_lines, crawl_plan
 
@@ -76,7 +76,7 @@ def _from_its_folder(target: Target) -> list[Target]:
     return [target]
 
 
-def _accepted(scope: Scope) -> list[str]:
+def _accepted(scope: CrawlScope) -> list[str]:
     if scope.prefix is None:
         return []
     if scope.kind == "domain":

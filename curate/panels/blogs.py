@@ -14,7 +14,7 @@ from ...store.database import Row
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import completeness
 from ..markup import render, shortened
-from ..redaction import Discretion
+from ..redaction import Redactor
 from .blog_search import marked, parse_search, snippet
 from .tag_clusters import cluster_tags
 
@@ -47,10 +47,10 @@ def blog_choices(folder: Folder) -> dict[str, str]:
 
 
 def completeness_panel(folder: Folder) -> Markup:
-    return render("completeness.html", blogs=blog_accounts(folder, Discretion(withheld(folder))))
+    return render("completeness.html", blogs=blog_accounts(folder, Redactor(withheld(folder))))
 
 
-def blog_accounts(folder: Folder, discretion: Discretion) -> list[Row]:
+def blog_accounts(folder: Folder, discretion: Redactor) -> list[Row]:
     """How much of each blog is held, and why the rest is not."""
     accounts = []
     for row in completeness(folder):

@@ -13,7 +13,7 @@ from ...store.database import Row
 from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
-from ..redaction import Discretion
+from ..redaction import Redactor
 from .blogs import blog_accounts
 
 
@@ -32,13 +32,13 @@ class Overview:
     seeds: list[Row]  # the best
     blogs: list[Row]
     run_problems: list[str]
-    discretion: Discretion
+    discretion: Redactor
 
 
 def overview(collection: Collection, top: int) -> Overview:
     folder = collection.folder
     local = [folder.root, *(file.parent for file in collection.source_files), Path("~").expanduser()]
-    discretion = Discretion(withheld(folder), stored.rejected_keys(folder), local)
+    discretion = Redactor(withheld(folder), stored.rejected_keys(folder), local)
     figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
     blogs = blog_accounts(folder, discretion)
     return Overview(

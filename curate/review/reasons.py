@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...quality.ranking.normalize import Footing
+from ...quality.ranking.normalize import Normalizer
 from ...store.database import Row
 
 LABELS = {
@@ -51,7 +51,7 @@ def score_parts(seed: Row, ranking: Row | None) -> list[Part]:
     """The weightiest first, then what has no weight, then what is not known."""
     if not ranking or not seed["proxies"]:
         return []
-    footings = {name: Footing(**ranking.get("footings", {}).get(name, {})) for name in ranking["weights"]}
+    footings = {name: Normalizer(**ranking.get("footings", {}).get(name, {})) for name in ranking["weights"]}
     counting = {name: footing(seed["proxies"].get(name)) for name, footing in footings.items()}
     total = sum(ranking["weights"][name] for name, value in counting.items() if value is not None)
     parts = []

@@ -6,7 +6,7 @@ from ...core.progress import SILENT
 from ...core.settings.file import read_settings
 from ...stages.collection import running
 from ...stages.teach import clicking, coverage, in_brief, keep
-from ...stages.teach.induction import Lesson, readings
+from ...stages.teach.induction import InducedRules, readings
 from ...store.queries.teaching import post_titles
 from ..markup import render
 from ..panels.blogs import blog_choices
@@ -54,7 +54,7 @@ def save(folder: Folder, fields: Fields) -> Reply:
     return Reply().telling(outcome)
 
 
-def _lesson(folder: Folder, fields: Fields) -> Lesson:
+def _lesson(folder: Folder, fields: Fields) -> InducedRules:
     page = clicking.archived(folder, fields["url"])
     if page.capture.record_id != fields["capture"]:
         raise UsageError("This page has been captured again since you opened it. Open it once more.")

@@ -15,9 +15,9 @@ from ..html.class_names import lineage, names_body, names_of
 from ..html.document import Document
 from ..html.selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
 from ..metadata.language import declared_language
-from ..rules.model import CommentRule, Pick
+from ..rules.model import CommentRule, FieldRule
 from ..words import one_line, words
-from .matching import Known, PageText, Sighting, agreement, share_found
+from .matching import Known, PageLetters, Sighting, agreement, share_found
 from .reading import Found, as_comments, by_rule, by_shape, date_order_of, without_rule
 
 # These tell one comment from the next, so a selector that has them misses some.
@@ -59,7 +59,7 @@ def _study(document: Document, entries: Sequence[FeedEntry]) -> _Page:
     """What the markup finds is kept unless the feed shows that it misses comments."""
     page = _Page(document, [], without_rule(document))
     if entries and (body := document.tree.body) is not None:
-        text = PageText(body, declared_language(document.tree))
+        text = PageLetters(body, declared_language(document.tree))
         for known in map(Known.of, entries[:_MOST_KNOWN]):
             if sighting := text.sight(known):
                 page.known.append(known)
@@ -157,18 +157,18 @@ def _marks(rule: CommentRule, pages: Sequence[_Page]) -> list[float]:
 
 def _author_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[CommentRule]:
     for select in _part_selectors((each.author, each.item) for each in sightings):
-        yield replace(rule, author=Pick(select))
+        yield replace(rule, author=FieldRule(select))
 
 
 def _date_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[CommentRule]:
     for order in ("dmy", "mdy", "ymd"):
         yield replace(rule, date_order=order)
     for select in _part_selectors((each.date, each.item) for each in sightings):
-        yield replace(rule, published=Pick(select))
+        yield replace(rule, published=FieldRule(select))
     for node in sightings[0].item.css("*"):
         for name, value in node.attributes.items():
             if name not in ("id", "href", "src", "class") and re.search(r"\d{4}", value or ""):
-                yield replace(rule, published=Pick(f"{node.tag}[{name}]", attribute=name))
+                yield replace(rule, published=FieldRule(f"{node.tag}[{name}]", attribute=name))
 
 
 def _text_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[CommentRule]:

@@ -83,7 +83,7 @@ class Sighting:
     date: LexborNode | None
 
 
-class PageText:
+class PageLetters:
     """A page's letters as one string, in which each place leads back to its element."""
 
     def __init__(self, body: LexborNode, language: str | None) -> None:

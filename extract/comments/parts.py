@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 from ..html.class_names import lineage
 from ..html.render import UNSEEN, render
 from ..rules.apply import value_of, visible_text
-from ..rules.model import CommentRule, Pick
+from ..rules.model import CommentRule, FieldRule
 from ..rules.vocabulary import LEARNED
 from ..words import one_line
 from .bylines import (
@@ -92,7 +92,7 @@ class _Reader:
             if next(key for key in owners if key == top or key in self.replies) == top:
                 yield node
 
-    def picked(self, pick: Pick | None, separator: str = "") -> list[str]:
+    def picked(self, pick: FieldRule | None, separator: str = "") -> list[str]:
         for node in self.own(pick.select) if pick else ():
             if pick and (value := value_of(node, pick, separator)):
                 if not pick.attribute:

@@ -113,7 +113,7 @@ class _Writer:
             elif (
                 not tag
                 or tag in UNSEEN
-                or ((attributes := node.attributes) and is_furniture(node, tag, attributes))
+                or ((attributes := node.attributes) and is_boilerplate(node, tag, attributes))
             ):
                 continue
             elif depth >= _DEEPEST:
@@ -230,7 +230,7 @@ _SPECIAL = {
 }
 
 
-def is_furniture(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
+def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
     names = attributes.get("class") or ""
     if (
         tag == "a"

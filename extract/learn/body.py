@@ -9,7 +9,7 @@ from ..html.class_names import names_body, names_of
 from ..html.selectors import Costed, best_candidate, selectors_for
 from ..rules.model import BodyRule
 from .alignment import Sample, Span, Tally
-from .boilerplate import with_furniture
+from .boilerplate import with_boilerplate
 
 _MOST_TEMPLATES = 3
 # One paragraph can be the whole of every short post in the feed, and will not be of older ones.
@@ -31,7 +31,7 @@ def learn_body(samples: Sequence[Sample]) -> tuple[BodyRule, ...]:
         fits = [sample for sample, scores in waiting if _score(selector, sample, scores) >= _SERVED]
         if not fits:
             break
-        rule = with_furniture(selector, fits, whole)
+        rule = with_boilerplate(selector, fits, whole)
         # It goes first unless it would take the posts of an earlier rule.
         is_safe = all(sample.document.tree.css_first(selector) is None for sample in served)
         shadowed = any(sample.document.tree.css_first(r.select) is not None for r in rules for sample in fits)

@@ -35,7 +35,7 @@ class _Body:
         return {at for at in range(start, end) if self.sample.pieces[at].words}
 
 
-def with_furniture(selector: str, samples: Sequence[Sample], whole: bool) -> BodyRule:
+def with_boilerplate(selector: str, samples: Sequence[Sample], whole: bool) -> BodyRule:
     bodies = []
     for sample in samples:
         if (node := sample.document.tree.css_first(selector)) is not None:
@@ -45,7 +45,7 @@ def with_furniture(selector: str, samples: Sequence[Sample], whole: bool) -> Bod
     for body in bodies:
         for node in _outer_elements(body, body.span.node, 1):
             candidates |= _selectors(node, body, selector)
-    usable = {name: cost for name, cost in candidates.items() if _is_furniture(name, cost, bodies)}
+    usable = {name: cost for name, cost in candidates.items() if _is_boilerplate(name, cost, bodies)}
     remove = _cover(usable, bodies, left)
     edges = [name for name in sorted(usable, key=usable.__getitem__) if ":nth" not in name]
     return BodyRule(
@@ -117,7 +117,7 @@ def _selectors(node: LexborNode, body: _Body, container: str) -> Costed:
     return found
 
 
-def _is_furniture(selector: str, cost: float, bodies: Sequence[_Body]) -> bool:
+def _is_boilerplate(selector: str, cost: float, bodies: Sequence[_Body]) -> bool:
     """It must recur, never hold the author's writing, and be mostly words that are not this post's own."""
     pages = own = other = 0
     for body in bodies:

@@ -11,7 +11,7 @@ from ..html.selectors import best_candidate, own_selectors, selectors_for
 from ..metadata.dates import date_on_page, depends_on_order, order_shown, same_day
 from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of, visible_text
-from ..rules.model import Pick
+from ..rules.model import FieldRule
 from ..words import letters
 from .alignment import Sample
 
@@ -32,11 +32,11 @@ _ORDERS = ("dmy", "mdy", "ymd")
 _DATE_ATTRIBUTES = ("datetime", "content", "title", "data-time", "data-date", "data-timestamp")
 
 Page = tuple[Sample, LexborNode | None]  # with its body
-Candidates = dict[Pick, float]
+Candidates = dict[FieldRule, float]
 Judge = Callable[[Sample, str], float]
 
 
-def learn_title(pages: Sequence[Page]) -> tuple[Pick, ...]:
+def learn_title(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     def judge(sample: Sample, value: str) -> float:
         title = sample.entry.title or ""
         return 1 if value == title else 0.995 * (letters(value) == letters(title))
@@ -48,7 +48,7 @@ def learn_title(pages: Sequence[Page]) -> tuple[Pick, ...]:
     return _best(quiet, [sample for sample, _ in titled], judge)
 
 
-def learn_author(pages: Sequence[Page]) -> tuple[Pick, ...]:
+def learn_author(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     def judge(sample: Sample, value: str) -> float:
         return letters(value) == letters(sample.entry.author or "")
 
@@ -59,7 +59,7 @@ def learn_author(pages: Sequence[Page]) -> tuple[Pick, ...]:
     return _best(candidates, [sample for sample, _ in signed], judge)
 
 
-def learn_date(pages: Sequence[Page]) -> tuple[tuple[Pick, ...], str | None]:
+def learn_date(pages: Sequence[Page]) -> tuple[tuple[FieldRule, ...], str | None]:
     """The picks, and the order of day and month that the blog writes."""
     dated = [page for page in pages if page[0].entry.published]
     samples = [sample for sample, _ in dated]
@@ -73,7 +73,7 @@ def learn_date(pages: Sequence[Page]) -> tuple[tuple[Pick, ...], str | None]:
     return picks, next(filter(None, (order_shown(text) for _, text in texts)), None)
 
 
-def learn_tags(pages: Sequence[Page]) -> tuple[Pick, ...]:
+def learn_tags(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     """Categories and tags often stand in separate lists, so picks are added while they find more."""
     tagged = [page for page in pages if page[0].entry.tags]
     wanted = {(n, normal_tag(tag)) for n, (sample, _) in enumerate(tagged) for tag in sample.entry.tags}
@@ -86,7 +86,7 @@ def learn_tags(pages: Sequence[Page]) -> tuple[Pick, ...]:
         for pick in sorted(candidates, key=candidates.__getitem__)[:_MOST_TAG_PICKS]
     }
     exact = [pick for pick, tags in found.items() if tags and len(tags & wanted) >= 0.9 * len(tags)]
-    picks: list[Pick] = []
+    picks: list[FieldRule] = []
     while exact and len(picks) < 3:
         best = max(exact, key=lambda pick: (len(found[pick] & wanted), -candidates[pick]))
         if not found[best] & wanted:
@@ -96,23 +96,23 @@ def learn_tags(pages: Sequence[Page]) -> tuple[Pick, ...]:
     return tuple(picks)
 
 
-def _first(sample: Sample, pick: Pick, separator: str = "") -> str:
+def _first(sample: Sample, pick: FieldRule, separator: str = "") -> str:
     return next(picked(sample.document.tree, pick, separator), "")
 
 
 def _best(
     candidates: Candidates, samples: Sequence[Sample], judge: Judge, separator: str = ""
-) -> tuple[Pick, ...]:
+) -> tuple[FieldRule, ...]:
     """The pick that agrees most with the feed, then one for the pages of another template."""
 
-    def score(pick: Pick, sample: Sample) -> float:
+    def score(pick: FieldRule, sample: Sample) -> float:
         value = _first(sample, pick, separator)
         if not value:
             return 0
         merit = judge(sample, value)
         return merit - 0.005 * (len(sample.document.tree.css(pick.select)) > 1) if merit else -0.5
 
-    picks: list[Pick] = []
+    picks: list[FieldRule] = []
     while samples and len(picks) < 2 and (best := best_candidate(candidates, samples, score)):
         scores = [score(best, sample) for sample in samples]
         if sum(each > 0 for each in scores) < 2 * sum(each < 0 for each in scores):
@@ -125,7 +125,7 @@ def _best(
 def propose(
     pages: Sequence[Page],
     name: str,
-    places: Callable[[Sample], Iterator[tuple[LexborNode, Pick]]],
+    places: Callable[[Sample], Iterator[tuple[LexborNode, FieldRule]]],
     must_be_near: bool = False,
 ) -> Candidates:
     """Picks for the places where the feed's value shows. Those near the body, or aptly named, cost less."""
@@ -186,27 +186,30 @@ def _short_elements(sample: Sample) -> Iterator[tuple[LexborNode, str]]:
             yield span.node, "".join(word for p in sample.pieces[span.start : span.end] for word in p.words)
 
 
-def _title_places(sample: Sample, title: str) -> Iterator[tuple[LexborNode, Pick]]:
+def _title_places(sample: Sample, title: str) -> Iterator[tuple[LexborNode, FieldRule]]:
     wanted = letters(title)
     for node, text in _short_elements(sample):
         if text == wanted:
-            yield node, Pick("")
+            yield node, FieldRule("")
         elif wanted in text and node.tag in ("h1", "h2", "h3"):
             for inner in node.iter():
                 for without in list(own_selectors(inner))[:1] or [inner.tag or ""]:
                     if without.partition(".")[0].isalnum() and letters(visible_text(node, without)) == wanted:
-                        yield node, Pick("", without=without)
+                        yield node, FieldRule("", without=without)
 
 
-def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     author = sample.entry.author or ""
     wanted = letters(author)
     for node, text in _short_elements(sample):
         if text == wanted and letters(visible_text(node)) == wanted:
-            yield node, Pick("")
+            yield node, FieldRule("")
         elif wanted in text and author in node.text(deep=False):
             before, _, after = visible_text(node).partition(author)
-            yield node, Pick("", pattern=f"{pattern_beside(before, True)}(.+?){pattern_beside(after, False)}")
+            yield (
+                node,
+                FieldRule("", pattern=f"{pattern_beside(before, True)}(.+?){pattern_beside(after, False)}"),
+            )
 
 
 def pattern_beside(text: str, is_before: bool) -> str:
@@ -234,19 +237,19 @@ def _best_date_score(sample: Sample, text: str) -> float:
     return max(_date_score(sample, text, order) for order in orders) if len(text) < 400 else 0
 
 
-def date_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+def date_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     for name in _DATE_ATTRIBUTES:
         for node in sample.document.tree.css(f"[{name}]"):
-            pick = Pick("", attribute=name)
+            pick = FieldRule("", attribute=name)
             if len(value := value_of(node, pick)) < 80 and _best_date_score(sample, value):
                 yield node, pick
     numbered = (node for node, text in _short_elements(sample) if re.search(r"\d", text))
     showing = [node for node in numbered if _best_date_score(sample, visible_text(node, separator=" "))]
     # An outer element holds other text too, which on another page may be another date.
     outer = {node.parent.mem_id for node in showing if node.parent is not None}
-    yield from ((node, Pick("")) for node in showing if node.mem_id not in outer)
+    yield from ((node, FieldRule("")) for node in showing if node.mem_id not in outer)
 
 
-def _tag_places(sample: Sample) -> Iterator[tuple[LexborNode, Pick]]:
+def _tag_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     wanted = {letters(tag) for tag in sample.entry.tags if tag != sample.entry.author}
-    return ((node, Pick("")) for node, text in _short_elements(sample) if text in wanted)
+    return ((node, FieldRule("")) for node, text in _short_elements(sample) if text in wanted)

@@ -19,7 +19,15 @@ from ..metadata.language import declared_language
 from ..metadata.markup import Markup
 from ..posts.classify import is_plainly_no_post, is_post, is_redirect_stub, is_standing_page
 from ..posts.fallback import marked_body
-from ..posts.fields import SEPARATORS, Cleaner, Offers, choose, is_title, page_offers, without_site_name
+from ..posts.fields import (
+    SEPARATORS,
+    Cleaner,
+    FieldCandidates,
+    choose,
+    is_title,
+    page_offers,
+    without_site_name,
+)
 from ..posts.url_shapes import is_dated
 from ..rules.apply import visible_text
 from ..rules.model import SiteRules
@@ -159,7 +167,7 @@ def _heading(page: Document, title: str) -> LexborNode | None:
     return next((node for node, text in texts if letters(text) == wanted), None)
 
 
-def _title(teaser: Teaser, page: Document, offers: Offers, rules: SiteRules) -> str | None:
+def _title(teaser: Teaser, page: Document, offers: FieldCandidates, rules: SiteRules) -> str | None:
     """What the listing, the markup and the headings most agree on."""
     said = [value[0] for value in offers["title"].values()]
     # A link may say only "Read more", or the date.

@@ -23,7 +23,7 @@ from ..posts.classify import (
     repeats,
     shows_date,
 )
-from ..posts.fields import SEPARATORS, Cleaner, Offers, agree, entry_offers, page_offers
+from ..posts.fields import SEPARATORS, Cleaner, FieldCandidates, agree, entry_offers, page_offers
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.model import SiteRules
@@ -155,7 +155,7 @@ def _absent_markup(pages: Sequence[Markup]) -> tuple[str, ...]:
     return tuple(kind for kind in MARKUP_KINDS if kind not in present)
 
 
-def _traits(document: Document, offers: Offers, rules: SiteRules) -> list[str]:
+def _traits(document: Document, offers: FieldCandidates, rules: SiteRules) -> list[str]:
     found = find_body(document.tree, rules.body)
     has = {
         "date": shows_date(offers, rules),

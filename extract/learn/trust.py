@@ -8,7 +8,7 @@ from statistics import fmean
 from ...core.models.blogs import FeedEntry
 from ..html.render import render_html
 from ..metadata.markup import Markup
-from ..posts.fields import Offers, Value, agree, entry_offers, is_title, page_offers
+from ..posts.fields import FieldCandidates, Value, agree, entry_offers, is_title, page_offers
 from ..rules.model import SiteRules
 from ..rules.vocabulary import FIELDS
 from ..words import letters
@@ -36,7 +36,7 @@ def with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Site
     return replace(rules, picks=picks, trust={name: shares for name, shares in trust.items() if shares})
 
 
-def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> Offers:
+def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
     """With the conventions too, which are read only where there is no rule."""
     by_rule = page_offers(sample.document, markup, rules, sample.language)
     without = page_offers(
@@ -46,7 +46,7 @@ def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> Offers:
 
 
 def _agreement(
-    name: str, entries: list[FeedEntry], offers: list[Offers], rules: SiteRules
+    name: str, entries: list[FeedEntry], offers: list[FieldCandidates], rules: SiteRules
 ) -> dict[str, float]:
     results: dict[str, list[float]] = {}
     for entry, page in zip(entries, offers, strict=True):

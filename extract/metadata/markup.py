@@ -18,7 +18,7 @@ from ..rules.apply import visible_text
 from ..rules.vocabulary import MARKUP_KINDS
 from ..words import letters, one_line
 
-Claims = dict[str, dict[str, list[str]]]  # source -> field -> values, best first
+MarkupValues = dict[str, dict[str, list[str]]]  # source -> field -> values, best first
 
 ARTICLE_TYPES = ("Posting", "Article", "PodcastEpisode")
 ENTRIES = ".h-entry, .hentry"
@@ -99,7 +99,7 @@ class Markup:
         return [item for item in self.json_ld if is_article(item.get("@type"))]
 
     @cached_property
-    def claims(self) -> Claims:
+    def claims(self) -> MarkupValues:
         claims = {kind: self._claims_in(kind) for kind in MARKUP_KINDS if kind not in self._absent}
         return claims | {"page-title": {"title": [self.page_title]}}
 

@@ -6,7 +6,7 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from ..html.document import Document
-from .markup import Claims, is_article, schema_fields
+from .markup import MarkupValues, is_article, schema_fields
 
 _MICROFORMAT_ROOTS = (
     ".h-entry, .hentry, .h-card, .vcard, .h-event, .vevent, .h-review, .hreview, .h-recipe, .hrecipe"
@@ -37,9 +37,9 @@ def raw_markup(document: Document) -> dict[str, Any]:
     return {syntax: found for syntax, found in items.items() if found}
 
 
-def claims_in(items: dict[str, Any], document: Document) -> Claims:
+def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
     """The fields of the page's article or entry, if it has just one."""
-    claims: Claims = {}
+    claims: MarkupValues = {}
     articles = [item for item in items.get("microdata", ()) if is_article(item.get("type"))]
     if len(articles) == 1:
         properties = articles[0].get("properties", {})

@@ -13,7 +13,7 @@ from ..html.document import Document
 from .text import visible_text
 
 
-class Wall(StrEnum):
+class Interstitial(StrEnum):
     BOT_CHECK = "bot check"
     LOGIN = "login wall"
     SCRIPT_ONLY = "script-only page"
@@ -78,15 +78,15 @@ _POST_MARKS = (
 )
 
 
-def wall(document: Document, status: int = 200) -> Wall | None:
+def find_interstitial(document: Document, status: int = 200) -> Interstitial | None:
     """What the site showed instead of the page, if anything."""
     title = _title_parts(document)
     if _is_bot_check(document, title, status):
-        return Wall.BOT_CHECK
+        return Interstitial.BOT_CHECK
     if status == 401 or _is_login(document, title):
-        return Wall.LOGIN
+        return Interstitial.LOGIN
     if 200 <= status < 300 and _is_script_shell(document):
-        return Wall.SCRIPT_ONLY
+        return Interstitial.SCRIPT_ONLY
     return None
 
 

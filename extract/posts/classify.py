@@ -15,7 +15,7 @@ from ..rules.apply import value_of
 from ..rules.model import BodyRule, SiteRules
 from ..uzunext.slicing import body_classes, is_first_body_tag
 from ..words import letters
-from .fields import Offers
+from .fields import FieldCandidates
 from .url_shapes import is_dated, is_listing_address, matching_shape
 
 # The classes that WordPress, Ghost, Drupal and Movable Type give to <body>.
@@ -74,7 +74,7 @@ def repeats(tree: LexborHTMLParser, selector: str) -> int:
 
 
 def is_post(
-    document: Document, rules: SiteRules, offers: Offers, markup: Markup, rule: BodyRule | None
+    document: Document, rules: SiteRules, offers: FieldCandidates, markup: Markup, rule: BodyRule | None
 ) -> bool:
     """`rule` is the body rule that matches the page, if one does."""
     if rule:
@@ -82,7 +82,7 @@ def is_post(
     return _declares_post(document, rules, offers, markup)
 
 
-def _fits_template(document: Document, rules: SiteRules, offers: Offers, selector: str) -> bool:
+def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates, selector: str) -> bool:
     """For a page where the body rule matches, as it also may on listings and standing pages."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
     if shape and not _body_classes(tree).isdisjoint(_POSTS):
@@ -106,13 +106,13 @@ def _fits_template(document: Document, rules: SiteRules, offers: Offers, selecto
     return is_marked and (bool(shape) or (is_named and bool(rules.post_marks)))
 
 
-def shows_date(offers: Offers, rules: SiteRules, by_markup: bool = True) -> bool:
+def shows_date(offers: FieldCandidates, rules: SiteRules, by_markup: bool = True) -> bool:
     """Some generators stamp a date on every page's markup, so `by_markup` is weaker evidence."""
     trust = rules.trust.get("published", {}) if by_markup or "published" not in rules.picks else {}
     return any(source in ("rule", "url") or trust.get(source, 0) > 0.5 for source in offers["published"])
 
 
-def is_named_by_heading(offers: Offers) -> bool:
+def is_named_by_heading(offers: FieldCandidates) -> bool:
     """A post's <title> repeats its heading. That of a listing with one post in it does not."""
     titles = offers["title"]
     page_title = letters(titles.get("page-title", ("",))[0])
@@ -120,7 +120,7 @@ def is_named_by_heading(offers: Offers) -> bool:
     return any(letters(titles[source][0])[:20] in page_title for source in sources if source in titles)
 
 
-def _declares_post(document: Document, rules: SiteRules, offers: Offers, markup: Markup) -> bool:
+def _declares_post(document: Document, rules: SiteRules, offers: FieldCandidates, markup: Markup) -> bool:
     """For a page that no body rule matches: one of an older template, or of a blog with no feed."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
     if not _body_classes(tree).isdisjoint(_POSTS):

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.blogs import FeedEntry
 from ..html.document import Document
-from ..html.render import Content, is_furniture, render, render_html
+from ..html.render import Content, is_boilerplate, render, render_html
 from ..learn.alignment import is_cut_short
 from ..words import letters
 
@@ -49,7 +49,7 @@ def _by_trafilatura(document: Document) -> Content:
     # trafilatura lets some comments through, so they are taken out of a copy of the page first.
     page = LexborHTMLParser(document.source)
     for node in reversed(page.css("div, section, aside, details, ol, ul")):
-        if is_furniture(node, node.tag or "", node.attributes) and node.css_first("h1, main") is None:
+        if is_boilerplate(node, node.tag or "", node.attributes) and node.css_first("h1, main") is None:
             node.decompose()
     heading, title = page.css_first("h1"), page.css_first("title")
     if heading and title and (words := letters(heading.text())) and words in letters(title.text()):

@@ -10,15 +10,15 @@ from ...core.models.blogs import FeedEntry
 from ..html.document import Document
 from ..html.matching import elements
 from ..metadata.dates import date_in_address, date_on_page, parse_date, same_day
-from ..metadata.markup import Claims, Markup, tags_in
+from ..metadata.markup import Markup, MarkupValues, tags_in
 from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of
-from ..rules.model import Pick, SiteRules
+from ..rules.model import FieldRule, SiteRules
 from ..rules.vocabulary import FIELDS
 from ..words import letters, one_line
 
 Value = tuple[str, ...]  # several for tags, otherwise one
-Offers = dict[str, dict[str, Value]]  # field -> source -> value
+FieldCandidates = dict[str, dict[str, Value]]  # field -> source -> value
 
 SEPARATORS = " |-–—:·•»«›~/｜_"
 # How far a source is trusted on a blog whose feed could not test it. Ties keep this order.
@@ -56,7 +56,9 @@ def entry_offers(entry: FeedEntry) -> dict[str, Value]:
     return offers | ({"tags": entry.tags} if entry.tags else {})
 
 
-def page_offers(document: Document, markup: Markup, rules: SiteRules, language: str | None) -> Offers:
+def page_offers(
+    document: Document, markup: Markup, rules: SiteRules, language: str | None
+) -> FieldCandidates:
     """Each source's value for each field. Conventions are looked at only where the rule gives nothing."""
     names = rules.site_names or markup.meta.get("og:site_name", ())
     cleaner = Cleaner(document.url, language, rules.date_order, names)
@@ -73,7 +75,7 @@ def page_offers(document: Document, markup: Markup, rules: SiteRules, language: 
     return offers
 
 
-def _needs_guess(name: str, offers: Offers, rules: SiteRules) -> bool:
+def _needs_guess(name: str, offers: FieldCandidates, rules: SiteRules) -> bool:
     trust = rules.trust.get(name, {})
     if name == "title" or trust.get("html", 0) >= _DISCREDITED:
         return True
@@ -91,8 +93,8 @@ class Cleaner:
     date_order: str | None
     site_names: Sequence[str] = ()
 
-    def offers(self, claims: Claims) -> Offers:
-        offers: Offers = {name: {} for name in FIELDS}
+    def offers(self, claims: MarkupValues) -> FieldCandidates:
+        offers: FieldCandidates = {name: {} for name in FIELDS}
         for source, fields in claims.items():
             for name, texts in fields.items():
                 if texts and (value := self.clean(name, texts)):
@@ -130,12 +132,12 @@ class Cleaner:
         return ()
 
 
-def by_origin(picks: Iterable[Pick]) -> list[list[Pick]]:
+def by_origin(picks: Iterable[FieldRule]) -> list[list[FieldRule]]:
     """All the [[tags]] blocks of one file are used together, and a weaker file's only if they find none."""
     return [list(group) for _, group in groupby(picks, key=lambda pick: pick.origin)]
 
 
-def _picked_tags(document: Document, picks: Sequence[Pick]) -> Iterator[str]:
+def _picked_tags(document: Document, picks: Sequence[FieldRule]) -> Iterator[str]:
     for pick in picks:
         for node in elements(document.tree, pick.select):
             yield from tags_in(node, value_of(node, pick))
@@ -162,7 +164,7 @@ def agree(name: str, one: Value, other: Value) -> bool:
     return letters(one[0]) == letters(other[0])
 
 
-def choose(offers: Offers, rules: SiteRules, text: str) -> Chosen:
+def choose(offers: FieldCandidates, rules: SiteRules, text: str) -> Chosen:
     """For each field, the offer of the most trusted source. `text` is the post's body."""
     chosen, opening = Chosen(), text[:1000]
     for name, by_source in offers.items():

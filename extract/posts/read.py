@@ -12,7 +12,7 @@ from ..html.render import Content, render, render_html
 from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
 from ..metadata.structured_data import claims_in, raw_markup
-from ..rules.apply import find_body, furniture_in
+from ..rules.apply import boilerplate_in, find_body
 from ..rules.declared import overrule
 from ..rules.layers import learned_blocks
 from ..rules.model import BodyRule, SiteRules
@@ -20,7 +20,7 @@ from ..rules.values import NOTHING
 from ..rules.vocabulary import LEARNED
 from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
 from .fallback import body_without_rule, marked_body
-from .fields import Cleaner, Offers, choose, entry_offers, page_offers
+from .fields import Cleaner, FieldCandidates, choose, entry_offers, page_offers
 from .url_shapes import is_dated, is_listing_address, learn_shapes, matching_shape
 
 
@@ -101,7 +101,7 @@ class _Page:
     rule: BodyRule | None  # the first body rule that matches
     body: LexborNode | None
     markup: Markup
-    offers: Offers
+    offers: FieldCandidates
 
     @classmethod
     def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
@@ -136,12 +136,12 @@ def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Co
     document, pictures = learned.document, None
     for rule in rules.body:
         if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
-            content = render(node, document.base, furniture_in(node, rule))
+            content = render(node, document.base, boilerplate_in(node, rule))
             if any(map(str.isalnum, content.text)):
                 return content, rule.origin
             pictures = pictures or ((content, rule.origin) if content.media else None)
     if learned.rule and learned.body:
-        found = render(learned.body, document.base, furniture_in(learned.body, learned.rule)), LEARNED
+        found = render(learned.body, document.base, boilerplate_in(learned.body, learned.rule)), LEARNED
     else:
         found = body_without_rule(document, entry)
     found = found if found[0] else _stand_in(document, entry, learned.markup) or found
@@ -175,7 +175,7 @@ def _stand_in(document: Document, entry: FeedEntry | None, markup: Markup) -> tu
     return None
 
 
-def _with_entry(offers: Offers, entry: FeedEntry) -> Offers:
+def _with_entry(offers: FieldCandidates, entry: FeedEntry) -> FieldCandidates:
     offers = offers | {name: offers[name] | {"feed": value} for name, value in entry_offers(entry).items()}
     if entry.html and not entry.title:
         offers["title"] = {source: title for source, title in offers["title"].items() if source == "rule"}

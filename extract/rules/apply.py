@@ -10,10 +10,10 @@ from ..html.class_names import lineage
 from ..html.matching import elements, first_element, is_xpath, matches
 from ..html.render import UNSEEN
 from ..words import one_line
-from .model import BodyRule, Pick, Step
+from .model import BodyRule, CleanupStep, FieldRule
 
 
-def picked(tree: LexborHTMLParser, pick: Pick, separator: str = "") -> Iterator[str]:
+def picked(tree: LexborHTMLParser, pick: FieldRule, separator: str = "") -> Iterator[str]:
     """The value of each element that the pick matches and that has one."""
     if is_xpath(pick.select):
         yield from filter(None, (value_of(found, pick, separator) for found in matches(tree, pick.select)))
@@ -24,14 +24,14 @@ def picked(tree: LexborHTMLParser, pick: Pick, separator: str = "") -> Iterator[
         yield from filter(None, (value_of(node, pick, separator) for node in tree.css(pick.select)[1:]))
 
 
-def value_of(found: LexborNode | str, pick: Pick, separator: str = "") -> str:
+def value_of(found: LexborNode | str, pick: FieldRule, separator: str = "") -> str:
     value = written_value(found, pick, separator)
     if pick.clean:
         value = cleaned(value, pick.clean)
     return kept_by(pick.pattern, value) if pick.pattern else value
 
 
-def written_value(found: LexborNode | str, pick: Pick, separator: str = "") -> str:
+def written_value(found: LexborNode | str, pick: FieldRule, separator: str = "") -> str:
     if isinstance(found, str):
         return one_line(found)
     if pick.attribute:
@@ -44,7 +44,7 @@ def kept_by(pattern: str, value: str) -> str:
     return (match[1 if match.re.groups else 0] or "").strip() if match else ""
 
 
-def cleaned(value: str, steps: Sequence[Step]) -> str:
+def cleaned(value: str, steps: Sequence[CleanupStep]) -> str:
     for step in steps:
         sought = step.remove or step.replace or step.before or step.after or ""
         is_plain = not sought.startswith("re:")
@@ -82,7 +82,7 @@ def find_body(tree: LexborHTMLParser, rules: Sequence[BodyRule]) -> tuple[BodyRu
     return None
 
 
-def furniture_in(body: LexborNode, rule: BodyRule) -> set[int]:
+def boilerplate_in(body: LexborNode, rule: BodyRule) -> set[int]:
     """The `mem_id` of each node inside `body` that the rule takes out."""
     found = {node.mem_id for selector in rule.remove for node in elements(body, selector)}
     for selector, side in ((rule.starts_after, "prev"), (rule.ends_before, "next")):

@@ -6,7 +6,7 @@ from ...core.models.blogs import FailedCheck
 from ..html.document import Document
 from ..posts.fields import Chosen, agree, by_origin
 from ..words import one_line
-from .model import Pick, SiteRules
+from .model import FieldRule, SiteRules
 from .values import ValueReader, Values
 from .vocabulary import LEARNED
 
@@ -37,7 +37,7 @@ def overrule(chosen: Chosen, document: Document, rules: SiteRules, body_source: 
     return Values(custom.values, (*failed, *custom.failed))
 
 
-def _suited(name: str, pick: Pick) -> Pick:
+def _suited(name: str, pick: FieldRule) -> FieldRule:
     return replace(pick, type="date" if name == "published" else "text", many=name == "tags")
 
 

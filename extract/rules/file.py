@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 from .checks import check_rules
-from .model import BodyRule, CommentRule, Follow, Form, Pick, Picks, RecordRule, SiteRules, Step
+from .model import BodyRule, CleanupStep, CommentRule, FieldRule, Follow, Form, Picks, RecordRule, SiteRules
 from .vocabulary import FIELDS
 
 _HEADER = """\
@@ -80,9 +80,9 @@ def rules_from_values(values: dict[str, Any]) -> SiteRules:
     return SiteRules(**data)
 
 
-def _pick(block: dict[str, Any]) -> Pick:
-    steps: dict[str, Any] = {"clean": tuple(Step(**step) for step in block.get("clean", ()))}
-    return Pick(**block | steps)
+def _pick(block: dict[str, Any]) -> FieldRule:
+    steps: dict[str, Any] = {"clean": tuple(CleanupStep(**step) for step in block.get("clean", ()))}
+    return FieldRule(**block | steps)
 
 
 def _picks(blocks: dict[str, Any]) -> Picks:

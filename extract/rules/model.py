@@ -6,7 +6,7 @@ from .vocabulary import LEARNED
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class CleanupStep:
     """One clean-up step. What it seeks is plain text, or a regular expression after `re:`."""
 
     remove: str | None = None
@@ -18,14 +18,14 @@ class Step:
 
 
 @dataclass(frozen=True, slots=True)
-class Pick:
+class FieldRule:
     """One way to read a value from a page."""
 
     select: str
     attribute: str | None = None  # read this, not the text
     without: str | None = None  # leave out the text of these inner elements
     pattern: str | None = None  # keep only this regular expression's first group
-    clean: tuple[Step, ...] = ()
+    clean: tuple[CleanupStep, ...] = ()
     split: str | None = None
     many: bool = False
     type: str = "text"
@@ -34,7 +34,7 @@ class Pick:
     origin: str = LEARNED  # set by the file that it came from, and never written
 
 
-Picks = dict[str, tuple[Pick, ...]]  # field -> picks, best first
+Picks = dict[str, tuple[FieldRule, ...]]  # field -> picks, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +54,8 @@ class CommentRule:
     select: str  # one element for each comment; the other selectors look inside it
     text: str | None = None
     remove: tuple[str, ...] = ()
-    author: Pick | None = None
-    published: Pick | None = None
+    author: FieldRule | None = None
+    published: FieldRule | None = None
     date_order: str | None = None
     origin: str = LEARNED
     weaker: "CommentRule | None" = None  # answers where this one finds nothing. Never written either

@@ -17,7 +17,7 @@ from ..metadata.dates import date_on_page
 from ..metadata.language import declared_language
 from ..words import letters, one_line
 from .apply import cleaned, kept_by, written_value
-from .model import Pick, Picks, SiteRules
+from .model import FieldRule, Picks, SiteRules
 
 _LONGEST_QUOTE = 200
 _MOST_DIGITS = 18  # what a 64-bit integer always holds
@@ -47,8 +47,8 @@ class ValueReader:
         return Values({name: value for name, (value, _, _) in read.items()}, failed)
 
     def read(
-        self, name: str, picks: Sequence[Pick], scope: Scope, cells: Cells | None = None
-    ) -> tuple[Any, Pick | None, list[FailedCheck]]:
+        self, name: str, picks: Sequence[FieldRule], scope: Scope, cells: Cells | None = None
+    ) -> tuple[Any, FieldRule | None, list[FailedCheck]]:
         """The value that the first fruitful pick gives, that pick, and the checks that failed."""
         refused: list[FailedCheck] = []
         for pick in picks:
@@ -68,7 +68,7 @@ class ValueReader:
             refused.append(FailedCheck(name, "required"))
         return None, None, refused[:1]
 
-    def _attempts(self, scope: Scope, pick: Pick) -> Iterator[tuple[Any, str | None, str]]:
+    def _attempts(self, scope: Scope, pick: FieldRule) -> Iterator[tuple[Any, str | None, str]]:
         """For each text: its value, or else the kind of check that it fails; and the text."""
         if pick.type == "table":
             tables = tables_at(elements(scope, pick.select))
@@ -85,7 +85,7 @@ class ValueReader:
                     value = self._typed(kept, pick.type)
                     yield value, "type" if value is None else None, kept
 
-    def _written(self, found: LexborNode | str, pick: Pick) -> str:
+    def _written(self, found: LexborNode | str, pick: FieldRule) -> str:
         if isinstance(found, str) or pick.attribute:
             return written_value(found, pick)
         if pick.type == "url":

@@ -11,10 +11,10 @@ from ..html.render import render
 from ..html.selectors import selectors_for
 from ..learn.alignment import Sample, Span
 from ..learn.body import best_selector, score_elements
-from ..learn.boilerplate import with_furniture
-from ..rules.apply import find_body, furniture_in
+from ..learn.boilerplate import with_boilerplate
+from ..rules.apply import boilerplate_in, find_body
 from ..rules.model import BodyRule
-from .finding import ELLIPSIS, Example, NotTaught, PageText, as_typed, folded, quote
+from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, quote
 
 _CONTAINERS = frozenset(["div", "section", "article", "main", "td", "body"])
 _SOUGHT_LETTERS = 60  # a longer text may be broken by a caption or a footnote's number
@@ -44,7 +44,7 @@ def _tail(text: str) -> str:
     return folded(text)[-_SOUGHT_LETTERS:]
 
 
-def find_extent(example: Example, page: PageText) -> Extent:
+def find_extent(example: Example, page: SearchableText) -> Extent:
     """A paragraph that was clicked is a part of the body. An element that holds paragraphs is all of it."""
     if (clicked := page.clicked(example)) is not None:
         is_whole = clicked.tag in _CONTAINERS and _holds_paragraphs(clicked)
@@ -74,7 +74,7 @@ def _holds_paragraphs(node: LexborNode) -> bool:
 
 def body_text(document: Document, rules: Sequence[BodyRule]) -> str:
     rule, node = find_body(document.tree, rules) or (None, None)
-    return render(node, document.base, furniture_in(node, rule)).text if rule and node else ""
+    return render(node, document.base, boilerplate_in(node, rule)).text if rule and node else ""
 
 
 def gives(rules: Sequence[BodyRule], extent: Extent, document: Document) -> bool:
@@ -99,7 +99,7 @@ def teach_body(extent: Extent, sample: Sample, others: Sequence[Sample]) -> Body
             f"The body “{quote(extent.first)}” is on the page, but no rule singles it out. "
             "Try another post, or write the rule by hand."
         )
-    rule = with_furniture(selector, [sample, *others], whole=False)
+    rule = with_boilerplate(selector, [sample, *others], whole=False)
     return _trimmed(rule, extent, sample, others)
 
 
@@ -134,7 +134,7 @@ def _keeps(rule: BodyRule, extent: Extent, document: Document) -> bool:
 
 def _outer_selectors(rule: BodyRule, extent: Extent, sample: Sample) -> Iterator[str]:
     """For the elements outside the example's words, outermost and safest first, that match no other."""
-    page, body = PageText(sample.document), sample.document.tree.css_first(rule.select)
+    page, body = SearchableText(sample.document), sample.document.tree.css_first(rule.select)
     if body is None:
         return
     start, end = page.stretch(page.spans[body.mem_id])

@@ -75,7 +75,7 @@ def _is_a_break(text: str, at: int) -> bool:
     )
 
 
-class PageText:
+class SearchableText:
     """A page's letters in one run, in which each element is a stretch."""
 
     def __init__(self, document: Document) -> None:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ..html.document import Document
 from ..html.matching import first_element
-from ..rules.model import Pick, Picks, SiteRules
+from ..rules.model import FieldRule, Picks, SiteRules
 from ..rules.values import ValueReader
 
 Block = TypeVar("Block")
@@ -29,7 +29,7 @@ def merged(old: SiteRules, new: SiteRules, document: Document, *, keep_all: bool
         at = next((at for at, block in enumerate(blocks) if reads(block)), len(blocks))
         return tuple(dict.fromkeys((*blocks[:at], *fresh, *blocks[at + (not keep_all) :])))
 
-    def has_value(pick: Pick) -> bool:
+    def has_value(pick: FieldRule) -> bool:
         return reader.read("", [pick], document.tree)[0] is not None
 
     def each(before: Picks, after: Picks) -> Picks:

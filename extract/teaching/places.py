@@ -16,11 +16,11 @@ from ..learn.fields import date_places, pattern_beside
 from ..metadata.dates import date_on_page, parse_date
 from ..metadata.language import declared_language
 from ..rules.apply import value_of, visible_text
-from ..rules.model import Pick, Step
+from ..rules.model import CleanupStep, FieldRule
 from ..rules.values import address_in
-from .finding import ELLIPSIS, Example, NotTaught, PageText, as_typed, folded, is_same, part_of, quote
+from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, is_same, part_of, quote
 
-Place = tuple[LexborNode, Pick]  # the pick has no selector yet
+Place = tuple[LexborNode, FieldRule]  # the pick has no selector yet
 
 ORDERS = ("dmy", "mdy", "ymd")
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -41,7 +41,7 @@ class Wanted:
         return value[:10] == self.text[:10] if self.type == "date" else is_same(value, self.text)
 
 
-def find(name: str, example: Example, page: PageText, date_order: str | None) -> Wanted:
+def find(name: str, example: Example, page: SearchableText, date_order: str | None) -> Wanted:
     clicked = page.clicked(example)
     text = as_typed(example.text)
     if clicked is not None and not text:
@@ -57,7 +57,7 @@ def find(name: str, example: Example, page: PageText, date_order: str | None) ->
     return wanted
 
 
-def _as_date(name: str, text: str, page: PageText, order: str | None) -> Wanted | None:
+def _as_date(name: str, text: str, page: SearchableText, order: str | None) -> Wanted | None:
     if name != "published" and (name in ("title", "author", "tags") or len(text) > _LONGEST_DATE):
         return None
     language = declared_language(page.document.tree)
@@ -81,16 +81,16 @@ def _on_the_day(sample: Sample, day: str) -> Iterator[Place]:
             yield node, pick
 
 
-def _as_address(text: str, page: PageText) -> Wanted | None:
+def _as_address(text: str, page: SearchableText) -> Wanted | None:
     if not re.fullmatch(r"(https?://|/)\S+|\S+\.(jpe?g|png|gif|svg|webp)", text):
         return None
     base = page.document.base
     url, nodes = web_url(text, base), page.document.tree.css("a[href], img")
-    places = [(node, Pick("", type="url")) for node in nodes if web_url(address_in(node), base) == url]
+    places = [(node, FieldRule("", type="url")) for node in nodes if web_url(address_in(node), base) == url]
     return Wanted(url, "url", places) if url and places else None
 
 
-def _as_text(name: str, text: str, page: PageText) -> Wanted:
+def _as_text(name: str, text: str, page: SearchableText) -> Wanted:
     if name == "title" and (whole := _whole_heading(text, page)):
         text = whole
     holders = list(page.holding(text))
@@ -99,11 +99,11 @@ def _as_text(name: str, text: str, page: PageText) -> Wanted:
         places += [
             (node, pick) for node in page.document.tree.css("title") for pick in _ways(name, node, text)
         ]
-    places = places or [(node, Pick("", attribute=each)) for node, each in page.in_attributes(text)]
+    places = places or [(node, FieldRule("", attribute=each)) for node, each in page.in_attributes(text)]
     return Wanted(text, "text", places)
 
 
-def _whole_heading(text: str, page: PageText) -> str | None:
+def _whole_heading(text: str, page: SearchableText) -> str | None:
     """The title that a curator gave only the first words of."""
     opening, is_cut = folded(text), bool(ELLIPSIS.search(text[-6:]))
     holders = sorted(page.holding(text), key=lambda node: (not _is_heading(node), len(node.text())))
@@ -121,15 +121,15 @@ def _is_heading(node: LexborNode) -> bool:
     return node.tag in ("h1", "h2", "h3")
 
 
-def _ways(name: str, node: LexborNode, text: str) -> Iterator[Pick]:
+def _ways(name: str, node: LexborNode, text: str) -> Iterator[FieldRule]:
     shown = visible_text(node)
     if is_same(shown, text):
-        yield Pick("")
+        yield FieldRule("")
         return
     for inner in node.iter():
         without = next(iter(own_selectors(inner)), inner.tag or "")
         if re.match(r"[a-z\d]+($|[.#\[])", without) and is_same(visible_text(node, without), text):
-            yield Pick("", without=without)
+            yield FieldRule("", without=without)
     if not (around := part_of(shown, text)) or not part_of(node.text(deep=False), text):
         return
     before, after = around
@@ -137,11 +137,11 @@ def _ways(name: str, node: LexborNode, text: str) -> Iterator[Pick]:
         # Steps leave a title whole where it lacks the mark, which a pattern would not.
         marks = re.search(r"\s{0,9}[^\w\s]{1,20}\s*$|^$", before), re.match(r"\s*[^\w\s]+\s*|$", after)
         if marks[0] and marks[1]:
-            steps = Step(after=marks[0][0] or None), Step(before=marks[1][0] or None)
-            yield Pick("", clean=tuple(step for step in steps if step != Step()))
+            steps = CleanupStep(after=marks[0][0] or None), CleanupStep(before=marks[1][0] or None)
+            yield FieldRule("", clean=tuple(step for step in steps if step != CleanupStep()))
         return
     value = _NUMBER if re.fullmatch(_NUMBER, text) else ".+?"
-    yield Pick("", pattern=f"{pattern_beside(before, True)}({value}){pattern_beside(after, False)}")
+    yield FieldRule("", pattern=f"{pattern_beside(before, True)}({value}){pattern_beside(after, False)}")
 
 
 def labelled(node: LexborNode) -> Costed:

@@ -11,10 +11,10 @@ from ..posts.read import read_post
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.layers import Layer, layered
-from ..rules.model import BodyRule, Pick, Picks, SiteRules
+from ..rules.model import BodyRule, FieldRule, Picks, SiteRules
 from ..rules.vocabulary import FIELDS, TAUGHT
 from .bodies import Extent, find_extent, gives, teach_body
-from .finding import Example, PageText
+from .finding import Example, SearchableText
 from .places import Wanted, find
 from .values import first_value, teach_tags, teach_value
 
@@ -30,7 +30,7 @@ def teach_posts(
 
     A learned rule that agrees with the example is taken over, since it has seen more of the blog.
     """
-    text = PageText(document)
+    text = SearchableText(document)
     extent = find_extent(examples["body"], text) if "body" in examples else None
     single = {name: example for name, example in examples.items() if name not in ("body", "tags")}
     wanted = {name: find(name, example, text, learned.date_order) for name, example in single.items()}
@@ -117,6 +117,6 @@ def _body(
     return tuple(replace(rule, required=matched >= _NEARLY_ALL * len(others)) for rule in rules)
 
 
-def _untyped(pick: Pick) -> Pick:
+def _untyped(pick: FieldRule) -> FieldRule:
     """The usual fields have their types already."""
     return replace(pick, type="text", many=False)

@@ -22,7 +22,7 @@ _MOST_RECORDS = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Witness:
+class RegressionPage:
     """A page that the rules were taught from, as it is now and as it was, newest first."""
 
     now: Document
@@ -36,7 +36,7 @@ class Renewal:
     lost: list[str] = field(default_factory=list)  # no longer read, and their known values are nowhere
 
 
-def renew(taught: SiteRules, witnesses: Sequence[Witness], learned: SiteRules) -> Renewal:
+def renew(taught: SiteRules, witnesses: Sequence[RegressionPage], learned: SiteRules) -> Renewal:
     """One edited page changes nothing: a rule must fail on most of the pages where it used to work.
 
     The first is the curator's own, and must be among them: the others' captures may be of an older theme.
@@ -69,7 +69,7 @@ def _read(name: str, page: Document, taught: SiteRules, base: SiteRules) -> Any:
     return ValueReader(page, base).read(name, picks, page.tree)[0]
 
 
-def _last_known(name: str, witness: Witness, taught: SiteRules, base: SiteRules) -> Any:
+def _last_known(name: str, witness: RegressionPage, taught: SiteRules, base: SiteRules) -> Any:
     return next(filter(None, (_read(name, page, taught, base) for page in witness.before)), None)
 
 
@@ -114,7 +114,7 @@ def _sound_records(page: Document, rule: RecordRule, base: SiteRules) -> list[di
 
 
 def _renew_records(
-    name: str, rule: RecordRule, witnesses: Sequence[Witness], base: SiteRules, result: Renewal
+    name: str, rule: RecordRule, witnesses: Sequence[RegressionPage], base: SiteRules, result: Renewal
 ) -> None:
     earlier = ((w.now, (_sound_records(page, rule, base) for page in w.before)) for w in witnesses)
     known = [(now, records) for now, readings in earlier if (records := next(filter(None, readings), None))]

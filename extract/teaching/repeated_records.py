@@ -14,9 +14,9 @@ from ..html.matching import ITSELF, elements
 from ..html.selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
 from ..rules.apply import visible_text
 from ..rules.declared_records import link_at
-from ..rules.model import Pick, Picks, RecordRule, SiteRules
+from ..rules.model import FieldRule, Picks, RecordRule, SiteRules
 from ..rules.values import ValueReader
-from .finding import Example, PageText
+from .finding import Example, SearchableText
 from .places import ORDERS, Place, Wanted, find, labelled
 from .posts import teach_posts
 
@@ -32,7 +32,7 @@ def teach_records(
     document: Document, examples: Mapping[str, Example], rules: SiteRules
 ) -> tuple[RecordRule, str | None] | None:
     """The rule and the date order, or None if what holds the examples has nothing like it on the page."""
-    text = PageText(document)
+    text = SearchableText(document)
     wanted = {name: find(name, example, text, rules.date_order) for name, example in examples.items()}
     for holder in _holders(list(wanted.values())):
         for record in islice(lineage(holder), _MOST_LEVELS):
@@ -57,7 +57,7 @@ def teach_page_record(
         )
         for name, picks in taught.picks.items()
     }
-    fields = usual | taught.fields | {"body": tuple(Pick(rule.select) for rule in taught.body)}
+    fields = usual | taught.fields | {"body": tuple(FieldRule(rule.select) for rule in taught.body)}
     folder, _, last = path_of(document.url).rstrip("/").rpartition("/")
     steps = [r"\d+" if step.isdecimal() else re.escape(step) for step in folder.split("/")]
     ending = rf"{re.escape(last)}/?\?" if "?" in document.url else "[^/?]+/?$"
@@ -133,7 +133,7 @@ def _fields(
     tried = alike[:: 1 + len(alike) // _MOST_TRIED]
     for name, value in wanted.items():
 
-        def read(pick: Pick, scope: LexborNode) -> str | None:
+        def read(pick: FieldRule, scope: LexborNode) -> str | None:
             return reader.read("", [pick], scope)[0]
 
         costs = {p: cost for p, cost in _picks(value.places, record) if value.is_met_by(read(p, record))}
@@ -145,7 +145,7 @@ def _fields(
     return fields
 
 
-def _picks(places: Sequence[Place], record: LexborNode) -> Iterator[tuple[Pick, float]]:
+def _picks(places: Sequence[Place], record: LexborNode) -> Iterator[tuple[FieldRule, float]]:
     for node, pick in places:
         steps = list(lineage(node))
         if (depth := next((n for n, s in enumerate(steps) if s.mem_id == record.mem_id), None)) is None:

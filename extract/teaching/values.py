@@ -10,21 +10,21 @@ from ..learn.alignment import Sample
 from ..learn.fields import Page, propose
 from ..metadata.dates import order_shown, same_day
 from ..rules.apply import picked
-from ..rules.model import Pick, SiteRules
+from ..rules.model import FieldRule, SiteRules
 from ..rules.values import ValueReader
-from .finding import Example, NotTaught, PageText, as_typed, folded, is_same, quote
+from .finding import Example, NotTaught, SearchableText, as_typed, folded, is_same, quote
 from .places import ORDERS, Wanted, find, labelled
 
 _TAG_MARKS = ",;|·、，"
 
 
-def first_value(picks: Sequence[Pick], sample: Sample, rules: SiteRules) -> Any:
+def first_value(picks: Sequence[FieldRule], sample: Sample, rules: SiteRules) -> Any:
     return ValueReader(sample.document, rules).read("", picks, sample.document.tree)[0]
 
 
 def teach_value(
     name: str, wanted: Wanted, page: Page, others: Sequence[Sample], rules: SiteRules
-) -> tuple[Pick, str | None]:
+) -> tuple[FieldRule, str | None]:
     """Of the picks that give the example, the one that does best on the other pages; and the date order.
 
     An entry of `others` has what was read there before, if such readings proved right on the example.
@@ -44,7 +44,7 @@ def teach_value(
             "Try another page, or write the rule by hand."
         )
 
-    def score(pick: Pick, other: Sample) -> float:
+    def score(pick: FieldRule, other: Sample) -> float:
         return _merit(name, first_value([pick], other, ordered), wanted, other)
 
     best = best_candidate(right, others, score) or min(right, key=right.__getitem__)
@@ -54,8 +54,8 @@ def teach_value(
     return best, order
 
 
-def _proposed(name: str, wanted: Wanted, page: Page) -> dict[Pick, float]:
-    candidates: dict[Pick, float] = {}
+def _proposed(name: str, wanted: Wanted, page: Page) -> dict[FieldRule, float]:
+    candidates: dict[FieldRule, float] = {}
     for place in wanted.places[:12]:  # one at a time, since the learner keeps only those nearest the body
         node, pick = place
         found = propose([page], name, lambda _, place=place: iter([place]))
@@ -81,15 +81,15 @@ def _merit(name: str, value: Any, wanted: Wanted, other: Sample) -> float:
 
 
 def teach_tags(
-    example: Example, text: PageText, page: Page, others: Sequence[Sample], rules: SiteRules
-) -> tuple[Pick, ...]:
+    example: Example, text: SearchableText, page: Page, others: Sequence[Sample], rules: SiteRules
+) -> tuple[FieldRule, ...]:
     """One tag of a list stands for the rest. Tags from several lists get a pick for each."""
     clicked = text.clicked(example)
     typed = example.text or (
         ", ".join(a.text() for a in clicked.css("a")) or clicked.text() if clicked else ""
     )
     waiting = [tag for part in re.split(f"[{_TAG_MARKS}]", as_typed(typed)) if (tag := part.strip(" #"))]
-    picks: list[Pick] = []
+    picks: list[FieldRule] = []
     for tag in waiting or [""]:
         if not any(_has(first_value([pick], page[0], rules), tag) for pick in picks):
             wanted = find("tags", replace(example, text=tag), text, None)
@@ -103,8 +103,8 @@ def _has(tags: list[str] | None, tag: str) -> bool:
 
 def _tag_pick(
     wanted: Wanted, tags: list[str], page: Page, others: Sequence[Sample], rules: SiteRules
-) -> Pick:
-    costs: dict[Pick, float] = {}
+) -> FieldRule:
+    costs: dict[FieldRule, float] = {}
     for pick, cost in _proposed("tags", wanted, page).items():
         whole = _unlabelled(replace(pick, pattern=None, many=True), page[0])
         for way in [replace(whole, split=mark) for mark in (None, *(_TAG_MARKS if pick.pattern else ""))]:
@@ -118,14 +118,14 @@ def _tag_pick(
         raise NotTaught(f"The tag “{quote(wanted.text)}” is in no list of tags. Try another page.")
     cheapest = {pick: costs[pick] for pick in sorted(costs, key=costs.__getitem__)[:30]}
 
-    def score(pick: Pick, other: Sample) -> float:
+    def score(pick: FieldRule, other: Sample) -> float:
         found = first_value([pick], other, rules)
         return 0.9 if not found or found == first_value([pick], page[0], rules) else 1
 
     return best_candidate(cheapest, others, score) or next(iter(cheapest))
 
 
-def _unlabelled(pick: Pick, sample: Sample) -> Pick:
+def _unlabelled(pick: FieldRule, sample: Sample) -> FieldRule:
     """A list in one run of text may begin with a label, as “Filed under:” is."""
     text = next(picked(sample.document.tree, pick), "")
     return replace(pick, pattern=r"^(?:[^:]*:)?(.+)") if re.match(r"[^:,]+: ", text) else pick

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...core.models.social import PostClass
 from ...core.urls import hostname
-from .text import Profile, content_diversity, frequent_phrases, name_diversity
+from .text import TextStatistics, content_diversity, frequent_phrases, name_diversity
 
 Measures = dict[str, Any]
 
@@ -48,7 +48,9 @@ def text_sample(members: Iterable[Member]) -> list[str]:
     return heapq.nsmallest(PAGES_SAMPLED, seeds, key=lambda seed: blake2b(seed.encode()).digest())
 
 
-def measure(members: Sequence[Member], profiles: Mapping[str, Profile], post_class: str = "") -> Measures:
+def measure(
+    members: Sequence[Member], profiles: Mapping[str, TextStatistics], post_class: str = ""
+) -> Measures:
     """`profiles` holds those of the members' `text_sample`. With a class, only its posts count as shares."""
     pages = [profiles[seed] for seed in text_sample(members) if seed in profiles]
     hosts = Counter(hostname(member.url).removeprefix("www.") for member in members)
@@ -85,7 +87,7 @@ def source_diversity(distinct: int, total: int) -> float | None:
     return (distinct - 1) / max(total - 1, 1) if total else None
 
 
-def _temporal(members: Sequence[Member], pages: Sequence[Profile]) -> Measures:
+def _temporal(members: Sequence[Member], pages: Sequence[TextStatistics]) -> Measures:
     days = sorted(member.published[:10] for member in members if member.published)
     years = Counter(day[:4] for day in days)
     return {

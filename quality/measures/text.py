@@ -25,7 +25,7 @@ _LONGEST_SENTENCE = 100  # words; more is a menu or a table
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Profile:
+class TextStatistics:
     """What is measured of one page's text."""
 
     terms: Mapping[str, int]
@@ -35,9 +35,9 @@ class Profile:
     grade: float | None
 
 
-def profile(text: str) -> Profile:
+def profile(text: str) -> TextStatistics:
     text = without_addresses(text)
-    return Profile(
+    return TextStatistics(
         terms=Counter(terms(text)),
         phrases=frozenset(phrase for clause in _CLAUSE_END.split(text) for phrase in _phrases(clause)),
         names=frozenset(_NAME.findall(text)),
@@ -59,7 +59,7 @@ def _phrases(clause: str) -> list[tuple[str, ...]]:
     return found + [(pair,) for pieces in spelled if pieces[1:] for pair, _ in pieces if len(pair) == 2]
 
 
-def frequent_phrases(pages: Sequence[Profile]) -> dict[str, float]:
+def frequent_phrases(pages: Sequence[TextStatistics]) -> dict[str, float]:
     """The share of pages with each. A longer phrase replaces one that is mostly met as part of it."""
     counts = Counter(phrase for page in pages for phrase in page.phrases)
     recurring = [phrase for phrase, count in counts.items() if count > 1]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from ...core.models.recrawl import Flag, SeedWatch
+from ...core.models.recrawl import Flag, SeedRecrawl
 from ...core.models.seeds import Liveness
 from ...core.settings import RevisitSettings
 from ..relevance.terms import page_terms, read_page_term, terms, without_addresses
@@ -37,7 +37,7 @@ class Sight:
     digest: str = ""  # of its bytes, which is all there is to compare in a file without text
 
 
-def after(watch: SeedWatch, sight: Sight, topic: Collection[str], bounds: RevisitSettings) -> SeedWatch:
+def after(watch: SeedRecrawl, sight: Sight, topic: Collection[str], bounds: RevisitSettings) -> SeedRecrawl:
     """`topic` holds the terms of the collection's subject. Only a good capture leaves `failures` at 0."""
     if sight.liveness != Liveness.LIVE:
         return _missed(watch, sight)
@@ -45,7 +45,7 @@ def after(watch: SeedWatch, sight: Sight, topic: Collection[str], bounds: Revisi
     found, spamminess, now = page_terms(page), spam(sight.title, sight.text), passages(page, sight.digest)
     is_spam = (spamminess.value or 0) >= FLAGGED
     if watch.record_id is None:
-        first = SeedWatch(url=watch.url, checked_at=sight.at, first_terms=found, was_spam=is_spam)
+        first = SeedRecrawl(url=watch.url, checked_at=sight.at, first_terms=found, was_spam=is_spam)
         return replace(first, record_id=sight.record_id, passages=now)
     if is_spam and not watch.was_spam:
         return _flagged(watch, sight.at, Flag.HACKED, spamminess.evidence)
@@ -66,7 +66,7 @@ def after(watch: SeedWatch, sight: Sight, topic: Collection[str], bounds: Revisi
     )
 
 
-def _missed(watch: SeedWatch, sight: Sight) -> SeedWatch:
+def _missed(watch: SeedRecrawl, sight: Sight) -> SeedRecrawl:
     if watch.record_id is None:  # its liveness tells of a seed that was never captured
         return watch.failed(sight.at, sight.detail)
     if sight.liveness == Liveness.PARKED:
@@ -84,7 +84,7 @@ def _missed(watch: SeedWatch, sight: Sight) -> SeedWatch:
     return watch.failed(sight.at, sight.detail)
 
 
-def _flagged(watch: SeedWatch, at: datetime, flag: Flag, reason: str) -> SeedWatch:
+def _flagged(watch: SeedRecrawl, at: datetime, flag: Flag, reason: str) -> SeedRecrawl:
     """It dates from the first visit that did not find the page as it was."""
     watch = watch.failed(at, reason)
     return replace(watch, flag=flag, flag_reason=reason, flagged_since=watch.failing_since)

@@ -35,7 +35,7 @@ _MOST_COPIES_ON_ONE_SITE = 4
 _TITLE_BREAK = re.compile(r" [-–—·»:]+ |\|")
 
 
-def sketch(text: str | None) -> str | None:
+def minhash_signature(text: str | None) -> str | None:
     """None if the text is too short to tell a copy from a coincidence."""
     tokens = _tokens((text or "")[:_CHARACTERS_READ])
     joined = "".join(tokens)

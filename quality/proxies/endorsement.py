@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.wording import counted
 from ..ranking.scales import saturating
-from .sharers import CURATOR, NOT_SHARED, ONLY_FURNITURE, UNKNOWN, Records, Voice, is_listed, voice, voices
+from .sharers import CURATOR, NOT_SHARED, ONLY_FURNITURE, UNKNOWN, Records, Sharer, is_listed, voice, voices
 
 _VOICES_FOR_HALF = 3
 _STRENGTH_FOR_HALF = 2
@@ -75,7 +75,7 @@ class Endorsement:
         record = round(standings / len(firsts), 1) if firsts else 1.0
         return Measure(value, _evidence(who, record, self._today - max(days) if days else None, span))
 
-    def _standing(self, speaker: Voice, relevance: float | None) -> float:
+    def _standing(self, speaker: Sharer, relevance: float | None) -> float:
         """From 0 to 2; 1 for an author whose other links are as relevant as most, or who has none."""
         if speaker == UNKNOWN or not self._records.usual:
             return 1.0
@@ -90,9 +90,9 @@ def _day(share: Share) -> int:
     return share.shared_at.toordinal() if share.shared_at else _UNDATED
 
 
-def _first_shares(shares: Sequence[Share]) -> dict[Voice, tuple[int, str]]:
+def _first_shares(shares: Sequence[Share]) -> dict[Sharer, tuple[int, str]]:
     """The day and thread in which each voice first spoke. Saying it again earns nothing."""
-    firsts: dict[Voice, tuple[int, str]] = {}
+    firsts: dict[Sharer, tuple[int, str]] = {}
     for share in shares:
         if not share.furniture:
             speaker, said = voice(share), (_day(share), share.thread_id)

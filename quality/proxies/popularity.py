@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.wording import counted
 from ..ranking.scales import logarithmic, min_max
-from .sharers import CURATOR, NOT_SHARED, Voice, voices
+from .sharers import CURATOR, NOT_SHARED, Sharer, voices
 
 _REACTIONS = (("vote", "votes"), ("reply", "replies"), ("share", "shares"))
 _NO_REACTIONS = Measure(None, "no votes, replies or shares to compare")
@@ -83,7 +83,7 @@ class DomainPopularity:
     """A domain's own account cannot be looked up, so its following is the authors who link to it here."""
 
     def __init__(self, seeds: Sequence[Candidate]) -> None:
-        linkers: dict[str, set[Voice]] = defaultdict(set)
+        linkers: dict[str, set[Sharer]] = defaultdict(set)
         for seed in seeds:
             linkers[seed.site] |= voices(seed.shares)
         self._counts = {site: len(heard) - (CURATOR in heard) for site, heard in linkers.items() if site}

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
-from ...core.models.reference_data import Background, Brief
+from ...core.models.reference_data import ReferenceData, TopicSpec
 from ...core.models.seeds import Candidate, Liveness, Measure
 from .distances import Distances
 from .effort import Effort
@@ -57,7 +57,7 @@ _NO_SITE = Measure(None, "its site is not known")
 
 
 def measure_proxies(
-    seeds: Sequence[Candidate], relevance: Sequence[Measure], brief: Brief, background: Background
+    seeds: Sequence[Candidate], relevance: Sequence[Measure], brief: TopicSpec, background: ReferenceData
 ) -> dict[str, list[Measure]]:
     """A measure for each seed, under each of `NAMES` after the first."""
     values = [measure.value for measure in relevance]

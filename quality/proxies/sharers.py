@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from ...core.models.seeds import Measure, Share
 
-Voice = tuple[str, str | None]  # platform and author
+Sharer = tuple[str, str | None]  # platform and author
 
-CURATOR: Voice = ("curator", None)
-UNKNOWN: Voice = ("", None)
+CURATOR: Sharer = ("curator", None)
+UNKNOWN: Sharer = ("", None)
 NOT_SHARED = Measure(None, "not shared in any collected post")
 ONLY_FURNITURE = Measure(0.0, "shared only as a GIF, a signature, or in a bot's or a moderator's post")
 
@@ -17,14 +17,14 @@ def is_listed(share: Share) -> bool:
     return share.platform == CURATOR[0]
 
 
-def voice(share: Share) -> Voice:
+def voice(share: Share) -> Sharer:
     """Unknown authors have one voice between them, since they may all be one person."""
     if is_listed(share):
         return CURATOR
     return (share.platform, share.author) if share.author else UNKNOWN
 
 
-def voices(shares: Iterable[Share]) -> set[Voice]:
+def voices(shares: Iterable[Share]) -> set[Sharer]:
     return {voice(share) for share in shares if not share.furniture}
 
 

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from ...core.models.seeds import Candidate
 from ..relevance.matrices import Numbers
-from .feedback import kinship, log_odds
+from .feedback import covariance, log_odds
 
 ASKED = 40
 _MOST_WEIGHED, _MOST_RECALLED = 1_500, 500
@@ -30,7 +30,7 @@ def most_telling(
     judged = np.flatnonzero(decided)
     judged = judged[np.argsort(-doubt[judged], kind="stable")[:_MOST_RECALLED]]
     rows = np.concatenate([pool, judged]).tolist()
-    related = kinship(
+    related = covariance(
         [seeds[row] for row in rows], {name: [column[row] for row in rows] for name, column in values.items()}
     )
     unknown = _left_unknown(related, len(pool), 1 / doubt[judged])

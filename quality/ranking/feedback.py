@@ -74,7 +74,7 @@ def log_odds(scores: Numbers) -> Numbers:
     return _TRUST_IN_SCORE * logit(scores.clip(_MARGIN, 1 - _MARGIN))
 
 
-def kinship(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
+def covariance(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
     """Seeds by seeds: how far their log odds are expected to move together, before any decision."""
     table = csr_array(hstack([features.table for features in _features(seeds, values)], format="csr"))
     return (table @ table.T).toarray() + _STRICTNESS**2

@@ -18,7 +18,7 @@ _MEAN_IF_UNKNOWN = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Footing:
+class Normalizer:
     highest: float | None = None  # if set, values are spread on a log scale that ends here
     unknown: float | None = None  # what a null counts as; None leaves it out
 
@@ -28,15 +28,15 @@ class Footing:
         return logarithmic(_SPREAD * value / self.highest, _SPREAD) if self.highest else value
 
 
-def footing(name: str, values: Iterable[float | None]) -> Footing:
+def normalizer(name: str, values: Iterable[float | None]) -> Normalizer:
     """From the proxy's values for a whole collection. One that no seed has is left out for all."""
     if name == "spam":  # or a dead link would lose twice: its liveness, and the credit for being clean
-        return Footing(unknown=0 if any(value is not None for value in values) else None)
+        return Normalizer(unknown=0 if any(value is not None for value in values) else None)
     if name not in _CROWDED | _HALF_IF_UNKNOWN | _MEAN_IF_UNKNOWN:
-        return Footing()
+        return Normalizer()
     if not (known := [value for value in values if value is not None]):
-        return Footing()
-    spread = Footing(highest=max(known) if name in _CROWDED else None)
+        return Normalizer()
+    spread = Normalizer(highest=max(known) if name in _CROWDED else None)
     if name in _MEAN_IF_UNKNOWN:
-        return Footing(spread.highest, fmean(spread(value) or 0 for value in known))
-    return Footing(spread.highest, 0.5 if name in _HALF_IF_UNKNOWN else None)
+        return Normalizer(spread.highest, fmean(spread(value) or 0 for value in known))
+    return Normalizer(spread.highest, 0.5 if name in _HALF_IF_UNKNOWN else None)

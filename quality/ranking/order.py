@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...core.models.reference_data import Background, Brief
+from ...core.models.reference_data import ReferenceData, TopicSpec
 from ...core.models.seeds import Candidate, SeedScore
 from ..pages.duplicates import near_duplicates
 from ..pages.spam import FLAGGED
@@ -17,8 +17,8 @@ _DIGITS = 6
 
 def rank(
     candidates: Iterable[Candidate],
-    brief: Brief,
-    background: Background | None = None,
+    brief: TopicSpec,
+    background: ReferenceData | None = None,
     profile: Profile = PROFILES["balanced"],
     *,
     learn: bool = True,
@@ -30,7 +30,7 @@ def rank(
     relevance = measure_relevance(seeds, brief)
     measures = {
         "relevance": relevance,
-        **measure_proxies(seeds, relevance, brief, background or Background()),
+        **measure_proxies(seeds, relevance, brief, background or ReferenceData()),
     }
     values = {name: [measure.value for measure in column] for name, column in measures.items()}
     by_profile = profile.scores(values, len(seeds))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...core.errors import UsageError
 from ...core.settings import RankingSettings
 from ..proxies.registry import NAMES
-from .normalize import footing
+from .normalize import normalizer
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +18,11 @@ class Profile:
     by_norm: bool = False
 
     def scores(self, values: Mapping[str, Sequence[float | None]], count: int) -> list[float]:
-        """Each proxy counts as its `footing` says. With none that counts, the score is 0."""
+        """Each proxy counts as its `normalizer` says. With none that counts, the score is 0."""
         sums, totals, power = [0.0] * count, [0.0] * count, 2 if self.by_norm else 1
         for name, weight in self.weights.items():
             is_flipped = name in self.flipped
-            for at, value in enumerate(map(footing(name, values[name]), values[name])):
+            for at, value in enumerate(map(normalizer(name, values[name]), values[name])):
                 if value is not None:
                     sums[at] += weight * (1 - value if is_flipped else value) ** power
                     totals[at] += weight

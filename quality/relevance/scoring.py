@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.models.reference_data import Brief
+from ...core.models.reference_data import TopicSpec
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed, quoted
 from . import signals
@@ -30,7 +30,7 @@ class _Found:
     remarks: list[str]  # for each seed; empty if it uses none
 
 
-def measure_relevance(seeds: Sequence[Candidate], brief: Brief) -> list[Measure]:
+def measure_relevance(seeds: Sequence[Candidate], brief: TopicSpec) -> list[Measure]:
     topic_words = {spelling: {term} for term, spelling in _spellings(brief.topic).items()}
     guides = [found for text in (brief.description, *brief.examples) if (found := page_terms(text))]
     if not seeds or not (topic_words or guides or _phrases(brief.include)):

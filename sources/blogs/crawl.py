@@ -15,7 +15,8 @@ from ...core.wording import counted
 from ...extract.html.document import Document
 from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
-from ...fetch.fetcher import Answer, Fetcher, if_backing_off, if_held, never
+from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
+from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .bounds import Bounds
 from .feeds.paging import feed_pages
@@ -157,5 +158,5 @@ class Crawl:
         if (page := self._frontier.pages[page.page_key]).state in MISSED and answer.ok:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: answer.record.record_id})
 
-    def _document(self, answer: Answer) -> Document | None:
+    def _document(self, answer: Response) -> Document | None:
         return self._site.opened.pop(answer.record.record_id, None) or document_or_refusal(answer)

@@ -11,10 +11,11 @@ from ...core.urls import bare_host, fetchable, on_origin, origin, path_of, typed
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, resolve_all
-from ...extract.pages.interstitials import wall
+from ...extract.pages.interstitials import find_interstitial
 from ...extract.pages.parking import is_parked
 from ...extract.posts.classify import is_one_entry
-from ...fetch.fetcher import Answer, Fetcher, if_backing_off, never
+from ...fetch.fetcher import Fetcher, if_backing_off, never
+from ...fetch.responses import Response
 from ..pages import document_of, get_page
 from .feeds.parse import is_feed, parse_feed
 from .scope import Scope, scope_of
@@ -49,7 +50,7 @@ class Located:
                 page.drop_tree()
 
 
-def feed_of(answer: Answer) -> Feed | None:
+def feed_of(answer: Response) -> Feed | None:
     if not answer.ok or not is_feed(body := answer.body()):
         return None
     return parse_feed(answer.url, body, answer.record.content_type or "")
@@ -63,7 +64,7 @@ async def locate(fetcher: Fetcher, address: str) -> Located:
     else:
         if page is None:
             raise SourceError(f"it is {answer.record.mime or 'a file'}, not a web page or a feed")
-        if barrier := wall(page):
+        if barrier := find_interstitial(page):
             raise SourceError(f"it is blocked by a {barrier}")
         if is_parked(page):  # such a host answers every post's address with the same notice
             raise SourceError("its domain is parked, for sale, or shows a placeholder")
@@ -77,7 +78,7 @@ async def locate(fetcher: Fetcher, address: str) -> Located:
     return Located(scope, answer.url, page, feed, former_host, opened, feed_problem)
 
 
-async def _open(fetcher: Fetcher, address: str) -> tuple[Answer, Document | None]:
+async def _open(fetcher: Fetcher, address: str) -> tuple[Response, Document | None]:
     url = typed_url(address) or address
     answer, page = await get_page(fetcher, url, never)
     if "://" not in address and answer.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
@@ -89,7 +90,7 @@ async def _open(fetcher: Fetcher, address: str) -> tuple[Answer, Document | None
         above, front = await get_page(fetcher, url[: url.rfind("/", 0, dead_feed.start() + 1) + 1], never)
         if above.ok:
             return above, front
-    barrier = page and wall(page, answer.status or 0)
+    barrier = page and find_interstitial(page, answer.status or 0)
     raise SourceError(f"it is blocked by a {barrier}" if barrier else answer.problem)
 
 

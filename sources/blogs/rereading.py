@@ -11,8 +11,8 @@ from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch
 from ...core.models.harvests import BlogPage, PageState, PostReading, Route
 from ...core.urls.identity import page_key
-from ...extract.pages.interstitials import says_down, says_not_found, wall
-from ...fetch.fetcher import Answer
+from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .feeds.entries import lasting, sort_entries
 from .locate import Located, feed_of
@@ -36,7 +36,7 @@ class Rereading:
         self,
         pages: Iterable[BlogPage],
         captures: Iterable[Fetch],
-        opened: Callable[[Fetch], Answer],
+        opened: Callable[[Fetch], Response],
         reader_at: Callable[[Fetch], PostReader],
     ) -> None:
         # A page with a reason and no post is a copy of another.
@@ -102,7 +102,8 @@ class Rereading:
         try:
             document = document_or_refusal(self._opened(capture))
             if document is None or (
-                not is_current and (wall(document) or says_not_found(document) or says_down(document))
+                not is_current
+                and (find_interstitial(document) or says_not_found(document) or says_down(document))
             ):
                 return
             was_post = page.page_key in self._were_posts

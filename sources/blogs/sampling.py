@@ -24,7 +24,7 @@ _LIKELY = 2  # signs of a teaser
 _SECTION = re.compile(r"(blog|posts|articles|writing|news|notes)(/|/index\.html|\.html)?")
 
 
-class Scout:
+class PostSampler:
     """Opens the likeliest posts first, and the pages that may list more when it runs out of them."""
 
     def __init__(

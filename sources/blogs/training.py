@@ -13,7 +13,7 @@ from ...extract.html.document import Document
 from ...extract.learn.inferred_entries import infer_entries
 from ...extract.learn.rules import learn_rules, rules_fit
 from ...extract.learn.teasers import Teaser
-from ...extract.pages.interstitials import says_down, says_not_found, wall
+from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
@@ -24,7 +24,7 @@ from .bounds import Exclusions
 from .feeds.comments import by_post, site_comment_feed
 from .feeds.entries import sort_entries
 from .locate import Located, advertised_feeds, feed_of
-from .sampling import Scout
+from .sampling import PostSampler
 
 SAMPLES = 12
 _FEWEST_WITHOUT_FEED = 2  # one page does not show what the template is
@@ -78,7 +78,7 @@ class Trainer:
         return replace(rules, comments=rule, comments_in_feed_only=are_unseen)
 
     async def _scouted(self) -> tuple[Samples, tuple[str, ...]]:
-        scout = Scout(self._fetcher, self._site, self._page)
+        scout = PostSampler(self._fetcher, self._site, self._page)
         await scout.explore(SAMPLES)
         samples = (
             infer_entries(scout.posts, self._site.home) if len(scout.posts) >= _FEWEST_WITHOUT_FEED else []
@@ -90,7 +90,7 @@ class Trainer:
             # An inferred author is too often wrong to show that a theme has changed.
             return rules_fit(rules, [(replace(entry, author=None), page) for entry, page in samples])
 
-        scout = Scout(self._fetcher, self._site, self._page)
+        scout = PostSampler(self._fetcher, self._site, self._page)
         new = [lead for lead in scout.leads(self._site.home) if page_key(lead.url) not in known]
         await scout.probe([*new[:SAMPLES], *map(Teaser, rules.learned_from[:1])])
         if scout.posts and fit(infer_entries(scout.posts, self._site.home)):
@@ -134,7 +134,7 @@ class Trainer:
         self._site.drop_sample_trees()
         answer = await self._fetcher.get(url, self._reuse, follow=self._is_allowed)
         page = (self._site.opened.get(answer.record.record_id) or document_of(answer)) if answer.ok else None
-        if page is None or self._is_front_page(page) or wall(page) or says_not_found(page):
+        if page is None or self._is_front_page(page) or find_interstitial(page) or says_not_found(page):
             return None
         return self._site.opened.setdefault(answer.record.record_id, page)
 

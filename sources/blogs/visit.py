@@ -12,8 +12,8 @@ from ...core.notices import tells_of_outage
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, requisites, resolve_all
-from ...extract.pages.interstitials import says_down, says_not_found, wall
-from ...fetch.fetcher import Answer
+from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...fetch.responses import Response
 from .bounds import OUT_OF_SPAN, Bounds
 from .feeds.comments import continued_post
 from .frontier import Frontier
@@ -55,11 +55,11 @@ class Visitor:
         self._is_down = site.home is not None and says_down(site.home)  # in so many words
 
     def take(
-        self, page: BlogPage, answer: Answer, document: Document | None, entry: FeedEntry | None
+        self, page: BlogPage, answer: Response, document: Document | None, entry: FeedEntry | None
     ) -> None:
         if answer.redirects_to and not answer.failure:
             self._moved(page, answer.redirects_to, is_temporary=answer.status in _TEMPORARY)
-        elif document and (barrier := wall(document, answer.status or 0)):
+        elif document and (barrier := find_interstitial(document, answer.status or 0)):
             self.missed(page, f"blocked by a {barrier}", flag=PostFlag.WALL)
         elif self._is_down and answer.status in (404, 410) and page.state == PageState.POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)

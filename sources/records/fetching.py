@@ -11,9 +11,10 @@ from ...core.settings import HarvestSettings
 from ...extract.html.charsets import encoding_of
 from ...extract.html.forms import Request
 from ...extract.html.links import requisites
-from ...extract.pages.interstitials import wall
+from ...extract.pages.interstitials import find_interstitial
 from ...extract.rules.model import RecordRule
-from ...fetch.fetcher import Answer, Fetcher, if_backing_off, if_held
+from ...fetch.fetcher import Fetcher, if_backing_off, if_held
+from ...fetch.responses import Response
 from ..blogs.bounds import EXCLUDED, Exclusions
 from ..pages import document_of
 from .walk import Page, RecordSite, Walk, named_starts
@@ -28,9 +29,9 @@ def starts_of(site: RecordSite, rule: RecordRule) -> list[str]:
     return list(dict.fromkeys([*named_starts(site, rule), *(url for url in site.crawled if url in wanted)]))
 
 
-def page_of(answer: Answer) -> Page:
+def page_of(answer: Response) -> Page:
     document = document_of(answer)
-    if document and (barrier := wall(document, answer.status or 0)):
+    if document and (barrier := find_interstitial(document, answer.status or 0)):
         raise SourceError(f"blocked by a {barrier}")
     if answer.redirects_to and not answer.failure:
         raise SourceError(f"redirects to {answer.redirects_to}")

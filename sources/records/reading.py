@@ -12,7 +12,8 @@ from ...core.urls.identity import page_key
 from ...core.wording import listed
 from ...extract.html.forms import Request
 from ...extract.rules.declared_records import Record, with_details
-from ...fetch.fetcher import Answer, Fetcher
+from ...fetch.fetcher import Fetcher
+from ...fetch.responses import Response
 from .fetching import page_of, starts_of
 from .walk import Page, RecordSite, Walk
 
@@ -25,7 +26,7 @@ class SetReader:
     """`captures_of` gives every whole answer that an address has given, newest first."""
 
     def __init__(
-        self, fetcher: Fetcher, site: RecordSite, name: str, captures_of: Callable[[str], Iterator[Answer]]
+        self, fetcher: Fetcher, site: RecordSite, name: str, captures_of: Callable[[str], Iterator[Response]]
     ) -> None:
         self._fetcher, self._site, self._name, self._captures_of = fetcher, site, name, captures_of
         self._rule = site.rules.records[name]
@@ -72,7 +73,7 @@ class SetReader:
         self._seen.add(identity)
         return is_new
 
-    async def _held(self, request: Request) -> Answer:
+    async def _held(self, request: Request) -> Response:
         return await self._fetcher.get(request.url, post=request.post)
 
     async def _get(self, request: Request, is_listing: bool) -> Page:

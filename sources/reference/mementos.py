@@ -9,7 +9,7 @@ from ...core.errors import SourceError
 from ...core.models.captures import Fetch
 from ...core.urls import bare_host, fetchable, hostname
 from ...fetch.fetcher import Fetcher, if_held
-from ...fetch.responses import Answer
+from ...fetch.responses import Response
 
 # `id_` asks for the bytes as they were captured, with no banner and no rewritten links.
 _COPY = re.compile(r"/\d{1,14}id_/(https?):/+(.+)")
@@ -17,7 +17,7 @@ _COPY = re.compile(r"/\d{1,14}id_/(https?):/+(.+)")
 
 @dataclass(frozen=True, slots=True)
 class Memento:
-    answer: Answer  # its `url` is the original address, and its `record` the exchange with the archive
+    answer: Response  # its `url` is the original address, and its `record` the exchange with the archive
     date: datetime
 
 

@@ -20,7 +20,7 @@ _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)
-class Revisit:
+class DueThread:
     thread_id: str
     post_id: str
     url: str
@@ -28,7 +28,7 @@ class Revisit:
 
 
 @dataclass(slots=True)
-class Findings:
+class Deferred:
     """What has to wait until the posts are stored."""
 
     whole: dict[str, set[str]] = field(default_factory=dict)  # thread -> every post that it has
@@ -36,11 +36,11 @@ class Findings:
     deleted_urls: set[str] = field(default_factory=set)
 
 
-class Gatherer:
+class Collector:
     def __init__(
         self,
         source: Source,
-        findings: Findings,
+        findings: Deferred,
         save: Callable[[Any], None],
         note: Callable[[str], None],
         held: Callable[[str], Mapping[str, str]],
@@ -81,7 +81,7 @@ class Gatherer:
         if not await self._try(url, hit.id, followed=False):
             self._save(replace(hit, hides_replies=True))
 
-    async def revisit(self, threads: Sequence[Revisit]) -> None:
+    async def revisit(self, threads: Sequence[DueThread]) -> None:
         """A failed visit counts too, or a thread that is lost for good would be asked for in every run."""
         self._failing = []
         for thread in threads:

@@ -58,7 +58,7 @@ def marked(post: Post) -> Post:
     text = post.text or ""
     by_a_bot = _is_bot_name(post.author or "") or _says_it_is_a_bot(text)
     boilerplate = post.boilerplate or (by_a_bot and not is_roundup(post))
-    links = tuple(replace(link, furniture=True) if _is_furniture(link, text) else link for link in post.links)
+    links = tuple(replace(link, furniture=True) if _is_noise(link, text) else link for link in post.links)
     unchanged = boilerplate == post.boilerplate and links == post.links
     return post if unchanged else replace(post, boilerplate=boilerplate, links=links)
 
@@ -82,7 +82,7 @@ def _says_it_is_a_bot(text: str) -> bool:
     return bool(_CONFESSION.search(own[:_EDGE]) or _CONFESSION.search(own[-_EDGE:]))
 
 
-def _is_furniture(link: Link, text: str) -> bool:
+def _is_noise(link: Link, text: str) -> bool:
     if _DECORATION.match(link.url) or _HOUSEKEEPING.fullmatch(link.anchor) or _SIGNED.fullmatch(link.context):
         return True
     footer = _FOOTER.search(text)

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.errors import StorageError
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, History, Provenance, Requisites
-from ...core.models.recrawl import SeedWatch, is_due
+from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import fetchable
@@ -22,14 +22,14 @@ from ...fetch.fetcher import Fetcher, never
 from ...sources.pages import get_page
 from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
-from ...store.queries.recrawl import captured_seeds, seed_watches
+from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ...store.queries.seeds import Selection, selected_urls
 from ...store.snapshots import LazyHistories, Snapshot
 from ..collection import Collection, open_collection, running
 from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
 from .dead_seeds import recover_dead
-from .recapture import Watcher, recapture
+from .recapture import ChangeDetector, recapture
 
 # A page fetched for scoring will do if its images are fetched this soon after it.
 _FRESH = timedelta(hours=24)
@@ -50,7 +50,7 @@ def capture(
     """
     collection = open_collection(directory)
     folder, settings = collection.folder, fetch_settings(collection.settings, delay)
-    watcher = Watcher.of(collection.settings)
+    watcher = ChangeDetector.of(collection.settings)
     with running(folder, "capture", progress) as outcome:
         chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
         if not (chosen or earlier):
@@ -93,8 +93,8 @@ def chosen_seeds(
     return chosen
 
 
-def _backing_off(folder: Folder, watcher: Watcher) -> set[str]:
-    now, watches = datetime.now(UTC), seed_watches(folder).values()
+def _backing_off(folder: Folder, watcher: ChangeDetector) -> set[str]:
+    now, watches = datetime.now(UTC), seed_recrawls(folder).values()
     return {watch.url for watch in watches if watch.failures and not is_due(watch, watcher.bounds, now)}
 
 
@@ -106,7 +106,7 @@ def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
 def _plan(
     folder: Folder,
     settings: FetchSettings,
-    watcher: Watcher,
+    watcher: ChangeDetector,
     wanted: list[Provenance],
     scratch: Path,
     cut_off: datetime | None,
@@ -114,7 +114,7 @@ def _plan(
     if cut_off:
         wanted = _not_captured(folder, {why.seed: why.chosen_by for why in wanted})
     snapshot = Snapshot(folder, scratch, purposes=["score", "capture"])
-    failed = {url: watch for url, watch in seed_watches(folder).items() if not watch.record_id}
+    failed = {url: watch for url, watch in seed_recrawls(folder).items() if not watch.record_id}
 
     def job(some: list[Provenance]) -> Job:
         return Job(
@@ -135,16 +135,16 @@ def _is_fresh(history: History) -> bool:
 
 
 async def _capture_pages(
-    watcher: Watcher,
+    watcher: ChangeDetector,
     seeds: Sequence[Provenance],
-    tried: Mapping[str, SeedWatch],
+    tried: Mapping[str, SeedRecrawl],
     fetcher: Fetcher,
     save: Save,
 ) -> None:
     began = datetime.now(UTC)
 
     async def visit(why: Provenance) -> None:
-        watch, needs = tried.get(why.seed) or SeedWatch(url=why.seed, checked_at=began), ()
+        watch, needs = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began), ()
         # Or the answer that it failed on would pass for another visit, and double the wait.
         reuse = never if watch.failures and is_due(watch, watcher.bounds, began) else _is_fresh
         try:

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...core.errors import StorageError
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Failure, Requisites
-from ...core.models.recrawl import RECAPTURE, SeedWatch, is_due
+from ...core.models.recrawl import RECAPTURE, SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
@@ -21,11 +21,12 @@ from ...extract.html.document import Document
 from ...extract.html.links import requisites
 from ...extract.pages.text import PageText
 from ...fetch.client import each_by_host
-from ...fetch.fetcher import Answer, Fetcher, never
+from ...fetch.fetcher import Fetcher, never
+from ...fetch.responses import Response
 from ...quality.pages.changes import Sight, after
 from ...quality.relevance.terms import terms
 from ...sources.pages import get_page
-from ...store.queries.recrawl import seed_watches, seeds_to_visit
+from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
 from ...store.snapshots import LazyHistories, Snapshot
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
 
@@ -35,15 +36,17 @@ _MOST_NAMED = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Watcher:
+class ChangeDetector:
     topic: frozenset[str]
     bounds: RevisitSettings
 
     @classmethod
-    def of(cls, settings: Settings) -> "Watcher":
+    def of(cls, settings: Settings) -> "ChangeDetector":
         return cls(frozenset(terms(" ".join((settings.topic, *settings.about.include)))), settings.revisit)
 
-    def seen(self, watch: SeedWatch, at: datetime, answer: Answer, document: Document | None) -> SeedWatch:
+    def seen(
+        self, watch: SeedRecrawl, at: datetime, answer: Response, document: Document | None
+    ) -> SeedRecrawl:
         verdict, record = verdict_on(watch.url, answer, document), answer.record
         sight = Sight(at=at, liveness=_DOUBTFUL.get(answer.failure, verdict.liveness), detail=verdict.detail)
         if sight.liveness == Liveness.LIVE and record.truncated:
@@ -55,8 +58,8 @@ class Watcher:
         return after(watch, sight, self.topic, self.bounds)
 
     async def revisit(
-        self, fetcher: Fetcher, watch: SeedWatch, needs: Sequence[str], at: datetime
-    ) -> tuple[SeedWatch, Sequence[str]]:
+        self, fetcher: Fetcher, watch: SeedRecrawl, needs: Sequence[str], at: datetime
+    ) -> tuple[SeedRecrawl, Sequence[str]]:
         """Its needs only grow, since the earlier captures must still replay."""
         try:
             answer, document = await get_page(fetcher, fetchable(watch.url) or watch.url, never)
@@ -72,26 +75,26 @@ class Watcher:
 def recapture(
     folder: Folder,
     settings: FetchSettings,
-    watcher: Watcher,
+    watcher: ChangeDetector,
     captured: Sequence[str],
     progress: Progress,
     *,
     due: bool,
 ) -> Outcome:
     """Visit the captured seeds that are `due`; or else all that have not just been visited."""
-    before, began = seed_watches(folder), datetime.now(UTC)
+    before, began = seed_recrawls(folder), datetime.now(UTC)
     bounds = watcher.bounds if due else watcher.bounds.model_copy(update={"longest": watcher.bounds.shortest})
     if wanted := [url for url in captured if is_due(before.get(url), bounds, began)]:
         progress.begin("Revisiting seeds", len(wanted))
         planner = partial(_plan, folder, settings, watcher, wanted)
         run_phase(folder, settings, "Revisit the seeds on", planner, progress)
-    return _findings(captured, wanted, before, seed_watches(folder), bounds)
+    return _findings(captured, wanted, before, seed_recrawls(folder), bounds)
 
 
 def _plan(
     folder: Folder,
     settings: FetchSettings,
-    watcher: Watcher,
+    watcher: ChangeDetector,
     wanted: Sequence[str],
     scratch: Path,
     cut_off: datetime | None,
@@ -109,21 +112,24 @@ def _plan(
             settings=settings,
             earlier=LazyHistories(snapshot),
             task=partial(_revisit, watcher, {url: seeds[url] for url in urls}),
-            unit=SeedWatch,
+            unit=SeedRecrawl,
         )
 
     return plan_by_host(left, str, job, PAGES_WORTH_A_PROCESS)
 
 
 async def _revisit(
-    watcher: Watcher, seeds: Mapping[str, tuple[SeedWatch | None, list[str]]], fetcher: Fetcher, save: Save
+    watcher: ChangeDetector,
+    seeds: Mapping[str, tuple[SeedRecrawl | None, list[str]]],
+    fetcher: Fetcher,
+    save: Save,
 ) -> None:
     began = datetime.now(UTC)
 
     async def visit(url: str) -> None:
         watch, needs = seeds[url]
         watch, needs = await watcher.revisit(
-            fetcher, watch or SeedWatch(url=url, checked_at=began), needs, began
+            fetcher, watch or SeedRecrawl(url=url, checked_at=began), needs, began
         )
         save(Requisites(owner=SEEDS, url=url, needs=tuple(needs)))
         save(watch)
@@ -134,8 +140,8 @@ async def _revisit(
 def _findings(
     captured: Sequence[str],
     visited: Sequence[str],
-    before: Mapping[str, SeedWatch],
-    now: Mapping[str, SeedWatch],
+    before: Mapping[str, SeedRecrawl],
+    now: Mapping[str, SeedRecrawl],
     bounds: RevisitSettings,
 ) -> Outcome:
     outcome, watches = Outcome(), [now[url] for url in captured if url in now]

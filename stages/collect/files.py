@@ -13,7 +13,7 @@ from ...core.progress import Outcome, Progress
 from ...core.settings import SourceSpec
 from ...core.wording import counted
 from ...engine.runner import current_runner
-from ...sources.social.dumps.read import Sieve, read_files
+from ...sources.social.dumps.read import Prefilter, read_files
 from ...store.queries.collect_runs import thread_ids
 from ..collection.posts import PostIntake
 
@@ -28,9 +28,9 @@ def collect_files(
     progress: Progress,
 ) -> None:
     """Files with the same filters are read together, so that submissions meet their comments."""
-    groups: defaultdict[Sieve, dict[Path, SourceSpec]] = defaultdict(dict)
+    groups: defaultdict[Prefilter, dict[Path, SourceSpec]] = defaultdict(dict)
     for spec, path in files:
-        groups[Sieve(match=spec.match, subreddits=spec.subreddits, window=spec.window())][path] = spec
+        groups[Prefilter(match=spec.match, subreddits=spec.subreddits, window=spec.window())][path] = spec
     for sieve, specs in groups.items():
         states = {path: _fingerprint(path) for path in specs}
         changed = [
@@ -53,7 +53,7 @@ def collect_files(
 
 def _read(
     specs: Mapping[Path, SourceSpec],
-    sieve: Sieve,
+    sieve: Prefilter,
     known: Collection[str],
     states: Mapping[Path, str | None],
     intake: PostIntake,

@@ -16,7 +16,7 @@ from ...core.wording import counted
 from ...engine.runner import current_runner
 from ...fetch.api import LONGEST_API_WAIT, Api
 from ...fetch.client import Client, all_of, user_agent
-from ...sources.social.collector import Findings, Gatherer, Revisit
+from ...sources.social.collector import Collector, Deferred, DueThread
 from ...sources.social.live import Gone, Session, Source, Unusable
 from ...sources.social.registry import SOURCES
 from ...sources.social.requests import Address, Search
@@ -44,7 +44,7 @@ class LiveRun:
     intake: PostIntake
     outcome: Outcome
 
-    async def gather(self) -> Findings:
+    async def gather(self) -> Deferred:
         client = Client(self._with_named_hosts(), self.folder.staging, LONGEST_API_WAIT)
         session = Session(
             api=Api(client),
@@ -57,7 +57,7 @@ class LiveRun:
         for spec, request in self.asked:
             for source in [request.source] if request.source else SOURCES:
                 by_source[source].append((spec, request))
-        findings = Findings()
+        findings = Deferred()
         busy = [source for source in SOURCES if source in by_source or self._due(source.name)]
         try:
             await all_of(self._use(source(session), by_source[source], findings) for source in busy)
@@ -75,13 +75,13 @@ class LiveRun:
         ]
         return self.fetching.allowing(*filter(None, named))
 
-    def _due(self, name: str) -> list[Revisit]:
+    def _due(self, name: str) -> list[DueThread]:
         rows = (row for row in self.visited if self.revisit and row["active"] and row["source"] == name)
-        return [Revisit(row["thread_id"], row["post_id"], row["url"], row["followed"]) for row in rows]
+        return [DueThread(row["thread_id"], row["post_id"], row["url"], row["followed"]) for row in rows]
 
-    async def _use(self, source: Source, asked: list[Asked], findings: Findings) -> None:
+    async def _use(self, source: Source, asked: list[Asked], findings: Deferred) -> None:
         held = partial(post_addresses, self.folder)
-        gatherer = Gatherer(source, findings, self.intake.save, self.outcome.warnings.append, held)
+        gatherer = Collector(source, findings, self.intake.save, self.outcome.warnings.append, held)
         for spec, request in asked:
             label = spec.source if request.source else source.name
             await self._part(label, partial(self._ask, source, gatherer, spec, request))
@@ -110,7 +110,7 @@ class LiveRun:
             return Outcome(failures=[f"Could not collect {label}: {cause.rstrip('.')}."])
 
     async def _ask(
-        self, source: Source, gatherer: Gatherer, spec: SourceSpec, request: Search | Address
+        self, source: Source, gatherer: Collector, spec: SourceSpec, request: Search | Address
     ) -> str | None:
         """Returns a line for the summary."""
         began, key = datetime.now(UTC), f"{source.name} {spec.key}"
@@ -142,7 +142,7 @@ class LiveRun:
             return window
         return replace(window, since=mark.collected_at - _OVERLAP)
 
-    async def _search(self, source: Source, gatherer: Gatherer, request: Search, window: Window) -> str:
+    async def _search(self, source: Source, gatherer: Collector, request: Search, window: Window) -> str:
         query = request.query if request.source else source.topic_query(request.query)
         is_over = window.since and window.until and window.since >= window.until
         quiet = {row["thread_id"] for row in self.visited if not row["active"]}

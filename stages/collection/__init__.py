@@ -121,7 +121,7 @@ def _as_known(path: Path) -> Path:
 @contextmanager
 def running(folder: Folder, stage: str, progress: Progress) -> Iterator[Outcome]:
     """Stages take turns on a collection, so that no two pace the same host. Each run is recorded."""
-    with disk_errors_explained(), turn(folder, progress):
+    with disk_errors_explained(), collection_lock(folder, progress):
         remove_database_scraps(folder)
         recover(folder, progress)
         with recorded(folder, stage) as outcome:
@@ -164,7 +164,7 @@ def withheld_in(directory: str | Path) -> Container[str]:
 
 
 @contextmanager
-def turn(folder: Folder, progress: Progress) -> Iterator[None]:
+def collection_lock(folder: Folder, progress: Progress) -> Iterator[None]:
     folder.create()
     notice = "Another command is at work on this collection. Waiting for it to finish."
     with holding(folder.work_lock, lambda: progress.say(notice)):

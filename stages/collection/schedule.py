@@ -30,14 +30,14 @@ _SERVE_LOCK = "serve.lock"
 
 
 @dataclass(frozen=True, slots=True)
-class Routine:
+class ScheduledJob:
     name: str
     stages: tuple[str, ...]  # those that the collection has work for
     wording: str
     schedule: Interval | Cron | None
 
 
-def routines(collection: Collection) -> list[Routine]:
+def routines(collection: Collection) -> list[ScheduledJob]:
     """Those that the collection has work for, scheduled or not."""
     settings, with_work = collection.settings.schedule, {*stages_with_work(collection), "verify"}
     found = []
@@ -45,7 +45,7 @@ def routines(collection: Collection) -> list[Routine]:
         if wanted := tuple(stage for stage in stages if stage in with_work):
             wording = getattr(settings, name)
             found.append(
-                Routine(name, wanted, wording, _schedule(wording, settings.timezone, collection.folder))
+                ScheduledJob(name, wanted, wording, _schedule(wording, settings.timezone, collection.folder))
             )
     return found
 
@@ -74,7 +74,7 @@ def path_mark(folder: Folder) -> str:
     return blake2b(bytes(folder.root.resolve()), digest_size=3).hexdigest()
 
 
-def due_times(folder: Folder, among: list[Routine], now: datetime) -> dict[str, datetime]:
+def due_times(folder: Folder, among: list[ScheduledJob], now: datetime) -> dict[str, datetime]:
     """When each scheduled stage is next to run. One that never ran, or was cut off, is due at once."""
     last = {run["stage"]: run for run in last_runs(folder)}
     times = {}

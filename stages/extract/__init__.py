@@ -29,7 +29,7 @@ from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rule
 from ..steps.seed_pages import read_held_seeds
 from ..steps.sites import rebuild_profiles
 from ..steps.wanted_blogs import every_blog
-from .crawl_state import retrace
+from .crawl_state import rebuild_crawl_state
 from .worker import RereadTask
 
 _PAGES_WORTH_A_PROCESS = 500
@@ -71,9 +71,9 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
     lost = [address for address in to_crawl(folder, sorted(unknown)) if _was_harvested(address, earlier)]
     known = [*lost, *(blog.address for blog in harvests)]
     lost += imported_blogs(folder, whole_pages(folder, IMPORT), earlier, known, progress)
-    retrace(folder, settings, lost, earlier, progress)
+    rebuild_crawl_state(folder, settings, lost, earlier, progress)
     if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
-        retrace(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
+        rebuild_crawl_state(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
     blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
     wanted = blogs.keys() & {only} if only else blogs
     pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}

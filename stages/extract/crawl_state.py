@@ -14,12 +14,12 @@ from ...engine.offline import run_offline
 from ...sources.blogs.rereading import front_page_copies
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import whole_pages
-from ...store.queries.versions import shelved_newest_posts
+from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
 from ..steps.blog_task import BlogTask
 
 
-def retrace(
+def rebuild_crawl_state(
     folder: Folder,
     settings: Settings,
     addresses: Sequence[str],
@@ -37,7 +37,7 @@ def retrace(
                 settings=settings.harvest,
                 earlier=blog_tables.earlier_harvests(folder),
                 known=blog_tables.known_pages(folder) if number else {},
-                newest=shelved_newest_posts(folder, Path(scratch)),
+                newest=spilled_newest_posts(folder, Path(scratch)),
                 full=number > 0,
                 retracing=True,
             )

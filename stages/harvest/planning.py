@@ -12,9 +12,9 @@ from ...core.urls import typed_url
 from ...engine.job import Job
 from ...engine.planner import Plan, grouped_by_host, run_phase
 from ...engine.pool import WorkerLost
-from ...store.queries.blogs import earlier_harvests, shelved_pages
+from ...store.queries.blogs import earlier_harvests, spilled_pages
 from ...store.queries.runs import unfinished_since
-from ...store.queries.versions import shelved_newest_posts
+from ...store.queries.versions import spilled_newest_posts
 from ...store.snapshots import LazyHistories, Snapshot
 from ..collection.versions import check_new_versions
 from ..steps.blog_claims import SharedClaims
@@ -40,9 +40,9 @@ def fetch_blogs(
 
     def plan(scratch: Path, cut_off: datetime | None) -> Plan:
         cut_off = unfinished_since(folder, "harvest") or cut_off
-        harvests, pages = earlier_harvests(folder), shelved_pages(folder, scratch)
+        harvests, pages = earlier_harvests(folder), spilled_pages(folder, scratch)
         snapshot, visited = Snapshot(folder, scratch, purposes=["harvest", IMPORT]), site_visits(folder)
-        newest = shelved_newest_posts(folder, scratch)
+        newest = spilled_newest_posts(folder, scratch)
         known = {blog.address: pages.sizes[blog.blog] for blog in harvests}
 
         def job(hosts: Sequence[str]) -> Job:

@@ -9,7 +9,7 @@ from ...core.settings import FetchSettings
 from ...core.urls import typed_url
 from ...core.wording import listed
 from ...extract.rules.model import SiteRules
-from ...extract.teaching.renewing import Witness, renew
+from ...extract.teaching.renewing import RegressionPage, renew
 from ...sources.blogs.bounds import Exclusions
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.teaching import captures_at
@@ -42,7 +42,7 @@ def renew_taught_rules(
         witnesses = []
         for url in filter(today.__contains__, rules.taught_from):
             earlier = readable(folder, _worth_reading(held.get(url, [])))
-            witnesses.append(Witness(today[url].document, [page.document for page in earlier]))
+            witnesses.append(RegressionPage(today[url].document, [page.document for page in earlier]))
         result = renew(rules, witnesses, learned_rules(folder, site) or SiteRules())
         if result.renewed:
             save_taught(folder, site, result.rules)

@@ -20,7 +20,7 @@ from ...core.wording import counted
 from ...engine.job import Job, fetch_settings
 from ...engine.planner import Plan, plan_by_host, run_phase
 from ...fetch.fetcher import if_backing_off
-from ...quality.ranking.normalize import footing
+from ...quality.ranking.normalize import normalizer
 from ...quality.ranking.order import rank
 from ...quality.ranking.profiles import Profile, chosen_profile
 from ...store.queries import seeds
@@ -138,7 +138,8 @@ def _as_used(settings: RankingSettings, profile: Profile, scores: list[SeedScore
         "flipped": sorted(profile.flipped),
         "combine": settings.combine,
         "footings": {
-            name: asdict(footing(name, (each.proxies[name] for each in scores))) for name in profile.weights
+            name: asdict(normalizer(name, (each.proxies[name] for each in scores)))
+            for name in profile.weights
         },
     }
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...core.decoding import NotText, decode_list
 from ...core.errors import SourceError, UsageError
 from ...core.folder import Folder
-from ...core.models.reference_data import Background, Brief, Citations
+from ...core.models.reference_data import Citations, ReferenceData, TopicSpec
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
@@ -54,7 +54,7 @@ def refresh_background(
                 keep_answers(collection.folder, setting, {question: dated(answer)})
 
 
-def load_background(collection: Collection, outcome: Outcome) -> tuple[Brief, Background]:
+def load_background(collection: Collection, outcome: Outcome) -> tuple[TopicSpec, ReferenceData]:
     """What is held, with no request."""
     about = collection.settings.about
     examples = _examples(collection.folder)
@@ -68,7 +68,7 @@ def load_background(collection: Collection, outcome: Outcome) -> tuple[Brief, Ba
         if is_lacking and not any(warning.startswith(setting) for warning in outcome.warnings):
             outcome.warnings.append(f"{setting} has not been fetched yet. Score without --offline to use it.")
     texts = (held.get("text") for held in (*map(examples.get, about.examples), article) if held)
-    brief = Brief(
+    brief = TopicSpec(
         topic=collection.settings.topic,
         description=about.description,
         include=about.include,
@@ -77,7 +77,7 @@ def load_background(collection: Collection, outcome: Outcome) -> tuple[Brief, Ba
         place=about.place,
         began=about.began,
     )
-    return brief, Background(
+    return brief, ReferenceData(
         event_references=_citations(article),
         subject_articles=_citations(subject),
         ratings=read_ratings(collection, outcome),

@@ -11,14 +11,14 @@ from ...archive.files import finished_warcs
 from ...archive.reader import OPEN_SUFFIX
 from ...core.files import modified_at
 from ...core.folder import Folder
-from ...core.models.recrawl import Revisit
+from ...core.models.recrawl import QueuedRecrawl
 from ...core.settings.schedules import Interval
 from ...store.database import Row
 from ...store.opening import lost_since
 from ...store.queries.runs import last_runs, standing_failures
 from ..collection import Collection, loss_warnings
-from ..collection.schedule import Routine, due_times, is_served, routines
-from .recrawl_queue import agenda
+from ..collection.schedule import ScheduledJob, due_times, is_served, routines
+from .recrawl_queue import recrawl_queue
 
 _GRACE = timedelta(hours=1)
 _LEEWAY = 1.05  # so that a month of 31 days passes for 30
@@ -37,7 +37,7 @@ class StageHealth:
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class Failing:
     stage: str
     message: str
     since: datetime
@@ -61,7 +61,7 @@ class Health:
     served: bool | None
     stages: dict[str, StageHealth]
     due: dict[str, int]
-    failing: list[Failure]
+    failing: list[Failing]
     findings: list[Finding]
     disk: dict[str, int]
 
@@ -88,10 +88,10 @@ def health(collection: Collection, now: datetime) -> Health:
         for stage in {**wordings, **last}
     }
     # A command that is not repeated, such as an import, would otherwise be failing for ever.
-    failing = [Failure(**row) for row in standing_failures(folder) if row["stage"] in wordings]
+    failing = [Failing(**row) for row in standing_failures(folder) if row["stage"] in wordings]
     if lost := lost_since(folder):
-        failing += [Failure("verify", message, lost) for message in loss_warnings(folder)]
-    visits, named = agenda(collection, now), set(map(str.strip, collection.settings.blogs))
+        failing += [Failing("verify", message, lost) for message in loss_warnings(folder)]
+    visits, named = recrawl_queue(collection, now), set(map(str.strip, collection.settings.blogs))
     troubled = [visit for visit in visits if visit.flag or visit.failing_since]
     failed_blogs = [visit for visit in troubled if visit.kind == "blog" and visit.url in named]
     failing = _with_blogs(failing + _stalled(folder, last, now), failed_blogs)
@@ -124,7 +124,7 @@ def _had_work_by(folder: Folder, stage: str) -> datetime:
 
 
 def _expected_after(
-    planned: list[Routine], starts: dict[str, datetime], served: bool | None
+    planned: list[ScheduledJob], starts: dict[str, datetime], served: bool | None
 ) -> dict[str, datetime]:
     """Cron or a Prefect worker keeps to the same intervals as `serve`, but not to its minutes."""
     return {
@@ -137,12 +137,12 @@ def _expected_after(
     }
 
 
-def _stalled(folder: Folder, last: dict[str, Row], now: datetime) -> list[Failure]:
+def _stalled(folder: Folder, last: dict[str, Row], now: datetime) -> list[Failing]:
     """A run that hangs holds up all the others, and while it is running none of them is overdue."""
     message = "It is running, but has long fetched nothing. If its log shows no progress, stop it."
     at_work = [run for stage, run in last.items() if stage in _FETCHING and run["status"] == "running"]
     signs = {run["stage"]: max([run["started_at"], *_warcs_written_at(folder)]) for run in at_work}
-    return [Failure(stage, message, at) for stage, at in signs.items() if now - at > _LONGEST_SILENCE]
+    return [Failing(stage, message, at) for stage, at in signs.items() if now - at > _LONGEST_SILENCE]
 
 
 def _warcs_written_at(folder: Folder) -> list[datetime]:
@@ -153,12 +153,12 @@ def _warcs_written_at(folder: Folder) -> list[datetime]:
     return times
 
 
-def _with_blogs(of_runs: list[Failure], blogs: list[Revisit]) -> list[Failure]:
+def _with_blogs(of_runs: list[Failing], blogs: list[QueuedRecrawl]) -> list[Failing]:
     """A failing blog is tried less and less often, so the last run may not have met it."""
     openings = tuple(f"Could not harvest {blog.url}: " for blog in blogs)
     failing = [fault for fault in of_runs if not fault.message.startswith(openings)]
     failing += [
-        Failure("harvest", f"{opening}{(blog.problem or '').rstrip('.')}.", blog.failing_since)
+        Failing("harvest", f"{opening}{(blog.problem or '').rstrip('.')}.", blog.failing_since)
         for blog, opening in zip(blogs, openings, strict=True)
         if blog.failing_since
     ]

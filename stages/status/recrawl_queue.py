@@ -3,21 +3,21 @@
 from datetime import datetime
 from typing import Literal
 
-from ...core.models.recrawl import Revisit, SeedWatch, Watch, is_due
+from ...core.models.recrawl import QueuedRecrawl, RecrawlState, SeedRecrawl, is_due
 from ...core.settings import RevisitSettings
 from ...core.urls import typed_url
 from ...store.privacy.withholdings import withheld
-from ...store.queries.recrawl import captured_seeds, seed_watches
+from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ..capture import chosen_seeds
 from ..collection import Collection
-from ..steps.blog_recrawl import standing_watches
+from ..steps.blog_recrawl import recrawl_states
 from ..steps.wanted_blogs import every_blog
 
 
-def agenda(collection: Collection, now: datetime) -> list[Revisit]:
+def recrawl_queue(collection: Collection, now: datetime) -> list[QueuedRecrawl]:
     """What is `due` is what `harvest --due` and `capture --due` would visit now."""
     folder, settings = collection.folder, collection.settings
-    held, blogs, seeds = withheld(folder), standing_watches(folder), seed_watches(folder)
+    held, blogs, seeds = withheld(folder), recrawl_states(folder), seed_recrawls(folder)
     addresses = dict.fromkeys(map(str.strip, every_blog(folder, settings)))
     urls = dict.fromkeys([*chosen_seeds(collection), *captured_seeds(folder)])
     return [
@@ -31,12 +31,16 @@ def agenda(collection: Collection, now: datetime) -> list[Revisit]:
 
 
 def _line(
-    kind: Literal["blog", "seed"], url: str, watch: Watch | None, bounds: RevisitSettings, now: datetime
-) -> Revisit:
+    kind: Literal["blog", "seed"],
+    url: str,
+    watch: RecrawlState | None,
+    bounds: RevisitSettings,
+    now: datetime,
+) -> QueuedRecrawl:
     if watch is None:
-        return Revisit(kind=kind, url=url, due=True)
-    flag, reason = (watch.flag, watch.flag_reason) if isinstance(watch, SeedWatch) else (None, None)
-    return Revisit(
+        return QueuedRecrawl(kind=kind, url=url, due=True)
+    flag, reason = (watch.flag, watch.flag_reason) if isinstance(watch, SeedRecrawl) else (None, None)
+    return QueuedRecrawl(
         kind=kind,
         url=url,
         due=is_due(watch, bounds, now),

@@ -37,7 +37,7 @@ Archive = Callable[[str], Page | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Classroom:
+class ExamplePages:
     site: str
     page: Page
     others: Sequence[Document]
@@ -83,7 +83,7 @@ def held_page(folder: Folder, url: str) -> Page | None:
     )(url)
 
 
-def classroom(folder: Folder, page: Page) -> Classroom:
+def classroom(folder: Folder, page: Page) -> ExamplePages:
     url, key = page.capture.url, page_key(page.capture.url)
     row = blog_page(folder, key)
     around = (
@@ -97,7 +97,9 @@ def classroom(folder: Folder, page: Page) -> Classroom:
     alike = [] if is_post and posts[2:] else _alike(url, [page, *held_pages(folder, [site])])
     urls = [other for other in dict.fromkeys([*alike[:_MOST_OTHERS], *posts]) if page_key(other) != key]
     others = [other.document for other in held_pages(folder, urls) if other.capture.url != url]
-    return Classroom(site, page, others[:_MOST_OTHERS], is_post, blog is not None, post_count(folder, site))
+    return ExamplePages(
+        site, page, others[:_MOST_OTHERS], is_post, blog is not None, post_count(folder, site)
+    )
 
 
 def _alike(url: str, pages: Iterable[Page]) -> list[str]:

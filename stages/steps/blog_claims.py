@@ -10,7 +10,7 @@ from filelock import FileLock
 Claim = tuple[str, str]  # the address, and the name that it gave the blog
 
 
-class Claims:
+class BlogClaims:
     """Those of one worker."""
 
     def __init__(self) -> None:
@@ -30,7 +30,7 @@ class Claims:
         self._claims[key] = claim
 
 
-class SharedClaims(Claims):
+class SharedClaims(BlogClaims):
     """Those of all workers, since a redirect can lead to another worker's blog."""
 
     def __init__(self, scratch: Path) -> None:

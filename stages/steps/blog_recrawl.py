@@ -6,20 +6,20 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from ...core.folder import Folder
-from ...core.models.recrawl import BlogWatch, is_due
+from ...core.models.recrawl import BlogRecrawl, is_due
 from ...core.progress import Outcome
 from ...core.settings import RevisitSettings
 from ...core.wording import counted
 from ...sources.records.walk import RecordSite
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.declared_records import record_sets
-from ...store.queries.recrawl import blog_sizes, blog_watches, save_blog_watches
+from ...store.queries.recrawl import blog_recrawls, blog_sizes, save_blog_recrawls
 from .blog_task import INTERRUPTED
 
 
-def standing_watches(folder: Folder) -> dict[str, BlogWatch]:
+def recrawl_states(folder: Folder) -> dict[str, BlogRecrawl]:
     """A harvest that was cut off has no watch, so it is due; one that met a limit goes on soon."""
-    watches = blog_watches(folder)
+    watches = blog_recrawls(folder)
     for blog in earlier_harvests(folder):
         if blog.stopped and not (blog.alias or blog.problem) and blog.address in watches:
             watch = watches.pop(blog.address)
@@ -32,7 +32,7 @@ def due_blogs(
     folder: Folder, addresses: Sequence[str], bounds: RevisitSettings, outcome: Outcome
 ) -> list[str]:
     """The outcome is told of the others."""
-    watches, now = standing_watches(folder), datetime.now(UTC)
+    watches, now = recrawl_states(folder), datetime.now(UTC)
     waiting = {url: watches[url] for url in addresses if not is_due(watches.get(url), bounds, now)}
     if waiting:
         soonest = min(watch.due_at(bounds) for watch in waiting.values())
@@ -58,7 +58,7 @@ def learn_pace(
     """Call once the harvest that `began` has read the posts and records at these addresses."""
     harvests = {blog.address: blog for blog in earlier_harvests(folder)}
     sizes = blog_sizes(folder, (harvests[url].blog for url in addresses if url in harvests))
-    earlier, records, faults, learned = blog_watches(folder), Counter[str](), {}, []
+    earlier, records, faults, learned = blog_recrawls(folder), Counter[str](), {}, []
     for found in record_sets(folder) if declaring else ():
         records[found["site"]] += found["records"] + found["gone"]
         if found["problems"] and not found["pages"]:
@@ -71,7 +71,7 @@ def learn_pace(
             problem, size = blog.problem, sizes.get(blog.blog, {})
         else:  # its worker was lost before its turn
             continue
-        watch = earlier.get(url) or BlogWatch(url=url, checked_at=began)
+        watch = earlier.get(url) or BlogRecrawl(url=url, checked_at=began)
         posts, comments = size.get("posts", 0) + records[site.site if site else ""], size.get("comments", 0)
         if problem:
             learned.append(watch.failed(began, problem))
@@ -79,4 +79,4 @@ def learn_pace(
             learned.append(replace(watch.found(began, 0, bounds), posts=None))
         else:
             learned.append(watch.counted(began, posts, comments, size.get("newest"), bounds))
-    save_blog_watches(folder, learned)
+    save_blog_recrawls(folder, learned)

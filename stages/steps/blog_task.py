@@ -19,7 +19,7 @@ from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.outages import front_page_is_notice
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ...sources.blogs.training import Trainer, are_blank
-from .blog_claims import Claims
+from .blog_claims import BlogClaims
 from .rule_files import learned_rules, load_rules, save_learned
 
 INTERRUPTED = "it was interrupted"
@@ -40,7 +40,7 @@ class BlogTask:
     same_owner: bool = False  # the curator says that each address still leads to its blog
     retracing: bool = False  # going over earlier harvests' WARCs, to make their lost rows again
     cut_off: datetime | None = None  # when the run began that this one finishes
-    claims: Claims = field(default_factory=Claims)
+    claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
         await all_of(self._harvest(address, fetcher, save) for address in self.addresses)

@@ -16,7 +16,8 @@ from ...core.urls import bare_host, on_origin, typed_url
 from ...engine.job import Job, Save, run_here
 from ...engine.offline import run_offline
 from ...fetch.client import all_of
-from ...fetch.fetcher import Answer, Fetcher, stored_answer
+from ...fetch.fetcher import Fetcher, stored_answer
+from ...fetch.responses import Response
 from ...sources.records.fetching import RecordFetching, owner_of_requisites
 from ...sources.records.reading import SetReader
 from ...sources.records.walk import RecordSite
@@ -102,7 +103,7 @@ async def _read(
     fetcher: Fetcher,
     save: Save,
 ) -> None:
-    def captures_of(url: str) -> Iterator[Answer]:
+    def captures_of(url: str) -> Iterator[Response]:
         return (stored_answer(folder, History(capture)) for capture in reversed(captures.get(url, ())))
 
     # Withheld pages are read too. The views leave them out, but the way to the others may lead through them.

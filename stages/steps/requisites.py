@@ -26,7 +26,7 @@ from ...sources.pages import needs_of_style
 from ...store.privacy.withholdings import withheld
 from ...store.queries.fetches import histories, needed_by, needed_by_styles
 from ...store.snapshots import LazyHistories, Snapshot
-from ...store.spill_files import Shelf
+from ...store.spill_files import SpillFile
 
 Need = tuple[str, str]  # who needs it, and its address
 
@@ -75,7 +75,7 @@ class _Rounds:
     def plan(self, scratch: Path, cut_off: datetime | None) -> Plan:
         snapshot = Snapshot(self.folder, scratch, purposes=[_PURPOSE, IMPORT])
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        needs: Shelf[Need] = Shelf(scratch, self._open_needs(snapshot, shares, cut_off), tuple)
+        needs: SpillFile[Need] = SpillFile(scratch, self._open_needs(snapshot, shares, cut_off), tuple)
         totals = Counter[str]()
         for share in shares.values():
             totals.update(share)
@@ -141,7 +141,7 @@ def _is_open(url: str, earlier: dict[str, History], read: bool) -> bool:
 
 
 async def _fetch_hosts(
-    needs: Shelf[Need],
+    needs: SpillFile[Need],
     hosts: Sequence[str],
     is_alone: bool,
     allowances: dict[str, float],

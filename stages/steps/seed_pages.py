@@ -18,14 +18,15 @@ from ...engine.job import Save
 from ...engine.offline import run_offline, worker_count
 from ...extract.genres.signs import stated_genre, traits
 from ...extract.html.document import Document
-from ...extract.pages.interstitials import says_not_found, wall
+from ...extract.pages.interstitials import find_interstitial, says_not_found
 from ...extract.pages.parking import is_parked
 from ...extract.pages.pdf import is_pdf, read_pdf
 from ...extract.pages.text import PageText, read_page
 from ...extract.posts.blog_signs import blog_home
 from ...fetch.client import each_by_host
-from ...fetch.fetcher import Answer, Fetcher, if_settled
-from ...quality.pages.duplicates import sketch
+from ...fetch.fetcher import Fetcher, if_settled
+from ...fetch.responses import Response
+from ...quality.pages.duplicates import minhash_signature
 from ...quality.pages.liveness import Verdict, judge
 from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
@@ -88,13 +89,13 @@ async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetc
         )
 
 
-def verdict_on(asked: str, answer: Answer, document: Document | None) -> Verdict:
+def verdict_on(asked: str, answer: Response, document: Document | None) -> Verdict:
     verdict = judge(
         asked=asked,
         landed=answer.url,
         status=answer.status,
         failure=answer.failure,
-        wall=document and wall(document, answer.status or 0),
+        wall=document and find_interstitial(document, answer.status or 0),
         says_not_found=bool(document and answer.ok and says_not_found(document)),
     )
     if document and answer.ok and is_parked(document):
@@ -104,7 +105,7 @@ def verdict_on(asked: str, answer: Answer, document: Document | None) -> Verdict
     return replace(verdict, detail=answer.problem) if answer.failure in _TOLD_IN_DETAIL else verdict
 
 
-def _seed_page(key: str, asked: str, genres: Genres, answer: Answer, document: Document | None) -> SeedPage:
+def _seed_page(key: str, asked: str, genres: Genres, answer: Response, document: Document | None) -> SeedPage:
     verdict = verdict_on(asked, answer, document)
     # What follows # in a script's route never reaches the server, so the answer cannot speak for it.
     moved = verdict.same_page and bool(answer.hops) and "#" not in asked
@@ -132,7 +133,7 @@ def _seed_page(key: str, asked: str, genres: Genres, answer: Answer, document: D
         published=page and page.published,
         blog=blog_home(document) if document and is_live else None,
         terms=page_terms(text) if text else None,
-        sketch=sketch(text) if text else None,
+        sketch=minhash_signature(text) if text else None,
         spam=spamminess and spamminess.value,
         spam_evidence=spamminess and spamminess.evidence,
         stated_genre=stated,
@@ -142,7 +143,7 @@ def _seed_page(key: str, asked: str, genres: Genres, answer: Answer, document: D
 
 
 def content_of(
-    answer: Answer, document: Document | None, text_filter: TextFilter = UNFILTERED
+    answer: Response, document: Document | None, text_filter: TextFilter = UNFILTERED
 ) -> PageText | None:
     if document:
         return read_page(document, text_filter)

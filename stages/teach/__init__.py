@@ -19,7 +19,7 @@ from ..extract import extract_blogs
 from ..steps.archived_pages import classroom, fetch_classroom, held_page
 from ..steps.rule_files import save_taught, taught_path
 from ..steps.rule_reports import sum_up_rules
-from .induction import Lesson, Reading, make_lesson, readings
+from .induction import Extracted, InducedRules, make_lesson, readings
 
 _OTHER_NAMES = {"date": "published", "text": "body", "tag": "tags"}
 _PAGES_SHOWN, _RECORDS_SHOWN = 3, 5
@@ -79,7 +79,9 @@ def _checked(name: str) -> str:
     return name
 
 
-def keep(folder: Folder, settings: Settings, lesson: Lesson, outcome: Outcome, progress: Progress) -> None:
+def keep(
+    folder: Folder, settings: Settings, lesson: InducedRules, outcome: Outcome, progress: Progress
+) -> None:
     site = lesson.room.site
     save_taught(folder, lesson.site, lesson.taught)
     outcome.summary.append(f"Saved in {taught_path(folder, lesson.site)}.")
@@ -93,7 +95,7 @@ def keep(folder: Folder, settings: Settings, lesson: Lesson, outcome: Outcome, p
     sum_up_rules(folder, outcome, {site})
 
 
-def _preview(lesson: Lesson) -> Iterator[str]:
+def _preview(lesson: InducedRules) -> Iterator[str]:
     pages = [(page.url, readings(lesson, page)) for page in (lesson.room.page.document, *lesson.others)]
     # The pages on which something is not found are the ones to look at.
     shown = [pages[0], *sorted(pages[1:], key=lambda page: not any(r.missed for r in page[1]))[:_PAGES_SHOWN]]
@@ -107,7 +109,7 @@ def _preview(lesson: Lesson) -> Iterator[str]:
         yield from filter(None, [coverage(lesson, [found[0] for _, found in pages[1:]])])
 
 
-def coverage(lesson: Lesson, others: list[Reading]) -> str:
+def coverage(lesson: InducedRules, others: list[Extracted]) -> str:
     counts = [f"{name} on {sum(name not in other.missed for other in others)}" for name in lesson.names]
     tried = counted(len(others), "other page")
     if lesson.room.posts > len(others) + lesson.room.is_post:
@@ -115,7 +117,7 @@ def coverage(lesson: Lesson, others: list[Reading]) -> str:
     return f"Tried on {tried}: found {listed(counts)}." if others else ""
 
 
-def _lines(reading: Reading) -> Iterator[str]:
+def _lines(reading: Extracted) -> Iterator[str]:
     for name, value in reading.values.items():
         aside = "  (not found by this rule)" if value and name in reading.missed else ""
         yield f"{name}: {in_brief(value)}{aside}"

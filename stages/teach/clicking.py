@@ -9,7 +9,7 @@ from ...core.models.captures import History
 from ...core.urls import typed_url
 from ...extract.html.inert import Files, inert_page
 from ...extract.html.matching import elements
-from ...extract.rules.apply import find_body, furniture_in
+from ...extract.rules.apply import boilerplate_in, find_body
 from ...extract.rules.values import ValueReader
 from ...extract.teaching.finding import Example, numbered
 from ...fetch.fetcher import stored_answer
@@ -18,7 +18,7 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries.teaching import captures_at
 from ..steps.archived_pages import classroom, held_page
 from . import field_name
-from .induction import Lesson, make_lesson
+from .induction import InducedRules, make_lesson
 
 Choice = tuple[str, str, int | None]  # a field, the text if it was typed, and the element if it was clicked
 
@@ -46,12 +46,12 @@ def to_look_at(folder: Folder, page: Page, *, styled: bool) -> str:
     return inert_page(page.document, find, styled=styled)
 
 
-def lesson_from(folder: Folder, page: Page, choices: Sequence[Choice]) -> Lesson:
+def lesson_from(folder: Folder, page: Page, choices: Sequence[Choice]) -> InducedRules:
     examples = {field_name(name): Example(text, element) for name, text, element in choices}
     return make_lesson(folder, classroom(folder, page), examples, is_post=True)
 
 
-def elements_read(lesson: Lesson, page: Page) -> tuple[dict[str, list[int]], list[int]]:
+def elements_read(lesson: InducedRules, page: Page) -> tuple[dict[str, list[int]], list[int]]:
     """The numbers of the elements that each new rule reads, and of those that it leaves out of the body."""
     document, rules = page.document, lesson.new
     numbers = {node.mem_id: at for at, node in enumerate(numbered(document))}
@@ -66,5 +66,5 @@ def elements_read(lesson: Lesson, page: Page) -> tuple[dict[str, list[int]], lis
         read[name] = found if name == "tags" else found[:1]
     if not (body := find_body(document.tree, rules.body)):
         return read, []
-    left_out = [numbers[key] for key in furniture_in(body[1], body[0]) if key in numbers]
+    left_out = [numbers[key] for key in boilerplate_in(body[1], body[0]) if key in numbers]
     return read | {"body": [numbers[body[1].mem_id]]}, left_out

@@ -18,7 +18,7 @@ from ...extract.teaching.finding import Example, folded, is_same
 from ...extract.teaching.merging import merged
 from ...extract.teaching.posts import as_layer, recognising, teach_posts
 from ...extract.teaching.repeated_records import teach_page_record, teach_records
-from ..steps.archived_pages import Classroom, held_pages
+from ..steps.archived_pages import ExamplePages, held_pages
 from ..steps.rule_files import learned_rules, own_layers, place_of_records, places_above, rule_path
 
 _DEFAULT_SET = "records"
@@ -31,8 +31,8 @@ _SPANS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
-    room: Classroom
+class InducedRules:
+    room: ExamplePages
     site: str  # whose files it is kept in
     names: tuple[str, ...]
     new: SiteRules  # what these examples teach
@@ -44,7 +44,7 @@ class Lesson:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extracted:
     """A post, or one record."""
 
     url: str
@@ -55,12 +55,12 @@ class Reading:
 
 def make_lesson(
     folder: Folder,
-    room: Classroom,
+    room: ExamplePages,
     examples: Mapping[str, Example],
     records: str | None = None,
     *,
     is_post: bool = False,
-) -> Lesson:
+) -> InducedRules:
     """Nothing is saved."""
     document, others = room.page.document, room.others
     learned, (earlier, by_hand) = (
@@ -102,7 +102,7 @@ def make_lesson(
             "No page like this one is held, so the rule is untried. Harvest the site, and teach it again."
         )
     before, after = (layered(learned, layer, by_hand) for layer in (earlier, as_layer(taught)))
-    return Lesson(room, site, tuple(examples), new, taught, before, after, others, tuple(notes))
+    return InducedRules(room, site, tuple(examples), new, taught, before, after, others, tuple(notes))
 
 
 def _has_spans(record: LexborNode) -> bool:
@@ -117,18 +117,18 @@ def _is_of_a_post(document: Document, examples: Mapping[str, Example], learned: 
     return "body" in examples or is_named or read_post(document, learned) is not None
 
 
-def readings(lesson: Lesson, document: Document) -> list[Reading]:
+def readings(lesson: InducedRules, document: Document) -> list[Extracted]:
     """What the lesson's fields come to on a page."""
     for name in lesson.new.records:
         records = read_records(document, lesson.after.records[name], lesson.after)
-        return [Reading(document.url, record.fields, {}) for record in records]
+        return [Extracted(document.url, record.fields, {}) for record in records]
     now, sources = _post_values(document, lesson.after, lesson.names)
     was, _ = _post_values(document, lesson.before, lesson.names)
     changed = {
         name: value for name, value in was.items() if value and not is_same(str(value), str(now[name]))
     }
     missed = tuple(name for name in now if not now[name] or sources.get(name, TAUGHT) not in (TAUGHT, HAND))
-    return [Reading(document.url, now, changed, missed)]
+    return [Extracted(document.url, now, changed, missed)]
 
 
 def _post_values(

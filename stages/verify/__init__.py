@@ -12,7 +12,7 @@ from ...core.wording import counted, for_shell
 from ...store import consistency
 from ...store.opening import open_store
 from ...store.schema import bring_up_to_date
-from ..collection import disk_errors_explained, find_collection, loss_warnings, recorded, turn
+from ..collection import collection_lock, disk_errors_explained, find_collection, loss_warnings, recorded
 from ..collection.recovery import recover
 from .inspection import Findings, inspect
 from .repair import mend
@@ -25,7 +25,7 @@ def verify(directory: str | Path, *, repair: bool = False, progress: Progress = 
     """
     folder = find_collection(directory)
     with disk_errors_explained():
-        with turn(folder, progress) if repair or _is_writable(folder) else nullcontext():
+        with collection_lock(folder, progress) if repair or _is_writable(folder) else nullcontext():
             found, database_is_whole = _check(folder, progress)
             if not repair:
                 outcome = _outcome(directory, found)
@@ -36,7 +36,7 @@ def verify(directory: str | Path, *, repair: bool = False, progress: Progress = 
         from .rebuild import rebuild
 
         done += rebuild(folder, progress)
-        with turn(folder, progress):
+        with collection_lock(folder, progress):
             again, _ = _check(folder, progress, skip=found.whole)
     return _outcome_of_repair(directory, found, done, again)
 

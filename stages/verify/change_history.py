@@ -6,29 +6,31 @@ from typing import Any
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Requisites
-from ...core.models.recrawl import RECAPTURE, SeedWatch
+from ...core.models.recrawl import RECAPTURE, SeedRecrawl
 from ...core.settings.file import read_settings
 from ...core.urls import fetchable
 from ...fetch.client import run_to_end
 from ...fetch.offline import StoredFetcher
-from ...fetch.responses import Answer
+from ...fetch.responses import Response
 from ...sources.pages import document_of
 from ...store.batches import BatchWriter
 from ...store.loader import load_batches
 from ...store.queries.fetches import as_fetch, attempts
-from ..capture.recapture import Watcher
+from ..capture.recapture import ChangeDetector
 
 
-def rewatch(folder: Folder, captured: Iterable[Requisites], first_captures: Mapping[str, Answer]) -> None:
-    watcher, batch = Watcher.of(read_settings(folder)), BatchWriter(folder)
+def rebuild_change_history(
+    folder: Folder, captured: Iterable[Requisites], first_captures: Mapping[str, Response]
+) -> None:
+    watcher, batch = ChangeDetector.of(read_settings(folder)), BatchWriter(folder)
     fetches = [*map(as_fetch, attempts(folder, ["score", "capture", RECAPTURE], "fetched_at, warc_offset"))]
     by_id, by_url = {fetch.record_id: fetch for fetch in fetches}, defaultdict[str, list[History]](list)
     for fetch in fetches:
         by_url[fetch.url].append(History(fetch, by_id.get(fetch.refers_to or "")))
 
-    async def rows_of(seed: Requisites) -> AsyncIterator[SeedWatch | Requisites]:
+    async def rows_of(seed: Requisites) -> AsyncIterator[SeedRecrawl | Requisites]:
         first, needs = first_captures[seed.url], seed.needs
-        watch = SeedWatch(url=seed.url, checked_at=first.record.fetched_at)
+        watch = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
         if not first.record.recovered_from:
             watch = watcher.seen(watch, watch.checked_at, first, document_of(first))
         for visit in (past.latest for past in by_url[fetchable(seed.url) or seed.url]):

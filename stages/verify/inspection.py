@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...archive.cdxj import cdxj
 from ...archive.files import finished_warcs, index_path
-from ...archive.integrity import Stretch, stretches
+from ...archive.integrity import RecordRange, record_ranges
 from ...archive.manifest import checksum, read_manifest, unreadable_lines
 from ...archive.reader import scan
 from ...core.folder import Folder
@@ -28,7 +28,7 @@ class Findings:
     misdescribed: dict[str, str] = field(
         default_factory=dict
     )  # whole, but not as manifest, index or rows say
-    broken: dict[str, list[Stretch]] = field(default_factory=dict)
+    broken: dict[str, list[RecordRange]] = field(default_factory=dict)
     missing: list[str] = field(default_factory=list)
 
 
@@ -88,7 +88,7 @@ def _if_whole(
     """The file's checksum, unless it is damaged. Other crawlers' digests were judged when they came in."""
     sha, known = checksum(path), _known(folder, path.name, rows)
     lengths = {offset: length for offset, (length, _) in known.items()}
-    parts = list(stretches(path, digests=not path.name.startswith(f"{IMPORT}-"), lengths=lengths))
+    parts = list(record_ranges(path, digests=not path.name.startswith(f"{IMPORT}-"), lengths=lengths))
     found.records += sum(not part.fault for part in parts)
     faults = [_damage(path, part, known) for part in parts if part.fault]
     if not faults and (sha in vouched or not vouched):
@@ -104,11 +104,11 @@ def _if_whole(
     return None
 
 
-def _span(part: Stretch) -> range:
+def _span(part: RecordRange) -> range:
     return range(part.offset, part.offset + part.length)
 
 
-def _damage(path: Path, part: Stretch, known: Known) -> str:
+def _damage(path: Path, part: RecordRange, known: Known) -> str:
     urls = [url for offset, (_, url) in sorted(known.items()) if offset in _span(part)]
     first = known[part.offset][1] if part.offset in known else part.url
     others = [url for url in dict.fromkeys(urls) if url != first]

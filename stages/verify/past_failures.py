@@ -11,7 +11,7 @@ from typing import Any
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Requisites
 from ...core.models.harvests import Blog
-from ...core.models.recrawl import BlogWatch, SeedWatch
+from ...core.models.recrawl import BlogRecrawl, SeedRecrawl
 from ...core.progress import Outcome
 from ...core.urls import fetchable, typed_url
 from ...fetch.client import run_to_end
@@ -21,13 +21,13 @@ from ...store.batches import BatchWriter
 from ...store.loader import load_batches
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import as_fetch, attempts
-from ...store.queries.recrawl import captured_seeds, save_blog_watches
+from ...store.queries.recrawl import captured_seeds, save_blog_recrawls
 from ...store.queries.runs import restore_failed_run
-from ...store.queries.versions import shelved_newest_posts
+from ...store.queries.versions import spilled_newest_posts
 from ..capture import chosen_seeds, sum_up_capture
-from ..capture.recapture import Watcher
+from ..capture.recapture import ChangeDetector
 from ..collection import Collection
-from ..steps.blog_claims import Claims
+from ..steps.blog_claims import BlogClaims
 from ..steps.blog_task import BlogTask
 from ..steps.completeness import sum_up_harvest
 from ..steps.declared_records import record_sites, to_crawl
@@ -57,11 +57,11 @@ def _of_harvests(collection: Collection) -> None:
             settings=settings.harvest,
             earlier=blog_tables.earlier_harvests(folder),
             known=blog_tables.known_pages(folder),
-            newest=shelved_newest_posts(folder, Path(scratch)),
+            newest=spilled_newest_posts(folder, Path(scratch)),
         )
         failing = run_to_end(_failing_blogs(task, to_crawl(folder, addresses), by_url))
     _load(folder, (blog for blog, _ in failing))
-    save_blog_watches(folder, (watch for _, watch in failing))
+    save_blog_recrawls(folder, (watch for _, watch in failing))
     reached = [b for b in blog_tables.earlier_harvests(folder) if b.address in addresses and not b.problem]
     declaring, run = record_sites(folder, addresses), Outcome()
     sum_up_harvest(
@@ -80,7 +80,7 @@ class _Reaching(BlogTask):
 
 async def _failing_blogs(
     task: BlogTask, addresses: Iterable[str], by_url: Attempts
-) -> list[tuple[Blog, BlogWatch]]:
+) -> list[tuple[Blog, BlogRecrawl]]:
     found = []
     for address in addresses:
         # A harvest asks for the address first, and writes WARCs of its own.
@@ -90,14 +90,14 @@ async def _failing_blogs(
         failed: list[Blog] = []
         for visit in reversed(visits.values()):
             rows: list[Blog] = []
-            await replace(task, addresses=[address], claims=Claims())(
+            await replace(task, addresses=[address], claims=BlogClaims())(
                 _as_of(task.folder, by_url, visit), rows.append
             )
             if not rows[-1].problem:
                 break
             failed.insert(0, replace(rows[-1], harvested_at=visit.fetched_at))
         if failed:
-            watch = BlogWatch(url=address, checked_at=failed[0].harvested_at)
+            watch = BlogRecrawl(url=address, checked_at=failed[0].harvested_at)
             for blog in failed:
                 watch = watch.failed(blog.harvested_at, blog.problem or "")
             found.append((failed[-1], watch))
@@ -105,22 +105,22 @@ async def _failing_blogs(
 
 
 def _of_captures(collection: Collection) -> None:
-    folder, watcher = collection.folder, Watcher.of(collection.settings)
+    folder, watcher = collection.folder, ChangeDetector.of(collection.settings)
     by_url = _attempts(folder, "score", "capture")
     if not (ended := _last_at(by_url, "capture")):
         return
     chosen, captured = chosen_seeds(collection), set(captured_seeds(folder))
 
-    async def watch_on(url: str) -> SeedWatch:
+    async def watch_on(url: str) -> SeedRecrawl:
         asked = [past.latest for past in by_url.get(fetchable(url) or url, ())]
         # A capture takes a fresh answer from scoring, and then asks for nothing.
         visits = [visit for visit in asked if visit.is_from("capture")]
-        watch = SeedWatch(url=url, checked_at=ended)
+        watch = SeedRecrawl(url=url, checked_at=ended)
         for visit in visits or [visit for visit in asked if visit.fetched_at <= ended][-1:]:
             watch, _ = await watcher.revisit(_as_of(folder, by_url, visit), watch, (), visit.fetched_at)
         return watch
 
-    async def watches() -> list[SeedWatch]:
+    async def watches() -> list[SeedRecrawl]:
         return [await watch_on(url) for url in chosen if url not in captured]
 
     failed = [watch for watch in run_to_end(watches()) if watch.problem and not watch.record_id]

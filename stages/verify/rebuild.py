@@ -7,7 +7,8 @@ from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Requisites
 from ...core.progress import Progress
 from ...extract.html.links import requisites
-from ...fetch.fetcher import Answer, stored_answer
+from ...fetch.fetcher import stored_answer
+from ...fetch.responses import Response
 from ...sources.pages import document_of, needs_of_style
 from ...store import consistency
 from ...store.opening import lost_since, note_rebuilt
@@ -17,7 +18,7 @@ from ..collection import open_collection, running
 from ..extract import extract
 from ..score import score
 from ..steps.requisites import read_held_styles
-from .change_history import rewatch
+from .change_history import rebuild_change_history
 from .past_failures import restore_failures
 
 
@@ -27,7 +28,7 @@ def rebuild(folder: Folder, progress: Progress) -> list[str]:
     with running(folder, "repair", progress):
         captured, pages = _captured_seeds(folder)
         consistency.replace_captured_seeds(folder, captured)
-        rewatch(folder, captured, pages)
+        rebuild_change_history(folder, captured, pages)
         read_held_styles(folder, consistency.owners(folder), progress)
     if seed_figures(folder)["seeds"]:
         done += score(folder.root, offline=True, progress=progress).summary[:1]
@@ -43,7 +44,7 @@ def rebuild(folder: Folder, progress: Progress) -> list[str]:
     return done
 
 
-def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Answer]]:
+def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Response]]:
     """Each seed that `capture` archived has a record that says so, and names the page's."""
     held = {capture.record_id: capture for capture in finished_captures(folder)}
     recovered = {capture.url: capture for capture in held.values() if capture.recovered_from}
@@ -66,5 +67,5 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Answer]
     return rows, {seed: _opened(folder, page, held) for seed, page in pages.items()}
 
 
-def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Answer:
+def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Response:
     return stored_answer(folder, History(capture, held.get(capture.refers_to or "")))

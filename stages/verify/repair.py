@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...archive.files import finish
-from ...archive.integrity import Stretch
+from ...archive.integrity import RecordRange
 from ...archive.manifest import read_manifest, update_manifest
 from ...archive.reader import OPEN_SUFFIX, scan
 from ...core.errors import DamagedFile
@@ -41,7 +41,7 @@ def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[st
     return done
 
 
-def _salvage(folder: Folder, name: str, parts: list[Stretch]) -> str:
+def _salvage(folder: Folder, name: str, parts: list[RecordRange]) -> str:
     """The whole records go, byte for byte, into a file with a new name: a finished one never changes."""
     path, whole = folder.warc / name, [part for part in parts if not part.fault]
     copy = folder.staging / f"{name.removesuffix('.warc.gz')}-repaired.warc.gz{OPEN_SUFFIX}"

@@ -20,7 +20,7 @@ from ...extract.html.document import Document
 from ...extract.html.links import requisites
 from ...extract.pages.redaction import cut_comments, cut_links
 from ...extract.rules.model import CommentRule
-from ...fetch.responses import Answer, stored_answer
+from ...fetch.responses import Response, stored_answer
 from ...sources.blogs.feeds.redaction import without_comments
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
@@ -99,7 +99,7 @@ class _Redaction:
         self.comments, hosts = stored.withheld_comments(folder)
         self._rules = _comment_rules(folder, hosts)
 
-    def of(self, answer: Answer, source: str) -> str | None:
+    def of(self, answer: Response, source: str) -> str | None:
         if "\0" in source:  # a file that was served as text
             return source
         # Elsewhere, the same words are what a comment quoted, and not the comment.

@@ -8,7 +8,7 @@ from ...core.models.captures import IMPORT, History
 from ...core.urls import bare_host, fetchable
 from ...core.urls.identity import page_key
 from ...extract.html.links import hrefs, requisites, resolve_all
-from ...fetch.responses import Answer, stored_answer
+from ...fetch.responses import Response, stored_answer
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
 from ...store.privacy.withheld_content import (
@@ -58,7 +58,7 @@ def shown_by_imports(folder: Folder, withheld: Container[str]) -> dict[str, set[
     return shown
 
 
-def _quotes(answer: Answer, openings: Mapping[str, set[str]]) -> bool:
+def _quotes(answer: Response, openings: Mapping[str, set[str]]) -> bool:
     if feed := feed_of(answer):
         links = (fetchable(entry.url) for entry in feed.entries if entry.url)
     elif "json" in answer.record.mime:  # a platform's API

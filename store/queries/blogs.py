@@ -9,7 +9,7 @@ from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, BlogPage, PageState, Route
 from ..database import Row, in_utc, query, stream, transaction
-from ..spill_files import Shelf
+from ..spill_files import SpillFile
 
 _PAGES = "FROM blog_pages ORDER BY blog, page_key"
 
@@ -21,9 +21,9 @@ def known_pages(folder: Folder) -> dict[str, list[BlogPage]]:
     return pages
 
 
-def shelved_pages(folder: Folder, scratch: Path) -> Shelf[BlogPage]:
+def spilled_pages(folder: Folder, scratch: Path) -> SpillFile[BlogPage]:
     """As `known_pages`, but left on disk until a blog's are asked for."""
-    return Shelf(scratch, ((row["blog"], row) for row in stream(folder, _PAGES)), _as_page)
+    return SpillFile(scratch, ((row["blog"], row) for row in stream(folder, _PAGES)), _as_page)
 
 
 def _as_page(row: Row) -> BlogPage:

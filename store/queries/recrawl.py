@@ -5,27 +5,27 @@ from datetime import datetime
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS
-from ...core.models.recrawl import BlogWatch, SeedWatch
+from ...core.models.recrawl import BlogRecrawl, SeedRecrawl
 from ..database import TEXTS, Row, insert, json_list, query, stream, transaction
 from .seeds import IS_KEPT
 
 
-def blog_watches(folder: Folder) -> dict[str, BlogWatch]:
-    return {row["url"]: BlogWatch(**row) for row in query(folder, "FROM blog_watches")}
+def blog_recrawls(folder: Folder) -> dict[str, BlogRecrawl]:
+    return {row["url"]: BlogRecrawl(**row) for row in query(folder, "FROM blog_watches")}
 
 
-def save_blog_watches(folder: Folder, watches: Iterable[BlogWatch]) -> None:
+def save_blog_recrawls(folder: Folder, watches: Iterable[BlogRecrawl]) -> None:
     with transaction(folder) as connection:
         insert(connection, "blog_watches", watches, replacing=True)
 
 
-def seed_watches(folder: Folder) -> dict[str, SeedWatch]:
+def seed_recrawls(folder: Folder) -> dict[str, SeedRecrawl]:
     """Without their terms and passages, which only a visit needs."""
     rows = query(folder, "SELECT * EXCLUDE (first_terms, passages) FROM seed_watches")
-    return {row["url"]: SeedWatch(**row) for row in rows}
+    return {row["url"]: SeedRecrawl(**row) for row in rows}
 
 
-def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedWatch | None, list[str]]]:
+def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedRecrawl | None, list[str]]]:
     """The whole watch on each of these captured seeds, and what its captures need in order to replay."""
     rows = stream(
         folder,
@@ -37,11 +37,11 @@ def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedW
     return {row["url"]: (row["watch"] and _as_watch(row["watch"]), row["needs"]) for row in rows}
 
 
-def _as_watch(row: Row) -> SeedWatch:
+def _as_watch(row: Row) -> SeedRecrawl:
     for name in ("checked_at", "failing_since", "changed_at", "flagged_since"):
         row[name] = row[name] and datetime.fromisoformat(row[name])
     row["passages"] = tuple(row["passages"])
-    return SeedWatch(**row)
+    return SeedRecrawl(**row)
 
 
 def captured_seeds(folder: Folder) -> list[str]:

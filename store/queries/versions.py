@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.models.harvests import HeldPost, PostFlag
 from ..database import Row, as_query, in_utc, query, stream, transaction
-from ..spill_files import Shelf
+from ..spill_files import SpillFile
 
 UNCHECKED = "unchecked"  # in seedloft_meta, from the loading of a blog's rows until their check
 VERSIONS = "FROM blog_post_versions ORDER BY blog, url, version"
@@ -102,7 +102,7 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
         )
 
 
-def shelved_newest_posts(folder: Folder, scratch: Path) -> Shelf[HeldPost]:
+def spilled_newest_posts(folder: Folder, scratch: Path) -> SpillFile[HeldPost]:
     """Each blog's newest posts, withheld or not."""
     rows = stream(
         folder,
@@ -116,7 +116,7 @@ def shelved_newest_posts(folder: Folder, scratch: Path) -> Shelf[HeldPost]:
             ) <= {_NEWEST_POSTS}
             ORDER BY blog, gone, r.post.published DESC NULLS LAST""",
     )
-    return Shelf(scratch, ((row.pop("blog"), row) for row in rows), _as_held)
+    return SpillFile(scratch, ((row.pop("blog"), row) for row in rows), _as_held)
 
 
 def _as_held(row: Row) -> HeldPost:

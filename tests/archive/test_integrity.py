@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.archive.integrity import stretches
+from seedloft.archive.integrity import record_ranges
 
 
 def record(name, body, *, origin="one", level=6, payload=None, stored=None):
@@ -33,7 +33,7 @@ def path(tmp_path_factory):
 
 def kept(path, content, **options):
     path.write_bytes(content)
-    parts = list(stretches(path, **options))
+    parts = list(record_ranges(path, **options))
     assert sum(part.length for part in parts) == len(content)
     return [content[part.offset : part.offset + part.length] for part in parts if not part.fault]
 
@@ -57,7 +57,7 @@ def test_damage_costs_only_the_records_that_it_touches(path, victim, where, remo
 )
 def test_a_record_edited_and_compressed_again_is_named(path, change, fault):
     path.write_bytes(RECORDS[0] + record("edited", b"heron", **change) + RECORDS[1])
-    (bad,) = [part for part in stretches(path) if part.fault]
+    (bad,) = [part for part in record_ranges(path) if part.fault]
     assert (bad.offset, bad.url, bad.fault) == (ENDS[0], "http://a.example/edited", fault)
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from seedloft.archive.http_messages import Head
+from seedloft.archive.http_messages import HttpHeaders
 from seedloft.archive.rate_limits import pause_asked, retry_after
 from seedloft.fetch.client import each_by_host, run_to_end
 from seedloft.fetch.fetcher import if_settled
@@ -108,7 +108,7 @@ def test_retry_after_in_either_form(header, seconds):
     ],
 )
 def test_a_spent_allowance_is_waited_out(headers, seconds):
-    head = Head(f"HTTP/1.1 200 OK\n{headers}\n\n".encode())
+    head = HttpHeaders(f"HTTP/1.1 200 OK\n{headers}\n\n".encode())
     assert pause_asked(head, datetime(2021, 1, 1, tzinfo=UTC), is_busy=False) == seconds
 
 

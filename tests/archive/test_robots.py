@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from seedloft.archive.http_messages import Head
+from seedloft.archive.http_messages import HttpHeaders
 from seedloft.fetch.robots import PARSED_BYTES, Robots, page_directives
 from support.collections import records, sql
 from support.server import Reply, redirect
@@ -116,7 +116,7 @@ def test_rules_expire_during_a_long_run_unless_they_are_out_of_reach(site, run, 
     ],
 )
 def test_robots_tags(headers, html, to_all, to_us):
-    head = Head(f"HTTP/1.1 200 OK\n{headers}\n".encode())
+    head = HttpHeaders(f"HTTP/1.1 200 OK\n{headers}\n".encode())
     assert page_directives(head, html.encode()) == (set(to_all.split()), set(to_us.split()))
 
 

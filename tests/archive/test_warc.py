@@ -12,7 +12,7 @@ from warcio.archiveiterator import ArchiveIterator
 
 from seedloft.archive import http_messages
 from seedloft.archive.files import salvage_abandoned
-from seedloft.archive.http_messages import Exchange, Head, decode_body
+from seedloft.archive.http_messages import HttpExchange, HttpHeaders, decode_body
 from seedloft.archive.reader import read_body, scan
 from seedloft.archive.writer import WarcWriter
 from seedloft.core.folder import Folder
@@ -38,8 +38,8 @@ def of(collection, url):
 
 def exchange(url, body, head=b"HTTP/1.1 200 OK\r\n\r\n"):
     request = b"GET / HTTP/1.1\r\n\r\n"
-    return Exchange(
-        url=url, started_at=datetime.now(UTC), request=request, head=Head(head), body=BytesIO(body)
+    return HttpExchange(
+        url=url, started_at=datetime.now(UTC), request=request, head=HttpHeaders(head), body=BytesIO(body)
     )
 
 

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from seedloft.core.models.recrawl import BlogWatch, Watch, is_due
+from seedloft.core.models.recrawl import BlogRecrawl, RecrawlState, is_due
 from seedloft.core.settings import RevisitSettings
 
 START, HOUR, DAY = datetime(2024, 3, 1, tzinfo=UTC), timedelta(hours=1), timedelta(days=1)
 BOUNDS = RevisitSettings()
-NEW = Watch(url="http://weir.example/", checked_at=START)
+NEW = RecrawlState(url="http://weir.example/", checked_at=START)
 
 
 def pause(watch, bounds=BOUNDS):
@@ -66,7 +66,7 @@ def test_a_run_that_is_a_little_early_counts_and_so_does_one_after_a_wrong_clock
 
 @pytest.mark.parametrize(("age", "expected"), [(None, 6 * HOUR), (2 * DAY, 30 * HOUR), (900 * DAY, 14 * DAY)])
 def test_a_blogs_first_pace_comes_from_its_newest_post(age, expected):
-    watch = BlogWatch(url=NEW.url, checked_at=START).counted(START, 50, 0, age and START - age, BOUNDS)
+    watch = BlogRecrawl(url=NEW.url, checked_at=START).counted(START, 50, 0, age and START - age, BOUNDS)
     assert (watch.checked_at, pause(watch)) == (START, expected)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.curate.scopes import Scope, covers, needs_browser, scope_of
+from seedloft.curate.scopes import CrawlScope, covers, needs_browser, scope_of
 
 BLOG = "https://a.example/~ada/"
 
@@ -21,11 +21,11 @@ BLOG = "https://a.example/~ada/"
     ],
 )
 def test_the_curator_chooses_first_then_the_blog_then_the_page(url, chosen, blog, kind, prefix):
-    assert scope_of(url, chosen, blog) == Scope(kind, prefix)
+    assert scope_of(url, chosen, blog) == CrawlScope(kind, prefix)
 
 
 def test_a_scope_covers_whole_folders_and_whole_names():
-    blog, domain = Scope("prefix", BLOG), Scope("domain", "https://www.a.example/")
+    blog, domain = CrawlScope("prefix", BLOG), CrawlScope("domain", "https://www.a.example/")
     assert covers(blog, "http://www.a.example/~ada")
     assert not covers(blog, "https://a.example/~adam/")
     assert not covers(blog, "https://maps.a.example/~ada/")

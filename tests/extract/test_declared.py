@@ -13,7 +13,7 @@ from seedloft.extract.posts.read import read_post
 from seedloft.extract.rules.declared_records import read_records
 from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
 from seedloft.extract.rules.layers import Layer, layer_from_toml, layered, learned_to_toml
-from seedloft.extract.rules.model import Form, Pick, SiteRules
+from seedloft.extract.rules.model import FieldRule, Form, SiteRules
 from support.themes import CLASSIC, learned, page, story
 
 URL = "http://harbour.example/boats/"
@@ -187,7 +187,7 @@ def by_hand(text):
 
 
 def test_hand_outranks_taught_outranks_feed_and_learned_field_by_field(classic):
-    picks = {"title": (Pick("title"),), "author": (Pick("h1.headline"),)}
+    picks = {"title": (FieldRule("title"),), "author": (FieldRule("h1.headline"),)}
     taught = Layer("taught", SiteRules(picks=picks), frozenset(picks))
     rules = layered(classic, taught, by_hand("title = \"//span[@class='when']\""))
     read = post(rules, FeedEntry(url=None, title="Told by the feed"))

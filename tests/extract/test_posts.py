@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from seedloft.core.models.blogs import FeedEntry
 from seedloft.extract.posts.read import post_from_entry, read_post
-from seedloft.extract.rules.model import BodyRule, Pick, SiteRules
+from seedloft.extract.rules.model import BodyRule, FieldRule, SiteRules
 from support.themes import CLASSIC, HOME, document, entry, learned, page, prose, story
 
 RULES = learned(CLASSIC)
@@ -27,7 +27,7 @@ def test_microdata_keywords_are_a_list_with_commas():
         '<span itemprop="keywords">Tags: mud, tides</span>'
         '<a itemprop="keywords" href="/t/1">Bath, Somerset</a></div>'
     )
-    by_rule = SiteRules(body=(BodyRule("p"),), picks={"tags": (Pick("span, a"),)})
+    by_rule = SiteRules(body=(BodyRule("p"),), picks={"tags": (FieldRule("span, a"),)})
     for rules, source in ((SiteRules(), "microdata"), (by_rule, "rule")):
         post = read_post(document(html, f"{HOME}p/1"), rules, listed=True)
         assert (post.tags, post.sources["tags"]) == (("mud", "tides", "Bath, Somerset"), source)

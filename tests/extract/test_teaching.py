@@ -12,7 +12,7 @@ from seedloft.extract.rules.model import BodyRule, SiteRules
 from seedloft.extract.teaching.finding import Example, NotTaught, numbered
 from seedloft.extract.teaching.merging import merged
 from seedloft.extract.teaching.posts import recognising, teach_posts, with_taught
-from seedloft.extract.teaching.renewing import Witness, renew
+from seedloft.extract.teaching.renewing import RegressionPage, renew
 from seedloft.extract.teaching.repeated_records import teach_records
 from support.blogs import prose
 
@@ -189,7 +189,7 @@ def test_pages_like_the_example_become_posts_though_the_learned_rules_passed_the
 
 def renewed(now):
     rules = taught(title=TITLES[0], author="Ines Marlow", body="It’s 5", mood="worried", level="1.5")
-    return rules, renew(rules, [Witness(now(n), [page(n)]) for n in range(3)], SiteRules())
+    return rules, renew(rules, [RegressionPage(now(n), [page(n)]) for n in range(3)], SiteRules())
 
 
 def test_rules_are_made_again_from_known_values_and_still_read_the_old_theme():
@@ -211,7 +211,7 @@ def test_an_edited_post_is_no_change_of_theme():
 
 def test_a_misreading_of_an_older_theme_is_not_taken_for_a_known_value():
     rules = taught(title=TITLES[0])
-    witnesses = [Witness(page(n), [page(n, NEW_THEME if n else THEME)]) for n in range(3)]
+    witnesses = [RegressionPage(page(n), [page(n, NEW_THEME if n else THEME)]) for n in range(3)]
     assert renew(rules, witnesses, SiteRules()).rules == rules
 
 
@@ -259,7 +259,7 @@ def test_one_record_stands_for_those_like_it(layout):
 @pytest.mark.parametrize("old, new", list(permutations(LAYOUTS, 2)))
 def test_records_are_found_again_in_a_new_layout(old, new):
     rules = replace(SiteRules(), records={"boats": (rule := boat_rule(old))})
-    result = renew(rules, [Witness(register(new), [register(old)])], SiteRules())
+    result = renew(rules, [RegressionPage(register(new), [register(old)])], SiteRules())
     assert result.renewed == ["boats"]
     assert [boats(layout, result.rules.records["boats"]) for layout in (old, new)] == [boats(old, rule)] * 2
 

@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.extract.html.document import Document
-from seedloft.extract.pages.interstitials import Wall, says_not_found, wall
+from seedloft.extract.pages.interstitials import Interstitial, find_interstitial, says_not_found
 
 PROSE = "<p>We tried it for a week, wrote down what happened each day, and changed our minds twice.</p>" * 20
 DATED = '<time datetime="2024-03-05">5 March</time>'
@@ -16,22 +16,30 @@ def page(title, body="", attributes=""):
 
 
 WALLS = {
-    "a browser check": (page("Checking your browser"), 200, Wall.BOT_CHECK),
-    "a wait": (page("Just a moment&hellip;", f"<p>Enable cookies</p>{APP}"), 403, Wall.BOT_CHECK),
-    "a vendor's script": (page("a.example", "<script>window._cf_chl_opt={}</script>"), 200, Wall.BOT_CHECK),
-    "a refusal": (page("Access Denied", "<p>Reference 18</p>"), 403, Wall.BOT_CHECK),
-    "a captcha": (page("Courier", '<div class="g-recaptcha"></div>'), 429, Wall.BOT_CHECK),
-    "a sign-in form": (page("Sign in | Courier", MENU * 3 + LOGIN_FORM), 200, Wall.LOGIN),
-    "a form in German": (page("Anmelden ‹ Kurier", MENU * 3 + LOGIN_FORM), 200, Wall.LOGIN),
-    "a bare form": (page("Courier", LOGIN_FORM), 200, Wall.LOGIN),
-    "a demand for a password": (page("Courier"), 401, Wall.LOGIN),
+    "a browser check": (page("Checking your browser"), 200, Interstitial.BOT_CHECK),
+    "a wait": (page("Just a moment&hellip;", f"<p>Enable cookies</p>{APP}"), 403, Interstitial.BOT_CHECK),
+    "a vendor's script": (
+        page("a.example", "<script>window._cf_chl_opt={}</script>"),
+        200,
+        Interstitial.BOT_CHECK,
+    ),
+    "a refusal": (page("Access Denied", "<p>Reference 18</p>"), 403, Interstitial.BOT_CHECK),
+    "a captcha": (page("Courier", '<div class="g-recaptcha"></div>'), 429, Interstitial.BOT_CHECK),
+    "a sign-in form": (page("Sign in | Courier", MENU * 3 + LOGIN_FORM), 200, Interstitial.LOGIN),
+    "a form in German": (page("Anmelden ‹ Kurier", MENU * 3 + LOGIN_FORM), 200, Interstitial.LOGIN),
+    "a bare form": (page("Courier", LOGIN_FORM), 200, Interstitial.LOGIN),
+    "a demand for a password": (page("Courier"), 401, Interstitial.LOGIN),
     "a protected post": (
         page("Diary", f'<article class="hentry post-password-required">{DATED}{LOGIN_FORM}</article>'),
         200,
-        Wall.LOGIN,
+        Interstitial.LOGIN,
     ),
-    "an empty app": (page("Map", f'<div id="root"></div>{APP}'), 200, Wall.SCRIPT_ONLY),
-    "a plea": (page("Map", f"<noscript><h1>Turn on JavaScript</h1></noscript>{APP}"), 200, Wall.SCRIPT_ONLY),
+    "an empty app": (page("Map", f'<div id="root"></div>{APP}'), 200, Interstitial.SCRIPT_ONLY),
+    "a plea": (
+        page("Map", f"<noscript><h1>Turn on JavaScript</h1></noscript>{APP}"),
+        200,
+        Interstitial.SCRIPT_ONLY,
+    ),
 }
 ORDINARY = {
     "an article on bot checks": page("Checking your browser", f"{PROSE}<code>_cf_chl_opt</code>"),
@@ -60,12 +68,12 @@ ORDINARY = {
 
 @pytest.mark.parametrize(("document", "status", "kind"), WALLS.values(), ids=WALLS)
 def test_a_wall_is_named(document, status, kind):
-    assert wall(document, status) is kind
+    assert find_interstitial(document, status) is kind
 
 
 @pytest.mark.parametrize("document", ORDINARY.values(), ids=ORDINARY)
 def test_an_ordinary_page_raises_no_alarm(document):
-    assert (wall(document), says_not_found(document)) == (None, False)
+    assert (find_interstitial(document), says_not_found(document)) == (None, False)
 
 
 @pytest.mark.parametrize(
@@ -89,5 +97,5 @@ def test_a_page_that_says_it_is_missing(document):
 
 def test_an_ordinary_page_is_judged_without_being_parsed():
     document = page("River tops weir", PROSE + APP)
-    assert (wall(document), says_not_found(document)) == (None, False)
+    assert (find_interstitial(document), says_not_found(document)) == (None, False)
     assert "tree" not in vars(document)

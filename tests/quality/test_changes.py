@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from seedloft.core.models.recrawl import SeedWatch
+from seedloft.core.models.recrawl import SeedRecrawl
 from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
 from seedloft.quality.pages.changes import Sight, after
@@ -15,7 +15,7 @@ DEAD, DOWN, SHUT, PARKED = Liveness.DEAD, Liveness.UNREACHABLE, Liveness.BLOCKED
 
 def watched(*visits, topic="river flood", apart=DAY):
     """Each visit finds a text, or a liveness."""
-    watch = SeedWatch(url="http://news.example/a", checked_at=START)
+    watch = SeedRecrawl(url="http://news.example/a", checked_at=START)
     for n, found in enumerate(visits):
         liveness, text = (found, "") if isinstance(found, Liveness) else (Liveness.LIVE, found)
         sight = Sight(at=START + n * apart, liveness=liveness, detail=liveness, text=text, record_id=str(n))

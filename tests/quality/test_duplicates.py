@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.models.seeds import Candidate, Liveness
-from seedloft.quality.pages.duplicates import near_duplicates, sketch
+from seedloft.quality.pages.duplicates import minhash_signature, near_duplicates
 
 SCRIPTS = {
     "Latin": ("abcdefghijklmnop", " "),
@@ -26,7 +26,9 @@ def prose(name, words=400, script="Latin"):
 
 def page(address, text, title="Levee breaks at Millbrook"):
     site = address.partition("/")[0]
-    return Candidate(seed=address, url=address, site=site, shares=(), title=title, sketch=sketch(text))
+    return Candidate(
+        seed=address, url=address, site=site, shares=(), title=title, sketch=minhash_signature(text)
+    )
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
@@ -53,7 +55,7 @@ def test_many_mirrors_make_one_group():
 
 @pytest.mark.parametrize("text", [None, "", "Please enable JavaScript.", prose("a", 40), "la la land " * 500])
 def test_short_or_repetitive_texts_have_no_sketch(text):
-    assert sketch(text) is None
+    assert minhash_signature(text) is None
     assert near_duplicates([page("a", text), page("b", text)]) == []
 
 
@@ -89,9 +91,9 @@ def test_error_pages_and_damaged_sketches_are_left_out():
 
 def test_a_stored_sketch_stays_valid():
     text = " ".join(f"Größe{n} 水{n}" for n in range(200))
-    assert hashlib.sha256(sketch(text).encode()).hexdigest()[:16] == "5eb90690c6eca074"
+    assert hashlib.sha256(minhash_signature(text).encode()).hexdigest()[:16] == "5eb90690c6eca074"
 
 
 @given(st.text(st.characters()))
 def test_any_characters_can_be_sketched(text):
-    assert sketch(f"{prose('story', 100)} {text}\ud800")
+    assert minhash_signature(f"{prose('story', 100)} {text}\ud800")

@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.reference_data import TopicSpec
 from seedloft.core.models.seeds import Candidate, Liveness, Share
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES
 
-BRIEF = Brief(topic="the Millbrook flood")
+BRIEF = TopicSpec(topic="the Millbrook flood")
 
 
 def share(author="ann", thread="t1", anchor="", context=""):
@@ -46,14 +46,14 @@ def test_a_dead_link_on_the_topic_beats_a_popular_live_one_off_it():
 def test_a_link_not_yet_fetched_stands_between_the_live_and_the_dead():
     states = {"a": Liveness.DEAD, "b": None, "c": Liveness.LIVE}
     seeds = [seed(name, state=state, path="millbrook-flood") for name, state in states.items()]
-    for brief in (BRIEF, Brief()):
+    for brief in (BRIEF, TopicSpec()):
         assert order(*seeds, brief=brief) == ["c", "b", "a"]
 
 
 def test_the_local_profile_puts_the_near_first_and_the_unplaced_before_the_far():
     sites = {"a": "news.co.nz", "b": "news.com", "c": "news.lu"}
     seeds = [seed(name, "Millbrook flood", site=site) for name, site in sites.items()]
-    assert order(*seeds, brief=Brief(topic=BRIEF.topic, place="49.6, 6.1"), profile="local") == [
+    assert order(*seeds, brief=TopicSpec(topic=BRIEF.topic, place="49.6, 6.1"), profile="local") == [
         "c",
         "b",
         "a",
@@ -73,8 +73,8 @@ def test_any_collection_is_ranked_within_bounds_whatever_its_order(rows, topic, 
         seed(str(n), title, shares=said, state=state, site=f"s{n % 2}.example")
         for n, (title, said, state) in enumerate(rows)
     ]
-    ranked = rank(seeds, Brief(topic=topic), profile=profile)
-    assert ranked == rank(reversed(seeds), Brief(topic=topic), profile=profile)
+    ranked = rank(seeds, TopicSpec(topic=topic), profile=profile)
+    assert ranked == rank(reversed(seeds), TopicSpec(topic=topic), profile=profile)
     assert [score.rank for score in ranked] == list(range(1, len(rows) + 1))
     assert [s.score for s in ranked] == sorted((s.score for s in ranked), reverse=True)
     assert all(0 <= (value or 0) <= 1 for s in ranked for value in (s.score, *s.proxies.values()))

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.models.reference_data import Brief
+from seedloft.core.models.reference_data import TopicSpec
 from seedloft.core.models.seeds import Candidate, Share
 from seedloft.quality.relevance.scoring import measure_relevance
 from seedloft.quality.relevance.terms import page_terms
@@ -32,7 +32,7 @@ def seed(name, title=None, *shares, text="", site=None, path="", **more):
 
 
 def measures(*seeds, topic=TOPIC, **brief):
-    found = measure_relevance([candidate for _, candidate in seeds], Brief(topic=topic, **brief))
+    found = measure_relevance([candidate for _, candidate in seeds], TopicSpec(topic=topic, **brief))
     return {name: measure for (name, _), measure in zip(seeds, found, strict=True)}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.models.reference_data import Background, Citations
+from seedloft.core.models.reference_data import Citations, ReferenceData
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
 from seedloft.stages.collection import Collection
@@ -54,7 +54,7 @@ def background(path, *, online=True, **settings):
 def test_with_nothing_set_there_is_no_request(tmp_path, web):
     brief, known, warnings = background(tmp_path, topic="flood", about={"place": "Bonn", "include": "dam"})
     assert (brief.topic, brief.place, brief.include, brief.examples) == ("flood", "Bonn", ("dam",), ())
-    assert (known, warnings, web.asked) == (Background(), [], [])
+    assert (known, warnings, web.asked) == (ReferenceData(), [], [])
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_wikipedia_is_asked_again_after_a_change_a_month_or_damage(tmp_path, sec
 def test_a_failure_names_the_setting_and_leaves_the_value_unknown(tmp_path, secure_web, about, online, cause):
     secure_web.pages[API] = wikipedia
     _, known, (warning,) = background(tmp_path, online=online, about=about)
-    assert known == Background()
+    assert known == ReferenceData()
     assert warning.startswith(f"about.{next(iter(about))}") and cause in warning
 
 

@@ -19,7 +19,7 @@ from seedloft.stages.explain import explain
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
-from seedloft.stages.status.recrawl_queue import agenda
+from seedloft.stages.status.recrawl_queue import recrawl_queue
 from seedloft.stages.verify import verify
 from support.blogs import Blog
 from support.collections import column, share, sql
@@ -49,7 +49,7 @@ def let_pass(collection, hours):
 
 
 def lines(collection):
-    return {line.url: line for line in agenda(open_collection(collection), datetime.now(UTC))}
+    return {line.url: line for line in recrawl_queue(open_collection(collection), datetime.now(UTC))}
 
 
 def pause(collection, url):

@@ -13,7 +13,7 @@ _SUBREDDIT_PREFIX = re.compile(r"^(?:.*/)?r/")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sieve:
+class Prefilter:
     """A hit has all the words of one phrase, is in one of the subreddits, and lies within the window."""
 
     match: tuple[str, ...] = ()
@@ -22,7 +22,7 @@ class Sieve:
 
 
 class Matcher:
-    def __init__(self, sieve: Sieve) -> None:
+    def __init__(self, sieve: Prefilter) -> None:
         self.topic = Topic(sieve.match)
         self._subreddits = {_subreddit(name) for name in sieve.subreddits}
         self._window = sieve.window

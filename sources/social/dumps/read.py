@@ -15,9 +15,9 @@ from ....core.models.social import Post, PostKind
 from ..platforms.reddit import shapes
 from ..platforms.reddit.posts import PLATFORM
 from .files import first_value, numbered_posts, read_file
-from .prefilter import Matcher, Sieve, raw_values
+from .prefilter import Matcher, Prefilter, raw_values
 
-__all__ = ["Sieve", "read_files"]
+__all__ = ["Prefilter", "read_files"]
 
 _THREAD = f"{PLATFORM}:t3_"
 _PLAIN_LINK = re.compile(rb'"link_id"\s*:\s*"(?:t3_)?([0-9A-Za-z]+)"')
@@ -36,7 +36,7 @@ class _File:
 
 
 def read_files(
-    paths: Sequence[Path], sieve: Sieve, known_threads: Collection[str], problem: Callable[[str], None]
+    paths: Sequence[Path], sieve: Prefilter, known_threads: Collection[str], problem: Callable[[str], None]
 ) -> _Found:
     """A file that fails yields its error, and the others go on.
 
@@ -45,7 +45,7 @@ def read_files(
     files: list[_File] = []
     for path in dict.fromkeys(paths):
         try:
-            if sieve == Sieve():
+            if sieve == Prefilter():
                 yield from ((path, post) for post in read_file(path, problem))
             else:
                 files.append(_File(path, shapes.row_kind(first_value(path))))
@@ -68,7 +68,7 @@ def _guarded(file: _File, posts: Iterator[Post]) -> _Found:
 
 
 class _Join:
-    def __init__(self, sieve: Sieve, known_threads: Collection[str]) -> None:
+    def __init__(self, sieve: Prefilter, known_threads: Collection[str]) -> None:
         self._matcher = Matcher(sieve)
         self._hits_left = sieve.window.limit
         self._last_hit = _START

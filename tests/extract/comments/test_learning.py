@@ -5,7 +5,7 @@ from seedloft.core.models.blogs import FeedEntry
 from seedloft.extract.comments.learning import learn_comment_rule
 from seedloft.extract.comments.reading import read_comments
 from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
-from seedloft.extract.rules.model import CommentRule, Pick, SiteRules
+from seedloft.extract.rules.model import CommentRule, FieldRule, SiteRules
 from support.comment_themes import NAMELESS, TALK, THEMES, URL, Said, page, themed
 
 LATER = (
@@ -103,7 +103,9 @@ def test_comments_that_no_page_shows_teach_nothing():
 
 
 def test_a_rule_survives_its_file():
-    rule = CommentRule("li.c", "div.t", (".a", ".b"), Pick("b", pattern=r"(\w+):"), Pick("i", "title"), "dmy")
+    rule = CommentRule(
+        "li.c", "div.t", (".a", ".b"), FieldRule("b", pattern=r"(\w+):"), FieldRule("i", "title"), "dmy"
+    )
     rules = SiteRules(comments=rule, author_names={"mo": "Mo"})
     assert rules_from_toml(rules_to_toml(rules), "tides.toml") == rules
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from seedloft.core.errors import SourceError
 from seedloft.core.models.social import Window
-from seedloft.sources.social.dumps.read import Sieve, read_files
+from seedloft.sources.social.dumps.read import Prefilter, read_files
 from seedloft.sources.social.dumps.topics import Topic
 from seedloft.sources.social.platforms.reddit import shapes
 
-FLOOD = Sieve(match=("river flood",))
+FLOOD = Prefilter(match=("river flood",))
 
 
 def story(name, title="News", **more):
@@ -71,12 +71,12 @@ def test_threads_are_joined_once_however_the_rows_lie(tmp_path_factory, rows, cu
 
 def test_the_limit_caps_hits_but_not_their_comments(tmp_path):
     for paths in permutations([save(tmp_path / "RC", STORIES), save(tmp_path / "RS", REPLIES)]):
-        assert sift(paths, Sieve(match=FLOOD.match, window=Window(limit=1))) == ["a", "a1", "a2"]
+        assert sift(paths, Prefilter(match=FLOOD.match, window=Window(limit=1))) == ["a", "a1", "a2"]
 
 
 def test_any_phrase_will_do(tmp_path):
     path = save(tmp_path / "RS", [*STORIES, story("u", url="https://a.example/dam")])
-    assert sift([path], Sieve(match=("river flood", "dam"))) == ["a", "u"]
+    assert sift([path], Prefilter(match=("river flood", "dam"))) == ["a", "u"]
 
 
 @pytest.mark.parametrize("name", ["City", "r/city", "/r/CITY/", "https://www.reddit.com/r/city"])
@@ -88,7 +88,7 @@ def test_subreddits(tmp_path, name):
         story("d", crosspost_parent_list=[crosspost]),
         reply("c1", "c", subreddit="City"),
     ]
-    assert sift([save(tmp_path / "mixed", rows)], Sieve(subreddits=(name,))) == ["c", "c1"]
+    assert sift([save(tmp_path / "mixed", rows)], Prefilter(subreddits=(name,))) == ["c", "c1"]
 
 
 @pytest.mark.parametrize("time", [2000, 2000.0, "2000", "1970-01-01T00:33:20Z", None])
@@ -100,7 +100,7 @@ def test_dates(tmp_path, time):
         reply("t1", "t", created_utc=9000),
     ]
     window = Window(since=datetime.fromtimestamp(2000, UTC), until=datetime.fromtimestamp(3000, UTC))
-    assert sift([save(tmp_path / "mixed", rows)], Sieve(window=window)) == ["t", "t1"]
+    assert sift([save(tmp_path / "mixed", rows)], Prefilter(window=window)) == ["t", "t1"]
 
 
 @pytest.mark.parametrize("link", ["a", 10, "t3_a"])
@@ -133,12 +133,12 @@ def test_every_spelling_of_a_thread(tmp_path, link):
 )
 def test_words_in_any_script(tmp_path, phrase, title, found, escaped):
     path = save(tmp_path / "RS", [*STORIES, story("w", title)], ensure_ascii=escaped)
-    assert sift([path], Sieve(match=(phrase,))) == ["w"] * found
+    assert sift([path], Prefilter(match=(phrase,))) == ["w"] * found
 
 
 def test_words_in_an_encoded_address(tmp_path):
     path = save(tmp_path / "RS", [*STORIES, story("w", url="https://a.example/%D0%94%D0%BE%D0%BD")])
-    assert sift([path], Sieve(match=("дон",))) == ["w"]
+    assert sift([path], Prefilter(match=("дон",))) == ["w"]
 
 
 @given(
@@ -168,7 +168,7 @@ def test_other_kinds_of_file_pass_the_same_sieve(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("sieve", [Sieve(), FLOOD])
+@pytest.mark.parametrize("sieve", [Prefilter(), FLOOD])
 def test_a_failing_file_does_not_stop_the_others(tmp_path, sieve):
     (tmp_path / "page").write_text("<html>")
     paths = [tmp_path / "absent", tmp_path / "page", save(tmp_path / "RS", STORIES)]
