@@ -1,0 +1,46 @@
+"""Fixtures that run the fetcher on a new collection. Import them in a conftest."""
+
+import pytest
+
+from seedloft.core.folder import Folder
+from seedloft.core.progress import SILENT
+from seedloft.core.settings import FetchSettings
+from seedloft.engine.job import Job, run_here
+from seedloft.fetch.fetcher import never
+from seedloft.store.queries.fetches import histories
+from support.collections import new_collection
+
+
+@pytest.fixture
+def collection(tmp_path):
+    return new_collection(tmp_path / "c")
+
+
+@pytest.fixture
+def run(collection):
+    """Run a coroutine function of the fetcher as one job, and return what it returns."""
+
+    def run(use, **settings):
+        folder, results = Folder(collection), []
+
+        async def task(fetcher, save):
+            results.append(await use(fetcher))
+
+        fetching = FetchSettings(**{"delay": 0, "allow_hosts": ["127.0.0.1"], **settings})
+        earlier = histories(folder, purposes=["test"])
+        run_here(Job(folder=folder, purpose="test", settings=fetching, earlier=earlier, task=task), SILENT)
+        return results[0]
+
+    return run
+
+
+@pytest.fixture
+def fetch(run):
+    def fetch(*urls, reuse=never, **settings):
+        async def in_turn(fetcher):
+            return [await fetcher.get(url, reuse) for url in urls]
+
+        answers = run(in_turn, **settings)
+        return answers if len(urls) > 1 else answers[0]
+
+    return fetch
