@@ -5,14 +5,14 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser
 
 from ...core.markup_limits import PastLimit, excess
+from ...core.text import decode_body
 from ...core.urls import fetchable, web_url
-from .charsets import to_utf8
 
 
 class Document:
     def __init__(self, url: str, body: bytes, content_type: str = "") -> None:
         self.url = url
-        self.source = to_utf8(body, content_type)
+        self.source = decode_body(body, content_type).encode()  # always UTF-8
         if past := excess(self.source, is_html=True):  # another crawler's captures have not been screened
             raise PastLimit(past[1])
 

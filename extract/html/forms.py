@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 from selectolax.lexbor import LexborNode
 
 from ...core.errors import SourceError
+from ...core.text import one_line
 from ...core.urls import fetchable
 from ..rules.model import Form
-from ..words import one_line
 from .class_names import lineage
 from .document import Document
 from .matching import first_element

@@ -9,9 +9,9 @@ from html import escape
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import decode_body
 from ...core.urls import fetchable
 from ..teaching.finding import numbered
-from .charsets import to_utf8
 from .document import Document
 from .links import css_requisites, requisites
 from .render import image_source
@@ -121,7 +121,7 @@ class _Inliner:
         url = fetchable(address, base) or ""
         if depth >= _DEEPEST_IMPORT or "html" in self._files.get(url, ("html",))[0]:
             return ""
-        css = to_utf8(self._read(url), "text/css").decode(errors="replace").lstrip("\ufeff")
+        css = decode_body(self._read(url), "text/css")
         self.look_up(css_requisites(url, css))
         return self._css(css, url, depth + 1)
 

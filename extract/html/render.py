@@ -11,8 +11,8 @@ from itertools import chain
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ...core.text import one_line
 from ...core.urls import web_url
-from ..words import one_line
 from .absolute import absolute
 from .class_names import names_comments, names_widget
 

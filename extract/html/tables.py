@@ -9,7 +9,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from ..words import one_line
+from ...core.text import one_line
 from .class_names import lineage
 from .render import render
 

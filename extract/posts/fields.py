@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby, islice
 
 from ...core.models.blogs import FeedEntry
+from ...core.text import one_line
 from ..html.document import Document
 from ..html.matching import elements
 from ..metadata.dates import date_in_address, date_on_page, parse_date, same_day
@@ -15,7 +16,7 @@ from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of
 from ..rules.model import FieldRule, SiteRules
 from ..rules.vocabulary import FIELDS
-from ..words import letters, one_line
+from ..words import letters
 
 Value = tuple[str, ...]  # several for tags, otherwise one
 FieldCandidates = dict[str, dict[str, Value]]  # field -> source -> value

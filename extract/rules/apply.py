@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.patterns import replaced, search
+from ...core.text import one_line
 from ..html.class_names import lineage
 from ..html.matching import elements, first_element, is_xpath, matches
 from ..html.render import UNSEEN
-from ..words import one_line
 from .model import BodyRule, CleanupStep, FieldRule
 
 

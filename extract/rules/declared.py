@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ...core.models.blogs import FailedCheck
+from ...core.text import one_line
 from ..html.document import Document
 from ..posts.fields import Chosen, agree, by_origin
-from ..words import one_line
 from .model import FieldRule, SiteRules
 from .values import ValueReader, Values
 from .vocabulary import LEARNED

@@ -8,6 +8,7 @@ from typing import Any
 from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import FailedCheck
+from ...core.text import one_line
 from ...core.urls import web_url
 from ..html.document import Document
 from ..html.matching import Scope, elements, matches
@@ -15,7 +16,7 @@ from ..html.render import image_source, render
 from ..html.tables import table_value, tables_at
 from ..metadata.dates import date_on_page
 from ..metadata.language import declared_language
-from ..words import letters, one_line
+from ..words import letters
 from .apply import cleaned, kept_by, written_value
 from .model import FieldRule, Picks, SiteRules
 

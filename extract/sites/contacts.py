@@ -8,10 +8,10 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ..html.class_names import lineage
 from ..html.document import Document
 from ..metadata.markup import Markup
-from ..words import one_line
 from .postal import postal_address_in
 from .text import COMMENTS, lines_of, objects, owners, text_of
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...core.text import one_line
 from ...core.urls import bare_host, fetchable, path_of
 from ..html.document import Document
 from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
-from ..words import one_line
 from .text import COMMENTS, lines_of, owners, text_of
 
 _MOST_ABOUT_TEXT = 5000

@@ -6,9 +6,9 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ...core.text import one_line
 from ...core.urls import bare_host, fetchable
 from ..metadata.markup import Markup
-from ..words import one_line
 
 COMMENTS = "#comments, #disqus_thread, #respond, .comments, .comment, .commentlist, .comment-list"
 

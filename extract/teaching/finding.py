@@ -11,9 +11,10 @@ from itertools import accumulate
 from selectolax.lexbor import LexborNode
 
 from ...core.errors import UsageError
+from ...core.text import one_line
 from ..html.document import Document
 from ..learn.alignment import Span, outline
-from ..words import one_line, words
+from ..words import words
 
 ELLIPSIS = re.compile(r"[\[(]?\s{0,20}(?:…|\.\s?\.\s?\.)\s*[\])]?")
 _LONGEST_QUOTE = 100

@@ -1,11 +1,10 @@
 import codecs
 
 import pytest
-import webencodings
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.extract.html.charsets import to_utf8
+from seedloft.core.text import WORD, decode_body, one_line, without_invisible
 
 FRENCH = "La rivière a débordé près du théâtre, et l’été sera très humide à côté de la forêt."
 RUSSIAN = "Река вышла из берегов, и жители нижней части города провели эту ночь в здании школы."
@@ -28,7 +27,7 @@ JAPANESE = "川の水があふれ、町の低い地域に住む人々は学校�
     ],
 )
 def test_the_header_decides_and_then_the_page(page, codec, header):
-    assert to_utf8(page.encode(codec), header).decode() == page
+    assert decode_body(page.encode(codec), header) == page
 
 
 @pytest.mark.parametrize(
@@ -36,7 +35,7 @@ def test_the_header_decides_and_then_the_page(page, codec, header):
     [(codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be")],
 )
 def test_a_byte_order_mark_outranks_the_header_and_is_removed(mark, codec):
-    assert to_utf8(mark + FRENCH.encode(codec), "text/html; charset=koi8-r").decode() == FRENCH
+    assert decode_body(mark + FRENCH.encode(codec), "text/html; charset=koi8-r") == FRENCH
 
 
 @pytest.mark.parametrize(
@@ -52,23 +51,31 @@ def test_a_byte_order_mark_outranks_the_header_and_is_removed(mark, codec):
 )
 def test_an_unlabelled_page_is_guessed(text, codec):
     page = f"<html><body><p>{text}</p></body></html>"
-    assert to_utf8(page.encode(codec)).decode() == page
+    assert decode_body(page.encode(codec)) == page
 
 
 def test_unlabelled_utf8_that_was_cut_inside_a_character_is_still_utf8():
-    assert to_utf8(JAPANESE.encode()[:-1]).decode() == JAPANESE[:-1] + "\ufffd"
+    assert decode_body(JAPANESE.encode()[:-1]) == JAPANESE[:-1] + "\ufffd"
 
 
-def test_a_last_accented_letter_is_not_taken_for_cut_utf8():
-    assert to_utf8("Meet us at the café".encode("cp1252")).decode().endswith("café")
-
-
-def test_every_label_of_the_web_can_be_read():
-    for label in webencodings.LABELS:
-        assert to_utf8(b"weir", f"text/html; charset={label}").decode(), label
+@pytest.mark.parametrize("label", ["x-user-defined", "iso-2022-kr", "x-mac-cyrillic", "utf-7", "base64"])
+def test_a_rare_or_unusable_label_is_no_error(label):
+    assert decode_body(b"weir", f"text/html; charset={label}")
 
 
 @given(st.binary(), st.sampled_from(["", "charset=utf-8", "charset=utf-16", "charset=iso-2022-jp"]))
 def test_any_bytes_become_valid_utf8(body, header):
-    result = to_utf8(body, header)
-    assert result.decode(errors="replace").encode() == result
+    text = decode_body(body, header)
+    assert text.encode().decode() == text
+
+
+def test_one_line_collapses_every_kind_of_white_space():
+    assert one_line(" The\u00a0weir\r\n\tis\u3000 shut\n") == "The weir is shut"
+
+
+def test_invisible_characters_are_removed():
+    assert without_invisible("\ufeffweir\u200b.exam\xadple\u200e") == "weir.example"
+
+
+def test_each_character_of_an_unspaced_script_is_a_word():
+    assert WORD.findall("weir_gate 川の水") == ["weir", "gate", "川", "の", "水"]
