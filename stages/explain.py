@@ -9,7 +9,7 @@ from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_url, web_url
 from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..quality.ranking.normalize import Normalizer
+from ..quality.ranking.normalize import contributions
 from ..store.curation.marks import marks_on
 from ..store.database import Row
 from ..store.privacy.withholdings import withheld
@@ -22,7 +22,7 @@ _LONGEST_QUOTE = 160
 
 
 def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> Outcome:
-    """The seed's score proxy by proxy, and who shared it where. Any of its spellings names it."""
+    """The seed's score proxy by proxy, and who shared it where. `url` may be any spelling of it."""
     folder = open_collection(directory).folder
     key = page_key(web_url(url) or typed_url(url) or url)
     if (found := marks_on(folder, [key]).get(key)) is None:
@@ -58,18 +58,16 @@ def _score(seed: Row) -> list[str]:
     if seed["rank"] is None:
         return ["It has not been ranked yet. Run `seedloft score`."]
     profile = orjson.loads(seed["profile"])
-    weights, values = profile["weights"], seed["proxies"]
-    footings = profile.get("footings", {})
-    counts_as = {name: Normalizer(**footings.get(name, {}))(values[name]) for name in weights}
-    counting = sorted((n for n in weights if counts_as[n] is not None), key=lambda name: -weights[name])
-    total = sum(weights[name] for name in counting)
+    values = seed["proxies"]
+    counting = contributions(profile, values)
 
     def line(name: str) -> str:
-        value, is_flipped = counts_as.get(name, values[name]), name in profile["flipped"] and name in counting
+        part = counting.get(name)
+        value = part.value if part else values[name]
         bar = "" if value is None else f"{value:.2f} {'█' * round(value * _BAR):·<{_BAR}}"
-        share = f"{weights[name] / total:.0%}" if name in counting else ""
+        share = f"{'-' * part.is_flipped}{part.share:.0%}" if part else ""
         evidence = seed["evidence"][name] + _adjustment(values[name], value)
-        return f"  {name:18} {bar:{_BAR + 5}} {'-' * is_flipped + share:>5}  {evidence}"
+        return f"  {name:18} {bar:{_BAR + 5}} {share:>5}  {evidence}"
 
     sections = {
         f"The {profile['combine']} of these, with their weights (a minus: less is better)": counting,

@@ -8,12 +8,11 @@ from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...core.settings.file import read_settings, update_settings
-from ...quality.proxies.registry import NAMES
+from ...quality.proxies.registry import PROXIES
 from ...quality.ranking.profiles import PROFILES, chosen_profile
 from ...stages.score import score
 from ...store.curation import review
 from ..markup import render
-from .reasons import label_of
 from .tab import Fields, Reply, Tab, refuse_to_wait
 
 _TOP = 20
@@ -47,7 +46,7 @@ def show(folder: Folder, fields: Fields, before: Mapping[str, int] | None = None
         profiles={each: _PURPOSES.get(each, "") for each in PROFILES},
         chosen=name,
         profile=profile,
-        labels={proxy: label_of(proxy) for proxy in NAMES},
+        proxies=PROXIES,
         learn="learn" in fields if fields else settings.learn,
         in_force=review.ranking_in_force(folder),
         top=review.queue_page(folder, review.Filter(), _TOP),
@@ -58,7 +57,7 @@ def show(folder: Folder, fields: Fields, before: Mapping[str, int] | None = None
 
 def apply(folder: Folder, fields: Fields) -> Reply:
     own = PROFILES[fields["profile"]].weights
-    weights = {name: _weight(name, fields.get(name)) for name in NAMES}
+    weights = {name: _weight(name, fields.get(name)) for name in PROXIES}
     before = review.ranks(folder)
     changes = {
         "profile": fields["profile"],
@@ -75,7 +74,7 @@ def _weight(name: str, text: str | None) -> float:
     except ValueError:
         weight = math.nan
     if not 0 <= weight < math.inf:
-        raise UsageError(f"The weight of “{label_of(name)}” must be a number, 0 or more.")
+        raise UsageError(f"The weight of “{PROXIES[name].label}” must be a number, 0 or more.")
     return weight
 
 

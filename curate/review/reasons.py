@@ -4,30 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ...quality.ranking.normalize import Normalizer
+from ...quality.proxies.registry import PROXIES
+from ...quality.ranking.normalize import contributions
 from ...store.database import Row
 
-LABELS = {
-    "relevance": "Relevance",
-    "times_shared": "Times shared",
-    "endorsement": "Endorsement",
-    "effort": "Sharer's effort",
-    "liveness": "Liveness",
-    "spam": "Signs of spam",
-    "post_popularity": "Popular post",
-    "author_popularity": "Popular sharer",
-    "domain_popularity": "Popular site",
-    "author_distance": "Sharer's distance",
-    "domain_distance": "Site's distance",
-    "time_gap": "Time from the event",
-    "expertise": "Site's expertise",
-    "retrievability": "Easy to find",
-    "broad_reputation": "Site cited on the subject",
-    "narrow_reputation": "Site cited on the event",
-    "scarcity": "Rare site",
-    "domain_rating": "Your rating of the site",
-    "unarchived": "Not archived yet",
-}
 _NOTICEABLE = 0.01  # of a score
 _TELLING = 60  # characters
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
@@ -43,29 +23,21 @@ class Part:
     pull: float = 0  # how far it moves the score from that of an average seed
 
 
-def label_of(proxy: str) -> str:
-    return LABELS.get(proxy, proxy)
-
-
 def score_parts(seed: Row, ranking: Row | None) -> list[Part]:
-    """The weightiest first, then what has no weight, then what is not known."""
+    """The proxies with the most weight first, then those with none, then those that are not known."""
     if not ranking or not seed["proxies"]:
         return []
-    footings = {name: Normalizer(**ranking.get("footings", {}).get(name, {})) for name in ranking["weights"]}
-    counting = {name: footing(seed["proxies"].get(name)) for name, footing in footings.items()}
-    total = sum(ranking["weights"][name] for name, value in counting.items() if value is not None)
-    parts = []
+    counting, parts = contributions(ranking, seed["proxies"]), []
     for name, measured in seed["proxies"].items():
-        label, evidence = label_of(name), seed["evidence"][name]
-        if (value := counting.get(name)) is None:
+        # Another version of Seedloft, with other proxies, may have made the ranking.
+        label, evidence = PROXIES[name].label if name in PROXIES else name, seed["evidence"][name]
+        if not (part := counting.get(name)):
             parts.append(Part(label, evidence, measured))
             continue
-        share, is_flipped = ranking["weights"][name] / total, name in ranking["flipped"]
-        lead = 0 if measured is None else value - (footings[name](ranking["means"][name]) or 0)
-        evidence += f" (counted as {value:.2f})" if value != measured else ""
-        parts.append(
-            Part(label, evidence, measured, share, is_flipped, share * (-lead if is_flipped else lead))
-        )
+        lead = 0 if measured is None else part.value - (part.normalizer(ranking["means"][name]) or 0)
+        evidence += f" (counted as {part.value:.2f})" if part.value != measured else ""
+        pull = part.share * (-lead if part.is_flipped else lead)
+        parts.append(Part(label, evidence, measured, part.share, part.is_flipped, pull))
     return sorted(parts, key=lambda part: (-part.share, part.value is None))
 
 

@@ -29,7 +29,8 @@ _NATIONAL_LEVELS = frozenset({"ac", "co", "com", "edu", "gob", "gouv", "gov", "m
 
 def find_place(text: str) -> Place | None:
     """Reads "Flint, Michigan", "Liberia", "43.01, -83.69" or a postal address. Of several, the first."""
-    text = text.strip()[-_LONGEST_TEXT:]
+    if not (text := text.strip()[-_LONGEST_TEXT:]):
+        return None  # without loading the gazetteer
     if match := _COORDINATES.fullmatch(text):
         return _point(match)
     found = (_named(_ZIP_CODE.sub(", USA", each)) for each in _ALTERNATIVES.split(text))

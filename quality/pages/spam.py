@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ...core.models.seeds import Measure
 from ...core.wording import counted
-from ..ranking.scales import saturating
+from ..proxies.base import saturating
 from .spam_words import ASIDES, LURES, PROMISES, REPORTING, WARES, WEAK_LURES
 
 FLAGGED = 0.5

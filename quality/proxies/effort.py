@@ -1,15 +1,16 @@
 """How much editorial work went into the post or micro-collection that shared a seed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.models.social import PostClass
 from ...core.wording import counted
-from ..ranking.scales import saturating
-from .sharers import NOT_SHARED, ONLY_FURNITURE, is_listed
+from .base import Inputs, Proxy, saturating
+from .sharers import NOT_SHARED, ONLY_NOISE, is_listed
 
+# The weights of the number of links, the words about each, and the kind of post.
 _GATHERING, _ANNOTATION, _FORM = 0.4, 0.4, 0.2
 _MORE_LINKS_FOR_HALF = 4
 _CHARACTERS_FOR_HALF = 200
@@ -23,33 +24,35 @@ _FORM_VALUES = {_WIKI: 1.0, _SERIES: 1.0, _REPLY: 0.5, _POST: 0.0}
 _ONLY_LISTED = Measure(None, "only on the curator's own list")
 
 
-class Effort:
-    def __init__(self, seeds: Sequence[Candidate]) -> None:
-        links: dict[str, list[Share]] = defaultdict(list)
-        series: dict[str, int] = defaultdict(int)
-        for seed in seeds:
-            # One seed may be spelt several ways in a post.
-            posts = {s.post_id: s for s in seed.shares if not s.furniture and not is_listed(s)}
-            for post, share in posts.items():
-                links[post].append(share)
-            for thread in {s.thread_id for s in posts.values() if PostClass.PNA1 in s.post_classes}:
-                series[thread] += 1
-        self._posts = {post: _of_post(shares, series) for post, shares in links.items()}
+def _efforts(inputs: Inputs) -> Iterator[Measure]:
+    """Each seed takes the highest effort among the posts that share it."""
+    links: dict[str, list[Share]] = defaultdict(list)
+    series: dict[str, int] = defaultdict(int)
+    for seed in inputs.seeds:
+        posts = _posts(seed)
+        for post, share in posts.items():
+            links[post].append(share)
+        for thread in {s.thread_id for s in posts.values() if PostClass.PNA1 in s.post_classes}:
+            series[thread] += 1
+    efforts = {post: _of_post(shares, series) for post, shares in links.items()}
+    for seed in inputs.seeds:
+        if found := [efforts[post] for post in _posts(seed)]:
+            yield max(found, key=lambda measure: measure.value or 0)
+        elif any(map(is_listed, seed.shares)):
+            yield _ONLY_LISTED
+        else:
+            yield ONLY_NOISE if seed.shares else NOT_SHARED
 
-    def __call__(self, seed: Candidate) -> Measure:
-        """That of the most painstaking post."""
-        found = [self._posts[s.post_id] for s in seed.shares if not s.furniture and not is_listed(s)]
-        if found:
-            return max(found, key=lambda measure: measure.value or 0)
-        if any(map(is_listed, seed.shares)):
-            return _ONLY_LISTED
-        return ONLY_FURNITURE if seed.shares else NOT_SHARED
+
+def _posts(seed: Candidate) -> dict[str, Share]:
+    """One share for each post, which may spell the seed's URL in several ways."""
+    return {share.post_id: share for share in seed.shares if not share.furniture and not is_listed(share)}
 
 
 def _of_post(links: list[Share], series: dict[str, int]) -> Measure:
     form = _form(links[0].post_classes)
     gathered = series[links[0].thread_id] if form == _SERIES else len(links)
-    # Addresses take up much of a post's text, and are nobody's writing.
+    # URLs take up much of a post's text, but took no effort to write.
     prose = links[0].post_length - sum(len(link.url) for link in links)
     labels = sum(len(link.anchor) for link in links if " " in link.anchor)
     return _effort(form, gathered, round(max(prose, labels) / len(links) / 10) * 10)
@@ -71,3 +74,6 @@ def _effort(form: str, links: int, characters: int) -> Measure:
         + _FORM * _FORM_VALUES[form]
     )
     return Measure(value, f"{form} with {counted(links, 'link')}, about {characters:,} characters to a link")
+
+
+EFFORT = Proxy("effort", "Sharer's effort", _efforts)

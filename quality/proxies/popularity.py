@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from ...core.models.seeds import Candidate, Measure, Share
+from ...core.models.seeds import Measure, Share
 from ...core.wording import counted
-from ..ranking.scales import logarithmic, min_max
-from .sharers import CURATOR, NOT_SHARED, Sharer, voices
+from .base import Inputs, Missing, Proxy, Scale, logarithmic, min_max
+from .sharers import CURATOR, NOT_SHARED, Sharer, sharers_of
 
 _REACTIONS = (("vote", "votes"), ("reply", "replies"), ("share", "shares"))
 _NO_REACTIONS = Measure(None, "no votes, replies or shares to compare")
@@ -15,16 +15,13 @@ _NO_FOLLOWERS = Measure(None, "no follower counts to compare")
 _Counts = tuple[int | None, int | None, int | None]
 
 
-class PostPopularity:
-    def __init__(self, seeds: Sequence[Candidate]) -> None:
-        platforms: dict[str, set[_Counts]] = defaultdict(set)
-        for seed in seeds:
-            for share in seed.shares:
-                platforms[share.platform].add(_counts(share))
-        self._measures = {platform: _reactions(platform, seen) for platform, seen in platforms.items()}
-
-    def __call__(self, seed: Candidate) -> Measure:
-        return _highest([self._measures[share.platform][_counts(share)] for share in seed.shares])
+def _of_posts(inputs: Inputs) -> list[Measure]:
+    platforms: dict[str, set[_Counts]] = defaultdict(set)
+    for seed in inputs.seeds:
+        for share in seed.shares:
+            platforms[share.platform].add(_counts(share))
+    measures = {platform: _reactions(platform, seen) for platform, seen in platforms.items()}
+    return [_highest(measures[s.platform][_counts(s)] for s in seed.shares) for seed in inputs.seeds]
 
 
 def _counts(share: Share) -> _Counts:
@@ -51,46 +48,50 @@ def _log(count: int) -> float:
     return math.log1p(max(0, count))
 
 
-class AuthorPopularity:
-    def __init__(self, seeds: Sequence[Candidate]) -> None:
-        platforms: dict[str, set[int]] = defaultdict(set)
-        for seed in seeds:
-            for share in seed.shares:
-                if (lead := _lead(share)) is not None:
-                    platforms[share.platform].add(lead)
-        self._measures: dict[tuple[str, int | None], Measure] = {}
-        for platform, leads in platforms.items():
-            least, most = min(leads), max(leads)
-            for lead in leads if least < most else ():
-                evidence = f"followers less followings of its best-known author: {lead:,} on {platform}"
-                self._measures[platform, lead] = Measure(min_max(lead, least, most), evidence)
+def _of_authors(inputs: Inputs) -> list[Measure]:
+    platforms: dict[str, set[int]] = defaultdict(set)
+    for seed in inputs.seeds:
+        for share in seed.shares:
+            if (net := _net_followers(share)) is not None:
+                platforms[share.platform].add(net)
+    measures: dict[tuple[str, int | None], Measure] = {}
+    for platform, counts in platforms.items():
+        least, most = min(counts), max(counts)
+        for net in counts if least < most else ():
+            evidence = f"followers less followings of its best-known author: {net:,} on {platform}"
+            measures[platform, net] = Measure(min_max(net, least, most), evidence)
+    return [
+        _highest(measures.get((s.platform, _net_followers(s)), _NO_FOLLOWERS) for s in seed.shares)
+        for seed in inputs.seeds
+    ]
 
-    def __call__(self, seed: Candidate) -> Measure:
-        return _highest([self._measures.get((s.platform, _lead(s)), _NO_FOLLOWERS) for s in seed.shares])
 
-
-def _lead(share: Share) -> int | None:
+def _net_followers(share: Share) -> int | None:
     return None if share.followers is None else share.followers - (share.following or 0)
 
 
-def _highest(measures: list[Measure]) -> Measure:
-    if len(measures) == 1:
-        return measures[0]
+def _highest(measures: Iterable[Measure]) -> Measure:
     return max(measures, key=lambda m: -1 if m.value is None else m.value, default=NOT_SHARED)
 
 
-class DomainPopularity:
-    """A domain's own account cannot be looked up, so its following is the authors who link to it here."""
+def _of_sites(inputs: Inputs) -> list[Measure]:
+    """A site's own account cannot be looked up, so the authors who link to it count as its followers."""
+    linkers: dict[str, set[Sharer]] = defaultdict(set)
+    for seed in inputs.seeds:
+        linkers[seed.site] |= sharers_of(seed.shares) - {CURATOR}
+    most = max((len(authors) for site, authors in linkers.items() if site), default=0)
 
-    def __init__(self, seeds: Sequence[Candidate]) -> None:
-        linkers: dict[str, set[Sharer]] = defaultdict(set)
-        for seed in seeds:
-            linkers[seed.site] |= voices(seed.shares)
-        self._counts = {site: len(heard) - (CURATOR in heard) for site, heard in linkers.items() if site}
-        self._most = max(self._counts.values(), default=0)
-
-    def __call__(self, site: str) -> Measure:
-        if not self._most:
+    def of_site(site: str) -> Measure:
+        if not most:
             return Measure(None, "no collected post recommends any site")
-        count = self._counts[site]
-        return Measure(logarithmic(count, self._most), f"{counted(count, 'author')} linked to {site}")
+        count = len(linkers[site])
+        return Measure(logarithmic(count, most), f"{counted(count, 'author')} linked to {site}")
+
+    return inputs.by_site(of_site)
+
+
+POST_POPULARITY = Proxy("post_popularity", "Popular post", _of_posts, missing=Missing.MEAN)
+AUTHOR_POPULARITY = Proxy(
+    "author_popularity", "Popular sharer", _of_authors, missing=Missing.MEAN, scale=Scale.LOG
+)
+DOMAIN_POPULARITY = Proxy("domain_popularity", "Popular site", _of_sites)

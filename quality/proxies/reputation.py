@@ -1,15 +1,17 @@
 """What is known of a seed's site: its expertise, its reputation, its rarity and the curator's rating."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
 from urllib.parse import unquote
 
 from ...core.models.reference_data import Citations
-from ...core.models.seeds import Candidate, Measure
+from ...core.models.seeds import Measure
 from ...core.urls import hostname, path_of
 from ...core.wording import counted
-from .sharers import Records
+from .base import Inputs, Missing, Proxy, Scale
+from .sharers import TrackRecords
 
 _NO_SUBJECT = Measure(None, "no Wikipedia articles on the wider subject are known")
 _NO_ARTICLE = Measure(None, "no Wikipedia references for the event are known")
@@ -18,70 +20,78 @@ _NO_RATINGS = Measure(None, "the collection has no table of ratings")
 _UNRATED = Measure(None, "not in the table of ratings")
 
 
-def broad_reputation(site: str, articles: Citations | None) -> Measure:
+def _broad_reputation(inputs: Inputs) -> list[Measure]:
+    articles = inputs.reference.subject_articles
     if not articles or not articles.total:
-        return _NO_SUBJECT
-    return _cited(site, articles, f"{counted(articles.total, 'Wikipedia article')} on the wider subject")
+        return inputs.by_site(lambda _: _NO_SUBJECT)
+    return _cited(inputs, articles, f"{counted(articles.total, 'Wikipedia article')} on the wider subject")
 
 
-def narrow_reputation(site: str, references: Citations | None) -> Measure:
-    if not references or not references.total:
-        return _NO_ARTICLE
-    return _cited(
-        site, references, f"{counted(references.total, 'reference')} of the event's Wikipedia article"
-    )
+def _narrow_reputation(inputs: Inputs) -> list[Measure]:
+    cited = inputs.reference.event_references
+    if not cited or not cited.total:
+        return inputs.by_site(lambda _: _NO_ARTICLE)
+    return _cited(inputs, cited, f"{counted(cited.total, 'reference')} of the event's Wikipedia article")
 
 
-def _cited(site: str, citations: Citations, whole: str) -> Measure:
-    count = citations.by_domain.get(site, 0)
-    return Measure(min(1.0, count / citations.total), f"its site is cited in {count:,} of {whole}")
+def _cited(inputs: Inputs, citations: Citations, whole: str) -> list[Measure]:
+    def of_site(site: str) -> Measure:
+        count = citations.by_domain.get(site, 0)
+        return Measure(min(1.0, count / citations.total), f"its site is cited in {count:,} of {whole}")
+
+    return inputs.by_site(of_site)
 
 
-def scarcity(from_site: int, total: int) -> Measure:
-    """The order is that of 1 - from_site / total, which would put nearly every site above 0.95."""
-    if total < 2:
-        return Measure(None, "there is no other seed to compare with")
-    return Measure(
-        1 - math.log(from_site) / math.log(total), f"its site has {from_site:,} of {total:,} seeds"
-    )
+def _scarcity(inputs: Inputs) -> list[Measure]:
+    """On a log scale. Plain 1 - size / total gives the same order, but puts most sites above 0.95."""
+    sizes, total = Counter(seed.site for seed in inputs.seeds), len(inputs.seeds)
+
+    def of_site(site: str) -> Measure:
+        if total < 2:
+            return Measure(None, "there is no other seed to compare with")
+        size = sizes[site]
+        return Measure(1 - math.log(size) / math.log(total), f"its site has {size:,} of {total:,} seeds")
+
+    return inputs.by_site(of_site)
 
 
-class Expertise:
+def _expertise(inputs: Inputs) -> Iterator[Measure]:
     """The site's other seeds stand in for a search engine's index of its pages."""
-
-    def __init__(self, seeds: Sequence[Candidate], relevance: Sequence[float | None]) -> None:
-        self._records = Records(([seed.site] if seed.site else [] for seed in seeds), relevance)
-        self._evidence: dict[int, str] = {}
-
-    def __call__(self, seed: Candidate, relevance: float | None) -> Measure:
-        value, others = self._records.apart_from(seed.site, relevance)
-        if not others:
-            return _NO_OTHERS
-        if others not in self._evidence:
-            self._evidence[others] = f"the relevance of {counted(others, 'other seed')} from its site"
-        return Measure(value, self._evidence[others])
+    records = TrackRecords(([seed.site] if seed.site else [] for seed in inputs.seeds), inputs.relevance)
+    evidence = cache(lambda others: f"the relevance of {counted(others, 'other seed')} from its site")
+    for seed, relevance in zip(inputs.seeds, inputs.relevance, strict=True):
+        value, others = records.apart_from(seed.site, relevance)
+        yield Measure(value, evidence(others)) if others else _NO_OTHERS
 
 
-class DomainRating:
-    def __init__(self, ratings: Mapping[str, float]) -> None:
-        self._hosts: dict[str, list[tuple[str, Measure]]] = defaultdict(list)
-        for entry in sorted(ratings, key=len, reverse=True):
-            name, slash, path = entry.partition("/")
-            rating = Measure(ratings[entry], f"the table of ratings gives {entry} {ratings[entry]:g}")
-            self._hosts[name].append((_folder(slash + path), rating))
+def _ratings(inputs: Inputs) -> list[Measure]:
+    ratings = inputs.reference.ratings
+    hosts: dict[str, list[tuple[str, Measure]]] = defaultdict(list)
+    for entry in sorted(ratings, key=len, reverse=True):
+        name, slash, path = entry.partition("/")
+        rating = Measure(ratings[entry], f"the table of ratings gives {entry} {ratings[entry]:g}")
+        hosts[name].append((_folder(slash + path), rating))
+    return [_rating(seed.url, hosts) if hosts else _NO_RATINGS for seed in inputs.seeds]
 
-    def __call__(self, seed: Candidate) -> Measure:
-        """The longest host wins, and then the longest path."""
-        if not self._hosts:
-            return _NO_RATINGS
-        name = hostname(seed.url).removesuffix(".")
-        while name:
-            for folder, rating in self._hosts.get(name, ()):
-                if _folder(path_of(seed.url)).startswith(folder):
-                    return rating
-            name = name.partition(".")[2]
-        return _UNRATED
+
+def _rating(url: str, hosts: Mapping[str, list[tuple[str, Measure]]]) -> Measure:
+    """The entry with the longest matching host wins, and then the one with the longest path."""
+    name = hostname(url).removesuffix(".")
+    while name:
+        for folder, rating in hosts.get(name, ()):
+            if _folder(path_of(url)).startswith(folder):
+                return rating
+        name = name.partition(".")[2]
+    return _UNRATED
 
 
 def _folder(path: str) -> str:
     return unquote(path).lower().rstrip("/") + "/"
+
+
+EXPERTISE = Proxy("expertise", "Site's expertise", _expertise, missing=Missing.MEAN)
+BROAD_REPUTATION = Proxy("broad_reputation", "Site cited on the subject", _broad_reputation, scale=Scale.LOG)
+NARROW_REPUTATION = Proxy("narrow_reputation", "Site cited on the event", _narrow_reputation, scale=Scale.LOG)
+SCARCITY = Proxy("scarcity", "Rare site", _scarcity)
+# If a null were left out, an unrated seed with a high score would beat a well-rated one.
+DOMAIN_RATING = Proxy("domain_rating", "Your rating of the site", _ratings, missing=Missing.HALF)

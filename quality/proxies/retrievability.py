@@ -1,11 +1,12 @@
 """How easily a search would have found a seed, without reading any replies."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from ...core.models.seeds import Candidate, Measure
 from ...core.models.social import PostClass
-from .sharers import is_listed
+from .base import Inputs, Missing, Proxy
+from .sharers import NOT_SHARED, is_listed
 
 _HITS_PER_PAGE = 10
 _PAGES = 20
@@ -17,25 +18,26 @@ _BEYOND = Measure(0.0, f"beyond page {_PAGES} of a search of the collection's op
 _BURIED = Measure(0.0, "shared only in replies or wiki pages, which a search of posts does not show")
 _NO_MATCH = Measure(0.0, "a search for the topic does not find it")
 _NO_QUERY = Measure(None, "its relevance is not known")
-_NO_POST = Measure(None, "not shared in any collected post")
 
 
-class Retrievability:
+def _retrievability(inputs: Inputs) -> Iterator[Measure]:
     """No search engine is asked: the results are the links of P1A1 posts, in order of relevance."""
-
-    def __init__(self, seeds: Sequence[Candidate], relevance: Sequence[float | None]) -> None:
-        self._hits = sorted(v for seed, v in zip(seeds, relevance, strict=True) if v and _is_hit(seed))
-
-    def __call__(self, seed: Candidate, relevance: float | None) -> Measure:
+    pairs = list(zip(inputs.seeds, inputs.relevance, strict=True))
+    hits = sorted(relevance for seed, relevance in pairs if relevance and _is_hit(seed))
+    for seed, relevance in pairs:
         if relevance is None:
-            return _NO_QUERY
-        if not _is_hit(seed):
-            return _NO_POST if all(map(is_listed, seed.shares)) else _BURIED
-        if not relevance:
-            return _NO_MATCH
-        page = (len(self._hits) - bisect_right(self._hits, relevance)) // _HITS_PER_PAGE
-        return _ON_PAGE[page] if page < _PAGES else _BEYOND
+            yield _NO_QUERY
+        elif not _is_hit(seed):
+            yield NOT_SHARED if all(map(is_listed, seed.shares)) else _BURIED
+        elif not relevance:
+            yield _NO_MATCH
+        else:
+            page = (len(hits) - bisect_right(hits, relevance)) // _HITS_PER_PAGE
+            yield _ON_PAGE[page] if page < _PAGES else _BEYOND
 
 
 def _is_hit(seed: Candidate) -> bool:
     return any(PostClass.P1A1 in share.post_classes for share in seed.shares)
+
+
+RETRIEVABILITY = Proxy("retrievability", "Easy to find", _retrievability, missing=Missing.MEAN)

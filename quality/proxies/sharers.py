@@ -1,4 +1,4 @@
-"""Who speaks for a seed, and what the rest of their links say of them."""
+"""Who shared a seed, and how relevant their other links are."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -10,25 +10,26 @@ Sharer = tuple[str, str | None]  # platform and author
 CURATOR: Sharer = ("curator", None)
 UNKNOWN: Sharer = ("", None)
 NOT_SHARED = Measure(None, "not shared in any collected post")
-ONLY_FURNITURE = Measure(0.0, "shared only as a GIF, a signature, or in a bot's or a moderator's post")
+ONLY_NOISE = Measure(0.0, "shared only as a GIF, a signature, or in a bot's or a moderator's post")
 
 
 def is_listed(share: Share) -> bool:
+    """Whether it is a line of the curator's own list."""
     return share.platform == CURATOR[0]
 
 
-def voice(share: Share) -> Sharer:
-    """Unknown authors have one voice between them, since they may all be one person."""
+def sharer_of(share: Share) -> Sharer:
+    """All unknown authors count as one sharer, since they may be one person."""
     if is_listed(share):
         return CURATOR
     return (share.platform, share.author) if share.author else UNKNOWN
 
 
-def voices(shares: Iterable[Share]) -> set[Sharer]:
-    return {voice(share) for share in shares if not share.furniture}
+def sharers_of(shares: Iterable[Share]) -> set[Sharer]:
+    return {sharer_of(share) for share in shares if not share.furniture}
 
 
-class Records:
+class TrackRecords:
     """How relevant the seeds of each author, or of each site, have been."""
 
     def __init__(self, owners: Iterable[Iterable[Hashable]], relevance: Sequence[float | None]) -> None:
@@ -41,14 +42,14 @@ class Records:
                     self._totals[owner] += value
                     self._counts[owner] += 1
         known = [value for value in relevance if value is not None]
-        self.usual = sum(known) / len(known) if known else 0.0
+        self.mean = sum(known) / len(known) if known else 0.0
 
     def apart_from(self, owner: Hashable, own: float | None) -> tuple[float, int]:
-        """The mean relevance and number of the owner's seeds, less one whose relevance is `own`.
+        """The mean relevance and number of the owner's seeds, leaving out one whose relevance is `own`.
 
-        One usual seed joins the mean, so that a single lucky link makes no expert.
+        One seed of average relevance is added, so that a single lucky link does not make an expert.
         """
         total, count = self._totals.get(owner, 0.0), self._counts.get(owner, 0)
         if own is not None and count:
             total, count = max(0.0, total - own), count - 1
-        return min(1.0, (total + self.usual) / (count + 1)), count
+        return min(1.0, (total + self.mean) / (count + 1)), count

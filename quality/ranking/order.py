@@ -6,6 +6,7 @@ from ...core.models.reference_data import ReferenceData, TopicSpec
 from ...core.models.seeds import Candidate, SeedScore
 from ..pages.duplicates import near_duplicates
 from ..pages.spam import FLAGGED
+from ..proxies.base import Inputs
 from ..proxies.registry import measure_proxies
 from ..relevance.scoring import measure_relevance
 from .active_learning import most_telling
@@ -17,8 +18,8 @@ _DIGITS = 6
 
 def rank(
     candidates: Iterable[Candidate],
-    brief: TopicSpec,
-    background: ReferenceData | None = None,
+    topic: TopicSpec,
+    reference: ReferenceData | None = None,
     profile: Profile = PROFILES["balanced"],
     *,
     learn: bool = True,
@@ -27,11 +28,9 @@ def rank(
     seeds = sorted(candidates, key=lambda seed: seed.seed)
     if not seeds:
         return []
-    relevance = measure_relevance(seeds, brief)
-    measures = {
-        "relevance": relevance,
-        **measure_proxies(seeds, relevance, brief, background or ReferenceData()),
-    }
+    measures = measure_proxies(
+        Inputs(seeds, measure_relevance(seeds, topic), topic, reference or ReferenceData())
+    )
     values = {name: [measure.value for measure in column] for name, column in measures.items()}
     by_profile = profile.scores(values, len(seeds))
     lessons = learn_from_decisions(seeds, values, by_profile) if learn else None

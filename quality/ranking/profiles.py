@@ -7,18 +7,19 @@ from dataclasses import dataclass, replace
 
 from ...core.errors import UsageError
 from ...core.settings import RankingSettings
-from ..proxies.registry import NAMES
+from ..proxies.base import Direction
+from ..proxies.registry import PROXIES
 from .normalize import normalizer
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
     weights: Mapping[str, float]
-    flipped: frozenset[str]  # proxies whose opposite is wanted
-    by_norm: bool = False
+    flipped: frozenset[str]  # proxies that count as 1 - value
+    by_norm: bool = False  # the root mean square in place of the mean
 
     def scores(self, values: Mapping[str, Sequence[float | None]], count: int) -> list[float]:
-        """Each proxy counts as its `normalizer` says. With none that counts, the score is 0."""
+        """The weighted mean of each seed's normalized values, or 0 if it has none."""
         sums, totals, power = [0.0] * count, [0.0] * count, 2 if self.by_norm else 1
         for name, weight in self.weights.items():
             is_flipped = name in self.flipped
@@ -30,8 +31,7 @@ class Profile:
         return list(map(math.sqrt, means) if self.by_norm else means)
 
 
-# Less of these is better in any profile that weighs them.
-_UNWANTED = frozenset({"spam", "author_distance", "domain_distance", "time_gap"})
+_LOWER_IS_BETTER = frozenset(name for name in PROXIES if PROXIES[name].direction is Direction.LOWER_IS_BETTER)
 _WEIGHTS = {
     "balanced": {
         "relevance": 0.8,
@@ -75,7 +75,7 @@ _WEIGHTS = {
     "at-risk": {
         "relevance": 0.5,
         "unarchived": 0.35,
-        "liveness": 0.2,  # only what still answers can be saved
+        "liveness": 0.2,  # only a page that is still live can be saved
         "scarcity": 0.1,
         "domain_popularity": 0.1,
         "spam": 0.08,
@@ -86,7 +86,8 @@ _ALSO_FLIPPED = {
     "at-risk": {"domain_popularity"},
 }
 PROFILES = {
-    name: Profile(weights, _UNWANTED | _ALSO_FLIPPED.get(name, set())) for name, weights in _WEIGHTS.items()
+    name: Profile(weights, _LOWER_IS_BETTER | _ALSO_FLIPPED.get(name, set()))
+    for name, weights in _WEIGHTS.items()
 }
 
 
@@ -94,7 +95,7 @@ def chosen_profile(settings: RankingSettings) -> Profile:
     """The named profile, with the curator's changes."""
     _check(settings.profile, PROFILES, "profile")
     for name in (*settings.weights, *settings.flip):
-        _check(name, NAMES, "proxy")
+        _check(name, PROXIES, "proxy")
     profile = PROFILES[settings.profile]
     weights = {name: weight for name, weight in {**profile.weights, **settings.weights}.items() if weight}
     if not weights:

@@ -14,8 +14,7 @@ from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import FORMATS
 from seedloft.curate.review import adding, blogs, downloads, history, overview, ranking, seeds
 from seedloft.curate.review.launch import serving
-from seedloft.curate.review.reasons import LABELS, best_quote, main_reasons
-from seedloft.quality.proxies.registry import NAMES
+from seedloft.curate.review.reasons import best_quote, main_reasons
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
@@ -139,7 +138,6 @@ def test_reasons_are_what_sets_a_seed_apart():
     seed = {"proxies": proxies, "evidence": dict.fromkeys(proxies, ""), "learned": None}
     pulls = [(part.label, round(part.pull, 2)) for part in main_reasons(seed, in_force)]
     assert pulls == [("Signs of spam", -0.18), ("Relevance", 0.06)]
-    assert set(LABELS) == set(NAMES)
 
 
 def test_the_quote_is_neither_an_address_nor_the_title_again():

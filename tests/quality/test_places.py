@@ -2,15 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.models.seeds import Candidate, Measure, Share
-from seedloft.quality.geo.gazetteer import Place, gazetteer, kilometres
+from seedloft.quality.geo.gazetteer import Place, kilometres
 from seedloft.quality.geo.places import country_of, find_place
-from seedloft.quality.proxies.distances import Distances
-
-
-@pytest.fixture(scope="module", autouse=True)
-def loaded():
-    gazetteer()
 
 
 @pytest.mark.parametrize(
@@ -67,32 +60,3 @@ def test_only_telling_endings_place_a_domain():
     assert {site: country_of(site).country for site in telling} == telling
     silent = ["app.io", "ann.github.io", "clips.tv", "shop.co", "youtu.be", "a.com", "a.eu", "10.0.0.1"]
     assert [country_of(site) for site in silent] == [None] * len(silent)
-
-
-def shared_from(*locations):
-    common = {"post_id": "p", "thread_id": "t", "url": "", "anchor": "", "context": "", "thread_title": None}
-    shares = tuple(Share(author="ann", location=location, **common) for location in locations)
-    return Candidate(seed="a", url="", shares=shares)
-
-
-def test_the_nearest_author_counts():
-    distances = Distances("Leeds", {})
-    places = [("Sydney", "Leeds, UK"), ("Bradford",), ("London",), ("Sydney",), ("Narnia", None)]
-    here, near, far, farthest, unknown = (distances.of_author(shared_from(*p)).value for p in places)
-    assert 0 == here < near < far < farthest < 1
-    assert unknown is None
-
-
-def test_all_of_a_country_is_at_an_event_that_spans_it():
-    assert Distances("Russia", {}).of_author(shared_from("Vladivostok")).value == 0
-
-
-def test_a_sites_address_comes_before_its_ending():
-    distances = Distances("Kassel", {"local.fr": "Markt 1, 34117 Kassel", "vague.de": "PO Box 7"})
-    assert distances.of_domain("local.fr").value == 0
-    assert 0.2 < distances.of_domain("vague.de").value < distances.of_domain("other.fr").value
-    assert distances.of_domain("a.com").value is None
-
-
-def test_an_event_that_is_not_found_says_so():
-    assert Distances("Narnia", {}).of_domain("a.de") == Measure(None, "the event's place was not found")

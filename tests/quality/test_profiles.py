@@ -4,7 +4,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.settings import RankingSettings
-from seedloft.quality.proxies.registry import NAMES
+from seedloft.quality.proxies.registry import PROXIES
 from seedloft.quality.ranking.profiles import PROFILES, Profile, chosen_profile
 
 VALUES = {"relevance": [0.9, 0.5, None], "scarcity": [0.9, None, None]}
@@ -32,18 +32,18 @@ def test_the_norm_is_the_vectors_length_over_the_root_of_its_size():
     ],
 )
 def test_an_unknown_stands_between_the_better_and_the_worse(profile, name, better, worse, relevance):
-    values = dict.fromkeys(NAMES, (None,) * 3) | {"relevance": [relevance] * 3, name: [better, None, worse]}
+    values = dict.fromkeys(PROXIES, (None,) * 3) | {"relevance": [relevance] * 3, name: [better, None, worse]}
     first, unknown, last = PROFILES[profile].scores(values, 3)
     assert first > unknown > last
 
 
 def test_a_proxy_that_no_seed_has_changes_no_score():
-    values = dict.fromkeys(NAMES, (None,)) | {"relevance": [0.9]}
+    values = dict.fromkeys(PROXIES, (None,)) | {"relevance": [0.9]}
     assert [p.scores(values, 1)[0] for p in PROFILES.values()] == pytest.approx([0.9] * len(PROFILES))
 
 
 def test_a_much_cited_site_outweighs_a_little_relevance_when_authority_is_wanted():
-    values = dict.fromkeys(NAMES, (None,) * 2) | {"relevance": [0.5, 0.6], "narrow_reputation": [0.08, 0]}
+    values = dict.fromkeys(PROXIES, (None,) * 2) | {"relevance": [0.5, 0.6], "narrow_reputation": [0.08, 0]}
     cited, uncited = PROFILES["authoritative"].scores(values, 2)
     assert cited > uncited
 
@@ -51,7 +51,7 @@ def test_a_much_cited_site_outweighs_a_little_relevance_when_authority_is_wanted
 def test_every_profile_names_real_proxies():
     assert list(PROFILES) == ["balanced", "authoritative", "local", "long-tail", "at-risk"]
     assert {name for profile in PROFILES.values() for name in (*profile.weights, *profile.flipped)} <= set(
-        NAMES
+        PROXIES
     )
 
 
@@ -69,7 +69,7 @@ def test_the_curator_changes_a_profile():
         ({"profile": "longtail"}, "Did you mean long-tail"),
         ({"weights": {"relevence": 1}}, "Did you mean relevance"),
         ({"flip": ["post_popularity"]}, "no weight"),
-        ({"weights": dict.fromkeys(NAMES, 0)}, "at least one"),
+        ({"weights": dict.fromkeys(PROXIES, 0)}, "at least one"),
     ],
 )
 def test_a_mistake_in_a_profile(settings, words):

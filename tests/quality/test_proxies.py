@@ -1,4 +1,7 @@
 from datetime import UTC, date, datetime, timedelta
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
 
 import pytest
 from hypothesis import given
@@ -7,9 +10,13 @@ from hypothesis import strategies as st
 from seedloft.core.models.reference_data import Citations, ReferenceData, TopicSpec
 from seedloft.core.models.seeds import Candidate, Liveness, Measure, Share
 from seedloft.quality.geo.gazetteer import gazetteer
-from seedloft.quality.proxies.registry import NAMES, measure_proxies
+from seedloft.quality.proxies import base
+from seedloft.quality.proxies.registry import PROXIES, measure_proxies
 
 START = datetime(2020, 3, 1, tzinfo=UTC)
+NEED_DATA = """relevance times_shared endorsement effort liveness spam post_popularity author_popularity
+    domain_popularity author_distance domain_distance time_gap expertise retrievability broad_reputation
+    narrow_reputation scarcity domain_rating unarchived"""
 
 
 def share(author="ann", day=0, **more):
@@ -35,25 +42,36 @@ def seed(*shares, site="a.example", url=None, **more):
     return Candidate(seed=url, url=url, site=site, shares=shares, **more)
 
 
-def measures(name, seeds, relevance=None, brief=None, **background):
-    known = [Measure(value, "") for value in relevance or [0.5] * len(seeds)]
-    return measure_proxies(seeds, known, brief or TopicSpec(), ReferenceData(**background))[name]
+def all_measures(seeds, relevance=None, topic=None, **reference):
+    known = [Measure(value, "given") for value in relevance or [0.5] * len(seeds)]
+    return measure_proxies(base.Inputs(seeds, known, topic or TopicSpec(), ReferenceData(**reference)))
+
+
+def measures(name, *arguments, **options):
+    return all_measures(*arguments, **options)[name]
 
 
 def values(*arguments, **options):
     return [measure.value for measure in measures(*arguments, **options)]
 
 
-def test_every_name_but_relevance_is_measured_even_with_no_seeds():
-    assert measure_proxies([], [], TopicSpec(), ReferenceData()) == {name: [] for name in NAMES[1:]}
+def test_every_proxy_is_measured_even_with_no_seeds():
+    assert all_measures([]) == {name: [] for name in PROXIES}
+
+
+def test_every_proxy_that_is_defined_is_registered():
+    package = Path(base.__file__).parent
+    modules = [import_module(f"{base.__package__}.{module.name}") for module in iter_modules([package])]
+    defined = [each for module in modules for each in vars(module).values() if isinstance(each, base.Proxy)]
+    assert sorted(proxy.name for proxy in defined) == sorted(PROXIES)
 
 
 def test_what_is_not_known_is_null():
-    found = measure_proxies([seed()], [Measure(None, "")], TopicSpec(), ReferenceData())
-    assert {name: each.value for name, [each] in found.items()} == dict.fromkeys(NAMES[1:])
+    found = all_measures([seed()], [None])
+    assert [name for name in NEED_DATA.split() if found[name][0].value is not None] == []
 
 
-def test_an_author_has_one_voice_on_each_platform():
+def test_an_author_counts_once_on_each_platform():
     loud = seed(*(share(day=day) for day in range(9)))
     namesakes = seed(share(), share(platform="hn"))
     assert values("times_shared", [loud, namesakes]) == [0.25, 0.4]
@@ -65,13 +83,13 @@ def test_the_curators_list_is_neither_a_post_nor_a_thread():
     assert found.evidence == "shared by the curator and 1 author in 1 post of 1 thread"
 
 
-def test_unknown_authors_have_one_voice_between_them():
+def test_unknown_authors_count_as_one():
     [found] = measures("times_shared", [seed(share(None), share(None, 1))])
     assert found == Measure(0.25, "shared by someone unknown in 2 posts of 2 threads")
 
 
 @pytest.mark.parametrize("name", ["times_shared", "endorsement", "effort"])
-def test_furniture_counts_for_nothing(name):
+def test_a_noise_link_counts_for_nothing(name):
     gif = share("bot", 400, furniture=True)
     only, mixed, plain = values(name, [seed(gif), seed(share(), gif), seed(share())])
     assert only == 0
@@ -114,7 +132,7 @@ def test_a_link_that_resurfaces_beats_one_shared_in_a_burst():
     assert "resurfaced after 60 days" in back.evidence
 
 
-def test_the_curator_is_a_strong_voice():
+def test_the_curator_counts_for_more_than_two_authors():
     own, crowd = measures("endorsement", [seed(listed()), seed(share("a"), share("b"))])
     assert own.value > crowd.value
     assert own.evidence == "on the curator's own list"
@@ -206,7 +224,7 @@ def test_time_gap_runs_from_the_earlier_of_publication_and_sharing():
         seed(published="1970-01-01"),
         seed(published="last spring"),
     ]
-    same, after, before, *rest = measures("time_gap", seeds, brief=TopicSpec(began=date(2020, 3, 1)))
+    same, after, before, *rest = measures("time_gap", seeds, topic=TopicSpec(began=date(2020, 3, 1)))
     assert 0 == same.value < after.value == before.value
     assert after.evidence == "shared 2020-03-11, 10 days after the event's start, 2020-03-01"
     assert [each.value for each in rest] == [1, None, None]
@@ -230,6 +248,38 @@ def test_liveness_spam_and_archives_pass_on_what_was_found():
     assert values("spam", seeds) == [None, 0.9, 0]
     archived = {seeds[0].seed: True, seeds[1].seed: False}
     assert values("unarchived", seeds, archived=archived) == [0, 1, None]
+
+
+def shared_from(*locations):
+    return seed(*(share(location=location) for location in locations))
+
+
+def test_the_nearest_author_counts():
+    places = [("Sydney", "Leeds, UK"), ("Bradford",), ("London",), ("Sydney",), ("Narnia", None)]
+    seeds = [shared_from(*each) for each in places]
+    here, near, far, farthest, unknown = values("author_distance", seeds, topic=TopicSpec(place="Leeds"))
+    assert 0 == here < near < far < farthest < 1
+    assert unknown is None
+
+
+def test_all_of_a_country_is_at_an_event_that_spans_it():
+    assert values("author_distance", [shared_from("Vladivostok")], topic=TopicSpec(place="Russia")) == [0]
+
+
+def test_a_sites_address_comes_before_its_ending():
+    seeds = [seed(site=site) for site in ("local.fr", "vague.de", "other.fr", "a.com")]
+    addresses = {"local.fr": "Markt 1, 34117 Kassel", "vague.de": "PO Box 7"}
+    local, vague, other, unknown = values(
+        "domain_distance", seeds, topic=TopicSpec(place="Kassel"), site_addresses=addresses
+    )
+    assert (local, unknown) == (0, None)
+    assert 0.2 < vague < other
+
+
+@pytest.mark.parametrize("name", ["author_distance", "domain_distance"])
+def test_an_event_that_is_not_found_says_so(name):
+    found = measures(name, [seed(site="a.de")], topic=TopicSpec(place="Narnia"))
+    assert found == [Measure(None, "the event's place was not found")]
 
 
 def test_the_gazetteer_is_not_loaded_without_a_place():
@@ -257,9 +307,7 @@ seeds = st.builds(
 @given(st.lists(st.tuples(seeds, st.none() | st.floats(0, 1, width=16)), max_size=6))
 def test_values_are_bounded_explained_and_blind_to_order(pairs):
     def measured(pairs):
-        return measure_proxies(
-            [s for s, _ in pairs], [Measure(v, "") for _, v in pairs], TopicSpec(), ReferenceData()
-        )
+        return all_measures([s for s, _ in pairs], [v for _, v in pairs])
 
     backwards = measured(pairs[::-1])
     for name, found in measured(pairs).items():
