@@ -10,6 +10,7 @@ from ..core.files import move, write_whole
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, WarcFile
 from .cdxj import cdxj
+from .integrity import record_ranges
 from .manifest import checksum, update_manifest
 from .reader import OPEN_SUFFIX, scan, whole_length
 
@@ -58,8 +59,8 @@ def salvage_abandoned(folder: Folder, patience: float = _SECONDS_FOR_ORPHANS_TO_
         if unfinished.exists():
             with unfinished.open("rb+") as file:
                 file.truncate(whole_length(unfinished))
-            if fetches := list(scan(unfinished)):
-                finish(folder, unfinished, fetches)
+            if sum(1 for _ in record_ranges(unfinished)) > 1:  # more than its warcinfo
+                finish(folder, unfinished, scan(unfinished))
             else:
                 unfinished.unlink()
         give_up_lease(held)

@@ -1,10 +1,12 @@
 """Writing exchanges as WARC 1.1 records."""
 
 import os
+import string
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import IO, Any
+from urllib.parse import quote
 from uuid import uuid4
 
 from warcio.recordloader import ArcWarcRecord
@@ -92,7 +94,7 @@ class _OpenWarc:
         self.members = _Members(self.file)
         self._writer = WARCWriter(self.members, gzip=False, warc_version="1.1")
         # warcio would give metadata a payload digest, which FastWARC rejects where there is no HTTP body.
-        self._writer.NO_PAYLOAD_DIGEST_TYPES = ("warcinfo", "revisit", "metadata")  # pyright: ignore
+        self._writer.NO_PAYLOAD_DIGEST_TYPES = ("warcinfo", "revisit", "metadata", "resource")  # pyright: ignore
         warcinfo = self._writer.create_warcinfo_record(self.name, {k: _one_line(v) for k, v in info.items()})
         self._info_id = warcinfo.rec_headers.get_header("WARC-Record-ID")
         self._writer.write_record(warcinfo)
@@ -114,7 +116,7 @@ class _OpenWarc:
             _Fields(fields),
             body,
             _RawHead(head) if head else None,
-            WARCWriter.WARC_RECORDS[kind],
+            fields.get("Content-Type") or WARCWriter.WARC_RECORDS[kind],
             length,
         )
         record.payload_length = length
@@ -142,7 +144,8 @@ class WarcWriter:
         shared = {"WARC-Target-URI": exchange.url, "WARC-Date": warc_date(exchange.started_at)}
         kind, fields, body = _main_record(exchange, original)
         if exchange.post is not None:
-            fields[POSTED_FIELD] = f"?{exchange.post.decode()}"  # as a query, so that it is never empty
+            # The "?" keeps the field from being empty. Quoting keeps line breaks out of the WARC header.
+            fields[POSTED_FIELD] = f"?{quote(exchange.post, safe=string.punctuation)}"
         return self._append(kind, shared | fields, exchange.head, body, exchange.request, exchange.post)
 
     def write_provenance(self, capture: Fetch, why: Provenance) -> Fetch:
@@ -174,6 +177,32 @@ class WarcWriter:
         }
         return self._append("revisit", fields, head, BytesIO())
 
+    def write_resource(
+        self, url: str, content_type: str, payload: bytes, *, concurrent_to: Fetch | None = None
+    ) -> str:
+        """Store content that did not come by HTTP, such as a screenshot. Returns the record's id.
+
+        A `resource` record is not a fetch: it has no row, no line in the index and no place in a WACZ.
+        """
+        fields = {
+            "WARC-Target-URI": _one_line(url),
+            "WARC-Date": warc_date(datetime.now(UTC)),
+            "Content-Type": _one_line(content_type),
+        }
+        if concurrent_to:
+            fields["WARC-Concurrent-To"] = concurrent_to.record_id
+        warc = self._current_file()
+        warc.members.level = _LEVEL
+        fields = warc.write("resource", fields, b"", BytesIO(payload))
+        warc.file.flush()
+        return fields["WARC-Record-ID"]
+
+    def _current_file(self) -> _OpenWarc:
+        if self._open and self._open.members.size >= self._roll_over_bytes:
+            self.finish()
+        self._open = self._open or _OpenWarc(self._folder, self._purpose, self._info)
+        return self._open
+
     def _append(
         self,
         kind: str,
@@ -183,9 +212,7 @@ class WarcWriter:
         request: bytes = b"",
         post: bytes | None = None,
     ) -> Fetch:
-        if self._open and self._open.members.size >= self._roll_over_bytes:
-            self.finish()
-        warc = self._open = self._open or _OpenWarc(self._folder, self._purpose, self._info)
+        warc = self._current_file()
         offset = warc.members.size
         warc.members.level = _LIGHT_LEVEL if head and _is_compressed(head) else _LEVEL
         block = head.raw if head else b""

@@ -20,7 +20,7 @@ from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
 from .host_locks import HostLocks, PlatformTurns
 from .hosting import REQUESTS_A_DELAY, platform_named, platform_signed
-from .transport import ProxyError, Transport
+from .transport import ProxyError, Request, Transport
 
 T = TypeVar("T")
 
@@ -105,10 +105,27 @@ class Client:
         host.last_answer, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
 
     async def send(
-        self, url: str, headers: Mapping[str, str], max_bytes: int | None = None, post: bytes | None = None
+        self,
+        url: str,
+        headers: Mapping[str, str] | None = None,
+        max_bytes: int | None = None,
+        post: bytes | None = None,
+        *,
+        method: str = "GET",
     ) -> HttpExchange:
+        """Send one request, retrying transient failures. Redirects are not followed.
+
+        `headers` add to the default ones, or replace them. `post` is the request body, and turns GET into
+        POST. A method or header that cannot be sent safely gives an exchange with `Failure.ERROR`.
+        """
+        request = Request(
+            url,
+            "POST" if method == "GET" and post is not None else method,
+            self._with_default_headers(headers or {}),
+            post,
+            min(max_bytes or self.max_bytes, self.max_bytes),
+        )
         host = self._hosts[bare_host(url)]
-        limit = min(max_bytes or self.max_bytes, self.max_bytes)
         async with host.turn:
             if host.given_up:
                 return _not_asked(url, host.given_up)
@@ -117,7 +134,7 @@ class Client:
             while True:
                 await self._wait_for(host)
                 try:
-                    exchange = await self._in_turn(host, url, {**self._headers, **headers}, limit, post)
+                    exchange = await self._in_turn(host, request)
                 except ProxyError:
                     if attempt == ATTEMPTS:
                         raise
@@ -132,6 +149,12 @@ class Client:
                     exchange.close()
                 attempt += 1
 
+    def _with_default_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
+        given = {name.lower() for name in headers}
+        return {name: value for name, value in self._headers.items() if name.lower() not in given} | {
+            **headers
+        }
+
     async def _platforms_of(self, url: str) -> set[str]:
         """Blogs with domains of their own may still be on one server."""
         if not self._platforms.gap:
@@ -140,19 +163,17 @@ class Client:
             address = await self._transport.address_of(url)
         return {platform_named(url), *([address] if address else [])}
 
-    async def _in_turn(
-        self, host: _Host, url: str, headers: Mapping[str, str], limit: int, post: bytes | None
-    ) -> HttpExchange:
-        name = bare_host(url)
+    async def _in_turn(self, host: _Host, request: Request) -> HttpExchange:
+        name = bare_host(request.url)
         async with AsyncExitStack() as held:
             async with self._platforms.next_in_line(name, host.platforms):
                 await held.enter_async_context(self._slots)
             await held.enter_async_context(self._turns.at(name, self._pause(host)))
             if closed := await self._platforms.start(name, host.platforms):
                 return _not_asked(
-                    url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
+                    request.url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
                 )
-            return await self._transport.send(url, headers, limit, post)
+            return await self._transport.send(request)
 
     def _note_for_platforms(self, host: _Host, exchange: HttpExchange, began: datetime) -> None:
         """A 429 is about the client, so it holds for the whole platform. Other faults are the host's own."""

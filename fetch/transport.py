@@ -6,6 +6,7 @@ import re
 import socket
 from collections.abc import Collection, Mapping
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path
@@ -38,11 +39,33 @@ _FAILURES = {
 _NO_PROXY_THERE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
 _CHECK_THE_PROXY = "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, and run the same command to carry on."
 _PROXY_HEADER = re.compile(rb"\r\n(?i:proxy-)[^\r\n]*")
-_PROXY_TARGET = re.compile(rb"\A(GET|POST) https?://[^/ ]+")
+_PROXY_TARGET = re.compile(rb"\A([A-Z]+) https?://[^/ ]+")
+_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_ENDS_A_HEADER = re.compile(r"[\r\n\0]")
 
 
 class ProxyError(LocalError):
     """The proxy itself cannot be used."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: str
+    headers: Mapping[str, str]
+    body: bytes | None
+    max_bytes: int  # the response body is truncated here
+
+    @property
+    def problem(self) -> str | None:
+        """Why it must not be sent. Headers may come from the web, and a line break would add another."""
+        if self.method not in _METHODS:
+            return f"the request method {self.method!r} is not supported"
+        for name, value in self.headers.items():
+            if not _HEADER_NAME.fullmatch(name) or _ENDS_A_HEADER.search(value):
+                return f"the request header {name!r} has a line break or another forbidden character"
+        return None
 
 
 class Transport:
@@ -86,20 +109,20 @@ class Transport:
             await self._multi.perform(curl)
         return min(addresses, key=lambda address: (":" in address, address), default=None)
 
-    async def send(
-        self, url: str, headers: Mapping[str, str], max_bytes: int, post: bytes | None
-    ) -> HttpExchange:
-        exchange = HttpExchange(url=url, started_at=datetime.now(UTC))
+    async def send(self, request: Request) -> HttpExchange:
+        url = request.url
+        exchange = HttpExchange(url=url, started_at=datetime.now(UTC), post=request.body)
+        if problem := request.problem:
+            exchange.failure, exchange.detail = Failure.ERROR, problem
+            return exchange
         proxy, name = self._proxy_for(f"{origin(url)}/"), hostname(url)
         guarded = name not in self._allowed_hosts
         if guarded and not is_public_name(name):
             return _refused(exchange)
-        receiver = _Receiver(max_bytes, self._scratch, guarded=guarded and not proxy)
+        receiver = _Receiver(request.max_bytes, self._scratch, guarded=guarded and not proxy)
         curl = self._idle.pop() if self._idle else self._new_handle()
-        curl.setopt(pycurl.URL, url)
+        _set_request(curl, request)
         curl.setopt(pycurl.PROXY, os.fsencode(proxy or ""))
-        curl.setopt(pycurl.HTTPHEADER, [f"{name}: {value}".encode() for name, value in headers.items()])
-        curl.setopt(*((pycurl.HTTPGET, 1) if post is None else (pycurl.POSTFIELDS, post)))
         receiver.attach(curl)
         error = None
         try:
@@ -154,6 +177,17 @@ class Transport:
         }.items():
             curl.setopt(option, value)
         return curl
+
+
+def _set_request(curl: pycurl.Curl, request: Request) -> None:
+    """Handles are reused, so every option that a request can change is set each time."""
+    # libcurl drops a header that is given as "Name:", and sends "Name;" with an empty value.
+    lines = [f"{name}: {value}" if value.strip() else f"{name};" for name, value in request.headers.items()]
+    curl.setopt(pycurl.URL, request.url)
+    curl.setopt(pycurl.HTTPHEADER, [line.encode() for line in lines])
+    curl.setopt(*((pycurl.HTTPGET, 1) if request.body is None else (pycurl.POSTFIELDS, request.body)))
+    curl.setopt(pycurl.NOBODY, request.method == "HEAD")
+    curl.setopt(pycurl.CUSTOMREQUEST, request.method)
 
 
 class _Spool(SpooledTemporaryFile[bytes]):
