@@ -1,13 +1,15 @@
-"""Watching workers' batches arrive: progress at once, and loading now and then."""
+"""Taking in the batch files that workers write: counting them at once, and loading them now and then."""
 
 import time
+from collections.abc import Iterable
+from typing import Any
 
 from ..core.folder import Folder
 from ..core.progress import Progress
-from ..store.batches import work_in
+from ..store.batches import BatchWriter, work_in
 from ..store.loader import load_batches, waiting_batches
 
-# Opening and closing the database costs more than many batches do.
+# A visit to the database costs more than loading many batch files does.
 _SECONDS_BETWEEN_LOADS = 30
 
 
@@ -24,3 +26,12 @@ class BatchLoader:
         if load_now or time.monotonic() - self._loaded_at >= _SECONDS_BETWEEN_LOADS:
             load_batches(self._folder, waiting)
             self._loaded_at = time.monotonic()
+
+
+def load_rows(folder: Folder, rows: Iterable[Any]) -> None:
+    """For rows that are made outside a job."""
+    batch = BatchWriter(folder)
+    for row in rows:
+        batch.add(row)
+    batch.flush()
+    load_batches(folder)

@@ -1,18 +1,34 @@
-"""Answering requests from a collection's WARCs, with no network."""
+"""Serving requests from a collection's WARCs, with no network."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from ..archive.http_messages import HttpHeaders
+from ..archive.reader import stored_head
 from ..core.folder import Folder
-from ..core.models.captures import IMPORT, Failure, History, posted_address
+from ..core.models.captures import Failure, Fetch, History, Purpose
 from ..core.urls import origin
-from .fetcher import Fetcher, Reuse
+from .fetcher import Fetcher, Follow, Request, Reuse, anywhere, never
+from .redirects import Redirects
 from .responses import Response, stored_answer, unrecorded
 from .robots import Robots, read_robots
 
 
-class StoredFetcher(Fetcher):
-    """Gives an address's latest answer or, if that was a failure, its last good one."""
+class OfflineFetcher(Fetcher):
+    """Gives a URL's latest response or, if that was a failure and `fall_back` is set, its last good one."""
 
-    def __init__(self, folder: Folder, earlier: dict[str, History]) -> None:
-        self.histories, self._folder, self._led_by = earlier, folder, {}
+    def __init__(self, folder: Folder, histories: Mapping[str, History], *, fall_back: bool = True) -> None:
+        self.withheld, self.ignores_robots = (), False
+        self._folder, self._histories, self._fall_back = folder, histories, fall_back
+        self._redirects = Redirects(self)
+
+    @property
+    def histories(self) -> Mapping[str, History]:
+        return self._histories
+
+    async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
+        return await self._redirects.follow(request, self._hop, follow)
 
     async def robots(self, url: str) -> Robots:
         return read_robots(await self.get(f"{origin(url)}/robots.txt"))
@@ -20,14 +36,18 @@ class StoredFetcher(Fetcher):
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
         return stored_answer(self._folder, unrecorded(url, failure, detail))
 
-    async def _one_hop(
-        self, url: str, reuse: Reuse, max_bytes: int | None, post: bytes | None, *, obey_robots: bool
-    ) -> Response:
-        url = posted_address(url, post)
+    def head_of(self, record: Fetch) -> HttpHeaders:
+        return stored_head(self._folder, record)
+
+    def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
+        return replace(copy, url=url, fetched_at=date, recovered_from=copy.url)
+
+    async def _hop(self, request: Request, _is_redirect: bool) -> Response:
+        url = request.indexed_url
         history = self.histories.get(url) or self._respelled(url)
         history = history or unrecorded(url, Failure.ERROR, "it is not in the WARC files")
         if history.original and not history.latest.succeeded:
-            history = History(history.original)
+            history = History(history.original if self._fall_back else history.latest)
         return stored_answer(self._folder, history)
 
     def _respelled(self, url: str) -> History | None:
@@ -35,4 +55,4 @@ class StoredFetcher(Fetcher):
         rest = url.partition("://")[2].removeprefix("www.")
         spellings = (f"{start}{rest}" for start in ("https://", "http://", "https://www.", "http://www."))
         held = filter(None, map(self.histories.get, spellings))
-        return next((past for past in held if past.original and past.original.is_from(IMPORT)), None)
+        return next((past for past in held if past.original and past.original.is_from(Purpose.IMPORT)), None)

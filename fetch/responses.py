@@ -1,4 +1,4 @@
-"""Where a request ended, as its WARC records tell."""
+"""The response to a request, as its WARC records hold it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class Response:
 
     url: str
     record: Fetch
-    hops: tuple[str, ...] = ()  # the addresses that redirected, beginning with the one asked for
+    hops: tuple[str, ...] = ()  # the URLs that redirected, beginning with the one asked for
     unchanged: bool = False
     failure: str | None = None
     detail: str | None = None
@@ -68,7 +68,7 @@ def stored_answer(folder: Folder, history: History) -> Response:
 
 
 def unrecorded(url: str, failure: Failure, detail: str) -> History:
-    """Stands for an address that was not asked for, and has no record."""
+    """Stands for a URL that was not requested, and has no record."""
     fetch = Fetch(
         record_id="",
         record_type="metadata",

@@ -1,8 +1,7 @@
 """Importing other crawlers' WARC and WACZ files, and reading the blogs in them with no network."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,20 +9,20 @@ from typing import Any
 from ..archive.importing import Imported, import_file
 from ..core.errors import SourceError, UsageError
 from ..core.folder import Folder
-from ..core.models.captures import IMPORT, Fetch
-from ..core.models.harvests import BlogPage, PageState
+from ..core.models.captures import Fetch, Purpose
+from ..core.models.harvests import BlogPage, PageState, PostReading
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
 from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..engine.job import Save, share_out
-from ..engine.offline import run_offline, worker_count
+from ..engine.job import Job, Plan, Save, Split
+from ..engine.loader import load_rows
+from ..engine.run import run_job
 from ..fetch.fetcher import Fetcher
-from ..store.batches import BatchWriter
-from ..store.loader import load_batches
+from ..store.capture_index import histories
 from ..store.queries import blogs as blog_tables
-from ..store.queries.fetches import histories, record_ids, whole_pages
+from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
 from .collection.versions import check_new_versions
 from .steps.blog_task import BlogTask
@@ -48,7 +47,7 @@ def import_archives(
     if wrong := next((address for address in blogs if typed_url(address) is None), None):
         raise UsageError(f"“{wrong}” is not a web address. Give a blog as https://example.org/blog/.")
     folder = open_collection(directory, create=True).folder
-    with running(folder, IMPORT, progress) as outcome:
+    with running(folder, "import", progress) as outcome:
         hosts = _copy_in(folder, paths, outcome, progress)
         if hosts or blogs:
             _read_blogs(folder, hosts, blogs, outcome, progress)
@@ -72,7 +71,8 @@ def _copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: 
     for path in paths:
         try:
             for result in import_file(folder, path, known, progress.advance):
-                _load(folder, result)
+                if result.file:
+                    load_rows(folder, (*result.fetches, result.file))
                 _note_faults(result, outcome)
                 hosts |= {bare_host(url) for url in map(fetchable, result.urls) if url}
                 added, repeats = added + len(result.fetches), repeats + result.repeats
@@ -82,15 +82,6 @@ def _copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: 
     already = f"; {repeats:,} had been imported before" if repeats else ""
     outcome.summary.append(f"Imported {counted(added, 'capture')}{already}.")
     return hosts
-
-
-def _load(folder: Folder, result: Imported) -> None:
-    if result.file:
-        batch = BatchWriter(folder)
-        for row in (*result.fetches, result.file):
-            batch.add(row)
-        batch.flush()
-        load_batches(folder)
 
 
 def _note_faults(result: Imported, outcome: Outcome) -> None:
@@ -117,12 +108,12 @@ def _read_blogs(
 ) -> None:
     progress.begin("Looking for blogs")
     hosts = hosts | set(map(_host, given))
-    pages = {host: held for host, held in whole_pages(folder, IMPORT).items() if host in hosts}
+    pages = {host: held for host, held in whole_pages(folder, Purpose.IMPORT).items() if host in hosts}
     _remember(folder, given, pages, outcome)
     if not pages:
         return
     settings, harvests = read_settings(folder), blog_tables.earlier_harvests(folder)
-    earlier = histories(folder, purposes=["harvest", IMPORT])
+    earlier = histories(folder, Purpose.HARVEST.reuses)
     named = [
         address
         for address in dict.fromkeys([*settings.blogs, *(blog.address for blog in harvests)])
@@ -134,28 +125,23 @@ def _read_blogs(
             "No blog was found. If there is one, import again with --blog and its address."
         )
         return
-    by_host: defaultdict[str, list[str]] = defaultdict(list)
-    for address in addresses:
-        by_host[_host(address)].append(address)
-    sizes = {host: len(on_host) for host, on_host in by_host.items()}
     known = blog_tables.known_pages(folder)
     gone = {page.page_key for page in chain(*known.values()) if page.state == PageState.GONE}
-    tasks = [
-        _KeepingGone(
-            BlogTask(
-                folder=folder,
-                addresses=[address for host in share for address in by_host[host]],
-                settings=settings.harvest,
-                earlier=harvests,
-                known=known,
-                retracing=True,
-            ),
-            gone,
-        )
-        for share in share_out(sizes, worker_count(settings.fetch, len(by_host) - 1))
-    ]
+    crawl = BlogTask(
+        folder=folder, addresses=(), settings=settings.harvest, earlier=harvests, known=known, retracing=True
+    )
+    plan = Plan.of(addresses, _host, lambda some: _KeepingGone(replace(crawl, addresses=some), gone), each=1)
     progress.begin("Reading blog posts")
-    run_offline(folder, tasks, earlier, progress)
+    job = Job(
+        folder,
+        Purpose.HARVEST,
+        Split(lambda _: plan),
+        settings.fetch,
+        PostReading,
+        offline=True,
+        captures=earlier,
+    )
+    run_job(job, progress)
     check_new_versions(folder)
     _sum_up(folder, addresses, outcome)
 

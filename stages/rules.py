@@ -33,7 +33,7 @@ from .steps.rule_files import (
     taught_path,
 )
 from .steps.rule_reports import FAILED, note_unused_files, sum_up_rules
-from .steps.wanted_blogs import every_blog
+from .steps.selection import every_blog
 
 _SHOWN = 5
 _WIDTH = 100

@@ -1,4 +1,4 @@
-"""Attempts to fetch an address, as the WARCs record them."""
+"""Attempts to fetch a URL, as the WARCs record them."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -7,8 +7,39 @@ from enum import StrEnum
 _LONGEST_BACK_OFF = timedelta(days=64)
 
 
+class Purpose(StrEnum):
+    """Why a WARC file was written. The value begins the file's name, so it must never change."""
+
+    SCORE = "score"
+    CAPTURE = "capture"
+    RECAPTURE = "recapture"
+    HARVEST = "harvest"
+    REQUISITES = "requisites"
+    RECORDS = "records"
+    SITES = "sites"
+    REFERENCE = "background"
+    TEACH = "teach"
+    IMPORT = "import"  # other crawlers' records
+
+    @property
+    def reuses(self) -> tuple["Purpose", ...]:
+        """The purposes whose captures a job with this one starts from."""
+        return (self, *_ALSO_REUSED.get(self, ()))
+
+
+_ALSO_REUSED = {
+    Purpose.CAPTURE: (Purpose.SCORE,),
+    Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE),
+    Purpose.HARVEST: (Purpose.IMPORT,),
+    Purpose.REQUISITES: (Purpose.IMPORT,),
+    Purpose.RECORDS: (Purpose.HARVEST,),
+    Purpose.SITES: (Purpose.SCORE, Purpose.CAPTURE, Purpose.HARVEST),
+    Purpose.REFERENCE: (Purpose.SCORE,),
+}
+
+
 class Failure(StrEnum):
-    """Why there is no usable answer."""
+    """Why there is no usable response."""
 
     DNS = "dns"
     CONNECT = "connect"
@@ -27,7 +58,7 @@ class Failure(StrEnum):
     ERROR = "error"
 
 
-@dataclass(frozen=True, kw_only=True)  # no slots: they make a snapshot slow to hand to a worker
+@dataclass(frozen=True, kw_only=True)  # no slots: they make thousands of these slow to pickle
 class Fetch:
     """A response or revisit record, or a metadata record: of an attempt that failed, or of provenance."""
 
@@ -66,7 +97,7 @@ class Fetch:
 
     @property
     def settled(self) -> bool:
-        """Whether asking again soon would get the same answer."""
+        """Whether asking again soon would get the same response."""
         if self.failure or self.status is None:
             return self.failure in (Failure.TOO_LARGE, Failure.TOO_COMPLEX)
         return self.status < 500 and self.status not in (408, 429)
@@ -74,10 +105,10 @@ class Fetch:
 
 @dataclass(frozen=True)
 class History:
-    """What earlier runs know of one address."""
+    """What earlier runs know of one URL."""
 
     latest: Fetch
-    original: Fetch | None = None  # holds the body of the last whole 200 answer
+    original: Fetch | None = None  # holds the body of the last whole 200 response
     failures: int = 0  # attempts since the last success
     rest_until: datetime | None = None  # when the last Retry-After ends
 
@@ -128,7 +159,7 @@ class Provenance:
 
 
 def posted_address(url: str, body: bytes | None) -> str:
-    """What a submitted form's captures go by, so that each search has its own. pywb indexes them so too."""
+    """The URL that a form's response is indexed by, so that each search has its own, as in pywb."""
     return url if body is None else f"{url}{'&' if '?' in url else '?'}{_POSTED}{body.decode()}"
 
 

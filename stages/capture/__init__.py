@@ -6,16 +6,14 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from ...core.errors import StorageError
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, History, Provenance, Requisites
+from ...core.models.captures import SEEDS, History, Provenance, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.progress import SILENT, Outcome, Progress
-from ...core.settings import FetchSettings
-from ...core.urls import fetchable
+from ...core.urls import bare_host, fetchable
 from ...core.wording import counted
-from ...engine.job import Job, Save, fetch_settings
-from ...engine.planner import Plan, plan_by_host, run_phase
+from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings, unreadable
+from ...engine.run import run_job
 from ...extract.html.links import requisites
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
@@ -23,11 +21,10 @@ from ...sources.pages import get_page
 from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
-from ...store.queries.seeds import Selection, selected_urls
-from ...store.snapshots import LazyHistories, Snapshot
-from ..collection import Collection, open_collection, running
+from ..collection import open_collection, running
 from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
+from ..steps.selection import chosen_seeds
 from .dead_seeds import recover_dead
 from .recapture import ChangeDetector, recapture
 
@@ -63,8 +60,8 @@ def capture(
         trying = {url: reason for url, reason in chosen.items() if url not in waiting}
         if wanted := _not_captured(folder, trying):
             progress.begin("Capturing seeds", len(wanted))
-            planner = partial(_plan, folder, settings, watcher, wanted)
-            run_phase(folder, settings, "Capture the seeds on", planner, progress)
+            split = Split(partial(_plan, watcher, wanted), "Capture the seeds on")
+            run_job(Job(folder, Purpose.CAPTURE, split, settings, Requisites), progress)
         archive = collection.settings.capture.recover_dead and collection.settings.capture.recover_from
         if archive and (missed := _not_captured(folder, trying)):
             recover_dead(folder, settings, archive, missed, progress)
@@ -78,21 +75,6 @@ def capture(
     return outcome
 
 
-def chosen_seeds(
-    collection: Collection, top: int | None = None, min_score: float | None = None
-) -> dict[str, str]:
-    """Each seed's address, and what chose it. With no bound given, those in the settings hold."""
-    folder, policy = collection.folder, collection.settings.capture
-    if top is None and min_score is None:
-        top, min_score = policy.top if policy.min_score is None else policy.top or None, policy.min_score
-    chosen = dict.fromkeys(selected_urls(folder, Selection(accepted=True)), "curator")
-    bounds = (("top", top), ("min-score", min_score))
-    rule = ", ".join(f"{name} {bound}" for name, bound in bounds if bound is not None)
-    for url in selected_urls(folder, Selection(top=top, min_score=min_score)):
-        chosen.setdefault(url, rule)
-    return chosen
-
-
 def _backing_off(folder: Folder, watcher: ChangeDetector) -> set[str]:
     now, watches = datetime.now(UTC), seed_recrawls(folder).values()
     return {watch.url for watch in watches if watch.failures and not is_due(watch, watcher.bounds, now)}
@@ -103,30 +85,16 @@ def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
     return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
 
 
-def _plan(
-    folder: Folder,
-    settings: FetchSettings,
-    watcher: ChangeDetector,
-    wanted: list[Provenance],
-    scratch: Path,
-    cut_off: datetime | None,
-) -> Plan:
-    if cut_off:
+def _plan(watcher: ChangeDetector, wanted: list[Provenance], planning: Planning) -> Plan:
+    folder = planning.job.folder
+    if planning.cut_off:
         wanted = _not_captured(folder, {why.seed: why.chosen_by for why in wanted})
-    snapshot = Snapshot(folder, scratch, purposes=["score", "capture"])
     failed = {url: watch for url, watch in seed_recrawls(folder).items() if not watch.record_id}
 
-    def job(some: list[Provenance]) -> Job:
-        return Job(
-            folder=folder,
-            purpose="capture",
-            settings=settings,
-            earlier=LazyHistories(snapshot),
-            task=partial(_capture_pages, watcher, some, failed),
-            unit=Requisites,
-        )
+    def task(seeds: list[Provenance]) -> Task:
+        return partial(_capture_pages, watcher, seeds, failed)
 
-    return plan_by_host(wanted, lambda why: why.seed, job, PAGES_WORTH_A_PROCESS)
+    return Plan.of(wanted, lambda why: bare_host(why.seed), task, PAGES_WORTH_A_PROCESS)
 
 
 def _is_fresh(history: History) -> bool:
@@ -153,10 +121,8 @@ async def _capture_pages(
             if not seen.problem:
                 needs = tuple(requisites(document)) if document else ()
                 fetcher.note_provenance(answer.record, why)
-        except (StorageError, OSError):
-            raise
         except Exception as error:  # one odd page must not cost the others their capture
-            seen = watch.failed(began, f"it could not be read ({error!r})")
+            seen = watch.failed(began, unreadable(error))
         save(Requisites(owner=SEEDS, url=why.seed, needs=needs, problem=seen.problem))
         save(seen)
 

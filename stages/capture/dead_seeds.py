@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
 
-from ...core.errors import SourceError, StorageError
+from ...core.errors import SourceError
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, Provenance, Requisites
+from ...core.models.captures import SEEDS, Provenance, Purpose, Requisites
 from ...core.models.seeds import Liveness
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
 from ...core.urls import fetchable
-from ...engine.job import Job, Save, run_here
+from ...engine.job import Job, Save, unreadable
+from ...engine.run import run_job
 from ...extract.html.links import requisites
 from ...fetch.fetcher import Fetcher
 from ...sources.pages import document_of, get_page, needs_of_style
 from ...sources.reference.mementos import Memento, WebArchive
-from ...store.queries.fetches import histories
 from ..steps.archive_lookups import settings_for_archive
 from ..steps.seed_pages import verdict_on
 
@@ -29,15 +29,8 @@ def recover_dead(
     folder: Folder, settings: FetchSettings, archive: str, missed: Sequence[Provenance], progress: Progress
 ) -> None:
     progress.begin("Recovering dead seeds", len(missed))
-    job = Job(
-        folder=folder,
-        purpose="capture",
-        settings=settings_for_archive(settings, archive),
-        earlier=histories(folder, purposes=["score", "capture"]),
-        task=partial(_recover, archive, missed),
-        unit=Requisites,
-    )
-    run_here(job, progress)
+    task, settings = partial(_recover, archive, missed), settings_for_archive(settings, archive)
+    run_job(Job(folder, Purpose.CAPTURE, task, settings, Requisites), progress)
 
 
 async def _recover(address: str, missed: Sequence[Provenance], fetcher: Fetcher, save: Save) -> None:
@@ -62,10 +55,8 @@ async def _recover(address: str, missed: Sequence[Provenance], fetcher: Fetcher,
         except SourceError as error:
             trouble = str(error)
             problem = f"{problem}; {trouble}"
-        except (StorageError, OSError):
-            raise
-        except Exception as error:  # one odd copy must not cost the other seeds theirs
-            problem = f"{problem}; its copy could not be read ({error!r})"
+        except Exception as error:
+            problem = f"{problem}; {unreadable(error, 'its copy')}"
         save(Requisites(owner=SEEDS, url=why.seed, needs=tuple(needs), problem=problem))
 
 

@@ -4,19 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 
-from ...core.errors import StorageError
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, Failure, Requisites
-from ...core.models.recrawl import RECAPTURE, SeedRecrawl, is_due
+from ...core.models.captures import SEEDS, Failure, Purpose, Requisites
+from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
-from ...core.urls import fetchable
+from ...core.urls import bare_host, fetchable
 from ...core.wording import counted
-from ...engine.job import Job, Save
-from ...engine.planner import Plan, plan_by_host, run_phase
+from ...engine.job import Job, Plan, Planning, Save, Split, Task, unreadable
+from ...engine.run import run_job
 from ...extract.html.document import Document
 from ...extract.html.links import requisites
 from ...extract.pages.text import PageText
@@ -27,7 +25,6 @@ from ...quality.pages.changes import Sight, after
 from ...quality.relevance.terms import terms
 from ...sources.pages import get_page
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
-from ...store.snapshots import LazyHistories, Snapshot
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
 
 # These may be faults of this machine's own network, so they do not say that the page is gone.
@@ -65,10 +62,8 @@ class ChangeDetector:
             answer, document = await get_page(fetcher, fetchable(watch.url) or watch.url, never)
             seen = self.seen(watch, at, answer, document)
             more = requisites(document) if document and not seen.failures else ()
-        except (StorageError, OSError):
-            raise
         except Exception as error:  # one odd page must not cost the others their visit
-            return watch.failed(at, f"it could not be read ({error!r})"), needs
+            return watch.failed(at, unreadable(error)), needs
         return seen, list(dict.fromkeys([*needs, *more]))
 
 
@@ -86,36 +81,21 @@ def recapture(
     bounds = watcher.bounds if due else watcher.bounds.model_copy(update={"longest": watcher.bounds.shortest})
     if wanted := [url for url in captured if is_due(before.get(url), bounds, began)]:
         progress.begin("Revisiting seeds", len(wanted))
-        planner = partial(_plan, folder, settings, watcher, wanted)
-        run_phase(folder, settings, "Revisit the seeds on", planner, progress)
+        split = Split(partial(_plan, watcher, wanted), "Revisit the seeds on")
+        run_job(Job(folder, Purpose.RECAPTURE, split, settings, SeedRecrawl), progress)
     return _findings(captured, wanted, before, seed_recrawls(folder), bounds)
 
 
-def _plan(
-    folder: Folder,
-    settings: FetchSettings,
-    watcher: ChangeDetector,
-    wanted: Sequence[str],
-    scratch: Path,
-    cut_off: datetime | None,
-) -> Plan:
-    seeds = seeds_to_visit(folder, wanted)
+def _plan(watcher: ChangeDetector, wanted: Sequence[str], planning: Planning) -> Plan:
+    seeds, cut_off = seeds_to_visit(planning.job.folder, wanted), planning.cut_off
     left = [
         url for url, (watch, _) in seeds.items() if not (cut_off and watch and watch.checked_at >= cut_off)
     ]
-    snapshot = Snapshot(folder, scratch, purposes=["score", "capture", RECAPTURE])
 
-    def job(urls: list[str]) -> Job:
-        return Job(
-            folder=folder,
-            purpose=RECAPTURE,
-            settings=settings,
-            earlier=LazyHistories(snapshot),
-            task=partial(_revisit, watcher, {url: seeds[url] for url in urls}),
-            unit=SeedRecrawl,
-        )
+    def task(urls: list[str]) -> Task:
+        return partial(_revisit, watcher, {url: seeds[url] for url in urls})
 
-    return plan_by_host(left, str, job, PAGES_WORTH_A_PROCESS)
+    return Plan.of(left, bare_host, task, PAGES_WORTH_A_PROCESS)
 
 
 async def _revisit(

@@ -1,24 +1,27 @@
 """Extracting again from the WARCs, with no network."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, History
+from ...core.models.captures import History, Purpose
 from ...core.models.genres import Genres
-from ...core.models.harvests import Blog, BlogPage
+from ...core.models.harvests import Blog, BlogPage, PostReading
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ...engine.job import Task, share_out
-from ...engine.offline import run_offline, worker_count
+from ...engine.job import Job, Plan, Split, Task
+from ...engine.run import run_job
+from ...engine.runner import Runner
 from ...store import consistency
+from ...store.capture_index import histories
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
-from ...store.queries.fetches import histories, whole_pages
+from ...store.queries.fetches import whole_pages
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
@@ -27,8 +30,8 @@ from ..steps.imported_blogs import imported_blogs
 from ..steps.rule_files import learned_rules, load_rules
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from ..steps.seed_pages import read_held_seeds
+from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
-from ..steps.wanted_blogs import every_blog
 from .crawl_state import rebuild_crawl_state
 from .worker import RereadTask
 
@@ -65,12 +68,12 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
 
 
 def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: str | None = None) -> int:
-    earlier = histories(folder, purposes=["harvest", IMPORT])
+    earlier = histories(folder, Purpose.HARVEST.reuses)
     harvests = blog_tables.earlier_harvests(folder)
     unknown = set(every_blog(folder, settings)) - {blog.address for blog in harvests}
     lost = [address for address in to_crawl(folder, sorted(unknown)) if _was_harvested(address, earlier)]
     known = [*lost, *(blog.address for blog in harvests)]
-    lost += imported_blogs(folder, whole_pages(folder, IMPORT), earlier, known, progress)
+    lost += imported_blogs(folder, whole_pages(folder, Purpose.IMPORT), earlier, known, progress)
     rebuild_crawl_state(folder, settings, lost, earlier, progress)
     if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
         rebuild_crawl_state(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
@@ -80,7 +83,17 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
     if pages:
         progress.begin("Reading blog posts")
         began = datetime.now(UTC)
-        run_offline(folder, _reading_tasks(folder, settings, blogs, pages), earlier, progress)
+        plan = _plan(folder, settings, blogs, pages)
+        job = Job(
+            folder,
+            Purpose.HARVEST,
+            Split(lambda _: plan),
+            settings.fetch,
+            PostReading,
+            offline=True,
+            captures=earlier,
+        )
+        run_job(job, progress)
         blog_tables.drop_readings_before(folder, list(pages), began)
         check_new_versions(folder)
     return len(pages)
@@ -94,7 +107,7 @@ def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progre
     met = {page.page_key for pages in blog_tables.known_pages(folder).values() for page in pages}
     unmet = {
         host: left
-        for host, captures in whole_pages(folder, "harvest").items()
+        for host, captures in whole_pages(folder, Purpose.HARVEST).items()
         if (left := [capture for capture in captures if page_key(capture.url) not in met])
     }
     return imported_blogs(folder, unmet, earlier, known, progress)
@@ -104,22 +117,22 @@ def _was_harvested(address: str, earlier: dict[str, History]) -> bool:
     return (typed_url(address) or address) in earlier
 
 
-def _reading_tasks(
+def _plan(
     folder: Folder, settings: Settings, blogs: dict[str, Blog], pages: dict[str, list[BlogPage]]
-) -> list[Task]:
+) -> Plan:
     """Blogs are shared out whole, except that one with more than a worker's share is cut into parts."""
     read = {blog: [page for page in rows if page.record_id] for blog, rows in pages.items()}
     total = sum(map(len, read.values()))
-    workers = worker_count(settings.fetch, total // _PAGES_WORTH_A_PROCESS)
+    workers = min(Runner().pool(settings.fetch).size, 1 + total // _PAGES_WORTH_A_PROCESS)
     parts: dict[str, list[BlogPage]] = {}
     for blog, rows in read.items():
         load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
         count = workers if learned_rules(folder, blog) and len(rows) > total / workers else 1
         parts |= {f"{start} {blog}": rows[start::count] for start in range(count) if rows[start::count]}
     captures = whole_pages(folder)
-    return [
-        RereadTask(
-            folder, settings.harvest, [(blogs[parts[name][0].blog], parts[name]) for name in share], captures
-        )
-        for share in share_out({name: len(rows) for name, rows in parts.items()}, workers)
-    ]
+
+    def task(names: Sequence[str]) -> Task:
+        mine = [(blogs[parts[name][0].blog], parts[name]) for name in names]
+        return RereadTask(folder, settings.harvest, mine, captures)
+
+    return Plan(sizes={name: len(rows) for name, rows in parts.items()}, task=task, extra_workers=workers - 1)

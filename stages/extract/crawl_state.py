@@ -6,11 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History
+from ...core.models.captures import Fetch, History, Purpose
+from ...core.models.harvests import PostReading
 from ...core.progress import Progress
 from ...core.settings import Settings
 from ...core.urls import bare_host
-from ...engine.offline import run_offline
+from ...engine.job import Job
+from ...engine.run import run_job
 from ...sources.blogs.rereading import front_page_copies
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import whole_pages
@@ -41,7 +43,9 @@ def rebuild_crawl_state(
                 full=number > 0,
                 retracing=True,
             )
-            run_offline(folder, [task], web, progress)
+            run_job(
+                Job(folder, Purpose.HARVEST, task, unit=PostReading, offline=True, captures=web), progress
+            )
         check_new_versions(folder)
 
 

@@ -11,7 +11,8 @@ from ...core.settings import HarvestSettings
 from ...core.urls import bare_host, origin, path_of
 from ...core.urls.identity import page_key
 from ...engine.job import Save
-from ...fetch.fetcher import Fetcher, if_held, stored_answer
+from ...fetch.fetcher import Fetcher, if_held
+from ...fetch.responses import stored_answer
 from ...sources.blogs.bounds import Exclusions
 from ...sources.blogs.feeds.paging import feed_pages
 from ...sources.blogs.locate import Located, locate

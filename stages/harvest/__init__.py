@@ -24,7 +24,7 @@ from ..steps.completeness import sum_up_harvest
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
-from ..steps.wanted_blogs import accepted_blogs, blog_key
+from ..steps.selection import accepted_blogs, blog_key
 from .planning import fetch_blogs
 from .reteach import renew_taught_rules
 

@@ -4,21 +4,21 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...core.folder import Folder
-from ...core.models.captures import Failure
+from ...core.models.captures import Failure, Purpose
 from ...core.models.genres import Genres
 from ...core.models.seeds import SeedPage, SeedScore
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import FetchSettings, RankingSettings
 from ...core.settings.file import update_settings
+from ...core.urls import bare_host
 from ...core.wording import counted
-from ...engine.job import Job, fetch_settings
-from ...engine.planner import Plan, plan_by_host, run_phase
+from ...engine.job import Job, Plan, Split, fetch_settings
+from ...engine.run import run_job
 from ...fetch.fetcher import if_backing_off
 from ...quality.ranking.normalize import normalizer
 from ...quality.ranking.order import rank
@@ -27,11 +27,10 @@ from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.scores import candidates, replace_scores
 from ...store.queries.sites import site_addresses
-from ...store.snapshots import LazyHistories, Snapshot
 from ..collection import Collection, open_collection, running
 from ..steps.archive_lookups import look_up_archives
 from ..steps.genres import settle_genres
-from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, Wanted, fetch_seed_pages, read_held_seeds
+from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task
 from ..steps.sites import profile_sites
 from .reference_data import load_background, read_ratings, refresh_background
 from .summary import sum_up_ranking
@@ -84,8 +83,10 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
         outcome.summary.append(f"Left for a later day: {counted(left, 'seed')} that kept failing.")
     if wanted:
         progress.begin("Fetching seeds", len(wanted))
-        plan = partial(_plan, folder, fetching, Genres(collection.settings.genres), wanted)
-        run_phase(folder, fetching, "Fetch the seeds on", plan, progress)
+        task = partial(seed_task, Genres(collection.settings.genres))
+        plan = Plan.of(wanted, lambda page: bare_host(page[1][0]), task, PAGES_WORTH_A_PROCESS)
+        split = Split(lambda _: plan, "Fetch the seeds on")
+        run_job(Job(folder, Purpose.SCORE, split, fetching, SeedPage), progress)
         if seeds.doubt_the_network(folder):
             cause, hosts = commonest_failure(folder)
             # One host may simply be down. Several that fail alike point to this machine.
@@ -154,26 +155,3 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _plan(
-    folder: Folder,
-    settings: FetchSettings,
-    genres: Genres,
-    wanted: list[Wanted],
-    scratch: Path,
-    _cut_off: datetime | None,
-) -> Plan:
-    snapshot = Snapshot(folder, scratch, purposes=["score"])
-
-    def job(some: list[Wanted]) -> Job:
-        return Job(
-            folder=folder,
-            purpose="score",
-            settings=settings,
-            earlier=LazyHistories(snapshot),
-            unit=SeedPage,
-            task=partial(fetch_seed_pages, some, genres),
-        )
-
-    return plan_by_host(wanted, lambda item: item[1][0], job, PAGES_WORTH_A_PROCESS)

@@ -8,13 +8,15 @@ from typing import Any
 from ...core.decoding import NotText, decode_list
 from ...core.errors import SourceError, UsageError
 from ...core.folder import Folder
+from ...core.models.captures import Purpose
 from ...core.models.reference_data import Citations, ReferenceData, TopicSpec
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import typed_url
 from ...core.wording import counted, printable
-from ...engine.job import Job, Save, run_here
+from ...engine.job import Job, Save
+from ...engine.run import run_job
 from ...extract.pages.pdf import read_pdf
 from ...extract.pages.text import read_page
 from ...fetch.api import Api
@@ -23,7 +25,6 @@ from ...fetch.fetcher import Fetcher
 from ...sources.pages import get_page
 from ...sources.reference.citations import event_article, subject_articles
 from ...sources.reference.domain_tables import read_domain_table
-from ...store.queries.fetches import histories
 from ...store.reference_data import Answers, archived_seeds, dated, is_recent, keep_answers, kept_answers
 from ..collection import Collection
 from ..steps.seed_pages import BYTES_FOR_SCORING, verdict_on
@@ -113,10 +114,7 @@ def _refresh_examples(
         del wanted[example]
     if wanted:
         progress.begin("Fetching example pages", len(wanted))
-        settings = fetching.allowing(*wanted.values())
-        earlier = histories(folder, purposes=["background", "score"])
-        job = Job(folder=folder, purpose="background", settings=settings, earlier=earlier, task=read_all)
-        run_here(job, progress)
+        run_job(Job(folder, Purpose.REFERENCE, read_all, fetching.allowing(*wanted.values())), progress)
         keep_answers(folder, "examples", held)
 
 

@@ -8,10 +8,9 @@ from ...core.settings import RevisitSettings
 from ...core.urls import typed_url
 from ...store.privacy.withholdings import withheld
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
-from ..capture import chosen_seeds
 from ..collection import Collection
 from ..steps.blog_recrawl import recrawl_states
-from ..steps.wanted_blogs import every_blog
+from ..steps.selection import chosen_seeds, every_blog
 
 
 def recrawl_queue(collection: Collection, now: datetime) -> list[QueuedRecrawl]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from ...core.errors import SourceError
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History
+from ...core.models.captures import Fetch, History, Purpose
 from ...core.models.harvests import PageState
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, origin
 from ...core.urls.identity import page_key
-from ...engine.job import Job, Save, Task, run_here
+from ...engine.job import Job, Save
+from ...engine.run import run_job
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, resolve_all
 from ...extract.posts.url_shapes import is_listing_address, shape_of
@@ -20,17 +21,17 @@ from ...extract.rules.declared_records import link_at
 from ...extract.rules.model import SiteRules
 from ...extract.teaching.repeated_records import next_link
 from ...fetch.client import all_of
-from ...fetch.fetcher import Fetcher, Reuse, if_settled, never, stored_answer
+from ...fetch.fetcher import Fetcher, Reuse, if_settled, never
+from ...fetch.responses import stored_answer
 from ...sources.blogs.traps import is_file
 from ...sources.records.fetching import page_of
 from ...sources.records.walk import Page
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
-from ...store.queries.fetches import histories, whole_pages
+from ...store.queries.fetches import whole_pages
 from ...store.queries.teaching import blog_page, captures_at, post_count, some_posts
 from .rule_files import is_within, places_above, rule_path
 
-_PURPOSE = "teach"
 _MOST_OTHERS, _MOST_FETCHED = 11, 5
 
 Archive = Callable[[str], Page | None]
@@ -139,7 +140,7 @@ def fetch_classroom(folder: Folder, settings: FetchSettings, url: str, progress:
         await _get_each(fetcher, [link for link in links if bare_host(link) == bare_host(own)], if_settled)
 
     progress.begin("Fetching the page, and a few like it")
-    _run(folder, settings, task, progress)
+    run_job(Job(folder, Purpose.TEACH, task, settings), progress)
     if isinstance(found[0], SourceError):
         raise SourceError(
             f"Could not read {url}: {str(found[0]).rstrip('.')}. Check the address, or use another page."
@@ -159,7 +160,7 @@ def fetch_afresh(
 
         await all_of(map(get, urls))
 
-    _run(folder, settings, task, progress)
+    run_job(Job(folder, Purpose.TEACH, task, settings), progress)
     return found
 
 
@@ -169,8 +170,3 @@ async def _get_each(fetcher: Fetcher, urls: Iterable[str], reuse: Reuse) -> list
         with suppress(SourceError):
             pages.append(page_of(await fetcher.get(url, reuse)))
     return pages
-
-
-def _run(folder: Folder, settings: FetchSettings, task: Task, progress: Progress) -> None:
-    earlier = histories(folder, purposes=[_PURPOSE])
-    run_here(Job(folder=folder, purpose=_PURPOSE, settings=settings, earlier=earlier, task=task), progress)

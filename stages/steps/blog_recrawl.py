@@ -14,7 +14,8 @@ from ...sources.records.walk import RecordSite
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.declared_records import record_sets
 from ...store.queries.recrawl import blog_recrawls, blog_sizes, save_blog_recrawls
-from .blog_task import INTERRUPTED
+
+INTERRUPTED = "it was interrupted"  # stored in blog_harvests.stopped, so it must never be reworded
 
 
 def recrawl_states(folder: Folder) -> dict[str, BlogRecrawl]:

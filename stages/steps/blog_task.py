@@ -10,7 +10,7 @@ from ...core.models.harvests import Blog, BlogPage, HeldPost
 from ...core.settings import HarvestSettings
 from ...core.urls import bare_host, typed_url
 from ...core.urls.identity import page_key
-from ...engine.job import Save
+from ...engine.job import Save, unreadable
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...sources.blogs.bounds import Exclusions
@@ -20,9 +20,9 @@ from ...sources.blogs.outages import front_page_is_notice
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ...sources.blogs.training import Trainer, are_blank
 from .blog_claims import BlogClaims
+from .blog_recrawl import INTERRUPTED
 from .rule_files import learned_rules, load_rules, save_learned
 
-INTERRUPTED = "it was interrupted"
 _LEARNED_LATE = (
     "Rules have now been learned from its feed. Run `seedloft extract` to apply them to earlier posts."
 )
@@ -65,10 +65,9 @@ class BlogTask:
             save(replace(blog, harvested_at=began, stopped=INTERRUPTED, alias=is_repeat))
             if not is_repeat:
                 save(await self._crawl(blog, site, last, fetcher, save))
-        except (StorageError, OSError):
-            raise
         except Exception as error:  # one blog must not end the harvest of the others
-            problem = str(error) if isinstance(error, SeedloftError) else f"it could not be read ({error!r})"
+            is_explained = isinstance(error, SeedloftError) and not isinstance(error, StorageError)
+            problem = str(error) if is_explained else unreadable(error)
             save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
 
     async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:

@@ -1,34 +1,33 @@
 """The records that sites' rules declare: fetching their pages, and reading them from the WARCs."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
+from operator import attrgetter
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, Fetch, History
+from ...core.models.captures import Fetch, History, Purpose
 from ...core.models.harvests import PageState
 from ...core.progress import Progress
 from ...core.settings import FetchSettings, HarvestSettings
 from ...core.urls import bare_host, on_origin, typed_url
-from ...engine.job import Job, Save, run_here
-from ...engine.offline import run_offline
+from ...engine.job import Job, Save, grouped
+from ...engine.run import run_job
 from ...fetch.client import all_of
-from ...fetch.fetcher import Fetcher, stored_answer
-from ...fetch.responses import Response
+from ...fetch.fetcher import Fetcher
+from ...fetch.responses import Response, stored_answer
 from ...sources.records.fetching import RecordFetching, owner_of_requisites
 from ...sources.records.reading import SetReader
 from ...sources.records.walk import RecordSite
+from ...store.capture_index import histories
 from ...store.queries.blogs import earlier_harvests, known_pages
 from ...store.queries.declared_records import drop_stale_records
-from ...store.queries.fetches import histories, whole_pages
+from ...store.queries.fetches import whole_pages
 from .requisites import fetch_requisites
 from .rule_files import load_rules, place_of_records, places_above, rule_path
-
-_PURPOSE = "records"
-_EARLIER = (_PURPOSE, "harvest")
 
 
 def record_sites(folder: Folder, addresses: Sequence[str]) -> dict[str, RecordSite]:
@@ -77,8 +76,7 @@ def harvest_records(
     if not sites:
         return
     progress.begin("Fetching the pages of records")
-    earlier = histories(folder, purposes=_EARLIER)
-    run_here(Job(folder=folder, purpose=_PURPOSE, settings=fetching, earlier=earlier, task=task), progress)
+    run_job(Job(folder, Purpose.RECORDS, task, fetching), progress)
     allowances = dict.fromkeys(map(owner_of_requisites, sites), bounds.max_megabytes * 1_000_000 or math.inf)
     fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
     read_records(folder, sites, progress, are_all=False)
@@ -88,11 +86,10 @@ def read_records(folder: Folder, sites: Collection[RecordSite], progress: Progre
     began = datetime.now(UTC)
     if sites:
         progress.begin("Reading records")
-        captures: defaultdict[str, list[Fetch]] = defaultdict(list)
-        for capture in (capture for held in whole_pages(folder).values() for capture in held):
-            captures[capture.url].append(capture)
+        captures = grouped(chain(*whole_pages(folder).values()), attrgetter("url"))
+        earlier = histories(folder, [*Purpose.RECORDS.reuses, Purpose.IMPORT])
         task = partial(_read, folder, sites, captures)
-        run_offline(folder, [task], histories(folder, purposes=[*_EARLIER, IMPORT]), progress)
+        run_job(Job(folder, Purpose.RECORDS, task, offline=True, captures=earlier), progress)
     drop_stale_records(folder, began, None if are_all else [site.site for site in sites])
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...core.errors import StorageError
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History
+from ...core.models.captures import Fetch, History, Purpose
 from ...core.progress import Progress
-from ...core.urls import bare_host
-from ...fetch.client import run_to_end
-from ...fetch.offline import StoredFetcher
+from ...engine.job import Job, Save, unreadable
+from ...engine.run import run_job
+from ...fetch.fetcher import Fetcher
 from ...sources.blogs.discovery import find_blogs
 
 
@@ -24,17 +23,15 @@ def imported_blogs(
     They stay out of the setting `blogs`, which the address guard trusts and a schedule would harvest.
     """
     found: list[str] = []
-    fetcher, known = StoredFetcher(folder, earlier), list(known)
+    known = list(known)
 
-    async def look() -> None:
-        for captures in pages.values():
+    async def look(fetcher: Fetcher, _save: Save) -> None:
+        for host, captures in pages.items():
             try:
                 found.extend(await find_blogs(fetcher, captures, known))
-            except (StorageError, OSError):
-                raise
-            except Exception as error:  # one odd site must not hide the others
-                progress.say(f"Could not look for blogs at {bare_host(captures[0].url)} ({error!r}).")
+            except Exception as error:
+                progress.say(f"Could not look for blogs at {host}: {unreadable(error)}.")
 
     if pages:
-        run_to_end(look())
+        run_job(Job(folder, Purpose.IMPORT, look, offline=True, captures=earlier))
     return found

@@ -9,28 +9,24 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, History, Requisites
+from ...core.models.captures import History, Purpose, Requisites
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, path_of
-from ...engine.job import Job, Save
-from ...engine.offline import run_offline
-from ...engine.planner import Plan, run_phase
+from ...engine.job import Job, Plan, Planning, Save, Split, Task
+from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, if_held
 from ...sources.blogs.bounds import Exclusions
 from ...sources.pages import needs_of_style
 from ...store.privacy.withholdings import withheld
-from ...store.queries.fetches import histories, needed_by, needed_by_styles
-from ...store.snapshots import LazyHistories, Snapshot
+from ...store.queries.fetches import needed_by, needed_by_styles
 from ...store.spill_files import SpillFile
 
 Need = tuple[str, str]  # who needs it, and its address
 
-_PURPOSE = "requisites"
 _DEEPEST_IMPORT = 5
 _FILES_WORTH_A_PROCESS = 5000
 
@@ -43,9 +39,9 @@ def fetch_requisites(
     exclude: Sequence[str] = (),
 ) -> None:
     """`allowances` names the owners, each with the bytes that may still be stored for it."""
-    rounds = _Rounds(folder, settings, dict(allowances), Exclusions(exclude), progress)
+    rounds = _Rounds(folder, dict(allowances), Exclusions(exclude), progress)
     for _ in range(1 + _DEEPEST_IMPORT):
-        run_phase(folder, settings, "Fetch files from", rounds.plan, progress)
+        run_job(Job(folder, Purpose.REQUISITES, Split(rounds.plan, "Fetch files from"), settings), progress)
         if not rounds.next():
             break
 
@@ -55,7 +51,6 @@ class _Rounds:
     """What a style sheet needs from another worker's host is left for a further round."""
 
     folder: Folder
-    settings: FetchSettings
     allowances: dict[str, float]
     excluded: Exclusions
     progress: Progress
@@ -72,39 +67,30 @@ class _Rounds:
         self.is_shared = False
         return bool(self.only)
 
-    def plan(self, scratch: Path, cut_off: datetime | None) -> Plan:
-        snapshot = Snapshot(self.folder, scratch, purposes=[_PURPOSE, IMPORT])
+    def plan(self, planning: Planning) -> Plan:
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        needs: SpillFile[Need] = SpillFile(scratch, self._open_needs(snapshot, shares, cut_off), tuple)
+        needs: SpillFile[Need] = SpillFile(planning.scratch, self._open_needs(planning, shares), tuple)
         totals = Counter[str]()
         for share in shares.values():
             totals.update(share)
 
-        def job(hosts: Sequence[str]) -> Job:
+        is_first_plan = not planning.cut_off
+
+        def task(hosts: Sequence[str]) -> Task:
             mine = Counter[str]()
             for host in hosts:
                 mine.update(shares[host])
             # Workers cannot draw on one allowance, so each has a part of it.
             allowances = {owner: self.allowances[owner] * (n / totals[owner]) for owner, n in mine.items()}
-            is_alone = len(hosts) == len(needs) and not cut_off
+            is_alone = len(hosts) == len(needs) and is_first_plan
             self.is_shared |= not is_alone
-            return Job(
-                folder=self.folder,
-                purpose=_PURPOSE,
-                settings=self.settings,
-                earlier=LazyHistories(snapshot),
-                task=partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded),
-            )
+            return partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded)
 
-        return Plan(
-            sizes=needs.sizes,
-            job=job,
-            worth_adding=totals.total() // _FILES_WORTH_A_PROCESS,
-            cut_off=self.began,
-        )
+        extra_workers = totals.total() // _FILES_WORTH_A_PROCESS
+        return Plan(sizes=needs.sizes, task=task, extra_workers=extra_workers, cut_off=self.began)
 
     def _open_needs(
-        self, snapshot: Snapshot, shares: Mapping[str, Counter[str]], cut_off: datetime | None
+        self, planning: Planning, shares: Mapping[str, Counter[str]]
     ) -> Iterator[tuple[str, Need]]:
         held, files = withheld(self.folder), 0
         wanted = (
@@ -114,14 +100,14 @@ class _Rounds:
             if url not in self.excluded and url not in held
         )
         for host, rows in groupby(wanted, lambda row: bare_host(row[1])):
-            earlier, urls = snapshot.of_host(host), set()
+            earlier, urls = planning.captures.of_host(host), set()
             for owner, url, read in rows:
                 if _is_open(url, earlier, read):
                     shares[host][owner] += 1
                     urls.add(url)
                     yield host, (owner, url)
             files += len(urls)
-        if files and not cut_off and self.only is None:
+        if files and not planning.cut_off and self.only is None:
             self.progress.begin("Fetching images, styles and scripts", files)
 
 
@@ -129,7 +115,7 @@ def read_held_styles(folder: Folder, owners: Sequence[str], progress: Progress) 
     """Note what the style sheets in the WARCs need, with no request."""
     if needs := [(owner, url) for owner, url, read in needed_by(folder, owners) if not read]:
         task = partial(_fetch, needs, dict.fromkeys(owners, float("inf")), Exclusions(()))
-        run_offline(folder, [task], histories(folder, purposes=[_PURPOSE, IMPORT]), progress)
+        run_job(Job(folder, Purpose.REQUISITES, task, offline=True), progress)
 
 
 def _is_open(url: str, earlier: dict[str, History], read: bool) -> bool:

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 
-from ...core.errors import StorageError
 from ...core.folder import Folder
-from ...core.models.captures import Failure
+from ...core.models.captures import Failure, Purpose
 from ...core.models.genres import UNFILTERED, Genres, TextFilter
-from ...core.models.recrawl import RECAPTURE
 from ...core.models.seeds import Liveness, SeedPage
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
 from ...core.urls import fetchable, hostname, registered_domain
 from ...core.urls.identity import page_key
-from ...engine.job import Save
-from ...engine.offline import run_offline, worker_count
+from ...engine.job import Job, Plan, Save, Split, Task, unreadable
+from ...engine.run import run_job
 from ...extract.genres.signs import stated_genre, traits
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import find_interstitial, says_not_found
@@ -31,7 +30,7 @@ from ...quality.pages.liveness import Verdict, judge
 from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
 from ...sources.pages import get_page
-from ...store.queries.fetches import histories
+from ...store.capture_index import histories
 
 Wanted = tuple[str, list[str]]  # a page's key, and its addresses, best first
 
@@ -46,17 +45,23 @@ def read_held_seeds(
 ) -> int:
     """Read those of `pages` that the WARCs hold, with no request. Returns how many that is."""
     # A seed keeps the title and text that it was ranked and chosen by, whatever has become of it since.
-    earlier = histories(folder, purposes=["score"], without=[RECAPTURE]) if pages else {}
+    earlier = histories(folder, [Purpose.SCORE], without=[Purpose.RECAPTURE]) if pages else {}
     held = ((key, [url for url in urls if fetchable(url) in earlier]) for key, urls in pages)
     if wanted := [(key, urls) for key, urls in held if urls]:
         progress.begin("Reading seeds from the WARCs", len(wanted))
-        shares = worker_count(settings, len(wanted) // PAGES_WORTH_A_PROCESS)
-        tasks = [partial(fetch_seed_pages, wanted[start::shares], genres) for start in range(shares)]
-        run_offline(folder, tasks, earlier, progress)
+        plan = Plan.of(wanted, itemgetter(0), partial(seed_task, genres), PAGES_WORTH_A_PROCESS)
+        split = Split(lambda _: plan)
+        run_job(
+            Job(folder, Purpose.SCORE, split, settings, SeedPage, offline=True, captures=earlier), progress
+        )
     return len(wanted)
 
 
-async def fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
+def seed_task(genres: Genres, wanted: Sequence[Wanted]) -> Task:
+    return partial(_fetch_seed_pages, wanted, genres)
+
+
+async def _fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
     async def visit(item: Wanted) -> None:
         key, addresses = item
         pages = []
@@ -73,17 +78,15 @@ async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetc
     url = fetchable(address) or address
     try:
         return _seed_page(key, address, genres, *await get_page(fetcher, url, if_settled, BYTES_FOR_SCORING))
-    except (StorageError, OSError):
-        raise
     except Exception as error:  # one odd page must not cost the others their scores
-        history = fetcher.histories.get(url)
+        problem, history = unreadable(error), fetcher.histories.get(url)
         return SeedPage(
             page_key=key,
             url=address,
             site=registered_domain(hostname(address)),
             landed_key=None,
             liveness=Liveness.UNREACHABLE,
-            liveness_detail=f"it could not be read ({error!r})",
+            liveness_detail=problem,
             settled=False,
             record_id=history.latest.record_id if history else "",
         )

@@ -1,35 +1,33 @@
 """Profiling sites: those of the best seeds from the web, and harvested blogs from what was captured."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from ...core.errors import StorageError
 from ...core.folder import Folder
-from ...core.models.captures import History
+from ...core.models.captures import History, Purpose
 from ...core.models.harvests import Blog
 from ...core.models.sites import SiteProfile, site_key
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, fetchable
 from ...core.wording import counted
-from ...engine.job import Job, Save, Task, run_here
-from ...engine.offline import run_offline
+from ...engine.job import Job, Save, Task, unreadable
+from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher
-from ...fetch.offline import StoredFetcher
+from ...fetch.offline import OfflineFetcher
 from ...sources.site_pages import profile_site, unreadable_site
+from ...store.capture_index import histories
 from ...store.privacy.withholdings import withheld
 from ...store.queries import sites
 from ...store.queries.blogs import earlier_harvests
-from ...store.queries.fetches import histories
 from ..collection import Collection
 
-_PURPOSE = "sites"
 _LIFETIME = timedelta(days=30)
-_FETCHERS_OF_PAGES = (_PURPOSE, "score", "capture", "harvest")
 
 
 def profile_sites(
@@ -46,11 +44,7 @@ def profile_sites(
     if not due:
         return False
     progress.begin("Profiling sites", len(due))
-    earlier, task = histories(folder, purposes=_FETCHERS_OF_PAGES), partial(_from_the_web, folder, due)
-    job = Job(
-        folder=folder, purpose=_PURPOSE, settings=fetching, earlier=earlier, task=task, unit=SiteProfile
-    )
-    run_here(job, progress)
+    run_job(Job(folder, Purpose.SITES, partial(_from_the_web, folder, due), fetching, SiteProfile), progress)
     if new := len(sites.profiled(folder).items() - before.items()):
         outcome.summary.append(f"Profiled {counted(new, 'site')}.")
     return bool(new)
@@ -66,12 +60,12 @@ def rebuild_profiles(folder: Folder, progress: Progress) -> None:
     ]
     if addresses := list({site_key(address): address for address in addresses}.values()):
         progress.begin("Profiling sites")
-        earlier = histories(folder, purposes=_FETCHERS_OF_PAGES)
-        run_offline(folder, [partial(_from_the_warcs, folder, addresses, {})], earlier, progress)
+        task = partial(_from_the_warcs, folder, addresses, {})
+        run_job(Job(folder, Purpose.SITES, task, unit=SiteProfile, offline=True), progress)
 
 
 def site_visits(folder: Folder) -> dict[str, History]:
-    visits = histories(folder, purposes=[_PURPOSE])
+    visits = histories(folder, [Purpose.SITES])
     return {url: past for url, past in visits.items() if not url.endswith("/robots.txt")}
 
 
@@ -108,30 +102,24 @@ def _will_do(history: History) -> bool:
 
 
 async def _from_the_web(folder: Folder, addresses: Sequence[str], fetcher: Fetcher, save: Save) -> None:
-    archive = StoredFetcher(folder, fetcher.histories)
+    archive = OfflineFetcher(folder, fetcher.histories)
     await each_by_host(addresses, str, partial(_profile, fetcher, archive, save))
 
 
 async def _from_the_warcs(
     folder: Folder, addresses: Sequence[str], also: Mapping[str, History], fetcher: Fetcher, save: Save
 ) -> None:
-    for address in addresses:
-        fetcher.histories.get(address)  # has a snapshot read that host's, if nothing else did
-    held = {**also, **fetcher.histories}
+    held = ChainMap[str, History](cast(Any, fetcher.histories), dict(also))
     # With no earlier capture to fall back on, a site that has gone stays gone.
-    as_last_seen = {
-        url: past if past.latest.succeeded else History(past.latest) for url, past in held.items()
-    }
+    as_last_seen, archive = OfflineFetcher(folder, held, fall_back=False), OfflineFetcher(folder, held)
     for address in addresses:
-        await _profile(StoredFetcher(folder, as_last_seen), StoredFetcher(folder, held), save, address)
+        await _profile(as_last_seen, archive, save, address)
 
 
 async def _profile(fetcher: Fetcher, archive: Fetcher, save: Save, address: str) -> None:
     try:
         profile = await profile_site(address, fetcher, _will_do, archive)
-    except (StorageError, OSError):
-        raise
     except Exception as error:  # one site must not cost the others their profiles
-        profile = unreadable_site(address, fetcher, f"it could not be read ({error!r})")
+        profile = unreadable_site(address, fetcher, unreadable(error))
     if profile:
         save(profile)

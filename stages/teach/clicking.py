@@ -12,7 +12,7 @@ from ...extract.html.matching import elements
 from ...extract.rules.apply import boilerplate_in, find_body
 from ...extract.rules.values import ValueReader
 from ...extract.teaching.finding import Example, numbered
-from ...fetch.fetcher import stored_answer
+from ...fetch.responses import stored_answer
 from ...sources.records.walk import Page
 from ...store.privacy.withholdings import withheld
 from ...store.queries.teaching import captures_at

@@ -12,7 +12,7 @@ from ...archive.integrity import RecordRange, record_ranges
 from ...archive.manifest import checksum, read_manifest, unreadable_lines
 from ...archive.reader import scan
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, Fetch
+from ...core.models.captures import Fetch, Purpose
 from ...core.progress import Progress
 from ...core.wording import counted
 from ...store import consistency
@@ -88,7 +88,7 @@ def _if_whole(
     """The file's checksum, unless it is damaged. Other crawlers' digests were judged when they came in."""
     sha, known = checksum(path), _known(folder, path.name, rows)
     lengths = {offset: length for offset, (length, _) in known.items()}
-    parts = list(record_ranges(path, digests=not path.name.startswith(f"{IMPORT}-"), lengths=lengths))
+    parts = list(record_ranges(path, digests=not path.name.startswith(f"{Purpose.IMPORT}-"), lengths=lengths))
     found.records += sum(not part.fault for part in parts)
     faults = [_damage(path, part, known) for part in parts if part.fault]
     if not faults and (sha in vouched or not vouched):

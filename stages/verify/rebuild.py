@@ -7,8 +7,7 @@ from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Requisites
 from ...core.progress import Progress
 from ...extract.html.links import requisites
-from ...fetch.fetcher import stored_answer
-from ...fetch.responses import Response
+from ...fetch.responses import Response, stored_answer
 from ...sources.pages import document_of, needs_of_style
 from ...store import consistency
 from ...store.opening import lost_since, note_rebuilt

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, SEEDS, Fetch, History
-from ...core.models.revisits import Originals
+from ...core.models.captures import SEEDS, Fetch, History, Purpose
 from ...core.urls import bare_host
 from ..database import TEXTS, Row, json_list, query, stream
 
@@ -19,14 +18,8 @@ def as_fetch(row: Row) -> Fetch:
     return Fetch(**row)
 
 
-def histories(folder: Folder, *, purposes: Iterable[str], without: Iterable[str] = ()) -> dict[str, History]:
-    """A worker's snapshot of earlier captures: what these stages have asked for, and robots.txt."""
-    every = map(as_fetch, attempts(folder, purposes, "fetched_at, warc_offset"))
-    fetches = [fetch for fetch in every if not fetch.is_from(*without)]
-    return as_histories(fetches, Originals(fetch for fetch in fetches if fetch.is_from(IMPORT)))
-
-
-def attempts(folder: Folder, purposes: Iterable[str], order: str) -> Iterator[Row]:
+def attempts(folder: Folder, purposes: Iterable[str], without: Iterable[str] = ()) -> Iterator[Row]:
+    """Every attempt at robots.txt files and at the URLs requested for `purposes`, by URL and oldest first."""
     return stream(
         folder,
         f"""WITH wanted AS (
@@ -34,28 +27,18 @@ def attempts(folder: Folder, purposes: Iterable[str], order: str) -> Iterator[Ro
                     OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
             SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
             WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL
-            ORDER BY {order}""",
+                AND split_part(warc_file, '-', 1) NOT IN {TEXTS.format("$without")}
+            ORDER BY url, fetched_at, warc_offset""",
         purposes=json_list(purposes),
+        without=json_list(without),
     )
 
 
-def as_histories(fetches: Iterable[Fetch], imported: Originals) -> dict[str, History]:
-    """Each address's fetches come oldest first."""
-    known: dict[str, History] = {}
-    for fetch in fetches:
-        history = (known.get(fetch.url) or History(fetch)).after(fetch)
-        if fetch.record_type == "revisit" and fetch.is_from(IMPORT):
-            history = imported.resolved(history)
-        if history:
-            known[fetch.url] = history
-    return known
-
-
 def failing_seeds(folder: Folder) -> dict[str, History]:
-    """By its key, the history of each shared page whose own host is known to be at fault.
+    """The history of each shared page whose own host is known to be at fault, by page key.
 
-    That is known once it has failed in a job in which something answered, by the same scheme. Until then
-    the fault may be this machine's network, proxy or certificates.
+    A host is at fault once it has failed in a job in which another host responded by the same scheme.
+    Until then the fault may lie with this machine's network, HTTP proxy or certificates.
     """
     rows = stream(
         folder,
@@ -75,7 +58,7 @@ def failing_seeds(folder: Folder) -> dict[str, History]:
 
 
 def borrowed_originals(folder: Folder) -> Iterator[Row]:
-    """The imported responses that an imported revisit may refer to, with its address as `borrower`."""
+    """The imported responses that an imported revisit may refer to, with its URL as `borrower`."""
     return stream(
         folder,
         f"""WITH imported AS (FROM {_FINISHED} WHERE split_part(warc_file, '-', 1) = $purpose),
@@ -88,7 +71,7 @@ def borrowed_originals(folder: Folder) -> Iterator[Row]:
                 UNION SELECT url, record_id FROM responses SEMI JOIN revisits USING (url)
                 UNION SELECT url, firsts.record_id FROM revisits JOIN firsts USING (payload_digest)
             ) USING (record_id) ORDER BY borrower""",
-        purpose=IMPORT,
+        purpose=Purpose.IMPORT,
     )
 
 
@@ -103,7 +86,7 @@ def record_ids(folder: Folder) -> set[str]:
 
 
 def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
-    """Every whole 200 answer that could be a blog's page or feed, by host and oldest first."""
+    """Every whole 200 response that could be a blog's page or feed, by host and oldest first."""
     by_host: defaultdict[str, list[Fetch]] = defaultdict(list)
     rows = stream(
         folder,
@@ -137,7 +120,7 @@ def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[tuple[str, str,
 
 
 def needed_by_styles(folder: Folder, owners: Iterable[str]) -> set[tuple[str, str]]:
-    """Each (owner, address) that one of the owner's requisites needs in turn."""
+    """Each (owner, URL) that one of the owner's requisites needs in turn."""
     rows = stream(
         folder,
         f"""WITH own AS (FROM requisites WHERE owner IN {TEXTS.format("$owners")})
@@ -170,7 +153,7 @@ def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
 
 
 def commonest_failure(folder: Folder) -> tuple[str, int]:
-    """One example of it, in libcurl's words, and on how many hosts it was met."""
+    """One example of the commonest kind of failure, in libcurl's words, and on how many hosts it was met."""
     sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
              FROM fetch_failures GROUP BY failure ORDER BY hosts DESC, detail LIMIT 1"""
     return next(((row["detail"], row["hosts"]) for row in query(folder, sql)), ("no cause is known", 0))

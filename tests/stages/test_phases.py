@@ -9,19 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.folder import Folder
-from seedloft.core.progress import SILENT
+from seedloft.core.models.captures import Purpose
 from seedloft.core.settings import FetchSettings
 from seedloft.core.settings.file import update_settings
-from seedloft.engine import job as workers
-from seedloft.engine import planner
-from seedloft.engine.job import Job
-from seedloft.engine.planner import Plan, partition, run_phase
+from seedloft.engine import planner, worker
+from seedloft.engine.job import Job, Plan, Split
+from seedloft.engine.planner import partition
 from seedloft.engine.pool import WorkerLost
+from seedloft.engine.run import run_job
 from seedloft.engine.runner import Runner, run_by
 from seedloft.fetch.client import Client, all_of, run_to_end
 from seedloft.stages.harvest import harvest
-from seedloft.store.queries.fetches import histories
-from seedloft.store.snapshots import LazyHistories, Snapshot
+from seedloft.store.capture_index import CaptureIndex, histories
 from support.blogs import Blog
 from support.collections import column
 from support.server import redirect
@@ -66,21 +65,20 @@ def test_workers_that_meet_at_a_host_keep_its_pace(site, tmp_path):
     assert min(later.at - hit.at for hit, later in pairwise(site.hits)) >= 0.05
 
 
-def test_a_snapshot_reads_only_the_hosts_that_are_asked_for(collection, web, tmp_path):
+def test_the_capture_index_reads_only_the_hosts_that_are_asked_for(collection, web, tmp_path):
     weir, mill = Blog(web, posts=2), Blog(web, "http://www.mill.example/", posts=2)
     harvest(collection, [weir.home, mill.home])
-    whole = histories(Folder(collection), purposes=["harvest"])
-    lazy = LazyHistories(Snapshot(Folder(collection), tmp_path, purposes=["harvest"]))
-    assert lazy[mill.home] == whole[mill.home]
-    assert lazy == {url: history for url, history in whole.items() if "mill" in url}
-    assert lazy.get("http://other.example/") is None and weir.home in lazy
-    assert lazy == whole
+    index = CaptureIndex(Folder(collection), tmp_path, [Purpose.HARVEST])
+    assert index[mill.home].latest.status == 200
+    assert set(index.loaded) == {url for url in web.asked if "mill" in url}
+    assert index.get("http://other.example/") is None and weir.home in index
+    assert set(index) == set(web.asked) and index == histories(Folder(collection), [Purpose.HARVEST])
 
 
 @pytest.mark.slow
 def test_a_batch_that_outgrows_its_worker_goes_on_in_two_within_its_bounds(collection, web, monkeypatch):
-    monkeypatch.setattr(planner, "ADDRESSES_A_BATCH", 20)
-    monkeypatch.setattr(workers, "_SECONDS_BETWEEN_CHECKS", 0)
+    monkeypatch.setattr(planner, "URLS_A_BATCH", 20)
+    monkeypatch.setattr(worker, "_SECONDS_BETWEEN_CHECKS", 0)
     blogs = [Blog(web, f"http://{name}.example/", posts=40) for name in ("weir", "mill")]
     with run_by(runner := Recording()):
         harvest(collection, [blog.home for blog in blogs], max_pages=30)
@@ -120,15 +118,13 @@ def test_a_batch_that_kills_each_worker_is_given_up_after_the_others(collection,
 
     folder, settings, plans = Folder(collection), FetchSettings(delay=0, workers=2), []
 
-    def plan(scratch, cut_off):
-        plans.append(cut_off)
-        earlier = LazyHistories(Snapshot(folder, scratch, purposes=["test"]))
-        job = partial(Job, folder=folder, purpose="test", settings=settings, earlier=earlier)
+    def plan(planning):
+        plans.append(planning.cut_off)
         sizes = {"fatal.example": 1, "sound.example": 1}
-        return Plan(sizes=sizes, job=lambda hosts: job(task=partial(fetch, *hosts)), worth_adding=1)
+        return Plan(sizes=sizes, task=lambda hosts: partial(fetch, *hosts), extra_workers=1)
 
     with pytest.raises(WorkerLost, match=r"Could not finish “Fetch fatal\.example”"):
-        run_phase(folder, settings, "Fetch", plan, SILENT)
+        run_job(Job(folder, Purpose.SCORE, Split(plan, "Fetch"), settings))
     assert len(plans) == 3
     assert web.asked.count("http://fatal.example/1") == 1 and "http://sound.example/2" in web.asked
     assert "http://fatal.example/1" in column(collection, "SELECT url FROM captures")

@@ -3,11 +3,11 @@
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.progress import SILENT
+from seedloft.core.models.captures import Purpose
 from seedloft.core.settings import FetchSettings
-from seedloft.engine.job import Job, run_here
+from seedloft.engine.job import Job
+from seedloft.engine.run import run_job
 from seedloft.fetch.fetcher import never
-from seedloft.store.queries.fetches import histories
 from support.collections import new_collection
 
 
@@ -27,8 +27,7 @@ def run(collection):
             results.append(await use(fetcher))
 
         fetching = FetchSettings(**{"delay": 0, "allow_hosts": ["127.0.0.1"], **settings})
-        earlier = histories(folder, purposes=["test"])
-        run_here(Job(folder=folder, purpose="test", settings=fetching, earlier=earlier, task=task), SILENT)
+        run_job(Job(folder, Purpose.TEACH, task, fetching))
         return results[0]
 
     return run

@@ -1,0 +1,163 @@
+"""Fetching from the web: robots.txt, takedowns and the WARC, and no request for what is already held."""
+
+import asyncio
+from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from weakref import WeakValueDictionary
+
+from ..archive.http_messages import HttpExchange, HttpHeaders, decode_body
+from ..archive.reader import stored_head
+from ..archive.writer import WarcWriter
+from ..core.folder import Folder
+from ..core.models.captures import Failure, Fetch, History, Provenance
+from ..core.privacy.withholding import WITHHELD
+from ..core.urls import origin
+from .client import Client
+from .fetcher import Fetcher, Follow, Request, Reuse, anywhere, never
+from .redirects import Redirects
+from .response_checks import check_response
+from .responses import Response, stored_answer, unrecorded
+from .robots import Robots, read_robots
+
+_ROBOTS_LIFETIME = timedelta(hours=24)
+_KEPT_IN_MEMORY_BYTES = 1024 * 1024
+
+
+class LiveFetcher(Fetcher):
+    def __init__(
+        self,
+        folder: Folder,
+        client: Client,
+        writer: WarcWriter,
+        histories: MutableMapping[str, History],
+        recorded: Callable[[Fetch], None],
+        *,
+        withheld: Container[str] = (),
+        ignore_robots: bool = False,
+    ) -> None:
+        self._histories, self.withheld, self.ignores_robots = histories, withheld, ignore_robots
+        self._folder, self._client, self._writer, self._recorded = folder, client, writer, recorded
+        self._asked: set[str] = set()
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._robots: dict[str, tuple[Robots, datetime]] = {}  # each with the time when it expires
+        self._redirects = Redirects(self)
+
+    @property
+    def histories(self) -> Mapping[str, History]:
+        return self._histories
+
+    def honour_retry_after(self, earlier: Mapping[str, History]) -> None:
+        """Keep to the pauses that hosts asked earlier runs for."""
+        now = datetime.now(UTC)
+        for url, history in earlier.items():
+            if history.rest_until and history.rest_until > now:
+                self._client.let_rest(url, (history.rest_until - now).total_seconds())
+
+    async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
+        hop = partial(self._hop, reuse, obey_robots=not self.ignores_robots)
+        return await self._redirects.follow(request, hop, follow)
+
+    def count_as_asked(self, urls: Iterable[str]) -> None:
+        """Take the captures of these URLs for this run's own, so that they are not requested again."""
+        self._asked.update(urls)
+
+    def head_of(self, record: Fetch) -> HttpHeaders:
+        return stored_head(self._folder, record)
+
+    def note_provenance(self, capture: Fetch, why: Provenance) -> None:
+        self._recorded(self._writer.write_provenance(capture, why))
+
+    def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
+        fetch = self._writer.write_recovered(url, date, copy, self.head_of(copy))
+        self._recorded(fetch)
+        return fetch
+
+    def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
+        exchange = HttpExchange(url=url, started_at=datetime.now(UTC), failure=failure, detail=detail)
+        return self._record(exchange, self.histories.get(url))
+
+    async def robots(self, url: str) -> Robots:
+        site = origin(url)
+        if (known := self._robots.get(site)) and datetime.now(UTC) < known[1]:
+            return known[0]
+        async with self._asking.setdefault(site, asyncio.Lock()):
+            if self._robots.get(site) is known:
+                self._robots[site] = await self._fetch_robots(f"{site}/robots.txt", known and known[0])
+        return self._robots[site][0]
+
+    async def _fetch_robots(self, url: str, expired: Robots | None) -> tuple[Robots, datetime]:
+        def recent(history: History) -> bool:
+            return history.latest.settled and datetime.now(UTC) - history.latest.fetched_at < _ROBOTS_LIFETIME
+
+        def follow(target: str) -> bool:
+            if expired:
+                self._asked.discard(target)
+            return target not in self.withheld
+
+        if expired:
+            self._asked.discard(url)
+        hop = partial(self._hop, recent, obey_robots=False)
+        robots = read_robots(await self._redirects.follow(Request(url), hop, follow))
+        if robots.closed and expired:  # the old rules hold while the new are out of reach
+            robots = expired
+        if not self.ignores_robots:
+            self._client.honour_crawl_delay(url, robots.crawl_delay)
+        return robots, self.histories[url].latest.fetched_at + _ROBOTS_LIFETIME
+
+    async def _hop(self, reuse: Reuse, request: Request, is_redirect: bool, *, obey_robots: bool) -> Response:
+        url, post, key = request.url, request.post, request.indexed_url
+        if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
+            return stored_answer(self._folder, unrecorded(url, Failure.WITHHELD, WITHHELD))
+        if (history := self.histories.get(key)) and (key in self._asked or reuse(history)):
+            return stored_answer(self._folder, history)
+        refusal = (await self.robots(url)).refusal(key) if obey_robots else None
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            history = self.histories.get(key)
+            still_forbidden = (
+                refusal and history and history.latest.failure == refusal.failure == Failure.ROBOTS
+            )
+            if history and (key in self._asked or still_forbidden):
+                return stored_answer(self._folder, history)
+            if refusal:
+                now = datetime.now(UTC)
+                exchange = HttpExchange(
+                    url=url, started_at=now, failure=refusal.failure, detail=refusal.detail
+                )
+            else:
+                headers = {**(_validators(history) if post is None else {}), **request.headers}
+                exchange = await self._client.send(url, headers, request.max_bytes, post)
+            exchange.post = post
+            try:
+                return self._record(exchange, history)
+            finally:
+                exchange.close()
+
+    def _record(self, exchange: HttpExchange, earlier: History | None) -> Response:
+        markup = check_response(exchange, obey_robots=not self.ignores_robots)
+        fetch = self._writer.write(exchange, earlier and earlier.original)
+        history = self._histories[fetch.url] = (earlier or History(fetch)).after(fetch)
+        self._asked.add(fetch.url)
+        self._recorded(fetch)
+        response = stored_answer(self._folder, history)
+        head, body = exchange.head, exchange.body
+        if markup and len(markup) <= _KEPT_IN_MEMORY_BYTES:
+            return replace(response, body=lambda: markup)
+        if head and body and not response.unchanged and body.seek(0, 2) <= _KEPT_IN_MEMORY_BYTES:
+            body.seek(0)
+            payload = body.read()  # the bytes just written, which saves reading them back
+            return replace(response, body=lambda: decode_body(payload, head.get("Content-Encoding")))
+        return response
+
+
+def _validators(history: History | None) -> dict[str, str]:
+    if not (history and history.original):
+        return {}
+    # A revisit may carry newer validators than the original that it refers to.
+    newest = history.latest if history.latest.record_type == "revisit" else history.original
+    known = {
+        "If-None-Match": newest.etag or history.original.etag,
+        "If-Modified-Since": newest.last_modified or history.original.last_modified,
+    }
+    return {name: value for name, value in known.items() if value and value.isprintable()}
