@@ -1,13 +1,20 @@
-"""Short visits to the database. DuckDB locks out other processes while it is open, so nobody stays."""
+"""Short visits to the database.
+
+DuckDB locks out other processes while a file is open, so the file is attached for each visit and detached
+after it. The process keeps one DuckDB instance for all visits, and starts another only while that is in use.
+"""
+
+from __future__ import annotations
 
 import glob
 import logging
 import os
 import random
 import re
+import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +23,7 @@ import orjson
 
 from ..core.errors import NO_ROOM, DamagedFile, StorageError, no_room
 from ..core.folder import Folder
-from ..core.locks import QUIET_SECONDS
+from ..core.locks import QUIET_SECONDS, locked
 from ..core.scratch import scratch_folder
 
 Connection = duckdb.DuckDBPyConnection
@@ -29,10 +36,11 @@ TEXTS = "(SELECT unnest(from_json({}, '[\"VARCHAR\"]')))"  # the rows of a `json
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    "enable_external_file_cache": False,  # it would keep erased posts in memory
     "storage_compatibility_version": STORAGE_VERSION,
 }
 _SMALLEST_BUFFER = 1024 * 1024
-_BUSY = ("lock", "different configuration", "another process", "already open", "already attached")
+_LOCKED = re.compile(r"\block\b|another process|already open")  # DuckDB has no exception type for a lock
 _HOLDER = re.compile(r"(?:held|already open) in\s+([^\n]{1,300}?\(PID \d+\))")
 _OF_STORAGE = (
     duckdb.IOException,
@@ -43,22 +51,207 @@ _OF_STORAGE = (
 _CORRUPT = ("corrupt", "checksum", "not a valid duckdb", "serializ", "could not read enough", "replaying wal")
 
 _log = logging.getLogger(__name__)
+_idle: list[Connection] = []  # the instance that the next visit reuses; starting one costs three attachments
+_file_locks: dict[str, threading.Lock] = {}
+_visits: dict[tuple[int, str], _Visit] = {}  # by thread and file
+
+
+class _Visit:
+    """One thread's use of one file, which is attached when it is first needed."""
+
+    def __init__(self, path: Path, file_lock: threading.Lock) -> None:
+        self.path, self.will_write = path, False
+        self._file_lock = file_lock
+        self._instance: Connection | None = None
+        self._writable, self._connections = False, 0
+
+    @contextmanager
+    def connection(self, write: bool) -> Iterator[Connection]:
+        if write and not self._writable:
+            self.detach()
+        if self._instance is None:
+            self._writable = write or self.will_write
+            self._instance = _attach_when_free(self.path, self._writable, self._file_lock)
+        # Closing a cursor rolls back its transaction and drops its temporary tables.
+        with self._instance.cursor() as connection:
+            try:
+                self._connections += 1
+                connection.execute("USE collection; SET enable_progress_bar = false")
+                yield connection
+            finally:
+                self._connections -= 1
+
+    def detach(self, *, reuse: bool = True) -> None:
+        if self._connections:
+            raise RuntimeError(f"Close the open connection to {self.path} first, or open it with write=True.")
+        instance, self._instance = self._instance, None
+        if instance is None:
+            return
+        try:
+            if reuse and not _idle:
+                # The SET fails once rows have spilled to disk. Only closing the instance removes its files.
+                with suppress(duckdb.Error):
+                    instance.execute("DETACH collection; SET temp_directory = ''")
+                    _idle.append(instance)
+                    instance = None
+        finally:
+            if instance is not None:
+                instance.close()
+            self._file_lock.release()
+
+
+@contextmanager
+def _visiting(path: Path) -> Iterator[_Visit]:
+    file = os.path.realpath(path)
+    if (key := (threading.get_ident(), file)) in _visits:
+        yield _visits[key]
+        return
+    current, succeeded = _Visit(path, _file_locks.setdefault(file, threading.Lock())), False
+    try:
+        _visits[key] = current
+        yield current
+        succeeded = True
+    finally:
+        del _visits[key]
+        current.detach(reuse=succeeded)  # an error may have left the instance unusable
+
+
+@contextmanager
+def visit(folder: Folder, write: bool = False) -> Iterator[None]:
+    """Let this thread's queries and transactions share one attachment. Visits can be nested.
+
+    Other threads and processes wait until the block ends, so do not fetch, compute at length or wait for
+    them in it. A write works in any visit; `write` only saves attaching the file a second time for it.
+    """
+    with _visiting(folder.database) as current:
+        current.will_write |= write
+        yield
 
 
 @contextmanager
 def connect(path: Path, *, write: bool = False) -> Iterator[Connection]:
-    with _open(path, write) as connection:
-        try:
-            connection.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
+    try:
+        with _visiting(path) as current, current.connection(write) as connection:
             yield connection
-        except RuntimeError as error:
-            if str(error) == "Query interrupted":  # DuckDB's answer to Ctrl-C
-                raise KeyboardInterrupt from None
-            raise
-        except duckdb.Error as error:
-            if isinstance(error, _OF_STORAGE) or str(error).startswith("Corrupt database"):
-                raise _explained(path, error) from error
-            raise
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # how DuckDB reports Ctrl-C; it has no exception type for it
+            raise KeyboardInterrupt from None
+        raise
+    except duckdb.Error as error:
+        if isinstance(error, _OF_STORAGE) or str(error).startswith("Corrupt database"):
+            raise _explained(path, error) from error
+        raise
+
+
+@contextmanager
+def connect_alone(path: Path, *, write: bool = False) -> Iterator[Connection]:
+    """On an instance that is closed afterwards, for SQL that replaces the file or may change settings."""
+    with _visiting(path) as current:
+        current.detach()
+        will_write, current.will_write = current.will_write, False
+        try:
+            with connect(path, write=write) as connection:
+                yield connection
+        finally:
+            current.will_write = will_write
+            current.detach(reuse=False)
+
+
+@contextmanager
+def loader_lock(folder: Folder) -> Iterator[None]:
+    """The lock's holder may be waiting for the database, so a visit frees the file before it waits."""
+    with _visiting(folder.database) as current:
+        current.detach()
+    with locked(folder.staging / "loader.lock"):
+        yield
+
+
+@contextmanager
+def transaction(folder: Folder) -> Iterator[Connection]:
+    with connect(folder.database, write=True) as connection:
+        connection.begin()
+        yield connection
+        connection.commit()
+
+
+def _attach_when_free(path: Path, write: bool, file_lock: threading.Lock) -> Connection:
+    """Returns with `file_lock` held.
+
+    Threads take turns even to read: on POSIX, closing a file drops every lock that the process has on it.
+    """
+    began, has_spoken = time.monotonic(), False
+    while True:
+        holder = "Another thread of this program"
+        if file_lock.acquire(timeout=0.2):
+            try:
+                if _is_open_here(path):
+                    raise duckdb.ResourceInUseException
+                return _attach(path, write)
+            except BaseException as error:
+                file_lock.release()
+                if not isinstance(error, duckdb.Error):
+                    raise
+                holder = _holder(path, error)
+            time.sleep(random.uniform(0.02, 0.2))
+        waited = time.monotonic() - began
+        if waited > PATIENCE_SECONDS:
+            raise StorageError(f"{holder} keeps {path} open. Close it and try again.")
+        if waited > QUIET_SECONDS and not has_spoken:
+            _log.warning("%s has %s open. Waiting up to %d seconds for it.", holder, path, PATIENCE_SECONDS)
+            has_spoken = True
+
+
+def _attach(path: Path, write: bool) -> Connection:
+    """Writers use small row groups, since one of the usual size holds a gigabyte of posts.
+
+    Detaching writes a table's last group again, and merges any that are smaller than this writer's size.
+    """
+    try:
+        instance = _idle.pop()
+    except IndexError:
+        instance = duckdb.connect(config=_CONFIG)
+    try:
+        instance.execute(
+            f"""SET GLOBAL TimeZone = 'UTC'; SET temp_directory = {quoted(f"{path}.tmp")};
+                ATTACH {quoted(path)} AS collection ({SMALL_GROUPS if write else "READ_ONLY"})"""
+        )
+        if write and path.is_file() and not (mode := path.stat().st_mode & 0o777) & 0o004:
+            Path(f"{path}.wal").touch(mode)  # or DuckDB would make the log open to others
+        return instance
+    except BaseException:
+        instance.close()
+        raise
+
+
+def _is_open_here(path: Path) -> bool:
+    """DuckDB would read beside a user's own read-only connection, and detaching would drop its POSIX lock."""
+    with suppress(OSError):
+        file = path.stat()
+        for descriptor in os.listdir("/dev/fd"):
+            with suppress(OSError):
+                if os.path.samestat(os.fstat(int(descriptor)), file):
+                    return True
+    return False
+
+
+def _holder(path: Path, error: duckdb.Error) -> str:
+    """Who keeps the file open. Raises if that is not why it could not be attached."""
+    if isinstance(error, duckdb.ResourceInUseException):
+        return "Another connection of this program"
+    cause = str(error).replace(str(path), "")
+    if not (isinstance(error, duckdb.IOException) and _LOCKED.search(cause)):
+        raise _explained(path, error) from None
+    return f"Another program, {found[1]}," if (found := _HOLDER.search(cause)) else "Another program"
+
+
+def _close_idle() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().close()
+
+
+if hasattr(os, "register_at_fork"):  # a forked child has none of DuckDB's threads, nor those that hold locks
+    os.register_at_fork(before=_close_idle, after_in_child=_file_locks.clear)
 
 
 def _explained(path: Path, error: duckdb.Error) -> StorageError:
@@ -79,51 +272,6 @@ def quoted(path: Path | str) -> str:
 
 def write_ahead_log(folder: Folder) -> Path:
     return folder.database.with_name(f"{folder.database.name}.wal")
-
-
-def _for_writing(path: Path) -> Connection:
-    """With small row groups, since one of the usual size holds a gigabyte of posts.
-
-    Closing writes a table's last group again, and merges any that are smaller than this writer's size.
-    """
-    connection = duckdb.connect(config=_CONFIG | {"temp_directory": f"{path}.tmp"})
-    try:
-        connection.execute(f"ATTACH {quoted(path)} AS collection ({SMALL_GROUPS}); USE collection")
-        if path.is_file() and not (mode := path.stat().st_mode & 0o777) & 0o004:
-            Path(f"{path}.wal").touch(mode)  # or DuckDB would make the log open to others
-        return connection
-    except BaseException:
-        connection.close()
-        raise
-
-
-def _open(path: Path, write: bool) -> Connection:
-    began, has_spoken = time.monotonic(), False
-    while True:
-        try:
-            return _for_writing(path) if write else duckdb.connect(path, read_only=True, config=_CONFIG)
-        except duckdb.Error as error:
-            cause = str(error).replace(str(path), "")
-            if not any(sign in cause.replace("block", "") for sign in _BUSY):
-                raise _explained(path, error) from None
-            holder = (
-                f"Another program, {found[1]}," if (found := _HOLDER.search(cause)) else "Another program"
-            )
-        waited = time.monotonic() - began
-        if waited > PATIENCE_SECONDS:
-            raise StorageError(f"{holder} keeps {path} open. Close it and try again.")
-        if waited > QUIET_SECONDS and not has_spoken:
-            _log.warning("%s has %s open. Waiting up to %d seconds for it.", holder, path, PATIENCE_SECONDS)
-            has_spoken = True
-        time.sleep(random.uniform(0.02, 0.2))
-
-
-@contextmanager
-def transaction(folder: Folder) -> Iterator[Connection]:
-    with connect(folder.database, write=True) as connection:
-        connection.begin()
-        yield connection
-        connection.commit()
 
 
 def rows_of(connection: Connection, sql: str, **parameters: Any) -> list[Row]:

@@ -8,9 +8,8 @@ import orjson
 
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
-from ..core.locks import locked
 from .batches import SUFFIX, TABLES
-from .database import Connection, Row, connect, insert
+from .database import Connection, Row, connect, insert, loader_lock
 from .privacy.renames import BLOG_TABLES, follow_withholdings
 from .queries.social import merge_posts
 from .superseded import keep_superseded
@@ -26,7 +25,7 @@ def load_batches(folder: Folder, only: Collection[Path] | None = None) -> None:
     """Commit the waiting batches, each wholly or not at all."""
     if not waiting_batches(folder):
         return
-    with locked(folder.staging / "loader.lock"), connect(folder.database, write=True) as connection:
+    with loader_lock(folder), connect(folder.database, write=True) as connection:
         for paths in _in_groups([path for path in waiting_batches(folder) if only is None or path in only]):
             connection.begin()
             _load(connection, paths)

@@ -4,10 +4,9 @@ from datetime import UTC, datetime
 
 from ..core.files import replacing
 from ..core.folder import Folder
-from ..core.locks import locked
 from . import schema
 from .curation.decisions import copy_decisions, digest_of
-from .database import connect, query, transaction, write_ahead_log
+from .database import connect, loader_lock, query, transaction, write_ahead_log
 from .format import mark_format
 from .loader import load_batches
 from .queries.social import restore_posts
@@ -28,7 +27,7 @@ def open_store(folder: Folder) -> None:
 
 def _create(folder: Folder) -> None:
     folder.create()
-    with locked(folder.staging / "loader.lock"):
+    with loader_lock(folder):
         if folder.database.exists():
             return
         # A lost database's last transactions would be replayed on the new one.

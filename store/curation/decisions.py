@@ -22,7 +22,7 @@ from ...core.privacy.withholding import Lifting, Withholding, log_row
 from ...core.urls import hostname, registered_domain, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ..database import Row, connect, insert, query, transaction
+from ..database import Row, connect, insert, loader_lock, query, transaction
 from ..privacy.erasure import erase_forgotten
 from ..privacy.renames import follow_withholdings
 from ..queries.seeds import settle_unshared_seeds
@@ -118,7 +118,7 @@ def _tell_of_torn(folder: Folder, number: int) -> None:
 
 
 def _copy(folder: Folder) -> None:
-    with locked(folder.staging / "loader.lock"), transaction(folder) as connection:
+    with loader_lock(folder), transaction(folder) as connection:
         content, torn = _whole_lines(_saved(folder))  # read under the lock, so that the newest copy wins
         copied = read_meta(connection).get("decisions")
         start = _length(copied) if digest_of(content[: _length(copied)]) == copied else 0

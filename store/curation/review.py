@@ -10,7 +10,7 @@ import orjson
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.recrawl import Flag
-from ..database import TEXTS, Row, connect, json_list, query, rows_of
+from ..database import TEXTS, Row, connect, connect_alone, json_list, query, rows_of
 from ..queries.seeds import BEST_FIRST
 from ..schema import read_meta
 
@@ -249,6 +249,7 @@ _SITE_PROFILE = """FROM visible_site_profiles
 def own_query(folder: Folder, sql: str) -> Sequence[Row]:
     """A curator's own SQL, on a connection that cannot change the collection."""
     try:
-        return query(folder, sql)
+        with connect_alone(folder.database) as connection:
+            return rows_of(connection, sql)
     except duckdb.Error as error:
         raise UsageError(f"DuckDB cannot run that query. {error}") from None

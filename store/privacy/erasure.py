@@ -9,7 +9,6 @@ import duckdb
 from ...core.errors import DamagedFile, StorageError
 from ...core.files import OWNER_ONLY, replacing
 from ...core.folder import Folder
-from ...core.locks import locked
 from ...core.privacy.forgetting import PERSONAL_FIELDS, is_forgotten
 from ...core.privacy.redaction import redact
 from ...core.scratch import scratch_folder
@@ -19,7 +18,9 @@ from ..database import (
     TEXTS,
     Connection,
     connect,
+    connect_alone,
     json_list,
+    loader_lock,
     query,
     quoted,
     transaction,
@@ -123,7 +124,7 @@ def begin_erasure(folder: Folder) -> None:
 
 def finish_erasure(folder: Folder) -> None:
     """Needs the work lock."""
-    with locked(folder.staging / "loader.lock"):
+    with loader_lock(folder):
         _rewrite(folder.database)
 
 
@@ -171,7 +172,7 @@ def _erase_what_follows(connection: Connection) -> None:
 
 def _rewrite(database: Path) -> None:
     """DuckDB leaves old values in its file, so the tables are copied to a new one."""
-    with replacing(database) as scratch, connect(database, write=True) as connection:
+    with replacing(database) as scratch, connect_alone(database, write=True) as connection:
         shutil.rmtree(f"{database}.tmp", ignore_errors=True)  # where a killed query had spilled rows
         _make_blank(connection, scratch)
         connection.execute(f"ATTACH {quoted(scratch)} AS fresh ({SMALL_GROUPS})")
