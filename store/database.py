@@ -227,9 +227,9 @@ def _is_open_here(path: Path) -> bool:
     """DuckDB would read beside a user's own read-only connection, and detaching would drop its POSIX lock."""
     with suppress(OSError):
         file = path.stat()
-        for descriptor in os.listdir("/dev/fd"):
+        for descriptor in Path("/dev/fd").iterdir():
             with suppress(OSError):
-                if os.path.samestat(os.fstat(int(descriptor)), file):
+                if os.path.samestat(os.fstat(int(descriptor.name)), file):
                     return True
     return False
 

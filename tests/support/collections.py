@@ -2,8 +2,10 @@
 
 import json
 import tarfile
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import duckdb
 from fastwarc import warc as fastwarc
 from warcio.archiveiterator import ArchiveIterator
 
@@ -11,14 +13,25 @@ from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
 from seedloft.stages.collect import collect
 from seedloft.stages.init import init
+from seedloft.store.database import connect
+from seedloft.store.opening import open_store
+
+
+@cache
+def _empty_database():
+    """Making the tables and views costs far more than copying them."""
+    with TemporaryDirectory() as scratch:
+        open_store(folder := Folder(Path(scratch)))
+        return folder.database.read_bytes()
 
 
 def new_collection(path, topic="", **settings):
+    if not (folder := Folder(path)).settings.exists() and not folder.database.exists():
+        folder.create()
+        folder.database.write_bytes(_empty_database())
     init(path, topic)
     changes = {name.replace("__", "."): value for name, value in settings.items()}
-    update_settings(
-        Folder(path), {"fetch.delay": 0, "fetch.workers": 1, "ranking.site_profiles": 0, **changes}
-    )
+    update_settings(folder, {"fetch.delay": 0, "fetch.workers": 1, "ranking.site_profiles": 0, **changes})
     return path
 
 
@@ -30,7 +43,7 @@ def unpacked(fixture, folder):
 
 
 def sql(path, query, *parameters):
-    with duckdb.connect(path / "collection.duckdb", read_only=True) as connection:
+    with connect(path / "collection.duckdb") as connection:
         return connection.execute(query, parameters).fetchall()
 
 
@@ -61,7 +74,7 @@ def dump(path, *things):
 
 
 def share(collection, *urls):
-    """Each address in a thread of its own, by a different author."""
+    """Each URL in a thread of its own, by a different author."""
     things = (submission(f"s{n}", f"See <{url}>", author=f"user{n}") for n, url in enumerate(urls))
     return collect(collection, [dump(collection.parent / "shared.ndjson", *things)])
 
