@@ -7,11 +7,10 @@ as if those before it had been judged, so that no two ask the same thing.
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import expit
 
 from ...core.models.seeds import Candidate
 from ..relevance.matrices import Numbers
-from .feedback import covariance, log_odds
+from .feedback import accept_odds, covariance
 
 ASKED = 40
 _MOST_WEIGHED, _MOST_RECALLED = 1_500, 500
@@ -21,8 +20,8 @@ def most_telling(
     seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]], scores: Sequence[float]
 ) -> list[int]:
     """The places in `seeds` of undecided ones, most telling first."""
-    chance = expit(log_odds(np.array(scores, float)))
-    doubt = chance * (1 - chance)
+    odds = accept_odds(np.array(scores, float))
+    doubt = odds / (1 + odds) ** 2  # the variance of the decision
     decided = np.array([seed.decision is not None for seed in seeds], bool)
     if decided.all():
         return []

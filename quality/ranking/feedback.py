@@ -9,9 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
-from scipy.special import expit, logit
 
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed
@@ -52,6 +50,8 @@ def learn_from_decisions(
     judged = np.flatnonzero([seed.decision is not None for seed in seeds])
     if not len(judged):
         return None
+    from scipy.special import expit, logit  # slow to import, and needed only once there are decisions
+
     accepted = np.array([seeds[row].decision == "accepted" for row in judged.tolist()])
     # Every seed has every proxy, so it takes both verdicts to tell which of them matter.
     contrasted = values if accepted.any() and not accepted.all() else {}
@@ -63,15 +63,16 @@ def learn_from_decisions(
     table = csr_array(hstack(table, format="csr"))
     before = np.array(scores, float)
     start = before.clip(_MARGIN, 1 - _MARGIN)
-    weights = _fit(table, log_odds(before), judged, accepted)
+    weights = _fit(table, np.log(accept_odds(before)), judged, accepted)
     after = (before + expit(logit(start) + table @ weights / _TRUST_IN_SCORE) - start).clip(0, 1)
     evidence = _evidence(seeds, after - before, table, weights, names)
     return list(map(cache(Measure), after.round(6).tolist(), evidence))
 
 
-def log_odds(scores: Numbers) -> Numbers:
-    """Of an accept."""
-    return _TRUST_IN_SCORE * logit(scores.clip(_MARGIN, 1 - _MARGIN))
+def accept_odds(scores: Numbers) -> Numbers:
+    """The odds that the curator accepts a seed with each score."""
+    scores = scores.clip(_MARGIN, 1 - _MARGIN)
+    return (scores / (1 - scores)) ** _TRUST_IN_SCORE
 
 
 def covariance(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
@@ -119,6 +120,9 @@ def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features
 
 def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -> Numbers:
     """The likeliest weights. How strict the curator is overall is fitted too, but moves no seed."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
     poor = _poor_seeds(start, judged)
     rows = np.concatenate([judged, poor])
     verdicts = np.concatenate([accepted, np.zeros(len(poor))])
