@@ -88,7 +88,7 @@ def keys(scores: Iterable[SeedScore]) -> list[str]:
 
 
 def best_first(values: Mapping[str, float]) -> list[str]:
-    """Ties are shuffled, since the order of addresses would group each site's pages."""
+    """Ties are shuffled, since the order of URLs would group each site's pages."""
     order = sorted(values)
     random.Random(0).shuffle(order)
     return sorted(order, key=lambda seed: -values[seed])
@@ -172,7 +172,7 @@ def ranker_row(name: str, topics: Sequence[Topic], orders: Iterable[Sequence[str
 def report_rankers(topics: Sequence[Topic]) -> None:
     heading("Average precision / precision at 100", topics, "mean")
     ranker_row("Seedloft", topics, (keys(topic.ranked) for topic in topics))
-    ranker_row("TF-IDF of title and address", topics, map(by_tf_idf, topics))
+    ranker_row("TF-IDF of title and URL", topics, map(by_tf_idf, topics))
     ranker_row("times shared", topics, map(by_times_shared, topics))
 
 

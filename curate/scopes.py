@@ -7,10 +7,10 @@ from typing import Any
 
 from ..core.urls import bare_host, hostname, origin, path_of
 from ..core.urls.identity import page_key
+from ..quality.pages.liveness import hidden_without_browser
 
 _FILE_NAME = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.IGNORECASE)
-_WALLS_THAT_A_BROWSER_PASSES = ("script-only page", "bot check")
-# These refuse robots, so their pages are never seen to be empty without scripts.
+# These need scripts, but also refuse robots, so fetching a page cannot show that they do.
 _SCRIPT_PLATFORMS = re.compile(
     r"(?:^|\.)(?:(?:facebook|instagram|linkedin|soundcloud|tiktok|twitter|vimeo|x|youtube)\.com"
     r"|bsky\.app|threads\.(?:net|com)|twitch\.tv|youtu\.be)$"
@@ -28,7 +28,7 @@ PAGE = CrawlScope("page")
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """Where a crawler starts, and how far it goes. `seed` is None for a blog brought in by its posts."""
+    """Where a crawler starts, and how far it goes. `seed` is None for a blog's home that is no seed."""
 
     url: str
     scope: CrawlScope
@@ -46,7 +46,7 @@ def scope_of(url: str, chosen: str | None = None, blog: str | None = None) -> Cr
 
 
 def folder_of(url: str) -> str:
-    """The address up to the last slash of its path: what crawlers take a seed to imply."""
+    """The URL up to the last slash of its path, which crawlers take as a seed's scope."""
     return origin(url) + path_of(url).rpartition("/")[0] + "/"
 
 
@@ -57,7 +57,7 @@ def _named_folder(url: str) -> str:
 
 
 def covers(scope: CrawlScope, url: str) -> bool:
-    """Whether a wider scope reaches an address, whatever its scheme and with or without www."""
+    """Whether a wider scope reaches a URL, whatever its scheme and with or without www."""
     if scope.prefix is None:
         return False
     own, other = bare_host(scope.prefix), bare_host(url)
@@ -67,13 +67,14 @@ def covers(scope: CrawlScope, url: str) -> bool:
 
 
 def needs_browser(url: str, liveness_detail: str | None) -> bool:
-    """Only a script follows a fragment that survives in a seed, such as `#!/map`."""
-    walled = any(wall in (liveness_detail or "") for wall in _WALLS_THAT_A_BROWSER_PASSES)
-    return walled or "#" in url or _SCRIPT_PLATFORMS.search(hostname(url)) is not None
+    has_route = "#" in url  # a seed keeps a fragment only if it is a script's route, such as `#!/map`
+    return (
+        has_route or hidden_without_browser(liveness_detail) or bool(_SCRIPT_PLATFORMS.search(hostname(url)))
+    )
 
 
 def targets(seeds: Iterable[Mapping[str, Any]]) -> list[Target]:
-    """A target for each seed, in order. A blog is crawled once, from its home, however many its posts."""
+    """A target for each seed, in order. A blog is crawled once, from its home page."""
     seeds = list(seeds)
     started = {page_key(seed["url"]) for seed in seeds if seed["crawl_scope"] != "page"}
     found = []

@@ -18,7 +18,7 @@ from ..quality.measures.collection import (
     text_sample,
 )
 from ..quality.measures.comparison import distance, page_overlap, site_overlap
-from ..quality.measures.text import TextStatistics, profile
+from ..quality.measures.text import TextStatistics, text_statistics
 from ..sources.lists.files import read_list
 from ..store.curation import measures as stored
 from ..store.reference_data import archived_seeds
@@ -32,15 +32,15 @@ def measures(directory: str | Path) -> dict[str, Any]:
     collection = open_collection(directory)
     members = _members(collection)
     classes = by_post_class(members)
-    profiles = _profiles(collection, [members, *classes.values()])
+    statistics = _statistics(collection, [members, *classes.values()])
     return {
-        "collection": measure(members, profiles),
-        "post_classes": {name: measure(group, profiles, name) for name, group in classes.items()},
+        "collection": measure(members, statistics),
+        "post_classes": {name: measure(group, statistics, name) for name, group in classes.items()},
     }
 
 
 def compare(directory: str | Path, other: str | Path, *, progress: Progress = SILENT) -> dict[str, Any]:
-    """`other` is a collection's folder, or a file that lists addresses."""
+    """`other` is a collection's folder, or a file that lists URLs."""
     collection, path = open_collection(directory), Path(other).expanduser()
     if path.is_dir() or path.absolute() == folder_at(path.parent).settings:
         there, theirs = _measured(open_collection(path if path.is_dir() else path.parent))
@@ -59,7 +59,7 @@ def compare(directory: str | Path, other: str | Path, *, progress: Progress = SI
 
 def _measured(collection: Collection) -> tuple[list[Member], Measures]:
     members = _members(collection)
-    return members, measure(members, _profiles(collection, [members]))
+    return members, measure(members, _statistics(collection, [members]))
 
 
 def _members(collection: Collection) -> list[Member]:
@@ -67,15 +67,15 @@ def _members(collection: Collection) -> list[Member]:
     return [Member(**row, archived=archived.get(row["keys"][0])) for row in stored.members(collection.folder)]
 
 
-def _profiles(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:
+def _statistics(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:
     sampled = {seed for group in groups for seed in text_sample(group)}
     rows = stored.texts(collection.folder, sampled, CHARACTERS_READ)
-    return {row["seed"]: profile(row["text"]) for row in rows}
+    return {row["seed"]: text_statistics(row["text"]) for row in rows}
 
 
 def _listed(path: Path, name: str, say: Callable[[str], None]) -> list[Member]:
     if not path.exists():
-        raise UsageError(f"There is no file or folder {name}. Give a collection, or a file of addresses.")
+        raise UsageError(f"There is no file or folder {name}. Give a collection, or a file of URLs.")
     members: dict[str, Member] = {}
     problems: list[str] = []
     try:
@@ -93,5 +93,5 @@ def _listed(path: Path, name: str, say: Callable[[str], None]) -> list[Member]:
     if problems[_PROBLEMS_SHOWN:]:
         say(f"Note: {name} has {counted(len(problems) - _PROBLEMS_SHOWN, 'more such line')}.")
     if not members:
-        raise UsageError(f"{name} lists no web addresses. Give a file with one on each line.")
+        raise UsageError(f"{name} lists no URLs. Give a file with one on each line.")
     return list(members.values())

@@ -16,19 +16,19 @@ _PADDING = re.compile(
 _LONGEST_TEXT = 300
 _LONGEST_NAME = 5  # words
 _METROPOLIS = 1_000_000
-# Country codes that are sold to all comers for their spelling.
+# Country codes that anyone can register, and that are chosen for their spelling.
 _VANITY_CODES = """
     ac ad ag ai am as bz cc cd cf co cx dj fm ga gd gg gl gq gs gy im io is la li ly md me ml mn ms mu nu pm
     ps pw re sc sh so sr st su sx tc tk tl tm to tv vc vu ws
 """
-# Names that spell a word across the dot, and a host's copies of one blog for readers in each country.
+# Domains whose ending is part of a word, and Blogger's per-country copies of one blog.
 _NOT_NATIONAL = re.compile(r"youtu\.be|redd\.it|lnkd\.in|flic\.kr|instagr\.am|(?s:(?:.*\.)?blogspot\..*)")
-# Under these, such a code is used by the country itself, as in gov.co.
+# Under these second-level domains even a vanity code means the country, as in gov.co.
 _NATIONAL_LEVELS = frozenset({"ac", "co", "com", "edu", "gob", "gouv", "gov", "mil", "net", "org"})
 
 
 def find_place(text: str) -> Place | None:
-    """Reads "Flint, Michigan", "Liberia", "43.01, -83.69" or a postal address. Of several, the first."""
+    """The first place in a text such as "Flint, Michigan", "Liberia", "43.01, -83.69" or a postal address."""
     if not (text := text.strip()[-_LONGEST_TEXT:]):
         return None  # without loading the gazetteer
     if match := _COORDINATES.fullmatch(text):
@@ -38,7 +38,7 @@ def find_place(text: str) -> Place | None:
 
 
 def country_of(site: str) -> Place | None:
-    """By the ending of a registered domain, where that says anything."""
+    """The country of a registered domain's top-level domain, if that is a reliable sign of it."""
     *labels, ending = site.split(".")
     is_national = len(labels) > 1 and labels[-1] in _NATIONAL_LEVELS
     if (ending in _VANITY_CODES.split() and not is_national) or _NOT_NATIONAL.fullmatch(site):
@@ -92,7 +92,8 @@ def _town_in_area(parts: list[str], areas: list[list[Place]]) -> Place | None:
         if not around or (_within(areas[index], around) and areas[index] != around[0]):
             continue
         words = part.split()[-_LONGEST_NAME:]
-        # A street's name may run into the town's. Further from the area, "Via Roma" is only a street.
+        # A street's name may run into the town's. Try its last words only if an area comes next,
+        # or the street "Via Roma" would be taken for Rome.
         for start in range(len(words) if areas[index + 1] else 1):
             if town := _within(gazetteer().towns.get(" ".join(words[start:]), []), around):
                 return town

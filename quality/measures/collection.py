@@ -21,7 +21,7 @@ _LISTED = 10
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Member:
-    """A seed, as far as it is known. Of a line in a seed list, only the first three fields are."""
+    """A seed. For a line of a seed list, only the first three fields are known."""
 
     url: str
     site: str
@@ -49,10 +49,10 @@ def text_sample(members: Iterable[Member]) -> list[str]:
 
 
 def measure(
-    members: Sequence[Member], profiles: Mapping[str, TextStatistics], post_class: str = ""
+    members: Sequence[Member], statistics: Mapping[str, TextStatistics], post_class: str = ""
 ) -> Measures:
-    """`profiles` holds those of the members' `text_sample`. With a class, only its posts count as shares."""
-    pages = [profiles[seed] for seed in text_sample(members) if seed in profiles]
+    """`statistics` covers the members' `text_sample`. With a `post_class`, only its posts count as shares."""
+    pages = [statistics[seed] for seed in text_sample(members) if seed in statistics]
     hosts = Counter(hostname(member.url).removeprefix("www.") for member in members)
     shares = [sum(not post_class or post_class in post for post in member.posts) for member in members]
     shares = [count for count in shares if count]
@@ -105,5 +105,5 @@ def _commonest(counts: Counter[str], total: int) -> dict[str, float] | None:
     return {name: counts[name] / total for name in top} if total else None
 
 
-def _share(answers: Sequence[bool]) -> float | None:
-    return sum(answers) / len(answers) if answers else None
+def _share(flags: Sequence[bool]) -> float | None:
+    return sum(flags) / len(flags) if flags else None

@@ -15,9 +15,9 @@ _VECTOR = {
 
 
 def page_overlap(here: Sequence[Member], there: Sequence[Member]) -> dict[str, Any]:
-    """A redirect that either side has followed joins its two pages on both sides."""
+    """Two URLs count as one page if either collection saw one redirect to the other."""
     leads_to = {key: member.seed for member in (*there, *here) for key in member.keys[1:]}
-    for member in here:  # where the two saw a redirect run opposite ways, this side's holds
+    for member in here:  # if the two saw a redirect in opposite directions, keep this collection's
         if member.keys[1:] and leads_to.get(member.seed) in member.keys:
             del leads_to[member.seed]
     ours, theirs = ({leads_to.get(m.seed, m.seed): m.url for m in side} for side in (here, there))

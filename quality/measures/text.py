@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from ..relevance.terms import spelled_terms, terms, without_addresses, words
+from ..relevance.terms import spelled_terms, terms, without_urls, words
 
 _PHRASES_SHOWN = 10
 _CLAUSE_END = re.compile(r"[.,;:!?()\[\]|\n“”\"—–。，、]")
@@ -35,8 +35,8 @@ class TextStatistics:
     grade: float | None
 
 
-def profile(text: str) -> TextStatistics:
-    text = without_addresses(text)
+def text_statistics(text: str) -> TextStatistics:
+    text = without_urls(text)
     return TextStatistics(
         terms=Counter(terms(text)),
         phrases=frozenset(phrase for clause in _CLAUSE_END.split(text) for phrase in _phrases(clause)),
@@ -60,7 +60,7 @@ def _phrases(clause: str) -> list[tuple[str, ...]]:
 
 
 def frequent_phrases(pages: Sequence[TextStatistics]) -> dict[str, float]:
-    """The share of pages with each. A longer phrase replaces one that is mostly met as part of it."""
+    """The share of pages with each phrase. A phrase that mostly occurs within a longer one is left out."""
     counts = Counter(phrase for page in pages for phrase in page.phrases)
     recurring = [phrase for phrase, count in counts.items() if count > 1]
     parts = {
@@ -74,7 +74,7 @@ def frequent_phrases(pages: Sequence[TextStatistics]) -> dict[str, float]:
 
 
 def content_diversity(pages: Sequence[Mapping[str, int]]) -> float | None:
-    """1 less the root mean square of the cosines between pages."""
+    """1 minus the root mean square of the cosines between pages."""
     if len(pages := [page for page in pages if page]) < 2:
         return None
     products = _products(pages)
@@ -83,7 +83,7 @@ def content_diversity(pages: Sequence[Mapping[str, int]]) -> float | None:
 
 
 def name_diversity(pages: Sequence[Collection[str]]) -> float | None:
-    """The same, where two pages are alike (1) if they share enough names, and otherwise unlike (0)."""
+    """As `content_diversity`, but two pages have similarity 1 if they share enough names, or else 0."""
     import numpy
 
     if len(pages := [page for page in pages if page]) < 2:

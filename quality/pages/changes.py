@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from ...core.models.recrawl import Flag, SeedRecrawl
 from ...core.models.seeds import Liveness
 from ...core.settings import RevisitSettings
-from ..relevance.terms import page_terms, read_page_term, terms, without_addresses
+from ..relevance.terms import page_terms, read_page_term, terms, without_urls
 from .spam import FLAGGED, spam
 
 _PASSAGE_END = re.compile(r"[.!?]\s|[\n。！？।]")
@@ -37,28 +37,31 @@ class Sight:
     digest: str = ""  # of its bytes, which is all there is to compare in a file without text
 
 
-def after(watch: SeedRecrawl, sight: Sight, topic: Collection[str], bounds: RevisitSettings) -> SeedRecrawl:
-    """`topic` holds the terms of the collection's subject. Only a good capture leaves `failures` at 0."""
-    if sight.liveness != Liveness.LIVE:
-        return _missed(watch, sight)
-    page = f"{sight.title}\n{sight.text}"
-    found, spamminess, now = page_terms(page), spam(sight.title, sight.text), passages(page, sight.digest)
+def after(state: SeedRecrawl, visit: Sight, topic: Collection[str], bounds: RevisitSettings) -> SeedRecrawl:
+    """The recrawl state after a visit. `topic` holds the terms of the collection's topic.
+
+    `failures` is 0 only if the visit gave a good capture.
+    """
+    if visit.liveness != Liveness.LIVE:
+        return _missed(state, visit)
+    page = f"{visit.title}\n{visit.text}"
+    found, spamminess, now = page_terms(page), spam(visit.title, visit.text), passages(page, visit.digest)
     is_spam = (spamminess.value or 0) >= FLAGGED
-    if watch.record_id is None:
-        first = SeedRecrawl(url=watch.url, checked_at=sight.at, first_terms=found, was_spam=is_spam)
-        return replace(first, record_id=sight.record_id, passages=now)
-    if is_spam and not watch.was_spam:
-        return _flagged(watch, sight.at, Flag.HACKED, spamminess.evidence)
-    if reason := drift(watch.first_terms, found, set(terms(page)), topic):
+    if state.record_id is None:
+        first = SeedRecrawl(url=state.url, checked_at=visit.at, first_terms=found, was_spam=is_spam)
+        return replace(first, record_id=visit.record_id, passages=now)
+    if is_spam and not state.was_spam:
+        return _flagged(state, visit.at, Flag.HACKED, spamminess.evidence)
+    if reason := drift(state.first_terms, found, set(terms(page)), topic):
         if len(found.split()) < _TERMS_OF_A_PAGE:  # such as "back in five minutes"
-            return _missed(watch, replace(sight, liveness=Liveness.UNREACHABLE, detail="its text is gone"))
-        return _flagged(watch, sight.at, Flag.DRIFTED, reason)
-    changed = has_changed(watch.passages, now)
+            return _missed(state, replace(visit, liveness=Liveness.UNREACHABLE, detail="its text is gone"))
+        return _flagged(state, visit.at, Flag.DRIFTED, reason)
+    changed = has_changed(state.passages, now)
     return replace(
-        watch.found(sight.at, changed, bounds),
-        record_id=sight.record_id,
-        changed_at=sight.at if changed else watch.changed_at,
-        passages=now if changed else watch.passages,  # so that small edits add up
+        state.found(visit.at, changed, bounds),
+        record_id=visit.record_id,
+        changed_at=visit.at if changed else state.changed_at,
+        passages=now if changed else state.passages,  # keep the old ones, so that small edits add up
         times_gone=0,
         flag=None,
         flag_reason=None,
@@ -66,40 +69,40 @@ def after(watch: SeedRecrawl, sight: Sight, topic: Collection[str], bounds: Revi
     )
 
 
-def _missed(watch: SeedRecrawl, sight: Sight) -> SeedRecrawl:
-    if watch.record_id is None:  # its liveness tells of a seed that was never captured
-        return watch.failed(sight.at, sight.detail)
-    if sight.liveness == Liveness.PARKED:
-        return _flagged(watch, sight.at, Flag.PARKED, sight.detail)
-    is_gone = sight.liveness in (Liveness.DEAD, Liveness.SOFT_404)
-    watch = replace(watch, times_gone=watch.times_gone + is_gone)
+def _missed(state: SeedRecrawl, visit: Sight) -> SeedRecrawl:
+    if state.record_id is None:  # never captured, so there is nothing to flag: its liveness says enough
+        return state.failed(visit.at, visit.detail)
+    if visit.liveness == Liveness.PARKED:
+        return _flagged(state, visit.at, Flag.PARKED, visit.detail)
+    is_gone = visit.liveness in (Liveness.DEAD, Liveness.SOFT_404)
+    state = replace(state, times_gone=state.times_gone + is_gone)
     has_long_been_silent = (
-        sight.liveness == Liveness.UNREACHABLE
-        and watch.flag is None
-        and watch.failures + 1 >= _TIMES_SILENT
-        and sight.at - (watch.failing_since or sight.at) >= _LONG_SILENCE
+        visit.liveness == Liveness.UNREACHABLE
+        and state.flag is None
+        and state.failures + 1 >= _TIMES_SILENT
+        and visit.at - (state.failing_since or visit.at) >= _LONG_SILENCE
     )
-    if (is_gone and watch.times_gone >= _TIMES_GONE) or has_long_been_silent:
-        return _flagged(watch, sight.at, Flag.DIED, sight.detail)
-    return watch.failed(sight.at, sight.detail)
+    if (is_gone and state.times_gone >= _TIMES_GONE) or has_long_been_silent:
+        return _flagged(state, visit.at, Flag.DIED, visit.detail)
+    return state.failed(visit.at, visit.detail)
 
 
-def _flagged(watch: SeedRecrawl, at: datetime, flag: Flag, reason: str) -> SeedRecrawl:
-    """It dates from the first visit that did not find the page as it was."""
-    watch = watch.failed(at, reason)
-    return replace(watch, flag=flag, flag_reason=reason, flagged_since=watch.failing_since)
+def _flagged(state: SeedRecrawl, at: datetime, flag: Flag, reason: str) -> SeedRecrawl:
+    """The flag dates from the first failed visit in the current run of them."""
+    state = state.failed(at, reason)
+    return replace(state, flag=flag, flag_reason=reason, flagged_since=state.failing_since)
 
 
 def passages(text: str, digest: str = "") -> tuple[int, ...]:
-    """Its sentences, less addresses and anything with a digit: clocks, counters and tokens."""
-    plain = _ASCII_RUN.sub(lambda run: "" if _DIGIT.search(run[0]) else run[0], without_addresses(text))
+    """A checksum of each sentence, ignoring URLs and words with a digit (clocks, counters and tokens)."""
+    plain = _ASCII_RUN.sub(lambda run: "" if _DIGIT.search(run[0]) else run[0], without_urls(text))
     found = filter(None, map(terms, _PASSAGE_END.split(plain)))
     marks = {zlib.crc32(" ".join(each).encode()) * _SIZES + min(len(each), _SIZES - 1) for each in found}
     return tuple(sorted(marks)) or (zlib.crc32(digest.encode()) * _SIZES + 1,)
 
 
 def has_changed(before: Collection[int], now: Collection[int]) -> bool:
-    """Enough has come, or gone, that it is no advert; or most of a short page has."""
+    """Whether more than an advert's worth of text was added or removed, or most of a short page was."""
 
     def is_much(part: Collection[int], whole: Collection[int]) -> bool:
         size = sum(mark % _SIZES for mark in part)
@@ -109,7 +112,7 @@ def has_changed(before: Collection[int], now: Collection[int]) -> bool:
 
 
 def drift(first: str, latest: str, all_terms: Collection[str], topic: Collection[str]) -> str | None:
-    """Why the page is now about something else, if it is. A live report is rewritten, but keeps its topic."""
+    """Why the page is now about something else, if it is. A rewrite on the same topic is not drift."""
     then = _weighted(first)
     if len(then) < _TERMS_OF_A_PAGE or _kept_share(first, all_terms) >= _LEAST_KEPT:
         return None

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 from ...core.models.seeds import Candidate, Liveness
 
-# Sketches are stored, so nothing that goes into one may change. The ranges are spelt out because `\w` grows
-# with each version of Unicode.
+# MinHash signatures are stored, so nothing that goes into one may change. The ranges are spelt out because
+# `\w` grows with each version of Unicode.
 _DENSE = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # a character is a syllable or a word
 _UNSPACED = f"\u0e00-\u0eff\u0f00-\u109f\u1780-\u17ff{_DENSE}"
 _SEPARATORS = "\x00-/:-@\\[-`{-\xbf\u2000-\u2bff\u3000-\u303f\ud800-\udfff"
@@ -26,10 +26,10 @@ _FEWEST_RUNS = 50
 # A shorter text may be a notice that many sites carry, so its copies must have like titles too.
 _ARTICLE_LETTERS = 1500
 _SHORT, _LONG = "s", "l"
-_SKETCH = re.compile(f"[{_SHORT}{_LONG}][A-Za-z0-9+/]{{171}}=")
+_SIGNATURE = re.compile(f"[{_SHORT}{_LONG}][A-Za-z0-9+/]{{171}}=")
 
 _ALIKE = 0.6
-# Pages of one site share its template, so more is asked of them.
+# Pages of one site share its template, so they must be more similar to count as copies.
 _ALIKE_ON_ONE_SITE = 0.9
 _MOST_COPIES_ON_ONE_SITE = 4
 _TITLE_BREAK = re.compile(r" [-–—·»:]+ |\|")
@@ -50,7 +50,7 @@ def minhash_signature(text: str | None) -> str | None:
 
     multipliers = np.frombuffer(_MULTIPLIERS, "<u8") | np.uint64(1)
     least = np.outer(multipliers, np.fromiter(runs, np.uint64)).min(axis=1)
-    # The top bits of a minimum are mostly zeros.
+    # Keep 16 bits from the middle of each minimum, since its top bits are mostly zeros.
     packed = (least >> np.uint64(24)).astype("<u2").tobytes()
     return (_LONG if letters >= _ARTICLE_LETTERS else _SHORT) + base64.b64encode(packed).decode()
 
@@ -61,31 +61,33 @@ def _tokens(text: str) -> list[str]:
 
 def near_duplicates(seeds: Sequence[Candidate]) -> list[list[int]]:
     """Groups of two or more indexes into `seeds`, in ascending order."""
-    sketched = [
+    signed = [
         index
         for index, seed in enumerate(seeds)
-        if seed.liveness in (None, Liveness.LIVE) and _SKETCH.fullmatch(seed.sketch or "")
+        if seed.liveness in (None, Liveness.LIVE) and _SIGNATURE.fullmatch(seed.sketch or "")
     ]
-    # Which pairs are compared depends on the order, so the order is made to depend on the seeds alone.
-    sketched.sort(key=lambda index: seeds[index].seed)
+    # Which pairs are compared depends on the order, so sort by key to get the same result every time.
+    signed.sort(key=lambda index: seeds[index].seed)
     neighbours: dict[int, list[int]] = defaultdict(list)
-    for first, second, likeness in _alike_pairs([seeds[index].sketch or "" for index in sketched]):
-        one, other = sketched[first], sketched[second]
-        if _are_copies(seeds[one], seeds[other], likeness):
+    for first, second, similarity in _alike_pairs([seeds[index].sketch or "" for index in signed]):
+        one, other = signed[first], signed[second]
+        if _are_copies(seeds[one], seeds[other], similarity):
             neighbours[one].append(other)
             neighbours[other].append(one)
     groups = (_without_templates(group, seeds) for group in _connected(neighbours))
     return sorted(sorted(group) for group in groups if len(group) > 1)
 
 
-def _alike_pairs(sketches: list[str]) -> Iterator[tuple[int, int, float]]:
-    """Each sketch is compared only with the first that shares a band with it, which keeps the work linear."""
-    if len(sketches) < 2:
+def _alike_pairs(signatures: list[str]) -> Iterator[tuple[int, int, float]]:
+    """Each signature is compared only with the first that shares an LSH band, which keeps the work linear."""
+    if len(signatures) < 2:
         return
     import numpy as np
 
-    count = len(sketches)
-    rows = np.frombuffer(b"".join(base64.b64decode(each[1:]) for each in sketches), "<u2").reshape(count, -1)
+    count = len(signatures)
+    rows = np.frombuffer(b"".join(base64.b64decode(each[1:]) for each in signatures), "<u2").reshape(
+        count, -1
+    )
     found = []
     for band in rows.view("<u8").T:
         order = np.argsort(band)
@@ -94,14 +96,14 @@ def _alike_pairs(sketches: list[str]) -> Iterator[tuple[int, int, float]]:
         firsts = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=count))
         found.append((firsts * count + order)[firsts != order])
     ones, others = np.divmod(np.unique(np.concatenate(found)), count)
-    likeness = (rows[ones] == rows[others]).mean(axis=1)
-    alike = likeness >= _ALIKE
-    yield from zip(ones[alike].tolist(), others[alike].tolist(), likeness[alike].tolist(), strict=True)
+    similarity = (rows[ones] == rows[others]).mean(axis=1)
+    alike = similarity >= _ALIKE
+    yield from zip(ones[alike].tolist(), others[alike].tolist(), similarity[alike].tolist(), strict=True)
 
 
-def _are_copies(one: Candidate, other: Candidate, likeness: float) -> bool:
+def _are_copies(one: Candidate, other: Candidate, similarity: float) -> bool:
     if one.site and one.site == other.site:
-        return likeness >= _ALIKE_ON_ONE_SITE
+        return similarity >= _ALIKE_ON_ONE_SITE
     if all((seed.sketch or "").startswith(_LONG) for seed in (one, other)):
         return True
     words, other_words = set(_headline(one)), set(_headline(other))

@@ -11,7 +11,7 @@ from .redirects import Landing, landing
 class Verdict:
     liveness: Liveness
     detail: str
-    same_page: bool  # where the redirects ended may stand for the seed, and be merged with others there
+    same_page: bool  # whether the redirects ended at the same page, so that seeds which end there are merged
 
 
 _FAILURES = {
@@ -39,8 +39,8 @@ _STAND_INS = {
 _GONE = frozenset({404, 410})
 # 999 is LinkedIn's refusal; 405, 406, 412 and 418 are what firewalls give to robots.
 _REFUSED = frozenset({401, 402, 403, 405, 406, 412, 418, 429, 451, 999})
-# A page that needs scripts did answer, and a browser would show it.
-_HARMLESS_WALL = "script-only page"
+# The interstitials that a browser gets past, as `extract` names them. A script-only page counts as live.
+_SCRIPT_ONLY, _BOT_CHECK = "script-only page", "bot check"
 
 
 def judge(
@@ -52,10 +52,10 @@ def judge(
     wall: str | None,
     says_not_found: bool,
 ) -> Verdict:
-    """`asked` is the address fetched and `landed` is where its redirects ended."""
+    """`asked` is the URL fetched, `landed` where its redirects ended, and `wall` any interstitial there."""
     place = landing(asked, landed)
     if trouble := _trouble(status, failure, wall, says_not_found):
-        # With no page to see, only an address that plainly names the same one is trusted.
+        # There is no page to check, so merge only if the final URL plainly names the same page.
         return Verdict(*trouble, same_page=place is Landing.SAME)
     if place in _STAND_INS:
         return Verdict(*_STAND_INS[place], same_page=False)
@@ -65,6 +65,11 @@ def judge(
     return Verdict(Liveness.LIVE, detail, same_page=True)
 
 
+def hidden_without_browser(detail: str | None) -> bool:
+    """Whether a stored `Verdict.detail` names an interstitial that a browser gets past. No column says so."""
+    return any(name in (detail or "") for name in (_SCRIPT_ONLY, _BOT_CHECK))
+
+
 def _trouble(
     status: int | None, failure: str | None, wall: str | None, says_not_found: bool
 ) -> tuple[Liveness, str] | None:
@@ -72,7 +77,7 @@ def _trouble(
         return _FAILURES.get(failure or "", _OTHER_FAILURE)
     if status in _GONE:
         return Liveness.DEAD, f"HTTP {status}"
-    if wall and wall != _HARMLESS_WALL:
+    if wall and wall != _SCRIPT_ONLY:
         return Liveness.BLOCKED, f"a {wall} hides the page"
     if status in _REFUSED:
         return Liveness.BLOCKED, f"HTTP {status}"

@@ -26,7 +26,7 @@ _OFFER_REPEATS, _OFFER_SHARE = 4, 0.02
 _OTHER_REPEATS, _OTHER_SHARE = 10, 0.2
 _PROSE_WORDS = 3
 _REPEATS_PER_SIGN = 3  # a sign of injection need only show in one repeat out of this many
-# The different pitches at which a page is flagged, if they come this thickly; or if they come all together.
+# A page is flagged for this many different pitches at this density, or for a tight block of them.
 _PITCHES, _WORDS_PER_PITCH = 4, 50
 _BLOCK_PITCHES, _BLOCK_CHARACTERS = 4, 200
 # One pitch is enough, if a page is stuffed with it.
@@ -70,7 +70,7 @@ def _injections(page: str) -> Iterator[tuple[float, str]]:
 
 
 def _in_prose(phrase: str, clauses: list[str], page: str) -> int:
-    """Lists, choruses and code repeat themselves too, but not between commas in ever new prose."""
+    """The repeats that stand between commas in varied prose, unlike those of a list, a chorus or code."""
     following = {after for clause, after in pairwise(clauses) if clause == phrase}
     fresh = sum(clause.count(" ") + 1 >= _PROSE_WORDS for clause in following)
     return min(fresh, _REPEATS_PER_SIGN * page.count(f", {phrase},"))

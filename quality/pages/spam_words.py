@@ -1,4 +1,4 @@
-"""The vocabulary of the trades that spam the web. No one of these words counts against a page."""
+"""The vocabulary of web spam. A word on its own never counts against a page."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -26,7 +26,7 @@ LURES = _words("""
     kaufen günstig rezeptfrei bestellen acheter cher comprar barato rápido rápidos acquistare kopen
     situs daftar terpercaya maxwin deneme bonusu купить дешево недорого бонус бесплатно срочно
 """)
-# These make an offer only of a phrase that is injected, since reporters write "online casino" too.
+# These count as lures only in an injected phrase, since reporters write "online casino" too.
 WEAK_LURES = _words("online generic price prices cost mg dosage prescription онлайн")
 # Promises that are a pitch by themselves, on a page that names a ware.
 PROMISES = (
@@ -38,7 +38,7 @@ PROMISES = (
     *("no credit check", "instant approval", "guaranteed approval", "bad credit", "same day cash"),
     *("ohne schufa", "без отказа", "apply now", "order now", "buy now", "join now", "claim your"),
 )
-# A sentence with one of these is about the trade, and no part of it.
+# A sentence with one of these reports on such offers, and does not make one.
 REPORTING = _words("""
     said says told according reported reports warn warns warned warning police prosecutors court regulator
     regulators study studies researchers survey found illegal illegally counterfeit fake fraud scam scams spam

@@ -1,4 +1,4 @@
-"""Telling an edit of a post from what only took its place, such as a teaser, a notice or spam."""
+"""Telling a real edit of a post from a teaser, a notice or spam that has replaced it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,8 @@ _FEWEST_TO_CUT = 30  # a post of fewer words cannot be told from a stub
 _LONGEST_CALL = 120  # words that a paywall puts after its excerpt
 _OPENING = 200  # characters, in which a notice says what it is
 _WARES_ADDED, _WARES_BEYOND_DOUBT = 3, 5
-# Of the longer words. On 26 real blogs, 76% of unrelated posts share less, and 4% of one post's two halves.
+# The share of longer words that two texts on one subject have in common. On 26 real blogs, 76% of unrelated
+# posts share less, and so do the two halves of 4% of posts.
 _SAME_SUBJECT = 0.08
 _AUTHORS_NOTES = {"edit", "edited", "update", "updated", "correction", "note", "ps", "nachtrag", "upd"}
 
@@ -31,7 +32,7 @@ class Version:
     title: str | None
     text: str
     pictures: int = 0
-    suspected: str | None = None  # a flag, from the page around the text
+    suspected: str | None = None  # a flag that the rest of the page suggests
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ _NOTICE = "a notice stands in place of its text"
 
 
 def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
-    """Give them in the order in which they were seen. The first is never held back."""
+    """A check of each version, given oldest first. The first is never held back."""
     accepted: list[tuple[Version, Check]] = []
     for version in versions:
         if not accepted:
@@ -61,7 +62,7 @@ def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
 
 
 def _is_restored(version: Version, accepted: Sequence[tuple[Version, Check]]) -> bool:
-    """An earlier text is back, after an unrelated one that had passed for an edit."""
+    """Whether an earlier text has returned, after an unrelated one was accepted as an edit."""
     words = _words(version.text)
     if len(words) < _FEWEST_TO_CUT or _alone(version).flag:
         return False
@@ -112,7 +113,7 @@ class _Change:
 
     @property
     def is_cut_short(self) -> bool:
-        """Only its beginning is left, with an ellipsis or a few new words after it, in whatever language."""
+        """Whether only the beginning of the earlier text is left. This works in any language."""
         left = sum(self.stayed)
         return 0 < self.kept < _CUT and sum(self.stayed[: left + _RUN]) >= _ALL_KEPT * left
 
@@ -133,7 +134,7 @@ def _found_in(words: list[str], other: list[str]) -> list[bool]:
 
 
 def _injected(best: Version, version: Version, change: _Change) -> str | None:
-    """A little spam is plain among the added words, if the post never spoke of that trade."""
+    """Evidence of spam among the added words. A little is enough if the post never named such wares."""
     added = [word for word, is_old in zip(change.after, change.is_old, strict=True) if not is_old]
     if version.title != best.title:
         added += _words(version.title or "")
@@ -152,7 +153,7 @@ def _injected(best: Version, version: Version, change: _Change) -> str | None:
 
 
 def _stands_in(best: Version, version: Version) -> bool:
-    """Asked of a text that has next to nothing of the earlier one."""
+    """Whether a text that shares almost nothing with the earlier one is a notice."""
     is_another_page = version.title != best.title or len(version.text) <= LONGEST_NOTICE
     return is_notice(version.text[:_OPENING]) or (version.suspected == PostFlag.NOTICE and is_another_page)
 

@@ -1,7 +1,7 @@
 """Learning from the curator: accepts and rejects re-rank the seeds that are not yet judged.
 
 A logistic regression starts from the profile's score and learns only where the curator departs from it.
-Its weights are drawn towards 0, so a seed that resembles no judged one keeps its score.
+Its weights are regularized towards 0, so a seed that resembles no judged one keeps its score.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,16 +17,16 @@ from ..relevance.matrices import (
     Numbers,
     Vocabulary,
     host,
-    meant,
     memberships,
+    real_shares,
     strongest,
     unit_rows,
     unit_vectors,
     width,
 )
 
-# A few words of each seed, because the curator is waiting.
-_FIELDS = {"title": 1.0, "address": 1.0, "leading terms": 1.0}
+# Only short fields are read, so that ranking again from the notebook is quick.
+_FIELDS = {"title": 1.0, "URL": 1.0, "leading terms": 1.0}
 # How far each kind of feature is expected to move the log odds of an accept: a standard deviation.
 _WORDS, _SITE, _THREAD, _AUTHOR, _PROXY, _STRICTNESS = 2.0, 1.0, 0.5, 0.5, 0.7, 1.0
 # The odds of an accept are taken to grow as this power of the score's odds.
@@ -40,7 +40,7 @@ _REASONS_SHOWN = 3
 @dataclass(frozen=True, slots=True)
 class _Features:
     table: csr_array  # seeds by features
-    names: Sequence[str]  # of each feature, as a reason
+    names: Sequence[str]  # each feature in words, for the evidence
 
 
 def learn_from_decisions(
@@ -53,7 +53,7 @@ def learn_from_decisions(
     from scipy.special import expit, logit  # slow to import, and needed only once there are decisions
 
     accepted = np.array([seeds[row].decision == "accepted" for row in judged.tolist()])
-    # Every seed has every proxy, so it takes both verdicts to tell which of them matter.
+    # Every seed has every proxy, so it takes both accepts and rejects to tell which proxies matter.
     contrasted = values if accepted.any() and not accepted.all() else {}
     table, names = [], []
     for features in _features(seeds, contrasted):
@@ -98,8 +98,8 @@ def _words(seeds: Sequence[Candidate]) -> _Features:
 
 def _groups(seeds: Sequence[Candidate]) -> Iterator[_Features]:
     sites = ([seed.site or host(seed)] for seed in seeds)
-    threads = ([share.thread_id for share in meant(seed)] for seed in seeds)
-    authors = ([f"{s.platform} {s.author}" for s in meant(seed) if s.author] for seed in seeds)
+    threads = ([share.thread_id for share in real_shares(seed)] for seed in seeds)
+    authors = ([f"{s.platform} {s.author}" for s in real_shares(seed) if s.author] for seed in seeds)
     for groups, scale, reason in (
         (sites, _SITE, "its site"),
         (threads, _THREAD, "a thread it was shared in"),
@@ -110,7 +110,7 @@ def _groups(seeds: Sequence[Candidate]) -> Iterator[_Features]:
 
 
 def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features]:
-    """Each proxy's distance from its mean. One that is null says nothing either way."""
+    """Each proxy's distance from its mean. A null counts as the mean."""
     for name in sorted(values):
         column = np.array(values[name], np.float32)
         if not np.isnan(column).all():
@@ -119,7 +119,7 @@ def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features
 
 
 def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -> Numbers:
-    """The likeliest weights. How strict the curator is overall is fitted too, but moves no seed."""
+    """The most probable weights. An intercept for the curator's strictness is fitted, but not returned."""
     from scipy.optimize import minimize
     from scipy.special import expit
 
@@ -135,7 +135,7 @@ def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -
         loss = counts @ (np.logaddexp(0, odds) - verdicts * odds) + np.square(weights).sum() / 2
         return loss, design.T @ (counts * (expit(odds) - verdicts)) + weights
 
-    # Only a real reject may count against a feature, and only an accept for it.
+    # A weight may be negative only if a rejected seed has the feature, and positive only for an accept.
     limits = np.zeros((width(design), 2))
     limits[table[judged[~accepted]].indices, 0] = limits[-1, 0] = -np.inf
     limits[table[judged[accepted]].indices, 1] = limits[-1, 1] = np.inf
@@ -143,7 +143,7 @@ def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -
 
 
 def _poor_seeds(start: Numbers, judged: Numbers) -> Numbers:
-    """A sample of the lowest seeds, which stands in for the rejects that a curator never scrolls down to."""
+    """A sample of the lowest seeds. They count as rejects, since a curator seldom scrolls down to them."""
     lower = np.setdiff1d(np.flatnonzero(start < np.quantile(start, _POOR_SHARE)), judged)
     return lower[:: 1 + len(lower) // _MOST_POOR]
 

@@ -24,7 +24,7 @@ def rank(
     *,
     learn: bool = True,
 ) -> list[SeedScore]:
-    """Best first, with near-duplicates under the best of them. The seeds' own order has no effect."""
+    """Best first, with near-duplicates under the best of them. The input's order has no effect."""
     seeds = sorted(candidates, key=lambda seed: seed.seed)
     if not seeds:
         return []
@@ -33,9 +33,9 @@ def rank(
     )
     values = {name: [measure.value for measure in column] for name, column in measures.items()}
     by_profile = profile.scores(values, len(seeds))
-    lessons = learn_from_decisions(seeds, values, by_profile) if learn else None
+    learned = learn_from_decisions(seeds, values, by_profile) if learn else None
     scores = [
-        round(score or 0, _DIGITS) for score in ([each.value for each in lessons] if lessons else by_profile)
+        round(score or 0, _DIGITS) for score in ([each.value for each in learned] if learned else by_profile)
     ]
     heads = _heads(seeds, scores)
     order = sorted(
@@ -50,7 +50,7 @@ def rank(
             rank=place,
             score=scores[at],
             profile_score=round(by_profile[at], _DIGITS),
-            learned=lessons[at].evidence if lessons else None,
+            learned=learned[at].evidence if learned else None,
             proxies=dict(zip(measures, shown[at], strict=True)),
             evidence=dict(zip(measures, said[at], strict=True)),
             flags=("spam",) if (values["spam"][at] or 0) >= FLAGGED else (),
@@ -62,7 +62,7 @@ def rank(
 
 
 def _rounded(values: Sequence[float | None]) -> list[float | None]:
-    """Most values recur, and rounding is slow."""
+    """Each distinct value is rounded once, since most recur and `round` is slow."""
     rounded = {value: value and round(value, _DIGITS) for value in set(values)}
     return [rounded[value] for value in values]
 

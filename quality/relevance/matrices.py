@@ -1,4 +1,4 @@
-"""Reducing the seeds to sparse tables, with a row for each, so that a large collection is quick to weigh."""
+"""Sparse feature matrices with a row for each seed, so that a large collection is quick to score."""
 
 from array import array
 from collections import defaultdict
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ...core.models.seeds import Candidate, Share
-from .terms import address_text, read_page_term, read_run, without_addresses
+from .terms import read_page_term, read_run, url_text, without_urls
 
 Numbers = NDArray[Any]
 Reader = Callable[[str], list[tuple[str, str, float]]]
@@ -33,7 +33,7 @@ class Vocabulary:
 
     def table(self, texts: Iterable[str], read: Reader = read_run) -> csr_array:
         """Each term's weight in each text, at most 1. The table is as wide as the vocabulary so far."""
-        # Most runs between spaces recur, so each is read once and the rest is a product of matrices.
+        # Most space-separated tokens recur, so each is read once and a matrix product does the rest.
         runs, runs_by_text = _incidence(map(str.split, texts))
         weights, columns, ends = array("f"), array("i"), array("i", [0])
         for run, uses in zip(runs, np.bincount(runs_by_text.indices).tolist(), strict=True):
@@ -47,7 +47,7 @@ class Vocabulary:
         return table
 
     def known(self, rows: Iterable[Iterable[tuple[str, float]]]) -> csr_array:
-        """A table of weighted terms, less those that no seed uses."""
+        """A table of weighted terms, without those that no seed uses."""
         kept = [{self.columns[term]: weight for term, weight in row if term in self.columns} for row in rows]
         weights = np.array([weight for row in kept for weight in row.values()], np.float32)
         columns = np.array([column for row in kept for column in row], np.int32)
@@ -72,7 +72,7 @@ class Vocabulary:
 
 
 def unit_vectors(tables: Mapping[str, csr_array], weights: Mapping[str, float]) -> tuple[csr_array, Numbers]:
-    """The fields together as TF-IDF vectors of length 1, and the rarity of each term."""
+    """The fields together as TF-IDF vectors of length 1, and each term's IDF ("rarity")."""
     smallest_first = sorted(tables, key=lambda name: tables[name].nnz)
     vectors = csr_array(reduce(add, (weights[name] * tables[name] for name in smallest_first)))
     seen = np.zeros(width(vectors), int)
@@ -83,7 +83,7 @@ def unit_vectors(tables: Mapping[str, csr_array], weights: Mapping[str, float]) 
 
 
 def unit_rows(table: csr_array) -> csr_array:
-    """Scales the rows, in place."""
+    """Scale each row to length 1, in place."""
     squares = csr_array((np.square(table.data), table.indices, table.indptr), shape=table.shape).sum(axis=1)
     table.data /= np.repeat(np.sqrt(squares), np.diff(table.indptr))
     return table
@@ -119,8 +119,8 @@ def strongest(table: csr_array, weights: Numbers, most: int) -> list[list[int]]:
     return [row[:size] for row, size in zip(found.tolist(), sizes.tolist(), strict=True)]
 
 
-def meant(seed: Candidate) -> list[Share]:
-    """The shares less furniture: a GIF or a bot's footer says nothing of the talk around it."""
+def real_shares(seed: Candidate) -> list[Share]:
+    """The shares without noise links: a GIF or a bot's footer is unrelated to the text around it."""
     return [share for share in seed.shares if not share.furniture]
 
 
@@ -139,10 +139,10 @@ def _incidence(rows: Iterable[Iterable[str]]) -> tuple[list[str], csr_array]:
 
 
 def _prose(text: str | None) -> str:
-    return without_addresses(text[:_CHARACTERS_READ]) if text else ""
+    return without_urls(text[:_CHARACTERS_READ]) if text else ""
 
 
-def _said(texts: list[str]) -> str:
+def _joined(texts: list[str]) -> str:
     if len(texts) == 1:
         return _prose(texts[0])
     return " ".join(map(_prose, sorted(set(texts))[:_SHARES_READ]))
@@ -155,9 +155,9 @@ _FIELDS: dict[str, Callable[[Candidate], str]] = {
     "leading terms": lambda seed: " ".join(
         (seed.terms or "").split(maxsplit=_LEADING_TERMS)[:_LEADING_TERMS]
     ),
-    "address": lambda seed: address_text(seed.url[:_CHARACTERS_READ]),
-    "link text": lambda seed: _said([s.anchor for s in seed.shares if not s.furniture]),
-    "surrounding text": lambda seed: _said([s.context for s in seed.shares if not s.furniture]),
-    "thread's title": lambda seed: _said([s.thread_title or "" for s in seed.shares if not s.furniture]),
+    "URL": lambda seed: url_text(seed.url[:_CHARACTERS_READ]),
+    "link text": lambda seed: _joined([share.anchor for share in real_shares(seed)]),
+    "surrounding text": lambda seed: _joined([share.context for share in real_shares(seed)]),
+    "thread's title": lambda seed: _joined([share.thread_title or "" for share in real_shares(seed)]),
 }
 _READERS: dict[str, Reader] = {"text": read_page_term, "leading terms": read_page_term}

@@ -14,26 +14,26 @@ FIELD_WEIGHTS = {
     "title": 1.0,
     "description": 1.0,
     "text": 1.0,
-    "address": 1.0,
+    "URL": 1.0,
     "link text": 0.3,
     "surrounding text": 0.3,
     "thread's title": 0.1,
 }
-# How sure one use in a title makes us that the page is about that word.
+# The probability that a page is about a word, given one use of it in the title.
 _ONE_USE = 0.8
 _EXAMPLE_SHARE = 0.1
 _FEWEST_EXAMPLES, _MOST_EXAMPLES = 5, 300
 _EXAMPLES_PER_HOST = 5
 _VOCABULARY = 100
-_TYPICAL_LIKENESS = 0.9
-# Means are taken as if there were this many more members with a value of 0, so that few prove little.
+_TYPICAL_SIMILARITY = 0.9
+# A group's mean is taken as if it had this many more members of value 0, so that small groups count less.
 _SAMENESS_PRIOR = 20
-_COMPANY_PRIOR = 3
+_NEIGHBOUR_PRIOR = 3
 # Articles on one subject are less alike than this; pages filled in from one template are more.
 _ORDINARY_SAMENESS = 0.2
 _TEMPLATE_SAMENESS = 0.55
 _LEAST_DISTINCTNESS = 0.2
-_FEWEST_FOR_TEMPLATE = 7  # fewer cannot pass the ordinary sameness
+_FEWEST_FOR_TEMPLATE = 7  # with the prior, fewer pages cannot exceed _ORDINARY_SAMENESS
 
 
 def uses(table: csr_array, phrases: csr_array, sizes: Numbers) -> csr_array:
@@ -45,20 +45,21 @@ def uses(table: csr_array, phrases: csr_array, sizes: Numbers) -> csr_array:
     return whole * (part @ wanted)
 
 
-def sureness(used: Mapping[str, csr_array]) -> csr_array:
-    """Each field in which a phrase is used removes part of the doubt that the page is about it."""
+def confidence(used: Mapping[str, csr_array]) -> csr_array:
+    """Seeds by phrases: the probability that the page is about the phrase, as a noisy OR of the fields."""
     chances = (csr_array(_ONE_USE * FIELD_WEIGHTS[name] * use) for name, use in used.items())
     return reduce(lambda one, other: one + other - one * other, chances)
 
 
 def none_of(sure: csr_array) -> Numbers:
+    """For each seed, the probability that it is about none of the phrases."""
     logs = sure.copy()
     logs.data = np.log1p(-logs.data)
     return np.exp(logs.sum(axis=1))
 
 
 def distinctness(vectors: csr_array, hosts: csr_array) -> Numbers:
-    """1, or less for one of many pages on a host that say much the same, whose words are the template's."""
+    """1, or less for a page that is much like many others on its host: their words come from a template."""
     sameness = np.zeros(len(hosts.indices))
     total = np.zeros(width(vectors), np.float32)
     by_host = hosts.tocsc()
@@ -73,7 +74,7 @@ def distinctness(vectors: csr_array, hosts: csr_array) -> Numbers:
 
 
 def best_matches(matches: Numbers, hosts: csr_array) -> Numbers:
-    """Weights that sum to 1 over the best matches. No one host may decide what the topic's words are."""
+    """Weights that sum to 1 over the best matches. Only a few are taken from any one host."""
     wanted = min(_MOST_EXAMPLES, max(_FEWEST_EXAMPLES, round(len(matches) * _EXAMPLE_SHARE)))
     good = np.count_nonzero(matches > matches.max() / 2)
     taken: Counter[int] = Counter()
@@ -91,21 +92,23 @@ def best_matches(matches: Numbers, hosts: csr_array) -> Numbers:
 
 
 def keywords(centre: Numbers) -> Numbers:
-    """The strongest terms. The root keeps those that every example has from drowning the rest."""
+    """The strongest terms. The square root keeps those common to all examples from outweighing the rest."""
     kept = np.argsort(-centre, kind="stable")[:_VOCABULARY]
     weights = np.zeros(len(centre), np.float32)
     weights[kept] = np.sqrt(centre[kept])
     return weights
 
 
-def likeness(products: Numbers, examples: Numbers) -> Numbers:
+def similarity(products: Numbers, examples: Numbers) -> Numbers:
     """Products with the keywords, scaled so that a typical example comes near 1."""
     typical = products @ examples
-    return np.tanh(np.arctanh(_TYPICAL_LIKENESS) * products / typical) if typical else np.zeros(len(products))
+    return (
+        np.tanh(np.arctanh(_TYPICAL_SIMILARITY) * products / typical) if typical else np.zeros(len(products))
+    )
 
 
-def company(groups: csr_array, values: Numbers) -> Numbers:
+def neighbours(groups: csr_array, values: Numbers) -> Numbers:
     """The mean value of the other seeds in a group, averaged over each seed's groups."""
-    shares = 1 / (groups.sum(axis=0) - 1 + _COMPANY_PRIOR)
+    shares = 1 / (groups.sum(axis=0) - 1 + _NEIGHBOUR_PRIOR)
     others = groups @ (shares * (groups.T @ values)) - values * (groups @ shares)
     return np.maximum(others, 0) / np.maximum(groups.sum(axis=1), 1)

@@ -1,4 +1,4 @@
-"""Turning text and addresses into comparable terms, in any script and with no language model."""
+"""Turning text and URLs into comparable terms, in any script and with no language model."""
 
 import re
 import sys
@@ -17,9 +17,9 @@ _TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W\d_{_UNSPACED}]|[{_INDIC}])+|\d+")
 _ASCII_TOKEN = re.compile(r"[a-z]+|[0-9]+")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _IS_HAN = re.compile(f"[{_HAN}]")
-# Accents, and Hebrew and Arabic vowel points: addresses and hurried writers omit them.
+# Accents, and Hebrew and Arabic vowel points: URLs and hurried writers omit them.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]+")
+_URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _SEPARATORS = str.maketrans("-/_.?&=+", " " * 8)
 _CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z]{3}[A-Z])(?=[a-z]{2})")
 _STEM_LENGTH = 6
@@ -27,7 +27,7 @@ _LONGEST_CACHED = 24
 _LONGEST_NUMBER = 4
 _CHARACTERS_READ = 20_000
 _TERMS_KEPT = 60
-# A text needs one more use of a word for each this many terms, to weigh as much as in a short one.
+# Length normalization: for every this many terms in a text, a word needs one more use for the same weight.
 _TERMS_PER_USE = 400
 
 # Rarity in the collection discounts common words in any language; this list helps where seeds are few.
@@ -38,8 +38,8 @@ _FUNCTION_WORDS = """
     would you your  das dem den der des ein eine im ist mit und von zu  au aux du en est et la le les un une
     de del el las los para por que se  da dos em na os  che della di il  een het van  на по
 """
-_ADDRESS_WORDS = "http https www com org net html htm shtml php asp aspx index amp"
-_IGNORED = frozenset(f"{_FUNCTION_WORDS} {_ADDRESS_WORDS}".split())
+_URL_WORDS = "http https www com org net html htm shtml php asp aspx index amp"
+_IGNORED = frozenset(f"{_FUNCTION_WORDS} {_URL_WORDS}".split())
 
 
 def page_terms(text: str) -> str:
@@ -49,12 +49,12 @@ def page_terms(text: str) -> str:
     """
     uses: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    for word, count in Counter(words(without_addresses(text[:_CHARACTERS_READ]))).items():
+    for word, count in Counter(words(without_urls(text[:_CHARACTERS_READ]))).items():
         for term, spelling in spelled_terms(word):
             uses[term] += count
             spellings.setdefault(term, spelling)
     uses_for_half = 1 + uses.total() / _TERMS_PER_USE
-    # Without spaces, a word takes several terms.
+    # In a script without spaces one word makes several terms, so twice as many are kept.
     unspaced = any(_IS_UNSPACED.match(term) for term, _ in uses.most_common(3))
     return " ".join(
         f"{spellings[term]}:{min(9, max(1, round(10 * count / (count + uses_for_half))))}"
@@ -76,14 +76,14 @@ def read_run(run: str) -> list[tuple[str, str, float]]:
 
 @lru_cache(maxsize=65_536)
 def spelled_terms(word: str) -> tuple[tuple[str, str], ...]:
-    """Each term of a word, with a spelling to show, since a stem is not fit to be read."""
+    """Each term of a word, with a spelling to show, since a stem is hard to read."""
     found = terms_of_word(word)
     return ((found[0], word[:_LONGEST_CACHED]),) if len(found) == 1 else tuple(zip(found, found, strict=True))
 
 
 def terms(text: str) -> list[str]:
     """Word stems, and overlapping pairs of characters in scripts without spaces."""
-    # Most runs between spaces recur, and looking one up costs far less than reading it.
+    # Most space-separated tokens recur, so the short ones are cached.
     found = (_short_run(run) if len(run) <= _LONGEST_CACHED else _run(run) for run in text.split())
     return list(chain.from_iterable(found))
 
@@ -110,23 +110,24 @@ def terms_of_word(word: str) -> tuple[str, ...]:
     return (*pairs, *_IS_HAN.findall(word)) or (word,)
 
 
-def address_text(url: str) -> str:
-    """The words that an address spells out, less its scheme and top-level domain."""
+def url_text(url: str) -> str:
+    """The words in a URL, without its scheme and top-level domain."""
     host, _, rest = url.partition("://")[2].partition("/")
     text = f"{host.rpartition('.')[0]} {unquote(rest)}".translate(_SEPARATORS)
     return text if text.islower() else _CAMEL_HUMP.sub(r" \g<0>", text)
 
 
-def without_addresses(text: str) -> str:
-    return _ADDRESS.sub(" ", text) if "://" in text or "www." in text else text
+def without_urls(text: str) -> str:
+    return _URL.sub(" ", text) if "://" in text or "www." in text else text
 
 
 def _stem(word: str) -> tuple[str, ...]:
+    """Checksums of stems are stored (`changes.passages`): other stems would make every page seem changed."""
     if len(word) < 2 or word in _IGNORED or (word.isdigit() and len(word) > _LONGEST_NUMBER):
         return ()
     for ending in ("ing", "ed", "s"):
         if word.endswith(ending) and len(word) - len(ending) >= (3 if ending == "s" else 4):
             word = word.removesuffix(ending)
             break
-    # Cutting words short is crude, but it joins inflections in most languages that have them.
+    # Truncating is crude, but joins inflections without knowing the language, which Snowball cannot.
     return (sys.intern(word[:_STEM_LENGTH]),)

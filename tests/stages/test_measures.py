@@ -60,7 +60,7 @@ def test_an_empty_collection_and_what_cannot_be_compared(tmp_path):
     assert "Distance: not known" in run("compare", empty, empty).stdout
     with pytest.raises(UsageError, match="no file or folder"):
         compare(empty, other)
-    for content, cause in [(b"nothing here", "no web addresses"), (b"PK\x03\x04\0\0a", "not a text file")]:
+    for content, cause in [(b"nothing here", "no URLs"), (b"PK\x03\x04\0\0a", "not a text file")]:
         other.write_bytes(content)
         with pytest.raises(UsageError, match=cause):
             compare(empty, other)

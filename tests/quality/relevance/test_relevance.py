@@ -31,13 +31,13 @@ def seed(name, title=None, *shares, text="", site=None, path="", **more):
     )
 
 
-def measures(*seeds, topic=TOPIC, **brief):
-    found = measure_relevance([candidate for _, candidate in seeds], TopicSpec(topic=topic, **brief))
+def measures(*seeds, topic=TOPIC, **spec):
+    found = measure_relevance([candidate for _, candidate in seeds], TopicSpec(topic=topic, **spec))
     return {name: measure for (name, _), measure in zip(seeds, found, strict=True)}
 
 
-def values(*seeds, **brief):
-    return {name: measure.value for name, measure in measures(*seeds, **brief).items()}
+def values(*seeds, **spec):
+    return {name: measure.value for name, measure in measures(*seeds, **spec).items()}
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def values(*seeds, **brief):
         ("title", seed("z", "Flooding in Millbrook")),
         ("description", seed("z", description="Millbrook after the flood")),
         ("text", seed("z", text="The floods reached Millbrook at dawn.")),
-        ("address", seed("z", path="2024/MillbrookFlood.html")),
+        ("URL", seed("z", path="2024/MillbrookFlood.html")),
         ("link text", seed("z", None, share(anchor="Millbrook flood map"))),
         ("surrounding text", seed("z", None, share(context="More on the Millbrook flood here."))),
         ("thread's title", seed("z", None, share(title="Millbrook flood megathread"))),
@@ -121,7 +121,7 @@ def test_a_seed_does_not_vouch_for_itself():
     assert values(shared_often) == values(seed("z", "Millbrook flood"))
 
 
-def test_furniture_neither_gains_from_the_talk_around_it_nor_dilutes_it():
+def test_a_noise_link_neither_gains_from_the_talk_around_it_nor_dilutes_it():
     story, other = (seed(name, "Millbrook flood", share()) for name in ("story", "other"))
     footer = seed("bot", None, share(context="Millbrook flood", title="Millbrook flood", furniture=True))
     with_footer, without = values(story, other, footer), values(story, other, seed("bot"))
@@ -145,7 +145,7 @@ TWO_FLOODS = (
 
 
 @pytest.mark.parametrize(
-    "brief",
+    "spec",
     [
         {"description": "The dam failed and helicopters came."},
         {"examples": ("Helicopters lifted people from roofs below the dam.",)},
@@ -153,14 +153,14 @@ TWO_FLOODS = (
         {"exclude": ("Horse",)},
     ],
 )
-def test_each_part_of_the_brief_tells_two_events_of_one_name_apart(brief):
-    plain, briefed = values(*TWO_FLOODS), values(*TWO_FLOODS, **brief)
-    assert briefed["new"] - briefed["old"] > max(0.01, plain["new"] - plain["old"])
+def test_each_part_of_the_topic_spec_tells_two_events_of_one_name_apart(spec):
+    plain, specified = values(*TWO_FLOODS), values(*TWO_FLOODS, **spec)
+    assert specified["new"] - specified["old"] > max(0.01, plain["new"] - plain["old"])
 
 
-@pytest.mark.parametrize("brief", [{"description": "A dam"}, {"examples": ("A dam",)}, {"include": ("dam",)}])
-def test_the_brief_serves_without_topic_words(brief):
-    found = measures(seed("a", "Bread"), seed("z", "The dam broke"), topic="", **brief)
+@pytest.mark.parametrize("spec", [{"description": "A dam"}, {"examples": ("A dam",)}, {"include": ("dam",)}])
+def test_the_topic_spec_serves_without_topic_words(spec):
+    found = measures(seed("a", "Bread"), seed("z", "The dam broke"), topic="", **spec)
     assert found["z"].value > found["a"].value == 0
     assert '"dam"' in found["z"].evidence
 

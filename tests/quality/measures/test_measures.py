@@ -8,8 +8,8 @@ from seedloft.quality.measures.text import (
     content_diversity,
     frequent_phrases,
     name_diversity,
-    profile,
     reading_grade,
+    text_statistics,
 )
 
 
@@ -26,7 +26,7 @@ def test_content_diversity():
 
 
 def test_pages_are_alike_if_they_share_enough_names():
-    assert profile("Then the mayor, Ana Ruiz, left Bonn. Rain fell.").names == {"Ana Ruiz", "Bonn"}
+    assert text_statistics("Then the mayor, Ana Ruiz, left Bonn. Rain fell.").names == {"Ana Ruiz", "Bonn"}
     assert name_diversity([set("abc"), set("ade")]) == 0  # 0.4 / 5 + 0.6 / 3 is 0.28
     assert name_diversity([set("abc"), set("adef")]) == 1  # 0.4 / 6 + 0.6 / 3 is below 0.27
     assert name_diversity([set("abc"), set()]) is None
@@ -34,8 +34,10 @@ def test_pages_are_alike_if_they_share_enough_names():
 
 def test_frequent_phrases_are_whole_and_in_any_script():
     texts = ["The World Health Organization met. Dam burst", "A world health organization of the dam. Burst"]
-    assert frequent_phrases([*map(profile, texts), profile("rain")]) == {"world health organization": 2 / 3}
-    assert frequent_phrases([profile("洪水警報"), profile("大洪水")]) == {"洪水": 1}
+    assert frequent_phrases([*map(text_statistics, texts), text_statistics("rain")]) == {
+        "world health organization": 2 / 3
+    }
+    assert frequent_phrases([text_statistics("洪水警報"), text_statistics("大洪水")]) == {"洪水": 1}
 
 
 def test_the_reading_grade_is_the_mean_of_three_and_for_english_prose_only():
@@ -58,15 +60,18 @@ def test_the_measures_of_a_collection_and_of_a_class():
         member("news.a.example/2", posts=[["P1A1"]], published="2021-01-01", has_text=True),
         member("b.example/3", archived=False, has_text=True),
     ]
-    profiles = {"news.a.example/2": profile("In 1993, $2000 or 2015.5"), "b.example/3": profile("rain")}
-    found = measure(members, profiles)
+    statistics = {
+        "news.a.example/2": text_statistics("In 1993, $2000 or 2015.5"),
+        "b.example/3": text_statistics("rain"),
+    }
+    found = measure(members, statistics)
     assert found["source_diversity"] == {"pages": 0.5, "hosts": 1, "domains": 0.5}
     assert found["exposure"] == {"looked_up": 2, "archived": 0.5, "shared_again": 0.5}
     assert found["temporal_distribution"]["published"] == {"2020": 0.5, "2021": 0.5}
     assert found["temporal_distribution"]["mentioned"] == {"1993": 0.5}
     classes = by_post_class(members)
     assert {name: len(group) for name, group in classes.items()} == {"P1A1": 2, "PnAn": 1}
-    assert measure(classes["P1A1"], profiles, "P1A1")["exposure"]["shared_again"] == 0
+    assert measure(classes["P1A1"], statistics, "P1A1")["exposure"]["shared_again"] == 0
 
 
 def test_what_is_not_known_is_none():

@@ -33,9 +33,9 @@ def seed(name, decision=None, *, title=None, text="", site=None, thread=None, au
 
 
 def learn(*seeds, score=0.5, **values):
-    lessons = learn_from_decisions(seeds, values, [score] * len(seeds))
-    assert lessons is not None
-    return {each.seed: lesson for each, lesson in zip(seeds, lessons, strict=True)}
+    learned = learn_from_decisions(seeds, values, [score] * len(seeds))
+    assert learned is not None
+    return {each.seed: measure for each, measure in zip(seeds, learned, strict=True)}
 
 
 def test_nothing_is_learned_without_a_decision():
@@ -108,9 +108,9 @@ def test_a_curator_who_rejects_the_best_does_not_turn_the_list_over():
     rejected = [seed(f"r{n}", "rejected", title="flood") for n in range(30)]
     scores = [0.8] * 30 + [0.7, 0.1]
     seeds = [*rejected, seed("good", title="flood levee"), seed("junk", title="bread")]
-    lessons = learn_from_decisions(seeds, {"relevance": scores}, scores)
-    assert lessons
-    assert (lessons[-2].value or 0) > (lessons[-1].value or 0)
+    learned = learn_from_decisions(seeds, {"relevance": scores}, scores)
+    assert learned
+    assert (learned[-2].value or 0) > (learned[-1].value or 0)
 
 
 names = st.none() | st.sampled_from(["flood", "levee", "水"])
@@ -123,9 +123,9 @@ def test_scores_stay_within_bounds_and_are_the_same_each_time(rows):
     seeds = [seed(str(n), verdict, title=a, site=b, author=a) for n, (verdict, a, b, *_) in enumerate(rows)]
     seeds[0] = replace(seeds[0], decision="accepted")
     given_ = (seeds, {"spam": [row[3] for row in rows]}, [row[4] for row in rows])
-    lessons = learn_from_decisions(*given_)
-    assert lessons and lessons == learn_from_decisions(*given_)
-    assert all(each.value is not None and 0 <= each.value <= 1 and each.evidence for each in lessons)
+    learned = learn_from_decisions(*given_)
+    assert learned and learned == learn_from_decisions(*given_)
+    assert all(each.value is not None and 0 <= each.value <= 1 and each.evidence for each in learned)
 
 
 def asked(seeds, scores):

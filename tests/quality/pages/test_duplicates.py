@@ -24,11 +24,9 @@ def prose(name, words=400, script="Latin"):
     return space.join("".join(chance.choices(letters, k=5)) for _ in range(words))
 
 
-def page(address, text, title="Levee breaks at Millbrook"):
-    site = address.partition("/")[0]
-    return Candidate(
-        seed=address, url=address, site=site, shares=(), title=title, sketch=minhash_signature(text)
-    )
+def page(url, text, title="Levee breaks at Millbrook"):
+    site = url.partition("/")[0]
+    return Candidate(seed=url, url=url, site=site, shares=(), title=title, sketch=minhash_signature(text))
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
@@ -39,7 +37,7 @@ def test_a_syndicated_copy_is_grouped_despite_its_own_title_and_footer(script):
     assert near_duplicates(seeds) == [[0, 2]]
 
 
-def test_one_page_at_two_addresses_is_grouped():
+def test_one_page_at_two_urls_is_grouped():
     seeds = [
         page("a/1", prose("story")),
         page("a/print", prose("story"), "Levee breaks at Millbrook | Print"),
@@ -54,7 +52,7 @@ def test_many_mirrors_make_one_group():
 
 
 @pytest.mark.parametrize("text", [None, "", "Please enable JavaScript.", prose("a", 40), "la la land " * 500])
-def test_short_or_repetitive_texts_have_no_sketch(text):
+def test_short_or_repetitive_texts_have_no_signature(text):
     assert minhash_signature(text) is None
     assert near_duplicates([page("a", text), page("b", text)]) == []
 
@@ -80,7 +78,7 @@ def test_a_short_text_on_two_sites_needs_like_titles():
     assert near_duplicates([page("a", text), page("b", text, "Millbrook levee breaks - Post")]) == [[0, 1]]
 
 
-def test_error_pages_and_damaged_sketches_are_left_out():
+def test_error_pages_and_damaged_signatures_are_left_out():
     live = page("a", prose("story"))
     others = [
         replace(live, seed="b", site="b", liveness=Liveness.SOFT_404),
@@ -89,11 +87,11 @@ def test_error_pages_and_damaged_sketches_are_left_out():
     assert near_duplicates([live, *others]) == []
 
 
-def test_a_stored_sketch_stays_valid():
+def test_a_stored_signature_stays_valid():
     text = " ".join(f"Größe{n} 水{n}" for n in range(200))
     assert hashlib.sha256(minhash_signature(text).encode()).hexdigest()[:16] == "5eb90690c6eca074"
 
 
 @given(st.text(st.characters()))
-def test_any_characters_can_be_sketched(text):
+def test_any_characters_give_a_signature(text):
     assert minhash_signature(f"{prose('story', 100)} {text}\ud800")

@@ -6,7 +6,7 @@ from seedloft.core.models.seeds import Candidate, Liveness, Share
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES
 
-BRIEF = TopicSpec(topic="the Millbrook flood")
+TOPIC = TopicSpec(topic="the Millbrook flood")
 
 
 def share(author="ann", thread="t1", anchor="", context=""):
@@ -33,8 +33,8 @@ def seed(name, title=None, *, shares=None, state=Liveness.LIVE, path="", site=No
     )
 
 
-def order(*seeds, brief=BRIEF, profile="balanced"):
-    return [score.seed for score in rank(seeds, brief, profile=PROFILES[profile])]
+def order(*seeds, spec=TOPIC, profile="balanced"):
+    return [score.seed for score in rank(seeds, spec, profile=PROFILES[profile])]
 
 
 def test_a_dead_link_on_the_topic_beats_a_popular_live_one_off_it():
@@ -46,14 +46,14 @@ def test_a_dead_link_on_the_topic_beats_a_popular_live_one_off_it():
 def test_a_link_not_yet_fetched_stands_between_the_live_and_the_dead():
     states = {"a": Liveness.DEAD, "b": None, "c": Liveness.LIVE}
     seeds = [seed(name, state=state, path="millbrook-flood") for name, state in states.items()]
-    for brief in (BRIEF, TopicSpec()):
-        assert order(*seeds, brief=brief) == ["c", "b", "a"]
+    for spec in (TOPIC, TopicSpec()):
+        assert order(*seeds, spec=spec) == ["c", "b", "a"]
 
 
 def test_the_local_profile_puts_the_near_first_and_the_unplaced_before_the_far():
     sites = {"a": "news.co.nz", "b": "news.com", "c": "news.lu"}
     seeds = [seed(name, "Millbrook flood", site=site) for name, site in sites.items()]
-    assert order(*seeds, brief=TopicSpec(topic=BRIEF.topic, place="49.6, 6.1"), profile="local") == [
+    assert order(*seeds, spec=TopicSpec(topic=TOPIC.topic, place="49.6, 6.1"), profile="local") == [
         "c",
         "b",
         "a",

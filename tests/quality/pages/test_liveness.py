@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.models.seeds import Liveness
-from seedloft.quality.pages.liveness import judge
+from seedloft.extract.pages.interstitials import Interstitial
+from seedloft.quality.pages.liveness import hidden_without_browser, judge
 
 SITE = "https://courier.example"
 STORY = "/news/2024/river-tops-old-weir"
@@ -137,7 +138,7 @@ def test_a_doubtful_redirect_is_live_but_not_merged(asked, landed):
     assert outcome(asked, landed) == (Liveness.LIVE, False)
 
 
-def test_where_no_page_is_seen_only_a_telling_address_is_merged():
+def test_where_no_page_is_seen_only_a_telling_url_is_merged():
     assert outcome("https://sho.example/aB3", STORY, status=404) == (Liveness.DEAD, True)
     assert outcome("https://sho.example/aB3", STORY, status=None, failure="robots") == (
         Liveness.BLOCKED,
@@ -156,7 +157,7 @@ def test_where_no_page_is_seen_only_a_telling_address_is_merged():
 
 
 @given(st.text("ab1/?=&#!%-.", max_size=20), st.text("ab1/?=&#!%-.", max_size=20))
-def test_only_a_live_page_is_merged_after_a_good_answer(asked, landed):
+def test_only_a_live_page_is_merged_after_a_good_response(asked, landed):
     liveness, same_page = outcome(f"/{asked}", f"/{landed}")
     assert liveness is Liveness.LIVE or not same_page
 
@@ -166,3 +167,10 @@ def test_a_link_that_leads_to_a_domain_seller_is_parked():
         Liveness.PARKED,
         False,
     )
+
+
+@pytest.mark.parametrize("landed", [STORY, "/we-have-a-new-website"])
+@pytest.mark.parametrize("found", [None, *Interstitial])
+def test_the_stored_detail_tells_whether_a_browser_would_get_the_page(found, landed):
+    passable = found in (Interstitial.BOT_CHECK, Interstitial.SCRIPT_ONLY)
+    assert hidden_without_browser(verdict(STORY, landed, wall=found).detail) is passable

@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.models.recrawl import SeedRecrawl
 from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
-from seedloft.quality.pages.changes import Sight, after
+from seedloft.quality.pages.changes import Sight, after, passages
 from seedloft.quality.relevance.terms import terms
 from support.stories import ADVERTS, FLOOD, HACKED, RECIPE, UPDATE
 
@@ -13,14 +13,14 @@ START, DAY = datetime(2024, 3, 1, tzinfo=UTC), timedelta(days=1)
 DEAD, DOWN, SHUT, PARKED = Liveness.DEAD, Liveness.UNREACHABLE, Liveness.BLOCKED, Liveness.PARKED
 
 
-def watched(*visits, topic="river flood", apart=DAY):
+def recrawled(*visits, topic="river flood", apart=DAY):
     """Each visit finds a text, or a liveness."""
-    watch = SeedRecrawl(url="http://news.example/a", checked_at=START)
+    state = SeedRecrawl(url="http://news.example/a", checked_at=START)
     for n, found in enumerate(visits):
         liveness, text = (found, "") if isinstance(found, Liveness) else (Liveness.LIVE, found)
-        sight = Sight(at=START + n * apart, liveness=liveness, detail=liveness, text=text, record_id=str(n))
-        watch = after(watch, sight, terms(topic), RevisitSettings())
-    return watch
+        visit = Sight(at=START + n * apart, liveness=liveness, detail=liveness, text=text, record_id=str(n))
+        state = after(state, visit, terms(topic), RevisitSettings())
+    return state
 
 
 @pytest.mark.parametrize(
@@ -36,14 +36,14 @@ def watched(*visits, topic="river flood", apart=DAY):
     ],
 )
 def test_text_is_a_change_and_adverts_and_tokens_are_not(before, now, changed):
-    watch = watched(before, now)
-    assert (bool(watch.changed_at), watch.problem) == (changed, None)
+    state = recrawled(before, now)
+    assert (bool(state.changed_at), state.problem) == (changed, None)
 
 
 def test_small_additions_add_up():
     steps = [f"{FLOOD}\n" + "\n".join(UPDATE.splitlines()[:n]) for n in range(4)]
-    assert not watched(*steps[:2]).changed_at
-    assert watched(*steps).changed_at
+    assert not recrawled(*steps[:2]).changed_at
+    assert recrawled(*steps).changed_at
 
 
 @pytest.mark.parametrize(
@@ -66,26 +66,33 @@ def test_small_additions_add_up():
     ],
 )
 def test_what_is_flagged_and_that_it_clears(visits, flag):
-    watch = watched(FLOOD, *visits)
-    assert watch.flag == flag
+    state = recrawled(FLOOD, *visits)
+    assert state.flag == flag
     if flag:
-        assert (watch.flagged_since, watch.record_id, bool(watch.flag_reason)) == (START + DAY, "0", True)
-    back = watched(FLOOD, *visits, FLOOD)
+        assert (state.flagged_since, state.record_id, bool(state.flag_reason)) == (START + DAY, "0", True)
+    back = recrawled(FLOOD, *visits, FLOOD)
     assert (back.flag, back.flag_reason, back.flagged_since, back.failures) == (None, None, None, 0)
 
 
 def test_two_faults_far_apart_are_no_death():
-    assert watched(FLOOD, DOWN, DOWN, apart=30 * DAY).flag is None
+    assert recrawled(FLOOD, DOWN, DOWN, apart=30 * DAY).flag is None
 
 
 @pytest.mark.parametrize(
     "visits", [[HACKED, HACKED], [RECIPE, RECIPE], [RECIPE, FLOOD], [DEAD] * 3, [PARKED]]
 )
 def test_a_page_is_flagged_only_for_what_it_has_lost_since_its_capture(visits):
-    assert watched(*visits).flag is None
+    assert recrawled(*visits).flag is None
 
 
 def test_drift_needs_no_topic_and_names_the_words():
-    reason = watched(FLOOD, RECIPE, topic="").flag_reason
+    reason = recrawled(FLOOD, RECIPE, topic="").flag_reason
     assert "river" in reason.partition("now")[0]
     assert "whisk" in reason.partition("now")[2]
+
+
+def test_stored_checksums_stay_valid():
+    assert passages("Running floods reached the cities. Überschwemmungen 洪水") == (
+        439690945284,
+        504234529028,
+    )
