@@ -1,13 +1,16 @@
-"""The TOML file that holds a site's rules."""
+"""Reading and writing the TOML file that holds a site's rules."""
 
 import re
+import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from .checks import check_rules
-from .model import BodyRule, CleanupStep, CommentRule, FieldRule, Follow, Form, Picks, RecordRule, SiteRules
-from .vocabulary import FIELDS
+import tomlkit
+
+from ...core.errors import UsageError
+from .model import SiteRules
 
 _HEADER = """\
 # How Seedloft reads this site. Selectors are CSS or XPath. After an edit, run `seedloft extract`.
@@ -18,7 +21,7 @@ _SETTINGS = {
     "home": "The front page, which is never a post.",
     "site_names": "Taken off the ends of titles.",
     "listing_pages": "With no feed, the pages where new posts show. Every harvest reads them again.",
-    "post_urls": "The addresses of posts. {n} is a number and * is any text without a slash.",
+    "post_urls": "The URLs of posts. {n} is a number and * is any text without a slash.",
     "post_marks": "Found on posts and not on the front page. A doubtful page needs half of them.",
     "posts_have": 'Any of "date", "title" (<title> repeats the heading) and "one body".',
     "ignored_classes": "Classes of <body> that mean a listing elsewhere, but that posts have here.",
@@ -35,105 +38,137 @@ _SETTINGS = {
 }
 _COMMENTS = """\
 # `select` matches each comment once. Inside it, `text`, `author` and `published` say where those are,
-# and `remove` lists what is not the commenter's. A part that is not given is found by its markup.
-[comments]"""
+# and `remove` lists what is not the commenter's. A part that is not given is found by its markup."""
 _TABLES = {
     "author_names": "An author's name on the page, and the same author's name in the feed.",
     "trust": "How often each source agreed with the feed. Where no rule matches, the best is used.",
 }
-
-
-def rules_to_toml(rules: SiteRules, header: str = _HEADER) -> str:
-    parts, stated = [header], _stated(rules)
-    parts += [
-        f"# {comment}\n{name} = {_toml(stated[name])}"
-        for name, comment in _SETTINGS.items()
-        if name in stated
-    ]
-    custom = {f"fields.{_key(name)}": picks for name, picks in rules.fields.items()}
-    for name, blocks in {"body": rules.body, **rules.picks, **custom}.items():
-        parts += [section(f"[[{name}]]", block) for block in blocks]
-    if rules.comments:
-        parts.append(section(_COMMENTS, rules.comments))
-    for name, rule in rules.records.items():
-        parts += _nested_sections(f"records.{_key(name)}", _stated(rule))
-    parts += [
-        section(f"# {note}\n[{name}]", stated[name]) for name, note in _TABLES.items() if name in stated
-    ]
-    return "\n\n".join(parts) + "\n"
+# Spaces that come with text pasted from a web page or a word processor. Quoted text is left alone.
+_ODD_SPACE = re.compile(r"""((?<!\\)"(?:\\.|[^"\\\n])*"|'[^'\n]*')|[\xa0\u200b\u202f\u3000\ufeff]""")
+_LONGEST_ARRAY = 80  # characters on one line
 
 
 def rules_from_toml(text: str, filename: str) -> SiteRules:
-    return rules_from_values(check_rules(text, filename))
+    return parse_rules(text, filename)[0]
 
 
-def rules_from_values(values: dict[str, Any]) -> SiteRules:
-    """From what `check_rules` has passed."""
-    data = {key: value for key, value in values.items() if key != "as_learned"}
-    data["body"] = tuple(BodyRule(**block) for block in data.get("body", ()))
-    data["picks"] = _picks({name: data.pop(name) for name in FIELDS if name in data})
-    data["fields"] = _picks(data.get("fields", {}))
-    data["records"] = {name: _record_rule(block) for name, block in data.get("records", {}).items()}
-    if block := data.get("comments"):
-        parts = {name: _pick(block[name]) for name in ("author", "published") if name in block}
-        data["comments"] = CommentRule(**block | parts)
-    return SiteRules(**data)
+def parse_rules(text: str, filename: str) -> tuple[SiteRules, dict[str, Any]]:
+    """The rules, and the validated values of the keys that the file sets."""
+    from .schema import MistakeError, as_rules, validated
+
+    text = _ODD_SPACE.sub(lambda found: found[1] or " ", text)
+    lines = text.rstrip().split("\n")
+    try:
+        values = validated(tomllib.loads(text))
+        return as_rules(values), values
+    except tomllib.TOMLDecodeError as error:
+        cause, _, where = str(error).partition(" (at ")
+        line = min(int(number[0]), len(lines)) if (number := re.search(r"\d+", where)) else len(lines)
+        advice = f"this is not valid TOML ({cause}). {_syntax_remedy(lines[:line])}"
+    except MistakeError as mistake:
+        line, advice = _line_of(lines, mistake.keys), mistake
+    raise UsageError(f"{filename}, line {line}: {advice}.")
 
 
-def _pick(block: dict[str, Any]) -> FieldRule:
-    steps: dict[str, Any] = {"clean": tuple(CleanupStep(**step) for step in block.get("clean", ()))}
-    return FieldRule(**block | steps)
+def _valid_starts(lines: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each number of first lines that make valid TOML, with what they hold."""
+    for end in range(1, len(lines) + 1):
+        with suppress(tomllib.TOMLDecodeError):
+            yield end, tomllib.loads("\n".join(lines[:end]) + "\n")
 
 
-def _picks(blocks: dict[str, Any]) -> Picks:
-    return {name: tuple(map(_pick, each)) for name, each in blocks.items() if each}
+def _syntax_remedy(lines: list[str]) -> str:
+    """`lines` end with the faulty one."""
+    line = lines[-1]
+    if line.startswith(("{\\rtf", "PK\x03")):
+        return "Save it as plain text"
+    if line.startswith("```"):
+        return "Remove the lines of backticks"
+    if re.search(r"[=\[,]\s*[“”‘’„«]|[“”‘’]\s*$", line):
+        return 'Use straight quotes (") in place of curly ones'
+    statement = lines[max(dict(_valid_starts(lines)), default=0) :]
+    if len(statement) in dict(_valid_starts(statement)):  # valid alone, so it clashes with an earlier one
+        return "It is set twice: remove one of the two"
+    if "\\" in line or line.count('"') > 2:
+        return "Check its brackets, and put text that holds \\ or \" in 'single quotes'"
+    return "Check its quotes and brackets"
 
 
-def _record_rule(block: dict[str, Any]) -> RecordRule:
-    parts: dict[str, Any] = {"fields": _picks(block.get("fields", {}))}
-    if form := block.get("form"):
-        parts["form"] = Form(**form)
-    if follow := block.get("follow"):
-        parts["follow"] = Follow(follow["select"], _picks(follow.get("fields", {})))
-    return RecordRule(**block | parts)
+def _line_of(lines: list[str], keys: tuple[str | int, ...]) -> int:
+    """TOML readers keep no line numbers, so read ever more of the file until the value appears."""
+    start, name = 0, next(key for key in reversed(keys) if isinstance(key, str))
+    for end, data in _valid_starts(lines):
+        if (value := _at(data, keys)) is not None:
+            mark = value if isinstance(value, str) and isinstance(keys[-1], int) else name
+            return next((at for at in range(start, end) if mark in lines[at]), start) + 1
+        start = end
+    return 1
 
 
-def section(heading: str, table: Any) -> str:
-    return "\n".join([heading, *_pairs(table)])
+def _at(value: Any, keys: tuple[str | int, ...]) -> Any:
+    for key in keys:
+        if isinstance(key, int):
+            value = dict(enumerate(value if isinstance(value, list) else [value])).get(key)
+        elif isinstance(value, dict):  # otherwise it is a block written as its selector alone
+            value = value.get(key)
+    return value
 
 
-def _nested_sections(name: str, table: dict[str, Any]) -> Iterator[str]:
-    inner = {key: value for key, value in table.items() if isinstance(value, dict | Form | Follow)}
-    yield section(f"[{name}]", {key: value for key, value in table.items() if key not in inner})
-    for key, value in inner.items():
-        yield from _nested_sections(f"{name}.{key}", _stated(value))
+def rules_to_toml(rules: SiteRules, header: str = _HEADER) -> str:
+    stated = _stated(rules)
+    parts = [f"{header}\n"]
+    parts += [
+        f"# {note}\n{tomlkit.dumps({name: _item(stated[name])})}"
+        for name, note in _SETTINGS.items()
+        if name in stated
+    ]
+    for name, blocks in {"body": rules.body, **rules.picks}.items():
+        parts += [tomlkit.dumps({name: [_table(block)]}) for block in blocks]
+    for name, blocks in rules.fields.items():
+        parts += [tomlkit.dumps({"fields": {name: [_table(block)]}}) for block in blocks]
+    if rules.comments:
+        parts.append(section(_COMMENTS, "comments", rules.comments))
+    parts += [tomlkit.dumps({"records": {name: _nested(rule)}}) for name, rule in rules.records.items()]
+    parts += [section(f"# {note}", name, stated[name]) for name, note in _TABLES.items() if name in stated]
+    return "\n".join(parts)
 
 
-def _stated(table: Any) -> dict[str, Any]:
-    """Of a rule, the parts that are not as they would be if left out."""
-    if not is_dataclass(table):
-        return table
-    parts = ((part, getattr(table, part.name)) for part in fields(table) if part.name != "origin")
+def section(comment: str, name: str, values: Any) -> str:
+    return f"{comment}\n{tomlkit.dumps({name: _table(values)})}"
+
+
+def _stated(rule: Any) -> dict[str, Any]:
+    """The values of a dataclass that differ from its defaults. A dict is returned whole."""
+    if not is_dataclass(rule):
+        return rule
+    parts = ((part, getattr(rule, part.name)) for part in fields(rule) if part.name != "origin")
     return {part.name: value for part, value in parts if value not in (part.default, {})}
 
 
-def _pairs(table: Any) -> Iterator[str]:
-    return (f"{_key(key)} = {_toml(value)}" for key, value in _stated(table).items())
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) or is_dataclass(value)
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch("[a-z_-]+", key) else _toml(key)
+def _table(rule: Any) -> dict[str, Any]:
+    """Inner tables are written inline."""
+    return {key: _item(value) for key, value in _stated(rule).items()}
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, dict) or is_dataclass(value):
-        return f"{{ {', '.join(_pairs(value))} }}"
+def _nested(rule: Any) -> dict[str, Any]:
+    """Inner tables get headings of their own."""
+    return {key: _nested(value) if _is_table(value) else _item(value) for key, value in _stated(rule).items()}
+
+
+def _item(value: Any) -> Any:
+    if _is_table(value):
+        table = tomlkit.inline_table()
+        table.update(_table(value))
+        return table
     if isinstance(value, tuple):
-        items = [_toml(item) for item in value]
-        is_short = sum(map(len, items)) < 70
-        return f"[{', '.join(items)}]" if is_short else "[\n" + "".join(f"    {i},\n" for i in items) + "]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    if re.search(r'["\\]', value) and "'" not in value and value.isprintable():
-        return f"'{value}'"
-    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda unsafe: f"\\u{ord(unsafe[0]):04x}", value) + '"'
+        array = tomlkit.array()
+        array.extend(map(_item, value))
+        return array.multiline(len(array.as_string()) > _LONGEST_ARRAY)
+    # Selectors and patterns are easier to edit in single quotes, which need no escapes.
+    if isinstance(value, str) and re.search(r'["\\]', value) and "'" not in value and value.isprintable():
+        return tomlkit.string(value, literal=True)
+    return value

@@ -8,15 +8,12 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .checks import check_rules
-from .file import rules_from_values, rules_to_toml, section
+from .file import parse_rules, rules_to_toml, section
 from .model import SiteRules
 from .vocabulary import FIELDS, LEARNED
 
 _NAMED = ("fields", "records")
-_AS_LEARNED = """\
-# How Seedloft knows which parts you have changed. Delete a line to keep that part as it stands for good.
-[as_learned]"""
+_AS_LEARNED = "# How Seedloft knows which parts you have changed. Delete a line to keep that part as it stands for good."
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +26,16 @@ class Layer:
 def learned_to_toml(rules: SiteRules) -> str:
     """With a fingerprint of each part, by which `layer_from_toml` tells the edited parts from the rest."""
     text = rules_to_toml(rules)
-    return f"{text}\n{section(_AS_LEARNED, _fingerprints(check_rules(text, 'The learned rules')))}\n"
+    _, values = parse_rules(text, "The learned rules")
+    return f"{text}\n{section(_AS_LEARNED, 'as_learned', _fingerprints(values))}"
 
 
 def layer_from_toml(text: str, filename: str, origin: str) -> Layer:
     """The parts of a file that are not as they were learned: added, changed or deleted."""
-    values = check_rules(text, filename)
+    rules, values = parse_rules(text, filename)
     now, learned = _fingerprints(values), values.get("as_learned", {})
     changed = (part for part in now | learned if now.get(part) != learned.get(part))
-    return Layer(origin, rules_from_values(values), frozenset(filter(_is_part, changed)))
+    return Layer(origin, rules, frozenset(filter(_is_part, changed)))
 
 
 def _is_part(name: str) -> bool:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from seedloft.core.errors import UsageError
 from seedloft.extract.posts.read import read_post
 from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
+from seedloft.extract.rules.layers import layer_from_toml
 from seedloft.extract.rules.model import SiteRules
 from support.themes import CLASSIC, learned, page, story
 
@@ -51,6 +52,9 @@ def test_a_short_file_written_by_hand_is_enough():
         ('\ndate_order = "day first"', 2, "dmy, mdy, ymd"),
         ('use_canonical = "no"', 1, "true or false"),
         ('[[title]]\nselect = "h1"\n[trust]\ntitle = { meta = 7 }', 4, "from 0 to 1"),
+        ('fit = 1\nfit = [\n"a",\n]', 4, "set twice"),
+        ('[comments]\nselect = "li"\n[comments]', 3, "set twice"),
+        ('[records.a]\ntable = "table"\nmax_pages = 0', 3, "Write 1 or more"),
         ("post_urls = [3]", 1, "must be text"),
         ('[fields]\nmood = ".mood"\ntitle = "h1"', 3, "above the first [heading]"),
         (
@@ -66,3 +70,41 @@ def test_a_mistake_is_reported_with_file_line_and_remedy(text, line, advice):
         rules_from_toml(text, "rules/weir.toml")
     assert str(error.value).startswith(f"rules/weir.toml, line {line}: ")
     assert advice in str(error.value)
+
+
+SHORTHAND = """\
+fit = 1
+date_order = " DMY"
+title = []
+author = ["p ", { select = "//b", clean = { remove = "re:x" }, required = false }]
+fields.a = []
+fields.b = { select = "p", type = "Number", clean = [{ replace = "a", by = "" }, { case = "lower" }] }
+comments = { select = "li", author = "b" }
+trust.title = { meta = 1, json-ld = 0.5 }
+[records."a b"]
+table = "table"
+header_rows = 0
+fields.x = { column = "A" }
+form = { select = "form", values = { y = [1, ""], z = 2 } }
+follow = { select = "a", fields = { q = "p" } }
+[as_learned]
+fit = "d0ff5974"
+date_order = "5ddc83cd"
+title = "4f53cda1"
+author = "fc7dc765"
+comments = "7bd3b7f5"
+trust = "cc19b24c"
+"fields.a" = "4f53cda1"
+"fields.b" = "1c803cc0"
+"records.a b" = "e4d04635"
+"""
+
+
+def test_stored_fingerprints_still_match():
+    assert layer_from_toml(SHORTHAND, "weir.toml", "hand").parts == set()
+    assert layer_from_toml(SHORTHAND.replace('"li"', '"dd"'), "weir.toml", "hand").parts == {"comments"}
+
+
+def test_control_characters_are_written_as_valid_toml():
+    rules = SiteRules(site_names=("".join(map(chr, range(160))),))
+    assert rules_from_toml(rules_to_toml(rules), "weir.toml") == rules
