@@ -4,8 +4,7 @@
 
 import unicodedata
 from functools import cache, lru_cache
-from importlib.util import find_spec, module_from_spec, spec_from_file_location
-from pathlib import Path
+from importlib import import_module
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -28,7 +27,7 @@ def month_named(words: list[str], language: str | None) -> tuple[int, int] | Non
     own = (language or "en").partition("-")[0].lower()
     for names in (_names(own), _names("en"), None):
         names = _common_names() if names is None else names
-        # The last one wins: in "mar. 5 avril", the first is Tuesday.
+        # Search from the end: in "mar. 5 avril", "mar." is Tuesday and not March.
         for index in reversed(range(len(words))):
             if words[index] in names:
                 return names[words[index]], index
@@ -53,13 +52,9 @@ def _names(language: str) -> dict[str, int]:
 
 @cache
 def _table(language: str) -> dict[str, list[str]]:
-    # Importing dateparser takes longer than reading a whole blog, so only its data is loaded.
-    package = find_spec("dateparser")
-    if package is None or package.origin is None or not language.isalpha():
+    """Empty for a language that dateparser does not know."""
+    from dateparser.data import language_order
+
+    if language not in language_order:
         return {}
-    path = Path(package.origin).parent / "data" / "date_translation_data" / f"{language}.py"
-    spec = spec_from_file_location(language, path)
-    if not (path.exists() and spec and spec.loader):
-        return {}
-    spec.loader.exec_module(module := module_from_spec(spec))
-    return module.info
+    return import_module(f"dateparser.data.date_translation_data.{language}").info
