@@ -4,9 +4,12 @@ import io
 import logging
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
+from ...core.text import one_line
 from .text import PageText
 
 if TYPE_CHECKING:
@@ -26,16 +29,28 @@ _NO_TITLE = re.compile(
     r"|.*\.(?:docx?|pdf|indd|qx[dp]|rtf|pptx?|xlsx?|odt|dvi|tex|tiff?)",
     re.IGNORECASE,
 )
-
-# pypdf logs every fault that it forgives, and files from the web have many.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)
+_ONE_READER = Lock()
 
 
 def is_pdf(body: bytes) -> bool:
-    """By its own mark, since servers give PDFs all sorts of types."""
+    """Told by the file's signature, since servers give PDFs all sorts of content types."""
     return b"%PDF-" in body[:1024]
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """pypdf logs every fault that it forgives, and files from the web have many."""
+    logger = logging.getLogger("pypdf")
+    with _ONE_READER:  # or one thread could restore the level that another has just set
+        level = logger.level
+        logger.setLevel(logging.CRITICAL + 1)
+        try:
+            yield
+        finally:
+            logger.setLevel(level)
+
+
+@_quietly()
 def read_pdf(body: bytes) -> PageText:
     """Whatever can be read. A broken or locked file, or a scan, gives no text."""
     from pypdf import PdfReader
@@ -83,5 +98,5 @@ def _property(reader: "PdfReader", name: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """With ligatures such as ﬂ spelled out."""
-    return " ".join(unicodedata.normalize("NFKC", _UNSTORABLE.sub("", text)).split())
+    """On one line, with ligatures such as ﬂ spelled out."""
+    return one_line(unicodedata.normalize("NFKC", _UNSTORABLE.sub("", text)))

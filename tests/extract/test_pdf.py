@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 
 from seedloft.extract.pages.pdf import read_pdf
@@ -38,3 +40,9 @@ def test_damage_is_silent(caplog, capsys, recwarn):
     texts = [read_pdf(body).text for body in (*cut, *holed, b"<html>")]
     assert None in texts and "Flood" in texts
     assert not (caplog.records or capsys.readouterr().err or recwarn.list)
+
+
+def test_the_logging_of_other_users_of_pypdf_is_left_alone(caplog):
+    read_pdf(pdf("Flood"))
+    logging.getLogger("pypdf.elsewhere").warning("A fault")
+    assert caplog.messages == ["A fault"]
