@@ -13,7 +13,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.text import one_line
 from ...core.urls import web_url
-from .absolute import absolute
 from .class_names import names_comments, names_widget
 
 UNSEEN = frozenset(
@@ -144,7 +143,7 @@ class _Writer:
         return written
 
     def link(self, address: str) -> str | None:
-        if url := absolute(address, self.base):
+        if url := web_url(address, self.base):
             self.links[url] = None
             if url.partition("#")[0].partition("?")[0].lower().endswith(_MEDIA_FILES):
                 self.media[url] = None
@@ -160,7 +159,7 @@ class _Writer:
         return "".join(chain.from_iterable(zip(prose, [*self.blocks, ""], strict=True))).strip("\n")
 
     def medium(self, address: str | None) -> str | None:
-        if url := address and absolute(address, self.base):
+        if url := address and web_url(address, self.base):
             self.media[url] = None
         return url
 
@@ -188,7 +187,7 @@ class _Writer:
         if attributes.get("width") == attributes.get("height") == "1":
             return
         source = image_source(attributes)
-        url = source and absolute(source, self.base)
+        url = source and web_url(source, self.base)
         parent = node.parent
         if not url or (url in self.media and parent is not None and parent.tag == "noscript"):
             return
@@ -198,7 +197,7 @@ class _Writer:
         self.html.append(f'<img src="{escape(url)}"{sizes}{self.attributes("img", attributes)}>')
 
     def srcset(self, written: str) -> str:
-        variants = ((absolute(at, self.base), size) for at, size in _SRCSET_ITEM.findall(written))
+        variants = ((web_url(at, self.base), size) for at, size in _SRCSET_ITEM.findall(written))
         srcset = ", ".join(f"{url} {size}".strip() for url, size in variants if url)
         return f' srcset="{escape(srcset)}"' if srcset else ""
 
