@@ -55,6 +55,12 @@ _META = {
         "published": ["dcterms.issued", "dcterms.date", "dc.date", "date", "citation_publication_date"],
     },
 }
+_DATE_NAMES = (
+    *("article:published_time", "datepublished", "citation_publication_date", "dcterms.issued"),
+    *("dc.date.issued", "parsely-pub-date", "pubdate", "publishdate", "dc.date", "date"),
+)
+_DATE_IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')  # also where the JSON is nested or broken
+_MARKED_TIMES = "time[itemprop=datePublished], time[pubdate], time.published, time.dt-published"
 _LABEL = re.compile(r"^\w+ ?(?:: |：)")
 _MOST_VALUES = {"title": 2, "author": 2, "published": 2, "tags": 50}
 
@@ -75,6 +81,24 @@ class Markup:
             if (name := attributes.get("property") or attributes.get("name")) and attributes["content"]:
                 found.setdefault(name.lower(), []).append(attributes["content"])
         return found
+
+    def first_meta(self, *names: str) -> str | None:
+        return next(
+            filter(None, (one_line(value) for name in names for value in self.meta.get(name, ()))), None
+        )
+
+    def stated_dates(self) -> Iterator[str]:
+        """For a page of any kind, where no rule tells which source to trust. The best come first."""
+        yield from filter(None, map(self.first_meta, _DATE_NAMES))
+        yield from (
+            node.attrs["content"] or "" for node in self.tree.css("meta[itemprop=datePublished i][content]")
+        )
+        for script in self.tree.css('script[type="application/ld+json"]'):
+            yield from _DATE_IN_JSON.findall(script.text())
+        yield from (node.attributes.get("datetime") or "" for node in self.tree.css(_MARKED_TIMES))
+        # Among several times, none can be taken for the page's own.
+        if len(times := self.tree.css("article time[datetime]")) == 1:
+            yield times[0].attributes["datetime"] or ""
 
     @cached_property
     def page_title(self) -> str:

@@ -37,7 +37,7 @@ _SETTINGS = {
     "fit": "How well the rules reproduced the feed then, from 0 to 1.",
 }
 _COMMENTS = """\
-# `select` matches each comment once. Inside it, `text`, `author` and `published` say where those are,
+`select` matches each comment once. Inside it, `text`, `author` and `published` say where those are,
 # and `remove` lists what is not the commenter's. A part that is not given is found by its markup."""
 _TABLES = {
     "author_names": "An author's name on the page, and the same author's name in the feed.",
@@ -129,12 +129,12 @@ def rules_to_toml(rules: SiteRules, header: str = _HEADER) -> str:
     if rules.comments:
         parts.append(section(_COMMENTS, "comments", rules.comments))
     parts += [tomlkit.dumps({"records": {name: _nested(rule)}}) for name, rule in rules.records.items()]
-    parts += [section(f"# {note}", name, stated[name]) for name, note in _TABLES.items() if name in stated]
+    parts += [section(note, name, stated[name]) for name, note in _TABLES.items() if name in stated]
     return "\n".join(parts)
 
 
 def section(comment: str, name: str, values: Any) -> str:
-    return f"{comment}\n{tomlkit.dumps({name: _table(values)})}"
+    return f"# {comment}\n{tomlkit.dumps({name: _table(values)})}"
 
 
 def _stated(rule: Any) -> dict[str, Any]:

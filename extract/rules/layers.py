@@ -13,7 +13,7 @@ from .model import SiteRules
 from .vocabulary import FIELDS, LEARNED
 
 _NAMED = ("fields", "records")
-_AS_LEARNED = "# How Seedloft knows which parts you have changed. Delete a line to keep that part as it stands for good."
+_AS_LEARNED = "How Seedloft knows which parts you have changed. Delete a line to keep that part for good."
 
 
 @dataclass(frozen=True, slots=True)

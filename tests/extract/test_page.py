@@ -99,9 +99,11 @@ def test_only_a_stated_and_possible_date_is_given(html, published):
         ('<html lang="{{ lang }}"><meta property="og:locale" content="pt_BR">', "pt"),
         ('<meta http-equiv="Content-Language" content="de, en">', "de"),
         ("<html lang>", None),
+        ('<html lang="und">', None),
+        ('<html lang="en"><p>川の水が増えています', "ja"),
     ],
 )
-def test_the_declared_language(html, language):
+def test_the_language_is_the_declared_one_unless_the_script_rules_it_out(html, language):
     assert read(html).language == language
 
 
