@@ -1,16 +1,12 @@
 """A page's main text, by a genre's filter: markup first, or else trafilatura on the page less its clutter."""
 
-import warnings
-from collections.abc import Callable
-from functools import cache
-
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.genres import TextFilter
 from ..html.class_names import lineage, names_clutter, names_comments, names_of
 from ..html.document import Document
 from ..html.render import render
-from ..posts.fallback import marked_body
+from ..posts.fallback import marked_body, trafilatura_extract
 
 _BLOCKS = "div, section, aside, nav, footer, header, form, dialog, details, ul, ol, dl, table"
 _CLUTTER_TAGS = frozenset(["aside", "nav", "footer", "dialog"])
@@ -88,7 +84,7 @@ def _is_link_list(node: LexborNode, length: int, ratio: float) -> bool:
 
 
 def _by_trafilatura(html: str, settings: TextFilter) -> str | None:
-    extract = _extractor()
+    extract = trafilatura_extract()
     try:
         return extract(
             html,
@@ -100,12 +96,3 @@ def _by_trafilatura(html: str, settings: TextFilter) -> str | None:
         )
     except Exception:  # It runs on any markup at all, and no one page may stop a batch.
         return None
-
-
-@cache
-def _extractor() -> Callable[..., str | None]:
-    with warnings.catch_warnings():
-        # It imports urllib3's SOCKS module, which warns of a package that nothing here needs.
-        warnings.filterwarnings("ignore", "SOCKS support")
-        from trafilatura import extract
-    return extract

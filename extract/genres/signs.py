@@ -5,6 +5,7 @@ from zlib import crc32
 
 from ...core.models.genres import Genre
 from ..html.document import Document
+from ..metadata.markup import Markup
 from ..posts.blog_signs import blog_home, is_named_as_news
 from ..words import words
 
@@ -69,8 +70,7 @@ def _sample(names: set[str], most: int) -> list[int]:
 
 
 def _generator(document: Document) -> str:
-    nodes = document.tree.css("meta[name=generator i][content]")
-    return " ".join(node.attributes["content"] or "" for node in nodes).lower()
+    return " ".join(Markup(document, None).meta.get("generator", ())).lower()
 
 
 def _schema_types(document: Document) -> set[str]:

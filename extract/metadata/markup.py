@@ -115,8 +115,8 @@ class Markup:
             except orjson.JSONDecodeError:
                 self.warnings.append("A JSON-LD block is not valid JSON and was skipped.")
                 continue
-            for item in _objects(data):
-                items += [item, *_objects(item.get("@graph"))]
+            for item in objects(data):
+                items += [item, *objects(item.get("@graph"))]
         return items
 
     @cached_property
@@ -214,7 +214,7 @@ def tags_in(node: LexborNode, text: str) -> list[str]:
 def schema_fields(item: dict[str, Any], graph: list[dict[str, Any]]) -> dict[str, list[str]]:
     """The fields of a schema.org article, whose author may be a reference to another item of the graph."""
     by_id = {other["@id"]: other for other in graph if isinstance(other.get("@id"), str) and "name" in other}
-    people = [by_id.get(str(person.get("@id")), person) for person in _objects(item.get("author"))]
+    people = [by_id.get(str(person.get("@id")), person) for person in objects(item.get("author"))]
     names = [name for person in people for name in _strings(person.get("name"))] or _strings(
         item.get("author")
     )
@@ -232,8 +232,9 @@ def _is_an_end(part: str, whole: str) -> bool:
     return whole.startswith(part) or whole.endswith(part)
 
 
-def _objects(value: Any) -> Iterator[dict[str, Any]]:
-    return (item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict))
+def objects(value: Any) -> list[dict[str, Any]]:
+    """The JSON objects of a value that may be one or a list."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
 def _strings(value: Any) -> list[str]:

@@ -9,6 +9,7 @@ import re
 from enum import StrEnum
 
 from ...core.notices import tells_of_outage
+from ...core.text import one_line
 from ..html.document import Document
 from .text import visible_text
 
@@ -19,7 +20,7 @@ class Interstitial(StrEnum):
     SCRIPT_ONLY = "script-only page"
 
 
-_MOST_WALL_TEXT = 1500
+_MOST_INTERSTITIAL_TEXT = 1500
 _MOST_SHELL_TEXT = 150
 _MOST_SHELL_PARAGRAPHS = 3
 _MOST_NOTICE_PROSE = 800
@@ -142,7 +143,7 @@ def _is_login(document: Document, title: list[str]) -> bool:
         return all("post-password-required" in (entry.attributes.get("class") or "") for entry in entries)
     if any(map(_LOGIN_TITLE.fullmatch, title)):
         has_form = has_field or document.tree.css_first("form input[type=email]")
-        return _has_little_content(document, _MOST_WALL_TEXT if has_form else _MOST_SHELL_TEXT)
+        return _has_little_content(document, _MOST_INTERSTITIAL_TEXT if has_form else _MOST_SHELL_TEXT)
     return bool(has_field) and _is_bare(document)
 
 
@@ -175,7 +176,7 @@ def _shows_media(document: Document) -> bool:
     return document.tree.css_first(f":is({_MEDIA}):not(noscript *)") is not None
 
 
-def _has_little_content(document: Document, most: int = _MOST_WALL_TEXT) -> bool:
+def _has_little_content(document: Document, most: int = _MOST_INTERSTITIAL_TEXT) -> bool:
     return not _is_post(document) and len(visible_text(document)) <= most
 
 
@@ -183,9 +184,14 @@ def _is_post(document: Document) -> bool:
     return document.tree.css_first(_POST_MARKS) is not None or b'"datePublished"' in document.source
 
 
-def _title_parts(document: Document) -> list[str]:
+def unparsed_title(document: Document) -> str:
+    """The <title>, found without parsing the page."""
     match = _TITLE.search(document.source)
-    return [_words(part) for part in _TITLE_SEPARATOR.split(_unescape(match[1]))] if match else []
+    return one_line(_unescape(match[1])) if match else ""
+
+
+def _title_parts(document: Document) -> list[str]:
+    return [_words(part) for part in _TITLE_SEPARATOR.split(unparsed_title(document))]
 
 
 def _unescape(markup: bytes) -> str:

@@ -3,11 +3,11 @@
 As with walls, it takes a sign and an absence of content, so that a page about parking is not one.
 """
 
-import html
 import re
 
 from ...core.urls import hostname
 from ..html.document import Document
+from .interstitials import unparsed_title
 from .text import visible_text
 
 _MOST_NOTICE_TEXT = 700
@@ -15,7 +15,6 @@ _MOST_NOTICE_LINKS = 15
 _MOST_PLACEHOLDER_TEXT = 6000  # Apache's default page is a short manual
 _MOST_PLACEHOLDER_LINKS = 40
 
-_TITLE = re.compile(rb"<title[^<>]*>([^<]{0,300})", re.IGNORECASE)
 _SERVICE = re.compile(
     r"sedoparking\.com|parkingcrew\.net|parklogic\.com|/adsense/domains/caf\.js|/parking-lander/"
     r"""|window\.park\s*=|location\.href\s*=\s*["']/lander["']"""
@@ -52,7 +51,7 @@ _PLACEHOLDER_TITLE = re.compile(
 
 
 def is_parked(document: Document) -> bool:
-    title = _title(document)
+    title = unparsed_title(document).lower()
     links = document.source.count(b"</a>")
     if _offers_itself(title, document.url):
         return not _is_post(document)
@@ -65,11 +64,6 @@ def is_parked(document: Document) -> bool:
         return True
     is_notice = len(text) <= _MOST_NOTICE_TEXT and links <= _MOST_NOTICE_LINKS
     return is_notice and (bool(_NOTICE.search(f"{title} {text}")) or _offers_itself(text, document.url))
-
-
-def _title(document: Document) -> str:
-    match = _TITLE.search(document.source)
-    return " ".join(html.unescape(match[1].decode(errors="ignore")).lower().split()) if match else ""
 
 
 def _offers_itself(text: str, url: str) -> bool:

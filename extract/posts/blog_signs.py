@@ -8,6 +8,7 @@ import re
 
 from ...core.urls import bare_host, fetchable, origin, path_of
 from ..html.document import Document
+from ..metadata.markup import Markup
 from ..rules.model import SiteRules
 from .url_shapes import is_dated, is_listing_address
 
@@ -87,7 +88,7 @@ def is_named_as_news(document: Document) -> bool:
 
 def _has_blog_engine(document: Document) -> bool:
     credits = (node.text() for node in document.tree.css(":is(footer, #footer) a"))
-    return any(map(_BLOG_ENGINE.search, _metas(document, "[name=generator i]"))) or any(
+    return any(map(_BLOG_ENGINE.search, Markup(document, None).meta.get("generator", ()))) or any(
         _BLOG_ENGINE.fullmatch(credit.strip()) for credit in credits
     )
 
@@ -119,9 +120,5 @@ def _site_names(document: Document) -> list[str]:
     mastheads = document.tree.css(".site-title, .site-description, #site-title, #site-description")
     title = document.tree.css_first("title")
     after_headline = re.split(r" [-–—|·•»:]+ ", title.text())[1:][-1:] if title else []
-    stated = _metas(document, '[property="og:site_name"]')
+    stated = Markup(document, None).meta.get("og:site_name", ())
     return [*stated, *(node.text() for node in mastheads[:2])] or after_headline
-
-
-def _metas(document: Document, which: str) -> list[str]:
-    return [node.attributes["content"] or "" for node in document.tree.css(f"meta{which}[content]")]

@@ -2,6 +2,8 @@
 
 import re
 import warnings
+from collections.abc import Callable
+from functools import cache
 from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -41,11 +43,17 @@ def body_without_rule(document: Document, entry: FeedEntry | None) -> tuple[Cont
     return content, "trafilatura"
 
 
-def _by_trafilatura(document: Document) -> Content:
+@cache
+def trafilatura_extract() -> Callable[..., str | None]:
+    """`trafilatura.extract`, imported on first use since that takes time."""
     with warnings.catch_warnings():
+        # It imports urllib3's SOCKS module, which warns of a package that nothing here needs.
         warnings.filterwarnings("ignore", "SOCKS support")
-        import trafilatura
+        from trafilatura import extract
+    return extract
 
+
+def _by_trafilatura(document: Document) -> Content:
     # trafilatura lets some comments through, so they are taken out of a copy of the page first.
     page = LexborHTMLParser(document.source)
     for node in reversed(page.css("div, section, aside, details, ol, ul")):
@@ -56,7 +64,7 @@ def _by_trafilatura(document: Document) -> Content:
         heading.decompose()
     for block in page.css("pre:not(pre pre)"):
         block.inner_html = f"<code>{escape(block.text())}</code>"
-    html = trafilatura.extract(
+    html = trafilatura_extract()(
         page.html or "",
         output_format="html",
         include_comments=False,

@@ -5,7 +5,8 @@ from html import escape
 
 from selectolax.lexbor import LexborNode
 
-from ...core.models.blogs import BlogPost, FeedEntry
+from ...core.models.blogs import BlogPost, FailedCheck, FeedEntry
+from ...core.text import one_line
 from ..html.document import Document
 from ..html.matching import first_element
 from ..html.render import Content, render, render_html
@@ -13,14 +14,13 @@ from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
 from ..metadata.structured_data import claims_in, raw_markup
 from ..rules.apply import boilerplate_in, find_body
-from ..rules.declared import overrule
 from ..rules.layers import learned_blocks
 from ..rules.model import BodyRule, SiteRules
-from ..rules.values import NOTHING
+from ..rules.values import ValueReader, Values, typed_for
 from ..rules.vocabulary import LEARNED
 from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
 from .fallback import body_without_rule, marked_body
-from .fields import Cleaner, FieldCandidates, choose, entry_offers, page_offers
+from .fields import Chosen, Cleaner, FieldCandidates, agree, by_origin, choose, entry_offers, page_offers
 from .url_shapes import is_dated, is_listing_address, learn_shapes, matching_shape
 
 
@@ -69,7 +69,7 @@ def read_post(
     if entry:
         offers = _with_entry(offers, entry)
     chosen = choose(offers, rules, content.text)
-    custom = overrule(chosen, document, rules, source) if rules.declared else NOTHING
+    custom = _overrule(chosen, document, rules, source) if rules.declared else Values()
     if not content and "title" not in chosen.values:
         return None
     return BlogPost(
@@ -180,3 +180,45 @@ def _with_entry(offers: FieldCandidates, entry: FeedEntry) -> FieldCandidates:
     if entry.html and not entry.title:
         offers["title"] = {source: title for source, title in offers["title"].items() if source == "rule"}
     return offers
+
+
+def _overrule(chosen: Chosen, document: Document, rules: SiteRules, body_source: str) -> Values:
+    """Put the values of hand-written and taught rules in `chosen`, above even the feed's.
+
+    Returns the custom fields and all failed checks. A check fails even if another source supplies
+    the value, since that is how a change of theme shows.
+    """
+    reader, failed = ValueReader(document, rules), []
+    own_body = [rule for rule in rules.body if rule.origin != LEARNED]
+    if any(rule.required for rule in own_body) and all(rule.origin != body_source for rule in own_body):
+        failed.append(FailedCheck("body", "required"))
+    for name, picks in rules.picks.items():
+        own = [typed_for(name, pick) for pick in picks if pick.origin != LEARNED]
+        found: list[str] = []
+        for picks_of_a_file in by_origin(own):
+            for alternatives in [[pick] for pick in picks_of_a_file] if name == "tags" else [picks_of_a_file]:
+                value, pick, checks = reader.read(name, alternatives, document.tree)
+                failed += checks
+                texts = [one_line(text) for text in (value if isinstance(value, list) else [value or ""])]
+                if pick and (texts := list(filter(None, texts))):
+                    found += texts if name == "tags" else [", ".join(texts)]
+                    _put(chosen, name, tuple(dict.fromkeys(found)), pick.origin)
+            if found:
+                break
+    custom = reader.read_all(rules.fields, document.tree)
+    return Values(custom.values, (*failed, *custom.failed))
+
+
+def _put(chosen: Chosen, name: str, value: tuple[str, ...], origin: str) -> None:
+    before, source = chosen.values.get(name), chosen.sources.get(name, origin)
+    if before and name == "published" and before[0].startswith(value[0]):
+        value = before  # the same day, told more exactly
+    others = chosen.disagreements.pop(name, {}) | ({source: ", ".join(before)} if before else {})
+    others = {s: text for s, text in others.items() if s not in (LEARNED, origin)}
+    if others := {s: t for s, t in others.items() if not agree(name, _as_value(name, t), value)}:
+        chosen.disagreements[name] = others
+    chosen.values[name], chosen.sources[name] = value, origin
+
+
+def _as_value(name: str, text: str) -> tuple[str, ...]:
+    return tuple(text.split(", ")) if name == "tags" else (text,)

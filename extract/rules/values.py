@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from selectolax.lexbor import LexborNode
@@ -30,9 +30,6 @@ Cells = Mapping[str, LexborNode | None]
 class Values:
     values: dict[str, Any] = field(default_factory=dict)
     failed: tuple[FailedCheck, ...] = ()
-
-
-NOTHING = Values()
 
 
 class ValueReader:
@@ -110,6 +107,11 @@ class ValueReader:
                 return None if number is None else float(number)
             return int(number) if number == int(number) else None
         return text
+
+
+def typed_for(name: str, pick: FieldRule) -> FieldRule:
+    """The rule with the type that a post's title, author, date or tags always have."""
+    return replace(pick, type="date" if name == "published" else "text", many=name == "tags")
 
 
 def address_in(node: LexborNode) -> str:

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.text import one_line
 from ...core.urls import bare_host, fetchable
-from ..metadata.markup import Markup
+from ..metadata.markup import Markup, objects
 
 COMMENTS = "#comments, #disqus_thread, #respond, .comments, .comment, .commentlist, .comment-list"
 
@@ -38,10 +38,6 @@ def owners(markup: Markup, url: str) -> Iterator[dict[str, Any]]:
         is_the_site = own and own.count("/") == 3 and own.endswith("/") and bare_host(own) == bare_host(url)
         if is_the_site or any(map(_OWNER_TYPE.search, names)):
             yield item
-
-
-def objects(value: Any) -> list[dict[str, Any]]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
 def text_of(value: Any, key: str = "name") -> str | None:

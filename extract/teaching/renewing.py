@@ -9,7 +9,7 @@ from ..html.document import Document
 from ..html.matching import elements
 from ..rules.declared_records import read_records
 from ..rules.model import RecordRule, SiteRules
-from ..rules.values import ValueReader
+from ..rules.values import ValueReader, typed_for
 from .bodies import body_text
 from .finding import ELLIPSIS, Example, NotTaught, folded
 from .merging import merged
@@ -62,10 +62,7 @@ def renew(taught: SiteRules, witnesses: Sequence[RegressionPage], learned: SiteR
 def _read(name: str, page: Document, taught: SiteRules, base: SiteRules) -> Any:
     if name == "body":
         return body_text(page, taught.body)
-    picks = taught.fields.get(name) or [
-        replace(pick, type="date" if name == "published" else "text", many=name == "tags")
-        for pick in taught.picks[name]
-    ]
+    picks = taught.fields.get(name) or [typed_for(name, pick) for pick in taught.picks[name]]
     return ValueReader(page, base).read(name, picks, page.tree)[0]
 
 

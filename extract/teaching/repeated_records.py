@@ -15,7 +15,7 @@ from ..html.selectors import Costed, best_candidate, own_selectors, place_of, se
 from ..rules.apply import visible_text
 from ..rules.declared_records import link_at
 from ..rules.model import FieldRule, Picks, RecordRule, SiteRules
-from ..rules.values import ValueReader
+from ..rules.values import ValueReader, typed_for
 from .finding import Example, SearchableText
 from .places import ORDERS, Place, Wanted, find, labelled
 from .posts import teach_posts
@@ -51,12 +51,7 @@ def teach_page_record(
 ) -> tuple[RecordRule, str | None]:
     """For pages that are one record each, and whose addresses are shaped like this one's."""
     taught = teach_posts(document, examples, others, rules)
-    usual = {
-        name: tuple(
-            replace(p, type="date" if name == "published" else "text", many=name == "tags") for p in picks
-        )
-        for name, picks in taught.picks.items()
-    }
+    usual = {name: tuple(typed_for(name, pick) for pick in picks) for name, picks in taught.picks.items()}
     fields = usual | taught.fields | {"body": tuple(FieldRule(rule.select) for rule in taught.body)}
     folder, _, last = path_of(document.url).rstrip("/").rpartition("/")
     steps = [r"\d+" if step.isdecimal() else re.escape(step) for step in folder.split("/")]
