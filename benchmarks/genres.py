@@ -94,7 +94,7 @@ def main() -> int:
 
     def by_genre(page: Page) -> str | None:
         document = Document(page.url, page.body)
-        traits(document)  # its cost counts
+        traits(document)  # unused here, but `score` pays for it
         return read_page(document, genres.filter_for(page.url, stated_genre(document))).text
 
     readers: dict[str, Callable[[Page], str | None]] = {

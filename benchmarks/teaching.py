@@ -70,7 +70,7 @@ def marks(truth: list[Post], read: dict[str, Post]) -> tuple[float | None, float
 
 
 def read_posts(directory: Path) -> dict[str, Post]:
-    """By permalink, and by the address that each was captured at."""
+    """By permalink, and by the URL that each was captured at."""
     folder = open_collection(directory).folder
     captured = {page.record_id: key_of(page.url) for rows in known_pages(folder).values() for page in rows}
     rows = list(posts(folder))

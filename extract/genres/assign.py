@@ -1,4 +1,4 @@
-"""Each site's genre: the curator's word, or else its pages' own, or else that of the nearest cluster."""
+"""Each site's genre: as set by the curator, or as its pages state it, or else the nearest cluster's."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,9 +17,9 @@ def site_genres(sites: Iterable[SiteTraits], settings: GenreSettings) -> Iterato
     first = list(islice(sites, MOST_SITES))
     clusters, sites = Clusters(first), chain(first, sites)
     while some := list(islice(sites, _SITES_AT_ONCE)):
-        silent = [site for site in some if not site.stated]
-        for site, cluster in zip(silent, clusters.nearest([site.traits for site in silent]), strict=True):
-            yield _by_likeness(site.host, cluster)
+        unstated = [site for site in some if not site.stated]
+        for site, cluster in zip(unstated, clusters.nearest([site.traits for site in unstated]), strict=True):
+            yield _by_cluster(site.host, cluster)
         for site in some:
             if site.stated and f"{site.host}/" not in settings.sites:
                 evidence = _CHOSEN if settings.chosen_for(site.host, "/") else "its markup or name says so"
@@ -29,7 +29,7 @@ def site_genres(sites: Iterable[SiteTraits], settings: GenreSettings) -> Iterato
         yield SiteGenre(host, f"/{folder}", genre, _CHOSEN)
 
 
-def _by_likeness(host: str, cluster: Cluster | None) -> SiteGenre:
+def _by_cluster(host: str, cluster: Cluster | None) -> SiteGenre:
     if cluster is None or cluster.genre == Genre.OTHER:
         return SiteGenre(host, "/", Genre.OTHER, "it is like no sites of a known genre")
     return SiteGenre(host, "/", cluster.genre, f"it is nearest to the cluster of {cluster.example}")

@@ -1,4 +1,4 @@
-"""Clustering sites by their traits, so that one that states no genre takes that of the sites most like it."""
+"""Clustering sites by their traits, to give a site that states no genre that of similar sites."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from scipy.sparse import csr_array, diags_array
 
 from ...core.models.genres import Genre
 
-MOST_SITES = 2000  # clustered; any number can then be assigned
+MOST_SITES = 2000  # that are clustered; any number can then be assigned to the clusters
 _KINDS_OF_TRAIT = 1 << 16
 _FEWEST_TRAITS = 10
-_LEAST_LIKENESS = 0.2  # a cosine
+_LEAST_SIMILARITY = 0.2  # a cosine
 _MAJORITY = 2 / 3
 
 
@@ -31,34 +31,36 @@ class SiteTraits:
 
 
 class Clusters:
-    def __init__(self, sites: Sequence[SiteTraits], least_likeness: float = _LEAST_LIKENESS) -> None:
-        """Each site in turn joins the likest of the earlier founders, or founds a cluster itself."""
-        sites = [site for site in sites if _is_telling(site.traits)][:MOST_SITES]
+    def __init__(self, sites: Sequence[SiteTraits], least_similarity: float = _LEAST_SIMILARITY) -> None:
+        """Leader clustering: each site joins the most similar earlier leader, or starts a cluster."""
+        sites = [site for site in sites if _has_enough_traits(site.traits)][:MOST_SITES]
         present = _presence([site.traits for site in sites])
-        # What nearly every site has says little, and what only one has can match nothing.
-        holders = present.sum(axis=0)
-        self._weights = np.where(holders > 1, np.log1p(len(sites) / np.maximum(holders, 1)), 1).astype("f4")
-        self._least = least_likeness
+        # Weigh traits by inverse frequency. A trait of only one site can match nothing, so it weighs little.
+        frequency = present.sum(axis=0)
+        self._weights = np.where(frequency > 1, np.log1p(len(sites) / np.maximum(frequency, 1)), 1).astype(
+            "f4"
+        )
+        self._least = least_similarity
         vectors = self._weighed(present)
-        groups = _gathered((vectors @ vectors.T).toarray(), least_likeness)
+        groups = _leader_clusters((vectors @ vectors.T).toarray(), least_similarity)
         self.clusters = [_named([sites[member] for member in group]) for group in groups]
         self._centres = _unit(_rows(groups, len(sites)) @ vectors).T.tocsr()
 
     def nearest(self, traits: Sequence[str]) -> list[Cluster | None]:
-        """One comparison with each cluster for each site. None where no cluster is near."""
+        """Each site's most similar cluster, or None if none is similar enough."""
         if not self.clusters:
             return [None] * len(traits)
-        likeness = (self._weighed(_presence(traits)) @ self._centres).toarray()
+        similarity = (self._weighed(_presence(traits)) @ self._centres).toarray()
         return [
-            self.clusters[row.argmax()] if _is_telling(own) and row.max() >= self._least else None
-            for own, row in zip(traits, likeness, strict=True)
+            self.clusters[row.argmax()] if _has_enough_traits(own) and row.max() >= self._least else None
+            for own, row in zip(traits, similarity, strict=True)
         ]
 
     def _weighed(self, present: csr_array) -> csr_array:
         return _unit(present @ diags_array(self._weights))
 
 
-def _is_telling(traits: str) -> bool:
+def _has_enough_traits(traits: str) -> bool:
     return len(traits) >= 4 * _FEWEST_TRAITS
 
 
@@ -78,12 +80,12 @@ def _unit(rows: csr_array) -> csr_array:
     return csr_array(rows.multiply(1 / np.maximum(lengths, 1e-9)[:, None]))
 
 
-def _gathered(likeness: np.ndarray, least: float) -> list[list[int]]:
+def _leader_clusters(similarity: np.ndarray, least: float) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
-    for site, row in enumerate(likeness):
-        founders = list(groups)
-        likest = founders[row[founders].argmax()] if founders else site
-        groups.setdefault(likest if row[likest] >= least else site, []).append(site)
+    for site, row in enumerate(similarity):
+        leaders = list(groups)
+        nearest = leaders[row[leaders].argmax()] if leaders else site
+        groups.setdefault(nearest if row[nearest] >= least else site, []).append(site)
     return list(groups.values())
 
 

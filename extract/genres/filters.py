@@ -22,16 +22,16 @@ _MESSAGES = (
 
 
 def filtered_text(document: Document, settings: TextFilter) -> str | None:
-    """None if nothing was found."""
+    """The main text, or None if none was found."""
     if settings.trust_markup and (text := _marked_text(document, settings)):
         return text
-    thins = settings.remove_clutter or settings.link_ratio < 1
-    text = _by_trafilatura(_thinned(document, settings), settings) if thins else None
+    prunes = settings.remove_clutter or settings.link_ratio < 1
+    text = _by_trafilatura(_without_clutter(document, settings), settings) if prunes else None
     return text or _by_trafilatura(document.source.decode(), settings)
 
 
 def _marked_text(document: Document, settings: TextFilter) -> str:
-    """A thread's messages, if comments are wanted; if they are not, an article's body."""
+    """The text that markup marks: a thread's messages if comments are wanted, or else an article's body."""
     tree = document.tree
     nodes = tree.css(f":is({_MESSAGES})") if settings.comments else [marked_body(tree)[0]]
     marked = {node.mem_id: node for node in nodes if node is not None}
@@ -44,9 +44,9 @@ def _marked_text(document: Document, settings: TextFilter) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _thinned(document: Document, settings: TextFilter) -> str:
+def _without_clutter(document: Document, settings: TextFilter) -> str:
     tree = LexborHTMLParser(document.source)
-    # trafilatura consults JSON-LD, which must not count as text here.
+    # Set JSON-LD aside: trafilatura needs it, but it must not count in the lengths below.
     data = "".join(node.html or "" for node in tree.css('script[type="application/ld+json"]'))
     tree.strip_tags(["script", "style", "template", "svg"])
     if tree.body is None:
@@ -55,7 +55,7 @@ def _thinned(document: Document, settings: TextFilter) -> str:
     content = (*tree.css("h1, main"), marked_body(tree)[0])
     holders = {above.mem_id for node in content for above in lineage(node)}
     counted = 0
-    # Innermost first, since removing an element frees all that it holds.
+    # Innermost first, since removing an element destroys its descendants.
     for node in reversed(tree.body.css(_BLOCKS)):
         if node.mem_id in holders:
             continue
@@ -94,5 +94,5 @@ def _by_trafilatura(html: str, settings: TextFilter) -> str | None:
             favor_precision=settings.favor == "precision",
             favor_recall=settings.favor == "recall",
         )
-    except Exception:  # It runs on any markup at all, and no one page may stop a batch.
+    except Exception:  # odd markup can make trafilatura raise anything, and one page must not stop a batch
         return None

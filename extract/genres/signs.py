@@ -65,7 +65,7 @@ def traits(document: Document) -> str:
 
 
 def _sample(names: set[str], most: int) -> list[int]:
-    """Taking the lowest hashes makes two sites keep the same ones of the names that they share."""
+    """A bottom-k sample: by keeping the lowest hashes, two sites keep the same shared names."""
     return sorted(crc32(name.encode(errors="replace")) & 0xFFFF for name in names)[:most]
 
 

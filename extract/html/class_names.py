@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-# "has-comments" and "tag-related" describe the post that they stand on.
+# "has-comments" and "tag-related" describe the post itself, and mark no comments or widget.
 _DESCRIBES_POST = re.compile(
     r"^(has|no|not|with|is|show|enable|allow|tag|category|format|type|language)-|-(open|closed|enabled|on|off)$"
 )
@@ -68,13 +68,13 @@ def names_widget(names: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def names_surroundings(names: str) -> bool:
-    """Probably not the post's text, though layouts put these words on wrappers too."""
+    """Names of bylines, menus and the like. Layouts also put them on wrappers of the post, so take care."""
     return any(_SURROUNDINGS.search(name) for name in _each(names))
 
 
 @lru_cache(maxsize=8192)
 def names_clutter(names: str) -> bool:
-    """Widgets and surroundings, and the adverts, notices and signatures of sites that are no blogs."""
+    """Widgets and surroundings, and the adverts, notices and signatures of other kinds of site."""
     return names_widget(names) or names_surroundings(names) or any(map(_CLUTTER.search, _each(names)))
 
 

@@ -1,4 +1,4 @@
-"""A page that is decoded and parsed for everything that reads it, and only when something asks."""
+"""A decoded page, parsed on first use and shared by everything that reads it."""
 
 from functools import cached_property
 
@@ -13,7 +13,7 @@ class Document:
     def __init__(self, url: str, body: bytes, content_type: str = "") -> None:
         self.url = url
         self.source = decode_body(body, content_type).encode()  # always UTF-8
-        if past := excess(self.source, is_html=True):  # another crawler's captures have not been screened
+        if past := excess(self.source, is_html=True):  # imported captures skip the fetcher's checks
             raise PastLimit(past[1])
 
     @cached_property
@@ -22,7 +22,7 @@ class Document:
         return LexborHTMLParser(self.source)
 
     def drop_tree(self) -> None:
-        """A tree takes some 400 kB. It is made again if anyone asks for it."""
+        """Free the parsed tree, some 400 kB. The page is parsed again if it is needed."""
         vars(self).pop("tree", None)
 
     @property
@@ -31,7 +31,7 @@ class Document:
 
     @cached_property
     def base(self) -> str:
-        """What relative addresses resolve against."""
+        """What relative URLs resolve against."""
         declared = (node.attributes for node in self.tree.tags("base"))
         href = next((attributes["href"] for attributes in declared if "href" in attributes), None)
         return (href and web_url(href, self.url)) or self.url

@@ -27,7 +27,7 @@ class Request:
 
 
 def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iterator[Request]:
-    """One for each combination of the values. The form's other controls stay as the page sets them."""
+    """A request for each combination of values. The form's other controls stay as the page sets them."""
     node = _form_at(first_element(document.tree, form.select))
     if node is None:
         raise SourceError(f"`{form.select}` matches no form there")
@@ -54,7 +54,7 @@ def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iter
 
 
 def not_offered(document: Document, form: Form) -> Iterator[tuple[str, str]]:
-    """Each menu's name with a value that it lacks. Those are sent even so, as a script may add options."""
+    """The (name, value) pairs that no menu offers. They are still sent, as a script may add options."""
     node = _form_at(first_element(document.tree, form.select))
     controls = _controls(document, node) if node else []
     for name, wanted in form.values.items():
@@ -100,7 +100,7 @@ def _options(controls: list[LexborNode]) -> list[LexborNode]:
 
 
 def _choices(controls: list[LexborNode], wanted: tuple[str, ...]) -> list[str]:
-    """A menu's options may be given by what they show, and all of them by a star."""
+    """The values to send. A rule may name a menu's options by their labels, or all of them by a star."""
     options = _options(controls)
     if options and wanted == (EVERY_CHOICE,):
         return list(dict.fromkeys(filter(None, map(_value, options))))

@@ -1,4 +1,4 @@
-"""A whole page to look at and click on, which runs nothing and asks for nothing."""
+"""A whole page to look at and click on, which runs no script and makes no request."""
 
 # ruff: noqa: SIM905
 
@@ -16,10 +16,10 @@ from .document import Document
 from .links import css_requisites, requisites
 from .render import image_source
 
-Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by address: its type, and how to read it
+Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by URL: its content type, and how to read it
 
 NUMBER = "data-seedloft"
-# What the lists below let through, the browser is told to refuse as well.
+# A second guard: the browser is told to block any script or request that the allow-lists miss.
 _HEAD = (
     '<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src \'none\'; '
     "style-src 'unsafe-inline'; img-src data:; form-action 'none'; base-uri 'none'\">"
@@ -41,7 +41,7 @@ _ATTRIBUTES = frozenset(
     "bgcolor color face size border cellpadding cellspacing".split()
 )
 _PICTURE = re.compile(r"image/[\w.+-]+")
-_CSS_ADDRESS = re.compile(
+_CSS_URL = re.compile(
     r"""(@import\s*+)?url\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()\s]*+))\s*+\)(?(1)([^;{}]*+);?)"""
     r"""|(@import)\s*+(?:"([^"]*+)"|'([^']*+)')([^;{}]*+);?""",
     re.IGNORECASE,
@@ -51,7 +51,7 @@ _DEEPEST_IMPORT = 3
 
 
 def inert_page(document: Document, find: Callable[[Sequence[str]], Files], *, styled: bool = True) -> str:
-    """Each element has its place in `numbered` as an attribute. `find` gives those files that are held."""
+    """Each element carries its index in `numbered`, to identify a click. `find` looks up captured files."""
     writer = _Inliner(find)
     writer.look_up(requisites(document))
     numbers = {node.mem_id: at for at, node in enumerate(numbered(document))}
@@ -77,7 +77,7 @@ def inert_page(document: Document, find: Callable[[Sequence[str]], Files], *, st
 
 
 class _Inliner:
-    """Writes held files into the page, up to a size, and takes out the addresses of the others."""
+    """Writes captured files into the page, up to a size, and removes the URLs of all others."""
 
     def __init__(self, find: Callable[[Sequence[str]], Files]) -> None:
         self._find, self._room = find, _MOST_BYTES
@@ -117,8 +117,8 @@ class _Inliner:
         self._room -= len(body)
         return body
 
-    def _sheet(self, address: str, base: str, depth: int) -> str:
-        url = fetchable(address, base) or ""
+    def _sheet(self, href: str, base: str, depth: int) -> str:
+        url = fetchable(href, base) or ""
         if depth >= _DEEPEST_IMPORT or "html" in self._files.get(url, ("html",))[0]:
             return ""
         css = decode_body(self._read(url), "text/css")
@@ -127,18 +127,18 @@ class _Inliner:
 
     def _css(self, css: str, base: str, depth: int) -> str:
         def inlined(match: re.Match[str]) -> str:
-            address = match[2] or match[3] or match[4] or match[7] or match[8] or ""
+            href = match[2] or match[3] or match[4] or match[7] or match[8] or ""
             if not (match[1] or match[6]):
-                return f'url("{picture}")' if (picture := self._picture(address, base)) else "none"
-            sheet, media = self._sheet(address, base, depth), (match[5] or match[9] or "").strip()
+                return f'url("{picture}")' if (picture := self._picture(href, base)) else "none"
+            sheet, media = self._sheet(href, base, depth), (match[5] or match[9] or "").strip()
             return f"@media {media} {{{sheet}}}" if media else sheet
 
-        return _CSS_ADDRESS.sub(inlined, re.sub(r"(?i)image-set\(", "none(", css))
+        return _CSS_URL.sub(inlined, re.sub(r"(?i)image-set\(", "none(", css))
 
-    def _picture(self, address: str, base: str) -> str:
-        if address.startswith("data:image/"):
-            return address.replace('"', "%22")
-        url = fetchable(address, base) or ""
+    def _picture(self, href: str, base: str) -> str:
+        if href.startswith("data:image/"):
+            return href.replace('"', "%22")
+        url = fetchable(href, base) or ""
         kind = self._files.get(url, ("",))[0]
         body = self._read(url) if _PICTURE.fullmatch(kind) else b""
         return f"data:{kind};base64,{b64encode(body).decode()}" if body else ""

@@ -12,12 +12,12 @@ _EMBEDDING = (
     "img, source, video, audio, track, embed, object, script[src], input[type=image], link[href], style, "
     '[style*="url("], [background], [data-bg], [data-background], [data-background-image]'
 )
-_ADDRESS_ATTRIBUTES = {
+_URL_ATTRIBUTES = {
     *("src", "poster", "data", "background", "data-bg", "data-background", "data-background-image"),
     *("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc", "data-echo"),
 }
 _SRCSET_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,+|[^,]*)")
-_CSS_ADDRESS = re.compile(
+_CSS_URL = re.compile(
     r"""/\*.*?(?:\*/|\Z)|url\(\s*+(?:"([^"]*+)"|'([^']*+)'|([^()\s]*+))\s*+\)"""
     r"""|@import\s*+(?:"([^"]*+)"|'([^']*+)')""",
     re.DOTALL | re.IGNORECASE,
@@ -51,15 +51,13 @@ def forwarding_address(document: Document) -> str | None:
     return fetchable(match[1], document.base) if len(words.strip()) < _MOST_STUB_TEXT else None
 
 
-def resolve_all(addresses: Iterable[str], base: str) -> list[str]:
+def resolve_all(written: Iterable[str], base: str) -> list[str]:
     site = f"{origin(base)}/"
-    # A site repeats its absolute links on every page, so those are worth remembering.
+    # A site repeats its absolute links on every page, so those are cached.
     urls = (
-        _resolved(address, site)
-        if address.startswith(("/", "http://", "https://"))
-        else fetchable(address, base)
-        for address in dict.fromkeys(addresses)
-        if address.strip() and not address.startswith(("#", "data:"))
+        _resolved(href, site) if href.startswith(("/", "http://", "https://")) else fetchable(href, base)
+        for href in dict.fromkeys(written)
+        if href.strip() and not href.startswith(("#", "data:"))
     )
     return [url for url in dict.fromkeys(urls) if url]
 
@@ -72,27 +70,27 @@ def requisites(document: Document) -> list[str]:
 
 
 def css_requisites(url: str, css: str) -> list[str]:
-    return resolve_all(_css_addresses.__wrapped__(css), url)
+    return resolve_all(_css_urls.__wrapped__(css), url)
 
 
 def _embedded(document: Document) -> Iterator[str]:
     for node in document.tree.css(_EMBEDDING):
         attributes = node.attributes
         if node.tag == "style":
-            yield from _css_addresses(node.text())
+            yield from _css_urls(node.text())
         elif node.tag == "link" and _NEEDED_RELS.intersection((attributes.get("rel") or "").lower().split()):
             yield attributes["href"] or ""
         for name, value in attributes.items():
             if not value:
                 continue
-            if name in _ADDRESS_ATTRIBUTES:
+            if name in _URL_ATTRIBUTES:
                 yield value
             elif name.endswith("srcset"):
                 yield from _SRCSET_CANDIDATE.findall(value)
             elif name == "style":
-                yield from _css_addresses(value)
+                yield from _css_urls(value)
 
 
 @lru_cache(maxsize=256)  # a theme puts the same styles in every page
-def _css_addresses(css: str) -> tuple[str, ...]:
-    return tuple("".join(groups) for groups in _CSS_ADDRESS.findall(css))
+def _css_urls(css: str) -> tuple[str, ...]:
+    return tuple("".join(groups) for groups in _CSS_URL.findall(css))

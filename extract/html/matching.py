@@ -43,8 +43,8 @@ def matches(scope: Scope, selector: str) -> list[LexborNode | str]:
         return []
     if selector == ITSELF:
         return [start]
-    twins, originals = _copy_of(tree)
-    found = compiled(selector)(twins[start.mem_id])
+    copies, originals = _copy_of(tree)
+    found = compiled(selector)(copies[start.mem_id])
     if not isinstance(found, list):
         return [str(found).removesuffix(".0") if isinstance(found, float) else str(found)]
     return [item if isinstance(item, str) else originals[item] for item in found]
@@ -59,26 +59,26 @@ def compiled(selector: str) -> Any:
 
 @lru_cache(maxsize=2)
 def _copy_of(tree: LexborHTMLParser) -> tuple[dict[int, Any], dict[Any, LexborNode]]:
-    """Each element's twin by its `mem_id`, and each twin's element."""
+    """An lxml copy of the tree: each element's copy by `mem_id`, and each copy's original."""
     from lxml import etree  # pyright: ignore (it has no type stubs)
 
-    twins: dict[int, Any] = {}
+    copies: dict[int, Any] = {}
     originals: dict[Any, LexborNode] = {}
     last_child: dict[int, Any] = {}
     for node in tree.root.traverse(include_text=True) if tree.root else ():
         above = node.parent.mem_id if node.parent else 0
         if node.is_text_node:
-            holder, side = (last_child[above], "tail") if above in last_child else (twins[above], "text")
+            holder, side = (last_child[above], "tail") if above in last_child else (copies[above], "text")
             setattr(holder, side, (getattr(holder, side) or "") + _for_xml(node.text_content))
         elif node.is_element_node:
             tag = node.tag if _NAME.fullmatch(node.tag or "") else "unnamed"
             attributes = {k: _for_xml(v) for k, v in node.attributes.items() if _NAME.fullmatch(k)}
-            twin = (
-                etree.SubElement(twins[above], tag, attributes) if twins else etree.Element(tag, attributes)
+            copy = (
+                etree.SubElement(copies[above], tag, attributes) if copies else etree.Element(tag, attributes)
             )
-            twins[node.mem_id] = last_child[above] = twin
-            originals[twin] = node
-    return twins, originals
+            copies[node.mem_id] = last_child[above] = copy
+            originals[copy] = node
+    return copies, originals
 
 
 def _for_xml(text: str | None) -> str:

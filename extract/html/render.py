@@ -95,7 +95,7 @@ class _Writer:
         self.blocks: list[str] = []  # code, kept apart while white space is collapsed
 
     def children(self, parent: LexborNode, depth: int) -> None:
-        """The hottest loop of a harvest, so the usual kinds of node are dealt with in place."""
+        """The hottest loop of a harvest, so the common kinds of node are handled inline."""
         left_out, add_text, add_html = self.left_out, self.text.append, self.html.append
         following = parent.first_child
         while (node := following) is not None:
@@ -142,8 +142,8 @@ class _Writer:
                     written += f' {name}="{escape(url)}"'
         return written
 
-    def link(self, address: str) -> str | None:
-        if url := web_url(address, self.base):
+    def link(self, href: str) -> str | None:
+        if url := web_url(href, self.base):
             self.links[url] = None
             if url.partition("#")[0].partition("?")[0].lower().endswith(_MEDIA_FILES):
                 self.media[url] = None
@@ -158,8 +158,8 @@ class _Writer:
         prose = "".join(pieces).strip().split(_CODE)
         return "".join(chain.from_iterable(zip(prose, [*self.blocks, ""], strict=True))).strip("\n")
 
-    def medium(self, address: str | None) -> str | None:
-        if url := address and web_url(address, self.base):
+    def medium(self, href: str | None) -> str | None:
+        if url := href and web_url(href, self.base):
             self.media[url] = None
         return url
 
@@ -239,7 +239,7 @@ def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]
         return True
     if tag not in _BREAKS or tag in _HEADINGS:
         return names_widget(names)
-    # Generators make ids from headings, so only one that is nothing but the word counts.
+    # Site generators make ids from headings ("comments-in-python"), so only short ids count.
     identifier = attributes.get("id") or ""
     if identifier and tag == "div" and "section" not in names and identifier.count("-") < 2:
         names = f"{names} {identifier}"
@@ -250,7 +250,7 @@ def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]
 
 @lru_cache(maxsize=1024)
 def _gap(marks: str) -> str:
-    """Of the breaks that meet between two texts, the widest."""
+    """The widest of the consecutive breaks between two texts."""
     if _PARAGRAPH in marks or marks.count(_BR) > 1:
         return "\n\n"
     return "\n" if _LINE in marks or _BR in marks else "\t"

@@ -21,7 +21,7 @@ _HASHED = re.compile(r"^(css|sc|jsx|svelte|astro)-|[A-Za-z]\d+[A-Za-z]|_(?:[^\W\
 _MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*[A-Za-z](?:_{2,3}|--))(?=[\w-]{0,7}[\dA-Z])[\w-]{5,8}")
 _TERM_FOLDER = re.compile(r"/(tags?|tagged|categor(y|ies)|label|topics?|authors?)/")
 _COST_WEIGHT = 0.003
-_TELLING_ATTRIBUTES = ("itemprop", "property", "rel", "role", "data-testid")
+_SEMANTIC_ATTRIBUTES = ("itemprop", "property", "rel", "role", "data-testid")
 _LANDMARKS = frozenset(["article", "main", "body", "header", "footer", "time", "h1", "title", "address"])
 
 # A selector comes with a cost: the higher, the likelier it is to break on a page that has not been seen.
@@ -33,7 +33,7 @@ Page = TypeVar("Page")
 def best_candidate(
     costs: dict[Candidate, float], pages: Sequence[Page], score: Callable[[Candidate, Page], float]
 ) -> Candidate | None:
-    """The one with the highest mean score, of at most 1, less its cost; None if none scores above 0.
+    """The candidate with the highest mean score, of at most 1, less its cost; None if none scores above 0.
 
     The cheapest are tried first, and each is dropped as soon as it can no longer win.
     """
@@ -50,7 +50,7 @@ def best_candidate(
 
 
 def own_selectors(node: LexborNode) -> Costed:
-    """By the element's id, classes and attributes."""
+    """Selectors made of the element's id, classes and attributes."""
     tag, attributes = _tag(node), node.attributes
     found: Costed = {}
     if is_reusable(identifier := attributes.get("id") or ""):
@@ -62,7 +62,7 @@ def own_selectors(node: LexborNode) -> Costed:
             found[f'{tag}[class*="{module[1]}"]'] = 1.1
     if len(classes) > 1:
         found[".".join([tag, *classes])] = 1 + max(map(_cost, classes))
-    for name in (*_TELLING_ATTRIBUTES, *(["name"] if tag == "meta" else [])):
+    for name in (*_SEMANTIC_ATTRIBUTES, *(["name"] if tag == "meta" else [])):
         if re.fullmatch(r"[\w:. -]+", value := attributes.get(name) or ""):
             found[f'{tag}[{name}="{value}"]'] = 1
     if tag == "a" and (folder := _TERM_FOLDER.search(attributes.get("href") or "")):
@@ -71,7 +71,7 @@ def own_selectors(node: LexborNode) -> Costed:
 
 
 def selectors_for(node: LexborNode) -> Costed:
-    """Its own selectors, and those that start from a near ancestor."""
+    """The element's own selectors, and those that start from a near ancestor."""
     tag = _tag(node)
     named = own_selectors(node)
     found = {**named, tag: 3 if tag in _LANDMARKS else 14}
@@ -98,7 +98,7 @@ def selectors_for(node: LexborNode) -> Costed:
 
 
 def place_of(node: LexborNode, side: str = "prev") -> int:
-    """Its number among the siblings that have its tag, counted from one side."""
+    """The element's position among siblings with the same tag, counted from one side."""
     place, tag, sibling = 1, node.tag, node
     while (sibling := getattr(sibling, side)) is not None:
         place += sibling.tag == tag

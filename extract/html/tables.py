@@ -54,7 +54,7 @@ def outermost(tables: Sequence[LexborNode]) -> list[LexborNode]:
 
 
 def tables_at(nodes: Sequence[LexborNode]) -> list[LexborNode]:
-    """A selector may name a table, or what holds one."""
+    """The outermost tables that these elements are or contain."""
     inside = (table for node in nodes for table in ([node] if node.tag == "table" else node.css("table")))
     return outermost(list({table.mem_id: table for table in inside}.values()))
 
@@ -76,9 +76,8 @@ def _row_groups(table: LexborNode) -> list[list[LexborNode]]:
 
 
 def _laid_out(rows: list[LexborNode]) -> Iterator[tuple[LexborNode, Cells]]:
-    hanging: dict[
-        int, tuple[LexborNode, int]
-    ] = {}  # column -> its cell, and the first row that is free of it
+    # For each column: the cell that spans it, and the first row below that cell.
+    hanging: dict[int, tuple[LexborNode, int]] = {}
     for at, row in enumerate(rows):
         hanging = {column: held for column, held in hanging.items() if held[1] > at}
         column = 0
@@ -100,11 +99,9 @@ def _span(cell: LexborNode, name: str) -> int:
 def _is_heading(row: LexborNode, cells: Cells) -> bool:
     if row.parent is not None and row.parent.tag == "thead":
         return True
-    return {cell.tag for cell in cells if cell and (cell.tag == "th" or _shows_something(cell))} == {
-        "th"
-    } and (
-        cells[-1] is None or cells[-1].tag == "th" or len(cells) > 2  # a label with no value is data
-    )
+    tags = {cell.tag for cell in cells if cell and (cell.tag == "th" or _shows_something(cell))}
+    # A <th> followed by one empty <td> is a label with no value, which is data.
+    return tags == {"th"} and (cells[-1] is None or cells[-1].tag == "th" or len(cells) > 2)
 
 
 def _shows_something(node: LexborNode) -> bool:
@@ -116,7 +113,7 @@ def _texts(cells: Cells) -> list[str]:
 
 
 def _column_names(head: list[Cells], width: int) -> list[str]:
-    """Headings from the top down, as in `Height / High`. One across the whole table is only its title."""
+    """Headings from the top down, as in `Height / High`. A heading that spans the table is left out."""
     levels = [cells for cells in head if len({cell and cell.mem_id for cell in cells}) > 1] or head[-1:]
     texts = [_texts(cells) for cells in levels]
     names: list[str] = []

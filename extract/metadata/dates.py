@@ -12,7 +12,7 @@ from functools import lru_cache
 from .months import PERSIAN_MONTHS, fold, month_named
 
 _DIGIT = re.compile(r"\d")
-# What markup nearly always holds, and what needs no search.
+# The form that markup nearly always uses, so it is tried first.
 _ISO = re.compile(
     r"(\d{4})-(\d\d)-(\d\d)"
     r"(?:(T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)(?:\.\d+)?(Z|[+-](?:0\d|1[0-4]):[0-5]\d)?)?",
@@ -31,8 +31,8 @@ _TIME = re.compile(
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~،·•–—’|]+")
-_IN_ADDRESS = re.compile(r"((?:19|20)(?<!\d\d\d)\d\d)([-/])(\d\d?)\2(\d\d?)(?=[-/_.]|$)")
-_MONTH_IN_ADDRESS = re.compile(r"/((?:19|20)\d\d)/(\d\d)/")
+_IN_URL = re.compile(r"((?:19|20)(?<!\d\d\d)\d\d)([-/])(\d\d?)\2(\d\d?)(?=[-/_.]|$)")
+_MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/(\d\d)/")
 _ZONE_HOURS = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "JST": 9}
 _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _CHINESE_MONTHS = dict(zip([*"一二三四五六七八九十", "十一", "十二"], range(1, 13), strict=True))
@@ -65,16 +65,16 @@ def parse_date(text: str, order: str | None = None, language: str | None = None)
 
 
 def date_in_address(url: str) -> str | None:
-    match = _IN_ADDRESS.search(url)
+    match = _IN_URL.search(url)
     day = match and _day(int(match[1]), int(match[3]), int(match[4]))
     return day.isoformat() if day else None
 
 
 def date_on_page(text: str, url: str, order: str | None, language: str | None) -> str | None:
-    """As `parse_date`, but a day with no year takes it from an address that has the same month."""
+    """As `parse_date`, but a day with no year takes it from a URL that has the same month."""
     if found := parse_date(text, order, language):
         return found
-    month = _MONTH_IN_ADDRESS.search(url)
+    month = _MONTH_IN_URL.search(url)
     if not month or len(text) > 40 or re.search(r"\d{4}", text):
         return None
     found = parse_date(f"{month[1]}年{text}" if "月" in text else f"{text} {month[1]}", order, language)
@@ -93,7 +93,7 @@ def order_shown(text: str) -> str | None:
 
 
 def same_day(one: str, other: str) -> bool:
-    """Whether two dates can be one moment, seen from different zones."""
+    """Whether two dates are at most a day apart, as one moment can be in different time zones."""
     return abs((date.fromisoformat(one[:10]) - date.fromisoformat(other[:10])).days) <= 1
 
 

@@ -1,6 +1,7 @@
-"""What a page says about its post in microformats, microdata, JSON-LD, OpenGraph and plain HTML.
+"""What a page says about itself in microformats, microdata, JSON-LD, OpenGraph and plain HTML.
 
-These readers look up four fields in the tree that is already parsed, so they can run on every post.
+This is the fast reader. It looks up a few fields in the parsed tree, so it can run on every page.
+structured_data.py uses extruct to read everything.
 """
 
 import html
@@ -189,7 +190,7 @@ class Markup:
         return found
 
     def _is_of_post(self, node: LexborNode, scope: LexborNode) -> bool:
-        """Not a comment's, a sidebar's or a teaser's."""
+        """Whether the element belongs to the post, and not to a comment, a sidebar or a teaser."""
         for ancestor in lineage(node):
             key = ancestor.mem_id
             if key in self._around_body or key == scope.mem_id:

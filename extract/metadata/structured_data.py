@@ -1,4 +1,4 @@
-"""Everything that extruct finds on a page. It is slow, so few pages come here."""
+"""Everything that extruct finds on a page. It is slow, so it runs on few pages."""
 
 from html import escape
 from typing import Any
@@ -22,7 +22,7 @@ _IN_COMMENTS = ":is([class*=comment i], [id*=comment i]) :is(.p-author, .author,
 
 
 def raw_markup(document: Document) -> dict[str, Any]:
-    """extruct's items by syntax. One syntax that is broken does not cost the others."""
+    """extruct's items by syntax. A syntax that is broken is skipped."""
     import extruct
 
     items = extruct.extract(
@@ -49,7 +49,7 @@ def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
     entries = [
         item["properties"] for item in items.get("microformat", ()) if "h-entry" in item.get("type", ())
     ]
-    # A parser credits the entry with the properties of comments that are not entries themselves.
+    # The parser gives the entry its comments' authors and dates, unless the comments are entries too.
     if len(entries) == 1 and document.tree.css_first(_IN_COMMENTS) is None:
         names = {"author": "author", "published": "published", "tags": "category"}
         claims["microformats"] = {
@@ -59,7 +59,7 @@ def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
 
 
 def _microformat_roots(document: Document) -> str:
-    """The pass costs in proportion to what it is given, and most of a page holds no microformat."""
+    """Only the parts of the page that hold microformats, since parsing them is slow."""
     inner: set[int] = set()
     fragments = []
     for node in document.tree.css(_MICROFORMAT_ROOTS):
@@ -70,7 +70,7 @@ def _microformat_roots(document: Document) -> str:
 
 
 def _with_plain_content(root: LexborNode) -> str:
-    """The post's HTML is stored once already, and the parser would copy its every element many times."""
+    """The element's HTML with the post's body as plain text: the parser would copy each tag many times."""
     html = _without_padding(root).html or ""
     for content in root.css(".e-content, .entry-content"):
         if content.css_first(_PROPERTIES) is None and (inner := content.inner_html):
@@ -79,7 +79,7 @@ def _with_plain_content(root: LexborNode) -> str:
 
 
 def _without_padding(root: LexborNode) -> LexborNode:
-    """Less what is no property of an old-style entry and holds none: the parser copies it for each rule."""
+    """A copy of an `hentry` without the elements that hold no property, which slow the parser down."""
     if _ROOT_CLASSES.intersection((root.attributes.get("class") or "").split()) != {"hentry"}:
         return root
     waiting = [copy := root.clone()]

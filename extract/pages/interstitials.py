@@ -1,6 +1,6 @@
-"""Answers that stand in for the page: bot checks, login forms, empty script shells, missing-page notices.
+"""Interstitials, served in place of a page: bot checks, login forms, script shells, missing-page notices.
 
-Each test needs a sign of the wall and an absence of content, so that a page about walls is not one.
+Each test needs both a sign and a lack of content, so that an article about bot checks is not taken for one.
 The signs are sought in the bytes first, which spares an ordinary page from being parsed.
 """
 
@@ -105,7 +105,7 @@ def says_not_found(document: Document) -> bool:
 
 
 def says_down(document: Document) -> bool:
-    """Whether its title or a main heading tells of an outage, and it has nothing else to say."""
+    """Whether the page's title or a main heading tells of an outage, and it has nothing else to say."""
     headings = [node.text() for node in document.tree.css("title, h1, h2")[:4]]
     if not any(map(tells_of_outage, headings)) or _is_post(document):
         return False
@@ -118,7 +118,7 @@ def _has_little_prose(document: Document) -> bool:
 
 def _is_bot_check(document: Document, title: list[str], status: int) -> bool:
     refused = status in (403, 429, 503)
-    # Looking for each mark is the dearest test, and a page with this many links is cleared below anyway.
+    # Searching for the marks is slow. Skip it on a page with many links, which is ruled out below anyway.
     is_cleared = not refused and _has_more(document.source, b"</a>", 2 * _MOST_CHECK_LINKS)
     suspect = (
         (not is_cleared and any(mark in document.source for mark in _CHECK_MARKS))
@@ -158,7 +158,7 @@ def _is_script_shell(document: Document) -> bool:
 
 
 def _has_more(source: bytes, mark: bytes, most: int) -> bool:
-    """Unlike counting, it stops as soon as it knows."""
+    """Whether `mark` occurs more than `most` times. Faster than counting, since it stops early."""
     return len(source.split(mark, most + 1)) > most + 1
 
 

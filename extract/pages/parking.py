@@ -1,6 +1,6 @@
 """Pages that only hold a domain's place: parked, for sale, expired, or a server with no site on it.
 
-As with walls, it takes a sign and an absence of content, so that a page about parking is not one.
+As with interstitials, it takes both a sign and a lack of content, so an article about parking is safe.
 """
 
 import re
@@ -67,7 +67,7 @@ def is_parked(document: Document) -> bool:
 
 
 def _offers_itself(text: str, url: str) -> bool:
-    """The domain on offer is the page's own or, at a broker's, ends the page's address."""
+    """Whether the text offers the page's own domain, or one that is in the path of a broker's URL."""
     own = hostname(url).removeprefix("www.")
     parts = re.split(r"[/=&?]", url.lower())[3:]
     return any(name == own or name in parts for name in _NAMED_OFFER.findall(text))

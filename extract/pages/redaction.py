@@ -1,4 +1,4 @@
-"""Cutting withheld comments, and links to withheld pages, out of a page. The document's tree is changed."""
+"""Redacting a page: withheld comments, and links to withheld pages. The document's tree is changed."""
 
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from itertools import takewhile
@@ -19,7 +19,7 @@ from ..rules.model import CommentRule
 
 _MARK = WITHHELD_URL
 _LONGEST_MENTION = 400  # characters of a sidebar's line about a comment
-_LONGEST_TEASER = 1500  # of its entry for a post
+_LONGEST_TEASER = 1500  # characters of a sidebar's entry for a post
 _URL_ATTRIBUTES = ("href", "xlink:href", "src", "action", "cite", "data-url", "data-href")
 _LINKS = "[href], [src], [action], [cite], [data-url], [data-href], option[value*='/']"
 _EMPHASIS = ("b", "i", "em", "strong", "br")
@@ -27,7 +27,7 @@ _WHOLE_PAGE = ("html", "head", "body")
 
 
 def cut_comments(document: Document, withheld: WithheldComments, rules: Iterable[CommentRule]) -> bool:
-    """Replies to them stay. Returns whether anything was cut."""
+    """Cut the withheld comments and keep replies to them. Returns whether anything was cut."""
     before, url, staying = document.tree.html, document.url, set[int]()
     for rule in (*rules, None):
         found = by_rule(document, rule) if rule else without_rule(document)
@@ -59,9 +59,9 @@ def cut_links(
     titles: Collection[Words],
     openings: Mapping[str, set[Words]],
 ) -> bool:
-    """A link's own words stay, unless they give one of the `titles`.
+    """Remove links to withheld pages. A link's text stays, unless it gives one of the `titles`.
 
-    `openings` are those of withheld posts by their keys, and are cut where they stand beside a link to one.
+    `openings` holds each withheld post's first words by page key. They are cut where they are near its link.
     """
     links = [(node, name, url) for node, name, url in _links(document) if url in withheld]
     for node, name, url in links:
@@ -77,7 +77,7 @@ def cut_links(
 
 
 def _links(document: Document) -> Iterator[tuple[LexborNode, str, str]]:
-    """Each with its attribute's name and its URL."""
+    """Each linking element, with the attribute's name and the URL."""
     for node in document.tree.css(_LINKS):
         for name, value in node.attributes.items():
             if value and (name in _URL_ATTRIBUTES or (name, node.tag) == ("value", "option")):
@@ -91,12 +91,12 @@ def _drop(node: LexborNode, attributes: Iterable[str]) -> None:
 
 
 def _gives_title(shown: Words, title: Words) -> bool:
-    """Perhaps with a label such as "Previous post" or a subtitle, or cut short."""
+    """Whether the text is the title, perhaps cut short or with a label such as "Previous post"."""
     return title in (shown[: len(title)], shown[-len(title) :]) or is_excerpt(shown, title)
 
 
 def _surroundings(link: LexborNode, longest: int) -> list[LexborNode]:
-    """The link and the small elements around it, nearest first. In a post's text, only a list's item."""
+    """The link and the small elements around it, nearest first. Within a post, at most a list item."""
     above = list(lineage(link))
     within = list(takewhile(lambda node: not _is_post(node), above))
     if len(within) < len(above):
@@ -132,7 +132,7 @@ def _cut_item(item: Item, replies: list[LexborNode]) -> None:
 
 
 def _empty(node: LexborNode, kept: Container[int] = (), holding: Container[int] = ()) -> None:
-    """Leave a mark, and whatever is `kept` within the elements `holding` it."""
+    """Replace the element's content by a mark. The `kept` nodes stay, with the ancestors `holding` them."""
     waiting = [node]
     while waiting:
         for child in list(waiting.pop().iter(include_text=True)):
@@ -148,7 +148,7 @@ def _empty(node: LexborNode, kept: Container[int] = (), holding: Container[int] 
 
 
 def _cut_mention(link: LexborNode, linked: Collection[Comment], comments: Container[int]) -> None:
-    """An entry of a list such as "Recent comments"; or just the link, in a reply or in the post."""
+    """Cut a link to a withheld comment. In a list such as "Recent comments", cut its whole entry."""
     in_reply = any(node.mem_id in comments for node in lineage(link))
     around = [] if in_reply else _surroundings(link, _LONGEST_MENTION)
     target, names = link.attributes.get("href"), {words(comment.author or "") for comment in linked} - {()}
@@ -170,7 +170,7 @@ def _is_one_entry(node: LexborNode, target: str | None) -> bool:
 
 
 def _cut_author(entry: LexborNode, names: Collection[Words]) -> None:
-    """The name, with the few words that go with it, such as "on" or "said", and the picture beside it."""
+    """Cut the commenter's name, the words that go with it ("on", "said") and the picture beside it."""
     for node in _texts_in(entry):
         if any(words(node.text_content or "")[: len(name)] == name for name in names):
             node.replace_with(_MARK)
@@ -196,7 +196,7 @@ def _is_among_comments(text: LexborNode) -> bool:
 
 
 def _cut_quotations(root: LexborNode, withheld: WithheldComments) -> None:
-    """The smallest elements that repeat a comment's words. If none will do, the words are left."""
+    """Cut the smallest elements that quote a withheld comment, but never the whole page."""
     waiting = [root] if withheld.are_quoted_in(root.html or "") else []
     while waiting:
         node = waiting.pop()

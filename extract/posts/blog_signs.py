@@ -1,7 +1,7 @@
 """Whether a page is a post of a blog, and where that blog begins.
 
-A wrong yes may have a whole newspaper harvested, so doubt means no. WordPress, Ghost and `BlogPosting`
-markup serve newspapers as well as blogs, and are never enough alone.
+A false positive could harvest a whole newspaper, so doubt means no. WordPress, Ghost and `BlogPosting`
+markup are used by newspapers too, so none of them is enough alone.
 """
 
 import re
@@ -62,7 +62,7 @@ _MOST_ENTRIES = 4  # a post, and teasers of a few others
 
 
 def blog_home(document: Document) -> str | None:
-    """The home address of the blog of which this page is a post. None if it is no post, or in doubt."""
+    """The home URL of the blog of which this page is a post. None if it is no post, or in doubt."""
     url = fetchable(document.url) or ""
     if hosted := _HOSTED.match(url):
         return next(filter(None, hosted.groups()))
@@ -72,7 +72,7 @@ def blog_home(document: Document) -> str | None:
     home = _home(document, url, [feed["href"] or "" for feed in feeds])
     if is_listing_address(url, SiteRules(home=home)):
         return None
-    # A feed's title is the site's name, unless it is that of this post's comments.
+    # The first feed's title is the site's name. Later feeds may be those of this post's comments.
     names = " ".join([*_site_names(document), *((feed.get("title") or "") for feed in feeds[:1])])
     if _NEWS_MARKS.search(document.source) or _NEWS_NAME.search(f"{names} {bare_host(url)}"):
         return None
@@ -107,7 +107,7 @@ def _home(document: Document, url: str, feeds: list[str]) -> str:
     stated = [_FEED_NAME.sub("", feed, count=1) for feed in feeds[:1] if feed]
     for node in document.tree.css("a[rel~=home][href], link[rel='https://api.w.org/'][href]"):
         stated.append((node.attributes["href"] or "").partition("wp-json")[0].rstrip("/") + "/")
-    homes = filter(None, (fetchable(address, document.base) for address in stated))
+    homes = filter(None, (fetchable(href, document.base) for href in stated))
     path = path_of(url)
     folders = [path_of(home) for home in homes if bare_host(home) == bare_host(url)]
     if named := _BLOG_FOLDER.search(path) or re.match(r"/~[^/]+/", path):

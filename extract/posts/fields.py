@@ -71,8 +71,8 @@ def page_offers(
             value := cleaner.clean(name, markup.by_convention(name, names))
         ):
             offers[name]["html"] = value
-    if in_address := date_in_address(document.url):
-        offers["published"]["url"] = (in_address,)
+    if in_url := date_in_address(document.url):
+        offers["published"]["url"] = (in_url,)
     return offers
 
 
@@ -134,7 +134,7 @@ class Cleaner:
 
 
 def by_origin(picks: Iterable[FieldRule]) -> list[list[FieldRule]]:
-    """All the [[tags]] blocks of one file are used together, and a weaker file's only if they find none."""
+    """Field rules grouped by file, strongest first. One file's [[tags]] blocks are all used together."""
     return [list(group) for _, group in groupby(picks, key=lambda pick: pick.origin)]
 
 
@@ -166,7 +166,7 @@ def agree(name: str, one: Value, other: Value) -> bool:
 
 
 def choose(offers: FieldCandidates, rules: SiteRules, text: str) -> Chosen:
-    """For each field, the offer of the most trusted source. `text` is the post's body."""
+    """For each field, the value of the most trusted source. `text` is the post's body."""
     chosen, opening = Chosen(), text[:1000]
     for name, by_source in offers.items():
         trust = _UNTESTED | (learned := rules.trust.get(name, {}))
@@ -202,7 +202,7 @@ def _author(text: str) -> str:
 
 @lru_cache(maxsize=16)
 def is_title(title: str, text: str, is_stated: bool = False) -> bool:
-    """Templates and feeds fill an untitled post's title with its first words or its date."""
+    """False for the first words or the date, which templates and feeds give as an untitled post's title."""
     is_cut = title.endswith(("…", "..."))
     if is_stated and not is_cut:
         return True
@@ -216,7 +216,7 @@ def is_title(title: str, text: str, is_stated: bool = False) -> bool:
 
 
 def _most_exact(ranked: list[str], dates: dict[str, Value], trust: dict[str, float]) -> str:
-    """The best source's day, from a trusted source that also gives the time and the offset."""
+    """The trusted source that agrees with the best one and is the most precise, as with a time and offset."""
     best = dates[ranked[0]][0]
     fuller = [s for s in ranked if dates[s][0].startswith(best[:16]) and trust[s] >= _DISCREDITED]
     return max(fuller, key=lambda source: len(dates[source][0]), default=ranked[0])

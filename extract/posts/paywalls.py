@@ -36,7 +36,7 @@ def _is_paywall(box: LexborNode) -> bool:
 
 
 def _boxes_near(body: LexborNode) -> Iterator[LexborNode]:
-    """What follows the body, and what in it a rule may have removed. Lists of other posts are not its own."""
+    """Visible boxes inside the body or just after it, except lists of other posts."""
     boxes = body.css(f"{_MARKED}, aside")
     for above in islice(lineage(body), _LEVELS):
         boxes += islice(_following(above), _SIBLINGS)

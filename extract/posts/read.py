@@ -25,7 +25,7 @@ from .url_shapes import is_dated, is_listing_address, learn_shapes, matching_sha
 
 
 def looks_like_post(url: str, rules: SiteRules) -> bool:
-    """Whether the address has the shape of this blog's posts; with none learned, whether it is dated."""
+    """Whether the URL has the shape of this blog's posts; with none learned, whether it is dated."""
     if is_listing_address(url, rules):
         return False
     return matching_shape(url, rules.post_urls) is not None if rules.post_urls else is_dated(url)
@@ -41,7 +41,7 @@ def read_post(
 ) -> BlogPost | None:
     """The post on this page, or None if it is another kind of page.
 
-    An `entry` from a feed, or `listed` by another authority, settles that it is a post.
+    The page is taken for a post if it has a feed `entry`, or is `listed` as one elsewhere.
     """
     is_known = entry is not None or listed
     if (not is_known and is_plainly_no_post(document, rules)) or is_redirect_stub(document.tree):
@@ -55,7 +55,7 @@ def read_post(
 
     content, source = _body(learned, rules, entry)
     markup, offers = own.markup, own.offers
-    if own is not learned:  # what was found without the curator's rules is still on offer
+    if own is not learned:  # keep the candidates that were found without the curator's rules
         offers = {
             name: found if "rule" in found else learned.offers[name] | found for name, found in offers.items()
         }
@@ -115,9 +115,9 @@ class _Page:
 
 
 def _is_post(learned: _Page, own: _Page) -> bool:
-    """What tells posts from other pages was learned with the learned body rule, and goes with that one.
+    """Test with the learned body rule first, since the signs of a post were learned together with it.
 
-    A curator's rules may find more posts, but never cost one.
+    A curator's rules may find more posts, but never lose one.
     """
     document, rules = own.document, own.rules
     if is_post(document, learned.rules, learned.offers, learned.markup, learned.rule):
@@ -132,7 +132,7 @@ def _is_post(learned: _Page, own: _Page) -> bool:
 
 
 def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Content, str]:
-    """A curator's rule must find words. Pictures alone will do only where nothing else finds any."""
+    """The body and its source. A curator's rule that finds only pictures is used if nothing finds text."""
     document, pictures = learned.document, None
     for rule in rules.body:
         if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
@@ -167,7 +167,7 @@ def post_from_entry(entry: FeedEntry, url: str) -> BlogPost:
 
 
 def _stand_in(document: Document, entry: FeedEntry | None, markup: Markup) -> tuple[Content, str] | None:
-    """For an empty body. A photo post's picture may stand outside the usual element."""
+    """Content for an empty body. A photo post's picture may stand outside the usual element."""
     if entry and (content := render_html(entry.html or "", document.url)):
         return content, "feed"
     if pictures := markup.meta.get("og:image"):

@@ -1,4 +1,4 @@
-"""What an address says about its page: the shapes that posts have, and those that listings have."""
+"""What a URL says about its page: the shapes that posts have, and those that listings have."""
 
 import re
 from collections.abc import Sequence
@@ -62,14 +62,14 @@ def matching_shape(url: str, shapes: tuple[str, ...]) -> str | None:
 
 
 def is_listing_address(url: str, rules: SiteRules) -> bool:
-    """A pattern counts only if no known post has it: some blogs do keep their posts under /category/."""
-    address = _within(url, rules.home)
-    if not address or any(p.search(address) for p in _listing_patterns(rules.home, rules.learned_from)):
+    """Patterns that match a known post are ignored, since some blogs keep posts under /category/."""
+    local = _within(url, rules.home)
+    if not local or any(p.search(local) for p in _listing_patterns(rules.home, rules.learned_from)):
         return True
     path = _path(url)
     if "?" not in url and any(shape.startswith(f"{path}/") for shape in rules.post_urls):
         return True
-    if not _BY_DATE.search(address):
+    if not _BY_DATE.search(local):
         return False
     # Post number 2005, or a post named 14.html, only looks like a date.
     shape = matching_shape(url, rules.post_urls)
@@ -77,7 +77,7 @@ def is_listing_address(url: str, rules: SiteRules) -> bool:
 
 
 def is_dated(url: str) -> bool:
-    """Whether the address has a year and month, and then a name."""
+    """Whether the URL has a year and month, and then a name."""
     return bool(re.search(r"/(19|20)\d\d[/-]\d\d?([/-]\d\d?)?[/-](?!\d\d?$)[^/]+$", _path(url)))
 
 

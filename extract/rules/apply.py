@@ -14,7 +14,7 @@ from .model import BodyRule, CleanupStep, FieldRule
 
 
 def picked(tree: LexborHTMLParser, pick: FieldRule, separator: str = "") -> Iterator[str]:
-    """The value of each element that the pick matches and that has one."""
+    """The value of each element that the rule matches and that has one."""
     if is_xpath(pick.select):
         yield from filter(None, (value_of(found, pick, separator) for found in matches(tree, pick.select)))
     # Most callers want one value, and the search for the first match stops early.

@@ -21,7 +21,7 @@ class Record:
 
 
 def read_records(document: Document, rule: RecordRule, rules: SiteRules) -> list[Record]:
-    """An element with no value and no link, such as a list's heading, is no record."""
+    """Elements with no value and no link, such as a list's heading, are skipped."""
     records = []
     for scope, read in _candidates(document, rule, ValueReader(document, rules)):
         link = link_at(document, scope, rule.follow.select) if rule.follow else None
@@ -46,7 +46,7 @@ def _candidates(document: Document, rule: RecordRule, reader: ValueReader) -> It
 
 
 def with_details(record: Record, details: Document | None, rule: RecordRule, rules: SiteRules) -> Record:
-    """With no details page, its fields are null and the required ones fail."""
+    """Add the fields of the record's details page. Without one, they are null and required ones fail."""
     if rule.follow is None:
         return record
     page = details or Document("", b"")

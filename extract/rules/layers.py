@@ -20,11 +20,11 @@ _AS_LEARNED = "How Seedloft knows which parts you have changed. Delete a line to
 class Layer:
     origin: str
     rules: SiteRules = field(default_factory=SiteRules)
-    parts: frozenset[str] = frozenset()  # what it sets, or sets aside
+    parts: frozenset[str] = frozenset()  # the parts that this layer sets or disables
 
 
 def learned_to_toml(rules: SiteRules) -> str:
-    """With a fingerprint of each part, by which `layer_from_toml` tells the edited parts from the rest."""
+    """The file, with a hash of each part, by which `layer_from_toml` tells the edited parts from the rest."""
     text = rules_to_toml(rules)
     _, values = parse_rules(text, "The learned rules")
     return f"{text}\n{section(_AS_LEARNED, 'as_learned', _fingerprints(values))}"
@@ -79,7 +79,7 @@ def layered(learned: SiteRules, *layers: Layer) -> SiteRules:
 
 
 def with_edits_on_top(edited: Layer, original: SiteRules) -> SiteRules:
-    """For a file that was edited where nothing lies below it. `original` is an unedited copy."""
+    """The rules when the learned file itself was edited. `original`, an unedited copy, is the fallback."""
     rules, parts = edited.rules, edited.parts
     below = {part: getattr(original, part) for part in parts & {"body", "comments"}}
     picks = rules.picks | {name: original.picks.get(name, ()) for name in parts.intersection(FIELDS)}
@@ -87,7 +87,7 @@ def with_edits_on_top(edited: Layer, original: SiteRules) -> SiteRules:
 
 
 def learned_blocks(rules: SiteRules) -> SiteRules:
-    """Without the body rules and picks that were written by hand or taught."""
+    """The rules without the body and field rules that were written by hand or taught."""
     picks = {
         name: tuple(pick for pick in each if pick.origin == LEARNED) for name, each in rules.picks.items()
     }
@@ -96,5 +96,5 @@ def learned_blocks(rules: SiteRules) -> SiteRules:
 
 
 def _over(layer: Layer, blocks: tuple[Any, ...], below: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The weaker blocks serve on pages where these find nothing. Having no block sets them aside."""
+    """`blocks`, then the weaker ones as a fallback. An empty `blocks` disables the weaker ones too."""
     return (*(replace(block, origin=layer.origin) for block in blocks), *below) if blocks else ()

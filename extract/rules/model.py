@@ -34,7 +34,7 @@ class FieldRule:
     origin: str = LEARNED  # set by the file that it came from, and never written
 
 
-Picks = dict[str, tuple[FieldRule, ...]]  # field -> picks, best first
+Picks = dict[str, tuple[FieldRule, ...]]  # field -> rules, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ class CommentRule:
     published: FieldRule | None = None
     date_order: str | None = None
     origin: str = LEARNED
-    weaker: "CommentRule | None" = None  # answers where this one finds nothing. Never written either
+    weaker: "CommentRule | None" = None  # used where this rule finds nothing; never written
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,4 +115,4 @@ class SiteRules:
     comments: CommentRule | None = None
     author_names: dict[str, str] = field(default_factory=dict)
     trust: dict[str, dict[str, float]] = field(default_factory=dict)  # field -> source -> agreement
-    declared: frozenset[str] = frozenset()  # what was written by hand or taught, as `rule_layers` names it
+    declared: frozenset[str] = frozenset()  # the hand-written or taught parts, as named in layers.py

@@ -47,7 +47,7 @@ class ValueReader:
     def read(
         self, name: str, picks: Sequence[FieldRule], scope: Scope, cells: Cells | None = None
     ) -> tuple[Any, FieldRule | None, list[FailedCheck]]:
-        """The value that the first fruitful pick gives, that pick, and the checks that failed."""
+        """The value of the first rule that finds one, that rule, and the checks that failed."""
         refused: list[FailedCheck] = []
         for pick in picks:
             within = _cell(cells or {}, pick.column) if pick.column else scope
@@ -121,7 +121,7 @@ def address_in(node: LexborNode) -> str:
 
 
 def number_in(text: str, decimal_mark: str) -> int | float | None:
-    """Only if the whole text is one. Groups must be of three, so `1,5` is never misread as 15."""
+    """The number that the whole text is. Digit groups must be of three, so `1,5` is never read as 15."""
     mark, gap = re.escape(decimal_mark), f"[\\s'’{'.' if decimal_mark == ',' else ','}]"
     whole = rf"\d*|[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"  # the last is India's way
     match = re.fullmatch(rf"([-+−–]?)({whole})(?:{mark}(\d+))?", text)

@@ -67,7 +67,7 @@ _ANOTHER_PARTY = re.compile(
 
 class Contacts:
     def __init__(self, document: Document, *, is_home: bool) -> None:
-        """A home page shows posts, whose addresses are other people's."""
+        """On a home page, posts are skipped: the addresses in them are other people's."""
         self._document, self._is_home = document, is_home
         self._others = f"{_OF_OTHERS}, {_POSTS}" if is_home else _OF_OTHERS
         self._owners = list(owners(Markup(document, None), document.url))

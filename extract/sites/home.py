@@ -1,4 +1,4 @@
-"""What a site's home page and its page about itself say of it."""
+"""What a site's home page and "About" page say about it."""
 
 import html
 import re
@@ -28,7 +28,7 @@ _CONTENT = (
     *(".entry-content, .post-content, .post-body, .e-content, [itemprop~=articleBody]", "main, [role=main]"),
     *("article", "#content, .content", "#main", "body"),
 )
-_FURNITURE = (
+_BOILERPLATE = (
     f"{COMMENTS}, nav, aside, footer, h1, button, #header, #footer, #sidebar, .sidebar, .menu, .navbar, "
     ".sharedaddy, body > header"
 )
@@ -50,8 +50,7 @@ def read_home(document: Document) -> HomePage:
     markup = Markup(document, None)
 
     def meta(*names: str) -> str | None:
-        stated = (one_line(html.unescape(value)) for name in names for value in markup.meta.get(name, ()))
-        return next(filter(None, stated), None)
+        return one_line(html.unescape(markup.first_meta(*names) or "")) or None  # some are escaped twice
 
     title = meta("og:site_name") or _JUST_HOME.sub("", markup.page_title) or meta("og:title")
     tagline = document.tree.css_first(".site-description, #site-description")
@@ -83,13 +82,13 @@ def blurb(document: Document) -> str | None:
 
 def _first_text(document: Document, selectors: tuple[str, ...]) -> str | None:
     for node in filter(None, map(document.tree.css_first, selectors)):
-        if len(text := "\n".join(lines_of(node, _FURNITURE))) >= _LEAST_ABOUT_TEXT:
+        if len(text := "\n".join(lines_of(node, _BOILERPLATE))) >= _LEAST_ABOUT_TEXT:
             return text[:_MOST_ABOUT_TEXT]
     return None
 
 
 def _true_home(document: Document) -> str:
-    """A canonical link may tidy the address. One to another place is too often a theme's mistake."""
+    """Follow a canonical link only if it tidies the URL. One that leads elsewhere is often a mistake."""
     url, stated = document.url, document.canonical
     if stated and bare_host(stated) == bare_host(url):
         rest = path_of(url).removeprefix(path_of(stated))

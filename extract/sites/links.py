@@ -12,7 +12,7 @@ from ..words import words
 
 
 class PageKind(Enum):
-    """In the order in which their addresses are believed. Each value is what links to it are called."""
+    """Pages about a site, the most trusted source of contacts first. Each value matches link labels."""
 
     IMPRINT = re.compile(
         r"impressum|imprint|legal notice|mentions l[ée]gales|aviso legal|note legali|colofon|masthead"
@@ -43,7 +43,7 @@ _UNSPACE = re.compile(r"(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")
 
 
 def pages_about_site(document: Document) -> dict[PageKind, list[str]]:
-    """Links of each kind, by label or address. Those within the page's folder come first, then short ones."""
+    """Links of each kind, by label or URL. Those within the page's folder come first, then short ones."""
     found: dict[PageKind, list[str]] = {kind: [] for kind in PageKind}
     for node in document.tree.css("a[href]"):
         href = node.attrs.get("href") or ""
@@ -77,7 +77,7 @@ def _kind(label: str) -> PageKind | None:
 
 
 def _is_the_sites(url: str, page: str) -> bool:
-    """On its host or one below. The host above may be a platform's, whose imprint is not the blog's."""
+    """Whether the URL is on the page's host or a subdomain. A parent domain may be a blog platform's."""
     own, other = bare_host(page), bare_host(url)
     if own == other:
         return not path_of(page).startswith(("/@", "/~")) or path_of(url).startswith(path_of(page))

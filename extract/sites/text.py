@@ -21,7 +21,7 @@ _OWNER_TYPE = re.compile(r"(?:Organization|Corporation|NGO|Person|WebSite|Blog)$
 def lines_of(node: LexborNode, without: str = COMMENTS) -> list[str]:
     """The text as a browser would break it."""
     tree = LexborHTMLParser(_BLOCK_EDGE.sub(_LINE_END, node.inner_html or ""))
-    # Innermost first, since removing an element frees all that it holds.
+    # Innermost first, since removing an element destroys its descendants.
     for unwanted in reversed(tree.css(f"body :is({_UNSEEN}, {without})")):
         unwanted.decompose()
     text = tree.body.text() if tree.body else ""

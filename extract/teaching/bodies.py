@@ -68,7 +68,7 @@ def find_extent(example: Example, page: SearchableText) -> Extent:
 
 
 def _holds_paragraphs(node: LexborNode) -> bool:
-    """Unlike a picture's frame, a block of code, or a <div> that an editor wrote for one paragraph."""
+    """False for a picture's frame, a block of code, or a <div> that stands for one paragraph."""
     return names_body(names_of(node)) or len(node.css("p, br, h1, h2")) > 1
 
 
@@ -83,7 +83,7 @@ def gives(rules: Sequence[BodyRule], extent: Extent, document: Document) -> bool
 
 
 def teach_body(extent: Extent, sample: Sample, others: Sequence[Sample]) -> BodyRule:
-    """The learner's choice over all the pages, among the selectors that find the example."""
+    """Among the selectors that find the example, the one that does best on all the pages."""
     tree = sample.document.tree
     likely = score_elements(sample, whole=False)
     scores = {key: likely.get(key, 0.01) for key in extent.holders if key in sample.spans}
@@ -106,7 +106,7 @@ def teach_body(extent: Extent, sample: Sample, others: Sequence[Sample]) -> Body
 def _trimmed(rule: BodyRule, extent: Extent, sample: Sample, others: Sequence[Sample]) -> BodyRule:
     """Leave out what stands before the first words and after the last, if the template puts it there."""
     document = sample.document
-    # What the learner took for furniture may be where the curator says that the text begins.
+    # Drop removals that would cut the example's own words, which the learner may take for boilerplate.
     rule = replace(
         rule, remove=tuple(s for s in rule.remove if _keeps(BodyRule(rule.select, (s,)), extent, document))
     )
@@ -133,7 +133,7 @@ def _keeps(rule: BodyRule, extent: Extent, document: Document) -> bool:
 
 
 def _outer_selectors(rule: BodyRule, extent: Extent, sample: Sample) -> Iterator[str]:
-    """For the elements outside the example's words, outermost and safest first, that match no other."""
+    """Selectors that match only elements outside the example's words, outermost and safest first."""
     page, body = SearchableText(sample.document), sample.document.tree.css_first(rule.select)
     if body is None:
         return
@@ -155,7 +155,7 @@ def _outer_selectors(rule: BodyRule, extent: Extent, sample: Sample) -> Iterator
 
 
 def _is_template(selector: str, rule: BodyRule, others: Sequence[Sample]) -> bool:
-    """A picture's caption or an epigraph may open one post, and is no reason to cut the same from all."""
+    """Whether the selector matches a part of the template, and not one post's caption or epigraph."""
     is_by_place, has_it = ":nth" in selector, []
     for page in others:
         if (node := page.document.tree.css_first(rule.select)) and (body := page.spans.get(node.mem_id)):
@@ -167,7 +167,7 @@ def _is_template(selector: str, rule: BodyRule, others: Sequence[Sample]) -> boo
 
 
 def _is_aside(span: Span, body: Span, page: Sample, is_by_place: bool) -> bool:
-    """Whether it is at an end of the post. So is any first paragraph, which must be told by its words."""
+    """Whether the span is at an end of the post. If selected by position, whether it has little prose."""
 
     def prose(start: int, end: int) -> int:
         tally = page.tally(start, end)

@@ -40,14 +40,14 @@ def numbered(document: Document) -> list[LexborNode]:
 
 
 def folded(text: str) -> str:
-    """What is left of a text to find it by."""
+    """The text's letters and digits, without case or accents."""
     if text.isascii():
         return "".join(words(text))
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def as_typed(text: str) -> str:
-    """A word processor's quotes mean nothing to a shell, which passes them on."""
+    """The example without surrounding quotes. A shell passes a word processor's curly quotes on."""
     text = one_line(unescape(text))
     return text[1:-1].strip() if text[1:] and text[0] in "“‘„«\"'" and text[-1] in "”’“»\"'" else text
 
@@ -77,7 +77,7 @@ def _is_a_break(text: str, at: int) -> bool:
 
 
 class SearchableText:
-    """A page's letters in one run, in which each element is a stretch."""
+    """A page's letters in one run, in which each element is a range."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -128,7 +128,7 @@ class SearchableText:
         wanted = text.split()[:12]
         shown = [word for piece in self.pieces if piece.words for word in piece.text.split()]
         matcher, best, to_beat = SequenceMatcher(b=folded(" ".join(wanted)), autojunk=False), "", 0.55
-        size, plain = len(matcher.b), list(map(folded, shown))  # pyright: ignore (it lacks from the stubs)
+        size, plain = len(matcher.b), list(map(folded, shown))  # pyright: ignore (`b` is not in the stubs)
         for at in range(len(shown)):
             for end in range(at + max(1, len(wanted) - 1), at + len(wanted) + 2):
                 matcher.set_seq1("".join(plain[at:end])[: 2 * size])

@@ -1,4 +1,4 @@
-"""Adding a lesson to what a site has been taught already."""
+"""Adding newly taught rules to those that a site has already."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,7 +17,7 @@ _MOST_PAGES = 6
 def merged(old: SiteRules, new: SiteRules, document: Document, *, keep_all: bool = False) -> SiteRules:
     """A new rule takes the place of the one that read `document`, or else follows those for other templates.
 
-    With `keep_all` it goes before that one, which earlier captures still need.
+    With `keep_all`, the old rule stays after the new one, since earlier captures still need it.
     """
     reader = ValueReader(document, new)
 

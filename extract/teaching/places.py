@@ -20,7 +20,7 @@ from ..rules.model import CleanupStep, FieldRule
 from ..rules.values import address_in
 from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, is_same, part_of, quote
 
-Place = tuple[LexborNode, FieldRule]  # the pick has no selector yet
+Place = tuple[LexborNode, FieldRule]  # the rule has no selector yet
 
 ORDERS = ("dmy", "mdy", "ymd")
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -48,7 +48,7 @@ def find(name: str, example: Example, page: SearchableText, date_order: str | No
         text = visible_text(clicked, separator=" " * (name == "published")) or address_in(clicked)
     if not text:
         raise NotTaught(f"The example of {name} is empty. Give the text that the page shows.")
-    wanted = _as_date(name, text, page, date_order) or _as_address(text, page) or _as_text(name, text, page)
+    wanted = _as_date(name, text, page, date_order) or _as_url(text, page) or _as_text(name, text, page)
     if clicked is not None:
         near = {node.mem_id for node in (*lineage(clicked), *clicked.css("*"))}
         wanted = replace(wanted, places=[place for place in wanted.places if place[0].mem_id in near])
@@ -74,14 +74,14 @@ def _as_date(name: str, text: str, page: SearchableText, order: str | None) -> W
 
 
 def _on_the_day(sample: Sample, day: str) -> Iterator[Place]:
-    """The learner allows for a feed in another zone, but a curator gives the day that the page shows."""
+    """Places with exactly this day. The learner also accepts the next day, for feeds in other time zones."""
     for node, pick in date_places(sample):
         text, url = value_of(node, pick, " "), sample.document.url
         if any((date_on_page(text, url, order, sample.language) or "")[:10] == day[:10] for order in ORDERS):
             yield node, pick
 
 
-def _as_address(text: str, page: SearchableText) -> Wanted | None:
+def _as_url(text: str, page: SearchableText) -> Wanted | None:
     if not re.fullmatch(r"(https?://|/)\S+|\S+\.(jpe?g|png|gif|svg|webp)", text):
         return None
     base = page.document.base
@@ -134,7 +134,7 @@ def _ways(name: str, node: LexborNode, text: str) -> Iterator[FieldRule]:
         return
     before, after = around
     if name == "title":
-        # Steps leave a title whole where it lacks the mark, which a pattern would not.
+        # Use clean-up steps: unlike a pattern, they keep a title that lacks the separator.
         marks = re.search(r"\s{0,9}[^\w\s]{1,20}\s*$|^$", before), re.match(r"\s*[^\w\s]+\s*|$", after)
         if marks[0] and marks[1]:
             steps = CleanupStep(after=marks[0][0] or None), CleanupStep(before=marks[1][0] or None)

@@ -26,7 +26,7 @@ _WHOLE_PARTS = ("body", "date_order", "post_urls", "posts_have", "taught_from")
 def teach_posts(
     document: Document, examples: Mapping[str, Example], others: Sequence[Document], learned: SiteRules
 ) -> SiteRules:
-    """Only what the examples teach. `others` are posts of the same blog, on which each choice is tried.
+    """The rules that the examples teach. `others` are posts of the same blog, on which each choice is tried.
 
     A learned rule that agrees with the example is taken over, since it has seen more of the blog.
     """
@@ -83,9 +83,9 @@ def _aligned(
     others: Sequence[Document],
     learned: SiteRules,
 ) -> list[Sample]:
-    """The examples stand in for a feed's entry.
+    """Samples for the learner, with the examples in place of a feed entry.
 
-    So do the readings of the other posts, in the fields that were read rightly on this one.
+    For the other posts, use what the learned rules read, in the fields that they got right on this one.
     """
     post = read_post(document, learned, listed=True)
     values = {name: wanted[name].text for name in FIELDS if name in wanted}
@@ -118,5 +118,5 @@ def _body(
 
 
 def _untyped(pick: FieldRule) -> FieldRule:
-    """The usual fields have their types already."""
+    """Title, author, date and tags have fixed types, which a rules file may not state."""
     return replace(pick, type="text", many=False)

@@ -33,17 +33,17 @@ class RegressionPage:
 class Renewal:
     rules: SiteRules
     renewed: list[str] = field(default_factory=list)
-    lost: list[str] = field(default_factory=list)  # no longer read, and their known values are nowhere
+    lost: list[str] = field(default_factory=list)  # rules that fail, and whose known values were not found
 
 
-def renew(taught: SiteRules, witnesses: Sequence[RegressionPage], learned: SiteRules) -> Renewal:
-    """One edited page changes nothing: a rule must fail on most of the pages where it used to work.
+def renew(taught: SiteRules, pages: Sequence[RegressionPage], learned: SiteRules) -> Renewal:
+    """Teach again each rule that fails on most pages where it once worked. One edited page is not enough.
 
-    The first is the curator's own, and must be among them: the others' captures may be of an older theme.
+    It must also fail on the first page, the curator's own, since the others may show an older theme.
     """
     result, base = Renewal(taught), replace(learned, date_order=taught.date_order or learned.date_order)
     for name in [*(["body"] if taught.body else []), *taught.picks, *taught.fields]:
-        known = [(w.now, value) for w in witnesses if (value := _last_known(name, w, taught, base))]
+        known = [(each.now, value) for each in pages if (value := _last_known(name, each, taught, base))]
         failing = [
             (page, value) for page, value in known if _fails(name, _read(name, page, taught, base), value)
         ]
@@ -55,7 +55,7 @@ def renew(taught: SiteRules, witnesses: Sequence[RegressionPage], learned: SiteR
         elif not all(_read(name, page, taught, base) for page, _ in failing):
             result.lost.append(name)
     for name, rule in taught.records.items():
-        _renew_records(name, rule, witnesses, base, result)
+        _renew_records(name, rule, pages, base, result)
     return result
 
 
@@ -66,8 +66,8 @@ def _read(name: str, page: Document, taught: SiteRules, base: SiteRules) -> Any:
     return ValueReader(page, base).read(name, picks, page.tree)[0]
 
 
-def _last_known(name: str, witness: RegressionPage, taught: SiteRules, base: SiteRules) -> Any:
-    return next(filter(None, (_read(name, page, taught, base) for page in witness.before)), None)
+def _last_known(name: str, checked: RegressionPage, taught: SiteRules, base: SiteRules) -> Any:
+    return next(filter(None, (_read(name, page, taught, base) for page in checked.before)), None)
 
 
 def _fails(name: str, value: Any, known: Any) -> bool:
@@ -83,7 +83,7 @@ def _example(value: Any) -> Example:
 
 
 def _body_examples(text: str) -> list[Example]:
-    """With its last words, and without, since a theme may have added those."""
+    """Examples with and without the body's last words, which the old theme may have added."""
     words = ELLIPSIS.sub(" ", text).split()
     first, last = " ".join(words[:_WORDS])[:_LETTERS], " ".join(words[-_WORDS:])[-_LETTERS:]
     return [Example(f"{first} … {last}"), Example(first)]
@@ -104,16 +104,16 @@ def _retaught(
 
 
 def _sound_records(page: Document, rule: RecordRule, base: SiteRules) -> list[dict[str, Any]]:
-    """None at all, unless most of the page's records pass their checks."""
+    """The records that pass their checks, or none if most fail."""
     records = read_records(page, rule, base)
     sound = [record.fields for record in records if not record.failed]
     return sound if len(sound) * 2 > len(records) else []
 
 
 def _renew_records(
-    name: str, rule: RecordRule, witnesses: Sequence[RegressionPage], base: SiteRules, result: Renewal
+    name: str, rule: RecordRule, pages: Sequence[RegressionPage], base: SiteRules, result: Renewal
 ) -> None:
-    earlier = ((w.now, (_sound_records(page, rule, base) for page in w.before)) for w in witnesses)
+    earlier = ((each.now, (_sound_records(page, rule, base) for page in each.before)) for each in pages)
     known = [(now, records) for now, readings in earlier if (records := next(filter(None, readings), None))]
     failing = [(now, records) for now, records in known if not _sound_records(now, rule, base)]
     if len(failing) * 2 <= len(known):

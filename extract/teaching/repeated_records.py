@@ -49,7 +49,7 @@ def teach_records(
 def teach_page_record(
     document: Document, examples: Mapping[str, Example], others: Sequence[Document], rules: SiteRules
 ) -> tuple[RecordRule, str | None]:
-    """For pages that are one record each, and whose addresses are shaped like this one's."""
+    """For pages that are one record each, and whose URLs are shaped like this one's."""
     taught = teach_posts(document, examples, others, rules)
     usual = {name: tuple(typed_for(name, pick) for pick in picks) for name, picks in taught.picks.items()}
     fields = usual | taught.fields | {"body": tuple(FieldRule(rule.select) for rule in taught.body)}
@@ -73,12 +73,12 @@ def _holders(wanted: Sequence[Wanted]) -> list[LexborNode]:
 
 
 def _is_a_part(node: LexborNode) -> bool:
-    """A link may be a whole card, but not if it holds only words."""
+    """Whether the element is too small to be a record. A link can be one only if it holds elements."""
     return node.tag in _PARTS_OF_A_RECORD or (node.tag == "a" and not any(True for _ in node.iter()))
 
 
 def _alike(record: LexborNode, wanted: Mapping[str, Wanted]) -> list[LexborNode]:
-    """Elements at the end of the same path that are built of the same parts."""
+    """Elements with the same tag path as the record and similar descendants."""
 
     def path(node: LexborNode) -> list[str | None]:
         return [above.tag for above in lineage(node)]

@@ -1,4 +1,4 @@
-"""Choosing the pick for a title, an author, a date, tags or a custom field."""
+"""Choosing the rule for a title, an author, a date, tags or a custom field."""
 
 import re
 from collections.abc import Sequence
@@ -25,9 +25,9 @@ def first_value(picks: Sequence[FieldRule], sample: Sample, rules: SiteRules) ->
 def teach_value(
     name: str, wanted: Wanted, page: Page, others: Sequence[Sample], rules: SiteRules
 ) -> tuple[FieldRule, str | None]:
-    """Of the picks that give the example, the one that does best on the other pages; and the date order.
+    """Of the rules that give the example, the one that does best on the other pages; and the date order.
 
-    An entry of `others` has what was read there before, if such readings proved right on the example.
+    Each of `others` carries the value that the learned rules read, if they were right on the example.
     """
     sample = page[0]
     proposed = _proposed(name, wanted, page)
@@ -60,7 +60,7 @@ def _proposed(name: str, wanted: Wanted, page: Page) -> dict[FieldRule, float]:
         node, pick = place
         found = propose([page], name, lambda _, place=place: iter([place]))
         found |= {replace(pick, select=path): cost for path, cost in labelled(node).items()}
-        # The text of the page itself is what the curator saw.
+        # Prefer the visible text, which the curator saw, to <title>.
         extra = 10 * (node.tag == "title") + 2 * len(pick.clean)
         candidates = {each: cost + extra for each, cost in found.items()} | candidates
     return candidates
@@ -83,7 +83,7 @@ def _merit(name: str, value: Any, wanted: Wanted, other: Sample) -> float:
 def teach_tags(
     example: Example, text: SearchableText, page: Page, others: Sequence[Sample], rules: SiteRules
 ) -> tuple[FieldRule, ...]:
-    """One tag of a list stands for the rest. Tags from several lists get a pick for each."""
+    """One tag of a list stands for the rest. Tags from several lists get a rule for each."""
     clicked = text.clicked(example)
     typed = example.text or (
         ", ".join(a.text() for a in clicked.css("a")) or clicked.text() if clicked else ""

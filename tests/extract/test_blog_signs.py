@@ -30,7 +30,7 @@ def page(name="Mill notes", engine="WordPress 6.4", feed="/feed/", body="single-
         ("https://mill.substack.com.other.example/p/high-water", None),
     ],
 )
-def test_a_hosted_blogs_post_is_known_by_its_address(url, expected):
+def test_a_hosted_blogs_post_is_known_by_its_url(url, expected):
     assert home(url) == expected
 
 

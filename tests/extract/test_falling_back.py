@@ -1,4 +1,4 @@
-"""Where a curator's rule finds nothing, the learned one answers."""
+"""Where a curator's rule finds nothing, the learned one is used."""
 
 import pytest
 

@@ -34,14 +34,14 @@ def test_html_keeps_code_and_tables():
     assert render_html(html, BASE).html == html
 
 
-def test_a_lazy_image_is_listed_once_by_its_real_address():
+def test_a_lazy_image_is_listed_once_by_its_real_url():
     content = render_html(
         '<img src="blank.gif" data-src="weir.jpg"><noscript><img src="weir.jpg"></noscript>', BASE
     )
     assert (content.media, content.html) == ((f"{BASE}weir.jpg",), f'<img src="{BASE}weir.jpg">')
 
 
-def test_addresses_become_absolute():
+def test_urls_become_absolute():
     content = render_html(
         '<a href="../map">m</a><img src="s.jpg" srcset="m.jpg 2x, /l.jpg 3x">'
         '<video><source src="v.mp4"></video><iframe src="//tube.example/1"></iframe>',

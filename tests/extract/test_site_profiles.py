@@ -109,7 +109,7 @@ def test_outgoing_links_leave_out_the_site_itself_and_share_buttons():
     assert outgoing_links(page("".join(f'<a href="{to}">x</a>' for to in hrefs))) == ["https://weir.example/"]
 
 
-def test_a_canonical_link_only_tidies_the_home_address():
+def test_a_canonical_link_only_tidies_the_home_url():
     for stated, expected in ((HOME, HOME), ("http://localhost:4000/", f"{HOME}index.php")):
         assert read_home(page(f'<link rel=canonical href="{stated}">', f"{HOME}index.php")).home == expected
 

@@ -98,7 +98,7 @@ def said(n):
 
 
 def read_after_teaching(befores, between=""):
-    """Taught on the first page, whose text begins after what stands before it, and read on the last."""
+    """Teach the body on the first page, and read it on the last."""
     first, *others, unseen = (
         page(
             n, PLAIN_THEME, before=before, between=between.format(said(n)) * bool(n), last=prose(f"last {n}")

@@ -15,7 +15,7 @@ def page(title, body="", attributes=""):
     return Document("https://a.example/p", html.encode())
 
 
-WALLS = {
+INTERSTITIALS = {
     "a browser check": (page("Checking your browser"), 200, Interstitial.BOT_CHECK),
     "a wait": (page("Just a moment&hellip;", f"<p>Enable cookies</p>{APP}"), 403, Interstitial.BOT_CHECK),
     "a vendor's script": (
@@ -66,8 +66,8 @@ ORDINARY = {
 }
 
 
-@pytest.mark.parametrize(("document", "status", "kind"), WALLS.values(), ids=WALLS)
-def test_a_wall_is_named(document, status, kind):
+@pytest.mark.parametrize(("document", "status", "kind"), INTERSTITIALS.values(), ids=INTERSTITIALS)
+def test_an_interstitial_is_named(document, status, kind):
     assert find_interstitial(document, status) is kind
 
 
