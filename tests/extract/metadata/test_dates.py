@@ -70,3 +70,8 @@ def test_feed_dates_keep_their_instant_and_offset(seconds, half_hours):
 def test_any_result_is_a_real_date(text, order):
     if found := parse_date(text, order):
         assert datetime.fromisoformat(found).year >= 1900
+
+
+@pytest.mark.parametrize("language", ["xx", "../en", "", "zh-Hans"])
+def test_english_month_names_are_read_whatever_language_is_declared(language):
+    assert parse_date("5 March 2020", None, language) == "2020-03-05"

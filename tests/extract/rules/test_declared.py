@@ -17,7 +17,7 @@ from seedloft.extract.rules.model import FieldRule, Form, SiteRules
 from support.themes import CLASSIC, learned, page, story
 
 URL = "http://harbour.example/boats/"
-MANUAL = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
 
 
 def records(html, toml, top=""):

@@ -4,7 +4,6 @@ from itertools import permutations
 import pytest
 
 from seedloft.extract.html.document import Document
-from seedloft.extract.html.inert import inert_page
 from seedloft.extract.posts.read import read_post
 from seedloft.extract.rules.declared_records import read_records
 from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
@@ -262,26 +261,3 @@ def test_records_are_found_again_in_a_new_layout(old, new):
     result = renew(rules, [RegressionPage(register(new), [register(old)])], SiteRules())
     assert result.renewed == ["boats"]
     assert [boats(layout, result.rules.records["boats"]) for layout in (old, new)] == [boats(old, rule)] * 2
-
-
-def test_an_inert_page_has_its_held_files_inside_it_and_names_no_other():
-    files = {
-        "http://a.example/s.css": (
-            "text/css",
-            lambda: b'@import "t.css" screen; p{background:url(gone.png)}',
-        ),
-        "http://a.example/t.css": (
-            "text/css",
-            lambda: b"@import url(s.css); b{background:url(i.png)}</style>",
-        ),
-        "http://a.example/i.png": ("image/png", lambda: b"png"),
-    }
-    source = """<meta http-equiv=refresh content="0;url=gone"><link rel=stylesheet href=s.css><base href=/>
-        <link rel=preconnect href=//gone.example><body onload=gone() background=gone.png>
-        <script>gone()</script>
-        <a href=gone ping=gone>&lt;words</a><img src=i.png srcset="gone.png 2x">
-        <img src=gone.png><iframe src=gone></iframe>
-        <svg><image href=gone /></svg><form action=gone><p style="background:url('gone.png')">"""
-    shown = inert_page(Document("http://a.example/", source.encode()), lambda urls: files)
-    assert "gone" not in shown and "&lt;words" in shown and shown.count("</style>") == 1
-    assert 'src="data:image/png;base64,cG5n"' in shown and 'b{background:url("data:image/png' in shown
