@@ -8,8 +8,7 @@ from pathlib import Path
 from ...core.decoding import decode_saved
 from ...core.errors import SourceError
 from ...core.urls import bare_host, typed_url
-from .bookmarks import are_bookmarks
-from .files import list_text, read_list
+from .files import are_bookmarks, list_text, read_list
 
 _HEAD = 1 << 16
 # Read by pattern, because feed readers often write OPML that is not well-formed.

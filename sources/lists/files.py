@@ -1,12 +1,14 @@
 """The web addresses in a list of any kind: text, CSV, a workbook or a browser's bookmarks."""
 
+import json
 import re
 from collections.abc import Iterator
+from html.parser import HTMLParser
+from typing import Any, NamedTuple
 
 from ...core.decoding import NotText, decode_list
 from ...core.errors import SourceError
 from ...core.wording import printable
-from .bookmarks import are_bookmarks, read_bookmarks
 from .url_lists import Listed, Problem, linked_address, listed_addresses, sheet_addresses
 from .workbooks import read_workbook
 
@@ -18,6 +20,11 @@ NO_LISTS = {
     rb"mozLz40\0|SQLite format 3|bplist00": "is a program's own store. Export bookmarks from it as HTML.",
     rb"\x1f\x8b": "is not a text file. Unpack it, and give a list with one address to a line.",
 }
+_BOOKMARKS = re.compile(
+    rb"""<!DOCTYPE\s+NETSCAPE-Bookmark-file
+       | "roots"\s*:\s*\{\s*"bookmark_bar" | "root"\s*:\s*"placesRoot" """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def read_list(name: str, data: bytes, problem: Problem) -> list[Listed]:
@@ -55,8 +62,57 @@ def _in_workbook(name: str, data: bytes, problem: Problem) -> Iterator[Listed]:
 
 def _in_bookmarks(name: str, text: str, problem: Problem) -> Iterator[Listed]:
     try:
-        bookmarks = read_bookmarks(text)
+        bookmarks = _read_bookmarks(text)
     except (ValueError, RecursionError) as error:
         raise SourceError(f"{name} is damaged ({error}). Export the bookmarks again, as HTML.") from None
     for place, url, title in bookmarks:
         yield from linked_address(url, title, _after(f"{name}, {place}: ", problem))
+
+
+class Bookmark(NamedTuple):
+    place: str
+    url: str
+    title: str
+
+
+def are_bookmarks(head: bytes) -> bool:
+    return bool(_BOOKMARKS.search(head[:2000].replace(b"\0", b"")))
+
+
+def _read_bookmarks(text: str) -> list[Bookmark]:
+    """Of every folder. Raises ValueError for JSON that is broken."""
+    if text.lstrip().startswith("{"):
+        found = enumerate(_in_json(json.loads(text)), 1)
+        return [Bookmark(f"bookmark {number:,}", url, title) for number, (url, title) in found]
+    parser = _Links()
+    parser.feed(text)
+    parser.close()
+    return parser.found
+
+
+def _in_json(folder: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if url := folder.get("url") or folder.get("uri"):
+        yield str(url), str(folder.get("name") or folder.get("title") or "")
+    for child in folder.get("children") or folder.get("roots", {}).values():
+        if isinstance(child, dict):
+            yield from _in_json(child)
+
+
+class _Links(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[Bookmark] = []
+        self._is_in_link = False
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self._is_in_link = False
+        if tag == "a" and (url := dict(attrs).get("href")):
+            self.found.append(Bookmark(f"line {self.getpos()[0]:,}", url, ""))
+            self._is_in_link = True
+
+    def handle_endtag(self, tag: str) -> None:
+        self._is_in_link = False
+
+    def handle_data(self, data: str) -> None:
+        if self._is_in_link:
+            self.found[-1] = self.found[-1]._replace(title=self.found[-1].title + data)

@@ -12,7 +12,7 @@ from ...core.models.social import Post, SourceMark, ThreadVisit, Window
 from ...core.urls import hostname, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from .live import Gone, Source, Thread, Unusable
+from .base import Gone, Source, Thread, Unusable
 
 _FAILURES_IN_A_ROW = 3
 _MOST_LOOK_UPS = 20  # for one reading of a thread

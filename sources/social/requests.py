@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core.errors import UsageError
 from ...core.urls import typed_url, web_url
-from .live import Source
+from .base import Source
 from .registry import SOURCES
 
 EVERYWHERE = "all"

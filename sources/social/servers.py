@@ -7,7 +7,7 @@ from typing import Any
 from ...core.errors import SourceError
 from ...core.urls import hostname, origin, typed_url
 from ...fetch.api import ApiError
-from .live import Session, Unusable
+from .base import Session, Unusable
 
 # A space before the @ makes it a mention, as in `flood @ann@town.example`.
 _AT_HOST = re.compile(

@@ -16,8 +16,8 @@ from ...core.wording import counted
 from ...engine.runner import current_runner
 from ...fetch.api import LONGEST_API_WAIT, Api
 from ...fetch.client import Client, all_of, user_agent
+from ...sources.social.base import Gone, Session, Source, Unusable
 from ...sources.social.collector import Collector, Deferred, DueThread
-from ...sources.social.live import Gone, Session, Source, Unusable
 from ...sources.social.registry import SOURCES
 from ...sources.social.requests import Address, Search
 from ...store.database import Row

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from seedloft.core.models.social import Post, PostKind
 from seedloft.fetch.api import ApiError
-from seedloft.sources.social.live import Gone, Thread, Unusable
+from seedloft.sources.social.base import Gone, Thread, Unusable
 from seedloft.sources.social.parsing.links import Home, html_links
 from support.server import as_json
 

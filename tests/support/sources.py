@@ -8,7 +8,7 @@ from seedloft.core.models.social import Window
 from seedloft.core.settings import CollectSettings, FetchSettings
 from seedloft.fetch.api import LONGEST_API_WAIT, Api
 from seedloft.fetch.client import Client, run_to_end
-from seedloft.sources.social.live import Session
+from seedloft.sources.social.base import Session
 
 
 class Using:

@@ -1,20 +1,24 @@
 """Posts from a saved file, which is recognised by its content."""
 
+import hashlib
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from ....core.errors import SourceError
-from ....core.models.social import Post
+from ....core.models.social import Link, Post, PostKind
+from ....core.urls import typed_url
+from ....core.urls.identity import page_key
 from ....core.wording import counted
-from ...lists.bookmarks import are_bookmarks
-from ...lists.files import NO_LISTS, read_list
-from ..curator import listed_posts
+from ...lists.files import NO_LISTS, are_bookmarks, read_list
+from ...lists.url_lists import Listed
+from ..parsing.links import distinct
 from ..platforms import twitter_archive
 from ..registry import PLATFORMS
 from .json_stream import Entry, Unreadable, entries
@@ -37,6 +41,7 @@ _WRONG_FILES = {
 }
 _JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*+(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)
 _BINARY = re.compile(rb"[\x01-\x08]")
+_CURATOR = "curator"  # the `platform` of the entries of a list
 
 
 class _Fault(NamedTuple):
@@ -172,7 +177,7 @@ def _listed(path: Path, data: bytes, damage: list[str], problem: Callable[[str],
     if len(data) >= _LONGEST_LIST:
         raise SourceError(f"{path} is not JSON, and is too long for a list (over 64 MB). {_WANTED}")
     is_readable = data.startswith(_ZIP) or not _BINARY.search(data)
-    posts = listed_posts(read_list(str(path), data, problem)) if is_readable else []
+    posts = _listed_posts(read_list(str(path), data, problem)) if is_readable else []
     if not posts:
         yield _Fault("line 1", "this is not a list", _WANTED, foreign=True)
     yield from (_Numbered(0, post) for post in posts)
@@ -218,4 +223,27 @@ def _place(entry: Entry) -> str:
         f"line {entry.line:,}"
         if entry.line == entry.last_line
         else f"lines {entry.line:,} to {entry.last_line:,}"
+    )
+
+
+def _listed_posts(entries: Iterable[Listed]) -> list[Post]:
+    """One for each page, the same in whichever list and spelling it comes."""
+    pages: defaultdict[str, list[Link]] = defaultdict(list)
+    for address, note in entries:
+        is_whole = address.lower().startswith(("http://", "https://"))
+        if url := address.replace(" ", "%20") if is_whole else typed_url(address):
+            pages[page_key(url)].append(Link(url, note, note))
+    return [_listed_post(key, links) for key, links in pages.items()]
+
+
+def _listed_post(key: str, links: list[Link]) -> Post:
+    name = f"{_CURATOR}:{hashlib.sha256(key.encode()).hexdigest()[:16]}"
+    links.sort(key=lambda link: not link.anchor)
+    return Post(
+        id=name,
+        platform=_CURATOR,
+        kind=PostKind.LISTED,
+        thread_id=name,
+        title=links[0].anchor or None,
+        links=distinct(links),
     )

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -25,6 +25,7 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _ABSOLUTE = re.compile(r"https?://[^/\\]", re.IGNORECASE)
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")  # people paste addresses that were already escaped
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f]")
+_LINE_BREAK = re.compile(r"<(?:p|br|pre|li|blockquote)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,3 +126,21 @@ def _sentence(text: str, starts: list[int], anchor: _Anchor, previous_end: int) 
 
 def _squeeze(text: str) -> str:
     return " ".join(text.split())
+
+
+def with_card(links: list[Link], card: Link | None) -> list[Link]:
+    """The card's title, which is its `context`, joins that of the same link in the text."""
+    if card is None:
+        return links
+    if all(link.url != card.url for link in links):
+        return [*links, card]
+    return [titled(link, card.context) if link.url == card.url else link for link in links]
+
+
+def titled(link: Link, title: str) -> Link:
+    return link if title in link.context else replace(link, context=f"{title} {link.context}".strip())
+
+
+def html_text(html: str) -> str | None:
+    body = LexborHTMLParser(_LINE_BREAK.sub(r"\n\g<0>", html)).body
+    return (body and body.text().strip()) or None

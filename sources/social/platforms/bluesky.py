@@ -8,11 +8,10 @@ from typing import Any
 
 from ....core.models.social import Link, Post, PostKind
 from ....core.urls import hostname, web_url
+from ..base import Reading
 from ..parsing import fields
-from ..parsing.cards import with_card
-from ..parsing.links import Home, distinct, html_links
+from ..parsing.links import Home, distinct, html_links, with_card
 from ..parsing.trees import as_hits, as_thread, digest
-from ..reading import Reading
 
 _HOME = Home("https://bsky.app/", re.compile(r"^(?:[\w-]+\.)*bsky\.app"))
 _POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)", re.ASCII)

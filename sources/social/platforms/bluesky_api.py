@@ -10,8 +10,7 @@ from urllib.parse import unquote
 from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....fetch.api import ApiError
-from ..live import Gone, Session, Thread, Unusable
-from ..paging import hits_in
+from ..base import Gone, Session, Thread, Unusable, hits_in
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import base_of, error_code

@@ -9,13 +9,10 @@ from typing import Any, ClassVar
 from ....core.errors import SourceError
 from ....core.models.social import Post, PostKind, Window
 from ....fetch.api import ApiError
-from ..live import Gone, Session, Thread
-from ..paging import hits_in
+from ..base import Gone, Reading, Session, Thread, hits_in
 from ..parsing import fields
-from ..parsing.links import Home, distinct, html_links
-from ..parsing.plain_text import html_text
+from ..parsing.links import Home, distinct, html_links, html_text
 from ..parsing.trees import emptied
-from ..reading import Reading
 
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"

@@ -10,11 +10,10 @@ from typing import Any
 
 from ....core.models.social import Link, Post, PostKind
 from ....core.urls import host, hostname, origin, web_url
+from ..base import Reading
 from ..parsing import fields
-from ..parsing.cards import titled
-from ..parsing.links import Home, distinct, html_links
+from ..parsing.links import Home, distinct, html_links, titled
 from ..parsing.trees import digest, emptied
-from ..reading import Reading
 from .reddit.markdown import may_hold_link, to_html  # CommonMark that links bare addresses, as Lemmy's does
 
 # Lemmy's numbers have 32 bits, which tells them from Tumblr's.

@@ -11,8 +11,7 @@ from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..live import Gone, Session, Thread
-from ..paging import all_too_old, hits_in
+from ..base import Gone, Session, Thread, all_too_old, hits_in
 from ..parsing import fields
 from ..servers import Servers, error_code
 from .lemmy import ADDRESS, View, is_view, posts_of, views_in

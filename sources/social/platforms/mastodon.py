@@ -12,12 +12,10 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ....core.models.social import Link, Post, PostKind
 from ....core.urls import host, hostname, origin, web_url
+from ..base import Reading
 from ..parsing import fields
-from ..parsing.cards import titled, with_card
-from ..parsing.links import Home, distinct, html_links
-from ..parsing.plain_text import html_text
+from ..parsing.links import Home, distinct, html_links, html_text, titled, with_card
 from ..parsing.trees import as_hits, as_thread, digest, highest_ancestors
-from ..reading import Reading
 
 ADDRESS = re.compile(
     r"https?://[^/]+/(?:(?:web/|deck/)?@[\w.-]+(?P<remote>(?:@|%40)[\w.-]+)?|(?:ap/)?users/[\w.-]+/statuses"

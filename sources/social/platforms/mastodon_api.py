@@ -10,8 +10,7 @@ from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..live import Gone, Session, Thread, Unusable
-from ..paging import all_too_old, hits_in
+from ..base import Gone, Session, Thread, Unusable, all_too_old, hits_in
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import Servers, error_code

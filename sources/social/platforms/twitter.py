@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from ....core.models.social import Link, Post, PostKind
+from ..base import Reading
 from ..parsing import fields
 from ..parsing.links import Home, distinct, html_links
-from ..reading import Reading
 
 Row = dict[str, Any]
 

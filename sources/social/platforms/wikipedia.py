@@ -11,10 +11,9 @@ from ....core.errors import SourceError
 from ....core.models.social import Link, Post, PostKind, Window
 from ....core.urls import hostname, typed_url, web_url
 from ....fetch.api import Api
-from ..live import Session, Thread
+from ..base import Reading, Session, Thread
 from ..parsing import fields
 from ..parsing.links import Home, distinct
-from ..reading import Reading
 
 _HOME = Home(
     "https://en.wikipedia.org/", re.compile(r"^(.+\.)?(wikipedia|wikimedia|wikidata|toolforge)\.org")

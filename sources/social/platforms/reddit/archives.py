@@ -6,7 +6,7 @@ from typing import Any
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...live import Session
+from ...base import Session
 from ...parsing import fields
 from . import threads
 from .posts import Row

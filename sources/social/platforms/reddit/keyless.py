@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...live import Session, Thread, Unusable
+from ...base import Session, Thread, Unusable
 from . import urls
 from .archives import Archive, ArcticShift, PullPush
 from .hits import Hits

@@ -7,7 +7,7 @@ from typing import Any
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...live import Thread
+from ...base import Thread
 from ...parsing import fields
 from . import threads
 from .hits import Hits

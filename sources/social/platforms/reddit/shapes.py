@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from .....core.models.social import Post, PostKind
+from ...base import Reading
 from ...parsing import fields
-from ...reading import Reading
 from . import posts as reddit_posts
 from .posts import Row, full_name
-from .refusals import refusal
 
 _POST_KINDS = ("t1", "t3", "wikipage", "LiveUpdate")
 # Accounts, messages, subreddits and awards share listings with posts.
 _KINDS = (*_POST_KINDS, "more", "t2", "t4", "t5", "t6")
 _TELLING_FIELDS = ("link_id", "subreddit", "created_utc", "selftext", "is_self")
+_WORDS = ("error", "code", "status", "title", "message", "reason", "detail", "info", "error_description")
+_ONLY_IN_ERRORS = {*_WORDS, "type", "errors", "__twarc"}
 
 
 class _Thing(NamedTuple):
@@ -117,3 +118,29 @@ def _unwrap(item: Any, outermost: bool) -> tuple[list[Any], bool] | None:
             # Arctic Shift wraps the comments of a tree as Reddit does, and leaves search hits bare.
             return children, not any("kind" in fields.mapping(child) for child in children)
     return None
+
+
+def refusal(value: Any) -> str | None:
+    """What the service said, if `value` is an error of any platform."""
+    if not isinstance(value, dict) or "id" in value or value.get("data"):
+        return None
+    errors = fields.items(value.get("errors")) or fields.items(
+        fields.mapping(value.get("json")).get("errors")
+    )
+    explains = "message" in value or "detail" in value
+    if errors:
+        said = _said(errors[0])
+    elif isinstance(value.get("error"), dict):
+        said = _said(value["error"])
+    elif value.get("error") or (explains and ("reason" in value or value.keys() <= _ONLY_IN_ERRORS)):
+        said = _said(value)
+    else:
+        return None
+    words = " ".join(dict.fromkeys(str(part) for part in said if type(part) in (str, int)))
+    return "".join(filter(str.isprintable, words))[:200] or "no reason given"
+
+
+def _said(error: Any) -> list[Any]:
+    if isinstance(error, dict):
+        return [error.get(key) for key in _WORDS]
+    return error[:2] if isinstance(error, list) else [error]

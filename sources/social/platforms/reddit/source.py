@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...live import Session, Thread
+from ...base import Session, Thread
 from . import urls
 from .keyless import KEYS, Keyless
 from .urls import Live, Share, Submission, Wiki

@@ -3,7 +3,7 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.live import Gone, Unusable
+from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms.reddit import archives
 from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, comment, hiding, names, reply, stub, submission

@@ -2,12 +2,26 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from ...core.errors import SourceError
 from ...core.models.social import Post, Window
 from ...core.settings import CollectSettings
 from ...fetch.api import Api
+
+
+class Reading(NamedTuple):
+    """What one JSON value held."""
+
+    posts: Sequence[Post] = ()
+    skipped: int = 0  # entries that should have been posts
+    refusal: str | None = None  # the service's words, if it sent an error instead
+
+
+class Platform(Protocol):
+    def read(self, value: Any, whole_file: bool) -> Reading | None:
+        """None if the value is not this platform's. `whole_file` says that the file holds no other."""
+        ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,3 +76,25 @@ class Source(Protocol):
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
         ...
+
+
+async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:
+    """Each wanted post once. No page is asked for after the limit, or after one that only repeats."""
+    seen: set[str] = set()
+    found = 0
+    async for page in pages:
+        if page and all(post.id in seen for post in page):
+            return
+        for post in page:
+            if post.id not in seen and not post.deleted and window.holds(post.created_at):
+                yield post
+                found += 1
+                if found == window.limit:
+                    return
+            seen.add(post.id)
+
+
+def all_too_old(page: Sequence[Post], window: Window) -> bool:
+    """One old post proves nothing, because pinned and late-arriving posts are out of order."""
+    since = window.since
+    return bool(since and page and all(post.created_at and post.created_at < since for post in page))

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.live import Gone
+from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms import hn
 from support.server import Reply, as_json
 from support.sources import Using

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.live import Gone, Unusable
+from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms import mastodon
 from seedloft.sources.social.platforms.mastodon_api import Mastodon
 from support.server import Reply, as_json, once

@@ -9,7 +9,7 @@ import pytest
 from prawcore.sessions import FiniteRetryStrategy
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.live import Gone
+from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms.reddit import official
 from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, hiding, listing, names, reply, stub, submission, thing

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.live import Gone, Unusable
+from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms import bluesky
 from seedloft.sources.social.platforms.bluesky_api import Bluesky
 from support.server import as_json, once

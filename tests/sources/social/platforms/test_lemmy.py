@@ -4,7 +4,7 @@ import pytest
 
 from seedloft.core.errors import SourceError
 from seedloft.fetch.api import Api
-from seedloft.sources.social.live import Gone
+from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms import lemmy, lemmy_api
 from seedloft.sources.social.platforms.lemmy_api import Lemmy
 from support.server import as_json, once
