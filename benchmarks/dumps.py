@@ -32,7 +32,7 @@ from seedloft.sources.social.dumps.read import Prefilter, read_files
 
 START = 1_700_000_000
 DAY = 86_400
-SIEVES = {
+PREFILTERS = {
     "read every post": Prefilter(),
     "two phrases": Prefilter(match=("levee breach", "наводнение")),
     "a subreddit": Prefilter(subreddits=("town7",)),
@@ -103,11 +103,11 @@ def parse_every_line(paths: list[Path]) -> int:
     return rows
 
 
-def measure(paths: list[Path], sieve: Prefilter | None) -> tuple[int, float, float]:
+def measure(paths: list[Path], prefilter: Prefilter | None) -> tuple[int, float, float]:
     """Posts, CPU seconds and peak megabytes."""
     began = time.process_time()
-    posts = 0 if sieve else parse_every_line(paths)
-    for _, post in read_files(paths, sieve, (), sys.exit) if sieve else ():
+    posts = 0 if prefilter else parse_every_line(paths)
+    for _, post in read_files(paths, prefilter, (), sys.exit) if prefilter else ():
         if isinstance(post, Exception):
             raise post
         posts += 1
@@ -136,9 +136,12 @@ def main() -> None:
         with mixed.open("wb") as joined, paths[1].open("rb") as first, paths[0].open("rb") as second:
             shutil.copyfileobj(first, joined)
             shutil.copyfileobj(second, joined)
-        runs = [("only parse JSON", paths, None), *((name, paths, sieve) for name, sieve in SIEVES.items())]
-        for name, files, sieve in [*runs, ("phrases, one file", [mixed], SIEVES["two phrases"])]:
-            posts, seconds, peak = in_a_new_process(measure, files, sieve)
+        runs = [
+            ("only parse JSON", paths, None),
+            *((name, paths, prefilter) for name, prefilter in PREFILTERS.items()),
+        ]
+        for name, files, prefilter in [*runs, ("phrases, one file", [mixed], PREFILTERS["two phrases"])]:
+            posts, seconds, peak = in_a_new_process(measure, files, prefilter)
             baseline = baseline or seconds
             print(f"{name:18}{posts:10,}{options.lines / seconds:13,.0f}{baseline / seconds:7.2f}{peak:9.0f}")
 

@@ -24,17 +24,17 @@ FIELDS = {"body": "body_html", "selftext": "selftext_html", "content_md": "conte
 class Anchors(HTMLParser):
     def __init__(self, markup: str) -> None:
         super().__init__()
-        self.addresses: list[str] = []
+        self.urls: list[str] = []
         self.feed(html.unescape(markup) if markup.startswith("&lt;") else markup)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "a":
-            self.addresses.append(dict(attrs).get("href") or "")
+            self.urls.append(dict(attrs).get("href") or "")
 
 
-def is_outside(address: str) -> bool:
+def is_outside(url: str) -> bool:
     try:
-        parts = urlsplit(address)
+        parts = urlsplit(url)
     except ValueError:
         return False
     host = parts.hostname or ""
@@ -80,11 +80,11 @@ def main() -> None:
     rendered = dict(rendered_texts(arguments.folder))
     right = expected = given = 0
     for markup, found in zip(rendered.values(), found_in(list(rendered)) if rendered else [], strict=True):
-        truth = {unquote(address) for address in Anchors(markup).addresses if is_outside(address)}
+        truth = {unquote(url) for url in Anchors(markup).urls if is_outside(url)}
         right, expected, given = right + len(truth & found), expected + len(truth), given + len(found)
         if arguments.misses:
-            for address in sorted(truth ^ found):
-                print("missed" if address in truth else "extra ", ascii(address))
+            for url in sorted(truth ^ found):
+                print("missed" if url in truth else "extra ", ascii(url))
     if not expected:
         sys.exit(f"{arguments.folder} holds no Reddit HTML with outside links.")
     print(f"{len(rendered):,} distinct texts, {expected:,} outside links in Reddit's HTML")

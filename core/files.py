@@ -1,4 +1,4 @@
-"""Reading files as people save them, and writing files so that a crash leaves no half."""
+"""Writing files atomically, so that a crash never leaves half of one."""
 
 import codecs
 import os
@@ -34,10 +34,10 @@ def modified_at(path: Path) -> datetime:
 
 @contextmanager
 def replacing(path: Path, *, like: Iterable[Path] = (), secret: bool = False) -> Iterator[Path]:
-    """A scratch path that takes the place of `path` once the block has filled it.
+    """Yields a scratch path, which replaces `path` once the block has written it.
 
-    It is never more open than `path` was, or than the files that it is `like`. If there is a mode to keep,
-    it exists already, empty: write into it.
+    Its permissions are no wider than those of `path` or of the files in `like`. If there are permissions
+    to keep, the scratch file already exists, empty: write into it.
     """
     scratch = path.with_name(f".{path.name}.{uuid4().hex[:8]}.part")
     models = [model.stat() for model in (path, *like) if model.exists()]
@@ -65,14 +65,14 @@ def _set_access(path: Path, mode: int, model: os.stat_result | None) -> None:
 
 
 def keep_secret(path: Path) -> None:
-    """Close a file to everyone else, if it is there and is ours to close."""
+    """Make a file private to its owner, if it exists and its mode can be changed."""
     with suppress(OSError):
         if path.stat().st_mode & 0o077:
             path.chmod(OWNER_ONLY)
 
 
 def meant_by(scratch: Path) -> Path:
-    """The path that a scratch path of `replacing` stands for. Any other path is itself."""
+    """The final path for a scratch path of `replacing`. Any other path is returned as it is."""
     name = re.fullmatch(r"\.(.+)\.[0-9a-f]{8}\.part", scratch.name)
     return scratch.with_name(name[1]) if name else scratch
 

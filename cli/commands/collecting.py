@@ -25,7 +25,7 @@ def collect(
         list[str] | None,
         Argument(
             metavar="[SOURCE]...",
-            help="A file, a thread's address, or a search that begins with reddit:, hn:, bluesky:, "
+            help="A file, a thread's URL, or a search that begins with reddit:, hn:, bluesky:, "
             "mastodon:, lemmy:, wikipedia: or all:. "
             "Default: those given before, or else the topic, everywhere.",
         ),
@@ -65,7 +65,7 @@ def collect(
 )
 def forget(
     directory: Directory,
-    post: Annotated[list[str] | None, Option(metavar="ADDRESS", help="A post's address or id.")] = None,
+    post: Annotated[list[str] | None, Option(metavar="URL", help="A post's URL or id.")] = None,
     author: Annotated[list[str] | None, Option(metavar="NAME", help="An author, or PLATFORM:NAME.")] = None,
 ) -> None:
     """Erase a post, or all of an author's, for good.

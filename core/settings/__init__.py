@@ -33,10 +33,10 @@ def _one_line(text: str) -> str:
     return text.strip()
 
 
-def _base_address(text: str) -> str:
-    """With a scheme and no slash at its end. Empty switches the service off."""
+def _base_url(text: str) -> str:
+    """A service's URL, with a scheme and no final slash. Empty switches the service off."""
     if text.strip() and not typed_url(text):
-        raise ValueError('it must be a web address, or "" to do without the service')
+        raise ValueError('it must be a URL, or "" to do without the service')
     return (typed_url(text) or "").rstrip("/")
 
 
@@ -45,7 +45,7 @@ def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
         if pattern.startswith("re:") and (mistake := mistake_in(pattern[3:])):
             raise ValueError(f"{pattern} is not a regular expression ({mistake})")
         if is_in_address(pattern, ""):
-            raise ValueError(f"“{pattern}” would exclude every address")
+            raise ValueError(f"“{pattern}” would exclude every URL")
     return patterns
 
 
@@ -104,7 +104,7 @@ class _Dated(_Section):
 
 
 class SourceSpec(_Dated):
-    """A file, a thread's address or a search, with the options that it was collected with."""
+    """A file, a thread's URL or a search, with the options that it was collected with."""
 
     source: str
     limit: int | None = Field(default=None, ge=1)
@@ -125,7 +125,7 @@ class SourceSpec(_Dated):
         return {"source": self.source, **listed} if options else self.source
 
     def window(self, usual_limit: int | None = None) -> Window:
-        """Days are those of UTC, and `until` is included."""
+        """The wanted dates and limit. Days are in UTC, and `until` is included."""
         since = self.since and datetime.combine(self.since, time.min, UTC)
         until = self.until and datetime.combine(min(self.until, date(9999, 1, 1)), time.min, UTC) + timedelta(
             days=1
@@ -154,9 +154,9 @@ class FetchSettings(_Section):
     ignore_robots: bool = False
     warc_megabytes: float = Field(1000, gt=0)
 
-    def allowing(self, *addresses: str) -> Self:
-        """What the curator has named may be on their own network."""
-        return self.model_copy(update={"allow_hosts": (*self.allow_hosts, *addresses)})
+    def allowing(self, *urls: str) -> Self:
+        """These settings, with more hosts allowed past the SSRF guard because the curator named them."""
+        return self.model_copy(update={"allow_hosts": (*self.allow_hosts, *urls)})
 
 
 class CollectSettings(_Section):
@@ -164,10 +164,10 @@ class CollectSettings(_Section):
     active_days: float = Field(7, ge=0)
     follow_links: bool = True
     subreddits: TextList = ()
-    arctic_shift: Annotated[str, AfterValidator(_base_address)] = "https://arctic-shift.photon-reddit.com"
-    pullpush: Annotated[str, AfterValidator(_base_address)] = "https://api.pullpush.io"
-    mastodon_host: Annotated[str, AfterValidator(_base_address)] = "https://mastodon.social"
-    lemmy_host: Annotated[str, AfterValidator(_base_address)] = "https://lemmy.world"
+    arctic_shift: Annotated[str, AfterValidator(_base_url)] = "https://arctic-shift.photon-reddit.com"
+    pullpush: Annotated[str, AfterValidator(_base_url)] = "https://api.pullpush.io"
+    mastodon_host: Annotated[str, AfterValidator(_base_url)] = "https://mastodon.social"
+    lemmy_host: Annotated[str, AfterValidator(_base_url)] = "https://lemmy.world"
     wikipedia_language: str = Field("en", pattern=r"^[a-z]+(-[a-z]+)*$")
 
 
@@ -190,7 +190,7 @@ class RankingSettings(_Section):
     learn: bool = True
     domain_table: str = ""
     archive_look_ups: int = Field(0, ge=0)
-    archive_index: Annotated[str, AfterValidator(_base_address)] = "https://web.archive.org/cdx/search/cdx"
+    archive_index: Annotated[str, AfterValidator(_base_url)] = "https://web.archive.org/cdx/search/cdx"
     site_profiles: int = Field(20, ge=0)
 
 
@@ -198,7 +198,7 @@ class CaptureSettings(_Section):
     top: int = Field(0, ge=0)
     min_score: float | None = Field(None, ge=0, le=1)
     recover_dead: bool = False
-    recover_from: Annotated[str, AfterValidator(_base_address)] = "https://web.archive.org/web"
+    recover_from: Annotated[str, AfterValidator(_base_url)] = "https://web.archive.org/web"
 
 
 class HarvestSettings(_Dated):

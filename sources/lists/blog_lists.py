@@ -1,4 +1,4 @@
-"""Files that name many blogs: a feed reader's OPML, or any list of addresses."""
+"""Files that name many blogs: a feed reader's OPML, or any list of URLs."""
 
 import html
 import re
@@ -26,16 +26,16 @@ def read_blog_list(path: Path, problem: Callable[[str], None]) -> list[str]:
         raise SourceError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
     head = decode_saved(data[:_HEAD])
     if re.search(r"<opml\b", head, re.IGNORECASE):
-        addresses = list(_from_opml(list_text(str(path), data, problem)))
+        urls = list(_from_opml(list_text(str(path), data, problem)))
     elif re.match(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", head, re.IGNORECASE) and not are_bookmarks(
         data
     ):
-        addresses = []
+        urls = []
     else:
-        addresses = [entry.address for entry in read_list(str(path), data, problem)]
-    if not addresses:
-        raise SourceError(f"{path} names no blogs. Give an OPML file, or a list with one address to a line.")
-    return list(dict.fromkeys(addresses))
+        urls = [entry.address for entry in read_list(str(path), data, problem)]
+    if not urls:
+        raise SourceError(f"{path} names no blogs. Give an OPML file, or a list with one URL to a line.")
+    return list(dict.fromkeys(urls))
 
 
 def _from_opml(text: str) -> Iterator[str]:
@@ -46,6 +46,6 @@ def _from_opml(text: str) -> Iterator[str]:
         }
         feed = typed_url(re.sub(r"^feed:(//)?", "", values.get("xmlurl", "")))
         home = typed_url(values.get("htmlurl") or values.get("url", ""))
-        # A feed on another host is a service such as FeedBurner, which blogs outlive.
-        if address := feed if feed and (not home or bare_host(feed) == bare_host(home)) else home:
-            yield address
+        # Prefer the home page to a feed on another host: the blog may outlive a service like FeedBurner.
+        if url := feed if feed and (not home or bare_host(feed) == bare_host(home)) else home:
+            yield url

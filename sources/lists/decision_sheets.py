@@ -29,12 +29,12 @@ _COLUMNS = {
     "scope": ("scope",),
     "revision": ("revision",),
 }
-_ANSWERS = {
+_DECISION_WORDS = {
     "accept": "accept accepted yes y x keep true 1 ✓ ✔ ja oui sí si sim wahr vrai verdadero",
     "reject": "reject rejected no n drop false 0 nein non não nee falsch faux falso",
     "reset": "reset undecided",
 }
-_DECISIONS = {word: decision for decision, words in _ANSWERS.items() for word in words.split()}
+_DECISIONS = {word: decision for decision, words in _DECISION_WORDS.items() for word in words.split()}
 
 
 def read_sheet(
@@ -60,7 +60,7 @@ def read_sheet(
             continue
         named = {column: cells[place] for column, place in places.items() if place < len(cells)}
         try:
-            yield SheetRow(line=line, url=_address(named), marks=_marks(named), revision=_revision(named))
+            yield SheetRow(line=line, url=_url(named), marks=_marks(named), revision=_revision(named))
         except ValueError as error:
             problem(line, str(error))
 
@@ -118,7 +118,7 @@ def _plain(cell: str, strip: str | None = None) -> str:
     return _INVISIBLE.sub("", cell).strip(strip)
 
 
-def _address(cells: dict[str, str]) -> str:
+def _url(cells: dict[str, str]) -> str:
     text = _plain(cells.get("url", "")).removeprefix("'")
     if not text:
         raise ValueError("it has no url.")

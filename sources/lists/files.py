@@ -1,4 +1,4 @@
-"""The web addresses in a list of any kind: text, CSV, a workbook or a browser's bookmarks."""
+"""The URLs in a list of any kind: text, CSV, a workbook or a browser's bookmarks."""
 
 import json
 import re
@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from ...core.decoding import NotText, decode_list
 from ...core.errors import SourceError
 from ...core.wording import printable
-from .url_lists import Listed, Problem, linked_address, listed_addresses, sheet_addresses
+from .url_lists import Listed, Problem, linked_url, listed_urls, sheet_urls
 from .workbooks import read_workbook
 
 _ZIP = b"PK\x03\x04"
-_SAVE_AS_TEXT = "Save it as CSV, or as plain text with one address to a line."
+_SAVE_AS_TEXT = "Save it as CSV, or as plain text with one URL to a line."
 NO_LISTS = {
     rb"%PDF|\{\\rtf": f"is a document. {_SAVE_AS_TEXT}",
     rb"\xd0\xcf\x11\xe0": f"is an Office file of the old kind, or one with a password. {_SAVE_AS_TEXT}",
     rb"mozLz40\0|SQLite format 3|bplist00": "is a program's own store. Export bookmarks from it as HTML.",
-    rb"\x1f\x8b": "is not a text file. Unpack it, and give a list with one address to a line.",
+    rb"\x1f\x8b": "is not a text file. Unpack it, and give a list with one URL to a line.",
 }
 _BOOKMARKS = re.compile(
     rb"""<!DOCTYPE\s+NETSCAPE-Bookmark-file
@@ -28,7 +28,7 @@ _BOOKMARKS = re.compile(
 
 
 def read_list(name: str, data: bytes, problem: Problem) -> list[Listed]:
-    """`problem` is told, by the file's name, what was left out or assumed. Raises SourceError."""
+    """The URLs in a file. `problem` is told what was left out or assumed. Raises SourceError."""
     if data.startswith(_ZIP):
         return list(_in_workbook(name, data, problem))
     for pattern, complaint in NO_LISTS.items():
@@ -37,7 +37,7 @@ def read_list(name: str, data: bytes, problem: Problem) -> list[Listed]:
     text = list_text(name, data, problem)
     if are_bookmarks(data):
         return list(_in_bookmarks(name, text, problem))
-    return list(listed_addresses(text, _after(f"{name}, ", problem)))
+    return list(listed_urls(text, _after(f"{name}, ", problem)))
 
 
 def list_text(name: str, data: bytes, problem: Problem) -> str:
@@ -55,9 +55,9 @@ def _in_workbook(name: str, data: bytes, problem: Problem) -> Iterator[Listed]:
     for sheet in read_workbook(name, data):
         place = f"{name}, sheet “{printable(sheet.name)}”"
         if not sheet.is_hidden:
-            yield from sheet_addresses(sheet.rows, _after(f"{place}, ", problem))
-        elif any(sheet_addresses(sheet.rows, lambda _: None)):
-            problem(f"{place} is hidden, so its addresses were left out. Show it to have them read.")
+            yield from sheet_urls(sheet.rows, _after(f"{place}, ", problem))
+        elif any(sheet_urls(sheet.rows, lambda _: None)):
+            problem(f"{place} is hidden, so its URLs were left out. Show it to have them read.")
 
 
 def _in_bookmarks(name: str, text: str, problem: Problem) -> Iterator[Listed]:
@@ -66,7 +66,7 @@ def _in_bookmarks(name: str, text: str, problem: Problem) -> Iterator[Listed]:
     except (ValueError, RecursionError) as error:
         raise SourceError(f"{name} is damaged ({error}). Export the bookmarks again, as HTML.") from None
     for place, url, title in bookmarks:
-        yield from linked_address(url, title, _after(f"{name}, {place}: ", problem))
+        yield from linked_url(url, title, _after(f"{name}, {place}: ", problem))
 
 
 class Bookmark(NamedTuple):
@@ -80,7 +80,7 @@ def are_bookmarks(head: bytes) -> bool:
 
 
 def _read_bookmarks(text: str) -> list[Bookmark]:
-    """Of every folder. Raises ValueError for JSON that is broken."""
+    """The bookmarks of every folder. Raises ValueError for broken JSON."""
     if text.lstrip().startswith("{"):
         found = enumerate(_in_json(json.loads(text)), 1)
         return [Bookmark(f"bookmark {number:,}", url, title) for number, (url, title) in found]

@@ -1,4 +1,4 @@
-"""Slips of typing and pasting. A URL parser takes most of these, and gives a URL that nobody meant."""
+"""Typing and pasting mistakes in URLs. A URL parser accepts most of them, and gives the wrong URL."""
 
 import re
 from contextlib import suppress
@@ -17,37 +17,37 @@ _REST_OF_HOST = re.compile(r"(?:[,;]|\. | \.)(?:(?:com|org|net|gov|edu|co\.[a-z]
 _SPACED_FILE = re.compile(r"[^/ ]*/[a-z][^/ ]* [A-Z]")
 
 
-def fault_in(address: str, line: str) -> str | None:
-    """Why an address that was found on a line cannot be taken as it stands, if it cannot."""
-    if _SCHEME_TWICE.match(address):
+def fault_in(url: str, line: str) -> str | None:
+    """What is wrong with a URL that was found in `line`, or None if it can be used."""
+    if _SCHEME_TWICE.match(url):
         return "begins with http twice"
-    if _RUN_TOGETHER.search(address):
-        return "is two addresses with no space between them"
-    after = line.partition(address)[2]
-    if not _has_sound_host(address) or (_HOST_SO_FAR.fullmatch(address) and _REST_OF_HOST.match(after)):
+    if _RUN_TOGETHER.search(url):
+        return "is two URLs with no space between them"
+    after = line.partition(url)[2]
+    if not _has_valid_host(url) or (_HOST_SO_FAR.fullmatch(url) and _REST_OF_HOST.match(after)):
         return "has a mistake in its host name"
-    if "…" in address[-1] + after[:1] or after.startswith("..."):
+    if "…" in url[-1] + after[:1] or after.startswith("..."):
         return "is cut short"
-    if _is_garbled(address):
+    if _is_garbled(url):
         return "has garbled letters (type them again, and save the list as UTF-8)"
-    if _SPACED_FILE.match(address, address.rfind("/", 0, max(address.find(" "), 0))):
-        return "may be one address or an address and a title (write a space in an address as %20)"
+    if _SPACED_FILE.match(url, url.rfind("/", 0, max(url.find(" "), 0))):
+        return "may be one URL or a URL and a title (write a space in a URL as %20)"
     return None
 
 
-def _is_garbled(address: str) -> bool:
+def _is_garbled(url: str) -> bool:
     """Whether a letter was lost, or UTF-8 was at some time read as Windows text, as in Ã© for é."""
-    for encoding in () if address.isascii() else ("cp1250", "cp1251", "cp1252"):
+    for encoding in () if url.isascii() else ("cp1250", "cp1251", "cp1252"):
         with suppress(UnicodeError):
             # Windows leaves a few bytes unassigned, and they come through as control characters.
-            b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in address).decode()
+            b"".join(c.encode("latin-1" if c < "\xa0" else encoding) for c in url).decode()
             return True
-    return "\ufffd" in address
+    return "\ufffd" in url
 
 
-def _has_sound_host(address: str) -> bool:
-    if (url := typed_url(address)) is None:
+def _has_valid_host(typed: str) -> bool:
+    if (url := typed_url(typed)) is None:
         return False
     name = hostname(url)
     is_a_machine = name != host(url) and re.fullmatch(r"[a-z][\w-]*", name)  # as in intranet:8080
-    return bool(_HOST.fullmatch(name) or _IP_ADDRESS.match(address) or is_a_machine)
+    return bool(_HOST.fullmatch(name) or _IP_ADDRESS.match(typed) or is_a_machine)

@@ -1,4 +1,4 @@
-"""Web addresses from a list or a spreadsheet's CSV, as people really save them."""
+"""URLs from a list or a spreadsheet's CSV, as people really save them."""
 
 import csv
 import io
@@ -14,14 +14,14 @@ from ...core.wording import printable
 from .url_faults import fault_in
 
 _SEPARATORS = "\t;,|"
-_MOST_COMMAS = 20  # in one address
+_MOST_COMMAS = 20  # in one URL
 _DECLARED_SEPARATOR = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _FORMULA = re.compile(
     r'"?=HYPERLINK\(\s*"+([^"\n]+)"+\s*(?:[,;]\s*"{1,4}([^\n]{0,1000}?)"{1,4}\s*)?\)"?', re.IGNORECASE
 )
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]")
 _COMMENT = re.compile(r"""[\s"]*(?:#(?!\d+\b)|//\s)""")
-_HASHTAG = re.compile(r"^#(?=[^\W\d])")  # or an error such as #N/A: in a sheet, neither begins a comment
+_HASHTAG = re.compile(r"^#(?=[^\W\d])")  # also matches #N/A; in a sheet, neither is a comment
 _NUMBERING = re.compile(r"^\s*(?:[(\[#]?\d+[.):\]]|#\d+)(?!\d)")
 _AROUND_A_NOTE = " -–—:;,|#*•·>\"'“”"
 _EMPTY_BRACKETS = re.compile(r"\(\s*\)\.?|<\s*>|\[\s*\]")
@@ -39,22 +39,22 @@ _FILE_ENDING = (
     r"|avi|js|jsonl?|xml|opml|gz|zst|rar|tar|warc|wacz|exe"
 )
 _FILE_OR_DOMAIN_ENDING = ("md", "mov", "py", "sh", "zip")
-# What was meant for an address, and so is neither a title nor a heading.
-_ATTEMPT = re.compile(
+# Text that looks like a mistyped URL or a file name, and so is neither a title nor a heading.
+_MISTYPED_URL = re.compile(
     rf"//|^(?!.*\s).*(?:tps?:|www[.,]|\w[.,]\w+/|\w@\w|:\\|\.(?:{_FILE_ENDING}|md|zip)$)", re.I
 )
-# What follows a comma or a semicolon that is part of an address, as in /0,1518,7,00.html.
-_ADDRESS_TAIL = re.compile(
+# What follows a comma or a semicolon that is part of a URL, as in /0,1518,7,00.html.
+_URL_TAIL = re.compile(
     r"(?!https?:|www\.)(?=[^\s\"]*\Z)[^\s\"@]*(?:[a-z]/|/[a-z]|[=_%]|\.[a-z]{3,5}$|\dz$)[^\s\"]*"
 )
 _FILE_WITH_SPACES = re.compile(
     r"https?://[^\s/]+/(?! )(?:(?!://|/ |\?|\.\w{3,4} )[^\t\n])+\.(?:pdf|docx?|xlsx?|html?)"
 )
-# A title that is joined to an address, in a list that is not otherwise a table.
+# A title that is joined to a URL, in a list that is not otherwise a table.
 _JOINED_TITLE = re.compile(r"(https?://[^\s?|,;]{1,2000})(?:\||[,;](?=[A-Z][a-z]*(?:\s|$)))")
 _ABBREVIATION = re.compile(r"[_.][A-Z][a-z]{0,3}\.$")  # as in /Washington,_D.C.
 
-_ADDRESS_HEADING = re.compile(r"(?:\b|_)(?:ur[li]|link|seed|web ?site|address|adresse)s?(?:\b|_)", re.I)
+_URL_HEADING = re.compile(r"(?:\b|_)(?:ur[li]|link|seed|web ?site|address|adresse)s?(?:\b|_)", re.I)
 _NOTE_HEADINGS = [
     re.compile(r"tit(?:le|el|re|olo)|t[ií]tulo|headline", re.IGNORECASE),
     re.compile(r"^name$|label", re.IGNORECASE),
@@ -76,18 +76,18 @@ class Row(NamedTuple):
 Problem = Callable[[str], None]
 
 
-def listed_addresses(text: str, problem: Problem) -> Iterator[Listed]:
-    """Every address in a file's text, in order. `problem` is told of each bad line, as in `line 3: …`."""
+def listed_urls(text: str, problem: Problem) -> Iterator[Listed]:
+    """Every URL in a file's text, in order. `problem` is told of each bad line, as in `line 3: …`."""
     return _in_text(text, problem, may_have_title=True)
 
 
 def typed_addresses(text: str, problem: Problem) -> list[Listed]:
-    """As `listed_addresses`, for typed or pasted text, where only a table's headings may come first."""
+    """As `listed_urls`, for typed or pasted text, where only a table's headings may come first."""
     return list(_in_text("\n".join(text.splitlines()), problem, may_have_title=False))
 
 
-def sheet_addresses(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
-    """As `listed_addresses`, for a workbook's sheet, where a cell's address may be only in its link."""
+def sheet_urls(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
+    """As `listed_urls`, for a workbook's sheet, where a cell's URL may be only in its link."""
 
     def tidied(row: Row) -> Row:
         cells = [_INVISIBLE.sub("", cell).strip() for cell in row.cells]
@@ -108,10 +108,10 @@ def sheet_addresses(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
     return _in_rows(map(tidied, rows), "\t", problem, unit="row")
 
 
-def linked_address(url: str, title: str, problem: Problem) -> Iterator[Listed]:
-    """A link that a program wrote, which has no sentence around it to be trimmed."""
+def linked_url(url: str, title: str, problem: Problem) -> Iterator[Listed]:
+    """A bookmark's URL. A program wrote it, so there is no punctuation to trim."""
     url = url.strip().replace(" ", "%20")
-    if fault := fault_in(url, url) if _FULL.match(url) else "is not a web address":
+    if fault := fault_in(url, url) if _FULL.match(url) else "is not a URL":
         problem(f"`{_shown(url)}` {fault}, so it was left out.")
     else:
         yield Listed(url, printable(" ".join(title.split())))
@@ -135,7 +135,7 @@ def _in_rows(
     for line, cells, links in rows:
         written = (separator or "").join([*cells, *links.values()]).strip(_SEPARATORS)
         is_comment = _COMMENT.match(written)
-        found = [] if is_comment else _in_row(_mended(cells, separator, len(headings)), links, headings)
+        found = [] if is_comment else _in_row(_rejoined(cells, separator, len(headings)), links, headings)
         for listed in found:
             has_begun = True
             if fault := fault_in(listed.address, written):
@@ -156,19 +156,19 @@ def _shown(text: str) -> str:
 
 
 def _may_head_a_list(cells: list[str], may_have_title: bool) -> bool:
-    if any(_ATTEMPT.search(cell[:200]) for cell in cells):
+    if any(_MISTYPED_URL.search(cell[:200]) for cell in cells):
         return False
     return may_have_title or any(
-        map(_ADDRESS_HEADING.search if len(cells) > 1 else _ADDRESS_HEADING.fullmatch, cells)
+        map(_URL_HEADING.search if len(cells) > 1 else _URL_HEADING.fullmatch, cells)
     )
 
 
 def _heading_rank(cells: list[str]) -> tuple[int, bool]:
-    return sum(map(bool, cells)), any(map(_ADDRESS_HEADING.search, cells))
+    return sum(map(bool, cells)), any(map(_URL_HEADING.search, cells))
 
 
 def _separator(text: str) -> str | None:
-    """The mark that parts the cells of nearly every line with an address, if there is one."""
+    """The mark that parts the cells of nearly every line with a URL, if there is one."""
     if declared := _DECLARED_SEPARATOR.match(text):
         return declared[1]
     lines = [line for line in text.split("\n", 500)[:500] if not _COMMENT.match(line)]
@@ -176,9 +176,9 @@ def _separator(text: str) -> str | None:
     above = lines[: lines.index(listing[0])] if listing else []
     votes: Counter[str] = Counter()
     for mark in _SEPARATORS:
-        is_headed = any(mark in line and _ADDRESS_HEADING.search(line) for line in above)
+        is_headed = any(mark in line and _URL_HEADING.search(line) for line in above)
         if len(listing) == 1 and not is_headed and _FULL.fullmatch(listing[0].strip()):
-            continue  # with no other line to go by, the mark may be the address's own
+            continue  # with no other line to go by, the mark may be the URL's own
         parted = sum(mark in line if is_headed else _parts_cells(mark, line) for line in listing)
         if parted > (0 if is_headed else 0.7 * len(listing)):
             votes[mark] = parted + is_headed * len(listing)
@@ -188,7 +188,7 @@ def _separator(text: str) -> str | None:
 def _parts_cells(mark: str, line: str) -> bool:
     line = re.sub(r'"[^"]*"', "", line)
     return mark in _FULL.sub(
-        lambda found: "" if _ADDRESS_TAIL.fullmatch(found[0].rpartition(mark)[2]) else found[0], line
+        lambda found: "" if _URL_TAIL.fullmatch(found[0].rpartition(mark)[2]) else found[0], line
     )
 
 
@@ -209,8 +209,8 @@ def _rows(text: str, separator: str | None) -> list[Row]:
         ]
 
 
-def _mended(cells: list[str], separator: str | None, width: int) -> list[str]:
-    """Joins again an address whose own commas were not quoted."""
+def _rejoined(cells: list[str], separator: str | None, width: int) -> list[str]:
+    """The cells, with any URL that was split at its own unquoted commas put back together."""
     cells = cells.copy()
     for start, cell in enumerate(cells):
         if separator not in (",", ";") or not _FULL.fullmatch(cell) or cell.count("/") < 3:
@@ -218,49 +218,49 @@ def _mended(cells: list[str], separator: str | None, width: int) -> list[str]:
         spare = min(len(cells) - max(width, start + 1), _MOST_COMMAS)
         for end in range(start + spare, start, -1):
             joined = separator.join(cells[start : end + 1])
-            if _FULL.fullmatch(joined) and _ADDRESS_TAIL.fullmatch(cells[end]):
+            if _FULL.fullmatch(joined) and _URL_TAIL.fullmatch(cells[end]):
                 cells[start : end + 1] = [joined]
                 break
     return cells
 
 
 def _in_row(cells: list[str], links: Mapping[int, str], headings: list[str]) -> list[Listed]:
-    """Columns that are headed as addresses come first, so that a note's own link is not taken for one."""
+    """A row's URLs. A column headed `url` comes first, so that a link in a note is not taken as a seed."""
     columns = list(zip(headings, cells, strict=False)) if len(headings) > 1 else []
-    places = [place for place, (heading, _) in enumerate(columns) if _ADDRESS_HEADING.search(heading)]
+    places = [place for place, (heading, _) in enumerate(columns) if _URL_HEADING.search(heading)]
     headed = [cells[place] for place in places]
     targets = [links.get(place, cell) for place, cell in enumerate(cells)]
-    addresses = _addresses([targets[place] for place in places]) or _addresses(targets)
+    urls = _urls([targets[place] for place in places]) or _urls(targets)
     titles = (cell for kind in _NOTE_HEADINGS for heading, cell in columns if kind.search(heading))
-    title = next((cell for cell in titles if cell and cell not in addresses), None)
-    note = title or ", ".join(filter(None, (_note(cell, addresses) for cell in headed or cells)))
-    return [Listed(address, printable(" ".join(note.split()))) for address in addresses]
+    title = next((cell for cell in titles if cell and cell not in urls), None)
+    note = title or ", ".join(filter(None, (_note(cell, urls) for cell in headed or cells)))
+    return [Listed(url, printable(" ".join(note.split()))) for url in urls]
 
 
-def _addresses(cells: list[str]) -> list[str]:
-    """A host's name beside a full address is taken for a note, unless the line holds only addresses."""
-    full = [address for cell in cells for address in _full_addresses(cell)]
+def _urls(cells: list[str]) -> list[str]:
+    """The URLs in some cells. A bare host beside a full URL is a note, unless the row has only URLs."""
+    full = [url for cell in cells for url in _full_urls(cell)]
     rest = [_FULL.sub(" ", cell) for cell in cells]
-    bare = [address for cell in rest for address in _bare_addresses(cell)]
+    bare = [url for cell in rest for url in _bare_urls(cell)]
     if full:
         has_words = any(_note(cell, bare) for cell in rest)
         bare = [
-            address
-            for address in bare
+            url
+            for url in bare
             if not has_words
-            and ("/" in address or address.startswith("www."))
-            and not any(address in other for other in full)
+            and ("/" in url or url.startswith("www."))
+            and not any(url in other for other in full)
         ]
     return list(dict.fromkeys(full + bare))
 
 
-def _full_addresses(cell: str) -> list[str]:
+def _full_urls(cell: str) -> list[str]:
     if _FILE_WITH_SPACES.fullmatch(cell) and " - " not in cell:
         return [cell]
     return [_trimmed(found[0], cell[: found.start()]) for found in _FULL.finditer(cell)]
 
 
-def _bare_addresses(cell: str) -> Iterator[str]:
+def _bare_urls(cell: str) -> Iterator[str]:
     for found in _BARE.finditer(_NUMBERING.sub(" ", cell)):
         ending, is_on_the_web = found["ending"] or "", found[0].lower().startswith("www.")
         is_a_name = ending.istitle()  # as in J.Smith
@@ -271,21 +271,21 @@ def _bare_addresses(cell: str) -> Iterator[str]:
             yield _trimmed(found[0], found.string[: found.start()])
 
 
-def _trimmed(address: str, before: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    while not _ABBREVIATION.search(address[-6:]):
-        last = address[-1]
+def _trimmed(url: str, before: str) -> str:
+    """The URL without the closing punctuation of the sentence around it."""
+    while not _ABBREVIATION.search(url[-6:]):
+        last = url[-1]
         opener = {")": "(", "]": "["}.get(last)
-        is_unopened = opener and address.count(opener) < address.count(last)
+        is_unopened = opener and url.count(opener) < url.count(last)
         if not (is_unopened or last in ".,;:|’" or (last in "'*`" and before.endswith(last))):
             break
-        address = address[:-1]
-    return address
+        url = url[:-1]
+    return url
 
 
-def _note(cell: str, addresses: list[str]) -> str:
-    for address in sorted(addresses, key=len, reverse=True):
-        cell = cell.replace(address, " ")
+def _note(cell: str, urls: list[str]) -> str:
+    for url in sorted(urls, key=len, reverse=True):
+        cell = cell.replace(url, " ")
     note = _EMPTY_BRACKETS.sub("", _NUMBERING.sub("", cell)).strip().strip(_AROUND_A_NOTE)
     if note[:1] + note[-1:] in ("[]", "()"):
         note = note[1:-1]

@@ -14,7 +14,7 @@ from .url_lists import Row
 
 _MOST_MEGABYTES = 64  # unpacked
 _MOST_CELLS = 3_000_000  # from a sheet's first cell to its last
-_SAVE_AS_CSV = "Save it as CSV, or as plain text with one address to a line."
+_SAVE_AS_CSV = "Save it as CSV, or as plain text with one URL to a line."
 _LINK_FORMULA = re.compile(r'(?:of:)?=\s*HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 _ODS = b"application/vnd.oasis.opendocument.spreadsheet"
 _OFFICE, _STYLE, _TABLE, _TEXT = (
@@ -54,14 +54,14 @@ def read_workbook(name: str, data: bytes) -> list[Sheet]:
 def _xlsx_sheets(name: str, data: bytes) -> list[Sheet]:
     from openpyxl import load_workbook
 
-    with warnings.catch_warnings(action="ignore"):  # of styles and the like, which saving would lose
+    with warnings.catch_warnings(action="ignore"):  # they concern styles, which are not read
         written = load_workbook(io.BytesIO(data))
         for sheet in written.worksheets:
             if sheet.max_row * sheet.max_column > _MOST_CELLS:
                 raise SourceError(
                     f"{name} has over {_MOST_CELLS:,} cells in the sheet “{sheet.title}”. {_SAVE_AS_CSV}"
                 )
-        # One reading gives either formulas or their values.
+        # openpyxl loads either formulas or their values, so a workbook with formulas is loaded twice.
         has_formulas = any(
             cell.data_type == "f" for sheet in written.worksheets for row in sheet for cell in row
         )
@@ -91,7 +91,7 @@ def _formula_link(formula: str) -> str | None:
 
 
 def _ods_sheets(content: bytes) -> Iterator[Sheet]:
-    """Read here, because the libraries that read these sheets' values leave out their links."""
+    """Parsed with lxml, because the libraries that read ODS values leave out the cells' links."""
     root = etree.fromstring(content, etree.XMLParser(resolve_entities=False))
     etree.strip_elements(root, f"{_OFFICE}annotation", with_tail=False)
     for space in root.iter(f"{_TEXT}s", f"{_TEXT}tab", f"{_TEXT}line-break"):
@@ -120,6 +120,6 @@ def _ods_rows(table: Any) -> Iterator[Row]:
 
 
 def _ods_link(cell: Any) -> str | None:
-    """Several in one cell come a line each."""
+    """The cell's links, one to a line."""
     links = "\n".join(anchor.get(_HREF, "") for anchor in cell.iter(f"{_TEXT}a"))
     return links or _formula_link(cell.get(f"{_TABLE}formula", ""))

@@ -13,7 +13,7 @@ from ...fetch.api import Api, ApiError
 _CAPTURES_ASKED = 50
 _MOST_BYTES = 200_000  # the TimeMap of a well-known page runs to many megabytes
 _CDX_TIME = re.compile(r'[" ]\d{14}[" ]')
-# A column of its own in text and in JSON rows, or a named field in pywb's JSON. Revisits have none.
+# The status is a column in text and JSON rows, or a named field in pywb's JSON. Revisit records have none.
 _CDX_STATUS = re.compile(r'"status(?:code)?": ?"?(\d{3})|^\S+ \d{14} \S+ \S+ (\d{3}) |/[^"/]*", ?"(\d{3})"')
 _NO_ROWS = re.compile(r'\s*+(?:\[\s*+(?:\[\s*"urlkey"[^\]]*\])?\s*\])?\s*')
 _LINK = re.compile(r'<[^<>]*>((?:\s*;\s*[\w-]+\s*=\s*(?:"[^"]*"|[^\s,;]+))+)')
@@ -24,7 +24,7 @@ _DATETIME = re.compile(r'datetime\s*=\s*"([^"]*)"')
 class Holding(Enum):
     ARCHIVED = auto()
     NONE = auto()
-    NOT_FOUND = auto()  # a 404, which is how a TimeMap says "none", and also what a wrong address gets
+    NOT_FOUND = auto()  # a 404, which is how a TimeMap says "none", and also what a wrong URL gets
 
 
 class RateLimited(ApiError):
@@ -34,12 +34,12 @@ class RateLimited(ApiError):
 
 
 async def look_up(api: Api, index: str, url: str) -> Holding:
-    """Raises ApiError unless the answer is clear."""
+    """Whether the archive holds `url`. Raises ApiError if its response does not say."""
     is_timemap, host = "timemap" in index.lower(), hostname(f"{index}/")
     # Servers differ in how they filter by status, and a filter that one misreads matches nothing.
     query = urlencode({"url": url, "output": "json", "limit": _CAPTURES_ASKED})
-    address = f"{index}/{url}" if is_timemap else f"{index}{'&' if '?' in index else '?'}{query}"
-    head, body = await api.opening(address, _MOST_BYTES)
+    request_url = f"{index}/{url}" if is_timemap else f"{index}{'&' if '?' in index else '?'}{query}"
+    head, body = await api.opening(request_url, _MOST_BYTES)
     text = body.decode(errors="replace")
     if head.status == 429:
         raise RateLimited(host, pause_asked(head, datetime.now(UTC), is_busy=True))
@@ -50,12 +50,12 @@ async def look_up(api: Api, index: str, url: str) -> Holding:
     if head.status != 200:
         raise ApiError(f"{host} failed (HTTP {head.status})", head.status)
     if (archived := in_timemap(text) if is_timemap else in_cdx(text)) is None:
-        raise ApiError(f"{host} sent no {'TimeMap' if is_timemap else 'CDX answer'} that settles it")
+        raise ApiError(f"{host} sent no {'TimeMap' if is_timemap else 'CDX response'} that settles it")
     return Holding.ARCHIVED if archived else Holding.NONE
 
 
 def in_cdx(text: str) -> bool | None:
-    """A capture of an error page does not count."""
+    """Whether a CDX response lists a capture other than an error page. None if it does not say."""
     if _NO_ROWS.fullmatch(text):
         return False
     rows = [row for row in re.split(r"\n|\],\s*\[", text) if _CDX_TIME.search(row)]
@@ -82,7 +82,7 @@ def in_timemap(text: str) -> bool | None:
 
 
 def _is_in_future(attributes: str) -> bool:
-    """Aggregators pass on some impossible captures."""
+    """Memento aggregators list some captures with dates in the future."""
     try:
         stated = parsedate_to_datetime(found[1] if (found := _DATETIME.search(attributes)) else "")
     except (ValueError, OverflowError):

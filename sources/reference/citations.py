@@ -17,7 +17,7 @@ from ..social.platforms.wikipedia import best_titles, edition_and_title, fetch_a
 ARTICLES_ON_A_SUBJECT = 25
 _MOST_TEXT = 50_000
 _NOT_PROSE = "style, sup, table, ol.references, .refbegin, .navbox, .hatnote, .mw-editsection"
-# Archives put the original after a time or an id, or in a parameter.
+# The URL of an archived copy. The original URL follows a timestamp or an id, or is a parameter.
 _COPY = re.compile(
     r"https?://(?:(?:web|wayback)\.archive\.org(?:/web)?|archive\.(?:today|is|ph|li|md|fo|vn)"
     r"|wayback\.archive-it\.org/\w+|ghostarchive\.org/archive|(?:www\.)?(?:webarchive\.[a-z.]+|arquivo\.pt)"
@@ -27,10 +27,10 @@ _COPY = re.compile(
 
 
 async def event_article(api: Api, name: str, usual_edition: str) -> dict[str, Any]:
-    """Its text, and how many of the pages that it cites are on each domain."""
+    """The event's Wikipedia article: its text, and how many pages it cites on each domain."""
     edition, title = _edition_and_title(name, usual_edition)
     if (article := await fetch_article(api, edition, title)) is None:
-        # The best match may be another event, which would steer the whole ranking.
+        # Only suggest similar titles: the best match may be another event, and would skew the ranking.
         similar = "”, “".join(await best_titles(api, edition, title, 3))
         hint = f"; the nearest titles are “{similar}”" if similar else ""
         raise SourceError(f"{edition}.wikipedia.org has no article called “{title}”{hint}")
@@ -57,7 +57,7 @@ async def subject_articles(api: Api, name: str, usual_edition: str) -> dict[str,
 
 
 def cited_domains(article: Post) -> Counter[str]:
-    """Each page counts once, and an archive's copy counts for its original."""
+    """The number of cited pages on each domain. An archived copy counts as its original."""
     sources = (_original(link.url) for link in article.links if not link.furniture)
     pages = {page_key(url): url for url in sources if url and not is_secondary(url)}
     return Counter(registered_domain(hostname(url)) for url in pages.values())

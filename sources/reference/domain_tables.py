@@ -20,7 +20,7 @@ _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _DOMAIN_HEADING = re.compile(r"dom[aiäí]|host|site|url", re.IGNORECASE)
 _RATING_WORD = r"(?:rating|score|credibility|reliability|trust|quality|reputation|bewertung)s?"
 _SCALE = r"(?:[\W\d_]|\bout of\b|\bto\b)*"
-# The first of these that any column answers to decides.
+# Patterns for the heading of the ratings column, best first.
 _RATING_HEADINGS = [
     re.compile(rf"\Arating{_SCALE}\Z", re.IGNORECASE),
     re.compile(rf"\A(?:{_RATING_WORD}{_SCALE})+\Z", re.IGNORECASE),

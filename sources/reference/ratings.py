@@ -56,7 +56,7 @@ def on_one_scale(cells: Sequence[Cell], heading: str, note: Callable[[str], None
 
 
 def _read(text: str) -> tuple[float, bool] | None:
-    """The value, and whether it is from 0 to 1 already."""
+    """The rating, and whether it is already scaled from 0 to 1."""
     text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("_", " ").split())
     if text in _VALUE_OF_WORD:
         return _VALUE_OF_WORD[text], True
@@ -67,7 +67,7 @@ def _read(text: str) -> tuple[float, bool] | None:
 
 
 def _stated_scale(heading: str) -> tuple[float, float] | None:
-    """The worst rating and the best."""
+    """The worst and best ratings, if the column's heading states them."""
     if (ends := _RANGE.search(heading)) and ends[1] != ends[2] and int(ends[2]) <= 1000:
         return int(ends[1]), int(ends[2])
     if top := _OUT_OF.search(heading):
@@ -80,7 +80,7 @@ def _likely_scale(numbers: dict[Cell, float], note: Callable[[str], None]) -> tu
         return 0, 1
     extreme = max(numbers, key=lambda cell: abs(numbers[cell]))
     top = next((top for top in _USUAL_TOPS if abs(numbers[extreme]) <= top), None)
-    # One slip, such as 8 for 0.8, must not shrink every other rating.
+    # Refuse a typing mistake, such as 8 for 0.8, or it would shrink every other rating.
     is_a_slip = top != 1 and sum(0 < value < 1 for value in numbers.values()) * 2 >= len(numbers)
     if top is None or is_a_slip:
         raise UsageError(f"line {extreme.line:,}: `{extreme.text}` is off the scale. {_STATE_THE_SCALE}")

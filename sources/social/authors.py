@@ -1,4 +1,4 @@
-"""An author, as a curator names one: NAME, PLATFORM:NAME or the address of a profile."""
+"""An author, as a curator names one: NAME, PLATFORM:NAME or the URL of a profile."""
 
 import re
 
@@ -29,6 +29,6 @@ def named_author(text: str) -> tuple[str | None, str]:
             return platform, found[2]
     # The run's record is kept, so this must not repeat the name.
     raise UsageError(
-        "Give each --author as a name, as the address of a profile, or as PLATFORM:NAME "
+        "Give each --author as a name, as the URL of a profile, or as PLATFORM:NAME "
         f"with one of {', '.join(_PLATFORMS)}."
     )

@@ -35,9 +35,10 @@ class Session:
 
 @dataclass(frozen=True, slots=True)
 class Thread:
-    """`whole` promises that no reply is missing, so that a stored one which is absent has been deleted.
+    """A thread as fetched.
 
-    Failing that, `look_up` asks for an absent post by its address, and raises Gone if it has been.
+    `whole` means that no reply is missing, so a stored reply that is absent has been deleted. Otherwise
+    `look_up` asks for an absent post by its URL, and raises Gone if it has been deleted.
     """
 
     posts: Sequence[Post]
@@ -46,7 +47,7 @@ class Thread:
 
 
 class Gone(SourceError):
-    """The platform itself says that the post has been deleted. An archive that lacks it does not."""
+    """The platform says that the post has been deleted. Not for a post that an archive merely lacks."""
 
 
 class Unusable(SourceError):
@@ -62,7 +63,7 @@ class Source(Protocol):
 
     @staticmethod
     def is_post(url: str) -> bool:
-        """Whether this is the address of one of the platform's posts. `url` is in normal form."""
+        """Whether this is the URL of one of the platform's posts. `url` is in normal form."""
         ...
 
     async def thread(self, url: str) -> Thread:
@@ -79,7 +80,7 @@ class Source(Protocol):
 
 
 async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:
-    """Each wanted post once. No page is asked for after the limit, or after one that only repeats."""
+    """The hits within the window, once each. Paging stops at the limit, or at a page of repeats."""
     seen: set[str] = set()
     found = 0
     async for page in pages:
@@ -95,6 +96,6 @@ async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> Async
 
 
 def all_too_old(page: Sequence[Post], window: Window) -> bool:
-    """One old post proves nothing, because pinned and late-arriving posts are out of order."""
+    """Whether a whole page is before the window. One old post is not enough: pinned posts are unsorted."""
     since = window.since
     return bool(since and page and all(post.created_at and post.created_at < since for post in page))

@@ -1,4 +1,4 @@
-"""One live source's part in a run: hits become whole threads, links are followed, and threads revisited."""
+"""Collecting from one live source: hits are expanded to threads, links followed, and threads revisited."""
 
 import hashlib
 import random
@@ -29,7 +29,7 @@ class DueThread:
 
 @dataclass(slots=True)
 class Deferred:
-    """What has to wait until the posts are stored."""
+    """Deletions that were noticed while collecting. They are applied once the posts are stored."""
 
     whole: dict[str, set[str]] = field(default_factory=dict)  # thread -> every post that it has
     deleted: set[str] = field(default_factory=set)
@@ -40,30 +40,30 @@ class Collector:
     def __init__(
         self,
         source: Source,
-        findings: Deferred,
+        deferred: Deferred,
         save: Callable[[Any], None],
         note: Callable[[str], None],
         held: Callable[[str], Mapping[str, str]],
     ) -> None:
-        """`held` gives the addresses of a thread's stored posts, by id."""
-        self._source, self._findings, self._save, self._note = source, findings, save, note
+        """`held` gives the URLs of a thread's stored posts, by id."""
+        self._source, self._deferred, self._save, self._note = source, deferred, save, note
         self._held = held
         self._seen: set[str] = set()  # the ids and page keys of this run's posts and threads
         self._links: dict[str, str] = {}
         self._failing: list[str] = []  # the hosts of the threads that have just failed
-        self._has_answered = False
+        self._has_responded = False
 
-    async def address(self, url: str) -> int:
+    async def thread(self, url: str) -> int:
         try:
             thread = await self._source.thread(url)
         except Gone:
-            self._findings.deleted_urls.add(url)
+            self._deferred.deleted_urls.add(url)
             raise
         await self._keep(thread, followed=False)
         return len(thread.posts)
 
     async def search(self, query: str, window: Window, quiet: Collection[str]) -> int:
-        """Returns the number of hits. Those in `quiet` threads are held already, with their replies."""
+        """Returns the number of hits. `quiet` threads are stored already, so they are not fetched again."""
         hits, self._failing = 0, []
         async for hit in self._source.search(query, window):
             hits += 1
@@ -72,25 +72,25 @@ class Collector:
                 await self._expand(hit, hit.url)
             if hits == window.limit:
                 break
-        self._has_answered = True
+        self._has_responded = True
         return hits
 
     async def _expand(self, hit: Post, url: str) -> None:
-        # Saved first, so that the next run comes back if this fails.
+        # Record the thread before fetching it, so that the next run tries again if the fetch fails.
         self._save(ThreadVisit(hit.thread_id, self._source.name, _NEVER, followed=False))
         if not await self._try(url, hit.id, followed=False):
             self._save(replace(hit, hides_replies=True))
 
     async def revisit(self, threads: Sequence[DueThread]) -> None:
-        """A failed visit counts too, or a thread that is lost for good would be asked for in every run."""
+        """Fetch threads again. A failed visit is recorded too, or a lost thread would be tried for ever."""
         self._failing = []
         for thread in threads:
             if {thread.thread_id, thread.post_id} & self._seen:
                 continue
             await self._try(thread.url, thread.post_id, followed=thread.followed)
-            if thread.post_id not in self._findings.deleted:  # else the next run asks by another post
+            if thread.post_id not in self._deferred.deleted:  # else the next run uses another post's URL
                 self._visited(thread.thread_id, followed=thread.followed)
-        if self._failing and not self._has_answered:
+        if self._failing and not self._has_responded:
             raise SourceError("none could be read")
 
     async def follow_links(self, marked: Collection[str], limit: int) -> None:
@@ -110,11 +110,11 @@ class Collector:
             )
 
     async def _try(self, url: str, post_id: str | None, *, followed: bool) -> bool:
-        """One thread that fails is a note. Several in a row on one host mean that the source has failed."""
+        """Collect a thread, and return whether it worked. Several failures in a row on one host raise."""
         try:
             await self._keep(await self._source.thread(url), followed=followed)
         except Gone:
-            self._findings.deleted.update([post_id] if post_id else [])
+            self._deferred.deleted.update([post_id] if post_id else [])
         except SourceError as error:
             if not (followed or isinstance(error, Unusable)):
                 self._failing.append(hostname(url))
@@ -122,11 +122,11 @@ class Collector:
                     raise
             self._note(f"Could not read the thread of {url}: {error}")
             return False
-        self._failing, self._has_answered = [], True
+        self._failing, self._has_responded = [], True
         return True
 
     async def _keep(self, thread: Thread, *, followed: bool) -> None:
-        self._has_answered = True
+        self._has_responded = True
         for post in thread.posts:
             self._save(replace(post, hides_replies=bool(post.hides_replies)))
             self._seen.update((post.id, page_key(post.url or post.id)))
@@ -137,7 +137,7 @@ class Collector:
             self._seen.add(thread_id)
             self._visited(thread_id, followed=followed)
             if thread.whole:
-                self._findings.whole[thread_id] = {post.id for post in thread.posts}
+                self._deferred.whole[thread_id] = {post.id for post in thread.posts}
             elif thread.look_up:
                 await self._find_deleted(thread_id, thread.look_up)
 
@@ -145,17 +145,17 @@ class Collector:
         self._save(ThreadVisit(thread_id, self._source.name, datetime.now(UTC), followed))
 
     async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
-        """By lot, so that posts which are always absent do not use up every visit's requests."""
+        """Look up stored posts that the thread lacked. They are sampled at random, so each gets a turn."""
         absent = [(id_, url) for id_, url in self._held(thread_id).items() if id_ not in self._seen]
         for post_id, url in random.sample(absent, min(len(absent), _MOST_LOOK_UPS)):
             try:
                 await look_up(url)
             except Gone:
-                self._findings.deleted.add(post_id)
+                self._deferred.deleted.add(post_id)
             except SourceError as error:
                 self._note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
 
 
 def _mark(key: str) -> str:
-    """Hashed, since a post's address may name its author."""
+    """The stored name of a followed link. It is hashed, since a post's URL may name its author."""
     return hashlib.sha256(f"followed {key}".encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""What comes with posts but is nobody's recommendation: bots, notices, reaction GIFs and signatures."""
+"""Boilerplate posts and noise links, which recommend nothing: bots, notices, GIFs and signatures."""
 
 import re
 from dataclasses import replace
@@ -12,8 +12,8 @@ _BOT_NAME = re.compile(
       | (?:auto|wiki|link|news|feed|rss|mod|reply|remind(?:me|er)?|mirror|archive|tldr|text)bot\d*$)""",
     re.VERBOSE,
 )
-_DENIAL = re.compile(r"(?:not|aint)[\W_]*(?:an?[\W_]*)?bot", re.IGNORECASE)
-_CONFESSION = re.compile(
+_NOT_A_BOT = re.compile(r"(?:not|aint)[\W_]*(?:an?[\W_]*)?bot", re.IGNORECASE)
+_BOT_DISCLAIMER = re.compile(
     r"""(?:^|[.!|*(\[]|\bboop,?)[ ]*
       i(?:[ ]am|['’]?m)[ ](?:just[ ]|only[ ])?a[ ](?:ro)?bot[ ]*(?:[.!|*)\]]|$|,[ ]and)
     | this[ ]action[ ]was[ ]performed[ ]automatically
@@ -25,7 +25,7 @@ _CONFESSION = re.compile(
 _QUOTED = re.compile(r"^\s{0,100}(?:>|&gt;).*$", re.MULTILINE)
 _SMALL_PRINT = re.compile(r"\^+\(?|&#32;|&nbsp;|\xa0")
 _ROUNDUP_SITES = 10
-_EDGE = 400  # a bot owns up in its first or last lines
+_EDGE = 400  # characters; a bot's disclaimer is in its first or last lines
 
 _DECORATION = re.compile(
     r"""https?://(?:
@@ -52,7 +52,7 @@ _FOOTER = re.compile(r"\n(?:-- \r?\n|(?:[-*_] ?){3,}[^\S\n]*\n(?=\s*[*_\[]*\^))"
 
 
 def marked(post: Post) -> Post:
-    """The post with `boilerplate` and its links' `furniture` set. Marks that it came with are kept."""
+    """The post, with `boilerplate` and its links' `furniture` set. Flags that are already set stay."""
     if post.kind in (PostKind.LISTED, PostKind.WIKI):
         return post
     text = post.text or ""
@@ -64,14 +64,14 @@ def marked(post: Post) -> Post:
 
 
 def is_roundup(post: Post) -> bool:
-    """Megathreads are posted by bots and moderators, yet gather what many people shared."""
+    """Whether a post is a megathread. Bots and moderators post these, but their links are real shares."""
     sites = {link.url.split("/")[2] for link in post.links if not link.on_platform and "//" in link.url}
     return post.kind is PostKind.ROOT and len(sites) >= _ROUNDUP_SITES
 
 
 def _is_bot_name(author: str) -> bool:
     name = author.lstrip("@").partition("@")[0].partition(".")[0]  # without the server
-    return bool(_BOT_NAME.search(name)) and not _DENIAL.search(name)
+    return bool(_BOT_NAME.search(name)) and not _NOT_A_BOT.search(name)
 
 
 def _says_it_is_a_bot(text: str) -> bool:
@@ -79,7 +79,7 @@ def _says_it_is_a_bot(text: str) -> bool:
     if "bot" not in lowered and "automat" not in lowered:
         return False
     own = re.sub(" +", " ", _SMALL_PRINT.sub(" ", _QUOTED.sub("", text)))
-    return bool(_CONFESSION.search(own[:_EDGE]) or _CONFESSION.search(own[-_EDGE:]))
+    return bool(_BOT_DISCLAIMER.search(own[:_EDGE]) or _BOT_DISCLAIMER.search(own[-_EDGE:]))
 
 
 def _is_noise(link: Link, text: str) -> bool:

@@ -75,13 +75,13 @@ def _count_authors(posts: list[Post]) -> int:
 
 def _reading_order(posts: Sequence[Post]) -> list[Post]:
     """Depth first from the root, oldest reply first; then the branches whose parents are missing."""
-    by_id = {post.id: post for post in sorted(posts, key=_seniority)}
+    by_id = {post.id: post for post in sorted(posts, key=_root_then_oldest)}
     replies: dict[str | None, list[Post]] = defaultdict(list)
     for post in by_id.values():
         replies[post.parent_id].append(post)
     tops = [post for post in by_id.values() if post.kind is PostKind.ROOT or post.parent_id not in by_id]
     ordered: dict[str, Post] = {}
-    # Posts that answer each other in a circle have no top, so every post is also tried as one.
+    # Posts that reply to each other in a cycle have no top, so every post is also tried as a start.
     waiting = [*tops, *by_id.values()][::-1]
     while waiting:
         post = waiting.pop()
@@ -91,6 +91,6 @@ def _reading_order(posts: Sequence[Post]) -> list[Post]:
     return list(ordered.values())
 
 
-def _seniority(post: Post) -> tuple[bool, float, int, str]:
+def _root_then_oldest(post: Post) -> tuple[bool, float, int, str]:
     written = post.created_at.timestamp() if post.created_at else float("inf")
     return post.kind is not PostKind.ROOT, written, len(post.id), post.id

@@ -1,4 +1,4 @@
-"""What a source, as the curator wrote it, asks for."""
+"""Parsing a source as the curator wrote it: a file, a post's URL or a search."""
 
 import difflib
 import re
@@ -21,12 +21,12 @@ class Search:
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class PostUrl:
     source: type[Source]
     url: str
 
 
-def parse_request(text: str, relative_to: Path) -> Search | Address | Path:
+def parse_request(text: str, relative_to: Path) -> Search | PostUrl | Path:
     path = relative_to / Path(text).expanduser()
     if "://" not in text and _exists(path):
         return path
@@ -34,10 +34,10 @@ def parse_request(text: str, relative_to: Path) -> Search | Address | Path:
         return _search(prefixed[1].lower(), " ".join(prefixed[2].split()))
     url = web_url(text.strip()) or typed_url(text)
     if url and (source := source_of(url)):
-        return Address(source, url)
+        return PostUrl(source, url)
     if "://" in text:
         raise UsageError(
-            f"{text} is not the address of a post on {_names(', ')}. To have it as a seed, "
+            f"{text} is not the URL of a post on {_names(', ')}. To have it as a seed, "
             "put it in a text file and collect that; for a blog, use `seedloft harvest`."
         )
     return path

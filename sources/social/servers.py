@@ -27,7 +27,7 @@ class Servers:
             session.note(f"{self._prefix}_TOKEN is not used. Set {self._prefix}_HOST to the token's server.")
 
     def split(self, query: str) -> tuple[str, str]:
-        """The words of `words@host`, and the server's base address."""
+        """The words of `words@host`, and the server's base URL."""
         named = _AT_HOST.fullmatch(query := query.strip())
         words, server = (named[1], base_of(named[2])) if named else (query, base_of(self._default))
         if not server:
@@ -37,22 +37,22 @@ class Servers:
         return words, server
 
     async def call(
-        self, server: str, path: str, parameters: Mapping[str, Any], is_sound: Callable[[Any], bool]
+        self, server: str, path: str, parameters: Mapping[str, Any], is_valid: Callable[[Any], bool]
     ) -> Any:
-        stranger = f"{hostname(f'{server}/')} does not answer as a {self._platform} server"
+        wrong_software = f"{hostname(f'{server}/')} does not respond as a {self._platform} server"
         token = self._token if server == self.own else None
         try:
-            answer = await self._api.call(server + path, parameters, token=token)
+            response = await self._api.call(server + path, parameters, token=token)
         except ApiError as error:
             if error.status in (200, 404, 405) and not error_code(error):
-                raise SourceError(f"{stranger}: {error}") from None
+                raise SourceError(f"{wrong_software}: {error}") from None
             if error.status == 401 or error_code(error) in _WANTS_A_LOGIN:
                 remedy = f"set {self._prefix}_HOST to it and {self._prefix}_TOKEN to a valid token"
                 raise (SourceError if token else Unusable)(f"{error}; {remedy}") from None
             raise
-        if not is_sound(answer):
-            raise SourceError(f"{stranger}: it sent other data")
-        return answer
+        if not is_valid(response):
+            raise SourceError(f"{wrong_software}: it sent other data")
+        return response
 
 
 def base_of(typed: str) -> str | None:

@@ -13,7 +13,7 @@ from ...core.settings.file import read_settings, update_settings
 from ...core.wording import counted
 from ...engine.job import fetch_settings
 from ...fetch.client import run_to_end
-from ...sources.social.requests import EVERYWHERE, Address, Search, are_bare_words, parse_request
+from ...sources.social.requests import EVERYWHERE, PostUrl, Search, are_bare_words, parse_request
 from ...store.database import Row
 from ...store.privacy.erasure import erase_deleted
 from ...store.queries import collect_runs
@@ -29,7 +29,7 @@ from .live import LiveRun
 _MOST_NOTES = 200
 _MOST_PARTIAL_THREADS = 5
 
-Request = tuple[SourceSpec, Search | Address | Path]
+Request = tuple[SourceSpec, Search | PostUrl | Path]
 
 
 def collect(
@@ -45,7 +45,7 @@ def collect(
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Collect files, thread addresses and searches, and remember those that work, with their options.
+    """Collect files, thread URLs and searches, and remember those that work, with their options.
 
     With none, bring the remembered ones up to date, or else search everywhere for the topic.
     """
@@ -125,19 +125,19 @@ def _request(spec: SourceSpec, relative_to: Path) -> Request:
     return spec, request
 
 
-def _with_topic(request: Search | Address, collection: Collection) -> Search | Address:
-    if isinstance(request, Address) or request.query:
+def _with_topic(request: Search | PostUrl, collection: Collection) -> Search | PostUrl:
+    if isinstance(request, PostUrl) or request.query:
         return request
     if not collection.settings.topic.strip():
         raise UsageError(
-            "There is nothing to collect. Name a file, a thread's address or a search, or set a topic "
+            "There is nothing to collect. Name a file, a thread's URL or a search, or set a topic "
             'to search for everywhere: seedloft init DIR --topic "river flood"'
         )
     return Search(None, collection.settings.topic)
 
 
 def _as_remembered(spec: SourceSpec, path: Path, folder: Folder) -> SourceSpec:
-    """A file inside the collection is named from its folder, so that it can be moved."""
+    """A file inside the collection gets a relative path, so that the collection can be moved."""
     if not path.is_file():
         return spec
     path, root = path.resolve(), folder.root.resolve()
@@ -148,7 +148,7 @@ def _as_remembered(spec: SourceSpec, path: Path, folder: Folder) -> SourceSpec:
 def _still_there(
     files: list[tuple[SourceSpec, Path]], marks: Container[str], outcome: Outcome
 ) -> list[tuple[SourceSpec, Path]]:
-    """A dump that has been read is often deleted, or left behind when the collection moves."""
+    """Skips, with a note, files that were read before and have gone. Dumps are often deleted after use."""
     gone = [(spec, path) for spec, path in files if spec.key in marks and not path.exists()]
     outcome.warnings += [
         f"{path} is no longer there. Its posts are kept, and you may take it out of `sources` "
@@ -159,7 +159,7 @@ def _still_there(
 
 
 def _remember(folder: Folder, spec: SourceSpec) -> None:
-    """New dates or a new limit take the place of a source's old ones."""
+    """Adds a source to collection.toml. New dates or a new limit replace the source's old ones."""
     known = {(old.source, old.match, old.subreddits): old for old in read_settings(folder).sources}
     if known.get(identity := (spec.source, spec.match, spec.subreddits)) != spec:
         update_settings(
@@ -169,12 +169,12 @@ def _remember(folder: Folder, spec: SourceSpec) -> None:
 
 def _gather(run: LiveRun, progress: Progress) -> None:
     progress.begin("Collecting posts")
-    findings = run_to_end(run.gather())
+    deferred = run_to_end(run.gather())
     run.intake.flush()
     join_threads(run.folder)
-    deleted = findings.deleted.union(*posts_at(run.folder, findings.deleted_urls).values())
-    if deleted or findings.whole:
-        erase_deleted(run.folder, deleted, findings.whole)
+    deleted = deferred.deleted.union(*posts_at(run.folder, deferred.deleted_urls).values())
+    if deleted or deferred.whole:
+        erase_deleted(run.folder, deleted, deferred.whole)
 
 
 def _first(notes: list[str]) -> list[str]:

@@ -31,7 +31,7 @@ def collect_files(
     groups: defaultdict[Prefilter, dict[Path, SourceSpec]] = defaultdict(dict)
     for spec, path in files:
         groups[Prefilter(match=spec.match, subreddits=spec.subreddits, window=spec.window())][path] = spec
-    for sieve, specs in groups.items():
+    for prefilter, specs in groups.items():
         states = {path: _fingerprint(path) for path in specs}
         changed = [
             path for path, spec in specs.items() if not _is_as_marked(marks.get(spec.key), states[path])
@@ -45,7 +45,7 @@ def collect_files(
         chosen = {path: specs[path] for path in paths}
         known = thread_ids(folder) if is_filtered else ()
         read = current_runner().files(
-            f"Read {name}", partial(_read, chosen, sieve, known, states, intake, readable)
+            f"Read {name}", partial(_read, chosen, prefilter, known, states, intake, readable)
         )
         outcome.warnings += read.warnings
         outcome.failures += read.failures
@@ -53,14 +53,14 @@ def collect_files(
 
 def _read(
     specs: Mapping[Path, SourceSpec],
-    sieve: Prefilter,
+    prefilter: Prefilter,
     known: Collection[str],
     states: Mapping[Path, str | None],
     intake: PostIntake,
     readable: Callable[[SourceSpec], None],
 ) -> Outcome:
     outcome, begun, failed = Outcome(), set(), set()
-    for path, item in read_files(list(specs), sieve, known, outcome.warnings.append):
+    for path, item in read_files(list(specs), prefilter, known, outcome.warnings.append):
         if isinstance(item, SourceError):
             outcome.failures.append(str(item))
             failed.add(path)

@@ -1,4 +1,4 @@
-"""Collecting from live services, each beside the others."""
+"""Collecting from live platforms, concurrently."""
 
 import os
 from collections import defaultdict
@@ -19,16 +19,16 @@ from ...fetch.client import Client, all_of, user_agent
 from ...sources.social.base import Gone, Session, Source, Unusable
 from ...sources.social.collector import Collector, Deferred, DueThread
 from ...sources.social.registry import SOURCES
-from ...sources.social.requests import Address, Search
+from ...sources.social.requests import PostUrl, Search
 from ...store.database import Row
 from ...store.queries.collect_runs import post_addresses
 from ..collection.posts import PostIntake
 
-# Search indexes and archives run behind the platform.
+# A repeated search starts this long before the last one, since indexes and archives lag behind the platform.
 _OVERLAP = timedelta(days=2)
 _HOST_VARIABLES = ("MASTODON_HOST", "LEMMY_HOST", "BLUESKY_HOST")
 
-Asked = tuple[SourceSpec, Search | Address]
+Asked = tuple[SourceSpec, Search | PostUrl]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,10 +37,10 @@ class LiveRun:
     settings: Settings
     fetching: FetchSettings
     asked: Sequence[Asked]
-    marks: Mapping[str, SourceMark]  # what need not be asked for again
+    marks: Mapping[str, SourceMark]  # when each source was last collected
     visited: Sequence[Row]
     revisit: bool
-    remember: Callable[[SourceSpec], None]  # once it has worked, so that a slip is not tried for ever
+    remember: Callable[[SourceSpec], None]  # only after it has worked, so that a typo is not retried
     intake: PostIntake
     outcome: Outcome
 
@@ -57,19 +57,19 @@ class LiveRun:
         for spec, request in self.asked:
             for source in [request.source] if request.source else SOURCES:
                 by_source[source].append((spec, request))
-        findings = Deferred()
+        deferred = Deferred()
         busy = [source for source in SOURCES if source in by_source or self._due(source.name)]
         try:
-            await all_of(self._use(source(session), by_source[source], findings) for source in busy)
+            await all_of(self._use(source(session), by_source[source], deferred) for source in busy)
         finally:
             await client.close()
-        return findings
+        return deferred
 
     def _with_named_hosts(self) -> FetchSettings:
         services = self.settings.collect
         named = [services.arctic_shift, services.pullpush, services.mastodon_host, services.lemmy_host]
         named += [os.environ.get(name, "") for name in _HOST_VARIABLES]
-        named += [r.url for _, r in self.asked if isinstance(r, Address)]
+        named += [r.url for _, r in self.asked if isinstance(r, PostUrl)]
         named += [
             r.query.rpartition("@")[2] for _, r in self.asked if isinstance(r, Search) and "@" in r.query
         ]
@@ -79,16 +79,16 @@ class LiveRun:
         rows = (row for row in self.visited if self.revisit and row["active"] and row["source"] == name)
         return [DueThread(row["thread_id"], row["post_id"], row["url"], row["followed"]) for row in rows]
 
-    async def _use(self, source: Source, asked: list[Asked], findings: Deferred) -> None:
+    async def _use(self, source: Source, asked: list[Asked], deferred: Deferred) -> None:
         held = partial(post_addresses, self.folder)
-        gatherer = Collector(source, findings, self.intake.save, self.outcome.warnings.append, held)
+        collector = Collector(source, deferred, self.intake.save, self.outcome.warnings.append, held)
         for spec, request in asked:
             label = spec.source if request.source else source.name
-            await self._part(label, partial(self._ask, source, gatherer, spec, request))
+            await self._part(label, partial(self._ask, source, collector, spec, request))
         if due := self._due(source.name):
-            await self._part(f"the active threads of {source.name}", partial(gatherer.revisit, due))
+            await self._part(f"the active threads of {source.name}", partial(collector.revisit, due))
         if self.settings.collect.follow_links:
-            follow = partial(gatherer.follow_links, self.marks, self.settings.collect.limit)
+            follow = partial(collector.follow_links, self.marks, self.settings.collect.limit)
             await self._part(f"the links of {source.name}", follow)
 
     async def _part(self, label: str, work: Callable[[], Awaitable[str | None]]) -> None:
@@ -105,20 +105,20 @@ class LiveRun:
             cause = (
                 str(error)
                 if isinstance(error, SeedloftError)
-                else f"its answer could not be read ({error!r})"
+                else f"its response could not be read ({error!r})"
             )
             return Outcome(failures=[f"Could not collect {label}: {cause.rstrip('.')}."])
 
     async def _ask(
-        self, source: Source, gatherer: Collector, spec: SourceSpec, request: Search | Address
+        self, source: Source, collector: Collector, spec: SourceSpec, request: Search | PostUrl
     ) -> str | None:
         """Returns a line for the summary."""
         began, key = datetime.now(UTC), f"{source.name} {spec.key}"
-        if isinstance(request, Address):
+        if isinstance(request, PostUrl):
             if self.revisit and key in self.marks:
-                return None  # it is among the revisits for as long as it is active
+                return None  # the thread is revisited anyway while it is active
             try:
-                found = counted(await gatherer.address(request.url), "post")
+                found = counted(await collector.thread(request.url), "post")
             except Gone:
                 if not self.revisit:
                     raise
@@ -127,7 +127,7 @@ class LiveRun:
         else:
             key += f" {request.query}"
             try:
-                line = await self._search(source, gatherer, request, self._window(spec, self.marks.get(key)))
+                line = await self._search(source, collector, request, self._window(spec, self.marks.get(key)))
             except Unusable as reason:
                 if request.source:
                     raise
@@ -142,11 +142,11 @@ class LiveRun:
             return window
         return replace(window, since=mark.collected_at - _OVERLAP)
 
-    async def _search(self, source: Source, gatherer: Collector, request: Search, window: Window) -> str:
+    async def _search(self, source: Source, collector: Collector, request: Search, window: Window) -> str:
         query = request.query if request.source else source.topic_query(request.query)
         is_over = window.since and window.until and window.since >= window.until
         quiet = {row["thread_id"] for row in self.visited if not row["active"]}
-        hits = 0 if is_over else await gatherer.search(query, window, quiet)
+        hits = 0 if is_over else await collector.search(query, window, quiet)
         since = f" since {window.since:%Y-%m-%d}" if window.since else ""
         capped = "; --limit allows no more" if hits == window.limit else ""
         return f"{source.name}:{query}  {counted(hits, 'hit')}{since}{capped}"

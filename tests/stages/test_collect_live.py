@@ -7,7 +7,7 @@ from seedloft.curate.exports import seed_rows
 from seedloft.sources.social.registry import SOURCES
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
-from support.board import Board, BoardServer, Down, Locked, address
+from support.board import Board, BoardServer, Down, Locked, post_url
 from support.collections import column, sql
 
 pytestmark = pytest.mark.slow
@@ -63,11 +63,11 @@ def test_dates_and_the_limit_bound_the_hits(collection, board):
 
 
 def test_links_to_other_posts_are_followed_one_level_and_once(collection, board):
-    board.post(4, "See also", address(20), parent=1)
+    board.post(4, "See also", post_url(20), parent=1)
     board.post(20, "Elsewhere", C, days_ago=30)
-    board.post(21, "And further", address(30), parent=20, days_ago=30)
+    board.post(21, "And further", post_url(30), parent=20, days_ago=30)
     board.post(30, "Too far", f"{C}30")
-    collect(collection, [address(2)])
+    collect(collection, [post_url(2)])
     collect(collection)
     assert seeds(collection) == [A, B, C]
     assert board.threads_asked == [1, 2, 20]
@@ -100,7 +100,7 @@ def test_a_hit_whose_thread_fails_is_kept_and_completed_later(collection, board)
 def test_a_post_that_has_gone_is_erased_with_the_seed_that_only_it_shared(collection, board):
     board.post(4, "secret-words", C, parent=1, author="secret-name")
     board.post(5, "Again", A, parent=1)
-    collect(collection, [address(1)])
+    collect(collection, [post_url(1)])
     decide(collection, "accept", [B])
     for number in (3, 4, 5):
         del board.posts[number]
@@ -117,9 +117,9 @@ def test_a_post_that_has_gone_is_erased_with_the_seed_that_only_it_shared(collec
 
 
 def test_a_named_post_that_has_been_deleted(collection, board):
-    collect(collection, [address(3)])
+    collect(collection, [post_url(3)])
     del board.posts[3]
-    assert "deleted" in collect(collection, [address(3)]).failures[0]
+    assert "deleted" in collect(collection, [post_url(3)]).failures[0]
     assert seeds(collection) == [A]
     assert collect(collection, full=True).failures == []
 
@@ -130,13 +130,13 @@ def test_bare_words_are_shown_how_to_become_a_search(collection):
 
 
 def test_only_what_has_worked_is_remembered(collection, board):
-    assert len(collect(collection, [address(1), address(99), "down:flood"]).failures) == 2
-    assert [spec.source for spec in read_settings(Folder(collection)).sources] == [address(1)]
+    assert len(collect(collection, [post_url(1), post_url(99), "down:flood"]).failures) == 2
+    assert [spec.source for spec in read_settings(Folder(collection)).sources] == [post_url(1)]
     assert collect(collection).failures == []
 
 
-def test_a_later_run_in_which_nothing_answers_is_a_failure(collection, board):
-    collect(collection, [address(1)])
+def test_a_later_run_in_which_nothing_responds_is_a_failure(collection, board):
+    collect(collection, [post_url(1)])
     board.failing = {1}
     assert "none could be read" in collect(collection).failures[0]
 

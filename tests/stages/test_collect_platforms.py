@@ -122,10 +122,10 @@ def test_forgetting_by_what_the_platform_shows(collection, secure_web, serve, na
 
 
 def test_a_reply_that_is_only_hidden_is_kept_and_a_new_reading_ends_the_partial_mark(collection, secure_web):
-    address = mastodon(secure_web.pages, [1, 2])
-    collect(collection, [address])
+    url = mastodon(secure_web.pages, [1, 2])
+    collect(collection, [url])
     secure_web.pages[f"{TOWN}/api/v1/statuses/1/context"] = as_json({"ancestors": [], "descendants": []})
-    collect(collection, [address])
+    collect(collection, [url])
     assert (seeds(collection), column(collection, "SELECT partial FROM threads")) == ([ROOT, REPLY], [True])
     collect(collection, [mastodon(secure_web.pages, [1, 2])])
     assert column(collection, "SELECT partial FROM threads") == [False]

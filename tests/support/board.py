@@ -12,7 +12,7 @@ from support.server import as_json
 HOME = Home("http://board.example/", re.compile(r"board\.example"))
 
 
-def address(number):
+def post_url(number):
     return f"http://board.example/p/{number}"
 
 
@@ -23,7 +23,7 @@ def to_post(row, thread):
         kind=PostKind.REPLY if row["parent"] else PostKind.ROOT,
         thread_id=f"board:{thread}",
         parent_id=row["parent"] and f"board:{row['parent']}",
-        url=address(row["id"]),
+        url=post_url(row["id"]),
         author=row["author"],
         created_at=datetime.fromisoformat(row["at"]),
         text=row["html"],
@@ -39,7 +39,7 @@ class Board:
 
     @staticmethod
     def is_post(url):
-        return url.startswith(address(""))
+        return url.startswith(post_url(""))
 
     def topic_query(self, topic):
         return topic

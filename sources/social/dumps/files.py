@@ -28,8 +28,8 @@ Keep = Callable[[bytes], bool]
 
 _HEAD = 1 << 20
 _LONGEST_LIST = 1 << 26
-_PATIENCE = 1000  # faults before the first post, after which the file is taken for something else
-_WANTED = "Give a thread, search or dump saved as JSON, a Twitter/X archive, or a list of web addresses."
+_MOST_OPENING_FAULTS = 1000  # faults before the first post, after which the file is taken for something else
+_WANTED = "Give a thread, search or dump saved as JSON, a Twitter/X archive, or a list of URLs."
 _DOWNLOAD_AGAIN = "Download or copy the file again."
 _BUNDLE = "is a bundle. Unpack it and give the files inside."
 _ZIP = b"PK\x03\x04"
@@ -48,7 +48,7 @@ class _Fault(NamedTuple):
     place: str
     cause: str
     remedy: str
-    foreign: bool = False  # sound JSON, but no platform's
+    foreign: bool = False  # valid JSON, but in no platform's format
 
     def message(self, path: Path) -> str:
         return f"{path}, {self.place}: {self.cause}. {self.remedy}"
@@ -115,7 +115,7 @@ def _open(path: Path) -> IO[bytes]:
 
 def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
     faults = []
-    for item in islice(found, _PATIENCE):
+    for item in islice(found, _MOST_OPENING_FAULTS):
         if isinstance(item, _Numbered):
             return item, faults
         faults.append(item)
@@ -125,7 +125,7 @@ def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
 def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
     if telling := [fault for fault in faults if not fault.foreign]:
         return telling[-1 if telling[-1].remedy == _DOWNLOAD_AGAIN else 0].message(path)
-    return f"{path} holds no posts in a form that Seedloft knows, and no web address. {_WANTED}"
+    return f"{path} holds no posts in a form that Seedloft knows, and no URL. {_WANTED}"
 
 
 def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep: Keep | None) -> _Contents:
@@ -227,11 +227,11 @@ def _place(entry: Entry) -> str:
 
 
 def _listed_posts(entries: Iterable[Listed]) -> list[Post]:
-    """One for each page, the same in whichever list and spelling it comes."""
+    """One post for each listed page. Its id depends only on the page, not on the list or spelling."""
     pages: defaultdict[str, list[Link]] = defaultdict(list)
-    for address, note in entries:
-        is_whole = address.lower().startswith(("http://", "https://"))
-        if url := address.replace(" ", "%20") if is_whole else typed_url(address):
+    for typed, note in entries:
+        is_whole = typed.lower().startswith(("http://", "https://"))
+        if url := typed.replace(" ", "%20") if is_whole else typed_url(typed):
             pages[page_key(url)].append(Link(url, note, note))
     return [_listed_post(key, links) for key, links in pages.items()]
 

@@ -1,4 +1,4 @@
-"""Which posts of saved files are wanted: a sure test of a post, and a quick one of a dump's raw line."""
+"""Filters for saved posts: an exact test of a parsed post, and a fast prefilter for a dump's raw lines."""
 
 import re
 import unicodedata
@@ -35,19 +35,19 @@ class Prefilter:
 
 
 class Matcher:
-    def __init__(self, sieve: Prefilter) -> None:
-        self.topic = Topic(sieve.match)
-        self._subreddits = {_subreddit(name) for name in sieve.subreddits}
-        self._window = sieve.window
-        self._is_dated = bool(sieve.window.since or sieve.window.until)
+    def __init__(self, prefilter: Prefilter) -> None:
+        self.topic = Topic(prefilter.match)
+        self._subreddits = {_subreddit(name) for name in prefilter.subreddits}
+        self._window = prefilter.window
+        self._is_dated = bool(prefilter.window.since or prefilter.window.until)
 
     def matches(self, post: Post) -> bool:
         if self._subreddits and _subreddit(post.community or "") not in self._subreddits:
             return False
         if not self._window.holds(post.created_at):
             return False
-        addresses = (link.url for link in post.links if not link.on_platform)
-        return not self.topic or self.topic.is_in([post.title or "", post.text or ""], addresses)
+        urls = (link.url for link in post.links if not link.on_platform)
+        return not self.topic or self.topic.is_in([post.title or "", post.text or ""], urls)
 
     def may_match(self, line: bytes) -> bool:
         """False only if `matches` would be false of the Reddit row in this line."""
@@ -66,7 +66,7 @@ class Matcher:
 
 
 def raw_values(line: bytes, key: bytes) -> Iterator[str]:
-    """The values of a key at any depth, as a crosspost holds its original. Strings keep their first quote."""
+    """A key's raw values at any depth, since a crosspost nests its original. Strings keep a first quote."""
     at = line.find(key)
     while at >= 0:
         at += len(key)
@@ -98,8 +98,8 @@ class Topic:
     def __bool__(self) -> bool:
         return bool(self._patterns)
 
-    def is_in(self, texts: Iterable[str], addresses: Iterable[str]) -> bool:
-        text = "\n".join([*texts, *map(unquote, addresses)])
+    def is_in(self, texts: Iterable[str], urls: Iterable[str]) -> bool:
+        text = "\n".join([*texts, *map(unquote, urls)])
         text = _composed(f"{text}\n{_CAMEL_HUMP.sub(' ', text)}")  # as in #FlintWater
         return any(all(word.search(text) for word in words) for words in self._patterns)
 
@@ -129,7 +129,7 @@ def _pattern(word: str) -> re.Pattern[str]:
 
 
 def _folded(text: str) -> str:
-    """Decomposed, so that each character folds alike whatever its neighbours."""
+    """Case-folded and decomposed, so that a character folds the same way whatever its neighbours."""
     text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
     return text.replace("i\u0307", "i").replace("ı", "i").replace("’", "'")
 
@@ -139,7 +139,7 @@ def _composed(text: str) -> str:
 
 
 def _searchable(json: bytes) -> bytes:
-    """Holds every run of ASCII letters, and every run of other characters, that the folded strings hold."""
+    """The raw JSON, unescaped and case-folded enough for each needle of a matching phrase to be found."""
     if (at := json.find(_BACKSLASH)) >= 0:
         end = json.rfind(_BACKSLASH) + len(b"\\u0000")
         json = json[:at] + _JSON_ESCAPES.sub(lambda found: _unescaped(found[0]), json[at:end]) + json[end:]
@@ -154,7 +154,10 @@ def _searchable(json: bytes) -> bytes:
 
 @lru_cache(maxsize=256)
 def _folded_apart(others: bytes) -> bytes | None:
-    """Folding a whole line is slow. None if it is needed, as where ß or é folds into the ASCII around it."""
+    """A line's non-ASCII characters, case-folded. This is much faster than folding the whole line.
+
+    None if the whole line must be folded, as when ß or é folds into the ASCII letters around it.
+    """
     text = others.decode()
     folded = _folded(text).encode()
     return None if _ASCII_WORD.search(folded) or "\u0307" in text else folded

@@ -1,8 +1,8 @@
-"""The posts of several saved files that pass a sieve, with submissions joined to their comments.
+"""The posts of several saved files that pass the filters, with submissions joined to their comments.
 
-Files of submissions are read first, so that most comments are known to be wanted when they pass.
-A file is read a second time only for what may have passed before its thread was wanted. What is
-remembered is where each thread came to be wanted, so memory grows with the hits, not with the files.
+Files of submissions are read first, so that most comments are known to be wanted when they are read.
+A file is read again only for posts that came before the hit that selected their thread. Only the place
+of each hit is remembered, so memory grows with the number of hits, not with the size of the files.
 """
 
 import re
@@ -36,23 +36,26 @@ class _File:
 
 
 def read_files(
-    paths: Sequence[Path], sieve: Prefilter, known_threads: Collection[str], problem: Callable[[str], None]
+    paths: Sequence[Path],
+    prefilter: Prefilter,
+    known_threads: Collection[str],
+    problem: Callable[[str], None],
 ) -> _Found:
-    """A file that fails yields its error, and the others go on.
+    """Yields each wanted post with its file. A file that fails yields its error, and the others go on.
 
-    A first post that is a hit brings all its replies, as a known thread does. A reply brings its first post.
+    A matching root post brings all its replies, as does a known thread. A matching reply brings its root.
     """
     files: list[_File] = []
     for path in dict.fromkeys(paths):
         try:
-            if sieve == Prefilter():
+            if prefilter == Prefilter():
                 yield from ((path, post) for post in read_file(path, problem))
             else:
                 files.append(_File(path, shapes.row_kind(first_value(path))))
         except SourceError as error:
             yield path, error
     files.sort(key=lambda file: file.row_kind == "t1")
-    join = _Join(sieve, known_threads)
+    join = _Join(prefilter, known_threads)
     for number, file in enumerate(files):
         yield from _guarded(file, join.first_reading(number, file, problem))
     for number, file in enumerate(files):
@@ -68,14 +71,14 @@ def _guarded(file: _File, posts: Iterator[Post]) -> _Found:
 
 
 class _Join:
-    def __init__(self, sieve: Prefilter, known_threads: Collection[str]) -> None:
-        self._matcher = Matcher(sieve)
-        self._hits_left = sieve.window.limit
+    def __init__(self, prefilter: Prefilter, known_threads: Collection[str]) -> None:
+        self._matcher = Matcher(prefilter)
+        self._hits_left = prefilter.window.limit
         self._last_hit = _START
         self._last_opened = _START
-        self._opened = dict.fromkeys(known_threads, _START)  # threads wanted whole, and from where on
-        self._lacking: set[str] = set()  # threads whose first post a reply asked for, until it passes
-        self._rooted: set[str] = set()  # all that were ever among those
+        self._opened = dict.fromkeys(known_threads, _START)  # wanted threads, with the place of their hit
+        self._lacking: set[str] = set()  # threads with a matching reply, whose root is still to be read
+        self._rooted: set[str] = set()  # every thread that was ever in `_lacking`
 
     def first_reading(self, number: int, file: _File, problem: Callable[[str], None]) -> Iterator[Post]:
         def may_be_wanted(line: bytes) -> bool:
@@ -104,7 +107,7 @@ class _Join:
         if thread not in self._opened and thread not in self._rooted:
             self._rooted.add(thread)
             self._lacking.add(thread)
-        # With no words to find, a reply is no more than part of its conversation.
+        # A reply counts as a search hit only if it matched words, and not just a date or a subreddit.
         return replace(post, standalone=True) if self._matcher.topic else post
 
     def may_have_missed(self, number: int, file: _File) -> bool:
@@ -124,8 +127,8 @@ class _Join:
                 return
 
     def _may_belong(self, file: _File, line: bytes) -> bool:
-        """False only if the row is surely of no wanted thread."""
-        at = line.find(b"link_id")  # faster without its quotes, which JSON is full of
+        """Whether a raw line may belong to a wanted thread. False only if it certainly does not."""
+        at = line.find(b"link_id")  # searching is faster without the quotes, which JSON is full of
         if at > 0 and (link := _PLAIN_LINK.match(line, at - 1)):
             file.has_replies = True
             return _THREAD + link[1].decode() in self._opened

@@ -1,4 +1,4 @@
-"""The links in a post's HTML, each with its anchor text and sentence. The same for every platform."""
+"""A post's HTML as plain text and as links, each link with its anchor text and sentence."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -20,28 +20,28 @@ _SENTENCE_END = re.compile(
       ["'”’)\]]? [ ]+ (?![ a-z])""",
     re.VERBOSE,
 )
-_SPELLED_ADDRESS = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+_SPELLED_URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _ABSOLUTE = re.compile(r"https?://[^/\\]", re.IGNORECASE)
-_ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")  # people paste addresses that were already escaped
+_ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")  # people paste URLs that were already escaped
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f]")
 _LINE_BREAK = re.compile(r"<(?:p|br|pre|li|blockquote)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Home:
-    """Where a platform's own pages are."""
+    """A platform's own site. Links to its `hosts` are not seeds."""
 
     base: str  # what relative links resolve against
     hosts: re.Pattern[str]
 
-    def link(self, address: str, anchor: str = "", context: str = "") -> Link | None:
-        """None unless `address` leads to a web page. An absolute address keeps its spelling."""
-        address = _ESCAPED_AMPERSAND.sub("&", address.strip())
-        if not address or address.startswith("#") or not (url := web_url(address, self.base)):
+    def link(self, href: str, anchor: str = "", context: str = "") -> Link | None:
+        """None unless `URL` leads to a web page. An absolute URL keeps its spelling."""
+        href = _ESCAPED_AMPERSAND.sub("&", href.strip())
+        if not href or href.startswith("#") or not (url := web_url(href, self.base)):
             return None
-        as_shared = _ABSOLUTE.match(address) and not _UNPRINTABLE.search(address)
-        spelling = address.replace(" ", "%20") if as_shared else url
+        as_shared = _ABSOLUTE.match(href) and not _UNPRINTABLE.search(href)
+        spelling = href.replace(" ", "%20") if as_shared else url
         return Link(spelling, anchor, context, on_platform=bool(self.hosts.fullmatch(hostname(url))))
 
 
@@ -103,7 +103,7 @@ def _contents(node: LexborNode, position: int) -> list[LexborNode | str | _Ancho
 
 
 def _sentence_starts(text: str, anchors: list[_Anchor]) -> list[int]:
-    """Begins with 0 and ends with the text's length. No sentence starts inside an anchor."""
+    """Where each sentence starts, and then the text's length. No sentence starts inside an anchor."""
     anchor_starts = [anchor.start for anchor in anchors]
     starts = [0]
     for found in _SENTENCE_END.finditer(text):
@@ -117,8 +117,8 @@ def _sentence(text: str, starts: list[int], anchor: _Anchor, previous_end: int) 
     index = bisect_right(starts, anchor.start, hi=len(starts) - 1) - 1
     earliest = anchor.start - _CONTEXT_REACH
     start, end = max(starts[index], earliest), min(starts[index + 1], anchor.end + _CONTEXT_REACH)
-    # An address that stands alone is described by the sentence before it, unless that has its own link.
-    stands_alone = not _WORD.search(_SPELLED_ADDRESS.sub("", text[start:end]))
+    # A URL that stands alone is described by the sentence before it, unless that has its own link.
+    stands_alone = not _WORD.search(_SPELLED_URL.sub("", text[start:end]))
     if stands_alone and index > 0 and starts[index - 1] >= previous_end:
         start = max(starts[index - 1], earliest)
     return _squeeze(text[start:end])
@@ -129,7 +129,7 @@ def _squeeze(text: str) -> str:
 
 
 def with_card(links: list[Link], card: Link | None) -> list[Link]:
-    """The card's title, which is its `context`, joins that of the same link in the text."""
+    """The links, with that of a preview card. The card's title is added to that link's context."""
     if card is None:
         return links
     if all(link.url != card.url for link in links):

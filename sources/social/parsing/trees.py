@@ -11,9 +11,9 @@ from ....core.models.social import Post, PostKind
 MOST_BRANCHES = 50  # further requests for one thread
 
 
-def digest(address: str) -> str:
-    """Stands in an id for an address that may name its author."""
-    return sha256(address.encode()).hexdigest()[:24]
+def digest(url: str) -> str:
+    """A hash to use in a post's id in place of a URL, which may name the author."""
+    return sha256(url.encode()).hexdigest()[:24]
 
 
 def emptied(post: Post) -> Post:
@@ -41,7 +41,7 @@ def highest_ancestors(parent_of: Mapping[str, str | None]) -> dict[str, str]:
 
 
 def short_of_replies(posts: Iterable[Post]) -> list[Post]:
-    """Those with fewer direct replies among `posts` than they advertise; first, those with none."""
+    """The posts that advertise more direct replies than `posts` holds. Those with none come first."""
     posts = list(posts)
     found = Counter(post.parent_id for post in posts if not post.deleted)
     short = [post for post in posts if (post.replies or 0) > found[post.id]]
@@ -49,13 +49,13 @@ def short_of_replies(posts: Iterable[Post]) -> list[Post]:
 
 
 def as_thread(posts: Sequence[Post]) -> list[Post]:
-    """Marks where replies are missing, on a platform that counts direct replies only."""
+    """The posts of a thread, with `hides_replies` set. For platforms that count only direct replies."""
     short = {post.id for post in short_of_replies(posts)}
     return [_uncounted(replace(post, hides_replies=post.id in short)) for post in posts]
 
 
 def as_hits(posts: Iterable[Post]) -> list[Post]:
-    """Posts found one by one, on a platform that counts direct replies only."""
+    """The posts as search hits. For platforms that count only direct replies."""
     return [_uncounted(replace(post, standalone=post.kind is PostKind.REPLY)) for post in posts]
 
 
@@ -65,7 +65,7 @@ async def unfold(
     around: Callable[[Post], Awaitable[Sequence[Post]]],
     note: Callable[[str], None],
 ) -> list[Post]:
-    """Asks again from each post at which the tree was cut, above or below. `asked` need no asking."""
+    """Completes a thread by fetching `around` each post where it was cut. Skips the ids in `asked`."""
     known, asked = {post.id: post for post in posts}, set(asked)
     for _ in range(MOST_BRANCHES):
         tops = [post for post in known.values() if post.parent_id and post.parent_id not in known]
@@ -83,5 +83,5 @@ async def unfold(
 
 
 def _uncounted(post: Post) -> Post:
-    """A root's `replies` is for the whole thread."""
+    """Drop a root's count of direct replies, because a stored root's `replies` counts the whole thread."""
     return replace(post, replies=None) if post.kind is PostKind.ROOT else post

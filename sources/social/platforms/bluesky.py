@@ -42,7 +42,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
 
 
 def posts_of(views: list[Any]) -> list[Post]:
-    """`replies` counts direct replies, even on a root."""
+    """The posts in Bluesky's post views. `replies` counts direct replies, even on a root."""
     return [post for view in views if (post := _post(fields.mapping(view)))]
 
 
@@ -65,7 +65,7 @@ def thread_views(thread: Any) -> list[Any]:
 
 
 def root_uri(thread: Any) -> str | None:
-    """As the asked post names it, which holds even where the chain of parents is broken."""
+    """The root's URI, from the requested post's own record. This works even if an ancestor is deleted."""
     record = fields.mapping(fields.mapping(fields.mapping(thread).get("post")).get("record"))
     return uri[0] if (uri := _uri(fields.mapping(record.get("reply")).get("root"))) else None
 
@@ -86,7 +86,7 @@ def _refusal(value: dict[str, Any]) -> Reading | None:
 
 
 def _nodes(thread: Any) -> list[dict[str, Any]]:
-    """From the highest ancestor down."""
+    """Every node of a thread, from the highest ancestor down."""
     above, below = [], [fields.mapping(thread)]
     node = below[0]
     while node := fields.mapping(node.get("parent")):
@@ -101,7 +101,7 @@ def _replied_to(entry: dict[str, Any]) -> list[Any]:
 
 
 def _others(views: list[Any], have: list[Post]) -> list[Post]:
-    """The rest of a file's posts, such as quoted ones, which could not be fetched offline."""
+    """The other posts that a saved file embeds, such as quoted ones, since they cannot be fetched later."""
     quoted = [_quoted(fields.mapping(view).get("embed")) for view in views]
     for view in quoted:
         quoted += map(_quoted, fields.items(view.get("embeds")))
@@ -122,8 +122,8 @@ def _id(reference: Any) -> str | None:
     return id_of(uri[0]) if (uri := _uri(reference)) else None
 
 
-def _address(reference: Any) -> str | None:
-    """With the DID, because a handle can change or pass to someone else."""
+def _url(reference: Any) -> str | None:
+    """The post's URL. It uses the DID, because a handle can change or pass to someone else."""
     return f"{_HOME.base}profile/{uri[1]}/post/{uri[2]}" if (uri := _uri(reference)) else None
 
 
@@ -145,7 +145,7 @@ def _post(view: dict[str, Any]) -> Post | None:
         kind=PostKind.REPLY if parent else PostKind.ROOT,
         thread_id=_id(reply.get("root")) or parent or id_,
         parent_id=parent,
-        url=_address(view),
+        url=_url(view),
         author=handle if handle and handle != "handle.invalid" else fields.text(author.get("did")),
         created_at=fields.moment(record.get("createdAt")) or fields.moment(view.get("indexedAt")),
         text=fields.text(record.get("text")),
@@ -168,9 +168,9 @@ def _links(record: dict[str, Any]) -> tuple[Link, ...]:
     embed = fields.mapping(record.get("embed"))
     card = fields.mapping((fields.mapping(embed.get("media")) or embed).get("external"))
     links = list(html_links("".join(_html(record)), _HOME))
-    if address := web_url(fields.text(card.get("uri")) or "") and fields.text(card["uri"]):
-        links = with_card(links, _HOME.link(address, context=fields.text(card.get("title")) or ""))
-    if quoted := _address(_quoted(embed)):
+    if url := web_url(fields.text(card.get("uri")) or "") and fields.text(card["uri"]):
+        links = with_card(links, _HOME.link(url, context=fields.text(card.get("title")) or ""))
+    if quoted := _url(_quoted(embed)):
         links.append(Link(quoted, on_platform=True))
     return distinct(
         replace(link, furniture=hostname(web_url(link.url) or _HOME.base) in _GIF_PICKERS) for link in links
@@ -180,10 +180,10 @@ def _links(record: dict[str, Any]) -> tuple[Link, ...]:
 def _html(record: dict[str, Any]) -> Iterator[str]:
     """The text with its link facets as anchors. Their offsets count UTF-8 bytes."""
     text, at = (fields.text(record.get("text")) or "").encode(), 0
-    for start, end, address in sorted(_link_facets(record)):
+    for start, end, url in sorted(_link_facets(record)):
         start, end = max(start, at), max(start, end, at)
         yield escape(text[at:start].decode(errors="ignore"))
-        yield f'<a href="{escape(address)}">{escape(text[start:end].decode(errors="ignore"))}</a>'
+        yield f'<a href="{escape(url)}">{escape(text[start:end].decode(errors="ignore"))}</a>'
         at = end
     yield escape(text[at:].decode(errors="ignore"))
 
@@ -193,5 +193,5 @@ def _link_facets(record: dict[str, Any]) -> Iterator[tuple[int, int, str]]:
         index = fields.mapping(facet.get("index"))
         start, end = (fields.count(index.get(edge)) or 0 for edge in ("byteStart", "byteEnd"))
         for feature in map(fields.mapping, fields.items(facet.get("features"))):
-            if address := fields.text(feature.get("uri")):
-                yield start, end, address if ":" in address else f"https://{address}"
+            if url := fields.text(feature.get("uri")):
+                yield start, end, url if ":" in url else f"https://{url}"

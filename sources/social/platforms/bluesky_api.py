@@ -18,7 +18,7 @@ from .bluesky import for_members_only, id_of, posts_of, root_uri, thread_posts, 
 
 _PUBLIC = "https://public.api.bsky.app/xrpc"
 _ANONYMOUS_SEARCH = "https://api.bsky.app/xrpc"
-_ADDRESS = re.compile(
+_POST_URL = re.compile(
     r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
 )
 _LOG_IN = "set BLUESKY_HANDLE and BLUESKY_APP_PASSWORD"
@@ -43,7 +43,7 @@ class Bluesky:
 
     @staticmethod
     def is_post(url: str) -> bool:
-        return bool(_ADDRESS.fullmatch(url))
+        return bool(_POST_URL.fullmatch(url))
 
     def topic_query(self, topic: str) -> str:
         return topic
@@ -78,28 +78,30 @@ class Bluesky:
         await self._tree(await self._uri(url), levels=0)
 
     async def _uri(self, url: str) -> str:
-        if not (address := _ADDRESS.fullmatch(url)):
-            raise SourceError(f"{url} is not the address of a Bluesky post")
-        actor: str | None = unquote(address[1]).removeprefix("@")
+        if not (found := _POST_URL.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a Bluesky post")
+        actor: str | None = unquote(found[1]).removeprefix("@")
         if not actor.startswith("did:"):
-            answer = await self._api.call(f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor})
-            if not (actor := fields.text(fields.mapping(answer).get("did"))):
-                raise SourceError(f"Bluesky does not know the handle {address[1]}")
-        return f"at://{actor}/app.bsky.feed.post/{address[2]}"
+            response = await self._api.call(
+                f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor}
+            )
+            if not (actor := fields.text(fields.mapping(response).get("did"))):
+                raise SourceError(f"Bluesky does not know the handle {found[1]}")
+        return f"at://{actor}/app.bsky.feed.post/{found[2]}"
 
     async def _around(self, post: Post) -> list[Post]:
         return thread_posts(await self._tree(await self._uri(post.url or "")))
 
     async def _tree(self, uri: str, levels: int = 1000) -> dict[str, Any]:
-        """Replies stop at ten levels, whatever the depth."""
+        """The thread around a post. Bluesky sends at most ten levels of replies, whatever `depth` is."""
         asking = {"uri": uri, "depth": levels, "parentHeight": levels}
         try:
-            answer = await self._call(_PUBLIC, "app.bsky.feed.getPostThread", asking)
+            response = await self._call(_PUBLIC, "app.bsky.feed.getPostThread", asking)
         except ApiError as error:
             if error_code(error) == "NotFound" and "Post not found" in str(error):
                 raise Gone(_GONE) from None
             raise
-        tree = fields.mapping(fields.mapping(answer).get("thread"))
+        tree = fields.mapping(fields.mapping(response).get("thread"))
         if tree.get("notFound") is True:
             raise Gone(_GONE)
         if tree.get("blocked") is True:
@@ -118,12 +120,12 @@ class Bluesky:
         asking |= {"since": _stamp(window.since), "until": _stamp(window.until)}
         cursor = None
         while True:
-            answer = fields.mapping(await self._search(asking | {"cursor": cursor}))
-            if not isinstance(views := answer.get("posts"), list):
+            response = fields.mapping(await self._search(asking | {"cursor": cursor}))
+            if not isinstance(views := response.get("posts"), list):
                 raise SourceError("Bluesky sent something other than hits")
             self._withhold(views)
             yield as_hits(self._shown(posts := posts_of(views)))
-            if not posts or not (cursor := fields.text(answer.get("cursor"))):
+            if not posts or not (cursor := fields.text(response.get("cursor"))):
                 return
             if not self._logs_in:
                 self._note(
@@ -158,15 +160,15 @@ class Bluesky:
             raise Unusable(f"half of the login is missing; {_LOG_IN}, or neither")
         login = {"identifier": self._handle.removeprefix("@"), "password": self._password}
         try:
-            answer = await self._api.call(f"{server}/xrpc/com.atproto.server.createSession", post=login)
+            response = await self._api.call(f"{server}/xrpc/com.atproto.server.createSession", post=login)
         except ApiError as error:
             if error.status in (400, 401):
                 raise SourceError(
                     f"{server} refused the login; check BLUESKY_HANDLE, BLUESKY_APP_PASSWORD and BLUESKY_HOST"
                 ) from None
             raise
-        if not (token := fields.text(fields.mapping(answer).get("accessJwt"))):
-            raise SourceError(f"{server} does not answer as a Bluesky account server; check BLUESKY_HOST")
+        if not (token := fields.text(fields.mapping(response).get("accessJwt"))):
+            raise SourceError(f"{server} does not respond as a Bluesky account server; check BLUESKY_HOST")
         return token
 
 

@@ -17,7 +17,7 @@ from ..parsing.trees import emptied
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"
 _HOME = Home("https://news.ycombinator.com/", re.compile(r"news\.ycombinator\.com|hn\.algolia\.com"))
-_ADDRESS = re.compile(r"https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
+_POST_URL = re.compile(r"https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
 _MOST_HITS = 1000  # for one query, however it is paged
 _PAGE = 100
 
@@ -93,15 +93,15 @@ class HackerNews:
 
     @staticmethod
     def is_post(url: str) -> bool:
-        return bool(_ADDRESS.fullmatch(url))
+        return bool(_POST_URL.fullmatch(url))
 
     def topic_query(self, topic: str) -> str:
         return topic
 
     async def thread(self, url: str) -> Thread:
-        if not (address := _ADDRESS.fullmatch(url)):
-            raise SourceError(f"{url} is not the address of a Hacker News item")
-        branch = await self._asked_item(url, address[1])
+        if not (found := _POST_URL.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a Hacker News item")
+        branch = await self._asked_item(url, found[1])
         top, story = branch[0], branch[0].thread_id.removeprefix("hn:")
         try:
             tree = branch if top.kind is PostKind.ROOT else await self._item(story)
@@ -120,7 +120,7 @@ class HackerNews:
         return hits_in(self._pages(query, window), window)
 
     async def _look_up(self, url: str) -> None:
-        if (address := _ADDRESS.fullmatch(url)) and (await self._official(address[1])).get("deleted") is True:
+        if (found := _POST_URL.fullmatch(url)) and (await self._official(found[1])).get("deleted") is True:
             raise Gone("Hacker News says that the item has been deleted")
 
     async def _asked_item(self, url: str, number: str) -> list[Post]:
@@ -138,14 +138,14 @@ class HackerNews:
         return list(posts)
 
     async def _official(self, number: str) -> dict[str, Any]:
-        """The site's own record. It only confirms, so a thread can do without it."""
+        """The item from Hacker News's own API, or {} if that fails. It only confirms counts and deletions."""
         try:
             return fields.mapping(await self._api.call(f"{_OFFICIAL}/item/{number}.json"))
         except ApiError:
             return {}
 
     async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
-        """The best hits if one query can hold them; otherwise the newest, a slice of time at a time."""
+        """Pages of hits: the best, if one query can hold the limit; else the newest, in slices of time."""
         by_date = window.limit is None or window.limit > _MOST_HITS
         before = ceil(window.until.timestamp()) if window.until else None
         seen: set[str] = set()
@@ -157,7 +157,7 @@ class HackerNews:
             seen |= {post.id for post in hits}
             if not by_date or len(hits) < _MOST_HITS:
                 return
-            # The slices overlap by a second, which may hold more hits.
+            # Slices overlap by a second, since a slice may end among hits of the same second.
             overlap = _earliest(hits) + 1
             if before is not None and overlap >= before:
                 self._note(f"The Hacker News search for {query} stopped early: it gave no older hits.")
@@ -171,14 +171,14 @@ class HackerNews:
         bounds += [] if before is None else [f"created_at_i<{before}"]
         asking = {"query": query, "tags": "(story,comment)", "numericFilters": ",".join(bounds) or None}
         for page in range(_MOST_HITS // _PAGE):
-            answer = await self._api.call(
+            response = await self._api.call(
                 f"{_ALGOLIA}/{'search_by_date' if by_date else 'search'}",
                 asking | {"hitsPerPage": _PAGE, "page": page},
             )
-            if not isinstance(hits := fields.mapping(answer).get("hits"), list):
+            if not isinstance(hits := fields.mapping(response).get("hits"), list):
                 raise SourceError("hn.algolia.com sent something other than hits")
             yield list(_reading(hits, standalone=True).posts)
-            if not hits or page + 1 >= (fields.count(answer.get("nbPages")) or 0):
+            if not hits or page + 1 >= (fields.count(response.get("nbPages")) or 0):
                 return
 
 

@@ -14,10 +14,10 @@ from ..base import Reading
 from ..parsing import fields
 from ..parsing.links import Home, distinct, html_links, titled
 from ..parsing.trees import digest, emptied
-from .reddit.markdown import may_hold_link, to_html  # CommonMark that links bare addresses, as Lemmy's does
+from .reddit.markdown import may_hold_link, to_html  # CommonMark that links bare URLs, as Lemmy's does
 
-# Lemmy's numbers have 32 bits, which tells them from Tumblr's.
-ADDRESS = re.compile(
+# Lemmy's post numbers fit in 32 bits, so a longer one is Tumblr's.
+POST_URL = re.compile(
     r"https?://(?![^/]*\.tumblr\.com/)(?P<host>[^/]+)/(?P<kind>post|comment)/(?P<number>\d{1,9})"
     r"(?:/\d+)?/?(?:[?#].*)?"
 )
@@ -46,9 +46,9 @@ def read(value: Any, whole_file: bool) -> Reading | None:
     return Reading([*_roots_of(views, posts), *posts], len(views) - len(posts))
 
 
-def views_in(answer: dict[str, Any]) -> list[Any]:
-    single = [answer[name] for name in ("post_view", "comment_view") if name in answer]
-    return [*single, *fields.items(answer.get("posts")), *fields.items(answer.get("comments"))]
+def views_in(response: dict[str, Any]) -> list[Any]:
+    single = [response[name] for name in ("post_view", "comment_view") if name in response]
+    return [*single, *fields.items(response.get("posts")), *fields.items(response.get("comments"))]
 
 
 def is_view(value: Any) -> bool:
@@ -62,13 +62,13 @@ def is_view(value: Any) -> bool:
 def posts_of(entries: list[Any], standalone: bool, server: str | None = None) -> list[Post]:
     """The posts and comments that one server showed."""
     views = list(filter(is_view, entries))
-    server = server or next(_signs_of_server(views), None)
+    server = server or next(_server_origins(views), None)
     comments = {str(view["comment"].get("id")): _id(view["comment"]) for view in views if "comment" in view}
     return [_post(view, _parent(view, comments, server), standalone, server) for view in views]
 
 
 def _roots_of(entries: list[Any], have: list[Post]) -> list[Post]:
-    """A comment carries its post, though not the post's counts, nor its author unless they are the same."""
+    """The root posts that comments embed. These lack counts, and an author unless the author commented."""
     views, had = list(filter(is_view, entries)), {post.id for post in have}
     people = {str(fields.mapping(view["creator"]).get("id")): view["creator"] for view in views}
     roots = {
@@ -88,15 +88,15 @@ def _ap_id(thing: Any) -> str | None:
 
 
 def _id(thing: Any) -> str:
-    named = ADDRESS.fullmatch(address := _ap_id(thing) or "")
-    return f"lemmy:{'/'.join(named.groups()) if named else digest(address)}"
+    named = POST_URL.fullmatch(url := _ap_id(thing) or "")
+    return f"lemmy:{'/'.join(named.groups()) if named else digest(url)}"
 
 
-def _signs_of_server(views: list[View]) -> Iterator[str]:
+def _server_origins(views: list[View]) -> Iterator[str]:
     for view in views:
         for thing in map(fields.mapping, view.values()):
-            if thing.get("local") is True and (address := _ap_id(thing)):
-                yield origin(address)
+            if thing.get("local") is True and (url := _ap_id(thing)):
+                yield origin(url)
 
 
 def _parent(view: View, comments: dict[str, str], server: str | None) -> str | None:
@@ -105,14 +105,14 @@ def _parent(view: View, comments: dict[str, str], server: str | None) -> str | N
     above = (fields.text(view["comment"].get("path")) or "").split(".")[1:-1]
     if not above:
         return _id(view["post"])
-    # An absent parent is named by its number here, which is its true id if this is its home.
+    # A missing parent gets an id from its number on this server, which is right if it was written here.
     return comments.get(above[-1], f"lemmy:{host(f'{server}/') if server else 'unknown'}/comment/{above[-1]}")
 
 
 def _post(view: View, parent: str | None, standalone: bool, server: str | None) -> Post:
     item, counts = view[_part(view)], fields.mapping(view.get("counts"))
     url = _ap_id(item) or ""
-    if server and not ADDRESS.fullmatch(url):  # written with other software
+    if server and not POST_URL.fullmatch(url):  # written with other software
         url = web_url(f"{server}/{_part(view)}/{item.get('id')}") or url
     title, text = fields.text(item.get("name")), fields.text(item.get("content") or item.get("body"))
     post = Post(
@@ -138,17 +138,17 @@ def _post(view: View, parent: str | None, standalone: bool, server: str | None) 
 
 
 def _name(actor: Any) -> str | None:
-    name, address = fields.text(fields.mapping(actor).get("name")), _ap_id(actor)
-    return f"{name}@{hostname(address)}" if name and address else name
+    name, url = fields.text(fields.mapping(actor).get("name")), _ap_id(actor)
+    return f"{name}@{hostname(url)}" if name and url else name
 
 
 def _home(view: View, url: str, server: str | None) -> Home:
-    """Only servers that the post names, since many blogs also have addresses such as /post/12."""
-    # A blog can federate its articles too, so an address counts only in Lemmy's own shape.
-    named = [address for address in (url, _ap_id(view["post"]) or "") if ADDRESS.fullmatch(address)]
+    """Lemmy's own hosts are only those that the post names, since blogs also have URLs such as /post/12."""
+    # A blog can federate its articles too, so a URL counts only in Lemmy's own shape.
+    named = [ap_id for ap_id in (url, _ap_id(view["post"]) or "") if POST_URL.fullmatch(ap_id)]
     community = _ap_id(view.get("community")) or ""
     named += [f"{server}/" if server else "", community if "/c/" in community else ""]
-    hosts = sorted({re.escape(hostname(address)) for address in named if address})
+    hosts = sorted({re.escape(hostname(ap_id)) for ap_id in named if ap_id})
     return Home(url, re.compile("|".join(hosts)))
 
 

@@ -14,7 +14,7 @@ from ....fetch.api import ApiError
 from ..base import Gone, Session, Thread, all_too_old, hits_in
 from ..parsing import fields
 from ..servers import Servers, error_code
-from .lemmy import ADDRESS, View, is_view, posts_of, views_in
+from .lemmy import POST_URL, View, is_view, posts_of, views_in
 
 _COMMUNITY = re.compile(r"(?<!\S)!(\w+(?:@[\w.-]+)?)(?!\S)")
 _PAGE = 50
@@ -32,7 +32,7 @@ class Lemmy:
 
     @staticmethod
     def is_post(url: str) -> bool:
-        return bool(ADDRESS.fullmatch(url))
+        return bool(POST_URL.fullmatch(url))
 
     def topic_query(self, topic: str) -> str:
         self._servers.split(topic)  # there may be no server to ask
@@ -57,24 +57,24 @@ class Lemmy:
         return hits_in(self._pages(query, window), window)
 
     async def _asked(self, url: str) -> View:
-        if not (address := ADDRESS.fullmatch(url)):
-            raise SourceError(f"{url} is not the address of a Lemmy post")
+        if not (found := POST_URL.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a Lemmy post")
         try:
-            return await self._view(origin(url), address["kind"], address["number"])
+            return await self._view(origin(url), found["kind"], found["number"])
         except ApiError as error:
-            if error_code(error) == f"couldnt_find_{address['kind']}":
-                raise Gone(f"its server says that the {address['kind']} no longer exists") from None
+            if error_code(error) == f"couldnt_find_{found['kind']}":
+                raise Gone(f"its server says that the {found['kind']} no longer exists") from None
             raise
 
     async def _view(self, server: str, kind: str, number: Any) -> View:
         name = f"{kind}_view"
-        answer = await self._call(
+        response = await self._call(
             server, f"/api/v3/{kind}", {"id": number}, lambda sent: is_view(fields.mapping(sent).get(name))
         )
-        return answer[name]
+        return response[name]
 
     async def _comments(self, server: str, number: Any) -> tuple[dict[str, View], bool]:
-        """And whether the last page was reached. With `max_depth`, Lemmy would stop at 300."""
+        """A post's comments, and whether all were read. `max_depth` is not sent: it caps them at 300."""
         asking = {"post_id": number, "type_": "All", "sort": "Old"}
         comments: dict[str, View] = {}
         for page in count(1):
@@ -119,17 +119,17 @@ class Lemmy:
         return views_in(await self._call(server, f"/api/v3/{path}", paged, _is_list))
 
     async def _call(
-        self, server: str, path: str, asking: dict[str, Any], is_sound: Callable[[Any], bool]
+        self, server: str, path: str, asking: dict[str, Any], is_valid: Callable[[Any], bool]
     ) -> Any:
         for pause in THROTTLED_PAUSES:
             try:
-                return await self._servers.call(server, path, asking, is_sound)
+                return await self._servers.call(server, path, asking, is_valid)
             except ApiError as error:
                 if error.status != 400 or error_code(error) != "rate_limit_error":
                     raise
             await asyncio.sleep(pause)
-        return await self._servers.call(server, path, asking, is_sound)
+        return await self._servers.call(server, path, asking, is_valid)
 
 
-def _is_list(answer: Any) -> bool:
-    return any(isinstance(fields.mapping(answer).get(name), list) for name in ("posts", "comments"))
+def _is_list(response: Any) -> bool:
+    return any(isinstance(fields.mapping(response).get(name), list) for name in ("posts", "comments"))

@@ -17,7 +17,7 @@ from ..parsing import fields
 from ..parsing.links import Home, distinct, html_links, html_text, titled, with_card
 from ..parsing.trees import as_hits, as_thread, digest, highest_ancestors
 
-ADDRESS = re.compile(
+POST_URL = re.compile(
     r"https?://[^/]+/(?:(?:web/|deck/)?@[\w.-]+(?P<remote>(?:@|%40)[\w.-]+)?|(?:ap/)?users/[\w.-]+/statuses"
     r"|(?P<any>web/statuses))/(?P<number>\d+)(?:/|/embed)?(?:[?#].*)?"
 )
@@ -33,7 +33,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
         if is_context(value):
             entries = [*value["ancestors"], *value["descendants"]]
             posts = posts_of(entries)
-            # A context leaves out the status that was asked for, so its parent's replies cannot be counted.
+            # A context omits the requested status, so it is unknown whether its ancestors hide replies.
             above = {post.id for post in posts_of(value["ancestors"])}
             marked = [replace(p, hides_replies=None) if p.id in above else p for p in as_thread(posts)]
             return Reading(marked, _unreadable(entries))
@@ -63,7 +63,7 @@ def is_context(value: Any) -> bool:
 
 
 def original(status: Status) -> Status:
-    """A boost stands for the status that it boosts."""
+    """The boosted status, if this is a boost; else the status itself."""
     return status["reblog"] if is_status(status.get("reblog")) else status
 
 
@@ -76,8 +76,8 @@ def id_of(status: Status) -> str:
 def posts_of(entries: list[Any], server: str | None = None) -> list[Post]:
     """The public statuses that one server showed. `replies` counts direct replies, even on a root."""
     statuses = {str(status["id"]): status for status in map(original, filter(is_status, entries))}
-    server = server or next(_signs_of_server(list(statuses.values())), None)
-    # An absent parent is named by its number here, which is its true id if this is its home.
+    server = server or next(_server_origins(list(statuses.values())), None)
+    # A missing parent gets an id from its number on this server, which is right if it was written here.
     here = f"mastodon:{host(f'{server}/') if server else 'unknown'}"
     parent_of: dict[str, str | None] = {}
     for status in statuses.values():
@@ -96,8 +96,8 @@ def _unreadable(entries: list[Any]) -> int:
     return sum(not is_status(entry) for entry in entries)
 
 
-def _signs_of_server(statuses: list[Status]) -> Iterator[str]:
-    """A server names its own accounts with no host, and links hashtags to its own pages."""
+def _server_origins(statuses: list[Status]) -> Iterator[str]:
+    """Clues to which server sent these: it names its own accounts with no host, and hosts their tags."""
     for status in statuses:
         people = map(fields.mapping, [status["account"], *fields.items(status.get("mentions"))])
         local = [person for person in people if "@" not in (fields.text(person.get("acct")) or "@")]
@@ -113,7 +113,7 @@ def _url(thing: dict[str, Any]) -> str | None:
 def _post(status: Status, parent: str | None, root: str, server: str | None) -> Post:
     account, html = status["account"], fields.text(status.get("content")) or ""
     name, url = fields.text(account.get("acct")), _url(status)
-    if name and server and not (url and ADDRESS.fullmatch(url)):  # written with other software
+    if name and server and not (url and POST_URL.fullmatch(url)):  # written with other software
         url = web_url(f"{server}/@{name}/{status['id']}")
     if name and "@" not in name and (profile := _url(account)):
         name = f"{name}@{hostname(profile)}"
@@ -144,7 +144,7 @@ def _unless_hidden(value: Any) -> int | None:
 
 
 def _links(status: Status, html: str, url: str | None) -> tuple[Link, ...]:
-    # Its host is no sign of the platform: a blog that federates its posts links to its own articles.
+    # No host counts as the platform's own: a blog that federates its posts links to its own articles.
     home = Home(url or "https://unknown.invalid/", _NO_HOST)
     page = LexborHTMLParser(html)
     people_and_tags = {_url(fields.mapping(person)) for person in fields.items(status.get("mentions"))}
@@ -157,7 +157,7 @@ def _links(status: Status, html: str, url: str | None) -> tuple[Link, ...]:
     ]
     card = fields.mapping(status.get("card"))
     title = fields.text(card.get("title")) or ""
-    if len(links) == 1:  # the card is for this link, though it gives the address after redirects
+    if len(links) == 1:  # the card is for this link, though it gives the URL after redirects
         links = [titled(links[0], title)]
     elif (shown := home.link(_url(card) or "", context=title)) and (
         not links or any(link.url == shown.url for link in links)
@@ -165,4 +165,4 @@ def _links(status: Status, html: str, url: str | None) -> tuple[Link, ...]:
         links = with_card(links, shown)
     if quoted := _url(fields.mapping(fields.mapping(status.get("quote")).get("quoted_status"))):
         links.append(Link(quoted))
-    return distinct(replace(link, on_platform=bool(ADDRESS.fullmatch(link.url))) for link in links)
+    return distinct(replace(link, on_platform=bool(POST_URL.fullmatch(link.url))) for link in links)

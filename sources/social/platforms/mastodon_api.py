@@ -14,7 +14,7 @@ from ..base import Gone, Session, Thread, Unusable, all_too_old, hits_in
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import Servers, error_code
-from .mastodon import ADDRESS, Status, id_of, is_context, is_status, original, posts_of
+from .mastodon import POST_URL, Status, id_of, is_context, is_status, original, posts_of
 
 _HASHTAG = re.compile(r"#([^\s#]+)")
 _PAGE = 40
@@ -29,7 +29,7 @@ class Mastodon:
 
     @staticmethod
     def is_post(url: str) -> bool:
-        return bool(ADDRESS.fullmatch(url))
+        return bool(POST_URL.fullmatch(url))
 
     def topic_query(self, topic: str) -> str:
         if self._servers.own:
@@ -72,15 +72,14 @@ class Mastodon:
             yield hit
 
     async def _status(self, url: str) -> Status:
-        if not (address := ADDRESS.fullmatch(url)):
-            raise SourceError(f"{url} is not the address of a Mastodon post")
+        if not (found := POST_URL.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a Mastodon post")
         try:
-            return await self._servers.call(
-                origin(url), f"/api/v1/statuses/{address['number']}", {}, is_status
-            )
+            return await self._servers.call(origin(url), f"/api/v1/statuses/{found['number']}", {}, is_status)
         except ApiError as error:
-            # Other servers drop their copies, and an account that is blocked gets the same answer.
-            is_sure = not (address["remote"] or address["any"] or origin(url) == self._servers.own)
+            # Only the post's own server can confirm a deletion. Others drop their copies, and a
+            # logged-in account gets the same 404 if the author has blocked it.
+            is_sure = not (found["remote"] or found["any"] or origin(url) == self._servers.own)
             if is_sure and error.status == 404 and error_code(error) in ("Record not found", "Not Found"):
                 raise Gone("its server says that the post is deleted, or was never public") from None
             raise
@@ -102,10 +101,10 @@ class Mastodon:
         seen: set[str] = set()
         offset = 0
         while True:
-            answer = await self._servers.call(
+            response = await self._servers.call(
                 server, "/api/v2/search", asking | {"offset": offset}, _is_search
             )
-            page = answer["statuses"]
+            page = response["statuses"]
             if not (fresh := {id_of(status) for status in filter(is_status, page)} - seen):
                 break
             yield as_hits(posts_of(page, server))
@@ -115,13 +114,13 @@ class Mastodon:
 
 
 def _number_at(moment: datetime | None) -> str | None:
-    """A status's number is its time in milliseconds, followed by sixteen bits."""
+    """The first status id at a time. An id is the time in milliseconds, followed by sixteen bits."""
     return str(max(0, int(moment.timestamp() * 1000)) << 16) if moment else None
 
 
-def _is_timeline(answer: Any) -> bool:
-    return answer == [] or any(map(is_status, fields.items(answer)))
+def _is_timeline(response: Any) -> bool:
+    return response == [] or any(map(is_status, fields.items(response)))
 
 
-def _is_search(answer: Any) -> bool:
-    return _is_timeline(fields.mapping(answer).get("statuses"))
+def _is_search(response: Any) -> bool:
+    return _is_timeline(fields.mapping(response).get("statuses"))

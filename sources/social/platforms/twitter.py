@@ -17,9 +17,9 @@ Row = dict[str, Any]
 PLATFORM = "twitter"
 HOME = Home("https://x.com/", re.compile(r"^(?:.+\.)?(?:twitter|x)\.com\.?"))
 
-_TELLING_FIELDS = ("id_str", "conversation_id", "edit_history_tweet_ids", "author_id", "__twarc")
+_IDENTIFYING_FIELDS = ("id_str", "conversation_id", "edit_history_tweet_ids", "author_id", "__twarc")
 _TEXTS = ("full_text", "text")
-_ADDRESS = re.compile(r"(https?://t\.co/\w*…?|https?://[^\s<>\"]*[^\s<>\".,;:!?)])", re.ASCII)
+_URL_IN_TEXT = re.compile(r"(https?://t\.co/\w*…?|https?://[^\s<>\"]*[^\s<>\".,;:!?)])", re.ASCII)
 _HANDLE = re.compile(r"\w+", re.ASCII)
 _NOTICES = ({"delete"}, {"limit"}, {"scrub_geo"}, {"status_withheld"}, {"user_withheld"})  # of the stream
 
@@ -70,18 +70,18 @@ def _included(page: Row, kind: str) -> list[Row]:
 
 def _is_tweet(row: Row) -> bool:
     has_text = isinstance(row.get("full_text") or row.get("text"), str)
-    return has_text and not row.keys().isdisjoint(_TELLING_FIELDS) and _number(row) is not None
+    return has_text and not row.keys().isdisjoint(_IDENTIFYING_FIELDS) and _number(row) is not None
 
 
 def _embedded(row: Row) -> list[Row]:
-    """Retweeted, quoted and answered tweets that come inside this one."""
+    """The retweeted, quoted and replied-to tweets that are embedded in this one."""
     retweeted = fields.mapping(row.get("retweeted_status"))
     inner = [retweeted, row.get("quoted_status"), retweeted.get("quoted_status")]
     return [fields.mapping(tweet) for tweet in (*inner, *fields.items(row.get("referenced_tweets")))]
 
 
 def _number(row: Row, field: str = "id") -> str | None:
-    """The string comes first, since JavaScript rounds numbers of this size."""
+    """An id. The `_str` field is preferred, since JavaScript rounds numbers of this size."""
     number = str(row.get(f"{field}_str") or row.get(field))
     return number if number.isascii() and number.isdigit() else None
 
@@ -106,14 +106,14 @@ def _post(tweet: _Tweet, users: dict[str | None, Row], known: dict[str | None, _
     audience = fields.mapping(user.get("public_metrics")) or user
     pointed_at = original or quoted
     if pointed_at and not any(pointed_at in link.url for link in links):
-        links.append(Link(_address(pointed_at), on_platform=True))
+        links.append(Link(_url(pointed_at), on_platform=True))
     return Post(
         id=f"{PLATFORM}:{number}",
         platform=PLATFORM,
         kind=PostKind.ROOT if thread == number else PostKind.REPLY,
         thread_id=f"{PLATFORM}:{thread}",
         parent_id=parent and f"{PLATFORM}:{parent}",
-        url=_address(number, author),
+        url=_url(number, author),
         author=author,
         created_at=_moment(row.get("created_at")),
         text=text,
@@ -129,7 +129,7 @@ def _post(tweet: _Tweet, users: dict[str | None, Row], known: dict[str | None, _
     )
 
 
-def _address(number: str | None, author: str | None = None) -> str:
+def _url(number: str | None, author: str | None = None) -> str:
     return f"{HOME.base}{author if author and _HANDLE.fullmatch(author) else 'i'}/status/{number}"
 
 
@@ -141,19 +141,19 @@ def _moment(value: Any) -> datetime | None:
 
 
 def _content(row: Row) -> tuple[str | None, list[Link]]:
-    """The whole text, with its t.co addresses replaced by where they lead, and its links."""
+    """The whole text, with its t.co URLs replaced by where they lead, and its links."""
     long = fields.mapping(row.get("extended_tweet") or row.get("note_tweet"))
     written = next(filter(None, (fields.text(part.get(key)) for part in (long, row) for key in _TEXTS)), "")
     entities = {fields.text(entity.get("url")): entity for part in (row, long) for entity in _entities(part)}
-    pieces = _ADDRESS.split(written.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
+    pieces = _URL_IN_TEXT.split(written.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
     markup = [html.escape(piece) for piece in pieces]
     for index in range(1, len(pieces), 2):
-        if not pieces[index].endswith("…"):  # an address that was cut short leads nowhere
+        if not pieces[index].endswith("…"):  # a URL that was cut short leads nowhere
             pieces[index] = _destination(entities.get(pieces[index], {})) or pieces[index]
             markup[index] = '<a href="{0}">{0}</a>'.format(html.escape(pieces[index]))
     titles = {_destination(entity): fields.text(entity.get("title")) for entity in entities.values()}
     in_text = list(html_links("".join(markup), HOME)) if len(pieces) > 1 else []
-    attached = filter(None, (HOME.link(address) for address in titles if address))
+    attached = filter(None, (HOME.link(url) for url in titles if url))
     links = [replace(link, anchor=titles.get(link.url) or "") for link in (*in_text, *attached)]
     return "".join(pieces) or None, links
 
@@ -164,7 +164,7 @@ def _entities(part: Row) -> Iterator[Row]:
 
 
 def _destination(entity: Row) -> str | None:
-    """Where redirects ended, unless they ended in an error; else the address that the author gave."""
+    """A link's target: where its redirects ended, unless in an error; else the URL that the author gave."""
     unwound = fields.mapping(entity.get("unwound"))
     status = fields.count(unwound.get("status", entity.get("status"))) or 200
     final = (unwound.get("url") or entity.get("unwound_url")) if status < 400 else None

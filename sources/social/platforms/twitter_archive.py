@@ -23,7 +23,7 @@ def tweet_scripts(archive: ZipFile) -> list[str]:
 
 
 def owner_inside(archive: ZipFile) -> str | None:
-    """The tweets do not name their author; another script does."""
+    """The account's name, from account.js. The tweets themselves do not name their author."""
     for name in archive.namelist():
         if name.rpartition("/")[2] == _ACCOUNT:
             with archive.open(name) as account:

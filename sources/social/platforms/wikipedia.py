@@ -30,7 +30,7 @@ _CONTEXT_LENGTH = 500
 
 
 def read(value: Any, whole_file: bool) -> Reading | None:
-    """An answer of the API's `action=parse`."""
+    """Reads a saved response of the API's `action=parse`."""
     parsed = fields.mapping(fields.mapping(value).get("parse"))
     if not {"title", "pageid"} <= parsed.keys():
         return None
@@ -73,18 +73,18 @@ def _references(html: str) -> Iterator[Link]:
         links = [link for href, text in anchors if (link := _HOME.link(href, text, citation))]
         has_a_source = not all(is_secondary(link.url) for link in links)
         for link in links:
-            is_furniture = has_a_source and is_secondary(link.url)
-            yield Link(link.url, link.anchor, link.context, link.on_platform, furniture=is_furniture)
+            is_noise = has_a_source and is_secondary(link.url)
+            yield Link(link.url, link.anchor, link.context, link.on_platform, furniture=is_noise)
 
 
 def is_secondary(url: str) -> bool:
-    """An archive's copy of the source, or a catalogue's record of it."""
+    """Whether a URL is an archived copy of a source, or a catalogue's record of it."""
     host = hostname(web_url(url) or _HOME.base)
     return bool(_ARCHIVES.fullmatch(host) or _CATALOGUES.fullmatch(host))
 
 
 def _named_by(url: str) -> tuple[str, str] | None:
-    """The edition and title of an article's address."""
+    """The edition and title of an article's URL."""
     edition, parts = _EDITION.fullmatch(hostname(url)), urlsplit(url)
     in_path = unquote(parts.path.removeprefix("/wiki/")) if parts.path.startswith("/wiki/") else ""
     title = in_path or parse_qs(parts.query).get("title", [""])[0]
@@ -137,7 +137,7 @@ class Article(NamedTuple):
 
 
 def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
-    """Of an address, `de:Title`, `Title@de` or a bare title."""
+    """The edition and title in a URL, `de:Title`, `Title@de` or a bare title."""
     if named := (url := typed_url(name)) and _named_by(url):
         return named
     match = _WITH_EDITION.fullmatch(name)
@@ -146,22 +146,22 @@ def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
 
 
 async def fetch_article(api: Api, edition: str, title: str) -> Article | None:
-    answer = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
-    if not {"title", "pageid"} <= (parsed := fields.mapping(answer.get("parse"))).keys():
+    response = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
+    if not {"title", "pageid"} <= (parsed := fields.mapping(response.get("parse"))).keys():
         return None
     return Article(_article(parsed, edition), _html(parsed))
 
 
 async def best_titles(api: Api, edition: str, words: str, limit: int) -> list[str]:
-    answer = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
-    hits = fields.items(fields.mapping(answer.get("query")).get("search"))
+    response = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
+    hits = fields.items(fields.mapping(response.get("query")).get("search"))
     return [str(fields.mapping(hit).get("title")) for hit in hits[:limit]]
 
 
 async def _call(api: Api, edition: str, **parameters: Any) -> dict[str, Any]:
     url = f"https://{edition}.wikipedia.org/w/api.php"
-    answer = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
-    error = fields.mapping(answer.get("error"))  # sent with status 200
+    response = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
+    error = fields.mapping(response.get("error"))  # sent with status 200
     if error and error.get("code") not in ("missingtitle", "invalidtitle"):
         raise SourceError(f"{hostname(url)} failed ({error.get('code')}: {error.get('info')})")
-    return answer
+    return response

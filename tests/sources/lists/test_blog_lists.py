@@ -30,14 +30,14 @@ def test_lists_as_people_save_them(tmp_path, content):
 
 
 def test_bare_hosts_are_read_and_other_lines_are_named(tmp_path):
-    addresses, (problem,) = read(tmp_path, "a.example\nask about the other one\nwww.b.example/notes\n")
-    assert addresses == ["a.example", "www.b.example/notes"]
+    urls, (problem,) = read(tmp_path, "a.example\nask about the other one\nwww.b.example/notes\n")
+    assert urls == ["a.example", "www.b.example/notes"]
     assert "line 2" in problem
 
 
 @pytest.mark.parametrize("content", ["", "<opml></opml>", f'<html><a href="{A}">', b"PK\x03\x04"])
 def test_a_file_that_names_no_blog(tmp_path, content):
-    with pytest.raises(SourceError, match="one address to a line"):
+    with pytest.raises(SourceError, match="one URL to a line"):
         read(tmp_path, content)
 
 

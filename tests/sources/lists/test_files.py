@@ -43,7 +43,7 @@ def test_a_windows_list_is_read_rightly_and_its_encoding_is_named(tmp_path, enco
     assert (last.url, last.marks["note"], notes) == (url, title, [f"{path}{note}"])
 
 
-def test_a_list_in_two_encodings_gives_no_garbled_address(tmp_path):
+def test_a_list_in_two_encodings_gives_no_garbled_url(tmp_path):
     lines = "https://a.example/Überschwemmung\n".encode() + f"{B} Crue à Paris\n".encode("cp1252")
     (path := tmp_path / "list.txt").write_bytes(lines)
     found, [note, left_out] = read(path)
@@ -82,9 +82,9 @@ def test_xlsx(tmp_path):
     hidden.sheet_state = "hidden"
     book.create_sheet("About").append(["Made in March"])
     book.save(path := tmp_path / "list.xlsx")
-    found, [no_address, old_link, left_hidden] = read(path)
+    found, [no_url, old_link, left_hidden] = read(path)
     assert found == [(A, "Weir"), (B, "Dam"), (C, "Ford"), (D, "Bridge"), ("https://e.example/new", "")]
-    assert no_address.startswith(", sheet “Sheet”, row 6: there is no web address")
+    assert no_url.startswith(", sheet “Sheet”, row 6: there is no web address")
     assert old_link.startswith(", sheet “More”, row 3: ") and "e.example/old" in old_link
     assert "“Old” is hidden" in left_hidden
 
@@ -159,4 +159,4 @@ def test_bookmarks(tmp_path, text):
     (path := tmp_path / "bookmarks").write_text(text)
     found, [problem] = read(path)
     assert found == [(A, "Weir & mill"), (B, "Dam")]
-    assert "`javascript:go()` is not a web address" in problem
+    assert "`javascript:go()` is not a URL" in problem

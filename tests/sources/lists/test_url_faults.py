@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.sources.lists.url_lists import listed_addresses, typed_addresses
+from seedloft.sources.lists.url_lists import listed_urls, typed_addresses
 
 A, B = "https://a.example/1", "https://b.example/2"
 
@@ -24,7 +24,7 @@ def read(reader, text):
         ("http://2024", "host name"),
         ("http://https://example.org/h", "http twice"),
         ("https://http//example.org", "http twice"),
-        (A + B, "two addresses"),
+        (A + B, "two URLs"),
         ("https://example.org/a-long-sto…", "cut short"),
         ("https://example.org/a-long-sto...", "cut short"),
         ("https://example.org/Pow\ufffdd", "garbled"),
@@ -39,23 +39,23 @@ def read(reader, text):
 def test_a_slip_is_named_wherever_it_stands(line, cause):
     for reader, text, number in [
         (typed_addresses, f"{line}\r\n{A}", 1),
-        (listed_addresses, f"{line}\n{A}", 1),
-        (listed_addresses, f"url,title\n{A},Weir\n{line},Dam", 3),
-        (listed_addresses, f"{A}\tWeir\n{line}\tDam", 2),
+        (listed_urls, f"{line}\n{A}", 1),
+        (listed_urls, f"url,title\n{A},Weir\n{line},Dam", 3),
+        (listed_urls, f"{A}\tWeir\n{line}\tDam", 2),
     ]:
         found, [problem] = read(reader, text)
-        assert [address for address, _ in found] == [A]
+        assert [url for url, _ in found] == [A]
         assert problem.startswith(f"line {number}: ") and cause in problem
 
 
 @pytest.mark.parametrize("between", ["\t", " ", " - ", "|", ",", ";", ": "])
-def test_a_title_is_never_part_of_the_address(between):
+def test_a_title_is_never_part_of_the_url(between):
     assert read(typed_addresses, f"{A}{between}The weir") == ([(A, "The weir")], [])
     assert read(typed_addresses, f"{A}{between}The weir\n{B}") == ([(A, "The weir"), (B, "")], [])
 
 
 @pytest.mark.parametrize(
-    "address",
+    "url",
     [
         "https://a.example/map/51.5,-0.12",
         "https://a.example/?q=Paris,France",
@@ -69,8 +69,8 @@ def test_a_title_is_never_part_of_the_address(between):
         "www.gov.md",
     ],
 )
-def test_an_odd_but_sound_address_stays_whole(address):
-    assert read(typed_addresses, address) == ([(address, "")], [])
+def test_an_odd_but_sound_url_stays_whole(url):
+    assert read(typed_addresses, url) == ([(url, "")], [])
 
 
 def test_a_bad_line_is_quoted_without_its_password():
@@ -78,12 +78,12 @@ def test_a_bad_line_is_quoted_without_its_password():
     assert "secret" not in problem
 
 
-def test_a_second_address_needs_no_scheme():
+def test_a_second_url_needs_no_scheme():
     assert read(typed_addresses, f"{A} www.b.example/2") == ([(A, ""), ("www.b.example/2", "")], [])
 
 
 def test_typed_text_may_begin_with_headings_but_with_no_other_words():
     assert read(typed_addresses, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
-    assert read(typed_addresses, f"no address\n{A}")[1] == [
-        "line 1: there is no web address in `no address`, so it was left out."
+    assert read(typed_addresses, f"no URL\n{A}")[1] == [
+        "line 1: there is no web address in `no URL`, so it was left out."
     ]

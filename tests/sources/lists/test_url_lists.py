@@ -1,12 +1,12 @@
 import pytest
 
-from seedloft.sources.lists.url_lists import listed_addresses
+from seedloft.sources.lists.url_lists import listed_urls
 
 A, B = "https://a.example/Weir_(dam)", "https://b.example/0,15,7.html?p=1&lang=de"
 
 
 def read(text):
-    return [tuple(listed) for listed in listed_addresses(text, pytest.fail)]
+    return [tuple(listed) for listed in listed_urls(text, pytest.fail)]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_lists_as_people_save_them(text):
 
 
 @pytest.mark.parametrize(
-    "addresses",
+    "urls",
     [
         [B, B + "2"],
         ["https://a.example/@1.5,2.5,9z"],
@@ -47,8 +47,8 @@ def test_lists_as_people_save_them(text):
     ],
 )
 @pytest.mark.parametrize("heading", ["", "URL\n"])
-def test_addresses_stay_whole(addresses, heading):
-    assert read(heading + "\n".join(addresses)) == [(address, "") for address in addresses]
+def test_urls_stay_whole(urls, heading):
+    assert read(heading + "\n".join(urls)) == [(url, "") for url in urls]
 
 
 @pytest.mark.parametrize("between", [" ", ",", ", ", ";"])
@@ -59,7 +59,7 @@ def test_several_on_a_line(between):
 @pytest.mark.parametrize(
     "line", ["ask J.Smith", "report.pdf", "jo@a.example", "htp://a.example/x", "https://"]
 )
-def test_a_line_with_no_address_is_named(line):
+def test_a_line_with_no_url_is_named(line):
     problems = []
-    assert len(list(listed_addresses(f"{A}\n{line}\n{B}", problems.append))) == 2
+    assert len(list(listed_urls(f"{A}\n{line}\n{B}", problems.append))) == 2
     assert problems == [f"line 2: there is no web address in `{line}`, so it was left out."]

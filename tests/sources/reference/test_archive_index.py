@@ -48,5 +48,5 @@ def test_timemaps(text, archived):
 
 
 @pytest.mark.parametrize("text", ['<p id="20200101000000">Temporarily offline', '{"error": "busy"}', "Oops"])
-def test_anything_else_is_no_answer(text):
+def test_anything_else_is_no_response(text):
     assert (in_cdx(text), in_timemap(text)) == (None, None)

@@ -45,7 +45,7 @@ def test_bots_by_their_own_words(text, is_bot):
 
 
 @pytest.mark.parametrize(
-    ("link", "is_furniture"),
+    ("link", "is_noise"),
     [
         (Link("https://media2.giphy.com/media/x/giphy.gif"), True),
         (Link("https://a.example/system/custom_emojis/1/cat.png"), True),
@@ -58,14 +58,14 @@ def test_bots_by_their_own_words(text, is_bot):
         (Link(PAGE, "the new rules"), False),
     ],
 )
-def test_links(link, is_furniture):
-    assert post(links=(link,)).links[0].furniture is is_furniture
+def test_links(link, is_noise):
+    assert post(links=(link,)).links[0].furniture is is_noise
 
 
 @pytest.mark.parametrize(
     ("rule", "is_footer"), [("-- \n", True), ("---\n^^", True), ("---\nSources: ", False)]
 )
-def test_only_links_in_a_footer_are_furniture(rule, is_footer):
+def test_only_links_in_a_footer_are_noise(rule, is_footer):
     found = post(text=f"{PAGE}\n{rule}https://b.example/", links=(Link(PAGE), Link("https://b.example/")))
     assert [link.furniture for link in found.links] == [False, is_footer]
 

@@ -1,4 +1,4 @@
-"""The two public archives of Reddit: what each is asked, at what pace, and how it pages."""
+"""Clients for the two public archives of Reddit: Arctic Shift and PullPush."""
 
 import math
 from collections.abc import AsyncIterator
@@ -72,12 +72,12 @@ class Archive:
 
     async def _rows(self, path: str, parameters: dict[str, Any]) -> list[Row]:
         try:
-            answer = fields.mapping(await self._session.api.call(self._base + path, parameters))
+            response = fields.mapping(await self._session.api.call(self._base + path, parameters))
         except SourceError as error:
             raise SourceError(f"{self.name} at {error}") from None
-        if isinstance(rows := answer.get("data"), list) and not answer.get("error"):
+        if isinstance(rows := response.get("data"), list) and not response.get("error"):
             return [fields.mapping(row) for row in rows]
-        said = "".join(filter(str.isprintable, str(answer.get("error") or "it sent no data")))
+        said = "".join(filter(str.isprintable, str(response.get("error") or "it sent no data")))
         raise SourceError(f"{self.name} failed ({said[:200]})")
 
 
@@ -88,7 +88,7 @@ class ArcticShift(Archive):
 
     async def resolve(self, share: Share) -> Submission:
         for row in await self._rows("/api/short_links", {"paths": share.path}):
-            # The names of the answer's fields are not documented.
+            # The names of the response's fields are not documented.
             for value in row.values():
                 if isinstance(value, str) and (target := submission_at(value)):
                     return target

@@ -8,7 +8,7 @@ from .....core.models.social import Post, Window
 
 
 class Hits:
-    """Remembers what one search has found, so that nothing is repeated when it turns to another service."""
+    """The hits of one search so far, so that none is repeated after a fallback to another service."""
 
     def __init__(self, window: Window) -> None:
         self.window = window

@@ -15,7 +15,7 @@ KEYS = "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET"
 
 
 class Keyless:
-    """An archive may lack what Reddit has, so no thread from here is whole."""
+    """Reads Reddit's archives. They may lack comments, so no thread from here is marked `whole`."""
 
     def __init__(self, session: Session) -> None:
         self._session, settings = session, session.settings

@@ -24,7 +24,7 @@ _LONGEST_DESTINATION = 8192
 
 
 def may_hold_link(markdown: str) -> bool:
-    """A test that costs far less than parsing, and that most comments fail."""
+    """A check that costs far less than parsing, and rules out most comments."""
     if "://" in markdown or "www." in markdown.lower():
         return True
     return "/" in markdown and ("]" in markdown or "r/" in markdown or "u/" in markdown)
@@ -57,7 +57,7 @@ class _RedditMarkdown(MarkdownIt):
 
 
 def _text(state: StateInline, silent: bool) -> bool:
-    """As the library's rule, but it also stops where a bare link may begin."""
+    """markdown-it's `text` rule, which here also stops where a bare link may begin."""
     found = _END_OF_TEXT.search(state.src, state.pos, state.posMax)
     end = found.start() if found else state.posMax
     if end == state.pos:
@@ -87,36 +87,36 @@ def _bare_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _without_punctuation(address: str, before: str) -> str:
-    """Drops from the end what belongs to the sentence or to the markup around the address."""
-    address = _before_unopened_bracket(address)
+def _without_punctuation(url: str, before: str) -> str:
+    """Drops from the end what belongs to the sentence or to the markup around the URL."""
+    url = _before_unopened_bracket(url)
     while True:
-        last = address[-1]
-        if last == ";" and (entity := _TRAILING_ENTITY.search(address)):
-            address = address[: entity.start()]
+        last = url[-1]
+        if last == ";" and (entity := _TRAILING_ENTITY.search(url)):
+            url = url[: entity.start()]
         elif last in '?!.,:;"”’»…。，*\\>' or (last in "'_~|" and _is_open(last, before)):
-            address = address[:-1]
+            url = url[:-1]
         else:
-            return address
+            return url
 
 
 def _is_open(mark: str, before: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(mark)}", before))
 
 
-def _before_unopened_bracket(address: str) -> str:
+def _before_unopened_bracket(url: str) -> str:
     for closer, opener in _OPENER_OF.items():
         depth = 0
-        for found in re.finditer(re.escape(opener) + "|" + re.escape(closer), address):
+        for found in re.finditer(re.escape(opener) + "|" + re.escape(closer), url):
             depth += 1 if found[0] == opener else -1
             if depth < 0:
-                address = address[: found.start()]
+                url = url[: found.start()]
                 break
-    return address
+    return url
 
 
 def _inline_link(state: StateInline, silent: bool) -> bool:
-    """`[label](address)`, where Reddit allows spaces before the parenthesis and inside the address."""
+    """`[label](URL)`, where Reddit allows spaces before the parenthesis and inside the URL."""
     if state.src[state.pos] != "[":
         return False
     label_end = state.md.helpers.parseLinkLabel(state, state.pos)
@@ -137,7 +137,7 @@ def _inline_link(state: StateInline, silent: bool) -> bool:
 
 
 def _closing_parenthesis(source: str, start: int, limit: int) -> int | None:
-    """The one that balances; failing that, the first, as on old Reddit."""
+    """Where the balancing parenthesis is; failing that, the first one, as on old Reddit."""
     depth, first = 1, None
     for found in _PARENTHESIS.finditer(source, start, min(limit, start + _LONGEST_DESTINATION)):
         if found[0] == "(":

@@ -19,7 +19,7 @@ MOST_REQUESTS = 500  # for one thread: five minutes' allowance
 _PAGE = 100
 _SEARCH_ORDERS = ("relevance", "top", "new", "comments")
 _SUBREDDIT_ORDERS = ("hot", "top", "new", "controversial")
-# The caps are near 250 and 1,000, less whatever has been removed.
+# Reddit caps searches near 250 results and listings near 1,000, less any removed posts.
 _NEAR_SEARCH_CAP, _NEAR_LISTING_CAP = 200, 900
 _PERIODS = {"day": 1, "week": 7, "month": 28, "year": 365}
 _COMMENTS = {"limit": 2048, "sort": "confidence"}
@@ -70,7 +70,7 @@ class Official:
     async def _more(self, asked: Submission, folded: list[str]) -> list[Any]:
         form = {"link_id": f"t3_{asked.id}", "children": ",".join(folded), "sort": _COMMENTS["sort"]}
         match await self._praw.call("/api/morechildren/", form, "POST"):
-            case {"json": {"data": {"things": list(things)}} as answer} if not answer.get("errors"):
+            case {"json": {"data": {"things": list(things)}} as response} if not response.get("errors"):
                 return things
         raise SourceError("Reddit did not send the folded comments")
 
@@ -132,7 +132,7 @@ class Official:
 
 
 def _far_short(tree: Tree) -> bool:
-    """The advertised count includes removed comments, but a very wide gap may have another cause."""
+    """Whether far fewer comments came than are advertised. Removed comments explain only a small gap."""
     found = len(tree.comments)
     return (tree.root.replies or 0) - found > max(found, _PAGE)
 
@@ -141,9 +141,9 @@ def _listing(query: Query, order: str) -> tuple[str, dict[str, Any]]:
     place = f"/r/{'+'.join(query.subreddits) or 'all'}"
     if not query.words:
         return f"{place}/{order}", {}
-    # Reddit answers a bare address with a redirect.
-    is_address = query.words.startswith(("http://", "https://")) and " " not in query.words
-    words = f'url:"{query.words}"' if is_address else query.words
+    # Reddit answers a bare URL with a redirect.
+    is_url = query.words.startswith(("http://", "https://")) and " " not in query.words
+    words = f'url:"{query.words}"' if is_url else query.words
     return f"{place}/search/", {"q": words, "sort": order, "restrict_sr": bool(query.subreddits)}
 
 

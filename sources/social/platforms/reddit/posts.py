@@ -86,7 +86,7 @@ def comment(row: Row, thread: str | None = None, standalone: bool = False) -> Po
 
 
 def wiki_page(row: Row) -> Post | None:
-    """Reddit's answer names neither the page nor its subreddit, so the page is known by its content."""
+    """A wiki page. Reddit's response has no page name or subreddit, so the id is a hash of the content."""
     text, links, deleted = _body(row, "content_md", "content_html")
     if not (content := text or fields.text(row.get("content_html"))):
         return None
@@ -104,7 +104,7 @@ def wiki_page(row: Row) -> Post | None:
 
 
 def live_update(row: Row, oldest: Row) -> Post | None:
-    """Updates do not name their live thread, so those saved together are filed under the oldest."""
+    """A live thread's update. Updates name no thread, so those saved together take the oldest one's id."""
     if not (name := fields.text(row.get("id"))):
         return None
     text, links, deleted = _body(row, "body", "body_html")
@@ -204,9 +204,9 @@ def _is_only_unlisted(row: Row) -> bool:
 
 def _target(row: Row) -> Iterator[Link]:
     """Where a link post leads."""
-    address = _plain(row.get("url_overridden_by_dest")) or _plain(row.get("url"))
+    url = _plain(row.get("url_overridden_by_dest")) or _plain(row.get("url"))
     title = _title(row) or ""
-    if not address or not (link := HOME.link(address, title, title)):
+    if not url or not (link := HOME.link(url, title, title)):
         return
     thread = _PERMALINK_THREAD.search(link.url) if link.on_platform else None
     if not thread or full_name(thread[1], "t3") != _own_name(row, "t3"):
@@ -221,7 +221,7 @@ def _crossposted(row: Row) -> Iterator[Link]:
 
 
 def _plain(value: Any) -> str | None:
-    """Reddit escapes every `&`, `<` and `>` unless asked for raw JSON, which one left bare gives away."""
+    """Text without Reddit's escaping of `&`, `<` and `>`. A bare one shows that it was not escaped."""
     text = fields.text(value)
     return _unescape(text) if text and "&" in text and not _NEEDS_ESCAPING.search(text) else text
 

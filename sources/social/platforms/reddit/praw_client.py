@@ -37,7 +37,7 @@ class _Throttled(Exception):
 class Praw:
     def __init__(self, client_id: str, secret: str, user_agent: str) -> None:
         try:
-            # The addresses are given so that no stray praw.ini can send the keys elsewhere.
+            # The URLs are explicit, so that a stray praw.ini cannot send the keys elsewhere.
             self._reddit = praw.Reddit(
                 client_id=client_id,
                 client_secret=secret,
@@ -46,18 +46,18 @@ class Praw:
                 reddit_url="https://www.reddit.com",
                 check_for_updates=False,
             )
-        except Exception as error:  # whatever configparser makes of the file
+        except Exception as error:  # configparser raises many kinds of error for a bad praw.ini
             raise SourceError(
                 f"PRAW cannot start ({type(error).__name__}); mend or remove praw.ini"
             ) from None
         self._reddit.read_only = True
-        self._turn = asyncio.Lock()
-        self._in_use = threading.Lock()  # a cancelled call runs on after it has given up its turn
+        self._one_at_a_time = asyncio.Lock()
+        self._in_use = threading.Lock()  # a cancelled call's thread outlives the lock above
         self._given_up: str | None = None
 
     async def call(self, path: str, parameters: Mapping[str, Any] | None = None, method: str = "GET") -> Any:
         given = {name: value for name, value in (parameters or {}).items() if value is not None}
-        async with self._turn:
+        async with self._one_at_a_time:
             attempt = 1
             while not self._given_up:
                 try:
@@ -85,7 +85,9 @@ class Praw:
         except PRAWException:
             raise SourceError("Reddit rejected the request (HTTP 400)") from None
         except (ValueError, LookupError, TypeError):  # PRAW trusts the shape of tokens and headers
-            raise SourceError("Reddit is blocked or failing: its answer was not the documented one") from None
+            raise SourceError(
+                "Reddit is blocked or failing: its response was not the documented one"
+            ) from None
 
     def _refusal(self, response: Any) -> Exception:
         status = response.status_code
@@ -103,7 +105,7 @@ class Praw:
 
 
 def _reason(response: Any) -> str:
-    """Such as `private`, `quarantined` or `banned`."""
+    """Reddit's reason for a refusal, such as `private`, `quarantined` or `banned`."""
     try:
         reason = fields.text(fields.mapping(response.json()).get("reason"))
     except ValueError:
@@ -112,7 +114,7 @@ def _reason(response: Any) -> str:
 
 
 async def _off_the_loop(work: Callable[[], Any]) -> Any:
-    """Not asyncio.to_thread: PRAW can sleep for minutes, and Ctrl-C would have to wait for it."""
+    """Runs `work` in a daemon thread. With asyncio.to_thread, Ctrl-C would wait out PRAW's long sleeps."""
     outcome: Future[Any] = Future()
 
     def run() -> None:

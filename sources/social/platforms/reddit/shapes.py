@@ -1,4 +1,4 @@
-"""The shapes in which Reddit and its archives wrap posts: threads, listings, API answers, dump rows."""
+"""The shapes in which Reddit and its archives wrap posts: threads, listings, API responses, dump rows."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,7 +13,7 @@ from .posts import Row, full_name
 _POST_KINDS = ("t1", "t3", "wikipage", "LiveUpdate")
 # Accounts, messages, subreddits and awards share listings with posts.
 _KINDS = (*_POST_KINDS, "more", "t2", "t4", "t5", "t6")
-_TELLING_FIELDS = ("link_id", "subreddit", "created_utc", "selftext", "is_self")
+_IDENTIFYING_FIELDS = ("link_id", "subreddit", "created_utc", "selftext", "is_self")
 _WORDS = ("error", "code", "status", "title", "message", "reason", "detail", "info", "error_description")
 _ONLY_IN_ERRORS = {*_WORDS, "type", "errors", "__twarc"}
 
@@ -46,7 +46,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
 
 
 def _marked(post: Post, cut: set[str | None]) -> Post:
-    """Only a comment within its thread shows, by having no stub, that it hides nothing."""
+    """Sets `hides_replies`. It is known to be false only for a comment that came within its thread."""
     is_in_thread = post.kind is PostKind.REPLY and not post.standalone
     return replace(post, hides_replies=post.id in cut) if is_in_thread or post.id in cut else post
 
@@ -97,7 +97,7 @@ def _identify(item: Any) -> tuple[str | None, Row]:
     if item.get("kind") in _KINDS and isinstance(item.get("data"), dict):
         return item["kind"], item["data"]
     # A dump's row is bare, so it is known by fields that other platforms lack.
-    if item.keys().isdisjoint(_TELLING_FIELDS):
+    if item.keys().isdisjoint(_IDENTIFYING_FIELDS):
         return None, {}
     if ("body" in item or "body_html" in item) and (item.get("link_id") or not item.get("title")):
         return "t1", item
@@ -110,7 +110,7 @@ def _unwrap(item: Any, outermost: bool) -> tuple[list[Any], bool] | None:
         case list():
             return item, False
         case {"kind": "Listing", "data": {"children": list(children)}}:
-            # Outside its thread, a comment is given with the thread's title.
+            # Comments have `link_title` only when they are listed outside their thread.
             return children, outermost or any("link_title" in _identify(child)[1] for child in children)
         case {"json": {"data": {"things": list(children)}}}:
             return children, False

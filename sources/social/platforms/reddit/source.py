@@ -23,38 +23,38 @@ class Reddit:
 
     @staticmethod
     def is_post(url: str) -> bool:
-        return urls.address(url) is not None
+        return urls.parse_url(url) is not None
 
     async def thread(self, url: str) -> Thread:
-        match urls.address(url):
+        match urls.parse_url(url):
             case Submission() as submission:
-                return await self._way.submission(submission)
+                return await self._backend.submission(submission)
             case Share() as share:
-                return await self._way.submission(await self._resolve(share))
+                return await self._backend.submission(await self._resolve(share))
             case Wiki() as wiki:
-                return await self._way.wiki(wiki)
+                return await self._backend.wiki(wiki)
             case Live() as live:
-                return await self._way.live(live)
-        raise SourceError("it is not the address of a Reddit thread, wiki page or live thread")
+                return await self._backend.live(live)
+        raise SourceError("it is not the URL of a Reddit thread, wiki page or live thread")
 
     async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        async for post in self._way.search(urls.query(query), window):
+        async for post in self._backend.search(urls.query(query), window):
             yield post
 
     def topic_query(self, topic: str) -> str:
-        if isinstance(self._way, Keyless) and not urls.query(topic).subreddits:
-            self._way.check_searchable(topic)
+        if isinstance(self._backend, Keyless) and not urls.query(topic).subreddits:
+            self._backend.check_searchable(topic)
         return topic
 
     async def _resolve(self, share: Share) -> Submission:
         try:
-            return await self._way.resolve(share)
+            return await self._backend.resolve(share)
         except SourceError as error:
-            remedy = "open it in a browser and give the address that it leads to"
+            remedy = "open it in a browser and give the URL that it leads to"
             raise SourceError(f"the share link is unresolved: {error}; {remedy}") from None
 
     @cached_property
-    def _way(self) -> "Official | Keyless":
+    def _backend(self) -> "Official | Keyless":
         secrets = self._session.secrets
         client_id, secret = (secrets.get(f"REDDIT_CLIENT_{part}", "").strip() for part in ("ID", "SECRET"))
         if client_id and secret:

@@ -1,4 +1,4 @@
-"""Putting together what Reddit or an archive sends in many answers: comment trees, wikis, live threads."""
+"""Putting together what Reddit or an archive sends in many responses: comment trees, wikis, live threads."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -61,7 +61,7 @@ class Tree:
         return list(islice(self._folded, most))
 
     def unfold(self, asked: Sequence[str], things: Sequence[Any]) -> None:
-        """An answer may hold only some of those asked for. One that is empty says that they are deleted."""
+        """Adds the response to a request for folded comments. If it has none of them, they are given up."""
         self.add(things)
         if all(child in self._folded for child in asked):
             self._absent.update(asked)
@@ -107,7 +107,7 @@ def row_of(thing: Any) -> Row:
 
 
 def submission(thing: Any) -> Post | None:
-    """A crosspost gains a link to the original, whose comments are another thread."""
+    """A submission. A crosspost gains a link to its original, whose comments are another thread."""
     row = row_of(thing)
     post = reddit_posts.submission(row)
     original = full_name(row.get("crosspost_parent"), "t3")
@@ -134,7 +134,7 @@ def wiki_page(wiki: Wiki, row: Row) -> Post | None:
 
 
 def live_root(live: Live, about: Row) -> Post:
-    """Its links are those of the description and of the resources beside it."""
+    """A live thread's root post, with the links in its description and its resources."""
     name = f"{PLATFORM}:live_{live.id}"
     parts = [
         reddit_posts.live_update(

@@ -1,4 +1,4 @@
-"""What a curator may ask of Reddit: the addresses of posts, and searches."""
+"""What a curator may ask of Reddit: the URLs of posts, and searches."""
 
 import re
 from dataclasses import dataclass
@@ -49,7 +49,7 @@ class Query(NamedTuple):
     words: str
 
 
-def address(url: str) -> Submission | Share | Wiki | Live | None:
+def parse_url(url: str) -> Submission | Share | Wiki | Live | None:
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -71,8 +71,8 @@ def address(url: str) -> Submission | Share | Wiki | Live | None:
 
 
 def submission_at(target: str) -> Submission | None:
-    """The thread that a share link's target, a path or a whole address, belongs to."""
-    found = address(f"https://www.reddit.com{target}" if target.startswith("/") else target)
+    """The thread that a share link's target, a path or a whole URL, belongs to."""
+    found = parse_url(f"https://www.reddit.com{target}" if target.startswith("/") else target)
     return found if isinstance(found, Submission) else None
 
 

@@ -51,7 +51,7 @@ LAYOUTS = {
     "pretty array": json.dumps(rows(3), indent=2, ensure_ascii=False),
     "array of lines": "[\n" + ",\n".join(dump(3).splitlines()) + "\n]\n",
     "pretty rows": "\n".join(json.dumps(row, indent=2) for row in rows(3)),
-    "answer": '{"data": [\n' + ",\n".join(dump(3).splitlines()) + "\n]}",
+    "response": '{"data": [\n' + ",\n".join(dump(3).splitlines()) + "\n]}",
     "last comma": dump(3).rstrip() + ",",
     "joined files": dump(3).replace("\n", "\n\ufeff"),
 }
@@ -118,7 +118,7 @@ def test_a_truncated_array_gives_its_whole_elements(read, lost):
 
 
 @pytest.mark.parametrize("empty", ["[]", '{"data": []}', '{"kind": "Listing", "data": {"children": []}}'])
-def test_an_answer_with_no_results_is_noted(read, empty):
+def test_a_response_with_no_results_is_noted(read, empty):
     found, [problem] = read(empty)
     assert found == []
     assert "holds no posts" in problem

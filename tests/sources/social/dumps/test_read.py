@@ -56,9 +56,9 @@ def save(path, rows, **options):
     return path
 
 
-def sift(paths, sieve, known=()):
+def sift(paths, prefilter, known=()):
     """The short ids, with a star for a standalone hit."""
-    posts = [post for _, post in read_files(paths, sieve, known, pytest.fail)]
+    posts = [post for _, post in read_files(paths, prefilter, known, pytest.fail)]
     return sorted(post.id.partition("_")[2] + "*" * post.standalone for post in posts)
 
 
@@ -136,7 +136,7 @@ def test_words_in_any_script(tmp_path, phrase, title, found, escaped):
     assert sift([path], Prefilter(match=(phrase,))) == ["w"] * found
 
 
-def test_words_in_an_encoded_address(tmp_path):
+def test_words_in_an_encoded_url(tmp_path):
     path = save(tmp_path / "RS", [*STORIES, story("w", url="https://a.example/%D0%94%D0%BE%D0%BD")])
     assert sift([path], Prefilter(match=("дон",))) == ["w"]
 
@@ -159,7 +159,7 @@ def test_rows_that_cannot_be_wanted_are_not_parsed(tmp_path, monkeypatch):
     assert not {"k", "n", "b1", "k1"} & set(parsed)
 
 
-def test_other_kinds_of_file_pass_the_same_sieve(tmp_path):
+def test_other_kinds_of_file_pass_the_same_prefilter(tmp_path):
     (tmp_path / "thread").write_text(json.dumps(REPLIES + STORIES, indent=1))
     (tmp_path / "list").write_text("https://a.example/1 River flood\nhttps://a.example/2 Fire\n")
     assert sift([tmp_path / "thread"], FLOOD) == ["a", "a1", "a2*", "b", "b2*"]
@@ -168,11 +168,11 @@ def test_other_kinds_of_file_pass_the_same_sieve(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("sieve", [Prefilter(), FLOOD])
-def test_a_failing_file_does_not_stop_the_others(tmp_path, sieve):
+@pytest.mark.parametrize("prefilter", [Prefilter(), FLOOD])
+def test_a_failing_file_does_not_stop_the_others(tmp_path, prefilter):
     (tmp_path / "page").write_text("<html>")
     paths = [tmp_path / "absent", tmp_path / "page", save(tmp_path / "RS", STORIES)]
-    found = list(read_files(paths, sieve, (), pytest.fail))
+    found = list(read_files(paths, prefilter, (), pytest.fail))
     assert [path for path, item in found if isinstance(item, SourceError)] == paths[:2]
     assert "reddit:t3_a" in [post.id for _, post in found[2:]]
 

@@ -142,7 +142,7 @@ names = st.text("abcXYZ019", min_size=1, max_size=6)
 segments = st.builds(
     str.format, st.sampled_from(["{}", "{}_{}", "{}-{}", "{}_({})", "{}.{}", "{}%20{}"]), names, names
 )
-addresses = st.builds(
+written_urls = st.builds(
     "{}://h{}.example/{}{}".format,
     st.sampled_from(["http", "https"]),
     names,
@@ -156,15 +156,15 @@ wrapped = st.sampled_from(
 placed = st.sampled_from(["{}", "Read {} today", "> {}", "* {}", "1. {}", "# {}", "a|b\n-|-\nc|{}"])
 
 
-@given(st.lists(st.tuples(addresses, written, wrapped, placed), max_size=5), st.booleans())
-def test_every_written_address_is_found_exactly(mentions, escaped):
+@given(st.lists(st.tuples(written_urls, written, wrapped, placed), max_size=5), st.booleans())
+def test_every_written_url_is_found_exactly(mentions, escaped):
     markdown = "\n\n".join(place.format(wrap.format(form.format(url))) for url, form, wrap, place in mentions)
     if escaped:
         markdown = markdown.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     assert urls(markdown) == list(dict.fromkeys(url for url, *_ in mentions))
 
 
-@given(addresses, written, st.sampled_from(["`{}`", "    {}", "```\n{}\n```", "> `see {}`"]))
+@given(written_urls, written, st.sampled_from(["`{}`", "    {}", "```\n{}\n```", "> `see {}`"]))
 def test_code_is_never_a_link(url, form, code):
     assert urls(code.format(form.format(url))) == []
 

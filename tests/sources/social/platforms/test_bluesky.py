@@ -80,11 +80,9 @@ def test_replies_past_ten_levels_are_fetched(sky, start):
 
 
 def test_a_failed_branch_is_marked_and_the_rest_kept(sky):
-    address = f"{PUBLIC}/app.bsky.feed.getPostThread?*"
-    answer = sky.pages[address]
-    sky.pages[address] = lambda asked: (
-        answer(asked) if asked.query["uri"].endswith("/0") else as_json({}, 403)
-    )
+    url = f"{PUBLIC}/app.bsky.feed.getPostThread?*"
+    response = sky.pages[url]
+    sky.pages[url] = lambda asked: response(asked) if asked.query["uri"].endswith("/0") else as_json({}, 403)
     using = Using(Bluesky)
     assert [post.hides_replies for post in using.thread(f"{POST}0").posts] == [False] * 10 + [True]
     assert "blocked" in using.notes[0]
@@ -134,9 +132,9 @@ def test_a_login_pages_and_is_renewed_when_it_expires(sky, login):
 
 
 def test_a_throttle_is_waited_out(sky):
-    address, reset = f"https://api.bsky.app/{SEARCH}", int(time.time()) + 2
+    url, reset = f"https://api.bsky.app/{SEARCH}", int(time.time()) + 2
     throttle = as_json({"error": "RateLimitExceeded"}, 429, RateLimit_Remaining=0, RateLimit_Reset=reset)
-    sky.pages[address] = once(throttle, sky.pages[address])
+    sky.pages[url] = once(throttle, sky.pages[url])
     assert len(Using(Bluesky).search("flood")) == 100
     assert time.time() >= reset and len(sky.hits) == 2
 

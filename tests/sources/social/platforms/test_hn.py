@@ -42,7 +42,7 @@ def news(secure_web):
     return secure_web
 
 
-def test_a_comments_address_gives_its_whole_story(news):
+def test_a_comments_url_gives_its_whole_story(news):
     thread = Using(hn.HackerNews).thread(f"{ITEM}2")
     root, comment, deleted, reply = thread.posts
     assert thread.whole and {post.thread_id for post in thread.posts} == {"hn:1"}
@@ -82,8 +82,8 @@ def test_search_keeps_to_the_window_and_asks_no_further(news):
 
 
 def test_search_waits_when_throttled_and_a_block_is_an_error(news):
-    answers = [as_json({}, 429, Retry_After=0), as_json({"hits": []}), Reply("<h1>Sign in</h1>")]
-    news.pages[f"{API}/search?*"] = lambda _: answers.pop(0)
+    responses = [as_json({}, 429, Retry_After=0), as_json({"hits": []}), Reply("<h1>Sign in</h1>")]
+    news.pages[f"{API}/search?*"] = lambda _: responses.pop(0)
     assert Using(hn.HackerNews).search("flood") == []
     with pytest.raises(SourceError, match="blocked"):
         Using(hn.HackerNews).search("flood")

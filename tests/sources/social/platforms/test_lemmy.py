@@ -103,8 +103,8 @@ def test_a_throttle_that_lasts_is_a_failure(town, monkeypatch):
     assert len(town.hits) == 3
 
 
-def test_a_blog_with_the_same_shape_of_address_is_named_as_such(town):
-    with pytest.raises(SourceError, match=r"blog\.example does not answer as a Lemmy server"):
+def test_a_blog_with_the_same_shape_of_url_is_named_as_such(town):
+    with pytest.raises(SourceError, match=r"blog\.example does not respond as a Lemmy server"):
         Using(Lemmy).thread("https://blog.example/post/7")
     assert not Lemmy.is_post("https://ann.tumblr.com/post/1234")
 

@@ -73,10 +73,10 @@ def test_only_a_posts_own_server_can_say_that_it_is_gone(secure_web, path, gone,
     assert isinstance(missing.value, Gone) == gone
 
 
-@pytest.mark.parametrize("answer", [Reply("<p>No", 404), Reply("<p>A blog"), as_json({"ok": 1})])
-def test_another_kind_of_server_is_named_as_such(secure_web, answer):
-    secure_web.fallback = answer
-    with pytest.raises(SourceError, match="does not answer as a Mastodon server"):
+@pytest.mark.parametrize("response", [Reply("<p>No", 404), Reply("<p>A blog"), as_json({"ok": 1})])
+def test_another_kind_of_server_is_named_as_such(secure_web, response):
+    secure_web.fallback = response
+    with pytest.raises(SourceError, match="does not respond as a Mastodon server"):
         Using(Mastodon).thread(f"{TOWN}/@ann/5")
 
 

@@ -65,7 +65,7 @@ def test_a_tweet_of_version_1(read):
 
 
 @pytest.mark.parametrize(
-    ("entity", "address"),
+    ("entity", "url"),
     [
         ({"expanded_url": "https://bit.ly/a", "unwound_url": PAGE, "status": 200}, PAGE),
         ({"expanded_url": "https://bit.ly/a", "unwound": {"url": PAGE}}, PAGE),
@@ -73,9 +73,9 @@ def test_a_tweet_of_version_1(read):
         ({"expanded_url": None}, SHORT),
     ],
 )
-def test_the_best_address_is_taken(read, entity, address):
+def test_the_best_url_is_taken(read, entity, url):
     [post] = read(new(1, text=f"{SHORT}です https://t.co/cu…", entities={"urls": [{"url": SHORT, **entity}]}))
-    assert outside(post) == [address]
+    assert outside(post) == [url]
 
 
 def test_a_long_tweet_is_read_whole(read):
@@ -83,8 +83,8 @@ def test_a_long_tweet_is_read_whole(read):
 
 
 def test_a_page_and_its_flattened_form_agree(read):
-    answer = new(2, referenced_tweets=[{"type": "replied_to", "id": "1"}])
-    page = read({"data": [answer], "includes": {"users": [ANN], "tweets": [new(1)]}})
+    response = new(2, referenced_tweets=[{"type": "replied_to", "id": "1"}])
+    page = read({"data": [response], "includes": {"users": [ANN], "tweets": [new(1)]}})
     flat = read(new(2, author=ANN, referenced_tweets=[new(1, type="replied_to", author=ANN)]))
     assert page == flat
     assert [

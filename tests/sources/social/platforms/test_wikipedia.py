@@ -54,7 +54,7 @@ def test_an_articles_references_are_one_p1an_post(edition, query):
     assert bool(using.notes) == ("flut" in query)
 
 
-def test_an_address_and_a_saved_answer_give_the_same_post(edition):
+def test_a_url_and_a_saved_response_give_the_same_post(edition):
     thread = Using(wikipedia.Wikipedia).thread("https://de.m.wikipedia.org/wiki/Hochwasser_2021#Folgen")
     assert thread.posts == wikipedia.read(ARTICLE, True).posts
 
@@ -69,10 +69,10 @@ def test_missing_throttled_and_failing(edition):
     assert using.search("nichts") == []
     with pytest.raises(SourceError, match="no article called “Nichts”"):
         using.thread("https://de.wikipedia.org/wiki/Nichts")
-    answers = iter(
+    responses = iter(
         [as_json({}, 429, Retry_After=0), as_json(ARTICLE), as_json({"error": {"code": "ratelimited"}})]
     )
-    edition.pages[api] = lambda handler: next(answers)
+    edition.pages[api] = lambda handler: next(responses)
     assert len(using.search("Hochwasser 2021")) == 1
     with pytest.raises(SourceError, match="ratelimited"):
         using.search("Hochwasser 2021")

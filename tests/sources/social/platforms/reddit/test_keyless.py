@@ -33,7 +33,7 @@ def data(*rows):
 def by_time(rows):
     """Both services page by exclusive times, a hundred rows at most."""
 
-    def answer(request):
+    def response(request):
         query = request.query
         if "query" in query and "subreddit" not in query:
             return as_json({"data": None, "error": "query needs a subreddit"}, 400)
@@ -46,7 +46,7 @@ def by_time(rows):
         ]
         return data(*found[: min(100, int(query.get("limit") or query["size"]))])
 
-    return answer
+    return response
 
 
 def test_a_thread_from_arctic_shift_is_unfolded_but_never_whole(pages):
@@ -57,9 +57,9 @@ def test_a_thread_from_arctic_shift_is_unfolded_but_never_whole(pages):
     assert (names(thread.posts), hiding(thread), thread.whole) == (["x9", "a", "a1", "b"], [], False)
 
 
-@pytest.mark.parametrize("answer", [data(), TIMED_OUT, as_json({"data": None, "error": "x"}), Reply("<p>")])
-def test_pullpush_stands_in_and_its_pages_lose_no_ties(pages, answer):
-    pages[IDS], pages[SUBMISSIONS] = answer, data(submission())
+@pytest.mark.parametrize("response", [data(), TIMED_OUT, as_json({"data": None, "error": "x"}), Reply("<p>")])
+def test_pullpush_stands_in_and_its_pages_lose_no_ties(pages, response):
+    pages[IDS], pages[SUBMISSIONS] = response, data(submission())
     pages[COMMENTS] = by_time([comment(f"c{n}", seconds=n // 7) for n in range(250)])
     reddit = using()
     thread = reddit.thread(THREAD)
@@ -91,11 +91,11 @@ def test_comment_pages_are_bounded(pages, monkeypatch):
 
 
 def test_a_throttle_is_waited_out(pages, secure_web):
-    answers = [
+    responses = [
         as_json({"error": "slow down"}, 429, X_RateLimit_Remaining=0, X_RateLimit_Reset=1),
         data(submission()),
     ]
-    pages[IDS], pages[TREE] = lambda request: answers.pop(0), data()
+    pages[IDS], pages[TREE] = lambda request: responses.pop(0), data()
     assert names(using().thread(THREAD).posts) == ["x9"]
     assert secure_web.hits[1].at - secure_web.hits[0].at >= 0.9
 
@@ -169,9 +169,9 @@ def test_paging_ends_if_the_service_ignores_it(pages):
 
 
 def test_a_search_that_fails_midway_goes_on_at_pullpush_without_repeats(pages):
-    answer = by_time([submission(f"p{n}", n) for n in range(150)])
-    pages[SEARCH] = lambda request: TIMED_OUT if "before" in request.query else answer(request)
-    pages[SUBMISSIONS] = answer
+    response = by_time([submission(f"p{n}", n) for n in range(150)])
+    pages[SEARCH] = lambda request: TIMED_OUT if "before" in request.query else response(request)
+    pages[SUBMISSIONS] = response
     assert names(using().search("r/town", limit=1000)) == [f"p{n}" for n in range(149, -1, -1)]
 
 

@@ -46,24 +46,24 @@ def in_turn(*replies):
 
 
 def more_children(known, most=100):
-    def answer(request):
+    def response(request):
         asked = dict(parse_qsl(request.body.decode()))["children"].split(",")
         if len(asked) > 100:
             return as_json({"json": {"errors": [["TOO_MANY"]]}})
         things = [found for name in asked[:most] for found in known.get(name, [])]
         return as_json({"json": {"errors": [], "data": {"things": things}}})
 
-    return answer
+    return response
 
 
 def paged(things):
-    def answer(request):
+    def response(request):
         found = things(request.query) if callable(things) else things
         start = int(request.query.get("after", 0))
         end = start + min(100, int(request.query["limit"]))
         return as_json(listing(found[start:end], str(end) if end < len(found) else None))
 
-    return answer
+    return response
 
 
 def hits(prefix, number):
@@ -89,7 +89,7 @@ def test_every_kind_of_stub_is_expanded(reddit, pages, secure_web):
     assert [url for url in secure_web.asked if not url.startswith(API)] == [TOKEN]
 
 
-def test_stubs_share_requests_and_short_answers_are_asked_again(reddit, pages, secure_web):
+def test_stubs_share_requests_and_short_responses_are_asked_again(reddit, pages, secure_web):
     pages[COMMENTS] = page(*(reply(f"p{n}", "t3_x9", stub(f"t1_p{n}", [f"c{n}"])) for n in range(150)))
     pages[MORE] = more_children({f"c{n}": [reply(f"c{n}", f"t1_p{n}")] for n in range(150)}, most=60)
     assert len(reddit.thread(THREAD).posts) == 301
@@ -199,7 +199,7 @@ def test_a_subreddit_is_read_within_the_window(reddit, pages, secure_web):
     assert sum("/new?" in url for url in secure_web.asked) == 1
 
 
-def test_a_recent_search_for_an_address(reddit, pages, secure_web):
+def test_a_recent_search_for_a_url(reddit, pages, secure_web):
     pages[f"{API}/r/all/search/?*"] = paged([])
     reddit.search("https://a.example/", since=datetime.now(UTC) - timedelta(days=3))
     asked = dict(parse_qsl(secure_web.asked[-1].partition("?")[2]))
@@ -207,7 +207,7 @@ def test_a_recent_search_for_an_address(reddit, pages, secure_web):
 
 
 @pytest.mark.parametrize(
-    ("answer", "said"),
+    ("response", "said"),
     [
         (redirect(f"{API}/subreddits/search.json?q=town", 302), "^Reddit has no r/town$"),
         (as_json({"reason": "private"}, 403), "403: private"),
@@ -215,14 +215,14 @@ def test_a_recent_search_for_an_address(reddit, pages, secure_web):
         (as_json({"error": 500}), "other than a list"),
     ],
 )
-def test_a_failed_search_is_never_zero_results(reddit, pages, answer, said):
-    pages[f"{API}/r/town/search/?*"] = answer
+def test_a_failed_search_is_never_zero_results(reddit, pages, response, said):
+    pages[f"{API}/r/town/search/?*"] = response
     with pytest.raises(SourceError, match=said):
         reddit.search("r/town flood")
 
 
 @pytest.mark.parametrize(
-    ("answer", "said"),
+    ("response", "said"),
     [
         (Reply("<form>Log in</form>"), "is blocked"),
         (Reply("<p>No</p>", 403), "is blocked"),
@@ -237,8 +237,8 @@ def test_a_failed_search_is_never_zero_results(reddit, pages, answer, said):
         (lambda request: None, "could not be reached"),
     ],
 )
-def test_faults_are_named_and_erase_nothing(reddit, pages, answer, said):
-    pages[COMMENTS] = answer
+def test_faults_are_named_and_erase_nothing(reddit, pages, response, said):
+    pages[COMMENTS] = response
     with pytest.raises(SourceError, match=said) as raised:
         reddit.thread(THREAD)
     assert not isinstance(raised.value, Gone)
@@ -251,9 +251,9 @@ def test_a_throttle_is_waited_out_and_passing_faults_are_retried(reddit, pages, 
     assert secure_web.hits[2].at - secure_web.hits[1].at >= 1
 
 
-@pytest.mark.parametrize("answer", [as_json({"error": 401}, 401), as_json({"error": "invalid_grant"})])
-def test_refused_keys_are_tried_once_and_the_remedy_is_given(reddit, pages, secure_web, answer):
-    pages[TOKEN] = answer
+@pytest.mark.parametrize("response", [as_json({"error": 401}, 401), as_json({"error": "invalid_grant"})])
+def test_refused_keys_are_tried_once_and_the_remedy_is_given(reddit, pages, secure_web, response):
+    pages[TOKEN] = response
     with pytest.raises(SourceError, match=r"refused the keys.*unset REDDIT_CLIENT_ID") as raised:
         reddit.search("flood")
     assert "hush" not in str(raised.value)

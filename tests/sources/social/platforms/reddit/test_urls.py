@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.social.platforms.reddit.urls import Live, Share, Submission, Wiki, address, query
+from seedloft.sources.social.platforms.reddit.urls import Live, Share, Submission, Wiki, parse_url, query
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from seedloft.sources.social.platforms.reddit.urls import Live, Share, Submissio
     ],
 )
 def test_every_spelling_of_a_thread(url):
-    assert address(url) == Submission("x9")
+    assert parse_url(url) == Submission("x9")
 
 
 @pytest.mark.parametrize(
@@ -40,12 +40,12 @@ def test_every_spelling_of_a_thread(url):
     ],
 )
 def test_other_pages(path, meant):
-    assert address(f"https://www.reddit.com{path}") == meant
+    assert parse_url(f"https://www.reddit.com{path}") == meant
 
 
 @pytest.mark.parametrize("url", ["https://i.redd.it/x9", "https://notreddit.com/comments/x9", "https://["])
 def test_other_hosts(url):
-    assert address(url) is None
+    assert parse_url(url) is None
 
 
 @pytest.mark.parametrize(
