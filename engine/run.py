@@ -15,6 +15,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from ..core.errors import UsageError
+from ..core.events import SUMMARY, Kind
 from ..core.folder import Folder
 from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
@@ -32,6 +33,10 @@ from .worker import Batch, Live, work
 _PLANNER = "planner.lock"
 
 _log = logging.getLogger(__name__)
+
+
+class BatchEvent(Kind):
+    SPLIT = SUMMARY, "It grew too large for one worker, and goes on in smaller batches."
 
 
 def run_job(job: Job, progress: Progress = SILENT) -> None:
@@ -118,7 +123,7 @@ class _SplitRun:
 
         def report() -> Outcome:
             if not is_finished:
-                return Outcome(summary=["It grew too large for one worker, and goes on in smaller batches."])
+                return Outcome().add(BatchEvent.SPLIT)
             with self.tables:
                 self._load(now=True)
                 return self.split.report(parts)

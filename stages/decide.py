@@ -13,6 +13,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from ..core.errors import UsageError
+from ..core.events import Event, Message, first_few, present
 from ..core.folder import Folder
 from ..core.locks import locked
 from ..core.models.decisions import (
@@ -35,14 +36,15 @@ from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_page
 from ..core.urls.identity import page_key
-from ..core.wording import counted, for_shell
+from ..core.wording import for_shell
 from ..sources.lists.url_lists import typed_addresses
 from ..store.curation import marks
 from ..store.curation.decisions import append_decisions
-from ..store.curation.review import clashes
 from ..store.database import Row
 from ..store.privacy.withholdings import withheld
 from .collection import Collection, disk_errors_explained, open_collection
+from .events.curation import DecisionEvent
+from .steps.selection import clash_events
 
 _NAMED = 10  # seeds, in one message
 
@@ -74,22 +76,21 @@ def decide(
     """
     wanted = wanted_marks(decision, note, tags, scope)
     more, fewer = tidy_tags(add_tags), tidy_tags(remove_tags)
-    outcome, changes, stale = Recorded(), {}, list[str]()
+    outcome, changes, stale = Recorded(), {}, list[Event]()
     with deciding(directory) as collection:
         named, seeds = named_seeds(collection, urls), {}
         for text, seed in named.items():
             if seed is None:
-                outcome.failures.append(
-                    f"{text} is not a seed of this collection. "
-                    f"To make it one: seedloft decide {for_shell(directory)} add URL"
-                )
+                outcome.add(DecisionEvent.NOT_A_SEED, text, directory=directory)
             else:
                 seeds.setdefault(seed["seed"], (text, seed))
         for text, seed in seeds.values():
             shown = (seen or {}).get(text, {})
             if newer := changed_unseen(wanted, shown, seed):
                 outcome.refused.append(text)
-                stale.append(f"{seed['url']} was changed elsewhere, and now {marks_in_words(newer)}.")
+                stale.append(
+                    present(DecisionEvent.CHANGED_ELSEWHERE, seed["url"], marks=marks_in_words(newer))
+                )
                 continue
             kept = [tag for tag in (*wanted.get("tags", seed["tags"] or ()), *more) if tag not in fewer]
             change = differences(wanted | {"tags": list(dict.fromkeys(kept))}, seed)
@@ -98,14 +99,12 @@ def decide(
             if change:
                 changes[seed["url"]] = change | {"merged": seed["merged"]}
         record(collection, changes, curator, outcome)
-    outcome.failures += _first_few(stale, "changed elsewhere")
+    outcome.extend(first_few(stale, _NAMED, DecisionEvent.MORE_CHANGED_ELSEWHERE))
     outcome.counts["seeds"] = len(seeds)
     if same := len(seeds) - len(changes) - len(stale):
-        outcome.summary.append(f"{counted(same, 'seed was', 'seeds were')} so already.")
+        outcome.add(DecisionEvent.UNCHANGED, count=same)
     if collection.settings.ranking.learn and any("decision" in change for change in changes.values()):
-        outcome.summary.append(
-            f"To re-rank the rest by your decisions: seedloft score {for_shell(directory)} --offline"
-        )
+        outcome.add(DecisionEvent.TO_RERANK, directory=directory)
     return outcome
 
 
@@ -125,8 +124,8 @@ def add_seeds(
     """
     wanted = wanted_marks("accept", note or None, None, scope or None)
     more = tidy_tags(tags or ())
-    outcome, changes, seen, kept = Recorded(), {}, set(), list[str]()
-    titles = _typed_pages([urls] if isinstance(urls, str) else urls, outcome.failures)
+    outcome, changes, seen, kept = Recorded(), {}, set(), list[Event]()
+    titles = _typed_pages([urls] if isinstance(urls, str) else urls, outcome)
     if not (titles or outcome.failures):
         raise UsageError("Give at least one web address.")
     with deciding(directory) as collection:
@@ -139,10 +138,10 @@ def add_seeds(
                 continue
             seen.add(seed["seed"])
             if (url := seed["url"]) in held:
-                outcome.warnings.append(f"{url} is withheld, so it will be neither fetched nor exported.")
+                outcome.add(DecisionEvent.WITHHELD, url)
             if earlier := {n: seed[n] for n in wanted if is_set(n, seed) and seed[n] != wanted[n]}:
                 outcome.refused.append(url)
-                kept.append(f"{url} is a seed already, and still {marks_in_words(earlier)}.")
+                kept.append(present(DecisionEvent.LEFT, url, marks=marks_in_words(earlier)))
             asked = wanted_marks(None, titles[typed] or None, None, None) | wanted
             unset = {name: value for name, value in asked.items() if not is_set(name, seed)}
             own = {"tags": tidy_tags([*(seed["tags"] or ()), *more])} | ({} if known else {"added": True})
@@ -151,44 +150,28 @@ def add_seeds(
         record(collection, changes, curator, outcome)
     outcome.counts["seeds"] = len(seen)
     if same := len(seen) - len({*changes, *outcome.refused}):
-        outcome.summary.append(f"{counted(same, 'seed was', 'seeds were')} accepted already.")
+        outcome.add(DecisionEvent.ALREADY_ACCEPTED, count=same)
     if kept:
-        outcome.warnings += [
-            *_first_few(kept, "left so"),
-            "Adding overrules nothing: to change that, accept or mark the seed itself.",
-        ]
+        outcome.extend(first_few(kept, _NAMED, DecisionEvent.MORE_LEFT)).add(DecisionEvent.TO_OVERRULE)
     if any("added" in change for change in changes.values()):
-        outcome.summary.append(f"To fetch and rank what is new: seedloft score {for_shell(directory)}")
+        outcome.add(DecisionEvent.TO_SCORE, directory=directory)
     return outcome
 
 
-def _typed_pages(texts: Sequence[str], failures: list[str]) -> dict[str, str]:
+def _typed_pages(texts: Sequence[str], outcome: Outcome) -> dict[str, str]:
     """Each URL in these texts, with the title that stands beside it."""
     titles: dict[str, str] = {}
     for text in texts:
         problems: list[str] = []
         entries = typed_addresses(text, problems.append)
         if text.strip() and not (entries or problems):  # it passed for a heading or a comment
-            problems.append(f"{text.strip()} is not a web address, such as https://example.org/story.")
+            outcome.add(DecisionEvent.NOT_A_URL, text.strip())
         for entry in entries:
             if (url := typed_page(entry.address)) and not titles.get(url):
                 titles[url] = entry.note
-        failures += problems if "\n" in text else [problem.removeprefix("line 1: ") for problem in problems]
+        for problem in problems:
+            outcome.add(Message.ERROR, text=problem if "\n" in text else problem.removeprefix("line 1: "))
     return titles
-
-
-def _first_few(sentences: list[str], what: str) -> list[str]:
-    rest = len(sentences) - _NAMED
-    more = f"{counted(rest, 'more seed was', 'more seeds were')} {what}."
-    return [*sentences[:_NAMED], more] if rest > 0 else sentences
-
-
-def clash_warnings(folder: Folder) -> list[str]:
-    """Seeds that were accepted and rejected before they turned out to be one page."""
-    rows = clashes(folder)
-    lines = [f"Decisions clash on {row['url']}, which stays accepted: {row['clash']}." for row in rows]
-    remedy = f"To settle a clash: seedloft decide {for_shell(folder.root)} accept URL, or reject URL"
-    return [*_first_few(lines, "both accepted and rejected"), remedy] if rows else []
 
 
 def undo(
@@ -203,7 +186,7 @@ def undo(
     with deciding(directory) as collection:
         folder = collection.folder
         if (action := action or marks.latest_to_undo(folder, curator)) is None:
-            return Recorded(counts={"changed": 0}, warnings=[f"{curator} has nothing to undo."])
+            return Recorded(counts={"changed": 0}).add(DecisionEvent.NOTHING_TO_UNDO, curator)
         history = marks.history_around(folder, action)
         if not history:
             raise UsageError(
@@ -214,9 +197,9 @@ def undo(
         append_decisions(folder, log_lines(restored, curator, datetime.now(UTC), undoing, action))
     done = in_words([marks_in(line) for line in history if line["action"] == action and not line["merged"]])
     changed = sum(map(bool, restored.values()))
-    outcome = Recorded(summary=[f"Undone: {done}."], counts={"changed": changed}, action=undoing)
+    outcome = Recorded(counts={"changed": changed}, action=undoing).add(DecisionEvent.UNDONE, changes=done)
     if kept := len(restored) - changed:
-        outcome.warnings.append(f"Later changes to {counted(kept, 'seed')} were kept.")
+        outcome.add(DecisionEvent.LATER_CHANGES_KEPT, count=kept)
     return outcome
 
 
@@ -274,7 +257,7 @@ def record(
         outcome.action = _new_action()
         lines = log_lines(changes, curator_name(curator), datetime.now(UTC), outcome.action)
         append_decisions(collection.folder, lines)
-        outcome.summary.append(f"{in_words(list(changes.values())).capitalize()}.")
+        outcome.add(DecisionEvent.RECORDED, changes=in_words(list(changes.values())).capitalize())
 
 
 def _new_action() -> str:
@@ -290,3 +273,7 @@ def login_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # containers may run as a user with no name
         return "unknown"
+
+
+def clash_warnings(folder: Folder) -> list[str]:
+    return Outcome().extend(clash_events(folder)).warnings

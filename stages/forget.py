@@ -12,7 +12,6 @@ from ..core.privacy.forgetting import Forgetting, author_hash, post_hash
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import hostname, registered_domain, typed_url
 from ..core.urls.identity import page_key
-from ..core.wording import counted
 from ..sources.social.authors import named_author
 from ..store.curation.decisions import append_decisions
 from ..store.privacy.erasure import begin_erasure, forgotten_hashes
@@ -21,6 +20,7 @@ from ..store.queries.runs import social_figures
 from .collection import open_collection, running
 from .collection.grouping import regroup
 from .decide import login_name
+from .events.curation import ErasureEvent
 
 _STATUS = re.compile(r"/(?:status(?:es)?|@[^/]+)/(\d+)")
 _DID = re.compile(r"(?<=/profile/)did:[^/]+")
@@ -48,21 +48,15 @@ def forget(
             append_decisions(
                 folder, (Forgetting(forget=each, curator=login_name(), decided_at=now) for each in new)
             )
-        regroup(folder, outcome)
+        regroup(folder, copies := Outcome())
         after = social_figures(folder)
         outcome.counts = {
             "posts": after["deleted"] - before["deleted"],
             "seeds": before["seeds"] - after["seeds"],
         }
-        outcome.summary.insert(
-            0,
-            f"Forgot {counted(outcome.counts['posts'], 'post')}, "
-            f"and {counted(outcome.counts['seeds'], 'seed')} that no other post shared.",
-        )
+        outcome.add(ErasureEvent.FORGOT, **outcome.counts).extend(copies.events)
         if outcome.counts["posts"]:
-            outcome.warnings.append(
-                "Copies may remain in the files it was collected from, earlier exports and your backups."
-            )
+            outcome.add(ErasureEvent.COPIES_REMAIN)
     return outcome
 
 
@@ -105,11 +99,7 @@ def _last_id(url: str) -> str | None:
 def _of_posts(folder: Folder, names: Sequence[str], outcome: Outcome) -> set[str]:
     found = posts_at(folder, names)
     if missing := [number for number, name in enumerate(names, 1) if not found[name]]:
-        # The run's record is kept, so it must not name what was to be forgotten.
-        outcome.failures.append(
-            f"The collection has no post at --post number {', '.join(map(str, missing))}, "
-            "or has erased it already. Give its address or its id, as in the table social_posts."
-        )
+        outcome.add(ErasureEvent.NO_SUCH_POST, numbers=missing)
     return {post_hash(post_id) for ids in found.values() for post_id in ids}
 
 
@@ -123,14 +113,10 @@ def _of_authors(folder: Folder, names: Sequence[str], outcome: Outcome) -> set[s
         platform, author = named_author(name)
         platforms = [platform] if platform else sorted(written[author.casefold()])
         if len(platforms) != 1:
-            where = f"posts on {' and '.join(platforms)}" if platforms else "no posts in the collection"
-            outcome.failures.append(
-                f"--author number {number} has {where}. Name the platform, as in reddit:NAME."
-            )
+            kind = ErasureEvent.AUTHOR_AMBIGUOUS if platforms else ErasureEvent.AUTHOR_UNKNOWN
+            outcome.add(kind, number=number, platforms=platforms)
             continue
         if not (posts := written[author.casefold()][platforms[0]]):
-            outcome.warnings.append(
-                f"--author number {number} has no posts here. Any that come later will be erased."
-            )
+            outcome.add(ErasureEvent.AUTHOR_HAS_NO_POSTS, number=number)
         hashes |= {author_hash(platforms[0], author), *map(post_hash, posts)}
     return hashes

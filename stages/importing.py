@@ -8,6 +8,7 @@ from typing import Any
 
 from ..archive.importing import Imported, import_file
 from ..core.errors import SourceError, UsageError
+from ..core.events import Message
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Purpose
 from ..core.models.harvests import BlogPage, PageState, PostReading
@@ -15,7 +16,6 @@ from ..core.progress import SILENT, Outcome, Progress
 from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
 from ..core.urls.identity import page_key
-from ..core.wording import counted
 from ..engine.job import Job, Plan, Save, Split
 from ..engine.loader import load_rows
 from ..engine.run import run_job
@@ -25,8 +25,8 @@ from ..store.queries import blogs as blog_tables
 from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
 from .collection.versions import check_new_versions
+from .events.blogs import ImportEvent, blog_events
 from .steps.blog_task import BlogTask
-from .steps.completeness import describe_blog
 from .steps.imported_blogs import imported_blogs
 
 _DAMAGE_NAMED = 10
@@ -77,30 +77,24 @@ def _copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: 
                 hosts |= {bare_host(url) for url in map(fetchable, result.urls) if url}
                 added, repeats = added + len(result.fetches), repeats + result.repeats
         except SourceError as error:
-            outcome.failures.append(str(error))
+            outcome.add(Message.ERROR, text=error)
     outcome.counts = {"captures": added}
-    already = f"; {repeats:,} had been imported before" if repeats else ""
-    outcome.summary.append(f"Imported {counted(added, 'capture')}{already}.")
+    outcome.add(ImportEvent.IMPORTED_AGAIN if repeats else ImportEvent.IMPORTED, count=added, repeats=repeats)
     return hosts
 
 
 def _note_faults(result: Imported, outcome: Outcome) -> None:
     if not result.records:
         cause = result.damage[0] if result.damage else "it is empty"
-        outcome.failures.append(f"{result.name} is no WARC or WACZ file, or none of it is whole: {cause}.")
+        outcome.add(ImportEvent.NOT_AN_ARCHIVE, result.name, cause=cause)
     elif result.damage:
         more = len(result.damage) - _DAMAGE_NAMED
         places = "; ".join([*result.damage[:_DAMAGE_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
-        outcome.failures.append(
-            f"{result.name} is damaged: {places}. Its whole records were kept. "
-            "If you have a sound copy, import that too."
-        )
+        outcome.add(ImportEvent.DAMAGED, result.name, places=places)
     elif not (result.file or result.repeats):
-        outcome.warnings.append(f"{result.name} holds no HTTP response, so it was not imported.")
+        outcome.add(ImportEvent.NO_RESPONSE, result.name)
     if result.wrong_digests:
-        outcome.warnings.append(
-            f"{result.name}: kept {counted(result.wrong_digests, 'record')} whose digest was written wrongly."
-        )
+        outcome.add(ImportEvent.WRONG_DIGESTS, result.name, count=result.wrong_digests)
 
 
 def _read_blogs(
@@ -121,9 +115,7 @@ def _read_blogs(
     ]
     addresses = [*named, *imported_blogs(folder, pages, earlier, named, progress)]
     if not addresses:
-        outcome.summary.append(
-            "No blog was found. If there is one, import again with --blog and its address."
-        )
+        outcome.add(ImportEvent.NO_BLOG)
         return
     known = blog_tables.known_pages(folder)
     gone = {page.page_key for page in chain(*known.values()) if page.state == PageState.GONE}
@@ -162,7 +154,7 @@ def _remember(
         if url := urls.get(key) or min(beneath, key=lambda url: (len(url), url), default=None):
             held.append(url)
         else:
-            outcome.failures.append(f"No imported page is at or beneath {address}. Check the address.")
+            outcome.add(ImportEvent.NO_PAGE, address)
     remembered = read_settings(folder).blogs
     if new := [url for url in dict.fromkeys(held) if url not in remembered]:
         update_settings(folder, {"blogs": [*remembered, *new]})
@@ -188,6 +180,5 @@ def _sum_up(folder: Folder, addresses: Sequence[str], outcome: Outcome) -> None:
     rows = [row for row in blog_tables.completeness(folder) if row["blog"] in names]
     posts = sum(row["posts"] for row in rows)
     outcome.counts |= {"blogs": len(rows), "posts": posts}
-    outcome.summary += [line for row in rows for line in describe_blog(row)]
-    outcome.summary.append(f"Extracted {counted(posts, 'post')} from {counted(len(rows), 'blog')}.")
-    outcome.warnings += [f"{row['blog']}: {warning}" for row in rows for warning in row["warnings"]]
+    outcome.extend(event for row in rows for event in blog_events(row))
+    outcome.add(ImportEvent.EXTRACTED, posts=posts, blogs=len(rows))

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import SourceError, UsageError
+from ..core.events import WARNING, Message
 from ..core.folder import Folder
 from ..core.models.blogs import FailedCheck
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_url
-from ..core.wording import counted, for_shell
+from ..core.wording import counted
 from ..extract.html.forms import submissions
 from ..extract.posts.read import read_post
 from ..extract.rules.declared_records import link_at, read_records, with_details
@@ -21,6 +22,7 @@ from ..extract.rules.model import RecordRule, SiteRules
 from ..extract.rules.vocabulary import FIELDS, LEARNED, TAUGHT
 from ..sources.records.walk import Page
 from .collection import Collection, open_collection
+from .events.rules import RuleEvent
 from .steps.archived_pages import Archive, archived_pages
 from .steps.declared_records import record_sites
 from .steps.rule_files import (
@@ -65,20 +67,18 @@ def try_rules(
     rules = layered(learned_rules(folder, site) or SiteRules(), taught, read_layer(path))
     if not draft and (place := place_of_records(folder, places)):
         path, rules = rule_path(folder, place), load_rules(folder, place)
-    outcome = Outcome(summary=[f"Rules: {path}" + ("" if path.exists() else " (yet to be written)")])
+    outcome = Outcome().add(
+        Message.TABLE, lines=[f"Rules: {path}" + ("" if path.exists() else " (yet to be written)")]
+    )
     archive = archived_pages(folder)
     if (page := archive(address)) is None:
-        outcome.failures.append(
-            f"{address} is not in the archive, or is withheld. "
-            f"To capture it: seedloft harvest {for_shell(directory)} {for_shell(address)} --max-pages 1"
-        )
-        return outcome
-    outcome.summary.append(f"Page: {page.capture.url}, captured {page.capture.fetched_at:%Y-%m-%d %H:%M} UTC")
+        return outcome.add(RuleEvent.NOT_ARCHIVED, address, directory=directory)
+    lines = [f"Page: {page.capture.url}, captured {page.capture.fetched_at:%Y-%m-%d %H:%M} UTC"]
     if not rules.records_only:
-        outcome.summary += _as_post(page, rules)
+        lines += _as_post(page, rules)
     for name, rule in rules.records.items():
-        outcome.summary += _as_records(page, name, rule, rules, archive)
-    return outcome
+        lines += _as_records(page, name, rule, rules, archive)
+    return outcome.add(Message.TABLE, lines=lines)
 
 
 def _check_folder(collection: Collection) -> Outcome:
@@ -90,15 +90,13 @@ def _check_folder(collection: Collection) -> Outcome:
 
 
 def _check_files(folder: Folder, paths: list[Path]) -> Outcome:
-    outcome = Outcome(summary=[] if paths else [f"There is no .toml file under {folder.rules} yet."])
+    outcome = Outcome() if paths else Outcome().add(RuleEvent.NO_FILES, folder.rules)
     for path in paths:
-        parts = ", ".join(sorted(read_layer(path).parts))
-        outcome.summary.append(
-            f"{path}: " + (f"no mistake. By hand: {parts}" if parts else "nothing by hand")
-        )
+        parts = sorted(read_layer(path).parts)
+        outcome.add(RuleEvent.FILE_EDITED if parts else RuleEvent.FILE_UNEDITED, path, parts=parts)
     for path in sorted(folder.rules.glob("taught/[!.]*.toml")):
         read_layer(path, TAUGHT)
-    outcome.warnings += sum_up_rules(folder, outcome)
+    sum_up_rules(folder, outcome, no_record=WARNING)
     return outcome
 
 

@@ -1,18 +1,19 @@
 """Reading a seeds CSV that was edited in a spreadsheet back as decisions."""
 
-from collections.abc import Mapping
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import UsageError
+from ..core.events import Event, first_few, present
 from ..core.models.decisions import Marks
 from ..core.models.sheets import edits
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.wording import counted
 from ..sources.lists.decision_sheets import read_sheet
 from ..store.curation.marks import lines_about
 from ..store.database import Row
 from .decide import Recorded, deciding, named_seeds, record
+from .events.curation import SheetEvent
 
 _PROBLEMS_NAMED = 50
 
@@ -33,17 +34,23 @@ def decide_from(
 def decide_from_content(
     directory: str | Path, file: str, content: bytes, *, overwrite: bool = False, curator: str | None = None
 ) -> Outcome:
-    problems: list[tuple[int, str]] = []
-    assumed: list[str] = []
-    rows = list(read_sheet(file, content, lambda line, what: problems.append((line, what)), assumed.append))
-    outcome, changes = Recorded(counts={"rows": len(rows)}, warnings=assumed), dict[str, Marks]()
+    outcome, changes, problems = Recorded(), dict[str, Marks](), list[tuple[int, Event]]()
+
+    def note(line: int, kind: SheetEvent, **values: Any) -> None:
+        problems.append((line, present(kind, file, line=line, **values)))
+
+    def unreadable(line: int, problem: str) -> None:
+        note(line, SheetEvent.UNREADABLE, problem=problem)
+
+    rows = list(read_sheet(file, content, unreadable, outcome.warn))
+    outcome.counts["rows"] = len(rows)
     with deciding(directory) as collection:
         seeds = named_seeds(collection, [row.url for row in rows])
         history = lines_about(collection.folder, (seed["seed"] for seed in seeds.values() if seed))
         first, outdated = dict[str, Row](), 0
         for row in rows:
             if (seed := seeds[row.url]) is None:
-                problems.append((row.line, f"{row.url[:200]} is not a seed of this collection."))
+                note(row.line, SheetEvent.NOT_A_SEED, url=row.url)
                 continue
             edited = edits(row, history[seed["seed"]])
             outdated += edited.is_outdated
@@ -51,27 +58,17 @@ def decide_from_content(
             url = seed["url"]
             for name, value in edited.cells.items():
                 if name in edited.newer and not overwrite:
-                    problems.append((row.line, _overruled(row.url, name, edited.newer[name])))
+                    who, at = edited.newer[name]["curator"] or "someone", edited.newer[name]["decided_at"]
+                    note(row.line, SheetEvent.OVERRULED, url=row.url, name=name, curator=who, at=at)
                 elif changes.setdefault(url, {"merged": seed["merged"]}).setdefault(name, value) != value:
-                    problems.append(
-                        (row.line, f"an earlier row gives {row.url} another {name}, which was kept.")
-                    )
-        outcome.summary.append(
-            f"Read {counted(len(rows), 'row')}{'.' if changes else '; nothing was changed.'}"
-        )
+                    note(row.line, SheetEvent.REPEATED, url=row.url, name=name)
+        outcome.add(SheetEvent.READ if changes else SheetEvent.READ_UNCHANGED, count=len(rows))
         record(collection, changes, curator, outcome)
     if outdated:
-        outcome.warnings.append(
-            f"The collection has newer decisions than {counted(outdated, 'row')} of {file}. "
-            "They were kept: export again to see or change them."
-        )
+        outcome.add(SheetEvent.OUTDATED, file, count=outdated)
     outcome.counts["problems"] = len(problems)
-    outcome.failures = [f"{file}, line {line}: {what}" for line, what in sorted(problems)[:_PROBLEMS_NAMED]]
-    if more := problems[_PROBLEMS_NAMED:]:
-        outcome.failures.append(
-            f"{file} has {counted(len(more), 'more problem')}. Mend these and read it again."
-        )
-    return outcome
+    in_order = [event for _, event in sorted(problems, key=itemgetter(0))]
+    return outcome.extend(first_few(in_order, _PROBLEMS_NAMED, SheetEvent.MORE, file))
 
 
 def _content(path: Path) -> bytes:
@@ -81,10 +78,3 @@ def _content(path: Path) -> bytes:
         raise UsageError(
             f"Cannot read {path}: {error.strerror}. Name the CSV file that you edited."
         ) from None
-
-
-def _overruled(url: str, name: str, line: Mapping[str, Any]) -> str:
-    return (
-        f"{line['curator'] or 'someone'} set the {name} of {url} at {line['decided_at'][:16]} UTC, "
-        "which this row does not know of. That was kept; --overwrite puts the sheet first."
-    )

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
 from ..core.errors import StorageError, UsageError
+from ..core.events import Event, present
 from ..core.folder import Folder
 from ..core.models.decisions import tidy_text
 from ..core.privacy.credentials import REDACTED
@@ -16,7 +18,6 @@ from ..core.privacy.withholding import PLACES, Lifting, Withholding, extent_in_w
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_page
 from ..core.urls.identity import page_key
-from ..core.wording import counted, for_shell, listed
 from ..extract.html.links import resolve_all
 from ..store.curation.decisions import append_decisions
 from ..store.database import Row
@@ -34,6 +35,7 @@ from ..store.privacy.withholdings import (
 from ..store.queries.teaching import blog_page, captures_at
 from .collection import open_collection
 from .decide import curator_name, deciding
+from .events.curation import TakedownEvent
 from .steps.archived_pages import readable
 
 _Subject = tuple[str | None, Sequence[str]]  # a URL, and the signs of what it names
@@ -65,17 +67,14 @@ def withhold(
         addresses = _unmasked(folder, addresses)
         if name is None:
             subjects = _places(folder, addresses, extent)
-            outcome.warnings += _meant_a_comment(folder, urls)
+            outcome.extend(_meant_a_comment(folder, urls))
         elif extent == "comment":
             subjects = [_comment(folder, addresses[0], name)]
         else:
             subjects = [(blog, ()) for blog in _blogs(folder, addresses)]
-            outcome.warnings += [
-                f"No comment by “{name}” is held from {blog or 'any blog'}. Later ones will be withheld. "
-                "Check the spelling in `seedloft export DIR comments`."
-                for blog, _ in subjects
-                if not has_commented(folder, name, blog)
-            ]
+            for blog, _ in subjects:
+                if not has_commented(folder, name, blog):
+                    outcome.add(TakedownEvent.NO_SUCH_COMMENTER, name=name, blog=blog or "any blog")
         who = curator_name(curator)
         entries = [
             Withholding(
@@ -92,21 +91,13 @@ def withhold(
         ]
         append_decisions(folder, entries)
         redact_runs(folder, withheld(folder))
-    term = f"until {day}" if day else "for good"
-    outcome.summary = [f"Withheld {extent_in_words(url, extent, name)}, {term}." for url, _ in subjects]
-    named = [url for url, _ in subjects]
-    outcome.summary += [
-        f"Also withheld, as the same post: {other}"
-        for row in in_force(folder)
-        if row["url"] in named and row["extent"] == extent
-        for other in row["also"]
-        if other not in named
-    ]
-    _sum_up(folder, outcome)
-    outcome.summary.append(
-        "The WARC files keep what they hold, and so do exports made earlier: make those again."
-    )
-    return outcome
+    named, kind = [url for url, _ in subjects], TakedownEvent.EMBARGOED if day else TakedownEvent.WITHHELD
+    for url in named:
+        outcome.add(kind, what=extent_in_words(url, extent, name), day=day)
+    covering = (row for row in in_force(folder) if row["url"] in named and row["extent"] == extent)
+    for other in (other for row in covering for other in row["also"] if other not in named):
+        outcome.add(TakedownEvent.SAME_POST, other)
+    return _summed_up(folder, outcome).add(TakedownEvent.WARCS_KEPT)
 
 
 def lift(
@@ -135,9 +126,7 @@ def lift(
             ended += [row for row in found if row not in ended]
             if not found:
                 sought = extent_in_words(url, extent, name) if extent and name else url
-                outcome.failures.append(
-                    f"No withholding names {sought}. `seedloft withhold {for_shell(directory)}` lists them."
-                )
+                outcome.add(TakedownEvent.NOT_WITHHELD, what=sought, directory=directory)
         why, who = tidy_text(reason or "") or None, curator_name(curator)
         if entries := [
             Lifting(
@@ -151,15 +140,12 @@ def lift(
             for row in ended
         ]:
             append_decisions(folder, entries)
-    outcome.summary = [f"No longer withheld: {_in_words(row)}." for row in ended]
-    outcome.warnings = [
-        f"{url} is still withheld, with {_in_words(row)}."
-        for url in addresses
-        for row in standing
-        if row not in ended and (_target(row) in targets_over(page_key(url)) or page_key(url) in _also(row))
-    ]
-    _sum_up(folder, outcome)
-    return outcome
+    for row in ended:
+        outcome.add(TakedownEvent.LIFTED, what=_in_words(row))
+    for url, row in product(addresses, (row for row in standing if row not in ended)):
+        if _target(row) in targets_over(page_key(url)) or page_key(url) in _also(row):
+            outcome.add(TakedownEvent.STILL_WITHHELD, url, what=_in_words(row))
+    return _summed_up(folder, outcome)
 
 
 def withholdings(directory: str | Path) -> list[Row]:
@@ -212,9 +198,9 @@ def _short_links(folder: Folder, url: str) -> list[str]:
     return []
 
 
-def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[str]:
+def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[Event]:
     return [
-        f"That withholds the whole post. For the comment alone, lift it and give --comment {for_shell(id)}."
+        present(TakedownEvent.WHOLE_POST, id=id)
         for text in ([typed] if isinstance(typed, str) else typed)
         if (id := unquote(text.strip().partition("#")[2]))
         and comment_versions(folder, page_key(_addresses([text])[0]), id)
@@ -317,12 +303,9 @@ def _day_to_come(until: date | str, today: date) -> date:
     return day
 
 
-def _sum_up(folder: Folder, outcome: Outcome) -> None:
-    counts = withheld_counts(folder)
-    figures = [counted(counts["seeds"], "seed"), counted(counts["posts"], "blog post")]
+def _summed_up(folder: Folder, outcome: Outcome) -> Outcome:
+    outcome.counts = counts = withheld_counts(folder)
     if counts["comments"]:
-        figures.append(counted(counts["comments"], "comment"))
-    else:
-        del counts["comments"]
-    outcome.counts = counts
-    outcome.summary.append(f"Withheld in all: {listed(figures)}.")
+        return outcome.add(TakedownEvent.TOTAL_WITH_COMMENTS, **counts)
+    del counts["comments"]
+    return outcome.add(TakedownEvent.TOTAL, **counts)

@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
+from ...core.events import FAILURE, WARNING
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, History, Provenance, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.urls import bare_host, fetchable
-from ...core.wording import counted
 from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings, unreadable
 from ...engine.run import run_job
 from ...extract.html.links import requisites
@@ -22,6 +22,7 @@ from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ..collection import open_collection, running
+from ..events.seeds import CaptureEvent
 from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
 from ..steps.selection import chosen_seeds
@@ -51,11 +52,7 @@ def capture(
     with running(folder, "capture", progress) as outcome:
         chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
         if not (chosen or earlier):
-            outcome.summary.append(
-                "No seeds are chosen. Accept some with `seedloft decide`, or rank them with `seedloft score` "
-                "and give --top N or --min-score."
-            )
-            return outcome
+            return outcome.add(CaptureEvent.NONE_CHOSEN)
         waiting = _backing_off(folder, watcher) if due else set()
         trying = {url: reason for url, reason in chosen.items() if url not in waiting}
         if wanted := _not_captured(folder, trying):
@@ -70,8 +67,7 @@ def capture(
         if chosen:
             sum_up_capture(folder, list(chosen), outcome)
         outcome.counts |= findings.counts
-        outcome.summary += findings.summary
-        outcome.warnings += findings.warnings
+        outcome.extend(findings.events)
     return outcome
 
 
@@ -134,18 +130,13 @@ def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
     missed = {url: problems[url] for url in chosen if problems.get(url)}
     held, needed = requisite_figures(folder, [SEEDS])
     outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
-    outcome.summary.append(
-        f"Captured {outcome.counts['captured']:,} of {counted(len(chosen), 'chosen seed')}, "
-        f"with {held:,} of {needed:,} images, styles and scripts."
-    )
+    captured = outcome.counts["captured"]
+    outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held, needed=needed)
     if recovered := len(recovered_seeds(folder).intersection(chosen)):
         outcome.counts["recovered"] = recovered
-        outcome.summary.append(f"Of those, {counted(recovered, 'dead seed')} came from a web archive's copy.")
+        outcome.add(CaptureEvent.RECOVERED, count=recovered)
     if unwilling := seeds_marked_noarchive(folder, chosen):
-        outcome.warnings.append(
-            f"{counted(unwilling, 'captured page')} with a noarchive tag: see captures.robots, and "
-            "withhold any that you may not publish."
-        )
-    notes = [f"Not captured: {url} ({problem})" for url, problem in missed.items()]
-    # Dead links among many are findings; when nothing at all was captured, the job was not done.
-    (outcome.warnings if outcome.counts["captured"] else outcome.failures).extend(notes)
+        outcome.add(CaptureEvent.NOARCHIVE, count=unwilling)
+    for url, problem in missed.items():
+        # Dead links among many are findings. When nothing at all was captured, the job was not done.
+        outcome.add(CaptureEvent.MISSED, url, WARNING if captured else FAILURE, problem=problem)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 
+from ...core.events import first_few, present
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Failure, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
@@ -12,7 +13,6 @@ from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
 from ...core.urls import bare_host, fetchable
-from ...core.wording import counted
 from ...engine.job import Job, Plan, Planning, Save, Split, Task, unreadable
 from ...engine.run import run_job
 from ...extract.html.document import Document
@@ -25,6 +25,7 @@ from ...quality.pages.changes import Sight, after
 from ...quality.relevance.terms import terms
 from ...sources.pages import get_page
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
+from ..events.seeds import CaptureEvent
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
 
 # These may be faults of this machine's own network, so they do not say that the page is gone.
@@ -129,32 +130,27 @@ def _findings(
     if visited:
         changed = sum(old.changed_at != new.changed_at for old, new in pairs)
         outcome.counts |= {"revisited": len(visited), "changed": changed}
-        outcome.summary.append(
-            f"Revisited {counted(len(visited), 'seed')}, of which {changed:,} had changed."
-        )
+        outcome.add(CaptureEvent.RECRAWLED, count=len(visited), changed=changed)
     if waiting := [before[url] for url in {*captured} - {*visited}]:
-        soonest = min(watch.due_at(bounds) for watch in waiting)
-        outcome.summary.append(
-            f"Not due yet: {counted(len(waiting), 'captured seed')}. "
-            f"The next is due at {soonest:%Y-%m-%d %H:%M} UTC."
+        outcome.add(
+            CaptureEvent.NOT_DUE, count=len(waiting), at=min(watch.due_at(bounds) for watch in waiting)
         )
-    outcome.summary += [f"No longer flagged: {new.url}" for old, new in pairs if old.flag and not new.flag]
+    outcome.extend(
+        present(CaptureEvent.UNFLAGGED, new.url) for old, new in pairs if old.flag and not new.flag
+    )
     if flagged := [watch for watch in watches if watch.flag]:
         outcome.counts["flagged"] = len(flagged)
-        outcome.summary.append(
-            f"Flagged for review: {counted(len(flagged), 'seed')}. Earlier captures are kept."
-        )
+        outcome.add(CaptureEvent.FLAGGED_IN_ALL, count=len(flagged))
     newest_first = sorted(flagged, key=lambda watch: watch.flagged_since or watch.checked_at, reverse=True)
     notes = [
-        f"Flagged as {watch.flag} since {watch.flagged_since:%Y-%m-%d}: {watch.url} ({watch.flag_reason})"
-        for watch in newest_first
+        present(
+            CaptureEvent.FLAGGED, seed.url, flag=seed.flag, since=seed.flagged_since, reason=seed.flag_reason
+        )
+        for seed in newest_first
     ]
     notes += [
-        f"Not recaptured, and will be tried again: {new.url} ({new.problem})"
+        present(CaptureEvent.RECRAWL_FAILED, new.url, problem=new.problem)
         for _, new in pairs
         if new.problem and new.record_id and not new.flag
     ]
-    outcome.warnings += notes[:_MOST_NAMED]
-    if more := len(notes[_MOST_NAMED:]):
-        outcome.warnings.append(f"And {more:,} more, which `seedloft status --json` lists.")
-    return outcome
+    return outcome.extend(first_few(notes, _MOST_NAMED, CaptureEvent.MORE))

@@ -1,19 +1,22 @@
 """Opening a collection, and what every stage does before and after its work."""
 
+import logging
 import os
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from ...core.errors import NO_ROOM, SeedloftError, StorageError, UsageError, no_room
+from ...core.events import Event, Message, present
 from ...core.files import keep_secret, meant_by
 from ...core.folder import Folder
 from ...core.privacy.redaction import has_url, redact, sites_only
-from ...core.progress import SILENT, Outcome, Progress
+from ...core.progress import SILENT, Outcome, Progress, say
 from ...core.settings import Settings
 from ...core.settings.file import create_settings, read_settings
 from ...core.wording import for_shell
@@ -21,10 +24,13 @@ from ...store.format import check_format
 from ...store.opening import lost_since, open_store
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
+from ..events.upkeep import CollectionEvent
 from .copies import remove_database_scraps
 from .recovery import recover
 
 _MISREAD_BY_DUCKDB = re.compile(r"[?\\\udc80-\udcff]")
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,14 +85,13 @@ def find_collection(directory: str | Path, *, create: bool = False) -> Folder:
     return folder
 
 
+def loss_events(folder: Folder) -> list[Event]:
+    """For whatever reads the tables: any command makes a new database, but only a repair fills it."""
+    return [present(CollectionEvent.DATABASE_LOST, directory=folder.root)] if lost_since(folder) else []
+
+
 def loss_warnings(folder: Folder) -> list[str]:
-    """For whatever is made from the tables: any command starts a new database, but only a repair fills it."""
-    if not lost_since(folder):
-        return []
-    return [
-        "The database was lost, and the new one may lack scores and blog posts that the WARC files hold. "
-        f"Run: seedloft verify {for_shell(folder.root)} --repair"
-    ]
+    return Outcome().extend(loss_events(folder)).warnings
 
 
 def _tie_loose_ends(folder: Folder) -> None:
@@ -131,6 +136,7 @@ def running(folder: Folder, stage: str, progress: Progress) -> Iterator[Outcome]
 @contextmanager
 def recorded(folder: Folder, stage: str) -> Iterator[Outcome]:
     run_id, outcome, status = runs.begin_run(folder, stage), Outcome(), "failed"
+    _log.info("Stage %s began", stage)
     try:
         yield outcome
         status = "failed" if outcome.failures else "done"
@@ -139,24 +145,27 @@ def recorded(folder: Folder, stage: str) -> Iterator[Outcome]:
         raise
     except Exception as error:
         if isinstance(error, SeedloftError):
-            error.args = (_for_logs(folder, [str(error)])[0],)
-        outcome.failures.append(str(error))
+            error.args = tuple(_redactor(folder)([str(error)]))
+        outcome.add(Message.ERROR, text=error)
         raise
     finally:
-        for lines in (outcome.summary, outcome.warnings, outcome.failures):
-            lines[:] = _for_logs(folder, lines)
+        outcome.redact(_redactor(folder))
+        _log.info("Stage %s ended: %s", stage, status)
         with suppress(StorageError):  # on a full disk, the first error is the one to report
             runs.end_run(folder, run_id, status, outcome)
 
 
-def _for_logs(folder: Folder, lines: list[str]) -> list[str]:
-    """What a run says is stored and printed. What is withheld is asked now, as a run can find new names."""
-    if not any(map(has_url, lines)):
-        return redact(lines)
-    try:
-        return redact(lines, withheld(folder))
-    except StorageError:
-        return [sites_only(line) for line in redact(lines)]
+def _redactor(folder: Folder) -> Callable[[list[str]], list[str]]:
+    """For what a run stores and prints. Takedowns are read afresh, since a run can find their other URLs."""
+    held = cache(partial(withheld, folder))
+
+    def redacted(lines: list[str]) -> list[str]:
+        try:
+            return redact(lines, held() if any(map(has_url, lines)) else ())
+        except StorageError:
+            return [sites_only(line) for line in redact(lines)]
+
+    return redacted
 
 
 def withheld_in(directory: str | Path) -> Container[str]:
@@ -166,8 +175,7 @@ def withheld_in(directory: str | Path) -> Container[str]:
 @contextmanager
 def collection_lock(folder: Folder, progress: Progress) -> Iterator[None]:
     folder.create()
-    notice = "Another command is at work on this collection. Waiting for it to finish."
-    with holding(folder.work_lock, lambda: progress.say(notice)):
+    with holding(folder.work_lock, lambda: say(progress, present(CollectionEvent.WAITING))):
         yield
 
 

@@ -10,9 +10,9 @@ from ...core.files import meant_by
 from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...core.scratch import remove_abandoned
-from ...core.wording import counted
 from ...store.batches import SUFFIX
 from ...store.privacy.erasure import anything_is_erased, erase_in_copy
+from ..events.curation import ErasureEvent
 
 
 def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
@@ -23,10 +23,10 @@ def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
     for scrap in scraps:
         _remove(scrap)
     if count := len(scraps) + remove_abandoned():
-        outcome.summary.append(f"Removed {counted(count, 'scratch file')} that a stopped command had left.")
+        outcome.add(ErasureEvent.SCRATCH_REMOVED, count=count)
     if folder.notebook_cache.exists():
         _remove(folder.notebook_cache)
-        outcome.summary.append(f"Removed the notebook's cache, {folder.notebook_cache.name}/.")
+        outcome.add(ErasureEvent.CACHE_REMOVED, folder.notebook_cache.name)
     ours = (path for path in folder.root.iterdir() if re.fullmatch(r"collection\.v\d+\.duckdb", path.name))
     for copy in sorted([*ours, *folder.damaged.glob("*.duckdb")]):
         _erase_in_database(folder, copy, outcome)
@@ -57,25 +57,22 @@ def _erase_in_database(folder: Folder, copy: Path, outcome: Outcome) -> None:
     name = copy.relative_to(folder.root)
     try:
         if erased := erase_in_copy(folder, copy):
-            outcome.summary.append(f"Erased {counted(erased, 'post')} from {name} too.")
+            outcome.add(ErasureEvent.ERASED_IN_COPY, name, count=erased)
     except DamagedFile as error:
         if error.path == folder.database:
             raise
         _remove(copy.with_name(f"{copy.name}.wal"))
         _give_up(folder, copy, outcome)
     except StorageError as error:
-        outcome.failures.append(
-            f"{name} may still hold erased posts. {error} Then run `seedloft forget` again, or delete it."
-        )
+        outcome.add(ErasureEvent.COPY_REMAINS, name, error=error)
 
 
 def _give_up(folder: Folder, path: Path, outcome: Outcome) -> None:
     path.unlink()
-    done = f"Removed {path.relative_to(folder.root)}: it may hold erased posts, and is too damaged to edit."
-    outcome.warnings.append(done)
+    outcome.add(ErasureEvent.COPY_REMOVED, path.relative_to(folder.root))
     if folder.repairs.exists():
         with folder.repairs.open("a", encoding="utf-8") as log:
-            log.write(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {done}\n")
+            log.write(f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ} {outcome.warnings[-1]}\n")
 
 
 def _remove(path: Path) -> None:

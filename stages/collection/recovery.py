@@ -1,12 +1,13 @@
 """Bringing the tables level with the folder after a crash, or after the database was lost."""
 
 from ...archive.files import salvage_abandoned
+from ...core.events import present
 from ...core.folder import Folder
-from ...core.progress import Outcome, Progress
-from ...core.wording import counted
+from ...core.progress import Outcome, Progress, say
 from ...engine.recovery import sweep, take_up_warcs
 from ...store.loader import load_batches
 from ...store.queries.runs import close_dead_runs, has_loose_ends
+from ..events.upkeep import CollectionEvent
 from .grouping import regroup
 from .versions import check_new_versions
 
@@ -19,9 +20,8 @@ def recover(folder: Folder, progress: Progress) -> None:
     if not has_loose_ends(folder):
         return
     if kept := take_up_warcs(folder):
-        progress.say(f"Took up {counted(kept, 'record')} from an earlier run's WARC files.")
+        say(progress, present(CollectionEvent.RECOVERED, count=kept))
     regroup(folder, erased := Outcome())
-    for line in (*erased.summary, *erased.warnings, *erased.failures):
-        progress.say(line)
+    say(progress, *erased.events)
     check_new_versions(folder)
     close_dead_runs(folder)

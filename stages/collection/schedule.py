@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from tzlocal import get_localzone_name
 
 from ...core.errors import SeedloftError, UsageError
+from ...core.events import Message
 from ...core.folder import Folder
 from ...core.progress import SILENT
 from ...core.settings.schedules import Cron, Interval, read_schedule
@@ -104,7 +105,7 @@ def record_refusal(directory: Path, stage: str, began: datetime, reason: str) ->
         folder = open_collection(directory).folder
         if not has_run_since(folder, stage, began):
             with running(folder, stage, SILENT) as outcome:
-                outcome.failures.append(reason)
+                outcome.add(Message.ERROR, text=reason)
 
 
 @contextmanager

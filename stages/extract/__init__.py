@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from ...core.events import WARNING
 from ...core.folder import Folder
 from ...core.models.captures import History, Purpose
 from ...core.models.genres import Genres
@@ -12,7 +13,6 @@ from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
-from ...core.wording import counted
 from ...engine.job import Job, Plan, Split, Task
 from ...engine.run import run_job
 from ...engine.runner import Runner
@@ -24,6 +24,7 @@ from ...store.queries import seeds
 from ...store.queries.fetches import whole_pages
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
+from ..events.blogs import HarvestEvent
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
 from ..steps.genres import settle_genres
 from ..steps.imported_blogs import imported_blogs
@@ -57,11 +58,8 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         held = blog_tables.completeness(folder)
         posts = sum(row["posts"] for row in held)
         outcome.counts = {"blogs": blogs, "posts": posts, "seeds": read_seeds}
-        outcome.summary.append(
-            f"Extracted {counted(posts, 'post')} from {counted(blogs, 'blog')}, "
-            f"and the text of {counted(read_seeds, 'seed')}."
-        )
-        outcome.warnings += sum_up_rules(folder, outcome)
+        outcome.add(HarvestEvent.EXTRACTED, **outcome.counts)
+        sum_up_rules(folder, outcome, no_record=WARNING)
         note_idle_rules(folder, [row["blog"] for row in held if row["posts"]], outcome)
         note_unused_files(folder, addresses, sites, outcome)
     return outcome

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from ...core.errors import SourceError, UsageError
+from ...core.events import FAILURE, Message, present
 from ...core.folder import Folder
 from ...core.privacy.redaction import without_passwords
 from ...core.progress import SILENT, Outcome, Progress
@@ -19,14 +20,15 @@ from ...sources.lists.url_faults import fault_in
 from ...store.privacy.withholdings import withheld
 from ...store.queries import blogs as blog_tables
 from ..collection import open_collection, running
+from ..events.blogs import HarvestEvent
 from ..steps.blog_recrawl import due_blogs, learn_pace
-from ..steps.completeness import sum_up_harvest
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from ..steps.selection import accepted_blogs, blog_key
 from .planning import fetch_blogs
 from .reteach import renew_taught_rules
+from .summary import sum_up_harvest
 
 _LIST_SUFFIXES = (".opml", ".txt", ".csv", ".tsv", ".xml", ".xlsx", ".xls", ".ods", ".html", ".json")
 
@@ -62,13 +64,12 @@ def harvest(
         return notes
     folder = open_collection(directory, create=bool(given)).folder
     with running(folder, "harvest", progress) as outcome:
-        outcome.warnings, outcome.failures = notes.warnings, notes.failures
+        outcome.extend(notes.events)
         settings, addresses = _remember(folder, given, exclude)
         accepted = [] if given else accepted_blogs(folder, settings)
         addresses += accepted
         if not addresses and settings.harvest.accepted_blogs:
-            outcome.summary.append("There is no blog to harvest: no accepted seed is a blog post.")
-            return outcome
+            return outcome.add(HarvestEvent.NO_ACCEPTED_BLOG)
         if not addresses:
             raise UsageError(
                 f"There is no blog to harvest. Name one: seedloft harvest {for_shell(directory)} https://…"
@@ -82,8 +83,8 @@ def harvest(
         renew_taught_rules(folder, fetching, addresses, bounds.exclude, outcome, progress)
         if crawled := to_crawl(folder, addresses):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
-            outcome.failures += fetch_blogs(
-                folder, fetching, bounds, crawled, progress, full=full, same_owner=same_owner
+            fetch_blogs(
+                folder, fetching, bounds, crawled, outcome, progress, full=full, same_owner=same_owner
             )
         harvests = [blog for blog in blog_tables.earlier_harvests(folder) if blog.address in crawled]
         allowed = bounds.max_megabytes * 1_000_000 or math.inf
@@ -93,21 +94,15 @@ def harvest(
         sites = distinct(declaring, addresses)
         harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
         learn_pace(folder, addresses, declaring, settings.revisit, began)
-        outcome.failures += [
-            f"Could not harvest {blog.address}: {blog.problem.rstrip('.')}. Try again later or, "
-            f"if the address is wrong, mend it in {Path(directory, folder.settings.name)}."
-            for blog in harvests
-            if blog.problem and blog.address not in accepted
-        ]
-        outcome.warnings += [
-            f"Could not harvest {blog.address}, the blog of an accepted seed: {blog.problem.rstrip('.')}."
-            for blog in harvests
-            if blog.problem and blog.address in accepted
-        ]
+        for blog in (blog for blog in harvests if blog.problem):
+            kind = HarvestEvent.ACCEPTED_BLOG_FAILED if blog.address in accepted else HarvestEvent.FAILED
+            outcome.add(
+                kind, blog.address, problem=blog.problem, settings=Path(directory, folder.settings.name)
+            )
         sum_up_harvest(
             folder, list(allowances), outcome, {b.blog for b in harvests if b.address in declaring}
         )
-        outcome.failures += sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)})
+        sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
         note_idle_rules(folder, allowances, outcome)
         note_unused_files(folder, every, declaring.values(), outcome)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
@@ -117,7 +112,7 @@ def harvest(
 def _not_withheld(folder: Folder, addresses: list[str], outcome: Outcome) -> list[str]:
     held = withheld(folder)
     left = [address for address in addresses if (typed_url(address) or address) in held]
-    outcome.warnings += [f"{address} is withheld, so it was not harvested." for address in left]
+    outcome.extend(present(HarvestEvent.WITHHELD, address) for address in left)
     return [address for address in addresses if address not in left]
 
 
@@ -128,9 +123,9 @@ def _addresses(arguments: Sequence[str | Path], notes: Outcome) -> list[str]:
             addresses.append(_checked(str(argument)))
             continue
         try:
-            addresses += read_blog_list(Path(argument).expanduser(), notes.warnings.append)
+            addresses += read_blog_list(Path(argument).expanduser(), notes.warn)
         except SourceError as error:
-            notes.failures.append(str(error))
+            notes.add(Message.ERROR, text=error)
     return without_passwords(addresses)
 
 

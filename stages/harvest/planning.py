@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...core.events import Message
 from ...core.folder import Folder
 from ...core.models.captures import Purpose
 from ...core.progress import Outcome, Progress
@@ -15,6 +16,7 @@ from ...store.queries.blogs import earlier_harvests, spilled_pages
 from ...store.queries.runs import unfinished_since
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
+from ..events.blogs import HarvestEvent
 from ..steps.blog_claims import SharedClaims
 from ..steps.blog_task import BlogTask
 from ..steps.sites import ProfilingHarvest, site_visits
@@ -25,12 +27,12 @@ def fetch_blogs(
     settings: FetchSettings,
     bounds: HarvestSettings,
     addresses: Sequence[str],
+    outcome: Outcome,
     progress: Progress,
     *,
     full: bool,
     same_owner: bool,
-) -> list[str]:
-    """Returns the failures that the blogs' own rows do not tell of."""
+) -> None:
     by_host = grouped(addresses, lambda address: bare_host(typed_url(address) or address))
 
     def on(hosts: Sequence[str]) -> list[str]:
@@ -59,22 +61,21 @@ def fetch_blogs(
             cut_off=cut_off,
         )
 
-    lost, split = [], Split(plan, "Harvest", lambda hosts: _report(folder, set(on(hosts))))
+    split = Split(plan, "Harvest", lambda hosts: _report(folder, set(on(hosts))))
     try:
         run_job(Job(folder, Purpose.HARVEST, split, settings), progress)
     except WorkerLost as error:
-        lost.append(str(error))
+        outcome.add(Message.ERROR, text=error)
     check_new_versions(folder)
-    return lost
 
 
 def _report(folder: Folder, addresses: set[str]) -> Outcome:
     outcome = Outcome()
     for blog in (blog for blog in earlier_harvests(folder) if blog.address in addresses):
         if blog.problem:
-            outcome.failures.append(f"Could not harvest {blog.address}: {blog.problem.rstrip('.')}.")
+            outcome.add(HarvestEvent.FAILING, blog.address, problem=blog.problem)
         elif blog.stopped and not blog.alias:
-            outcome.warnings.append(f"The harvest of {blog.address} stopped early: {blog.stopped}.")
+            outcome.add(HarvestEvent.STOPPED, blog.address, reason=blog.stopped)
         else:
-            outcome.summary.append(f"Harvested {blog.address}")
+            outcome.add(HarvestEvent.FINISHED, blog.address)
     return outcome

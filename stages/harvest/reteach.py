@@ -7,12 +7,12 @@ from ...core.models.captures import Fetch
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import typed_url
-from ...core.wording import listed
 from ...extract.rules.model import SiteRules
 from ...extract.teaching.renewing import RegressionPage, renew
 from ...sources.blogs.bounds import Exclusions
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.teaching import captures_at
+from ..events.rules import RuleEvent
 from ..steps.archived_pages import fetch_afresh, readable
 from ..steps.rule_files import learned_rules, save_taught, taught_path, taught_rules
 
@@ -46,15 +46,9 @@ def renew_taught_rules(
         result = renew(rules, witnesses, learned_rules(folder, site) or SiteRules())
         if result.renewed:
             save_taught(folder, site, result.rules)
-            outcome.warnings.append(
-                f"{site} has changed. What you taught of {listed(result.renewed)} was made again "
-                f"from the values read before, and saved in {taught_path(folder, site)}."
-            )
+            outcome.add(RuleEvent.RETAUGHT, site, parts=result.renewed, file=taught_path(folder, site))
         if result.lost:
-            outcome.warnings.append(
-                f"{site} has changed, and no longer shows what was read before as {listed(result.lost)}. "
-                "Give a new example with `seedloft teach`."
-            )
+            outcome.add(RuleEvent.EXAMPLES_LOST, site, parts=result.lost)
 
 
 def _worth_reading(captures: list[Fetch]) -> list[Fetch]:

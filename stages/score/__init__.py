@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...core.events import FAILURE, WARNING
 from ...core.folder import Folder
 from ...core.models.captures import Failure, Purpose
 from ...core.models.genres import Genres
@@ -16,7 +17,6 @@ from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import FetchSettings, RankingSettings
 from ...core.settings.file import update_settings
 from ...core.urls import bare_host
-from ...core.wording import counted
 from ...engine.job import Job, Plan, Split, fetch_settings
 from ...engine.run import run_job
 from ...fetch.fetcher import if_backing_off
@@ -28,6 +28,7 @@ from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.scores import candidates, replace_scores
 from ...store.queries.sites import site_addresses
 from ..collection import Collection, open_collection, running
+from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
 from ..steps.genres import settle_genres
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task
@@ -80,7 +81,7 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
     unsettled, waiting = seeds.pages_to_fetch(folder), _backing_off(folder)
     wanted = [page for page in unsettled if page[0] not in waiting]
     if left := len(unsettled) - len(wanted):
-        outcome.summary.append(f"Left for a later day: {counted(left, 'seed')} that kept failing.")
+        outcome.add(ScoreEvent.BACKING_OFF, count=left)
     if wanted:
         progress.begin("Fetching seeds", len(wanted))
         task = partial(seed_task, Genres(collection.settings.genres))
@@ -90,10 +91,7 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
         if seeds.doubt_the_network(folder):
             cause, hosts = commonest_failure(folder)
             # One host may simply be down. Several that fail alike point to this machine.
-            (outcome.failures if hosts > 1 else outcome.warnings).append(
-                f"No host answered at all ({cause}). "
-                "Check the network, HTTPS_PROXY and SSL_CERT_FILE, then score again."
-            )
+            outcome.add(ScoreEvent.NO_NETWORK, None, FAILURE if hosts > 1 else WARNING, cause=cause)
     refresh_background(collection, fetching, outcome, progress)
     return len(wanted)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...core.decoding import NotText, decode_list
 from ...core.errors import SourceError, UsageError
+from ...core.events import first_few, present
 from ...core.folder import Folder
 from ...core.models.captures import Purpose
 from ...core.models.reference_data import Citations, ReferenceData, TopicSpec
@@ -14,7 +15,7 @@ from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import typed_url
-from ...core.wording import counted, printable
+from ...core.wording import printable
 from ...engine.job import Job, Save
 from ...engine.run import run_job
 from ...extract.pages.pdf import read_pdf
@@ -27,6 +28,7 @@ from ...sources.reference.citations import event_article, subject_articles
 from ...sources.reference.domain_tables import read_domain_table
 from ...store.reference_data import Answers, archived_seeds, dated, is_recent, keep_answers, kept_answers
 from ..collection import Collection
+from ..events.seeds import ScoreEvent
 from ..steps.seed_pages import BYTES_FOR_SCORING, verdict_on
 
 Ask = Callable[[Api, str, str], Awaitable[dict[str, Any]]]
@@ -49,8 +51,8 @@ def refresh_background(
             try:
                 answer = run_to_end(_ask_wikipedia(collection, fetching, setting))
             except SourceError as error:
-                instead = "The earlier answer is used" if held else "Ranking does without it"
-                outcome.warnings.append(printable(f"about.{setting}: {error}. {instead}."))
+                kind = ScoreEvent.WIKIPEDIA_STALE if held else ScoreEvent.WIKIPEDIA_FAILED
+                outcome.add(kind, f"about.{setting}", cause=error)
             else:
                 keep_answers(collection.folder, setting, {question: dated(answer)})
 
@@ -66,8 +68,8 @@ def load_background(collection: Collection, outcome: Outcome) -> tuple[TopicSpec
         "about.wider_subject": about.wider_subject.strip() and not subject,
     }
     for setting, is_lacking in lacking.items():
-        if is_lacking and not any(warning.startswith(setting) for warning in outcome.warnings):
-            outcome.warnings.append(f"{setting} has not been fetched yet. Score without --offline to use it.")
+        if is_lacking and all(event.subject != setting for event in outcome.events):
+            outcome.add(ScoreEvent.NOT_FETCHED, setting)
     texts = (held.get("text") for held in (*map(examples.get, about.examples), article) if held)
     brief = TopicSpec(
         topic=collection.settings.topic,
@@ -98,7 +100,7 @@ def _refresh_examples(
     wanted = {example: typed_url(example) or "" for example in named if example not in held}
 
     def give_up(example: str, cause: str) -> None:
-        outcome.warnings.append(printable(f"about.examples: {example} is not used: {cause}."))
+        outcome.add(ScoreEvent.EXAMPLE_FAILED, "about.examples", url=example, cause=cause)
 
     async def read_all(fetcher: Fetcher, _save: Save) -> None:
         async def read(example: str) -> None:
@@ -174,7 +176,8 @@ def read_ratings(collection: Collection, outcome: Outcome) -> dict[str, float]:
         raise UsageError(f"ranking.domain_table: {name} {error}") from None
     except UsageError as error:
         raise UsageError(printable(f"ranking.domain_table: in {name}, {error}")) from None
-    if len(notes) > _NOTES_SHOWN + 1:
-        notes[_NOTES_SHOWN:] = [f"there are {counted(len(notes) - _NOTES_SHOWN, 'more such note')}."]
-    outcome.warnings += [printable(f"ranking.domain_table: in {name}, {note}") for note in notes]
+    if not outcome.of(ScoreEvent.DOMAIN_TABLE_NOTE):  # a run may rank twice
+        events = [present(ScoreEvent.DOMAIN_TABLE_NOTE, name, note=note) for note in notes]
+        shown = _NOTES_SHOWN + (len(notes) == _NOTES_SHOWN + 1)
+        outcome.extend(first_few(events, shown, ScoreEvent.DOMAIN_TABLE_MORE, name))
     return ratings

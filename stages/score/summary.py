@@ -1,64 +1,50 @@
-"""What a ranking came to, and what it had to do without, in words."""
+"""What a ranking came to, and what it had to do without."""
 
 from ...core.progress import Outcome
 from ...core.settings import Settings
-from ...core.wording import counted, tally
 from ...quality.geo.places import find_place
 from ...store.queries.runs import seed_figures
 from ..collection import Collection
-from ..decide import clash_warnings
+from ..events.seeds import ScoreEvent
+from ..steps.selection import clash_events
 
 
 def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], outcome: Outcome) -> None:
     figures, settings = seed_figures(collection.folder), collection.settings
     outcome.counts |= {"seeds": figures["seeds"], "fetched": fetched, **figures["liveness"]}
     if not figures["seeds"]:
-        outcome.summary.append("There are no seeds to rank. Add some with `seedloft collect`.")
+        outcome.add(ScoreEvent.NO_SEEDS)
         return
     decided = figures["accepted"] + figures["rejected"] if settings.ranking.learn else 0
-    taught = f" and {counted(decided, 'decision')}" if decided else ""
-    outcome.summary.append(
-        f"Ranked {counted(figures['seeds'], 'seed')} by the {settings.ranking.profile} profile{taught}: "
-        f"{tally(figures['liveness'])}."
-    )
+    kind = ScoreEvent.RANKED_WITH_DECISIONS if decided else ScoreEvent.RANKED
+    outcome.add(kind, profile=settings.ranking.profile, decisions=decided, **figures)
     found = {
         "flagged as spam": outcome.counts["flagged"],
         "grouped under a near-duplicate": outcome.counts["near_duplicates"],
     }
     if any(found.values()):
-        outcome.summary.append(f"Of those, {tally(found)}.")
-    if settings.about.place and (place := find_place(settings.about.place)):
-        outcome.summary.append(f"Distances are measured from {place.name}.")
-    outcome.warnings = list(dict.fromkeys([*outcome.warnings, *_what_is_missing(settings, measured)]))
-    outcome.warnings += clash_warnings(collection.folder)
+        outcome.add(ScoreEvent.SET_APART, counts=found)
+    _note_what_is_missing(settings, measured, outcome)
+    outcome.extend(clash_events(collection.folder))
 
 
-def _what_is_missing(settings: Settings, measured: set[str]) -> list[str]:
-    about, profile = settings.about, settings.ranking.profile
-    idle = [name for name, weight in settings.ranking.weights.items() if weight and name not in measured]
-    gaps = {
-        'With no topic, relevance is not measured. Set one: seedloft init DIR --topic "…"': not (
-            settings.topic or about.description or about.include or about.examples or about.wikipedia
-        ),
-        f"The topic “{settings.topic}” has no word to look for, so relevance is not measured. Reword it.": (
-            settings.topic and "relevance" not in {*measured, *settings.ranking.weights}
-        ),
-        f"No seed has a value for {', '.join(idle)} (ranking.weights). `seedloft explain` says why.": idle,
-        "No author's or site's place is known, so the local profile has no distances to go by.": (
-            profile == "local" and about.place and not measured & {"author_distance", "domain_distance"}
-        ),
-        f"“{about.place}” (about.place) is not in the gazetteer. Name a town nearby, or give coordinates.": (
-            about.place and not find_place(about.place)
-        ),
-        "The local profile needs about.place in collection.toml to measure distances.": (
-            profile == "local" and not about.place
-        ),
-        "The authoritative profile does better with about.wikipedia or ranking.domain_table.": (
-            profile == "authoritative"
-            and not (about.wikipedia or about.wider_subject or settings.ranking.domain_table)
-        ),
-        "The at-risk profile needs ranking.archive_look_ups in collection.toml to know what archives hold.": (
-            profile == "at-risk" and not settings.ranking.archive_look_ups
-        ),
-    }
-    return [note for note, is_missing in gaps.items() if is_missing]
+def _note_what_is_missing(settings: Settings, measured: set[str], outcome: Outcome) -> None:
+    about, ranking = settings.about, settings.ranking
+    if not (settings.topic or about.description or about.include or about.examples or about.wikipedia):
+        outcome.add(ScoreEvent.NO_TOPIC)
+    if settings.topic and "relevance" not in {*measured, *ranking.weights}:
+        outcome.add(ScoreEvent.TOPIC_HAS_NO_TERM, settings.topic)
+    if idle := [name for name, weight in ranking.weights.items() if weight and name not in measured]:
+        outcome.add(ScoreEvent.IDLE_WEIGHTS, proxies=idle)
+    if ranking.profile == "local" and not (about.place and measured & {"author_distance", "domain_distance"}):
+        outcome.add(ScoreEvent.NO_DISTANCES if about.place else ScoreEvent.NEEDS_PLACE)
+    if about.place and (place := find_place(about.place)):
+        outcome.add(ScoreEvent.PLACE, place.name)
+    elif about.place:
+        outcome.add(ScoreEvent.UNKNOWN_PLACE, about.place)
+    if ranking.profile == "authoritative" and not (
+        about.wikipedia or about.wider_subject or ranking.domain_table
+    ):
+        outcome.add(ScoreEvent.NEEDS_REFERENCES)
+    if ranking.profile == "at-risk" and not ranking.archive_look_ups:
+        outcome.add(ScoreEvent.NEEDS_LOOK_UPS)

@@ -6,6 +6,7 @@ from typing import Any
 
 import orjson
 
+from ...core.events import Message
 from ...core.models.social import PostClass
 from ...core.privacy.redaction import redact
 from ...core.progress import SILENT, Outcome, Progress
@@ -14,9 +15,9 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
 from ...store.queries.blogs import completeness
 from ..collection import Collection, open_collection
-from ..decide import clash_warnings
 from ..steps.completeness import describe_blog
 from ..steps.rule_reports import sum_up_rules
+from ..steps.selection import clash_events
 from .health import health
 from .health_lines import describe_health
 
@@ -28,15 +29,10 @@ def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
     holdings, counts = _holdings(collection)
     sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
     sections = redact(sections, withheld(collection.folder))
-    return Outcome(
-        [
-            f"{'' if at else name:11}{line}"
-            for name, lines in sections.items()
-            for at, line in enumerate(lines)
-        ],
-        counts,
-        warnings=clash_warnings(collection.folder),
+    table = (
+        f"{'' if at else name:11}{line}" for name, lines in sections.items() for at, line in enumerate(lines)
     )
+    return Outcome(counts=counts).add(Message.TABLE, lines=table).extend(clash_events(collection.folder))
 
 
 def status_figures(directory: str | Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...archive.files import finished_warcs
 from ...archive.reader import OPEN_SUFFIX
+from ...core.events import present
 from ...core.files import modified_at
 from ...core.folder import Folder
 from ...core.models.recrawl import QueuedRecrawl
@@ -18,6 +19,8 @@ from ...store.opening import lost_since
 from ...store.queries.runs import last_runs, standing_failures
 from ..collection import Collection, loss_warnings
 from ..collection.schedule import ScheduledJob, due_times, is_served, routines
+from ..events.blogs import HarvestEvent
+from ..events.upkeep import CollectionEvent
 from .recrawl_queue import recrawl_queue
 
 _GRACE = timedelta(hours=1)
@@ -139,7 +142,7 @@ def _expected_after(
 
 def _stalled(folder: Folder, last: dict[str, Row], now: datetime) -> list[Failing]:
     """A run that hangs holds up all the others, and while it is running none of them is overdue."""
-    message = "It is running, but has long fetched nothing. If its log shows no progress, stop it."
+    (message,) = present(CollectionEvent.STALLED).lines
     at_work = [run for stage, run in last.items() if stage in _FETCHING and run["status"] == "running"]
     signs = {run["stage"]: max([run["started_at"], *_warcs_written_at(folder)]) for run in at_work}
     return [Failing(stage, message, at) for stage, at in signs.items() if now - at > _LONGEST_SILENCE]
@@ -155,12 +158,19 @@ def _warcs_written_at(folder: Folder) -> list[datetime]:
 
 def _with_blogs(of_runs: list[Failing], blogs: list[QueuedRecrawl]) -> list[Failing]:
     """A failing blog is tried less and less often, so the last run may not have met it."""
-    openings = tuple(f"Could not harvest {blog.url}: " for blog in blogs)
-    failing = [fault for fault in of_runs if not fault.message.startswith(openings)]
+    urls = {blog.url for blog in blogs}
+    # A run's failures are stored as sentences. Those that name such a blog give way to its own state.
+    failing = [
+        fault
+        for fault in of_runs
+        if fault.stage != "harvest" or urls.isdisjoint(word.rstrip(":") for word in fault.message.split())
+    ]
     failing += [
-        Failing("harvest", f"{opening}{(blog.problem or '').rstrip('.')}.", blog.failing_since)
-        for blog, opening in zip(blogs, openings, strict=True)
-        if blog.failing_since
+        Failing(
+            "harvest", present(HarvestEvent.FAILING, blog.url, problem=blog.problem or "").lines[0], since
+        )
+        for blog in blogs
+        if (since := blog.failing_since)
     ]
     return sorted(failing, key=lambda fault: fault.since)
 

@@ -7,13 +7,13 @@ from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import fetchable, hostname, registered_domain
 from ...core.urls.identity import page_key
-from ...core.wording import counted, printable
 from ...fetch.api import Api, ApiError, YieldingClient
 from ...fetch.client import run_to_end
 from ...sources.reference.archive_index import Holding, RateLimited, look_up
 from ...store.queries.seeds import Selection, selected_urls
 from ...store.reference_data import dated, keep_answers, kept_answers, known_archived
 from ..collection import Collection
+from ..events.seeds import ScoreEvent
 
 _SECONDS_APART = 2.5  # the Wayback Machine allows 30 requests a minute
 _USUAL_PAUSE, _LONGEST_PAUSE = 600, 86_400
@@ -114,16 +114,13 @@ async def _ask(
 
 def _report(asking: _Round, wanted: int, outcome: Outcome) -> None:
     if answers := asking.answers():
-        archived = sum(answers.values())
-        outcome.summary.append(
-            f"Looked up {counted(len(answers), 'seed')} at {hostname(f'{asking.index}/')}: "
-            f"{archived:,} archived, {len(answers) - archived:,} not."
+        archived, host = sum(answers.values()), hostname(f"{asking.index}/")
+        outcome.add(
+            ScoreEvent.LOOKED_UP, host, count=len(answers), archived=archived, absent=len(answers) - archived
         )
     if unknown := wanted - len(answers):
         cause = asking.problem or f"{asking.index} answers only 404. Check ranking.archive_index"
-        outcome.warnings.append(
-            printable(f"ranking.archive_look_ups: no answer for {counted(unknown, 'seed')}: {cause}.")
-        )
+        outcome.add(ScoreEvent.NOT_LOOKED_UP, count=unknown, cause=cause)
 
 
 def _stamp(moment: datetime) -> str:

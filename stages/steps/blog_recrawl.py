@@ -9,11 +9,11 @@ from ...core.folder import Folder
 from ...core.models.recrawl import BlogRecrawl, is_due
 from ...core.progress import Outcome
 from ...core.settings import RevisitSettings
-from ...core.wording import counted
 from ...sources.records.walk import RecordSite
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.declared_records import record_sets
 from ...store.queries.recrawl import blog_recrawls, blog_sizes, save_blog_recrawls
+from ..events.blogs import HarvestEvent
 
 INTERRUPTED = "it was interrupted"  # stored in blog_harvests.stopped, so it must never be reworded
 
@@ -37,15 +37,11 @@ def due_blogs(
     waiting = {url: watches[url] for url in addresses if not is_due(watches.get(url), bounds, now)}
     if waiting:
         soonest = min(watch.due_at(bounds) for watch in waiting.values())
-        outcome.summary.append(
-            f"Not due yet: {counted(len(waiting), 'blog')}. The next is due at {soonest:%Y-%m-%d %H:%M} UTC."
-        )
-    outcome.warnings += [
-        f"{url} has been failing since {watch.failing_since:%Y-%m-%d} ({watch.problem.rstrip('.')}). "
-        f"It will be tried again from {watch.due_at(bounds):%Y-%m-%d %H:%M} UTC."
-        for url, watch in waiting.items()
-        if watch.problem
-    ]
+        outcome.add(HarvestEvent.NOT_DUE, count=len(waiting), at=soonest)
+    for url, watch in waiting.items():
+        if watch.problem:
+            since, at = watch.failing_since, watch.due_at(bounds)
+            outcome.add(HarvestEvent.BACKING_OFF, url, since=since, problem=watch.problem, at=at)
     return [url for url in addresses if url not in waiting]
 
 

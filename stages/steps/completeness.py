@@ -1,53 +1,11 @@
 """How complete a blog's harvest is, in words."""
 
-from collections.abc import Container
-
-from ...core.folder import Folder
 from ...core.models.harvests import Route
-from ...core.progress import Outcome
 from ...core.wording import counted
 from ...store.database import Row
-from ...store.queries.blogs import comment_count, completeness
-from ...store.queries.fetches import requisite_figures
 
 _MISSES_NAMED = 5
 _SHORTEST_FULL_FEED = 10
-
-
-def sum_up_harvest(
-    folder: Folder, blogs: list[str], outcome: Outcome, need_no_posts: Container[str] = ()
-) -> None:
-    """`need_no_posts` are sites that were harvested for their records, and may be no blogs at all."""
-    rows = [row for row in completeness(folder) if row["blog"] in blogs]
-    rows = [
-        row
-        for row in rows
-        if row["blog"] not in need_no_posts or row["posts"] or row["feed"] or row["stopped"]
-    ]
-    if not rows:
-        return
-    held, needed = requisite_figures(folder, blogs)
-    counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")}
-    outcome.counts = counts | {
-        "blogs": len(rows),
-        "comments": comment_count(folder, blogs),
-        "requisites": held,
-    }
-    for row in rows:
-        outcome.summary += describe_blog(row)
-        outcome.warnings += [f"{row['blog']}: {warning}" for warning in row["warnings"]]
-        if not (row["posts"] or row["stopped"] or row["left_out"] or row["shared"]):
-            remedy = "`seedloft status` says why" if row["missed"] else "Try the address of its feed"
-            outcome.failures.append(f"No post was captured from {row['blog']}. {remedy}.")
-    if counts["flagged"]:
-        outcome.warnings.append(
-            f"{counted(counts['flagged'], 'post is', 'posts are')} flagged: a paywall, a notice, "
-            "spam or another text stood in its place. The export `versions` has each text that was read."
-        )
-    outcome.summary.append(
-        f"Harvested {counted(counts['posts'], 'post')} and {counted(outcome.counts['comments'], 'comment')} "
-        f"from {counted(len(rows), 'blog')}, with {held:,} of {needed:,} images, styles, scripts and files."
-    )
 
 
 def describe_blog(row: Row) -> list[str]:

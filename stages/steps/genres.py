@@ -4,8 +4,8 @@ from ...core.folder import Folder
 from ...core.models.genres import Genre, Genres
 from ...core.progress import Outcome, Progress
 from ...core.settings import Settings
-from ...core.wording import counted
 from ...store.queries import genres as tables
+from ..events.seeds import ScoreEvent
 from .seed_pages import read_held_seeds
 
 
@@ -33,7 +33,5 @@ def settle_genres(
     if stale:
         read = read_held_seeds(folder, settings.fetch, genres, tables.addresses_of(folder, stale), progress)
         if read and not anew:
-            outcome.summary.append(
-                f"Read {counted(read, 'seed')} again, with the filter of each one's genre."
-            )
+            outcome.add(ScoreEvent.READ_AGAIN, count=read)
     tables.note_settled(folder, in_force)

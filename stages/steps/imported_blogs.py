@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from ...core.events import present
 from ...core.folder import Folder
 from ...core.models.captures import Fetch, History, Purpose
-from ...core.progress import Progress
+from ...core.progress import Progress, say
 from ...engine.job import Job, Save, unreadable
 from ...engine.run import run_job
 from ...fetch.fetcher import Fetcher
 from ...sources.blogs.discovery import find_blogs
+from ..events.blogs import ImportEvent
 
 
 def imported_blogs(
@@ -30,7 +32,7 @@ def imported_blogs(
             try:
                 found.extend(await find_blogs(fetcher, captures, known))
             except Exception as error:
-                progress.say(f"Could not look for blogs at {host}: {unreadable(error)}.")
+                say(progress, present(ImportEvent.SEARCH_FAILED, host, problem=unreadable(error)))
 
     if pages:
         run_job(Job(folder, Purpose.IMPORT, look, offline=True, captures=earlier))

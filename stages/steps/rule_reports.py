@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from ...core.errors import UsageError
+from ...core.events import Level, Message
 from ...core.files import modified_at
 from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...core.urls import typed_url
-from ...core.wording import counted, for_shell, listed
+from ...core.wording import counted, listed
 from ...extract.rules.vocabulary import FIELDS, HAND, LEARNED, TAUGHT
 from ...sources.records.walk import RecordSite
 from ...store.database import Row
@@ -20,6 +21,7 @@ from ...store.queries.declared_records import (
     record_sets,
 )
 from ...store.queries.teaching import post_count, source_counts
+from ..events.rules import RuleEvent
 from .rule_files import last_changed, load_rules, may_have_own_rules, places_above, read_layer, rule_path
 
 _PROBLEMS_NAMED = 5
@@ -27,34 +29,36 @@ _ANSWERERS = {LEARNED: "the learned rule", TAUGHT: "the taught rule"}
 FAILED = {"required": "missing", "pattern": "not of the pattern", "type": "not of the type"}
 
 
-def sum_up_rules(folder: Folder, outcome: Outcome, sites: Collection[str] | None = None) -> list[str]:
-    """Of these sites and blogs, or of all. Returns a complaint for each set that has no record."""
+def sum_up_rules(
+    folder: Folder, outcome: Outcome, sites: Collection[str] | None = None, no_record: Level | None = None
+) -> None:
+    """For these sites and blogs, or for all. With `no_record`, empty sets are reported at that level."""
     sets = [row for row in record_sets(folder) if sites is None or row["site"] in sites]
-    failed: defaultdict[tuple[str, str | None], list[Row]] = defaultdict(list)
-    for row in failed_check_counts(folder):
-        if sites is None or row["site"] in sites:
-            failed[row["site"], row["name"]].append(row)
-    for (site, name), checks in failed.items():
-        if name is None:
-            outcome.summary += [f"{site}  checks that posts failed", *map(_describe_check, checks)]
-    for blog in sorted({row.blog for row in earlier_harvests(folder)}) if sites is None else sorted(sites):
-        if may_have_own_rules(folder, blog) and (lines := list(_stand_ins(folder, blog))):
-            outcome.summary += [f"{blog}  where your rules found nothing", *lines]
-    for row in sets:
-        outcome.summary += [
-            *_describe_set(row),
-            *map(_describe_check, failed.get((row["site"], row["name"]), ())),
-        ]
+    failed = [row for row in failed_check_counts(folder) if sites is None or row["site"] in sites]
+    blogs = {row.blog for row in earlier_harvests(folder)} if sites is None else sites
+    if lines := list(_table(folder, sorted(blogs), sets, failed)):
+        outcome.add(Message.TABLE, lines=lines)
     if sets:
         outcome.counts["records"] = sum(row["records"] for row in sets)
     if failed:
-        outcome.counts["failed_checks"] = sum(row["failed"] for rows in failed.values() for row in rows)
-    return [
-        f"No record of “{row['name']}” was found at {row['site']}. Check [records.{row['name']}] in "
-        f"{rule_path(folder, row['site'])}, and try it on a page: seedloft rules {for_shell(folder.root)} URL"
-        for row in sets
-        if not row["records"]
-    ]
+        outcome.counts["failed_checks"] = sum(row["failed"] for row in failed)
+    for row in (row for row in sets if no_record and not row["records"]):
+        site, file = row["site"], rule_path(folder, row["site"])
+        outcome.add(RuleEvent.NO_RECORD, site, no_record, name=row["name"], file=file, directory=folder.root)
+
+
+def _table(folder: Folder, blogs: list[str], sets: list[Row], failed: list[Row]) -> Iterator[str]:
+    checks: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
+    for row in failed:
+        checks[row["site"], row["name"]].append(_describe_check(row))
+    for (site, name), lines in checks.items():
+        if name is None:
+            yield from (f"{site}  checks that posts failed", *lines)
+    for blog in blogs:
+        if may_have_own_rules(folder, blog) and (lines := list(_stand_ins(folder, blog))):
+            yield from (f"{blog}  where your rules found nothing", *lines)
+    for row in sets:
+        yield from (*_describe_set(row), *checks[row["site"], row["name"]])
 
 
 def _stand_ins(folder: Folder, blog: str) -> Iterator[str]:
@@ -107,10 +111,7 @@ def note_idle_rules(folder: Folder, blogs: Iterable[str], outcome: Outcome) -> N
         if not written or not has_posts_read_since(folder, blog, modified_at(path)):
             continue  # a harvest reads only new posts, so the rule may be yet to be tried
         if idle := sorted(written - parts_read(folder, blog, HAND)):
-            outcome.warnings.append(
-                f"What you wrote for {listed([f'`{part}`' for part in idle])} in {path} gave no value on any "
-                f"post. Try it on one: seedloft rules {for_shell(folder.root)} URL"
-            )
+            outcome.add(RuleEvent.IDLE, path, parts=[f"`{part}`" for part in idle], directory=folder.root)
 
 
 def note_unused_files(
@@ -126,7 +127,4 @@ def note_unused_files(
     for path in sorted(folder.rules.glob("[!.]*")):
         if path.is_file() and path not in used and path.name.lower().endswith((".toml", ".txt", ".rtf")):
             meant = near.get(path.name.lower().removeprefix("www.").partition(".toml")[0], "URL")
-            outcome.warnings.append(
-                f"{path} is not used: no harvested site has that name. "
-                f"`seedloft rules {for_shell(folder.root)} {for_shell(meant)}` names a site's file."
-            )
+            outcome.add(RuleEvent.UNUSED_FILE, path, directory=folder.root, site=meant)

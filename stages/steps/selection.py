@@ -1,12 +1,17 @@
 """Which seeds a collection captures, and which blogs it harvests."""
 
+from ...core.events import Event, first_few, present
 from ...core.folder import Folder
 from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
+from ...store.curation.review import clashes
 from ...store.queries.seeds import Selection, selected_urls
 from ...store.queries.sites import blogs_of_accepted_seeds
 from ..collection import Collection
+from ..events.curation import DecisionEvent
+
+_CLASHES_NAMED = 10
 
 
 def every_blog(folder: Folder, settings: Settings) -> list[str]:
@@ -39,3 +44,10 @@ def chosen_seeds(
     for url in selected_urls(folder, Selection(top=top, min_score=min_score)):
         chosen.setdefault(url, rule)
     return chosen
+
+
+def clash_events(folder: Folder) -> list[Event]:
+    """Warnings of seeds that were accepted and rejected before they turned out to be one page."""
+    found = [present(DecisionEvent.CLASH, row["url"], clash=row["clash"]) for row in clashes(folder)]
+    remedy = present(DecisionEvent.TO_SETTLE, directory=folder.root)
+    return [*first_few(found, _CLASHES_NAMED, DecisionEvent.MORE_CLASHES), remedy] if found else []

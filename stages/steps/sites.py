@@ -14,7 +14,6 @@ from ...core.models.sites import SiteProfile, site_key
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, fetchable
-from ...core.wording import counted
 from ...engine.job import Job, Save, Task, unreadable
 from ...engine.run import run_job
 from ...fetch.client import each_by_host
@@ -26,6 +25,7 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries import sites
 from ...store.queries.blogs import earlier_harvests
 from ..collection import Collection
+from ..events.seeds import ScoreEvent
 
 _LIFETIME = timedelta(days=30)
 
@@ -46,7 +46,7 @@ def profile_sites(
     progress.begin("Profiling sites", len(due))
     run_job(Job(folder, Purpose.SITES, partial(_from_the_web, folder, due), fetching, SiteProfile), progress)
     if new := len(sites.profiled(folder).items() - before.items()):
-        outcome.summary.append(f"Profiled {counted(new, 'site')}.")
+        outcome.add(ScoreEvent.PROFILED, count=new)
     return bool(new)
 
 

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import UsageError
+from ...core.events import Message
 from ...core.folder import Folder
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import Settings
 from ...core.urls import typed_url
-from ...core.wording import counted, for_shell, listed
+from ...core.wording import counted, listed
 from ...engine.job import fetch_settings
 from ...extract.rules.vocabulary import FIELDS
 from ...extract.teaching.finding import Example, NotTaught
 from ..collection import open_collection, running
+from ..events.rules import RuleEvent
 from ..extract import extract_blogs
 from ..steps.archived_pages import classroom, fetch_classroom, held_page
 from ..steps.rule_files import save_taught, taught_path
@@ -58,10 +60,11 @@ def teach(
             raise UsageError(
                 f"{error} The page was captured on {page.capture.fetched_at:%Y-%m-%d}."
             ) from None
-        outcome.summary += _preview(lesson)
-        outcome.warnings += lesson.notes
+        outcome.add(Message.TABLE, lines=_preview(lesson))
+        for note in lesson.notes:
+            outcome.warn(note)
         if dry_run:
-            outcome.summary.append("Nothing was saved. Leave out --dry-run to keep the rule.")
+            outcome.add(RuleEvent.NOT_SAVED)
         else:
             keep(folder, settings, lesson, outcome, progress)
     return outcome
@@ -84,14 +87,14 @@ def keep(
 ) -> None:
     site = lesson.room.site
     save_taught(folder, lesson.site, lesson.taught)
-    outcome.summary.append(f"Saved in {taught_path(folder, lesson.site)}.")
+    outcome.add(RuleEvent.SAVED, taught_path(folder, lesson.site))
     if lesson.new.records or not lesson.room.is_harvested:
         is_list = any(rule.start for rule in lesson.new.records.values()) and not lesson.room.is_harvested
         address = lesson.room.page.capture.url if is_list else site
-        outcome.summary.append(f"To apply it: seedloft harvest {for_shell(folder.root)} {for_shell(address)}")
+        outcome.add(RuleEvent.TO_APPLY, address, directory=folder.root)
         return
     extract_blogs(folder, settings, progress, only=site)
-    outcome.summary.append(f"The posts of {site} have been read again.")
+    outcome.add(RuleEvent.APPLIED, site)
     sum_up_rules(folder, outcome, {site})
 
 

@@ -6,14 +6,15 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from ...core.errors import DamagedFile
+from ...core.events import WARNING, Event
 from ...core.folder import Folder
 from ...core.progress import SILENT, Outcome, Progress
-from ...core.wording import counted, for_shell
 from ...store import consistency
 from ...store.opening import open_store
 from ...store.schema import bring_up_to_date
-from ..collection import collection_lock, disk_errors_explained, find_collection, loss_warnings, recorded
+from ..collection import collection_lock, disk_errors_explained, find_collection, loss_events, recorded
 from ..collection.recovery import recover
+from ..events.upkeep import VerifyEvent
 from .inspection import Findings, inspect
 from .repair import mend
 
@@ -28,9 +29,7 @@ def verify(directory: str | Path, *, repair: bool = False, progress: Progress = 
         with collection_lock(folder, progress) if repair or _is_writable(folder) else nullcontext():
             found, database_is_whole = _check(folder, progress)
             if not repair:
-                outcome = _outcome(directory, found)
-                outcome.warnings += [] if found.problems else loss_warnings(folder)
-                return outcome
+                return _outcome(directory, found).extend([] if found.problems else loss_events(folder))
             progress.begin("Repairing")
             done = mend(folder, found, database_is_whole=database_is_whole)
         from .rebuild import rebuild
@@ -52,7 +51,10 @@ def _check(folder: Folder, progress: Progress, skip: Collection[str] = ()) -> tu
     with recorded(folder, "verify") if can_record else nullcontext(Outcome()) as run:
         found = inspect(folder, progress, tables=database_is_whole, skip=skip)
         found.problems[:0] = troubles
-        run.counts, run.failures = _counts(found), found.problems
+        run.counts = _counts(found)
+        found.problems = run.add(
+            VerifyEvent.PROBLEMS, problems=found.problems
+        ).failures  # redacted at the end
     return found, database_is_whole
 
 
@@ -81,26 +83,20 @@ def _counts(found: Findings) -> dict[str, int]:
 
 
 def _outcome(directory: str | Path, found: Findings) -> Outcome:
-    counts = _counts(found)
-    checked = (
-        f"Checked {counted(counts['records'], 'whole record')} in {counted(counts['warcs'], 'WARC file')}"
-    )
+    outcome = Outcome(counts=_counts(found))
     if not found.problems:
-        return Outcome([f"{checked}. Digests, manifest, index and tables all agree."], counts)
-    summary = [
-        f"{checked}, and found {counted(len(found.problems), 'problem')}.",
-        f"Restore damaged files from a backup, or else run: seedloft verify {for_shell(directory)} --repair",
-    ]
-    return Outcome(summary, counts, failures=found.problems)
+        return outcome.add(VerifyEvent.WHOLE, **outcome.counts)
+    outcome.add(VerifyEvent.DAMAGED, **outcome.counts).add(VerifyEvent.TO_REPAIR, directory=directory)
+    return outcome.add(VerifyEvent.PROBLEMS, problems=found.problems)
 
 
-def _outcome_of_repair(directory: str | Path, found: Findings, done: list[str], again: Findings) -> Outcome:
-    if found.broken or found.missing:
-        done.append(
-            f"What was lost is listed in {Folder(Path(directory)).repairs}. "
-            "The next score, capture or harvest fetches it again."
-        )
-    if not again.problems:
-        done.append("Digests, manifest, index and tables all agree.")
+def _outcome_of_repair(directory: str | Path, found: Findings, done: list[Event], again: Findings) -> Outcome:
     counts = _counts(found) | {"problems": len(again.problems), "repaired": len(found.problems)}
-    return Outcome(done, counts, warnings=found.problems, failures=again.problems)
+    outcome = (
+        Outcome(counts=counts).add(VerifyEvent.PROBLEMS, None, WARNING, problems=found.problems).extend(done)
+    )
+    if found.broken or found.missing:
+        outcome.add(VerifyEvent.LOSSES_LISTED, Folder(Path(directory)).repairs)
+    if again.problems:
+        return outcome.add(VerifyEvent.PROBLEMS, problems=again.problems)
+    return outcome.add(VerifyEvent.REPAIRED)

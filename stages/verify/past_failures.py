@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ...core.events import FAILURE
 from ...core.models.captures import SEEDS, Purpose, Requisites
 from ...core.models.harvests import Blog
 from ...core.models.recrawl import BlogRecrawl, SeedRecrawl
@@ -23,9 +24,9 @@ from ...store.queries.versions import spilled_newest_posts
 from ..capture import sum_up_capture
 from ..capture.recapture import ChangeDetector
 from ..collection import Collection
+from ..harvest.summary import sum_up_harvest
 from ..steps.blog_claims import BlogClaims
 from ..steps.blog_task import BlogTask
-from ..steps.completeness import sum_up_harvest
 from ..steps.declared_records import record_sites, to_crawl
 from ..steps.rule_reports import sum_up_rules
 from ..steps.selection import chosen_seeds, every_blog
@@ -60,7 +61,7 @@ def _of_harvests(collection: Collection) -> None:
     sum_up_harvest(
         folder, [b.blog for b in reached], run, {b.blog for b in reached if b.address in declaring}
     )
-    run.failures += sum_up_rules(folder, run)
+    sum_up_rules(folder, run, no_record=FAILURE)
     restore_failed_run(folder, "harvest", ended, run)
 
 

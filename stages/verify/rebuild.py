@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from ...archive.reader import SEED_FIELD, stored_field
+from ...core.events import SUMMARY, Event, present
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Requisites
 from ...core.progress import Progress
@@ -14,6 +15,8 @@ from ...store.opening import lost_since, note_rebuilt
 from ...store.queries.fetches import finished_captures
 from ...store.queries.runs import seed_figures
 from ..collection import open_collection, running
+from ..events.seeds import ScoreEvent
+from ..events.upkeep import VerifyEvent
 from ..extract import extract
 from ..score import score
 from ..steps.requisites import read_held_styles
@@ -21,24 +24,22 @@ from .change_history import rebuild_change_history
 from .past_failures import restore_failures
 
 
-def rebuild(folder: Folder, progress: Progress) -> list[str]:
-    """Returns what was done, in sentences."""
-    done = extract(folder.root, progress=progress).summary
+def rebuild(folder: Folder, progress: Progress) -> list[Event]:
+    """Returns what was done."""
+    done = [event for event in extract(folder.root, progress=progress).events if event.level == SUMMARY]
     with running(folder, "repair", progress):
         captured, pages = _captured_seeds(folder)
         consistency.replace_captured_seeds(folder, captured)
         rebuild_change_history(folder, captured, pages)
         read_held_styles(folder, consistency.owners(folder), progress)
     if seed_figures(folder)["seeds"]:
-        done += score(folder.root, offline=True, progress=progress).summary[:1]
+        scored = score(folder.root, offline=True, progress=progress)
+        done += scored.of(ScoreEvent.RANKED, ScoreEvent.RANKED_WITH_DECISIONS)
     if lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
         with running(folder, "repair", progress):
             restore_failures(open_collection(folder.root))
     if lost_since(folder) and any(folder.warc.glob("score-*")) and not any(folder.social.glob("*.parquet")):
-        done.append(
-            f"Seeds were once fetched, but {folder.social} has none of the posts that may have shared them. "
-            "If you had collected any, put that folder back from a backup and repair again."
-        )
+        done.append(present(VerifyEvent.POSTS_LOST, folder.social))
     note_rebuilt(folder)
     return done
 

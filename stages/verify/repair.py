@@ -8,23 +8,25 @@ from ...archive.integrity import RecordRange
 from ...archive.manifest import read_manifest, update_manifest
 from ...archive.reader import OPEN_SUFFIX, scan
 from ...core.errors import DamagedFile
+from ...core.events import Event, present
 from ...core.files import move, replacing
 from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.progress import SILENT
-from ...core.wording import counted, printable
+from ...core.wording import printable
 from ...store import consistency
 from ...store.database import write_ahead_log
 from ...store.opening import open_store
 from ...store.queries.social import save_posts
 from ..collection.recovery import recover
+from ..events.upkeep import VerifyEvent
 from .inspection import Findings, stray_indexes
 
 _BLOCK = 1024 * 1024
 
 
-def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[str]:
-    """Needs the work lock. Returns what was done, in sentences."""
+def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[Event]:
+    """Needs the work lock. Returns what was done."""
     listed = read_manifest(folder)
     gone = [*found.broken, *found.missing]
     _log(
@@ -32,16 +34,16 @@ def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[st
     )
     done = [] if database_is_whole else _set_database_aside(folder)
     done += [_salvage(folder, name, parts) for name, parts in found.broken.items()]
-    done += [f"Took {name}, which is missing, off the manifest and the tables." for name in found.missing]
+    done += [present(VerifyEvent.MISSING_DROPPED, name) for name in found.missing]
     update_manifest(folder, {**found.misdescribed, **dict.fromkeys(gone)})
     for path in stray_indexes(folder):
         path.unlink()
     done += _level_tables(folder, [*gone, *found.misdescribed])
-    _log(folder, done)
+    _log(folder, [line for event in done for line in event.lines])
     return done
 
 
-def _salvage(folder: Folder, name: str, parts: list[RecordRange]) -> str:
+def _salvage(folder: Folder, name: str, parts: list[RecordRange]) -> Event:
     """The whole records go, byte for byte, into a file with a new name: a finished one never changes."""
     path, whole = folder.warc / name, [part for part in parts if not part.fault]
     copy = folder.staging / f"{name.removesuffix('.warc.gz')}-repaired.warc.gz{OPEN_SUFFIX}"
@@ -52,16 +54,15 @@ def _salvage(folder: Folder, name: str, parts: list[RecordRange]) -> str:
                 for start in range(0, part.length, _BLOCK):
                     target.write(source.read(min(_BLOCK, part.length - start)))
         finish(folder, copy, scan(copy))
-    aside = _set_aside(folder, path)
-    return f"Kept {counted(len(whole), 'whole record')} of {name}. The original is now {aside}."
+    return present(VerifyEvent.SALVAGED, name, count=len(whole), aside=_set_aside(folder, path))
 
 
-def _set_database_aside(folder: Folder) -> list[str]:
+def _set_database_aside(folder: Folder) -> list[Event]:
     paths = [path for path in (folder.database, write_ahead_log(folder)) if path.exists()]
-    return [*(_moved_aside(folder, path) for path in paths), "Made the database again."]
+    return [*(_moved_aside(folder, path) for path in paths), present(VerifyEvent.NEW_DATABASE)]
 
 
-def _level_tables(folder: Folder, outdated: list[str]) -> list[str]:
+def _level_tables(folder: Folder, outdated: list[str]) -> list[Event]:
     """Damage to a batch, to saved posts or to the database's own indexes may show only now."""
     try:
         open_store(folder)
@@ -79,8 +80,8 @@ def _level_tables(folder: Folder, outdated: list[str]) -> list[str]:
     return []
 
 
-def _moved_aside(folder: Folder, path: Path) -> str:
-    return f"Moved {path.name} to {_set_aside(folder, path)}."
+def _moved_aside(folder: Folder, path: Path) -> Event:
+    return present(VerifyEvent.SET_ASIDE, path.name, aside=_set_aside(folder, path))
 
 
 def _set_aside(folder: Folder, path: Path) -> Path:

@@ -1,0 +1,64 @@
+"""Events of harvesting, importing and extracting blogs."""
+
+from ...core.events import FAILURE, SUMMARY, WARNING, Event, Kind, present
+from ...store.database import Row
+from ..steps.completeness import describe_blog
+
+_FAILED = "Could not harvest {subject}: {problem:clause}."
+
+
+class HarvestEvent(Kind):
+    NO_ACCEPTED_BLOG = SUMMARY, "There is no blog to harvest: no accepted seed is a blog post."
+    WITHHELD = WARNING, "{subject} is withheld, so it was not harvested."
+    NOT_DUE = SUMMARY, "Not due yet: {count:#blog}. The next is due at {at}."
+    BACKING_OFF = (
+        WARNING,
+        "{subject} has been failing since {since:%Y-%m-%d} ({problem:clause}). It will be tried again from "
+        "{at}.",
+    )
+    FINISHED = SUMMARY, "Harvested {subject}"
+    STOPPED = WARNING, "The harvest of {subject} stopped early: {reason}."
+    FAILING = FAILURE, _FAILED
+    FAILED = FAILURE, _FAILED + " Try again later or, if the URL is wrong, mend it in {settings}."
+    ACCEPTED_BLOG_FAILED = (
+        WARNING,
+        "Could not harvest {subject}, the blog of an accepted seed: {problem:clause}.",
+    )
+    COMPLETENESS = SUMMARY, describe_blog
+    BLOG_NOTE = WARNING, "{subject}: {note}"
+    ALL_POSTS_MISSED = FAILURE, "No post was captured from {subject}. `seedloft status` says why."
+    NO_POST_FOUND = FAILURE, "No post was captured from {subject}. Try the URL of its feed."
+    FLAGGED = (
+        WARNING,
+        "{count:#post is|posts are} flagged: a paywall, a notice, spam or another text stood in its place. "
+        "The export `versions` has each text that was read.",
+    )
+    TOTAL = (
+        SUMMARY,
+        "Harvested {posts:#post} and {comments:#comment} from {blogs:#blog}, with {held} of {needed} images, "
+        "styles, scripts and files.",
+    )
+    EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}, and the text of {seeds:#seed}."
+
+
+class ImportEvent(Kind):
+    IMPORTED = SUMMARY, "Imported {count:#capture}."
+    IMPORTED_AGAIN = SUMMARY, "Imported {count:#capture}; {repeats} had been imported before."
+    NOT_AN_ARCHIVE = FAILURE, "{subject} is no WARC or WACZ file, or none of it is whole: {cause}."
+    DAMAGED = (
+        FAILURE,
+        "{subject} is damaged: {places}. Its whole records were kept. If you have a sound copy, import that "
+        "too.",
+    )
+    NO_RESPONSE = WARNING, "{subject} holds no HTTP response, so it was not imported."
+    WRONG_DIGESTS = WARNING, "{subject}: kept {count:#record} whose digest was written wrongly."
+    NO_PAGE = FAILURE, "No imported page is at or beneath {subject}. Check the URL."
+    NO_BLOG = SUMMARY, "No blog was found. If there is one, import again with --blog and its URL."
+    SEARCH_FAILED = WARNING, "Could not look for blogs at {subject}: {problem}."
+    EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}."
+
+
+def blog_events(row: Row) -> list[Event]:
+    """For a row of `store.queries.blogs.completeness`."""
+    notes = (present(HarvestEvent.BLOG_NOTE, row["blog"], note=note) for note in row["warnings"])
+    return [present(HarvestEvent.COMPLETENESS, row=row), *notes]

@@ -1,0 +1,81 @@
+"""Events of scoring and capturing seeds."""
+
+from ...core.events import SUMMARY, WARNING, Kind
+
+_RANKED = "Ranked {seeds:#seed} by the {profile} profile"
+
+
+class ScoreEvent(Kind):
+    BACKING_OFF = SUMMARY, "Left for a later day: {count:#seed} that kept failing."
+    NO_NETWORK = (
+        WARNING,
+        "No host answered at all ({cause}). Check the network, HTTPS_PROXY and SSL_CERT_FILE, then score "
+        "again.",
+    )
+    READ_AGAIN = SUMMARY, "Read {count:#seed} again, with the filter of each one's genre."
+    PROFILED = SUMMARY, "Profiled {count:#site}."
+    LOOKED_UP = SUMMARY, "Looked up {count:#seed} at {subject}: {archived} archived, {absent} not."
+    NOT_LOOKED_UP = WARNING, "ranking.archive_look_ups: no answer for {count:#seed}: {cause}."
+    WIKIPEDIA_STALE = WARNING, "{subject}: {cause}. The earlier answer is used."
+    WIKIPEDIA_FAILED = WARNING, "{subject}: {cause}. Ranking does without it."
+    EXAMPLE_FAILED = WARNING, "{subject}: {url} is not used: {cause}."
+    NOT_FETCHED = WARNING, "{subject} has not been fetched yet. Score without --offline to use it."
+    DOMAIN_TABLE_NOTE = WARNING, "ranking.domain_table: in {subject}, {note}"
+    DOMAIN_TABLE_MORE = WARNING, "ranking.domain_table: in {subject}, there are {count:#more such note}."
+    NO_SEEDS = SUMMARY, "There are no seeds to rank. Add some with `seedloft collect`."
+    RANKED = SUMMARY, _RANKED + ": {liveness:tally}."
+    RANKED_WITH_DECISIONS = SUMMARY, _RANKED + " and {decisions:#decision}: {liveness:tally}."
+    SET_APART = SUMMARY, "Of those, {counts:tally}."
+    PLACE = SUMMARY, "Distances are measured from {subject}."
+    NO_TOPIC = WARNING, 'With no topic, relevance is not measured. Set one: seedloft init DIR --topic "…"'
+    TOPIC_HAS_NO_TERM = (
+        WARNING,
+        "The topic “{subject}” has no word to look for, so relevance is not measured. Reword it.",
+    )
+    IDLE_WEIGHTS = (
+        WARNING,
+        "No seed has a value for {proxies:commas} (ranking.weights). `seedloft explain` says why.",
+    )
+    NO_DISTANCES = (
+        WARNING,
+        "No author's or site's place is known, so the local profile has no distances to go by.",
+    )
+    UNKNOWN_PLACE = (
+        WARNING,
+        "“{subject}” (about.place) is not in the gazetteer. Name a town nearby, or give coordinates.",
+    )
+    NEEDS_PLACE = WARNING, "The local profile needs about.place in collection.toml to measure distances."
+    NEEDS_REFERENCES = (
+        WARNING,
+        "The authoritative profile does better with about.wikipedia or ranking.domain_table.",
+    )
+    NEEDS_LOOK_UPS = (
+        WARNING,
+        "The at-risk profile needs ranking.archive_look_ups in collection.toml to know what archives hold.",
+    )
+
+
+class CaptureEvent(Kind):
+    NONE_CHOSEN = (
+        SUMMARY,
+        "No seeds are chosen. Accept some with `seedloft decide`, or rank them with `seedloft score` and "
+        "give --top N or --min-score.",
+    )
+    CAPTURED = (
+        SUMMARY,
+        "Captured {count} of {chosen:#chosen seed}, with {held} of {needed} images, styles and scripts.",
+    )
+    RECOVERED = SUMMARY, "Of those, {count:#dead seed} came from a web archive's copy."
+    NOARCHIVE = (
+        WARNING,
+        "{count:#captured page} with a noarchive tag: see captures.robots, and withhold any that you may not "
+        "publish.",
+    )
+    MISSED = WARNING, "Not captured: {subject} ({problem})"
+    RECRAWLED = SUMMARY, "Recrawled {count:#seed}, of which {changed} had changed."
+    NOT_DUE = SUMMARY, "Not due yet: {count:#captured seed}. The next is due at {at}."
+    UNFLAGGED = SUMMARY, "No longer flagged: {subject}"
+    FLAGGED_IN_ALL = SUMMARY, "Flagged for review: {count:#seed}. Earlier captures are kept."
+    FLAGGED = WARNING, "Flagged as {flag} since {since:%Y-%m-%d}: {subject} ({reason})"
+    RECRAWL_FAILED = WARNING, "Not recaptured, and will be tried again: {subject} ({problem})"
+    MORE = WARNING, "And {count} more, which `seedloft status --json` lists."
