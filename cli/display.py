@@ -1,5 +1,6 @@
 """What the user sees on standard error: progress, messages and outcomes."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterator
@@ -25,6 +26,20 @@ def show_outcome(outcome: Outcome, file: TextIO | None = None) -> None:
         show(line, file)
     for failure in outcome.failures:
         show(f"Error: {failure}")
+
+
+class _ShowingHandler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        show(self.format(record))
+
+
+def log_to_standard_error(debug: bool) -> None:
+    """Show Seedloft's warnings or, with `debug`, its whole log."""
+    logger, handler = logging.getLogger("seedloft"), _ShowingHandler()
+    if debug:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logger.setLevel(logging.DEBUG if debug else logging.WARNING)
+    logger.handlers, logger.propagate = [handler], False
 
 
 class PlainProgress(Progress):

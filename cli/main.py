@@ -6,12 +6,13 @@ import sys
 
 from ..core.errors import NO_ROOM, SeedloftError, UsageError, no_room
 from .commands import app
-from .display import show
+from .display import log_to_standard_error, show
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    log_to_standard_error(debug := bool(os.environ.get("SEEDLOFT_DEBUG")))
     try:
         app()
     except SeedloftError as error:
@@ -21,7 +22,7 @@ def main() -> None:
         if isinstance(error, OSError) and error.errno in NO_ROOM:  # as for a redirected standard output
             show(f"Error: {no_room(error.errno, error.filename)}")
             sys.exit(1)
-        if os.environ.get("SEEDLOFT_DEBUG"):
+        if debug:
             raise
         show(
             f"Error: Seedloft met a fault of its own ({type(error).__name__}: {error}). What was stored is "

@@ -39,7 +39,7 @@ class Planning:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
-    """The work that is left, in parts. On the web a part is a host, so that one worker keeps its pace."""
+    """The work that is left, in parts. On the web a part is a host, so one worker spaces its requests."""
 
     sizes: Mapping[str, int]  # each part, and about how many URLs it has
     task: Callable[[Sequence[str]], Task]  # for some of the parts. The task must pickle

@@ -25,7 +25,7 @@ def take_up_abandoned(folder: Folder) -> None:
 
 
 def sweep(folder: Folder) -> None:
-    """Half-written files take up room that a full disk needs, and may hold posts that are later forgotten."""
+    """Remove half-written files, which waste space and may hold posts that are later forgotten."""
     for place in (folder.staging, folder.index, folder.social):
         for scrap in place.glob(".*.part"):
             scrap.unlink(missing_ok=True)

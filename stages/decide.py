@@ -1,6 +1,6 @@
 """Recording a curator's decisions, notes, tags and scopes. Each call is one action, which can be undone.
 
-None of this takes the work lock, so it goes on while a stage runs.
+None of this takes the collection lock, so it goes on while a stage runs.
 """
 
 import getpass
@@ -95,7 +95,7 @@ def decide(
             kept = [tag for tag in (*wanted.get("tags", seed["tags"] or ()), *more) if tag not in fewer]
             change = differences(wanted | {"tags": list(dict.fromkeys(kept))}, seed)
             if decision and shown.get("decision", decision) != decision:
-                change["decision"] = decision  # even if another agrees, who may yet undo theirs
+                change["decision"] = decision  # even if another curator agrees, since they may undo theirs
             if change:
                 changes[seed["url"]] = change | {"merged": seed["merged"]}
         record(collection, changes, curator, outcome)
@@ -127,7 +127,7 @@ def add_seeds(
     outcome, changes, seen, kept = Recorded(), {}, set(), list[Event]()
     titles = _typed_pages([urls] if isinstance(urls, str) else urls, outcome)
     if not (titles or outcome.failures):
-        raise UsageError("Give at least one web address.")
+        raise UsageError("Give at least one URL.")
     with deciding(directory) as collection:
         held, named = withheld(collection.folder), named_seeds(collection, list(titles))
         former = marks.marks_left_on(collection.folder, (page_key(url) for url in named if not named[url]))
@@ -219,7 +219,7 @@ def recent_actions(directory: str | Path, limit: int = 20) -> list[Action]:
 
 @contextmanager
 def deciding(directory: str | Path) -> Iterator[Collection]:
-    """Curators take turns, so that what one reads still stands when it is changed."""
+    """Lock the decisions, so that no other curator changes them between a read and a write."""
     collection = open_collection(directory)
     with disk_errors_explained():
         collection.folder.create()
@@ -228,7 +228,7 @@ def deciding(directory: str | Path) -> Iterator[Collection]:
 
 
 def named_seeds(collection: Collection, texts: Sequence[str]) -> dict[str, Row | None]:
-    """The seed, with its marks, that each address or page key names."""
+    """The seed, with its marks, that each URL or page key names."""
     keys = {
         text: page_key(typed_page(text) or text) for text in ([texts] if isinstance(texts, str) else texts)
     }

@@ -34,10 +34,10 @@ def forget(
     authors: Sequence[str] = (),
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Erase posts, named by address or id, and all by these authors, now and whenever they come again."""
+    """Erase posts, named by URL or id, and all by these authors, now and whenever they come again."""
     posts, authors = ([names] if isinstance(names, str) else names for names in (posts, authors))
     if not (posts or authors):
-        raise UsageError("Say what to forget: --post ADDRESS or --author NAME.")
+        raise UsageError("Say what to forget: --post URL or --author NAME.")
     folder = open_collection(directory).folder
     with running(folder, "forget", progress) as outcome:
         before = social_figures(folder)
@@ -61,7 +61,7 @@ def forget(
 
 
 def posts_at(folder: Folder, names: Collection[str]) -> dict[str, set[str]]:
-    """The stored posts that each address or id names. A shortened address still holds the post's own id."""
+    """The stored posts that each URL or id names. A shortened URL still holds the post's own id."""
     exact: defaultdict[str, set[str]] = defaultdict(set)
     by_own_id: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for post in post_names(folder) if names else ():
@@ -69,7 +69,7 @@ def posts_at(folder: Folder, names: Collection[str]) -> dict[str, set[str]]:
         exact[post["id"].partition(":")[2]].add(post["id"])
         if url := typed_url(post["url"] or ""):
             exact[page_key(url)].add(post["id"])
-            # Bluesky's addresses are stored with the DID, and shown to people with the handle.
+            # Bluesky's URLs are stored with the DID, and shown to people with the handle.
             if (did := _DID.search(url)) and (shown := typed_url(url.replace(did[0], post["author"] or ""))):
                 exact[page_key(shown)].add(post["id"])
             own_id = status[1] if (status := _STATUS.search(url)) else re.split("[:_]", post["id"])[-1]
@@ -78,7 +78,7 @@ def posts_at(folder: Folder, names: Collection[str]) -> dict[str, set[str]]:
     for name in names:
         url = typed_url(name) if "/" in name else None
         found[name] = exact.get(page_key(url) if url else name.strip(), set())
-        # Only the last id in an address will do: one further up is the thread's.
+        # Only the last id in a URL will do: one further up is the thread's.
         if url and not found[name] and (own_id := _last_id(url)):
             found[name] = by_own_id.get((_site(url), own_id), set())
     return found

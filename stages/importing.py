@@ -44,8 +44,8 @@ def import_archives(
     `blogs` names those that are not found unaided, and is remembered.
     """
     paths = _paths([files] if isinstance(files, str | Path) else files)
-    if wrong := next((address for address in blogs if typed_url(address) is None), None):
-        raise UsageError(f"“{wrong}” is not a web address. Give a blog as https://example.org/blog/.")
+    if wrong := next((url for url in blogs if typed_url(url) is None), None):
+        raise UsageError(f"“{wrong}” is not a URL. Give a blog as https://example.org/blog/.")
     folder = open_collection(directory, create=True).folder
     with running(folder, "import", progress) as outcome:
         hosts = _copy_in(folder, paths, outcome, progress)
@@ -65,7 +65,7 @@ def _paths(files: Sequence[str | Path]) -> list[Path]:
 
 
 def _copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: Progress) -> set[str]:
-    """Returns the hosts that the files tell of, in new records or not."""
+    """Returns the hosts that occur in the files, even in records that were imported before."""
     progress.begin("Importing records")
     known, hosts, added, repeats = record_ids(folder), set[str](), 0, 0
     for path in paths:
@@ -109,20 +109,20 @@ def _read_blogs(
     settings, harvests = read_settings(folder), blog_tables.earlier_harvests(folder)
     earlier = histories(folder, Purpose.HARVEST.reuses)
     named = [
-        address
-        for address in dict.fromkeys([*settings.blogs, *(blog.address for blog in harvests)])
-        if _host(address) in pages and typed_url(address) in earlier
+        url
+        for url in dict.fromkeys([*settings.blogs, *(blog.address for blog in harvests)])
+        if _host(url) in pages and typed_url(url) in earlier
     ]
-    addresses = [*named, *imported_blogs(folder, pages, earlier, named, progress)]
-    if not addresses:
+    urls = [*named, *imported_blogs(folder, pages, earlier, named, progress)]
+    if not urls:
         outcome.add(ImportEvent.NO_BLOG)
         return
     known = blog_tables.known_pages(folder)
     gone = {page.page_key for page in chain(*known.values()) if page.state == PageState.GONE}
     crawl = BlogTask(
-        folder=folder, addresses=(), settings=settings.harvest, earlier=harvests, known=known, retracing=True
+        folder=folder, addresses=(), settings=settings.harvest, earlier=harvests, known=known, rebuilding=True
     )
-    plan = Plan.of(addresses, _host, lambda some: _KeepingGone(replace(crawl, addresses=some), gone), each=1)
+    plan = Plan.of(urls, _host, lambda some: _KeepingGone(replace(crawl, addresses=some), gone), each=1)
     progress.begin("Reading blog posts")
     job = Job(
         folder,
@@ -135,7 +135,7 @@ def _read_blogs(
     )
     run_job(job, progress)
     check_new_versions(folder)
-    _sum_up(folder, addresses, outcome)
+    _sum_up(folder, urls, outcome)
 
 
 def _host(address: str) -> str:
@@ -145,7 +145,7 @@ def _host(address: str) -> str:
 def _remember(
     folder: Folder, given: Sequence[str], pages: Mapping[str, Sequence[Fetch]], outcome: Outcome
 ) -> None:
-    """Each by an address that the archive holds: its own, or failing that the shortest beneath it."""
+    """Add the blogs to the settings, each by a URL that is held: its own, or the shortest beneath it."""
     held = []
     for address in given:
         key = page_key(typed_url(address) or address)
@@ -162,7 +162,7 @@ def _remember(
 
 @dataclass(frozen=True, slots=True)
 class _KeepingGone:
-    """An old capture of a post does not show that the blog has it again."""
+    """A task that keeps deleted posts marked as gone: an old capture does not show that one is back."""
 
     task: BlogTask
     gone: Collection[str]
@@ -175,8 +175,8 @@ class _KeepingGone:
         await self.task(fetcher, save_unless_gone)
 
 
-def _sum_up(folder: Folder, addresses: Sequence[str], outcome: Outcome) -> None:
-    names = {blog.blog for blog in blog_tables.earlier_harvests(folder) if blog.address in addresses}
+def _sum_up(folder: Folder, urls: Sequence[str], outcome: Outcome) -> None:
+    names = {blog.blog for blog in blog_tables.earlier_harvests(folder) if blog.address in urls}
     rows = [row for row in blog_tables.completeness(folder) if row["blog"] in names]
     posts = sum(row["posts"] for row in rows)
     outcome.counts |= {"blogs": len(rows), "posts": posts}

@@ -59,7 +59,7 @@ def try_rules(
     if url is None:
         return _check_files(folder, [draft]) if draft else _check_folder(collection)
     if (address := typed_url(url)) is None:
-        raise UsageError(f"“{url}” is not a web address. Give a page as https://example.org/page.")
+        raise UsageError(f"“{url}” is not a URL. Give a page as https://example.org/page.")
     places = places_above(address)
     site = next((place for place in places if rule_path(folder, place).exists()), places[-1])
     path = draft or rule_path(folder, site)
@@ -84,8 +84,8 @@ def try_rules(
 def _check_folder(collection: Collection) -> Outcome:
     folder = collection.folder
     outcome = _check_files(folder, sorted(folder.rules.glob("[!.]*.toml")))
-    addresses = every_blog(folder, collection.settings)
-    note_unused_files(folder, addresses, record_sites(folder, addresses).values(), outcome)
+    urls = every_blog(folder, collection.settings)
+    note_unused_files(folder, urls, record_sites(folder, urls).values(), outcome)
     return outcome
 
 

@@ -185,7 +185,7 @@ def _places(folder: Folder, urls: list[str], extent: str) -> list[_Subject]:
 
 
 def _short_links(folder: Folder, url: str) -> list[str]:
-    """Those that the page gives for itself, as signs. Nobody need have followed them."""
+    """The short links that the page declares for itself, which nobody need have followed."""
     known = blog_page(folder, page_key(url))
     held = captures_at(folder, [url, *([known["url"]] if known else [])])
     with suppress(OSError, StorageError):  # a damaged WARC must not hold up a takedown
@@ -208,7 +208,7 @@ def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[Event]:
 
 
 def _comment(folder: Folder, url: str, id: str) -> _Subject:
-    """An id that is not held is refused, since a slip in it would withhold nothing."""
+    """An id that is not held is refused, since a mistyped one would withhold nothing."""
     if not (versions := comment_versions(folder, key := page_key(url), id)):
         raise UsageError(
             f"No comment with the id “{id}” is held from {url}. "
@@ -227,7 +227,7 @@ def _places_named(folder: Folder, standing: list[Row], url: str, extent: str | N
     pages = [row for row in standing if row["extent"] == "page" and names & {_target(row)[1], *_also(row)}]
     if extent == "page" or (extent is None and pages):
         return pages
-    # A page's address must not lift the ban on its whole site, unless `extent` says so.
+    # A page's URL must not lift the ban on its whole site, unless `extent` says so.
     return [
         row
         for row in standing
@@ -263,15 +263,15 @@ def _in_words(row: Row) -> str:
 
 
 def _addresses(texts: Sequence[str]) -> list[str]:
-    addresses = []
+    urls = []
     for text in [texts] if isinstance(texts, str) else texts:
         if (url := typed_page(tidy_text(text))) is None or "*" in url.split("/")[2] or url.endswith("*"):
             raise UsageError(
-                f"“{text}” is not a web address. Give one such as https://example.org/story, "
+                f"“{text}” is not a URL. Give one such as https://example.org/story, "
                 "with --prefix or --site to cover more than a page."
             )
-        addresses.append(url)
-    return addresses
+        urls.append(url)
+    return urls
 
 
 def _unmasked(folder: Folder, urls: list[str]) -> list[str]:
@@ -289,7 +289,7 @@ def _unmasked(folder: Folder, urls: list[str]) -> list[str]:
 
 
 def _with_landings(folder: Folder, urls: list[str]) -> list[str]:
-    """A short link, or a post's former address, names the page that it is known to lead to as well."""
+    """A short link, or a post's former URL, names the page that it is known to lead to as well."""
     return [*urls, *landing_addresses(folder, map(page_key, urls))]
 
 

@@ -88,3 +88,15 @@ def test_a_harvest_carries_on_as_the_release_would_have(release, web, tmp_path):
     harvest(path, full=True)
     assert valley.versions(path) == then["versions"]
     assert not verify(path).failures
+
+
+def test_the_package_itself_offers_the_documented_functions():
+    import seedloft
+
+    documented = {
+        name for name in promises.NAMES if name.startswith(("stages", "core", "curate.e")) and ":" not in name
+    }
+    for name in documented | {"curate.report.report"}:
+        short = name.rpartition(".")[2]
+        assert getattr(seedloft, "reextract" if short == "extract" else short) is promises.named(name)
+    assert "run_pipeline" in seedloft.__all__

@@ -11,7 +11,7 @@ from .common import Delay, Directory, MinScore, Since, Top, Until, examples, per
 
 commands = typer.Typer()
 
-Due = Annotated[bool, Option("--due", help="Visit only what is due by its own pace, as scheduled runs do.")]
+Due = Annotated[bool, Option("--due", help="Visit only what is due for a recrawl, as scheduled runs do.")]
 
 
 @commands.command(epilog=examples("capture flood", "capture flood --top 50"))
@@ -21,7 +21,7 @@ def capture(
     """Archive chosen seeds with their images, styles and scripts.
 
     Accepted seeds are always chosen; --top and --min-score add to them.
-    Seeds captured earlier are revisited, and flagged if they have died or become something else.
+    Seeds captured earlier are recrawled, and flagged if they have died or become something else.
     """
     from ...stages.capture import capture
 
@@ -40,12 +40,12 @@ def harvest(
         list[str] | None,
         Argument(
             metavar="[BLOG_URL]...",
-            help="Any address of a blog, or an OPML file or a list of blogs. Default: those given before.",
+            help="Any URL of a blog, or an OPML file or a list of blogs. Default: those given before.",
         ),
     ] = None,
     exclude: Annotated[
         list[str] | None,
-        Option(metavar="PATTERN", help="Leave out addresses that hold this, from now on. * is any text."),
+        Option(metavar="PATTERN", help="Leave out URLs that hold this, from now on. * is any text."),
     ] = None,
     since: Since = None,
     until: Until = None,

@@ -133,7 +133,7 @@ def withhold(
         Argument(metavar="URL...", help="What to withhold. With none, list what is withheld."),
     ] = None,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why, for the log.")] = None,
-    prefix: Annotated[bool, Option("--prefix", help="The address and every path below it.")] = False,
+    prefix: Annotated[bool, Option("--prefix", help="The URL and every path below it.")] = False,
     site: Annotated[bool, Option("--site", help="Its whole host, with subdomains.")] = False,
     comment: Annotated[
         str | None, Option(metavar="ID", help="Only this comment on the post, by its id in the export.")

@@ -44,25 +44,25 @@ def capture(
 ) -> Outcome:
     """Archive the accepted seeds, and also the best `top` of those that reach `min_score`.
 
-    Seeds captured earlier are revisited. `due` leaves out those whose learned pace does not yet call for it.
+    Seeds captured earlier are recrawled. `due` leaves out those whose recrawl interval has not yet passed.
     """
     collection = open_collection(directory)
     folder, settings = collection.folder, fetch_settings(collection.settings, delay)
-    watcher = ChangeDetector.of(collection.settings)
+    detector = ChangeDetector.of(collection.settings)
     with running(folder, "capture", progress) as outcome:
         chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
         if not (chosen or earlier):
             return outcome.add(CaptureEvent.NONE_CHOSEN)
-        waiting = _backing_off(folder, watcher) if due else set()
+        waiting = _backing_off(folder, detector) if due else set()
         trying = {url: reason for url, reason in chosen.items() if url not in waiting}
         if wanted := _not_captured(folder, trying):
             progress.begin("Capturing seeds", len(wanted))
-            split = Split(partial(_plan, watcher, wanted), "Capture the seeds on")
+            split = Split(partial(_plan, detector, wanted), "Capture the seeds on")
             run_job(Job(folder, Purpose.CAPTURE, split, settings, Requisites), progress)
         archive = collection.settings.capture.recover_dead and collection.settings.capture.recover_from
         if archive and (missed := _not_captured(folder, trying)):
             recover_dead(folder, settings, archive, missed, progress)
-        findings = recapture(folder, settings, watcher, earlier, progress, due=due)
+        findings = recapture(folder, settings, detector, earlier, progress, due=due)
         fetch_requisites(folder, settings, {SEEDS: math.inf}, progress)
         if chosen:
             sum_up_capture(folder, list(chosen), outcome)
@@ -71,9 +71,9 @@ def capture(
     return outcome
 
 
-def _backing_off(folder: Folder, watcher: ChangeDetector) -> set[str]:
-    now, watches = datetime.now(UTC), seed_recrawls(folder).values()
-    return {watch.url for watch in watches if watch.failures and not is_due(watch, watcher.bounds, now)}
+def _backing_off(folder: Folder, detector: ChangeDetector) -> set[str]:
+    now, states = datetime.now(UTC), seed_recrawls(folder).values()
+    return {state.url for state in states if state.failures and not is_due(state, detector.bounds, now)}
 
 
 def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
@@ -81,14 +81,14 @@ def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
     return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
 
 
-def _plan(watcher: ChangeDetector, wanted: list[Provenance], planning: Planning) -> Plan:
+def _plan(detector: ChangeDetector, wanted: list[Provenance], planning: Planning) -> Plan:
     folder = planning.job.folder
     if planning.cut_off:
         wanted = _not_captured(folder, {why.seed: why.chosen_by for why in wanted})
-    failed = {url: watch for url, watch in seed_recrawls(folder).items() if not watch.record_id}
+    failed = {url: state for url, state in seed_recrawls(folder).items() if not state.record_id}
 
     def task(seeds: list[Provenance]) -> Task:
-        return partial(_capture_pages, watcher, seeds, failed)
+        return partial(_capture_pages, detector, seeds, failed)
 
     return Plan.of(wanted, lambda why: bare_host(why.seed), task, PAGES_WORTH_A_PROCESS)
 
@@ -99,7 +99,7 @@ def _is_fresh(history: History) -> bool:
 
 
 async def _capture_pages(
-    watcher: ChangeDetector,
+    detector: ChangeDetector,
     seeds: Sequence[Provenance],
     tried: Mapping[str, SeedRecrawl],
     fetcher: Fetcher,
@@ -108,17 +108,17 @@ async def _capture_pages(
     began = datetime.now(UTC)
 
     async def visit(why: Provenance) -> None:
-        watch, needs = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began), ()
-        # Or the answer that it failed on would pass for another visit, and double the wait.
-        reuse = never if watch.failures and is_due(watch, watcher.bounds, began) else _is_fresh
+        state, needs = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began), ()
+        # Do not reuse the failed response: it would count as a second visit, and double the wait.
+        reuse = never if state.failures and is_due(state, detector.bounds, began) else _is_fresh
         try:
-            answer, document = await get_page(fetcher, fetchable(why.seed) or why.seed, reuse)
-            seen = watcher.seen(watch, began, answer, document)
+            response, document = await get_page(fetcher, fetchable(why.seed) or why.seed, reuse)
+            seen = detector.seen(state, began, response, document)
             if not seen.problem:
                 needs = tuple(requisites(document)) if document else ()
-                fetcher.note_provenance(answer.record, why)
+                fetcher.note_provenance(response.record, why)
         except Exception as error:  # one odd page must not cost the others their capture
-            seen = watch.failed(began, unreadable(error))
+            seen = state.failed(began, unreadable(error))
         save(Requisites(owner=SEEDS, url=why.seed, needs=needs, problem=seen.problem))
         save(seen)
 

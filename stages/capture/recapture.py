@@ -1,4 +1,4 @@
-"""Returning to captured seeds, and telling the curator what has become of them."""
+"""Recrawling captured seeds, and telling the curator what has become of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -43,35 +43,37 @@ class ChangeDetector:
         return cls(frozenset(terms(" ".join((settings.topic, *settings.about.include)))), settings.revisit)
 
     def seen(
-        self, watch: SeedRecrawl, at: datetime, answer: Response, document: Document | None
+        self, state: SeedRecrawl, at: datetime, response: Response, document: Document | None
     ) -> SeedRecrawl:
-        verdict, record = verdict_on(watch.url, answer, document), answer.record
-        sight = Sight(at=at, liveness=_DOUBTFUL.get(answer.failure, verdict.liveness), detail=verdict.detail)
+        verdict, record = verdict_on(state.url, response, document), response.record
+        sight = Sight(
+            at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
+        )
         if sight.liveness == Liveness.LIVE and record.truncated:
-            sight = replace(sight, liveness=Liveness.BLOCKED, detail=answer.problem)
+            sight = replace(sight, liveness=Liveness.BLOCKED, detail=response.problem)
         elif sight.liveness == Liveness.LIVE:
-            page, digest = content_of(answer, document) or PageText(), record.payload_digest or ""
+            page, digest = content_of(response, document) or PageText(), record.payload_digest or ""
             title, text = page.title or "", page.text or ""
             sight = replace(sight, record_id=record.record_id, title=title, text=text, digest=digest)
-        return after(watch, sight, self.topic, self.bounds)
+        return after(state, sight, self.topic, self.bounds)
 
-    async def revisit(
-        self, fetcher: Fetcher, watch: SeedRecrawl, needs: Sequence[str], at: datetime
+    async def recrawl(
+        self, fetcher: Fetcher, state: SeedRecrawl, needs: Sequence[str], at: datetime
     ) -> tuple[SeedRecrawl, Sequence[str]]:
-        """Its needs only grow, since the earlier captures must still replay."""
+        """Returns the seed's new state and requisites. Old requisites stay, so that old captures replay."""
         try:
-            answer, document = await get_page(fetcher, fetchable(watch.url) or watch.url, never)
-            seen = self.seen(watch, at, answer, document)
+            response, document = await get_page(fetcher, fetchable(state.url) or state.url, never)
+            seen = self.seen(state, at, response, document)
             more = requisites(document) if document and not seen.failures else ()
         except Exception as error:  # one odd page must not cost the others their visit
-            return watch.failed(at, unreadable(error)), needs
+            return state.failed(at, unreadable(error)), needs
         return seen, list(dict.fromkeys([*needs, *more]))
 
 
 def recapture(
     folder: Folder,
     settings: FetchSettings,
-    watcher: ChangeDetector,
+    detector: ChangeDetector,
     captured: Sequence[str],
     progress: Progress,
     *,
@@ -79,28 +81,30 @@ def recapture(
 ) -> Outcome:
     """Visit the captured seeds that are `due`; or else all that have not just been visited."""
     before, began = seed_recrawls(folder), datetime.now(UTC)
-    bounds = watcher.bounds if due else watcher.bounds.model_copy(update={"longest": watcher.bounds.shortest})
+    bounds = (
+        detector.bounds if due else detector.bounds.model_copy(update={"longest": detector.bounds.shortest})
+    )
     if wanted := [url for url in captured if is_due(before.get(url), bounds, began)]:
-        progress.begin("Revisiting seeds", len(wanted))
-        split = Split(partial(_plan, watcher, wanted), "Revisit the seeds on")
+        progress.begin("Recrawling seeds", len(wanted))
+        split = Split(partial(_plan, detector, wanted), "Recrawl the seeds on")
         run_job(Job(folder, Purpose.RECAPTURE, split, settings, SeedRecrawl), progress)
     return _findings(captured, wanted, before, seed_recrawls(folder), bounds)
 
 
-def _plan(watcher: ChangeDetector, wanted: Sequence[str], planning: Planning) -> Plan:
+def _plan(detector: ChangeDetector, wanted: Sequence[str], planning: Planning) -> Plan:
     seeds, cut_off = seeds_to_visit(planning.job.folder, wanted), planning.cut_off
     left = [
-        url for url, (watch, _) in seeds.items() if not (cut_off and watch and watch.checked_at >= cut_off)
+        url for url, (state, _) in seeds.items() if not (cut_off and state and state.checked_at >= cut_off)
     ]
 
     def task(urls: list[str]) -> Task:
-        return partial(_revisit, watcher, {url: seeds[url] for url in urls})
+        return partial(_recrawl, detector, {url: seeds[url] for url in urls})
 
     return Plan.of(left, bare_host, task, PAGES_WORTH_A_PROCESS)
 
 
-async def _revisit(
-    watcher: ChangeDetector,
+async def _recrawl(
+    detector: ChangeDetector,
     seeds: Mapping[str, tuple[SeedRecrawl | None, list[str]]],
     fetcher: Fetcher,
     save: Save,
@@ -108,12 +112,12 @@ async def _revisit(
     began = datetime.now(UTC)
 
     async def visit(url: str) -> None:
-        watch, needs = seeds[url]
-        watch, needs = await watcher.revisit(
-            fetcher, watch or SeedRecrawl(url=url, checked_at=began), needs, began
+        state, needs = seeds[url]
+        state, needs = await detector.recrawl(
+            fetcher, state or SeedRecrawl(url=url, checked_at=began), needs, began
         )
         save(Requisites(owner=SEEDS, url=url, needs=tuple(needs)))
-        save(watch)
+        save(state)
 
     await each_by_host(list(seeds), lambda url: url, visit)
 
@@ -125,7 +129,7 @@ def _findings(
     now: Mapping[str, SeedRecrawl],
     bounds: RevisitSettings,
 ) -> Outcome:
-    outcome, watches = Outcome(), [now[url] for url in captured if url in now]
+    outcome, states = Outcome(), [now[url] for url in captured if url in now]
     pairs = [(before[url], now[url]) for url in visited if url in before and url in now]
     if visited:
         changed = sum(old.changed_at != new.changed_at for old, new in pairs)
@@ -133,15 +137,15 @@ def _findings(
         outcome.add(CaptureEvent.RECRAWLED, count=len(visited), changed=changed)
     if waiting := [before[url] for url in {*captured} - {*visited}]:
         outcome.add(
-            CaptureEvent.NOT_DUE, count=len(waiting), at=min(watch.due_at(bounds) for watch in waiting)
+            CaptureEvent.NOT_DUE, count=len(waiting), at=min(state.due_at(bounds) for state in waiting)
         )
     outcome.extend(
         present(CaptureEvent.UNFLAGGED, new.url) for old, new in pairs if old.flag and not new.flag
     )
-    if flagged := [watch for watch in watches if watch.flag]:
+    if flagged := [state for state in states if state.flag]:
         outcome.counts["flagged"] = len(flagged)
         outcome.add(CaptureEvent.FLAGGED_IN_ALL, count=len(flagged))
-    newest_first = sorted(flagged, key=lambda watch: watch.flagged_since or watch.checked_at, reverse=True)
+    newest_first = sorted(flagged, key=lambda state: state.flagged_since or state.checked_at, reverse=True)
     notes = [
         present(
             CaptureEvent.FLAGGED, seed.url, flag=seed.flag, since=seed.flagged_since, reason=seed.flag_reason

@@ -55,15 +55,15 @@ def open_collection(directory: str | Path, *, create: bool = False) -> Collectio
         settings = read_settings(folder)
         keep_secret(folder.salt)
         open_store(folder)
-        _tie_loose_ends(folder)
+        _recover_if_idle(folder)
     return Collection(folder, settings)
 
 
 def find_collection(directory: str | Path, *, create: bool = False) -> Folder:
-    """Its folder, once that is known to be in a format that this program reads."""
+    """The collection's folder, once it is known to be in a format that this program reads."""
     folder = folder_at(directory)
     if "://" in str(directory):
-        raise UsageError(f"{directory} is a web address. The first argument is the collection's folder.")
+        raise UsageError(f"{directory} is a URL. The first argument is the collection's folder.")
     if not str(directory).strip():
         raise UsageError("The collection's folder has no name. Give one, or . for the current folder.")
     if found := _MISREAD_BY_DUCKDB.search("/".join(folder.root.parts[1:])):
@@ -94,8 +94,8 @@ def loss_warnings(folder: Folder) -> list[str]:
     return Outcome().extend(loss_events(folder)).warnings
 
 
-def _tie_loose_ends(folder: Folder) -> None:
-    """So that `status` and `export` are right after a crash, too. A stage at work sees to its own."""
+def _recover_if_idle(folder: Folder) -> None:
+    """Recover from a crash, so that `status` and `export` are right too. A running stage does so itself."""
     if os.access(folder.root, os.W_OK) and runs.has_loose_ends(folder):
         folder.create()
         with suppress(Timeout), FileLock(folder.work_lock, timeout=0):
@@ -119,13 +119,16 @@ def disk_errors_explained() -> Iterator[None]:
 
 
 def _as_known(path: Path) -> Path:
-    """A lock or a scratch file means nothing to the user, who named a collection or a file."""
+    """The collection or file that the user named, in place of a lock or scratch file inside it."""
     return path.parents[1] if path.match("staging/*.lock") else meant_by(path)
 
 
 @contextmanager
 def running(folder: Folder, stage: str, progress: Progress) -> Iterator[Outcome]:
-    """Stages take turns on a collection, so that no two pace the same host. Each run is recorded."""
+    """Run a stage: take the collection lock, recover from any crash, and record the run.
+
+    One stage runs at a time, so that two never request from the same host at once.
+    """
     with disk_errors_explained(), collection_lock(folder, progress):
         remove_database_scraps(folder)
         recover(folder, progress)

@@ -16,7 +16,7 @@ from ..events.curation import ErasureEvent
 
 
 def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
-    """Needs the work lock. It can be cut off and done again."""
+    """Needs the collection lock. It is safe to interrupt and repeat."""
     if not anything_is_erased(folder):
         return
     scraps = _scraps(folder)
@@ -38,13 +38,13 @@ def erase_in_copies(folder: Folder, outcome: Outcome) -> None:
 
 
 def remove_database_scraps(folder: Folder) -> None:
-    """Each is as large as the database. Needs the work lock."""
+    """Remove half-written copies of the database, which are large. Needs the collection lock."""
     for scrap in folder.root.glob(".collection.*duckdb*.part*"):
         _remove(scrap)
 
 
 def _scraps(folder: Folder) -> list[Path]:
-    """The notebook writes decisions and settings with no work lock, and they hold no posts."""
+    """Half-written files, except decisions and settings: those hold no posts, and may be in use."""
     found = []
     for path in folder.root.rglob(".*.part*"):
         scratch = path.with_suffix("") if path.suffix in (".wal", ".tmp") else path

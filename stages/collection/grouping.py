@@ -18,7 +18,7 @@ _ROWS_A_TRANSACTION = 50_000
 
 
 def regroup(folder: Folder, outcome: Outcome | None = None) -> None:
-    """Work out again every thread whose posts have changed, and finish any erasure. Needs the work lock."""
+    """Classify again the threads that have changed, and finish any erasure. Needs the collection lock."""
     remove_stored_passwords(folder)
     if social.has_stale_threads(folder):
         social.join_threads(folder)
@@ -63,5 +63,5 @@ def shared_links(posts: Sequence[Post], groups: Sequence[PostGroup]) -> Iterator
 
 
 def _describe_page(spellings: list[str]) -> tuple[list[str], str]:
-    addresses = best_spellings(spellings)
-    return addresses, registered_domain(hostname(addresses[0]))
+    urls = best_spellings(spellings)
+    return urls, registered_domain(hostname(urls[0]))

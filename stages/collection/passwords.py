@@ -15,7 +15,7 @@ from ...store.privacy.passwords import may_hold_passwords, remove_passwords
 
 
 def remove_stored_passwords(folder: Folder) -> None:
-    """Needs the work lock."""
+    """Needs the collection lock."""
     if not may_hold_passwords(folder):
         return
     with suppress(UsageError):  # every command names a fault in the settings

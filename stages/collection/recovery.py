@@ -1,4 +1,4 @@
-"""Bringing the tables level with the folder after a crash, or after the database was lost."""
+"""Bringing the tables up to date with the folder after a crash, or after the database was lost."""
 
 from ...archive.files import salvage_abandoned
 from ...core.events import present
@@ -13,7 +13,7 @@ from .versions import check_new_versions
 
 
 def recover(folder: Folder, progress: Progress) -> None:
-    """Call with the collection's work lock held."""
+    """Call with the collection's collection lock held."""
     sweep(folder)
     salvage_abandoned(folder)
     load_batches(folder)

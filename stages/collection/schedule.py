@@ -39,7 +39,7 @@ class ScheduledJob:
 
 
 def routines(collection: Collection) -> list[ScheduledJob]:
-    """Those that the collection has work for, scheduled or not."""
+    """The jobs that the collection has work for, scheduled or not."""
     settings, with_work = collection.settings.schedule, {*stages_with_work(collection), "verify"}
     found = []
     for name, stages in ROUTINES.items():
@@ -79,16 +79,16 @@ def due_times(folder: Folder, among: list[ScheduledJob], now: datetime) -> dict[
     """When each scheduled stage is next to run. One that never ran, or was cut off, is due at once."""
     last = {run["stage"]: run for run in last_runs(folder)}
     times = {}
-    for routine in among:
-        if not routine.schedule:
+    for job in among:
+        if not job.schedule:
             continue
-        for stage in routine.stages:
+        for stage in job.stages:
             if not (run := last.get(stage)):
                 times[stage] = now
             elif run["status"] == "interrupted":
                 times[stage] = run["started_at"]
             else:
-                times[stage] = routine.schedule.next_after(run["started_at"])
+                times[stage] = job.schedule.next_after(run["started_at"])
     return times
 
 
@@ -100,7 +100,7 @@ def has_run_since(folder: Folder, stage: str, moment: datetime) -> bool:
 
 
 def record_refusal(directory: Path, stage: str, began: datetime, reason: str) -> None:
-    """A stage that refuses to start records no run, and with nobody to read why, `status` must tell."""
+    """Record a failed run for a scheduled stage that refused to start, so that `status` shows why."""
     with suppress(SeedloftError):  # then `status` meets the same error
         folder = open_collection(directory).folder
         if not has_run_since(folder, stage, began):

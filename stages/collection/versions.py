@@ -11,7 +11,7 @@ _OPENING = 120
 
 
 def check_new_versions(folder: Folder) -> None:
-    """Until it has run, a post keeps the version that was last found good."""
+    """Until this has run, each post shows the version that was last found good."""
     if may_have_unchecked(folder):
         mend_new_readings(folder)
         save_checks(folder, [row for readings in unchecked_versions(folder) for row in _checks(readings)])

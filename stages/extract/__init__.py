@@ -51,8 +51,8 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         if lost_since(folder):
             consistency.drop_blogs(folder)
         blogs = extract_blogs(folder, settings, progress)
-        addresses = every_blog(folder, settings)
-        sites = distinct(record_sites(folder, addresses), addresses)
+        urls = every_blog(folder, settings)
+        sites = distinct(record_sites(folder, urls), urls)
         read_records(folder, sites, progress, are_all=True)
         rebuild_profiles(folder, progress)
         held = blog_tables.completeness(folder)
@@ -61,15 +61,18 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         outcome.add(HarvestEvent.EXTRACTED, **outcome.counts)
         sum_up_rules(folder, outcome, no_record=WARNING)
         note_idle_rules(folder, [row["blog"] for row in held if row["posts"]], outcome)
-        note_unused_files(folder, addresses, sites, outcome)
+        note_unused_files(folder, urls, sites, outcome)
     return outcome
+
+
+reextract = extract  # its name in `seedloft`, where `extract` is the package that reads pages
 
 
 def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: str | None = None) -> int:
     earlier = histories(folder, Purpose.HARVEST.reuses)
     harvests = blog_tables.earlier_harvests(folder)
     unknown = set(every_blog(folder, settings)) - {blog.address for blog in harvests}
-    lost = [address for address in to_crawl(folder, sorted(unknown)) if _was_harvested(address, earlier)]
+    lost = [url for url in to_crawl(folder, sorted(unknown)) if _was_harvested(url, earlier)]
     known = [*lost, *(blog.address for blog in harvests)]
     lost += imported_blogs(folder, whole_pages(folder, Purpose.IMPORT), earlier, known, progress)
     rebuild_crawl_state(folder, settings, lost, earlier, progress)
@@ -111,8 +114,8 @@ def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progre
     return imported_blogs(folder, unmet, earlier, known, progress)
 
 
-def _was_harvested(address: str, earlier: dict[str, History]) -> bool:
-    return (typed_url(address) or address) in earlier
+def _was_harvested(url: str, earlier: dict[str, History]) -> bool:
+    return (typed_url(url) or url) in earlier
 
 
 def _plan(

@@ -1,4 +1,4 @@
-"""Going over earlier harvests' captures, to make their lost rows again."""
+"""Rebuilding a blog's lost crawl state by running its harvest again on the WARCs."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
@@ -24,24 +24,24 @@ from ..steps.blog_task import BlogTask
 def rebuild_crawl_state(
     folder: Folder,
     settings: Settings,
-    addresses: Sequence[str],
+    urls: Sequence[str],
     earlier: dict[str, History],
     progress: Progress,
 ) -> None:
-    if not addresses:
+    if not urls:
         return
-    progress.begin("Retracing harvests that the database has no record of")
+    progress.begin("Rebuilding harvests that the database has no record of")
     for number, web in enumerate(_over_time(folder, earlier)):
         with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
             task = BlogTask(
                 folder=folder,
-                addresses=sorted(addresses),
+                addresses=sorted(urls),
                 settings=settings.harvest,
                 earlier=blog_tables.earlier_harvests(folder),
                 known=blog_tables.known_pages(folder) if number else {},
                 newest=spilled_newest_posts(folder, Path(scratch)),
                 full=number > 0,
-                retracing=True,
+                rebuilding=True,
             )
             run_job(
                 Job(folder, Purpose.HARVEST, task, unit=PostReading, offline=True, captures=web), progress
@@ -50,9 +50,9 @@ def rebuild_crawl_state(
 
 
 def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str, History]]:
-    """Each address as it first answered, as it last answered well, and as missing if it has since been.
+    """Three views of the web: each URL's first capture, its last good one, and any later 404 or 410.
 
-    The last answers alone would hide a blog that is now parked, and a post that is now a notice.
+    The latest captures alone would hide a blog that is now parked, and a post that is now a notice.
     """
     captures = whole_pages(folder)
     first = {page.url: page for page in reversed(list(chain(*captures.values()))) if page.url in earlier}
@@ -75,7 +75,7 @@ def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str
 def _before_notices(
     folder: Folder, captures: dict[str, list[Fetch]], earlier: dict[str, History]
 ) -> dict[str, History]:
-    """Of pages last seen during an outage. Their blogs are known, since each first answer has been read."""
+    """For each page whose latest capture is an outage notice, the last capture before the notice."""
     found: dict[str, History] = {}
     for blog in blog_tables.earlier_harvests(folder):
         held = captures.get(bare_host(blog.blog), []) if blog.ever_reached else []

@@ -1,4 +1,4 @@
-"""A worker's part in extracting again: reading its blogs' captures."""
+"""The worker's task in `extract`: reading its blogs' captures again."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -70,7 +70,7 @@ class RereadTask:
 
 
 async def _as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
-    """A blog that has since been parked or walled is known by its name alone."""
+    """Locate the blog in the WARCs. If it has since been parked or blocked, go by its stored URL."""
     try:
         site = await locate(fetcher, blog.address)
     except SourceError:

@@ -21,7 +21,7 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries import blogs as blog_tables
 from ..collection import open_collection, running
 from ..events.blogs import HarvestEvent
-from ..steps.blog_recrawl import due_blogs, learn_pace
+from ..steps.blog_recrawl import due_blogs, learn_intervals
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
@@ -51,13 +51,13 @@ def harvest(
     """Archive the blogs given; with none, those that the collection remembers or has accepted a post of.
 
     `blogs` and `exclude` are remembered. The other bounds hold for this harvest alone.
-    `due` leaves out the blogs whose learned pace does not yet call for a visit.
+    `due` leaves out the blogs whose recrawl interval has not yet passed.
     `same_owner` carries on with a blog although its domain seems to have changed hands.
     """
     options = {"since": since, "until": until, "max_pages": max_pages, "max_megabytes": max_megabytes}
     exclude = HarvestSettings.model_validate({}).with_options(exclude=exclude, **options).exclude
     if same_owner and not blogs:
-        raise UsageError("--same-owner vouches for the blogs that you name. Give the blog's address too.")
+        raise UsageError("--same-owner vouches for the blogs that you name. Give the blog's URL too.")
     notes = Outcome()
     given = _addresses([blogs] if isinstance(blogs, str | Path) else blogs, notes)
     if notes.failures and not given:
@@ -65,23 +65,23 @@ def harvest(
     folder = open_collection(directory, create=bool(given)).folder
     with running(folder, "harvest", progress) as outcome:
         outcome.extend(notes.events)
-        settings, addresses = _remember(folder, given, exclude)
+        settings, urls = _remember(folder, given, exclude)
         accepted = [] if given else accepted_blogs(folder, settings)
-        addresses += accepted
-        if not addresses and settings.harvest.accepted_blogs:
+        urls += accepted
+        if not urls and settings.harvest.accepted_blogs:
             return outcome.add(HarvestEvent.NO_ACCEPTED_BLOG)
-        if not addresses:
+        if not urls:
             raise UsageError(
                 f"There is no blog to harvest. Name one: seedloft harvest {for_shell(directory)} https://…"
             )
-        if not (addresses := _not_withheld(folder, addresses, outcome)):
+        if not (urls := _not_withheld(folder, urls, outcome)):
             return outcome
         fetching, bounds = fetch_settings(settings, delay), settings.harvest.with_options(**options)
-        if due and not (addresses := due_blogs(folder, addresses, settings.revisit, outcome)):
+        if due and not (urls := due_blogs(folder, urls, settings.revisit, outcome)):
             return outcome
         began, every = datetime.now(UTC), [*settings.blogs, *accepted]
-        renew_taught_rules(folder, fetching, addresses, bounds.exclude, outcome, progress)
-        if crawled := to_crawl(folder, addresses):
+        renew_taught_rules(folder, fetching, urls, bounds.exclude, outcome, progress)
+        if crawled := to_crawl(folder, urls):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
             fetch_blogs(
                 folder, fetching, bounds, crawled, outcome, progress, full=full, same_owner=same_owner
@@ -91,9 +91,9 @@ def harvest(
         allowances = {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
         fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
         declaring = record_sites(folder, every)
-        sites = distinct(declaring, addresses)
+        sites = distinct(declaring, urls)
         harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
-        learn_pace(folder, addresses, declaring, settings.revisit, began)
+        learn_intervals(folder, urls, declaring, settings.revisit, began)
         for blog in (blog for blog in harvests if blog.problem):
             kind = HarvestEvent.ACCEPTED_BLOG_FAILED if blog.address in accepted else HarvestEvent.FAILED
             outcome.add(
@@ -109,24 +109,24 @@ def harvest(
     return outcome
 
 
-def _not_withheld(folder: Folder, addresses: list[str], outcome: Outcome) -> list[str]:
+def _not_withheld(folder: Folder, urls: list[str], outcome: Outcome) -> list[str]:
     held = withheld(folder)
-    left = [address for address in addresses if (typed_url(address) or address) in held]
-    outcome.extend(present(HarvestEvent.WITHHELD, address) for address in left)
-    return [address for address in addresses if address not in left]
+    left = [url for url in urls if (typed_url(url) or url) in held]
+    outcome.extend(present(HarvestEvent.WITHHELD, url) for url in left)
+    return [url for url in urls if url not in left]
 
 
 def _addresses(arguments: Sequence[str | Path], notes: Outcome) -> list[str]:
-    addresses = []
+    urls = []
     for argument in arguments:
         if not _names_a_file(argument):
-            addresses.append(_checked(str(argument)))
+            urls.append(_checked(str(argument)))
             continue
         try:
-            addresses += read_blog_list(Path(argument).expanduser(), notes.warn)
+            urls += read_blog_list(Path(argument).expanduser(), notes.warn)
         except SourceError as error:
             notes.add(Message.ERROR, text=error)
-    return without_passwords(addresses)
+    return without_passwords(urls)
 
 
 def _names_a_file(argument: str | Path) -> bool:
@@ -139,21 +139,19 @@ def _names_a_file(argument: str | Path) -> bool:
     return is_named_like_one or Path(argument).expanduser().is_file()
 
 
-def _checked(address: str) -> str:
-    if typed_url(address) is None:
-        raise UsageError(
-            f"“{address}” is not a web address or a file. Give a blog as https://example.org/blog/."
-        )
-    if fault := fault_in(address.strip(), address):
-        raise UsageError(f"“{address}” {fault}. Give a blog as https://example.org/blog/.")
-    return address.strip()
+def _checked(url: str) -> str:
+    if typed_url(url) is None:
+        raise UsageError(f"“{url}” is not a URL or a file. Give a blog as https://example.org/blog/.")
+    if fault := fault_in(url.strip(), url):
+        raise UsageError(f"“{url}” {fault}. Give a blog as https://example.org/blog/.")
+    return url.strip()
 
 
 def _remember(folder: Folder, given: list[str], exclude: Sequence[str]) -> tuple[Settings, list[str]]:
-    """The settings, and the addresses to harvest. A new spelling of a remembered blog takes its place."""
+    """The settings, and the URLs to harvest. A new spelling of a remembered blog takes its place."""
     settings = read_settings(folder)
-    remembered = {blog_key(address): _checked(address) for address in settings.blogs}
-    named = {blog_key(address): address for address in given}
+    remembered = {blog_key(url): _checked(url) for url in settings.blogs}
+    named = {blog_key(url): url for url in given}
     changes = {"blogs": list((remembered | named).values())} if given else {}
     if exclude:
         changes["harvest.exclude"] = list(dict.fromkeys([*settings.harvest.exclude, *exclude]))

@@ -1,4 +1,4 @@
-"""The first phase of a harvest: the blogs' pages, shared out by host."""
+"""The first job of a harvest: fetching the blogs' pages, shared out by host."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,17 +26,17 @@ def fetch_blogs(
     folder: Folder,
     settings: FetchSettings,
     bounds: HarvestSettings,
-    addresses: Sequence[str],
+    urls: Sequence[str],
     outcome: Outcome,
     progress: Progress,
     *,
     full: bool,
     same_owner: bool,
 ) -> None:
-    by_host = grouped(addresses, lambda address: bare_host(typed_url(address) or address))
+    by_host = grouped(urls, lambda url: bare_host(typed_url(url) or url))
 
     def on(hosts: Sequence[str]) -> list[str]:
-        return [address for host in hosts for address in by_host[host]]
+        return [url for host in hosts for url in by_host[host]]
 
     def plan(planning: Planning) -> Plan:
         cut_off = unfinished_since(folder, "harvest") or planning.cut_off
@@ -55,7 +55,7 @@ def fetch_blogs(
         )
         known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)
         return Plan(
-            sizes={host: sum(known.get(address, 0) + 1 for address in on([host])) for host in by_host},
+            sizes={host: sum(known.get(url, 0) + 1 for url in on([host])) for host in by_host},
             task=lambda hosts: ProfilingHarvest(folder, replace(crawl, addresses=on(hosts)), visited),
             extra_workers=len(by_host),
             cut_off=cut_off,
@@ -69,9 +69,9 @@ def fetch_blogs(
     check_new_versions(folder)
 
 
-def _report(folder: Folder, addresses: set[str]) -> Outcome:
+def _report(folder: Folder, urls: set[str]) -> Outcome:
     outcome = Outcome()
-    for blog in (blog for blog in earlier_harvests(folder) if blog.address in addresses):
+    for blog in (blog for blog in earlier_harvests(folder) if blog.address in urls):
         if blog.problem:
             outcome.add(HarvestEvent.FAILING, blog.address, problem=blog.problem)
         elif blog.stopped and not blog.alias:

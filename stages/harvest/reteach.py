@@ -39,11 +39,11 @@ def renew_taught_rules(
     progress.begin("Checking the taught rules")
     held, today = captures_at(folder, urls), fetch_afresh(folder, settings, urls, progress)
     for site, rules in taught.items():
-        witnesses = []
+        regression_pages = []
         for url in filter(today.__contains__, rules.taught_from):
             earlier = readable(folder, _worth_reading(held.get(url, [])))
-            witnesses.append(RegressionPage(today[url].document, [page.document for page in earlier]))
-        result = renew(rules, witnesses, learned_rules(folder, site) or SiteRules())
+            regression_pages.append(RegressionPage(today[url].document, [page.document for page in earlier]))
+        result = renew(rules, regression_pages, learned_rules(folder, site) or SiteRules())
         if result.renewed:
             save_taught(folder, site, result.rules)
             outcome.add(RuleEvent.RETAUGHT, site, parts=result.renewed, file=taught_path(folder, site))

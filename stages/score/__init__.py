@@ -33,10 +33,10 @@ from ..steps.archive_lookups import look_up_archives
 from ..steps.genres import settle_genres
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task
 from ..steps.sites import profile_sites
-from .reference_data import load_background, read_ratings, refresh_background
+from .reference_data import load_reference_data, read_ratings, refresh_reference_data
 from .summary import sum_up_ranking
 
-# A change of settings can lift these at any time.
+# A change of settings can end these refusals at any time, so they cause no back-off.
 _REFUSED_HERE = (Failure.ROBOTS, Failure.NOARCHIVE, Failure.PRIVATE_ADDRESS)
 
 
@@ -48,7 +48,7 @@ def score(
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Fetch the seeds that have no settled answer yet, unless `offline`, and rank them all.
+    """Fetch the seeds that have no settled response yet, unless `offline`, and rank them all.
 
     A `profile` is remembered.
     """
@@ -67,7 +67,7 @@ def score(
         settle_genres(folder, collection.settings, outcome, progress)
         measured = _rank(collection, weighing, outcome, progress)
         if not offline:
-            # Both ask about the best seeds only, so they need a ranking, and may then change it.
+            # Look-ups and profiles cover the best seeds only, so they need a ranking, and may then change it.
             learned = look_up_archives(collection, fetching, outcome, progress)
             profiled = profile_sites(collection, fetching, outcome, progress)
             if learned or (profiled and collection.settings.about.place):
@@ -92,7 +92,7 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
             cause, hosts = commonest_failure(folder)
             # One host may simply be down. Several that fail alike point to this machine.
             outcome.add(ScoreEvent.NO_NETWORK, None, FAILURE if hosts > 1 else WARNING, cause=cause)
-    refresh_background(collection, fetching, outcome, progress)
+    refresh_reference_data(collection, fetching, outcome, progress)
     return len(wanted)
 
 
@@ -108,11 +108,11 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     """Returns the weighted proxies that some seed has."""
     progress.begin("Ranking")
     folder, settings = collection.folder, collection.settings.ranking
-    brief, background = load_background(collection, outcome)
-    if brief.place:
-        background = replace(background, site_addresses=site_addresses(folder))
+    topic, reference = load_reference_data(collection, outcome)
+    if topic.place:
+        reference = replace(reference, site_addresses=site_addresses(folder))
     with _collector_paused():
-        scores = rank(candidates(folder), brief, background, profile, learn=settings.learn)
+        scores = rank(candidates(folder), topic, reference, profile, learn=settings.learn)
         outcome.counts |= {
             "flagged": sum(bool(each.flags) for each in scores),
             "near_duplicates": sum(bool(each.duplicate_of) for each in scores),

@@ -39,7 +39,7 @@ _NOTES_SHOWN = 5
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def refresh_background(
+def refresh_reference_data(
     collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
 ) -> None:
     """Fetch what the settings under [about] name, unless it is held already."""
@@ -49,16 +49,16 @@ def refresh_background(
         if question and not is_recent(held, _LIFETIME):
             progress.begin("Reading Wikipedia")
             try:
-                answer = run_to_end(_ask_wikipedia(collection, fetching, setting))
+                response = run_to_end(_ask_wikipedia(collection, fetching, setting))
             except SourceError as error:
                 kind = ScoreEvent.WIKIPEDIA_STALE if held else ScoreEvent.WIKIPEDIA_FAILED
                 outcome.add(kind, f"about.{setting}", cause=error)
             else:
-                keep_answers(collection.folder, setting, {question: dated(answer)})
+                keep_answers(collection.folder, setting, {question: dated(response)})
 
 
-def load_background(collection: Collection, outcome: Outcome) -> tuple[TopicSpec, ReferenceData]:
-    """What is held, with no request."""
+def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[TopicSpec, ReferenceData]:
+    """The topic and the reference data that are stored. Makes no request."""
     about = collection.settings.about
     examples = _examples(collection.folder)
     article, subject = (_from_wikipedia(collection, setting) for setting in _FROM_WIKIPEDIA)
@@ -71,7 +71,7 @@ def load_background(collection: Collection, outcome: Outcome) -> tuple[TopicSpec
         if is_lacking and all(event.subject != setting for event in outcome.events):
             outcome.add(ScoreEvent.NOT_FETCHED, setting)
     texts = (held.get("text") for held in (*map(examples.get, about.examples), article) if held)
-    brief = TopicSpec(
+    topic = TopicSpec(
         topic=collection.settings.topic,
         description=about.description,
         include=about.include,
@@ -80,7 +80,7 @@ def load_background(collection: Collection, outcome: Outcome) -> tuple[TopicSpec
         place=about.place,
         began=about.began,
     )
-    return brief, ReferenceData(
+    return topic, ReferenceData(
         event_references=_citations(article),
         subject_articles=_citations(subject),
         ratings=read_ratings(collection, outcome),
@@ -96,7 +96,7 @@ def _refresh_examples(
     collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
 ) -> None:
     folder, named = collection.folder, collection.settings.about.examples
-    held = {example: answer for example, answer in _examples(folder).items() if example in named}
+    held = {example: response for example, response in _examples(folder).items() if example in named}
     wanted = {example: typed_url(example) or "" for example in named if example not in held}
 
     def give_up(example: str, cause: str) -> None:
@@ -112,7 +112,7 @@ def _refresh_examples(
         await each_by_host(wanted, wanted.__getitem__, read)
 
     for example in [example for example, url in wanted.items() if not url]:
-        give_up(example, "it is not a web address")
+        give_up(example, "it is not a URL")
         del wanted[example]
     if wanted:
         progress.begin("Fetching example pages", len(wanted))
@@ -121,17 +121,17 @@ def _refresh_examples(
 
 
 async def _read_example(fetcher: Fetcher, url: str) -> dict[str, Any]:
-    answer, document = await get_page(fetcher, url, lambda held: held.latest.succeeded, BYTES_FOR_SCORING)
-    if (verdict := verdict_on(url, answer, document)).liveness != Liveness.LIVE:
+    response, document = await get_page(fetcher, url, lambda held: held.latest.succeeded, BYTES_FOR_SCORING)
+    if (verdict := verdict_on(url, response, document)).liveness != Liveness.LIVE:
         raise SourceError(verdict.detail)
-    page = read_page(document) if document else read_pdf(answer.body())
+    page = read_page(document) if document else read_pdf(response.body())
     if not page.text:
         raise SourceError("it has no text that can be read")
-    return {"record_id": answer.record.record_id, "text": f"{page.title or ''}\n{page.text}".strip()}
+    return {"record_id": response.record.record_id, "text": f"{page.title or ''}\n{page.text}".strip()}
 
 
 def _question(collection: Collection, setting: str) -> str:
-    """A bare title means another article once the usual edition changes."""
+    """The key of a stored answer. It has the language, since a bare title differs between editions."""
     name = getattr(collection.settings.about, setting).strip()
     return name and f"{name} ({collection.settings.collect.wikipedia_language})"
 
@@ -153,8 +153,8 @@ async def _ask_wikipedia(collection: Collection, fetching: FetchSettings, settin
         await client.close()
 
 
-def _citations(answer: dict[str, Any] | None) -> Citations | None:
-    return Citations(answer["by_domain"], answer["total"]) if answer and answer["total"] else None
+def _citations(response: dict[str, Any] | None) -> Citations | None:
+    return Citations(response["by_domain"], response["total"]) if response and response["total"] else None
 
 
 def read_ratings(collection: Collection, outcome: Outcome) -> dict[str, float]:

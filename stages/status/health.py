@@ -72,12 +72,14 @@ class Health:
 def health(collection: Collection, now: datetime) -> Health:
     folder, planned = collection.folder, routines(collection)
     last = {run["stage"]: run for run in last_runs(folder)}
-    wordings = {stage: routine.wording for routine in planned for stage in routine.stages}
+    wordings = {stage: job.wording for job in planned for stage in job.stages}
     due, served = due_times(folder, planned, now), is_served(folder)
     waiting = {stage: _had_work_by(folder, stage) for stage in due.keys() - last.keys()}
     expected = due | _expected_after(planned, _starts(last) | waiting, served)
     due |= {stage: min(due[stage], expected[stage]) for stage in waiting}
-    is_busy = any(run["status"] == "running" for run in last.values())  # what is due is waiting its turn
+    is_busy = any(
+        run["status"] == "running" for run in last.values()
+    )  # then a stage that is due is only waiting
     stages = {
         stage: StageHealth(
             **{
@@ -90,7 +92,7 @@ def health(collection: Collection, now: datetime) -> Health:
         )
         for stage in {**wordings, **last}
     }
-    # A command that is not repeated, such as an import, would otherwise be failing for ever.
+    # Only scheduled stages count. A failed import, which is not repeated, would be failing for ever.
     failing = [Failing(**row) for row in standing_failures(folder) if row["stage"] in wordings]
     if lost := lost_since(folder):
         failing += [Failing("verify", message, lost) for message in loss_warnings(folder)]
@@ -121,7 +123,7 @@ def _starts(last: dict[str, Row]) -> dict[str, datetime]:
 
 
 def _had_work_by(folder: Folder, stage: str) -> datetime:
-    """Work comes from the settings, and for `score` and `capture` from seeds that the curator adds."""
+    """When a stage last got new work: from the settings or, for seeds, from the curator's decisions."""
     files = [folder.settings, *([folder.decisions] if stage in ("score", "capture") else [])]
     return max(modified_at(file) for file in files if file.exists())
 
@@ -129,19 +131,19 @@ def _had_work_by(folder: Folder, stage: str) -> datetime:
 def _expected_after(
     planned: list[ScheduledJob], starts: dict[str, datetime], served: bool | None
 ) -> dict[str, datetime]:
-    """Cron or a Prefect worker keeps to the same intervals as `serve`, but not to its minutes."""
+    """When each stage should have run again. Cron keeps the intervals of `serve`, but not its times."""
     return {
         stage: starts[stage] + schedule.every * _LEEWAY
         if isinstance(schedule, Interval) and not served
         else schedule.next_after(starts[stage])
-        for routine in planned
-        if (schedule := routine.schedule)
-        for stage in starts.keys() & routine.stages
+        for job in planned
+        if (schedule := job.schedule)
+        for stage in starts.keys() & job.stages
     }
 
 
 def _stalled(folder: Folder, last: dict[str, Row], now: datetime) -> list[Failing]:
-    """A run that hangs holds up all the others, and while it is running none of them is overdue."""
+    """Runs that seem to hang. One holds up the other stages, which then never show as overdue."""
     (message,) = present(CollectionEvent.STALLED).lines
     at_work = [run for stage, run in last.items() if stage in _FETCHING and run["status"] == "running"]
     signs = {run["stage"]: max([run["started_at"], *_warcs_written_at(folder)]) for run in at_work}
@@ -157,7 +159,7 @@ def _warcs_written_at(folder: Folder) -> list[datetime]:
 
 
 def _with_blogs(of_runs: list[Failing], blogs: list[QueuedRecrawl]) -> list[Failing]:
-    """A failing blog is tried less and less often, so the last run may not have met it."""
+    """Add the failing blogs. They are tried less and less often, so the last run may have skipped them."""
     urls = {blog.url for blog in blogs}
     # A run's failures are stored as sentences. Those that name such a blog give way to its own state.
     failing = [

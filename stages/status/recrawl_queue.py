@@ -1,4 +1,4 @@
-"""The agenda: each blog and each seed to be captured, with when it is due and what is wrong with it."""
+"""The recrawl queue: each blog and chosen seed, with when it is due and what is wrong with it."""
 
 from datetime import datetime
 from typing import Literal
@@ -32,20 +32,20 @@ def recrawl_queue(collection: Collection, now: datetime) -> list[QueuedRecrawl]:
 def _line(
     kind: Literal["blog", "seed"],
     url: str,
-    watch: RecrawlState | None,
+    state: RecrawlState | None,
     bounds: RevisitSettings,
     now: datetime,
 ) -> QueuedRecrawl:
-    if watch is None:
+    if state is None:
         return QueuedRecrawl(kind=kind, url=url, due=True)
-    flag, reason = (watch.flag, watch.flag_reason) if isinstance(watch, SeedRecrawl) else (None, None)
+    flag, reason = (state.flag, state.flag_reason) if isinstance(state, SeedRecrawl) else (None, None)
     return QueuedRecrawl(
         kind=kind,
         url=url,
-        due=is_due(watch, bounds, now),
-        checked_at=watch.checked_at,
-        due_at=watch.due_at(bounds),
-        problem=reason or watch.problem,
-        failing_since=watch.failing_since,
+        due=is_due(state, bounds, now),
+        checked_at=state.checked_at,
+        due_at=state.due_at(bounds),
+        problem=reason or state.problem,
+        failing_since=state.failing_since,
         flag=flag,
     )

@@ -21,8 +21,8 @@ _FAILURES_BEFORE_STOPPING = 5
 
 
 @dataclass(slots=True)
-class _Standing:
-    """How an index answered before."""
+class _IndexState:
+    """What earlier runs learned about an archive's index."""
 
     paused_until: str = ""
     has_answered: bool = False
@@ -32,7 +32,7 @@ class _Standing:
 @dataclass(slots=True)
 class _Round:
     index: str
-    standing: _Standing
+    standing: _IndexState
     holdings: dict[str, Holding] = field(default_factory=dict)
     problem: str = ""
 
@@ -57,7 +57,7 @@ class _Round:
             progress.advance()
 
     def answers(self) -> dict[str, bool]:
-        """An index that has only ever said 404 may be no index at all."""
+        """Whether each seed is archived. An index that has only ever said 404 may be a wrong URL."""
         holdings = self.holdings if self.standing.has_answered else {}
         return {url: holding == Holding.ARCHIVED for url, holding in holdings.items()}
 
@@ -76,14 +76,14 @@ def look_up_archives(
     before = kept_answers(folder, "archive_index", paused_until=str, has_answered=bool, failed=list).get(
         index
     )
-    standing = _Standing(before["paused_until"], before["has_answered"]) if before else _Standing()
+    standing = _IndexState(before["paused_until"], before["has_answered"]) if before else _IndexState()
     asking, failed = _Round(index, standing), set(before["failed"] if before else ())
     if standing.paused_until > _stamp(datetime.now(UTC)):
         asking.problem = f"the archive asked for a pause, which lasts until {standing.paused_until}"
     else:
         progress.begin("Asking a web archive", len(wanted))
         try:
-            # Those that failed before go last, or they could stop every run.
+            # Seeds that failed before go last, or their failures could stop every run early.
             run_to_end(_ask(collection, fetching, asking, sorted(wanted, key=failed.__contains__), progress))
         finally:
             for url, archived in asking.answers().items():
@@ -95,11 +95,11 @@ def look_up_archives(
     return bool(asking.answers())
 
 
-def settings_for_archive(fetching: FetchSettings, address: str) -> FetchSettings:
+def settings_for_archive(fetching: FetchSettings, url: str) -> FetchSettings:
     delay = _SECONDS_APART if fetching.delay is None else fetching.delay
-    if registered_domain(hostname(f"{address}/")) == "archive.org":
+    if registered_domain(hostname(f"{url}/")) == "archive.org":
         delay = max(delay, _SECONDS_APART)  # a short delay, meant for other hosts, would earn a ban
-    return fetching.allowing(address).model_copy(update={"delay": delay})
+    return fetching.allowing(url).model_copy(update={"delay": delay})
 
 
 async def _ask(

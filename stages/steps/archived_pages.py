@@ -1,4 +1,4 @@
-"""The pages that a lesson is made on: from the WARCs, or else fetched into them."""
+"""Single pages for teaching and trying rules: from the WARCs, or else fetched into them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -54,7 +54,7 @@ def readable(folder: Folder, captures: Iterable[Fetch]) -> Iterator[Page]:
 
 
 def held_pages(folder: Folder, urls: Sequence[str]) -> list[Page]:
-    """The latest readable capture of each address that has one, and is not withheld."""
+    """The latest readable capture of each URL that has one, and is not withheld."""
     hidden, held = withheld(folder), captures_at(folder, urls)
     found = (next(readable(folder, held.get(url, ())), None) for url in urls if url not in hidden)
     return list(
@@ -63,7 +63,7 @@ def held_pages(folder: Folder, urls: Sequence[str]) -> list[Page]:
 
 
 def archived_pages(folder: Folder) -> Archive:
-    """Finds a page's latest readable capture, by any spelling of its address."""
+    """Finds a page's latest readable capture, by any spelling of its URL."""
     held = [capture for captures in whole_pages(folder).values() for capture in reversed(captures)]
     hidden = withheld(folder)
 
@@ -77,7 +77,7 @@ def archived_pages(folder: Folder) -> Archive:
 
 
 def held_page(folder: Folder, url: str) -> Page | None:
-    """By any spelling of its address. The last way reads the list of every capture."""
+    """A page by any spelling of its URL. The last resort lists every capture, which is slow."""
     row = blog_page(folder, page_key(url))
     return next(iter(held_pages(folder, [url, *([row["url"]] if row else [])])), None) or archived_pages(
         folder
@@ -121,8 +121,8 @@ def _alike(url: str, pages: Iterable[Page]) -> list[str]:
     ]
 
 
-def fetch_classroom(folder: Folder, settings: FetchSettings, url: str, progress: Progress) -> Page:
-    """The page, and a few like it to try the rule on."""
+def fetch_example_page(folder: Folder, settings: FetchSettings, url: str, progress: Progress) -> Page:
+    """Fetch the page, and a few like it to try the rule on."""
     found: list[Page | SourceError] = []
 
     async def task(fetcher: Fetcher, _save: Save) -> None:
@@ -143,7 +143,7 @@ def fetch_classroom(folder: Folder, settings: FetchSettings, url: str, progress:
     run_job(Job(folder, Purpose.TEACH, task, settings), progress)
     if isinstance(found[0], SourceError):
         raise SourceError(
-            f"Could not read {url}: {str(found[0]).rstrip('.')}. Check the address, or use another page."
+            f"Could not read {url}: {str(found[0]).rstrip('.')}. Check the URL, or use another page."
         )
     return found[0]
 

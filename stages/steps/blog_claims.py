@@ -1,4 +1,4 @@
-"""Which address first led to each blog in a harvest, so that two that lead to one blog harvest it once."""
+"""Which URL first led to each blog in a harvest, so that a blog with two URLs is harvested once."""
 
 import hashlib
 import json
@@ -7,18 +7,18 @@ from pathlib import Path
 
 from filelock import FileLock
 
-Claim = tuple[str, str]  # the address, and the name that it gave the blog
+Claim = tuple[str, str]  # the URL, and the name that it gave the blog
 
 
 class BlogClaims:
-    """Those of one worker."""
+    """The claims of one worker."""
 
     def __init__(self) -> None:
         self._claims: dict[str, Claim] = {}
 
-    def claim(self, keys: Sequence[str], address: str, name: str) -> Claim:
+    def claim(self, keys: Sequence[str], url: str, name: str) -> Claim:
         """The claim that stands for a blog that goes by any of `keys`."""
-        first = next(filter(None, map(self._read, keys)), (address, name))
+        first = next(filter(None, map(self._read, keys)), (url, name))
         for key in keys:
             self._write(key, first)
         return first
@@ -31,14 +31,14 @@ class BlogClaims:
 
 
 class SharedClaims(BlogClaims):
-    """Those of all workers, since a redirect can lead to another worker's blog."""
+    """The claims of all workers, since a redirect can lead to another worker's blog."""
 
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
 
-    def claim(self, keys: Sequence[str], address: str, name: str) -> Claim:
+    def claim(self, keys: Sequence[str], url: str, name: str) -> Claim:
         with FileLock(self._scratch / "claims.lock"):
-            return super().claim(list(dict.fromkeys(keys)), address, name)
+            return super().claim(list(dict.fromkeys(keys)), url, name)
 
     def _read(self, key: str) -> Claim | None:
         return tuple(json.loads(path.read_bytes())) if (path := self._path(key)).exists() else None

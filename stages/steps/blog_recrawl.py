@@ -1,4 +1,4 @@
-"""Which blogs are due for a harvest, and what a harvest teaches about their pace."""
+"""Which blogs are due for a harvest, and learning their recrawl intervals from each harvest."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,61 +19,59 @@ INTERRUPTED = "it was interrupted"  # stored in blog_harvests.stopped, so it mus
 
 
 def recrawl_states(folder: Folder) -> dict[str, BlogRecrawl]:
-    """A harvest that was cut off has no watch, so it is due; one that met a limit goes on soon."""
-    watches = blog_recrawls(folder)
+    """An interrupted harvest is left out, which makes it due. One that met a limit goes on soon."""
+    states = blog_recrawls(folder)
     for blog in earlier_harvests(folder):
-        if blog.stopped and not (blog.alias or blog.problem) and blog.address in watches:
-            watch = watches.pop(blog.address)
+        if blog.stopped and not (blog.alias or blog.problem) and blog.address in states:
+            state = states.pop(blog.address)
             if blog.stopped != INTERRUPTED:
-                watches[blog.address] = replace(watch, wait=0)
-    return watches
+                states[blog.address] = replace(state, wait=0)
+    return states
 
 
-def due_blogs(
-    folder: Folder, addresses: Sequence[str], bounds: RevisitSettings, outcome: Outcome
-) -> list[str]:
-    """The outcome is told of the others."""
-    watches, now = recrawl_states(folder), datetime.now(UTC)
-    waiting = {url: watches[url] for url in addresses if not is_due(watches.get(url), bounds, now)}
+def due_blogs(folder: Folder, urls: Sequence[str], bounds: RevisitSettings, outcome: Outcome) -> list[str]:
+    """The blogs that are due. The others are reported to `outcome`."""
+    states, now = recrawl_states(folder), datetime.now(UTC)
+    waiting = {url: states[url] for url in urls if not is_due(states.get(url), bounds, now)}
     if waiting:
-        soonest = min(watch.due_at(bounds) for watch in waiting.values())
+        soonest = min(state.due_at(bounds) for state in waiting.values())
         outcome.add(HarvestEvent.NOT_DUE, count=len(waiting), at=soonest)
-    for url, watch in waiting.items():
-        if watch.problem:
-            since, at = watch.failing_since, watch.due_at(bounds)
-            outcome.add(HarvestEvent.BACKING_OFF, url, since=since, problem=watch.problem, at=at)
-    return [url for url in addresses if url not in waiting]
+    for url, state in waiting.items():
+        if state.problem:
+            since, at = state.failing_since, state.due_at(bounds)
+            outcome.add(HarvestEvent.BACKING_OFF, url, since=since, problem=state.problem, at=at)
+    return [url for url in urls if url not in waiting]
 
 
-def learn_pace(
+def learn_intervals(
     folder: Folder,
-    addresses: Sequence[str],
+    urls: Sequence[str],
     declaring: Mapping[str, RecordSite],
     bounds: RevisitSettings,
     began: datetime,
 ) -> None:
-    """Call once the harvest that `began` has read the posts and records at these addresses."""
+    """Update each blog's recrawl interval. Call it once the harvest has read its posts and records."""
     harvests = {blog.address: blog for blog in earlier_harvests(folder)}
-    sizes = blog_sizes(folder, (harvests[url].blog for url in addresses if url in harvests))
+    sizes = blog_sizes(folder, (harvests[url].blog for url in urls if url in harvests))
     earlier, records, faults, learned = blog_recrawls(folder), Counter[str](), {}, []
     for found in record_sets(folder) if declaring else ():
         records[found["site"]] += found["records"] + found["gone"]
         if found["problems"] and not found["pages"]:
             faults[found["site"]] = found["problems"][0]
-    for url in addresses:
+    for url in urls:
         site, blog = declaring.get(url), harvests.get(url)
         if site and site.rules.records_only:
             problem, size = faults.get(site.site), {}
         elif blog and blog.harvested_at >= began:
             problem, size = blog.problem, sizes.get(blog.blog, {})
-        else:  # its worker was lost before its turn
+        else:  # the blog's worker was lost before it reached the blog
             continue
-        watch = earlier.get(url) or BlogRecrawl(url=url, checked_at=began)
+        state = earlier.get(url) or BlogRecrawl(url=url, checked_at=began)
         posts, comments = size.get("posts", 0) + records[site.site if site else ""], size.get("comments", 0)
         if problem:
-            learned.append(watch.failed(began, problem))
-        elif blog and blog.stopped and not blog.alias:  # the posts that are still to come are not new ones
-            learned.append(replace(watch.found(began, 0, bounds), posts=None))
+            learned.append(state.failed(began, problem))
+        elif blog and blog.stopped and not blog.alias:  # the posts left for next time will not be new ones
+            learned.append(replace(state.found(began, 0, bounds), posts=None))
         else:
-            learned.append(watch.counted(began, posts, comments, size.get("newest"), bounds))
+            learned.append(state.counted(began, posts, comments, size.get("newest"), bounds))
     save_blog_recrawls(folder, learned)

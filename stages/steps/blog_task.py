@@ -1,4 +1,4 @@
-"""A worker's part in a harvest: its blogs, side by side."""
+"""The worker's task in a harvest: crawling its blogs side by side."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,29 +37,29 @@ class BlogTask:
     known: Mapping[str, Sequence[BlogPage]]
     newest: Mapping[str, Sequence[HeldPost]] = field(default_factory=dict)
     full: bool = False
-    same_owner: bool = False  # the curator says that each address still leads to its blog
-    retracing: bool = False  # going over earlier harvests' WARCs, to make their lost rows again
+    same_owner: bool = False  # the curator says that each URL still leads to its blog
+    rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
     cut_off: datetime | None = None  # when the run began that this one finishes
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
-        await all_of(self._harvest(address, fetcher, save) for address in self.addresses)
+        await all_of(self._harvest(url, fetcher, save) for url in self.addresses)
 
-    async def _harvest(self, address: str, fetcher: Fetcher, save: Save) -> None:
-        fresh = Blog(address=address, blog=typed_url(address) or address, harvested_at=datetime.now(UTC))
-        blog = next((blog for blog in self.earlier if blog.address == address), fresh)
+    async def _harvest(self, url: str, fetcher: Fetcher, save: Save) -> None:
+        fresh = Blog(address=url, blog=typed_url(url) or url, harvested_at=datetime.now(UTC))
+        blog = next((blog for blog in self.earlier if blog.address == url), fresh)
         try:
             if fresh.blog in Exclusions(self.settings.exclude):
                 raise SourceError("harvest.exclude leaves it out")
-            site = await locate(fetcher, address)
-            last = _last_harvest(self.earlier, address, site)
+            site = await locate(fetcher, url)
+            last = _last_harvest(self.earlier, url, site)
             if last and (reason := await self._why_another_site(fetcher, site, last)):
                 for page in self._asked_about(last):
                     save(page)
                 raise SourceError(reason)
             name = last.blog if last else site.scope.home
-            first, name = self.claims.claim((page_key(name), page_key(site.scope.home)), address, name)
-            is_repeat = first != address
+            first, name = self.claims.claim((page_key(name), page_key(site.scope.home)), url, name)
+            is_repeat = first != url
             blog = _describe(fresh, name, site)
             began = self._first_begun(last) or blog.harvested_at
             save(replace(blog, harvested_at=began, stopped=INTERRUPTED, alias=is_repeat))
@@ -71,7 +71,7 @@ class BlogTask:
             save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
 
     async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:
-        """What now stands at the blog's address, if that is not the blog."""
+        """What now stands at the blog's URL, if that is not the blog."""
         if self.same_owner:
             return None
         newest, excluded = self.newest.get(last.blog, ()), Exclusions(self.settings.exclude)
@@ -93,7 +93,7 @@ class BlogTask:
         )
 
     def _asked_about(self, blog: Blog) -> Iterator[BlogPage]:
-        """The next harvest must ask for these again, and not read what they have just answered."""
+        """The pages fetched to check the blog's owner, marked for the next harvest to fetch afresh."""
         keys = {page_key(post.url) for post in self.newest.get(blog.blog, ())}
         return (replace(page, due=True) for page in self.known.get(blog.blog, ()) if page.page_key in keys)
 
@@ -107,17 +107,17 @@ class BlogTask:
         self, blog: Blog, site: Located, last: Blog | None, fetcher: Fetcher, save: Save
     ) -> Blog:
         resuming = last is None or last.stopped is not None
-        # Each old address is asked where it now leads, so that its post continues there.
+        # Each old URL is asked where it now leads, so that its post continues there.
         has_just_moved = last is not None and _has_moved(last, site) and last.feed != blog.feed
         known = self.known.get(blog.blog, ())
         cut_off = self._first_begun(last)
         reuse = if_held if resuming and not (self.full or cut_off) else if_backing_off
         trainer = Trainer(fetcher, site, Exclusions(self.settings.exclude), reuse)
         learned = learned_rules(self.folder, blog.blog)
-        fits = learned and (self.retracing or await trainer.still_fit(learned, {p.page_key for p in known}))
-        has_gained_feed = learned and learned.listing_pages and site.feed and not self.retracing
+        fits = learned and (self.rebuilding or await trainer.still_fit(learned, {p.page_key for p in known}))
+        has_gained_feed = learned and learned.listing_pages and site.feed and not self.rebuilding
         if not fits or has_gained_feed:
-            # Blank rules stood for no theme, so they are not kept for old captures.
+            # Blank rules describe no theme, so they are not kept for reading old captures.
             is_old_theme = learned and not fits and not are_blank(learned)
             retire_at = (cut_off or self.cut_off or blog.harvested_at) if is_old_theme else None
             if learned and not is_old_theme and site.feed:
@@ -128,7 +128,7 @@ class BlogTask:
             blog=blog.blog, site=site, rules=rules, known=known, settings=self.settings, cut_off=cut_off
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
-        held = fetcher.histories.items() if self.retracing else ()
+        held = fetcher.histories.items() if self.rebuilding else ()
         await crawl.run([url for url, past in held if past.original and "html" in past.original.mime])
         return replace(
             blog,
@@ -142,15 +142,15 @@ def _has_moved(blog: Blog, site: Located) -> bool:
     return page_key(blog.blog) != page_key(site.scope.home)
 
 
-def _last_harvest(earlier: Sequence[Blog], address: str, site: Located) -> Blog | None:
-    """That of the blog with this home page, or else of the one that has moved here."""
+def _last_harvest(earlier: Sequence[Blog], url: str, site: Located) -> Blog | None:
+    """The last harvest of the blog with this home page, or else of the blog that has moved here."""
     reached = [blog for blog in reversed(earlier) if blog.ever_reached]
     last = next((blog for blog in reached if not _has_moved(blog, site)), None)
-    last = last or next((blog for blog in reached if blog.address == address), None)
+    last = last or next((blog for blog in reached if blog.address == url), None)
     if site.feed is None:
         if last and last.feed and page_key(site.scope.home) == page_key(last.feed):
             raise SourceError("its feed is gone, and a page stands in its place")
-        if last and last.feed and _has_moved(last, site):  # a lapsed domain leads to its new owner's pages
+        if last and last.feed and _has_moved(last, site):  # a lapsed domain may redirect to its new owner
             raise SourceError(
                 f"it now leads to {site.scope.home}, where no feed shows it to be the same blog"
             )

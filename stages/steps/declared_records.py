@@ -31,14 +31,14 @@ from .rule_files import load_rules, place_of_records, places_above, rule_path
 
 
 def record_sites(folder: Folder, addresses: Sequence[str]) -> dict[str, RecordSite]:
-    """For each address, the nearest site at or above it that declares records, if there is one."""
+    """For each URL, the nearest site at or above it that declares records, if there is one."""
     homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
     sites: dict[str, RecordSite] = {}
     files: dict[str, str] = {}
     for address in addresses:
         url, home = typed_url(address) or address, homes.get(address)
         if home and bare_host(home) == bare_host(url):
-            url = on_origin(url, home)  # the crawl has found whether it speaks HTTPS
+            url = on_origin(url, home)  # use the scheme that the crawl found to work
         if place := place_of_records(folder, [*places_above(url), *places_above(home or url)]):
             name = files[address] = rule_path(folder, place).name
             site = sites.get(name) or RecordSite(site=place, addresses=(), rules=load_rules(folder, place))
@@ -52,10 +52,10 @@ def record_sites(folder: Folder, addresses: Sequence[str]) -> dict[str, RecordSi
     return {address: sites[name] for address, name in files.items()}
 
 
-def to_crawl(folder: Folder, addresses: Sequence[str]) -> list[str]:
-    """It reads their files, so a mistake in one stops the work before it begins."""
-    only = {address for address, site in record_sites(folder, addresses).items() if site.rules.records_only}
-    return [address for address in addresses if address not in only]
+def to_crawl(folder: Folder, urls: Sequence[str]) -> list[str]:
+    """The blogs whose rules do not say `records_only`. A mistake in a rules file is raised here."""
+    only = {url for url, site in record_sites(folder, urls).items() if site.rules.records_only}
+    return [url for url in urls if url not in only]
 
 
 def harvest_records(
@@ -103,12 +103,12 @@ async def _read(
     def captures_of(url: str) -> Iterator[Response]:
         return (stored_answer(folder, History(capture)) for capture in reversed(captures.get(url, ())))
 
-    # Withheld pages are read too. The views leave them out, but the way to the others may lead through them.
+    # Withheld pages are read too, since their links may lead to other pages. The views leave them out.
     for site in sites:
         for name in site.rules.records:
             async for row in SetReader(fetcher, site, name, captures_of).rows():
                 save(row)
 
 
-def distinct(sites: dict[str, RecordSite], addresses: Collection[str]) -> list[RecordSite]:
-    return list({site.site: site for address, site in sites.items() if address in addresses}.values())
+def distinct(sites: dict[str, RecordSite], urls: Collection[str]) -> list[RecordSite]:
+    return list({site.site: site for url, site in sites.items() if url in urls}.values())

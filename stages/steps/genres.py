@@ -12,7 +12,7 @@ from .seed_pages import read_held_seeds
 def settle_genres(
     folder: Folder, settings: Settings, outcome: Outcome, progress: Progress, *, anew: bool = False
 ) -> None:
-    """Makes no request. Unless `anew`, it does nothing if no page and no genre setting has changed."""
+    """Assign genres offline. Unless `anew`, it does nothing if no page or genre setting has changed."""
     in_force = settings.genres.model_dump_json()
     if not anew and tables.are_settled(folder, in_force):
         return

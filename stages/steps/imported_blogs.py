@@ -20,9 +20,9 @@ def imported_blogs(
     known: Iterable[str],
     progress: Progress,
 ) -> list[str]:
-    """Addresses of blogs other than the `known` ones.
+    """The URLs of the blogs in `pages`, other than the `known` ones.
 
-    They stay out of the setting `blogs`, which the address guard trusts and a schedule would harvest.
+    They stay out of the setting `blogs`, which the SSRF guard trusts and a schedule would harvest.
     """
     found: list[str] = []
     known = list(known)

@@ -1,6 +1,6 @@
 """Fetching what captured pages need in order to replay: images, styles, fonts, scripts and enclosures.
 
-It is a phase of its own because these live on hosts that many pages share, and each host goes to one worker.
+It is a job of its own because these live on hosts that many pages share, and each host goes to one worker.
 """
 
 from collections import Counter, defaultdict
@@ -25,7 +25,7 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries.fetches import needed_by, needed_by_styles
 from ...store.spill_files import SpillFile
 
-Need = tuple[str, str]  # who needs it, and its address
+Need = tuple[str, str]  # the owner of the page, and the requisite's URL
 
 _DEEPEST_IMPORT = 5
 _FILES_WORTH_A_PROCESS = 5000
@@ -48,7 +48,7 @@ def fetch_requisites(
 
 @dataclass(slots=True)
 class _Rounds:
-    """What a style sheet needs from another worker's host is left for a further round."""
+    """Plans each round. What a style sheet needs from another worker's host is left for the next one."""
 
     folder: Folder
     allowances: dict[str, float]
@@ -80,7 +80,7 @@ class _Rounds:
             mine = Counter[str]()
             for host in hosts:
                 mine.update(shares[host])
-            # Workers cannot draw on one allowance, so each has a part of it.
+            # Workers cannot share a byte allowance, so each gets a part in proportion to its files.
             allowances = {owner: self.allowances[owner] * (n / totals[owner]) for owner, n in mine.items()}
             is_alone = len(hosts) == len(needs) and is_first_plan
             self.is_shared |= not is_alone
@@ -153,13 +153,15 @@ async def _fetch(
         owner, url = need
         if allowances[owner] <= 0 or url in excluded:
             return
-        answer = await fetcher.get(url, if_held, follow=lambda target: target not in excluded)
-        if answer.record.fetched_at >= began:
-            allowances[owner] -= answer.record.warc_length
-        is_css = answer.record.mime == "text/css" or (path_of(url).endswith(".css") and not answer.is_html)
-        if not (answer.ok and is_css):
+        response = await fetcher.get(url, if_held, follow=lambda target: target not in excluded)
+        if response.record.fetched_at >= began:
+            allowances[owner] -= response.record.warc_length
+        is_css = response.record.mime == "text/css" or (
+            path_of(url).endswith(".css") and not response.is_html
+        )
+        if not (response.ok and is_css):
             return
-        inner = needs_of_style(answer) if depth < _DEEPEST_IMPORT else []
+        inner = needs_of_style(response) if depth < _DEEPEST_IMPORT else []
         save(Requisites(owner=owner, url=url, needs=tuple(inner)))
         for further in ((owner, address) for address in inner):
             if further not in seen and (own_hosts is None or bare_host(further[1]) in own_hosts):

@@ -35,7 +35,7 @@ def rule_path(folder: Folder, blog: str) -> Path:
 
 
 def taught_path(folder: Folder, blog: str) -> Path:
-    """A page may be taught before any harvest has found its blog's bounds. The file is then one above."""
+    """A page may be taught before a harvest has found its blog's home. The file is then a parent's."""
     own, *above = (folder.rules / "taught" / rule_path(folder, at).name for at in [blog, *places_above(blog)])
     for path in () if own.exists() else filter(Path.exists, above):
         if any(is_within(url, blog) for url in _read(path).taught_from):
@@ -76,7 +76,7 @@ def own_layers(folder: Folder, blog: str) -> tuple[Layer, Layer]:
 
 
 def place_of_records(folder: Folder, places: Sequence[str]) -> str | None:
-    """The first with records. Of those that share its taught file, one whose own file is edited wins."""
+    """The first place that declares records. If several share its taught file, a hand-edited one wins."""
     layers = {place: own_layers(folder, place) for place in places}
     first = next((place for place in places if any(layer.rules.records for layer in layers[place])), None)
     sharing = (p for p in places if first and taught_path(folder, p) == taught_path(folder, first))
@@ -101,7 +101,7 @@ def learned_rules(folder: Folder, blog: str) -> SiteRules | None:
     path, own = _learned_path(folder, blog), rule_path(folder, blog)
     if not (path.exists() and own.exists()):
         return None
-    # Whoever edits the record in place of its copy still has the copy to fall back on.
+    # A curator may have edited learned/NAME.toml by mistake. NAME.toml then still has the learned rules.
     record = read_layer(path)
     return with_edits_on_top(record, _read(own)) if record.parts else record.rules
 
@@ -122,7 +122,7 @@ def _is_a_copy(own: Path, kept: Path) -> bool:
 
 
 def may_have_own_rules(folder: Folder, blog: str) -> bool:
-    """Told without parsing, since most blogs have none."""
+    """Whether the blog may have written or taught rules. It parses nothing, since most blogs have none."""
     own = rule_path(folder, blog)
     is_edited = own.exists() and not _is_a_copy(own, _learned_path(folder, blog))
     return is_edited or taught_path(folder, blog).exists()
@@ -150,7 +150,7 @@ def retired_rules(folder: Folder, blog: str) -> Sequence[tuple[datetime, SiteRul
 
 
 def places_above(url: str) -> list[str]:
-    """The address less its query, and each folder that holds it, nearest first."""
+    """The URL less its query, and each folder that holds it, nearest first."""
     path = path_of(url)
     folders = [path[: at + 1] for at in reversed(range(len(path))) if path[at] == "/"]
     return [origin(url) + each for each in dict.fromkeys([path, *folders])]

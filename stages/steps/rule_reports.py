@@ -25,7 +25,7 @@ from ..events.rules import RuleEvent
 from .rule_files import last_changed, load_rules, may_have_own_rules, places_above, read_layer, rule_path
 
 _PROBLEMS_NAMED = 5
-_ANSWERERS = {LEARNED: "the learned rule", TAUGHT: "the taught rule"}
+_FALLBACK_NAMES = {LEARNED: "the learned rule", TAUGHT: "the taught rule"}
 FAILED = {"required": "missing", "pattern": "not of the pattern", "type": "not of the type"}
 
 
@@ -55,14 +55,14 @@ def _table(folder: Folder, blogs: list[str], sets: list[Row], failed: list[Row])
         if name is None:
             yield from (f"{site}  checks that posts failed", *lines)
     for blog in blogs:
-        if may_have_own_rules(folder, blog) and (lines := list(_stand_ins(folder, blog))):
+        if may_have_own_rules(folder, blog) and (lines := list(_fallbacks(folder, blog))):
             yield from (f"{blog}  where your rules found nothing", *lines)
     for row in sets:
         yield from (*_describe_set(row), *checks[row["site"], row["name"]])
 
 
-def _stand_ins(folder: Folder, blog: str) -> Iterator[str]:
-    """For each part that has a curator's rule: on how many posts something weaker had to answer."""
+def _fallbacks(folder: Folder, blog: str) -> Iterator[str]:
+    """For each part that has a curator's rule: on how many posts a fallback had to be used."""
     try:
         rules = load_rules(folder, blog)
     except UsageError:  # the commands that use the file name its mistake
@@ -77,7 +77,7 @@ def _stand_ins(folder: Folder, blog: str) -> Iterator[str]:
             continue
         answered: Counter[str] = Counter()
         for row in others:
-            answered[_ANSWERERS.get(row["source"], "the feed or the page's markup")] += row["posts"]
+            answered[_FALLBACK_NAMES.get(row["source"], "the feed or the page's markup")] += row["posts"]
         who = listed([f"{name} answered on {count:,}" for name, count in answered.most_common()])
         read = others[0]["read"]
         posts = counted(read, "post") + ("" if read == total else " read since the rules changed")
@@ -103,7 +103,7 @@ def _describe_check(row: Row) -> str:
 
 
 def note_idle_rules(folder: Folder, blogs: Iterable[str], outcome: Outcome) -> None:
-    """A weaker rule stands in for a mistyped one, which would hide it."""
+    """Warn of hand-written rules that read nothing. A fallback would otherwise hide a mistyped one."""
     for blog in blogs:
         layer = read_layer(path := rule_path(folder, blog))
         stated = {*layer.rules.picks, *(f"fields.{name}" for name in layer.rules.fields)}
@@ -115,12 +115,12 @@ def note_idle_rules(folder: Folder, blogs: Iterable[str], outcome: Outcome) -> N
 
 
 def note_unused_files(
-    folder: Folder, addresses: Iterable[str], sites: Iterable[RecordSite], outcome: Outcome
+    folder: Folder, urls: Iterable[str], sites: Iterable[RecordSite], outcome: Outcome
 ) -> None:
-    """A file under the wrong name would otherwise do nothing, and say nothing."""
+    """Warn of rules files that match no site. A misnamed one would otherwise be ignored in silence."""
     harvests = {blog.address: blog.blog for blog in earlier_harvests(folder)}
-    above = {address: places_above(url) for address in addresses if (url := typed_url(address))}
-    # Until a blog is harvested, any folder above its address may turn out to be its home.
+    above = {address: places_above(url) for address in urls if (url := typed_url(address))}
+    # Until a blog is harvested, any folder above its URL may turn out to be its home.
     awaited = (place for address, places in above.items() if address not in harvests for place in places)
     used = {rule_path(folder, url) for url in (*(site.site for site in sites), *harvests.values(), *awaited)}
     near = {rule_path(folder, place).stem: places[0] for places in above.values() for place in places}

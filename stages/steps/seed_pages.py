@@ -32,7 +32,7 @@ from ...quality.relevance.terms import page_terms
 from ...sources.pages import get_page
 from ...store.capture_index import histories
 
-Wanted = tuple[str, list[str]]  # a page's key, and its addresses, best first
+Wanted = tuple[str, list[str]]  # a page's key, and its URLs, best first
 
 SPELLINGS_TRIED = 3
 PAGES_WORTH_A_PROCESS = 100
@@ -63,10 +63,10 @@ def seed_task(genres: Genres, wanted: Sequence[Wanted]) -> Task:
 
 async def _fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
     async def visit(item: Wanted) -> None:
-        key, addresses = item
+        key, urls = item
         pages = []
-        for address in addresses[:SPELLINGS_TRIED]:
-            pages.append(await _fetch_seed_page(key, address, genres, fetcher))
+        for url in urls[:SPELLINGS_TRIED]:
+            pages.append(await _fetch_seed_page(key, url, genres, fetcher))
             if pages[-1].liveness == Liveness.LIVE:
                 break
         save(pages[-1] if pages[-1].liveness == Liveness.LIVE else pages[0])
@@ -92,31 +92,33 @@ async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetc
         )
 
 
-def verdict_on(asked: str, answer: Response, document: Document | None) -> Verdict:
+def verdict_on(asked: str, response: Response, document: Document | None) -> Verdict:
     verdict = judge(
         asked=asked,
-        landed=answer.url,
-        status=answer.status,
-        failure=answer.failure,
-        wall=document and find_interstitial(document, answer.status or 0),
-        says_not_found=bool(document and answer.ok and says_not_found(document)),
+        landed=response.url,
+        status=response.status,
+        failure=response.failure,
+        wall=document and find_interstitial(document, response.status or 0),
+        says_not_found=bool(document and response.ok and says_not_found(document)),
     )
-    if document and answer.ok and is_parked(document):
+    if document and response.ok and is_parked(document):
         return Verdict(Liveness.PARKED, "the domain is parked, or shows a placeholder", same_page=False)
-    if verdict.liveness == Liveness.LIVE and (answer.is_empty or not answer.ok):
-        return Verdict(Liveness.UNREACHABLE, f"HTTP {answer.status}, with no page", same_page=False)
-    return replace(verdict, detail=answer.problem) if answer.failure in _TOLD_IN_DETAIL else verdict
+    if verdict.liveness == Liveness.LIVE and (response.is_empty or not response.ok):
+        return Verdict(Liveness.UNREACHABLE, f"HTTP {response.status}, with no page", same_page=False)
+    return replace(verdict, detail=response.problem) if response.failure in _TOLD_IN_DETAIL else verdict
 
 
-def _seed_page(key: str, asked: str, genres: Genres, answer: Response, document: Document | None) -> SeedPage:
-    verdict = verdict_on(asked, answer, document)
-    # What follows # in a script's route never reaches the server, so the answer cannot speak for it.
-    moved = verdict.same_page and bool(answer.hops) and "#" not in asked
-    url = answer.url if moved else asked
+def _seed_page(
+    key: str, asked: str, genres: Genres, response: Response, document: Document | None
+) -> SeedPage:
+    verdict = verdict_on(asked, response, document)
+    # A fragment never reaches the server, so a redirect says nothing about a URL that has one.
+    moved = verdict.same_page and bool(response.hops) and "#" not in asked
+    url = response.url if moved else asked
     is_live = verdict.liveness == Liveness.LIVE
     stated = stated_genre(document) if document and is_live else None
     text_filter = genres.filter_for(fetchable(url) or url, stated)
-    page = content_of(answer, document, text_filter) if is_live else None
+    page = content_of(response, document, text_filter) if is_live else None
     text = page and page.text
     spamminess = spam(page.title or "", text or "") if page else None
     return SeedPage(
@@ -124,11 +126,11 @@ def _seed_page(key: str, asked: str, genres: Genres, answer: Response, document:
         url=url,
         site=registered_domain(hostname(url)),
         landed_key=page_key(url) if moved else None,
-        ended_key=page_key(answer.url),
+        ended_key=page_key(response.url),
         liveness=verdict.liveness,
         liveness_detail=verdict.detail,
-        settled=answer.record.settled and verdict.liveness != Liveness.UNREACHABLE,
-        record_id=answer.record.record_id,
+        settled=response.record.settled and verdict.liveness != Liveness.UNREACHABLE,
+        record_id=response.record.record_id,
         title=page and page.title,
         description=page and page.description,
         text=text,
@@ -146,9 +148,13 @@ def _seed_page(key: str, asked: str, genres: Genres, answer: Response, document:
 
 
 def content_of(
-    answer: Response, document: Document | None, text_filter: TextFilter = UNFILTERED
+    response: Response, document: Document | None, text_filter: TextFilter = UNFILTERED
 ) -> PageText | None:
     if document:
         return read_page(document, text_filter)
-    body = answer.body() if answer.record.mime.startswith("application/") or not answer.record.mime else b""
+    body = (
+        response.body()
+        if response.record.mime.startswith("application/") or not response.record.mime
+        else b""
+    )
     return read_pdf(body) if is_pdf(body) else None

@@ -19,22 +19,22 @@ def every_blog(folder: Folder, settings: Settings) -> list[str]:
 
 
 def accepted_blogs(folder: Folder, settings: Settings) -> list[str]:
-    """The blogs of accepted seeds, if wanted. They stay out of `blogs`, which the address guard trusts."""
+    """The blogs of accepted seeds, if wanted. They stay out of `blogs`, which the SSRF guard trusts."""
     if not settings.harvest.accepted_blogs:
         return []
     named = set(map(blog_key, settings.blogs))
-    found = {blog_key(address): address for address in blogs_of_accepted_seeds(folder)}
-    return [address for key, address in found.items() if key not in named]
+    found = {blog_key(url): url for url in blogs_of_accepted_seeds(folder)}
+    return [url for key, url in found.items() if key not in named]
 
 
-def blog_key(address: str) -> str:
-    return page_key(typed_url(address) or address)
+def blog_key(url: str) -> str:
+    return page_key(typed_url(url) or url)
 
 
 def chosen_seeds(
     collection: Collection, top: int | None = None, min_score: float | None = None
 ) -> dict[str, str]:
-    """Each seed's address, and what chose it. With no bound given, those in the settings hold."""
+    """Each seed's URL, and what chose it. With no bound given, those in the settings hold."""
     folder, policy = collection.folder, collection.settings.capture
     if top is None and min_score is None:
         top, min_score = policy.top if policy.min_score is None else policy.top or None, policy.min_score

@@ -38,7 +38,7 @@ def profile_sites(
     if not most:
         return False
     before = sites.profiled(folder)
-    recent = {site_key(address) for address, checked_at in before.items() if _is_recent(checked_at)}
+    recent = {site_key(url) for url, checked_at in before.items() if _is_recent(checked_at)}
     held = withheld(folder)
     due = [home for home in _seed_homes(folder, most) if site_key(home) not in recent and home not in held]
     if not due:
@@ -53,14 +53,14 @@ def profile_sites(
 def rebuild_profiles(folder: Folder, progress: Progress) -> None:
     """Make every profile again from the WARCs, those that were lost with a database included."""
     visited = {bare_host(url) for url in site_visits(folder)}
-    addresses = [
+    urls = [
         *(home for home in (_seed_homes(folder) if visited else ()) if bare_host(home) in visited),
         *(blog.blog for blog in earlier_harvests(folder) if blog.ever_reached),
         *sites.profiled(folder),
     ]
-    if addresses := list({site_key(address): address for address in addresses}.values()):
+    if urls := list({site_key(address): address for address in urls}.values()):
         progress.begin("Profiling sites")
-        task = partial(_from_the_warcs, folder, addresses, {})
+        task = partial(_from_the_warcs, folder, urls, {})
         run_job(Job(folder, Purpose.SITES, task, unit=SiteProfile, offline=True), progress)
 
 
@@ -101,25 +101,25 @@ def _will_do(history: History) -> bool:
     return history.latest.settled and _is_recent(history.latest.fetched_at)
 
 
-async def _from_the_web(folder: Folder, addresses: Sequence[str], fetcher: Fetcher, save: Save) -> None:
+async def _from_the_web(folder: Folder, urls: Sequence[str], fetcher: Fetcher, save: Save) -> None:
     archive = OfflineFetcher(folder, fetcher.histories)
-    await each_by_host(addresses, str, partial(_profile, fetcher, archive, save))
+    await each_by_host(urls, str, partial(_profile, fetcher, archive, save))
 
 
 async def _from_the_warcs(
-    folder: Folder, addresses: Sequence[str], also: Mapping[str, History], fetcher: Fetcher, save: Save
+    folder: Folder, urls: Sequence[str], also: Mapping[str, History], fetcher: Fetcher, save: Save
 ) -> None:
     held = ChainMap[str, History](cast(Any, fetcher.histories), dict(also))
     # With no earlier capture to fall back on, a site that has gone stays gone.
     as_last_seen, archive = OfflineFetcher(folder, held, fall_back=False), OfflineFetcher(folder, held)
-    for address in addresses:
-        await _profile(as_last_seen, archive, save, address)
+    for url in urls:
+        await _profile(as_last_seen, archive, save, url)
 
 
-async def _profile(fetcher: Fetcher, archive: Fetcher, save: Save, address: str) -> None:
+async def _profile(fetcher: Fetcher, archive: Fetcher, save: Save, url: str) -> None:
     try:
-        profile = await profile_site(address, fetcher, _will_do, archive)
+        profile = await profile_site(url, fetcher, _will_do, archive)
     except Exception as error:  # one site must not cost the others their profiles
-        profile = unreadable_site(address, fetcher, unreadable(error))
+        profile = unreadable_site(url, fetcher, unreadable(error))
     if profile:
         save(profile)

@@ -18,7 +18,7 @@ from ...extract.teaching.finding import Example, NotTaught
 from ..collection import open_collection, running
 from ..events.rules import RuleEvent
 from ..extract import extract_blogs
-from ..steps.archived_pages import classroom, fetch_classroom, held_page
+from ..steps.archived_pages import classroom, fetch_example_page, held_page
 from ..steps.rule_files import save_taught, taught_path
 from ..steps.rule_reports import sum_up_rules
 from .induction import Extracted, InducedRules, make_lesson, readings
@@ -43,7 +43,7 @@ def teach(
     `records` names the set, and says that the examples are of a record and not of a post.
     """
     if (address := typed_url(url)) is None:
-        raise UsageError(f"“{url}” is not a web address. Give the page that shows your examples.")
+        raise UsageError(f"“{url}” is not a URL. Give the page that shows your examples.")
     if not examples:
         raise UsageError('Give at least one example, such as title="The river rises".')
     given = {field_name(name): Example(text) for name, text in examples.items()}
@@ -53,20 +53,20 @@ def teach(
     fetching = fetch_settings(settings, delay)
     with running(folder, "teach", progress) as outcome:
         if (page := held_page(folder, address)) is None:
-            page = fetch_classroom(folder, fetching.allowing(address), address, progress)
+            page = fetch_example_page(folder, fetching.allowing(address), address, progress)
         try:
-            lesson = make_lesson(folder, classroom(folder, page), given, records)
+            induced = make_lesson(folder, classroom(folder, page), given, records)
         except NotTaught as error:
             raise UsageError(
                 f"{error} The page was captured on {page.capture.fetched_at:%Y-%m-%d}."
             ) from None
-        outcome.add(Message.TABLE, lines=_preview(lesson))
-        for note in lesson.notes:
+        outcome.add(Message.TABLE, lines=_preview(induced))
+        for note in induced.notes:
             outcome.warn(note)
         if dry_run:
             outcome.add(RuleEvent.NOT_SAVED)
         else:
-            keep(folder, settings, lesson, outcome, progress)
+            keep(folder, settings, induced, outcome, progress)
     return outcome
 
 
@@ -83,40 +83,40 @@ def _checked(name: str) -> str:
 
 
 def keep(
-    folder: Folder, settings: Settings, lesson: InducedRules, outcome: Outcome, progress: Progress
+    folder: Folder, settings: Settings, induced: InducedRules, outcome: Outcome, progress: Progress
 ) -> None:
-    site = lesson.room.site
-    save_taught(folder, lesson.site, lesson.taught)
-    outcome.add(RuleEvent.SAVED, taught_path(folder, lesson.site))
-    if lesson.new.records or not lesson.room.is_harvested:
-        is_list = any(rule.start for rule in lesson.new.records.values()) and not lesson.room.is_harvested
-        address = lesson.room.page.capture.url if is_list else site
-        outcome.add(RuleEvent.TO_APPLY, address, directory=folder.root)
+    site = induced.room.site
+    save_taught(folder, induced.site, induced.taught)
+    outcome.add(RuleEvent.SAVED, taught_path(folder, induced.site))
+    if induced.new.records or not induced.room.is_harvested:
+        is_list = any(rule.start for rule in induced.new.records.values()) and not induced.room.is_harvested
+        url = induced.room.page.capture.url if is_list else site
+        outcome.add(RuleEvent.TO_APPLY, url, directory=folder.root)
         return
     extract_blogs(folder, settings, progress, only=site)
     outcome.add(RuleEvent.APPLIED, site)
     sum_up_rules(folder, outcome, {site})
 
 
-def _preview(lesson: InducedRules) -> Iterator[str]:
-    pages = [(page.url, readings(lesson, page)) for page in (lesson.room.page.document, *lesson.others)]
+def _preview(induced: InducedRules) -> Iterator[str]:
+    pages = [(page.url, readings(induced, page)) for page in (induced.room.page.document, *induced.others)]
     # The pages on which something is not found are the ones to look at.
     shown = [pages[0], *sorted(pages[1:], key=lambda page: not any(r.missed for r in page[1]))[:_PAGES_SHOWN]]
     for url, found in shown:
-        yield url + (f"  {counted(len(found), 'record')}" if lesson.new.records else "")
+        yield url + (f"  {counted(len(found), 'record')}" if induced.new.records else "")
         for at, reading in enumerate(found[:_RECORDS_SHOWN], 1):
             lines = enumerate(_lines(reading))
             yield from (f"  {at if found[1:] and not row else '':>2}  {line}" for row, line in lines)
     yield ""
-    if not lesson.new.records:
-        yield from filter(None, [coverage(lesson, [found[0] for _, found in pages[1:]])])
+    if not induced.new.records:
+        yield from filter(None, [coverage(induced, [found[0] for _, found in pages[1:]])])
 
 
-def coverage(lesson: InducedRules, others: list[Extracted]) -> str:
-    counts = [f"{name} on {sum(name not in other.missed for other in others)}" for name in lesson.names]
+def coverage(induced: InducedRules, others: list[Extracted]) -> str:
+    counts = [f"{name} on {sum(name not in other.missed for other in others)}" for name in induced.names]
     tried = counted(len(others), "other page")
-    if lesson.room.posts > len(others) + lesson.room.is_post:
-        tried += f", a sample of the blog's {lesson.room.posts:,} posts"
+    if induced.room.posts > len(others) + induced.room.is_post:
+        tried += f", a sample of the blog's {induced.room.posts:,} posts"
     return f"Tried on {tried}: found {listed(counts)}." if others else ""
 
 
@@ -129,7 +129,7 @@ def _lines(reading: Extracted) -> Iterator[str]:
 
 
 def in_brief(value: Any, width: int = _WIDTH) -> str:
-    """A long text by its two ends, which is where a rule goes wrong."""
+    """Shorten a long text to its two ends, which is where a rule goes wrong."""
     text = " ".join((", ".join(value) if isinstance(value, list | tuple) else str(value or "")).split())
     if len(text) <= width:
         return text or "(nothing)"

@@ -51,11 +51,11 @@ def lesson_from(folder: Folder, page: Page, choices: Sequence[Choice]) -> Induce
     return make_lesson(folder, classroom(folder, page), examples, is_post=True)
 
 
-def elements_read(lesson: InducedRules, page: Page) -> tuple[dict[str, list[int]], list[int]]:
+def elements_read(induced: InducedRules, page: Page) -> tuple[dict[str, list[int]], list[int]]:
     """The numbers of the elements that each new rule reads, and of those that it leaves out of the body."""
-    document, rules = page.document, lesson.new
+    document, rules = page.document, induced.new
     numbers = {node.mem_id: at for at, node in enumerate(numbered(document))}
-    reader, read = ValueReader(document, lesson.after), {}
+    reader, read = ValueReader(document, induced.after), {}
     for name, picks in (rules.picks | rules.fields).items():
         found = [
             numbers[node.mem_id]

@@ -1,4 +1,4 @@
-"""A lesson: the rules that examples on a page come to, and what they read there and elsewhere."""
+"""Inducing rules from examples on a page, and previewing what they read there and elsewhere."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +22,7 @@ from ..steps.archived_pages import ExamplePages, held_pages
 from ..steps.rule_files import learned_rules, own_layers, place_of_records, places_above, rule_path
 
 _DEFAULT_SET = "records"
-_WITNESSES = 3
+_REGRESSION_PAGES = 3
 _NO_POST = "This page still does not count as a post, unless a feed or a sitemap lists it."
 _SPANS = (
     "Some cells here span rows or columns, so values may be read from the wrong column. "
@@ -33,7 +33,7 @@ _SPANS = (
 @dataclass(frozen=True, slots=True)
 class InducedRules:
     room: ExamplePages
-    site: str  # whose files it is kept in
+    site: str  # the site in whose files the rules are saved
     names: tuple[str, ...]
     new: SiteRules  # what these examples teach
     taught: SiteRules  # with all that was taught before
@@ -49,26 +49,26 @@ class Extracted:
 
     url: str
     values: dict[str, Any]
-    was: dict[str, Any]  # of the values that the lesson changes
+    was: dict[str, Any]  # the earlier values, where the new rules change them
     missed: tuple[str, ...] = ()  # the fields that the new rules do not find here
 
 
 def make_lesson(
     folder: Folder,
-    room: ExamplePages,
+    pages: ExamplePages,
     examples: Mapping[str, Example],
     records: str | None = None,
     *,
     is_post: bool = False,
 ) -> InducedRules:
-    """Nothing is saved."""
-    document, others = room.page.document, room.others
+    """Induce rules from the examples. Nothing is saved."""
+    document, others = pages.page.document, pages.others
     learned, (earlier, by_hand) = (
-        learned_rules(folder, room.site) or SiteRules(),
-        own_layers(folder, room.site),
+        learned_rules(folder, pages.site) or SiteRules(),
+        own_layers(folder, pages.site),
     )
     base = replace(learned, date_order=layered(learned, earlier, by_hand).date_order)
-    is_post = not records and (is_post or room.is_post or _is_of_a_post(document, examples, learned))
+    is_post = not records and (is_post or pages.is_post or _is_of_a_post(document, examples, learned))
     found = None if is_post else teach_records(document, examples, base)
     if found:
         found = replace(found[0], start=(document.url,)), found[1]
@@ -81,8 +81,8 @@ def make_lesson(
         new = SiteRules(records={records or _DEFAULT_SET: found[0]}, date_order=order)
     else:
         new = teach_posts(document, examples, others, base)
-    new = replace(new, taught_from=tuple(page.url for page in (document, *others))[:_WITNESSES])
-    site = room.site
+    new = replace(new, taught_from=tuple(page.url for page in (document, *others))[:_REGRESSION_PAGES])
+    site = pages.site
     # Records taught under a nearer name would take the place of those that the curator wrote further up.
     above = found and place_of_records(folder, places_above(site))
     if above and (layers := own_layers(folder, above))[1].rules.records:
@@ -94,7 +94,7 @@ def make_lesson(
     ]
     if found and any(map(_has_spans, elements(document.tree, found[0].select or ""))):
         notes.append(_SPANS)
-    if not (found or room.is_post):
+    if not (found or pages.is_post):
         taught = (recognised := recognising(document, taught, learned)) or taught
         notes += [] if recognised else [_NO_POST]
     if not others and not found:
@@ -102,7 +102,7 @@ def make_lesson(
             "No page like this one is held, so the rule is untried. Harvest the site, and teach it again."
         )
     before, after = (layered(learned, layer, by_hand) for layer in (earlier, as_layer(taught)))
-    return InducedRules(room, site, tuple(examples), new, taught, before, after, others, tuple(notes))
+    return InducedRules(pages, site, tuple(examples), new, taught, before, after, others, tuple(notes))
 
 
 def _has_spans(record: LexborNode) -> bool:
@@ -117,13 +117,13 @@ def _is_of_a_post(document: Document, examples: Mapping[str, Example], learned: 
     return "body" in examples or is_named or read_post(document, learned) is not None
 
 
-def readings(lesson: InducedRules, document: Document) -> list[Extracted]:
-    """What the lesson's fields come to on a page."""
-    for name in lesson.new.records:
-        records = read_records(document, lesson.after.records[name], lesson.after)
+def readings(induced: InducedRules, document: Document) -> list[Extracted]:
+    """What the induced rules read on a page."""
+    for name in induced.new.records:
+        records = read_records(document, induced.after.records[name], induced.after)
         return [Extracted(document.url, record.fields, {}) for record in records]
-    now, sources = _post_values(document, lesson.after, lesson.names)
-    was, _ = _post_values(document, lesson.before, lesson.names)
+    now, sources = _post_values(document, induced.after, induced.names)
+    was, _ = _post_values(document, induced.before, induced.names)
     changed = {
         name: value for name, value in was.items() if value and not is_same(str(value), str(now[name]))
     }

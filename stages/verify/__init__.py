@@ -45,7 +45,7 @@ def _is_writable(folder: Folder) -> bool:
 
 
 def _check(folder: Folder, progress: Progress, skip: Collection[str] = ()) -> tuple[Findings, bool]:
-    """Also says whether the database is whole."""
+    """Returns the findings, and whether the database is whole."""
     troubles, database_is_whole = _get_ready(folder, progress)
     can_record = database_is_whole and _is_writable(folder)
     with recorded(folder, "verify") if can_record else nullcontext(Outcome()) as run:
@@ -59,7 +59,7 @@ def _check(folder: Folder, progress: Progress, skip: Collection[str] = ()) -> tu
 
 
 def _get_ready(folder: Folder, progress: Progress) -> tuple[list[str], bool]:
-    """What a crash left unfinished is no damage, so it is first taken up as any command would."""
+    """Recover from any crash first, since unfinished work is no damage. Returns the problems met."""
     if not folder.database.exists():
         return [f"{folder.database} is missing."], False
     try:

@@ -1,4 +1,4 @@
-"""Going over the WARCs' visits to captured seeds, to make their watches again."""
+"""Rebuilding each captured seed's change history from the recrawls in the WARCs."""
 
 from collections.abc import Iterable, Mapping
 
@@ -20,19 +20,19 @@ from ..capture.recapture import ChangeDetector
 def rebuild_change_history(
     folder: Folder, captured: Iterable[Requisites], first_captures: Mapping[str, Response]
 ) -> None:
-    watcher, timeline = ChangeDetector.of(read_settings(folder)), Timeline(folder, Purpose.RECAPTURE.reuses)
+    detector, timeline = ChangeDetector.of(read_settings(folder)), Timeline(folder, Purpose.RECAPTURE.reuses)
 
     async def task(_fetcher: Fetcher, save: Save) -> None:
         for seed in captured:
             first, needs = first_captures[seed.url], seed.needs
-            watch = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
+            state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
             if not first.record.recovered_from:
-                watch = watcher.seen(watch, watch.checked_at, first, document_of(first))
+                state = detector.seen(state, state.checked_at, first, document_of(first))
             for visit in timeline.attempts_at(fetchable(seed.url) or seed.url):
                 if visit.is_from(Purpose.RECAPTURE):
                     then = OfflineFetcher(folder, AsOf(timeline, visit))
-                    watch, needs = await watcher.revisit(then, watch, needs, visit.fetched_at)
+                    state, needs = await detector.recrawl(then, state, needs, visit.fetched_at)
             save(Requisites(owner=SEEDS, url=seed.url, needs=tuple(needs)))
-            save(watch)
+            save(state)
 
     run_job(Job(folder, Purpose.RECAPTURE, task, offline=True, captures={}))

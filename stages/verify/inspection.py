@@ -17,7 +17,7 @@ from ...core.progress import Progress
 from ...core.wording import counted
 from ...store import consistency
 
-Known = dict[int, tuple[int, str]]  # by offset, the length and address that a record is said to have
+Known = dict[int, tuple[int, str]]  # by offset, the length and URL that a record is said to have
 
 
 @dataclass(slots=True)

@@ -43,7 +43,7 @@ def _of_harvests(collection: Collection) -> None:
     timeline = Timeline(folder, [Purpose.HARVEST], only_theirs=True)
     if not (ended := _last_at(timeline, Purpose.HARVEST)):
         return
-    addresses = [address.strip() for address in every_blog(folder, settings)]
+    urls = [url.strip() for url in every_blog(folder, settings)]
     with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
         task = _Reaching(
             folder=folder,
@@ -53,11 +53,11 @@ def _of_harvests(collection: Collection) -> None:
             known=blog_tables.known_pages(folder),
             newest=spilled_newest_posts(folder, Path(scratch)),
         )
-        failing = run_to_end(_failing_blogs(task, to_crawl(folder, addresses), timeline))
+        failing = run_to_end(_failing_blogs(task, to_crawl(folder, urls), timeline))
     load_rows(folder, (blog for blog, _ in failing))
-    save_blog_recrawls(folder, (watch for _, watch in failing))
-    reached = [b for b in blog_tables.earlier_harvests(folder) if b.address in addresses and not b.problem]
-    declaring, run = record_sites(folder, addresses), Outcome()
+    save_blog_recrawls(folder, (state for _, state in failing))
+    reached = [b for b in blog_tables.earlier_harvests(folder) if b.address in urls and not b.problem]
+    declaring, run = record_sites(folder, urls), Outcome()
     sum_up_harvest(
         folder, [b.blog for b in reached], run, {b.blog for b in reached if b.address in declaring}
     )
@@ -66,61 +66,61 @@ def _of_harvests(collection: Collection) -> None:
 
 
 class _Reaching(BlogTask):
-    """A harvest that ends once it has found the blog at its address."""
+    """A harvest that ends once it has found the blog at its URL."""
 
     async def _crawl(self, blog: Blog, *_: Any) -> Blog:  # pyright: ignore[reportIncompatibleMethodOverride]
         return blog
 
 
 async def _failing_blogs(
-    task: BlogTask, addresses: Iterable[str], timeline: Timeline
+    task: BlogTask, urls: Iterable[str], timeline: Timeline
 ) -> list[tuple[Blog, BlogRecrawl]]:
     found = []
-    for address in addresses:
-        # A harvest asks for the address first, and writes WARCs of its own.
-        visits = {fetch.warc_file: fetch for fetch in timeline.attempts_at(typed_url(address) or address)}
+    for url in urls:
+        # Each harvest requests the blog's URL first and writes its own WARCs, so one WARC is one visit.
+        visits = {fetch.warc_file: fetch for fetch in timeline.attempts_at(typed_url(url) or url)}
         failed: list[Blog] = []
         for visit in reversed(visits.values()):
             rows: list[Blog] = []
             then = OfflineFetcher(task.folder, AsOf(timeline, visit))
-            await replace(task, addresses=[address], claims=BlogClaims())(then, rows.append)
+            await replace(task, addresses=[url], claims=BlogClaims())(then, rows.append)
             if not rows[-1].problem:
                 break
             failed.insert(0, replace(rows[-1], harvested_at=visit.fetched_at))
         if failed:
-            watch = BlogRecrawl(url=address, checked_at=failed[0].harvested_at)
+            state = BlogRecrawl(url=url, checked_at=failed[0].harvested_at)
             for blog in failed:
-                watch = watch.failed(blog.harvested_at, blog.problem or "")
-            found.append((failed[-1], watch))
+                state = state.failed(blog.harvested_at, blog.problem or "")
+            found.append((failed[-1], state))
     return found
 
 
 def _of_captures(collection: Collection) -> None:
-    folder, watcher = collection.folder, ChangeDetector.of(collection.settings)
+    folder, detector = collection.folder, ChangeDetector.of(collection.settings)
     timeline = Timeline(folder, Purpose.CAPTURE.reuses, only_theirs=True)
     if not (ended := _last_at(timeline, Purpose.CAPTURE)):
         return
     chosen, captured = chosen_seeds(collection), set(captured_seeds(folder))
 
-    async def watch_on(url: str) -> SeedRecrawl:
+    async def state_of(url: str) -> SeedRecrawl:
         asked = timeline.attempts_at(fetchable(url) or url)
-        # A capture takes a fresh answer from scoring, and then asks for nothing.
+        # If `capture` made no request, it reused a fresh response from `score`.
         visits = [visit for visit in asked if visit.is_from(Purpose.CAPTURE)]
-        watch = SeedRecrawl(url=url, checked_at=ended)
+        state = SeedRecrawl(url=url, checked_at=ended)
         for visit in visits or [visit for visit in asked if visit.fetched_at <= ended][-1:]:
             then = OfflineFetcher(folder, AsOf(timeline, visit))
-            watch, _ = await watcher.revisit(then, watch, (), visit.fetched_at)
-        return watch
+            state, _ = await detector.recrawl(then, state, (), visit.fetched_at)
+        return state
 
-    async def watches() -> list[SeedRecrawl]:
-        return [await watch_on(url) for url in chosen if url not in captured]
+    async def states() -> list[SeedRecrawl]:
+        return [await state_of(url) for url in chosen if url not in captured]
 
-    failed = [watch for watch in run_to_end(watches()) if watch.problem and not watch.record_id]
+    failed = [state for state in run_to_end(states()) if state.problem and not state.record_id]
     load_rows(
         folder, [*failed, *(Requisites(owner=SEEDS, url=w.url, needs=(), problem=w.problem) for w in failed)]
     )
     if failed and not captured:
-        sum_up_capture(folder, [watch.url for watch in failed], run := Outcome())
+        sum_up_capture(folder, [state.url for state in failed], run := Outcome())
         restore_failed_run(folder, "capture", ended, run)
 
 

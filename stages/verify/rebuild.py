@@ -45,7 +45,7 @@ def rebuild(folder: Folder, progress: Progress) -> list[Event]:
 
 
 def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Response]]:
-    """Each seed that `capture` archived has a record that says so, and names the page's."""
+    """Find the captured seeds by their provenance records, each of which refers to the page's record."""
     held = {capture.record_id: capture for capture in finished_captures(folder)}
     recovered = {capture.url: capture for capture in held.values() if capture.recovered_from}
     pages = {

@@ -26,7 +26,7 @@ _BLOCK = 1024 * 1024
 
 
 def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[Event]:
-    """Needs the work lock. Returns what was done."""
+    """Needs the collection lock. Returns what was done."""
     listed = read_manifest(folder)
     gone = [*found.broken, *found.missing]
     _log(
@@ -38,7 +38,7 @@ def mend(folder: Folder, found: Findings, *, database_is_whole: bool) -> list[Ev
     update_manifest(folder, {**found.misdescribed, **dict.fromkeys(gone)})
     for path in stray_indexes(folder):
         path.unlink()
-    done += _level_tables(folder, [*gone, *found.misdescribed])
+    done += _update_tables(folder, [*gone, *found.misdescribed])
     _log(folder, [line for event in done for line in event.lines])
     return done
 
@@ -62,7 +62,7 @@ def _set_database_aside(folder: Folder) -> list[Event]:
     return [*(_moved_aside(folder, path) for path in paths), present(VerifyEvent.NEW_DATABASE)]
 
 
-def _level_tables(folder: Folder, outdated: list[str]) -> list[Event]:
+def _update_tables(folder: Folder, outdated: list[str]) -> list[Event]:
     """Damage to a batch, to saved posts or to the database's own indexes may show only now."""
     try:
         open_store(folder)
@@ -73,7 +73,7 @@ def _level_tables(folder: Folder, outdated: list[str]) -> list[Event]:
             raise
         is_database = error.path == folder.database
         done = _set_database_aside(folder) if is_database else [_moved_aside(folder, error.path)]
-        return done + _level_tables(folder, outdated)
+        return done + _update_tables(folder, outdated)
     consistency.drop_unresolved_rows(folder)
     if not consistency.posts_are_saved(folder):
         save_posts(folder)

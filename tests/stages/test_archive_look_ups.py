@@ -7,7 +7,7 @@ from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
 from seedloft.stages.collection import Collection
-from seedloft.stages.score.reference_data import load_background
+from seedloft.stages.score.reference_data import load_reference_data
 from seedloft.stages.steps import archive_lookups
 from support.collections import new_collection, share
 from support.server import Reply, as_json
@@ -32,7 +32,7 @@ def look_up(seeded, web):
         settings = Settings.model_validate({"ranking": {"archive_look_ups": top, "archive_index": index}})
         collection, outcome = Collection(seeded, settings), Outcome()
         learned = archive_lookups.look_up_archives(collection, FetchSettings(delay=0), outcome, SILENT)
-        archived = load_background(collection, outcome)[1].archived
+        archived = load_reference_data(collection, outcome)[1].archived
         return (
             learned,
             {key.removeprefix("a.example/"): held for key, held in archived.items()},

@@ -8,7 +8,7 @@ from seedloft.core.models.reference_data import Citations, ReferenceData
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
 from seedloft.stages.collection import Collection
-from seedloft.stages.score.reference_data import load_background, refresh_background
+from seedloft.stages.score.reference_data import load_reference_data, refresh_reference_data
 from support.collections import records
 from support.pdfs import pdf
 from support.server import Reply, as_json
@@ -47,8 +47,8 @@ def background(path, *, online=True, **settings):
     collection, outcome = Collection(Folder(path), Settings.model_validate(settings)), Outcome()
     collection.folder.create()
     if online:
-        refresh_background(collection, FetchSettings(delay=0), outcome, SILENT)
-    return *load_background(collection, outcome), outcome.warnings
+        refresh_reference_data(collection, FetchSettings(delay=0), outcome, SILENT)
+    return *load_reference_data(collection, outcome), outcome.warnings
 
 
 def test_with_nothing_set_there_is_no_request(tmp_path, web):
