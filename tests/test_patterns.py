@@ -1,67 +1,24 @@
-"""No regular expression in the source takes more than linear time, whatever text it meets."""
+"""Regular expressions that must not run away, and the checker that e2e/patterns runs on the whole source."""
 
 import random
 import re
-import sys
 
 import pytest
 
-from seedloft.core.patterns import address_pattern
-from seedloft.curate.panels.blog_search import parse_search
-from seedloft.extract.posts.url_shapes import _compiled
 from seedloft.extract.rules.apply import cleaned, kept_by
 from seedloft.extract.rules.model import CleanupStep
-from seedloft.extract.uzunext.slicing import Slicer
 from seedloft.sources.blogs.bounds import Exclusions
 from seedloft.sources.blogs.sitemaps import parse_sitemap
-from seedloft.sources.lists.files import NO_LISTS
-from seedloft.sources.social import authors
-from seedloft.sources.social.dumps import files
 from support.backtracking import Matcher, slow_input
-from support.patterns import ROOT, SOURCES, uses_in
+from support.patterns import ROOT, SOURCES
 
 POSSESSIVE_GROUP = re.compile(r"\(\?:.*\)[*+?]\+")
-PLAIN_TEXT = ()  # the pattern is escaped text, with nothing that repeats
-# Files that make a pattern which cannot be read from the source, with examples of what they make.
-MADE_AT_RUN_TIME = {
-    "core/patterns.py": [(address_pattern("/a*b*c*.mp4"), "match")],
-    "curate/blog_search.py": [(re.compile("|".join(parse_search('"é a b" c').patterns)), "finditer")],
-    "extract/addresses.py": [(_compiled(each), "fullmatch") for each in ("/{n}/{n}-{n}*", "/*a*a*{n}*/*")],
-    "extract/slicing.py": [(Slicer("div", b"div", b"")._tags, "finditer")],
-    "extract/teaching/finding.py": PLAIN_TEXT,
-    "sources/list_files.py": [(re.compile(each), "match") for each in NO_LISTS],
-    "sources/social/authors.py": [(re.compile(each), "fullmatch") for each in authors._PROFILES.values()],
-    "sources/social/files.py": [(re.compile(each), "match") for each in files._WRONG_FILES],
-    "sources/social/lemmy.py": PLAIN_TEXT,
-    "stages/rule_files.py": PLAIN_TEXT,
-}
-
-
-@pytest.fixture(autouse=True)
-def _room_for_the_matcher():
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(50_000)
-    yield
-    sys.setrecursionlimit(limit)
 
 
 def test_no_group_is_possessive():
     """Python before 3.11.5, which Debian 12 has, matches them wrongly. `(?>(?:x)*)` means the same."""
     assert ROOT / "extract/html/render.py" in SOURCES
     assert [path for path in SOURCES if POSSESSIVE_GROUP.search(path.read_text(encoding="utf-8"))] == []
-
-
-@pytest.mark.slow
-def test_no_pattern_backtracks():
-    """To mend one, stop neighbouring repeats from taking the same text, anchor it, or bound the repeat."""
-    uses = [use for path in SOURCES for use in uses_in(path)]
-    assert len(uses) > 500
-    unread = [use.place for use in uses if not use.pattern]
-    assert [place for place in unread if place.partition(":")[0] not in MADE_AT_RUN_TIME] == []
-    known = [(use.place, use.pattern, use.method) for use in uses if use.pattern]
-    known += [(file, *example) for file, examples in MADE_AT_RUN_TIME.items() for example in examples]
-    slow = [f"{place} {text}" for place, pattern, method in known if (text := slow_input(pattern, method))]
-    assert not slow, "\n".join(slow)
 
 
 @pytest.mark.parametrize(
@@ -105,8 +62,8 @@ def test_a_sitemap_that_is_cut_off_gives_its_whole_entries():
     assert [each.url for each in found] == ["https://a.example/1", "https://a.example/2"]
 
 
-@pytest.mark.slow
-def test_a_curators_pattern_that_runs_away_finds_nothing():
+def test_a_curators_pattern_that_runs_away_finds_nothing(monkeypatch):
+    monkeypatch.setattr("seedloft.core.patterns._MOST_CPU_SECONDS", 0.05)
     pattern, text = r"^(\w|\w\w|\w{3})+\d\d$", "a" * 200 + "!11"
     assert kept_by(pattern, text) == ""
     assert cleaned(text, [CleanupStep(remove=f"re:{pattern}")]) == ""

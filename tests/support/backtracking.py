@@ -7,6 +7,7 @@ which tries things in the order that `re` does, counts its steps for growing n.
 import random
 import re
 import string
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +19,7 @@ _REPEATS = (op.MAX_REPEAT, op.MIN_REPEAT, op.POSSESSIVE_REPEAT)
 _LOOKS = (op.ASSERT, op.ASSERT_NOT)
 _CHARACTERS = (op.LITERAL, op.NOT_LITERAL, op.IN, op.ANY)
 _AS_GOOD_AS_ENDLESS = 5000  # a smaller bound on a repeat makes its cost a constant
-_MOST_STEPS = 2_000_000
+_MOST_STEPS = 100_000  # a match that takes more counts as slow
 _WALKS = 3
 _PAIRS = 10
 
@@ -33,14 +34,30 @@ class Attack:
         return self.start + self.piece * times + self.end
 
 
+@cache
 def slow_input(pattern: re.Pattern, method: str) -> Attack | None:
     """`method` is how the pattern is used: match, fullmatch, search, or any that goes on after a match."""
     tree = _parser.parse(pattern.pattern, pattern.flags)
+    if not _has_endless_repeat(tree, pattern.flags):
+        return None
     matcher = Matcher(pattern)
-    for attack in dict.fromkeys(_Attacks(pattern).on(tree, pattern.flags, [""])):
-        if all(_grows(matcher, method, attack, times) for times in (4, 36)):
-            return attack
-    return None
+    attacks = dict.fromkeys(_Attacks(pattern).on(tree, pattern.flags, [""]))
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(50_000)  # the matcher recurses for each character
+    try:
+        return next(
+            (each for each in attacks if all(_grows(matcher, method, each, n) for n in (4, 36))), None
+        )
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _has_endless_repeat(nodes, flags) -> bool:
+    return any(
+        (kind in _REPEATS and value[1] >= _AS_GOOD_AS_ENDLESS)
+        or any(_has_endless_repeat(*inner) for inner in _inside(kind, value, flags))
+        for kind, value in nodes
+    )
 
 
 def _grows(matcher: "Matcher", method: str, attack: Attack, times: int) -> bool:

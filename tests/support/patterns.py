@@ -4,6 +4,7 @@ import ast
 import builtins
 import importlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
@@ -28,9 +29,8 @@ def uses_in(path: Path) -> Iterator[Use]:
     text, file = _text(path), path.relative_to(ROOT).as_posix()
     if not re.search(r"^ *(import|from) re\b", text, re.MULTILINE):
         return
-    tree = ast.parse(text)
+    tree, parents = _tree(text), _parents(text)
     module = vars(importlib.import_module("seedloft." + file.removesuffix(".py").replace("/", ".")))
-    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     seen = set()
     for statement in tree.body:
         for node in ast.walk(statement):
@@ -109,16 +109,27 @@ def _methods(assignment: ast.AST, text: str) -> set[str]:
     texts = (
         [text] if not names[0][0].isupper() else [each for each in map(_text, SOURCES) if names[0] in each]
     )
-    methods = set()
-    for node in (node for each in texts for node in ast.walk(_tree(each))):
-        for child in ast.iter_child_nodes(node):
-            is_named = names[0] in (getattr(child, "id", None), getattr(child, "attr", None))
-            if is_named and isinstance(child.ctx, ast.Load):
-                methods.add(getattr(node, "attr", "finditer"))
+    methods = {method for each in texts for method in _attributes_by_name(each).get(names[0], ())}
     return methods - {"pattern"} or {"finditer"}
 
 
+@cache
+def _attributes_by_name(text: str) -> dict[str, set[str]]:
+    """For each name that the file reads, the attributes taken from it. Any other use counts as finditer."""
+    found = defaultdict(set)
+    for child, parent in _parents(text).items():
+        if isinstance(child, ast.Name | ast.Attribute) and isinstance(child.ctx, ast.Load):
+            name = child.id if isinstance(child, ast.Name) else child.attr
+            found[name].add(getattr(parent, "attr", "finditer"))
+    return found
+
+
 _tree = cache(ast.parse)
+
+
+@cache
+def _parents(text: str) -> dict[ast.AST, ast.AST]:
+    return {child: node for node in ast.walk(_tree(text)) for child in ast.iter_child_nodes(node)}
 
 
 def _held_by(value: object) -> Iterator[re.Pattern]:
