@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..core.markup_limits import PastLimit
-from ..extract.html.charsets import to_utf8
+from ..core.text import decode_body
 from ..extract.html.document import Document
 from ..extract.html.links import css_requisites, forwarding_address
 from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
@@ -25,8 +25,7 @@ def document_or_refusal(answer: Response) -> Document | None:
 
 
 def needs_of_style(answer: Response) -> list[str]:
-    css = to_utf8(answer.body(), answer.record.content_type or "").decode()
-    return css_requisites(answer.url, css)
+    return css_requisites(answer.url, decode_body(answer.body(), answer.record.content_type or ""))
 
 
 async def get_page(

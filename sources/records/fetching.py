@@ -5,10 +5,11 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
+from w3lib.encoding import html_to_unicode
+
 from ...core.errors import SourceError
 from ...core.models.captures import History, Requisites
 from ...core.settings import HarvestSettings
-from ...extract.html.charsets import encoding_of
 from ...extract.html.forms import Request
 from ...extract.html.links import requisites
 from ...extract.pages.interstitials import find_interstitial
@@ -39,7 +40,8 @@ def page_of(answer: Response) -> Page:
         raise SourceError(answer.problem)
     if document is None:
         raise SourceError(f"it is {answer.record.mime or 'a file'}, not a web page")
-    return Page(document, answer.record, encoding_of(answer.body(), answer.record.content_type or ""))
+    encoding, _ = html_to_unicode(answer.record.content_type, answer.body())  # forms are submitted in it
+    return Page(document, answer.record, encoding)
 
 
 class _LimitError(Exception):

@@ -10,19 +10,18 @@ from dataclasses import replace
 from typing import Any
 
 import orjson
+from frostwork.encoding import autodetect_encoding, declared_encoding
 
-from ....core.files import marked_encoding
 from ....core.markup_limits import excess
 from ....core.models.blogs import Feed, FeedEntry
+from ....core.text import decode_body, one_line
 from ....core.urls import web_url
-from ....extract.html.charsets import to_utf8
 from ....extract.metadata.dates import parse_date
 
 _SNIFFED_BYTES = 8192
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]*)", re.DOTALL)
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
-_ENCODING = re.compile(rb"""<\?xml\s[^<>]*encoding\s*=\s*["']([\w.-]+)""")
 # feedparser lets these overwrite the entry's own title, text, author and tags.
 _MEDIA_TEXT = re.compile(
     rb"<(media:(?:description|title|text|credit|keywords|category))\b[^<>]*(?<!/)>(?:(?!<media:).)*?</\1>",
@@ -35,9 +34,7 @@ _BLOGGER_KIND = "http://schemas.google.com/g/2005#kind"
 
 
 def is_feed(body: bytes) -> bool:
-    head = body[:_SNIFFED_BYTES]
-    if encoding := marked_encoding(head):
-        head = head.decode(encoding, errors="ignore").encode()
+    head = decode_body(body[:_SNIFFED_BYTES], "text/xml; charset=utf-8").encode()  # a byte order mark wins
     if head.lstrip().startswith(b"{"):
         return bool(_JSON_FEED.search(head) or _JSON_FEED.search(body[-_SNIFFED_BYTES:]))
     # A PHP warning printed before the feed is a common sight.
@@ -57,22 +54,14 @@ def parse_feed(url: str, body: bytes, content_type: str = "") -> Feed | None:
     """The feed in `body`, or None if it is something else, whatever its type claims."""
     if not is_feed(body):
         return None
-    source = _decoded(body, content_type).strip()
+    # Without a label, w3lib obeys a <meta charset> in an entry and misses a declaration after a blank line.
+    declaration = _DECLARATION.search(body, 0, _SNIFFED_BYTES)
+    label = (declaration and declared_encoding(declaration[0])) or autodetect_encoding(body)
+    source = decode_body(body, f"{content_type}; charset={label}").encode().strip()
     if past := excess(source, is_html=False):
         return Feed(url=url, entries=(), warnings=(f"The feed was not read: {past[1]}.",))
     feed = _from_json(url, source) if source.startswith(b"{") else _from_xml(url, source)
     return feed and replace(feed, warnings=(*feed.warnings, *_shared_guids(feed.entries)))
-
-
-def _decoded(body: bytes, content_type: str) -> bytes:
-    """As for a page, except that a `<meta charset>` inside an entry has no say."""
-    if declared := _ENCODING.search(body, 0, _SNIFFED_BYTES):
-        return to_utf8(body, f"{content_type}; charset={declared[1].decode()}")
-    try:
-        body.decode()
-    except UnicodeDecodeError:
-        return to_utf8(body, content_type)
-    return to_utf8(body, f"{content_type}; charset=utf-8")
 
 
 def _from_xml(url: str, source: bytes) -> Feed:
@@ -214,7 +203,7 @@ def _text_as_html(text: str) -> str:
 
 
 def _line(text: str) -> str | None:
-    return " ".join(html.unescape(text).split()) or None
+    return one_line(html.unescape(text)) or None
 
 
 def _address(text: str | None, base: str) -> str | None:

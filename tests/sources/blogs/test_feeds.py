@@ -139,6 +139,23 @@ def test_markup_in_an_entry_does_not_decide_the_feeds_encoding():
     assert read(text).entries[0].title == "crème"
 
 
+@pytest.mark.parametrize("before", ["\n", "<b>Warning</b>: x\n"])
+def test_a_declaration_counts_though_something_was_printed_before_it(before):
+    text = f'{before}<?xml version="1.0" encoding="windows-1251"?>{rss_text("<title>да</title>")}'
+    assert parse_feed(SITE, text.encode("cp1251"), "application/xml").entries[0].title == "да"
+
+
+def test_the_header_beats_the_declaration():
+    text = f'<?xml version="1.0" encoding="utf-8"?>{rss_text("<title>да</title>")}'
+    assert parse_feed(SITE, text.encode("koi8-r"), "text/xml; charset=koi8-r").entries[0].title == "да"
+
+
+def test_one_cut_character_spoils_no_other():
+    text = f'<?xml version="1.0" encoding="utf-8"?>{rss_text("<title>crème</title>", "<title>café</title>")}'
+    feed = parse_feed(SITE, text.encode().replace("é".encode(), b"\xc3"))
+    assert [entry.title for entry in feed.entries] == ["crème", "caf\ufffd"]
+
+
 def test_character_references_that_xml_forbids():
     assert (
         item("<title>&#55357;&#xDE00; &#xD83D; &#99999999999; &#24029;</title>").title
