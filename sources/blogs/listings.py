@@ -17,7 +17,7 @@ from .feeds.entries import lasting, sort_entries
 from .feeds.paging import feed_pages
 from .frontier import Frontier
 from .locate import Located
-from .platforms import wordpress
+from .platforms import post_lists
 from .readings import PostReader
 from .sitemaps import walk_sitemaps
 from .traps import is_file
@@ -67,17 +67,16 @@ class Listings:
             self._save(Requisites(owner=reading.blog, url=key, needs=reading.post.media))
 
     async def read_api(self, *, everything: bool) -> None:
-        if not wordpress.runs(self._site):
-            return
-        async for posts in wordpress.api_pages(self._fetcher, self._site, everything=everything):
-            reached_known = False
-            for url, edited in posts:
-                if own := self._site.scope.own(url):
-                    earlier = self._frontier.pages.get(page_key(own))
-                    reached_known |= bool(earlier and earlier.stamps.get(Route.API) == edited)
-                    self._frontier.offer(own, Route.API, listed=True, stamp=edited)
-            if reached_known and not everything:
-                return
+        for list_posts in post_lists(self._site):
+            async for posts in list_posts(self._fetcher, self._site, everything):
+                reached_known = False
+                for url, edited in posts:
+                    if own := self._site.scope.own(url):
+                        earlier = self._frontier.pages.get(page_key(own))
+                        reached_known |= bool(earlier and earlier.stamps.get(Route.API) == edited)
+                        self._frontier.offer(own, Route.API, listed=True, stamp=edited)
+                if reached_known and not everything:
+                    break
 
     async def read_sitemaps(self, *, everything: bool) -> None:
         """Or, for want of any, the archive page, which a menu that scripts draw may hide."""

@@ -18,8 +18,8 @@ from ...extract.posts.read import post_from_entry, read_post
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
 from ...extract.words import letters
-from .feeds.comments import continued_post
 from .feeds.entries import lasting
+from .platforms import post_of_comment_page
 from .scope import Scope
 
 
@@ -34,7 +34,7 @@ class PostReader:
         self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None, *, was_post: bool
     ) -> PostReading | None:
         """Whatever an address shows after it `was_post` is a version of that post, if only a bad one."""
-        continued = continued_post(document.url)
+        continued = post_of_comment_page(document.url)
         listed = page.listed or was_post or bool(continued)
         entry = entry or page.entry
         # Slicing pays only where it is likely to spare a parse: on a page that was no post last time.

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...core.urls import path_of
+from .platforms import post_of_comment_link
 
+_REPLY_LINK = "a reply link"
 _SKIPPED = {
-    "a reply link": r"[?&](replytocom|replyto|reply|showcomment|unapproved)=|/comment/reply/"
-    r"|/p/[^/]+/comment/\d+$",
+    _REPLY_LINK: r"[?&](replytocom|replyto|reply|showcomment|unapproved)=|/comment/reply/",
     "a share link": r"[?&](share|like|like_comment|action=(like|share|print)|print|format=pdf)\b"
     r"|/(print|email)/$",
     "a login or admin page": r"/(wp-login\.php|wp-admin/|xmlrpc\.php|user/(login|register|password)|cdn-cgi/)"
@@ -42,6 +43,8 @@ def skip_reason(url: str) -> str | None:
     names = [name for name in path_of(url).split("/") if name and not name.isdigit()]
     if len(url) > _LONGEST_URL or (len(names) > 2 and max(Counter(names).values()) > _MOST_REPEATS):
         return "an address that grows without end"
+    if post_of_comment_link(url):
+        return _REPLY_LINK
     return next((reason for reason, pattern in _SKIP_PATTERNS.items() if pattern.search(url)), None)
 
 

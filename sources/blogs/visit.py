@@ -15,10 +15,10 @@ from ...extract.html.links import hrefs, requisites, resolve_all
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...fetch.responses import Response
 from .bounds import OUT_OF_SPAN, Bounds
-from .feeds.comments import continued_post
 from .frontier import Frontier
 from .locate import Located
 from .outages import front_page_is_notice, front_page_links
+from .platforms import post_of_comment_page
 from .readings import PostReader
 from .traps import TrapWatch, is_file, is_image, leads_to_older_posts
 
@@ -155,7 +155,7 @@ class Visitor:
             self._settle(page, PageState.POST, **read)
             if page.entry and page.page_key.startswith(f"{reading.post_key}?"):  # the feed's link had a tail
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
-        elif page.state in _WAS_A_POST and continued_post(page.url):
+        elif page.state in _WAS_A_POST and post_of_comment_page(page.url):
             self._settle(page, PageState.GONE, reason="the page has no comments any more", **read)
         elif page.state in _WAS_A_POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
@@ -191,7 +191,7 @@ class Visitor:
         if is_post:
             self.traps.note_fruit(page.url, links)
             for other in linked if page.state == PageState.POST else ():  # its comments may have moved on
-                if (post := continued_post(other.url)) and page_key(post) == page.page_key:
+                if (post := post_of_comment_page(other.url)) and page_key(post) == page.page_key:
                     self._frontier.recheck(other)
             return
         posts = [other.page_key for other in linked if other.listed or other.post_shaped]

@@ -9,10 +9,11 @@ from ....core.models.blogs import Feed
 from ....core.urls import fetchable
 from ....fetch.fetcher import Fetcher, if_backing_off
 from ..locate import Located
+from .base import BlogPlatform, FeedPosition
 
 _PER_PAGE = 100
 _USUAL_FEED_LENGTH = 10
-_FEED_ADDRESS = re.compile(r"/feed(/(rss2?|atom))?/?$|[?&]feed=")
+_FEED_URL = re.compile(r"/feed(/(rss2?|atom))?/?$|[?&]feed=")
 
 
 def _advertised_api(site: Located) -> str | None:
@@ -20,34 +21,29 @@ def _advertised_api(site: Located) -> str | None:
     return fetchable(link.attrs["href"] or "", site.scope.home) if link else None
 
 
-def runs(site: Located) -> bool:
+def _runs(site: Located) -> bool:
     generator = (site.feed and site.feed.generator) or ""
     return "wordpress" in generator.lower() or bool(site.home and b"/wp-content/themes/" in site.home.source)
 
 
-def may_page(site: Located, feed: Feed) -> bool:
-    """Many sites hide what they run on, so a full feed at WordPress's address is worth a try too."""
-    return runs(site) or (len(feed.entries) >= _USUAL_FEED_LENGTH and bool(_FEED_ADDRESS.search(feed.url)))
+def _may_be_its_feed(feed: Feed) -> bool:
+    return len(feed.entries) >= _USUAL_FEED_LENGTH and bool(_FEED_URL.search(feed.url))
 
 
 def _with(url: str, parameters: str) -> str:
     return f"{url}{'&' if '?' in url else '?'}{parameters}"
 
 
-def comment_feed(site: Located) -> str:
-    return f"{site.scope.home}comments/feed/"
+def _next_feed_page(_site: Located, position: FeedPosition) -> str | None:
+    return None if position.latest.older else _with(position.first.url, f"paged={position.pages + 1}")
 
 
-def feed_page(first: Feed, number: int) -> str:
-    return _with(first.url, f"paged={number}")
-
-
-async def api_pages(
-    fetcher: Fetcher, site: Located, *, everything: bool
+async def _list_posts(
+    fetcher: Fetcher, site: Located, everything: bool
 ) -> AsyncIterator[list[tuple[str, str]]]:
-    """Pages of (address, time of last edit): the latest edits first, unless `everything` is wanted."""
     api = _advertised_api(site) or f"{site.scope.home}wp-json/"
-    order = "orderby=id&order=asc" if everything else "orderby=modified"  # ties make the second unstable
+    # Posts that were edited at the same time have no stable order, so paging by that time could miss one.
+    order = "orderby=id&order=asc" if everything else "orderby=modified"
     seen: set[str] = set()
     for number in range(1, 100_000):
         query = f"per_page={_PER_PAGE}&page={number}&{order}&_fields=link,modified_gmt"
@@ -69,3 +65,12 @@ def _posts(body: bytes) -> list[tuple[str, str]]:
         for item in (items if isinstance(items, list) else [])
         if isinstance(item, dict) and (url := fetchable(str(item.get("link"))))
     ]
+
+
+PLATFORM = BlogPlatform(
+    runs=_runs,
+    next_feed_page=_next_feed_page,
+    comment_feed=lambda site, advertised: advertised or f"{site.scope.home}comments/feed/",
+    list_posts=_list_posts,
+    may_be_its_feed=_may_be_its_feed,
+)
