@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from typing import Any, NamedTuple
 
-from ...core.decoding import NotText, decode_list
+from ...core.decoding import NotText, decode_list, decode_saved
 from ...core.errors import SourceError
 from ...core.wording import printable
 from .url_lists import Listed, Problem, linked_url, listed_urls, sheet_urls
@@ -21,7 +21,7 @@ NO_LISTS = {
     rb"\x1f\x8b": "is not a text file. Unpack it, and give a list with one URL to a line.",
 }
 _BOOKMARKS = re.compile(
-    rb"""<!DOCTYPE\s+NETSCAPE-Bookmark-file
+    r"""<!DOCTYPE\s+NETSCAPE-Bookmark-file
        | "roots"\s*:\s*\{\s*"bookmark_bar" | "root"\s*:\s*"placesRoot" """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -76,7 +76,7 @@ class Bookmark(NamedTuple):
 
 
 def are_bookmarks(head: bytes) -> bool:
-    return bool(_BOOKMARKS.search(head[:2000].replace(b"\0", b"")))
+    return bool(_BOOKMARKS.search(decode_saved(head[:2000])))
 
 
 def _read_bookmarks(text: str) -> list[Bookmark]:

@@ -1,6 +1,8 @@
-"""JSON values from a stream of any length: one to a line, pretty-printed, or in one long array."""
+"""JSON values from a stream of any length: one to a line, pretty-printed, or in one long array.
 
-import codecs
+Streaming parsers such as ijson stop at the first fault. This goes on to the next value.
+"""
+
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -16,18 +18,13 @@ _LARGEST_VALUE = 1 << 26
 _ARRAY_PART = 1 << 22
 _DEEPEST_INDENT = 80
 _PADDING = b" \t\r\n\0\x1a"
-_BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\ufeff]*")
+_BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\xef\xbb\xbf]*")  # the last three are a byte-order mark
 # Unlike orjson, this accepts lone surrogates, NaN and control characters, all of which dumps contain.
 _LENIENT = json.JSONDecoder(strict=False)
-_WINDOWS_FALLBACK = "seedloft-cp1252"
-codecs.register_error(
-    _WINDOWS_FALLBACK,
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # pyright: ignore[reportAttributeAccessIssue]
-)
 
 
 class Unreadable(Enum):
-    """Stands in for a value. Each is a cause and a remedy."""
+    """Stands in for a value that could not be parsed. Each member is a cause and a remedy."""
 
     BROKEN = "the JSON is broken or cut short", "Mend it, or download the file again."
     TOO_BIG = "this JSON value is over 64 MB or nested too deeply", "Save it with one post to a line."
@@ -42,16 +39,16 @@ class Entry(NamedTuple):
 def entries(
     head: bytes, rest: Iterator[bytes], keep: Callable[[bytes], bool] | None = None
 ) -> Iterator[Entry]:
-    """The layout is judged from `head`. A long array comes as several shorter ones.
+    """The values in `head` and `rest`. `head` decides the layout. A long array comes as several shorter ones.
 
-    Where each line is an object, those that `keep` refuses are not parsed. One that is cut short always is.
+    If each line is an object, those that `keep` refuses are not parsed, unless they are truncated.
     """
     pieces = chain([head], rest)
     if b"\r" in head and b"\n" not in head:
         head, pieces = head.replace(b"\r", b"\n"), (piece.replace(b"\r", b"\n") for piece in pieces)
     if _has_one_value_a_line(head):
         return _by_line(pieces, keep)
-    return _Scanner(codecs.iterdecode(pieces, "utf-8", _WINDOWS_FALLBACK)).entries()
+    return _Scanner(piece.decode("latin-1") for piece in pieces).entries()
 
 
 def _has_one_value_a_line(head: bytes) -> bool:
@@ -66,11 +63,8 @@ def _by_line(pieces: Iterator[bytes], keep: Callable[[bytes], bool] | None) -> I
     for number, line in enumerate(_lines(pieces), 1):
         if keep and line.startswith(b"{") and line.endswith((b"}", b"}\r")) and not keep(line):
             continue
-        try:
-            yield Entry(orjson.loads(line), number, number)
-        except orjson.JSONDecodeError:
-            if line := line.strip(_PADDING):
-                yield Entry(_parse(line.removesuffix(b",")), number, number)
+        if line := line.strip(_PADDING):
+            yield Entry(_parse(line.removesuffix(b",")), number, number)
 
 
 def _lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -86,16 +80,23 @@ def _lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
     yield bytes(unfinished)
 
 
-def _parse(line: bytes) -> Any:
+def _parse(data: bytes) -> Any:
     try:
-        return _LENIENT.decode(decode_saved(line))
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        return _LENIENT.decode(decode_saved(data))
     except (ValueError, RecursionError) as error:
-        too_big = isinstance(error, RecursionError) or len(line) >= _LARGEST_VALUE
+        too_big = isinstance(error, RecursionError) or len(data) >= _LARGEST_VALUE
         return Unreadable.TOO_BIG if too_big else Unreadable.BROKEN
 
 
 class _Scanner:
-    """Reads values that span lines, holding little more than one of them at a time."""
+    """Reads values that span lines, holding little more than one of them at a time.
+
+    Its text has one character for each byte, so a value that is not ASCII is parsed again from its bytes.
+    """
 
     def __init__(self, pieces: Iterator[str]) -> None:
         self._pieces = pieces
@@ -115,7 +116,7 @@ class _Scanner:
         self._advance(self._at + 1)
         part, part_size, line, broken = [], 0, self._line, False
         while (character := self._next_character()) not in ("]", ""):
-            # Never after the first element: a thread is an array of two, which belong together.
+            # Never split after the first element: a Reddit thread is an array of two that belong together.
             if part_size > _ARRAY_PART and len(part) > 1:
                 yield Entry(part, line, self._line)
                 part, part_size, line = [], 0, self._line
@@ -147,9 +148,10 @@ class _Scanner:
             except (ValueError, RecursionError):
                 return self._give_up(Unreadable.TOO_BIG, self._at), 0
             else:
-                size = end - self._at
+                raw = self._text[self._at : end]
                 self._advance(end)
-                return Entry(value, line, self._line), size
+                value = value if raw.isascii() else _parse(raw.encode("latin-1"))
+                return Entry(value, line, self._line), len(raw)
 
     def _give_up(self, why: Unreadable, fault_at: int) -> Entry:
         """Moves on to the next value that is indented as this one was, or else to the end."""
@@ -167,7 +169,7 @@ class _Scanner:
         return Entry(why, line, line)
 
     def _next_character(self) -> str:
-        """The first of the next value or closing bracket; empty at the end."""
+        """The first character of the next value, or a closing bracket. Empty at the end."""
         while True:
             gap = _BETWEEN_VALUES.match(self._text, self._at)
             assert gap
@@ -185,7 +187,7 @@ class _Scanner:
         self._indent = None
 
     def _read_more(self) -> bool:
-        """Doubles what is held, so that a long value is parsed only a few times."""
+        """Doubles the buffer, so that a long value is parsed only a few times."""
         held, added = [self._text[self._at :]], 0
         while added <= len(held[0]) and (piece := next(self._pieces, None)) is not None:
             held.append(piece)

@@ -10,8 +10,7 @@ from itertools import chain
 from typing import IO, Any
 
 import zstandard
-
-from ....core.files import marked_encoding
+from w3lib.encoding import read_bom
 
 _PLAIN_PIECE = 1 << 18
 _PACKED_PIECE = 1 << 13  # small, because each is unpacked whole
@@ -32,14 +31,12 @@ _UNPACKERS: dict[bytes, Callable[[], Any]] = {
 
 
 def utf8_pieces(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
-    """Gives all that can be read. If that is not the whole file, `damaged` is told why."""
+    """All that can be read of the file. If that is not the whole of it, `damaged` is told why."""
     head, rest = peek(_unpacked(file, damaged), 4)
-    pieces = chain([head], rest)
-    encoding = marked_encoding(head) or _unmarked_encoding(head)
-    if encoding is None:
+    encoding, mark = read_bom(head)
+    pieces = chain([head.removeprefix(mark or b"")], rest)
+    if encoding in (None, "utf-8"):
         return pieces
-    if encoding == "utf-8-sig":
-        return chain([head.removeprefix(codecs.BOM_UTF8)], rest)
     return (text.encode() for text in codecs.iterdecode(pieces, encoding, "replace"))
 
 
@@ -49,12 +46,6 @@ def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     while len(head) < size and (piece := next(pieces, None)) is not None:
         head += piece
     return bytes(head), pieces
-
-
-def _unmarked_encoding(head: bytes) -> str | None:
-    """JSON begins with ASCII, so UTF-16 shows as zero bytes in every other place."""
-    zeros = tuple(byte == 0 for byte in head[:4])
-    return {(False, True) * 2: "utf-16-le", (True, False) * 2: "utf-16-be"}.get(zeros)
 
 
 def _unpacked(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:

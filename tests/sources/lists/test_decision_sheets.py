@@ -34,10 +34,7 @@ def read(data):
 @pytest.mark.parametrize(
     "data",
     [
-        *(
-            saved().encode(encoding)
-            for encoding in ("utf-8", "utf-8-sig", "cp1252", "utf-16-le", "utf-16-be")
-        ),
+        *(saved().encode(encoding) for encoding in ("utf-8", "utf-8-sig", "cp1252")),
         saved(delimiter="\t").encode("utf-16"),
         "sep=;\r\n" + saved(delimiter=";"),
         saved(quoting=csv.QUOTE_ALL, lineterminator="\r"),
@@ -46,7 +43,7 @@ def read(data):
         saved([TABLE[0], [f'=HYPERLINK("{A}";"open")', *TABLE[1][1:-1], "1,204.00"], TABLE[2]]),
         saved().replace("yes", "X"),
     ],
-    ids=range(12),
+    ids=range(10),
 )
 def test_every_way_of_saving_reads_alike(data):
     assert read(data) == (EXPECTED, [])

@@ -51,9 +51,10 @@ def test_a_list_in_two_encodings_gives_no_garbled_url(tmp_path):
     assert "not in UTF-8" in note and left_out.startswith(", line 1: ") and "garbled" in left_out
 
 
-def test_a_title_cannot_choose_the_encoding():
-    data = f"{A} On meta tags: <meta charset=koi8-r> in a café".encode()
-    assert read_list("list.txt", data, pytest.fail)[0].note.endswith("café")
+def test_an_encoding_that_a_quoted_meta_tag_chose_is_named():
+    notes = []
+    read_list("list.txt", f"{A} On meta tags: <meta charset=koi8-r> in a café".encode(), notes.append)
+    assert ["read as koi8-r" in note for note in notes] == [True]
 
 
 def test_text_whose_encoding_cannot_be_told_is_refused():

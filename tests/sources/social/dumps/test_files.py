@@ -63,7 +63,7 @@ def test_every_layout_reads_alike(read, layout, newline):
     assert read(LAYOUTS[layout].replace("\n", newline)) == (texts(3), [])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("layout", ["lines", "pretty array"])
 def test_every_encoding_reads_alike(read, layout, encoding):
     assert read(gzip.compress(LAYOUTS[layout].encode(encoding))) == (texts(3), [])
@@ -110,6 +110,12 @@ def test_a_broken_element_of_a_pretty_array(read):
     assert "line 8: " in problem
 
 
+@pytest.mark.parametrize("odd", [r'"\ud83d"', "NaN", '"a\tb"', "1" * 30])
+@pytest.mark.parametrize("layout", ["lines", "array", "pretty array"])
+def test_json_that_a_strict_parser_refuses_loses_no_post(read, layout, odd):
+    assert read(LAYOUTS[layout].replace('"c1"', f'"c1", "odd": {odd}')) == (texts(3), [])
+
+
 @pytest.mark.parametrize("lost", [1, 10])
 def test_a_truncated_array_gives_its_whole_elements(read, lost):
     found, [problem] = read(LAYOUTS["array"][:-lost])
@@ -131,6 +137,7 @@ def test_a_response_with_no_results_is_noted(read, empty):
         ("\ufeff\r\n", "is empty"),
         (gzip.compress(b""), "is empty"),
         (gzip.compress(dump(3).encode())[:14], "archive is cut short"),
+        *((dump(1).encode(each), "Save it in UTF-8") for each in ("utf-16-le", "utf-16-be", "utf-32")),
         ("\n<!DOCTYPE html><form>Log in</form>", "web page"),
         (b"PK\x03\x04rest", "Unpack it"),
         ('{"message": "Forbidden", "error": 403}', "403 Forbidden"),
@@ -188,7 +195,7 @@ def test_where_the_pieces_end_makes_no_difference(layout, size):
     assert list(json_stream.entries(b"", pieces)) == whole
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "first", ["Café;https://a.example/x", "[Café](https://a.example/x)", "<https://a.example/x> Café"]
 )
