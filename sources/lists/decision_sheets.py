@@ -1,8 +1,6 @@
 """A curator's decisions from a seeds CSV, however a spreadsheet saved it."""
 
-import csv
 import re
-import sys
 from collections.abc import Callable, Iterator
 from itertools import islice
 
@@ -10,13 +8,13 @@ from ...core.decoding import NotText, decode_list
 from ...core.errors import UsageError
 from ...core.models.decisions import SCOPES, Marks, tidy_tags, tidy_text
 from ...core.models.sheets import SheetRow
+from ...core.text import without_invisible
+from ..tabular import find_separator, read_rows
 
 Problem = Callable[[int, str], None]  # told of a line, and what is wrong with it
 
-_SEPARATORS = ",;\t|"
-_LINES_ABOVE_HEADINGS = 20
+_MOST_ROWS_ABOVE_HEADINGS = 20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\0]|^ï»¿")
 _HYPERLINK = re.compile(r'=HYPERLINK\(\s*"([^"]+)".*|="([^"]+)"', re.IGNORECASE | re.DOTALL)
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 _REVISION = re.compile(r"(\d{1,9}|\d{1,3}(?:[,.'\s]\d{3}){1,2})(?:[.,]00?)?")
@@ -47,39 +45,41 @@ def read_sheet(
         text = decode_list(data, lambda rest: note(f"{name} {rest}"))
     except NotText as error:
         raise UsageError(f"{name} {error}") from None
-    lines = [f"{line}\n" for line in text.split("\n")]
-    start, separator, headings = _find_headings(name, lines)
+    separator = find_separator(text, _has_headings)
+    if not (separator and _has_headings(text, separator)):
+        raise UsageError(
+            f"{name} has no row of headings with url and one of decision, note, tags and scope. "
+            "Start from `seedloft export DIR seeds -o seeds.csv`, and keep its first row."
+        )
+    rows = read_rows(text, separator)
+    headings = next(row.cells for row in rows if _are_headings(row.cells))
     places = _places(headings)
-    for line, cells in _records(lines, start + 1, separator, problem):
-        if _places(cells) == places or not any(_plain(cell) for cell in cells):
-            continue
-        if any(map(_plain, cells[len(headings) :])):
-            problem(
-                line, f"it has more cells than headings. Put quotes around a cell that holds “{separator}”."
-            )
+    for line, cells, _, has_open_quote in rows:
+        if _places(cells) == places or not any(map(_plain, cells)):
             continue
         named = {column: cells[place] for column, place in places.items() if place < len(cells)}
         try:
+            if has_open_quote:
+                raise ValueError("a quotation mark is not closed.")
+            if any(map(_plain, cells[len(headings) :])):
+                raise ValueError(
+                    f"it has more cells than headings. Put quotes around a cell that holds “{separator}”."
+                )
             yield SheetRow(line=line, url=_url(named), marks=_marks(named), revision=_revision(named))
         except ValueError as error:
             problem(line, str(error))
 
 
-def _find_headings(name: str, lines: list[str]) -> tuple[int, str, list[str]]:
-    """A title, a blank line or Excel's `sep=;` may stand above them."""
-    csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
-    for number, line in enumerate(lines[:_LINES_ABOVE_HEADINGS]):
-        for separator in _SEPARATORS:
-            headings = next(
-                csv.reader([_plain(line, strip="\n")], delimiter=separator, skipinitialspace=True), []
-            )
-            places = _places(headings)
-            if "url" in places and places.keys() - {"url", "revision"}:
-                return number, separator, headings
-    raise UsageError(
-        f"{name} has no row of headings with url and one of decision, note, tags and scope. "
-        "Start from `seedloft export DIR seeds -o seeds.csv`, and keep its first row."
+def _has_headings(sample: str, separator: str) -> bool:
+    """Whether one of the first rows is the headings. A title or blank lines may come before them."""
+    return any(
+        _are_headings(row.cells) for row in islice(read_rows(sample, separator), _MOST_ROWS_ABOVE_HEADINGS)
     )
+
+
+def _are_headings(cells: list[str]) -> bool:
+    places = _places(cells)
+    return "url" in places and bool(places.keys() - {"url", "revision"})
 
 
 def _places(headings: list[str]) -> dict[str, int]:
@@ -92,30 +92,8 @@ def _places(headings: list[str]) -> dict[str, int]:
     }
 
 
-def _records(
-    lines: list[str], start: int, separator: str, problem: Problem
-) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line on which it begins. A stray quote costs its own line, and not those after it."""
-    while start < len(lines):
-        reader = csv.reader(
-            islice(lines, start, None), delimiter=separator, skipinitialspace=True, strict=True
-        )
-        done = 0
-        try:
-            for cells in reader:
-                yield start + done + 1, cells
-                done = reader.line_num
-            return
-        except csv.Error:
-            start += done + 1
-            if lines[start - 1].count('"') % 2:
-                problem(start, "a quotation mark is not closed.")
-            else:  # such as a space after the closing one
-                yield start, next(csv.reader([lines[start - 1]], delimiter=separator, skipinitialspace=True))
-
-
-def _plain(cell: str, strip: str | None = None) -> str:
-    return _INVISIBLE.sub("", cell).strip(strip)
+def _plain(cell: str) -> str:
+    return without_invisible(cell).removeprefix("ï»¿").strip()  # a byte-order mark that was saved as text
 
 
 def _url(cells: dict[str, str]) -> str:
@@ -137,9 +115,9 @@ def _marks(cells: dict[str, str]) -> Marks:
         if scope and scope not in SCOPES:
             raise ValueError(f"“{scope[:40]}” is not a crawl scope. Write page, prefix, host or domain.")
     if "note" in cells:
-        marks["note"] = tidy_text(_FORMULA_GUARD.sub("", cells["note"].strip()))
+        marks["note"] = tidy_text(_FORMULA_GUARD.sub("", cells["note"]))
     if "tags" in cells:
-        marks["tags"] = tidy_tags(_FORMULA_GUARD.sub("", cells["tags"].strip()))
+        marks["tags"] = tidy_tags(_FORMULA_GUARD.sub("", cells["tags"]))
     return marks
 
 

@@ -10,7 +10,6 @@ from ...core.decoding import NotText, decode_list, decode_saved
 from ...core.errors import SourceError
 from ...core.wording import printable
 from .url_lists import Listed, Problem, linked_url, listed_urls, sheet_urls
-from .workbooks import read_workbook
 
 _ZIP = b"PK\x03\x04"
 _SAVE_AS_TEXT = "Save it as CSV, or as plain text with one URL to a line."
@@ -52,6 +51,8 @@ def _after(opening: str, problem: Problem) -> Problem:
 
 
 def _in_workbook(name: str, data: bytes, problem: Problem) -> Iterator[Listed]:
+    from .workbooks import read_workbook  # lxml is slow to import
+
     for sheet in read_workbook(name, data):
         place = f"{name}, sheet “{printable(sheet.name)}”"
         if not sheet.is_hidden:

@@ -1,25 +1,20 @@
 """URLs from a list or a spreadsheet's CSV, as people really save them."""
 
-import csv
-import io
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from types import MappingProxyType
 from typing import NamedTuple
 
 from ...core.privacy.redaction import redact
+from ...core.text import one_line, without_invisible
 from ...core.urls.identity import page_key
 from ...core.wording import printable
+from ..tabular import SEPARATORS, Row, find_separator, read_rows
 from .url_faults import fault_in
 
-_SEPARATORS = "\t;,|"
 _MOST_COMMAS = 20  # in one URL
-_DECLARED_SEPARATOR = re.compile(r'\A"?sep=(.)"?[,;\t]*$', re.IGNORECASE | re.MULTILINE)
 _FORMULA = re.compile(
     r'"?=HYPERLINK\(\s*"+([^"\n]+)"+\s*(?:[,;]\s*"{1,4}([^\n]{0,1000}?)"{1,4}\s*)?\)"?', re.IGNORECASE
 )
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]")
 _COMMENT = re.compile(r"""[\s"]*(?:#(?!\d+\b)|//\s)""")
 _HASHTAG = re.compile(r"^#(?=[^\W\d])")  # also matches #N/A; in a sheet, neither is a comment
 _NUMBERING = re.compile(r"^\s*(?:[(\[#]?\d+[.):\]]|#\d+)(?!\d)")
@@ -67,12 +62,6 @@ class Listed(NamedTuple):
     note: str
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    links: Mapping[int, str] = MappingProxyType({})  # by column
-
-
 Problem = Callable[[str], None]
 
 
@@ -90,7 +79,7 @@ def sheet_urls(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
     """As `listed_urls`, for a workbook's sheet, where a cell's URL may be only in its link."""
 
     def tidied(row: Row) -> Row:
-        cells = [_INVISIBLE.sub("", cell).strip() for cell in row.cells]
+        cells = [without_invisible(cell).strip() for cell in row.cells]
         if cells and not _FULL.search(cells[0]):
             cells[0] = _HASHTAG.sub("", cells[0])
         links = {}
@@ -114,13 +103,16 @@ def linked_url(url: str, title: str, problem: Problem) -> Iterator[Listed]:
     if fault := fault_in(url, url) if _FULL.match(url) else "is not a URL":
         problem(f"`{_shown(url)}` {fault}, so it was left out.")
     else:
-        yield Listed(url, printable(" ".join(title.split())))
+        yield Listed(url, printable(one_line(title)))
 
 
 def _in_text(text: str, problem: Problem, may_have_title: bool) -> Iterator[Listed]:
-    text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', _INVISIBLE.sub("", text))
-    separator = _separator(text)
-    return _in_rows(_rows(_DECLARED_SEPARATOR.sub("", text), separator), separator, problem, may_have_title)
+    text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', without_invisible(text))
+    if separator := find_separator(text, _separator_score):
+        return _in_rows(read_rows(text, separator), separator, problem, may_have_title)
+    lines = (_JOINED_TITLE.sub(r"\1 ", line.strip()) for line in text.split("\n"))
+    rows = (Row(number, [line]) for number, line in enumerate(lines, 1))
+    return _in_rows(rows, None, problem, may_have_title)
 
 
 def _in_rows(
@@ -132,8 +124,8 @@ def _in_rows(
 ) -> Iterator[Listed]:
     headings: list[str] = []
     has_begun = False
-    for line, cells, links in rows:
-        written = (separator or "").join([*cells, *links.values()]).strip(_SEPARATORS)
+    for line, cells, links, _ in rows:
+        written = (separator or "").join([*cells, *links.values()]).strip(SEPARATORS)
         is_comment = _COMMENT.match(written)
         found = [] if is_comment else _in_row(_rejoined(cells, separator, len(headings)), links, headings)
         for listed in found:
@@ -152,7 +144,7 @@ def _in_rows(
 
 
 def _shown(text: str) -> str:
-    return printable(redact(" ".join(text.split())))[:80]
+    return printable(redact(one_line(text)))[:80]
 
 
 def _may_head_a_list(cells: list[str], may_have_title: bool) -> bool:
@@ -167,46 +159,25 @@ def _heading_rank(cells: list[str]) -> tuple[int, bool]:
     return sum(map(bool, cells)), any(map(_URL_HEADING.search, cells))
 
 
-def _separator(text: str) -> str | None:
-    """The mark that parts the cells of nearly every line with a URL, if there is one."""
-    if declared := _DECLARED_SEPARATOR.match(text):
-        return declared[1]
-    lines = [line for line in text.split("\n", 500)[:500] if not _COMMENT.match(line)]
+def _separator_score(sample: str, mark: str) -> int:
+    """How many lines with a URL the mark splits, if it splits nearly all. A row of headings adds weight."""
+    lines = [line for line in sample.split("\n") if not _COMMENT.match(line)]
     listing = [line for line in lines if _FULL.search(line) or _BARE.search(line)]
     above = lines[: lines.index(listing[0])] if listing else []
-    votes: Counter[str] = Counter()
-    for mark in _SEPARATORS:
-        is_headed = any(mark in line and _URL_HEADING.search(line) for line in above)
-        if len(listing) == 1 and not is_headed and _FULL.fullmatch(listing[0].strip()):
-            continue  # with no other line to go by, the mark may be the URL's own
-        parted = sum(mark in line if is_headed else _parts_cells(mark, line) for line in listing)
-        if parted > (0 if is_headed else 0.7 * len(listing)):
-            votes[mark] = parted + is_headed * len(listing)
-    return votes.most_common(1)[0][0] if votes else None
+    if any(mark in line and _URL_HEADING.search(line) for line in above):
+        split = sum(mark in line for line in listing)
+        return split and split + len(listing)
+    if len(listing) == 1 and _FULL.fullmatch(listing[0].strip()):
+        return 0  # with no other line to go by, the mark may be part of the URL
+    split = sum(_splits_line(mark, line) for line in listing)
+    return split if split > 0.7 * len(listing) else 0
 
 
-def _parts_cells(mark: str, line: str) -> bool:
+def _splits_line(mark: str, line: str) -> bool:
     line = re.sub(r'"[^"]*"', "", line)
     return mark in _FULL.sub(
         lambda found: "" if _URL_TAIL.fullmatch(found[0].rpartition(mark)[2]) else found[0], line
     )
-
-
-def _rows(text: str, separator: str | None) -> list[Row]:
-    lines = text.split("\n")
-    if separator is None:
-        return [
-            Row(number, [_JOINED_TITLE.sub(r"\1 ", line.strip())]) for number, line in enumerate(lines, 1)
-        ]
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except (csv.Error, ValueError):  # a stray quote must not swallow the lines after it
-        cell = re.compile(rf'(?:^|{re.escape(separator)})\s*?("[^"]*"|[^{re.escape(separator)}]*)')
-        return [
-            Row(number, [found.strip(' "') for found in cell.findall(separator + line)][1:])
-            for number, line in enumerate(lines, 1)
-        ]
 
 
 def _rejoined(cells: list[str], separator: str | None, width: int) -> list[str]:
@@ -234,7 +205,7 @@ def _in_row(cells: list[str], links: Mapping[int, str], headings: list[str]) -> 
     titles = (cell for kind in _NOTE_HEADINGS for heading, cell in columns if kind.search(heading))
     title = next((cell for cell in titles if cell and cell not in urls), None)
     note = title or ", ".join(filter(None, (_note(cell, urls) for cell in headed or cells)))
-    return [Listed(url, printable(" ".join(note.split()))) for url in urls]
+    return [Listed(url, printable(one_line(note))) for url in urls]
 
 
 def _urls(cells: list[str]) -> list[str]:

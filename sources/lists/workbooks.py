@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...core.errors import SourceError
-from .url_lists import Row
+from ..tabular import Row
 
 _MOST_MEGABYTES = 64  # unpacked
 _MOST_CELLS = 3_000_000  # from a sheet's first cell to its last

@@ -1,20 +1,17 @@
 """A curator's table of domains and their ratings, as spreadsheets and people save it."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
-from typing import NamedTuple
 
 from ...core.errors import UsageError
+from ...core.text import without_invisible
 from ...core.urls import hostname, path_of, typed_url
+from ..tabular import Row, find_separator, read_rows
 from .ratings import Cell, is_blank, is_rating, on_one_scale
 
 _SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be a decimal one
 _LINES_SAMPLED = 200
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\0]")
 _HOST = re.compile(r"(?:[\w-]+\.)+[a-z][a-z0-9-]+")
 _IP_ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}")
 _DOMAIN_HEADING = re.compile(r"dom[aiäí]|host|site|url", re.IGNORECASE)
@@ -30,24 +27,17 @@ _RATING_HEADINGS = [
 _MAY_COUNT_DOWN = re.compile(r"rank|risk|spam|bias|fake|tier|priority|\b(?:id|no|nr|year|count)\b|#", re.I)
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
 def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float]:
     """Ratings from 0 to 1, by host and perhaps path. `note` is told what was assumed or left out."""
-    rows = _table(_INVISIBLE.sub("", text))
+    text = without_invisible(text)
+    rows = _rows(text, find_separator(text, _count_entries, _SEPARATORS) or ",")
     first = next((index for index, row in enumerate(rows) if _is_entry(row)), None)
     if first is None:
         raise UsageError("no line has both a domain and a rating. Write lines such as `example.org,0.8`.")
     above = [row for row in rows[:first] if not any(map(_site, row.cells))]
-    headings = max(reversed(above), key=lambda row: sum(map(bool, row.cells)), default=_Row(0, []))
+    headings = max(reversed(above), key=lambda row: sum(map(bool, row.cells)), default=Row(0, []))
     if sum(map(bool, headings.cells)) < 2:  # a title
-        headings = _Row(0, [])
+        headings = Row(0, [])
     rows = [row for row in rows if row.line > headings.line and row.cells != headings.cells]
     rows = [row for row in rows if row not in above]
     domains = _domain_column(rows, headings)
@@ -75,28 +65,21 @@ def _site(cell: str) -> str | None:
     return name.removeprefix("www.") + path_of(url).rstrip("/*")
 
 
-def _is_entry(row: _Row) -> bool:
+def _is_entry(row: Row) -> bool:
     return any(map(is_rating, row.cells)) and any(map(_site, row.cells))
 
 
-def _table(text: str) -> list[_Row]:
-    sample = "\n".join(text.split("\n", _LINES_SAMPLED)[:_LINES_SAMPLED])
-    return _rows(text, max(_SEPARATORS, key=lambda mark: sum(map(_is_entry, _rows(sample, mark)))))
+def _count_entries(sample: str, separator: str) -> int:
+    return sum(map(_is_entry, _rows(sample, separator)))
 
 
-def _rows(text: str, separator: str) -> list[_Row]:
-    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    try:
-        whole = reader(io.StringIO(text), strict=True)
-        found = [(whole.line_num, cells) for cells in whole]
-    except csv.Error:  # a stray quote must not swallow the lines after it
-        lines = enumerate(text.split("\n"), 1)
-        found = [(number, next(reader([line[:100_000]]), [])) for number, line in lines]
-    rows = (_Row(line, [cell.strip().strip("'\"“”") for cell in cells]) for line, cells in found)
-    return [row for row in rows if any(row.cells) and not re.match(r"#\s*\S|sep=", row.cells[0])]
+def _rows(text: str, separator: str) -> list[Row]:
+    """The rows that are neither empty nor comments."""
+    rows = (Row(row.line, [cell.strip("'\"“”") for cell in row.cells]) for row in read_rows(text, separator))
+    return [row for row in rows if any(row.cells) and not re.match(r"#\s*\S", row.cells[0])]
 
 
-def _domain_column(rows: list[_Row], headings: _Row) -> int:
+def _domain_column(rows: list[Row], headings: Row) -> int:
     counts = Counter(
         column for row in rows[:_LINES_SAMPLED] for column, cell in enumerate(row.cells) if _site(cell)
     )
@@ -104,7 +87,7 @@ def _domain_column(rows: list[_Row], headings: _Row) -> int:
     return next((column for column in full if _DOMAIN_HEADING.search(headings.cell(column))), full[0])
 
 
-def _rating_column(rows: list[_Row], headings: _Row) -> int:
+def _rating_column(rows: list[Row], headings: Row) -> int:
     def holds_ratings(column: int) -> bool:
         filled = [cell for row in rows if not is_blank(cell := row.cell(column))]
         return sum(map(is_rating, filled)) * 2 >= len(filled) > 0
@@ -130,7 +113,7 @@ def _rating_column(rows: list[_Row], headings: _Row) -> int:
     return chosen[0]
 
 
-def _refuse_split_decimals(rows: list[_Row], headings: _Row, column: int) -> None:
+def _refuse_split_decimals(rows: list[Row], headings: Row, column: int) -> None:
     width = max((index + 1 for index, cell in enumerate(headings.cells) if cell), default=0)
     for row in rows:
         whole, part = row.cell(column), row.cell(column + 1)
