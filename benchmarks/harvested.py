@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from seedloft.core.models.captures import History
+from seedloft.core.models.captures import Fetch, History
 from seedloft.core.models.harvests import BlogPage, PageState
 from seedloft.extract.rules.model import SiteRules
-from seedloft.fetch.fetcher import stored_answer
+from seedloft.fetch.responses import stored_answer
 from seedloft.stages.collection import open_collection
 from seedloft.stages.steps.rule_files import load_rules
 from seedloft.store.queries.blogs import known_pages
@@ -19,7 +19,11 @@ from seedloft.store.queries.fetches import whole_pages
 class Page:
     row: BlogPage
     body: bytes
-    content_type: str
+    capture: Fetch
+
+    @property
+    def content_type(self) -> str:
+        return self.capture.content_type or ""
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,7 @@ def blogs_in(directory: Path) -> Iterator[Blog]:
     found = False
     for name, rows in known_pages(folder).items():
         pages = [
-            Page(row, stored_answer(folder, History(capture)).body(), capture.content_type or "")
+            Page(row, stored_answer(folder, History(capture)).body(), capture)
             for row in rows
             if (capture := captures.get(row.record_id or "")) and "html" in (capture.content_type or "")
         ]

@@ -16,7 +16,6 @@ from ..html.selectors import is_reusable, own_selectors
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
 from ..posts.classify import (
-    canonical_of,
     is_named_by_heading,
     is_redirect_stub,
     listing_classes,
@@ -167,7 +166,7 @@ def _traits(document: Document, offers: FieldCandidates, rules: SiteRules) -> li
 
 def _canonicals_are_right(pages: Sequence[Document]) -> bool:
     """Some themes give every page the same canonical address, or one that is built wrongly."""
-    stated = [(canonical_of(page), page.url) for page in pages]
+    stated = [(page.canonical, page.url) for page in pages]
     # A feed may add parameters to its links. Where they name the post, the canonicals would be alike.
     are_distinct = len({canonical for canonical, _ in stated}) == len(stated) > 1
     right = [

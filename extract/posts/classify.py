@@ -13,7 +13,6 @@ from ..metadata.dates import parse_date
 from ..metadata.markup import ENTRIES, Markup
 from ..rules.apply import value_of
 from ..rules.model import BodyRule, SiteRules
-from ..uzunext.slicing import body_classes, is_first_body_tag
 from ..words import letters
 from .fields import FieldCandidates
 from .url_shapes import is_dated, is_listing_address, matching_shape
@@ -41,19 +40,8 @@ def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
     return bool(listing_classes(document.tree).difference(rules.ignored_classes))
 
 
-def is_listing_unparsed(document: Document, rules: SiteRules) -> bool:
-    """As `is_plainly_no_post`, with `<body>` cut from the bytes. False may mean that it takes a parser."""
-    if is_listing_address(document.url, rules):
-        return True
-    classes, start = body_classes(source := document.source)
-    return bool(_of_listings(classes).difference(rules.ignored_classes)) and is_first_body_tag(source, start)
-
-
 def listing_classes(tree: LexborHTMLParser) -> set[str]:
-    return _of_listings(_body_classes(tree))
-
-
-def _of_listings(classes: set[str]) -> set[str]:
+    classes = _body_classes(tree)
     return set(filter(_NOT_POSTS.fullmatch, classes)) if classes.isdisjoint(_POSTS) else set()
 
 
@@ -155,17 +143,13 @@ def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
 def permalink(document: Document, rules: SiteRules) -> str:
     """The canonical address, if this blog's can be believed and this one could be a post's."""
     own = document.url.partition("#")[0]
-    canonical = canonical_of(document) if rules.use_canonical else None
+    canonical = document.canonical if rules.use_canonical else None
     if canonical is None or canonical == own or bare_host(canonical) != bare_host(own):
         return own
     if is_listing_address(canonical, rules):
         return own
     is_worse = matching_shape(own, rules.post_urls) and not matching_shape(canonical, rules.post_urls)
     return own if is_worse else canonical
-
-
-def canonical_of(document: Document) -> str | None:
-    return document.canonical
 
 
 def _body_classes(tree: LexborHTMLParser) -> set[str]:

@@ -1,1 +1,1 @@
-"""UzunExt: finding an element in a page's bytes without a parse."""
+"""UzunExt, by Erdinç Uzun: cutting elements out of a page's bytes by their literal tags, with no parse."""

@@ -7,12 +7,11 @@ from datetime import UTC, datetime
 
 from ...core.models.blogs import BlogPost, Comment, FeedEntry
 from ...core.models.captures import Fetch
-from ...core.models.harvests import BlogPage, PageState, PostFlag, PostReading
+from ...core.models.harvests import BlogPage, PostFlag, PostReading
 from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
 from ...extract.html.document import Document
 from ...extract.metadata.tags import normal_tag
-from ...extract.posts.classify import canonical_of, is_listing_unparsed
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.posts.read import post_from_entry, read_post
 from ...extract.rules.apply import find_body
@@ -37,10 +36,6 @@ class PostReader:
         continued = post_of_comment_page(document.url)
         listed = page.listed or was_post or bool(continued)
         entry = entry or page.entry
-        # Slicing pays only where it is likely to spare a parse: on a page that was no post last time.
-        may_be_spared = page.state == PageState.PAGE and not (listed or entry or document.is_parsed)
-        if may_be_spared and is_listing_unparsed(document, self.rules):
-            return None
         post = read_post(document, self.rules, entry, listed=listed, all_markup=self.all_markup)
         if post is None:
             return None
@@ -57,7 +52,7 @@ class PostReader:
             post = replace(post, sources=post.sources | {"comments": source})
         if continued and not comments:
             return None
-        named = page.listed or page_key(canonical_of(document) or "") == page_key(post.url)
+        named = page.listed or page_key(document.canonical or "") == page_key(post.url)
         reading = self._reading(page.page_key, page_key(post.url), post, record, comments, named=named)
         return replace(reading, suspected=suspected) if suspected else reading
 

@@ -3,7 +3,8 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SeedloftError
@@ -11,7 +12,10 @@ from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch
 from ...core.models.harvests import BlogPage, PageState, PostReading, Route
 from ...core.urls.identity import page_key
+from ...extract.html.document import Document
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...extract.rules.vocabulary import LEARNED
+from ...extract.uzunext.unchanged import is_unchanged
 from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .feeds.entries import lasting, sort_entries
@@ -20,6 +24,8 @@ from .readings import PostReader
 from .rechecks import CAPTURED
 
 _ONCE_READ = (*CAPTURED, PageState.GONE, PageState.MOVED)
+# All that a reading depends on beside the capture: the reader, the page's row, its entry, and `was_post`.
+_Inputs = tuple[PostReader, BlogPage, FeedEntry | None, bool]
 
 
 def front_page_copies(captures: Sequence[Fetch], home: str) -> set[str]:
@@ -27,6 +33,26 @@ def front_page_copies(captures: Sequence[Fetch], home: str) -> set[str]:
     key = page_key(home)
     fronts = {capture.payload_digest for capture in captures if page_key(capture.url) == key}
     return {c.record_id for c in captures if c.payload_digest in fronts and page_key(c.url) != key}
+
+
+@dataclass(frozen=True, slots=True)
+class _Parsed:
+    """A capture that was parsed and read as a post."""
+
+    inputs: _Inputs
+    document: Document
+    reading: PostReading
+
+
+def _is_reusable(reading: PostReading, reader: PostReader) -> bool:
+    """Whether learned rules alone gave the reading. Those never read what `is_unchanged` lets differ.
+
+    A curator's rules, extruct, the fallback for a body and the check for notices may read any part of a page.
+    """
+    post = reading.post
+    return post.sources["body"] == LEARNED and not (
+        reader.rules.declared or post.markup is not None or reading.suspected
+    )
 
 
 class Rereading:
@@ -51,6 +77,7 @@ class Rereading:
         self._captures: defaultdict[str, list[Fetch]] = defaultdict(list)
         self._mended: list[BlogPage] = []
         self._were_posts: set[str] = set()
+        self._parsed: _Parsed | None = None  # the latest, if its reading is reusable
         finished: set[str] = set()
         for capture in captures:
             if (page := self._pages.get(key := page_key(capture.url))) and key not in finished:
@@ -70,7 +97,9 @@ class Rereading:
                 else:
                     yield from self._read(page, capture, entry)
         yield from (page for page in self._mended if page.state == PageState.POST)
-        for page, capture, entry in sorted(held_back, key=lambda held: held[1].fetched_at):
+        for page, capture, entry in sorted(
+            held_back, key=lambda held: (held[0].page_key, held[1].fetched_at)
+        ):
             yield from self._read(page, capture, entry)
 
     def _with_entries(
@@ -101,13 +130,14 @@ class Rereading:
         is_current = capture.record_id == page.record_id
         try:
             document = document_or_refusal(self._opened(capture))
-            if document is None or (
-                not is_current
-                and (find_interstitial(document) or says_not_found(document) or says_down(document))
-            ):
+            if document is None:
                 return
-            was_post = page.page_key in self._were_posts
-            reading = self._reader_at(capture).of_page(page, capture, document, entry, was_post=was_post)
+            if not is_current and (find_interstitial(document) or says_not_found(document)):
+                return
+            reading = self._reused(page, capture, document, entry)
+            if reading is None and not is_current and says_down(document):
+                return
+            reading = reading or self._parse(page, capture, document, entry)
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one odd page must not end the work; what was read before stands
@@ -121,3 +151,32 @@ class Rereading:
         state = PageState.POST if reading else PageState.PAGE
         if is_current and page.state in CAPTURED and page.state != state:
             yield replace(page, state=state)
+
+    def _inputs(self, page: BlogPage, capture: Fetch, entry: FeedEntry | None) -> _Inputs:
+        return self._reader_at(capture), page, entry, page.page_key in self._were_posts
+
+    def _reused(
+        self, page: BlogPage, capture: Fetch, document: Document, entry: FeedEntry | None
+    ) -> PostReading | None:
+        """The reading of the page's previous capture, if slicing shows that a parse would give it again."""
+        last = self._parsed
+        if (
+            last
+            and last.inputs == self._inputs(page, capture, entry)
+            and is_unchanged(last.document, document)
+        ):
+            now = datetime.now(UTC)
+            return replace(
+                last.reading, record_id=capture.record_id, fetched_at=capture.fetched_at, read_at=now
+            )
+        return None
+
+    def _parse(
+        self, page: BlogPage, capture: Fetch, document: Document, entry: FeedEntry | None
+    ) -> PostReading | None:
+        reader, _, _, was_post = inputs = self._inputs(page, capture, entry)
+        reading = reader.of_page(page, capture, document, entry, was_post=was_post)
+        self._parsed = (
+            _Parsed(inputs, document, reading) if reading and _is_reusable(reading, reader) else None
+        )
+        return reading
