@@ -21,6 +21,7 @@ from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.wording import counted
 from ..fetch.host_locks import remove_stale_locks
+from ..store.database import visit
 from ..store.privacy.withholdings import withheld
 from .job import Job, Plan, Planning, Split, Task
 from .loader import BatchLoader
@@ -57,14 +58,15 @@ def run_job(job: Job, progress: Progress = SILENT) -> None:
 def _batch(job: Job, task: Task, planning: Planning, hosts: int = 1) -> Batch:
     if job.offline:
         return Batch(job.folder, task, job.unit, planning.captures if job.captures is None else job.captures)
-    live = Live(
-        purpose=job.purpose,
-        settings=job.settings,
-        captures=planning.captures,
-        withheld=withheld(job.folder),  # asked here, so that no stage can forget to
-        cut_off=planning.cut_off,
-        url_limit=url_limit(hosts),
-    )
+    with visit(job.folder):
+        live = Live(
+            purpose=job.purpose,
+            settings=job.settings,
+            captures=planning.captures,
+            withheld=withheld(job.folder),  # asked here, so that no stage can forget to
+            cut_off=planning.cut_off,
+            url_limit=url_limit(hosts),
+        )
     return Batch(job.folder, task, job.unit, live)
 
 
@@ -99,7 +101,8 @@ class _SplitRun:
     def _plan(self, cut_off: datetime | None) -> tuple[Plan, Planning]:
         with self.tables:
             self._load(now=True)
-            plan = self.split.plan(planning := Planning(self.job, self.scratch, cut_off))
+            with visit(self.job.folder):
+                plan = self.split.plan(planning := Planning(self.job, self.scratch, cut_off))
             planning.cut_off = plan.cut_off or cut_off
             return plan, planning
 

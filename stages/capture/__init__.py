@@ -18,6 +18,7 @@ from ...extract.html.links import requisites
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
 from ...sources.pages import get_page
+from ...store.database import visit
 from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
@@ -50,11 +51,12 @@ def capture(
     folder, settings = collection.folder, fetch_settings(collection.settings, delay)
     detector = ChangeDetector.of(collection.settings)
     with running(folder, "capture", progress) as outcome:
-        chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
-        if not (chosen or earlier):
-            return outcome.add(CaptureEvent.NONE_CHOSEN)
-        waiting = _backing_off(folder, detector) if due else set()
-        trying = {url: reason for url, reason in chosen.items() if url not in waiting}
+        with visit(folder):
+            chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
+            if not (chosen or earlier):
+                return outcome.add(CaptureEvent.NONE_CHOSEN)
+            waiting = _backing_off(folder, detector) if due else set()
+            trying = {url: reason for url, reason in chosen.items() if url not in waiting}
         if wanted := _not_captured(folder, trying):
             progress.begin("Capturing seeds", len(wanted))
             split = Split(partial(_plan, detector, wanted), "Capture the seeds on")
@@ -126,17 +128,18 @@ async def _capture_pages(
 
 
 def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
-    problems = capture_problems(folder)
-    missed = {url: problems[url] for url in chosen if problems.get(url)}
-    held, needed = requisite_figures(folder, [SEEDS])
-    outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
-    captured = outcome.counts["captured"]
-    outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held, needed=needed)
-    if recovered := len(recovered_seeds(folder).intersection(chosen)):
-        outcome.counts["recovered"] = recovered
-        outcome.add(CaptureEvent.RECOVERED, count=recovered)
-    if unwilling := seeds_marked_noarchive(folder, chosen):
-        outcome.add(CaptureEvent.NOARCHIVE, count=unwilling)
+    with visit(folder):
+        problems = capture_problems(folder)
+        missed = {url: problems[url] for url in chosen if problems.get(url)}
+        held, needed = requisite_figures(folder, [SEEDS])
+        outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
+        captured = outcome.counts["captured"]
+        outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held, needed=needed)
+        if recovered := len(recovered_seeds(folder).intersection(chosen)):
+            outcome.counts["recovered"] = recovered
+            outcome.add(CaptureEvent.RECOVERED, count=recovered)
+        if unwilling := seeds_marked_noarchive(folder, chosen):
+            outcome.add(CaptureEvent.NOARCHIVE, count=unwilling)
     for url, problem in missed.items():
         # Dead links among many are findings. When nothing at all was captured, the job was not done.
         outcome.add(CaptureEvent.MISSED, url, WARNING if captured else FAILURE, problem=problem)

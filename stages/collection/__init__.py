@@ -20,6 +20,7 @@ from ...core.progress import SILENT, Outcome, Progress, say
 from ...core.settings import Settings
 from ...core.settings.file import create_settings, read_settings
 from ...core.wording import for_shell
+from ...store.database import visit
 from ...store.format import check_format
 from ...store.opening import lost_since, open_store
 from ...store.privacy.withholdings import withheld
@@ -54,8 +55,11 @@ def open_collection(directory: str | Path, *, create: bool = False) -> Collectio
     with disk_errors_explained():
         settings = read_settings(folder)
         keep_secret(folder.salt)
-        open_store(folder)
-        _recover_if_idle(folder)
+        with visit(folder):
+            open_store(folder)
+            needs_recovery = os.access(folder.root, os.W_OK) and runs.has_loose_ends(folder)
+        if needs_recovery:
+            _recover_if_idle(folder)
     return Collection(folder, settings)
 
 
@@ -96,10 +100,9 @@ def loss_warnings(folder: Folder) -> list[str]:
 
 def _recover_if_idle(folder: Folder) -> None:
     """Recover from a crash, so that `status` and `export` are right too. A running stage does so itself."""
-    if os.access(folder.root, os.W_OK) and runs.has_loose_ends(folder):
-        folder.create()
-        with suppress(Timeout), FileLock(folder.work_lock, timeout=0):
-            recover(folder, SILENT)
+    folder.create()
+    with suppress(Timeout), FileLock(folder.work_lock, timeout=0):
+        recover(folder, SILENT)
 
 
 @contextmanager

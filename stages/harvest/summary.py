@@ -1,18 +1,32 @@
 """What a harvest came to."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Sequence
+from pathlib import Path
 
 from ...core.folder import Folder
+from ...core.models.harvests import Blog
 from ...core.progress import Outcome
 from ...store.queries.blogs import comment_count, completeness
 from ...store.queries.fetches import requisite_figures
 from ..events.blogs import HarvestEvent, blog_events
 
 
-def sum_up_harvest(
-    folder: Folder, blogs: list[str], outcome: Outcome, need_no_posts: Container[str] = ()
+def note_failures(
+    harvests: Iterable[Blog], accepted: Container[str], settings: Path, outcome: Outcome
 ) -> None:
-    """`need_no_posts` are sites that were harvested for their records, and may be no blogs at all."""
+    """Only a blog that the curator named fails the run. One found through an `accepted` seed is a warning."""
+    for blog in harvests:
+        if blog.problem:
+            kind = HarvestEvent.ACCEPTED_BLOG_FAILED if blog.address in accepted else HarvestEvent.FAILED
+            outcome.add(kind, blog.address, problem=blog.problem, settings=settings)
+
+
+def sum_up_harvest(
+    folder: Folder, harvests: Sequence[Blog], declaring: Container[str], outcome: Outcome
+) -> None:
+    """The sites `declaring` records were harvested for those, and may have no posts at all."""
+    blogs = list(dict.fromkeys(blog.blog for blog in harvests if not blog.problem))
+    need_no_posts = {blog.blog for blog in harvests if blog.address in declaring}
     rows = [row for row in completeness(folder) if row["blog"] in blogs]
     rows = [
         row

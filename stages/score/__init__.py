@@ -23,6 +23,7 @@ from ...fetch.fetcher import if_backing_off
 from ...quality.ranking.normalize import normalizer
 from ...quality.ranking.order import rank
 from ...quality.ranking.profiles import Profile, chosen_profile
+from ...store.database import visit
 from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.scores import candidates, replace_scores
@@ -72,13 +73,15 @@ def score(
             profiled = profile_sites(collection, fetching, outcome, progress)
             if learned or (profiled and collection.settings.about.place):
                 measured = _rank(collection, weighing, outcome, progress)
-        sum_up_ranking(collection, fetched, measured, outcome)
+        with visit(folder):
+            sum_up_ranking(collection, fetched, measured, outcome)
     return outcome
 
 
 def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress) -> int:
     folder = collection.folder
-    unsettled, waiting = seeds.pages_to_fetch(folder), _backing_off(folder)
+    with visit(folder):
+        unsettled, waiting = seeds.pages_to_fetch(folder), _backing_off(folder)
     wanted = [page for page in unsettled if page[0] not in waiting]
     if left := len(unsettled) - len(wanted):
         outcome.add(ScoreEvent.BACKING_OFF, count=left)

@@ -11,6 +11,7 @@ from ...core.models.social import PostClass
 from ...core.privacy.redaction import redact
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.wording import counted, size, tally
+from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
 from ...store.queries.blogs import completeness
@@ -26,21 +27,25 @@ _TIMES = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
 
 def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
     collection = open_collection(directory)
-    holdings, counts = _holdings(collection)
-    sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
-    sections = redact(sections, withheld(collection.folder))
-    table = (
-        f"{'' if at else name:11}{line}" for name, lines in sections.items() for at, line in enumerate(lines)
-    )
-    return Outcome(counts=counts).add(Message.TABLE, lines=table).extend(clash_events(collection.folder))
+    with visit(collection.folder):
+        holdings, counts = _holdings(collection)
+        sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
+        sections = redact(sections, withheld(collection.folder))
+        table = (
+            f"{'' if at else name:11}{line}"
+            for name, lines in sections.items()
+            for at, line in enumerate(lines)
+        )
+        return Outcome(counts=counts).add(Message.TABLE, lines=table).extend(clash_events(collection.folder))
 
 
 def status_figures(directory: str | Path) -> dict[str, Any]:
     """What `status --json` prints."""
     collection = open_collection(directory)
-    found = orjson.loads(orjson.dumps(health(collection, datetime.now(UTC)), option=_TIMES))
-    found = redact(found, withheld(collection.folder))
-    return {"collection": str(collection.folder.root), **found, "counts": _holdings(collection)[1]}
+    with visit(collection.folder):
+        found = orjson.loads(orjson.dumps(health(collection, datetime.now(UTC)), option=_TIMES))
+        found = redact(found, withheld(collection.folder))
+        return {"collection": str(collection.folder.root), **found, "counts": _holdings(collection)[1]}
 
 
 def _holdings(collection: Collection) -> tuple[dict[str, list[str]], dict[str, int]]:

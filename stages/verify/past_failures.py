@@ -57,10 +57,7 @@ def _of_harvests(collection: Collection) -> None:
     load_rows(folder, (blog for blog, _ in failing))
     save_blog_recrawls(folder, (state for _, state in failing))
     reached = [b for b in blog_tables.earlier_harvests(folder) if b.address in urls and not b.problem]
-    declaring, run = record_sites(folder, urls), Outcome()
-    sum_up_harvest(
-        folder, [b.blog for b in reached], run, {b.blog for b in reached if b.address in declaring}
-    )
+    sum_up_harvest(folder, reached, record_sites(folder, urls), run := Outcome())
     sum_up_rules(folder, run, no_record=FAILURE)
     restore_failed_run(folder, "harvest", ended, run)
 
