@@ -1,6 +1,5 @@
 """Seed lists, blog posts, comments and the whole archive, as rows for programs and as files."""
 
-import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,53 +9,18 @@ from typing import IO
 
 from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
-from ..core.folder import Folder
-from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.scratch import scratch_folder
 from ..core.wording import counted, listed
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
 from ..stages.decide import clash_warnings
-from ..store.curation.exports import copy_as_parquet
 from ..store.database import Row
-from ..store.privacy.withholdings import withheld
-from ..store.queries import blogs, declared_records, versions
 from ..store.queries.seeds import Selection
-from .formats import FORMATS, SEED_FORMATS, STANDARD_OUTPUT, SeedFormat
-from .formats.common import zipped
-from .formats.rows import write_csv, write_jsonl
+from .formats import FORMATS, STANDARD_OUTPUT, Format
+from .formats.common import Written, zipped
+from .formats.tables import Table
 from .seed_list import SeedList, read_seed_list
 
 _FORMAT_OF_ENDING = {"ndjson": "jsonl"}
-_NOT_TEXT = {"parquet", "archive-it", "wacz"}
-_CAPTURE = ("warc_file", "warc_offset", "record_id")
-_QUERIES = {
-    "posts": blogs.POSTS,
-    "versions": versions.VERSIONS,
-    "comments": blogs.COMMENTS,
-    "records": declared_records.RECORDS,
-}
-_ROWS = {
-    "posts": blogs.posts,
-    "versions": versions.version_rows,
-    "comments": blogs.comments,
-    "records": declared_records.record_rows,
-}
-_CSV_COLUMNS = {
-    "posts": (
-        *("url", "blog", "title", "published", "author", "tags", "language", "gone", "text", *_CAPTURE),
-        *("flags", "flag_reason"),
-    ),
-    "versions": (
-        *("url", "blog", "version", "current", "flags", "flag_reason", "first_fetched_at", "fetched_at"),
-        *("title", "published", "author", "text", *_CAPTURE),
-    ),
-    "comments": (
-        *("post_url", "blog", "id", "parent", "author", "published", "pingback", "text", *_CAPTURE),
-        "gone",
-    ),
-    "records": ("site", "record_set", "place", "gone", "url", *_CAPTURE, "details_url", "details_record_id"),
-}
 
 
 def seed_rows(
@@ -74,12 +38,12 @@ def seed_rows(
 
 def post_rows(directory: str | Path) -> Iterator[Row]:
     """Every blog post in its latest good version, by blog and newest first."""
-    return _rows(open_collection(directory).folder, "posts")
+    return Table(open_collection(directory).folder, "posts").rows()
 
 
 def comment_rows(directory: str | Path) -> Iterator[Row]:
     """Every comment, by post and in reading order."""
-    return _rows(open_collection(directory).folder, "comments")
+    return Table(open_collection(directory).folder, "comments").rows()
 
 
 def export(
@@ -96,14 +60,14 @@ def export(
 ) -> Outcome:
     """Write `seeds`, `posts`, `versions`, `comments`, `records` or the `wacz`, to a file if one is named."""
     path = None if output is None or str(output) == STANDARD_OUTPUT else Path(output).expanduser()
-    format = _choose_format(what, format, path)
+    chosen = _choose_format(what, format, path)
     selection = Selection(accepted=accepted, top=top, min_score=min_score)
     if what != "seeds" and (selection != Selection() or browser):
         raise UsageError(
             f"--accepted, --top, --min-score and --browser choose among seeds, not {what}. Leave them out."
         )
-    if format in _NOT_TEXT and path is None and sys.stdout.isatty():
-        raise UsageError(f"This export is not text. Name a file: -o {FORMATS[what][format].filename}")
+    if not chosen.is_text and path is None and sys.stdout.isatty():
+        raise UsageError(f"This export is not text. Name a file: -o {chosen.filename}")
     collection = open_collection(directory)
     with disk_errors_explained():
         if what == "wacz":
@@ -112,20 +76,19 @@ def export(
             with destination(path, collection) as file:
                 outcome = write_wacz(collection, file, progress)
         elif what == "seeds":
-            chosen = SEED_FORMATS[format]
             selection = replace(selection, accepted=accepted or chosen.accepted_only)
             outcome = _export_seeds(read_seed_list(collection, selection, browser), chosen, path, collection)
         else:
             with destination(path, collection) as file:
-                count = _write_table(collection.folder, what, format, file)
+                count = chosen.load_writer()(Table(collection.folder, what), file)
             outcome = _outcome(what, count, what.removesuffix("s"), path)
     outcome.warnings += loss_warnings(collection.folder)
     return outcome
 
 
-def _export_seeds(seeds: SeedList, format: SeedFormat, path: Path | None, collection: Collection) -> Outcome:
+def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection: Collection) -> Outcome:
     ending = _ending(path) if path else STANDARD_OUTPUT
-    written = format.by_ending.get(ending, format.write)(seeds)
+    written: Written = format.load_writer(ending)(seeds)
     content = written.content
     outcome = _outcome("seeds", written.count, written.noun, path)
     outcome.warnings += [*written.warnings, *clash_warnings(collection.folder)]
@@ -168,6 +131,7 @@ def _fill_folder(path: Path, files: Mapping[str, bytes], collection: Collection)
 
 @contextmanager
 def destination(path: Path | None, collection: Collection) -> Iterator[IO[bytes]]:
+    """Standard output, or a file that replaces `path` only once it is complete."""
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -194,7 +158,7 @@ def _ending(path: Path) -> str:
     return path.suffix[1:].lower()
 
 
-def _choose_format(what: str, asked: str | None, output: Path | None) -> str:
+def _choose_format(what: str, asked: str | None, output: Path | None) -> Format:
     """The format asked for, or else the one that the file's name implies, or else the default."""
     if what not in FORMATS:
         raise UsageError(f"There is no export of “{what}”. Use one of: {', '.join(FORMATS)}.")
@@ -209,24 +173,4 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> str:
         raise UsageError(
             f"There is no format “{chosen}” for {what}. Give --format one of: {', '.join(FORMATS[what])}."
         )
-    return chosen
-
-
-def _rows(folder: Folder, what: str) -> Iterator[Row]:
-    held = withheld(folder)
-    return (redact(row, held) for row in _ROWS[what](folder))
-
-
-def _write_table(folder: Folder, what: str, format: str, file: IO[bytes]) -> int:
-    if format == "parquet":
-        with scratch_folder() as scratch:
-            made = Path(scratch, "rows.parquet")
-            count = copy_as_parquet(folder, _QUERIES[what], withheld(folder), made)
-            with made.open("rb") as parquet:
-                shutil.copyfileobj(parquet, file)
-        return count
-    rows = _rows(folder, what)
-    if format == "jsonl":
-        return write_jsonl(rows, file)
-    custom = declared_records.field_names(folder, what) if what in ("posts", "records") else ()
-    return write_csv(rows, _CSV_COLUMNS[what], file, custom)
+    return FORMATS[what][chosen]

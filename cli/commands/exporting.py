@@ -7,14 +7,13 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ...core.wording import listed
+from ...curate.formats import FORMATS, SEED_FORMATS, TABLE_FORMATS, TABLES
 from ..display import show_outcome
 from .common import Directory, MinScore, Top, examples, perform
 
 commands = typer.Typer()
-_FORMATS = (
-    "Seeds: txt, csv, archive-it, browsertrix, heritrix, brozzler, nomination, opml, jsonl or parquet. "
-    "Posts, versions, comments and records: jsonl, csv or parquet."
-)
+_FORMATS = f"For seeds: {', '.join(SEED_FORMATS)}. For {listed(TABLES)}: {', '.join(TABLE_FORMATS)}."
 
 
 @commands.command(
@@ -28,9 +27,7 @@ _FORMATS = (
 )
 def export(
     directory: Directory,
-    what: Annotated[
-        str, Argument(metavar="seeds|posts|versions|comments|records|wacz", help="What to export.")
-    ],
+    what: Annotated[str, Argument(metavar="|".join(FORMATS), help="What to export.")],
     format: Annotated[str | None, Option("--format", "-f", metavar="FORMAT", help=_FORMATS)] = None,
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="In place of standard output.")

@@ -1,67 +1,70 @@
-"""Every format of every export. A new kind of seed list is a writer in this folder and a line below."""
+"""Every format of every export. To add one, write its function in a module of this folder and add a line.
+
+A writer is named as "module:function" and imported only when it is used, so that commands start quickly.
+"""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
+from typing import Any
 
-from ..seed_list import SeedList
-from . import archive_it, browser_crawlers, heritrix, opml, plain
-from .common import Written
-
-Writer = Callable[[SeedList], Written]
 STANDARD_OUTPUT = "-"
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
-    label: str
-    filename: str  # a good name for a download
-
-
-@dataclass(frozen=True, slots=True)
-class SeedFormat(Format):
-    write: Writer
-    by_ending: Mapping[str, Writer] = field(default_factory=dict)  # in place of `write`, for such a file
+    label: str  # on the notebook's button
+    filename: str  # for a download
+    writer: str = ""
+    by_ending: Mapping[str, str] = field(default_factory=dict)  # other writers, by the output file's ending
+    is_text: bool = True  # if not, it is never printed to a terminal
     accepted_only: bool = False
 
+    def load_writer(self, ending: str = "") -> Callable[..., Any]:
+        return resolve_name(f"{__name__}.{self.by_ending.get(ending, self.writer)}")
 
+
+# Each writer takes a `SeedList`, and returns a `Written`.
 SEED_FORMATS = {
-    "txt": SeedFormat("List of addresses", "seeds.txt", plain.txt),
-    "csv": SeedFormat(
-        "Spreadsheet (CSV)", "seeds.csv", plain.csv_for_spreadsheets, {STANDARD_OUTPUT: plain.csv}
+    "txt": Format("List of URLs", "seeds.txt", "plain:txt"),
+    "csv": Format("Spreadsheet (CSV)", "seeds.csv", "plain:csv_with_bom", {STANDARD_OUTPUT: "plain:csv"}),
+    "archive-it": Format(
+        "Archive-It lists and metadata",
+        "archive-it.zip",
+        "archive_it:bundle",
+        {"ods": "archive_it:sheet_alone"},
+        is_text=False,
     ),
-    "archive-it": SeedFormat(
-        "Archive-It lists and metadata", "archive-it.zip", archive_it.bundle, {"ods": archive_it.sheet_alone}
-    ),
-    "browsertrix": SeedFormat("Browsertrix crawl", "browsertrix.yaml", browser_crawlers.browsertrix),
-    "heritrix": SeedFormat(
+    "browsertrix": Format("Browsertrix crawl", "browsertrix.yaml", "browser_crawlers:browsertrix"),
+    "heritrix": Format(
         "Heritrix job",
         "heritrix.zip",
-        heritrix.job,
-        {"txt": heritrix.seeds_alone, STANDARD_OUTPUT: heritrix.seeds_alone},
+        "heritrix:job",
+        dict.fromkeys(("txt", STANDARD_OUTPUT), "heritrix:seeds_alone"),
     ),
-    "brozzler": SeedFormat("Brozzler job", "brozzler.yaml", browser_crawlers.brozzler),
-    "nomination": SeedFormat(
-        "UNT Nomination Tool (accepted seeds)", "nomination.csv", plain.nomination, accepted_only=True
+    "brozzler": Format("Brozzler job", "brozzler.yaml", "browser_crawlers:brozzler"),
+    "nomination": Format(
+        "UNT Nomination Tool (accepted seeds)", "nomination.csv", "plain:nomination", accepted_only=True
     ),
-    "opml": SeedFormat("Blog feeds (OPML)", "blogs.opml", opml.opml),
-    "jsonl": SeedFormat("JSON lines", "seeds.jsonl", plain.jsonl),
-    "parquet": SeedFormat("Parquet", "seeds.parquet", plain.parquet),
+    "opml": Format("Blog feeds (OPML)", "blogs.opml", "opml:opml"),
+    "jsonl": Format("JSON lines", "seeds.jsonl", "plain:jsonl"),
+    "parquet": Format("Parquet", "seeds.parquet", "plain:parquet", is_text=False),
 }
+# Each writer takes a `Table` and an open binary file, and returns the number of rows.
+TABLE_FORMATS = {
+    "jsonl": Format("JSON lines", "{table}.jsonl", "tables:jsonl"),
+    "csv": Format("Spreadsheet (CSV)", "{table}.csv", "tables:csv"),
+    "parquet": Format("Parquet", "{table}.parquet", "tables:parquet", is_text=False),
+}
+TABLES = ("posts", "versions", "comments", "records")
 
 
-def _table_formats(what: str) -> dict[str, Format]:
-    return {
-        "jsonl": Format("JSON lines", f"{what}.jsonl"),
-        "csv": Format("Spreadsheet (CSV)", f"{what}.csv"),
-        "parquet": Format("Parquet", f"{what}.parquet"),
-    }
+def _for_table(table: str) -> dict[str, Format]:
+    return {name: replace(f, filename=f.filename.format(table=table)) for name, f in TABLE_FORMATS.items()}
 
 
-FORMATS: dict[str, Mapping[str, Format]] = {  # the first of each is its default
+FORMATS = {  # the first format of each is its default
     "seeds": SEED_FORMATS,
-    "posts": _table_formats("posts"),
-    "versions": _table_formats("versions"),
-    "comments": _table_formats("comments"),
-    "records": _table_formats("records"),
-    "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz")},
+    **{table: _for_table(table) for table in TABLES},
+    "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz", is_text=False)},
 }

@@ -42,8 +42,8 @@ def csv(seeds: SeedList, mark: bytes = b"") -> Written:
     return Written(mark + file.getvalue(), count)
 
 
-def csv_for_spreadsheets(seeds: SeedList) -> Written:
-    """Without the byte-order mark, Excel garbles every accent, and saves it so."""
+def csv_with_bom(seeds: SeedList) -> Written:
+    """Without a byte-order mark, Excel misreads every accent and saves the garbled text."""
     return csv(seeds, codecs.BOM_UTF8)
 
 
@@ -55,7 +55,7 @@ def nomination(seeds: SeedList) -> Written:
             rows.append({name: _attribute(row[name]) for name in _NOMINATION_COLUMNS} | {"url": row["url"]})
     if left_out := len(seeds.rows) - len(rows):
         warnings.append(
-            f"Left out {counted(left_out, 'seed')}: the Nomination Tool holds addresses of up to "
+            f"Left out {counted(left_out, 'seed')}: the Nomination Tool holds URLs of up to "
             f"{_LONGEST_NOMINATED_URL} characters."
         )
     count = write_csv(rows, _NOMINATION_COLUMNS, file := io.BytesIO())
@@ -63,5 +63,5 @@ def nomination(seeds: SeedList) -> Written:
 
 
 def _attribute(value: str | list[str] | None) -> str:
-    text = cell(one_line(cell(value)), prose=True)  # cut last, since making a cell safe can lengthen it
+    text = cell(one_line(cell(value)), prose=True)  # before cutting, since this can lengthen it
     return text if len(text) <= _LONGEST_NOMINATED_VALUE else f"{text[: _LONGEST_NOMINATED_VALUE - 1]}…"

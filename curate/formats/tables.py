@@ -1,0 +1,60 @@
+"""Posts, versions, comments and records, written row by row."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import IO
+
+from ...core.folder import Folder
+from ...core.privacy.redaction import redact
+from ...core.scratch import scratch_folder
+from ...store.curation.exports import copy_as_parquet
+from ...store.database import Row
+from ...store.privacy.withholdings import withheld
+from ...store.queries import blogs, declared_records, versions
+from .rows import write_csv, write_jsonl
+
+_SOURCES = {  # each table's SQL, and the function that gives its rows
+    "posts": (blogs.POSTS, blogs.posts),
+    "versions": (versions.VERSIONS, versions.version_rows),
+    "comments": (blogs.COMMENTS, blogs.comments),
+    "records": (declared_records.RECORDS, declared_records.record_rows),
+}
+_CAPTURE = "warc_file warc_offset record_id"
+_CSV_COLUMNS = {
+    "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason",
+    "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
+    f"title published author text {_CAPTURE}",
+    "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone",
+    "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    folder: Folder
+    name: str
+
+    def rows(self) -> Iterator[Row]:
+        """With withheld URLs and access tokens redacted."""
+        held, (_, read) = withheld(self.folder), _SOURCES[self.name]
+        return (redact(row, held) for row in read(self.folder))
+
+
+def jsonl(table: Table, file: IO[bytes]) -> int:
+    return write_jsonl(table.rows(), file)
+
+
+def csv(table: Table, file: IO[bytes]) -> int:
+    has_custom_fields = table.name in ("posts", "records")
+    custom = declared_records.field_names(table.folder, table.name) if has_custom_fields else ()
+    return write_csv(table.rows(), _CSV_COLUMNS[table.name].split(), file, custom)
+
+
+def parquet(table: Table, file: IO[bytes]) -> int:
+    sql, _ = _SOURCES[table.name]
+    with scratch_folder() as scratch:
+        count = copy_as_parquet(table.folder, sql, withheld(table.folder), made := scratch / "rows.parquet")
+        with made.open("rb") as written:
+            shutil.copyfileobj(written, file)
+    return count
