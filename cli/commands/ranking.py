@@ -55,7 +55,7 @@ def measures(directory: Directory, json: AsJson = False) -> None:
 @commands.command(epilog=examples("compare flood other-flood", "compare flood their-seeds.txt --json"))
 def compare(
     directory: Directory,
-    other: Annotated[str, Argument(metavar="OTHER", help="Another collection, or a file of addresses.")],
+    other: Annotated[str, Argument(metavar="OTHER", help="Another collection, or a file of URLs.")],
     json: AsJson = False,
 ) -> None:
     """Compare with another collection or a seed list.

@@ -23,7 +23,7 @@ def review(
     port: Annotated[
         int | None, Option(min=1, max=65535, metavar="N", help="In place of any free port.")
     ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the URL.")] = False,
 ) -> None:
     """Accept and reject seeds in your browser."""
     import webbrowser
@@ -36,9 +36,9 @@ def review(
             show(f"Note: {warning}")
         if edit:
             show(f"Your copy of the notebook is {served.notebook}.")
-        show("The notebook is at this address, which holds its key. Ctrl-C closes it.")
-        show(served.address, sys.stdout)
+        show("The notebook is at this URL, which holds its key. Ctrl-C closes it.")
+        show(served.url, sys.stdout)
         if not no_browser:
-            webbrowser.open(served.address)
+            webbrowser.open(served.url)
         served.wait()
     show("The notebook is closed.")

@@ -18,15 +18,15 @@ from ...stages.collection import disk_errors_explained, loss_warnings, open_coll
 
 FOLDER_VARIABLE = "SEEDLOFT_REVIEW_FOLDER"
 _HOST = "127.0.0.1"
-_MARIMO = ("-P", "-W", "ignore:resource_tracker", "-m", "marimo", "--quiet", "--log-level", "ERROR")
+_PYTHON = (sys.executable, "-P", "-W", "ignore:resource_tracker", "-m", f"{__package__}.server")
 _NOTEBOOK = Path(__file__).with_name("notebook.py")
 _SLEEP_SECONDS = 12 * 3600  # how long a page outlives its connection, as when a laptop's lid is shut
 _SECONDS_TO_STOP = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Served:
-    address: str  # with the token
+class RunningNotebook:
+    url: str  # with the token
     notebook: Path
     process: subprocess.Popen[bytes]
     warnings: list[str]
@@ -37,7 +37,9 @@ class Served:
 
 
 @contextmanager
-def serving(directory: str | Path, *, edit: bool = False, port: int | None = None) -> Iterator[Served]:
+def serving(
+    directory: str | Path, *, edit: bool = False, port: int | None = None
+) -> Iterator[RunningNotebook]:
     folder = open_collection(directory).folder
     port, token = _free_port(port), secrets.token_urlsafe(24)
     notebook = _own_copy(folder) if edit else _NOTEBOOK
@@ -47,19 +49,22 @@ def serving(directory: str | Path, *, edit: bool = False, port: int | None = Non
         else ["run", "--no-check", "--session-ttl", str(_SLEEP_SECONDS)]
     )
     options = ["--headless", "--no-sandbox", "--host", _HOST, "--port", str(port), "--token"]
+    marimo = [*_PYTHON, str(os.getpid()), "--quiet", "--log-level", "ERROR"]
     process = subprocess.Popen(
-        [sys.executable, *_MARIMO, *mode, *options, "--token-password-file", "-", notebook],
-        stdin=subprocess.PIPE,  # other users can read a command line
+        [*marimo, *mode, *options, "--token-password-file", "-", notebook],
+        stdin=subprocess.PIPE,  # for the token, since other users can read a command line
         stdout=subprocess.DEVNULL,
-        env=os.environ | {FOLDER_VARIABLE: str(folder.root), "MARIMO_ANCESTOR_PID": str(os.getpid())},
-        start_new_session=True,  # or Ctrl-C would make it ask whether to quit
+        env=os.environ | {FOLDER_VARIABLE: str(folder.root)},
+        start_new_session=True,  # keep Ctrl-C from marimo, which would ask whether to quit
     )
     try:
         assert process.stdin
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(token.encode())
         _wait_until_listening(process, port)
-        yield Served(f"http://{_HOST}:{port}/?access_token={token}", notebook, process, loss_warnings(folder))
+        yield RunningNotebook(
+            f"http://{_HOST}:{port}/?access_token={token}", notebook, process, loss_warnings(folder)
+        )
     finally:
         process.terminate()
         try:

@@ -1,4 +1,4 @@
-// Calling a tab's Python functions. Each tab's own scripts are appended to this one.
+// Calling a tab's Python functions. desk.py puts IN_EDITOR before this script, and the tab's own scripts after it.
 
 const REPEAT_MS = 5000;
 
@@ -95,10 +95,8 @@ function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
 
-const inEditor = () => document.querySelector(".cm-editor") !== null;
-
 function desk(kind) {
-  return element("div", `desk ${kind}${inEditor() ? " in-editor" : ""}`);
+  return element("div", `desk ${kind}${IN_EDITOR ? " in-editor" : ""}`);
 }
 
 function statusLine() {

@@ -10,7 +10,7 @@ const SHIFTED_KEYS = { a: "acceptSite", r: "rejectSite", x: "tickPage", j: "tick
 function onKey(queue, event) {
   const [target] = event.composedPath();
   const key = event.key.toLowerCase();
-  const isOurs = queue.root.contains(target) || (!inEditor() && (target === document.body || target.role === "tab"));
+  const isOurs = queue.root.contains(target) || (!IN_EDITOR && (target === document.body || target.role === "tab"));
   if (isOurs && key === "enter" && target.matches("textarea") && !event.shiftKey) {
     event.preventDefault();
     target.form.requestSubmit();
