@@ -9,15 +9,8 @@ from ..core.progress import SILENT, Progress
 from ..core.urls import hostname, registered_domain, typed_url
 from ..core.urls.identity import page_key, unwrap
 from ..core.wording import counted
-from ..quality.measures.collection import (
-    CHARACTERS_READ,
-    Measures,
-    Member,
-    by_post_class,
-    measure,
-    text_sample,
-)
-from ..quality.measures.comparison import distance, page_overlap, site_overlap
+from ..quality.measures import collection as suite
+from ..quality.measures.collection import Measures, Member, measure
 from ..quality.measures.text import TextStatistics, text_statistics
 from ..sources.lists.files import read_list
 from ..store.curation import measures as stored
@@ -31,7 +24,7 @@ def measures(directory: str | Path) -> dict[str, Any]:
     """The measures of the seeds that are not rejected: of them all, and of each post class."""
     collection = open_collection(directory)
     members = _members(collection)
-    classes = by_post_class(members)
+    classes = suite.by_post_class(members)
     statistics = _statistics(collection, [members, *classes.values()])
     return {
         "collection": measure(members, statistics),
@@ -49,9 +42,9 @@ def compare(directory: str | Path, other: str | Path, *, progress: Progress = SI
         theirs = measure(there, {})
     here, ours = _measured(collection)
     return {
-        "pages": page_overlap(here, there),
-        "sites": site_overlap(here, there),
-        "distance": distance(ours, theirs),
+        "pages": suite.page_overlap(here, there),
+        "sites": suite.site_overlap(here, there),
+        "distance": suite.distance(ours, theirs),
         "here": ours,
         "there": theirs,
     }
@@ -68,8 +61,8 @@ def _members(collection: Collection) -> list[Member]:
 
 
 def _statistics(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:
-    sampled = {seed for group in groups for seed in text_sample(group)}
-    rows = stored.texts(collection.folder, sampled, CHARACTERS_READ)
+    sampled = {seed for group in groups for seed in suite.text_sample(group)}
+    rows = stored.texts(collection.folder, sampled, suite.CHARACTERS_READ)
     return {row["seed"]: text_statistics(row["text"]) for row in rows}
 
 

@@ -1,9 +1,11 @@
 """For Archive-It: a list to paste for each seed type, and the sheet of seed metadata."""
 
+from collections.abc import Iterable, Sequence
+from xml.sax.saxutils import escape
+
 from ..scopes import PAGE, Target, folder_of
 from ..seed_list import SeedList
-from . import ods
-from .common import Written, as_lines, crawl_plan
+from .common import Written, as_lines, crawl_plan, one_line, zipped
 
 _DUBLIN_CORE = {
     "Title": "title",
@@ -12,6 +14,14 @@ _DUBLIN_CORE = {
     "Language": "language",
     "Relation": "blog",
 }
+_ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_URN = "urn:oasis:names:tc:opendocument:xmlns"
+_MANIFEST = f"""{_DECLARATION}<manifest:manifest xmlns:manifest="{_URN}:manifest:1.0" manifest:version="1.2">
+<manifest:file-entry manifest:full-path="/" manifest:version="1.2" manifest:media-type="{_ODS_TYPE}"/>
+<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/>
+</manifest:manifest>"""
+_NAMESPACES = " ".join(f'xmlns:{name}="{_URN}:{name}:1.0"' for name in ("office", "table", "text"))
 
 
 def bundle(seeds: SeedList) -> Written:
@@ -58,4 +68,27 @@ def _metadata(planned: list[Target], seeds: SeedList) -> bytes:
         seed["published"] = (seed.get("published") or "")[:10]
         tags = [*seed.get("tags", ()), *[None] * subjects][:subjects]
         rows.append([target.url, *map(seed.get, _DUBLIN_CORE.values()), *tags])
-    return ods.sheet(["URL", *_DUBLIN_CORE, *["Subject"] * subjects], rows)
+    return _ods(["URL", *_DUBLIN_CORE, *["Subject"] * subjects], rows)
+
+
+def _ods(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> bytes:
+    """An OpenDocument sheet. Every cell is typed as a string, so none can be a formula."""
+    table = "".join(
+        f"<table:table-row>{''.join(map(_cell, row))}</table:table-row>" for row in (header, *rows)
+    )
+    content = (
+        f'{_DECLARATION}<office:document-content {_NAMESPACES} office:version="1.2">'
+        '<office:body><office:spreadsheet><table:table table:name="Seeds">'
+        f'<table:table-column table:number-columns-repeated="{len(header)}"/>{table}'
+        "</table:table></office:spreadsheet></office:body></office:document-content>"
+    )
+    parts = {"mimetype": _ODS_TYPE, "META-INF/manifest.xml": _MANIFEST, "content.xml": content}
+    return zipped({name: text.encode() for name, text in parts.items()})
+
+
+def _cell(value: str | None) -> str:
+    if text := one_line(value):
+        return (
+            f'<table:table-cell office:value-type="string"><text:p>{escape(text)}</text:p></table:table-cell>'
+        )
+    return "<table:table-cell/>"

@@ -1,1 +1,1 @@
-"""The review notebook. `desk` lists its tabs, and each tab is a module of plain functions."""
+"""The review notebook. `desk` lists its tabs, and each tab is a few plain functions."""

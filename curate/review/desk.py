@@ -14,18 +14,18 @@ from ...stages.collection import open_collection
 from ...store.curation import review
 from ...store.database import Row
 from ..markup import STYLE, render
-from . import adding, blogs, downloads, history, overview, ranking, seeds, teaching
+from . import downloads, forms, ranking, seeds, teaching
 from .launch import FOLDER_VARIABLE
 from .tab import Tab
 
 TABS: dict[str, Tab] = {
     "Queue": seeds.TAB,
-    "Add seeds": adding.TAB,
+    "Add seeds": forms.ADDING,
     "Ranking": ranking.TAB,
-    "Charts": overview.TAB,
-    "Blogs": blogs.TAB,
+    "Charts": forms.CHARTS,
+    "Blogs": forms.BLOGS,
     "Teach": teaching.TAB,
-    "History": history.TAB,
+    "History": forms.HISTORY,
     "Export": downloads.TAB,
 }
 _MOST_ROWS = 500

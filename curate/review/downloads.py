@@ -35,7 +35,7 @@ def download(folder: Folder, fields: Fields) -> Reply:
         _check_size(path.stat().st_size, folder, what, format)
         summary = [line.replace(str(path), name) for line in outcome.summary]
         reply = Reply(data={"filename": name}, file=path.read_bytes())
-    return reply.telling(replace(outcome, summary=summary))
+    return reply.with_outcome(replace(outcome, summary=summary))
 
 
 def read_back(folder: Folder, fields: Fields) -> Reply:
@@ -44,7 +44,7 @@ def read_back(folder: Folder, fields: Fields) -> Reply:
         raise UsageError(f"{name} could not be read. Choose it again.")
     content = b64decode(address.partition(",")[2])
     outcome = decide_from_content(folder.root, name, content, overwrite="overwrite" in fields)
-    return show(folder, {}).telling(outcome)
+    return show(folder, {}).with_outcome(outcome)
 
 
 def _check_size(length: int, folder: Folder, what: str, format: str) -> None:

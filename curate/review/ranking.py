@@ -65,7 +65,7 @@ def apply(folder: Folder, fields: Fields) -> Reply:
         "learn": "learn" in fields,
     }
     outcome = rank_again(folder, changes)
-    return show(folder, {}, before).telling(outcome)
+    return show(folder, {}, before).with_outcome(outcome)
 
 
 def _weight(name: str, text: str | None) -> float:

@@ -142,7 +142,7 @@ def decide(folder: Folder, fields: Fields) -> Reply:
         scope=fields.get("scope"),
         seen=seen,
     )
-    reply = Reply(data=outcome.counts | {"refused": outcome.refused}).telling(outcome)
+    reply = Reply(data=outcome.counts | {"refused": outcome.refused}).with_outcome(outcome)
     site = fields.get("filter", {}).get("site")  # whose rows are about to leave the page
     return replace(reply, message=f"{site}: {reply.message}") if site else reply
 
@@ -164,12 +164,12 @@ def undo(folder: Folder, fields: Fields) -> Reply:
             message="Nothing that was done in this browser tab is left to undo. History has the rest."
         )
     outcome = decisions.undo(folder.root, action)
-    return Reply(data=outcome.counts | {"undone": action}).telling(outcome)
+    return Reply(data=outcome.counts | {"undone": action}).with_outcome(outcome)
 
 
 def learn(folder: Folder, _fields: Fields) -> Reply:
     outcome = rank_again(folder, {"learn": True})
-    return Reply().telling(replace(outcome, summary=outcome.summary[:1]))
+    return Reply().with_outcome(replace(outcome, summary=outcome.summary[:1]))
 
 
 _CALLS = (frame, page, standing, detail, decide, undo, learn)

@@ -27,7 +27,7 @@ class Reply:
     file: bytes | None = None  # to download, under the name data["filename"]
     action: str | None = None  # the id of what the call added to decisions.jsonl
 
-    def telling(self, outcome: Outcome) -> Self:
+    def with_outcome(self, outcome: Outcome) -> Self:
         # A stage's advice on which command to run next is for the terminal.
         summary = [line for line in outcome.summary if not line.startswith("To re-rank")]
         message = " ".join([*summary, *outcome.warnings])

@@ -51,7 +51,7 @@ def save(folder: Folder, fields: Fields) -> Reply:
     refuse_to_wait(folder, "Your choices stay here: save them when it ends.")
     with running(folder, "teach", SILENT) as outcome:
         keep(folder, read_settings(folder), _lesson(folder, fields), outcome, SILENT)
-    return Reply().telling(outcome)
+    return Reply().with_outcome(outcome)
 
 
 def _lesson(folder: Folder, fields: Fields) -> InducedRules:

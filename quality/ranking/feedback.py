@@ -1,4 +1,4 @@
-"""Learning from the curator: accepts and rejects re-rank the seeds that are not yet judged.
+"""Learning from the curator's accepts and rejects, and choosing which seeds to ask about next.
 
 A logistic regression starts from the profile's score and learns only where the curator departs from it.
 Its weights are regularized towards 0, so a seed that resembles no judged one keeps its score.
@@ -35,6 +35,9 @@ _POOR_SHARE, _POOR_PER_ACCEPT, _MOST_POOR = 0.25, 3, 500
 _MARGIN = 0.01
 _WORTH_MENTION = 0.005
 _REASONS_SHOWN = 3
+_MOST_ASKED = 40
+# How many undecided and decided seeds are looked at. The work grows with the square of their number.
+_MOST_UNDECIDED, _MOST_DECIDED = 1_500, 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,19 +66,19 @@ def learn_from_decisions(
     table = csr_array(hstack(table, format="csr"))
     before = np.array(scores, float)
     start = before.clip(_MARGIN, 1 - _MARGIN)
-    weights = _fit(table, np.log(accept_odds(before)), judged, accepted)
+    weights = _fit(table, np.log(_accept_odds(before)), judged, accepted)
     after = (before + expit(logit(start) + table @ weights / _TRUST_IN_SCORE) - start).clip(0, 1)
     evidence = _evidence(seeds, after - before, table, weights, names)
     return list(map(cache(Measure), after.round(6).tolist(), evidence))
 
 
-def accept_odds(scores: Numbers) -> Numbers:
+def _accept_odds(scores: Numbers) -> Numbers:
     """The odds that the curator accepts a seed with each score."""
     scores = scores.clip(_MARGIN, 1 - _MARGIN)
     return (scores / (1 - scores)) ** _TRUST_IN_SCORE
 
 
-def covariance(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
+def _covariance(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
     """Seeds by seeds: how far their log odds are expected to move together, before any decision."""
     table = csr_array(hstack([features.table for features in _features(seeds, values)], format="csr"))
     return (table @ table.T).toarray() + _STRICTNESS**2
@@ -165,3 +168,55 @@ def _evidence(
             yield f"{verb} by {abs(step):.2f}: it is like seeds you {verdict} in {alike}"
         else:
             yield "your decisions so far hardly move it"
+
+
+def most_telling(
+    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]], scores: Sequence[float]
+) -> list[int]:
+    """Active learning: the indexes of the undecided seeds whose decisions would teach the most, best first.
+
+    A seed is telling if its decision is uncertain and it resembles many other uncertain seeds. Each is picked
+    as if the earlier ones had been judged, so that no two are alike.
+    """
+    odds = _accept_odds(np.array(scores, float))
+    doubt = odds / (1 + odds) ** 2  # the variance of the decision
+    decided = np.array([seed.decision is not None for seed in seeds], bool)
+    if decided.all():
+        return []
+    pool, stakes = _sample(np.flatnonzero(~decided), np.square(doubt[~decided]))
+    judged = np.flatnonzero(decided)
+    judged = judged[np.argsort(-doubt[judged], kind="stable")[:_MOST_DECIDED]]
+    rows = np.concatenate([pool, judged]).tolist()
+    related = _covariance(
+        [seeds[row] for row in rows], {name: [column[row] for row in rows] for name, column in values.items()}
+    )
+    unknown = _posterior_covariance(related, len(pool), 1 / doubt[judged])
+    return pool[_pick_greedily(unknown, stakes, 1 / doubt[pool])].tolist()
+
+
+def _sample(rows: Numbers, weights: Numbers) -> tuple[Numbers, Numbers]:
+    """A systematic sample of the rows, in proportion to weight, and the weight that each represents."""
+    if len(rows) <= _MOST_UNDECIDED:
+        return rows, weights
+    step = weights.sum() / _MOST_UNDECIDED
+    taken = np.unique(np.searchsorted(np.cumsum(weights), (np.arange(_MOST_UNDECIDED) + 0.5) * step))
+    return rows[taken], np.maximum(weights[taken], step)
+
+
+def _posterior_covariance(related: Numbers, size: int, noise: Numbers) -> Numbers:
+    """The covariance of the first `size` seeds, once the others have been judged."""
+    across = related[size:, :size]
+    known = across.T @ np.linalg.solve(related[size:, size:] + np.diag(noise), across)
+    return (related[:size, :size] - known).astype(np.float32)
+
+
+def _pick_greedily(unknown: Numbers, stakes: Numbers, noise: Numbers) -> list[int]:
+    """Greedily pick the seed whose decision would remove the most variance from all the seeds."""
+    chosen: list[int] = []
+    for _ in range(min(_MOST_ASKED, len(stakes))):
+        spread = (np.diag(unknown) + noise).astype(np.float32)
+        gains = stakes.astype(np.float32) @ np.square(unknown) / spread
+        gains[chosen] = -1
+        chosen.append(best := int(gains.argmax()))
+        unknown = unknown - np.outer(unknown[best], unknown[best] / spread[best])
+    return chosen

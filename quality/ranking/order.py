@@ -9,8 +9,7 @@ from ..pages.spam import FLAGGED
 from ..proxies.base import Inputs
 from ..proxies.registry import measure_proxies
 from ..relevance.scoring import measure_relevance
-from .active_learning import most_telling
-from .feedback import learn_from_decisions
+from .feedback import learn_from_decisions, most_telling
 from .profiles import PROFILES, Profile
 
 _DIGITS = 6

@@ -2,8 +2,16 @@ from math import sqrt
 
 import pytest
 
-from seedloft.quality.measures.collection import Member, by_post_class, measure, source_diversity, text_sample
-from seedloft.quality.measures.comparison import distance, page_overlap, site_overlap
+from seedloft.quality.measures.collection import (
+    Member,
+    by_post_class,
+    distance,
+    measure,
+    page_overlap,
+    site_overlap,
+    source_diversity,
+    text_sample,
+)
 from seedloft.quality.measures.text import (
     content_diversity,
     frequent_phrases,

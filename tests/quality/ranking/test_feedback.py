@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.models.seeds import Candidate, Share
-from seedloft.quality.ranking.active_learning import most_telling
-from seedloft.quality.ranking.feedback import learn_from_decisions
+from seedloft.quality.ranking.feedback import learn_from_decisions, most_telling
 from seedloft.quality.relevance.terms import page_terms
 
 
