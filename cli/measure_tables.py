@@ -1,6 +1,5 @@
 """Collection measures and comparisons, laid out for a terminal."""
 
-import json
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -33,10 +32,6 @@ _DISTRIBUTIONS = [
     ("Published", "temporal_distribution.published"),
     ("Years named", "temporal_distribution.mentioned"),
 ]
-
-
-def as_json(result: Mapping[str, Any]) -> str:
-    return json.dumps(result, indent=2)
 
 
 def measures_text(result: Mapping[str, Any]) -> str:
@@ -89,7 +84,7 @@ def _distributions(groups: Mapping[str, Any]) -> Iterator[str]:
         if known:
             yield f"\n{name}"
         for label, shares in known:
-            # Lines break between items only.
+            # Hide the spaces within an item, so that lines break only between items.
             items = (f"{item} {_percent(share)}".replace(" ", "\0") for item, share in shares.items())
             wrapper = textwrap.TextWrapper(_WIDTH, f"  {label:<13}", " " * 15, break_on_hyphens=False)
             yield wrapper.fill(", ".join(items)).replace("\0", " ")

@@ -1,1 +1,1 @@
-"""What curators read and take away: exports."""
+"""What curators read and take away: the review notebook, the report and the exports."""

@@ -164,13 +164,13 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> Format:
         raise UsageError(f"There is no export of “{what}”. Use one of: {', '.join(FORMATS)}.")
     ending = _ending(output) if output and not output.is_dir() else ""
     chosen = (asked or _FORMAT_OF_ENDING.get(ending, ending) or next(iter(FORMATS[what]))).lower()
-    if not asked and chosen not in FORMATS[what]:
+    if chosen in FORMATS[what]:
+        return FORMATS[what][chosen]
+    if not asked:
         raise UsageError(
             f"The ending .{ending} names no format for {what}, so nothing was written. "
             f"Change it, or give --format one of: {', '.join(FORMATS[what])}."
         )
-    if chosen not in FORMATS[what]:
-        raise UsageError(
-            f"There is no format “{chosen}” for {what}. Give --format one of: {', '.join(FORMATS[what])}."
-        )
-    return FORMATS[what][chosen]
+    raise UsageError(
+        f"There is no format “{chosen}” for {what}. Give --format one of: {', '.join(FORMATS[what])}."
+    )

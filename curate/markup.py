@@ -1,4 +1,4 @@
-"""HTML in which text from the web stays text, for the report and the notebook."""
+"""HTML templates for the report and the notebook. They escape all text from the web."""
 
 from functools import cache
 from importlib.resources import files
@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..core.text import one_line
 from ..core.urls import web_url
 from ..core.wording import counted, listed, printable, size
 
@@ -19,16 +20,16 @@ STYLE = stylesheet("panels.css")
 
 
 def link(url: str | None, text: str | None = None) -> Markup:
-    """Only an http(s) address becomes a link."""
+    """Only an http(s) URL becomes a link."""
     words = printable(text or "").strip() or printable(url or "")
-    if not (address := url and web_url(url)):
+    if not (target := url and web_url(url)):
         return Markup("<bdi>{}</bdi>").format(words)
     anchor = Markup('<a href="{}" target="_blank" rel="noopener noreferrer"><bdi>{}</bdi></a>')
-    return anchor.format(address, words or address)
+    return anchor.format(target, words or target)
 
 
 def shortened(text: str | None, longest: int) -> str:
-    line = " ".join((text or "").split())
+    line = one_line(text or "")
     if len(line) <= longest:
         return line
     words = line[:longest].rpartition(" ")[0]

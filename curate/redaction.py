@@ -10,7 +10,7 @@ from ..core.privacy.redaction import redact
 from ..core.privacy.withholding import Withheld
 from ..core.urls.identity import page_key
 
-_NOT_SHOWN = "(an address that is not shown)"
+_NOT_SHOWN = "(a URL that is not shown)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,11 +23,8 @@ class Redactor:
         """Whether it must not be named."""
         return url in self.withheld or page_key(str(url)) in self.rejected
 
-    def may_name(self, url: str) -> bool:
-        return url not in self
-
-    def told(self, message: str) -> str:
-        """A stored message, as it may be passed on."""
+    def redact(self, message: str) -> str:
+        """A stored message without local folders, passwords, or URLs that must not be named."""
         for folder in sorted((str(folder) for folder in self.folders if folder.name), key=len, reverse=True):
             message = re.sub(rf"(?<![\w/]){re.escape(folder + os.sep)}", "", message)
         return redact(message, self, _NOT_SHOWN)

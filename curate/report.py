@@ -14,6 +14,7 @@ from ..core.models.seeds import Liveness
 from ..core.privacy.redaction import redact
 from ..core.progress import Outcome
 from ..core.settings import SourceSpec
+from ..core.text import one_line
 from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
 from ..stages.measures import measures
 from ..store.curation import overview as stored
@@ -65,12 +66,12 @@ def report(directory: str | Path, output: str | Path | None = None, *, top: int 
     named = Path(directory, "report.html") if output is None else output
     path = None if str(named) == "-" else Path(named).expanduser()
     with disk_errors_explained(), destination(path, collection) as file:
-        file.write(report_html(collection, TOP_SEEDS if top is None else top).encode())
+        file.write(_html(collection, TOP_SEEDS if top is None else top).encode())
     summary = [f"Wrote the report to {named}. Open it in a browser."] if path else []
     return Outcome(summary, warnings=loss_warnings(collection.folder))
 
 
-def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
+def _html(collection: Collection, top: int) -> str:
     folder = collection.folder
     seen = overview(collection, top)
     measured = measures(folder.root)
@@ -81,7 +82,7 @@ def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
         style=STYLE + stylesheet("report.css"),
         made_at=datetime.now(UTC),
         version=version("seedloft"),
-        sources=[_source(spec, seen.discretion) for spec in collection.settings.sources],
+        sources=[_source(spec, seen.redactor) for spec in collection.settings.sources],
         seeds=[seed | {"description": _description(seed)} for seed in seen.seeds],
         platforms=stored.platforms(folder),
         charts=collection_charts(folder),
@@ -90,18 +91,18 @@ def report_html(collection: Collection, top: int = TOP_SEEDS) -> str:
         measures=[(name, tells, _figures(groups, path, style)) for name, tells, path, style in _MEASURES],
         phrases=measured["collection"]["topic_distribution"] or {},
         requisites=requisite_figures(folder, [SEEDS, *(blog["blog"] for blog in seen.blogs)]),
-        troubles=_troubles(collection, seen.discretion),
+        troubles=_failures(collection, seen.redactor),
     )
-    return redact(str(html), seen.discretion.withheld)
+    return redact(str(html), seen.redactor.withheld)
 
 
-def _source(spec: SourceSpec, discretion: Redactor) -> Row:
+def _source(spec: SourceSpec, redactor: Redactor) -> Row:
     is_file = "://" not in spec.source and (
         spec.source.startswith(("~", "..")) or Path(spec.source).is_absolute()
     )
     options = spec.model_dump(exclude_defaults=True, exclude={"source"})
     return {
-        "name": Path(spec.source).name if is_file else discretion.told(spec.source),
+        "name": Path(spec.source).name if is_file else redactor.redact(spec.source),
         "options": ", ".join(
             f"{name} {' or '.join(value) if isinstance(value, tuple) else value}"
             for name, value in options.items()
@@ -110,11 +111,11 @@ def _source(spec: SourceSpec, discretion: Redactor) -> Row:
 
 
 def _description(seed: Row) -> str:
-    """What the page says of itself, or else its opening; never its title over again."""
-    title = " ".join((seed["title"] or "").split())
+    """The page's description, or else the start of its text, without a first line that repeats its title."""
+    title = one_line(seed["title"] or "")
     for text in (seed["description"], seed["opening"]):
         heading, _, rest = (text or "").strip().partition("\n")
-        if words := (rest if " ".join(heading.split()) in title else text or "").strip():
+        if words := (rest if one_line(heading) in title else text or "").strip():
             return words
     return ""
 
@@ -124,7 +125,7 @@ def _figures(groups: dict[str, Any], path: str, style: str) -> list[str | None]:
     return [None if value is None else format(value, style) for value in values]
 
 
-def _troubles(collection: Collection, discretion: Redactor) -> list[Row]:
+def _failures(collection: Collection, redactor: Redactor) -> list[Row]:
     groups: list[Row] = [
         row | {"why": _LIVENESS.get(row["liveness"], row["liveness"])}
         for row in stored.seed_troubles(collection.folder, _FAILURES_NAMED)
@@ -136,6 +137,6 @@ def _troubles(collection: Collection, discretion: Redactor) -> list[Row]:
         )
     for group in groups:
         commonest = Counter(group["reasons"]).most_common(_REASONS_NAMED)
-        group["reasons"] = [(discretion.told(reason), count) for reason, count in commonest if count > 1]
-        group["examples"] = [(row["url"], discretion.told(row["reason"])) for row in group["examples"]]
+        group["reasons"] = [(redactor.redact(reason), count) for reason, count in commonest if count > 1]
+        group["examples"] = [(row["url"], redactor.redact(row["reason"])) for row in group["examples"]]
     return groups

@@ -34,18 +34,18 @@ class SeedList:
 
     @property
     def rows_for_readers(self) -> list[Row]:
-        """With no access token, even in a seed's own URL."""
+        """The rows without access tokens even in the seed's own URL, which only a crawler needs whole."""
         return [row | redact({name: row[name] for name in ("url", "crawl_prefix")}) for row in self.rows]
 
 
 def read_seed_list(collection: Collection, selection: seeds.Selection, browser: str | None) -> SeedList:
-    """`browser` divides the selection, so that "only" and "skip" together give the whole of it."""
+    """`browser` is applied after the selection, so that "only" and "skip" together give all of it."""
     if selection.top is not None and selection.top < 0:
         raise UsageError(f"--top cannot be {selection.top}: give the number of seeds.")
     if browser not in _NEEDS_BROWSER:
         raise UsageError(f"--browser cannot be “{browser}”: give only or skip.")
     folder = collection.folder
-    held, held_addresses = withholdings.withheld(folder), withholdings.withheld_urls(folder)
+    held, held_urls = withholdings.withheld(folder), withholdings.withheld_urls(folder)
     limited = set(map(page_key, exports.limited_pages(folder)))
     known = {page_key(blog["home"]): blog for blog in exports.known_blogs(folder) if blog["home"] not in held}
     # A crawler cannot be told to avoid a withheld page without naming it, so its blog is not crawled whole.
@@ -53,16 +53,16 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
         key: blog
         for key, blog in known.items()
         if key not in limited
-        and not any(covers(CrawlScope("prefix", blog["home"]), url) for url in held_addresses)
+        and not any(covers(CrawlScope("prefix", blog["home"]), url) for url in held_urls)
     }
     harvested = exports.harvested_seeds(folder)
     rows, wanted = [], {}
     for row in seeds.selected_seeds(folder, selection):
         row["blog"] = harvested.get(row["url"], row["blog"])
-        if row["url"] in held:  # it carries a withheld URL in a spelling that SQL does not undo
+        if row["url"] in held:  # withheld under a spelling that the SQL filter cannot match
             continue
-        # A crawler needs a seed's URL whole, with any token. Nor is a site its home page.
-        row = _without(held, row) | {"url": row["url"], "site": row["site"]}
+        # Leave `url` whole for crawlers, and `site`, which would be masked if its home page were withheld.
+        row = _redacted(held, row) | {"url": row["url"], "site": row["site"]}
         key = page_key(row["blog"] or row["url"])
         blog = (row["blog"] or whole[key]["home"]) if key in whole else None
         scope = scope_of(row["url"], row["scope"], blog or (row["scope"] and row["blog"]))
@@ -87,17 +87,17 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
             )
             for blog in wanted.values()
         ],
-        withheld=held_addresses,
+        withheld=held_urls,
         topic=collection.settings.topic,
         contact=collection.settings.fetch.contact,
     )
 
 
-def _without(held: Withheld, value: Any) -> Any:
-    """Other seeds can name a withheld address: as their blog, or in the words with which they were shared."""
+def _redacted(held: Withheld, value: Any) -> Any:
+    """Mask withheld URLs in a seed's fields. A field that is only such a URL, like `blog`, becomes None."""
     if isinstance(value, dict):
-        return {name: _without(held, item) for name, item in value.items()}
+        return {name: _redacted(held, item) for name, item in value.items()}
     if isinstance(value, list):
-        return [_without(held, item) for item in value]
+        return [_redacted(held, item) for item in value]
     redacted = redact(value, held)
     return None if redacted == WITHHELD_URL and value.startswith("http") else redacted

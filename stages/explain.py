@@ -6,6 +6,7 @@ import orjson
 
 from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.text import one_line
 from ..core.urls import typed_url, web_url
 from ..core.urls.identity import page_key
 from ..core.wording import counted
@@ -34,20 +35,20 @@ def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> 
     return Outcome(lines, warnings=loss_warnings(folder))
 
 
-def _one_line(text: str | None) -> str:
-    line = " ".join((text or "").split())
+def _quote(text: str | None) -> str:
+    line = one_line(text or "")
     return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
 
 
 def _heading(seed: Row) -> list[str]:
     lines = [
-        _one_line(seed["title"]),
+        _quote(seed["title"]),
         seed["url"],
         seed["decision"] and f"You have {seed['decision']} it.",
         seed["clash"] and f"Decisions clash: it was {seed['clash']}. Accept or reject it to settle that.",
         seed["note"] and f"Note: {' / '.join(seed['note'].splitlines())}",
         seed["flags"] and f"Flagged as {', '.join(seed['flags'])}.",
-        seed["flag_reason"] and f"Since {seed['flagged_since']:%Y-%m-%d}: {_one_line(seed['flag_reason'])}.",
+        seed["flag_reason"] and f"Since {seed['flagged_since']:%Y-%m-%d}: {_quote(seed['flag_reason'])}.",
         seed["blog"] and f"A post of the blog {seed['blog']}",
         *(f"Near-duplicate: {other}" for other in seed["near_duplicates"] or ()),
     ]
@@ -108,8 +109,8 @@ def _shares(shares: list[Row]) -> list[str]:
             if share["platform"] == "curator"
             else f"{share['author'] or 'someone'} on {where}"
         )
-        lines.append(f"  {when}  {_one_line(who)}" + (f" [{notes}]" if notes else ""))
-        quote = _one_line(share["context"] or share["anchor"])
+        lines.append(f"  {when}  {_quote(who)}" + (f" [{notes}]" if notes else ""))
+        quote = _quote(share["context"] or share["anchor"])
         lines += [
             f"              {detail}" for detail in (quote and f"“{quote}”", share["post_url"]) if detail
         ]

@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from json import dumps
 from typing import Annotated
 
 import typer
@@ -46,10 +47,10 @@ def measures(directory: Directory, json: AsJson = False) -> None:
     The measures are topic, sources, diversity, dates, exposure and audience.
     """
     from ...stages.measures import measures
-    from ..measure_tables import as_json, measures_text
+    from ..measure_tables import measures_text
 
     result = measures(directory)
-    show(as_json(result) if json else measures_text(result), sys.stdout)
+    show(dumps(result, indent=2) if json else measures_text(result), sys.stdout)
 
 
 @commands.command(epilog=examples("compare flood other-flood", "compare flood their-seeds.txt --json"))
@@ -63,7 +64,7 @@ def compare(
     It gives overlap, novelty and distance.
     """
     from ...stages.measures import compare
-    from ..measure_tables import as_json, comparison_text
+    from ..measure_tables import comparison_text
 
     result = compare(directory, other, progress=PlainProgress())
-    show(as_json(result) if json else comparison_text(result, directory, other), sys.stdout)
+    show(dumps(result, indent=2) if json else comparison_text(result, directory, other), sys.stdout)

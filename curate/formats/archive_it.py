@@ -5,7 +5,7 @@ from xml.sax.saxutils import escape
 
 from ..scopes import PAGE, Target, folder_of
 from ..seed_list import SeedList
-from .common import Written, as_lines, crawl_plan, one_line, zipped
+from .common import Written, as_lines, crawl_plan, safe_line, zipped
 
 _DUBLIN_CORE = {
     "Title": "title",
@@ -40,7 +40,7 @@ def sheet_alone(seeds: SeedList) -> Written:
 
 
 def _plan(seeds: SeedList) -> tuple[list[Target], list[str]]:
-    """A Standard seed's scope is its address up to the last slash, so any other scope needs a seed more."""
+    """A Standard seed's scope is its URL up to the last slash, so any other scope needs an extra seed."""
     planned, warnings = crawl_plan(seeds)
     by_url: dict[str, Target] = {}
     for target in planned:
@@ -87,7 +87,7 @@ def _ods(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> bytes:
 
 
 def _cell(value: str | None) -> str:
-    if text := one_line(value):
+    if text := safe_line(value):
         return (
             f'<table:table-cell office:value-type="string"><text:p>{escape(text)}</text:p></table:table-cell>'
         )

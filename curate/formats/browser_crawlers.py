@@ -9,7 +9,7 @@ import yaml
 from ...core.urls import bare_host, path_of
 from ..scopes import CrawlScope, Target, folder_of
 from ..seed_list import SeedList
-from .common import Written, crawl_plan, one_line
+from .common import Written, crawl_plan, safe_line
 
 _SPECIAL_IN_PATTERNS = re.compile(r"[\\^$.*+?()\[\]{}|]")  # in JavaScript and Python alike
 
@@ -51,9 +51,9 @@ def _brozzler_seed(target: Target) -> dict[str, Any]:
     entry: dict[str, Any] = {"url": target.url, "scope": scope}
     if seed := target.seed:
         metadata = {
-            "title": _Text(one_line(seed["title"])),
+            "title": _Text(safe_line(seed["title"])),
             "score": seed["score"] and round(seed["score"], 4),
-            "tags": [_Text(one_line(tag)) for tag in seed["tags"]],
+            "tags": [_Text(safe_line(tag)) for tag in seed["tags"]],
         }
         entry["metadata"] = {name: value for name, value in metadata.items() if value not in (None, "", [])}
     return entry

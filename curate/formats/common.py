@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from ...core.errors import UsageError
+from ...core.text import one_line
 from ...core.urls import origin
 from ...core.wording import counted, printable
 from ..scopes import Target, covers, targets
@@ -26,9 +27,9 @@ class Written:
     noun: str = "seed"
 
 
-def one_line(text: str | None) -> str:
-    """Text from the web, fit for XML, YAML and a terminal."""
-    return " ".join(_NOT_IN_XML.sub("", printable(" ".join((text or "").split()))).split())
+def safe_line(text: str | None) -> str:
+    """Text from the web on one line, without characters that XML, YAML or a terminal cannot take."""
+    return one_line(_NOT_IN_XML.sub("", printable(one_line(text or ""))))
 
 
 def as_lines(lines: Iterable[str]) -> bytes:

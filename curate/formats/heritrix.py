@@ -27,7 +27,7 @@ def job(seeds: SeedList) -> Written:
     contact = web_url(seeds.contact)
     if contact is None:
         warnings.append(
-            "Heritrix will not start without a web address for its operator. "
+            "Heritrix will not start without a URL for its operator. "
             "Set fetch.contact in collection.toml to one, and export again."
         )
     template = _BEANS.read_text(encoding="utf-8")
@@ -38,7 +38,7 @@ def job(seeds: SeedList) -> Written:
 
 
 def seeds_alone(seeds: SeedList) -> Written:
-    """For a job of the user's own: a - line takes back what a seed implies beyond its scope.
+    """Seeds for the user's own job. A - line excludes the folder that a seed would otherwise bring in.
 
     Heritrix queues the seeds themselves without asking its scope rules.
     """
@@ -46,25 +46,25 @@ def seeds_alone(seeds: SeedList) -> Written:
     planned = [part for target in planned for part in _from_its_folder(target)]
     accepted = {prefix for target in planned for prefix in _accepted(target.scope)}
     lines = ["# A + line is a scope. A - line keeps a seed from implying its whole folder."]
-    fences, left_out = set(), []
+    excluded, left_out = set(), []
     for target in planned:
         implied = _surt(folder_of(target.url))
         if not any(map(implied.startswith, accepted)):
             if any(prefix.startswith(implied) for prefix in accepted):  # a - line would overrule that scope
                 left_out.append(target.url)
                 continue
-            fences.add(implied)
+            excluded.add(implied)
         lines += [target.url, *(f"+{prefix}" for prefix in _accepted(target.scope))]
-    if fences:
+    if excluded:
         warnings.append(
-            f"{counted(len(fences), 'folder')} had to be closed with a - line, which also shuts out the "
+            f"{counted(len(excluded), 'folder')} had to be closed with a - line, which also shuts out the "
             "images, styles and redirects there. For whole pages, export a job: -o heritrix.zip"
         )
     warnings += [
         f"Left out {url}, which a list alone cannot keep to one page. Export a job: -o heritrix.zip"
         for url in left_out
     ]
-    lines += [f"-{prefix}" for prefix in sorted(fences)]
+    lines += [f"-{prefix}" for prefix in sorted(excluded)]
     return Written(as_lines(lines), len(seeds.rows) - len(left_out), warnings)
 
 
@@ -85,7 +85,7 @@ def _accepted(scope: CrawlScope) -> list[str]:
 
 
 def _surt(folder: str) -> str:
-    """Heritrix compares in lower case, and every https address as http."""
+    """Heritrix compares in lower case, and every https URL as http."""
     return f"http://({_reversed(host(folder))}){path_of(folder)}".lower()
 
 

@@ -5,16 +5,16 @@ from xml.etree import ElementTree
 from ...core.urls import bare_host
 from ...core.wording import counted
 from ..seed_list import SeedList
-from .common import Written, one_line
+from .common import Written, safe_line
 
 
 def opml(seeds: SeedList) -> Written:
     root = ElementTree.Element("opml", version="2.0")
     title = ElementTree.SubElement(ElementTree.SubElement(root, "head"), "title")
-    title.text = one_line(seeds.topic) or "Blogs"
+    title.text = safe_line(seeds.topic) or "Blogs"
     body = ElementTree.SubElement(root, "body")
     for blog in seeds.blogs:
-        name = one_line(blog.title) or bare_host(blog.home)
+        name = safe_line(blog.title) or bare_host(blog.home)
         link = {"type": "rss", "xmlUrl": blog.feed} if blog.feed else {"type": "link", "url": blog.home}
         ElementTree.SubElement(body, "outline", {"text": name, "title": name, **link, "htmlUrl": blog.home})
     ElementTree.indent(root)

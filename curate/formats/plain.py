@@ -6,7 +6,7 @@ import io
 from ...core.wording import counted
 from ...store.curation.exports import seeds_as_parquet
 from ..seed_list import SeedList
-from .common import Written, as_lines, one_line
+from .common import Written, as_lines, safe_line
 from .rows import cell, write_csv, write_jsonl
 
 _SHEET_COLUMNS = (
@@ -35,7 +35,7 @@ def parquet(seeds: SeedList) -> Written:
 
 def csv(seeds: SeedList, mark: bytes = b"") -> Written:
     rows = (
-        row | {name: one_line(row[name]) for name in ("title", "description")}
+        row | {name: safe_line(row[name]) for name in ("title", "description")}
         for row in seeds.rows_for_readers
     )
     count = write_csv(rows, _SHEET_COLUMNS, file := io.BytesIO())
@@ -63,5 +63,5 @@ def nomination(seeds: SeedList) -> Written:
 
 
 def _attribute(value: str | list[str] | None) -> str:
-    text = cell(one_line(cell(value)), prose=True)  # before cutting, since this can lengthen it
+    text = cell(safe_line(cell(value)), prose=True)  # before cutting, since this can lengthen it
     return text if len(text) <= _LONGEST_NOMINATED_VALUE else f"{text[: _LONGEST_NOMINATED_VALUE - 1]}…"

@@ -15,7 +15,7 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@")
 # Where the list separator is a semicolon, a spreadsheet starts a new cell at one, even within quotes.
 _FORMULA_AFTER_A_SPLIT = re.compile(r'(?<=[;\t])(?="?[=+\-@])')
 _PROSE = {"title", "description", "text", "author"}
-# Valid in JSON, but a terminal obeys some, and some readers end a line at others.
+# These are valid in JSON, but some control a terminal and some readers take others as line ends.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -45,7 +45,7 @@ def write_csv(
 
 
 def _field(value: Any) -> Any:
-    """Numbers stay exact, and whatever is more than a list of texts is JSON."""
+    """A custom field's cell. Numbers are not rounded, and nested values are written as JSON."""
     if isinstance(value, dict) or (isinstance(value, list) and not all(isinstance(v, str) for v in value)):
         value = orjson.dumps(value).decode()
     return value if isinstance(value, float) else cell(value, prose=True)

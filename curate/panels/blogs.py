@@ -31,7 +31,7 @@ _SOURCES = {
     "opengraph": "OpenGraph in the page",
     "meta": "a meta element",
     "page-title": "the page's title",
-    "url": "the address",
+    "url": "the URL",
     "html": "common HTML conventions",
     "usual": "the blog's usual author",
     "trafilatura": "a guess from the layout (trafilatura)",
@@ -47,29 +47,29 @@ def blog_choices(folder: Folder) -> dict[str, str]:
 
 
 def completeness_panel(folder: Folder) -> Markup:
-    return render("completeness.html", blogs=blog_accounts(folder, Redactor(withheld(folder))))
+    return render("completeness.html", blogs=blog_completeness(folder, Redactor(withheld(folder))))
 
 
-def blog_accounts(folder: Folder, discretion: Redactor) -> list[Row]:
+def blog_completeness(folder: Folder, redactor: Redactor) -> list[Row]:
     """How much of each blog is held, and why the rest is not."""
-    accounts = []
+    blogs = []
     for row in completeness(folder):
         if row["withheld"]:
             continue
         captured, known = post_counts(row)
-        misses = [miss for miss in row["misses"] if discretion.may_name(miss["url"])][:_MISSES_NAMED]
-        accounts.append(
-            redact(row, discretion.withheld)
+        misses = [miss for miss in row["misses"] if miss["url"] not in redactor][:_MISSES_NAMED]
+        blogs.append(
+            redact(row, redactor.withheld)
             | {
                 "captured": captured,
                 "known": known,
                 "falls_short": captured < known or bool(row["problem"] or row["stopped"]),
-                "misses": [redact(miss) | {"reason": discretion.told(miss["reason"])} for miss in misses],
-                "caveats": [discretion.told(caveat) for caveat in caveats(row)],
-                "problem": row["problem"] and discretion.told(row["problem"]),
+                "misses": [redact(miss) | {"reason": redactor.redact(miss["reason"])} for miss in misses],
+                "caveats": [redactor.redact(caveat) for caveat in caveats(row)],
+                "problem": row["problem"] and redactor.redact(row["problem"]),
             }
         )
-    return accounts
+    return blogs
 
 
 def posts_panel(folder: Folder, blog: str | None = None, search: str = "", page: int = 1) -> Markup:
@@ -114,7 +114,7 @@ def _fields(post: Row) -> Iterator[Row]:
 
 
 def _with_depths(comments: Sequence[Row]) -> Iterator[tuple[int, Row]]:
-    """Each comment below the one that it answers. With no earlier parent, it starts a thread."""
+    """Each comment below the one that it replies to. With no earlier parent, it starts a thread."""
     paths: dict[str, tuple[int, ...]] = {}
     for place, comment in enumerate(comments):
         paths[comment["id"]] = (*paths.get(comment["parent"], ()), place)

@@ -45,7 +45,7 @@ _PERIODS = [
 
 
 def collection_charts(folder: Folder) -> Markup:
-    """Of every seed that is neither rejected nor withheld."""
+    """The charts of every seed that is neither rejected nor withheld."""
     return seed_charts(charted_seeds(folder))
 
 

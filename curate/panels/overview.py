@@ -14,7 +14,7 @@ from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
 from ..redaction import Redactor
-from .blogs import blog_accounts
+from .blogs import blog_completeness
 
 
 class Step(NamedTuple):
@@ -32,24 +32,24 @@ class Overview:
     seeds: list[Row]  # the best
     blogs: list[Row]
     run_problems: list[str]
-    discretion: Redactor
+    redactor: Redactor
 
 
 def overview(collection: Collection, top: int) -> Overview:
     folder = collection.folder
     local = [folder.root, *(file.parent for file in collection.source_files), Path("~").expanduser()]
-    discretion = Redactor(withheld(folder), stored.rejected_keys(folder), local)
+    redactor = Redactor(withheld(folder), stored.rejected_keys(folder), local)
     figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
-    blogs = blog_accounts(folder, discretion)
+    blogs = blog_completeness(folder, redactor)
     return Overview(
         title=collection.settings.topic or folder.root.resolve().name,
         figures=figures,
         sentences=_sentences(figures, blogs),
         funnel=_funnel(figures),
-        seeds=[redact(seed, discretion.withheld) for seed in _top_seeds(folder, top)],
+        seeds=[redact(seed, redactor.withheld) for seed in _top_seeds(folder, top)],
         blogs=blogs,
-        run_problems=[discretion.told(line) for run in runs.last_runs(folder) for line in _problems(run)],
-        discretion=discretion,
+        run_problems=[redactor.redact(line) for run in runs.last_runs(folder) for line in _problems(run)],
+        redactor=redactor,
     )
 
 

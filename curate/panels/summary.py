@@ -12,7 +12,7 @@ from .overview import overview
 
 _TOP_SEEDS = 10
 _MOST_LINES = 30
-# With a colon, a dot or an @ escaped, no bare address becomes a link.
+# With a colon, a dot or an @ escaped, no bare URL becomes a link.
 _PUNCTUATION = re.compile(r"[!#$&*+\-.:<=>@\[\\\]^_`{|}~)]")
 
 

@@ -36,7 +36,7 @@ class TagGraph:
 
 
 def cluster_tags(posts: Iterable[Sequence[str]]) -> TagGraph:
-    """Of the commonest tags that share a post with another. Each post is given as its tags."""
+    """Cluster the commonest tags that share a post with another. Each post is given as its tags."""
     tagged = [set(tags) for tags in posts]
     counts = Counter(tag for tags in tagged for tag in tags)
 
@@ -45,7 +45,7 @@ def cluster_tags(posts: Iterable[Sequence[str]]) -> TagGraph:
 
     shown = set(commonest({tag for tags in tagged if len(tags) > 1 for tag in tags})[:MOST_TAGS])
     pairs = Counter(pair for tags in tagged for pair in combinations(sorted(tags & shown), 2))
-    # The cosine, or else a tag that is on every post would pull all the others into one cluster.
+    # Weigh pairs by cosine, or a tag that is on every post would pull all the others into one cluster.
     strength = {(a, b): n / math.sqrt(counts[a] * counts[b]) for (a, b), n in sorted(pairs.items())}
     graph = networkx.Graph()
     graph.add_weighted_edges_from((a, b, weight) for (a, b), weight in strength.items())

@@ -25,7 +25,7 @@ def show(folder: Folder, _fields: Fields) -> Reply:
 def download(folder: Folder, fields: Fields) -> Reply:
     what, _, format = fields["export"].partition(" ")
     name = FORMATS[what][format].filename
-    if what == "wacz":  # known beforehand, and it could take an hour to write
+    if what == "wacz":  # check its size first, since it could take an hour to write
         _check_size(sum(warc.stat().st_size for warc in folder.warc.glob("*.warc.gz")), folder, what, format)
     with scratch_folder() as scratch:
         path = scratch / name
@@ -39,10 +39,10 @@ def download(folder: Folder, fields: Fields) -> Reply:
 
 
 def read_back(folder: Folder, fields: Fields) -> Reply:
-    name, address = fields["sheet"]["name"], fields["sheet"]["address"]
-    if address is None:  # browsers refuse a file that was saved again after it was chosen
+    name, data_url = fields["sheet"]["name"], fields["sheet"]["data_url"]
+    if data_url is None:  # browsers refuse a file that was saved again after it was chosen
         raise UsageError(f"{name} could not be read. Choose it again.")
-    content = b64decode(address.partition(",")[2])
+    content = b64decode(data_url.partition(",")[2])
     outcome = decide_from_content(folder.root, name, content, overwrite="overwrite" in fields)
     return show(folder, {}).with_outcome(outcome)
 

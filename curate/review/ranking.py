@@ -19,14 +19,14 @@ _TOP = 20
 _PURPOSES = {
     "balanced": "mostly by topic",
     "authoritative": "well-regarded sites first",
-    "local": "voices near the event first",
+    "local": "authors and sites near the event first",
     "long-tail": "rare and little-shared pages first",
     "at-risk": "what no archive holds first",
 }
 
 
 def rank_again(folder: Folder, changes: Mapping[str, Any]) -> Outcome:
-    """With these changes to [ranking], which are kept."""
+    """Save these changes to [ranking] in collection.toml, and rank offline."""
     settings = read_settings(folder).ranking
     chosen_profile(settings.model_copy(update=changes))
     refuse_to_wait(folder, "Go on deciding, and rank again when it ends.")

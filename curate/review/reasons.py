@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ...core.text import one_line
 from ...quality.proxies.registry import PROXIES
 from ...quality.ranking.normalize import contributions
 from ...store.database import Row
 
 _NOTICEABLE = 0.01  # of a score
-_TELLING = 60  # characters
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_LONG_ENOUGH = 60  # characters of a quote
+_URL = re.compile(r"(?:https?://|www\.)\S+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,25 +53,25 @@ def main_reasons(seed: Row, ranking: Row | None, most: int = 2) -> list[Part]:
 
 def gist(seed: Row) -> str:
     """The page's description, or else how its text begins, without the title that the row has already."""
-    title = " ".join((seed["title"] or "").split())
-    if (text := " ".join((seed["description"] or seed["opening"] or "").split())) == title:
+    title = one_line(seed["title"] or "")
+    if (text := one_line(seed["description"] or seed["opening"] or "")) == title:
         return ""
     return text if seed["description"] else text.removeprefix(f"{title} ")
 
 
 def sharers_words(share: Row) -> str:
-    """Without addresses, which say nothing that the row does not."""
+    """The text around a shared link, or else the link's own text, without URLs."""
     for text in (share["context"], share["anchor"]):
-        words = " ".join(_ADDRESS.sub(" ", text or "").split())
+        words = one_line(_URL.sub(" ", text or ""))
         if any(map(str.isalnum, words)):
             return words
     return ""
 
 
 def best_quote(shares: Iterable[Row], title: str | None) -> str:
-    """The first that is long enough to say something, and does more than repeat the title."""
+    """The first of the sharers' words that is long enough and is not part of the title."""
 
     def worth(quote: str) -> tuple[bool, int]:
-        return bool(quote) and quote.casefold() not in (title or "").casefold(), min(len(quote), _TELLING)
+        return bool(quote) and quote.casefold() not in (title or "").casefold(), min(len(quote), _LONG_ENOUGH)
 
     return max(map(sharers_words, shares), key=worth, default="")

@@ -37,11 +37,11 @@ SCOPE_LABELS = {
 
 def read_filter(fields: Fields) -> review.Filter:
     site = fields.get("site", "").strip().lower()
-    address = site and typed_url(site)
+    url = site and typed_url(site)
     words = re.findall(r'["“”]([^"“”]+)["“”]|([^\s"“”]+)', fields.get("text", ""))
     return review.Filter(
         words=tuple(phrase or word for phrase, word in words),
-        site=bare_host(address) if address else site,
+        site=bare_host(url) if url else site,
         since=_day(fields.get("since")),
         until=_day(fields.get("until")),
         lowest=float(fields["lowest"]) if fields.get("lowest") else None,
@@ -116,10 +116,10 @@ def detail(folder: Folder, fields: Fields) -> Reply:
 
 
 def decide(folder: Folder, fields: Fields) -> Reply:
-    """On the `seeds` named, or on all that a `filter` matches, unless they have changed since they were seen.
+    """Decide on the named `seeds`, or on all that a `filter` matches, except any changed from elsewhere.
 
-    The page says what it has `seen` of named seeds. For a filter, it gives the `revision` at which it was
-    drawn and its own `actions`.
+    For named seeds the page sends the marks that it has `seen`. For a filter it sends the `revision` at
+    which it was drawn, and its own `actions` since then.
     """
     if "filter" in fields:
         wanted = read_filter(fields["filter"])
@@ -143,7 +143,7 @@ def decide(folder: Folder, fields: Fields) -> Reply:
         seen=seen,
     )
     reply = Reply(data=outcome.counts | {"refused": outcome.refused}).with_outcome(outcome)
-    site = fields.get("filter", {}).get("site")  # whose rows are about to leave the page
+    site = fields.get("filter", {}).get("site")  # name it, since its rows are about to leave the page
     return replace(reply, message=f"{site}: {reply.message}") if site else reply
 
 
@@ -158,7 +158,7 @@ def _as_drawn(folder: Folder, revisions: Mapping[str, int], fields: Fields) -> d
 
 
 def undo(folder: Folder, fields: Fields) -> Reply:
-    """The last of the page's own `actions` that stands."""
+    """Undo the latest of the page's own `actions` that has not been undone yet."""
     if (action := latest_standing(folder, fields["actions"])) is None:
         return Reply(
             message="Nothing that was done in this browser tab is left to undo. History has the rest."

@@ -43,7 +43,7 @@ class Tab:
     scripts: tuple[str, ...] = ("forms.js",)
 
     def answer(self, folder: Folder, call: str, fields: Fields) -> Reply:
-        """Never raises, since the page waits for each answer before it asks again."""
+        """Never raises, since the page waits for each reply before it makes its next call."""
         try:
             with disk_errors_explained():
                 return self.calls[call](folder, fields)
@@ -55,7 +55,7 @@ class Tab:
 
 
 def refuse_to_wait(folder: Folder, remedy: str) -> None:
-    """Stages take turns, and no decision could be saved while this page waited out a harvest."""
+    """Fail at once if the collection is locked. While a call waits, the page can save no decision."""
     try:
         with FileLock(folder.work_lock, timeout=0):
             pass

@@ -30,15 +30,15 @@ def open_page(folder: Folder, fields: Fields) -> Reply:
 
 
 def preview(folder: Folder, fields: Fields) -> Reply:
-    lesson = _lesson(folder, fields)
+    induced = _induce(folder, fields)
     shown = clicking.archived(folder, fields["shown"])
-    own, *others = (readings(lesson, page)[0] for page in (shown.document, *lesson.others))
-    read, left_out = clicking.elements_read(lesson, shown)
+    own, *others = (readings(induced, page)[0] for page in (shown.document, *induced.others))
+    read, left_out = clicking.elements_read(induced, shown)
     html = render(
         "review/lesson.html",
         others=sorted(others, key=lambda other: (not other.missed, not other.was)),
-        coverage=coverage(lesson, others),
-        notes=lesson.notes,
+        coverage=coverage(induced, others),
+        notes=induced.notes,
         example=fields["url"] if fields["url"] != fields["shown"] else None,
         labels=_FIELDS,
         in_brief=in_brief,
@@ -50,11 +50,11 @@ def preview(folder: Folder, fields: Fields) -> Reply:
 def save(folder: Folder, fields: Fields) -> Reply:
     refuse_to_wait(folder, "Your choices stay here: save them when it ends.")
     with running(folder, "teach", SILENT) as outcome:
-        keep(folder, read_settings(folder), _lesson(folder, fields), outcome, SILENT)
+        keep(folder, read_settings(folder), _induce(folder, fields), outcome, SILENT)
     return Reply().with_outcome(outcome)
 
 
-def _lesson(folder: Folder, fields: Fields) -> InducedRules:
+def _induce(folder: Folder, fields: Fields) -> InducedRules:
     page = clicking.archived(folder, fields["url"])
     if page.capture.record_id != fields["capture"]:
         raise UsageError("This page has been captured again since you opened it. Open it once more.")

@@ -48,8 +48,6 @@ class Gazetteer:
 
 def fold(name: str) -> str:
     """A name as it is looked up. The extract holds folded names: write it again if this changes."""
-    if name.isascii() and name.isalpha():
-        return name.lower()
     plain = _MARKS.sub("", unicodedata.normalize("NFKD", name.casefold()))
     return " ".join(_SHORT_FORMS.get(word) or word for word in _WORD.findall(plain))
 

@@ -114,7 +114,8 @@ def has_changed(before: Collection[int], now: Collection[int]) -> bool:
 def drift(first: str, latest: str, all_terms: Collection[str], topic: Collection[str]) -> str | None:
     """Why the page is now about something else, if it is. A rewrite on the same topic is not drift."""
     then = _weighted(first)
-    if len(then) < _TERMS_OF_A_PAGE or _kept_share(first, all_terms) >= _LEAST_KEPT:
+    kept = sum(weight for term, (_, weight) in then.items() if term in all_terms)
+    if len(then) < _TERMS_OF_A_PAGE or kept / sum(weight for _, weight in then.values()) >= _LEAST_KEPT:
         return None
     had = [term for term in then if term in topic]
     if 2 * sum(term in all_terms for term in topic) > len(had):
@@ -122,11 +123,6 @@ def drift(first: str, latest: str, all_terms: Collection[str], topic: Collection
     lost = [word for term, (word, _) in then.items() if term not in all_terms]
     gained = [word for term, (word, _) in _weighted(latest).items() if term not in then]
     return f"it has lost the words {', '.join(lost[:4])}, and now has {', '.join(gained[:4])}"
-
-
-def _kept_share(first: str, all_terms: Collection[str]) -> float:
-    weights = {term: weight for term, (_, weight) in _weighted(first).items()}
-    return sum(weight for term, weight in weights.items() if term in all_terms) / sum(weights.values())
 
 
 def _weighted(kept: str) -> dict[str, tuple[str, float]]:

@@ -1,17 +1,15 @@
 """Telling a real edit of a post from a teaser, a notice or spam that has replaced it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from ...core.models.harvests import PostFlag
 from ...core.notices import LONGEST_NOTICE, ends_at_paywall, is_notice
+from ...core.text import WORD
 from .spam import FLAGGED, spam
 from .spam_words import LURES, REPORTING, WARES, WEAK_LURES
 
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[^\\W_{_UNSPACED}]+|[{_UNSPACED}]")
 _RUN = 4  # words in a row that show two texts to share a passage
 
 # Shares of the earlier text's words.
@@ -119,7 +117,7 @@ class _Change:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+    return WORD.findall(text.casefold())
 
 
 def _found_in(words: list[str], other: list[str]) -> list[bool]:

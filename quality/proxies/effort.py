@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.models.social import PostClass
@@ -14,12 +13,8 @@ from .sharers import NOT_SHARED, ONLY_NOISE, is_listed
 _GATHERING, _ANNOTATION, _FORM = 0.4, 0.4, 0.2
 _MORE_LINKS_FOR_HALF = 4
 _CHARACTERS_FOR_HALF = 200
-_WIKI, _SERIES, _REPLY, _POST = (
-    "a page edited by many",
-    "one author's series of posts",
-    "a reply in a conversation",
-    "a single post",
-)
+_WIKI, _SERIES = "a page edited by many", "one author's series of posts"
+_REPLY, _POST = "a reply in a conversation", "a single post"
 _FORM_VALUES = {_WIKI: 1.0, _SERIES: 1.0, _REPLY: 0.5, _POST: 0.0}
 _ONLY_LISTED = Measure(None, "only on the curator's own list")
 
@@ -55,7 +50,14 @@ def _of_post(links: list[Share], series: dict[str, int]) -> Measure:
     # URLs take up much of a post's text, but took no effort to write.
     prose = links[0].post_length - sum(len(link.url) for link in links)
     labels = sum(len(link.anchor) for link in links if " " in link.anchor)
-    return _effort(form, gathered, round(max(prose, labels) / len(links) / 10) * 10)
+    characters = round(max(prose, labels) / len(links) / 10) * 10
+    value = (
+        _GATHERING * saturating(gathered - 1, _MORE_LINKS_FOR_HALF)
+        + _ANNOTATION * saturating(characters, _CHARACTERS_FOR_HALF)
+        + _FORM * _FORM_VALUES[form]
+    )
+    evidence = f"{form} with {counted(gathered, 'link')}, about {characters:,} characters to a link"
+    return Measure(value, evidence)
 
 
 def _form(classes: tuple[str, ...]) -> str:
@@ -64,16 +66,6 @@ def _form(classes: tuple[str, ...]) -> str:
     if PostClass.PNA1 in classes:
         return _SERIES
     return _REPLY if PostClass.PNAN in classes and PostClass.P1A1 not in classes else _POST
-
-
-@lru_cache(maxsize=8192)
-def _effort(form: str, links: int, characters: int) -> Measure:
-    value = (
-        _GATHERING * saturating(links - 1, _MORE_LINKS_FOR_HALF)
-        + _ANNOTATION * saturating(characters, _CHARACTERS_FOR_HALF)
-        + _FORM * _FORM_VALUES[form]
-    )
-    return Measure(value, f"{form} with {counted(links, 'link')}, about {characters:,} characters to a link")
 
 
 EFFORT = Proxy("effort", "Sharer's effort", _efforts)

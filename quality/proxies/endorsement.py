@@ -1,22 +1,11 @@
 """How many people recommend a seed, and how much weight each of them has."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence, Set
 
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.wording import counted
 from .base import Inputs, Proxy, saturating
-from .sharers import (
-    CURATOR,
-    NOT_SHARED,
-    ONLY_NOISE,
-    UNKNOWN,
-    Sharer,
-    TrackRecords,
-    is_listed,
-    sharer_of,
-    sharers_of,
-)
+from .sharers import CURATOR, NOT_SHARED, ONLY_NOISE, UNKNOWN, Sharer, TrackRecords, sharer_of, sharers_of
 
 _SHARERS_FOR_HALF = 3
 _STRENGTH_FOR_HALF = 2
@@ -35,22 +24,19 @@ def _of_shares(seed: Candidate) -> Measure:
     """Each author counts once, however often they post."""
     if not (sharers := sharers_of(seed.shares)):
         return ONLY_NOISE if seed.shares else NOT_SHARED
-    posted = [share for share in seed.shares if not share.furniture and not is_listed(share)]
+    posted = [share for share in seed.shares if not share.furniture and sharer_of(share) != CURATOR]
     posts, threads = {share.post_id for share in posted}, {share.thread_id for share in posted}
-    return _times_shared(len(sharers), UNKNOWN in sharers, CURATOR in sharers, len(posts), len(threads))
+    where = f" in {counted(len(posts), 'post')} of {counted(len(threads), 'thread')}" if posts else ""
+    return Measure(saturating(len(sharers), _SHARERS_FOR_HALF), f"shared by {_who(sharers)}{where}")
 
 
-@lru_cache(maxsize=4096)
-def _times_shared(sharers: int, unknown: bool, listed: bool, posts: int, threads: int) -> Measure:
-    where = f" in {counted(posts, 'post')} of {counted(threads, 'thread')}" if sharers > listed else ""
-    return Measure(
-        saturating(sharers, _SHARERS_FOR_HALF), f"shared by {_who(sharers, unknown, listed)}{where}"
-    )
-
-
-def _who(sharers: int, unknown: bool, listed: bool) -> str:
-    named = sharers - unknown - listed
-    names = {"the curator": listed, counted(named, "author"): named, "someone unknown": unknown}
+def _who(sharers: Set[Sharer]) -> str:
+    named = len(sharers - {CURATOR, UNKNOWN})
+    names = {
+        "the curator": CURATOR in sharers,
+        counted(named, "author"): named,
+        "someone unknown": UNKNOWN in sharers,
+    }
     return " and ".join(name for name, present in names.items() if present)
 
 
@@ -66,6 +52,7 @@ def _endorsements(inputs: Inputs) -> Iterator[Measure]:
 def _endorsement(seed: Candidate, relevance: float | None, records: TrackRecords, newest: int) -> Measure:
     if not (firsts := _first_shares(seed.shares)):
         return ONLY_NOISE if seed.shares else NOT_SHARED
+    who = _who(firsts.keys())
     listed = firsts.pop(CURATOR, None) is not None
     strongest: dict[str, float] = {}  # in each thread
     total = standings = 0.0
@@ -82,9 +69,12 @@ def _endorsement(seed: Candidate, relevance: float | None, records: TrackRecords
     if span >= _RESURFACING_DAYS:
         strength *= _RESURFACING_LIFT
     value = saturating(strength + _CURATOR_STRENGTH * listed, _STRENGTH_FOR_HALF)
-    who = _recommended_by(len(firsts), UNKNOWN in firsts, listed, len(strongest))
-    record = round(standings / len(firsts), 1) if firsts else 1.0
-    return Measure(value, _evidence(who, record, newest - max(days) if days else None, span))
+    if not firsts:
+        return Measure(value, "on the curator's own list")
+    remarks = _remarks(round(standings / len(firsts), 1), newest - max(days, default=newest), span)
+    return Measure(
+        value, "; ".join([f"recommended by {who} in {counted(len(strongest), 'thread')}", *remarks])
+    )
 
 
 def _standing(sharer: Sharer, relevance: float | None, records: TrackRecords) -> float:
@@ -108,22 +98,13 @@ def _first_shares(shares: Sequence[Share]) -> dict[Sharer, tuple[int, str]]:
     return firsts
 
 
-@lru_cache(maxsize=4096)
-def _recommended_by(posters: int, unknown: bool, listed: bool, threads: int) -> str:
-    who = _who(posters + listed, unknown, listed)
-    return f"recommended by {who} in {counted(threads, 'thread')}" if threads else "on the curator's own list"
-
-
-@lru_cache(maxsize=16_384)
-def _evidence(who: str, record: float, age: int | None, span: int) -> str:
-    parts = [who]
+def _remarks(record: float, age: int, span: int) -> Iterator[str]:
     if record != 1:
-        parts.append(f"their other links are {'more' if record > 1 else 'less'} on topic (weight {record})")
+        yield f"their other links are {'more' if record > 1 else 'less'} on topic (weight {record})"
     if age:
-        parts.append(f"{counted(age, 'day')} before the collection's newest share")
+        yield f"{counted(age, 'day')} before the collection's newest share"
     if span >= _RESURFACING_DAYS:
-        parts.append(f"resurfaced after {span:,} days")
-    return "; ".join(parts)
+        yield f"resurfaced after {span:,} days"
 
 
 TIMES_SHARED = Proxy("times_shared", "Times shared", lambda inputs: map(_of_shares, inputs.seeds))

@@ -108,8 +108,8 @@ def _groups(seeds: Sequence[Candidate]) -> Iterator[_Features]:
         (threads, _THREAD, "a thread it was shared in"),
         (authors, _AUTHOR, "who shared it"),
     ):
-        names, table = memberships(groups)
-        yield _Features(scale * unit_rows(table), [reason] * len(names))
+        table = memberships(groups)
+        yield _Features(scale * unit_rows(table), [reason] * width(table))
 
 
 def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features]:

@@ -93,12 +93,12 @@ def width(table: csr_array) -> int:
     return cast("tuple[int, int]", table.shape)[1]
 
 
-def memberships(groups: Iterable[Iterable[str]]) -> tuple[list[str], csr_array]:
-    """The names of the groups, and a table with a 1 for each row in each of its groups."""
-    names, table = _incidence(groups)
+def memberships(groups: Iterable[Iterable[str]]) -> csr_array:
+    """Rows by groups, with a 1 for each group that a row is in."""
+    _, table = _incidence(groups)
     table.sum_duplicates()
     table.data[:] = 1
-    return names, table
+    return table
 
 
 def strongest(table: csr_array, weights: Numbers, most: int) -> list[list[int]]:
@@ -143,8 +143,6 @@ def _prose(text: str | None) -> str:
 
 
 def _joined(texts: list[str]) -> str:
-    if len(texts) == 1:
-        return _prose(texts[0])
     return " ".join(map(_prose, sorted(set(texts))[:_SHARES_READ]))
 
 

@@ -56,7 +56,7 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
     written = fields["title"], fields["text"]
     del fields
 
-    hosts = memberships([host(seed)] for seed in seeds)[1]
+    hosts = memberships([host(seed)] for seed in seeds)
     distinctness, allowed = signals.distinctness(vectors, hosts), signals.none_of(excluded.confidence)
     match = _match(topic.confidence, included.confidence)
     guide = _guide(guides, vocabulary, rarity)
@@ -145,8 +145,7 @@ def _groups(seeds: Sequence[Candidate]) -> Iterator[tuple[str, csr_array]]:
     threads = ([share.thread_id for share in real_shares(seed)] for seed in seeds)
     posts = ([share.post_id for share in real_shares(seed)] for seed in seeds)
     sites = ([seed.site or host(seed)] for seed in seeds)
-    for name, groups in zip(_NEIGHBOUR_SHARES, (threads, posts, sites), strict=True):
-        yield name, memberships(groups)[1]
+    return zip(_NEIGHBOUR_SHARES, map(memberships, (threads, posts, sites)), strict=True)
 
 
 def _keyword_remarks(

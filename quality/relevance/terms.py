@@ -1,11 +1,9 @@
 """Turning text and URLs into comparable terms, in any script and with no language model."""
 
 import re
-import sys
 import unicodedata
 from collections import Counter
 from functools import lru_cache
-from itertools import chain
 from urllib.parse import unquote
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul, whose words are not set apart by spaces alone.
@@ -23,7 +21,7 @@ _URL = re.compile(r"(?:https?://|www\.)[!-~]+")
 _SEPARATORS = str.maketrans("-/_.?&=+", " " * 8)
 _CAMEL_HUMP = re.compile(r"[A-Z](?<=[a-z]{3}[A-Z])(?=[a-z]{2})")
 _STEM_LENGTH = 6
-_LONGEST_CACHED = 24
+_LONGEST_SPELLING = 24
 _LONGEST_NUMBER = 4
 _CHARACTERS_READ = 20_000
 _TERMS_KEPT = 60
@@ -77,22 +75,15 @@ def read_run(run: str) -> list[tuple[str, str, float]]:
 @lru_cache(maxsize=65_536)
 def spelled_terms(word: str) -> tuple[tuple[str, str], ...]:
     """Each term of a word, with a spelling to show, since a stem is hard to read."""
-    found = terms_of_word(word)
-    return ((found[0], word[:_LONGEST_CACHED]),) if len(found) == 1 else tuple(zip(found, found, strict=True))
+    found = _terms_of_word(word)
+    return (
+        ((found[0], word[:_LONGEST_SPELLING]),) if len(found) == 1 else tuple(zip(found, found, strict=True))
+    )
 
 
 def terms(text: str) -> list[str]:
     """Word stems, and overlapping pairs of characters in scripts without spaces."""
-    # Most space-separated tokens recur, so the short ones are cached.
-    found = (_short_run(run) if len(run) <= _LONGEST_CACHED else _run(run) for run in text.split())
-    return list(chain.from_iterable(found))
-
-
-def _run(text: str) -> tuple[str, ...]:
-    return tuple(term for word in words(text) for term in terms_of_word(word))
-
-
-_short_run = lru_cache(maxsize=131_072)(_run)
+    return [term for word in words(text) for term, _ in spelled_terms(word)]
 
 
 def words(text: str) -> list[str]:
@@ -102,7 +93,7 @@ def words(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFC", bare))
 
 
-def terms_of_word(word: str) -> tuple[str, ...]:
+def _terms_of_word(word: str) -> tuple[str, ...]:
     if word.isascii() or not _IS_UNSPACED.match(word):
         return _stem(word)
     pairs = tuple(word[i : i + 2] for i in range(len(word) - 1))
@@ -130,4 +121,4 @@ def _stem(word: str) -> tuple[str, ...]:
             word = word.removesuffix(ending)
             break
     # Truncating is crude, but joins inflections without knowing the language, which Snowball cannot.
-    return (sys.intern(word[:_STEM_LENGTH]),)
+    return (word[:_STEM_LENGTH],)

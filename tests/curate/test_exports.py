@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 
 from seedloft.core.errors import UsageError
 from seedloft.curate.exports import FORMATS, export, post_rows, seed_rows
-from seedloft.curate.formats.common import one_line
+from seedloft.curate.formats.common import safe_line
 from seedloft.curate.formats.rows import write_csv, write_jsonl
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import add_seeds, decide
@@ -301,4 +301,4 @@ def test_no_control_character_is_written():
     write_jsonl([{"title": text}], file := io.BytesIO())
     assert json.loads(file.getvalue()) == {"title": text}
     assert not re.search("[\x1b\x7f-\x9f\u2028\u202e]", file.getvalue().decode())
-    assert one_line(text) == "a[2J - b"
+    assert safe_line(text) == "a[2J - b"

@@ -111,7 +111,7 @@ def test_the_graph_keeps_to_the_commonest_tags():
 def test_messages_are_passed_on_without_what_is_private(message, told):
     rejected = {page_key("http://shop.example/boots")}
     assert (
-        Redactor(Withheld([("site", "hush.example")]), rejected, [Path("/srv/flood")]).told(message) == told
+        Redactor(Withheld([("site", "hush.example")]), rejected, [Path("/srv/flood")]).redact(message) == told
     )
 
 
@@ -139,5 +139,5 @@ def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):
 @pytest.mark.parametrize("text", ["See {}.", "missed {}: HTTP 500", "“{}”", "[{}] or (at {})"])
 def test_an_address_with_brackets_is_hidden_wherever_it_stands(url, text):
     held, text = Withheld([("page", page_key(url))]), text.replace("{}", url)
-    assert "a.example" not in redact(text, held) + Redactor(held).told(text)
+    assert "a.example" not in redact(text, held) + Redactor(held).redact(text)
     assert redact(other := text.replace("a.example", "b.example"), held) == other

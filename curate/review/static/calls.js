@@ -9,13 +9,13 @@ const notSaved = (count) => `${number(count)} ${count === 1 ? "change is" : "cha
 const session = (globalThis.seedloftSession ??= startSession());
 
 function startSession() {
-  // It is stored only while the page is away, since a duplicated tab is given a copy of the storage.
+  // Keep it in sessionStorage only during a reload, or a duplicated browser tab would get a copy of it.
   const stored = JSON.parse(sessionStorage.getItem("seedloft session"));
   sessionStorage.removeItem("seedloft session");
   const session = {
     last: Promise.resolve(), // calls go one by one, so an export holds every decision made before it
     isLate: false, // the call that is under way has had to be repeated
-    pending: [], // the queue's changes that have had no answer, oldest first
+    pending: [], // the queue's changes that have had no reply, oldest first
     refusals: [], // why changes were not saved, until that is dismissed
     actions: stored?.actions ?? [], // the ids of what it added to decisions.jsonl
     places: stored?.places ?? {}, // by action, where in the queue it was made

@@ -7,11 +7,11 @@ function save(name, bytes) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-// A chosen file travels as its name and a data: address.
+// A chosen file travels as its name and a data: URL.
 async function fieldsOf(form, submitter) {
   const packed = (file) => new Promise((resolve) => {
     const reader = new FileReader();
-    reader.onloadend = () => resolve({ name: file.name, address: reader.result });
+    reader.onloadend = () => resolve({ name: file.name, data_url: reader.result });
     reader.readAsDataURL(file);
   });
   const fields = {};

@@ -15,7 +15,7 @@ class Queue {
 
   get row() { return this.rows[this.at]; }
   get ticked() { return this.rows.filter((row) => row.querySelector("input").checked); }
-  // Working through the undecided, “the page” is what is left of it: a wider choice would overrule the rest.
+  // With the “undecided” filter, selecting the page takes only its undecided rows, so that no decision is overruled.
   get remaining() { return this.rows.filter((row) => this.page.filter.decision !== "undecided" || !this.decisionOn(row)); }
   get targets() { return this.ticked.length ? this.ticked : this.rows.slice(this.at, this.at + 1); }
   get filter() { return Object.fromEntries(new FormData(this.filters)); }
@@ -23,12 +23,12 @@ class Queue {
   get unsaved() { return session.pending.length; }
 
   pendingOn(seed) { return session.pending.filter((change) => change.seeds.includes(seed)); }
-  // The curator goes by the saved marks, and by their own changes that are on the way.
+  // What the curator has seen: the saved marks, with their own pending changes applied.
   shown(seed) { return this.pendingOn(seed).reduce((marks, { fields }) => after(marks, fields), this.marks.get(seed) ?? {}); }
   decisionOn(row) { return this.shown(row.dataset.seed).decision; }
   indexOf(seed) { return this.rows.findIndex((row) => row.dataset.seed === seed); }
 
-  // Where the curator was survives a reload, and a visit to another tab.
+  // The position in the queue is stored, to survive a reload or a visit to another tab.
   get memory() { return `seedloft queue ${this.filters.dataset.collection}`; }
 
   get place() {
@@ -55,7 +55,7 @@ class Queue {
     this.find(".group span").textContent = this.filter.group_title;
   }
 
-  // For work that will move the cursor. Until it ends, a key would land on a seed that it was not meant for.
+  // Marks the queue as busy during work that moves the cursor, or a key could land on the wrong seed.
   async holding(work) {
     this.list.ariaBusy = String(++this.loading > 0);
     try {
@@ -129,7 +129,7 @@ class Queue {
     this.find(".late").hidden = !(session.isLate && this.unsaved);
   }
 
-  // Only what is known to be saved looks saved.
+  // A row looks decided only once Python has confirmed the save.
   paintRow(row) {
     const { seed } = row.dataset;
     const [marks, pending, draft] = [this.shown(seed), this.pendingOn(seed), this.draftOn(seed)];
@@ -202,7 +202,7 @@ class Queue {
     return reply;
   }
 
-  // The page is set right from the disk once every change has been answered.
+  // Once every change has had its reply, reloads the page's marks from the collection.
   // Tells whether more was decided or taken back than this page shows.
   async repaint() {
     const rows = this.rows;
@@ -257,7 +257,7 @@ class Queue {
     else if (!this.ticked.length) this.next();
   }
 
-  // A whole site or micro-collection. What was decided one by one stays.
+  // Decides a whole site or micro-collection, except the seeds that are decided already.
   decideAll(decision, filter) {
     this.change({ decision, filter: { ...filter, decision: "undecided" }, revision: this.page.revision });
   }

@@ -10,7 +10,7 @@ const MARKS = `
   body :hover:not(:has(:hover)) { outline: 2px dashed #1572b6 !important; }`;
 const NOTHING_READ = { read: {}, left_out: [], values: {} };
 
-// It outlives the view, so that a look at another tab loses no choice. `url` and `capture` are the example's.
+// This state outlives the view, so that choices survive a visit to another tab. `url` and `capture` are the example's.
 const state = { blog: "", shown: "", url: "", capture: "", choices: {} };
 
 function draw(model, el) {
@@ -25,7 +25,7 @@ function draw(model, el) {
   let lesson = NOTHING_READ;
   let shownCapture = "";
 
-  // One thing at a time, in the order of the clicks.
+  // Runs one task at a time, in the order of the clicks.
   let last = Promise.resolve();
   let waiting = 0;
   function inTurn(work) {
@@ -77,13 +77,13 @@ function draw(model, el) {
     inTurn(() => give(name, { element: Number(number) }));
   }
 
-  // All the examples of one lesson are on one page.
+  // All the clicked examples must be on one page.
   function give(name, example) {
     const others = shownCapture === state.capture ? state.choices : {};
     return choose({ ...others, [name]: example }, { url: state.shown, capture: shownCapture });
   }
 
-  // A choice that no rule can be made from is refused, and the ones before it stand.
+  // If no rule can be made from a choice, it is dropped and the earlier choices are kept.
   async function choose(choices, page = {}) {
     const isEmpty = !Object.keys(choices).length;
     const reply = isEmpty ? { html: "", data: NOTHING_READ } : await ask("preview", { ...state, ...page, choices });
