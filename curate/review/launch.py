@@ -42,7 +42,7 @@ def serving(
 ) -> Iterator[RunningNotebook]:
     folder = open_collection(directory).folder
     port, token = _free_port(port), secrets.token_urlsafe(24)
-    notebook = _own_copy(folder) if edit else _NOTEBOOK
+    notebook = own_copy(folder) if edit else _NOTEBOOK
     mode = (
         ["edit", "--skip-update-check", "--config", "runtime.auto_instantiate=true"]
         if edit
@@ -73,7 +73,8 @@ def serving(
             process.kill()
 
 
-def _own_copy(folder: Folder) -> Path:
+def own_copy(folder: Folder) -> Path:
+    """The curator's editable copy of the notebook. An existing one is never replaced."""
     copy = folder.root / "review.py"
     if not copy.exists():
         source = _NOTEBOOK.read_bytes()

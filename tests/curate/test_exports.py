@@ -11,7 +11,9 @@ import pyarrow.parquet
 import pytest
 from lxml import etree
 from python_calamine import CalamineWorkbook
+from typer.testing import CliRunner
 
+from seedloft.cli.commands import app
 from seedloft.core.errors import UsageError
 from seedloft.curate.exports import FORMATS, export, post_rows, seed_rows
 from seedloft.curate.formats.common import safe_line
@@ -147,7 +149,6 @@ def test_brozzler_metadata_is_the_same_text_in_any_yaml(written):
     assert data.isascii()
 
 
-@pytest.mark.slow
 def test_a_heritrix_job_names_its_operator_and_is_never_overwritten(curated, written, tmp_path):
     job = tmp_path / "jobs" / "flood"
     export(curated[0], "seeds", job, format="heritrix")
@@ -180,7 +181,6 @@ def test_opml_lists_blogs_once_with_their_feeds(curated, written):
     assert "No feed is known for 1 blog" in outcome.warnings[0]
 
 
-@pytest.mark.slow
 def test_the_plain_formats_agree(written):
     rows = [json.loads(line) for line in written("jsonl")[0].splitlines()]
     urls = [row["url"] for row in rows]
@@ -209,7 +209,6 @@ def all_bytes(data):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("format", FORMATS["seeds"])
 def test_no_export_names_a_withheld_page(written, format):
     text = all_bytes(written(format)[0])
@@ -217,7 +216,6 @@ def test_no_export_names_a_withheld_page(written, format):
     assert b"private-letter" not in text
 
 
-@pytest.mark.slow
 def test_pages_that_need_a_browser_divide_the_selection(curated):
     only, others = (
         {row["url"] for row in seed_rows(curated[0], browser=which)} for which in ("only", "skip")
@@ -225,7 +223,6 @@ def test_pages_that_need_a_browser_divide_the_selection(curated):
     assert (only, others) == ({APP}, SEEDS - {APP})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("why", ["withheld post", "home as one page", "rejected home"])
 def test_a_blog_is_not_crawled_whole_against_the_curator(copy, tmp_path, why):
     if why == "withheld post":
@@ -239,14 +236,12 @@ def test_a_blog_is_not_crawled_whole_against_the_curator(copy, tmp_path, why):
     assert not follows(f"{DIARY}2019/secret/")
 
 
-@pytest.mark.slow
 def test_a_post_of_a_harvested_blog_has_that_blog_as_its_scope(curated, copy):
     post = next(post_rows(copy))["url"]
     add_seeds(copy, [post])
     assert [row["crawl_prefix"] for row in seed_rows(copy) if row["url"] == post] == [curated[1]]
 
 
-@pytest.mark.slow
 def test_what_reaches_far_beyond_its_seed_is_named(copy, tmp_path):
     story = "http://herald.example/story.html"
     add_seeds(copy, [story, "http://herald.example/flood", "http://parish.example/"], scope="prefix")
@@ -268,7 +263,6 @@ def test_a_heritrix_list_leaves_out_a_story_that_it_cannot_fence(copy, tmp_path)
     assert any(story in warning for warning in outcome.warnings)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "options", "remedy"),
     [
@@ -302,3 +296,8 @@ def test_no_control_character_is_written():
     assert json.loads(file.getvalue()) == {"title": text}
     assert not re.search("[\x1b\x7f-\x9f\u2028\u202e]", file.getvalue().decode())
     assert safe_line(text) == "a[2J - b"
+
+
+def test_the_help_names_every_export_and_format():
+    words = re.findall(r"[\w-]+", re.sub(r"-\n +", "-", CliRunner().invoke(app, ["export", "--help"]).stdout))
+    assert {*FORMATS, *(name for formats in FORMATS.values() for name in formats)} <= set(words)

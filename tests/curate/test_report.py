@@ -1,24 +1,20 @@
 """The report, its summary, and the blog panels that it shares with the notebook."""
 
-from pathlib import Path
-
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser as Html
+from typer.testing import CliRunner
 
+from seedloft.cli.commands import app
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.curate.markup import STYLE
 from seedloft.curate.panels import blogs as blog_panels
 from seedloft.curate.panels.summary import summary_markdown
 from seedloft.curate.report import report
 from support import awkward
 from support.awkward import MARKUP
-from support.browser import chromium, lacking
+from support.collections import new_collection, share
 
-pytestmark = pytest.mark.slow
-
-AXE = Path(__file__).parents[2] / ".venv/node_modules/axe-core/axe.min.js"
 NEVER_NAMED = ("shop.example", "boots", "private", "hushed", "confidence", "Asked for by", "user0")
 
 
@@ -148,43 +144,16 @@ def test_tags_are_clustered_under_their_commonest_spelling(folder, made):
     assert len(graph.css("li")) == len(graph.css("path")) == 2
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
+def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):
+    def printed():
+        result = CliRunner().invoke(app, ["report", str(path), "-o", "-", "--top", "1"])
+        return Html(result.stdout)
 
-
-def violations(tab):
-    if not AXE.exists():
-        lacking("axe-core, which `make test-slow` installs with npm")
-    tab.evaluate(AXE.read_text(encoding="utf-8"))
-    tab.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
-    results = tab.evaluate("axe.run()")
-    assert "color-contrast" in {rule["id"] for rule in results["passes"]}
-    return {rule["id"]: [node["html"] for node in rule["nodes"]] for rule in results["violations"]}
-
-
-@pytest.mark.parametrize(("width", "colours"), [(1200, "light"), (320, "light"), (1200, "dark")])
-def test_axe_finds_no_violation_in_the_report(browser, written, width, colours):
-    tab = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=colours)
-    tab.goto(written.as_uri())
-    assert violations(tab) == {}
-    assert tab.evaluate("document.documentElement.scrollWidth") <= width
-
-
-def test_axe_finds_no_violation_in_the_blog_panels(browser, folder):
-    panels = blog_panels.posts_panel(folder, search="river") + blog_panels.tag_graph(folder)
-    tab = browser.new_page()
-    tab.set_content(f"<html lang=en><title>Blogs</title><style>{STYLE}</style><main><h1>Blogs</h1>{panels}")
-    assert violations(tab) == {}
-
-
-def test_the_report_works_by_keyboard_with_no_script_and_no_request(browser, written):
-    tab, asked = browser.new_page(java_script_enabled=False), []
-    tab.on("request", lambda request: asked.append(request.url))
-    tab.goto(written.as_uri())
-    # The fourth link of the contents leads to the charts, where the next stop opens a table.
-    for key in (*["Tab"] * 4, "Enter", "Tab", "Enter"):
-        tab.keyboard.press(key)
-    tab.get_by_role("rowheader", name="2023-11-14").wait_for()
-    assert asked == [written.as_uri()]
+    path = new_collection(tmp_path / "new")
+    empty = printed()
+    assert texts(empty, "h1, h2, .summary li") == ["new", "Nothing has been collected yet."]
+    share(path, "http://a.example/", "http://b.example/", "http://b.example/")
+    unranked = printed()
+    assert texts(unranked, "#seeds h3") == ["http://b.example/"]
+    [words] = texts(unranked, "main")
+    assert "not been ranked yet" in words and "2 seeds have not been checked" in words

@@ -11,8 +11,6 @@ from seedloft.stages.score import score
 from support.collections import new_collection, share
 from support.server import redirect
 
-pytestmark = pytest.mark.slow
-
 
 def run(*arguments):
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)

@@ -6,7 +6,11 @@ from contextlib import contextmanager
 
 import pytest
 
-_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_OPTIONS = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    *("--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+]
+_open = []
 
 
 def find_chromium():
@@ -19,12 +23,16 @@ def lacking(what):
 
 @contextmanager
 def chromium():
+    """It can reach only loopback. A nested call gets the browser that is open already."""
     from playwright.sync_api import sync_playwright
 
+    if _open:
+        yield _open[0]
+        return
     path = find_chromium() or lacking("Chromium on PATH")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET, "--no-proxy-server"])
+        _open.append(playwright.chromium.launch(executable_path=path, args=_OPTIONS))
         try:
-            yield browser
+            yield _open[0]
         finally:
-            browser.close()
+            _open.pop().close()

@@ -1,6 +1,6 @@
 """What each crawler would do with an export, worked out from its documented rules and not from our code.
 
-Each reader returns the seeds, and a function that says whether a link to an address would be followed.
+Each reader returns the seeds, and a function that says whether a link to a URL would be followed.
 """
 
 import io

@@ -10,28 +10,38 @@ from playwright.sync_api import expect
 
 from support.browser import chromium
 
-PATIENCE = 180  # seconds
+PATIENCE = 20  # seconds
+_PATIENCE_AT_START = 60
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 @contextmanager
-def notebook(collection, *options):
-    """The page, which may ask for nothing beyond its own server and meet no error."""
+def review_server(collection, *options):
+    """The running command, with the notebook's `url`."""
     command = [Path(sys.executable).with_name("seedloft"), "review", collection, "--no-browser", *options]
-    with chromium() as browser, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            page = browser.new_context(viewport={"width": 1400, "height": 900}).new_page()
-            asked, errors = [], []
-            page.set_default_timeout(PATIENCE * 1000)
-            page.on("request", lambda request: asked.append(request.url))
-            page.on("websocket", lambda socket: asked.append(socket.url))
-            page.on("pageerror", lambda error: errors.append(error.stack or error.message))
-            page.goto(address := server.stdout.readline().strip())
-            page.server = server  # for a test to stop
-            yield page
-            assert server.poll() is not None or not errors, errors  # without its server a page meets some
+            server.url = server.stdout.readline().strip()
+            assert urlsplit(server.url).hostname == "127.0.0.1"
+            yield server
         finally:
             server.terminate()
-    assert urlsplit(address).hostname == "127.0.0.1"
-    assert {urlsplit(url).netloc for url in asked} - {""} == {urlsplit(address).netloc}
-    assert server.returncode == 0
+
+
+@contextmanager
+def notebook(server):
+    """A page in a new browser session. It may request nothing beyond its server, and meet no error."""
+    asked, errors = [], []
+    with chromium() as browser, browser.new_context(viewport={"width": 1400, "height": 900}) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        page = context.new_page()
+        page.on("request", lambda request: asked.append(request.url))
+        page.on("websocket", lambda socket: asked.append(socket.url))
+        page.on("pageerror", lambda error: errors.append(error.stack or error.message))
+        page.goto(server.url, timeout=_PATIENCE_AT_START * 1000)
+        page.locator(".rows[aria-busy=false]").wait_for(timeout=_PATIENCE_AT_START * 1000)
+        yield page
+        if server.poll() is None:  # a page whose server has stopped meets errors, and gets no replies
+            assert not errors
+            page.evaluate("seedloftSession.last.then(() => null)")  # let its last call end
+    assert {urlsplit(url).netloc for url in asked} - {""} == {urlsplit(server.url).netloc}

@@ -2,22 +2,25 @@
 
 import csv
 import json
+import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
+from seedloft.core.folder import Folder
 from seedloft.curate.exports import seed_rows
-from seedloft.curate.review.launch import serving
+from seedloft.curate.review.launch import own_copy
 from seedloft.stages.collect import collect
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from support.blogs import Blog, prose
 from support.collections import column, comment, dump, new_collection, share, submission
-from support.notebook import PATIENCE, notebook
+from support.notebook import PATIENCE, notebook, review_server
 
 HOSTILE = '<img src="http://spy.example/x" onerror="window.ran = 1"><script>window.ran = 1</script> **levee**'
 
@@ -39,13 +42,13 @@ def download(page, export):
     return arriving.value.path().read_text(encoding="utf-8")
 
 
-def test_a_curator_decides_while_a_harvest_runs(web, tmp_path):
+def test_a_curator_decides_while_a_harvest_runs(web, tmp_path, server, serve):
     titles = {"levee": "The levee broke at dawn", "hostile": HOSTILE, "cake": "A cake for Sunday"}
     urls = {name: f"http://{name}.example/story" for name in titles}
     for name, title in titles.items():
         head = f'<title>{escape(title)}</title><meta name="description" content="{escape(title)}!">'
         web.pages[urls[name]] = f"{head}<p>{prose(name)}</p>"
-    collection = new_collection(tmp_path / "flood", "levee broke dawn")
+    collection = serve(new_collection(tmp_path / "flood", "levee broke dawn"))
     share(collection, *urls.values())
     score(collection)
     blog, reached, may_end = Blog(web, posts=5), threading.Event(), threading.Event()
@@ -57,7 +60,7 @@ def test_a_curator_decides_while_a_harvest_runs(web, tmp_path):
 
     web.pages[blog.urls[-1]] = oldest_post
 
-    with notebook(collection) as page, ThreadPoolExecutor() as pool:
+    with notebook(server) as page, ThreadPoolExecutor() as pool:
         expect(page.locator(".row")).to_have_count(3)
         harvesting = pool.submit(harvest, collection, [blog.home])
         try:
@@ -83,20 +86,24 @@ def test_a_curator_decides_while_a_harvest_runs(web, tmp_path):
     assert sorted(column(collection, "SELECT url FROM blog_posts")) == sorted(blog.urls)
 
 
-@pytest.fixture
-def crowded(tmp_path):
-    """Unranked, so in the order of their addresses: 60 seeds of one site, then a list of 5 on others."""
-    collection = new_collection(tmp_path / "crowded", "flood")
+@pytest.fixture(scope="module")
+def many_seeds(tmp_path_factory):
+    """Unranked, so in the order of their URLs: 60 seeds of one site, then a list of 5 on others."""
+    collection = new_collection(tmp_path_factory.mktemp("crowded") / "c", "flood")
     share(collection, *(f"http://big.example/{number:02}" for number in range(60)))
     links = " ".join(f"<http://small{number}.example/>" for number in range(5))
     reply = comment("c1", "list", "And <http://small0.example/>")
-    collect(collection, [dump(tmp_path / "list.ndjson", submission("list", links), reply)])
+    collect(collection, [dump(collection.parent / "list.ndjson", submission("list", links), reply)])
     return collection
 
 
-@pytest.mark.slow
-def test_pages_selections_sites_notes_and_undo(crowded):
-    with notebook(crowded) as page:
+@pytest.fixture
+def crowded(many_seeds, serve):
+    return serve(many_seeds)
+
+
+def test_pages_selections_sites_notes_and_undo(crowded, server):
+    with notebook(server) as page:
         expect(page.locator(".extent")).to_have_text("1–50 of 65")
         press(page, "m")  # the seed that was shared twice comes first
         expect(page.locator(".extent")).to_have_text("1–5 of 5")
@@ -127,12 +134,11 @@ def test_pages_selections_sites_notes_and_undo(crowded):
         assert [row["decision"] for row in rows] == ["accepted"] * 65
 
 
-@pytest.mark.slow
-def test_no_decision_lands_on_a_seed_that_it_was_not_meant_for(crowded):
+def test_no_decision_lands_on_a_seed_that_it_was_not_meant_for(crowded, server):
     def decided(decision):
         return column(crowded, f"SELECT url FROM seeds WHERE decision = '{decision}' ORDER BY url")
 
-    with notebook(crowded) as page:
+    with notebook(server) as page:
         expect(page.locator(".row")).to_have_count(50)
         cursor = page.locator(".row[aria-current=true] .title")
         press(page, "j", "a", "u", "r")  # as fast as the page allows, a slip is mended on the same seed
@@ -150,9 +156,8 @@ def test_no_decision_lands_on_a_seed_that_it_was_not_meant_for(crowded):
         assert decided("accepted") == ["http://small1.example/"]
 
 
-@pytest.mark.slow
-def test_a_decision_that_cannot_be_saved_is_taken_off_the_page(crowded):
-    with notebook(crowded) as page:
+def test_a_decision_that_cannot_be_saved_is_taken_off_the_page(crowded, server):
+    with notebook(server) as page:
         expect(page.locator(".row")).to_have_count(50)
         (crowded / "collection.toml").write_text("topic = oops")
         press(page, "a")
@@ -160,9 +165,8 @@ def test_a_decision_that_cannot_be_saved_is_taken_off_the_page(crowded):
         expect(page.locator(".row[data-decision=accepted]")).to_have_count(0)
 
 
-@pytest.mark.slow
-def test_a_downloaded_sheet_is_edited_and_read_back(crowded, tmp_path):
-    with notebook(crowded) as page:
+def test_a_downloaded_sheet_is_edited_and_read_back(crowded, server, tmp_path):
+    with notebook(server) as page:
         rows = list(csv.DictReader(download(page, "seeds csv").removeprefix("\ufeff").splitlines()))
         edited = f"url;decision;note\r\n{rows[0]['url']};yes;café\r\n{HOSTILE};no;\r\n"
         (sheet := tmp_path / "edited.csv").write_text(edited, encoding="cp1252")
@@ -174,15 +178,14 @@ def test_a_downloaded_sheet_is_edited_and_read_back(crowded, tmp_path):
     assert column(crowded, "SELECT note FROM seeds WHERE decision = 'accepted'") == ["café"]
 
 
-@pytest.mark.slow
-def test_neither_another_page_nor_a_browser_without_the_key_gets_in(crowded, site):
+def test_neither_another_page_nor_a_browser_without_the_key_gets_in(crowded, server, site):
     first_word = """host => new Promise((resolve) => {
         const socket = new WebSocket(`ws://${host}/ws?session_id=s_second`);
         socket.onmessage = () => resolve("answered");
         socket.onclose = () => resolve("refused");
     })"""
     site.pages["/"] = "<title>Another page</title>"
-    with notebook(crowded) as page:
+    with notebook(server) as page:
         expect(page.locator(".row")).to_have_count(50)
         host = urlsplit(page.url).netloc
         assert page.evaluate(first_word, host) == "answered"
@@ -191,18 +194,31 @@ def test_neither_another_page_nor_a_browser_without_the_key_gets_in(crowded, sit
         neighbour.goto(site.origin)
         assert neighbour.evaluate(first_word, host) == "refused"
 
-        stranger = page.context.browser.new_page()
-        stranger.goto(f"http://{host}/")
-        expect(stranger.locator("[type=password]")).to_be_visible()
-        assert stranger.evaluate(first_word, host) == "refused"
+        with page.context.browser.new_page() as stranger:
+            stranger.goto(f"http://{host}/")
+            expect(stranger.locator("[type=password]")).to_be_visible()
+            assert stranger.evaluate(first_word, host) == "refused"
 
 
-@pytest.mark.slow
-def test_the_editable_copy_runs_sql_and_keeps_its_changes(crowded):
-    with serving(crowded, edit=True) as served:
-        copy = served.notebook
-    assert copy == crowded / "review.py"
+def test_the_queue_fills_the_window(crowded, server):
+    with notebook(server) as page:
+        box = page.locator(".desk").bounding_box()
+    assert box["width"] > 1360
+    assert 860 < box["y"] + box["height"] <= 900
+
+
+def test_the_editable_copy_keeps_its_changes_and_ends_with_a_killed_command(many_seeds, tmp_path):
+    collection = shutil.copytree(many_seeds, tmp_path / "c")
+    copy = own_copy(Folder(collection))
+    assert copy == collection / "review.py"
     copy.write_text(copy.read_text().replace("count(*) AS seeds", "2 * count(*) AS seeds"))
-    with notebook(crowded, "--edit") as page:
+    with review_server(collection, "--edit") as server, notebook(server) as page:
         expect(page.get_by_role("row", name="big.example 120 0")).to_be_visible()
-        expect(page.locator(".row")).to_have_count(50)
+        expect(page.locator(".in-editor .row")).to_have_count(50)
+
+        started = psutil.Process(server.pid).children(recursive=True)
+        assert started
+        server.kill()
+        server.wait()
+        _, left = psutil.wait_procs(started, timeout=PATIENCE)
+        assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []

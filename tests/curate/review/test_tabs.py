@@ -12,9 +12,11 @@ from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import read_settings
 from seedloft.curate.exports import FORMATS
-from seedloft.curate.review import adding, blogs, downloads, history, overview, ranking, seeds
+from seedloft.curate.review import downloads, ranking, seeds
+from seedloft.curate.review.desk import TABS
 from seedloft.curate.review.launch import serving
 from seedloft.curate.review.reasons import best_quote, main_reasons
+from seedloft.quality.proxies.registry import PROXIES
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
@@ -76,8 +78,8 @@ def own(folder, tmp_path):
     return Folder(shutil.copytree(folder.root, tmp_path / "own"))
 
 
-def ask(module, folder, call, **fields):
-    reply = module.TAB.answer(folder, call, fields)
+def ask(tab, folder, call, **fields):
+    reply = TABS[tab].answer(folder, call, fields)
     assert not reply.problem
     return reply
 
@@ -110,7 +112,7 @@ def test_filters(folder, fields, expected):
 
 
 def test_a_row_says_what_the_page_would_and_web_text_stays_text(folder):
-    page = ask(seeds, folder, "page")
+    page = ask("Queue", folder, "page")
     first = texts(page, ".row")[0]
     for words in (
         "The levee broke!",
@@ -122,7 +124,7 @@ def test_a_row_says_what_the_page_would_and_web_text_stays_text(folder):
     ):
         assert words in first
     assert HOSTILE in texts(page, ".title")
-    detail = ask(seeds, folder, "detail", seed="trap.example/page")
+    detail = ask("Queue", folder, "detail", seed="trap.example/page")
     assert texts(detail, "h2") == [HOSTILE]
     assert "In 1 micro-collection" in texts(detail, "h3")
     for reply in (page, detail):
@@ -140,10 +142,18 @@ def test_reasons_are_what_sets_a_seed_apart():
     assert pulls == [("Signs of spam", -0.18), ("Relevance", 0.06)]
 
 
-def test_the_quote_is_neither_an_address_nor_the_title_again():
+def test_the_quote_is_neither_a_url_nor_the_title_again():
     contexts = ["https://news.example/a", "The levee broke at dawn", "Source", "We were there"]
     shares = [{"context": context, "anchor": ""} for context in contexts]
     assert best_quote(shares, "The Levee Broke at Dawn | News") == "We were there"
+
+
+def test_every_proxy_can_be_weighed_and_is_explained(folder):
+    labels = [proxy.label for proxy in PROXIES.values()]
+    weights = texts(ask("Ranking", folder, "show"), ".weights label")
+    assert [label.removesuffix(" (−)") for label in weights] == labels
+    detail = ask("Queue", folder, "detail", seed="trap.example/page")
+    assert all(label in " ".join(texts(detail, ".part")) for label in labels)
 
 
 def test_ranking_does_not_wait_for_another_command(own):
@@ -160,19 +170,17 @@ def test_a_busy_port_is_named(folder):
             pass
 
 
-@pytest.mark.slow
 def test_pages_go_by_place_so_that_deciding_skips_nothing(own, monkeypatch):
     monkeypatch.setattr(seeds, "PAGE_SIZE", 1)
     seen, after = [], 0
     for _ in range(3):
-        page = ask(seeds, own, "page", filter={"decision": "undecided"}, after=after)
+        page = ask("Queue", own, "page", filter={"decision": "undecided"}, after=after)
         row = LexborHTMLParser(page.html).css_first(".row").attributes
-        ask(seeds, own, "decide", decision="accept", seeds=[row["data-seed"]])
+        ask("Queue", own, "decide", decision="accept", seeds=[row["data-seed"]])
         seen, after = [*seen, row["data-seed"]], int(row["data-place"])
     assert seen == column(own.root, "SELECT seed FROM seeds WHERE decision = 'accepted' ORDER BY rank")
 
 
-@pytest.mark.slow
 def test_the_most_telling_seeds_can_come_first(folder):
     telling = column(
         folder.root,
@@ -183,67 +191,62 @@ def test_the_most_telling_seeds_can_come_first(folder):
     assert telling != [row["seed"] for row in review.queue_page(folder, review.Filter(), 50)]
 
 
-@pytest.mark.slow
 def test_a_micro_collection_is_decided_and_taken_back_as_one(own):
     [group] = column(own.root, "SELECT id FROM micro_collections")
     assert (
-        ask(seeds, own, "decide", decision="accept", filter={"group": group}).message == "Accepted 2 seeds."
+        ask("Queue", own, "decide", decision="accept", filter={"group": group}).message == "Accepted 2 seeds."
     )
-    action = LexborHTMLParser(ask(history, own, "show").html).css_first("button").attributes["value"]
-    assert ask(history, own, "undo", action=action).message == "Undone: accepted 2 seeds."
+    action = LexborHTMLParser(ask("History", own, "show").html).css_first("button").attributes["value"]
+    assert ask("History", own, "undo", action=action).message == "Undone: accepted 2 seeds."
     assert column(own.root, "SELECT decision FROM decisions") == ["rejected"]
 
 
-@pytest.mark.slow
 def test_a_site_is_named_when_it_is_decided(own):
-    reply = ask(seeds, own, "decide", decision="reject", filter={"site": "news.example"})
+    reply = ask("Queue", own, "decide", decision="reject", filter={"site": "news.example"})
     assert reply.message == "news.example: Rejected 2 seeds."
 
 
-@pytest.mark.slow
 def test_weights_change_the_order_and_are_kept(own):
     for weights, complaint in [({}, "weight of 0"), ({"effort": "-1"}, "0 or more")]:
         assert complaint in ranking.TAB.answer(own, "apply", {"profile": "balanced", **weights}).problem
-    ordering = ask(seeds, own, "page").data["ordering"]
-    reply = ask(ranking, own, "apply", profile="balanced", scarcity="1")
-    assert ask(seeds, own, "page", after=2, ordering=ordering).data["first"] == 1
+    ordering = ask("Queue", own, "page").data["ordering"]
+    reply = ask("Ranking", own, "apply", profile="balanced", scarcity="1")
+    assert ask("Queue", own, "page", after=2, ordering=ordering).data["first"] == 1
     stale = seeds.TAB.answer(own, "decide", {"decision": "reject", "filter": {}, "ordering": ordering})
     assert "ranked again since you selected" in stale.problem
     assert "▲" in texts(reply, "td")[1]
     assert "news.example" not in texts(reply, "td")[3]
     saved = read_settings(own).ranking
     assert (saved.weights["scarcity"], saved.weights["relevance"], saved.learn) == (1, 0, False)
-    assert "1 decision" in ask(seeds, own, "learn").message
+    assert "1 decision" in ask("Queue", own, "learn").message
 
 
-@pytest.mark.slow
 def test_seeds_added_by_hand_join_the_queue_and_a_mistake_stays_in_the_form(own):
     fields = {"urls": "new.example/a\r\n\r\nnot an address", "note": "", "tags": "mine", "scope": "prefix"}
-    reply = adding.TAB.answer(own, "add", fields)
+    reply = TABS["Add seeds"].answer(own, "add", fields)
     assert reply.html is None
-    assert reply.problem.startswith("line 3: there is no web address in `not an address`")
-    [mark] = ask(seeds, own, "page", filter={"flag": "added by hand"}).data["marks"]
+    assert reply.problem.startswith("line 3: ") and "`not an address`" in reply.problem
+    [mark] = ask("Queue", own, "page", filter={"flag": "added by hand"}).data["marks"]
     assert (mark["decision"], mark["tags"], mark["scope"]) == ("accepted", ["mine"], "prefix")
-    detail = ask(seeds, own, "detail", seed=mark["seed"])
+    detail = ask("Queue", own, "detail", seed=mark["seed"])
     assert "Added by hand" in texts(detail, "h3")
     assert "everything under https://new.example/a/" in detail.html
 
 
-@pytest.mark.slow
 def test_blogs_charts_and_every_export(own, web):
     blog = Blog(web, posts=5)
     harvest(own.root, [blog.home])
     decide(own.root, "accept", [LEVEE])
-    assert "Weir notes" in ask(blogs, own, "show").html
-    assert blog.urls[-1] in ask(blogs, own, "search", search=f'"{blog.entries[-1].title}"').html
-    assert ask(blogs, own, "show", view="tags").html
-    assert len(texts(ask(overview, own, "show"), "figure")) == 4
-    buttons = LexborHTMLParser(ask(downloads, own, "show").html).css("[name=export]")
+    assert "Weir notes" in ask("Blogs", own, "show").html
+    assert blog.urls[-1] in ask("Blogs", own, "search", search=f'"{blog.entries[-1].title}"').html
+    assert ask("Blogs", own, "show", view="tags").html
+    assert len(texts(ask("Charts", own, "show"), "figure")) == 4
+    buttons = LexborHTMLParser(ask("Export", own, "show").html).css("[name=export]")
     assert len(buttons) == sum(map(len, FORMATS.values()))
     for export in (button.attributes["value"] for button in buttons):
         reply = downloads.TAB.answer(own, "download", {"export": export})
         assert reply.file is not None or "no " in reply.problem, export
-    assert ask(downloads, own, "download", export="seeds txt", top="1").file == f"{LEVEE}\n".encode()
+    assert ask("Export", own, "download", export="seeds txt", top="1").file == f"{LEVEE}\n".encode()
 
 
 def test_an_archive_too_large_for_the_page_gets_its_command(folder, monkeypatch):
@@ -252,9 +255,8 @@ def test_an_archive_too_large_for_the_page_gets_its_command(folder, monkeypatch)
     assert f"Run: seedloft export {folder.root} wacz" in reply.problem
 
 
-@pytest.mark.slow
 def test_every_tab_opens_on_an_empty_collection(tmp_path):
     empty = Folder(new_collection(tmp_path / "empty"))
-    assert "no seeds yet" in ask(seeds, empty, "page").html
-    for tab in (adding, blogs, downloads, history, overview, ranking):
+    assert "no seeds yet" in ask("Queue", empty, "page").html
+    for tab in TABS.keys() - {"Queue"}:
         assert ask(tab, empty, "show").html

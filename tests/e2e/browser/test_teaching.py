@@ -1,12 +1,11 @@
 """Teaching by clicks, in a real Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog, prose
 from support.collections import sql
-from support.notebook import notebook
+from support.notebook import notebook, review_server
 from support.server import Reply, Site
 
 PICTURE = """<svg xmlns="http://www.w3.org/2000/svg" width="600" height="70">
@@ -44,7 +43,6 @@ class Restless(Blog):
         }
 
 
-@pytest.mark.slow
 def test_a_curator_teaches_by_clicks_on_a_page_that_does_nothing(web, tmp_path):
     with Site() as outside:
         blog = Restless(web, posts=0)
@@ -55,7 +53,8 @@ def test_a_curator_teaches_by_clicks_on_a_page_that_does_nothing(web, tmp_path):
         harvest(tmp_path, [blog.home], delay=0)
         web.hits.clear()
         outside.hits.clear()
-        with notebook(tmp_path) as page:
+        # A server of its own, which inherits the HTTP proxy, so that `web` would see any request of its.
+        with review_server(tmp_path) as server, notebook(server) as page:
             page.get_by_role("tab", name="Teach").click()
             frame, preview = page.frame_locator(".stage iframe"), page.locator(".preview")
             settled = page.locator(".room[aria-busy=false]")

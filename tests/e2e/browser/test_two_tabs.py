@@ -1,5 +1,7 @@
 """The notebook in two tabs of a real Chromium, and with a server that is slow or gone."""
 
+import shutil
+
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect
@@ -7,17 +9,21 @@ from playwright.sync_api import expect
 from seedloft.stages.decide import decide
 from seedloft.stages.score import score
 from support.collections import new_collection, share, sql
-from support.notebook import notebook
+from support.notebook import notebook, review_server
 from support.server import redirect
 
-pytestmark = pytest.mark.slow
 URLS = [f"http://news.example/story-{letter}" for letter in "abcde"]
 
 
-@pytest.fixture
-def collection(tmp_path):
-    share(path := new_collection(tmp_path / "c", "flood"), *URLS)
+@pytest.fixture(scope="module")
+def five_seeds(tmp_path_factory):
+    share(path := new_collection(tmp_path_factory.mktemp("five") / "c", "flood"), *URLS)
     return path
+
+
+@pytest.fixture
+def collection(five_seeds, serve):
+    return serve(five_seeds)
 
 
 def saved(collection, column):
@@ -43,8 +49,8 @@ def says(page, words):
     expect(page.locator(".row.pending")).to_have_count(0)
 
 
-def test_a_stale_tab_overwrites_nothing_and_undoes_only_its_own(collection):
-    with notebook(collection) as first:
+def test_a_stale_tab_overwrites_nothing_and_undoes_only_its_own(collection, server):
+    with notebook(server) as first:
         expect(first.locator(".row")).to_have_count(5)
         second = first.context.new_page()
         second.goto(first.url)
@@ -86,9 +92,9 @@ def test_a_stale_tab_overwrites_nothing_and_undoes_only_its_own(collection):
         assert saved(collection, "note")[1] == "Theirs"
 
 
-def test_selecting_all_that_match_spares_what_was_decided_elsewhere(collection):
+def test_selecting_all_that_match_spares_what_was_decided_elsewhere(collection, server):
     share(collection, *(f"http://other.example/{number}" for number in range(55)))
-    with notebook(collection) as page:
+    with notebook(server) as page:
         page.locator("[name=decision]").select_option("")
         on(page, 0, "r")
         says(page, "Rejected 1 seed")
@@ -111,12 +117,13 @@ def test_selecting_all_that_match_spares_what_was_decided_elsewhere(collection):
     ]
 
 
-def test_a_clash_and_changes_that_wait_or_are_never_saved(collection, web):
+def test_a_clash_and_changes_that_wait_or_are_never_saved(five_seeds, web, tmp_path):
+    collection = shutil.copytree(five_seeds, tmp_path / "c")
     web.pages |= {URLS[4]: redirect(URLS[3]), URLS[3]: "<title>The flood</title><p>The river rose."}
     decide(collection, "accept", [URLS[4]], curator="Ann")
     decide(collection, "reject", [URLS[3]], curator="Bob")
     score(collection)
-    with notebook(collection) as page:
+    with review_server(collection) as server, notebook(server) as page:
         page.get_by_role("button", name="1 clash to settle").click()
         expect(page.locator(".row .clash:visible")).to_contain_text("by Ann, but rejected")
         page.locator(".row [data-do=accept]").click()
@@ -135,8 +142,8 @@ def test_a_clash_and_changes_that_wait_or_are_never_saved(collection, web):
         noted = sql(collection, "SELECT note, tags FROM seeds WHERE note IS NOT NULL")
         assert noted == [("First thought, and a second", ["maps"])]
 
-        page.server.terminate()
-        page.server.wait()
+        server.terminate()
+        assert server.wait() == 0
         on(page, 0, "a", "r")
         expect(page.locator(".late")).to_contain_text("2 changes are not saved")
         expect(page.locator(".late")).to_be_visible()

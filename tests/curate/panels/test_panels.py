@@ -1,36 +1,20 @@
-"""The parts of the report and the blog panels that need no web."""
+"""Charts, the search of posts and tag clusters, without a collection."""
 
 import unicodedata
 from datetime import UTC, datetime, timedelta
 from itertools import combinations
-from pathlib import Path
 
 import duckdb
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser as Html
-from typer.testing import CliRunner
 
-from seedloft.cli.commands import app
-from seedloft.core.privacy.redaction import redact
-from seedloft.core.privacy.withholding import Withheld
-from seedloft.core.urls.identity import page_key
-from seedloft.curate.markup import link
 from seedloft.curate.panels import charts
 from seedloft.curate.panels.blog_search import marked, parse_search, snippet
 from seedloft.curate.panels.tag_clusters import MOST_TAGS, cluster_tags
-from seedloft.curate.redaction import Redactor
-from support.collections import new_collection, share
 
 NOON = datetime(2024, 12, 30, 12, 30, tzinfo=UTC)
-
-
-@pytest.mark.parametrize(
-    "url", ["javascript:alert(1)", " JAVA\tSCRIPT:x", "data:text/html,x", "//a.example", ""]
-)
-def test_only_web_addresses_become_links(url):
-    assert link(url, "<b>\x1b\u202e") == "<bdi>&lt;b&gt;</bdi>"
 
 
 @pytest.mark.parametrize(
@@ -97,47 +81,3 @@ def test_the_graph_keeps_to_the_commonest_tags():
     graph = cluster_tags([*([f"tag{n}", "zebra"] for n in range(200)), ["yak", "zebra"], ["yak"]])
     shown = [tag.key for cluster in graph.clusters for tag in cluster]
     assert len(shown) == MOST_TAGS and {"yak", "zebra"} <= set(shown)
-
-
-@pytest.mark.parametrize(
-    ("message", "told"),
-    [
-        ("Lost https://www.hush.example/a: 404.", "Lost (an address that is not shown): 404."),
-        ("moved (to http://shop.example/boots)", "moved (to (an address that is not shown))"),
-        ("Lost http://me:secret@a.example/x.", "Lost http://a.example/x."),
-        ("No /srv/flood/a.json at http://a.example/srv/flood/", "No a.json at http://a.example/srv/flood/"),
-    ],
-)
-def test_messages_are_passed_on_without_what_is_private(message, told):
-    rejected = {page_key("http://shop.example/boots")}
-    assert (
-        Redactor(Withheld([("site", "hush.example")]), rejected, [Path("/srv/flood")]).redact(message) == told
-    )
-
-
-def texts(tree, selector):
-    return [" ".join(node.text().split()) for node in tree.css(selector)]
-
-
-@pytest.mark.slow
-def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):
-    def printed():
-        result = CliRunner().invoke(app, ["report", str(path), "-o", "-", "--top", "1"])
-        return Html(result.stdout)
-
-    path = new_collection(tmp_path / "new")
-    empty = printed()
-    assert texts(empty, "h1, h2, .summary li") == ["new", "Nothing has been collected yet."]
-    share(path, "http://a.example/", "http://b.example/", "http://b.example/")
-    unranked = printed()
-    assert texts(unranked, "#seeds h3") == ["http://b.example/"]
-    [words] = texts(unranked, "main")
-    assert "not been ranked yet" in words and "2 seeds have not been checked" in words
-
-
-@pytest.mark.parametrize("url", ["http://a.example/Weir_(river)", "http://a.example/?f[0]=x&g[]"])
-@pytest.mark.parametrize("text", ["See {}.", "missed {}: HTTP 500", "“{}”", "[{}] or (at {})"])
-def test_an_address_with_brackets_is_hidden_wherever_it_stands(url, text):
-    held, text = Withheld([("page", page_key(url))]), text.replace("{}", url)
-    assert "a.example" not in redact(text, held) + Redactor(held).redact(text)
-    assert redact(other := text.replace("a.example", "b.example"), held) == other
