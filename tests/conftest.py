@@ -1,10 +1,12 @@
 import os
+import shutil
 import signal
 
 import pytest
 from hypothesis import settings
 
 from support.certificates import Authority
+from support.collections import new_collection
 from support.server import Site
 
 # A shell that starts the tests in the background has them ignore Ctrl-C, and so would the commands they run.
@@ -57,3 +59,14 @@ def secure_web(web, monkeypatch, tmp_path_factory):
     for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
         monkeypatch.setenv(name, str(web.authority.certificate))
     return web
+
+
+@pytest.fixture(scope="session")
+def blank_collection(tmp_path_factory):
+    return new_collection(tmp_path_factory.mktemp("blank") / "c", "river flood")
+
+
+@pytest.fixture
+def collection(blank_collection, tmp_path):
+    """A copy, since making the tables afresh takes almost half a second."""
+    return shutil.copytree(blank_collection, tmp_path / "c")

@@ -20,7 +20,7 @@ from support.blogs import Blog
 from support.collections import column, dump, share, sql, submission, unpacked
 from support.crashes import SEEDLOFT
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "collection-v1.tar.xz"
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "collection-v1.tar.xz"
 URL = "http://erin:zebra@news.example/files"
 
 

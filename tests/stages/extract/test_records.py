@@ -23,7 +23,7 @@ from support.collections import column, records, sql
 from support.harbour import BOATS, HOME
 from support.server import Reply
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
 NAMES = [name for name, _ in BOATS]
 
 

@@ -18,7 +18,7 @@ from support.collections import column, sql
 
 pytestmark = pytest.mark.slow
 
-MANUAL = Path(__file__).parents[2] / "docs" / "teaching.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "teaching.md"
 
 
 class Feedless(Blog):

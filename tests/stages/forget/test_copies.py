@@ -18,7 +18,7 @@ from seedloft.stages.verify import verify
 from seedloft.store.database import transaction
 from support.collections import column, comment, dump, sql, submission, unpacked
 
-FIXTURE = Path(__file__).parents[1] / "fixtures" / "collection-v1.tar.xz"
+FIXTURE = Path(__file__).parents[2] / "fixtures" / "collection-v1.tar.xz"
 PERMALINK = "/r/town/comments/a/zebra-title/b/"
 POST = comment("b", "a", "Zebra-words http://news.example/zebra-b", "Zebra-Name", permalink=PERMALINK)
 KILLED = """

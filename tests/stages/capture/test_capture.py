@@ -23,7 +23,7 @@ from support.server import Reply
 
 DEAD, LIVE = "http://gone.example/2023/weir-fails", "http://news.example/2023/flood"
 STORY = "<title>The weir fails</title><p>Water came over the weir at dawn."
-MANUAL = Path(__file__).parents[2] / "docs" / "capturing.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "capturing.md"
 
 
 @pytest.fixture

@@ -302,7 +302,7 @@ def test_a_blog_that_starts_afresh_is_still_known_by(collection, web, sign):
 
 @slow
 def test_an_upgrade_restores_texts_and_extract_restores_comments(web, tmp_path):
-    path = unpacked(Path(__file__).parents[1] / "fixtures/harvested-v1.tar.xz", tmp_path) / "valley"
+    path = unpacked(Path(__file__).parents[2] / "fixtures/harvested-v1.tar.xz", tmp_path) / "valley"
     _, mill, _ = valley.publish(web)
     paywalled = next(post for post in post_rows(path) if post["url"] == mill.urls[1])
     assert (paywalled["flags"], prose(4) in paywalled["text"]) == (["teaser"], True)
