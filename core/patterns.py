@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import regex
+if TYPE_CHECKING:
+    import regex  # imported on first use, since most commands match no such pattern
 
 # No one can vouch that such a pattern ends, and `re` cannot be stopped. Sound ones take microseconds.
 _MOST_CPU_SECONDS = 1.0
@@ -12,6 +14,8 @@ _MOST_CPU_SECONDS = 1.0
 
 def mistake_in(expression: str, replacement: str = "") -> str | None:
     """The syntax that is promised is that of `re`."""
+    import regex
+
     try:
         re.sub(expression, replacement, "")
         regex.compile(expression)
@@ -20,8 +24,10 @@ def mistake_in(expression: str, replacement: str = "") -> str | None:
     return None
 
 
-def search(expression: str, text: str, flags: int = 0) -> regex.Match[str] | None:
+def search(expression: str, text: str, flags: int = 0) -> "regex.Match[str] | None":
     """A search that runs away finds nothing."""
+    import regex
+
     try:
         return regex.search(expression, text, flags, timeout=_MOST_CPU_SECONDS)
     except TimeoutError:
@@ -30,6 +36,8 @@ def search(expression: str, text: str, flags: int = 0) -> regex.Match[str] | Non
 
 def replaced(expression: str, replacement: str, text: str) -> str:
     """Empty if the search runs away, so that no half-cleaned text passes for a value."""
+    import regex
+
     try:
         return regex.sub(expression, replacement, text, timeout=_MOST_CPU_SECONDS)
     except TimeoutError:

@@ -8,12 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-from pydantic import (
-    ValidationError,
-)
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from tomlkit.items import Array
 
 from ..decoding import decode_saved
 from ..errors import UsageError
@@ -33,6 +29,8 @@ def read_settings(folder: Folder) -> Settings:
 
 def update_settings(folder: Folder, changes: Mapping[str, Any]) -> Settings:
     """Set values, named like `fetch.delay`. The file is written only if the result is valid."""
+    import tomlkit  # only commands that change a setting pay for importing it
+
     before = decode_saved(folder.settings.read_bytes())
     parse_settings(before, folder.settings)
     document = tomlkit.parse(before)
@@ -51,6 +49,9 @@ def update_settings(folder: Folder, changes: Mapping[str, Any]) -> Settings:
 
 
 def _set_items(current: Any, table: Any, key: str, items: list[Any]) -> None:
+    import tomlkit
+    from tomlkit.items import Array
+
     kept = len(current) if isinstance(current, Array) and items[: len(current)] == current else 0
     array = current if kept else tomlkit.array().multiline(bool(items))  # in place keeps the comments
     for item in items[kept:]:
