@@ -9,7 +9,17 @@ import duckdb
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
 from ..core.models.captures import IMPORT, SEEDS, Fetch, Requisites
-from .database import TEXTS, Row, connect, insert, json_list, query, stream, transaction
+from .database import (
+    TEXTS,
+    Row,
+    column,
+    connect,
+    insert,
+    json_list,
+    query,
+    stream,
+    transaction,
+)
 from .privacy.erasure import note_erasure
 from .queries.fetches import as_fetch
 from .schema import read_meta
@@ -64,7 +74,7 @@ def fetches_by_file(folder: Folder) -> Iterator[tuple[str, list[Fetch]]]:
 
 def held_records(folder: Folder, record_ids: Iterable[str]) -> set[str]:
     sql = f"SELECT record_id FROM fetches WHERE record_id IN {TEXTS.format('$ids')}"
-    return {row["record_id"] for row in query(folder, sql, ids=json_list(record_ids))}
+    return set(column(folder, sql, ids=json_list(record_ids)))
 
 
 def unresolved_rows(folder: Folder) -> list[Row]:
@@ -119,7 +129,7 @@ def replace_captured_seeds(folder: Folder, captured: Iterable[Requisites]) -> No
 
 
 def owners(folder: Folder) -> list[str]:
-    return [row["owner"] for row in query(folder, "SELECT DISTINCT owner FROM requisites")]
+    return column(folder, "SELECT DISTINCT owner FROM requisites")
 
 
 def drop_blogs(folder: Folder) -> None:

@@ -158,11 +158,11 @@ def connect_alone(path: Path, *, write: bool = False) -> Iterator[Connection]:
 
 
 @contextmanager
-def loader_lock(folder: Folder) -> Iterator[None]:
+def staging_lock(folder: Folder, name: str) -> Iterator[None]:
     """The lock's holder may be waiting for the database, so a visit frees the file before it waits."""
     with _visiting(folder.database) as current:
         current.detach()
-    with locked(folder.staging / "loader.lock"):
+    with locked(folder.staging / f"{name}.lock"):
         yield
 
 
@@ -276,13 +276,24 @@ def write_ahead_log(folder: Folder) -> Path:
 
 def rows_of(connection: Connection, sql: str, **parameters: Any) -> list[Row]:
     result = connection.execute(sql, parameters)
-    names = [column[0] for column in result.description]
+    names = [name for name, *_ in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def query(folder: Folder, sql: str, **parameters: Any) -> list[Row]:
     with connect(folder.database) as connection:
         return rows_of(connection, sql, **parameters)
+
+
+def has_rows(folder: Folder, source: str, **parameters: Any) -> bool:
+    """Whether a query gives any row. Ask it to skip a query on views, which take long to plan."""
+    return bool(query(folder, f"{source} LIMIT 1", **parameters))
+
+
+def column(folder: Folder, sql: str, **parameters: Any) -> list[Any]:
+    """The values of a query that selects one column."""
+    with connect(folder.database) as connection:
+        return [value for (value,) in connection.execute(sql, parameters).fetchall()]
 
 
 def stream(folder: Folder, sql: str, **parameters: Any) -> Iterator[Row]:

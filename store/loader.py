@@ -9,7 +9,7 @@ import orjson
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
 from .batches import SUFFIX, TABLES
-from .database import Connection, Row, connect, insert, loader_lock
+from .database import Connection, Row, connect, insert, staging_lock
 from .privacy.renames import BLOG_TABLES, follow_withholdings
 from .queries.social import merge_posts
 from .superseded import keep_superseded
@@ -25,7 +25,7 @@ def load_batches(folder: Folder, only: Collection[Path] | None = None) -> None:
     """Commit the waiting batches, each wholly or not at all."""
     if not waiting_batches(folder):
         return
-    with loader_lock(folder), connect(folder.database, write=True) as connection:
+    with staging_lock(folder, "loader"), connect(folder.database, write=True) as connection:
         for paths in _in_groups([path for path in waiting_batches(folder) if only is None or path in only]):
             connection.begin()
             _load(connection, paths)

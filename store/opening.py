@@ -6,7 +6,7 @@ from ..core.files import replacing
 from ..core.folder import Folder
 from . import schema
 from .curation.decisions import copy_decisions, digest_of
-from .database import connect, loader_lock, query, transaction, write_ahead_log
+from .database import connect, staging_lock, transaction, write_ahead_log
 from .format import mark_format
 from .loader import load_batches
 from .queries.social import restore_posts
@@ -27,7 +27,7 @@ def open_store(folder: Folder) -> None:
 
 def _create(folder: Folder) -> None:
     folder.create()
-    with loader_lock(folder):
+    with staging_lock(folder, "loader"):
         if folder.database.exists():
             return
         # A lost database's last transactions would be replayed on the new one.
@@ -46,10 +46,10 @@ def _create(folder: Folder) -> None:
 
 def lost_since(folder: Folder) -> datetime | None:
     """When a lost database was begun again, if what is read from the WARCs is not yet back in it."""
-    rows = query(folder, "SELECT value FROM seedloft_meta WHERE key = $key", key=_LOST)
-    return datetime.fromisoformat(rows[0]["value"]) if rows else None
+    since = schema.meta_value(folder, _LOST)
+    return datetime.fromisoformat(since) if since else None
 
 
 def note_rebuilt(folder: Folder) -> None:
     with transaction(folder) as connection:
-        connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [_LOST])
+        schema.delete_meta(connection, _LOST)

@@ -9,6 +9,8 @@ import shutil
 from collections.abc import Sequence
 from importlib.resources import files
 
+import duckdb
+
 from ..core.errors import StorageError
 from ..core.files import replacing
 from ..core.folder import Folder
@@ -33,6 +35,15 @@ def write_meta(connection: Connection, key: str, value: str) -> None:
     connection.execute("INSERT OR REPLACE INTO seedloft_meta VALUES (?, ?)", [key, value])
 
 
+def delete_meta(connection: Connection, key: str) -> None:
+    connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [key])
+
+
+def meta_value(folder: Folder, key: str) -> str | None:
+    with connect(folder.database) as connection:
+        return read_meta(connection).get(key)
+
+
 def create(connection: Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
     connection.execute("CREATE TABLE seedloft_meta (key VARCHAR PRIMARY KEY, value VARCHAR NOT NULL)")
     _apply(connection, migrations, 0)
@@ -46,9 +57,12 @@ def bring_up_to_date(
     A caller that reads no `views` can do with those of another release.
     """
     with connect(folder.database) as connection:
-        if ("seedloft_meta",) not in connection.execute("SHOW TABLES").fetchall():
-            raise StorageError(f"{folder.database} was not made by Seedloft. Move it out of the collection.")
-        meta = read_meta(connection)
+        try:
+            meta = read_meta(connection)
+        except duckdb.CatalogException:
+            raise StorageError(
+                f"{folder.database} was not made by Seedloft. Move it out of the collection."
+            ) from None
         version = int(meta["version"])
         refuse_newer(folder, version, len(migrations))
         if version == len(migrations) and (meta["views"] == _VIEWS_DIGEST or not views):

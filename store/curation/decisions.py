@@ -14,7 +14,6 @@ import orjson
 from ...core.errors import StorageError
 from ...core.files import marked_encoding, write_whole
 from ...core.folder import Folder
-from ...core.locks import locked
 from ...core.models.decision_lines import is_torn, lacks_only_its_brace, read_line
 from ...core.privacy.forgetting import Forgetting
 from ...core.privacy.redaction import without_passwords
@@ -22,7 +21,7 @@ from ...core.privacy.withholding import Lifting, Withholding, log_row
 from ...core.urls import hostname, registered_domain, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ..database import Row, connect, insert, loader_lock, query, transaction
+from ..database import Row, connect, insert, query, staging_lock, transaction
 from ..privacy.erasure import erase_forgotten
 from ..privacy.renames import follow_withholdings
 from ..queries.seeds import settle_unshared_seeds
@@ -118,7 +117,7 @@ def _tell_of_torn(folder: Folder, number: int) -> None:
 
 
 def _copy(folder: Folder) -> None:
-    with loader_lock(folder), transaction(folder) as connection:
+    with staging_lock(folder, "loader"), transaction(folder) as connection:
         content, torn = _whole_lines(_saved(folder))  # read under the lock, so that the newest copy wins
         copied = read_meta(connection).get("decisions")
         start = _length(copied) if digest_of(content[: _length(copied)]) == copied else 0
@@ -145,7 +144,7 @@ def _refuse_if_edited(folder: Folder, content: bytes, copied: str | None) -> Non
 
 
 def _writers_lock(folder: Folder) -> AbstractContextManager[None]:
-    return locked(folder.staging / "decisions.lock")
+    return staging_lock(folder, "decisions")
 
 
 def _saved(folder: Folder) -> bytes:

@@ -6,7 +6,8 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.scratch import scratch_folder
-from ..database import Row, as_query, connect, query, rows_of, stream
+from ..database import Row, as_query, column, connect, has_rows, query, rows_of, stream
+from .marks import has_decisions
 
 _SEED_ROWS = """(
     url VARCHAR, variants VARCHAR[], title VARCHAR, description VARCHAR, site VARCHAR, language VARCHAR,
@@ -42,14 +43,16 @@ def known_blogs(folder: Folder) -> list[Row]:
 
 def harvested_seeds(folder: Folder) -> dict[str, str]:
     """The blog of each seed that a harvest found to be a post, by the seed's address."""
+    if not has_rows(folder, "FROM visible_blog_pages"):
+        return {}
     rows = query(folder, "SELECT url, blog FROM visible_seed_faces JOIN current_readings ON post_key = seed")
     return {row["url"]: row["blog"] for row in rows}
 
 
 def limited_pages(folder: Folder) -> list[str]:
     """Seeds that the curator has rejected, or wants as one page only."""
-    rows = query(folder, "SELECT url FROM visible_seeds WHERE decision = 'rejected' OR scope = 'page'")
-    return [row["url"] for row in rows]
+    sql = "SELECT url FROM visible_seeds WHERE decision = 'rejected' OR scope = 'page'"
+    return column(folder, sql) if has_decisions(folder) else []
 
 
 def seeds_as_parquet(rows: Iterable[Row]) -> bytes:
@@ -61,7 +64,7 @@ def seeds_as_parquet(rows: Iterable[Row]) -> bytes:
 def copy_as_parquet(folder: Folder, sql: str, withheld: Container[str], path: Path) -> int:
     """The query's rows, redacted. Returns how many there were."""
     described = query(folder, f"DESCRIBE {sql}")
-    columns = ", ".join(f'"{column["column_name"]}" {column["column_type"]}' for column in described)
+    columns = ", ".join(f'"{row["column_name"]}" {row["column_type"]}' for row in described)
     return _write_parquet(f"({columns})", (redact(row, withheld) for row in stream(folder, sql)), path)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ...core.folder import Folder
-from ..database import TEXTS, Row, in_utc, json_list, query, stream
+from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, stream, visit
 
 _UNDONE = "(SELECT undoes FROM decision_log WHERE undoes IS NOT NULL)"
 _MARKS = "decision, note, tags, scope, added, accept_line + reject_line IS NOT NULL AS clash"
@@ -37,6 +37,17 @@ def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
     return {row["key"]: row for row in rows}
 
 
+def has_decisions(folder: Folder) -> bool:
+    return has_rows(folder, "FROM decision_log")
+
+
+def has_clashes(folder: Folder) -> bool:
+    """Whether any seed was accepted under one URL and rejected under another."""
+    clashing = "FROM seed_marks WHERE accept_line + reject_line IS NOT NULL"
+    with visit(folder):
+        return has_decisions(folder) and has_rows(folder, clashing)
+
+
 def seed_urls(folder: Folder) -> Iterator[Row]:
     return stream(folder, "SELECT DISTINCT seed, url FROM seed_members")
 
@@ -66,14 +77,14 @@ def history_around(folder: Folder, action: str) -> list[Row]:
 def latest_to_undo(folder: Folder, curator: str) -> str | None:
     sql = f"""SELECT arg_max(action, line) AS action FROM decision_log
               WHERE curator = $curator AND undoes IS NULL AND action NOT IN {_UNDONE}"""
-    return query(folder, sql, curator=curator)[0]["action"]
+    return column(folder, sql, curator=curator)[0]
 
 
 def latest_standing(folder: Folder, actions: Iterable[str]) -> str | None:
     """The last of these actions that is not undone."""
     sql = f"""SELECT arg_max(action, line) AS action FROM decision_log
               WHERE action IN {TEXTS.format("$actions")} AND undoes IS NULL AND action NOT IN {_UNDONE}"""
-    return query(folder, sql, actions=json_list(actions))[0]["action"]
+    return column(folder, sql, actions=json_list(actions))[0]
 
 
 def latest_actions(folder: Folder, limit: int) -> Iterator[Row]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS
-from ..database import Row, in_utc, query, stream
+from ..database import Row, column, in_utc, query, stream
 from ..queries.seeds import BEST_FIRST, IS_KEPT
 
 _KEPT = f"(FROM visible_seeds WHERE {IS_KEPT})"
@@ -94,9 +94,6 @@ def failed_captures(folder: Folder) -> list[Row]:
 
 
 def rejected_keys(folder: Folder) -> set[str]:
-    rows = query(
-        folder,
-        """SELECT unnest([seed, page_key]) AS key
-           FROM visible_seed_members JOIN visible_decisions USING (seed) WHERE decision = 'rejected'""",
-    )
-    return {row["key"] for row in rows}
+    sql = """SELECT unnest([seed, page_key])
+             FROM visible_seed_members JOIN visible_decisions USING (seed) WHERE decision = 'rejected'"""
+    return set(column(folder, sql))

@@ -10,9 +10,10 @@ import orjson
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.recrawl import Flag
-from ..database import TEXTS, Row, connect, connect_alone, json_list, query, rows_of
+from ..database import TEXTS, Row, column, connect, connect_alone, json_list, query, rows_of, visit
 from ..queries.seeds import BEST_FIRST
 from ..schema import read_meta
+from .marks import has_clashes
 
 FLAGS = {
     "spam": "list_contains(flags, 'spam')",
@@ -159,7 +160,8 @@ def standing(folder: Folder, seeds: Iterable[str]) -> Row:
 
 
 def clashes(folder: Folder) -> list[Row]:
-    return query(folder, f"SELECT url, clash FROM {_SHOWN} WHERE clash IS NOT NULL ORDER BY {BEST_FIRST}")
+    sql = f"SELECT url, clash FROM visible_seeds WHERE clash IS NOT NULL ORDER BY {BEST_FIRST}"
+    return query(folder, sql) if has_clashes(folder) else []
 
 
 def filter_choices(folder: Folder, most: int) -> dict[str, list[str]]:
@@ -169,19 +171,10 @@ def filter_choices(folder: Folder, most: int) -> dict[str, list[str]]:
         "language": f"SELECT {_LANGUAGE} FROM visible_seed_pages",
         "platform": "SELECT platform FROM social_posts",
     }
-    with connect(folder.database) as connection:
-        return {
-            name: [
-                row["value"]
-                for row in rows_of(
-                    connection,
-                    f"""SELECT value FROM ({source}) AS found(value) WHERE value <> ''
-                        GROUP BY value ORDER BY count(*) DESC, value LIMIT $most""",
-                    most=most,
-                )
-            ]
-            for name, source in sources.items()
-        }
+    commonest = """SELECT value FROM ({}) AS found(value) WHERE value <> ''
+                   GROUP BY value ORDER BY count(*) DESC, value LIMIT $most"""
+    with visit(folder):
+        return {name: column(folder, commonest.format(source), most=most) for name, source in sources.items()}
 
 
 def ranking_in_force(folder: Folder) -> Row | None:

@@ -17,15 +17,17 @@ from ..database import (
     STORAGE_VERSION,
     TEXTS,
     Connection,
+    column,
     connect,
     connect_alone,
+    has_rows,
     json_list,
-    loader_lock,
     query,
     quoted,
+    staging_lock,
     transaction,
 )
-from ..schema import read_meta, write_meta
+from ..schema import meta_value, read_meta, write_meta
 
 _PENDING = "erased"  # the file may still hold what has been erased from the tables
 
@@ -103,17 +105,15 @@ def erase_deleted(folder: Folder, post_ids: Iterable[str], whole: Mapping[str, I
 
 
 def forgotten_hashes(folder: Folder) -> set[str]:
-    return {row["hash"] for row in query(folder, "FROM forgotten")}
+    return set(column(folder, "FROM forgotten"))
 
 
 def erasure_is_pending(folder: Folder) -> bool:
-    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=_PENDING))
+    return meta_value(folder, _PENDING) is not None
 
 
 def anything_is_erased(folder: Folder) -> bool:
-    return bool(
-        query(folder, "SELECT 1 FROM social_posts WHERE deleted UNION ALL SELECT 1 FROM forgotten LIMIT 1")
-    )
+    return has_rows(folder, "SELECT 1 FROM social_posts WHERE deleted UNION ALL SELECT 1 FROM forgotten")
 
 
 def begin_erasure(folder: Folder) -> None:
@@ -124,13 +124,13 @@ def begin_erasure(folder: Folder) -> None:
 
 def finish_erasure(folder: Folder) -> None:
     """Needs the work lock."""
-    with loader_lock(folder):
+    with staging_lock(folder, "loader"):
         _rewrite(folder.database)
 
 
 def erase_in_copy(folder: Folder, copy: Path) -> int:
     """Erase from a database of any version what is erased or forgotten here. Returns how many posts."""
-    deleted = [row["id"] for row in query(folder, "SELECT id FROM social_posts WHERE deleted")]
+    deleted = column(folder, "SELECT id FROM social_posts WHERE deleted")
     forgotten = forgotten_hashes(folder)
     try:
         with connect(copy) as connection:

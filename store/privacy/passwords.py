@@ -7,8 +7,8 @@ import orjson
 
 from ...core.folder import Folder
 from ...core.privacy.redaction import without_passwords
-from ..database import TEXTS, Connection, insert, json_list, query, transaction
-from ..schema import write_meta
+from ..database import TEXTS, Connection, insert, json_list, transaction
+from ..schema import delete_meta, meta_value, write_meta
 from .erasure import note_erasure
 
 _AS_FETCHED = ("fetches", "requisites")  # their URLs must be those of the WARC records
@@ -34,7 +34,7 @@ def note_passwords(connection: Connection) -> None:
 
 
 def may_hold_passwords(folder: Folder) -> bool:
-    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=_PENDING))
+    return meta_value(folder, _PENDING) is not None
 
 
 def remove_passwords(folder: Folder) -> None:
@@ -46,7 +46,7 @@ def remove_passwords(folder: Folder) -> None:
         for table, has_key in tables.fetchall():
             if table not in _AS_FETCHED:
                 _remove_from(connection, table, has_key)
-        connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [_PENDING])
+        delete_meta(connection, _PENDING)
 
 
 def _remove_from(connection: Connection, table: str, has_key: bool) -> None:

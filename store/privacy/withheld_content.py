@@ -7,14 +7,15 @@ from ...core.folder import Folder
 from ...core.models.blogs import Comment
 from ...core.privacy.withheld_comments import WithheldComments
 from ...core.urls import bare_host
-from ..database import TEXTS, Row, json_list, query, stream
+from ..database import TEXTS, Row, column, has_rows, json_list, query, stream, visit
 
 
 def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[str]]]:
     """With the blogs that have them, by each host that serves those blogs' pages and feeds."""
-    commenters = query(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
-    if not commenters and not query(folder, "FROM withheld_comments LIMIT 1"):
-        return WithheldComments((), (), ()), {}
+    with visit(folder):
+        commenters = query(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
+        if not commenters and not has_rows(folder, "FROM withheld_comments"):
+            return WithheldComments((), (), ()), {}
     rows = query(
         folder,
         """SELECT DISTINCT blog, page_key, comment, f.url
@@ -25,8 +26,8 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
     for row in rows:
         for url in filter(None, (row["blog"], row["url"])):
             blogs[bare_host(url)].add(row["blog"])
-    for blog in query(folder, "SELECT DISTINCT blog FROM blog_harvests") if commenters else ():
-        blogs[bare_host(blog["blog"])].add(blog["blog"])
+    for blog in column(folder, "SELECT DISTINCT blog FROM blog_harvests") if commenters else ():
+        blogs[bare_host(blog)].add(blog)
     # Earlier versions too, since a WACZ holds their captures.
     visible = stream(
         folder,
@@ -48,7 +49,7 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
 def withheld_titles(folder: Folder) -> set[str]:
     sql = """SELECT post.title FROM post_readings WHERE is_withheld(page_key)
              UNION SELECT title FROM seed_pages WHERE is_withheld(page_key) OR is_withheld(landed_key)"""
-    return {row["title"] for row in query(folder, sql) if row["title"]}
+    return set(filter(None, column(folder, sql)))
 
 
 def post_openings(folder: Folder) -> Iterator[Row]:
@@ -66,10 +67,10 @@ def post_openings(folder: Folder) -> Iterator[Row]:
 def pages_of_withheld_posts(folder: Folder) -> set[str]:
     """With their former addresses and their pages of comments, which hold the post again."""
     sql = "SELECT DISTINCT page_key FROM placed_readings WHERE is_withheld(post_key)"
-    return {row["page_key"] for row in query(folder, sql)}
+    return set(column(folder, sql))
 
 
 def listings_of_withheld_records(folder: Folder) -> set[str]:
     sql = """SELECT DISTINCT f.url FROM record_readings r JOIN fetches f USING (record_id)
              WHERE is_withheld(r.details_key) AND NOT is_withheld(r.page_key)"""
-    return {row["url"] for row in query(folder, sql)}
+    return set(column(folder, sql))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from ...core.folder import Folder
 from ...core.privacy.withholding import NOTHING_WITHHELD, Withheld
 from ...core.urls.identity import page_key
-from ..database import TEXTS, Row, in_utc, json_list, query, stream
+from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, query, stream
 
 
 def withheld(folder: Folder) -> Withheld:
@@ -74,13 +74,14 @@ def withheld_counts(folder: Folder) -> Row:
 def blog_of(folder: Folder, key: str) -> str | None:
     """The harvested blog that has this page."""
     sql = "SELECT arg_max(blog, length(blog)) AS blog FROM blog_pages WHERE page_key = $key"
-    return query(folder, sql, key=key)[0]["blog"]
+    return column(folder, sql, key=key)[0]
 
 
 def has_commented(folder: Folder, name: str, blog: str | None) -> bool:
-    sql = """SELECT 1 FROM comment_readings
-             WHERE folded(comment.author) = folded($name) AND coalesce(blog = $blog, true) LIMIT 1"""
-    return bool(query(folder, sql, name=name, blog=blog))
+    sql = (
+        "FROM comment_readings WHERE folded(comment.author) = folded($name) AND coalesce(blog = $blog, true)"
+    )
+    return has_rows(folder, sql, name=name, blog=blog)
 
 
 def landing_addresses(folder: Folder, keys: Iterable[str]) -> list[str]:
@@ -92,11 +93,11 @@ def landing_addresses(folder: Folder, keys: Iterable[str]) -> list[str]:
                   JOIN blog_pages now ON (now.blog, now.page_key) = (was.blog, was.moved_to)
                   WHERE now.state IN ('post', 'gone'))
               WHERE page_key IN {TEXTS.format("$keys")} ORDER BY url"""
-    return [row["url"] for row in query(folder, sql, keys=json_list(keys))]
+    return column(folder, sql, keys=json_list(keys))
 
 
 def urls_with_parameters(folder: Folder) -> list[str]:
     sql = """FROM (SELECT url FROM seed_members UNION SELECT url FROM fetches
                    UNION SELECT url FROM withheld_targets)
              WHERE contains(url, '=') ORDER BY url"""
-    return [row["url"] for row in query(folder, sql)]
+    return column(folder, sql)

@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, BlogPage, PageState, Route
-from ..database import Row, in_utc, query, stream, transaction
+from ..database import Row, column, in_utc, query, stream, transaction
 from ..spill_files import SpillFile
 
 _PAGES = "FROM blog_pages ORDER BY blog, page_key"
@@ -66,6 +66,8 @@ def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> 
 
 def completeness(folder: Folder) -> list[Row]:
     """Each blog with its counts of posts by route, and its first few misses and flagged posts."""
+    if not earlier_harvests(folder):  # planning this query takes longer than all else that `status` asks
+        return []
     return query(
         folder,
         """WITH current AS MATERIALIZED (
@@ -109,7 +111,7 @@ def completeness(folder: Folder) -> list[Row]:
 
 def comment_count(folder: Folder, blogs: list[str]) -> int:
     sql = "SELECT count(*) AS comments FROM blog_comments WHERE list_contains($blogs, blog)"
-    return query(folder, sql, blogs=blogs)[0]["comments"]
+    return column(folder, sql, blogs=blogs)[0]
 
 
 POSTS = "FROM blog_posts ORDER BY blog, published_at DESC NULLS LAST, url"

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from ...core.folder import Folder
 from ...core.privacy.redaction import redact
-from ...core.privacy.withholding import NOTHING_WITHHELD, WITHHELD
-from ..database import Row, in_utc, query, stream, transaction
+from ...core.privacy.withholding import WITHHELD
+from ..database import Row, column, has_rows, in_utc, query, stream, transaction
 from ..privacy.withholdings import withheld
 
 RECORDS = "FROM records ORDER BY site, record_set, place"
@@ -28,6 +28,8 @@ def drop_stale_records(folder: Folder, began: datetime, sites: Sequence[str] | N
 
 def record_sets(folder: Folder) -> list[Row]:
     """Their problems name no address that is withheld today, whatever was so when they were noted."""
+    if not has_rows(folder, "FROM record_sets"):
+        return []
     rows = query(
         folder,
         """SELECT site, name, pages, problems, coalesce(listed, 0) AS records, coalesce(gone, 0) AS gone
@@ -36,7 +38,7 @@ def record_sets(folder: Folder) -> list[Row]:
                FROM records GROUP BY ALL
            ) USING (site, name) ORDER BY site, name""",
     )
-    held = withheld(folder) if rows else NOTHING_WITHHELD
+    held = withheld(folder)
     for row in rows:
         told = (
             note if redact(note, held) == redact(note) else f"a page is {WITHHELD}"
@@ -50,8 +52,8 @@ def failed_check_counts(folder: Folder) -> list[Row]:
     """For each field and kind of check, how often it failed, with one example. Posts have no `name`."""
     any_failed = """FROM (SELECT failed_checks FROM record_readings
                           UNION ALL SELECT post.failed_checks FROM post_readings)
-                    WHERE len(failed_checks) > 0 LIMIT 1"""
-    if not query(folder, any_failed):  # which spares most harvests the choice of each post's current reading
+                    WHERE len(failed_checks) > 0"""
+    if not has_rows(folder, any_failed):  # saves working out each post's current reading
         return []
     return query(
         folder,
@@ -62,22 +64,17 @@ def failed_check_counts(folder: Folder) -> list[Row]:
 
 
 def has_posts_read_since(folder: Folder, blog: str, moment: datetime) -> bool:
-    sql = "SELECT 1 FROM post_readings WHERE blog = $blog AND read_at >= $moment LIMIT 1"
-    return bool(query(folder, sql, blog=blog, moment=moment))
+    sql = "FROM post_readings WHERE blog = $blog AND read_at >= $moment"
+    return has_rows(folder, sql, blog=blog, moment=moment)
 
 
 def parts_read(folder: Folder, blog: str, source: str) -> set[str]:
     """The usual fields that `source` gave on any post, and the custom ones that any has, as `fields.NAME`."""
-    rows = query(
-        folder,
-        """SELECT given.key AS part
-           FROM (SELECT unnest(map_entries(sources)) AS given FROM blog_posts WHERE blog = $blog)
-           WHERE given.value = $source
-           UNION SELECT 'fields.' || field FROM post_fields WHERE blog = $blog AND value IS NOT NULL""",
-        blog=blog,
-        source=source,
-    )
-    return {row["part"] for row in rows}
+    sql = """SELECT given.key
+             FROM (SELECT unnest(map_entries(sources)) AS given FROM blog_posts WHERE blog = $blog)
+             WHERE given.value = $source
+             UNION SELECT 'fields.' || field FROM post_fields WHERE blog = $blog AND value IS NOT NULL"""
+    return set(column(folder, sql, blog=blog, source=source))
 
 
 def record_rows(folder: Folder) -> Iterator[Row]:
@@ -87,9 +84,6 @@ def record_rows(folder: Folder) -> Iterator[Row]:
 def field_names(folder: Folder, what: str) -> list[str]:
     """Of `records` or of `posts`, in the order in which they first appear."""
     table, order = ("records", "site, record_set, place") if what == "records" else ("blog_posts", "blog")
-    rows = query(
-        folder,
-        f"""SELECT json_keys(fields) AS names FROM {table} WHERE fields IS NOT NULL
-            GROUP BY ALL ORDER BY min(row({order})), names""",
-    )
-    return list(dict.fromkeys(name for row in rows for name in row["names"]))
+    sql = f"""SELECT json_keys(fields) AS names FROM {table} WHERE fields IS NOT NULL
+              GROUP BY ALL ORDER BY min(row({order})), names"""
+    return list(dict.fromkeys(name for names in column(folder, sql) for name in names))

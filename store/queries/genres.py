@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...core.folder import Folder
 from ...core.models.genres import SiteGenre
 from ..database import TEXTS, Connection, Row, connect, insert, json_list, query, stream, transaction
-from ..schema import read_meta, write_meta
+from ..schema import delete_meta, read_meta, write_meta
 
 _SETTLED = "genres"
 
@@ -52,7 +52,7 @@ def site_traits(folder: Folder) -> Iterator[Row]:
 def replace_genres(folder: Folder, genres: Iterable[SiteGenre]) -> None:
     with transaction(folder) as connection:
         connection.execute("DELETE FROM site_genres")
-        connection.execute("DELETE FROM seedloft_meta WHERE key = ?", [_SETTLED])
+        delete_meta(connection, _SETTLED)
         insert(connection, "site_genres", genres)
 
 

@@ -9,7 +9,7 @@ from ...core.decoding import decode_saved
 from ...core.files import write_whole
 from ...core.folder import Folder
 from ...core.models.captures import Provenance
-from ..database import TEXTS, json_list, query, stream
+from ..database import TEXTS, column, json_list, stream
 
 
 def provenance(folder: Folder, chosen_by: Mapping[str, str]) -> list[Provenance]:
@@ -50,14 +50,10 @@ def _opaque_id(salt: str, post_id: str) -> str:
 
 
 def recovered_seeds(folder: Folder) -> set[str]:
-    return {row["url"] for row in query(folder, "SELECT url FROM seeds WHERE recovered_from IS NOT NULL")}
+    return set(column(folder, "SELECT url FROM seeds WHERE recovered_from IS NOT NULL"))
 
 
 def seeds_marked_noarchive(folder: Folder, urls: Iterable[str]) -> int:
-    (row,) = query(
-        folder,
-        f"""SELECT count(DISTINCT url) AS pages FROM captures
-            WHERE contains(robots, 'noarchive') AND url IN {TEXTS.format("$urls")}""",
-        urls=json_list(urls),
-    )
-    return row["pages"]
+    sql = f"""SELECT count(DISTINCT url) FROM captures
+              WHERE contains(robots, 'noarchive') AND url IN {TEXTS.format("$urls")}"""
+    return column(folder, sql, urls=json_list(urls))[0]

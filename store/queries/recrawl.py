@@ -6,7 +6,7 @@ from datetime import datetime
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS
 from ...core.models.recrawl import BlogRecrawl, SeedRecrawl
-from ..database import TEXTS, Row, insert, json_list, query, stream, transaction
+from ..database import TEXTS, Row, column, has_rows, insert, json_list, query, stream, transaction, visit
 from .seeds import IS_KEPT
 
 
@@ -46,13 +46,10 @@ def _as_watch(row: Row) -> SeedRecrawl:
 
 def captured_seeds(folder: Folder) -> list[str]:
     """Best first, unless they have since been rejected or withheld."""
-    rows = query(
-        folder,
-        f"""SELECT url FROM seeds WHERE {IS_KEPT}
-            AND url IN (SELECT url FROM requisites WHERE owner = '{SEEDS}' AND problem IS NULL)
-            ORDER BY rank NULLS LAST, url""",
-    )
-    return [row["url"] for row in rows]
+    captured = f"SELECT url FROM requisites WHERE owner = '{SEEDS}' AND problem IS NULL"
+    sql = f"SELECT url FROM seeds WHERE {IS_KEPT} AND url IN ({captured}) ORDER BY rank NULLS LAST, url"
+    with visit(folder):
+        return column(folder, sql) if has_rows(folder, captured) else []
 
 
 def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:

@@ -1,23 +1,20 @@
 """The history of runs, and the figures that describe a collection."""
 
 from datetime import UTC, datetime
+from typing import Any
 from uuid import uuid4
 
 from ...core.folder import Folder
 from ...core.progress import Outcome
-from ..database import TEXTS, Row, json_list, query, transaction
+from ..database import TEXTS, Row, column, json_list, query, transaction
 
 
 def has_loose_ends(folder: Folder) -> bool:
     """Whether a run is unfinished, or the folder holds posts or WARCs that the tables have not taken in."""
-    (row,) = query(
-        folder,
-        f"""SELECT EXISTS (FROM runs WHERE status = 'running') OR EXISTS (FROM stale_threads)
+    sql = f"""SELECT EXISTS (FROM runs WHERE status = 'running') OR EXISTS (FROM stale_threads)
                   OR EXISTS (FROM seedloft_meta WHERE key IN ('erased', 'unchecked', 'passwords'))
-                  OR EXISTS ({TEXTS.format("$warcs")} EXCEPT SELECT name FROM warc_files) AS loose""",
-        warcs=json_list(path.name for path in folder.warc.glob("[!.]*.warc.gz")),
-    )
-    return row["loose"]
+                  OR EXISTS ({TEXTS.format("$warcs")} EXCEPT SELECT name FROM warc_files)"""
+    return column(folder, sql, warcs=json_list(path.name for path in folder.warc.glob("[!.]*.warc.gz")))[0]
 
 
 def close_dead_runs(folder: Folder) -> None:
@@ -28,14 +25,10 @@ def close_dead_runs(folder: Folder) -> None:
 
 def unfinished_since(folder: Folder, stage: str) -> datetime | None:
     """When the work began that this stage's last runs were cut off in. One that ends has counts."""
-    (row,) = query(
-        folder,
-        """WITH earlier AS (FROM runs WHERE stage = $stage AND status <> 'running')
-           SELECT min(started_at) AS began FROM earlier WHERE started_at > ALL (
-               SELECT started_at FROM earlier WHERE status = 'done' OR cardinality(counts) > 0)""",
-        stage=stage,
-    )
-    return row["began"]
+    sql = """WITH earlier AS (FROM runs WHERE stage = $stage AND status <> 'running')
+             SELECT min(started_at) FROM earlier WHERE started_at > ALL (
+                 SELECT started_at FROM earlier WHERE status = 'done' OR cardinality(counts) > 0)"""
+    return column(folder, sql, stage=stage)[0]
 
 
 def begin_run(folder: Folder, stage: str) -> str:
@@ -52,15 +45,12 @@ def end_run(folder: Folder, run_id: str, status: str, outcome: Outcome) -> None:
     with transaction(folder) as connection:
         connection.execute(
             "UPDATE runs SET finished_at = ?, status = ?, counts = map(?, ?), failures = ? WHERE run_id = ?",
-            [
-                datetime.now(UTC),
-                status,
-                [*outcome.counts],
-                [*outcome.counts.values()],
-                outcome.failures,
-                run_id,
-            ],
+            [datetime.now(UTC), status, *_results(outcome), run_id],
         )
+
+
+def _results(outcome: Outcome) -> list[list[Any]]:
+    return [[*outcome.counts], [*outcome.counts.values()], outcome.failures]
 
 
 def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcome) -> None:
@@ -69,16 +59,8 @@ def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcom
         with transaction(folder) as connection:
             connection.execute(
                 """INSERT INTO runs (run_id, stage, started_at, status, counts, failures)
-                   SELECT $id, $stage, $at, 'failed', map($names, $counts), $failures
-                   WHERE NOT EXISTS (FROM runs WHERE stage = $stage)""",
-                {
-                    "id": str(uuid4()),
-                    "stage": stage,
-                    "at": at,
-                    "names": [*outcome.counts],
-                    "counts": [*outcome.counts.values()],
-                    "failures": outcome.failures,
-                },
+                   SELECT ?, ?, ?, 'failed', map(?, ?), ? WHERE NOT EXISTS (FROM runs WHERE stage = ?)""",
+                [str(uuid4()), stage, at, *_results(outcome), stage],
             )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...core.folder import Folder
-from ..database import Connection, Row, in_utc, query, stream, transaction
+from ..database import Connection, Row, column, has_rows, in_utc, query, rows_of, stream, transaction
 
 # Of the view `seeds`.
 IS_KEPT = "decision IS DISTINCT FROM 'rejected' AND NOT withheld"
@@ -36,8 +36,7 @@ def _parameters(selection: Selection) -> Row:
 
 
 def selected_urls(folder: Folder, selection: Selection) -> list[str]:
-    rows = query(folder, f"SELECT url FROM ({_SELECTED}) ORDER BY place", **_parameters(selection))
-    return [row["url"] for row in rows]
+    return column(folder, f"SELECT url FROM ({_SELECTED}) ORDER BY place", **_parameters(selection))
 
 
 def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
@@ -86,11 +85,11 @@ def shared_pages(folder: Folder, *, unread_only: bool = False) -> list[tuple[str
 
 def doubt_the_network(folder: Folder) -> bool:
     """If no host has ever answered, a name that did not resolve is no proof of a dead link."""
-    if query(folder, "FROM captures LIMIT 1"):
+    if has_rows(folder, "FROM captures"):
         return False
     with transaction(folder) as connection:
         connection.execute("UPDATE seed_pages SET liveness = 'unreachable' WHERE liveness = 'dead'")
-    return bool(query(folder, "FROM seed_pages WHERE liveness = 'unreachable' LIMIT 1"))
+        return bool(rows_of(connection, "FROM seed_pages WHERE liveness = 'unreachable' LIMIT 1"))
 
 
 def one_seed(folder: Folder, seed: str) -> Row | None:

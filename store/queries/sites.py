@@ -3,13 +3,13 @@
 from datetime import datetime
 
 from ...core.folder import Folder
-from ..database import query, stream
+from ..database import column, query, stream
 from .seeds import IS_KEPT
 
 
 def best_homes(folder: Folder, most: int | None = None) -> list[str]:
     """The home of each seed's blog or else of its host, for the best seeds not rejected or withheld."""
-    rows = query(
+    return column(
         folder,
         f"""SELECT arg_min(home, place) AS home FROM (
                SELECT coalesce(blog, regexp_extract(url, '^https?://[^/]+/')) AS home,
@@ -18,13 +18,12 @@ def best_homes(folder: Folder, most: int | None = None) -> list[str]:
            WHERE home <> '' GROUP BY site_key(home) ORDER BY min(place) LIMIT $most""",
         most=most and min(most, 2**62),
     )
-    return [row["home"] for row in rows]
 
 
 def blogs_of_accepted_seeds(folder: Folder) -> list[str]:
     sql = """SELECT DISTINCT blog FROM seeds
              WHERE decision = 'accepted' AND NOT withheld AND blog IS NOT NULL ORDER BY blog"""
-    return [row["blog"] for row in query(folder, sql)]
+    return column(folder, sql)
 
 
 def profiled(folder: Folder) -> dict[str, datetime]:

@@ -13,7 +13,18 @@ from ...core.files import replacing
 from ...core.folder import Folder
 from ...core.models.social import Link, Post, PostGroup, PostKind, SharedLink
 from ...core.privacy.forgetting import PERSONAL_FIELDS
-from ..database import TEXTS, Connection, Row, as_query, insert, json_list, query, stream, transaction
+from ..database import (
+    TEXTS,
+    Connection,
+    Row,
+    as_query,
+    has_rows,
+    insert,
+    json_list,
+    query,
+    stream,
+    transaction,
+)
 from ..privacy.erasure import erase_evidence, erase_forgotten, note_erasure
 from ..privacy.passwords import note_passwords
 from ..schema import read_meta, write_meta
@@ -68,7 +79,7 @@ def join_threads(folder: Folder) -> None:
     moves = """SELECT child.thread_id AS old, min(parent.thread_id) AS new
                FROM social_posts child JOIN social_posts parent ON parent.id = child.parent_id
                WHERE child.thread_id <> parent.thread_id GROUP BY ALL"""
-    if not query(folder, f"{moves} LIMIT 1"):
+    if not has_rows(folder, moves):
         return
     with transaction(folder) as connection:
         parents = dict(connection.execute(moves).fetchall())
@@ -91,7 +102,7 @@ def _top(thread: str, parents: dict[str, str]) -> str:
 
 
 def has_stale_threads(folder: Folder) -> bool:
-    return bool(query(folder, "FROM stale_threads LIMIT 1"))
+    return has_rows(folder, "FROM stale_threads")
 
 
 def stale_threads(folder: Folder) -> Iterable[list[Post]]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ...core.folder import Folder
 from ...core.models.captures import Fetch
-from ..database import TEXTS, Row, json_list, query, stream
+from ..database import TEXTS, Row, column, json_list, query, stream
 from .fetches import as_fetch
 
 
@@ -39,7 +39,7 @@ def some_posts(folder: Folder, blog: str, count: int) -> list[str]:
     """A sample that is the same each time. Posts that are addressed like the rest come first."""
     sql = """SELECT url FROM blog_pages WHERE blog = $blog AND state = 'post' AND NOT is_withheld(page_key)
              ORDER BY NOT (listed OR post_shaped), md5(page_key) LIMIT $count"""
-    return [row["url"] for row in query(folder, sql, blog=blog, count=count)]
+    return column(folder, sql, blog=blog, count=count)
 
 
 def post_titles(folder: Folder, blog: str, count: int) -> list[Row]:
@@ -53,7 +53,7 @@ def post_titles(folder: Folder, blog: str, count: int) -> list[Row]:
 
 def post_count(folder: Folder, blog: str) -> int:
     sql = "SELECT count(*) AS posts FROM visible_post_readings WHERE blog = $blog"
-    return query(folder, sql, blog=blog)[0]["posts"]
+    return column(folder, sql, blog=blog)[0]
 
 
 def source_counts(folder: Folder, blog: str, since: datetime) -> list[Row]:

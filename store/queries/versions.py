@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.harvests import HeldPost, PostFlag
-from ..database import Row, as_query, in_utc, query, stream, transaction
+from ..database import Row, as_query, in_utc, stream, transaction
+from ..schema import meta_value
 from ..spill_files import SpillFile
 
 UNCHECKED = "unchecked"  # in seedloft_meta, from the loading of a blog's rows until their check
@@ -15,7 +16,7 @@ _NEWEST_POSTS = 10
 
 
 def may_have_unchecked(folder: Folder) -> bool:
-    return bool(query(folder, "FROM seedloft_meta WHERE key = $key", key=UNCHECKED))
+    return meta_value(folder, UNCHECKED) is not None
 
 
 def mend_new_readings(folder: Folder) -> None:

@@ -38,10 +38,11 @@ CREATE OR REPLACE MACRO has_key(extent, target, key) AS CASE
     ELSE ends_with('.' || regexp_extract(key, '^[^/?#]*'), '.' || target)
       OR ends_with('.' || regexp_extract(key, '^[^/?#:]*'), '.' || target) END;
 
--- core.withholding.targets_over says the same in Python.
+-- core.privacy.withholding.targets_over is the same rule in Python.
+-- The list saves expanding has_key twice, in every query that checks for takedowns.
 CREATE OR REPLACE MACRO covers(extent, target, key) AS CASE
     WHEN NOT contains(key, split_part(target, '?', 1)) THEN false
-    ELSE has_key(extent, target, key) OR has_key(extent, target, carried_key(key)) END;
+    ELSE list_contains([has_key(extent, target, each_key) FOR each_key IN [key, carried_key(key)]], true) END;
 
 CREATE OR REPLACE MACRO is_withheld(page) AS EXISTS (FROM withheld_places w WHERE covers(w.extent, w.target, page));
 

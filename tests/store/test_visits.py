@@ -16,7 +16,7 @@ from seedloft.core.errors import StorageError, UsageError
 from seedloft.core.folder import Folder
 from seedloft.store import database
 from seedloft.store.curation.review import own_query
-from seedloft.store.database import connect, loader_lock, query, stream, transaction, visit
+from seedloft.store.database import connect, query, staging_lock, stream, transaction, visit
 from seedloft.store.privacy.erasure import finish_erasure
 
 TRY_TO_WRITE = """import duckdb, sys
@@ -131,7 +131,7 @@ def test_threads_read_and_write_two_collections_at_once(folder, tmp_path, is_fre
 def test_the_loader_lock_is_never_awaited_with_the_file_attached(folder, is_free):
     with visit(folder):
         count(folder)
-        with loader_lock(folder):
+        with staging_lock(folder, "loader"):
             assert is_free(folder)
 
 
