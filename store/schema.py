@@ -14,6 +14,7 @@ import duckdb
 from ..core.errors import StorageError
 from ..core.files import replacing
 from ..core.folder import Folder
+from .comments import comment_statements
 from .database import Connection, connect, transaction
 
 
@@ -23,7 +24,8 @@ def _scripts(name: str) -> list[str]:
 
 
 MIGRATIONS = _scripts("migrations")
-_VIEWS = "\n".join(_scripts("views"))  # they hold no data, so they are simply made again whenever one changes
+# Views and comments hold no data, so they are all made again whenever one changes.
+_VIEWS = "\n".join([*_scripts("views"), comment_statements()])
 _VIEWS_DIGEST = hashlib.sha256(_VIEWS.encode()).hexdigest()
 
 

@@ -78,9 +78,8 @@ def blog_of(folder: Folder, key: str) -> str | None:
 
 
 def has_commented(folder: Folder, name: str, blog: str | None) -> bool:
-    sql = (
-        "FROM comment_readings WHERE folded(comment.author) = folded($name) AND coalesce(blog = $blog, true)"
-    )
+    sql = """FROM comment_readings
+             WHERE folded(comment.author) = folded($name) AND coalesce(blog = $blog, true)"""
     return has_rows(folder, sql, name=name, blog=blog)
 
 

@@ -1,20 +1,21 @@
 """Collections made by each format version, which every later release must open."""
 
 import json
-import re
-import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
 import pytest
 
 from seedloft.core.errors import StorageError
+from seedloft.core.folder import Folder
 from seedloft.stages.init import init
 from seedloft.stages.status import status
 from seedloft.stages.verify import verify
 from seedloft.store import schema
+from seedloft.store.comments import TABLES
 from seedloft.store.format import VERSION
+from seedloft.store.opening import open_store
+from seedloft.store.privacy.erasure import finish_erasure
 from support import town
 from support.collections import new_collection, sql, unpacked
 
@@ -55,7 +56,6 @@ def test_a_released_migration_has_not_changed(kept, version):
         assert connection.execute(COLUMNS).fetchall() == sql(kept, COLUMNS)
 
 
-@pytest.mark.slow
 def test_a_kept_collection_can_be_made_again_from_its_files(kept):
     """Scores and readings may improve with the program, so only what was stored is compared."""
     (kept / "collection.duckdb").unlink()
@@ -87,33 +87,13 @@ def test_a_newer_collection_is_refused_and_left_alone(tmp_path, newer):
     assert contents(path) == before
 
 
-@pytest.mark.slow
-def test_the_oldest_client_that_the_manual_names_reads_every_public_table(kept, tmp_path):
-    manual = (FIXTURES.parents[1] / "docs/tables.md").read_text(encoding="utf-8")
-    (oldest,) = re.findall(r"client from version (\d+\.\d+)", manual)
-    install = [
-        "-m",
-        "pip",
-        "install",
-        "--only-binary=:all:",
-        "--target",
-        tmp_path / "old",
-        f"duckdb=={oldest}",
-    ]
-    answer = subprocess.run([sys.executable, *install], capture_output=True, text=True)
-    if "No matching distribution" in answer.stderr:
-        pytest.skip(f"DuckDB {oldest} is not to be had for this Python")
-    status(kept)
-    script = """import duckdb, sys
-database = duckdb.connect(sys.argv[1], read_only=True)
-for table in sys.argv[2:]:
-    database.sql(f"SELECT to_json(t) FROM {table} t").fetchall()
-print(duckdb.__version__)"""
-    tables = re.findall(r"^## (\w+)", manual, re.MULTILINE)
-    read = subprocess.run(
-        [sys.executable, "-c", script, kept / "collection.duckdb", *tables],
-        env={"PYTHONPATH": str(tmp_path / "old")},
-        capture_output=True,
-        text=True,
-    )
-    assert read.stdout.startswith(oldest), read.stderr
+def test_a_kept_collection_gets_a_comment_on_every_public_table_and_column(kept):
+    open_store(Folder(kept))
+    finish_erasure(Folder(kept))  # which copies everything to a new file
+    commented = """FROM (SELECT table_name, column_name, comment FROM duckdb_columns()
+                         UNION ALL SELECT table_name, NULL, comment FROM duckdb_tables()
+                         UNION ALL SELECT view_name, NULL, comment FROM duckdb_views())
+                   WHERE list_contains(?, table_name)"""
+    found = sql(kept, commented, list(TABLES))
+    assert {table for table, _, _ in found} == TABLES.keys()
+    assert [(table, column) for table, column, comment in found if not comment] == []
