@@ -1,13 +1,9 @@
 """CDXJ indexes, in the dialect that pywb reads."""
 
 import json
-import re
 from collections.abc import Iterable
 
 from ..core.models.captures import IMPORT, Fetch, target_address
-
-# Most addresses: a host's name and a path, with no port, query, escape, empty step or step of dots.
-_PLAIN = re.compile(r"https?://(?:www\.)?(?!www)((?:[a-z0-9-]+\.)+[a-z]+)((?:/[\w~-][\w.~-]*)*)/?", re.ASCII)
 
 
 def cdxj(fetches: Iterable[Fetch]) -> bytes:
@@ -15,7 +11,7 @@ def cdxj(fetches: Iterable[Fetch]) -> bytes:
 
 
 def _can_replay(fetch: Fetch) -> bool:
-    """pywb shows a 304 as an empty page, unless it is written as Seedloft's revisits are."""
+    """pywb shows a 304 as an empty page, unless it is a revisit with no HTTP head, as Seedloft's are."""
     if fetch.status == 304:
         return fetch.record_type == "revisit" and not fetch.is_from(IMPORT)
     return fetch.status is not None
@@ -35,12 +31,9 @@ def _line(fetch: Fetch) -> bytes:
 
 
 def index_key(url: str) -> str:
-    """What `surt` gives, which is slow to import and to call."""
-    if plain := _PLAIN.fullmatch(url):
-        return f"{','.join(plain[1].split('.')[::-1])}){plain[2].lower() or '/'}"
-    from surt import surt
+    from surt import surt  # slow to import
 
     try:
         return str(surt(url))
-    except ValueError:  # pywb does the same with an address that surt cannot parse
+    except ValueError:  # pywb also falls back to the URL itself
         return url

@@ -22,7 +22,7 @@ def lease(unfinished: Path) -> BaseFileLock:
     return FileLock(unfinished.with_suffix(".lease"), thread_local=False)
 
 
-def give_up_lease(held: BaseFileLock) -> None:
+def release_lease(held: BaseFileLock) -> None:
     held.release()
     Path(held.lock_file).unlink(missing_ok=True)
 
@@ -63,4 +63,4 @@ def salvage_abandoned(folder: Folder, patience: float = _SECONDS_FOR_ORPHANS_TO_
                 finish(folder, unfinished, scan(unfinished))
             else:
                 unfinished.unlink()
-        give_up_lease(held)
+        release_lease(held)

@@ -1,8 +1,11 @@
-"""Reading WARC records: what a record says about a fetch, and the body that it holds."""
+"""Reading WARC records with warcio: the fetch that a record describes, and the body that it holds."""
 
+from base64 import b32encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import sha1
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,9 +19,7 @@ from ..core.models.captures import IMPORT, Failure, Fetch, posted_address
 from ..core.urls import fetchable
 from ..core.wording import for_shell
 from .compression import zlib
-from .foreign import read_foreign
 from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body
-from .not_modified import not_modified_head
 from .rate_limits import retry_after
 
 OPEN_SUFFIX = ".open"
@@ -27,21 +28,35 @@ DETAIL_FIELD = "Seedloft-Failure-Detail"
 POSTED_FIELD = "Seedloft-Posted"
 ROBOTS_FIELD = "Seedloft-Robots"
 SEED_FIELD = "Seedloft-Seed"
-SOURCE_FIELD = "WARC-Source-URI"  # as pywb marks what it takes from another archive
+SOURCE_FIELD = "WARC-Source-URI"  # pywb's field for a record taken from another archive
+# A 304 is stored as Heritrix stores it: a revisit with no block, and these HTTP headers as WARC fields.
+VALIDATOR_FIELDS = {"ETag": "WARC-Etag", "Last-Modified": "WARC-Last-Modified"}
 EMPTY_DIGEST = "sha1:3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"
+
 _BLOCK = 64 * 1024
-_LONGEST_REST = 86_400
+_MAX_HEAD_BYTES = 1024 * 1024
+_MAX_RETRY_AFTER = 86_400
+_IMPORTED_FIELDS = ("WARC-Type", "WARC-Record-ID", "WARC-Payload-Digest", "WARC-Refers-To", "WARC-Truncated")
+
+Field = Callable[[str], Any]  # looks up a WARC header field by name
 
 
-def describe(
-    field: Callable[[str], Any], head: HttpHeaders | None, file: str, offset: int, length: int
-) -> Fetch:
-    """The row for a record, from the record alone, so that the tables can be rebuilt from the WARCs."""
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where a record's gzip member lies in its file."""
+
+    record_id: str
+    offset: int
+    length: int
+
+
+def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, length: int) -> Fetch:
+    """A record's row. It uses only the record, so that the tables can be rebuilt from the WARCs."""
     url = field("WARC-Target-URI").strip("<>")
     header, posted = head.get if head else {}.get, field(POSTED_FIELD)
     location = fetchable(head.forwards_to, url) if head and head.forwards_to else None
     date = datetime.fromisoformat(field("WARC-Date"))
-    rest = retry_after(head.get("Retry-After"), date) if head and head.status in (429, 503) else 0
+    pause = retry_after(head.get("Retry-After"), date) if head and head.status in (429, 503) else 0
     return Fetch(
         record_id=field("WARC-Record-ID"),
         record_type=field("WARC-Type"),
@@ -61,37 +76,91 @@ def describe(
         failure=Failure(field(FAILURE_FIELD)) if field(FAILURE_FIELD) else None,
         detail=field(DETAIL_FIELD),
         robots=field(ROBOTS_FIELD),
-        retry_after=float(min(rest, _LONGEST_REST)) or None,
+        retry_after=float(min(pause, _MAX_RETRY_AFTER)) or None,
         recovered_from=field(SOURCE_FIELD),
     )
+
+
+def warc_records(file: IO[bytes]) -> WARCIterator:
+    """The records from the file's position on. HTTP heads are left unparsed, since warcio alters them."""
+    return WARCIterator(file, no_record_parse=True)
 
 
 def scan(path: Path) -> Iterator[Fetch]:
     """Every fetch that a WARC file records."""
     name = path.name.removesuffix(OPEN_SUFFIX)
+    read = _read_imported if name.startswith(f"{IMPORT}-") else _read_own
     with path.open("rb") as file:
-        records = WARCIterator(file)
-        records.no_record_parse = True
+        records = warc_records(file)
         for record in records:
-            field = record.rec_headers.get_header
-            if name.startswith(f"{IMPORT}-"):
-                if foreign := read_foreign(field, record.raw_stream):
-                    place = records.get_record_offset(), records.get_record_length()
-                    yield describe(foreign[0].get, foreign[1], name, *place)
-                continue
-            has_head = record.rec_type in ("response", "revisit")
-            if has_head or field(FAILURE_FIELD) or field(SEED_FIELD):
-                head = _read_head(record.raw_stream) if has_head else None
-                if record.rec_type == "revisit" and not record.length:
-                    head = not_modified_head(field)
-                yield describe(field, head, name, records.get_record_offset(), records.get_record_length())
+            if found := read(record.rec_headers.get_header, record.raw_stream):
+                yield describe(*found, name, records.get_record_offset(), records.get_record_length())
+
+
+def _read_own(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders | None] | None:
+    """The fields and HTTP head of a record that Seedloft wrote, or None if it describes no fetch."""
+    if field("WARC-Type") in ("response", "revisit"):
+        head = read_head(block)
+        return field, head if head.raw else not_modified_head(field)
+    return (field, None) if field(FAILURE_FIELD) or field(SEED_FIELD) else None
+
+
+def _read_imported(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders] | None:
+    """The same for another crawler's record, put in Seedloft's form. The record itself is never rewritten."""
+    kind = field("WARC-Type")
+    url = fetchable((field("WARC-Target-URI") or "").strip("<>"))
+    date = _in_utc(field("WARC-Date") or "")
+    if kind not in ("response", "revisit") or not url or not date:
+        return None
+    head = read_head(block)
+    if kind == "revisit" and not head.raw.strip():  # Heritrix may leave the HTTP head out
+        is_304 = "not-modified" in (field("WARC-Profile") or "")
+        head = not_modified_head(field) if is_304 else HttpHeaders(b"HTTP/1.1 200")
+    if not 200 <= head.status < 1000:
+        return None
+    fields = {name: value for name in _IMPORTED_FIELDS if (value := field(name))}
+    if kind == "response" and "WARC-Payload-Digest" not in fields:
+        fields["WARC-Payload-Digest"] = digest_of(block)
+    return (fields | {"WARC-Target-URI": url, "WARC-Date": date}).get, head
+
+
+def _in_utc(date: str) -> str | None:
+    try:
+        moment = datetime.fromisoformat(date)
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat()
+    except (ValueError, OverflowError):
+        return None
+
+
+def not_modified_head(field: Field) -> HttpHeaders:
+    """The head of a 304 response, rebuilt from the WARC fields of its revisit record."""
+    lines = [f"{header}: {value}" for header, name in VALIDATOR_FIELDS.items() if (value := field(name))]
+    return HttpHeaders("\r\n".join(["HTTP/1.1 304", *lines]).encode())
+
+
+def read_head(block: IO[bytes]) -> HttpHeaders:
+    """Read the HTTP head at the start of a record's block, and leave `block` at the payload."""
+    raw = bytearray()
+    while (room := _MAX_HEAD_BYTES - len(raw)) > 0:
+        raw += (line := block.readline(room))
+        if not line.strip():
+            break
+    return HttpHeaders(bytes(raw))
+
+
+def digest_of(stream: IO[bytes]) -> str:
+    """The WARC digest of the rest of `stream`."""
+    digest = sha1(usedforsecurity=False)
+    while part := stream.read(_BLOCK):
+        digest.update(part)
+    return f"sha1:{b32encode(digest.digest()).decode()}"
 
 
 def read_body(folder: Folder, fetch: Fetch) -> bytes:
     """A response record's body, with its Content-Encoding undone."""
     with _opened(folder, fetch) as record:
         stream = record.raw_stream
-        head = _read_head(stream)
+        head = read_head(stream)
         if "chunked" in (head.get("Transfer-Encoding") or "").lower():  # as other crawlers store it
             stream = ChunkedDataReader(stream)
         return decode_body(stream.read(MAX_DECODED_BYTES), head.get("Content-Encoding"))
@@ -99,7 +168,7 @@ def read_body(folder: Folder, fetch: Fetch) -> bytes:
 
 def stored_head(folder: Folder, fetch: Fetch) -> HttpHeaders:
     with _opened(folder, fetch) as record:
-        return _read_head(record.raw_stream)
+        return read_head(record.raw_stream)
 
 
 def stored_field(folder: Folder, fetch: Fetch, name: str) -> str:
@@ -114,21 +183,12 @@ def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
     try:
         with (unfinished if unfinished.exists() else path).open("rb") as file:
             file.seek(fetch.warc_offset)
-            records = WARCIterator(file)
-            records.no_record_parse = True
-            yield next(records)
+            yield next(warc_records(file))
     except (OSError, ArchiveLoadFailed, StopIteration) as error:
         raise StorageError(
             f"Cannot read the capture of {fetch.url} at byte {fetch.warc_offset} of {path}. "
             f"Restore that file from a backup, or run: seedloft verify {for_shell(folder.root)} --repair"
         ) from error
-
-
-def _read_head(stream: IO[bytes]) -> HttpHeaders:
-    lines = [stream.readline()]
-    while lines[-1].strip():
-        lines.append(stream.readline())
-    return HttpHeaders(b"".join(lines))
 
 
 def whole_length(path: Path) -> int:

@@ -11,22 +11,16 @@ from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from warcio.archiveiterator import WARCIterator
-
 from ..core.models.captures import Fetch, target_address
 from ..core.models.revisits import Originals
 from ..core.privacy.credentials import is_login_form
 from ..core.privacy.redaction import redact, without_passwords
 from ..core.urls import fetchable
-from .compression import zlib
-from .excerpts import Span
-from .foreign import read_head
-from .reader import POSTED_FIELD
-from .record_fields import digest_of
+from .compression import gzip_member
+from .reader import POSTED_FIELD, Span, digest_of, read_head, warc_records
 
 REDACTED_FIELD = "Seedloft-Redacted"
 _BLOCK = 1024 * 1024
-_LEVEL = 6
 
 _FIELD = re.compile(r"^.+(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)  # with the lines that it is folded over
 _LOGIN_NAME = re.compile(
@@ -74,9 +68,7 @@ class Redactor:
     def record(self, file: IO[bytes], span: Span) -> Iterator[bytes]:
         """As one gzip member."""
         file.seek(span.offset)
-        records = WARCIterator(file)
-        records.no_record_parse = True
-        record = next(records)
+        record = next(warc_records(file))
         kind, field, stream = record.rec_type, record.rec_headers.get_header, record.raw_stream
         if kind in ("warcinfo", "metadata"):
             old_head, old_body = b"", stream.read()
@@ -97,7 +89,7 @@ class Redactor:
             if field("WARC-Payload-Digest") or kind in ("response", "revisit"):
                 changes["WARC-Payload-Digest"] = digest_of(BytesIO(payload))
         rest = stream if body is None else BytesIO(body)
-        return _member(record.rec_headers.protocol, fields, changes, head, rest)
+        return gzip_member(_rebuilt(record.rec_headers.protocol, fields, changes, head, rest))
 
     def _new_body(self, record_id: str) -> bytes | None:
         """A revisit's is its original's."""
@@ -152,21 +144,22 @@ def _describing(head: bytes, body: bytes) -> bytes:
     return _bytes(kept).rstrip(b"\r\n") + b"\r\nContent-Length: %d\r\n\r\n" % len(body)
 
 
-def _member(
+def _rebuilt(
     version: str, fields: list[tuple[str, str]], changes: dict[str, str], head: bytes, rest: IO[bytes]
 ) -> Iterator[bytes]:
+    """A record's bytes, with `changes` made to its fields and a new length and block digest."""
     with SpooledTemporaryFile(16 * _BLOCK) as block:
         block.write(head)
         shutil.copyfileobj(rest, block)
+        block.seek(0)
         changes = changes | {"WARC-Block-Digest": digest_of(block), "Content-Length": str(block.tell())}
         outdated = {name.lower() for name in changes}
         fields = [*(field for field in fields if field[0].lower() not in outdated), *changes.items()]
-        member = zlib.compressobj(_LEVEL, zlib.DEFLATED, 31)
-        yield member.compress(_bytes("\r\n".join([version, *map(": ".join, fields), "\r\n"])))
+        yield _bytes("\r\n".join([version, *map(": ".join, fields), "\r\n"]))
         block.seek(0)
         while part := block.read(_BLOCK):
-            yield member.compress(part)
-        yield member.compress(b"\r\n\r\n") + member.flush()
+            yield part
+        yield b"\r\n\r\n"
 
 
 def _text(data: bytes) -> str:

@@ -15,12 +15,13 @@ import orjson
 from ..core.models.captures import Fetch
 from ..core.privacy.redaction import redact
 from .cdxj import cdxj
-from .excerpts import Span
+from .reader import Span, warc_records
 from .redacted_records import Redactor, shown_url
 
 _WARC = "data.warc.gz"
 _INDEX = "index.cdx.gz"
 _LINES_A_BLOCK = 1024
+_LINKS = ("warc-concurrent-to", "warc-refers-to")
 
 
 class WaczWriter:
@@ -121,6 +122,34 @@ class WaczWriter:
                 "bytes": entry.file_size,
             }
         )
+
+
+def excerpt(path: Path, captures: Container[str]) -> list[Span]:
+    """The records with these ids, their request and metadata records, and the file's warcinfo."""
+    kept: dict[int, Span] = {}
+    infos: list[Span] = []
+    unclaimed: dict[str, Span] = {}  # wget writes a request first, and links to it from the response
+    for kind, span, links in _linked_records(path):
+        if kind == "warcinfo":
+            infos.append(span)
+        elif span.record_id in captures:
+            requests = (unclaimed.pop(link) for link in links if link in unclaimed)
+            kept |= {found.offset: found for found in (span, *requests)}
+        elif kind in ("request", "metadata") and any(link in captures for link in links):
+            kept[span.offset] = span
+        elif kind == "request" and not links:
+            unclaimed[span.record_id] = span
+    return sorted([*infos, *kept.values()], key=lambda span: span.offset) if kept else []
+
+
+def _linked_records(path: Path) -> Iterator[tuple[str, Span, list[str]]]:
+    with path.open("rb") as file:
+        records = warc_records(file)
+        for record in records:
+            fields = record.rec_headers
+            links = [value for name, value in fields.headers if name.lower() in _LINKS]
+            place = records.get_record_offset(), records.get_record_length()
+            yield record.rec_type, Span(fields.get_header("WARC-Record-ID"), *place), links
 
 
 def _opened(excerpts: Mapping[Path, Sequence[Span]]) -> Iterator[tuple[IO[bytes], Span]]:

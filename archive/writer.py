@@ -1,4 +1,4 @@
-"""Writing exchanges as WARC 1.1 records."""
+"""Writing HTTP exchanges as WARC 1.1 records, which warcio builds."""
 
 import os
 import string
@@ -9,81 +9,72 @@ from typing import IO, Any
 from urllib.parse import quote
 from uuid import uuid4
 
-from warcio.recordloader import ArcWarcRecord
-from warcio.statusandheaders import StatusAndHeaders
-from warcio.warcwriter import WARCWriter
+from warcio import StatusAndHeaders, WARCWriter
 
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Provenance, WarcFile, target_address
-from .compression import zlib
-from .files import finish, give_up_lease, lease
+from .compression import GZIP, LEVEL, zlib
+from .files import finish, lease, release_lease
 from .http_messages import HttpExchange, HttpHeaders
-from .not_modified import not_modified_head, validator_fields
 from .reader import (
     DETAIL_FIELD,
-    EMPTY_DIGEST,
     FAILURE_FIELD,
     OPEN_SUFFIX,
     POSTED_FIELD,
     ROBOTS_FIELD,
     SEED_FIELD,
     SOURCE_FIELD,
+    VALIDATOR_FIELDS,
     describe,
+    digest_of,
+    not_modified_head,
 )
-from .record_fields import digest_of, new_record_id, warc_date
 
-_LEVEL, _LIGHT_LEVEL = 6, 1
+_FAST_LEVEL = 1  # for compressed media and for requests, which gain little from more
 _ALREADY_COMPRESSED = ("image/", "video/", "audio/", "font/woff", "application/zip", "application/pdf")
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
 
 
 class _RawHead(StatusAndHeaders):
-    """warcio would otherwise rewrite header bytes that are not ASCII."""
+    """An HTTP head that is written byte for byte. warcio would percent-encode what is not ASCII."""
 
     def __init__(self, raw: bytes) -> None:
         super().__init__("raw", [])
-        self.headers_buff = raw
+        self._raw = raw
 
-    def compute_headers_buffer(self, header_filter: Any = None) -> None:
-        pass
-
-
-class _Fields(StatusAndHeaders):
-    """A record's header as a dict, which warcio would otherwise search line by line, four times a record."""
-
-    def __init__(self, fields: dict[str, str]) -> None:
-        self._fields = fields
-
-    def get_header(self, name: str, default_value: Any = None) -> Any:
-        return self._fields.get(name, default_value)
-
-    def replace_header(self, name: str, value: str) -> None:
-        self._fields[name] = value
-
-    def to_bytes(self, filter_func: Any = None, encoding: str = "utf-8") -> bytes:
-        return "\r\n".join(["WARC/1.1", *map(": ".join, self._fields.items()), "\r\n"]).encode(encoding)
+    def to_ascii_bytes(self, filter_func: Any = None) -> bytes:
+        return self._raw
 
 
-class _Members:
-    """Makes each record one gzip member, with a faster compressor than the one built into warcio."""
+class _RecordWriter(WARCWriter):
+    def ensure_digest(self, record: Any, block: bool = True, payload: bool = True) -> None:
+        """Give a payload digest only to HTTP messages. FastWARC's check rejects it on other records."""
+        super().ensure_digest(record, block, payload and record.http_headers is not None)
+
+
+class _GzipMembers:
+    """Makes each record one gzip member. warcio's own gzip is fixed at level 9, which is much slower."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._member = None
-        self.level = _LEVEL
+        self.level = LEVEL
         self.size = 0
 
     def write(self, data: bytes) -> None:
-        self._member = self._member or zlib.compressobj(self.level, zlib.DEFLATED, 31)
+        self._member = self._member or zlib.compressobj(self.level, zlib.DEFLATED, GZIP)
         self.size += self._file.write(self._member.compress(data))
 
     def flush(self) -> None:
+        """warcio calls this at the end of each record."""
         if self._member:
             self.size += self._file.write(self._member.flush())
             self._member = None
 
 
 class _OpenWarc:
+    """A WARC file that is being written in staging/, under a lease."""
+
     def __init__(self, folder: Folder, purpose: str, info: Mapping[str, str]) -> None:
         self.name = f"{purpose}-{datetime.now(UTC):%Y%m%d%H%M%S}-{uuid4().hex[:8]}.warc.gz"
         self.path = folder.staging / f"{self.name}{OPEN_SUFFIX}"
@@ -91,41 +82,33 @@ class _OpenWarc:
         self.lease.acquire()
         self.file = self.path.open("xb")
         self.fetches: list[Fetch] = []
-        self.members = _Members(self.file)
-        self._writer = WARCWriter(self.members, gzip=False, warc_version="1.1")
-        # warcio would give metadata a payload digest, which FastWARC rejects where there is no HTTP body.
-        self._writer.NO_PAYLOAD_DIGEST_TYPES = ("warcinfo", "revisit", "metadata", "resource")  # pyright: ignore
+        self.members = _GzipMembers(self.file)
+        self._writer = _RecordWriter(self.members, gzip=False, warc_version="1.1")
         warcinfo = self._writer.create_warcinfo_record(self.name, {k: _one_line(v) for k, v in info.items()})
         self._info_id = warcinfo.rec_headers.get_header("WARC-Record-ID")
         self._writer.write_record(warcinfo)
 
-    def write(self, kind: str, fields: dict[str, str], head: bytes, body: IO[bytes]) -> dict[str, str]:
-        """Returns the record's header fields. Made here, since warcio's record builder is slow."""
-        fields = {
-            "WARC-Type": kind,
-            "WARC-Record-ID": new_record_id(),
-            **fields,
-            "WARC-Warcinfo-ID": self._info_id,
-            "WARC-Block-Digest": digest_of(body, head),
-        }
-        length = body.tell()
+    def write(
+        self, kind: str, fields: dict[str, str], head: bytes, body: IO[bytes], level: int = LEVEL
+    ) -> dict[str, str]:
+        """Write one record, and return all its WARC header fields."""
+        length = body.seek(0, os.SEEK_END)
         body.seek(0)
-        record = ArcWarcRecord(
-            "warc",
+        record = self._writer.create_warc_record(
+            fields["WARC-Target-URI"],
             kind,
-            _Fields(fields),
-            body,
-            _RawHead(head) if head else None,
-            fields.get("Content-Type") or WARCWriter.WARC_RECORDS[kind],
-            length,
+            payload=body if length else None,
+            length=length,
+            warc_headers_dict={"WARC-Type": kind, **fields, "WARC-Warcinfo-ID": self._info_id},
+            http_headers=_RawHead(head) if head else None,
         )
-        record.payload_length = length
+        self.members.level = level
         self._writer.write_record(record)
-        return fields
+        return dict(record.rec_headers.headers)
 
 
 class WarcWriter:
-    """One worker's WARC files. The first is created only when there is something to put in it."""
+    """Writes one worker's WARC files. No file is created until there is a record for it."""
 
     def __init__(
         self,
@@ -140,8 +123,8 @@ class WarcWriter:
         self._open: _OpenWarc | None = None
 
     def write(self, exchange: HttpExchange, original: Fetch | None = None) -> Fetch:
-        """Record an exchange; as a revisit of `original` if the server or the digest says that it is one."""
-        shared = {"WARC-Target-URI": exchange.url, "WARC-Date": warc_date(exchange.started_at)}
+        """Record an exchange. It becomes a revisit of `original` on a 304 or an identical payload."""
+        shared = {"WARC-Target-URI": exchange.url, "WARC-Date": _warc_date(exchange.started_at)}
         kind, fields, body = _main_record(exchange, original)
         if exchange.post is not None:
             # The "?" keeps the field from being empty. Quoting keeps line breaks out of the WARC header.
@@ -149,9 +132,10 @@ class WarcWriter:
         return self._append(kind, shared | fields, exchange.head, body, exchange.request, exchange.post)
 
     def write_provenance(self, capture: Fetch, why: Provenance) -> Fetch:
+        """Write a metadata record that says why a seed was captured."""
         fields = {
             "WARC-Target-URI": capture.url,
-            "WARC-Date": warc_date(datetime.now(UTC)),
+            "WARC-Date": _warc_date(datetime.now(UTC)),
             "WARC-Refers-To": capture.record_id,
             SEED_FIELD: why.seed,
         }
@@ -167,12 +151,12 @@ class WarcWriter:
         return self._append("metadata", fields, None, BytesIO(note.encode()))
 
     def write_recovered(self, url: str, date: datetime, copy: Fetch, head: HttpHeaders) -> Fetch:
-        """A revisit that makes a web archive's `copy` replay at the address and date that it shows."""
+        """Write a revisit that makes a web archive's `copy` replay at its original URL and date."""
         fields = _refer_to(copy, "identical-payload-digest") | {
             "WARC-Target-URI": url,
-            "WARC-Date": warc_date(date),
+            "WARC-Date": _warc_date(date),
             "WARC-Truncated": "length",
-            "WARC-Creation-Date": warc_date(copy.fetched_at),
+            "WARC-Creation-Date": _warc_date(copy.fetched_at),
             SOURCE_FIELD: copy.url,
         }
         return self._append("revisit", fields, head, BytesIO())
@@ -186,13 +170,12 @@ class WarcWriter:
         """
         fields = {
             "WARC-Target-URI": _one_line(url),
-            "WARC-Date": warc_date(datetime.now(UTC)),
+            "WARC-Date": _warc_date(datetime.now(UTC)),
             "Content-Type": _one_line(content_type),
         }
         if concurrent_to:
             fields["WARC-Concurrent-To"] = concurrent_to.record_id
         warc = self._current_file()
-        warc.members.level = _LEVEL
         fields = warc.write("resource", fields, b"", BytesIO(payload))
         warc.file.flush()
         return fields["WARC-Record-ID"]
@@ -212,25 +195,23 @@ class WarcWriter:
         request: bytes = b"",
         post: bytes | None = None,
     ) -> Fetch:
+        """Write the record that describes a fetch, and then the records that accompany it."""
         warc = self._current_file()
-        offset = warc.members.size
-        warc.members.level = _LIGHT_LEVEL if head and _is_compressed(head) else _LEVEL
-        block = head.raw if head else b""
-        # pywb would replay a 304 as an empty page. With no head in the revisit, it uses the original's.
+        offset, block = warc.members.size, head.raw if head else b""
+        # pywb would replay a 304 as an empty page. Given a revisit with no head, it uses the original's.
         if not_modified := head if kind == "revisit" and head and head.status == 304 else None:
-            fields = fields | validator_fields(not_modified) | {"WARC-Truncated": "length"}
+            fields = fields | _validator_fields(not_modified) | {"WARC-Truncated": "length"}
             head, block = not_modified_head(fields.get), b""
-        fields = warc.write(kind, fields, block, body)
+        fields = warc.write(
+            kind, fields, block, body, _FAST_LEVEL if head and _is_compressed(head) else LEVEL
+        )
         fetch = describe(fields.get, head, warc.name, offset, warc.members.size - offset)
         shared = {name: fields[name] for name in ("WARC-Target-URI", "WARC-Date")}
         shared["WARC-Concurrent-To"] = fetch.record_id
         if request:
-            warc.members.level = _LIGHT_LEVEL  # too short to repay a code table of its own
-            sent = BytesIO(post or b"")
-            digest = digest_of(sent) if post else EMPTY_DIGEST
-            warc.write("request", shared | {"WARC-Payload-Digest": digest}, request, sent)
-        if not_modified:  # as warc-fields, or pywb would index it as the page
-            warc.write("metadata", shared, b"", BytesIO(b"status-line: " + not_modified.raw))
+            warc.write("request", shared, request, BytesIO(post or b""), _FAST_LEVEL)
+        if not_modified:  # Keep the 304's own bytes as warc-fields. As HTTP, pywb would index it as the page.
+            warc.write("metadata", shared, b"", BytesIO(b"status-line: " + not_modified.raw), _FAST_LEVEL)
         warc.file.flush()
         warc.fetches.append(fetch)
         return fetch
@@ -245,7 +226,7 @@ class WarcWriter:
             warc.file.close()
             self._open = None
             finished = finish(self._folder, warc.path, warc.fetches)
-            give_up_lease(warc.lease)
+            release_lease(warc.lease)
             self._finished(finished)
 
     def abandon(self) -> None:
@@ -259,6 +240,7 @@ class WarcWriter:
 
 
 def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, dict[str, str], IO[bytes]]:
+    """The type, fields and payload of an exchange's record. With no response, it is a metadata record."""
     fields: dict[str, str] = {}
     if exchange.failure:
         fields = {FAILURE_FIELD: exchange.failure.value, DETAIL_FIELD: _one_line(exchange.detail or "")}
@@ -269,6 +251,7 @@ def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, d
         fields["WARC-IP-Address"] = exchange.ip
     if exchange.robots:
         fields[ROBOTS_FIELD] = exchange.robots
+    exchange.body.seek(0)
     fields["WARC-Payload-Digest"] = digest_of(exchange.body)
     if exchange.truncated:
         fields["WARC-Truncated"] = exchange.truncated
@@ -290,9 +273,18 @@ def _refer_to(original: Fetch, profile: str) -> dict[str, str]:
         "WARC-Profile": _PROFILES + profile,
         "WARC-Refers-To": original.record_id,
         "WARC-Refers-To-Target-URI": target_address(original.url),
-        "WARC-Refers-To-Date": warc_date(original.fetched_at),
+        "WARC-Refers-To-Date": _warc_date(original.fetched_at),
         "WARC-Payload-Digest": original.payload_digest or "",
     }
+
+
+def _validator_fields(head: HttpHeaders) -> dict[str, str]:
+    stated = {field: head.get(header) for header, field in VALIDATOR_FIELDS.items()}
+    return {field: value for field, value in stated.items() if value and value.isprintable()}
+
+
+def _warc_date(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
 
 
 def _one_line(text: str) -> str:

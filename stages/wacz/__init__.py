@@ -5,9 +5,8 @@ from datetime import UTC
 from pathlib import Path
 from typing import IO
 
-from ...archive.excerpts import excerpt
 from ...archive.manifest import checksum
-from ...archive.wacz import WaczWriter
+from ...archive.wacz import WaczWriter, excerpt
 from ...core.errors import StorageError, UsageError
 from ...core.folder import Folder
 from ...core.models.captures import IMPORT, Fetch, History

@@ -1,7 +1,7 @@
 import gzip
 import json
 import zlib
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta, timezone
 from io import BytesIO
 
 import brotli
@@ -199,3 +199,11 @@ def test_the_size_is_a_setting_and_every_record_has_a_digest(site, fetch, collec
     assert set(kinds) == {"warcinfo", "request", "response", "revisit", "metadata"}
     assert kinds.count("warcinfo") * 2 == sum("WARC-Concurrent-To" not in head for head in heads)
     assert all(head["WARC-Block-Digest"] for head in heads)
+
+
+def test_dates_are_written_in_utc_with_microseconds(collection):
+    warcs, visit = WarcWriter(Folder(collection), "test", {}, id), exchange("http://a.example/", b"page")
+    visit.started_at = datetime(2020, 1, 2, 3, 4, 5, tzinfo=timezone(timedelta(hours=9)))
+    warcs.write(visit)
+    warcs.finish()
+    assert {head["WARC-Date"] for head, _ in of(collection, visit.url)} == {"2020-01-01T18:04:05.000000Z"}

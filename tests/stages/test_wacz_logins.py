@@ -8,9 +8,8 @@ from zipfile import ZipFile
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from seedloft.archive.excerpts import excerpt
 from seedloft.archive.reader import scan
-from seedloft.archive.wacz import WaczWriter
+from seedloft.archive.wacz import WaczWriter, excerpt
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import add_seeds
 from seedloft.stages.importing import import_archives
