@@ -1,7 +1,9 @@
-"""A WARC's life: `.open` under a lease in staging/, then indexed and moved to warc/ for good."""
+"""A WARC file is written as `.open` in staging/ under a lease, then indexed and moved to warc/ for good."""
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -12,23 +14,24 @@ from ..core.models.captures import Fetch, WarcFile
 from .cdxj import cdxj
 from .integrity import record_ranges
 from .manifest import checksum, update_manifest
-from .reader import OPEN_SUFFIX, scan, whole_length
+from .reader import OPEN_SUFFIX, scan
 
 _SECONDS_FOR_ORPHANS_TO_EXIT = 3
 
 
 def lease(unfinished: Path) -> BaseFileLock:
-    """The system releases it when its holder dies, however that happens."""
+    """The lock that shows a file's writer to be alive. The system releases it however the writer dies."""
     return FileLock(unfinished.with_suffix(".lease"), thread_local=False)
 
 
 def release_lease(held: BaseFileLock) -> None:
     held.release()
-    Path(held.lock_file).unlink(missing_ok=True)
+    with suppress(PermissionError):  # Windows cannot delete it while another process waits for it
+        Path(held.lock_file).unlink(missing_ok=True)
 
 
 def finish(folder: Folder, unfinished: Path, fetches: Iterable[Fetch]) -> WarcFile:
-    """The move comes last, so that whatever is in warc/ has its index and its line in the manifest."""
+    """Index a file, add it to the manifest, and only then move it, so that warc/ has no file without both."""
     name = unfinished.name.removesuffix(OPEN_SUFFIX)
     with unfinished.open("rb+") as file:
         os.fsync(file.fileno())
@@ -44,12 +47,12 @@ def index_path(folder: Folder, name: str) -> Path:
 
 
 def finished_warcs(folder: Folder) -> list[Path]:
-    """Not the hidden `._` companions that macOS leaves on other systems' disks."""
+    """The WARC files in warc/, without the hidden `._` files that macOS leaves on other systems' disks."""
     return sorted(folder.warc.glob("[!.]*.warc.gz"))
 
 
 def salvage_abandoned(folder: Folder, patience: float = _SECONDS_FOR_ORPHANS_TO_EXIT) -> None:
-    """Keep the whole records of each `.open` file whose writer has died, as a finished WARC."""
+    """Finish each `.open` file whose writer has died, keeping the records up to the first damaged one."""
     for unfinished in sorted(folder.staging.glob(f"*{OPEN_SUFFIX}")):
         held = lease(unfinished)
         try:
@@ -57,10 +60,16 @@ def salvage_abandoned(folder: Folder, patience: float = _SECONDS_FOR_ORPHANS_TO_
         except Timeout:
             continue
         if unfinished.exists():
-            with unfinished.open("rb+") as file:
-                file.truncate(whole_length(unfinished))
-            if sum(1 for _ in record_ranges(unfinished)) > 1:  # more than its warcinfo
-                finish(folder, unfinished, scan(unfinished))
-            else:
-                unfinished.unlink()
+            _salvage(folder, unfinished)
         release_lease(held)
+
+
+def _salvage(folder: Folder, unfinished: Path) -> None:
+    # The list reads to the end and so closes the file, which Windows needs before a rename or a delete.
+    ranges = list(record_ranges(unfinished, digests=False))
+    whole = list(takewhile(lambda part: not part.fault, ranges))
+    os.truncate(unfinished, sum(part.length for part in whole))
+    if (fetches := list(scan(unfinished))) or len(whole) > 1:  # a warcinfo record alone is not worth keeping
+        finish(folder, unfinished, fetches)
+    else:
+        unfinished.unlink()

@@ -1,7 +1,7 @@
-"""Taking other crawlers' WARC and WACZ files into a collection, with every record as it was written."""
+"""Importing other crawlers' WARC and WACZ files, with every record kept as it was written."""
 
 import re
-import zlib as zip_zlib
+import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -13,19 +13,18 @@ from ..core.errors import SourceError
 from ..core.files import move
 from ..core.folder import Folder
 from ..core.models.captures import IMPORT, Fetch, WarcFile
-from .compression import zlib
+from .compression import gzip_member
 from .files import finish
+from .integrity import RawRecord, raw_records
 from .reader import OPEN_SUFFIX, scan
-from .splitting import RawRecord, split
 
-_LEVEL = 6
-_ZIP_MARK = b"PK\x03\x04"
-_ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zip_zlib.error)
+_ZIP_MAGIC = b"PK\x03\x04"
+_ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zlib.error)
 
 
 @dataclass(slots=True)
 class Imported:
-    """What came of one WARC. It has no `file` if it held no capture that was new."""
+    """The result of importing one WARC. It has no `file` if it held no new capture."""
 
     name: str
     records: int = 0
@@ -40,9 +39,9 @@ class Imported:
 def import_file(
     folder: Folder, path: Path, known: set[str], advance: Callable[[], None]
 ) -> Iterator[Imported]:
-    """Its kind is told by its content. `known` has the ids of records to skip, and gains the new ones."""
+    """Import a WARC or a WACZ, whatever its name. `known` has the record ids to skip, and gains new ones."""
     with path.open("rb") as file:
-        is_zip = file.read(len(_ZIP_MARK)) == _ZIP_MARK
+        is_zip = file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
         file.seek(0)
         if not is_zip:
             yield _import_warc(folder, lambda: file, str(path), known, advance)
@@ -53,7 +52,7 @@ def import_file(
             raise SourceError(
                 f"{path} is a ZIP or WACZ file that is damaged or cut short. Copy or download it again."
             ) from None
-        # A member is only ever read as a stream. Its name never becomes a path.
+        # Members are read as streams and never extracted, so their names cannot write outside the folder.
         members = [m for m in wacz.infolist() if m.filename.lower().endswith((".warc", ".warc.gz"))]
         members = [m for m in members if not PurePosixPath(m.filename).name.startswith("._")]
         if not members:
@@ -67,27 +66,26 @@ def _import_warc(
     folder: Folder, opened: Callable[[], IO[bytes]], name: str, known: set[str], advance: Callable[[], None]
 ) -> Imported:
     result = Imported(name)
-    # Recovery finishes an abandoned `.open` file, but half an import is better done again.
-    workshop = folder.staging / IMPORT
-    workshop.mkdir(exist_ok=True)
-    for stale in workshop.iterdir():
+    # Write where recovery does not look. It would finish half an import, which is better done again.
+    scratch = folder.staging / IMPORT
+    scratch.mkdir(exist_ok=True)
+    for stale in scratch.iterdir():
         stale.unlink()
-    path = workshop / f"{IMPORT}-{_slug(name)}-{uuid4().hex[:8]}.warc.gz"
+    path = scratch / f"{IMPORT}-{_slug(name)}-{uuid4().hex[:8]}.warc.gz"
     try:
         with path.open("xb") as file:
-            copier = _Copier(file, known, result, advance)
             try:
-                split(opened(), copier.take, lambda at, cause: result.damage.append(f"at byte {at} {cause}"))
+                _Copier(file, known, result, advance).copy(opened())
             except _ZIP_ERRORS as error:
                 result.damage.append(f"it cannot be unpacked whole ({error})")
         result.fetches = list(scan(path))
         if result.fetches:
-            # From here on it may be in the manifest, so it must be where recovery would find it.
+            # `finish` adds the file to the manifest, so first move it to where recovery would find it.
             move(path, whole := folder.staging / f"{path.name}{OPEN_SUFFIX}")
             result.file = finish(folder, whole, result.fetches)
     finally:
         path.unlink(missing_ok=True)
-        workshop.rmdir()
+        scratch.rmdir()
     return result
 
 
@@ -97,7 +95,7 @@ def _slug(name: str) -> str:
 
 
 class _Copier:
-    """Writes each record that is new as one gzip member, which is what an index can point at."""
+    """Copies each whole record that is new, as one gzip member."""
 
     def __init__(
         self, file: IO[bytes], known: set[str], result: Imported, advance: Callable[[], None]
@@ -106,36 +104,48 @@ class _Copier:
         self._skipped: set[str] = set()
         self._last: tuple[str, int] | None = None  # the id and offset of the record just written
 
-    def take(self, record: RawRecord) -> None:
+    def copy(self, source: IO[bytes]) -> None:
+        in_damage = False  # a damaged stretch may hold many false starts, and is reported once
+        for record in raw_records(source):
+            if not record.fault:
+                self._take(record)
+            record.read_to_end()
+            if record.fault and not in_damage:
+                self._result.damage.append(f"the record at byte {record.offset} ({record.fault})")
+            in_damage = bool(record.fault)
+
+    def _take(self, record: RawRecord) -> None:
         fields, result = record.fields, self._result
         own, partner = fields["warc-record-id"], fields.get("warc-concurrent-to")
         is_capture = fields.get("warc-type") in ("response", "revisit")
         if own in self._known or (partner in self._skipped and not is_capture):
             self._skipped.add(own)
             result.repeats += is_capture
-            if self._last and self._last[0] == partner:  # wget's request comes before its response
-                self._cut_back(self._last[1])
+            if self._last and self._last[0] == partner:  # wget wrote this response's request just before it
+                self._truncate(self._last[1])
             self._last = None
-        else:
-            self._last = own, self._write(record)
+        elif (offset := self._write(record)) is not None:
+            self._last = own, offset
             self._known.add(own)
-            result.wrong_digests += not record.matches_digest
+            result.wrong_digests += bool(record.wrong_digest)
+        else:
+            return
         if is_capture:
-            result.urls.add(fields.get("warc-target-uri", "").strip("<>"))
+            result.urls.add(record.url)
         result.records += 1
         self._advance()
 
-    def _write(self, record: RawRecord) -> int:
-        offset, member = self._file.tell(), zlib.compressobj(_LEVEL, zlib.DEFLATED, 31)
+    def _write(self, record: RawRecord) -> int | None:
+        """Returns the offset of the copy. If the record proves damaged, nothing is left of it."""
+        offset, is_whole = self._file.tell(), False
         try:
-            for part in record.parts:
-                self._file.write(member.compress(part))
-        except BaseException:
-            self._cut_back(offset)
-            raise
-        self._file.write(member.flush())
-        return offset
+            self._file.writelines(gzip_member(record.parts))
+            is_whole = not record.fault
+        finally:
+            if not is_whole:
+                self._truncate(offset)
+        return offset if is_whole else None
 
-    def _cut_back(self, offset: int) -> None:
+    def _truncate(self, offset: int) -> None:
         self._file.seek(offset)
         self._file.truncate()

@@ -18,7 +18,6 @@ from ..core.folder import Folder
 from ..core.models.captures import IMPORT, Failure, Fetch, posted_address
 from ..core.urls import fetchable
 from ..core.wording import for_shell
-from .compression import zlib
 from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body
 from .rate_limits import retry_after
 
@@ -189,21 +188,3 @@ def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
             f"Cannot read the capture of {fetch.url} at byte {fetch.warc_offset} of {path}. "
             f"Restore that file from a backup, or run: seedloft verify {for_shell(folder.root)} --repair"
         ) from error
-
-
-def whole_length(path: Path) -> int:
-    """How many bytes at the start of a file are complete gzip members, and so complete records."""
-    whole = position = 0
-    member = zlib.decompressobj(31)
-    with path.open("rb") as file:
-        while block := file.read(_BLOCK):
-            position += len(block)
-            while block:
-                try:
-                    member.decompress(block)
-                except zlib.error:
-                    return whole
-                block = member.unused_data
-                if member.eof:
-                    whole, member = position - len(block), zlib.decompressobj(31)
-    return whole
