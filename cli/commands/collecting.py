@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from ...stages.collect import search_prefixes
 from .common import Delay, Directory, Since, Until, examples, perform
 
 commands = typer.Typer()
@@ -25,8 +26,7 @@ def collect(
         list[str] | None,
         Argument(
             metavar="[SOURCE]...",
-            help="A file, a thread's URL, or a search that begins with reddit:, hn:, bluesky:, "
-            "mastodon:, lemmy:, wikipedia: or all:. "
+            help=f"A file, a thread's URL, or a search that begins with {search_prefixes()}. "
             "Default: those given before, or else the topic, everywhere.",
         ),
     ] = None,

@@ -15,7 +15,9 @@ from pydantic import (
     Field,
     ValidationError,
     ValidationInfo,
+    create_model,
     field_validator,
+    model_validator,
 )
 from pydantic_core import ErrorDetails
 
@@ -76,6 +78,7 @@ def _span(value: Any) -> timedelta:
 
 # People write one item without brackets.
 TextList = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_BaseUrl = Annotated[str, AfterValidator(_base_url)]
 
 
 class _Section(BaseModel):
@@ -160,15 +163,27 @@ class FetchSettings(_Section):
 
 
 class CollectSettings(_Section):
+    """Also takes `NAME_host` for any other platform that has a `server` in sources/social/registry.py."""
+
+    model_config = ConfigDict(extra="allow")
+
     limit: int = Field(100, ge=1)
     active_days: float = Field(7, ge=0)
     follow_links: bool = True
     subreddits: TextList = ()
-    arctic_shift: Annotated[str, AfterValidator(_base_url)] = "https://arctic-shift.photon-reddit.com"
-    pullpush: Annotated[str, AfterValidator(_base_url)] = "https://api.pullpush.io"
-    mastodon_host: Annotated[str, AfterValidator(_base_url)] = "https://mastodon.social"
-    lemmy_host: Annotated[str, AfterValidator(_base_url)] = "https://lemmy.world"
+    arctic_shift: _BaseUrl = "https://arctic-shift.photon-reddit.com"
+    pullpush: _BaseUrl = "https://api.pullpush.io"
+    mastodon_host: _BaseUrl = "https://mastodon.social"
+    lemmy_host: _BaseUrl = "https://lemmy.world"
     wikipedia_language: str = Field("en", pattern=r"^[a-z]+(-[a-z]+)*$")
+
+    @model_validator(mode="after")
+    def _validate_servers(self) -> Self:
+        """Each `NAME_host` must be a URL, and any other extra name is refused as usual."""
+        if extra := self.model_extra:
+            hosts: dict[str, Any] = {name: _BaseUrl for name in extra if re.fullmatch(r"[a-z]+_host", name)}
+            extra.update(create_model("Servers", __base__=_Section, **hosts).model_validate(extra))
+        return self
 
 
 class AboutSettings(_Section):
@@ -190,7 +205,7 @@ class RankingSettings(_Section):
     learn: bool = True
     domain_table: str = ""
     archive_look_ups: int = Field(0, ge=0)
-    archive_index: Annotated[str, AfterValidator(_base_url)] = "https://web.archive.org/cdx/search/cdx"
+    archive_index: _BaseUrl = "https://web.archive.org/cdx/search/cdx"
     site_profiles: int = Field(20, ge=0)
 
 
@@ -198,7 +213,7 @@ class CaptureSettings(_Section):
     top: int = Field(0, ge=0)
     min_score: float | None = Field(None, ge=0, le=1)
     recover_dead: bool = False
-    recover_from: Annotated[str, AfterValidator(_base_url)] = "https://web.archive.org/web"
+    recover_from: _BaseUrl = "https://web.archive.org/web"
 
 
 class HarvestSettings(_Dated):

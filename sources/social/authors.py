@@ -3,16 +3,14 @@
 import re
 
 from ...core.errors import UsageError
+from .registry import PLATFORMS, platform_named
 
-_PLATFORMS = ("bluesky", "hn", "lemmy", "mastodon", "reddit", "twitter")
 _NAME = re.compile(r"(?:(?!did:)([a-z]+):\s*)?(?:/?u(?:ser)?/|@)?([^\s/]+)/?", re.IGNORECASE)
+# Federated platforms come last, since their patterns match any host.
 _PROFILES = {
-    "reddit": r"(?:\w+\.)?reddit\.com/u(?:ser)?/(?P<name>[\w-]+)",
-    "hn": r"news\.ycombinator\.com/user\?id=(?P<name>[\w-]+)",
-    "bluesky": r"bsky\.app/profile/(?P<name>[\w.-]+)",
-    "twitter": r"(?:\w+\.)?(?:twitter|x)\.com/@?(?P<name>\w+)",
-    "mastodon": r"(?P<server>[\w.-]+)/(?:@|users/)(?P<name>[\w.@-]+)",
-    "lemmy": r"(?P<server>[\w.-]+)/u/(?P<name>[\w.@-]+)",
+    platform.name: platform.profile_url
+    for platform in sorted(PLATFORMS, key=lambda platform: bool(platform.server))
+    if platform.profile_url
 }
 
 
@@ -24,11 +22,12 @@ def named_author(text: str) -> tuple[str | None, str]:
             name, server = found["name"], found.groupdict().get("server")
             return platform, f"{name}@{server}" if server and "@" not in name else name
     if found := _NAME.fullmatch(text):
-        platform = found[1] and found[1].lower()
-        if (platform := "twitter" if platform == "x" else platform) in (None, *_PLATFORMS):
-            return platform, found[2]
-    # The run's record is kept, so this must not repeat the name.
+        if not found[1]:
+            return None, found[2]
+        if named := platform_named(found[1].lower()):
+            return named.name, found[2]
+    # The message is stored with the run, so it must not repeat the name that is to be forgotten.
     raise UsageError(
         "Give each --author as a name, as the URL of a profile, or as PLATFORM:NAME "
-        f"with one of {', '.join(_PLATFORMS)}."
+        f"with one of {', '.join(sorted(_PROFILES))}."
     )

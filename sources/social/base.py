@@ -1,13 +1,17 @@
-"""What a platform's module offers so that it can be collected from the network."""
+"""What a platform's module is built from: a `Reader` for saved files, and a `Source` for the network."""
 
+import re
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ...core.errors import SourceError
 from ...core.models.social import Post, Window
 from ...core.settings import CollectSettings
-from ...fetch.api import Api
+
+if TYPE_CHECKING:
+    from ...fetch.api import Api
 
 
 class Reading(NamedTuple):
@@ -18,18 +22,17 @@ class Reading(NamedTuple):
     refusal: str | None = None  # the service's words, if it sent an error instead
 
 
-class Platform(Protocol):
-    def read(self, value: Any, whole_file: bool) -> Reading | None:
-        """None if the value is not this platform's. `whole_file` says that the file holds no other."""
-        ...
+# Takes a parsed JSON value, and whether it is the only one in its file. None means "not this platform's".
+Reader = Callable[[Any, bool], Reading | None]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Session:
-    api: Api
+    api: "Api"
     settings: CollectSettings
+    server: str  # of a federated platform: where to search when a query names none
     user_agent: str
-    secrets: Mapping[str, str]  # the environment
+    secrets: Mapping[str, str]  # each of the platform's `env_vars`; empty if it is not set
     note: Callable[[str], None]  # for what the curator should know, such as a search that was cut short
 
 
@@ -54,29 +57,30 @@ class Unusable(SourceError):
     """With these keys and settings, the source cannot do that. The message says what it would need."""
 
 
-class Source(Protocol):
-    """Failures are SourceErrors whose message is a clause with the cause, such as "x.example is blocked"."""
+class Source(ABC):
+    """Raises SourceError with a clause that gives the cause, such as "x.example is blocked"."""
 
-    name: ClassVar[str]  # begins its searches, as in `hn:flood`
+    post_url: ClassVar[re.Pattern[str]]  # or override `is_post`
 
-    def __init__(self, session: Session) -> None: ...
+    def __init__(self, session: Session) -> None:
+        self.session, self.api, self.note = session, session.api, session.note
 
-    @staticmethod
-    def is_post(url: str) -> bool:
-        """Whether this is the URL of one of the platform's posts. `url` is in normal form."""
-        ...
+    @classmethod
+    def is_post(cls, url: str) -> bool:
+        """Whether a normalized URL is that of one of the platform's posts."""
+        return bool(cls.post_url.fullmatch(url))
 
+    @abstractmethod
     async def thread(self, url: str) -> Thread:
         """The whole thread that the post is in."""
-        ...
 
+    @abstractmethod
     def search(self, query: str, window: Window) -> AsyncIterator[Post]:
         """Hits within the window, up to its limit, each with a `url` that `thread` takes."""
-        ...
 
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
-        ...
+        return topic
 
 
 async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:

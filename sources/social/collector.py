@@ -39,15 +39,16 @@ class Deferred:
 class Collector:
     def __init__(
         self,
+        name: str,
         source: Source,
         deferred: Deferred,
         save: Callable[[Any], None],
         note: Callable[[str], None],
         held: Callable[[str], Mapping[str, str]],
     ) -> None:
-        """`held` gives the URLs of a thread's stored posts, by id."""
-        self._source, self._deferred, self._save, self._note = source, deferred, save, note
-        self._held = held
+        """`name` is the platform's. `held` gives the URLs of a thread's stored posts, by id."""
+        self.source, self._deferred, self._save, self._note = source, deferred, save, note
+        self.name, self._held = name, held
         self._seen: set[str] = set()  # the ids and page keys of this run's posts and threads
         self._links: dict[str, str] = {}
         self._failing: list[str] = []  # the hosts of the threads that have just failed
@@ -55,7 +56,7 @@ class Collector:
 
     async def thread(self, url: str) -> int:
         try:
-            thread = await self._source.thread(url)
+            thread = await self.source.thread(url)
         except Gone:
             self._deferred.deleted_urls.add(url)
             raise
@@ -65,7 +66,7 @@ class Collector:
     async def search(self, query: str, window: Window, quiet: Collection[str]) -> int:
         """Returns the number of hits. `quiet` threads are stored already, so they are not fetched again."""
         hits, self._failing = 0, []
-        async for hit in self._source.search(query, window):
+        async for hit in self.source.search(query, window):
             hits += 1
             self._save(hit)
             if hit.url and not ({hit.id, hit.thread_id} & self._seen) and hit.thread_id not in quiet:
@@ -77,7 +78,7 @@ class Collector:
 
     async def _expand(self, hit: Post, url: str) -> None:
         # Record the thread before fetching it, so that the next run tries again if the fetch fails.
-        self._save(ThreadVisit(hit.thread_id, self._source.name, _NEVER, followed=False))
+        self._save(ThreadVisit(hit.thread_id, self.name, _NEVER, followed=False))
         if not await self._try(url, hit.id, followed=False):
             self._save(replace(hit, hides_replies=True))
 
@@ -105,14 +106,12 @@ class Collector:
                 self._save(SourceMark(mark, datetime.now(UTC)))
         if len(links) > limit:
             more = counted(len(links) - limit, "more link")
-            self._note(
-                f"{self._source.name}: {more} to other posts were not followed; collect.limit allows {limit}."
-            )
+            self._note(f"{self.name}: {more} to other posts were not followed; collect.limit allows {limit}.")
 
     async def _try(self, url: str, post_id: str | None, *, followed: bool) -> bool:
         """Collect a thread, and return whether it worked. Several failures in a row on one host raise."""
         try:
-            await self._keep(await self._source.thread(url), followed=followed)
+            await self._keep(await self.source.thread(url), followed=followed)
         except Gone:
             self._deferred.deleted.update([post_id] if post_id else [])
         except SourceError as error:
@@ -131,7 +130,7 @@ class Collector:
             self._save(replace(post, hides_replies=bool(post.hides_replies)))
             self._seen.update((post.id, page_key(post.url or post.id)))
             for link in () if followed or post.deleted or post.boilerplate else post.links:
-                if link.on_platform and (url := web_url(link.url)) and self._source.is_post(url):
+                if link.on_platform and (url := web_url(link.url)) and self.source.is_post(url):
                     self._links.setdefault(page_key(url), url)
         for thread_id in {post.thread_id for post in thread.posts}:
             self._seen.add(thread_id)
@@ -142,7 +141,7 @@ class Collector:
                 await self._find_deleted(thread_id, thread.look_up)
 
     def _visited(self, thread_id: str, *, followed: bool) -> None:
-        self._save(ThreadVisit(thread_id, self._source.name, datetime.now(UTC), followed))
+        self._save(ThreadVisit(thread_id, self.name, datetime.now(UTC), followed))
 
     async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
         """Look up stored posts that the thread lacked. They are sampled at random, so each gets a turn."""

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from ...core.errors import UsageError
 from ...core.urls import typed_url, web_url
-from .base import Source
-from .registry import SOURCES
+from .registry import Platform, live_platforms, platform_named
 
 EVERYWHERE = "all"
 _PREFIX = re.compile(r"([A-Za-z]{2,}):(?!//)(.*)", re.DOTALL)
@@ -16,13 +15,13 @@ _PREFIX = re.compile(r"([A-Za-z]{2,}):(?!//)(.*)", re.DOTALL)
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    source: type[Source] | None  # None is every source that can be used
+    platform: Platform | None  # None is every platform that can be searched
     query: str
 
 
 @dataclass(frozen=True, slots=True)
 class PostUrl:
-    source: type[Source]
+    platform: Platform
     url: str
 
 
@@ -33,11 +32,12 @@ def parse_request(text: str, relative_to: Path) -> Search | PostUrl | Path:
     if prefixed := _PREFIX.fullmatch(text.strip()):
         return _search(prefixed[1].lower(), " ".join(prefixed[2].split()))
     url = web_url(text.strip()) or typed_url(text)
-    if url and (source := source_of(url)):
-        return PostUrl(source, url)
+    for platform in live_platforms():
+        if url and platform.source_class().is_post(url):
+            return PostUrl(platform, url)
     if "://" in text:
         raise UsageError(
-            f"{text} is not the URL of a post on {_names(', ')}. To have it as a seed, "
+            f"{text} is not the URL of a post on {', '.join(_searchable())}. To have it as a seed, "
             "put it in a text file and collect that; for a blog, use `seedloft harvest`."
         )
     return path
@@ -48,8 +48,12 @@ def are_bare_words(path: Path) -> bool:
     return len(path.parts) == 1 and not path.suffix and not _exists(path)
 
 
-def source_of(url: str) -> type[Source] | None:
-    return next((source for source in SOURCES if source.is_post(url)), None)
+def search_prefixes() -> str:
+    return f"{':, '.join(_searchable())}: or {EVERYWHERE}:"
+
+
+def _searchable() -> list[str]:
+    return sorted(platform.name for platform in live_platforms())
 
 
 def _exists(path: Path) -> bool:
@@ -59,21 +63,17 @@ def _exists(path: Path) -> bool:
         return False
 
 
-def _names(separator: str) -> str:
-    return separator.join(sorted(source.name for source in SOURCES))
-
-
 def _search(name: str, query: str) -> Search:
-    sources = {source.name: source for source in SOURCES}
     if name == EVERYWHERE:
         return Search(None, query)
-    if name in ("twitter", "x"):
-        raise UsageError("Twitter/X cannot be searched. Give a twarc file or an account's archive.")
-    if name not in sources:
-        guess = "".join(f"Did you mean {close}:? " for close in difflib.get_close_matches(name, sources, n=1))
-        raise UsageError(f"There is no source called “{name}”. {guess}Use {_names(':, ')}: or {EVERYWHERE}:.")
+    if not (platform := platform_named(name)):
+        similar = difflib.get_close_matches(name, _searchable(), n=1)
+        guess = f"Did you mean {similar[0]}:? " if similar else ""
+        raise UsageError(f"There is no source called “{name}”. {guess}Use {search_prefixes()}.")
+    if not platform.source:
+        raise UsageError(f"{platform.name.title()} cannot be searched. Give {platform.saved_as}.")
     if not query:
         raise UsageError(
             f'“{name}:” has nothing to search for. Put the whole in quotes: "{name}:river flood".'
         )
-    return Search(sources[name], query)
+    return Search(platform, query)

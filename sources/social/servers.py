@@ -18,11 +18,11 @@ _WANTS_A_LOGIN = ("instance_is_private", "not_logged_in", "This method requires 
 
 
 class Servers:
-    def __init__(self, session: Session, platform: str, default: str) -> None:
-        self._api, self._platform, self._default = session.api, platform, default
+    def __init__(self, session: Session, platform: str) -> None:
+        self._api, self._platform, self._default = session.api, platform, session.server
         self._prefix = platform.upper()
-        self._token = session.secrets.get(f"{self._prefix}_TOKEN", "").strip()
-        self.own = base_of(session.secrets.get(f"{self._prefix}_HOST", "")) if self._token else None
+        self._token = session.secrets[f"{self._prefix}_TOKEN"]
+        self.own = base_of(session.secrets[f"{self._prefix}_HOST"]) if self._token else None
         if self._token and not self.own:
             session.note(f"{self._prefix}_TOKEN is not used. Set {self._prefix}_HOST to the token's server.")
 

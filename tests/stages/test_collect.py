@@ -34,7 +34,6 @@ def test_a_seed_keeps_its_spellings_classes_and_provenance(collection, tmp_path)
     assert column(collection, "SELECT post_class FROM micro_collections ORDER BY 1") == ["PnA1", "PnAn"]
 
 
-@pytest.mark.slow
 def test_twice_or_in_pieces_gives_the_same_tables(collection, tmp_path):
     collect(tmp_path / "whole", [dump(tmp_path / "all.ndjson", *THREAD, *THREAD)])
     collect(collection, [dump(tmp_path / "replies.ndjson", *THREAD[1:])])
@@ -114,7 +113,6 @@ def test_a_dump_is_remembered_with_its_filters_and_not_read_again_unchanged(coll
     assert collect(collection).counts["posts"] == 4
 
 
-@pytest.mark.slow
 def test_a_database_restored_from_a_backup_catches_up(collection, tmp_path):
     share(collection, "http://other.example/")
     backup = (collection / "collection.duckdb").read_bytes()
@@ -124,7 +122,6 @@ def test_a_database_restored_from_a_backup_catches_up(collection, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["flood [1]", "id=7/c", "it's *here*"])
-@pytest.mark.slow
 def test_a_folders_name_is_no_pattern(tmp_path, name):
     collect(tmp_path / "flood 1", [dump(tmp_path / "t.ndjson", *THREAD)])
     (tmp_path / name).mkdir(parents=True)

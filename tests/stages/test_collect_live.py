@@ -1,30 +1,30 @@
+import json
+
 import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.settings.file import read_settings
+from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.curate.exports import seed_rows
-from seedloft.sources.social.registry import SOURCES
+from seedloft.sources.social.registry import PLATFORMS
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
-from support.board import Board, BoardServer, Down, Locked, post_url
+from support.board import BOARD, DOWN, LOCKED, BoardServer, post_url
 from support.collections import column, sql
-
-pytestmark = pytest.mark.slow
 
 A, B, C = (f"http://news.example/{name}" for name in "abc")
 
 
 @pytest.fixture
 def board(web):
-    real = SOURCES.copy()
-    SOURCES[:] = [Board, Locked, Down]
+    real = PLATFORMS.copy()
+    PLATFORMS[:] = [BOARD, LOCKED, DOWN]
     server = BoardServer(web)
     server.post(1, "What a week", A)
     server.post(2, "Indeed", parent=1)
     server.post(3, "The river flood", B, parent=2)
     yield server
-    SOURCES[:] = real
+    PLATFORMS[:] = real
 
 
 def seeds(collection):
@@ -152,3 +152,23 @@ def test_threads_that_are_lost_for_good_do_not_fail_every_run(collection, board)
     board.web.hits.clear()
     collect(collection)
     assert board.threads_asked == [3]
+
+
+def test_a_platform_gets_its_server_and_login_from_the_registry(collection, board, monkeypatch):
+    asked = []
+    board.web.pages["http://other.example/search?*"] = lambda request: (
+        asked.append(request.headers["Authorization"]) or board.search(request)
+    )
+    monkeypatch.setenv("BOARD_TOKEN", "sesame")
+    update_settings(Folder(collection), {"collect.board_host": "http://other.example/"})
+    collect(collection, ["board:flood"])
+    assert (asked, seeds(collection)) == (["Bearer sesame"], [A, B])
+    update_settings(Folder(collection), {"collect.baord_host": "other.example"})
+    with pytest.raises(UsageError, match=r"no setting `collect\.baord_host`.* board_host"):
+        collect(collection)
+
+
+def test_a_platform_reads_its_saved_files(collection, board, tmp_path):
+    (path := tmp_path / "saved.json").write_text(json.dumps({"board_thread": list(board.posts.values())}))
+    collect(collection, [path])
+    assert (seeds(collection), board.web.asked) == ([A, B], [])

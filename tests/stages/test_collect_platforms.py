@@ -9,8 +9,6 @@ from support import reddit
 from support.collections import column
 from support.server import as_json
 
-pytestmark = pytest.mark.slow
-
 ROOT, REPLY = "https://news.example/1", "https://news.example/2"
 TOWN = "https://town.example"
 

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from seedloft.core.models.social import Post, PostKind
 from seedloft.fetch.api import ApiError
-from seedloft.sources.social.base import Gone, Thread, Unusable
+from seedloft.sources.social.base import Gone, Reading, Source, Thread, Unusable
 from seedloft.sources.social.parsing.links import Home, html_links
+from seedloft.sources.social.registry import Platform
 from support.server import as_json
 
 HOME = Home("http://board.example/", re.compile(r"board\.example"))
@@ -31,18 +32,15 @@ def to_post(row, thread):
     )
 
 
-class Board:
-    name = "board"
+def read(value, whole_file):
+    if not (isinstance(value, dict) and "board_thread" in value):
+        return None
+    rows = value["board_thread"]
+    return Reading([to_post(row, rows[0]["id"]) for row in rows])
 
-    def __init__(self, session):
-        self.api = session.api
 
-    @staticmethod
-    def is_post(url):
-        return url.startswith(post_url(""))
-
-    def topic_query(self, topic):
-        return topic
+class Board(Source):
+    post_url = re.compile(r"http://board\.example/p/\d+")
 
     async def thread(self, url):
         try:
@@ -52,23 +50,35 @@ class Board:
         return Thread([to_post(row, rows[0]["id"]) for row in rows], whole=True)
 
     async def search(self, query, window):
-        for row in await self.api.call("http://board.example/search", {"q": query}):
+        token = self.session.secrets.get("BOARD_TOKEN") or None
+        for row in await self.api.call(f"{self.session.server}/search", {"q": query}, token=token):
             if window.holds((hit := to_post(row, row["parent"] or row["id"])).created_at):
                 yield hit
 
 
 class Locked(Board):
-    name = "locked"
-
     def topic_query(self, topic):
         raise Unusable("it needs LOCKED_TOKEN")
 
 
 class Down(Board):
-    name = "down"
-
     async def search(self, query, window):
         yield await self.api.call("http://down.example/search")
+
+
+# The one line that adds a platform to the registry.
+BOARD = Platform(
+    "board",
+    "support.board:read",
+    "support.board:Board",
+    env_vars=("BOARD_TOKEN",),
+    profile_url=r"board\.example/people/(?P<name>\w+)",
+    server="http://board.example",
+)
+LOCKED, DOWN = (
+    Platform("locked", source="support.board:Locked"),
+    Platform("down", source="support.board:Down"),
+)
 
 
 class BoardServer:

@@ -9,11 +9,12 @@ from seedloft.core.settings import CollectSettings, FetchSettings
 from seedloft.fetch.api import LONGEST_API_WAIT, Api
 from seedloft.fetch.client import Client, run_to_end
 from seedloft.sources.social.base import Session
+from seedloft.sources.social.registry import platform_named
 
 
 class Using:
-    def __init__(self, source, **settings):
-        self.source, self.settings, self.notes = source, CollectSettings(**settings), []
+    def __init__(self, name, **settings):
+        self.platform, self.settings, self.notes = platform_named(name), CollectSettings(**settings), []
 
     def run(self, use):
         async def in_session(scratch):
@@ -22,11 +23,12 @@ class Using:
                 api=Api(client),
                 settings=self.settings,
                 user_agent="test",
-                secrets=os.environ,
+                server=self.platform.server_in(self.settings),
+                secrets=self.platform.secrets_in(os.environ),
                 note=self.notes.append,
             )
             try:
-                return await use(self.source(session))
+                return await use(self.platform.source_class()(session))
             finally:
                 await client.close()
 

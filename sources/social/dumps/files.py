@@ -19,9 +19,10 @@ from ....core.urls.identity import page_key
 from ....core.wording import counted
 from ...lists.files import NO_LISTS, are_bookmarks, read_list
 from ...lists.url_lists import Listed
+from ..base import Reader
 from ..parsing.links import distinct
 from ..platforms import twitter_archive
-from ..registry import PLATFORMS
+from ..registry import readers
 from .json_stream import Entry, Unreadable, entries
 from .unpacking import peek, utf8_pieces
 
@@ -188,13 +189,13 @@ def _listed(path: Path, data: bytes, damage: list[str], problem: Callable[[str],
 
 def _values(values: Iterator[Entry], damage: list[str]) -> _Contents:
     opening = list(islice(values, 2))
-    line = 1
+    line, platform_readers = 1, readers()
     for entry in chain(opening, values):
         line = entry.last_line
         if isinstance(entry.value, Unreadable):
             yield _Fault(_place(entry), *entry.value.value)
         else:
-            yield from _read(entry, whole_file=len(opening) == 1)
+            yield from _read(entry, platform_readers, whole_file=len(opening) == 1)
     yield from _damaged(damage, line)
 
 
@@ -203,9 +204,9 @@ def _damaged(damage: list[str], line: int) -> Iterator[_Fault]:
         yield _Fault(f"line {line:,}", f"{cause}, so any later posts are missing", _DOWNLOAD_AGAIN)
 
 
-def _read(entry: Entry, whole_file: bool) -> _Contents:
-    for platform in PLATFORMS:
-        if (reading := platform.read(entry.value, whole_file)) is None:
+def _read(entry: Entry, platform_readers: list[Reader], whole_file: bool) -> _Contents:
+    for read in platform_readers:
+        if (reading := read(entry.value, whole_file)) is None:
             continue
         yield from (_Numbered(entry.line, post) for post in reading.posts)
         if reading.refusal:

@@ -4,13 +4,13 @@ import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any, ClassVar
+from typing import Any
 from urllib.parse import unquote
 
 from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Thread, Unusable, hits_in
+from ..base import Gone, Session, Source, Thread, Unusable, hits_in
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import base_of, error_code
@@ -29,24 +29,17 @@ _WITHHELD = (
 _PAGE = 100
 
 
-class Bluesky:
-    name: ClassVar[str] = "bluesky"
+class Bluesky(Source):
+    post_url = _POST_URL
 
     def __init__(self, session: Session) -> None:
-        self._api, self._note = session.api, session.note
+        super().__init__(session)
         self._handle, self._password, self._host = (
-            session.secrets.get(f"BLUESKY_{name}", "").strip() for name in ("HANDLE", "APP_PASSWORD", "HOST")
+            session.secrets[f"BLUESKY_{name}"] for name in ("HANDLE", "APP_PASSWORD", "HOST")
         )
         self._logs_in = bool(self._handle or self._password)
         self._token: str | None = None
         self._withheld: set[str] = set()
-
-    @staticmethod
-    def is_post(url: str) -> bool:
-        return bool(_POST_URL.fullmatch(url))
-
-    def topic_query(self, topic: str) -> str:
-        return topic
 
     async def thread(self, url: str) -> Thread:
         """Never `whole`: the replies below a deleted one drop out of the tree, though they still exist."""
@@ -57,8 +50,8 @@ class Bluesky:
             try:
                 posts += thread_posts(await self._tree(root))
             except SourceError as error:
-                self._note(f"The start of the thread above {url} is missing: {error}.")
-        posts = await unfold(posts, asked, self._around, self._note)
+                self.note(f"The start of the thread above {url} is missing: {error}.")
+        posts = await unfold(posts, asked, self._around, self.note)
         if not (shown := self._shown(posts)):
             raise Unusable(f"its author shows it only to those who are logged in; {_LOG_IN}")
         cut = {post.parent_id for post in posts if post.id in self._withheld}
@@ -71,7 +64,7 @@ class Bluesky:
     def _shown(self, posts: list[Post]) -> list[Post]:
         shown = [post for post in posts if post.id not in self._withheld]
         if len(shown) < len(posts):
-            self._note(f"{_WITHHELD}.")
+            self.note(f"{_WITHHELD}.")
         return shown
 
     async def _look_up(self, url: str) -> None:
@@ -82,9 +75,7 @@ class Bluesky:
             raise SourceError(f"{url} is not the URL of a Bluesky post")
         actor: str | None = unquote(found[1]).removeprefix("@")
         if not actor.startswith("did:"):
-            response = await self._api.call(
-                f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor}
-            )
+            response = await self.api.call(f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor})
             if not (actor := fields.text(fields.mapping(response).get("did"))):
                 raise SourceError(f"Bluesky does not know the handle {found[1]}")
         return f"at://{actor}/app.bsky.feed.post/{found[2]}"
@@ -128,9 +119,7 @@ class Bluesky:
             if not posts or not (cursor := fields.text(response.get("cursor"))):
                 return
             if not self._logs_in:
-                self._note(
-                    f"Bluesky gives one page of hits for {query} without a login. For more, {_LOG_IN}."
-                )
+                self.note(f"Bluesky gives one page of hits for {query} without a login. For more, {_LOG_IN}.")
                 return
 
     async def _search(self, asking: dict[str, Any]) -> Any:
@@ -143,24 +132,24 @@ class Bluesky:
 
     async def _call(self, without_login: str, method: str, asking: dict[str, Any]) -> Any:
         if not self._logs_in:
-            return await self._api.call(f"{without_login}/{method}", asking)
+            return await self.api.call(f"{without_login}/{method}", asking)
         if not (server := base_of(self._host or "bsky.social")):
             raise Unusable("BLUESKY_HOST is not a server's name")
         if self._token:
             try:
-                return await self._api.call(f"{server}/xrpc/{method}", asking, token=self._token)
+                return await self.api.call(f"{server}/xrpc/{method}", asking, token=self._token)
             except ApiError as error:
                 if error_code(error) != "ExpiredToken":
                     raise
         self._token = await self._log_in(server)
-        return await self._api.call(f"{server}/xrpc/{method}", asking, token=self._token)
+        return await self.api.call(f"{server}/xrpc/{method}", asking, token=self._token)
 
     async def _log_in(self, server: str) -> str:
         if not (self._handle and self._password):
             raise Unusable(f"half of the login is missing; {_LOG_IN}, or neither")
         login = {"identifier": self._handle.removeprefix("@"), "password": self._password}
         try:
-            response = await self._api.call(f"{server}/xrpc/com.atproto.server.createSession", post=login)
+            response = await self.api.call(f"{server}/xrpc/com.atproto.server.createSession", post=login)
         except ApiError as error:
             if error.status in (400, 401):
                 raise SourceError(

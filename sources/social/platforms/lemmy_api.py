@@ -5,13 +5,13 @@ import re
 from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any
 
 from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Thread, all_too_old, hits_in
+from ..base import Gone, Session, Source, Thread, all_too_old, hits_in
 from ..parsing import fields
 from ..servers import Servers, error_code
 from .lemmy import POST_URL, View, is_view, posts_of, views_in
@@ -23,16 +23,12 @@ THROTTLED_PAUSES = (10, 60)  # seconds; before version 1.0, a throttle is a 400 
 _MOST_PAGES = 100  # of hits, which cannot be asked for by date
 
 
-class Lemmy:
-    name: ClassVar[str] = "lemmy"
+class Lemmy(Source):
+    post_url = POST_URL
 
     def __init__(self, session: Session) -> None:
-        self._servers = Servers(session, "Lemmy", session.settings.lemmy_host)
-        self._api, self._note = session.api, session.note
-
-    @staticmethod
-    def is_post(url: str) -> bool:
-        return bool(POST_URL.fullmatch(url))
+        super().__init__(session)
+        self._servers = Servers(session, "Lemmy")
 
     def topic_query(self, topic: str) -> str:
         self._servers.split(topic)  # there may be no server to ask
@@ -81,7 +77,7 @@ class Lemmy:
             try:
                 views = await self._list(server, "comment/list", asking, page)
             except SourceError as error:
-                self._note(f"Some comments on {server}/post/{number} are missing: {error}.")
+                self.note(f"Some comments on {server}/post/{number} are missing: {error}.")
                 break
             had = len(comments)
             comments |= {v["comment"]["ap_id"]: v for v in filter(is_view, views) if "comment" in v}
@@ -105,14 +101,14 @@ class Lemmy:
             yield (posts := posts_of(views, standalone=True, server=server))
             if len(views) < _PAGE or all_too_old(posts, window):
                 return
-        self._note(f"The Lemmy search for {query} stopped after {_MOST_PAGES} pages. Use narrower words.")
+        self.note(f"The Lemmy search for {query} stopped after {_MOST_PAGES} pages. Use narrower words.")
 
     async def _search(self, server: str, asking: dict[str, Any], page: int) -> list[Any]:
-        self._api.keep_pace(server, _SEARCH_PACE)
+        self.api.keep_pace(server, _SEARCH_PACE)
         try:
             return await self._list(server, "search", asking, page)
         finally:
-            self._api.keep_pace(server, 0)  # threads have a larger allowance
+            self.api.keep_pace(server, 0)  # threads have a larger allowance
 
     async def _list(self, server: str, path: str, asking: dict[str, Any], page: int) -> list[Any]:
         paged = asking | {"limit": _PAGE, "page": page}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import AsyncIterator
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any
 from urllib.parse import quote
 
 from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Thread, Unusable, all_too_old, hits_in
+from ..base import Gone, Session, Source, Thread, Unusable, all_too_old, hits_in
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import Servers, error_code
@@ -20,16 +20,12 @@ _HASHTAG = re.compile(r"#([^\s#]+)")
 _PAGE = 40
 
 
-class Mastodon:
-    name: ClassVar[str] = "mastodon"
+class Mastodon(Source):
+    post_url = POST_URL
 
     def __init__(self, session: Session) -> None:
-        self._servers = Servers(session, "Mastodon", session.settings.mastodon_host)
-        self._note = session.note
-
-    @staticmethod
-    def is_post(url: str) -> bool:
-        return bool(POST_URL.fullmatch(url))
+        super().__init__(session)
+        self._servers = Servers(session, "Mastodon")
 
     def topic_query(self, topic: str) -> str:
         if self._servers.own:
@@ -55,7 +51,7 @@ class Mastodon:
 
         if not (posts := posts_of([first], server)):
             raise SourceError("the post is not public")
-        posts = await unfold(await around(posts[0]), {posts[0].id}, around, self._note)
+        posts = await unfold(await around(posts[0]), {posts[0].id}, around, self.note)
         return Thread(posts, look_up=self._status)
 
     async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
@@ -110,7 +106,7 @@ class Mastodon:
             yield as_hits(posts_of(page, server))
             seen, offset = seen | fresh, offset + len(page)
         if not seen:
-            self._note(f"{server} found nothing for {words}. Some servers index no text; try a #hashtag.")
+            self.note(f"{server} found nothing for {words}. Some servers index no text; try a #hashtag.")
 
 
 def _number_at(moment: datetime | None) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import AsyncIterator, Iterator
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
@@ -10,10 +10,12 @@ from selectolax.lexbor import LexborHTMLParser
 from ....core.errors import SourceError
 from ....core.models.social import Link, Post, PostKind, Window
 from ....core.urls import hostname, typed_url, web_url
-from ....fetch.api import Api
-from ..base import Reading, Session, Thread
+from ..base import Reading, Session, Source, Thread
 from ..parsing import fields
 from ..parsing.links import Home, distinct
+
+if TYPE_CHECKING:
+    from ....fetch.api import Api
 
 _HOME = Home(
     "https://en.wikipedia.org/", re.compile(r"^(.+\.)?(wikipedia|wikimedia|wikidata|toolforge)\.org")
@@ -91,19 +93,17 @@ def _named_by(url: str) -> tuple[str, str] | None:
     return (edition[1], title.replace("_", " ")) if edition and title else None
 
 
-class Wikipedia:
-    name: ClassVar[str] = "wikipedia"
-
+class Wikipedia(Source):
     def __init__(self, session: Session) -> None:
-        self._session = session
+        super().__init__(session)
         self._read: dict[tuple[str, str], Post] = {}
 
-    @staticmethod
-    def is_post(url: str) -> bool:
+    @classmethod
+    def is_post(cls, url: str) -> bool:
         return _named_by(url) is not None
 
     def topic_query(self, topic: str) -> str:
-        return f"{self._session.settings.wikipedia_language}:{topic}"
+        return f"{self.session.settings.wikipedia_language}:{topic}"
 
     async def thread(self, url: str) -> Thread:
         edition, title = _named_by(url) or ("", "")
@@ -113,19 +113,17 @@ class Wikipedia:
 
     async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
         """The article of that title, or else the best match for those words."""
-        edition, title = edition_and_title(query, self._session.settings.wikipedia_language)
+        edition, title = edition_and_title(query, self.session.settings.wikipedia_language)
         if (article := await self._article(edition, title)) is None:
-            for match in await best_titles(self._session.api, edition, title, 1):
+            for match in await best_titles(self.api, edition, title, 1):
                 if article := await self._article(edition, match):
-                    self._session.note(
-                        f"Wikipedia has no article called “{title}”; its best match is {article.url}"
-                    )
+                    self.note(f"Wikipedia has no article called “{title}”; its best match is {article.url}")
         if article:
             yield article
 
     async def _article(self, edition: str, title: str) -> Post | None:
         if (edition, title) not in self._read:
-            if (found := await fetch_article(self._session.api, edition, title)) is None:
+            if (found := await fetch_article(self.api, edition, title)) is None:
                 return None
             self._read[edition, title] = self._read[edition, found.post.title or title] = found.post
         return self._read[edition, title]
@@ -145,20 +143,20 @@ def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
     return edition, ((match[2] or match[3]) if match else name).strip()
 
 
-async def fetch_article(api: Api, edition: str, title: str) -> Article | None:
+async def fetch_article(api: "Api", edition: str, title: str) -> Article | None:
     response = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
     if not {"title", "pageid"} <= (parsed := fields.mapping(response.get("parse"))).keys():
         return None
     return Article(_article(parsed, edition), _html(parsed))
 
 
-async def best_titles(api: Api, edition: str, words: str, limit: int) -> list[str]:
+async def best_titles(api: "Api", edition: str, words: str, limit: int) -> list[str]:
     response = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
     hits = fields.items(fields.mapping(response.get("query")).get("search"))
     return [str(fields.mapping(hit).get("title")) for hit in hits[:limit]]
 
 
-async def _call(api: Api, edition: str, **parameters: Any) -> dict[str, Any]:
+async def _call(api: "Api", edition: str, **parameters: Any) -> dict[str, Any]:
     url = f"https://{edition}.wikipedia.org/w/api.php"
     response = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
     error = fields.mapping(response.get("error"))  # sent with status 200

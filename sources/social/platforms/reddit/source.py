@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...base import Session, Thread
+from ...base import Source, Thread
 from . import urls
 from .keyless import KEYS, Keyless
 from .urls import Live, Share, Submission, Wiki
@@ -15,14 +15,9 @@ if TYPE_CHECKING:
     from .official import Official
 
 
-class Reddit:
-    name: ClassVar[str] = "reddit"
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-    @staticmethod
-    def is_post(url: str) -> bool:
+class Reddit(Source):
+    @classmethod
+    def is_post(cls, url: str) -> bool:
         return urls.parse_url(url) is not None
 
     async def thread(self, url: str) -> Thread:
@@ -55,13 +50,12 @@ class Reddit:
 
     @cached_property
     def _backend(self) -> "Official | Keyless":
-        secrets = self._session.secrets
-        client_id, secret = (secrets.get(f"REDDIT_CLIENT_{part}", "").strip() for part in ("ID", "SECRET"))
+        client_id, secret = (self.session.secrets[f"REDDIT_CLIENT_{part}"] for part in ("ID", "SECRET"))
         if client_id and secret:
             from .official import Official  # PRAW is slow to import
             from .praw_client import Praw
 
-            return Official(Praw(client_id, secret, self._session.user_agent), self._session.note)
+            return Official(Praw(client_id, secret, self.session.user_agent), self.note)
         if client_id or secret:
-            self._session.note(f"only one of {KEYS} is set, so Reddit's archives are used")
-        return Keyless(self._session)
+            self.note(f"only one of {KEYS} is set, so Reddit's archives are used")
+        return Keyless(self.session)

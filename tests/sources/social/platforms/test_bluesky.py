@@ -74,7 +74,7 @@ def login(monkeypatch):
 
 @pytest.mark.parametrize("start", [0, 12])
 def test_replies_past_ten_levels_are_fetched(sky, start):
-    posts = Using(Bluesky).thread(f"{POST}{start}").posts
+    posts = Using("bluesky").thread(f"{POST}{start}").posts
     assert len(posts) == 25 and {post.thread_id for post in posts} == {posts[0].id}
     assert posts[0].replies is None and not any(post.hides_replies for post in posts)
 
@@ -83,32 +83,32 @@ def test_a_failed_branch_is_marked_and_the_rest_kept(sky):
     url = f"{PUBLIC}/app.bsky.feed.getPostThread?*"
     response = sky.pages[url]
     sky.pages[url] = lambda asked: response(asked) if asked.query["uri"].endswith("/0") else as_json({}, 403)
-    using = Using(Bluesky)
+    using = Using("bluesky")
     assert [post.hides_replies for post in using.thread(f"{POST}0").posts] == [False] * 10 + [True]
     assert "blocked" in using.notes[0]
 
 
 def test_the_root_is_reached_past_a_deleted_parent(sky):
     sky.deleted.add(3)
-    thread = Using(Bluesky).thread(f"{POST}5")
+    thread = Using("bluesky").thread(f"{POST}5")
     assert (len(thread.posts), sum(post.deleted for post in thread.posts), thread.whole) == (25, 1, False)
     with pytest.raises(Gone):
-        Using(Bluesky).thread(f"{POST}3")
+        Using("bluesky").thread(f"{POST}3")
 
 
 def test_a_deleted_root_does_not_make_its_reply_gone(sky):
     sky.deleted.add(0)
-    assert sum(not post.deleted for post in Using(Bluesky).thread(f"{POST}20").posts) == 24
+    assert sum(not post.deleted for post in Using("bluesky").thread(f"{POST}20").posts) == 24
 
 
 def test_an_unknown_handle_is_not_a_deletion(sky):
     with pytest.raises(SourceError) as unknown:
-        Using(Bluesky).thread("https://bsky.app/profile/old.example/post/1")
+        Using("bluesky").thread("https://bsky.app/profile/old.example/post/1")
     assert not isinstance(unknown.value, Gone)
 
 
 def test_anonymous_search_takes_one_page_and_says_so(sky):
-    using = Using(Bluesky)
+    using = Using("bluesky")
     hits = using.search("flood", limit=250)
     assert (len(hits), len(sky.hits), hits[1].standalone) == (100, 1, True)
     assert "BLUESKY_HANDLE" in using.notes[0] and Bluesky.is_post(hits[0].url)
@@ -117,7 +117,7 @@ def test_anonymous_search_takes_one_page_and_says_so(sky):
 def test_refused_anonymous_search_is_not_tried_elsewhere(sky):
     sky.pages[f"https://api.bsky.app/{SEARCH}"] = as_json({}, 403)
     with pytest.raises(Unusable, match=r"blocked.*BLUESKY_HANDLE"):
-        Using(Bluesky).search("flood")
+        Using("bluesky").search("flood")
     assert {target.split("/")[2] for target in sky.asked} == {"api.bsky.app"}
 
 
@@ -126,7 +126,7 @@ def test_a_login_pages_and_is_renewed_when_it_expires(sky, login):
     sky.pages[f"https://pds.example/{SEARCH}"] = lambda asked: (
         expiry.pop() if expiry and "cursor" in asked.query else search(asked)
     )
-    assert len(Using(Bluesky).search("flood", limit=999)) == 300
+    assert len(Using("bluesky").search("flood", limit=999)) == 300
     assert sum("createSession" in target for target in sky.asked) == 2
     assert sky.hits[-1].headers["Authorization"] == "Bearer jwt"
 
@@ -135,13 +135,13 @@ def test_a_throttle_is_waited_out(sky):
     url, reset = f"https://api.bsky.app/{SEARCH}", int(time.time()) + 2
     throttle = as_json({"error": "RateLimitExceeded"}, 429, RateLimit_Remaining=0, RateLimit_Reset=reset)
     sky.pages[url] = once(throttle, sky.pages[url])
-    assert len(Using(Bluesky).search("flood")) == 100
+    assert len(Using("bluesky").search("flood")) == 100
     assert time.time() >= reset and len(sky.hits) == 2
 
 
 def test_authors_who_ask_for_a_login_are_left_out_without_one(sky):
     sky.closed.add(2)
-    using = Using(Bluesky)
+    using = Using("bluesky")
     posts = using.thread(f"{POST}0").posts
     assert (len(posts), [post.url[-2:] for post in posts if post.hides_replies]) == (24, ["/1"])
     assert len(using.search("flood")) == 99 and "logged in" in using.notes[0]
@@ -152,14 +152,14 @@ def test_authors_who_ask_for_a_login_are_left_out_without_one(sky):
 
 def test_with_a_login_they_are_read_through_it(sky, login):
     sky.closed.add(2)
-    assert len(Using(Bluesky).thread(f"{POST}0").posts) == 25
+    assert len(Using("bluesky").thread(f"{POST}0").posts) == 25
     assert {hit.headers["Authorization"] for hit in sky.hits if "Thread" in hit.target} == {"Bearer jwt"}
 
 
 def test_a_wrong_password_is_never_repeated(sky, login, monkeypatch):
     monkeypatch.setenv("BLUESKY_APP_PASSWORD", "barley")
     with pytest.raises(SourceError, match="refused the login") as refused:
-        Using(Bluesky).search("flood")
+        Using("bluesky").search("flood")
     assert "barley" not in str(refused.value)
 
 

@@ -43,7 +43,7 @@ def news(secure_web):
 
 
 def test_a_comments_url_gives_its_whole_story(news):
-    thread = Using(hn.HackerNews).thread(f"{ITEM}2")
+    thread = Using("hn").thread(f"{ITEM}2")
     root, comment, deleted, reply = thread.posts
     assert thread.whole and {post.thread_id for post in thread.posts} == {"hn:1"}
     assert (root.votes, root.replies, root.links[0].context) == (9, 2, "Flood")
@@ -57,36 +57,36 @@ def test_a_comments_url_gives_its_whole_story(news):
 )
 def test_a_thread_is_whole_only_if_the_site_confirms_its_count(news, official, hides):
     news.pages[f"{OFFICIAL}/1.json"] = official
-    thread = Using(hn.HackerNews).thread(f"{ITEM}1")
+    thread = Using("hn").thread(f"{ITEM}1")
     assert (thread.whole, thread.posts[0].hides_replies) == (False, hides)
 
 
 def test_only_the_site_itself_can_say_that_an_item_is_gone(news):
     with pytest.raises(SourceError) as missing:
-        Using(hn.HackerNews).thread(f"{ITEM}7")
+        Using("hn").thread(f"{ITEM}7")
     assert not isinstance(missing.value, Gone)
     news.pages[f"{OFFICIAL}/7.json"] = as_json({"deleted": True})
     with pytest.raises(Gone):
-        Using(hn.HackerNews).thread(f"{ITEM}7")
+        Using("hn").thread(f"{ITEM}7")
 
 
 def test_search_is_sliced_past_a_thousand_hits_and_loses_none_at_the_seam(news):
-    assert len({post.id for post in Using(hn.HackerNews).search("flood", limit=5000)}) == 1250
+    assert len({post.id for post in Using("hn").search("flood", limit=5000)}) == 1250
 
 
 def test_search_keeps_to_the_window_and_asks_no_further(news):
     since, until = (datetime.fromtimestamp(second, UTC) for second in (1100, 1110))
-    assert len(Using(hn.HackerNews).search("flood", since=since, until=until)) == 30
-    assert len(Using(hn.HackerNews).search("flood", limit=100)) == 100
+    assert len(Using("hn").search("flood", since=since, until=until)) == 30
+    assert len(Using("hn").search("flood", limit=100)) == 100
     assert len(news.hits) == 2
 
 
 def test_search_waits_when_throttled_and_a_block_is_an_error(news):
     responses = [as_json({}, 429, Retry_After=0), as_json({"hits": []}), Reply("<h1>Sign in</h1>")]
     news.pages[f"{API}/search?*"] = lambda _: responses.pop(0)
-    assert Using(hn.HackerNews).search("flood") == []
+    assert Using("hn").search("flood") == []
     with pytest.raises(SourceError, match="blocked"):
-        Using(hn.HackerNews).search("flood")
+        Using("hn").search("flood")
 
 
 def test_a_saved_comment_hit_stands_alone_without_its_storys_link():

@@ -54,7 +54,7 @@ def town(secure_web):
 
 @pytest.mark.parametrize("path", ["post/1", "comment/2"])
 def test_comments_are_paged_past_three_hundred(town, path):
-    thread = Using(Lemmy).thread(f"{TOWN}/{path}")
+    thread = Using("lemmy").thread(f"{TOWN}/{path}")
     root, first, second, *_ = thread.posts
     assert thread.whole and len(thread.posts) == 321
     assert (first.parent_id, second.parent_id) == (root.id, "lemmy:far.example/comment/91")
@@ -64,7 +64,7 @@ def test_comments_are_paged_past_three_hundred(town, path):
 @pytest.mark.parametrize(("top", "hides"), [(post(comments=400), True), (post(local=False), False)])
 def test_a_short_count_or_a_copy_is_not_whole(town, top, hides):
     town.pages[f"{API}/post?id=1"] = as_json({"post_view": top})
-    thread = Using(Lemmy).thread(f"{TOWN}/post/1")
+    thread = Using("lemmy").thread(f"{TOWN}/post/1")
     assert (thread.whole, thread.posts[0].hides_replies) == (False, hides)
 
 
@@ -72,7 +72,7 @@ def test_a_short_count_or_a_copy_is_not_whole(town, top, hides):
 def test_paging_that_repeats_or_fails_keeps_what_came(town, later):
     first = as_json({"comments": [comment(n) for n in range(1, 51)]})
     town.pages[f"{API}/comment/list?*"] = lambda asked: (asked.query["page"] != "1" and later) or first
-    thread = Using(Lemmy).thread(f"{TOWN}/post/1")
+    thread = Using("lemmy").thread(f"{TOWN}/post/1")
     assert (len(thread.posts), thread.whole, thread.posts[0].hides_replies) == (51, False, True)
 
 
@@ -83,7 +83,7 @@ def test_paging_that_repeats_or_fails_keeps_what_came(town, later):
 def test_a_private_server_is_not_a_deletion(town, code, said, gone):
     town.fallback = as_json({"error": code}, 400)
     with pytest.raises(SourceError, match=said) as failure:
-        Using(Lemmy).thread(f"{TOWN}/post/7")
+        Using("lemmy").thread(f"{TOWN}/post/7")
     assert isinstance(failure.value, Gone) == gone
 
 
@@ -91,7 +91,7 @@ def test_a_private_server_is_not_a_deletion(town, code, said, gone):
 def test_a_throttle_is_waited_out(town, monkeypatch, throttle):
     monkeypatch.setattr(lemmy_api, "THROTTLED_PAUSES", (0.2,))
     town.pages[f"{API}/post?id=1"] = once(throttle, town.pages[f"{API}/post?id=1"])
-    assert Using(Lemmy).thread(f"{TOWN}/post/1").whole
+    assert Using("lemmy").thread(f"{TOWN}/post/1").whole
     assert town.hits[1].at - town.hits[0].at >= 0.2
 
 
@@ -99,20 +99,20 @@ def test_a_throttle_that_lasts_is_a_failure(town, monkeypatch):
     monkeypatch.setattr(lemmy_api, "THROTTLED_PAUSES", (0, 0))
     town.pages[f"{API}/search?*"] = as_json({"error": "rate_limit_error"}, 400)
     with pytest.raises(SourceError, match="rate_limit_error"):
-        Using(Lemmy).search("flood@town.example")
+        Using("lemmy").search("flood@town.example")
     assert len(town.hits) == 3
 
 
 def test_a_blog_with_the_same_shape_of_url_is_named_as_such(town):
     with pytest.raises(SourceError, match=r"blog\.example does not respond as a Lemmy server"):
-        Using(Lemmy).thread("https://blog.example/post/7")
+        Using("lemmy").thread("https://blog.example/post/7")
     assert not Lemmy.is_post("https://ann.tumblr.com/post/1234")
 
 
 def test_search_pages_at_its_own_pace(town, monkeypatch):
     paces = []
     monkeypatch.setattr(Api, "keep_pace", lambda _, url, seconds: paces.append((len(town.hits), seconds)))
-    hits = Using(Lemmy).search("flood@town.example")
+    hits = Using("lemmy").search("flood@town.example")
     assert (len(hits), sum(hit.standalone for hit in hits)) == (75, 5)
     assert paces == [(0, 10), (1, 0), (1, 10), (2, 0)]
 
@@ -127,7 +127,7 @@ def test_search_pages_at_its_own_pace(town, monkeypatch):
     ],
 )
 def test_query_forms(town, query, asked):
-    Using(Lemmy, lemmy_host="town.example").search(query, since=datetime(2020, 1, 1, tzinfo=UTC))
+    Using("lemmy", lemmy_host="town.example").search(query, since=datetime(2020, 1, 1, tzinfo=UTC))
     assert town.asked[0].startswith(f"{API}/{asked}")
 
 
@@ -137,7 +137,7 @@ def test_query_forms(town, query, asked):
 def test_the_token_goes_only_to_its_host(town, monkeypatch, home, sent):
     monkeypatch.setenv("LEMMY_TOKEN", "sesame")
     monkeypatch.setenv("LEMMY_HOST", home)
-    Using(Lemmy).search("flood@town.example")
+    Using("lemmy").search("flood@town.example")
     assert {hit.headers.get("Authorization") for hit in town.hits} == {sent}
 
 

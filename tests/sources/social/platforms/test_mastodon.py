@@ -5,7 +5,6 @@ import pytest
 from seedloft.core.errors import SourceError
 from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms import mastodon
-from seedloft.sources.social.platforms.mastodon_api import Mastodon
 from support.server import Reply, as_json, once
 from support.sources import Using
 
@@ -53,14 +52,14 @@ def token(monkeypatch):
 
 def test_a_long_chain_is_followed_up_and_down(secure_web):
     serve_thread(secure_web, {n: n - 1 or None for n in range(1, 81)})
-    posts = Using(Mastodon).thread(f"{TOWN}/@ann/50").posts
+    posts = Using("mastodon").thread(f"{TOWN}/@ann/50").posts
     assert len(posts) == 80 and {post.thread_id for post in posts} == {"mastodon:town.example/1"}
     assert not any(post.hides_replies for post in posts)
 
 
 def test_replies_past_the_anonymous_limit_are_marked(secure_web):
     serve_thread(secure_web, {1: None} | dict.fromkeys(range(2, 72), 1))
-    thread = Using(Mastodon).thread(f"{TOWN}/@ann/1")
+    thread = Using("mastodon").thread(f"{TOWN}/@ann/1")
     assert (len(thread.posts), thread.posts[0].hides_replies, thread.whole) == (61, True, False)
 
 
@@ -69,7 +68,7 @@ def test_replies_past_the_anonymous_limit_are_marked(secure_web):
 def test_only_a_posts_own_server_can_say_that_it_is_gone(secure_web, path, gone, said):
     secure_web.fallback = as_json({"error": said}, 404)
     with pytest.raises(SourceError) as missing:
-        Using(Mastodon).thread(f"{TOWN}/{path}")
+        Using("mastodon").thread(f"{TOWN}/{path}")
     assert isinstance(missing.value, Gone) == gone
 
 
@@ -77,7 +76,7 @@ def test_only_a_posts_own_server_can_say_that_it_is_gone(secure_web, path, gone,
 def test_another_kind_of_server_is_named_as_such(secure_web, response):
     secure_web.fallback = response
     with pytest.raises(SourceError, match="does not respond as a Mastodon server"):
-        Using(Mastodon).thread(f"{TOWN}/@ann/5")
+        Using("mastodon").thread(f"{TOWN}/@ann/5")
 
 
 def test_a_hashtag_is_paged_and_the_token_stays_at_home(secure_web, token):
@@ -85,8 +84,8 @@ def test_a_hashtag_is_paged_and_the_token_stays_at_home(secure_web, token):
         return as_json([status(n) for n in range(int(handler.query.get("max_id", 91)) - 1, 0, -1)][:40])
 
     secure_web.pages["https://far.example/api/v1/timelines/tag/%C3%A9t%C3%A9?*"] = timeline
-    assert len(Using(Mastodon).search("#été@far.example")) == 90
-    assert len(Using(Mastodon, mastodon_host="far.example").search("#été", limit=41)) == 41
+    assert len(Using("mastodon").search("#été@far.example")) == 90
+    assert len(Using("mastodon", mastodon_host="far.example").search("#été", limit=41)) == 41
     assert not any("Authorization" in hit.headers for hit in secure_web.hits)
 
 
@@ -94,21 +93,21 @@ def test_a_throttle_is_waited_out(secure_web):
     reset = datetime.now(UTC) + timedelta(seconds=1)
     throttle = as_json({}, 429, X_RateLimit_Remaining=0, X_RateLimit_Reset=reset.isoformat())
     secure_web.fallback = once(throttle, as_json([status(1)]))
-    assert len(Using(Mastodon).search("#flood@town.example")) == 1
+    assert len(Using("mastodon").search("#flood@town.example")) == 1
     assert datetime.now(UTC) >= reset
 
 
 def test_paging_ends_at_old_posts_and_at_repeats(secure_web):
     secure_web.fallback = as_json([status(1, created_at="2020-01-01T00:00:00Z")])
-    assert Using(Mastodon).search("#flood@town.example", since=datetime(2021, 1, 1, tzinfo=UTC)) == []
-    assert len(Using(Mastodon).search("#flood@town.example")) == 1
+    assert Using("mastodon").search("#flood@town.example", since=datetime(2021, 1, 1, tzinfo=UTC)) == []
+    assert len(Using("mastodon").search("#flood@town.example")) == 1
     assert len(secure_web.hits) == 3
 
 
 def test_text_search_uses_the_token_and_leaves_out_private_posts(secure_web, token):
     found = [status(n, visibility="public" if n > 5 else "direct") for n in range(1, 51)]
     secure_web.fallback = lambda asked: as_json({"statuses": found[int(asked.query["offset"]) :][:40]})
-    using = Using(Mastodon)
+    using = Using("mastodon")
 
     async def query(source):
         return source.topic_query("flint water")
@@ -121,9 +120,9 @@ def test_without_a_token_a_topic_is_a_hashtag(secure_web):
     async def query(source):
         return source.topic_query("Flint's water crisis")
 
-    assert Using(Mastodon).run(query) == "#Flintswatercrisis"
+    assert Using("mastodon").run(query) == "#Flintswatercrisis"
     with pytest.raises(Unusable, match="MASTODON_TOKEN"):
-        Using(Mastodon).search("flint water@town.example")
+        Using("mastodon").search("flint water@town.example")
 
 
 def test_a_post_is_the_same_on_another_server_and_when_boosted():

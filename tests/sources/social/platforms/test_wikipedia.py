@@ -41,7 +41,7 @@ def edition(secure_web):
 
 @pytest.mark.parametrize("query", ["de:Hochwasser 2021", "Hochwasser 2021@de", "de:flut ahr"])
 def test_an_articles_references_are_one_p1an_post(edition, query):
-    using = Using(wikipedia.Wikipedia)
+    using = Using("wikipedia")
     (post,) = using.search(query)
     assert [(link.url, link.furniture) for link in post.links] == [
         ("https://web.archive.org/web/2021/https://zeitung.example/flut", True),
@@ -55,7 +55,7 @@ def test_an_articles_references_are_one_p1an_post(edition, query):
 
 
 def test_a_url_and_a_saved_response_give_the_same_post(edition):
-    thread = Using(wikipedia.Wikipedia).thread("https://de.m.wikipedia.org/wiki/Hochwasser_2021#Folgen")
+    thread = Using("wikipedia").thread("https://de.m.wikipedia.org/wiki/Hochwasser_2021#Folgen")
     assert thread.posts == wikipedia.read(ARTICLE, True).posts
 
 
@@ -65,7 +65,7 @@ def test_an_article_with_no_marked_references_gives_its_links():
 
 
 def test_missing_throttled_and_failing(edition):
-    using, api = Using(wikipedia.Wikipedia, wikipedia_language="de"), "https://de.wikipedia.org/w/api.php?*"
+    using, api = Using("wikipedia", wikipedia_language="de"), "https://de.wikipedia.org/w/api.php?*"
     assert using.search("nichts") == []
     with pytest.raises(SourceError, match="no article called “Nichts”"):
         using.thread("https://de.wikipedia.org/wiki/Nichts")

@@ -5,7 +5,6 @@ import pytest
 from seedloft.core.errors import SourceError
 from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms.reddit import archives
-from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, comment, hiding, names, reply, stub, submission
 from support.server import Reply, as_json
 from support.sources import Using
@@ -23,7 +22,7 @@ def pages(secure_web):
 
 
 def using(**settings):
-    return Using(Reddit, **{"arctic_shift": ARCTIC, "pullpush": PULLPUSH, **settings})
+    return Using("reddit", **{"arctic_shift": ARCTIC, "pullpush": PULLPUSH, **settings})
 
 
 def data(*rows):

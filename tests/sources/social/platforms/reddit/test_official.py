@@ -11,7 +11,6 @@ from prawcore.sessions import FiniteRetryStrategy
 from seedloft.core.errors import SourceError
 from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms.reddit import official
-from seedloft.sources.social.platforms.reddit.source import Reddit
 from support.reddit import THREAD, at, hiding, listing, names, reply, stub, submission, thing
 from support.server import Reply, as_json, redirect
 from support.sources import Using
@@ -33,7 +32,7 @@ def pages(secure_web, monkeypatch):
 
 @pytest.fixture
 def reddit(pages):
-    return Using(Reddit)
+    return Using("reddit")
 
 
 def page(*comments, **root):

@@ -1,0 +1,111 @@
+"""Hacker News, live: items and searches through its Algolia API."""
+
+import re
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+from ....core.errors import SourceError
+from ....core.models.social import Post, PostKind, Window
+from ....fetch.api import ApiError
+from ..base import Gone, Source, Thread, hits_in
+from ..parsing import fields
+from .hn import flattened, is_item, reading_of
+
+_ALGOLIA = "https://hn.algolia.com/api/v1"
+_OFFICIAL = "https://hacker-news.firebaseio.com/v0"
+_POST_URL = re.compile(r"https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
+_MOST_HITS = 1000  # for one query, however it is paged
+_PAGE = 100
+
+
+class HackerNews(Source):
+    post_url = _POST_URL
+
+    async def thread(self, url: str) -> Thread:
+        if not (found := _POST_URL.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a Hacker News item")
+        branch = await self._asked_item(url, found[1])
+        top, story = branch[0], branch[0].thread_id.removeprefix("hn:")
+        try:
+            tree = branch if top.kind is PostKind.ROOT else await self._item(story)
+        except SourceError as error:
+            self.note(f"The story above {url} is missing: {error}.")
+            return Thread(branch)
+        root, *replies = {post.id: post for post in [*tree, *branch]}.values()
+        # Algolia gives no count, and lags behind the site.
+        advertised = fields.count((await self._official(story)).get("descendants"))
+        found = sum(not post.deleted for post in replies)
+        if not root.deleted:
+            root = replace(root, replies=advertised, hides_replies=found < (advertised or 0))
+        return Thread([root, *replies], found == advertised, self._look_up)
+
+    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        return hits_in(self._pages(query, window), window)
+
+    async def _look_up(self, url: str) -> None:
+        if (found := _POST_URL.fullmatch(url)) and (await self._official(found[1])).get("deleted") is True:
+            raise Gone("Hacker News says that the item has been deleted")
+
+    async def _asked_item(self, url: str, number: str) -> list[Post]:
+        try:
+            return await self._item(number)
+        except ApiError as error:
+            if error.status == 404:
+                await self._look_up(url)
+            raise
+
+    async def _item(self, number: str) -> list[Post]:
+        item = await self.api.call(f"{_ALGOLIA}/items/{number}")
+        if not (is_item(item) and (posts := reading_of(flattened(item), standalone=False).posts)):
+            raise SourceError("hn.algolia.com sent something other than an item")
+        return list(posts)
+
+    async def _official(self, number: str) -> dict[str, Any]:
+        """The item from Hacker News's own API, or {} if that fails. It only confirms counts and deletions."""
+        try:
+            return fields.mapping(await self.api.call(f"{_OFFICIAL}/item/{number}.json"))
+        except ApiError:
+            return {}
+
+    async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+        """Pages of hits: the best, if one query can hold the limit; else the newest, in slices of time."""
+        by_date = window.limit is None or window.limit > _MOST_HITS
+        before = ceil(window.until.timestamp()) if window.until else None
+        seen: set[str] = set()
+        while True:
+            hits: list[Post] = []
+            async for page in self._slice(query, by_date, window, before):
+                hits += page
+                yield [post for post in page if post.id not in seen]
+            seen |= {post.id for post in hits}
+            if not by_date or len(hits) < _MOST_HITS:
+                return
+            # Slices overlap by a second, since a slice may end among hits of the same second.
+            overlap = _earliest(hits) + 1
+            if before is not None and overlap >= before:
+                self.note(f"The Hacker News search for {query} stopped early: it gave no older hits.")
+                return
+            before = overlap
+
+    async def _slice(
+        self, query: str, by_date: bool, window: Window, before: int | None
+    ) -> AsyncIterator[list[Post]]:
+        bounds = [f"created_at_i>={ceil(window.since.timestamp())}"] if window.since else []
+        bounds += [] if before is None else [f"created_at_i<{before}"]
+        asking = {"query": query, "tags": "(story,comment)", "numericFilters": ",".join(bounds) or None}
+        for page in range(_MOST_HITS // _PAGE):
+            response = await self.api.call(
+                f"{_ALGOLIA}/{'search_by_date' if by_date else 'search'}",
+                asking | {"hitsPerPage": _PAGE, "page": page},
+            )
+            if not isinstance(hits := fields.mapping(response).get("hits"), list):
+                raise SourceError("hn.algolia.com sent something other than hits")
+            yield list(reading_of(hits, standalone=True).posts)
+            if not hits or page + 1 >= (fields.count(response.get("nbPages")) or 0):
+                return
+
+
+def _earliest(posts: Iterable[Post]) -> int:
+    return int(min((post.created_at.timestamp() for post in posts if post.created_at), default=0))
