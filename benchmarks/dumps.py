@@ -28,7 +28,8 @@ import orjson
 import zstandard
 
 from seedloft.core.models.social import Window
-from seedloft.sources.social.dumps.read import Prefilter, read_files
+from seedloft.sources.social.dumps.prefilter import Prefilter
+from seedloft.sources.social.dumps.read import read_files
 
 START = 1_700_000_000
 DAY = 86_400

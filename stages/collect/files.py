@@ -13,7 +13,8 @@ from ...core.progress import Outcome, Progress
 from ...core.settings import SourceSpec
 from ...core.wording import counted
 from ...engine.runner import current_runner
-from ...sources.social.dumps.read import Prefilter, read_files
+from ...sources.social.dumps.prefilter import Prefilter
+from ...sources.social.dumps.read import read_files
 from ...store.queries.collect_runs import thread_ids
 from ..collection.posts import PostIntake
 

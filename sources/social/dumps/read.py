@@ -17,8 +17,6 @@ from ..platforms.reddit.posts import PLATFORM
 from .files import first_value, numbered_posts, read_file
 from .prefilter import Matcher, Prefilter, raw_values
 
-__all__ = ["Prefilter", "read_files"]
-
 _THREAD = f"{PLATFORM}:t3_"
 _PLAIN_LINK = re.compile(rb'"link_id"\s*:\s*"(?:t3_)?([0-9A-Za-z]+)"')
 

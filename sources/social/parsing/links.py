@@ -62,6 +62,20 @@ def html_links(html: str, home: Home) -> Iterator[Link]:
         previous_end = anchor.end
 
 
+def markdown_links(markdown: str, home: Home) -> Iterator[Link]:
+    if may_hold_link(markdown):
+        from .markdown import to_html  # markdown-it is slow to import
+
+        yield from html_links(to_html(markdown), home)
+
+
+def may_hold_link(markdown: str) -> bool:
+    """A check that costs far less than parsing, and rules out most comments."""
+    if "://" in markdown or "www." in markdown.lower():
+        return True
+    return "/" in markdown and ("]" in markdown or "r/" in markdown or "u/" in markdown)
+
+
 def distinct(links: Iterable[Link]) -> tuple[Link, ...]:
     """The first mention of each spelling."""
     first: dict[str, Link] = {}

@@ -12,9 +12,8 @@ from ....core.models.social import Link, Post, PostKind
 from ....core.urls import host, hostname, origin, web_url
 from ..base import Reading
 from ..parsing import fields
-from ..parsing.links import Home, distinct, html_links, titled
+from ..parsing.links import Home, distinct, markdown_links, titled
 from ..parsing.trees import digest, emptied
-from .reddit.markdown import may_hold_link, to_html  # CommonMark that links bare URLs, as Lemmy's does
 
 # Lemmy's post numbers fit in 32 bits, so a longer one is Tumblr's.
 POST_URL = re.compile(
@@ -155,5 +154,5 @@ def _home(view: View, url: str, server: str | None) -> Home:
 def _links(item: dict[str, Any], title: str, text: str, home: Home) -> Iterator[Link]:
     if shared := home.link(fields.text(item.get("url")) or "", context=title):
         yield titled(shared, fields.text(item.get("embed_title")) or "")
-    for link in html_links(to_html(text), home) if may_hold_link(text) else ():
+    for link in markdown_links(text, home):
         yield replace(link, on_platform=True) if _PERSON_OR_COMMUNITY.fullmatch(link.anchor) else link

@@ -70,7 +70,7 @@ commands(["collect", "--help"])
     assert "board:," in printed
 
 
-def test_reading_saved_files_imports_no_http_client():
+def test_reading_saved_files_imports_no_http_client_or_unneeded_parser():
     loaded = printed_by("""
 import sys
 import seedloft.sources.social.dumps.read
@@ -79,4 +79,4 @@ readers()
 print(*sys.modules)
 """).split()
     assert "seedloft.sources.social.platforms.hn" in loaded
-    assert not {"praw", "pycurl", "httpx", "lxml", "openpyxl"} & set(loaded)
+    assert not {"praw", "pycurl", "httpx", "lxml", "markdown_it", "openpyxl"} & set(loaded)

@@ -9,8 +9,7 @@ from typing import Any
 from .....core.models.social import Link, Post, PostKind
 from ...noise import is_roundup
 from ...parsing import fields
-from ...parsing.links import Home, distinct, html_links
-from . import markdown as reddit_markdown
+from ...parsing.links import Home, distinct, html_links, markdown_links
 
 Row = dict[str, Any]
 
@@ -43,7 +42,7 @@ def submission(row: Row) -> Post | None:
         platform=PLATFORM,
         kind=PostKind.ROOT,
         thread_id=name,
-        url=_permalink(row) or f"{HOME.base}comments/{_short(name)}/",
+        url=_permalink(row) or f"{HOME.base}comments/{short_id(name)}/",
         community=fields.text(row.get("subreddit")),
         author=_author(row),
         created_at=fields.moment(row.get("created_utc")),
@@ -72,7 +71,7 @@ def comment(row: Row, thread: str | None = None, standalone: bool = False) -> Po
         kind=PostKind.REPLY,
         thread_id=thread,
         parent_id=_parent(row, thread),
-        url=_permalink(row) or f"{HOME.base}comments/{_short(thread)}/_/{_short(name)}/",
+        url=_permalink(row) or f"{HOME.base}comments/{short_id(thread)}/_/{short_id(name)}/",
         community=fields.text(row.get("subreddit")),
         author=_author(row),
         created_at=fields.moment(row.get("created_utc")),
@@ -141,7 +140,7 @@ def _own_name(row: Row, kind: str) -> str | None:
     return full_name(row.get("id"), kind) or full_name(row.get("name"), kind)
 
 
-def _short(name: str) -> str:
+def short_id(name: str) -> str:
     return name.partition("_")[2]
 
 
@@ -182,9 +181,9 @@ def _body(row: Row, markdown_field: str, html_field: str) -> tuple[str | None, t
         return None, (), True
     if html is None or html.lstrip().startswith("&lt;"):
         markdown, html = _plain(markdown), html and _unescape(html)
-    if html is None and markdown and reddit_markdown.may_hold_link(markdown):
-        html = reddit_markdown.to_html(markdown)
-    return markdown, distinct(html_links(html, HOME)) if html and "href" in html else (), False
+    if html is None:
+        return markdown, distinct(markdown_links(markdown, HOME)) if markdown else (), False
+    return markdown, distinct(html_links(html, HOME)) if "href" in html else (), False
 
 
 def _removals(row: Row) -> list[Any]:

@@ -9,7 +9,7 @@ from .....core.models.social import Link, Post, PostKind
 from ...parsing import fields
 from ...parsing.links import distinct
 from . import posts as reddit_posts
-from .posts import HOME, PLATFORM, Row, full_name
+from .posts import HOME, PLATFORM, Row, full_name, short_id
 from .urls import Live, Wiki, submission_at
 
 
@@ -36,14 +36,14 @@ class Tree:
                 self._add_stub(row, full_name(row.get("parent_id"), "t1") or above)
             elif (post := reddit_posts.comment(row, self.root.id)) and post.thread_id == self.root.id:
                 self.comments.setdefault(post.id, post)
-                self._folded.pop(_short(post.id), None)
+                self._folded.pop(short_id(post.id), None)
                 waiting += ((reply, post.id) for reply in reversed(children(row.get("replies"))))
             else:
                 self._cut.add(above)
 
     def _add_stub(self, stub: Row, above: str) -> None:
         ids = [
-            _short(name) for child in fields.items(stub.get("children")) if (name := full_name(child, "t1"))
+            short_id(name) for child in fields.items(stub.get("children")) if (name := full_name(child, "t1"))
         ]
         # "Continue this thread" has a count of 0. Old ones also name a child, though not every child.
         if above != self.root.id and not (ids and stub.get("count")):
@@ -69,7 +69,7 @@ class Tree:
             self._cut |= above if things else set()
 
     def continued(self) -> str | None:
-        return next(map(_short, self._continued), None)
+        return next(map(short_id, self._continued), None)
 
     def continue_below(self, comment: str, things: Sequence[Any]) -> None:
         name = f"{PLATFORM}:t1_{comment}"
@@ -113,7 +113,7 @@ def submission(thing: Any) -> Post | None:
     original = full_name(row.get("crosspost_parent"), "t3")
     if not post or not original or post.deleted:
         return post
-    url = f"{HOME.base}comments/{_short(original)}/"
+    url = f"{HOME.base}comments/{short_id(original)}/"
     if submission_at(url) in [submission_at(link.url) for link in post.links]:
         return post
     return replace(post, links=(*post.links, Link(url, on_platform=True)))
@@ -159,7 +159,3 @@ def live_update(root: Post, thing: Any) -> Post | None:
     row = row_of(thing)
     post = reddit_posts.live_update(row, row)
     return post and replace(post, thread_id=root.id, parent_id=root.id, url=f"{root.url}updates/{row['id']}")
-
-
-def _short(name: str) -> str:
-    return name.partition("_")[2]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from seedloft.core.errors import SourceError
 from seedloft.core.models.social import Window
-from seedloft.sources.social.dumps.prefilter import Topic
-from seedloft.sources.social.dumps.read import Prefilter, read_files
+from seedloft.sources.social.dumps.prefilter import Prefilter, Topic
+from seedloft.sources.social.dumps.read import read_files
 from seedloft.sources.social.platforms.reddit import shapes
 
 FLOOD = Prefilter(match=("river flood",))

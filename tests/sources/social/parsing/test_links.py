@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.urls import web_url
-from seedloft.sources.social.parsing.links import Home, html_links
-from seedloft.sources.social.platforms.reddit import markdown as reddit_markdown
+from seedloft.sources.social.parsing import markdown as reddit_markdown
+from seedloft.sources.social.parsing.links import Home, html_links, may_hold_link
 from seedloft.sources.social.platforms.reddit import posts
 
 A, B = "https://a.example/x", "https://b.example/y"
@@ -196,4 +196,4 @@ def test_any_text_gives_only_valid_storable_links(markdown):
 @given(soup.filter(lambda text: "\ud83d" not in text))
 def test_the_quick_test_passes_over_no_link(markdown):
     rendered = list(html_links(reddit_markdown.to_html(markdown), posts.HOME))
-    assert reddit_markdown.may_hold_link(markdown) or not rendered
+    assert may_hold_link(markdown) or not rendered

@@ -1,4 +1,4 @@
-"""Reddit's Markdown as HTML: CommonMark with Reddit's rules for links, superscript and spoilers."""
+"""Markdown as HTML, with Reddit's rules for links, superscript and spoilers. Lemmy's is close enough."""
 
 import re
 from functools import cache
@@ -21,13 +21,6 @@ _TITLE = re.compile(r"""\s["'].{0,1000}["']\s*$""", re.DOTALL)
 _TRAILING_ENTITY = re.compile(r"&#?\w+;$")
 _OPENER_OF = {")": "(", "]": "[", "}": "{"}
 _LONGEST_DESTINATION = 8192
-
-
-def may_hold_link(markdown: str) -> bool:
-    """A check that costs far less than parsing, and rules out most comments."""
-    if "://" in markdown or "www." in markdown.lower():
-        return True
-    return "/" in markdown and ("]" in markdown or "r/" in markdown or "u/" in markdown)
 
 
 def to_html(markdown: str) -> str:
