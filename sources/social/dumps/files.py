@@ -52,6 +52,7 @@ class _Fault(NamedTuple):
     cause: str
     remedy: str
     foreign: bool = False  # valid JSON, but in no platform's format
+    is_damage: bool = False  # to the file itself, which explains any other fault
 
     def message(self, path: Path) -> str:
         return f"{path}, {self.place}: {self.cause}. {self.remedy}"
@@ -126,8 +127,8 @@ def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
 
 
 def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
-    if telling := [fault for fault in faults if not fault.foreign]:
-        return telling[-1 if telling[-1].remedy == _DOWNLOAD_AGAIN else 0].message(path)
+    if known := [fault for fault in faults if not fault.foreign]:
+        return (known[-1] if known[-1].is_damage else known[0]).message(path)
     return f"{path} holds no posts in a form that Seedloft knows, and no URL. {_WANTED}"
 
 
@@ -166,7 +167,7 @@ def _zipped(path: Path, file: IO[bytes], problem: Callable[[str], None]) -> _Con
                         owner, _values(entries(twitter_archive.as_json(head) or head, rest), damage)
                     )
     except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError) as error:
-        yield _Fault("inside the zip", f"it is damaged or locked ({error})", _DOWNLOAD_AGAIN)
+        yield _Fault("inside the zip", f"it is damaged or locked ({error})", _DOWNLOAD_AGAIN, is_damage=True)
 
 
 def _by(author: str | None, found: _Contents) -> _Contents:
@@ -201,7 +202,9 @@ def _values(values: Iterator[Entry], damage: list[str]) -> _Contents:
 
 def _damaged(damage: list[str], line: int) -> Iterator[_Fault]:
     for cause in damage:
-        yield _Fault(f"line {line:,}", f"{cause}, so any later posts are missing", _DOWNLOAD_AGAIN)
+        yield _Fault(
+            f"line {line:,}", f"{cause}, so any later posts are missing", _DOWNLOAD_AGAIN, is_damage=True
+        )
 
 
 def _read(entry: Entry, platform_readers: list[Reader], whole_file: bool) -> _Contents:

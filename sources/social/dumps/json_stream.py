@@ -19,6 +19,7 @@ _ARRAY_PART = 1 << 22
 _DEEPEST_INDENT = 80
 _PADDING = b" \t\r\n\0\x1a"
 _BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\xef\xbb\xbf]*")  # the last three are a byte-order mark
+_OPEN_STRING = re.compile(r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)\\?\Z', re.DOTALL)
 # Unlike orjson, this accepts lone surrogates, NaN and control characters, all of which dumps contain.
 _LENIENT = json.JSONDecoder(strict=False)
 
@@ -140,7 +141,7 @@ class _Scanner:
             try:
                 value, end = _LENIENT.raw_decode(self._text, self._at)
             except json.JSONDecodeError as error:
-                unfinished = error.msg.startswith("Unterminated") or len(self._text) - error.pos < 16
+                unfinished = len(self._text) - error.pos < 16 or _OPEN_STRING.match(self._text, error.pos)
                 if unfinished and len(self._text) - self._at > _LARGEST_VALUE:
                     return self._give_up(Unreadable.TOO_BIG, self._at), 0
                 if not (unfinished and self._read_more()):

@@ -89,7 +89,8 @@ class Bluesky(Source):
         try:
             response = await self._call(_PUBLIC, "app.bsky.feed.getPostThread", asking)
         except ApiError as error:
-            if error_code(error) == "NotFound" and "Post not found" in str(error):
+            said = fields.text(fields.mapping(error.answer).get("message")) or ""
+            if error_code(error) == "NotFound" and "Post not found" in said:
                 raise Gone(_GONE) from None
             raise
         tree = fields.mapping(fields.mapping(response).get("thread"))
