@@ -8,6 +8,7 @@ from w3lib.encoding import html_to_unicode
 from .wording import printable
 
 NOT_TEXT = "is not a text file in an encoding that can be read. Save it in UTF-8."
+_WIDE_ASCII = re.compile(r"[ -~]\0[ -~]\0")  # UTF-32, or UTF-16 with no byte-order mark
 _WORD_BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 
 
@@ -23,7 +24,7 @@ def decode_saved(data: bytes) -> str:
 def decode_list(data: bytes, note: Callable[[str], None]) -> str:
     """As `decode_saved`, but tells `note` of a guessed encoding, in words that follow the file's name."""
     encoding, text = html_to_unicode(None, data)
-    if "\0" in text.strip("\0"):
+    if _WIDE_ASCII.search(text):
         raise NotText(NOT_TEXT)
     if not encoding.startswith("utf") and (word := _WORD_BEYOND_ASCII.search(text)):
         note(

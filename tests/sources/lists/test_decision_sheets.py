@@ -42,8 +42,9 @@ def read(data):
         saved([[f" {name.upper()} " for name in TABLE[0][::-1]], *(row[::-1] for row in TABLE[1:])]),
         saved([TABLE[0], [f'=HYPERLINK("{A}";"open")', *TABLE[1][1:-1], "1,204.00"], TABLE[2]]),
         saved().replace("yes", "X"),
+        saved().replace("café", "ca\0fé"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_every_way_of_saving_reads_alike(data):
     assert read(data) == (EXPECTED, [])
