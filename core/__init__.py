@@ -1,1 +1,1 @@
-"""Records, URL identity, settings and errors."""
+"""What every layer shares: data models, URLs, privacy rules, settings and errors."""

@@ -10,7 +10,7 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class SeedloftError(Exception):
-    """A problem that the user can mend."""
+    """A problem that the user can fix."""
 
 
 class UsageError(SeedloftError):

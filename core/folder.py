@@ -71,7 +71,7 @@ class Folder:
 
     @property
     def work_lock(self) -> Path:
-        """Held by the one stage that is at work."""
+        """Held by the stage that is running, so that stages take turns."""
         return self.staging / "work.lock"
 
     @property

@@ -1,4 +1,4 @@
-"""File locks that are never waited for in silence."""
+"""File locks that tell the user when a command has to wait for one."""
 
 import logging
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-QUIET_SECONDS = 2  # most waits are shorter, and are not worth a word
+QUIET_SECONDS = 2  # most waits are shorter, and need no message
 
 _log = logging.getLogger(__name__)
 

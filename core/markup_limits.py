@@ -1,4 +1,4 @@
-"""Markup that no real site sends, and that would cost a parser minutes or gigabytes."""
+"""Limits on markup that would cost a parser minutes or gigabytes. No real site exceeds them."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ class PastLimit(ValueError):
 
 
 def excess(markup: bytes, *, is_html: bool) -> tuple[Failure, str] | None:
-    """The limit that a page, feed or sitemap is past, if any. Nothing is parsed."""
+    """The limit that a page, feed or sitemap exceeds, if any. Nothing is parsed."""
     if is_html and len(markup) > LARGEST_PAGE:
         return Failure.TOO_LARGE, f"the page is larger than {LARGEST_PAGE // 10**6} MB"
     tags = markup.count(b"<")

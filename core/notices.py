@@ -1,11 +1,11 @@
-"""The wording by which a site says that it is not showing a post."""
+"""Recognising paywall, outage and removal notices that a site shows in place of a post."""
 
 import re
 
 _PAYING = r"(?:paid |paying |premium |our |registered |logged.in |[\w-]{1,20} tier )?"
 _READERS = r"(?:subscribers|members|patrons|supporters|users)"
 _PAYWALL = re.compile(
-    # At the start of a sentence and outside quotation marks, which sets it apart from talk of paywalls.
+    # Only at the start of a sentence and outside quotation marks, to skip posts that discuss paywalls.
     r"(?:^|(?<=[.!?…] )|(?<=…))[^\w\"“‘'«„\n]{0,4}(?:"
     r"(?:the rest of )?this (?:post|article|story|content|page|episode|newsletter) is "
     rf"(?:(?:only|exclusively|available|reserved|restricted|exclusive) ){{0,3}}(?:for|to) {_PAYING}{_READERS}"
@@ -64,5 +64,5 @@ def tells_of_outage(text: str) -> bool:
 
 
 def is_notice(text: str) -> bool:
-    """Of an outage or a removal. A longer text that has the same words is a post about one."""
+    """Whether it announces an outage or a removal. A longer text with those words is a post about one."""
     return len(text) <= LONGEST_NOTICE and _NOTICE.search(text) is not None

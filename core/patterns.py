@@ -1,4 +1,4 @@
-"""Patterns that a curator writes, which then meet text from the web."""
+"""Matching the curator's own patterns against text from the web, with a time limit."""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import regex  # imported on first use, since most commands match no such pattern
 
-# No one can vouch that such a pattern ends, and `re` cannot be stopped. Sound ones take microseconds.
+# A curator's pattern may backtrack without end. `regex` has a timeout, which `re` lacks.
 _MOST_CPU_SECONDS = 1.0
 
 
 def mistake_in(expression: str, replacement: str = "") -> str | None:
-    """The syntax that is promised is that of `re`."""
+    """What is wrong with a pattern, if anything. The documented syntax is that of `re`."""
     import regex
 
     try:
@@ -25,7 +25,7 @@ def mistake_in(expression: str, replacement: str = "") -> str | None:
 
 
 def search(expression: str, text: str, flags: int = 0) -> "regex.Match[str] | None":
-    """A search that runs away finds nothing."""
+    """A search that times out finds nothing."""
     import regex
 
     try:
@@ -35,7 +35,7 @@ def search(expression: str, text: str, flags: int = 0) -> "regex.Match[str] | No
 
 
 def replaced(expression: str, replacement: str, text: str) -> str:
-    """Empty if the search runs away, so that no half-cleaned text passes for a value."""
+    """Empty if the search times out, so that half-cleaned text is never used as a value."""
     import regex
 
     try:
@@ -47,7 +47,7 @@ def replaced(expression: str, replacement: str, text: str) -> str:
 def with_wildcards(parts: Sequence[str], character: str = ".") -> str:
     """The expressions with any run of `character` between them.
 
-    Each but the last is taken where it first fits, so that many wildcards cost no more than one.
+    Each but the last is matched where it first fits, so that many wildcards cause no backtracking.
     """
     first, *rest = parts
     middle = "".join(f"(?>{character}*?{part})" for part in rest[:-1])
@@ -55,7 +55,7 @@ def with_wildcards(parts: Sequence[str], character: str = ".") -> str:
 
 
 def is_in_address(pattern: str, url: str) -> bool:
-    """`pattern` is part of an address, in which * is any text; or a regular expression after `re:`."""
+    """`pattern` is part of a URL, in which * is any text; or a regular expression after `re:`."""
     if pattern.startswith("re:"):
         return search(pattern[3:], url, regex.IGNORECASE) is not None
     return address_pattern(pattern).match(url) is not None

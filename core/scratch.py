@@ -1,4 +1,4 @@
-"""Folders in the system's temporary folder, which may hold posts and so must not outlast a kill."""
+"""Temporary folders. They may hold posts, so those left by a killed process are found and removed."""
 
 import shutil
 import time
@@ -17,7 +17,7 @@ _UNLOCKED_SECONDS = 60
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Only its owner can enter it. Its lock dies with the process, which shows that it is abandoned."""
+    """A private folder, locked while in use. A folder whose lock is free has been abandoned."""
     with TemporaryDirectory(prefix=_PREFIX) as name, FileLock(Path(name, _LOCK), thread_local=False):
         yield Path(name)
 

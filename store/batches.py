@@ -45,7 +45,7 @@ def work_in(batch: Path) -> int:
 class BatchWriter:
     """Rows are loaded in the order that they were added, and a later row replaces one with the same key.
 
-    A batch's name says how many of its rows `counts` takes for finished work, so progress needs no loading.
+    A batch's name holds the number of rows that `counts` accepts, so progress is known without loading it.
     """
 
     def __init__(
@@ -66,7 +66,7 @@ class BatchWriter:
 
     def add(self, row: Any) -> None:
         self._rows.append(row)
-        # One page changes a frontier in several rows, and a crash between them would lose the later ones.
+        # One page changes several frontier rows. Keep them in one batch, or a crash could save only some.
         if isinstance(row, BlogPage) and len(self._rows) < 10 * self._size:
             return
         if len(self._rows) >= self._size or time.monotonic() - self._written_at > self._seconds:

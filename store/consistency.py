@@ -51,7 +51,7 @@ def read_every_table(folder: Folder) -> None:
 
 
 def posts_are_saved(folder: Folder) -> bool:
-    """Whether social/ holds the posts that the table does, which a lost database would depend on."""
+    """Whether social/ holds the posts that the table does, as rebuilding a lost database needs."""
     what = "SELECT id, thread_id, url, author, created_at, title, text, links"
     with connect(folder.database) as connection:
         if (name := read_meta(connection).get("posts")) is None:
@@ -88,18 +88,18 @@ def unresolved_rows(folder: Folder) -> list[Row]:
 
 
 def drop_orphan_revisits(folder: Folder) -> None:
-    """With its original lost, a revisit would pass for a capture, and the page would not be fetched again."""
+    """With its original lost, a revisit would count as a capture and stop a new fetch of the page."""
     with transaction(folder) as connection:
         connection.execute(f"DELETE FROM fetches WHERE {_ORPHAN}")
 
 
 def drop_warcs(folder: Folder, names: Iterable[str]) -> None:
-    """Recovery then reads again those that are still in the folder."""
+    """Drop these WARCs' rows. Recovery then indexes again those that are still in the folder."""
     named = {"names": json_list(names)}
     with transaction(folder) as connection:
         connection.execute(f"DELETE FROM fetches WHERE warc_file IN {TEXTS.format('$names')}", named)
         connection.execute(f"DELETE FROM warc_files WHERE name IN {TEXTS.format('$names')}", named)
-        note_erasure(connection)  # has the tables copied to a new file, which also renews their indexes
+        note_erasure(connection)  # this causes a rewrite of the file, which also renews the indexes
 
 
 def drop_unresolved_rows(folder: Folder) -> None:
@@ -133,7 +133,7 @@ def owners(folder: Folder) -> list[str]:
 
 
 def drop_blogs(folder: Folder) -> None:
-    """What was harvested after the database was lost would be taken for all that a blog ever had."""
+    """Drop what was harvested since the database was lost, or it would count as each blog's whole history."""
     with transaction(folder) as connection:
         readings = ("post_readings", "replaced_readings", "version_checks")
         for table in ("blog_harvests", "blog_pages", *readings, "feed_comments"):

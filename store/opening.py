@@ -30,10 +30,10 @@ def _create(folder: Folder) -> None:
     with staging_lock(folder, "loader"):
         if folder.database.exists():
             return
-        # A lost database's last transactions would be replayed on the new one.
+        # Remove a lost database's log, or DuckDB would replay it on the new one.
         write_ahead_log(folder).unlink(missing_ok=True)
         with replacing(folder.database) as scratch, connect(scratch, write=True) as connection:
-            # As private as the database that it replaces, and as the posts that it will hold.
+            # Give it no wider permissions than the database that it replaces, or the saved posts.
             replaced = sorted(folder.damaged.glob(f"*-{folder.database.name}"))[-1:]
             for model in (*replaced, *folder.social.glob("posts-*.parquet")):
                 scratch.chmod(scratch.stat().st_mode & (model.stat().st_mode | 0o600))
@@ -45,7 +45,7 @@ def _create(folder: Folder) -> None:
 
 
 def lost_since(folder: Folder) -> datetime | None:
-    """When a lost database was begun again, if what is read from the WARCs is not yet back in it."""
+    """When a lost database was replaced by an empty one, until that has been rebuilt from the WARCs."""
     since = schema.meta_value(folder, _LOST)
     return datetime.fromisoformat(since) if since else None
 

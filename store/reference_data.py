@@ -1,4 +1,4 @@
-"""Answers from outside the collection, kept as small readable files."""
+"""Cached results of look-ups in outside services, kept as small readable files."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -8,13 +8,13 @@ import orjson
 from ..core.files import write_whole
 from ..core.folder import Folder
 
-Answers = dict[str, dict[str, Any]]  # by what was asked; each says when, in "asked_at"
+Answers = dict[str, dict[str, Any]]  # by what was looked up; each has its time in "asked_at"
 
 _LIFETIME_OF_A_NO = timedelta(days=14)
 
 
 def kept_answers(folder: Folder, name: str, **fields: type) -> Answers:
-    """Those that have these fields. What is damaged counts as never asked, and so is asked again."""
+    """The cached results that have these fields. A damaged one is left out, and so is looked up again."""
     try:
         kept = orjson.loads((folder.background / f"{name}.json").read_bytes())
     except (FileNotFoundError, orjson.JSONDecodeError):
@@ -46,7 +46,7 @@ def is_recent(answer: dict[str, Any] | None, lifetime: timedelta) -> bool:
 
 
 def known_archived(folder: Folder, index: str) -> Answers:
-    """By seed. A "no" speaks for one index only, and lapses, since the page may have been captured since."""
+    """Results by seed. A "not archived" holds for one index only, and expires after two weeks."""
     return {
         seed: answer
         for seed, answer in kept_answers(folder, "archived", archived=bool, index=str).items()

@@ -54,9 +54,9 @@ def create(connection: Connection, migrations: Sequence[str] = MIGRATIONS) -> No
 def bring_up_to_date(
     folder: Folder, migrations: Sequence[str] = MIGRATIONS, *, views: bool = True
 ) -> dict[str, str]:
-    """Migrate, after a backup, if the database is older than this program. Returns what it says of itself.
+    """Migrate, after a backup, if the database is older than this program. Returns its seedloft_meta.
 
-    A caller that reads no `views` can do with those of another release.
+    With `views=False`, out-of-date views are accepted. That is for callers that read only tables.
     """
     with connect(folder.database) as connection:
         try:

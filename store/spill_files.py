@@ -1,4 +1,4 @@
-"""Rows in a scratch file, by key, so that a worker reads only those that it comes to need."""
+"""Rows in a scratch file, by key, so that a worker reads only those that it needs."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,7 +16,7 @@ class SpillFile(Mapping[str, list[T]]):
     """It holds no row in memory, and can be handed to any process that sees its folder."""
 
     def __init__(self, scratch: Path, rows: Iterable[tuple[str, Any]], read: Callable[[Any], T]) -> None:
-        """Each row comes with its key, and those of one key mostly come together."""
+        """`rows` are (key, row) pairs. Reading is fastest if the rows of one key come together."""
         self.sizes: Counter[str] = Counter()
         self._path, self._read = scratch / f"{uuid4().hex}.jsonl", read
         self._spans: dict[str, list[tuple[int, int]]] = {}

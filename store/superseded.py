@@ -11,7 +11,7 @@ from .schema import write_meta
 
 
 def keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> None:
-    """Call before the rows, which are in the order of loading, replace those with their keys."""
+    """Save what would be lost when `rows`, given in loading order, replace the rows with the same keys."""
     if table == "post_readings":
         _keep_readings(connection, rows)
     elif table == "feed_comments":
@@ -28,7 +28,7 @@ def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
         {name: old[name] for name in (*key, *kept)}
         | {"comments": old["comments"] if _lacks_any(new, old) else []}
         for old, new in _replacements(connection, "post_readings", rows, key, kept)
-        if old["record_id"] != new["record_id"]  # a capture that is read again was only misread before
+        if old["record_id"] != new["record_id"]  # a new extraction of the same capture is a correction
     ]
     if replaced:
         insert(connection, "replaced_readings", replaced)
@@ -40,7 +40,7 @@ def _lacks_any(new: Row, old: Row) -> bool:
 
 
 def _keep_feed_comments(connection: Connection, rows: Sequence[Row]) -> None:
-    """Under a key that is not the comment's own id, by which the views know an earlier text."""
+    """Save an edited comment's earlier text. The views recognise it by a key that differs from its id."""
     key, kept = ("blog", "post_key", "id"), ("comment", "record_id")
     earlier = [
         old | {"id": f"{old['id']} {old['record_id']}"}

@@ -1,4 +1,4 @@
-"""Reading a line of decisions.jsonl, and telling one that a crash tore from one that is damaged. No I/O."""
+"""Parsing a line of decisions.jsonl, and telling a line cut off by a crash from a damaged one. No I/O."""
 
 import re
 from collections.abc import Callable
@@ -56,7 +56,7 @@ _TEXT = f'{_OPEN_TEXT}"'
 _OPEN_LIST = rf"\[(?>(?:{_TEXT},?)*)"
 _WHOLE_FIELDS = re.compile(rf'\{{(?>(?:"\w++":(?:{_TEXT}|{_OPEN_LIST}\]|true|false|null)(?:,|$))*)')
 _CUT_VALUE = re.compile(rf"t|tru?|f|fal?|fals|n|nul?|(?:{_OPEN_LIST})?(?:{_OPEN_TEXT}\\?)?")
-# Every line ends with one of these, so a brace in one is the end of a line that has lost a quote.
+# Every line ends with one of these fields. A brace in its value means a lost quote, not a cut-off line.
 _LAST_FIELDS = ("decided_at", "action", "undoes")
 
 
@@ -98,7 +98,7 @@ def _check_fields(entry: Entry) -> None:
 
 
 def is_torn(tail: bytes) -> bool:
-    """Whether a last line with no end is the start of one as Seedloft writes them."""
+    """Whether an unterminated last line is the start of a line that Seedloft was writing."""
     line = tail.decode(errors="replace")
     if (whole := _WHOLE_FIELDS.match(line)) is None:
         return False
@@ -114,7 +114,7 @@ def is_torn(tail: bytes) -> bool:
 
 
 def lacks_only_its_brace(tail: bytes) -> bool:
-    """Of a takedown. It counts, since a crash and a slip in an editor can both leave that."""
+    """Whether this is a takedown less its closing brace. It stays in force, as an editor may have cut it."""
     try:
         return "withhold" in read_line(tail + b"}")
     except ValueError:

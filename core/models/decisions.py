@@ -1,4 +1,4 @@
-"""What a curator says of a seed, as lines of decisions.jsonl, and how an action is undone. No I/O."""
+"""A curator's marks on a seed (decision, note, tags, scope) as lines of decisions.jsonl, and undo. No I/O."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -46,7 +46,7 @@ def tidy_text(text: str) -> str:
 
 
 def tidy_tags(tags: Iterable[str]) -> list[str]:
-    """A comma, a semicolon or a bar parts two tags, so that they survive a spreadsheet's cell."""
+    """A comma, a semicolon or a bar separates tags, so that they survive a spreadsheet's cell."""
     parts = re.split(r"[,;|\n]", tags if isinstance(tags, str) else "|".join(tags))
     return list(dict.fromkeys(filter(None, (" ".join(tidy_text(part).split()) for part in parts))))
 
@@ -56,7 +56,7 @@ def marks_in(row: Mapping[str, Any]) -> Marks:
 
 
 def differences(wanted: Marks, standing: Mapping[str, Any]) -> Marks:
-    """Any decision on a seed with a `clash` is a change, since it ends that."""
+    """The wanted marks that differ from the standing ones. Any decision counts if it settles a `clash`."""
     now = UNSET | marks_in(standing) | ({"decision": None} if standing.get("clash") else {})
     return {name: value for name, value in wanted.items() if value != now[name]}
 
@@ -66,7 +66,7 @@ def is_set(name: str, marks: Mapping[str, Any]) -> bool:
 
 
 def changed_unseen(wanted: Marks, seen: Marks, standing: Mapping[str, Any]) -> Marks:
-    """What stands of the marks that `wanted` would replace, where that is not what the curator saw."""
+    """The standing marks that `wanted` would replace, and that have changed since the curator saw them."""
     now = UNSET | marks_in(standing)
     return {
         name: now[name]
@@ -76,7 +76,7 @@ def changed_unseen(wanted: Marks, seen: Marks, standing: Mapping[str, Any]) -> M
 
 
 def _tidy(mark: str | list[str]) -> str | list[str]:
-    """As it would be stored, since the page may know only what was typed."""
+    """The mark as it would be stored, since the review page may know only what was typed."""
     return without_passwords(tidy_text(mark) if isinstance(mark, str) else tidy_tags(mark))
 
 
@@ -86,7 +86,7 @@ def standing_lines(lines: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]
 
 
 def marks_after(lines: Sequence[Mapping[str, Any]]) -> Marks:
-    """A seed's marks, from its rows of `seed_log` in order. The view `seed_marks` says the same in SQL."""
+    """A seed's marks, from its rows of `seed_log` in order. The view `seed_marks` is the same in SQL."""
     pages: dict[str | None, Marks] = {}
     scopes: dict[str | None, str] = {}  # in the order in which they were last set
     for line in standing_lines(lines):
@@ -109,7 +109,7 @@ def marks_after(lines: Sequence[Mapping[str, Any]]) -> Marks:
 def log_lines(
     changes: Mapping[str, Marks], curator: str, now: datetime, action: str, undoes: str | None = None
 ) -> list[dict[str, Any]]:
-    """A line for each address. They share an `action`, by which they are undone together."""
+    """A line for each URL. They share an `action`, by which they are undone together."""
     signature = {"curator": curator, "decided_at": now, "action": action}
     signature |= {"undoes": undoes} if undoes else {}
     return [{"url": url, **marks, **signature} for url, marks in changes.items()]
@@ -118,7 +118,7 @@ def log_lines(
 def compensation(action: str, history: Sequence[Mapping[str, Any]]) -> dict[str, Marks]:
     """What puts each seed back as it was before `action`, except for what has been set again since.
 
-    `history` is the lines about its seeds, in order, less undoings and what they undid.
+    `history` is the lines about its seeds, in order, less undo lines and what they undid.
     """
     before: dict[str, list[Mapping[str, Any]]] = {}
     urls: dict[str, str] = {}
@@ -149,10 +149,10 @@ def marks_in_words(marks: Marks) -> str:
 
 def in_words(changes: Sequence[Marks]) -> str:
     """Such as `accepted 12 seeds, changed the note of 1 seed`."""
-    doings: dict[str, int] = {}
+    verbs: dict[str, int] = {}
     for marks in changes:
         done = [_DONE[marks["decision"]]] if "decision" in marks else []
         done += [f"changed the {name} of" for name in ("note", "tags", "scope") if name in marks]
-        for doing in ["added"] if marks.get("added") else done:
-            doings[doing] = doings.get(doing, 0) + 1
-    return ", ".join(f"{doing} {counted(count, 'seed')}" for doing, count in doings.items())
+        for verb in ["added"] if marks.get("added") else done:
+            verbs[verb] = verbs.get(verb, 0) + 1
+    return ", ".join(f"{verb} {counted(count, 'seed')}" for verb, count in verbs.items())

@@ -26,7 +26,7 @@ class RecordReading:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RecordSet:
-    """Saved last. Only records with its `read_at` count, so a reading that was stopped changes nothing."""
+    """Saved after its records. Only those with its `read_at` count, so an interrupted run changes nothing."""
 
     site: str
     name: str

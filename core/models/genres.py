@@ -1,4 +1,4 @@
-"""Kinds of site, and how the text of each kind's pages is told from what surrounds it."""
+"""Genres of site, and the boilerplate filter that each genre's pages are read with."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class Genre(StrEnum):
 
 
 class TextFilter(BaseModel):
-    """As it stands, it leaves everything to trafilatura."""
+    """Settings for removing boilerplate. The defaults leave everything to trafilatura."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -86,7 +86,7 @@ class GenreSettings(BaseModel):
         return usual.model_dump() | value if isinstance(value, dict) else value
 
     def chosen_for(self, host: str, folder: str) -> Genre | None:
-        """The curator's word on the nearest folder or host above this place."""
+        """The genre that the curator set for the nearest folder or host above this place."""
         if not self.sites:
             return None
         labels = host.split(".")
@@ -112,7 +112,7 @@ class Genres:
     of_hosts: Mapping[str, Genre] = field(default_factory=dict)
 
     def filter_for(self, url: str, stated: Genre | None) -> TextFilter:
-        """A page's own word outranks its site's, since a newspaper may have a forum or a shop."""
+        """The genre that a page states outranks its site's, since a newspaper may have a forum or a shop."""
         host, folder = place_of(url)
         genre = self.settings.chosen_for(host, folder) or stated or self.of_hosts.get(host, Genre.OTHER)
         return getattr(self.settings, genre)

@@ -1,4 +1,4 @@
-"""The state of a blog's harvest: every address met, and each reading of a post."""
+"""The state of a blog's harvest: every URL met, and each reading of a post."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,7 +8,7 @@ from .blogs import BlogPost, Comment, FeedEntry
 
 
 class Route(StrEnum):
-    """How an address became known."""
+    """How a URL became known."""
 
     FEED = "feed"
     API = "api"
@@ -19,12 +19,12 @@ class Route(StrEnum):
 class PageState(StrEnum):
     PENDING = "pending"
     POST = "post"
-    PAGE = "page"  # captured, and no post
+    PAGE = "page"  # captured, and not a post
     MOVED = "moved"
     FAILED = "failed"
-    GONE = "gone"  # was a post, and no longer answers
-    SKIPPED = "skipped"  # by a rule about its address
-    TRAP = "trap"  # addresses of its shape had stopped leading anywhere
+    GONE = "gone"  # was a post, and no longer responds
+    SKIPPED = "skipped"  # by a rule about its URL
+    TRAP = "trap"  # a crawler trap: URLs of its pattern had stopped leading to posts
 
 
 class PostFlag(StrEnum):
@@ -47,23 +47,23 @@ class BlogPage:
     routes: tuple[Route, ...] = ()
     listed: bool = False  # a feed, an API or a sitemap of posts says that it is a post
     post_shaped: bool = False
-    due: bool = False  # something says that it has changed since it was captured
+    due: bool = False  # it needs a recrawl, as a feed or sitemap says that it has changed
     stamps: dict[str, str] = field(default_factory=dict)  # route -> what that route last said of it
     record_id: str | None = None  # the capture that was last read
     reason: str | None = None
     lost: bool = False  # it failed because the blog no longer has it, and not because it was withheld
     moved_to: str | None = None
-    entry: FeedEntry | None = None  # the feed's date, author and tags, which outlive their place in the feed
+    entry: FeedEntry | None = None  # kept for its date, author and tags after the feed has dropped it
     flag: str | None = None  # what its last response was, if that gave no version of the post
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Blog:
-    address: str  # as the curator gave it
+    address: str  # the URL as the curator gave it
     blog: str  # its home page when it was first harvested, which names it from then on
     harvested_at: datetime
     ever_reached: bool = False
-    alias: bool = False  # another address led to the same blog, and its row tells of the harvest
+    alias: bool = False  # another URL led to the same blog, and that URL's row describes the harvest
     title: str | None = None
     feed: str | None = None
     generator: str | None = None
@@ -82,19 +82,19 @@ class PostReading:
     page_key: str
     post_key: str
     digest: str
-    named: bool  # a feed, an API or its canonical link vouches for this address, so it is nobody's copy
+    named: bool  # a feed, an API or its canonical link names this URL, so it is not a duplicate
     record_id: str
     fetched_at: datetime
     read_at: datetime
     post: BlogPost
     normal_tags: tuple[str, ...]
     comments: tuple[Comment, ...] = ()
-    suspected: PostFlag | None = None  # by the page around the text
+    suspected: PostFlag | None = None  # judged from the page around the text
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class HeldPost:
-    """Enough of a post to know it again."""
+    """Enough of a stored post to recognise it on a later visit."""
 
     url: str
     title: str | None
@@ -105,7 +105,7 @@ class HeldPost:
 
 @dataclass(frozen=True, slots=True)
 class FeedComment:
-    """A comment as a comment feed tells it, for a blog whose pages load theirs by script."""
+    """A comment from a comment feed, for a blog whose pages load theirs by script."""
 
     blog: str
     post_key: str

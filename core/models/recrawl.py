@@ -1,4 +1,4 @@
-"""When to return to a blog or a seed, learned from what each visit found."""
+"""Recrawl intervals for blogs and seeds, learned from what each visit found."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -8,24 +8,24 @@ from typing import Literal, Self
 from ..settings import RevisitSettings
 
 RECAPTURE = "recapture"  # the purpose of the WARCs that hold later visits to captured seeds
-# A run comes round a little sooner than its last visit did, and must not leave that for a whole round more.
+# A visit is due this fraction early, or a scheduled run that just misses it would delay it a whole period.
 _EARLY = 0.1
 _MOST_DOUBLINGS = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class RecrawlState:
-    """What the visits to one address have shown so far."""
+    """What the visits to one URL have shown so far."""
 
     url: str
     checked_at: datetime
-    wait: float = 0  # seconds; the learned pause between visits, which failures leave as it is
+    wait: float = 0  # seconds; the learned recrawl interval, which failures do not change
     failures: int = 0  # visits in a row that did not find it
     failing_since: datetime | None = None
     problem: str | None = None
 
     def found(self, at: datetime, changes: int, bounds: RevisitSettings) -> Self:
-        """A change halves the wait, two cut it to a third, and so on. Half of any quiet time is added."""
+        """One change halves the interval, two cut it to a third. With none, it grows by half the gap."""
         wait, quiet = _within(self.wait, bounds), max(0, (at - self.checked_at).total_seconds())
         wait = _within(wait / (1 + changes) if changes else wait + quiet / 2, bounds)
         return replace(self, checked_at=at, wait=wait, failures=0, failing_since=None, problem=None)
@@ -35,21 +35,21 @@ class RecrawlState:
         return replace(self, checked_at=at, failures=self.failures + 1, failing_since=since, problem=problem)
 
     def due_at(self, bounds: RevisitSettings) -> datetime:
-        """After a failure it is tried soon, and then half as often each time."""
+        """After a failure the URL is retried soon, and then half as often each time."""
         backing_off = bounds.shortest.total_seconds() * 2 ** min(self.failures - 1, _MOST_DOUBLINGS)
         wait = _within(backing_off if self.failures else self.wait, bounds)
         return self.checked_at + timedelta(seconds=wait)
 
 
 def _within(seconds: float, bounds: RevisitSettings) -> float:
-    """If only `shortest` is set, it may be above the usual `longest`."""
+    """Clamp an interval. `shortest` wins, since a user may set it above the default `longest`."""
     return max(min(seconds, bounds.longest.total_seconds()), bounds.shortest.total_seconds())
 
 
-def is_due(watch: RecrawlState | None, bounds: RevisitSettings, now: datetime) -> bool:
-    if watch is None or watch.checked_at > now:  # a clock that was wrong must not end the visits
+def is_due(state: RecrawlState | None, bounds: RevisitSettings, now: datetime) -> bool:
+    if state is None or state.checked_at > now:  # a wrong clock must not put off recrawls for ever
         return True
-    return now - watch.checked_at >= (watch.due_at(bounds) - watch.checked_at) * (1 - _EARLY)
+    return now - state.checked_at >= (state.due_at(bounds) - state.checked_at) * (1 - _EARLY)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,12 +60,12 @@ class BlogRecrawl(RecrawlState):
     def counted(
         self, at: datetime, posts: int, comments: int, newest: datetime | None, bounds: RevisitSettings
     ) -> Self:
-        """Each new post is a change, and new comments are one. At first it has been quiet since `newest`."""
+        """Each new post is one change; new comments together are one. The first gap runs from `newest`."""
         if self.posts is None:
-            watch = replace(self, checked_at=newest or at, wait=0).found(at, 0, bounds)
+            state = replace(self, checked_at=newest or at, wait=0).found(at, 0, bounds)
         else:
-            watch = self.found(at, max(posts - self.posts, comments > self.comments), bounds)
-        return replace(watch, posts=posts, comments=comments)
+            state = self.found(at, max(posts - self.posts, comments > self.comments), bounds)
+        return replace(state, posts=posts, comments=comments)
 
 
 class Flag(StrEnum):
@@ -81,7 +81,7 @@ class SeedRecrawl(RecrawlState):
     first_terms: str = ""  # this and the next are of the first good capture
     was_spam: bool = False
     changed_at: datetime | None = None
-    passages: tuple[int, ...] = ()  # of its text when that last changed
+    passages: tuple[int, ...] = ()  # hashes of its text's passages, as of its last change
     times_gone: int = 0  # of the failures, those in which the site said that it has no such page
     flag: str | None = None
     flag_reason: str | None = None
@@ -90,7 +90,7 @@ class SeedRecrawl(RecrawlState):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class QueuedRecrawl:
-    """A line of the agenda. The times are None for what has never been visited."""
+    """An entry of the recrawl queue. The times are None for what has never been visited."""
 
     kind: Literal["blog", "seed"]
     url: str

@@ -32,7 +32,7 @@ class Originals:
         return self._by_digest.get(revisit.payload_digest)
 
     def resolved(self, history: History) -> History | None:
-        """A history that ends in another crawler's revisit, which may be of any address or status.
+        """A history that ends in another crawler's revisit, which may be of any URL or status.
 
         None if the revisit tells nothing, because its original is not here.
         """

@@ -10,10 +10,10 @@ from .genres import Genre
 class Liveness(StrEnum):
     LIVE = "live"
     DEAD = "dead"  # not found, gone, or the host no longer exists
-    SOFT_404 = "soft-404"  # answers, but with something other than the page
+    SOFT_404 = "soft-404"  # responds, but with something other than the page
     PARKED = "parked"  # the domain is for sale, or shows a placeholder
-    BLOCKED = "blocked"  # robots.txt, a login, a bot check or a rate limit hides the answer
-    UNREACHABLE = "unreachable"  # a fault that may pass
+    BLOCKED = "blocked"  # robots.txt, a login, a bot check or a rate limit hides the page
+    UNREACHABLE = "unreachable"  # a fault that may be temporary
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,7 +62,7 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """A proxy's value in [0, 1], or None if it could not be measured, with the evidence in words."""
+    """A quality proxy's value in [0, 1], or None if it could not be measured, with the evidence in words."""
 
     value: float | None
     evidence: str
@@ -92,7 +92,7 @@ class SeedPage:
     landed_key: str | None
     liveness: Liveness
     liveness_detail: str
-    settled: bool  # False if the next run should ask again
+    settled: bool  # False if the next run should fetch it again
     record_id: str
     ended_key: str | None = None  # where the redirects ended, whatever was there
     title: str | None = None
@@ -106,5 +106,5 @@ class SeedPage:
     spam: float | None = None
     spam_evidence: str | None = None
     stated_genre: Genre | None = None
-    traits: str | None = None  # by which its site is compared with others
-    read_with: str | None = None  # the key of its filter, if a filter had any say in the text
+    traits: str | None = None  # features of its markup, by which its site's genre is inferred
+    read_with: str | None = None  # the key of its boilerplate filter, if one affected the text

@@ -22,13 +22,13 @@ class SheetRow:
 @dataclass(frozen=True, slots=True)
 class Edits:
     cells: Marks  # those that were edited, and differ from what stands
-    newer: dict[str, Mapping[str, Any]]  # the line, unseen by the row, that such a cell would overrule
+    newer: dict[str, Mapping[str, Any]]  # for each such cell, a later log line that it would overrule
     is_outdated: bool  # a cell that was not edited no longer says what stands
 
 
 def edits(row: SheetRow, history: Sequence[Mapping[str, Any]]) -> Edits:
     """`history` is the log's lines about the row's seed, in order."""
-    # A revision that this log never gave the seed says nothing of what its editor saw.
+    # If the row's revision is not one of this seed's lines, assume that its editor saw none of them.
     seen = [line for line in history if line["line"] <= row.revision]
     seen = seen if seen and seen[-1]["line"] == row.revision else []
     exported, standing = marks_after(seen), marks_after(history)

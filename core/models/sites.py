@@ -18,8 +18,8 @@ class SiteStatus(StrEnum):
 class SiteProfile:
     site_key: str
     site: str  # its registered domain, which other profiles may share
-    address: str  # the home page that was asked for
-    status: SiteStatus | None  # None if robots.txt or a wall hides the answer
+    address: str  # the URL of the home page that was requested
+    status: SiteStatus | None  # None if robots.txt or an interstitial hides the page
     status_detail: str
     checked_at: datetime
     record_id: str
@@ -43,5 +43,5 @@ class SiteProfile:
 
 
 def site_key(home: str) -> str:
-    """Begins the key of every address within the site. The SQL macro of this name does the same."""
+    """The prefix of the key of every URL within the site. The SQL macro of this name does the same."""
     return bare_host(home) + path_of(home)

@@ -82,7 +82,7 @@ class SharedLink:
     anchor: str
     context: str
     post_classes: tuple[PostClass, ...]
-    furniture: bool  # the link is furniture, or its post is boilerplate
+    furniture: bool  # the link is a GIF, a signature or the like, or its post is boilerplate
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,25 +5,25 @@ from collections.abc import Iterator
 from hashlib import sha256
 from urllib.parse import quote, unquote
 
-REDACTED = "REDACTED"  # in place of a token, so that the URL is still one
+REDACTED = "REDACTED"  # replaces a token, and leaves the URL valid
 
 _LOGIN_MARKS = r"\w!$%&'()*+,.;=@^`{|}~\\\]-"
 _PORT = r"\d++(?:[),;\]]|[^\x00-\x7f])"
-_HOST = r"(?!v?\d++\.\d++(?:\.\d++)?(?![\w.])|sha\d++:)(?=[\w\[%])"  # and no package's version or digest
+_HOST = r"(?!v?\d++\.\d++(?:\.\d++)?(?![\w.])|sha\d++:)(?=[\w\[%])"  # not a version or digest
 _LOGIN = re.compile(
     rf"""//(?<=[:="'(]//)(?P<login>[{_LOGIN_MARKS}]*+:(?!{_PORT})[:\[{_LOGIN_MARKS}]*@{_HOST}"""
-    # People paste passwords with / ? or # in them. The colon is then no port's, nor what follows it a path.
+    # Pasted passwords may hold / ? or #. This branch tells those from a port followed by a path.
     r"""|(?:[\w.@%+~-]++:(?!\d*+[/?#),;\]]|\d++[^\x00-\x7f]|[${]{0,2}+\w{0,20}port\b)"""
     r"""|(?!localhost)[\w-]++:\d*+[?#])"""
     rf"""(?![^\s@]{{0,200}}=[\w.+-]{{1,64}}+@)[^\s@<>"]{{1,200}}+(?<!/)@{_HOST})""",
     re.I,
 )
-# As a manual shows how to write a database's URL.
+# Placeholder passwords, as in a manual's example of a database URL.
 _PLACEHOLDER = re.compile(r"(?i:(?:my|your)?_?(?:pass(?:word|wd)?|pwd))|\*+|x+|\$[A-Z_]+|\$?\{.+\}")
 _ESCAPED_LOGIN = re.compile(
     r"(%2F%2F)(?>(?:(?!%2F|%3[AF])[\w.%+~-])*)%3A(?:(?!%2F|%3F)[\w.%+~!*-])*%40", re.I
 )
-# With no scheme, only the path tells it from "email:ann@example.org".
+# A login with no scheme. It needs a path after the host, or "email:ann@example.org" would match.
 _TYPED_LOGIN = re.compile(
     rf"""(?<![^\s“"'(])(?!mailto:)[\w.-]++:[^\s/@]{{1,200}}+@{_HOST}(?=[\w.-]++(?::\d+)?/(?![\w.+-]++@))"""
 )
@@ -45,17 +45,17 @@ _SECRET_NAME = re.compile(
 )
 _PASSWORD_FIELD = re.compile(r"(?:user|login)?(?:pass|pw)\d?|.{0,300}(?:passw|pwd).{0,64}")
 _GRANT = re.compile(r"(?:access|refresh|id|auth|session)token|apikey|clientsecret")
-# These also name an author, a shelfmark or a currency.
+# These parameters may also hold an author, a shelfmark or a currency, which _LABEL matches.
 _ORDINARY_NAME = re.compile(r"token|auth|sig|signature|sessionid")
 _LABEL = re.compile(r"[A-Z][a-z]{1,11}|[A-Z]{2,5}(?:-\d{1,6})?|\d{1,4}")
-# As often, these name an article, a sitting of parliament or a country.
+# These parameters often hold an article, a sitting of parliament or a country, so only random values count.
 _AMBIGUOUS_NAME = re.compile(r"key|code|sid|session|ticket|pass|pw|appid|otp")
 _SHORTEST_RANDOM = 16
 _MOST_NESTED = 8
 
 
 def logins_in(text: str) -> set[str]:
-    """Each as `name:password@`."""
+    """The logins in the text's URLs, each as `name:password@`."""
     return {found["login"] for found in _LOGIN.finditer(text) if not _is_example(found)}
 
 
@@ -80,7 +80,7 @@ def without_tokens(text: str, depth: int = 0) -> str:
 
 
 def tokens_of(url: str, depth: int = 0) -> Iterator[str]:
-    """What to look for in a page that gives this URL, or the token from which a script makes it."""
+    """The URL's tokens, as strings to search for in a page that holds the URL or builds it by script."""
     for name, value in _PARAMETER.findall(url):
         if _is_token(name, value):
             longest = max(re.findall(r"[\w-]+", unquote(value)), key=len, default="")
@@ -90,7 +90,7 @@ def tokens_of(url: str, depth: int = 0) -> Iterator[str]:
 
 
 def json_without_tokens(source: str) -> str:
-    """As a login's answer has them. The rest keeps its spelling."""
+    """Mask tokens such as those of a login response. The rest of the JSON is left byte for byte."""
 
     def member(found: re.Match[str]) -> str:
         start, name, value = found.groups()
@@ -129,7 +129,7 @@ def _is_token(name: str, value: str) -> bool:
 
 
 def _mask_of(token: str) -> str:
-    """A little of its hash keeps two URLs apart, unless that would let someone guess the token."""
+    """A short hash keeps two URLs distinct. A token that could be guessed from it gets none."""
     if token.startswith(REDACTED):
         return token
     return f"{REDACTED}-{sha256(ascii(token).encode()).hexdigest()[:6]}" if _looks_random(token) else REDACTED

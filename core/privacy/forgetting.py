@@ -1,4 +1,4 @@
-"""Erasing posts, and naming what is forgotten without saying what it was."""
+"""Erasing posts. Forgotten posts and authors are recorded by hash, so the record reveals nothing."""
 
 import hashlib
 from collections.abc import Container
@@ -7,7 +7,7 @@ from datetime import datetime
 
 from ..models.social import Post
 
-# A post's address is here too, because it often spells out the title or the author.
+# A post's URL is here too, because it often spells out the title or the author.
 PERSONAL_FIELDS = ("author", "title", "text", "url", "followers", "following", "location")
 
 
@@ -33,7 +33,7 @@ def is_forgotten(post_id: str, platform: str, author: str | None, forgotten: Con
 
 
 def storable(post: Post, forgotten: Container[str]) -> Post:
-    """Of a deleted or forgotten post, nothing but its place in the thread."""
+    """The post as it may be stored. A deleted or forgotten one keeps only its place in the thread."""
     if not (post.deleted or is_forgotten(post.id, post.platform, post.author, forgotten)):
         return post
     return replace(post, deleted=True, links=(), **dict.fromkeys(PERSONAL_FIELDS))

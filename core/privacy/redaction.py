@@ -15,7 +15,7 @@ T = TypeVar("T")
 WITHHELD_URL = "[withheld]"
 
 _HOST = r"(?:[\w-]{1,63}+\.){1,10}[^\W\d_][\w-]{1,62}+(?::\d{1,5})?"
-# A list in code or a sentence in Chinese has no space before its next URL.
+# The next character of a URL. It stops before another URL, as code and Chinese put no space between them.
 _REST = r"""(?![^\w\s/=?#%:\\]{1,4}+https?:)(?:\[[^\s\[\]]{0,200}\]|[^\s<>"“”\]])"""
 _URL = re.compile(
     rf"(?:https?:(?:\\?/){{2}}(?:{_REST})+|https?%3A%2F%2F[\w.%~-]+"
@@ -28,7 +28,7 @@ _POSSIBLE_END = re.compile(r"[)'|,*]")
 _START_OF_WORDS = re.compile(r"%20|%0A|(?<=[\x00-\x7f])[^\x00-\x7f]", re.I)
 _MOST_ENDS = 8
 _AFTER_HOST = re.compile(r"^((?>(?:https?://)?)[^/?#]*+)[/?#].+", re.I)
-# As a search names one.
+# An account's name, as written in a search query.
 _ACCOUNT = re.compile(r"(?<![\w/])(@|from:|author[:_]|/?u/|did:)[\w.@:-]{0,300}\w", re.I)
 
 
@@ -36,7 +36,7 @@ def redact(value: T, withheld: Container[str] = (), mask: str = WITHHELD_URL) ->
     """Text, or every text in nested rows, as it may be logged or given to readers."""
 
     def redacted(text: str) -> str:
-        # The tokens go last, since one may be part of what names a page.
+        # Mask tokens last, since a token may be part of the URL by which a page is withheld.
         return without_tokens(without_withheld(without_logins(text), withheld, mask))
 
     return _each_text(value, redacted)
@@ -51,7 +51,7 @@ def without_passwords(value: T) -> T:
         return without_logins(text)
 
     value = _each_text(value, noting)
-    for login in logins:  # a link's words often repeat its URL, less the scheme
+    for login in logins:  # a link's text often repeats its URL without the scheme
         value = _each_text(value, methodcaller("replace", login, ""))
     return value
 
@@ -82,7 +82,7 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
 
 
 def _masked(found: re.Match[str], withheld: Container[str], mask: str) -> str:
-    """Where no space follows a URL, it is unsure where it ends."""
+    """Mask a withheld URL. With no space after it, its end is unclear, so each possible end is tried."""
     written, before = found[0], found.string[found.start() - 1 : found.start()]
     if before == "'" and "'" in written:  # a string in a script, with more code after it
         url, quote, rest = written.partition("'")
@@ -91,11 +91,11 @@ def _masked(found: re.Match[str], withheld: Container[str], mask: str) -> str:
         [end.start() for end in islice(ends.finditer(written), _MOST_ENDS)]
         for ends in (_SURE_END, _POSSIBLE_END, _START_OF_WORDS)
     )
-    # In an attribute, or with a further step after them, the words are part of the URL.
+    # Trailing words are part of the URL if it is in an attribute, or if a path segment follows them.
     possible += [end for end in words if before != '"' and "/" not in written[end:]]
     for end in (*sure, len(written), *possible):
         url = _spelled_out(written[:end])
-        # Its own last bracket may have been taken for the sentence's.
+        # _URL leaves out a closing bracket, which may belong to the URL.
         if any(each in withheld for each in filter(None, map(web_url, (url, f"{url})")))):
             return mask + written[end:]
     return written

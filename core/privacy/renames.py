@@ -1,6 +1,7 @@
-"""Knowing a withheld post again under another URL, and a withheld comment under another id.
+"""Recognising a withheld post under another URL, and a withheld comment under another id.
 
-A sign is `kind:value`. Those of words are hashes, so decisions.jsonl can keep them without the words.
+Both are compared by fingerprints, which decisions.jsonl calls `signs`. A sign is `kind:value`, such as
+`title:…`. Values made from words are hashes, so the log can keep them without the words.
 """
 
 import heapq
@@ -12,12 +13,12 @@ from hashlib import sha256
 from typing import Any
 from zlib import crc32
 
-_SHINGLE, _SKETCH_SIZE, _SHORTEST_TEXT, _LONGEST_TEXT = 20, 32, 100, 20_000
+_SHINGLE, _MINHASH_SIZE, _SHORTEST_TEXT, _LONGEST_TEXT = 20, 32, 100, 20_000
 _LEAST_RESEMBLANCE = 0.4
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _MADE_UP_ID = re.compile(r"[0-9a-f]{16}(~\d+)?")  # a hash of the comment, which changes when it is edited
 _SIGN = re.compile(r"sketch:[0-9a-f]+(,[0-9a-f]+)*|(?!sketch)[a-z-]+:\S*")
-SHORT_LINK = "short-link:"  # before the key of one that the page gives for itself
+SHORT_LINK = "short-link:"  # followed by the key of a short link that the page declares
 OWN_GUID = "own-guid:"  # the post has a guid that is more than its URL
 
 
@@ -28,7 +29,7 @@ class Page:
     leads_to: frozenset[str] = frozenset()  # where it redirects, and the post whose comments it continues
     short_link: str | None = None  # the key of a guid such as /?p=7
     published: str | None = None
-    visits: frozenset[str] = frozenset()  # two pages that share one were on the blog at the same time
+    visits: frozenset[str] = frozenset()  # pages that share a visit were on the blog at the same time
 
 
 class Pages:
@@ -36,7 +37,7 @@ class Pages:
 
     def __init__(self, pages: Iterable[Page], text_of: Callable[[str], str]) -> None:
         self._text_of = text_of
-        self._sketches: dict[str, frozenset[int]] = {}
+        self._signatures: dict[str, frozenset[int]] = {}
         self._at: defaultdict[str, list[Page]] = defaultdict(list)
         self._leading_to: defaultdict[str, list[Page]] = defaultdict(list)
         self._with: defaultdict[str, list[Page]] = defaultdict(list)
@@ -50,7 +51,7 @@ class Pages:
         self._common = {sign for sign, holders in self._with.items() if _are_several_posts(holders)}
 
     def names(self, keys: Collection[str], logged: Iterable[str] = ()) -> set[str]:
-        """These keys, and every other that their posts have had. `logged` are signs of theirs."""
+        """These page keys, and every other that their posts have had. `logged` are their signs in the log."""
         names, signs = set(keys), frozenset(logged)
         names |= {sign.removeprefix(SHORT_LINK) for sign in signs if sign.startswith(SHORT_LINK)}
         waiting = [page for key in names for page in self._at[key] or [Page(key, frozenset())]]
@@ -62,10 +63,10 @@ class Pages:
         return names
 
     def signs(self, key: str) -> list[str]:
-        """What to keep in the log, for a rebuilt database may lack the post as it was."""
+        """The signs to keep in the log, since a rebuilt database may lack the post as it was."""
         signs = {sign for page in self._at[key] for sign in page.signs}
         signs -= {sign for sign in signs & self._common if not sign.startswith("day:")}
-        sketch = self._sketch(Page(key, frozenset())) if signs else ()
+        sketch = self._minhash(Page(key, frozenset())) if signs else ()
         return sorted(signs | {"sketch:" + ",".join(f"{n:x}" for n in sorted(sketch))} if sketch else signs)
 
     def _other_names(self, post: Page, known: Collection[str]) -> Iterator[str]:
@@ -77,44 +78,46 @@ class Pages:
 
     def _is_same(self, post: Page, other: Page) -> bool:
         both = post.signs & other.signs
-        shared, telling = _kinds(both), _kinds(both - self._common)
-        if telling & {"guid", "entry"}:
+        shared, distinctive = _kinds(both), _kinds(both - self._common)
+        if distinctive & {"guid", "entry"}:
             return True
         is_timed = "time" in _kinds(post.signs) & _kinds(other.signs)
         same_date = ("time" if is_timed else "day") in shared
         is_undated = "day" not in _kinds(post.signs | other.signs)
         if post.visits & other.visits or (OWN_GUID in both and "guid" not in shared):
-            # The blog tells them apart, so only a copy or the same post published again counts.
+            # The blog treats them as two posts, so only a copy or a republication counts as the same.
             if "title" in shared and (same_date or is_undated):
                 return self._resemble(post, other)
-            return "text" in telling and same_date and not post.visits & other.visits
+            return "text" in distinctive and same_date and not post.visits & other.visits
         if not _kinds(post.signs) & {"title", "text"}:  # it was withheld before it was ever read
             return "time" in shared and "T00:00:00" not in (other.published or "")
-        if "text" in telling or (same_date and ("title" in telling or {"title", "time"} <= shared)):
+        if "text" in distinctive or (same_date and ("title" in distinctive or {"title", "time"} <= shared)):
             return True
         return (
-            ("title" in telling or "day" in shared) and "text" not in shared and self._resemble(post, other)
+            ("title" in distinctive or "day" in shared)
+            and "text" not in shared
+            and self._resemble(post, other)
         )
 
     def _resemble(self, post: Page, other: Page) -> bool:
-        one, two = self._sketch(post), self._sketch(other)
-        sample = heapq.nsmallest(_SKETCH_SIZE, one | two)
+        one, two = self._minhash(post), self._minhash(other)
+        sample = heapq.nsmallest(_MINHASH_SIZE, one | two)
         return sum(n in one and n in two for n in sample) > _LEAST_RESEMBLANCE * len(sample)
 
-    def _sketch(self, page: Page) -> frozenset[int]:
-        """The smallest hashes of its text's shingles. Logs hold these, so the method must not change."""
+    def _minhash(self, page: Page) -> frozenset[int]:
+        """The MinHash signature of the page's text. Logs hold these, so the method must not change."""
         if logged := min((sign[7:] for sign in page.signs if sign.startswith("sketch:")), default=""):
             return frozenset(int(n, 16) for n in logged.split(","))
-        if page.key not in self._sketches:
+        if page.key not in self._signatures:
             text = _letters(self._text_of(page.key)[:_LONGEST_TEXT])
             starts = range(len(text) - _SHINGLE if len(text) >= _SHORTEST_TEXT else 0)
             hashes = {crc32(text[start : start + _SHINGLE].encode()) for start in starts}
-            self._sketches[page.key] = frozenset(heapq.nsmallest(_SKETCH_SIZE, hashes))
-        return self._sketches[page.key]
+            self._signatures[page.key] = frozenset(heapq.nsmallest(_MINHASH_SIZE, hashes))
+        return self._signatures[page.key]
 
 
 def _are_several_posts(pages: Iterable[Page]) -> bool:
-    """As when a feed gives every entry one guid, or each week's post has the same title."""
+    """Whether a sign is shared by different posts, as when a feed gives every entry the same guid."""
     first: dict[str, object] = {}
     for page in pages:
         mark = page.published or min((sign for sign in page.signs if sign.startswith("title:")), default="")
@@ -141,7 +144,7 @@ def comment_signs(comment: Mapping[str, Any]) -> set[str]:
 
 
 def is_same_comment(name: str, logged: Iterable[str], comment: Mapping[str, Any]) -> bool:
-    """Of a comment on the same post. An id alone may have passed to another, where ids only count places."""
+    """Compare two comments on one post. An id alone proves nothing, as some blogs number them by position."""
     signs = {sign for sign in logged if sign.startswith("comment-")}
     if len(signs) < 2:
         return comment["id"] == name

@@ -13,7 +13,7 @@ from .redaction import WITHHELD_URL
 from .renames import comment_signs, is_same_comment
 from .withholding import targets_over
 
-_PHRASE = 8  # words in a row, which are no coincidence
+_PHRASE = 8  # this many words in a row do not match by chance
 _SHORTEST_EXCERPT = 3
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -34,7 +34,7 @@ class WithheldComments:
         """`comments` come with their post's key, and `commenters` with their blog's, or "" for all.
 
         `visible` is the author and text of each post and other comment. What a comment shares with those,
-        as by quoting its post, is not the comment's alone, and stays.
+        as by quoting its post, is not treated as withheld.
         """
         self._on: defaultdict[str, list[Comment]] = defaultdict(list)
         for key, comment in comments:
@@ -42,7 +42,10 @@ class WithheldComments:
         self._commenters = {(_folded(name), blog) for name, blog in commenters}
         texts = {words(comment.text) for said in self._on.values() for comment in said}
         self._phrases = {
-            phrase for said in self._on.values() for each in said for phrase in _telling(each.text)
+            phrase
+            for said in self._on.values()
+            for each in said
+            for phrase in _distinctive_phrases(each.text)
         }
         self._visible_names, self._visible_texts = set[str](), set[Words]()
         for author, text in visible:
@@ -54,7 +57,7 @@ class WithheldComments:
         return bool(self._on or self._commenters)
 
     def on(self, url: str) -> list[Comment]:
-        """Those of the post at this URL, or of the post whose further page or feed it is."""
+        """The withheld comments of the post whose page, later page or feed is at this URL."""
         key = page_key(url)
         starts = [key[:end] for end, mark in enumerate(f"{key}/") if mark in "/?&"]
         return [comment for start in starts for comment in self._on.get(start, ())]
@@ -65,20 +68,18 @@ class WithheldComments:
         )
 
     def linked_by(self, url: str) -> list[Comment]:
-        address, _, place = url.partition("#")
+        page, _, place = url.partition("#")
         return (
-            [comment for comment in self.on(address) if comment.id.partition("~")[0] == place]
-            if place
-            else []
+            [comment for comment in self.on(page) if comment.id.partition("~")[0] == place] if place else []
         )
 
     def names_at(self, url: str) -> set[str]:
-        """Their authors' names, as `words`, unless something that stays is signed alike."""
+        """The withheld authors' names, as `words`, less any that also signs a visible post or comment."""
         names = self._commenters_at(url) | {_folded(comment.author) for comment in self.on(url)}
         return {" ".join(words(name)) for name in names - self._visible_names} - {""}
 
     def texts_at(self, url: str) -> set[str]:
-        """As `words`. These tell a comment that is too short for `are_quoted_in`."""
+        """The withheld texts, as `words`. They identify comments too short for `are_quoted_in`."""
         texts = {words(comment.text) for comment in self.on(url)} - self._visible_texts
         return {" ".join(text) for text in texts if text}
 
@@ -90,17 +91,17 @@ class WithheldComments:
         return bool(self._phrases) and not self._phrases.isdisjoint(_phrases(words_in_source(source)))
 
     def are_in_data(self, source: str, url: str) -> bool:
-        """Of a script, JSON or the like, in which a short comment is told by its author being there too."""
+        """Whether a script or JSON holds one. A short comment counts only together with its author."""
         if self.are_quoted_in(source):
             return True
-        if "comment" in f"{url} {source}".lower() and self.names_at(url) and self._signs(source, url):
+        if "comment" in f"{url} {source}".lower() and self.names_at(url) and self._names_author(source, url):
             return True
         short = [c for c in self.on(url) if " ".join(words(c.text)) in self.texts_at(url)]
         found = words_in_source(source) if short else ()
         return any(_holds(found, words(c.text)) and _holds(found, words(c.author or c.text)) for c in short)
 
     def cut_from(self, text: str | None, url: str) -> str | None:
-        """A seed's text, which on a short page takes in the comments. It ends where the first may begin."""
+        """Cut a seed's text at the first withheld comment. A short page's text includes its comments."""
         if not text or not self.on(url):
             return text
         found = list(_WORD.finditer(text := unicodedata.normalize("NFC", text)))
@@ -117,7 +118,7 @@ class WithheldComments:
                 return f"{text[: word.start()]}{WITHHELD_URL}"
         return text
 
-    def _signs(self, source: str, url: str) -> bool:
+    def _names_author(self, source: str, url: str) -> bool:
         strings = {" ".join(words_in_source(string)) for string in source.split('"')}
         return not strings.isdisjoint(self.names_at(url))
 
@@ -131,7 +132,7 @@ def words(text: str) -> Words:
 
 
 def words_in_source(source: str) -> Words:
-    """Of HTML, XML or JSON: as a reader sees them, and then as they stand in its tags."""
+    """The words of HTML, XML or JSON: first those that a reader sees, then those inside tags."""
     plain = unescape(unescape(_JSON_ESCAPE.sub(lambda found: chr(int(found[1] or "20", 16)), source)))
     return words(" ".join([_TAG.sub(" ", plain), *_TAG.findall(plain)]))
 
@@ -147,8 +148,8 @@ def _phrases(text: Words) -> Iterator[Words]:
     return zip(*(text[start:] for start in range(_PHRASE)), strict=False)
 
 
-def _telling(text: str) -> Iterator[Words]:
-    """Its phrases, less those that anyone may write: a URL, or a row of numbers."""
+def _distinctive_phrases(text: str) -> Iterator[Words]:
+    """The text's phrases, less those that anyone may write: a URL, or a row of numbers."""
     phrases = (phrase for part in _URL.split(text) for phrase in _phrases(words(part)))
     return (phrase for phrase in phrases if 2 * sum(map(str.isdigit, phrase)) <= _PHRASE)
 
@@ -158,5 +159,5 @@ def _holds(text: Words, part: Words) -> bool:
 
 
 def _folded(name: str | None) -> str:
-    """As the macro `folded` does."""
+    """A name without differences of case or spacing. The SQL macro `folded` does the same."""
     return " ".join(unicodedata.normalize("NFC", name or "").lower().split())

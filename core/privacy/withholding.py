@@ -1,4 +1,4 @@
-"""Takedowns and embargoes: which addresses must be neither fetched nor exported."""
+"""Takedowns and embargoes: which URLs must be neither fetched nor exported."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,7 +16,7 @@ PLACES = ("page", "prefix", "site")
 EXTENTS = (*PLACES, "comment", "commenter")
 WITHHELD = "withheld by the curator"
 
-# A web archive's URL, a proxy's or a share button's carries that of a page.
+# Where a page's URL begins inside that of a web archive, a proxy or a share button.
 _CARRIED = re.compile(r"https?:/+|/\d{14}(?:[a-z]{2}_)?/(?!https?:)", re.I)
 _MOST_CARRIED = 8
 # What blogs add to a post's URL for its comments, its later pages and its other forms.
@@ -27,7 +27,7 @@ _SLUG = re.compile(r"/[^/-]*+-[^/]*+$|/\d{4}/\d\d/(?:\d\d/)?[^/\d][^/]*+$")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Withholding:
-    """A line of decisions.jsonl. The latest about a place or a comment is the one that holds."""
+    """A line of decisions.jsonl. The latest line about a URL or a comment is the one in force."""
 
     withhold: str | None  # a URL; none for a commenter on every blog
     extent: str
@@ -35,7 +35,7 @@ class Withholding:
     until: date | None  # the first day, in UTC, on which it is free
     reason: str
     curator: str
-    signs: Sequence[str] = ()  # see core.renames
+    signs: Sequence[str] = ()  # see renames.py
     decided_at: datetime
 
 
@@ -97,14 +97,14 @@ def extent_in_words(url: str | None, extent: str, name: str | None = None) -> st
 def targets_over(key: str) -> set[tuple[str, str]]:
     """Every extent and target that would cover a page, the post that it shows, or a URL that it carries.
 
-    The macro `covers` says the same in SQL.
+    The macro `covers` is the same rule in SQL.
     """
     return {target for each in (key, *_carried_keys(key)) for target in _targets_at(each)}
 
 
 @lru_cache(maxsize=4096)  # a sidebar's links are on every page
 def _targets_of_url(url: str) -> frozenset[tuple[str, str]]:
-    """Its key lacks the fragment and the tracking parameters, which may carry a URL too."""
+    """Also looks in the fragment and the tracking parameters, which the key lacks and may carry a URL."""
     keys = (page_key(url), *_carried_keys(url.partition("//")[2]))
     return frozenset(target for key in keys for target in targets_over(key))
 
@@ -139,7 +139,7 @@ def _targets_at(key: str) -> set[tuple[str, str]]:
 
 
 class Withheld:
-    """`url in withheld`, for any spelling of the address."""
+    """`url in withheld`, for any spelling of the URL."""
 
     def __init__(self, targets: Iterable[tuple[str, str]] = ()) -> None:
         self._targets = frozenset(targets)

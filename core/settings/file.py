@@ -53,7 +53,7 @@ def _set_items(current: Any, table: Any, key: str, items: list[Any]) -> None:
     from tomlkit.items import Array
 
     kept = len(current) if isinstance(current, Array) and items[: len(current)] == current else 0
-    array = current if kept else tomlkit.array().multiline(bool(items))  # in place keeps the comments
+    array = current if kept else tomlkit.array().multiline(bool(items))  # appending keeps the comments
     for item in items[kept:]:
         if isinstance(item, dict):
             item, fields = tomlkit.inline_table(), item
@@ -64,7 +64,7 @@ def _set_items(current: Any, table: Any, key: str, items: list[Any]) -> None:
 
 
 def parse_settings(text: str, path: Path) -> Settings:
-    text = without_passwords(text)  # nothing is fetched with one, and it would be stored with its URL
+    text = without_passwords(text)  # a password in a URL is never used, and must not be stored
     try:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -92,7 +92,7 @@ def _syntax_message(error: str, text: str, path: Path) -> str:
 def _value_message(fault: ErrorDetails, text: str, path: Path) -> str:
     names = [part for part in fault["loc"] if isinstance(part, str)]
     found = None
-    for name in names:  # each after the one before, since a name may stand under several headings
+    for name in names:  # search on from the last match, since a name may occur under several headings
         line = re.compile(rf"^[ \t]*+\[?(\w+\.)?[ \t\"']*{re.escape(name)}[ \t\"']*[=\].]", re.MULTILINE)
         found = line.search(text, found.end() if found else 0) or found
     place = f"{path}, line {text.count(chr(10), 0, found.start()) + 1}" if found else str(path)

@@ -39,7 +39,7 @@ _SHORTEST, _LONGEST = timedelta(seconds=10), timedelta(days=365)
 @dataclass(frozen=True, slots=True)
 class Interval:
     every: timedelta
-    anchor: datetime  # one of its times, which sets all the others
+    anchor: datetime  # one scheduled time, from which the others are counted
 
     def next_after(self, moment: datetime) -> datetime:
         return self.anchor + ((moment - self.anchor) // self.every + 1) * self.every
@@ -69,7 +69,7 @@ def read_schedule(text: str) -> timedelta | str | None:
 
 
 def zone_named(name: str) -> str:
-    """Its proper spelling. Empty stands for the machine's own zone."""
+    """The time zone's proper spelling. An empty name stands for the machine's own zone."""
     if not (wanted := name.strip().lower().replace(" ", "_")):
         return ""
     if found := next((zone for zone in available_timezones() if zone.lower() == wanted), None):

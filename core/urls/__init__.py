@@ -1,4 +1,4 @@
-"""Parsing and resolving web addresses as a browser does."""
+"""Parsing and resolving URLs as a browser does."""
 
 import re
 from functools import cache, lru_cache
@@ -15,7 +15,7 @@ _STARTS_WITH_HOST = re.compile(r"(?://)?(?:localhost|[^./@:?#\\]+(?:\.[^./@:?#\\
 
 
 def web_url(text: str, base: str | None = None) -> str | None:
-    """The absolute http(s) address in its normal ASCII form, or None if `text` is not one."""
+    """The absolute http(s) URL in its normal ASCII form, or None if `text` is not one."""
     try:
         url = ada_url.join_url(base, text) if base else ada_url.normalize_url(text)
     except ValueError:
@@ -32,7 +32,7 @@ def fetchable(text: str, base: str | None = None) -> str | None:
 
 
 def typed_url(text: str) -> str | None:
-    """An address as a person types it, perhaps with no scheme."""
+    """A URL as a person types it, perhaps with no scheme."""
     text = text.strip().strip("<>\"'“”‘’«»")
     if _HAS_SCHEME.match(text):
         return fetchable(text)
@@ -46,7 +46,7 @@ def typed_page(text: str) -> str | None:
 
 
 def origin(url: str) -> str:
-    """Scheme, host and port of an address in normal form."""
+    """Scheme, host and port of a URL in normal form."""
     return url[: url.index("/", 8)]
 
 
@@ -56,7 +56,7 @@ def on_origin(url: str, other: str) -> str:
 
 
 def host(url: str) -> str:
-    """Host and port of an address in normal form."""
+    """Host and port of a URL in normal form."""
     return url.split("/", 3)[2].rpartition("@")[2]
 
 
@@ -70,7 +70,7 @@ def bare_host(url: str) -> str:
 
 
 def path_of(url: str) -> str:
-    """The path of an address in normal form, without query or fragment."""
+    """The path of a URL in normal form, without query or fragment."""
     return url[url.index("/", 8) :].partition("#")[0].partition("?")[0]
 
 
@@ -98,5 +98,5 @@ def shared_domain(name: str) -> str:
 def _suffix_list() -> "TLDExtract":
     from tldextract import TLDExtract
 
-    # The bundled list: the default would download one.
+    # Use the bundled suffix list. By default tldextract downloads one.
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)

@@ -1,4 +1,4 @@
-"""What is known of particular sites' addresses: their other names, tracking parameters and short forms."""
+"""Canonicalization rules for particular sites: host aliases, tracking parameters and short URLs."""
 
 import re
 from collections.abc import Callable
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from .redirectors import GOOGLE
 
 # Host, path and `name=value` pairs.
-Address = tuple[str, str, list[str]]
+UrlParts = tuple[str, str, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class SiteForms:
+class SiteRules:
     host: str | None = None  # the one name for all of the site's hosts
     tracking: frozenset[str] = frozenset()
-    shorten: Callable[[Address], Address] | None = None
+    shorten: Callable[[UrlParts], UrlParts] | None = None
     literal_paths: bool = False  # paths name files or other pages, so `index.html` and `/amp` mean something
     fragment_route: re.Pattern[str] | None = None
 
@@ -29,37 +29,37 @@ _REDDIT_COMMUNITY = re.compile(r"/r/[^/]+")
 _AMAZON_PRODUCT = re.compile(r"(?:/[^/]+)?/(?:dp|gp/product|gp/aw/d)/([A-Z0-9]{10})(?:/ref=[^/]*)?")
 
 
-def _youtube(address: Address) -> Address:
-    host, path, pairs = address
+def _youtube(url: UrlParts) -> UrlParts:
+    host, path, pairs = url
     if path == "/watch":
         match = next(filter(None, map(_VIDEO_PARAMETER.fullmatch, pairs)), None)
     else:
         match = (_SHORT_VIDEO_PATH if host == "youtu.be" else _VIDEO_PATH).fullmatch(path)
-    return ("youtube.com", "/watch", [f"v={match[1]}"]) if match else address
+    return ("youtube.com", "/watch", [f"v={match[1]}"]) if match else url
 
 
-def _twitter(address: Address) -> Address:
-    host, path, pairs = address
+def _twitter(url: UrlParts) -> UrlParts:
+    host, path, pairs = url
     if match := _TWEET.fullmatch(path):
         return host, f"/i/status/{match[1]}{match[2] or ''}", []
     return host, path.lower() if path.count("/") == 1 else path, pairs
 
 
-def _reddit(address: Address) -> Address:
-    host, path, pairs = address
+def _reddit(url: UrlParts) -> UrlParts:
+    host, path, pairs = url
     if host == "redd.it":
-        return ("reddit.com", f"/comments{path}", pairs) if path[1:].isalnum() else address
+        return ("reddit.com", f"/comments{path}", pairs) if path[1:].isalnum() else url
     if match := _REDDIT_THREAD.fullmatch(path):
         return host, f"/comments/{match[1]}{f'/comment{match[2]}' if match[2] else ''}", pairs
     if match := _REDDIT_COMMUNITY.match(path):
         return host, match[0].lower() + path[match.end() :], pairs
-    return address
+    return url
 
 
-def _amazon(address: Address) -> Address:
-    host, path, pairs = address
+def _amazon(url: UrlParts) -> UrlParts:
+    host, path, pairs = url
     match = _AMAZON_PRODUCT.fullmatch(path)
-    return (host, f"/dp/{match[1]}", pairs) if match else address
+    return (host, f"/dp/{match[1]}", pairs) if match else url
 
 
 def _names(text: str) -> frozenset[str]:
@@ -70,44 +70,44 @@ _SUBDOMAINS = r"(?:[^.]+\.)*"
 _YOUTUBE_TRACKING = _names("si feature app pp ab_channel")
 _REDDIT_TRACKING = _names("ref ref_source share_id st sh rdt")
 _SITES = {
-    r"youtube(?:-nocookie)?\.com": SiteForms("youtube.com", _YOUTUBE_TRACKING, _youtube),
-    r"youtu\.be": SiteForms(None, _YOUTUBE_TRACKING, _youtube),
-    r"(?:mobile\.)?(?:twitter|x)\.com": SiteForms("twitter.com", _names("s t ref_src ref_url"), _twitter),
-    r"(?:(?:old|new|np|amp|i|sh)\.)?reddit\.com": SiteForms("reddit.com", _REDDIT_TRACKING, _reddit),
-    r"redd\.it": SiteForms(None, _REDDIT_TRACKING, _reddit),
-    r"(?:(?:mbasic|touch|web)\.)?facebook\.com": SiteForms(
+    r"youtube(?:-nocookie)?\.com": SiteRules("youtube.com", _YOUTUBE_TRACKING, _youtube),
+    r"youtu\.be": SiteRules(None, _YOUTUBE_TRACKING, _youtube),
+    r"(?:mobile\.)?(?:twitter|x)\.com": SiteRules("twitter.com", _names("s t ref_src ref_url"), _twitter),
+    r"(?:(?:old|new|np|amp|i|sh)\.)?reddit\.com": SiteRules("reddit.com", _REDDIT_TRACKING, _reddit),
+    r"redd\.it": SiteRules(None, _REDDIT_TRACKING, _reddit),
+    r"(?:(?:mbasic|touch|web)\.)?facebook\.com": SiteRules(
         "facebook.com", _names("ref fref hc_ref __tn__ __xts__ _rdr _rdc sfnsn")
     ),
-    r"amazon\.(?:com|[a-z]{2}|com?\.[a-z]{2})": SiteForms(None, _names("ref ref_ tag qid sr"), _amazon),
-    GOOGLE: SiteForms(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
-    r"mega(?:\.co)?\.nz": SiteForms(fragment_route=re.compile(".")),
-    r"tiktok\.com": SiteForms(tracking=_names("_r _t is_from_webapp sender_device")),
-    r"open\.spotify\.com": SiteForms(tracking=_names("si")),
-    r"linkedin\.com": SiteForms(tracking=_names("trk trackingid lipi rcm")),
-    rf"{_SUBDOMAINS}medium\.com": SiteForms(tracking=_names("source")),
-    rf"{_SUBDOMAINS}substack\.com": SiteForms(tracking=_names("r s triedredirect")),
-    rf"{_SUBDOMAINS}blogspot\.com": SiteForms(tracking=_names("m spref")),
-    rf"{_SUBDOMAINS}nytimes\.com": SiteForms(tracking=_names("_r smid smtyp hp ref partner emc referer")),
-    rf"{_SUBDOMAINS}washingtonpost\.com": SiteForms(tracking=_names("tid hpid itid noredirect wpisrc")),
-    rf"{_SUBDOMAINS}theguardian\.com": SiteForms(tracking=_names("cmp")),
-    rf"{_SUBDOMAINS}bbc\.(?:com|co\.uk)": SiteForms(tracking=_names("ocid")),
-    rf"{_SUBDOMAINS}cnn\.com": SiteForms(tracking=_names("sr hpt iid")),
-    rf"{_SUBDOMAINS}wsj\.com": SiteForms(tracking=_names("mod")),
-    rf"{_SUBDOMAINS}reuters\.com": SiteForms(tracking=_names("feedtype feedname")),
-    rf"{_SUBDOMAINS}imdb\.com": SiteForms(tracking=_names("ref_")),
-    rf"{_SUBDOMAINS}wikipedia\.org": SiteForms(tracking=_names("wprov"), literal_paths=True),
-    r"(?:github|gitlab|raw\.githubusercontent)\.com|(?:codeberg|bitbucket)\.org": SiteForms(
+    r"amazon\.(?:com|[a-z]{2}|com?\.[a-z]{2})": SiteRules(None, _names("ref ref_ tag qid sr"), _amazon),
+    GOOGLE: SiteRules(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
+    r"mega(?:\.co)?\.nz": SiteRules(fragment_route=re.compile(".")),
+    r"tiktok\.com": SiteRules(tracking=_names("_r _t is_from_webapp sender_device")),
+    r"open\.spotify\.com": SiteRules(tracking=_names("si")),
+    r"linkedin\.com": SiteRules(tracking=_names("trk trackingid lipi rcm")),
+    rf"{_SUBDOMAINS}medium\.com": SiteRules(tracking=_names("source")),
+    rf"{_SUBDOMAINS}substack\.com": SiteRules(tracking=_names("r s triedredirect")),
+    rf"{_SUBDOMAINS}blogspot\.com": SiteRules(tracking=_names("m spref")),
+    rf"{_SUBDOMAINS}nytimes\.com": SiteRules(tracking=_names("_r smid smtyp hp ref partner emc referer")),
+    rf"{_SUBDOMAINS}washingtonpost\.com": SiteRules(tracking=_names("tid hpid itid noredirect wpisrc")),
+    rf"{_SUBDOMAINS}theguardian\.com": SiteRules(tracking=_names("cmp")),
+    rf"{_SUBDOMAINS}bbc\.(?:com|co\.uk)": SiteRules(tracking=_names("ocid")),
+    rf"{_SUBDOMAINS}cnn\.com": SiteRules(tracking=_names("sr hpt iid")),
+    rf"{_SUBDOMAINS}wsj\.com": SiteRules(tracking=_names("mod")),
+    rf"{_SUBDOMAINS}reuters\.com": SiteRules(tracking=_names("feedtype feedname")),
+    rf"{_SUBDOMAINS}imdb\.com": SiteRules(tracking=_names("ref_")),
+    rf"{_SUBDOMAINS}wikipedia\.org": SiteRules(tracking=_names("wprov"), literal_paths=True),
+    r"(?:github|gitlab|raw\.githubusercontent)\.com|(?:codeberg|bitbucket)\.org": SiteRules(
         literal_paths=True
     ),
-    r"(?:web\.)?archive\.org|archive\.(?:is|ph|today)|wayback\.archive-it\.org": SiteForms(
+    r"(?:web\.)?archive\.org|archive\.(?:is|ph|today)|wayback\.archive-it\.org": SiteRules(
         literal_paths=True
     ),
 }
 _ANY_SITE = re.compile("|".join(f"({hosts})" for hosts in _SITES))
-_FORMS = list(_SITES.values())
-_ORDINARY = SiteForms()
+_RULES = list(_SITES.values())
+_ORDINARY = SiteRules()
 
 
-def forms_of(host: str) -> SiteForms:
+def rules_for(host: str) -> SiteRules:
     match = _ANY_SITE.fullmatch(host)
-    return _FORMS[(match.lastindex or 1) - 1] if match else _ORDINARY
+    return _RULES[(match.lastindex or 1) - 1] if match else _ORDINARY

@@ -1,4 +1,4 @@
-"""Which addresses name the same page. A missed merge costs a duplicate; a wrong one loses a page."""
+"""Which URLs name the same page. A missed merge costs a duplicate; a wrong one loses a page."""
 
 import re
 from collections import Counter
@@ -7,7 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from . import fetchable, registered_domain, web_url
-from .canonicalization import SiteForms, forms_of
+from .canonicalization import SiteRules, rules_for
 from .redirectors import unwrap
 
 __all__ = ["best_spellings", "page_key", "unwrap"]
@@ -24,7 +24,7 @@ _QUERY_SAFE = "!$'()*,:@/?"
 _WWW = re.compile(r"^www\d?\.(?=[^.]+\.)")
 _WIKI_MOBILE = re.compile(r"\.m\.(?=(?:wik[a-z]+)\.org$)")
 _BLOGSPOT_COUNTRY = re.compile(r"\.blogspot\.(?:[a-z]{2}|com?\.[a-z]{2})$")
-# A subdomain here is somebody's site, though the public suffix list does not say so.
+# Each subdomain of these is a different user's site, though the public suffix list does not say so.
 _SHARED_HOSTS = frozenset(
     {"wordpress.com", "tumblr.com", "substack.com", "medium.com", "livejournal.com", "bandcamp.com"}
 )
@@ -41,7 +41,7 @@ _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]{0,1000}$", re.IGNORECASE)
 _BLOGGER_POST = re.compile(r"/\d{4}/\d\d/[^/]+\.html")
 _INDEX_FILES = ("/index.html", "/index.htm")
 _AMP_MARK = re.compile(r"^/amp(?=/)|/amp(?:\.html)?$|\.amp(?=(?:\.html)?$)")
-# A last step of three words or a long number: `/tags/amp` and `/amp/manual` are pages of their own.
+# An article's last segment has three words or a long number. `/tags/amp` and `/amp/manual` are not AMP.
 _ARTICLE = re.compile(r"[^/-]-[^/-]+-[^/-]|\d{5}")
 
 
@@ -55,19 +55,19 @@ def page_key(url: str) -> str:
 
 
 def best_spellings(urls: Sequence[str]) -> list[str]:
-    """The distinct addresses by which to fetch a page, best first, given every time that it was shared."""
-    counts = Counter(filter(None, map(_address, urls)))
-    return sorted(counts, key=lambda url: (*_blemishes(url), -counts[url], len(url), url))
+    """The distinct URLs by which to fetch a page, best first. `urls` has an item for each share."""
+    counts = Counter(filter(None, map(_fetchable_spelling, urls)))
+    return sorted(counts, key=lambda url: (*_drawbacks(url), -counts[url], len(url), url))
 
 
-def _address(url: str) -> str | None:
+def _fetchable_spelling(url: str) -> str | None:
     if (normal := web_url(unwrap(url))) is None:
         return None
     host, _, _, fragment = _split(normal)
     return f"{fetchable(normal)}{_route(fragment, _site(host, deep=True)[1])}"
 
 
-def _blemishes(url: str) -> tuple[bool, bool, bool, bool]:
+def _drawbacks(url: str) -> tuple[bool, bool, bool, bool]:
     """Whether it is an AMP page, is on a mobile or alias host, has needless parameters, is insecure."""
     host, path, query, _ = _split(url)
     path = path.rstrip("/")
@@ -98,13 +98,13 @@ def _key(host: str, path: str, query: str, fragment: str) -> str:
     if site.shorten:
         host, path, pairs = site.shorten((host, path, pairs))
     if pairs:
-        # By name alone, since the order of one name's values can matter.
+        # Sort by name alone, since the order of one name's values can matter.
         path += "?" + "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
     return host + path + _route(fragment, site)
 
 
 @lru_cache(maxsize=4096)
-def _site(host: str, *, deep: bool) -> tuple[str, SiteForms]:
+def _site(host: str, *, deep: bool) -> tuple[str, SiteRules]:
     name, colon, port = (host, "", "") if host.startswith("[") else host.partition(":")
     name = _WWW.sub("", name.removesuffix("."))
     label, _, parent = name.partition(".")
@@ -112,7 +112,7 @@ def _site(host: str, *, deep: bool) -> tuple[str, SiteForms]:
     if (label == "m" or (deep and label in ("mobile", "amp"))) and _is_own_subdomain(name, parent):
         name = parent
     name = _BLOGSPOT_COUNTRY.sub(".blogspot.com", _WIKI_MOBILE.sub(".", name))
-    site = forms_of(name)
+    site = rules_for(name)
     return (site.host or name) + colon + port, site
 
 
@@ -120,7 +120,7 @@ def _is_own_subdomain(name: str, parent: str) -> bool:
     return "." in parent and parent not in _SHARED_HOSTS and registered_domain(name) != name
 
 
-def _path(path: str, site: SiteForms) -> str:
+def _path(path: str, site: SiteRules) -> str:
     if _NEEDS_RECODING.search(path):
         segments = _SESSION_IN_PATH.sub("", path).split("/")
         path = "/".join(_recode(segment, _PATH_SAFE) for segment in segments)
@@ -153,7 +153,7 @@ def _recode(text: str, safe: str) -> str:
     return quote_from_bytes(unquote_to_bytes(text), safe)
 
 
-def _is_needless(pair: str, path: str, site: SiteForms) -> bool:
+def _is_needless(pair: str, path: str, site: SiteRules) -> bool:
     pair = pair.lower()
     name, _, value = pair.partition("=")
     if ";" in value and "=" in value:
@@ -166,7 +166,7 @@ def _is_needless(pair: str, path: str, site: SiteForms) -> bool:
     )
 
 
-def _route(fragment: str, site: SiteForms) -> str:
+def _route(fragment: str, site: SiteRules) -> str:
     """The fragment with its `#` if it chooses the page, or nothing if it only chooses a place on it."""
     fragment = fragment.partition(":~:")[0]
     if not fragment.strip("!/"):

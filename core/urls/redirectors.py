@@ -1,4 +1,4 @@
-"""Addresses that only carry another address: outbound redirectors and AMP caches."""
+"""URLs that only lead to another URL: outbound redirectors and AMP caches."""
 
 import re
 from urllib.parse import unquote
@@ -40,7 +40,7 @@ _MOST_LAYERS = 8
 
 
 def unwrap(url: str) -> str:
-    """The target inside a known redirect wrapper or AMP cache, or else `url` as it was given."""
+    """The target inside a known redirector or AMP cache, or else `url` as it was given."""
     current = web_url(url)
     for _ in range(_MOST_LAYERS):
         if not (current := current and _target(current)):

@@ -6,7 +6,7 @@ from ...core.folder import Folder
 from ..database import Row, query, stream
 
 _OF_BLOG = "($blog::VARCHAR IS NULL OR blog = $blog)"
-# A post's keys are in the order of its tags, unless two of its tags are spellings of one.
+# normal_tags lines up with post.tags, unless two of the post's tags are spellings of one.
 _SPELLINGS = f"""
     SELECT unnest(normal_tags) AS key,
            unnest(CASE WHEN len(post.tags) = len(normal_tags) THEN post.tags ELSE normal_tags END) AS spelling

@@ -1,4 +1,4 @@
-"""decisions.jsonl, which only ever grows, and its copy in the database."""
+"""The append-only log decisions.jsonl, and its copy in the database."""
 
 import hashlib
 import logging
@@ -68,7 +68,7 @@ def copy_decisions(folder: Folder, copied: str | None) -> None:
     content, torn = _whole_lines(_saved(folder))
     if digest_of(content) != copied:
         if not folder.decisions.exists() and _length(copied):
-            # To copy that would erase the last trace of every decision.
+            # Copying an absent log would erase the last trace of every decision.
             raise StorageError(
                 f"{folder.decisions} is missing. Put it back, from a backup if need be. "
                 "To drop every decision but the takedowns instead, make an empty file of that name."
@@ -79,13 +79,13 @@ def copy_decisions(folder: Folder, copied: str | None) -> None:
         _copy(folder)
     if torn:
         with _writers_lock(folder) if os.access(folder.root, os.W_OK) else nullcontext():
-            content, torn = _whole_lines(_saved(folder))  # it may have been a line in the writing
+            content, torn = _whole_lines(_saved(folder))  # another process may have been writing that line
         if torn:
-            _tell_of_torn(folder, _next_line(content))
+            _warn_of_torn_line(folder, _next_line(content))
 
 
 def _restore_takedowns(folder: Folder, content: bytes, copied: str | None) -> None:
-    """Only a line that lifts a takedown ends it, and not a failed save or an older copy of the file."""
+    """Put back takedowns that the log has lost, as to a failed save. Only a `lift` line may end one."""
     if digest_of(content[: _length(copied)]) == copied:
         return
     lines = _rows(folder, content, first_line=1)["withholding_log"]
@@ -106,7 +106,7 @@ def _restore_takedowns(folder: Folder, content: bytes, copied: str | None) -> No
 
 
 @cache  # a command opens its collection several times
-def _tell_of_torn(folder: Folder, number: int) -> None:
+def _warn_of_torn_line(folder: Folder, number: int) -> None:
     _log.warning(
         "%s, line %d, is unfinished, as a crash leaves a line, and does not count. If a decision or a "
         "takedown was being made, make it again. The next one moves that line to %s/.",
@@ -138,7 +138,7 @@ def _copy(folder: Folder) -> None:
 
 
 def _refuse_if_edited(folder: Folder, content: bytes, copied: str | None) -> None:
-    """A crash tears only what is being added. If what was copied has changed, an editor cut the last line."""
+    """Refuse a cut-off line if earlier lines have changed too: that is an editor's work, not a crash."""
     if copied and not copied.startswith(hashlib.sha256(content[: _length(copied)]).hexdigest()):
         raise _damaged(folder, [(_next_line(content), "it breaks off before its end")])
 

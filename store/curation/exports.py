@@ -42,7 +42,7 @@ def known_blogs(folder: Folder) -> list[Row]:
 
 
 def harvested_seeds(folder: Folder) -> dict[str, str]:
-    """The blog of each seed that a harvest found to be a post, by the seed's address."""
+    """The blog of each seed that a harvest found to be a post, by the seed's URL."""
     if not has_rows(folder, "FROM visible_blog_pages"):
         return {}
     rows = query(folder, "SELECT url, blog FROM visible_seed_faces JOIN current_readings ON post_key = seed")

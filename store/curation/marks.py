@@ -11,9 +11,9 @@ _MARKS = "decision, note, tags, scope, added, accept_line + reject_line IS NOT N
 
 
 def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
-    """The seed, an address of it and its marks, for each key that names one, as shared or redirected to.
+    """For each page key that was shared or redirected to: its seed, one of its URLs and its marks.
 
-    `merged` has an address for each other page of that seed about which the log has a line.
+    `merged` has a URL for each other page of that seed about which the log has a line.
     """
     rows = stream(
         folder,
@@ -53,7 +53,7 @@ def seed_urls(folder: Folder) -> Iterator[Row]:
 
 
 def marks_left_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
-    """What was said of pages that are seeds no longer, as when the posts that shared them were deleted."""
+    """The marks on pages that have ceased to be seeds, as when the posts that shared them were deleted."""
     sql = f"SELECT seed, {_MARKS} FROM seed_marks WHERE seed IN {TEXTS.format('$keys')}"
     return {row["seed"]: row for row in stream(folder, sql, keys=json_list(keys))}
 
@@ -68,7 +68,7 @@ def lines_about(folder: Folder, seeds: Iterable[str]) -> dict[str, list[Row]]:
 
 
 def history_around(folder: Folder, action: str) -> list[Row]:
-    """The lines about the seeds of an action, in order, less undoings and what they undid."""
+    """The lines about the seeds of an action, in order, less undo lines and what they undid."""
     sql = """FROM seed_log WHERE seed IN (SELECT seed FROM seed_log WHERE action = $action)
                AND stands ORDER BY line"""
     return list(stream(folder, sql, action=action))

@@ -1,4 +1,4 @@
-"""What a collection keeps for its own sake, as against what it fetched only in order to judge seeds."""
+"""The captures that a collection preserves, as opposed to those fetched only to rank seeds."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ class Kept:
     orphans: list[Fetch]  # revisits left out, because their original is withheld or was never imported
 
     def without(self, records: Container[str]) -> "Kept":
-        """Less these responses, and their revisits."""
+        """A copy without these responses and their revisits."""
         originals = Originals(self.captures.values())
         captures = {
             record_id: capture
@@ -40,7 +40,7 @@ def kept(
 ) -> Kept:
     """Every capture of the kept seeds, of what was harvested or imported, and of all that they lead to.
 
-    `shown` has what pages need, for those of which the tables do not know it.
+    `shown` gives the requisites of pages for which the tables have none.
     """
     captures = finished_captures(folder)
     barred = {capture.url for capture in captures if capture.url in quoting or capture.url in withheld}
@@ -51,9 +51,9 @@ def kept(
         if capture.location:
             leads_to[capture.url].add(capture.location)
     whole = {capture.url for capture in captures if capture.is_from("harvest", "records", IMPORT)}
-    # What only withheld pages show is withheld with them.
+    # Requisites that only withheld pages use are withheld with them.
     whole -= _reach(barred, leads_to, ())
-    urls = _reach([*whole, *_blog_addresses(folder), *_seed_addresses(folder)], leads_to, barred)
+    urls = _reach([*whole, *_blog_urls(folder), *_seed_addresses(folder)], leads_to, barred)
     return _with_originals([capture for capture in captures if capture.url in urls], captures, barred)
 
 
@@ -88,14 +88,14 @@ def _needs(folder: Folder) -> defaultdict[str, set[str]]:
     return needs
 
 
-def _blog_addresses(folder: Folder) -> Iterator[str]:
+def _blog_urls(folder: Folder) -> Iterator[str]:
     return (
         row["url"] for row in stream(folder, "SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL")
     )
 
 
 def _seed_addresses(folder: Folder) -> Iterator[str]:
-    """With every spelling that was shared, so that a short link replays too."""
+    """The kept seeds' URLs, with every spelling that was shared, so that a short link replays too."""
     rows = stream(
         folder,
         f"""SELECT unnest([k.url, f.url] || variants) AS url
@@ -109,9 +109,9 @@ def uncaptured_seeds(folder: Folder) -> int:
 
 
 def entry_pages(folder: Folder) -> Iterator[Row]:
-    """Each seed, best first, and then each blog and its posts. `read_at` is the address of its capture.
+    """Each seed, best first, and then each blog and its posts. `read_at` is the URL of its capture.
 
-    `last_good` is the record to show of a page whose later captures are not of it, as when a notice or a
+    `last_good` is the capture to show if later ones no longer hold the page, as when a notice or a
     teaser has taken its place.
     """
     return stream(

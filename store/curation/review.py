@@ -90,7 +90,7 @@ def _where(wanted: Filter) -> tuple[str, Row]:
 def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, before: int = 0) -> list[Row]:
     """The matching seeds next to a `place` in the whole ranking, each with its `position` among `matching`.
 
-    Pages go by place and not by number, or deciding on a page of undecided seeds would skip the next.
+    Paging is by place, not by page number, or deciding on a page of undecided seeds would skip the next.
     """
     where, values = _where(wanted)
     order = f"telling NULLS LAST, {BEST_FIRST}" if wanted.telling_first else BEST_FIRST
@@ -112,12 +112,12 @@ def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, bef
             edge=before or after,
             size=size,
         )
-        particulars = rows_of(connection, _PARTICULARS, seeds=json_list(row["seed"] for row in rows))
-    by_seed = {row["seed"]: row for row in particulars}
+        details = rows_of(connection, _DETAILS, seeds=json_list(row["seed"] for row in rows))
+    by_seed = {row["seed"]: row for row in details}
     return [row | by_seed[row["seed"]] for row in rows]
 
 
-_PARTICULARS = f"""
+_DETAILS = f"""
     WITH page(seed) AS {TEXTS.format("$seeds")},
     shared AS MATERIALIZED (FROM visible_seed_shares SEMI JOIN page USING (seed)),
     quotes AS (
@@ -136,7 +136,7 @@ _PARTICULARS = f"""
 
 
 def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
-    """Each with its revision."""
+    """The revision of each seed that matches the filter."""
     where, values = _where(wanted)
     rows = query(folder, f"SELECT seed, revision FROM {_SHOWN} WHERE {where}", **values)
     return {row["seed"]: row["revision"] for row in rows}
@@ -198,7 +198,7 @@ def ranks(folder: Folder) -> dict[str, int]:
 
 
 def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
-    """With its score's parts, shares, micro-collections, near-duplicates and site."""
+    """A seed with its score's parts, shares, micro-collections, near-duplicates and site."""
     with connect(folder.database) as connection:
         found = rows_of(
             connection,

@@ -1,4 +1,4 @@
-"""Erasing posts from the tables, and then from the database's file."""
+"""Erasing posts from the tables, and then from the database file by rewriting it."""
 
 import shutil
 from collections.abc import Container, Iterable, Mapping
@@ -61,7 +61,7 @@ def _erase_from_runs(connection: Connection, urls: str, parameters: Mapping[str,
 
 
 def redact_runs(folder: Folder, withheld: Container[str]) -> None:
-    """Earlier runs may have named a page that has been withheld since."""
+    """Redact the stored failures of earlier runs, which may name a page that has been withheld since."""
     failed = query(folder, "SELECT run_id, failures FROM runs WHERE len(failures) > 0")
     changes = [
         [masked, run["run_id"]]
@@ -79,7 +79,7 @@ def erase_forgotten(connection: Connection) -> None:
 
 
 def erase_evidence(connection: Connection, threads: Iterable[str]) -> None:
-    """A score's reasons can give the place and followers of an author whose post has just been erased."""
+    """Blank the score evidence that gives the place or followers of an erased post's author."""
     connection.execute(
         f"""UPDATE seed_scores
             SET evidence = map_concat(evidence, MAP {{'author_distance': $why, 'author_popularity': $why}})
@@ -117,13 +117,13 @@ def anything_is_erased(folder: Folder) -> bool:
 
 
 def begin_erasure(folder: Folder) -> None:
-    """From here on, the next command finishes what a kill cuts off."""
+    """Record that an erasure has begun, so that the next command finishes it if this one is killed."""
     with transaction(folder) as connection:
         note_erasure(connection)
 
 
 def finish_erasure(folder: Folder) -> None:
-    """Needs the work lock."""
+    """Rewrite the file without the erased values. Call with the work lock held."""
     with staging_lock(folder, "loader"):
         _rewrite(folder.database)
 
@@ -141,7 +141,7 @@ def erase_in_copy(folder: Folder, copy: Path) -> int:
         with connect(copy, write=True) as connection:
             connection.begin()
             _erase(connection, f"id IN {TEXTS.format('$ids')}", {"ids": json_list(erased)})
-            _erase_what_follows(connection)
+            _erase_derived_rows(connection)
             connection.commit()
         _rewrite(copy)
         Path(f"{copy}.wal").unlink(missing_ok=True)  # an empty one is left beside a private database
@@ -156,8 +156,8 @@ def _among(posts: Iterable[tuple[str, str, str | None]], deleted: set[str], forg
     return [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
 
 
-def _erase_what_follows(connection: Connection) -> None:
-    """In a copy, which is not grouped again unless it is restored."""
+def _erase_derived_rows(connection: Connection) -> None:
+    """Erase the shares and seeds of erased posts. In the live database, regrouping does this."""
     erase_evidence(connection, (thread for (thread,) in connection.execute("FROM stale_threads").fetchall()))
     connection.execute(
         """DELETE FROM shares WHERE post_id IN (SELECT id FROM social_posts WHERE deleted);
@@ -183,7 +183,7 @@ def _rewrite(database: Path) -> None:
 
 
 def _make_blank(connection: Connection, file: Path) -> None:
-    """DuckDB starts no database in a file that exists, and one of its own making is open to others."""
+    """Put an empty database into the private `file`. DuckDB would create it readable by others."""
     with scratch_folder() as private:
         blank = private / "blank.duckdb"
         connection.execute(f"ATTACH {quoted(blank)} AS blank (STORAGE_VERSION '{STORAGE_VERSION}')")

@@ -19,7 +19,7 @@ _SUSPECT = r'(?i)(//|%2F%2F)[^\s"/]*(:|%3A)[^\s"]*(@|%40)'
 def as_stored(tables: Mapping[str, Sequence[Any]]) -> bytes:
     """Rows by their tables, as JSON with no passwords."""
     text = (data := orjson.dumps(tables)).decode()
-    if without_passwords(text) == text:  # far quicker than to ask it of each value
+    if without_passwords(text) == text:  # far quicker than checking each value
         return data
     return orjson.dumps(
         {
@@ -38,7 +38,7 @@ def may_hold_passwords(folder: Folder) -> bool:
 
 
 def remove_passwords(folder: Folder) -> None:
-    """From every table. Digests stay as they are, since they are of what the WARCs hold."""
+    """Remove passwords from the tables. Digests are not changed, since they describe what the WARCs hold."""
     with transaction(folder) as connection:
         tables = connection.execute(
             "SELECT table_name, has_primary_key FROM duckdb_tables() WHERE database_name = current_database()"

@@ -63,7 +63,7 @@ _PAGES = rf"""
     FROM signed SEMI JOIN found USING (blog, page_key) LEFT JOIN visits USING (blog, page_key)
     GROUP BY signed.blog, page_key"""
 
-# Withholding something again, to change the date, must not lose the signs that were taken the first time.
+# Each withholding in force, with the signs of its earlier lines too, which a change of date must not lose.
 _LINES = """
     SELECT line, extent, target, name, ever AS signs,
            CASE WHEN extent IN ('page', 'comment') THEN [target] ELSE [] END || coalesce(keys, []) AS keys
@@ -120,7 +120,7 @@ def signs_of_posts(folder: Folder, keys: list[str]) -> dict[str, list[str]]:
 
 
 def comment_versions(folder: Folder, key: str, id: str) -> list[Row]:
-    """The comment as exports give it, or else as it was ever read. Each has its `post_key`."""
+    """The versions of a comment, first as exported and then as ever read. Each has its `post_key`."""
     with connect(folder.database) as connection:
         [keys] = _names(connection, [{"keys": [key], "signs": []}])
         return rows_of(
@@ -136,7 +136,7 @@ def comment_versions(folder: Folder, key: str, id: str) -> list[Row]:
 
 
 def _names(connection: Connection, lines: list[Row]) -> list[set[str]]:
-    """Each round looks one rename further."""
+    """Every page key that each line covers. Each round of the loop follows one more rename."""
     logged = {sign for line in lines for sign in line["signs"]}
     names, asked = [set(line["keys"]) for line in lines], set[str]()
     while not asked >= (keys := set[str]().union(*names)):

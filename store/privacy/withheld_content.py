@@ -1,4 +1,4 @@
-"""What is withheld, read so that it can be found in captures and kept out of a WACZ. It is never shown."""
+"""Reading withheld content in order to find it in captures and keep it out of a WACZ. It is never shown."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ..database import TEXTS, Row, column, has_rows, json_list, query, stream, v
 
 
 def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[str]]]:
-    """With the blogs that have them, by each host that serves those blogs' pages and feeds."""
+    """The withheld comments, and the blogs that have them, keyed by each host of their pages and feeds."""
     with visit(folder):
         commenters = query(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
         if not commenters and not has_rows(folder, "FROM withheld_comments"):
@@ -28,7 +28,7 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
             blogs[bare_host(url)].add(row["blog"])
     for blog in column(folder, "SELECT DISTINCT blog FROM blog_harvests") if commenters else ():
         blogs[bare_host(blog)].add(blog)
-    # Earlier versions too, since a WACZ holds their captures.
+    # Include earlier versions, since a WACZ holds their captures.
     visible = stream(
         folder,
         f"""FROM (SELECT blog, post.author, concat_ws(' ', post.title, post.text) AS text FROM post_readings
@@ -65,7 +65,7 @@ def post_openings(folder: Folder) -> Iterator[Row]:
 
 
 def pages_of_withheld_posts(folder: Folder) -> set[str]:
-    """With their former addresses and their pages of comments, which hold the post again."""
+    """The page keys of withheld posts, with their former URLs and comment pages, which repeat the post."""
     sql = "SELECT DISTINCT page_key FROM placed_readings WHERE is_withheld(post_key)"
     return set(column(folder, sql))
 

@@ -10,7 +10,7 @@ from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, query, s
 
 
 def withheld(folder: Folder) -> Withheld:
-    """What is withheld today, with its new names and its short links. Ask it `url in withheld`."""
+    """What is withheld today, with its later URLs and its short links. Test it with `url in withheld`."""
     places = [(row["extent"], row["target"]) for row in query(folder, "FROM withheld_places")]
     if not places:
         return NOTHING_WITHHELD
@@ -40,15 +40,15 @@ def _short_links(folder: Folder, held: Withheld) -> Iterator[str]:
 
 
 def in_force(folder: Folder) -> list[Row]:
-    """`also` has the further URLs of the posts that each covers."""
+    """The withholdings in force. `also` has the other URLs of the posts that each covers."""
     return list(
         stream(
             folder,
             f"""SELECT url, extent, until, reason, curator, {in_utc("decided_at")} AS decided_at, name,
                        coalesce(others, []) AS also
                 FROM withheld_targets LEFT JOIN (
-                    SELECT line, list(DISTINCT address ORDER BY address) AS others FROM (
-                        SELECT line, coalesce(url, 'https://' || page_key) AS address
+                    SELECT line, list(DISTINCT other ORDER BY other) AS others FROM (
+                        SELECT line, coalesce(url, 'https://' || page_key) AS other
                         FROM withheld_names LEFT JOIN blog_pages USING (page_key))
                     GROUP BY line) USING (line)
                 ORDER BY line""",
@@ -84,7 +84,7 @@ def has_commented(folder: Folder, name: str, blog: str | None) -> bool:
 
 
 def landing_addresses(folder: Folder, keys: Iterable[str]) -> list[str]:
-    """Where the seeds that were shared by these keys redirect to, and the posts that had them have moved."""
+    """The URLs to which the seeds and posts with these keys redirect."""
     sql = f"""SELECT DISTINCT url FROM (
                   SELECT page_key, url FROM seed_pages WHERE landed_key <> page_key
                   UNION ALL SELECT was.page_key, now.url

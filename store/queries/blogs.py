@@ -45,7 +45,7 @@ def _with_tuples(row: Row) -> Row:
 def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> None:
     """After every page of these blogs has been read again, its older readings are out of date.
 
-    What a feed told of a post while its page was missing is not read again, and so it stays.
+    A reading taken from the feed while the post's page was missing is not repeated, so it stays.
     """
     with transaction(folder) as connection:
         for table in ("post_readings", "replaced_readings"):

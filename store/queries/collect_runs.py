@@ -13,7 +13,7 @@ def source_marks(folder: Folder) -> dict[str, SourceMark]:
 
 
 def visited_threads(folder: Folder, active_for: timedelta) -> list[Row]:
-    """Each thread from a live source, with a post by which to ask for it again.
+    """Each thread from a live source, with a post by which to request it again.
 
     One is `active` if, at its last visit, it had not yet been quiet for long enough. A wiki always is.
     """
@@ -31,7 +31,7 @@ def visited_threads(folder: Folder, active_for: timedelta) -> list[Row]:
 
 
 def post_addresses(folder: Folder, thread_id: str) -> dict[str, str]:
-    """By id, for the posts of a thread that have not been erased."""
+    """The URL of each post of a thread that has not been erased, by id."""
     held = "SELECT id, url FROM social_posts WHERE thread_id = $thread AND url IS NOT NULL"
     return {row["id"]: row["url"] for row in query(folder, held, thread=thread_id)}
 

@@ -13,7 +13,7 @@ RECORDS = "FROM records ORDER BY site, record_set, place"
 
 
 def drop_stale_records(folder: Folder, began: datetime, sites: Sequence[str] | None) -> None:
-    """After these sites, or all of them, have been read again. A set that was not read has left the rules."""
+    """Call after extracting these sites, or all. A set that was not read is no longer in the rules."""
     with transaction(folder) as connection:
         connection.execute(
             """DELETE FROM record_sets
@@ -27,7 +27,7 @@ def drop_stale_records(folder: Folder, began: datetime, sites: Sequence[str] | N
 
 
 def record_sets(folder: Folder) -> list[Row]:
-    """Their problems name no address that is withheld today, whatever was so when they were noted."""
+    """Each set with its counts and problems. A problem that names a URL withheld today is replaced."""
     if not has_rows(folder, "FROM record_sets"):
         return []
     rows = query(
@@ -82,7 +82,7 @@ def record_rows(folder: Folder) -> Iterator[Row]:
 
 
 def field_names(folder: Folder, what: str) -> list[str]:
-    """Of `records` or of `posts`, in the order in which they first appear."""
+    """The field names of `records` or of `posts`, in the order in which they first appear."""
     table, order = ("records", "site, record_set, place") if what == "records" else ("blog_posts", "blog")
     sql = f"""SELECT json_keys(fields) AS names FROM {table} WHERE fields IS NOT NULL
               GROUP BY ALL ORDER BY min(row({order})), names"""

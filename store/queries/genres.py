@@ -11,7 +11,7 @@ _SETTLED = "genres"
 
 
 def are_settled(folder: Folder, settings: str) -> bool:
-    """Whether no page and no setting has changed since `note_settled`. It reads three short columns."""
+    """Whether no page and no setting has changed since `note_settled`. This is a cheap check."""
     with connect(folder.database) as connection:
         return read_meta(connection).get(_SETTLED) == _state(connection, settings)
 

@@ -13,7 +13,7 @@ from ..database import TEXTS, column, json_list, stream
 
 
 def provenance(folder: Folder, chosen_by: Mapping[str, str]) -> list[Provenance]:
-    """For each seed's address in `chosen_by`, in that order. Call with the work lock held."""
+    """The provenance of each seed URL in `chosen_by`, in that order. Call with the work lock held."""
     rows = stream(
         folder,
         f"""SELECT url, score, rank, first_shared_at, coalesce(posts, []) AS posts FROM seeds
@@ -38,7 +38,7 @@ def provenance(folder: Folder, chosen_by: Mapping[str, str]) -> list[Provenance]
 
 
 def _salt(folder: Folder) -> str:
-    """Posts' ids can be tried one by one, and WARCs are given away. Nothing but matching depends on it."""
+    """The salt for hashes of post ids in WARCs. Without it, anyone given a WARC could guess the ids."""
     if folder.salt.exists() and (salt := decode_saved(folder.salt.read_bytes()).strip()):
         return salt
     write_whole(folder.salt, f"{(salt := secrets.token_hex(16))}\n".encode(), secret=True)

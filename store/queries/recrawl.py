@@ -1,4 +1,4 @@
-"""What the visits to blogs and captured seeds have shown."""
+"""The recrawl state of blogs and captured seeds."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -14,30 +14,30 @@ def blog_recrawls(folder: Folder) -> dict[str, BlogRecrawl]:
     return {row["url"]: BlogRecrawl(**row) for row in query(folder, "FROM blog_watches")}
 
 
-def save_blog_recrawls(folder: Folder, watches: Iterable[BlogRecrawl]) -> None:
+def save_blog_recrawls(folder: Folder, states: Iterable[BlogRecrawl]) -> None:
     with transaction(folder) as connection:
-        insert(connection, "blog_watches", watches, replacing=True)
+        insert(connection, "blog_watches", states, replacing=True)
 
 
 def seed_recrawls(folder: Folder) -> dict[str, SeedRecrawl]:
-    """Without their terms and passages, which only a visit needs."""
+    """Each seed's recrawl state, less the terms and passages, which only a visit needs."""
     rows = query(folder, "SELECT * EXCLUDE (first_terms, passages) FROM seed_watches")
     return {row["url"]: SeedRecrawl(**row) for row in rows}
 
 
 def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedRecrawl | None, list[str]]]:
-    """The whole watch on each of these captured seeds, and what its captures need in order to replay."""
+    """The full recrawl state and the requisites of each of these captured seeds."""
     rows = stream(
         folder,
-        f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS watch
+        f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS state
             FROM requisites r LEFT JOIN seed_watches w ON w.url = r.url
             WHERE owner = '{SEEDS}' AND r.url IN {TEXTS.format("$urls")}""",
         urls=json_list(urls),
     )
-    return {row["url"]: (row["watch"] and _as_watch(row["watch"]), row["needs"]) for row in rows}
+    return {row["url"]: (row["state"] and _as_recrawl(row["state"]), row["needs"]) for row in rows}
 
 
-def _as_watch(row: Row) -> SeedRecrawl:
+def _as_recrawl(row: Row) -> SeedRecrawl:
     for name in ("checked_at", "failing_since", "changed_at", "flagged_since"):
         row[name] = row[name] and datetime.fromisoformat(row[name])
     row["passages"] = tuple(row["passages"])
@@ -45,7 +45,7 @@ def _as_watch(row: Row) -> SeedRecrawl:
 
 
 def captured_seeds(folder: Folder) -> list[str]:
-    """Best first, unless they have since been rejected or withheld."""
+    """The URLs of the captured seeds, best first, less those rejected or withheld since."""
     captured = f"SELECT url FROM requisites WHERE owner = '{SEEDS}' AND problem IS NULL"
     sql = f"SELECT url FROM seeds WHERE {IS_KEPT} AND url IN ({captured}) ORDER BY rank NULLS LAST, url"
     with visit(folder):

@@ -24,7 +24,7 @@ def close_dead_runs(folder: Folder) -> None:
 
 
 def unfinished_since(folder: Folder, stage: str) -> datetime | None:
-    """When the work began that this stage's last runs were cut off in. One that ends has counts."""
+    """When this stage's latest series of interrupted runs began. A run that reached its end has counts."""
     sql = """WITH earlier AS (FROM runs WHERE stage = $stage AND status <> 'running')
              SELECT min(started_at) FROM earlier WHERE started_at > ALL (
                  SELECT started_at FROM earlier WHERE status = 'done' OR cardinality(counts) > 0)"""
@@ -54,7 +54,7 @@ def _results(outcome: Outcome) -> list[list[Any]]:
 
 
 def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcome) -> None:
-    """Stands for a stage's last run before the database was lost, if that failed and none has run since."""
+    """Restore a stage's failed last run after the database was lost, unless the stage has run since."""
     if outcome.failures:
         with transaction(folder) as connection:
             connection.execute(
@@ -75,9 +75,9 @@ def last_runs(folder: Folder) -> list[Row]:
 
 
 def standing_failures(folder: Folder) -> list[Row]:
-    """The failures of each stage's last finished run, with the first run since which each has not let up.
+    """The failures of each stage's last finished run, and since when each has recurred in every run.
 
-    One blog fails in other words from day to day, so a failure is known by the address in it, if it has one.
+    A blog's failure may be worded differently each day, so a failure is identified by its URL, if any.
     """
     return query(
         folder,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...core.folder import Folder
 from ..database import Connection, Row, column, has_rows, in_utc, query, rows_of, stream, transaction
 
-# Of the view `seeds`.
+# SQL fragments for queries on the view `seeds`.
 IS_KEPT = "decision IS DISTINCT FROM 'rejected' AND NOT withheld"
 BEST_FIRST = "rank NULLS LAST, times_shared DESC, url"
 
@@ -65,7 +65,7 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
 
 
 def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:
-    """Each shared page with no settled answer yet, and its addresses, unless rejected or withheld."""
+    """Each shared page with no final response yet, and its URLs, unless rejected or withheld."""
     rows = query(
         folder,
         """SELECT page_key, addresses FROM shared_pages LEFT JOIN seed_pages USING (page_key)
@@ -84,7 +84,7 @@ def shared_pages(folder: Folder, *, unread_only: bool = False) -> list[tuple[str
 
 
 def doubt_the_network(folder: Folder) -> bool:
-    """If no host has ever answered, a name that did not resolve is no proof of a dead link."""
+    """If no host has ever responded, the network may be down, so mark dead seeds as unreachable instead."""
     if has_rows(folder, "FROM captures"):
         return False
     with transaction(folder) as connection:
@@ -93,7 +93,7 @@ def doubt_the_network(folder: Folder) -> bool:
 
 
 def one_seed(folder: Folder, seed: str) -> Row | None:
-    """With its score's parts, its shares, its near-duplicates, and the profile that it was ranked by.
+    """A seed with its score's parts, its shares, its near-duplicates and the ranking profile.
 
     None if it is withheld.
     """

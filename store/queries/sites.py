@@ -27,7 +27,7 @@ def blogs_of_accepted_seeds(folder: Folder) -> list[str]:
 
 
 def profiled(folder: Folder) -> dict[str, datetime]:
-    """The address of each profiled site, and when it was last asked for."""
+    """The URL of each profiled site, and when it was last requested."""
     rows = stream(folder, "SELECT address, checked_at FROM site_profiles")
     return {row["address"]: datetime.fromisoformat(row["checked_at"]) for row in rows}
 
@@ -35,7 +35,7 @@ def profiled(folder: Folder) -> dict[str, datetime]:
 def site_addresses(folder: Folder) -> dict[str, str]:
     """Postal addresses by registered domain.
 
-    One blog's address must not pass for that of its neighbours on a platform. So a profile speaks for a
+    One blog's postal address must not be used for other blogs on its platform. So a profile counts for a
     domain only if it is of the domain's own home page, or holds all of the domain's seeds.
     """
     rows = query(

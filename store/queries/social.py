@@ -30,15 +30,15 @@ from ..privacy.passwords import note_passwords
 from ..schema import read_meta, write_meta
 from .seeds import settle_unshared_seeds
 
-_KEPT_IF_UNSAID = ("parent_id", "community", "created_at", "votes", "replies", "shares")
+_KEPT_IF_NULL = ("parent_id", "community", "created_at", "votes", "replies", "shares")
 _IDS = TEXTS.format("$ids")
 
 
 def _merge(connection: Connection, posts: str, parameters: Sequence[str] = ()) -> None:
-    """A new sighting of a post updates it. What it leaves unsaid is kept, and a deletion is never undone."""
+    """Insert or update posts. A null does not overwrite a stored value, and a deletion is never undone."""
     deleted = "(deleted OR excluded.deleted)"
     changes = [
-        *(f"{name} = coalesce(excluded.{name}, {name})" for name in _KEPT_IF_UNSAID),
+        *(f"{name} = coalesce(excluded.{name}, {name})" for name in _KEPT_IF_NULL),
         *(f"{name} = if({deleted}, NULL, coalesce(excluded.{name}, {name}))" for name in PERSONAL_FIELDS),
         f"links = if({deleted}, [], excluded.links)",
         "boilerplate = excluded.boilerplate",
@@ -93,7 +93,7 @@ def join_threads(folder: Folder) -> None:
 
 
 def _top(thread: str, parents: dict[str, str]) -> str:
-    """Threads that answer each other in a circle settle on the least of their ids."""
+    """The root of a chain of threads. If the chain is a cycle, that is the smallest id in it."""
     path: dict[str, None] = {}
     while thread in parents and thread not in path:
         path[thread] = None
@@ -127,7 +127,7 @@ def replace_groups(
     shares: Sequence[SharedLink],
     describe_page: Callable[[list[str]], tuple[list[str], str]],
 ) -> None:
-    """`describe_page` is given every shared spelling of a page, and returns its addresses and its site."""
+    """`describe_page` is given every shared spelling of a page, and returns its URLs and its site."""
     ids = {"ids": json_list(threads)}
     with transaction(folder) as connection:
         erase_evidence(connection, threads)

@@ -11,7 +11,7 @@ from .fetches import as_fetch
 
 
 def captures_at(folder: Folder, urls: Iterable[str]) -> dict[str, list[Fetch]]:
-    """The whole 200 answers for each of these addresses, newest first, through any redirects."""
+    """The complete 200 responses for each of these URLs, newest first, through any redirects."""
     rows = stream(
         folder,
         f"""WITH RECURSIVE led(asked, url, hops) AS (
@@ -36,7 +36,7 @@ def blog_page(folder: Folder, key: str) -> Row | None:
 
 
 def some_posts(folder: Folder, blog: str, count: int) -> list[str]:
-    """A sample that is the same each time. Posts that are addressed like the rest come first."""
+    """A sample that is the same each time. Posts whose URLs follow the blog's pattern come first."""
     sql = """SELECT url FROM blog_pages WHERE blog = $blog AND state = 'post' AND NOT is_withheld(page_key)
              ORDER BY NOT (listed OR post_shaped), md5(page_key) LIMIT $count"""
     return column(folder, sql, blog=blog, count=count)

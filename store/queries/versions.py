@@ -20,7 +20,7 @@ def may_have_unchecked(folder: Folder) -> bool:
 
 
 def mend_new_readings(folder: Folder) -> None:
-    """Undo what a faulty theme does to posts that are held: a wrong canonical link, a lost date or author."""
+    """Correct new readings for a faulty theme: a wrong canonical link, or a lost date or author."""
     with transaction(folder) as connection:
         connection.execute(
             """CREATE TEMP TABLE new AS
@@ -56,7 +56,7 @@ def mend_new_readings(folder: Folder) -> None:
 
 
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
-    """All readings of each post that has a new one, as first seen. A page of comments stands by itself."""
+    """The readings of each post that has an unchecked one, oldest first. A comment page is its own group."""
     rows = stream(
         folder,
         """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
@@ -79,14 +79,14 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
             WHERE (blog, page_key, digest) IN (SELECT blog, page_key, digest FROM checked);
             INSERT INTO version_checks FROM checked;
 
-            -- Tables that were made again know the needs of a page's first and last captures only.
+            -- Keep every version's media: a rebuild finds the requisites of first and last captures only.
             INSERT INTO former_needs
             SELECT blog, f.url, unnest(post.media) FROM post_readings JOIN fetches f USING (record_id)
             SEMI JOIN (FROM checked QUALIFY count(*) OVER (PARTITION BY blog, post_key) > 1)
                 USING (blog, page_key, digest)
             EXCEPT FROM former_needs;
 
-            -- A notice may soon be gone, so it is asked about until it has stood for a day.
+            -- A notice may be temporary, so the post is recrawled until the notice has stood for a day.
             UPDATE blog_pages SET due = true FROM (
                 SELECT blog, page_key, arg_max(first_fetched_at, fetched_at) AS since FROM dated_readings
                 GROUP BY ALL

@@ -16,18 +16,18 @@ UNION SELECT line, extent, moved_to || target[length(page_key) + 1:] FROM places
 JOIN (FROM blog_pages WHERE url = blog AND moved_to IS NOT NULL)
     ON starts_with(target, page_key || '/') OR starts_with(target, page_key || '?');
 
--- And a post to its new name, which store.renames works out.
+-- A takedown also follows a post to its new URL, which store/privacy/renames.py works out.
 CREATE OR REPLACE VIEW withheld_places AS
 FROM named_places
 UNION ALL SELECT line, 'page', page_key FROM withheld_names SEMI JOIN withheld_targets USING (line);
 
--- Less what blogs add to a post's URL for its comments, its later pages and its other forms.
+-- A page key without what blogs add to a post's URL for its comments, its later pages and its other forms.
 CREATE OR REPLACE MACRO key_of_post(key) AS rtrim(regexp_replace(regexp_replace(key,
     '^(?:([^?]*/[^?]*)/(?:comment-page-\d+|amp|embed|feed|print|trackback)'
     || '|([^?]*(?:/[^/?]*-[^/?]*|/\d{4}/\d\d/(?:\d\d/)?[^/?\d][^/?]*))/\d\d?)(\?|$)', '\1\2\3'),
     '([?&])(?:(?:showComment|replytocom|commentPage|cpage|like_comment|share|print)=[^&]*&?)+', '\1', 'g'), '?&');
 
--- Of the URL in a web archive's, a proxy's or a share button's.
+-- The page key of a URL that is carried inside that of a web archive, a proxy or a share button.
 CREATE OR REPLACE MACRO carried_key(key) AS regexp_replace(
     regexp_extract(key, '(?:https?:/+|/\d{14}(?:[a-z]{2}_)?/(?:https?:/+)?)(?:www\.)?([^&]*\?.*|[^&]+)', 1),
     '/(\?|$)', '\1');
@@ -75,7 +75,7 @@ CREATE OR REPLACE MACRO visible_markup(of_post, markup) AS CASE
     WHEN EXISTS (FROM withheld_targets w WHERE w.extent = 'commenter' AND contains(folded(markup), folded(w.name))) THEN NULL
     ELSE markup END;
 
--- The same for every URL of a post that is withheld as a page, so that it is counted once.
+-- `known_as` is the same for every URL of a post that is withheld as a page, so that the post is counted once.
 CREATE OR REPLACE VIEW withheld_posts AS
 SELECT p.target AS page_key, min(t.target) AS known_as
 FROM withheld_places p JOIN withheld_targets t USING (line) WHERE t.extent = 'page' GROUP BY ALL;

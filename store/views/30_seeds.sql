@@ -27,9 +27,9 @@ JOIN seed_members m USING (page_key)
 JOIN social_posts post ON post.id = s.post_id
 LEFT JOIN social_posts root ON root.id = s.thread_id;
 
--- A row for each page that a line speaks for: its own, and those that had merged with it when it was written.
--- A line names those. If it is too old to, they are told by when their redirects were fetched.
--- What an undoing put back was right for its seed then, but would wipe the marks of one that it has merged with since.
+-- A row for each page that a log line applies to: its own, and those that had merged with it when it was written.
+-- A line lists those in `merged`. For lines without that field, they are found by when their redirects were fetched.
+-- Undo lines do not stand: the marks that they restore would overwrite those of a page merged with the seed since.
 CREATE OR REPLACE VIEW seed_log AS
 WITH redirected AS (
     SELECT page_key, landed_key, record_id, unnest(addresses) AS url
@@ -56,15 +56,15 @@ FROM lines d
 LEFT JOIN seed_pages p USING (page_key)
 LEFT JOIN (SELECT DISTINCT undoes AS undone FROM decision_log) ON undone = action;
 
--- Of each mark, the latest line that sets it: arg_max passes over nulls.
+-- Each mark comes from the latest line that sets it, since arg_max skips nulls.
 CREATE OR REPLACE VIEW page_marks AS
 SELECT seed, page_key, arg_max(decision, turn) AS decision, arg_max(note, turn) AS note, arg_max(tags, turn) AS tags,
        arg_max(scope, turn) AS scope, arg_max(added, turn) AS added, max(line) AS revision,
        max(turn) FILTER (decision IS NOT NULL) AS decision_line, max(turn) FILTER (scope IS NOT NULL) AS scope_line
 FROM (SELECT *, CASE WHEN stands THEN line END AS turn FROM seed_log) GROUP BY seed, page_key;
 
--- The marks of pages that have merged, of which none is dropped: accept sorts before reject, and that before reset.
--- core.decisions.marks_after says the same in Python.
+-- A seed's marks combine those of its pages. min() prefers accept to reject, and reject to reset.
+-- core.models.decisions.marks_after is the same rule in Python.
 CREATE OR REPLACE VIEW seed_marks AS
 SELECT seed, min(decision) AS decision,
        array_to_string(list_sort(list_distinct(list(nullif(note, '')))), chr(10)) AS note,
@@ -86,7 +86,7 @@ SELECT DISTINCT seed FROM (
     FROM shared_pages LEFT JOIN seed_pages USING (page_key))
 JOIN withheld_places ON covers(extent, target, key);
 
--- The member that stands for each seed.
+-- The member whose URL and page are shown for each seed.
 CREATE OR REPLACE VIEW seed_faces AS
 SELECT * FROM seed_members
 QUALIFY row_number() OVER (

@@ -1,4 +1,4 @@
--- Whether two pages show one post: by its title, its first or last words, or its very time.
+-- Whether two pages show one post: by its title, its first or last words, or its exact time.
 CREATE OR REPLACE MACRO are_alike(one, other) AS coalesce(
     one.title = other.title OR left(one.text, 100) = left(other.text, 100) AND one.text <> ''
     OR right(one.text, 100) = right(other.text, 100) AND length(one.text) > 300
@@ -15,7 +15,7 @@ SELECT blog, page_key FROM (
     WHERE p.state = 'moved' GROUP BY p.blog, p.page_key, p.moved_to)
 WHERE NOT is_alike AND (is_read OR arrivals > 1);
 
--- A post whose old address now redirects continues under the new one.
+-- A post whose old URL now redirects continues under the new one.
 CREATE OR REPLACE VIEW placed_readings AS
 SELECT *, moved OR page_key = post_key AS is_version FROM (
     SELECT blog, page_key, digest, named, r.fetched_at, read_at, p.listed, p.post_shaped,
@@ -36,9 +36,9 @@ SELECT *, least(fetched_at, earliest) AS first_fetched_at FROM checked_readings
 LEFT JOIN (SELECT blog, page_key, digest, min(fetched_at) AS earliest FROM replaced_readings GROUP BY ALL)
     USING (blog, page_key, digest);
 
--- The latest good reading of each post at its own address; of exact copies only one,
+-- The latest good reading of each post at its own URL. Of exact copies only one is kept,
 -- unless the blog itself gives them different names.
--- Its flags are its own, and that of what the blog now shows in its place.
+-- Its flags are its own, plus the flag of whatever the blog currently shows in its place.
 CREATE OR REPLACE VIEW readings_by_blog AS
 WITH of_each_post AS (
     SELECT *, greatest(1, count(DISTINCT digest) FILTER (is_version) OVER (PARTITION BY blog, post_key)) AS versions,
@@ -72,7 +72,7 @@ QUALIFY row_number() OVER (
 
 CREATE OR REPLACE VIEW current_readings AS FROM latest_readings WHERE NOT withheld;
 
--- Every comment that a page has shown. A teaser or a notice does not show that any is gone.
+-- Every comment that a page has shown. A teaser or a notice in its place does not make any count as gone.
 CREATE OR REPLACE VIEW page_comments AS
 WITH pages AS (
     SELECT blog, page_key, digest, post_key, gone, held_back IS TRUE AS held_back,
@@ -94,7 +94,7 @@ FROM lists;
 CREATE OR REPLACE MACRO letters(text) AS regexp_replace(lower(coalesce(text, '')), '[^\pL\pN]+', '', 'g');
 CREATE OR REPLACE MACRO word_set(text) AS list_distinct(regexp_extract_all(lower(text), '\p{Han}|\p{Hiragana}|\p{Katakana}|[\pL\pN]+'));
 
--- With one id, the same comment has the same author and most of its words. A removal notice or an excerpt has not.
+-- An edit keeps the comment's author and most of its words. A removal notice or an excerpt does not.
 CREATE OR REPLACE MACRO is_edit_of(later, earlier) AS
     coalesce(later.author = earlier.author, true)
     AND 2 * len(list_intersect(word_set(later.text), word_set(earlier.text))) >= len(word_set(earlier.text))
@@ -104,7 +104,7 @@ CREATE OR REPLACE MACRO is_edit_of(later, earlier) AS
 -- A new theme may give a comment another id, and its time in another form.
 CREATE OR REPLACE MACRO gist(comment) AS letters(comment.author) || ' ' || left(letters(comment.text), 60);
 
--- Those that a post's pages show, or else those in a comment feed; and then those that only earlier captures have.
+-- The comments on a post's pages, or else in a comment feed; and then those that only earlier captures have.
 CREATE OR REPLACE VIEW all_comments AS
 WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
     FROM seen WHERE is_latest

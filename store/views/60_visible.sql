@@ -1,4 +1,4 @@
--- Less what is withheld. Exports, the report and the notebook read only these, and the public views that are
+-- Views without what is withheld. Exports, the report and the notebook read only these, and the public views that are
 -- filtered already, such as blog_posts. tests/test_layers.py checks that.
 
 CREATE OR REPLACE VIEW visible_seeds AS FROM seeds WHERE NOT withheld;

@@ -206,7 +206,7 @@ def test_generated_pages_never_collide(different):
     ),
     st.lists(st.sampled_from(["", ".", "..", "a.b", "~A", "index.html", "amp", "a-b-c", "aB3_dE6-gH9"])),
 )
-def test_plain_addresses_get_the_key_that_full_parsing_gives(host, path):
+def test_plain_urls_get_the_key_that_full_parsing_gives(host, path):
     rest = "/".join([host, *path])
     assert page_key(f"https://{rest}") == page_key(f"HTTPS://{rest}")
 
@@ -217,12 +217,12 @@ def test_any_text_has_a_key_and_only_spellings_with_that_key(text):
 
 
 @pytest.mark.parametrize("text", ["", "mailto:a@a.example", "http://", "http://[", "http://a.example/\ud800"])
-def test_what_is_no_web_address_is_its_own_key(text):
+def test_what_is_no_web_url_is_its_own_key(text):
     assert (page_key(text), unwrap(text), best_spellings([text])) == (text, text, [])
 
 
 @pytest.mark.parametrize("wrapper", WRAPPERS)
-def test_a_wrapper_gives_up_its_target_even_inside_another(wrapper):
+def test_a_redirector_gives_up_its_target_even_inside_another(wrapper):
     target = "https://a.example/p?id=4&q=a%26b+c"
     wrapped = wrapper.format(quote(target, safe=""))
     assert unwrap(wrapped) == unwrap(WRAPPERS[0].format(quote(wrapped, safe=""))) == target
@@ -274,7 +274,7 @@ def test_between_equals_the_most_shared_is_first():
 
 
 @pytest.mark.parametrize(
-    ("shared", "address"),
+    ("shared", "fetched"),
     [
         ("http://m.a.example/p?utm_source=x", "http://m.a.example/p?utm_source=x"),
         ("https://reader:secret@A.example/report#summary", "https://a.example/report"),
@@ -282,8 +282,8 @@ def test_between_equals_the_most_shared_is_first():
         ("https://l.facebook.com/l.php?u=http%3A%2F%2Fa.example%2Fp", "http://a.example/p"),
     ],
 )
-def test_a_spelling_is_tidied_but_never_invented(shared, address):
-    assert best_spellings([shared]) == [address]
+def test_a_spelling_is_tidied_but_never_invented(shared, fetched):
+    assert best_spellings([shared]) == [fetched]
 
 
 @given(pages, st.data())

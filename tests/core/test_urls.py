@@ -18,7 +18,7 @@ from seedloft.core import urls
         ("http://a.example:99999/", None, None),
     ],
 )
-def test_addresses_resolve_as_in_a_browser(text, base, url):
+def test_urls_resolve_as_in_a_browser(text, base, url):
     assert urls.web_url(text, base) == url
 
 
@@ -39,7 +39,7 @@ def test_a_request_carries_no_fragment_or_password():
         ("192.0.2.1/x", "https://192.0.2.1/x"),
     ],
 )
-def test_a_typed_address_may_lack_its_scheme(text, url):
+def test_a_typed_url_may_lack_its_scheme(text, url):
     assert urls.typed_url(text) == url
 
 
@@ -57,7 +57,7 @@ def test_a_typed_address_may_lack_its_scheme(text, url):
         "2018",
     ],
 )
-def test_words_paths_and_mailboxes_are_not_typed_addresses(text):
+def test_words_paths_and_mailboxes_are_not_typed_urls(text):
     assert urls.typed_url(text) is None
 
 
@@ -72,7 +72,7 @@ def test_words_paths_and_mailboxes_are_not_typed_addresses(text):
         ("http://[::1]:81/#a?b", ("http://[::1]:81", "[::1]:81", "::1", "[::1]:81", "/")),
     ],
 )
-def test_parts_of_an_address(url, parts):
+def test_parts_of_a_url(url, parts):
     readers = urls.origin, urls.host, urls.hostname, urls.bare_host, urls.path_of
     assert tuple(read(url) for read in readers) == parts
 
@@ -94,5 +94,5 @@ def test_registered_domain(name, domain):
     assert urls.registered_domain(name) == domain
 
 
-def test_an_address_moves_to_another_origin():
+def test_a_url_moves_to_another_origin():
     assert urls.on_origin("http://a.example:81/b?c", "https://www.a.example/x") == "https://www.a.example/b?c"

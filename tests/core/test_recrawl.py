@@ -27,7 +27,7 @@ def followed(every, days, watch=NEW):
 
 
 @pytest.mark.parametrize("every", [DAY, 3 * DAY, 10 * DAY])
-def test_the_pace_settles_near_the_rate_of_change(every):
+def test_the_interval_settles_near_the_rate_of_change(every):
     assert all(every / 8 <= pause(watch) <= every for watch in followed(every, 400)[-20:])
 
 
@@ -37,7 +37,7 @@ def test_the_quiet_are_left_for_longest_and_are_caught_up_with_when_they_wake():
     assert pause(followed(HOUR, 15, quiet)[0]) == BOUNDS.shortest
 
 
-def test_failures_back_off_up_to_the_bound_and_leave_the_learned_pace():
+def test_failures_back_off_up_to_the_bound_and_leave_the_learned_interval():
     watch = learned = followed(3 * DAY, 60)[-1]
     pauses = []
     for _ in range(2000):
@@ -50,7 +50,7 @@ def test_failures_back_off_up_to_the_bound_and_leave_the_learned_pace():
 
 
 @given(st.lists(st.tuples(st.integers(-(10**6), 10**8), st.none() | st.integers(0, 500))))
-def test_whatever_happens_the_pause_is_within_the_bounds_that_now_hold(visits):
+def test_whatever_happens_the_interval_is_within_the_bounds_that_now_hold(visits):
     watch, narrower = NEW, RevisitSettings(shortest="1 day", longest="2 days")
     for seconds, changes in visits:
         at = watch.checked_at + timedelta(seconds=seconds)
@@ -65,7 +65,7 @@ def test_a_run_that_is_a_little_early_counts_and_so_does_one_after_a_wrong_clock
 
 
 @pytest.mark.parametrize(("age", "expected"), [(None, 6 * HOUR), (2 * DAY, 30 * HOUR), (900 * DAY, 14 * DAY)])
-def test_a_blogs_first_pace_comes_from_its_newest_post(age, expected):
+def test_a_blogs_first_interval_comes_from_its_newest_post(age, expected):
     watch = BlogRecrawl(url=NEW.url, checked_at=START).counted(START, 50, 0, age and START - age, BOUNDS)
     assert (watch.checked_at, pause(watch)) == (START, expected)
 
