@@ -101,19 +101,31 @@ class _Visit:
 
 
 @contextmanager
+def _restoring_ctrl_c() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # DuckDB has no exception type for Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
+
+
+@contextmanager
 def _visiting(path: Path) -> Iterator[_Visit]:
     file = os.path.realpath(path)
     if (key := (threading.get_ident(), file)) in _visits:
-        yield _visits[key]
+        with _restoring_ctrl_c():
+            yield _visits[key]
         return
     current, succeeded = _Visit(path, _file_locks.setdefault(file, threading.Lock())), False
-    try:
-        _visits[key] = current
-        yield current
-        succeeded = True
-    finally:
-        del _visits[key]
-        current.detach(reuse=succeeded)  # an error may have left the instance unusable
+    with _restoring_ctrl_c():
+        try:
+            _visits[key] = current
+            yield current
+            succeeded = True
+        finally:
+            _visits.pop(key, None)
+            current.detach(reuse=succeeded)  # an error may have left the instance unusable
 
 
 @contextmanager
@@ -133,10 +145,6 @@ def connect(path: Path, *, write: bool = False) -> Iterator[Connection]:
     try:
         with _visiting(path) as current, current.connection(write) as connection:
             yield connection
-    except RuntimeError as error:
-        if str(error) == "Query interrupted":  # how DuckDB reports Ctrl-C; it has no exception type for it
-            raise KeyboardInterrupt from None
-        raise
     except duckdb.Error as error:
         if isinstance(error, _OF_STORAGE) or str(error).startswith("Corrupt database"):
             raise _explained(path, error) from error
@@ -159,7 +167,7 @@ def connect_alone(path: Path, *, write: bool = False) -> Iterator[Connection]:
 
 @contextmanager
 def staging_lock(folder: Folder, name: str) -> Iterator[None]:
-    """The lock's holder may be waiting for the database, so a visit frees the file before it waits."""
+    """Take a lock in staging/. Its holder may be waiting for the database, so a visit detaches first."""
     with _visiting(folder.database) as current:
         current.detach()
     with locked(folder.staging / f"{name}.lock"):
