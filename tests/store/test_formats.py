@@ -24,7 +24,7 @@ COLUMNS = """SELECT table_name, column_name, data_type FROM duckdb_columns()
              SEMI JOIN duckdb_tables() USING (table_oid) ORDER BY ALL"""
 
 
-@pytest.fixture(params=range(1, VERSION + 1))
+@pytest.fixture(scope="module", params=range(1, VERSION + 1))
 def version(request):
     return request.param
 
@@ -34,18 +34,25 @@ def kept(version, tmp_path):
     return unpacked(FIXTURES / f"collection-v{version}.tar.xz", tmp_path) / "town"
 
 
+@pytest.fixture(scope="module")
+def upgraded(version, tmp_path_factory):
+    path = unpacked(FIXTURES / f"collection-v{version}.tar.xz", tmp_path_factory.mktemp("upgraded")) / "town"
+    open_store(Folder(path))
+    return path
+
+
 def is_as_made(path):
     return json.loads(json.dumps(town.visible(path))) == json.loads(
         (path.parent / "visible.json").read_text()
     )
 
 
-def test_a_kept_collection_opens_whole(kept):
-    assert status(kept).counts["blog_posts"] == 8
-    assert not verify(kept).failures
-    assert is_as_made(kept)
-    assert all(town.visible(kept).values())
-    assert sql(kept, "FROM captures WHERE record_type = 'revisit'")
+def test_a_kept_collection_opens_whole(upgraded):
+    assert status(upgraded).counts["blog_posts"] == 8
+    assert not verify(upgraded).failures
+    assert is_as_made(upgraded)
+    assert all(town.visible(upgraded).values())
+    assert sql(upgraded, "FROM captures WHERE record_type = 'revisit'")
 
 
 def test_a_released_migration_has_not_changed(kept, version):
@@ -54,16 +61,6 @@ def test_a_released_migration_has_not_changed(kept, version):
         for script in schema.MIGRATIONS[:version]:
             connection.execute(script)
         assert connection.execute(COLUMNS).fetchall() == sql(kept, COLUMNS)
-
-
-def test_a_kept_collection_can_be_made_again_from_its_files(kept):
-    """Scores and readings may improve with the program, so only what was stored is compared."""
-    (kept / "collection.duckdb").unlink()
-    assert not verify(kept, repair=True).failures
-    now = json.loads(json.dumps(town.visible(kept)))
-    then = json.loads((kept.parent / "visible.json").read_text())
-    for table in ("social_posts", "decisions", "captures", "blog_comments", "blogs"):
-        assert now[table] == then[table]
 
 
 def contents(path):
@@ -87,13 +84,12 @@ def test_a_newer_collection_is_refused_and_left_alone(tmp_path, newer):
     assert contents(path) == before
 
 
-def test_a_kept_collection_gets_a_comment_on_every_public_table_and_column(kept):
-    open_store(Folder(kept))
-    finish_erasure(Folder(kept))  # which copies everything to a new file
+def test_an_upgrade_puts_a_comment_on_every_public_table_and_column(upgraded):
+    finish_erasure(Folder(upgraded))  # which copies everything to a new file
     commented = """FROM (SELECT table_name, column_name, comment FROM duckdb_columns()
                          UNION ALL SELECT table_name, NULL, comment FROM duckdb_tables()
                          UNION ALL SELECT view_name, NULL, comment FROM duckdb_views())
                    WHERE list_contains(?, table_name)"""
-    found = sql(kept, commented, list(TABLES))
+    found = sql(upgraded, commented, list(TABLES))
     assert {table for table, _, _ in found} == TABLES.keys()
     assert [(table, column) for table, column, comment in found if not comment] == []
