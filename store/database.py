@@ -39,6 +39,8 @@ _CONFIG: dict[str, Any] = {
     "enable_external_file_cache": False,  # it would keep erased posts in memory
     "storage_compatibility_version": STORAGE_VERSION,
 }
+# Only closing an instance gives its memory back to the system, so one that has done much work is not reused.
+_LIGHT_CPU_SECONDS = 0.25
 _SMALLEST_BUFFER = 1024 * 1024
 _LOCKED = re.compile(r"\block\b|another process|already open")  # DuckDB has no exception type for a lock
 _HOLDER = re.compile(r"(?:held|already open) in\s+([^\n]{1,300}?\(PID \d+\))")
@@ -64,6 +66,7 @@ class _Visit:
         self._file_lock = file_lock
         self._instance: Connection | None = None
         self._writable, self._connections = False, 0
+        self._cpu_at_attach = 0.0
 
     @contextmanager
     def connection(self, write: bool) -> Iterator[Connection]:
@@ -72,6 +75,7 @@ class _Visit:
         if self._instance is None:
             self._writable = write or self.will_write
             self._instance = _attach_when_free(self.path, self._writable, self._file_lock)
+            self._cpu_at_attach = time.process_time()
         # Closing a cursor rolls back its transaction and drops its temporary tables.
         with self._instance.cursor() as connection:
             try:
@@ -88,7 +92,7 @@ class _Visit:
         if instance is None:
             return
         try:
-            if reuse and not _idle:
+            if reuse and not _idle and time.process_time() - self._cpu_at_attach < _LIGHT_CPU_SECONDS:
                 # The SET fails once rows have spilled to disk. Only closing the instance removes its files.
                 with suppress(duckdb.Error):
                     instance.execute("DETACH collection; SET temp_directory = ''")

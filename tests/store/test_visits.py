@@ -185,6 +185,14 @@ def test_a_visit_leaves_no_rows_in_memory(folder, tmp_path):
         assert connection.execute("SELECT sum(memory_usage_bytes) FROM duckdb_memory()").fetchone()[0] < 1e6
 
 
+@pytest.mark.parametrize(("limit", "is_reused"), [(float("inf"), True), (0, False)])
+def test_the_instance_is_reused_unless_a_visit_did_much_work(folder, monkeypatch, limit, is_reused):
+    monkeypatch.setattr(database, "_LIGHT_CPU_SECONDS", limit)
+    query(folder, "CREATE OR REPLACE TABLE memory.marker (n INT)")
+    assert bool(query(folder, "FROM duckdb_tables() WHERE table_name = 'marker'")) == is_reused
+    query(folder, "DROP TABLE IF EXISTS memory.marker")
+
+
 def test_a_curators_own_query_changes_nothing_even_in_a_writing_visit(folder):
     with visit(folder, write=True):
         add_one(folder)
