@@ -8,6 +8,7 @@ from dataclasses import asdict
 from html import unescape
 
 from ..models.blogs import Comment
+from ..text import WORD
 from ..urls.identity import page_key
 from .redaction import WITHHELD_URL
 from .renames import comment_signs, is_same_comment
@@ -15,8 +16,6 @@ from .withholding import targets_over
 
 _PHRASE = 8  # this many words in a row do not match by chance
 _SHORTEST_EXCERPT = 3
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _URL = re.compile(r"https?://[!-~]++")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})|\\[nrt]")
@@ -104,7 +103,7 @@ class WithheldComments:
         """Cut a seed's text at the first withheld comment. A short page's text includes its comments."""
         if not text or not self.on(url):
             return text
-        found = list(_WORD.finditer(text := unicodedata.normalize("NFC", text)))
+        found = list(WORD.finditer(text := unicodedata.normalize("NFC", text)))
         shown = tuple(word[0].casefold() for word in found)
         short = {said for said in self.texts_at(url) if said.count(" ") < _PHRASE - 1}
         marks = short | self.names_at(url)
@@ -128,7 +127,7 @@ class WithheldComments:
 
 
 def words(text: str) -> Words:
-    return tuple(_WORD.findall(unicodedata.normalize("NFC", text).casefold()))
+    return tuple(WORD.findall(unicodedata.normalize("NFC", text).casefold()))
 
 
 def words_in_source(source: str) -> Words:
