@@ -2,7 +2,7 @@
 
     python benchmarks/harvest.py LIST [--rounds N]
 
-LIST has one blog's address to a line. No pause is kept between requests, so serve the blogs from your own
+LIST has one blog's URL to a line. No pause is kept between requests, so serve the blogs from your own
 machine, directly or through a proxy that HTTP_PROXY and HTTPS_PROXY name.
 """
 
@@ -32,7 +32,7 @@ def cpu_seconds(command: list[str], folder: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def answers(collection: Path) -> int:
+def responses(collection: Path) -> int:
     with duckdb.connect(collection / "collection.duckdb", read_only=True) as connection:
         return connection.execute("SELECT count(*) FROM captures").fetchall()[0][0]
 
@@ -45,9 +45,9 @@ def one_round(blogs: list[str]) -> float:
         wget = cpu_seconds(
             ["wget", "-q", *trust, "-r", "-l", "inf", "-np", "-p", "--warc-file", "w", *blogs], scratch
         )
-        ours, first = cpu_seconds([*harvest, *blogs], scratch), answers(collection)
+        ours, first = cpu_seconds([*harvest, *blogs], scratch), responses(collection)
         print(f"harvest {ours:.1f} CPU s, wget {wget:.1f}: ratio {ours / wget:.2f}")
-        again, second = cpu_seconds(harvest, scratch), answers(collection) - first
+        again, second = cpu_seconds(harvest, scratch), responses(collection) - first
         print(f"  second harvest: {second:,} requests to {first:,} ({second / first:.1%}), {again:.1f} CPU s")
         posts = list(post_rows(collection))
         extracting = cpu_seconds([SEEDLOFT, "extract", str(collection)], scratch)

@@ -1,4 +1,4 @@
-"""From answers to parsed pages."""
+"""From responses to parsed pages."""
 
 from dataclasses import replace
 
@@ -10,34 +10,34 @@ from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
 from ..fetch.responses import Response
 
 
-def document_of(answer: Response) -> Document | None:
+def document_of(response: Response) -> Document | None:
     try:
-        return document_or_refusal(answer)
+        return document_or_refusal(response)
     except PastLimit:
         return None
 
 
-def document_or_refusal(answer: Response) -> Document | None:
-    """Raises PastLimit, for callers that name the pages that they could not read."""
-    if answer.failure or not answer.is_html:
+def document_or_refusal(response: Response) -> Document | None:
+    """As `document_of`, but raises PastLimit for a page that is too large or complex to parse."""
+    if response.failure or not response.is_html:
         return None
-    return Document(answer.url, answer.body(), answer.record.content_type or "")
+    return Document(response.url, response.body(), response.record.content_type or "")
 
 
-def needs_of_style(answer: Response) -> list[str]:
-    return css_requisites(answer.url, decode_body(answer.body(), answer.record.content_type or ""))
+def needs_of_style(response: Response) -> list[str]:
+    return css_requisites(response.url, decode_body(response.body(), response.record.content_type or ""))
 
 
 async def get_page(
     fetcher: Fetcher, url: str, reuse: Reuse, max_bytes: int | None = None
 ) -> tuple[Response, Document | None]:
-    """Fetch as a browser would, going on past a page that does nothing but send its reader elsewhere."""
+    """Fetch a page as a browser would, also following a <meta> refresh on a page that has little else."""
     hops: tuple[str, ...] = ()
     while True:
-        answer = await fetcher.get(url, reuse, max_bytes=max_bytes)
-        answer, document = replace(answer, hops=(*hops, *answer.hops)), document_of(answer)
-        hops = (*answer.hops, answer.url)
-        onward = forwarding_address(document) if document and answer.ok else None
+        response = await fetcher.get(url, reuse, max_bytes=max_bytes)
+        response, document = replace(response, hops=(*hops, *response.hops)), document_of(response)
+        hops = (*response.hops, response.url)
+        onward = forwarding_address(document) if document and response.ok else None
         if onward is None or onward in hops or len(hops) > MAX_REDIRECTS:
-            return answer, document
+            return response, document
         url = onward

@@ -1,4 +1,4 @@
-"""Visiting a site's home page and its pages about itself, to make its profile."""
+"""Making a site's profile from its home page and from pages such as About and Contact."""
 
 from dataclasses import asdict, replace
 
@@ -24,39 +24,39 @@ MOST_PAGES = 5
 _MOST_BYTES = 5_000_000
 _MOST_LINKS = 500
 _TRIES_OF_A_KIND = 2
-_NOT_ASKED = (Failure.PROXY, Failure.BACKOFF)  # these say nothing of the site
+_NOT_ASKED = (Failure.PROXY, Failure.BACKOFF)  # the request never reached the site
 _HIDDEN = (Failure.ROBOTS, Failure.PRIVATE_ADDRESS)
 
 
-async def profile_site(address: str, fetcher: Fetcher, reuse: Reuse, archive: Fetcher) -> SiteProfile | None:
+async def profile_site(url: str, fetcher: Fetcher, reuse: Reuse, archive: Fetcher) -> SiteProfile | None:
     """None if the site could not be asked. `archive` gives the last good pages of one that is gone."""
-    answer, home = await get_page(fetcher, address, reuse, _MOST_BYTES)
-    if not answer.record.record_id or answer.failure in _NOT_ASKED:
+    response, home = await get_page(fetcher, url, reuse, _MOST_BYTES)
+    if not response.record.record_id or response.failure in _NOT_ASKED:
         return None
-    status, detail = _status(address, answer, home)
-    profile = _outline(address, fetcher.histories[answer.url].latest, status, detail)
-    if not answer.ok:
+    status, detail = _status(url, response, home)
+    profile = _outline(url, fetcher.histories[response.url].latest, status, detail)
+    if not response.ok:
         fetcher = archive
-        answer, home = await get_page(archive, address, reuse)
-        status, _ = _status(address, answer, home)
+        response, home = await get_page(archive, url, reuse)
+        status, _ = _status(url, response, home)
     if home is None or status not in (SiteStatus.ONLINE, SiteStatus.REDIRECTED):
         return profile
     pages = await _further_pages(home, fetcher, reuse)
-    return _described(replace(profile, record_id=answer.record.record_id), home, pages)
+    return _described(replace(profile, record_id=response.record.record_id), home, pages)
 
 
-def unreadable_site(address: str, fetcher: Fetcher, reason: str) -> SiteProfile | None:
-    history = fetcher.histories.get(address)
-    return history and _outline(address, history.latest, None, reason)
+def unreadable_site(url: str, fetcher: Fetcher, reason: str) -> SiteProfile | None:
+    history = fetcher.histories.get(url)
+    return history and _outline(url, history.latest, None, reason)
 
 
-def _outline(address: str, fetch: Fetch, status: SiteStatus | None, detail: str) -> SiteProfile:
-    name = hostname(address)
+def _outline(url: str, fetch: Fetch, status: SiteStatus | None, detail: str) -> SiteProfile:
+    name = hostname(url)
     is_idn = any(label.startswith("xn--") for label in name.split("."))
     return SiteProfile(
-        site_key=site_key(address),
+        site_key=site_key(url),
         site=registered_domain(name),
-        address=address,
+        address=url,
         status=status,
         status_detail=detail,
         checked_at=fetch.fetched_at,
@@ -66,25 +66,25 @@ def _outline(address: str, fetch: Fetch, status: SiteStatus | None, detail: str)
     )
 
 
-def _status(address: str, answer: Response, home: Document | None) -> tuple[SiteStatus | None, str]:
-    code = answer.status or 0
-    if answer.failure:
-        return None if answer.failure in _HIDDEN else SiteStatus.OFFLINE, answer.problem
+def _status(url: str, response: Response, home: Document | None) -> tuple[SiteStatus | None, str]:
+    code = response.status or 0
+    if response.failure:
+        return None if response.failure in _HIDDEN else SiteStatus.OFFLINE, response.problem
     if home and is_parked(home):
         return SiteStatus.PARKED, "a parking page or a placeholder"
-    if home and (barrier := find_interstitial(home, code)) and barrier != Interstitial.SCRIPT_ONLY:
-        return None, f"a {barrier} hides the home page"
-    if not answer.ok:
+    if home and (interstitial := find_interstitial(home, code)) and interstitial != Interstitial.SCRIPT_ONLY:
+        return None, f"a {interstitial} hides the home page"
+    if not response.ok:
         return SiteStatus.OFFLINE if code in (404, 410) or 500 <= code < 600 else None, f"HTTP {code}"
     if home and says_not_found(home):
         return SiteStatus.OFFLINE, "the home page says that it was not found"
-    if bare_host(answer.url) != bare_host(address):
-        return SiteStatus.REDIRECTED, f"redirects to {answer.url}"
+    if bare_host(response.url) != bare_host(url):
+        return SiteStatus.REDIRECTED, f"redirects to {response.url}"
     return SiteStatus.ONLINE, f"HTTP {code}"
 
 
 async def _further_pages(home: Document, fetcher: Fetcher, reuse: Reuse) -> dict[PageKind, Document]:
-    """The page about the site goes first, since it may link to the others where the home page does not."""
+    """The About page is fetched first, since it may link to the others where the home page does not."""
     links, asked = pages_about_site(home), 1
     pages: dict[PageKind, Document] = {}
     for kind in reversed(PageKind):
@@ -102,8 +102,8 @@ async def _further_pages(home: Document, fetcher: Fetcher, reuse: Reuse) -> dict
 
 async def _page(url: str, home: Document, fetcher: Fetcher, reuse: Reuse) -> Document | None:
     hosts = bare_host(url), bare_host(home.url)
-    answer = await fetcher.get(url, reuse, follow=lambda to: bare_host(to) in hosts, max_bytes=_MOST_BYTES)
-    page = document_of(answer) if answer.ok and answer.url != home.url else None
+    response = await fetcher.get(url, reuse, follow=lambda to: bare_host(to) in hosts, max_bytes=_MOST_BYTES)
+    page = document_of(response) if response.ok and response.url != home.url else None
     return page if page and not find_interstitial(page) and not says_not_found(page) else None
 
 
@@ -129,7 +129,7 @@ def _described(profile: SiteProfile, home: Document, pages: dict[PageKind, Docum
 
 
 def _feeds(home: Document) -> tuple[str, ...]:
-    """A mere link may only look like a feed's, so it counts where the page declares none."""
+    """The feeds declared with <link>; or else, plain links that look like feeds."""
     feeds = advertised_feeds(home)
     declared = resolve_all((node.attrs.get("href") or "" for node in home.tree.css("link[href]")), home.base)
     return tuple([url for url in feeds if url in declared] or feeds)

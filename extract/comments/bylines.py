@@ -52,13 +52,13 @@ _LEFT_BY_CONTROLS = re.compile(r"\n\s{0,40}(?:(?:\( ?\)|\[ ?\]|[|·])\s*){1,40}$
 
 
 def is_control(text: str) -> bool:
-    """Whether a text is one or more labels such as "Reply"."""
+    """Whether a text is one or more button labels, such as "Reply"."""
     labels = _LABEL.findall(text) if len(text) < 140 else []
     return bool(labels) and all(_CONTROL.fullmatch(label.strip()) for label in labels)
 
 
 def is_sentence(text: str) -> bool:
-    """A comment's own words may mention a date too."""
+    """Whether a text is prose and no byline. A comment's own words may mention a date too."""
     return bool(_SENTENCE.search(text)) and not _SIGNED.search(text)
 
 
@@ -101,6 +101,6 @@ def _is_about_time(piece: str, language: str | None) -> bool:
 
 
 def without_remains(text: str) -> str:
-    """Less what is left of "Ann says:" and "(Reply)" when the name and the link have been taken out."""
+    """Remove what is left of "Ann says:" and "(Reply)" after the name and the link have been taken out."""
     text = _OPENING.sub("", text)
     return _LEFT_BY_CONTROLS.sub("", text).rstrip() if text.endswith((")", "]", "|", "·")) else text

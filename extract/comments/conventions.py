@@ -1,4 +1,4 @@
-"""What themes call comments and their parts."""
+"""The class names and ids that themes give to comments and their parts."""
 
 import re
 from enum import IntEnum, auto
@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from ..html.class_names import names_comments
 
-# Wide enough for the names below, and short because each part is tested against every element.
+# A prefilter for the names below. Keep it short: each part is tested against every element.
 HINTS = (
     "[class*=ment], [id*=ment], [id^=c], a[name^=c], [class*=back], [id*=cmt], .h-cite, [itemtype*=Comment]"
 )
-# These have markup of their own, which a rule that is learned from comments seldom covers.
+# Pingbacks and likes have markup of their own, which a rule that is learned from comments seldom covers.
 PINGS = ":is(li, div):is(.pingback, .trackback, .webmention, .p-like, .u-like, .p-repost, .u-repost)"
 _WORD = r"(?:[ck]omm?ent(?:aire|ario|arz|ar|o)?|(?:lj)?cmt|(?:web)?mention|pingback|trackback)"
 _NUMBER = r"(\d+(?:-\d+)*|(?=[a-f]*\d)[\da-f]{6,}(?:-[\da-f]{4,})*)"
@@ -67,7 +67,7 @@ _ROLE_PATTERNS = {
     role: re.compile(rf"(?:^|-|comments?)(?:{words})(?:-(?:link|wrap|wrapper|inner|container|area))?$")
     for role, words in _ROLES.items()
 }
-# Such a class states a fact about the comment, or sets a style.
+# These classes state a fact about the comment or set a style, and name no part of it.
 _NO_PART = re.compile(r"^(has|is|no|not|with|by|align|justify|font)-|^(secondary|primary|muted|small)-text$")
 
 
@@ -95,7 +95,7 @@ def names_section(names: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def names_list(names: str) -> bool:
-    """Certainly more than one comment's element."""
+    """Whether the names mark a list of comments, and so not a single one."""
     return any(_SECTION.search(name) or name.endswith("list") for name in _spelled(names))
 
 
@@ -106,7 +106,7 @@ def names_text(classes: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def names_elsewhere(names: str) -> bool:
-    """A place that shows comments on other posts, a preview or an embedded social post."""
+    """Whether the names mark comments on other posts, a preview or an embedded social post."""
     return any(_ELSEWHERE.search(name) for name in _spelled(names))
 
 
@@ -122,7 +122,7 @@ def names_replies(names: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def depth_named(classes: str) -> int:
-    """How deep a comment of a flat list says it is, from 0."""
+    """The depth that a comment in a flat list states in its classes, from 0."""
     names = _spelled(classes)
     depths = (max(int(match[1]) - 1, 0) for name in names if (match := _DEPTH.search(name)))
     return next(depths, int(any(_IS_REPLY.search(name) for name in names)))

@@ -23,7 +23,7 @@ class Item:
 
     @property
     def root(self) -> LexborNode:
-        """What to read the comment from."""
+        """The element to read the comment from. A run of siblings is parsed into one."""
         if not self.run:
             return self.node
         html = "".join(node.html or "" for node in self.run)
@@ -33,7 +33,7 @@ class Item:
 
 @dataclass(slots=True)
 class Marks:
-    """What the names on a page say."""
+    """The elements whose class or id marks them as belonging to comments."""
 
     sections: list[LexborNode]
     items: list[Item]
@@ -42,7 +42,7 @@ class Marks:
 
 
 class Surroundings:
-    """Answers questions about ancestors, looking at each only once."""
+    """Tells what a node's ancestors are, and caches the result for each."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[bool, bool]] = {}
@@ -51,7 +51,7 @@ class Surroundings:
         return self.of(node)[1]
 
     def of(self, node: LexborNode | None) -> tuple[bool, bool]:
-        """Whether the node is in a comment section, and whether it is where this post's comments are not."""
+        """Whether the node is in a comment section, and whether it is in a place apart, such as a sidebar."""
         path: list[LexborNode] = []
         state = (False, False)
         for above in lineage(node):
@@ -60,7 +60,7 @@ class Surroundings:
                 break
             path.append(above)
         for above in reversed(path):
-            # A comment's number would only keep its names out of the caches.
+            # Strip the comment's number, or no two comments' names would share a cache entry.
             identifier = above.id or ""
             names = f"{above.attributes.get('class') or ''} {identifier.rstrip('0123456789')}"
             is_apart = above.tag in ("pre", "code") or (
@@ -73,7 +73,7 @@ class Surroundings:
 def marks_in(tree: LexborHTMLParser) -> Marks:
     marks, surroundings, last = Marks([], [], [], []), Surroundings(), 0
     for node in tree.css(HINTS):
-        # An element comes once for each hint that it matches.
+        # The search gives an element once for each hint that it matches, so skip the repeats.
         if last != (last := node.mem_id) and (tag := node.tag or "") not in _NEVER_MARKED:
             _add_marks(node, tag, marks, surroundings)
     return marks
@@ -141,7 +141,7 @@ def innermost(nodes: list[LexborNode]) -> list[LexborNode]:
 
 
 def _is_list(item: Item, inner: list[Item]) -> bool:
-    """A section may have a name such as "comment-wrapper" too."""
+    """Whether an item is really the list of comments, which may be named "comment-wrapper" too."""
     if item.number or not inner or _are_alike(item, inner[0]):
         return False
     if len(inner) > 1 and _are_alike(inner[0], inner[1]):

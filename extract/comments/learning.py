@@ -20,7 +20,7 @@ from ..words import one_line, words
 from .matching import Known, PageLetters, Sighting, agreement, share_found
 from .reading import Found, as_comments, by_rule, by_shape, date_order_of, without_rule
 
-# These tell one comment from the next, so a selector that has them misses some.
+# These classes differ from comment to comment, so a selector that uses them would miss some.
 _OF_ONE_COMMENT = re.compile(r"[.-](even|odd|alt|depth|level|thread-|parent|first|last|by|admin|new)|:nth-")
 _MOST_KNOWN = 10  # of each page
 _GOOD_ENOUGH = 0.8
@@ -40,7 +40,7 @@ class _Page:
 
 
 def learn_comment_rule(samples: Sequence[tuple[Document, Sequence[FeedEntry]]]) -> CommentRule | None:
-    """From post pages, each with any entries that a comment feed has for it. None if no rule is sound."""
+    """Learn from post pages, each with any entries that a comment feed has for it. None if no rule fits."""
     pages = [_study(document, entries) for document, entries in samples]
     if not any(page.items for page in pages):
         _find_repeats(pages)
@@ -56,7 +56,7 @@ def learn_comment_rule(samples: Sequence[tuple[Document, Sequence[FeedEntry]]]) 
 
 
 def _study(document: Document, entries: Sequence[FeedEntry]) -> _Page:
-    """What the markup finds is kept unless the feed shows that it misses comments."""
+    """Find a page's comments by markup. They are dropped if they miss half of those in the feed."""
     page = _Page(document, [], without_rule(document))
     if entries and (body := document.tree.body) is not None:
         text = PageLetters(body, declared_language(document.tree))
@@ -70,7 +70,7 @@ def _study(document: Document, entries: Sequence[FeedEntry]) -> _Page:
 
 
 def _find_repeats(pages: Sequence[_Page]) -> None:
-    """Signed and dated blocks anywhere on pages with a form, if they can only be comments."""
+    """On pages with a form, take signed and dated blocks as comments, unless they may be something else."""
     pages = [page for page in pages if page.document.tree.css_first("textarea") is not None]
     shown = [by_shape(page.document, page.document.tree.css("body")) for page in pages]
     if len(pages) > 2 and len(set(map(len, shown))) == 1:
@@ -102,7 +102,7 @@ def _item_selectors(items: Iterable[LexborNode]) -> Costed:
         for selector, cost in selectors_for(node).items():
             if node.id and selector.endswith(f"#{node.id}"):
                 continue
-            # Replies lie deeper than the comments seen so far.
+            # Penalize child selectors, since replies may lie deeper than the comments seen so far.
             costs[selector] = cost + 3 * selector.count(">") + 20 * bool(_OF_ONE_COMMENT.search(selector))
         if numbered := re.fullmatch(r"([A-Za-z_-]+)\d+", node.id or ""):
             costs[f'{node.tag}[id^="{numbered[1]}"]'] = 1.2 if len(numbered[1]) > 2 else 4
@@ -116,7 +116,7 @@ def _fit(select: str, page: _Page) -> float:
     spare = {each.item.node.mem_id for each in page.found if each.is_ping}
     others = [node for node in matches if node.mem_id not in wanted and node.mem_id not in spare]
     if not page.found:
-        # A feed lists only some comments, so what is built like them is no mistake.
+        # A feed lists only some comments, so other matches of the same structure are not mistakes.
         others = [node for node in others if not _is_like_any(node, items)]
     hits = len(wanted.intersection(node.mem_id for node in matches))
     return 2 * hits / (len(wanted) + hits + len(others)) if wanted else 1 - 0.2 * bool(others)
@@ -172,7 +172,7 @@ def _date_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[Co
 
 
 def _text_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[CommentRule]:
-    # A plain paragraph is all of a short comment, but only the start of a long one.
+    # Use a plain paragraph's parent, since a longer comment has several paragraphs.
     texts = (
         (each.text.parent if each.text.tag == "p" and not each.text.attributes else each.text, each.item)
         for each in sightings
@@ -182,7 +182,7 @@ def _text_rules(rule: CommentRule, sightings: Sequence[Sighting]) -> Iterator[Co
 
 
 def _labels(found: Sequence[Found]) -> tuple[str, ...]:
-    """Selectors of the elements whose words end up in everybody's text, such as a button's."""
+    """Selectors of elements whose words end up in the text of every comment, such as a button's label."""
     if len({each.parts.author for each in found}) < 2:
         return ()
     shared = set.intersection(*(set(_labels_in(each)) for each in found))

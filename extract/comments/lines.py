@@ -40,7 +40,7 @@ def _lines_in(parent: LexborNode, left_out: Collection[int], depth: int) -> Iter
 
 
 def line_around(node: LexborNode, root: LexborNode) -> Line:
-    """Empty for an element that is a block."""
+    """The inline siblings on the node's line. Empty if the node is a block."""
     while (parent := node.parent) is not None and parent.tag in INLINE and parent.mem_id != root.mem_id:
         node = parent
     if node.tag not in INLINE:

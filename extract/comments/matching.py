@@ -37,7 +37,7 @@ class Known:
         text, cuts = _CUT.subn("", whole := entry_text(entry)[0])
         return cls(entry, words(text) or words(whole), bool(cuts))
 
-    def likeness(self, shown: list[str]) -> float:
+    def similarity(self, shown: list[str]) -> float:
         ours, theirs = _pairs(self.words), _pairs(shown[: len(self.words)] if self.is_cut else shown)
         return 2 * (ours & theirs).total() / (ours.total() + theirs.total())
 
@@ -47,13 +47,13 @@ def _pairs(tokens: list[str]) -> Counter[tuple[str, str]]:
 
 
 def agreement(known: Sequence[Known], comments: Sequence[Comment]) -> list[tuple[float, bool, bool]]:
-    """For each known comment: how like it the nearest text is, and whether author and date agree."""
+    """For each feed comment: the similarity of the closest text, and whether its author and date agree."""
     shown = [(words(comment.text), comment) for comment in comments]
     marks = []
     for each in known:
         opening = set(each.words[:8])
         scored = [
-            (each.likeness(tokens), _same_author(each.entry, comment), _same_date(each.entry, comment))
+            (each.similarity(tokens), _same_author(each.entry, comment), _same_date(each.entry, comment))
             for tokens, comment in shown
             if len(opening.intersection(tokens)) * 2 >= len(opening)
         ]
@@ -75,7 +75,7 @@ def _same_date(entry: FeedEntry, comment: Comment) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
-    """Where a known comment stands on its page."""
+    """Where a feed's comment was found on its page."""
 
     item: LexborNode
     text: LexborNode
@@ -84,7 +84,7 @@ class Sighting:
 
 
 class PageLetters:
-    """A page's letters as one string, in which each place leads back to its element."""
+    """A page's letters as one string, in which each position can be traced to its element."""
 
     def __init__(self, body: LexborNode, language: str | None) -> None:
         self.language, self.holders, pieces = language, [], []
@@ -107,7 +107,7 @@ class PageLetters:
         starts = self._places(wanted) or self._places(wanted[:_OPENING])
         if not starts:
             return None
-        # Of several places, such as a quotation of the comment, the one beside its author's name.
+        # If the text occurs more than once, as in a quotation, take the place nearest to its author's name.
         named = [(self._name_near(name, start, start + len(wanted)), start) for start in starts]
         (_, name_at), start = min(named)
         is_whole = self.letters.startswith(wanted, start)

@@ -37,13 +37,13 @@ class Parts:
     is_dated: bool  # even if only as "3 days ago"
     is_blank: bool
     references: tuple[str, ...]  # anchors that it links to
-    is_stood_in: bool = False  # a curator's rule left a part empty, and a weaker one gave it
+    is_stood_in: bool = False  # a curator's rule left a part empty, and a fallback rule filled it
 
 
 def parts_of(
     root: LexborNode, replies: Collection[int], rule: CommentRule | None, base: str, language: str | None
 ) -> Parts:
-    """`replies` has the `mem_id` of each comment on the page; those inside `root` are passed over."""
+    """`replies` has the `mem_id` of every comment on the page; those inside `root` are skipped."""
     reader = _Reader(root, replies, rule, language)
     dates = reader.picked(rule and rule.published, " ") or reader.dates()
     author = next(iter(reader.picked(rule and rule.author)), None) or reader.author()
@@ -67,7 +67,7 @@ def _filled(own: Parts, weaker: Parts) -> Parts:
 
 
 class _Reader:
-    """Takes the byline out of a comment piece by piece, so `text` is called last."""
+    """Removes the byline from a comment piece by piece, so `text` must be called last."""
 
     def __init__(
         self, root: LexborNode, replies: Collection[int], rule: CommentRule | None, language: str | None
@@ -80,22 +80,22 @@ class _Reader:
         )
         stated = list(islice(self.own(rule.text), 1)) if rule and rule.text else []
         self.texts = stated or self.seen.texts
-        # In most themes the text has an element that no part of the byline is in.
+        # In most themes the text has an element of its own, with no part of the byline in it.
         self.is_beside_text = bool(self.texts) and not stated and not self.seen.has_byline_in_text
         self.bylines: set[int] = set()  # what shares a line with the name or the date
 
     def own(self, selector: str) -> Iterator[LexborNode]:
-        """The matches that are not in a reply."""
+        """The selector's matches in this comment, leaving out those in its replies."""
         top = self.root.mem_id
         for node in self.root.css(selector):
             owners = (above.mem_id for above in lineage(node))
             if next(key for key in owners if key == top or key in self.replies) == top:
                 yield node
 
-    def picked(self, pick: FieldRule | None, separator: str = "") -> list[str]:
-        for node in self.own(pick.select) if pick else ():
-            if pick and (value := value_of(node, pick, separator)):
-                if not pick.attribute:
+    def picked(self, field: FieldRule | None, separator: str = "") -> list[str]:
+        for node in self.own(field.select) if field else ():
+            if field and (value := value_of(node, field, separator)):
+                if not field.attribute:
                     self.take_out(node)
                 return [value]
         return []
@@ -145,7 +145,7 @@ class _Reader:
         return next(filter(None, names), None) or self.unnamed_author()
 
     def unnamed_author(self) -> str | None:
-        """From the line that has the date, or else from a short first line."""
+        """An author that no class marks: from the line that has the date, or else from a short first line."""
         rest = []
         for line in self.unnamed_lines():
             if not any(node.mem_id in self.bylines for node in line):
@@ -161,7 +161,7 @@ class _Reader:
         return None
 
     def unnamed_lines(self) -> list[Line]:
-        """Lines outside any element that holds the comment's words and nothing else."""
+        """The first and last lines outside the comment's text, where an unmarked byline may be."""
         whole = len(self.root.text(strip=True))
         texts = {node.mem_id for node in self.texts if len(node.text(strip=True)) + 5 < whole}
         return outer_lines(self.root, self.left_out | texts)
@@ -178,7 +178,7 @@ class _Reader:
         return name_in_line(" ".join(piece for node in line for piece in self.pieces(node)), self.language)
 
     def pieces(self, node: LexborNode, depth: int = 0) -> Iterator[str]:
-        """Its texts, with bars around elements, and in place of a date or a control."""
+        """The node's texts, with "|" around each element and in place of a date or a control."""
         if (text := node.text_content) is not None:
             yield text
             return
@@ -190,7 +190,7 @@ class _Reader:
             yield "|"
 
     def text(self, base: str) -> tuple[str, bool]:
-        """The words, and whether there is a picture among them."""
+        """The comment's text, and whether it has a picture."""
         if self.is_beside_text and len(self.texts) == 1:
             content = render(self.texts[0], base, self.left_out | self.bylines)
             if content:
@@ -201,7 +201,7 @@ class _Reader:
         taken = self.left_out | self.bylines
         # The renderer skips inner elements that are named after comments, so each is rendered on its own.
         boxes = [self.root, *parts[Role.TEXT], *parts[Role.BOX]]
-        # A name such as "comment-details" may stand on what holds the words too.
+        # An element with a byline's name, such as "comment-details", may hold the text too.
         wrappers = [node for node in named if node.css_first("p, div") is not None]
         for holders, passed in (
             (self.texts, taken),
@@ -217,7 +217,7 @@ class _Reader:
 
 
 def _without_badge(node: LexborNode) -> str:
-    """The name less a label that follows it, such as "Author"."""
+    """The name without a label that follows it, such as "Author"."""
     first, *others = [inner for inner in node.iter(include_text=True) if inner.text().strip()] or [node]
     has_badge = bool(others) and others[-1].tag == "span" and "class" in others[-1].attributes
     return first.text() if has_badge and first.tag in ("a", "-text") else visible_text(node)

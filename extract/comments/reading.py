@@ -24,7 +24,7 @@ from .threads import parents
 
 __all__ = ["comments_and_source", "comments_from_feed", "read_comments"]
 
-# Not the address that pings are sent to.
+# The link to a ping's source, and not the URL that pings are sent to.
 _SOURCE_LINK = "a[href*='//']:not([href*=trackback], [href*=mt-tb], [href*='/tb.php'])"
 
 
@@ -47,7 +47,7 @@ def read_comments(document: Document, rule: CommentRule | None = None) -> tuple[
 def comments_and_source(
     document: Document, rule: CommentRule | None
 ) -> tuple[tuple[Comment, ...], str | None]:
-    """The source is for `BlogPost.sources`, and is told only where a curator's rule was tried."""
+    """The comments, and their source for `BlogPost.sources`: None unless a curator's rule was tried."""
     found = by_rule(document, rule) if rule else []
     if rule and rule.origin != LEARNED:
         if any(each.parts.text for each in found):
@@ -103,17 +103,17 @@ def by_shape(document: Document, sections: Sequence[LexborNode]) -> list[Found]:
 
 
 def _has_byline(parts: Parts, *, is_alone: bool) -> bool:
-    """Alone, a line such as "This entry was posted on 4 May 2019 by Mo." is the post's."""
+    """Whether it has a name and a date. A lone "Posted on 4 May 2019 by Mo." is the post's."""
     if not (parts.author and parts.is_dated) or parts.text in parts.dates:
         return False
     return not is_alone or not re.search(r"(?<![ap]\.m)\.$", parts.dates[-1])
 
 
 def read_items(items: Sequence[Item], document: Document, rule: CommentRule | None = None) -> list[Found]:
-    """Those of the items that have something to say."""
+    """Read the items, and keep those that are not empty."""
     language, by_node = declared_language(document.tree), {item.node.mem_id: item for item in items}
     found = [_read(item, parts_of(item.root, by_node, rule, document.base, language)) for item in items]
-    # What is inside a comment with no name, date or anchor of its own is part of its text.
+    # A nested item with no name, date or anchor of its own is part of the outer comment's text.
     wholes = [f.item for f in found if f.is_signed or f.item.anchor or not enclosing(f.item.node, by_node)]
     if len(wholes) < len(items):
         return read_items(wholes, document, rule)
@@ -141,7 +141,7 @@ def _says_something(found: Found) -> bool:
 
 
 def _as_ping(item: Item, parts: Parts) -> Parts:
-    """A pingback is often a bare link, and a like a bare picture."""
+    """Take a ping's author from its link, since a pingback is often a bare link and a like a bare picture."""
     link = item.root.css_first(_SOURCE_LINK)
     if link is None:
         return parts if parts.is_dated or item.anchor else replace(parts, author=None)

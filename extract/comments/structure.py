@@ -66,28 +66,28 @@ def signature(node: LexborNode) -> tuple[str | None, ...]:
     return node.tag, next(iter(classes), None), node.parent.tag if node.parent else None
 
 
-def grown(seeds: Sequence[Item]) -> list[Item]:
-    """From one small part of each comment, the whole of it."""
-    paths = [list(lineage(seed.node)) for seed in seeds]
-    holders: dict[int, list[int]] = {}  # element -> the seeds in it
+def grown(parts: Sequence[Item]) -> list[Item]:
+    """Widen a small part of each comment, such as its date, to the element that holds the whole comment."""
+    paths = [list(lineage(part.node)) for part in parts]
+    holders: dict[int, list[int]] = {}  # element -> the parts in it
     for index, path in enumerate(paths):
         for node in path:
             holders.setdefault(node.mem_id, []).append(index)
     items = []
-    for index, (seed, path) in enumerate(zip(seeds, paths, strict=True)):
+    for index, (part, path) in enumerate(zip(parts, paths, strict=True)):
         top = path[0]
         for node in path[1:]:
             first, *others = islice(holders[node.mem_id], 50)
-            # Replies lie deeper than the comment that they answer; its neighbours do not.
+            # Stop at an element that holds a neighbouring comment. Replies lie deeper, and may stay inside.
             if first != index or any(len(paths[other]) <= len(path) for other in others) or _is_section(node):
                 break
             top = node
-        items.append(Item(top, seed.anchor, seed.number, seed.kind))
+        items.append(Item(top, part.anchor, part.number, part.kind))
     return with_runs(_tightened(items))
 
 
 def _tightened(items: list[Item]) -> list[Item]:
-    """Without the wrappers that hold nothing else, which on another page may hold a whole thread."""
+    """Strip the wrappers that hold nothing else, since on another page they may hold a whole thread."""
     while True:
         inner = [_only_child(item.node) for item in items]
         if not inner or any(node is None for node in inner):
@@ -116,7 +116,7 @@ def _ends_run(node: LexborNode) -> bool:
 
 
 def with_runs(items: list[Item]) -> list[Item]:
-    """Give each item that is only a line the siblings that belong with it."""
+    """Where an item is only a byline, add the siblings that hold the rest of its comment."""
     partial = [item for item in items if _is_partial(item.node)]
     if not partial:
         return items

@@ -57,7 +57,7 @@ def comments_from_feed(entries: Sequence[FeedEntry]) -> tuple[Comment, ...]:
 
 
 def entry_text(entry: FeedEntry) -> tuple[str, str | None]:
-    """The comment's words, and the parent that WordPress names in a line before them."""
+    """The comment's text, and the id of the parent that WordPress names in an "In reply to" line."""
     html = entry.html or ""
     reply = _IN_REPLY.match(html)
     return render_html(html[reply.end() if reply else 0 :], entry.url or "").text, reply and reply[1]

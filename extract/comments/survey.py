@@ -1,4 +1,4 @@
-"""Sorting the elements inside one comment by what their names say they are."""
+"""Sorting the elements inside one comment by the role that their tag or class gives them."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -79,7 +79,7 @@ class Survey:
     def _inline_role(self, node: LexborNode, tag: str, role: Role | None, *, in_text: bool) -> Role | None:
         attributes = node.attributes
         if tag in ("cite", "time"):
-            # Once the byline is behind us, a plain one is the commenter's.
+            # After the byline's date, a <cite> or <time> with no class is part of the commenter's text.
             return None if in_text and self.parts[Role.DATE] and "class" not in attributes else role
         if "#" in (target := attributes.get("href") or ""):
             self.references.append(target.rpartition("#")[2])

@@ -15,7 +15,7 @@ _PARENT_ATTRIBUTES = ("data-parent", "data-parent-id", "data-parentid", "data-re
 
 
 def parents(items: Sequence[Item], references: Sequence[Sequence[str]]) -> Iterator[int | None]:
-    """For each item, the index of the one that it answers. `references` are the anchors each links to."""
+    """For each item, the index of its parent. `references` has the anchors that each one links to."""
     by_node: dict[int, int] = {}
     by_anchor: dict[str, int] = {}
     nesting = _Nesting(by_node)
@@ -52,10 +52,10 @@ class _Nesting:
         self._known: dict[int, int | None] = {}
 
     def around(self, node: LexborNode) -> int | None:
-        """The comment that holds it, or the one just before its list of replies."""
+        """The comment that holds the node, or the one just before the node's list of replies."""
         parent = node.parent
         if parent is None or (parent.tag == node.tag and parent.tag not in _MAY_NEST):
-            return None  # a misspelled tag, which its end tag did not close
+            return None  # nested only because a misspelled tag was never closed
         if parent.mem_id not in self._known:
             self._known[parent.mem_id] = self._holding(parent)
         return self._known[parent.mem_id]

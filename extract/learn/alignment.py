@@ -1,4 +1,4 @@
-"""Laying a feed entry over its page: which pieces of the page are the entry, and what the others are."""
+"""Aligning a feed entry with its page: which pieces of the page are the entry, and what the others are."""
 
 import re
 from collections import Counter
@@ -32,8 +32,8 @@ class Piece:
     text: str
     words: list[str]
     linked: bool
-    matched: int = 0  # its weight that the entry has too
-    kind: str = "own"  # or template, field, title, apart
+    matched: int = 0  # how much of its weight is also in the entry
+    kind: str = "own"  # or template, field, title, or apart (comments and sidebars)
 
     @property
     def weight(self) -> int:
@@ -79,7 +79,7 @@ class Sample:
 
 
 def align(pairs: Sequence[tuple[FeedEntry, Document]]) -> list[Sample]:
-    """In time linear in the pages' size: every element's tally is a difference of running sums."""
+    """Classify each page's pieces. Running sums then give any element's tally in constant time."""
     samples = [
         Sample(entry, page, declared_language(page.tree), *outline(page.tree)) for entry, page in pairs
     ]
@@ -158,7 +158,7 @@ def _match_entry(sample: Sample) -> None:
 
 
 def _mark_apart(sample: Sample) -> None:
-    """Comments, sidebars and the like: elements named so that hold neither the entry nor the heading."""
+    """Mark elements named as comments, sidebars or the like, unless they hold the entry or its title."""
     matched = list(accumulate((piece.matched for piece in sample.pieces), initial=0))
     title = words(sample.entry.title or "")
     titles = list(accumulate((p.words == title and not p.linked for p in sample.pieces), initial=0))
@@ -207,7 +207,7 @@ def _mark_fields(sample: Sample, repeated: set[str]) -> None:
 
 
 def _end_of_post(sample: Sample) -> int:
-    """Prose after the post's `<article>` or its closing dateline is someone else's, however it is named."""
+    """The index of the piece at which the post ends: after its `<article>`, or at its closing dateline."""
     pieces = sample.pieces
     at = max(range(len(pieces)), key=lambda at: pieces[at].matched * (pieces[at].kind == "own"), default=0)
     if pieces and not pieces[at].matched:
@@ -216,7 +216,7 @@ def _end_of_post(sample: Sample) -> int:
         return len(pieces)
     articles = (sample.spans.get(node.mem_id) for node in sample.document.tree.css("article"))
     end = next((span.end for span in articles if span and span.start <= at < span.end), len(pieces))
-    # A summary that stands by the heading comes before the dateline, and the post after it.
+    # A dateline ends the post only after enough prose, since it may stand between a summary and the body.
     prose = _ENOUGH_PROSE if sample.cut_short and pieces[at].matched else 0
     for later in range(at + 1, end):
         piece = pieces[later]

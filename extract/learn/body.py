@@ -12,7 +12,7 @@ from .alignment import Sample, Span, Tally
 from .boilerplate import with_boilerplate
 
 _MOST_TEMPLATES = 3
-# One paragraph can be the whole of every short post in the feed, and will not be of older ones.
+# Unlikely bodies. One paragraph may be the whole of each short post in the feed, but not of older posts.
 _PARTS_OF_A_BODY = frozenset(
     "p a img pre ul ol li blockquote figure em i b strong h1 h2 h3 h4 tr tbody".split()
 )
@@ -32,7 +32,7 @@ def learn_body(samples: Sequence[Sample]) -> tuple[BodyRule, ...]:
         if not fits:
             break
         rule = with_boilerplate(selector, fits, whole)
-        # It goes first unless it would take the posts of an earlier rule.
+        # If an earlier rule matches these pages too, this one goes first, unless it would take its pages.
         is_safe = all(sample.document.tree.css_first(selector) is None for sample in served)
         shadowed = any(sample.document.tree.css_first(r.select) is not None for r in rules for sample in fits)
         if not shadowed:
@@ -45,7 +45,7 @@ def learn_body(samples: Sequence[Sample]) -> tuple[BodyRule, ...]:
 
 
 def _is_lost(rules: list[BodyRule], sample: Sample) -> bool:
-    """Whether the rules so far miss most of the entry's text, and not merely fit it loosely."""
+    """Whether the rules so far miss over half of the entry's text."""
     nodes = (sample.document.tree.css_first(rule.select) for rule in rules)
     span = next((sample.spans.get(node.mem_id) for node in nodes if node is not None), None)
     return span is None or sample.inside(span).matched < sample.entry_weight / 2
@@ -61,7 +61,7 @@ def _carries_whole_posts(samples: Sequence[Sample]) -> bool:
 
 
 def score_elements(sample: Sample, whole: bool) -> Scores:
-    """How like the post's body each likely element is. The best scores 1."""
+    """How well each candidate element matches the post's body. The best scores 1."""
     page = sample.tally(0, len(sample.pieces))
     found = min(page.matched, sample.entry_weight)
     is_on_page = found * 2 >= sample.entry_weight > 0
@@ -80,7 +80,7 @@ def _like_entry(found: int) -> Callable[[Tally], float]:
 
 
 def _like_prose(found: int, page: Tally) -> Callable[[Tally], float]:
-    """An excerpt shows where the body is. Its end is where the text that is this page's alone gives out."""
+    """For feeds of excerpts: prefer an element with the excerpt and the rest of the page's own prose."""
 
     def measure(tally: Tally) -> float:
         excerpt = min(tally.matched, found)

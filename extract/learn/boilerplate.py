@@ -13,7 +13,7 @@ from .alignment import Sample, Span
 _DEEPEST = 3
 _LONGEST_PREAMBLE = 60
 _WRAPPERS = frozenset(["div", "section", "article", "main", "header", "footer", "td", "span", "font"])
-# Authors repeat "Introduction" and "References" from post to post.
+# A subheading that recurs, such as "Introduction", is the author's and not boilerplate.
 _SUBHEADINGS = frozenset(["h2", "h3", "h4", "h5", "h6"])
 
 
@@ -21,8 +21,8 @@ _SUBHEADINGS = frozenset(["h2", "h3", "h4", "h5", "h6"])
 class _Body:
     sample: Sample
     span: Span
-    start: int  # the pieces from here
-    end: int  # up to here are the author's
+    start: int  # the first piece that is the author's
+    end: int  # the piece after the author's last
 
     def spans(self, selector: str) -> list[Span]:
         found = (self.sample.spans.get(node.mem_id) for node in self.span.node.css(selector))
@@ -62,7 +62,7 @@ def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:
     if not sure and not own:
         return _Body(sample, span, span.start, span.end)
     start = sure[0] if sure else own[0]
-    # A summary written by hand says nothing of where the text starts.
+    # After this much prose, the match is a hand-written summary, and does not mark the start of the text.
     if sample.tally(span.start, start).own > _LONGEST_PREAMBLE:
         start = own[0]
     end = sure[-1] if whole and sure else max(sure[-1:] + own[-1:])
@@ -76,7 +76,7 @@ def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:
 
 
 def _outer_elements(body: _Body, parent: LexborNode, depth: int) -> Iterator[LexborNode]:
-    """Elements with words that lie before or after the writing, or are all template."""
+    """Elements with words that lie before or after the author's text, or that are mostly template."""
     for node in parent.iter():
         span = body.sample.spans.get(node.mem_id)
         if span is None or not body.words_in(span.start, span.end):
@@ -118,7 +118,7 @@ def _selectors(node: LexborNode, body: _Body, container: str) -> Costed:
 
 
 def _is_boilerplate(selector: str, cost: float, bodies: Sequence[_Body]) -> bool:
-    """It must recur, never hold the author's writing, and be mostly words that are not this post's own."""
+    """Whether a selector's matches recur, never hold the author's text, and are mostly template."""
     pages = own = other = 0
     for body in bodies:
         spans = [span for span in body.spans(selector) if span.start < span.end]
@@ -135,7 +135,7 @@ def _is_boilerplate(selector: str, cost: float, bodies: Sequence[_Body]) -> bool
 
 
 def _cover(usable: Costed, bodies: Sequence[_Body], left: list[set[int]]) -> tuple[str, ...]:
-    """The safest selectors that between them take out all the furniture. What they take leaves `left`."""
+    """The cheapest selectors that together remove all boilerplate. What they remove is taken from `left`."""
     chosen = []
     taken: list[set[int]] = [set() for _ in bodies]
     for selector in sorted(usable, key=usable.__getitem__):
@@ -152,7 +152,7 @@ def _cover(usable: Costed, bodies: Sequence[_Body], left: list[set[int]]) -> tup
 
 
 def _edge(selectors: list[str], bodies: Sequence[_Body], left: list[set[int]], before: bool) -> str | None:
-    """A marker beyond which nothing is the author's, for loose text and comments that no selector takes."""
+    """A selector that marks where the author's text starts or ends, to cut off what no selector removes."""
 
     def gain(selector: str) -> int:
         total = 0

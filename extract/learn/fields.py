@@ -18,7 +18,7 @@ from .alignment import Sample
 # Each candidate is tried on every page, so a few pages are enough to propose them.
 _PROPOSING_PAGES = 4
 _MOST_PLACES = 6
-_MOST_TAG_PICKS = 50
+_MOST_TAG_RULES = 50
 _TELLING_NAMES = {
     "title": re.compile(r"title|headline|p-name|\bh1\b", re.IGNORECASE),
     "author": re.compile(
@@ -53,73 +53,73 @@ def learn_author(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
         return letters(value) == letters(sample.entry.author or "")
 
     signed = [page for page in pages if page[0].entry.author]
-    # Where one person wrote every entry, the name in the masthead agrees as well as the byline does.
+    # With a single author, the name in the masthead matches too, so require a place near the body.
     alone = len({sample.entry.author for sample, _ in signed}) == 1
     candidates = propose(signed, "author", _author_places, must_be_near=alone)
     return _best(candidates, [sample for sample, _ in signed], judge)
 
 
 def learn_date(pages: Sequence[Page]) -> tuple[tuple[FieldRule, ...], str | None]:
-    """The picks, and the order of day and month that the blog writes."""
+    """The field rules, and the order in which the blog writes day and month."""
     dated = [page for page in pages if page[0].entry.published]
     samples = [sample for sample, _ in dated]
-    picks = _best(propose(dated, "published", date_places), samples, _best_date_score, " ")
-    texts = [(sample, _first(sample, pick, " ")) for sample in samples for pick in picks]
+    rules = _best(propose(dated, "published", date_places), samples, _best_date_score, " ")
+    texts = [(sample, _first(sample, rule, " ")) for sample in samples for rule in rules]
     scores = {order: sum(_date_score(*text, order) for text in texts) for order in _ORDERS}
     order = max(scores, key=scores.__getitem__)
     if scores[order] > min(scores.values()):
-        return picks, order
+        return rules, order
     # Dates such as 25/03/2020 read alike in every order, but show which one the blog uses.
-    return picks, next(filter(None, (order_shown(text) for _, text in texts)), None)
+    return rules, next(filter(None, (order_shown(text) for _, text in texts)), None)
 
 
 def learn_tags(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
-    """Categories and tags often stand in separate lists, so picks are added while they find more."""
+    """Categories and tags often stand in separate lists, so rules are added as long as they find more."""
     tagged = [page for page in pages if page[0].entry.tags]
     wanted = {(n, normal_tag(tag)) for n, (sample, _) in enumerate(tagged) for tag in sample.entry.tags}
     proposed = propose(tagged, "tags", _tag_places)
-    candidates = {pick: cost for pick, cost in proposed.items() if not pick.select.endswith(")")}
+    candidates = {rule: cost for rule, cost in proposed.items() if not rule.select.endswith(")")}
     found = {
-        pick: {
-            (n, normal_tag(tag)) for n, (s, _) in enumerate(tagged) for tag in picked(s.document.tree, pick)
+        rule: {
+            (n, normal_tag(tag)) for n, (s, _) in enumerate(tagged) for tag in picked(s.document.tree, rule)
         }
-        for pick in sorted(candidates, key=candidates.__getitem__)[:_MOST_TAG_PICKS]
+        for rule in sorted(candidates, key=candidates.__getitem__)[:_MOST_TAG_RULES]
     }
-    exact = [pick for pick, tags in found.items() if tags and len(tags & wanted) >= 0.9 * len(tags)]
-    picks: list[FieldRule] = []
-    while exact and len(picks) < 3:
-        best = max(exact, key=lambda pick: (len(found[pick] & wanted), -candidates[pick]))
+    exact = [rule for rule, tags in found.items() if tags and len(tags & wanted) >= 0.9 * len(tags)]
+    rules: list[FieldRule] = []
+    while exact and len(rules) < 3:
+        best = max(exact, key=lambda rule: (len(found[rule] & wanted), -candidates[rule]))
         if not found[best] & wanted:
             break
-        picks.append(best)
+        rules.append(best)
         wanted -= found[best]
-    return tuple(picks)
+    return tuple(rules)
 
 
-def _first(sample: Sample, pick: FieldRule, separator: str = "") -> str:
-    return next(picked(sample.document.tree, pick, separator), "")
+def _first(sample: Sample, rule: FieldRule, separator: str = "") -> str:
+    return next(picked(sample.document.tree, rule, separator), "")
 
 
 def _best(
     candidates: Candidates, samples: Sequence[Sample], judge: Judge, separator: str = ""
 ) -> tuple[FieldRule, ...]:
-    """The pick that agrees most with the feed, then one for the pages of another template."""
+    """The rule that agrees most with the feed, and a second for the pages where that finds nothing."""
 
-    def score(pick: FieldRule, sample: Sample) -> float:
-        value = _first(sample, pick, separator)
+    def score(rule: FieldRule, sample: Sample) -> float:
+        value = _first(sample, rule, separator)
         if not value:
             return 0
         merit = judge(sample, value)
-        return merit - 0.005 * (len(sample.document.tree.css(pick.select)) > 1) if merit else -0.5
+        return merit - 0.005 * (len(sample.document.tree.css(rule.select)) > 1) if merit else -0.5
 
-    picks: list[FieldRule] = []
-    while samples and len(picks) < 2 and (best := best_candidate(candidates, samples, score)):
+    rules: list[FieldRule] = []
+    while samples and len(rules) < 2 and (best := best_candidate(candidates, samples, score)):
         scores = [score(best, sample) for sample in samples]
         if sum(each > 0 for each in scores) < 2 * sum(each < 0 for each in scores):
             break
-        picks.append(best)
+        rules.append(best)
         samples = [sample for sample, each in zip(samples, scores, strict=True) if each == 0]
-    return tuple(picks)
+    return tuple(rules)
 
 
 def propose(
@@ -128,25 +128,25 @@ def propose(
     places: Callable[[Sample], Iterator[tuple[LexborNode, FieldRule]]],
     must_be_near: bool = False,
 ) -> Candidates:
-    """Picks for the places where the feed's value shows. Those near the body, or aptly named, cost less."""
+    """Rules for the places that show the feed's value. Those near the body, or aptly named, cost less."""
     candidates: Candidates = {}
     for sample, body in _one_of_each_template(pages):
         around = {node.mem_id: steps for steps, node in enumerate(lineage(body))}
-        found = [(_remoteness(node, around), node, pick) for node, pick in places(sample)]
-        for remoteness, node, pick in sorted(found, key=lambda place: place[0])[:_MOST_PLACES]:
+        found = [(_remoteness(node, around), node, rule) for node, rule in places(sample)]
+        for remoteness, node, rule in sorted(found, key=lambda place: place[0])[:_MOST_PLACES]:
             context = " ".join(
                 f"{n.tag} {n.attributes}" for n in list(lineage(node))[:2] if n.mem_id not in around
             )
             is_apt = name in _TELLING_NAMES and bool(_TELLING_NAMES[name].search(context))
             if remoteness > 20 or (must_be_near and _is_site_wide(node, around, is_apt)):
                 continue
-            extra = remoteness + 2 * bool(pick.pattern) + bool(pick.without) - 3 * is_apt
+            extra = remoteness + 2 * bool(rule.pattern) + bool(rule.without) - 3 * is_apt
             if name == "published" and not is_apt and _REVISED.search(f"{context} {node.text()[:20]}"):
                 extra += 20
             if name == "title" and not any(n.tag in _HEADINGS for n in list(lineage(node))[:3]):
                 extra += 8
             for selector, cost in selectors_for(node).items():
-                candidates.setdefault(replace(pick, select=selector), cost + extra)
+                candidates.setdefault(replace(rule, select=selector), cost + extra)
     return candidates
 
 
@@ -159,7 +159,7 @@ def _one_of_each_template(pages: Sequence[Page]) -> list[Page]:
 
 
 def _remoteness(node: LexborNode, around: dict[int, int]) -> float:
-    """How far up from the body the element's branch begins."""
+    """How many levels above the body the element's branch joins it. High for an element among comments."""
     if node.tag == "meta":
         return 6
     for ancestor in lineage(node):
@@ -180,7 +180,7 @@ def _is_site_wide(node: LexborNode, around: dict[int, int], is_apt: bool) -> boo
 
 
 def _short_elements(sample: Sample) -> Iterator[tuple[LexborNode, str]]:
-    """Each element that holds a line or less, with its letters."""
+    """Each element that holds at most about a line of text, with its letters."""
     for span in sample.spans.values():
         if 0 < span.end - span.start <= 12 and span.node.tag != "pre" and sample.weight_of(span) <= 90:
             yield span.node, "".join(word for p in sample.pieces[span.start : span.end] for word in p.words)
@@ -240,12 +240,12 @@ def _best_date_score(sample: Sample, text: str) -> float:
 def date_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     for name in _DATE_ATTRIBUTES:
         for node in sample.document.tree.css(f"[{name}]"):
-            pick = FieldRule("", attribute=name)
-            if len(value := value_of(node, pick)) < 80 and _best_date_score(sample, value):
-                yield node, pick
+            rule = FieldRule("", attribute=name)
+            if len(value := value_of(node, rule)) < 80 and _best_date_score(sample, value):
+                yield node, rule
     numbered = (node for node, text in _short_elements(sample) if re.search(r"\d", text))
     showing = [node for node in numbered if _best_date_score(sample, visible_text(node, separator=" "))]
-    # An outer element holds other text too, which on another page may be another date.
+    # Keep the innermost elements. An outer one may hold a second date on another page.
     outer = {node.parent.mem_id for node in showing if node.parent is not None}
     yield from ((node, FieldRule("")) for node in showing if node.mem_id not in outer)
 

@@ -73,7 +73,7 @@ class Vicinity:
 
 
 def lone_date(page: Document, template: Container[str], cleaner: Cleaner) -> str | None:
-    """The one date of its own that a page shows anywhere: some themes put the byline in a side column."""
+    """The page's date, if it shows just one outside the template. Some themes put it in a side column."""
     texts = (
         node.text(deep=False) for node in page.tree.css(f"body :is({_LINES})") if not _is_in_comments(node)
     )
@@ -83,7 +83,7 @@ def lone_date(page: Document, template: Container[str], cleaner: Cleaner) -> str
 
 
 def lone_author(page: Document) -> str | None:
-    """The one author whose own page this one links to."""
+    """The author, if the page links to just one author's page."""
     names = {visible_text(link) for link in page.tree.css(_AUTHOR_LINKS) if not _is_in_comments(link)} - {""}
     return names.pop() if len(names) == 1 else None
 

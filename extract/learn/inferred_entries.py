@@ -37,7 +37,7 @@ from .inferred_bylines import Vicinity, lone_author, lone_date
 from .rules import names_of_site
 from .teasers import Teaser
 
-_SURE = 3  # signs of a teaser
+_SURE = 3  # a teaser's promise
 _LINE = 16  # words
 _PROSE = 8
 _EXCERPT = 40
@@ -50,14 +50,14 @@ _LAST_PART = re.compile(rf"(?:[{_MARKS}] |(?=\())(.+)")
 
 @dataclass(frozen=True, slots=True)
 class _Shared:
-    """What the pages have in common, and so is the template's."""
+    """What the pages have in common, which therefore belongs to the template."""
 
     texts: set[str]
     rules: SiteRules  # the site's names, and how it writes dates
 
 
 def seems_post(teaser: Teaser, page: Document, leads: Sequence[Teaser], home: str) -> bool:
-    """By its own markup, or because a listing announces it under its heading. `leads` are the page's."""
+    """Whether the markup calls the page a post, or a listing links it by its heading. `leads` are its own."""
     rules = SiteRules(home=home)
     if is_plainly_no_post(page, rules) or is_redirect_stub(page.tree):
         return False
@@ -82,14 +82,14 @@ def infer_entries(
     pages = [page for _, page in sighted]
     shared = _shared(pages, home)
     guesses = [_entry(teaser, page, shared) for teaser, page in sighted]
-    # A day that most pages show is that of the last build, or of something in a sidebar.
+    # Avoid a day that most pages show: it is that of the last build, or of something in a sidebar.
     days = Counter(day for _, dates in guesses for day in {date[:10] for date in dates})
     common = {day for day, count in days.items() if count > max(1, len(pages) / 2)}
     entries = [
         replace(entry, published=min(dates, key=lambda date: date[:10] in common, default=None))
         for entry, dates in guesses
     ]
-    # A name or a date that few pages yield was found in their text, and not in the template.
+    # Drop a field that few pages have: it was found in their text, and not in the template.
     for name in ("author", "published"):
         if sum(getattr(entry, name) is not None for entry in entries) * 3 <= len(entries):
             entries = [replace(entry, **{name: None}) for entry in entries]
@@ -107,7 +107,7 @@ def _shared(pages: Sequence[Document], home: Document | None) -> _Shared:
 
 
 def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, list[str]]:
-    """With no date, but the dates that it may have, the likeliest first."""
+    """An entry with no date, and its candidate dates, the likeliest first."""
     rules, language = shared.rules, declared_language(page.tree)
     body = marked_body(page.tree)[0]
     offers = page_offers(page, Markup(page, body), rules, language)
@@ -176,7 +176,7 @@ def _title(teaser: Teaser, page: Document, offers: FieldCandidates, rules: SiteR
     headings = {title: _heading(page, title) for title in said if without_site_name(title, rules.site_names)}
     votes = Counter(map(letters, said))
     best = max(headings, key=lambda title: votes[letters(title)] + 1.5 * bool(headings[title]), default=None)
-    # However often the markup repeats a title written for search engines, readers are shown this one twice.
+    # A title that both the link and the <h1> show beats one that the markup repeats for search engines.
     if (announced := headings.get(teaser.title)) and announced.tag == "h1":
         best = teaser.title
     if best is None or (heading := headings[best]) is None:
@@ -185,7 +185,7 @@ def _title(teaser: Teaser, page: Document, offers: FieldCandidates, rules: SiteR
 
 
 def _opening(writing: Iterable[Piece]) -> str:
-    """Only the opening, since what a page marks as its body may end in buttons and tags."""
+    """The first words only, since the element that a page marks as its body may end in buttons and tags."""
     opening = " ".join(piece.text for piece in islice(writing, _EXCERPT)).split()[:_EXCERPT]
     return " ".join([*opening, "…"]) if opening else ""
 
@@ -195,7 +195,7 @@ def _quoted(teaser: Teaser, pieces: list[Piece], is_writing: Callable[[Piece], b
     quoted = set(shingles(words(teaser.text), _PROSE))
     for at, piece in enumerate(pieces):
         if tuple(piece.words[:_PROSE]) in quoted and is_writing(piece):
-            # A summary written by hand is short and stands alone. The body's opening runs on.
+            # A hand-written summary stands alone, whereas more prose follows the body's opening.
             if sum(len(later.words) for later in takewhile(is_writing, pieces[at + 1 : at + 5])) >= _LINE:
                 return f"{piece.text} …"
             is_longest = all(

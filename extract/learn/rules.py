@@ -87,7 +87,7 @@ def _fit(rules: SiteRules, samples: Samples) -> float:
     results: dict[str, list[float]] = {"body": []}
     for entry, document in samples:
         found = find_body(document.tree, rules.body)
-        # A summary written by hand is not in the body, so a mere match of the selector earns half.
+        # A hand-written summary is not in the body, so a selector that matches without the text earns half.
         results["body"].append(
             0 if found is None else 1 if _holds(found[1].text(separator=" "), entry) else 0.5
         )
@@ -106,7 +106,7 @@ def _holds(text: str, entry: FeedEntry) -> bool:
 
 
 def _with_own_pages(samples: Samples, home: Document | None) -> Samples:
-    """Entries that share a page, or lead to the front page, say nothing of a post's template."""
+    """Drop the entries that share a page or lead to the front page, since they show no post's template."""
     counts = Counter(page_key(document.url) for _, document in samples)
     counts.update([page_key(home.url)] if home else [])
     return [
@@ -132,7 +132,7 @@ def names_of_site(samples: Samples, home: Document | None) -> tuple[str, ...]:
 
 
 def _post_marks(pages: Sequence[Page], home: Document | None) -> tuple[str, ...]:
-    """Selectors that posts match and the front page does not, from around the body first."""
+    """Selectors that posts match and the front page does not."""
     marks = _usual(_features(sample.document.tree, body) for sample, body in pages)
     return tuple(mark for mark in marks if home is None or home.tree.css_first(mark) is None)[:_MOST_MARKS]
 
@@ -165,9 +165,9 @@ def _traits(document: Document, offers: FieldCandidates, rules: SiteRules) -> li
 
 
 def _canonicals_are_right(pages: Sequence[Document]) -> bool:
-    """Some themes give every page the same canonical address, or one that is built wrongly."""
+    """Whether canonical URLs can be used. Some themes give every page the same one, or build it wrongly."""
     stated = [(page.canonical, page.url) for page in pages]
-    # A feed may add parameters to its links. Where they name the post, the canonicals would be alike.
+    # Ignore a query that the feed added. If the query identified the post, the canonicals would not differ.
     are_distinct = len({canonical for canonical, _ in stated}) == len(stated) > 1
     right = [
         page_key(canonical) in (page_key(url), are_distinct and page_key(url.partition("?")[0]))
@@ -178,7 +178,7 @@ def _canonicals_are_right(pages: Sequence[Document]) -> bool:
 
 
 def _usual(per_page: Iterable[Iterable[str]]) -> list[str]:
-    """What nearly every page has. A feed may list one page that is unlike the posts."""
+    """The names that nearly every page has. Not all, since a feed may list one page that is no post."""
     pages = [dict.fromkeys(names) for names in per_page]
     counts = Counter(name for names in pages for name in names)
     return [name for name, count in counts.items() if count >= _NEARLY_ALL * len(pages)]

@@ -33,7 +33,7 @@ class Teaser:
 
 
 def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teaser]:
-    """One for each page that it links to, the likeliest posts first. `own` passes the addresses wanted."""
+    """A teaser for each linked page, the likeliest posts first. `own` gives None for an unwanted URL."""
     links: dict[str, list[tuple[str, LexborNode]]] = {}
     for node in listing.tree.css("a[href]")[:_MOST_LINKS]:
         found = fetchable(node.attributes.get("href") or "", listing.base)
@@ -82,7 +82,7 @@ def _is_in_menu(link: LexborNode) -> bool:
 
 
 def _title(link: LexborNode) -> str:
-    """A link may wrap a whole card."""
+    """The link's heading or else its text, since a link may wrap a whole card."""
     return visible_text(link.css_first(", ".join(HEADINGS)) or link)
 
 

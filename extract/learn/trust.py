@@ -27,7 +27,7 @@ def with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Site
     trust = {name: _agreement(name, entries, offers, rules) for name in FIELDS}
     picks = dict(rules.picks)
     for name, shares in trust.items():
-        # A rule goes before every other source, so one that does worse than the markup is not kept.
+        # A rule outranks every other source, so drop one that does worse than the markup.
         if shares.pop("rule", 1) < max(shares.values(), default=0) - 0.15 and name != "tags":
             del picks[name]
     if is_nameless:
@@ -37,7 +37,7 @@ def with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Site
 
 
 def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
-    """With the conventions too, which are read only where there is no rule."""
+    """Every source's values, including the theme conventions that a field rule would otherwise hide."""
     by_rule = page_offers(sample.document, markup, rules, sample.language)
     without = page_offers(
         sample.document, markup, replace(rules, picks={}, usual_author=None), sample.language
@@ -65,13 +65,13 @@ def _agreement(
 def _credit(name: str, value: Value, wanted: Value) -> float:
     if agree(name, value, wanted):
         return 1
-    # A feed may add a mark of its own to every title, which must not leave the other posts untitled.
+    # Give partial credit where the feed adds to every title, or no source of titles would be trusted.
     ours, theirs = letters(value[0]), letters(wanted[0])
     return 0.3 if name == "title" and (ours in theirs or theirs in ours) else 0
 
 
 def _names_no_real_author(entries: list[FeedEntry], bylines: list[str | None], rules: SiteRules) -> bool:
-    """Some feeds put one name, often the blog's, on every entry, while the pages say who wrote each."""
+    """Whether the feed puts one name, often the blog's, on every entry while the pages name other authors."""
     author, *others = {entry.author for entry in entries}
     if others or author is None:
         return False
@@ -81,7 +81,7 @@ def _names_no_real_author(entries: list[FeedEntry], bylines: list[str | None], r
 
 
 def _with_authors(rules: SiteRules, entries: list[FeedEntry], bylines: list[str | None]) -> SiteRules:
-    """A feed may give a login where the pages give a name."""
+    """Learn the usual author, and how bylines map to the feed's names, which may be logins."""
     authors = Counter(entry.author for entry in entries)
     pairs = Counter((byline, entry.author) for byline, entry in zip(bylines, entries, strict=True))
     names = {

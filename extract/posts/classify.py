@@ -34,7 +34,7 @@ _FOLDER_OF_PAGES = re.compile(r"/(p/[^/]+\.html$|pages/|projects/)")
 
 
 def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
-    """By the address, so the page need not be parsed, or else by what the platform calls the page."""
+    """Whether the URL is a listing's, which needs no parse, or the classes of <body> mark a listing."""
     if is_listing_address(document.url, rules):
         return True
     return bool(listing_classes(document.tree).difference(rules.ignored_classes))
@@ -95,13 +95,13 @@ def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates
 
 
 def shows_date(offers: FieldCandidates, rules: SiteRules, by_markup: bool = True) -> bool:
-    """Some generators stamp a date on every page's markup, so `by_markup` is weaker evidence."""
+    """Whether the page shows a date. `by_markup` also accepts markup, which some sites put on every page."""
     trust = rules.trust.get("published", {}) if by_markup or "published" not in rules.picks else {}
     return any(source in ("rule", "url") or trust.get(source, 0) > 0.5 for source in offers["published"])
 
 
 def is_named_by_heading(offers: FieldCandidates) -> bool:
-    """A post's <title> repeats its heading. That of a listing with one post in it does not."""
+    """Whether <title> repeats the heading, as on a post. On a listing with one post it does not."""
     titles = offers["title"]
     page_title = letters(titles.get("page-title", ("",))[0])
     sources = ["rule"] if "rule" in titles else ["microformats", "microdata", "html"]
@@ -132,7 +132,7 @@ def _declares_post(document: Document, rules: SiteRules, offers: FieldCandidates
 
 
 def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
-    """Whether the markup calls the page one entry. A mere <article> must also be named by its heading."""
+    """Whether the markup shows exactly one entry. A plain <article> counts only if `is_named`."""
     if len(tree.css("h2 > a[href], h3 > a[href]")) > 2:
         return False
     if entries := repeats(tree, _DECLARED_POSTS):
@@ -141,7 +141,7 @@ def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
 
 
 def permalink(document: Document, rules: SiteRules) -> str:
-    """The canonical address, if this blog's can be believed and this one could be a post's."""
+    """The canonical URL, if this blog's are reliable and it could be a post's; otherwise the page's own."""
     own = document.url.partition("#")[0]
     canonical = document.canonical if rules.use_canonical else None
     if canonical is None or canonical == own or bare_host(canonical) != bare_host(own):
@@ -161,20 +161,20 @@ def is_standing_page(url: str, shape: str | None) -> bool:
 
 
 def _lists_dates(tree: LexborHTMLParser, rules: SiteRules, selector: str) -> bool:
-    """Whether the body is a list of dated links, which the same wrapper holds on a listing."""
+    """Whether the body element holds many dates, as it does on a listing that uses the same wrapper."""
     body = first_element(tree, selector)
     dates = [
         node
-        for pick in rules.picks.get("published", ())
-        for node in (elements(body, pick.select)[:9] if body else ())
-        if parse_date(value_of(node, pick, " ")[:200], rules.date_order)
+        for rule in rules.picks.get("published", ())
+        for node in (elements(body, rule.select)[:9] if body else ())
+        if parse_date(value_of(node, rule, " ")[:200], rules.date_order)
     ]
     return sum(not any(names_comments(names_of(above)) for above in lineage(node)) for node in dates) > 3
 
 
 def _heading_leads_elsewhere(document: Document, rules: SiteRules) -> bool:
-    """On a listing, a post's heading is a link to the post."""
-    headings = (first_element(document.tree, pick.select) for pick in rules.picks.get("title", ()))
+    """Whether the heading links to another page of the blog, as a post's heading does on a listing."""
+    headings = (first_element(document.tree, rule.select) for rule in rules.picks.get("title", ()))
     heading = next((node for node in headings if node is not None), None)
     link = heading and _link_of(heading)
     target = link and fetchable(link.attributes.get("href") or "", document.base)

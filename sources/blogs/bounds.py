@@ -1,4 +1,4 @@
-"""The curator's bounds on a harvest: addresses to leave out, and a span of dates."""
+"""The curator's bounds on a harvest: URLs to leave out, and a span of dates."""
 
 import re
 from collections.abc import Sequence
@@ -29,12 +29,12 @@ class Bounds:
         self._until = settings.until.isoformat() if settings.until else "9999-99-99"
 
     def spans(self, published: str | None) -> bool:
-        """Whether a day or a month reaches into the span. A post with no date is kept."""
+        """Whether a day or a month overlaps the span of dates. A post with no date is kept."""
         when = (published or "")[:10]
         return self._since[: len(when)] <= when <= self._until[: len(when)]
 
     def refusal(self, page: BlogPage) -> str | None:
-        """Why not to fetch a page, as far as that can be told beforehand."""
+        """The reason not to fetch a page, judged by its URL and its feed entry. None if it may be fetched."""
         if page.url in self.excluded:
             return EXCLUDED
         dated = _DATED.search(path_of(page.url)) if page.post_shaped else None

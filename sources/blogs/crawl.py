@@ -1,4 +1,4 @@
-"""One harvest of one blog: learn what it holds by every route, and visit what may be new."""
+"""One harvest of one blog: read its feeds, API and sitemaps, and visit each page that may be new."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Sequence
@@ -41,7 +41,7 @@ class Assignment:
     rules: SiteRules
     known: Sequence[BlogPage]
     settings: HarvestSettings
-    cut_off: datetime | None = None  # when the harvest began that this one finishes after a crash
+    cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
 
 
 def new_frontier(work: Assignment, bounds: Bounds, save: Callable[[BlogPage], None]) -> Frontier:
@@ -61,7 +61,7 @@ class Crawl:
         self, fetcher: Fetcher, work: Assignment, save: Callable[[Any], None], *, resuming: bool, full: bool
     ) -> None:
         self.stopped: str | None = None
-        done = read_since(work.known, fetcher.histories, work.cut_off)  # limits hold for the whole harvest
+        done = read_since(work.known, fetcher.histories, work.cut_off)  # these count against the limits
         self._pages, self.stored_bytes = len(done), sum(fetch.warc_length for fetch in done)
         self._fetcher, self._work, self._site = fetcher, work, work.site
         self._resuming, self._full = resuming, full
@@ -77,7 +77,7 @@ class Crawl:
         self._began = datetime.now(UTC)
 
     async def run(self, also: Iterable[str] = ()) -> None:
-        """`also` are addresses to visit, if they are the blog's, whether or not anything leads to them."""
+        """`also` has further URLs to visit if they belong to the blog, even if nothing links to them."""
         everything = self._resuming or self._full
         reuse = if_held if self._resuming and not (self._full or self._work.cut_off) else if_backing_off
         self._site.drop_sample_trees()
@@ -85,7 +85,7 @@ class Crawl:
         await self._listings.read_comment_feed(if_backing_off, everything=everything)
         async for feed, record in feed_pages(self._fetcher, self._site, self._site.feed, reuse):
             self._entries, reached_known = self._listings.take_feed(feed, record)
-            await self._drain(Urgency.IN_FEED)  # now, so that only one page of the feed is in memory
+            await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
             for key, entry in self._entries.items():
                 if (page := self._frontier.pages[key]).state == PageState.FAILED and page.lost:
                     self._listings.keep_entry(key, page.url, entry, record)
@@ -134,29 +134,29 @@ class Crawl:
         return None
 
     async def _visit(self, page: BlogPage) -> None:
-        await asyncio.sleep(0)  # answers read from the WARC would otherwise starve the other blogs
-        answer = await self._fetcher.get(
+        await asyncio.sleep(0)  # reading from the WARCs never waits, and would starve the other blogs
+        response = await self._fetcher.get(
             page.url,
             never if self._full else if_backing_off if page.due else if_held,
             follow=lambda url: page_key(url) == page.page_key and url not in self._bounds.excluded,
         )
-        is_read = answer.record.record_id == page.record_id and page.state in CAPTURED
-        may_have_links_left = self._fetcher.ignores_robots and "nofollow" in (answer.record.robots or "")
-        if answer.ok and is_read and not may_have_links_left:
+        is_read = response.record.record_id == page.record_id and page.state in CAPTURED
+        may_have_links_left = self._fetcher.ignores_robots and "nofollow" in (response.record.robots or "")
+        if response.ok and is_read and not may_have_links_left:
             reason = None if page.state == PageState.POST or page.flag else page.reason
             self._frontier.update(page, due=False, reason=reason, flag=None)
             return
-        if page.state not in (PageState.SKIPPED, *MISSED) or answer.record.fetched_at >= self._began:
+        if page.state not in (PageState.SKIPPED, *MISSED) or response.record.fetched_at >= self._began:
             self._pages += 1
-            self.stored_bytes += answer.record.warc_length
+            self.stored_bytes += response.record.warc_length
         try:
-            self._visitor.take(page, answer, self._document(answer), self._entries.get(page.page_key))
+            self._visitor.take(page, response, self._document(response), self._entries.get(page.page_key))
         except (SeedloftError, OSError):
             raise
-        except Exception as error:  # one odd page must not end a harvest; it is kept and named
+        except Exception as error:  # one unreadable page is reported, and must not end the harvest
             self._visitor.missed(page, f"captured, but it could not be read ({error!r})")
-        if (page := self._frontier.pages[page.page_key]).state in MISSED and answer.ok:
-            self._frontier.update(page, stamps={**page.stamps, MISSED_ON: answer.record.record_id})
+        if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
+            self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
 
-    def _document(self, answer: Response) -> Document | None:
-        return self._site.opened.pop(answer.record.record_id, None) or document_or_refusal(answer)
+    def _document(self, response: Response) -> Document | None:
+        return self._site.opened.pop(response.record.record_id, None) or document_or_refusal(response)

@@ -16,18 +16,18 @@ from .locate import Located, advertised_feeds, feed_of, locate
 
 _FEEDS_TRIED = 50
 _PAGES_TRIED = 40
-_LEAST_SHARE_OUTSIDE = 0.25  # a blog's own feed may list an odd page or two beside its posts
+_LEAST_SHARE_OUTSIDE = 0.25  # of a site's posts; fewer may be stray pages in the inner blog's own feed
 _FEED_TYPES = ("xml", "rss", "atom", "json", "text/plain", "octet-stream")
 
 
 async def find_blogs(fetcher: Fetcher, captures: Sequence[Fetch], known: Iterable[str]) -> list[str]:
-    """An address for each blog among one host's `captures`, other than those at the `known` addresses.
+    """A URL for each blog among one host's `captures`, other than the blogs at the `known` URLs.
 
-    A blog shows itself by a feed of this host's pages, or else by pages that name one or look like posts.
+    A blog is found by a feed of this host's pages, or else by pages that name a feed or look like posts.
     """
     host, found = bare_host(captures[0].url), []
-    here = (address for address in known if (url := typed_url(address)) and bare_host(url) == host)
-    sites = [site for address in here if (site := await _located(fetcher, address))]
+    here = (given for given in known if (url := typed_url(given)) and bare_host(url) == host)
+    sites = [site for given in here if (site := await _located(fetcher, given))]
     pages = sorted({capture.url for capture in captures if "html" in capture.mime})
     feeds = {c.url for c in captures if "html" not in c.mime and any(t in c.mime for t in _FEED_TYPES)}
 
@@ -47,12 +47,12 @@ async def find_blogs(fetcher: Fetcher, captures: Sequence[Fetch], known: Iterabl
         site = await _located(fetcher, url)
         if site and is_another(site) and any(map(site.scope.own, pages)):
             sites.append(site)
-            found.append(await _plainest_address(fetcher, site, url))
+            found.append(await _plainest_url(fetcher, site, url))
 
     shortest_first = sorted(feeds, key=lambda url: (len(url), url))
     outside = islice(filter(is_new, shortest_first), _FEEDS_TRIED)
     within = islice(filterfalse(is_new, shortest_first), _FEEDS_TRIED)
-    for url in chain(outside, within):  # each is filtered only as its turn comes
+    for url in chain(outside, within):  # lazily, so that the blogs found so far are taken into account
         if (feed := feed_of(await fetcher.get(url, if_held))) and feed.entries:
             await consider(url)
     spread = sorted(pages[:: len(pages) // _PAGES_TRIED + 1], key=lambda url: path_of(url).count("/"))
@@ -65,7 +65,7 @@ async def find_blogs(fetcher: Fetcher, captures: Sequence[Fetch], known: Iterabl
 
 
 def _stands_apart(inner: Located, outer: Located) -> bool:
-    """Whether a folder has a feed of its own, on a site whose feed is much about other things.
+    """Whether a folder is a separate blog: it has its own feed, and the site's feed lists much outside it.
 
     Rules that are learned from the site's feed would not find all of that folder's posts.
     """
@@ -77,7 +77,7 @@ def _stands_apart(inner: Located, outer: Located) -> bool:
 
 
 def _landmarks(site: Located) -> list[str]:
-    """Its feed's posts, or else its home: any page of a site may name the feed of the blog in one folder."""
+    """URLs that tell one blog from another: its feed's posts, or else its home page."""
     posts = sort_entries(site, site.feed)[0] if site.feed else {}
     return list(posts) or [site.scope.home]
 
@@ -89,8 +89,8 @@ async def _located(fetcher: Fetcher, url: str) -> Located | None:
         return None
 
 
-async def _plainest_address(fetcher: Fetcher, site: Located, found_by: str) -> str:
-    """Its home page, if that is held and leads to the same blog."""
+async def _plainest_url(fetcher: Fetcher, site: Located, found_by: str) -> str:
+    """The blog's home page if that is archived and leads to the same blog; otherwise `found_by`."""
     from_home = await _located(fetcher, site.scope.home)
     is_same = from_home and from_home.scope == site.scope and (from_home.feed or not site.feed)
     return site.scope.home if is_same else found_by

@@ -1,4 +1,4 @@
-"""Every address met in a blog, and which to visit next. No I/O: each change is handed to `save`."""
+"""Every URL met in a blog, and which to visit next. No I/O: each change is handed to `save`."""
 
 import heapq
 from collections.abc import Callable, Collection, Iterable
@@ -12,12 +12,13 @@ from ...core.models.harvests import BlogPage, PageState, Route
 from ...core.urls.identity import page_key
 
 _UNVISITED = (PageState.PENDING, PageState.SKIPPED, PageState.TRAP)
+# Stored keys of `BlogPage.stamps`, beside the routes.
 _COMMENTS = "comments"
 _LATEST = "latest"
 
 
 class Urgency(IntEnum):
-    IN_FEED = 1  # its entry is in hand
+    IN_FEED = 1  # its feed entry is in memory
     LIKELY_POST = 2
     PAGE = 3
     QUERY = 4
@@ -47,7 +48,7 @@ class Frontier:
         self._order = count()
 
     def link(self, url: str) -> BlogPage:
-        """As `offer`, but quick for the links that every page repeats."""
+        """Offer a link. It is cached, since every page repeats the same menus."""
         if (key := self._linked.get(url)) is None:
             key = self._linked[url] = self.offer(url, Route.LINK).page_key
         return self.pages[key]
@@ -61,7 +62,7 @@ class Frontier:
         stamp: str | None = None,
         entry: FeedEntry | None = None,
     ) -> BlogPage:
-        """Note an address. A `stamp` unlike the route's last one means that the page has changed."""
+        """Add a URL. A `stamp` that differs from the route's last one means that the page has changed."""
         key = page_key(url)
         before = self.pages.get(key)
         page = before or BlogPage(
@@ -73,7 +74,7 @@ class Frontier:
         if stamp:
             changes["stamps"] = {**page.stamps, route.value: stamp}
         if page.state == PageState.FAILED and url != page.url:
-            changes |= {"url": url, "state": PageState.PENDING}  # another spelling may fare better
+            changes |= {"url": url, "state": PageState.PENDING}  # this spelling of the URL may work
             self._visited.discard(key)
         elif page.state == PageState.PAGE and listed and not page.listed:
             changes |= {"state": PageState.PENDING, "record_id": None}  # to be read again, now as a post
@@ -88,16 +89,16 @@ class Frontier:
             self.queue(page, Urgency.IN_FEED if entry else None)
         return self.pages[key]
 
-    def hear_of_comment(self, url: str, stamp: str) -> bool:
-        """Note a post's latest comment, and say whether it is news."""
+    def note_comment(self, url: str, stamp: str) -> bool:
+        """Record the stamp of a post's latest comment. If it is new, recheck the post and return True."""
         page = self.link(url)
         if page.stamps.get(_COMMENTS) == stamp:
             return False
         self.recheck(self.update(page, stamps={**page.stamps, _COMMENTS: stamp}))
         return True
 
-    def hear_of_latest(self, keys: Collection[str]) -> None:
-        """Note the posts on the feed's first page. One that has left it may have been renamed or deleted."""
+    def note_latest(self, keys: Collection[str]) -> None:
+        """Mark the posts on the feed's first page. Recheck any that has left it: it may have moved."""
         for page in list(self.pages.values()):
             if page.page_key in keys:
                 self.update(page, stamps={**page.stamps, _LATEST: "yes"})

@@ -24,11 +24,12 @@ from .traps import is_file
 
 
 def _stamp(value: object) -> str:
+    """Stamps are stored. If `repr(FeedEntry)` changes, the next harvest rechecks every listed post."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
 class Listings:
-    """With `everything`, each list is read to its end; otherwise, until it reaches what is known."""
+    """With `everything`, each list is read to its end; otherwise only until it reaches a known post."""
 
     def __init__(
         self,
@@ -43,7 +44,7 @@ class Listings:
         self._reader, self._bounds, self._save = reader, bounds, save
 
     def take_feed(self, feed: Feed, record: Fetch) -> tuple[dict[str, FeedEntry], bool]:
-        """The entries that have pages, by page key; and whether a feed had listed any of them before."""
+        """Offer a feed's posts. Returns the entries by page key, and whether a feed had listed any before."""
         paired, pageless = sort_entries(self._site, feed)
         entries, reached_known = {}, False
         for url, entry in paired.items():
@@ -54,13 +55,13 @@ class Listings:
             )
             entries[page.page_key] = entry
         if feed is self._site.feed:
-            self._frontier.hear_of_latest(entries)
+            self._frontier.note_latest(entries)
         for item in pageless:
             self.keep_entry(item.key, item.url, item.entry, record)
         return entries, reached_known
 
     def keep_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> None:
-        """Store a post as the feed tells it, for want of a page."""
+        """Save a post from its feed entry, because it has no page that can be read."""
         is_wanted = url not in self._bounds.excluded and self._bounds.spans(entry.published)
         if is_wanted and (reading := self._reader.of_entry(key, url, entry, feed)):
             self._save(reading)
@@ -79,7 +80,7 @@ class Listings:
                     break
 
     async def read_sitemaps(self, *, everything: bool) -> None:
-        """Or, for want of any, the archive page, which a menu that scripts draw may hide."""
+        """With no sitemap, try the /archive page, whose link may be in a menu that a script draws."""
         found = False
         async for location, of_posts in walk_sitemaps(self._fetcher, self._site.scope):
             found = True
@@ -94,7 +95,7 @@ class Listings:
             self._frontier.link(archive)
 
     async def read_comment_feed(self, reuse: Reuse, *, everything: bool) -> None:
-        """New comments say which posts have changed. Where pages show none, the feed is also their source."""
+        """Recheck the posts that have new comments. If pages show no comments, save those of the feed."""
         first = await site_comment_feed(self._fetcher, self._site, reuse)
         is_only_source, seen = self._reader.rules.comments_in_feed_only, set()
         async for feed, record in feed_pages(self._fetcher, self._site, first, reuse):
@@ -102,7 +103,7 @@ class Listings:
             for url, entries in by_post(self._site, feed).items():
                 if url not in seen:
                     seen.add(url)
-                    reached_known |= not self._frontier.hear_of_comment(url, _stamp(entries[0]))
+                    reached_known |= not self._frontier.note_comment(url, _stamp(entries[0]))
                 for comment in comments_from_feed(entries) if is_only_source else ():
                     self._save(
                         FeedComment(self._reader.blog, page_key(url), comment.id, comment, record.record_id)

@@ -1,4 +1,4 @@
-"""From any address of a blog to its home page, its feed and its bounds."""
+"""Finding a blog's home page, feed and scope from any of its URLs."""
 
 import re
 from collections import Counter
@@ -39,59 +39,59 @@ class Located:
     start: str
     home: Document | None
     feed: Feed | None
-    former_host: str | None = None  # where the feed's links point, although the pages are here
-    opened: dict[str, Document] = field(default_factory=dict)  # by record id, until the crawl comes to them
+    former_host: str | None = None  # the old host that the feed's links still name
+    opened: dict[str, Document] = field(default_factory=dict)  # parsed pages by record id, kept for the crawl
     feed_problem: str | None = None  # why the feed that it advertises could not be read
 
     def drop_sample_trees(self) -> None:
-        """Call before waiting for the network, where hundreds of other blogs wait with their samples too."""
+        """Free the pages' trees before a request, since hundreds of blogs may be waiting at once."""
         for page in self.opened.values():
             if page is not self.home:
                 page.drop_tree()
 
 
-def feed_of(answer: Response) -> Feed | None:
-    if not answer.ok or not is_feed(body := answer.body()):
+def feed_of(response: Response) -> Feed | None:
+    if not response.ok or not is_feed(body := response.body()):
         return None
-    return parse_feed(answer.url, body, answer.record.content_type or "")
+    return parse_feed(response.url, body, response.record.content_type or "")
 
 
-async def locate(fetcher: Fetcher, address: str) -> Located:
-    answer, page = await _open(fetcher, address)
+async def locate(fetcher: Fetcher, given: str) -> Located:
+    response, page = await _open(fetcher, given)
     feed_problem = None
-    if feed := feed_of(answer):
+    if feed := feed_of(response):
         page = None
     else:
         if page is None:
-            raise SourceError(f"it is {answer.record.mime or 'a file'}, not a web page or a feed")
-        if barrier := find_interstitial(page):
-            raise SourceError(f"it is blocked by a {barrier}")
-        if is_parked(page):  # such a host answers every post's address with the same notice
+            raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page or a feed")
+        if interstitial := find_interstitial(page):
+            raise SourceError(f"it is blocked by a {interstitial}")
+        if is_parked(page):  # such a host serves the same notice for every post
             raise SourceError("its domain is parked, for sale, or shows a placeholder")
         feed, feed_problem = await _find_feed(fetcher, page)
-    scope, former_host = await _bounds(fetcher, answer.url, page, feed)
-    opened = {answer.record.record_id: page} if page else {}
+    scope, former_host = await _scope(fetcher, response.url, page, feed)
+    opened = {response.record.record_id: page} if page else {}
     if page is None or page.url != scope.home:
         front = await fetcher.get(scope.home, if_backing_off)
         if page := document_of(front) if front.ok else None:
             opened[front.record.record_id] = page
-    return Located(scope, answer.url, page, feed, former_host, opened, feed_problem)
+    return Located(scope, response.url, page, feed, former_host, opened, feed_problem)
 
 
-async def _open(fetcher: Fetcher, address: str) -> tuple[Response, Document | None]:
-    url = typed_url(address) or address
-    answer, page = await get_page(fetcher, url, never)
-    if "://" not in address and answer.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
-        answer, page = await get_page(fetcher, url := url.replace("https:", "http:", 1), never)
-    if answer.ok:
-        return answer, page
-    # The feeds in an old list of subscriptions have often moved.
-    if answer.status in (404, 410) and (dead_feed := _FEED_LINK.search(url, len(origin(url)))):
+async def _open(fetcher: Fetcher, given: str) -> tuple[Response, Document | None]:
+    url = typed_url(given) or given
+    response, page = await get_page(fetcher, url, never)
+    if "://" not in given and response.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
+        response, page = await get_page(fetcher, url := url.replace("https:", "http:", 1), never)
+    if response.ok:
+        return response, page
+    # Feeds in an old subscription list have often moved, so try the folder above a dead one.
+    if response.status in (404, 410) and (dead_feed := _FEED_LINK.search(url, len(origin(url)))):
         above, front = await get_page(fetcher, url[: url.rfind("/", 0, dead_feed.start() + 1) + 1], never)
         if above.ok:
             return above, front
-    barrier = page and find_interstitial(page, answer.status or 0)
-    raise SourceError(f"it is blocked by a {barrier}" if barrier else answer.problem)
+    interstitial = page and find_interstitial(page, response.status or 0)
+    raise SourceError(f"it is blocked by a {interstitial}" if interstitial else response.problem)
 
 
 def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
@@ -104,7 +104,7 @@ def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
         )
         if is_feed_link and not _OF_AN_API.search(href) and (url := fetchable(href, page.base)):
             if node.tag == "a" and bare_host(url) != bare_host(page.url) and "//feed" not in url:
-                continue  # a blogroll
+                continue  # a link to another blog's feed
             title = (node.attrs.get("title") or "").rpartition("»")[2]
             if bool(_OF_COMMENTS.search(f"{url[len(origin(url)) :]} {title}")) == of_comments:
                 found.append(url)
@@ -112,17 +112,17 @@ def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
 
 
 async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str | None]:
-    """The feed, or else what was wrong with the advertised one."""
-    folder = _bounds_without_feed(page).home
+    """The feed, and the problem with an advertised one that could not be fetched."""
+    folder = _scope_without_feed(page).home
     guesses = [
         place + path for place in dict.fromkeys([folder, f"{origin(folder)}/"]) for path in _USUAL_FEEDS
     ]
     advertised = advertised_feeds(page)
     elsewhere = problem = None
     for url in dict.fromkeys([*advertised, *guesses]):
-        feed = feed_of(answer := await fetcher.get(url, if_backing_off))
-        if url in advertised and not answer.ok:
-            problem = problem or f"{url}: {answer.problem}"
+        feed = feed_of(response := await fetcher.get(url, if_backing_off))
+        if url in advertised and not response.ok:
+            problem = problem or f"{url}: {response.problem}"
         if feed is None or not feed.entries:
             continue
         links = [
@@ -136,8 +136,8 @@ async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str
     return elsewhere, problem
 
 
-def _bounds_without_feed(page: Document) -> Scope:
-    """The page's own folder, or the one above if it is a single post with nothing beneath it."""
+def _scope_without_feed(page: Document) -> Scope:
+    """The page's own folder; or the folder above, if the page is a single post with nothing beneath it."""
     scope = scope_of(page.url, [], None)
     if page_key(scope.home) != page_key(page.url) or scope.folder == "/" or not is_one_entry(page.tree):
         return scope
@@ -152,11 +152,11 @@ def _lists_siblings(links: list[str], url: str) -> bool:
     return any(path_of(link).split("/")[1] == section for link in links)
 
 
-async def _bounds(
+async def _scope(
     fetcher: Fetcher, start: str, page: Document | None, feed: Feed | None
 ) -> tuple[Scope, str | None]:
     if feed is None:
-        return _bounds_without_feed(page) if page else scope_of(start, [], None), None
+        return _scope_without_feed(page) if page else scope_of(start, [], None), None
     start_is_feed = page is None
     links = [url for entry in feed.entries if entry.url and (url := fetchable(entry.url))]
     home = fetchable(feed.home) if feed.home else None

@@ -18,7 +18,7 @@ def front_page_links(site: Located) -> set[str]:
 
 
 def front_page_is_notice(site: Located, known: Iterable[BlogPage]) -> bool:
-    """By its words, or because it leads nowhere: even a rebuilt blog has menus."""
+    """Whether the front page tells of an outage, or has almost no links. Even a rebuilt blog has menus."""
     if site.home is None:
         return False
     pages = front_page_links(site)

@@ -1,4 +1,4 @@
-"""Whether the site at a blog's address is still that blog, or its domain has changed hands."""
+"""Whether the site at a blog's URL is still that blog, or its domain has changed hands."""
 
 import re
 from collections.abc import Sequence
@@ -38,9 +38,10 @@ _ANYONE = {
 async def is_same_blog(
     fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions
 ) -> bool:
-    """`held` are its newest posts. They are sought only if nothing in hand settles it.
+    """Whether the site shows any of `held`, the blog's newest stored posts, or their authors.
 
-    The title proves nothing, since a buyer may keep it.
+    Requests are made only if the feed and the home page do not settle it. The site's title proves nothing,
+    since a buyer of the domain may keep it.
     """
     if not held or _lists_any(site, held) or _has_its_authors(site, held):
         return True
@@ -52,8 +53,8 @@ async def is_same_blog(
 async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions) -> bool:
     for post in held[:_PROBES]:
         url = fetchable(post.url) or ""
-        for address in dict.fromkeys([url, on_origin(url, site.scope.home)] if url else ()):
-            if address not in excluded and await _is_served(fetcher, address, post):
+        for place in dict.fromkeys([url, on_origin(url, site.scope.home)] if url else ()):
+            if place not in excluded and await _is_served(fetcher, place, post):
                 return True
     return False
 
@@ -61,7 +62,7 @@ async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], 
 async def _has_them_elsewhere(
     fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions
 ) -> bool:
-    """As after a move to another platform, with new URLs and no redirects."""
+    """Look for the posts under new URLs, as after a move to another platform with no redirects."""
     pages = 0
     async for feed, _ in feed_pages(fetcher, site, site.feed, if_backing_off):
         if any(_is_entry_of(entry, held) for entry in feed.entries):
@@ -89,7 +90,7 @@ def _lists_any(site: Located, held: Sequence[HeldPost]) -> bool:
 
 
 def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
-    """Addresses prove nothing: two blogs on one platform both have a /hello-world/ and a ?p=7."""
+    """Compares title and day, or text. URLs prove nothing: two blogs may both have a /hello-world/."""
     title, day = letters(entry.title or ""), (entry.published or "")[:10]
     if title and any(
         (letters(post.title or ""), (post.published or "")[:10]) == (title, day) for post in held
@@ -100,7 +101,7 @@ def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
 
 
 def _has_its_authors(site: Located, held: Sequence[HeldPost]) -> bool:
-    """A new platform may give a first name alone."""
+    """Part of a name is enough, since a new platform may show only first names."""
     then = {frozenset(words(post.author or "")) - _ANYONE for post in held}
     now = {frozenset(words(entry.author or "")) - _ANYONE for entry in site.feed.entries} if site.feed else ()
     return any(old and new and (old <= new or new <= old) for old in then for new in now)
@@ -124,11 +125,11 @@ def title_of(site: Located) -> str | None:
 
 
 async def _is_served(fetcher: Fetcher, url: str, post: HeldPost) -> bool:
-    answer = await fetcher.get(url, if_backing_off)
-    # Read from the WARCs, an address that now fails gives its last good answer.
+    response = await fetcher.get(url, if_backing_off)
+    # Offline, a URL that fails gives its last good response, which does not show that it is still served.
     latest = fetcher.histories.get(url)
-    page = document_of(answer) if answer.ok and (latest is None or latest.latest.succeeded) else None
-    # A spam site makes up a page for any address, with a title from its words, so the text counts first.
+    page = document_of(response) if response.ok and (latest is None or latest.latest.succeeded) else None
+    # Prefer the text to the title: a spam site makes up a page for any URL, with a title from its words.
     telling = post.opening if len(letters(post.opening)) >= _TELLING else post.title
     return page is not None and bool(telling) and letters(telling or "") in _letters_of(page)
 

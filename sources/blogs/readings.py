@@ -1,4 +1,4 @@
-"""A blog's captures as rows of posts. Harvesting and extracting again both come through here."""
+"""Turning a blog's captures into rows of posts, both in a harvest and when extracting again."""
 
 import hashlib
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ class PostReader:
     def of_page(
         self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None, *, was_post: bool
     ) -> PostReading | None:
-        """Whatever an address shows after it `was_post` is a version of that post, if only a bad one."""
+        """The post in a capture. If the URL `was_post`, whatever it shows is a version, perhaps flagged."""
         continued = post_of_comment_page(document.url)
         listed = page.listed or was_post or bool(continued)
         entry = entry or page.entry
@@ -74,7 +74,7 @@ class PostReader:
         *,
         named: bool,
     ) -> PostReading:
-        # A post with no words at all is told from the next by its pictures, or else by its address.
+        # The digest is stored, so its input must not change. A post with no text goes by its pictures or URL.
         content = (post.title, (post.published or "")[:10], post.text or post.media or post.url)
         return PostReading(
             blog=self.blog,
@@ -92,7 +92,7 @@ class PostReader:
 
 
 def _hides(post: BlogPost, document: Document, suspected: PostFlag | None) -> bool:
-    """If so, the feed's text must not make this capture pass for one of the post."""
+    """Whether the feed's text stands in for a paywall or a notice, which would then pass for the post."""
     if post.sources["body"] != "feed":
         return False
     if suspected == PostFlag.NOTICE:

@@ -10,18 +10,18 @@ from ...core.privacy.withholding import WITHHELD
 
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
-MISSED_ON = "missed"  # the stamp that names a capture which was read and was no use, such as a soft 404
+MISSED_ON = "missed"  # stored: the stamp that names a capture which was read in vain, such as a soft 404
 _REST_AFTER_A_NOTICE = timedelta(days=1)
 
 
 def has_work_left(page: BlogPage, history: History | None, now: datetime) -> bool:
-    if page.due or page.state in (PageState.PENDING, PageState.SKIPPED):  # the bounds may have changed
+    if page.due or page.state in (PageState.PENDING, PageState.SKIPPED):  # the settings may allow it now
         return True
-    if page.reason == WITHHELD:  # it may have been lifted, and asking costs no request if not
+    if page.reason == WITHHELD:  # stored; the takedown may be lifted, and if not, no request is made
         return True
     newest = history and history.original
     if page.state in MISSED:
-        if history and history.latest.succeeded:  # perhaps since, for the learner of rules or as a seed
+        if history and history.latest.succeeded:  # fetched since, perhaps to learn rules or as a seed
             return newest is None or newest.record_id != page.stamps.get(MISSED_ON)
         return history is None or history.retry_is_due(now)
     # A crash can come between capturing a page and reading it.
@@ -31,7 +31,7 @@ def has_work_left(page: BlogPage, history: History | None, now: datetime) -> boo
 def longest_unchecked(
     pages: Iterable[BlogPage], histories: Mapping[str, History], share: float
 ) -> Sequence[BlogPage]:
-    """That share of the posts, and as many of those that a notice, a wall or a redirect stood in for."""
+    """The `share` of the posts that has gone longest unchecked, and as many that a notice or redirect hid."""
     asked = [page for page in pages if page.url in histories]
     asked.sort(key=lambda page: histories[page.url].latest.fetched_at)
     posts = [page for page in asked if page.state == PageState.POST]
@@ -42,7 +42,7 @@ def longest_unchecked(
 
 
 def _is_hidden(page: BlogPage, latest: Fetch, since: datetime) -> bool:
-    """HTTP saw no failure there, so no back-off would ever bring a harvest back to it."""
+    """Whether a likely post was missed although HTTP succeeded, so that no retry would ever return to it."""
     is_a_post = page.state == PageState.GONE or page.listed or page.post_shaped
     return page.state in MISSED and is_a_post and latest.succeeded and latest.fetched_at <= since
 
@@ -50,7 +50,7 @@ def _is_hidden(page: BlogPage, latest: Fetch, since: datetime) -> bool:
 def met_before(
     pages: Iterable[BlogPage], histories: Mapping[str, History], cut_off: datetime | None
 ) -> set[str]:
-    """The keys of the pages that are no news. What a harvest found before it was cut off is still news."""
+    """The keys of the pages known before this harvest. Those found by its interrupted first part are new."""
     return {
         page.page_key
         for page in pages

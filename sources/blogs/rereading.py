@@ -1,4 +1,4 @@
-"""Reading a blog's posts again from its captures, every version with the feed entry of its time."""
+"""Reading a blog's posts again from the WARCs, each capture with the feed entry of its time."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -29,7 +29,7 @@ _Inputs = tuple[PostReader, BlogPage, FeedEntry | None, bool]
 
 
 def front_page_copies(captures: Sequence[Fetch], home: str) -> set[str]:
-    """The record ids of other addresses' answers that the front page gave too, as during maintenance."""
+    """The record ids of other URLs' responses that equal one of the front page's, as during maintenance."""
     key = page_key(home)
     fronts = {capture.payload_digest for capture in captures if page_key(capture.url) == key}
     return {c.record_id for c in captures if c.payload_digest in fronts and page_key(c.url) != key}
@@ -56,7 +56,7 @@ def _is_reusable(reading: PostReading, reader: PostReader) -> bool:
 
 
 class Rereading:
-    """`captures` are whole 200 answers, oldest first. `reader_at` gives the reader for a capture's time."""
+    """`captures` are whole 200 responses, oldest first. `reader_at` gives the reader for a capture's time."""
 
     def __init__(
         self,
@@ -65,7 +65,7 @@ class Rereading:
         opened: Callable[[Fetch], Response],
         reader_at: Callable[[Fetch], PostReader],
     ) -> None:
-        # A page with a reason and no post is a copy of another.
+        # Leave out copies of other pages, which are in the state PAGE and have a reason.
         self._pages = {
             page.page_key: page
             for page in pages
@@ -82,11 +82,11 @@ class Rereading:
         for capture in captures:
             if (page := self._pages.get(key := page_key(capture.url))) and key not in finished:
                 self._captures[key].append(capture)
-                if capture.record_id == page.record_id:  # any later one was a wall or an error page
+                if capture.record_id == page.record_id:  # any later one was an interstitial or an error
                     finished.add(key)
 
     def rows(self, site: Located, feeds: Sequence[Fetch]) -> Iterator[Any]:
-        """A page's captures are read oldest first, so that of two like readings the later stands."""
+        """A page's captures are read oldest first, so that the later of two equal readings is kept."""
         done: set[str] = set()
         held_back = []
         for page, capture, entry in self._with_entries(site, feeds):
@@ -110,7 +110,7 @@ class Rereading:
             feed = feed_of(self._opened(held))
             for url, entry in sort_entries(site, feed)[0].items() if feed else ():
                 if captures := self._captures.get(key := page_key(url)):
-                    if self._pages[key].entry is None:  # the row was made again, from the latest feed alone
+                    if self._pages[key].entry is None:  # a rebuilt row knows only the latest feed
                         routes = (*self._pages[key].routes, Route.FEED)
                         self._pages[key] = replace(
                             self._pages[key], listed=True, routes=routes, entry=lasting(entry)
@@ -140,7 +140,7 @@ class Rereading:
             reading = reading or self._parse(page, capture, document, entry)
         except (SeedloftError, OSError):
             raise
-        except Exception as error:  # one odd page must not end the work; what was read before stands
+        except Exception as error:  # one unreadable page is reported, and keeps its earlier readings
             yield replace(
                 page, state=PageState.FAILED, reason=f"captured, but it could not be read ({error!r})"
             )

@@ -20,12 +20,15 @@ _MOST_PAGES = 36
 _MOST_FROM_SITEMAPS = 200
 _MOST_LISTINGS = 2
 _MOST_INDEXES = 4
-_LIKELY = 2  # signs of a teaser
+_LIKELY = 2  # a teaser's promise
 _SECTION = re.compile(r"(blog|posts|articles|writing|news|notes)(/|/index\.html|\.html)?")
 
 
 class PostSampler:
-    """Opens the likeliest posts first, and the pages that may list more when it runs out of them."""
+    """Finds posts to learn from on a blog with no feed, among pages that the crawl would fetch anyway.
+
+    It opens the likeliest posts first, and when those run out, the pages that may list more.
+    """
 
     def __init__(
         self, fetcher: Fetcher, site: Located, opened: Callable[[str], Awaitable[Document | None]]
@@ -37,7 +40,7 @@ class PostSampler:
         self._done = {page_key(site.scope.home)}
         self._shapes: tuple[str, ...] = ()
         self._indexes = 0
-        self._lists: dict[str, set[str]] = {}  # each page that is no post, and the keys that it links to
+        self._lists: dict[str, set[str]] = {}  # each listing's URL, and the page keys that it links to
 
     async def explore(self, wanted: int) -> None:
         self._offer(self.leads(self._site.home))
@@ -55,14 +58,14 @@ class PostSampler:
             await self._open(max(self._waiting.values(), key=self._priority))
 
     async def probe(self, teasers: Iterable[Teaser]) -> None:
-        """Open these and no others."""
+        """Open these pages, without following their links."""
         for teaser in teasers:
             if page_key(teaser.url) not in self._done:
                 await self._open(teaser)
 
     @property
     def listing_pages(self) -> tuple[str, ...]:
-        """Where new posts will show: the front page, and any page that it links to that lists more."""
+        """Where new posts will appear: the front page, and pages linked from it that list further posts."""
         front = {page_key(teaser.url) for teaser in self.leads(self._site.home)}
         posts = {page_key(teaser.url) for teaser, _ in self.posts}
         gains = {
@@ -112,7 +115,7 @@ class PostSampler:
         if seems_post(teaser, page, leads, self._site.scope.home):
             self.posts.append((teaser, page))
             self._shapes = learn_shapes([post.url for _, post in self.posts])
-            # A post's links lead to its neighbours, but are no list of posts.
+            # A post links to its neighbours, but is no listing, so its links count for less.
             leads = [
                 replace(lead, text="", published=None, promise=min(lead.promise, 1) - 1) for lead in leads
             ]

@@ -1,4 +1,4 @@
-"""Which addresses belong to a blog."""
+"""Which URLs belong to a blog."""
 
 import re
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class Scope:
         return bare_host(url) == bare_host(self.home)
 
     def own(self, url: str) -> str | None:
-        """The address with the blog's own scheme and host, if it lies within the blog."""
+        """The URL with the blog's own scheme and host, or None if it lies outside the blog."""
         if url.startswith(self.home):
             return url
         if self.shares_host(url) and _is_under(url, self.folder):
@@ -30,7 +30,7 @@ class Scope:
 
 
 def scope_of(start: str, posts: Sequence[str], declared_home: str | None) -> Scope:
-    """The blog that `start` is part of, given posts on the same host and the home that its feed names."""
+    """The scope of the blog that holds `start`, given its posts on that host and its feed's home link."""
     given = _as_folder(start)
     if not posts:
         return Scope(origin(start), _above_dates(given))

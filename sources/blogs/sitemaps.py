@@ -66,8 +66,8 @@ async def _walk(
         if url in seen:
             continue
         seen.add(url)
-        answer = await fetcher.get(url, if_backing_off)
-        for location in parse_sitemap(answer.url, answer.body()) if answer.ok else []:
+        response = await fetcher.get(url, if_backing_off)
+        for location in parse_sitemap(response.url, response.body()) if response.ok else []:
             if location.is_sitemap:
                 queue.append(location.url)
             elif scope.own(location.url):

@@ -34,12 +34,12 @@ Samples = list[tuple[FeedEntry, Document]]
 
 
 def are_blank(rules: SiteRules) -> bool:
-    """As they are when there were no posts to learn from, and nobody has written any."""
+    """Whether there were no posts to learn from, and nobody has written any rules."""
     return not (rules.learned_from or rules.body or rules.picks)
 
 
 def _showing_posts(rules: SiteRules, samples: Samples) -> Samples:
-    """A paywall or a notice in place of the posts is no new theme."""
+    """Leave out the samples that show a paywall or a notice, which would be mistaken for a new theme."""
 
     def shows(entry: FeedEntry, page: Document) -> bool:
         found = find_body(page.tree, rules.body)
@@ -58,7 +58,7 @@ class Trainer:
         self._entries = [(url, entry) for url, entry in paired.items() if url not in excluded][:SAMPLES]
 
     async def still_fit(self, rules: SiteRules, known: Collection[str]) -> bool:
-        """The newest post and any new ones show whether the theme has changed; one odd post does not."""
+        """Whether the rules fit the newest and any new posts, or else all: one odd post is no new theme."""
         if self._site.feed is None:
             return await self._fit_without_feed(rules, known)
         probes = [pair for at, pair in enumerate(self._entries) if at == 0 or page_key(pair[0]) not in known]
@@ -69,7 +69,7 @@ class Trainer:
     async def learn(self) -> SiteRules:
         samples, listing_pages = await self._samples(self._entries), ()
         if self._site.feed is None:
-            samples, listing_pages = await self._scouted()
+            samples, listing_pages = await self._sampled()
         self._site.drop_sample_trees()
         commented = await self._from_site_comment_feed() or await self._from_post_comment_feeds(samples)
         rules = replace(learn_rules(samples, self._site.home), listing_pages=listing_pages)
@@ -77,27 +77,29 @@ class Trainer:
         are_unseen = bool(commented) and not any(read_comments(page, rule) for page, _ in commented)
         return replace(rules, comments=rule, comments_in_feed_only=are_unseen)
 
-    async def _scouted(self) -> tuple[Samples, tuple[str, ...]]:
-        scout = PostSampler(self._fetcher, self._site, self._page)
-        await scout.explore(SAMPLES)
+    async def _sampled(self) -> tuple[Samples, tuple[str, ...]]:
+        sampler = PostSampler(self._fetcher, self._site, self._page)
+        await sampler.explore(SAMPLES)
         samples = (
-            infer_entries(scout.posts, self._site.home) if len(scout.posts) >= _FEWEST_WITHOUT_FEED else []
+            infer_entries(sampler.posts, self._site.home)
+            if len(sampler.posts) >= _FEWEST_WITHOUT_FEED
+            else []
         )
-        return samples, scout.listing_pages
+        return samples, sampler.listing_pages
 
     async def _fit_without_feed(self, rules: SiteRules, known: Collection[str]) -> bool:
         def fit(samples: Samples) -> bool:
             # An inferred author is too often wrong to show that a theme has changed.
             return rules_fit(rules, [(replace(entry, author=None), page) for entry, page in samples])
 
-        scout = PostSampler(self._fetcher, self._site, self._page)
-        new = [lead for lead in scout.leads(self._site.home) if page_key(lead.url) not in known]
-        await scout.probe([*new[:SAMPLES], *map(Teaser, rules.learned_from[:1])])
-        if scout.posts and fit(infer_entries(scout.posts, self._site.home)):
+        sampler = PostSampler(self._fetcher, self._site, self._page)
+        new = [lead for lead in sampler.leads(self._site.home) if page_key(lead.url) not in known]
+        await sampler.probe([*new[:SAMPLES], *map(Teaser, rules.learned_from[:1])])
+        if sampler.posts and fit(infer_entries(sampler.posts, self._site.home)):
             return True
-        if not (scout.posts or rules.learned_from):
+        if not (sampler.posts or rules.learned_from):
             return True
-        return fit((await self._scouted())[0])
+        return fit((await self._sampled())[0])
 
     async def _from_site_comment_feed(self) -> list[tuple[Document, list[FeedEntry]]]:
         feed = await site_comment_feed(self._fetcher, self._site, self._reuse)
@@ -117,7 +119,7 @@ class Trainer:
                 own = [
                     e for post, found in posts.items() if page_key(post) == page_key(page.url) for e in found
                 ]
-                # Some sites answer every feed's address with the posts.
+                # Some sites serve the feed of posts at every feed URL.
                 if entries := [e for e in own if (e.url, e.title) != (entry.url, entry.title)]:
                     commented.append((page, entries))
         return commented
@@ -132,13 +134,17 @@ class Trainer:
         if not self._is_allowed(url):
             return None
         self._site.drop_sample_trees()
-        answer = await self._fetcher.get(url, self._reuse, follow=self._is_allowed)
-        page = (self._site.opened.get(answer.record.record_id) or document_of(answer)) if answer.ok else None
+        response = await self._fetcher.get(url, self._reuse, follow=self._is_allowed)
+        page = (
+            (self._site.opened.get(response.record.record_id) or document_of(response))
+            if response.ok
+            else None
+        )
         if page is None or self._is_front_page(page) or find_interstitial(page) or says_not_found(page):
             return None
-        return self._site.opened.setdefault(answer.record.record_id, page)
+        return self._site.opened.setdefault(response.record.record_id, page)
 
     def _is_front_page(self, page: Document) -> bool:
-        """During maintenance every address may give it, which is no new theme."""
+        """During maintenance every URL may serve the front page, which would be mistaken for a new theme."""
         home = self._site.home
         return page.url == self._site.scope.home or (home is not None and page.source == home.source)

@@ -1,4 +1,4 @@
-"""Addresses that are not worth a request, and families of them that never end."""
+"""URLs that are not worth a request, and crawler traps: families of URLs that never end."""
 
 import re
 from collections import Counter
@@ -30,7 +30,7 @@ _FILE = re.compile(
 _PAGER = re.compile(
     r"page[ds]?[/=_-]?\d|index\d|updated-max=|(start|offset|skip|before)=|/archives?(/|\.html)?$"
 )
-# Without permalinks, these are the ordinary addresses of WordPress's listings.
+# Without permalinks, these are the ordinary URLs of WordPress's listings.
 _PLAIN_LISTING = re.compile(r"\?(paged|(cat|tag|author|m)=[^&?]+&paged|cat|tag|author|m)=[^&?]+$")
 _LONGEST_URL = 2000
 _MOST_REPEATS = 2
@@ -38,11 +38,11 @@ FRUITLESS_PAGES = 24
 FRUITLESS_QUERIES = 6
 
 
-@lru_cache(maxsize=16)  # a new address is asked about twice in a row
+@lru_cache(maxsize=16)  # the frontier asks about each new URL twice in a row
 def skip_reason(url: str) -> str | None:
     names = [name for name in path_of(url).split("/") if name and not name.isdigit()]
     if len(url) > _LONGEST_URL or (len(names) > 2 and max(Counter(names).values()) > _MOST_REPEATS):
-        return "an address that grows without end"
+        return "a URL that grows without end"
     if post_of_comment_link(url):
         return _REPLY_LINK
     return next((reason for reason, pattern in _SKIP_PATTERNS.items() if pattern.search(url)), None)
@@ -62,17 +62,17 @@ def leads_to_older_posts(url: str) -> bool:
 
 
 def family(url: str) -> str:
-    """What the pages of one calendar or one pager have in common; or all that take the same parameters."""
+    """What a calendar's or a pager's URLs share: the query's names, or else the path without numbers."""
     path, _, query = url.partition("?")
     if query:
         return "?" + "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
     return re.sub(r"\d+", "0", path_of(path))
 
 
-class TrapWatch:
-    """Closes a family of addresses after a run of pages that show nothing new.
+class TrapDetector:
+    """Refuses a family of URLs after a run of its pages has shown nothing new.
 
-    Only suspects are ever refused: queries, and what nothing but such fruitless pages has linked to.
+    It refuses only URLs with a query, and URLs that nothing but such fruitless pages link to.
     """
 
     def __init__(self) -> None:
@@ -85,17 +85,17 @@ class TrapWatch:
             return self._fruitless[family(url)] >= FRUITLESS_QUERIES
         return url in self._suspects and self._fruitless[family(url)] >= FRUITLESS_PAGES
 
-    def note_fruit(self, url: str, links: Sequence[str] = ()) -> None:
+    def note_fruitful(self, url: str, links: Sequence[str] = ()) -> None:
         self._fruitless[family(url)] = 0
         if self._suspects:
             self._suspects.difference_update(links)
 
-    def note_nothing(self, url: str, new_links: Sequence[str] = ()) -> None:
+    def note_fruitless(self, url: str, new_links: Sequence[str] = ()) -> None:
         self._fruitless[family(url)] += 1
         self._suspects.update(new_links)
 
-    def is_new_sight(self, url: str, shown: Sequence[str]) -> bool:
-        """A listing of known posts is still worth keeping, unless another page showed those very things."""
+    def shows_something_new(self, url: str, shown: Sequence[str]) -> bool:
+        """Whether no earlier page showed this set of posts and files, even if each of them is known."""
         signature = hash(frozenset(shown))
         is_new = signature not in self._shown and ("?" not in url or bool(_PLAIN_LISTING.search(url)))
         self._shown.add(signature)

@@ -1,4 +1,4 @@
-"""What one answer from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
+"""What one response from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -20,11 +20,12 @@ from .locate import Located
 from .outages import front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page
 from .readings import PostReader
-from .traps import TrapWatch, is_file, is_image, leads_to_older_posts
+from .traps import TrapDetector, is_file, is_image, leads_to_older_posts
 
 _WAS_A_POST = (PageState.POST, PageState.GONE)
 _TEMPORARY = (302, 303, 307)
 _NOTICE = "a notice stands in its place"
+_SOFT_404 = "a soft 404"  # stored: the report counts the reasons that begin with this
 
 
 class Visitor:
@@ -39,52 +40,54 @@ class Visitor:
         *,
         ignore_robots: bool = False,
     ) -> None:
-        self.traps = TrapWatch()
+        self.traps = TrapDetector()
         self.robots_tags: Counter[str] = Counter()  # of the pages that were read
         self._ignore_robots = ignore_robots
         self._scope, self._frontier, self._reader, self._bounds = site.scope, frontier, reader, bounds
         self._save = save
         self._known_before = known_before
         self._link_kinds: dict[str, tuple[str | None, bool]] = {}
-        # Many sites answer any unknown address with their front page.
-        self._non_posts = {_look(site.home, hrefs(site.home)): site.home.url} if site.home else {}
+        # Pages that are no posts, by fingerprint. Many sites serve their front page for any unknown URL.
+        self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
         self._on_front_page = front_page_links(site)
         known = frontier.pages.values()
         has_posts = any(page.state == PageState.POST for page in known)
         self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(site, known)
-        self._is_down = site.home is not None and says_down(site.home)  # in so many words
+        self._is_down = site.home is not None and says_down(
+            site.home
+        )  # the front page itself tells of an outage
 
     def take(
-        self, page: BlogPage, answer: Response, document: Document | None, entry: FeedEntry | None
+        self, page: BlogPage, response: Response, document: Document | None, entry: FeedEntry | None
     ) -> None:
-        if answer.redirects_to and not answer.failure:
-            self._moved(page, answer.redirects_to, is_temporary=answer.status in _TEMPORARY)
-        elif document and (barrier := find_interstitial(document, answer.status or 0)):
-            self.missed(page, f"blocked by a {barrier}", flag=PostFlag.WALL)
-        elif self._is_down and answer.status in (404, 410) and page.state == PageState.POST:
+        if response.redirects_to and not response.failure:
+            self._moved(page, response.redirects_to, is_temporary=response.status in _TEMPORARY)
+        elif document and (interstitial := find_interstitial(document, response.status or 0)):
+            self.missed(page, f"blocked by a {interstitial}", flag=PostFlag.WALL)
+        elif self._is_down and response.status in (404, 410) and page.state == PageState.POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
-        elif not answer.ok or (document and answer.record.truncated):
-            self.missed(page, answer.problem, for_good=answer.status in (404, 410))
+        elif not response.ok or (document and response.record.truncated):
+            self.missed(page, response.problem, for_good=response.status in (404, 410))
         elif document is None:
-            self._settle(page, PageState.PAGE, url=answer.url, record_id=answer.record.record_id)
+            self._settle(page, PageState.PAGE, url=response.url, record_id=response.record.record_id)
         elif self._is_notice(page, document, entry):
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif says_not_found(document):
             if page.state == PageState.POST and (self._is_down or _names_maintenance(document)):
                 self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
             else:
-                self.missed(page, "a soft 404: the page says that it was not found", for_good=True)
+                self.missed(page, f"{_SOFT_404}: the page says that it was not found", for_good=True)
         else:
-            self._read(page, answer.record, document, entry or page.entry)
+            self._read(page, response.record, document, entry or page.entry)
 
     def missed(
         self, page: BlogPage, reason: str, *, for_good: bool = False, flag: PostFlag | None = None
     ) -> None:
-        self.traps.note_nothing(page.url)
+        self.traps.note_fruitless(page.url)
         if for_good and page.state in _WAS_A_POST:
             self._settle(page, PageState.GONE, reason=reason)
         elif page.state in _WAS_A_POST or (flag and page.state == PageState.PAGE):
-            # What was read stands. A post stays due, even if it was fetched only to check the rules.
+            # Keep the earlier reading. A flagged post becomes due, even if fetched only to check the rules.
             self._frontier.update(page, reason=reason, flag=flag, due=page.due or bool(flag))
         else:
             self._settle(page, PageState.FAILED, reason=reason, lost=for_good)
@@ -96,14 +99,14 @@ class Visitor:
     def _is_notice(self, page: BlogPage, document: Document, entry: FeedEntry | None) -> bool:
         if page.page_key == page_key(self._scope.home):
             return self._front_is_notice
-        # On a first visit it may be a short post that tells of an outage.
+        # On a first visit, a page that tells of an outage may be a short post about one.
         has_shown_more = page.state in (PageState.PAGE, *_WAS_A_POST)
         if not (has_shown_more or self._is_outage) or (entry and tells_of_outage(entry.title or "")):
             return False
         return says_down(document)
 
     def _hidden(self, page: BlogPage, reason: str, *, by_front_page: bool) -> None:
-        """Sites answer for a deleted post with their front page, which then lists other posts."""
+        """A redirect or a copy hides the page. The post was deleted, unless the blog seems to be down."""
         if page.state == PageState.POST and by_front_page:
             linked = filter(None, map(self._frontier.pages.get, self._on_front_page))
             if not any(other.listed or other.state == PageState.POST for other in linked):
@@ -128,16 +131,19 @@ class Visitor:
             return
         for route in page.routes:
             self._frontier.offer(target, route, listed=page.listed, entry=landing.entry or page.entry)
-        # If it proves to lead to no version of the post, the views take this for a passing notice.
+        # The views treat this flag as a passing notice if the target turns out not to be the same post.
         is_passing = (was_post or page.flag) and (is_temporary or self._is_outage)
         notice = {"flag": PostFlag.NOTICE, "reason": _NOTICE} if is_passing else {}
         self._settle(page, PageState.MOVED, moved_to=landing.page_key, **notice)
 
     def _read(self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None) -> None:
         written = hrefs(document)
-        look, read = _look(document, written), {"url": document.url, "record_id": record.record_id}
-        twin = self._non_posts.get(look)
-        if twin and page_key(twin) != page.page_key:  # following its relative links would have no end
+        fingerprint, read = (
+            _fingerprint(document, written),
+            {"url": document.url, "record_id": record.record_id},
+        )
+        twin = self._non_posts.get(fingerprint)
+        if twin and page_key(twin) != page.page_key:  # a copy's relative links could lead on without end
             self._repeat(page, twin, read)
             return
         reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
@@ -153,26 +159,28 @@ class Visitor:
         if reading:
             self._save(reading)
             self._settle(page, PageState.POST, **read)
-            if page.entry and page.page_key.startswith(f"{reading.post_key}?"):  # the feed's link had a tail
+            if page.entry and page.page_key.startswith(
+                f"{reading.post_key}?"
+            ):  # the feed's link added a query
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
         elif page.state in _WAS_A_POST and post_of_comment_page(page.url):
             self._settle(page, PageState.GONE, reason="the page has no comments any more", **read)
         elif page.state in _WAS_A_POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         else:
-            self._non_posts.setdefault(look, document.url)
+            self._non_posts.setdefault(fingerprint, document.url)
             self._settle(page, PageState.PAGE, **read)
 
     def _repeat(self, page: BlogPage, twin: str, read: dict[str, str]) -> None:
-        reason = f"a soft 404 or a copy: the same page as {twin}"
+        reason = f"{_SOFT_404} or a copy: the same page as {twin}"
         if page.listed or page.state in _WAS_A_POST:
             self._hidden(page, reason, by_front_page=page_key(twin) == page_key(self._scope.home))
         else:
-            self.traps.note_nothing(page.url)
+            self.traps.note_fruitless(page.url)
             self._settle(page, PageState.PAGE, reason=reason, **read)
 
     def _sort_links(self, urls: list[str]) -> tuple[list[str], list[str]]:
-        """The blog's own pages; and its files, with the full-size images that it links to anywhere."""
+        """Split links into the blog's pages and the files to capture: its own, and images on any host."""
         pages, files = [], []
         for url in urls:
             if (kind := self._link_kinds.get(url)) is None:
@@ -189,18 +197,18 @@ class Visitor:
         known = len(pages)
         linked = list(map(self._frontier.link, links))
         if is_post:
-            self.traps.note_fruit(page.url, links)
-            for other in linked if page.state == PageState.POST else ():  # its comments may have moved on
+            self.traps.note_fruitful(page.url, links)
+            for other in linked if page.state == PageState.POST else ():  # recheck its comment pages too
                 if (post := post_of_comment_page(other.url)) and page_key(post) == page.page_key:
                     self._frontier.recheck(other)
             return
         posts = [other.page_key for other in linked if other.listed or other.post_shaped]
         new = list(islice(reversed(pages.values()), len(pages) - known))
         new_post = any(other.post_shaped for other in new) and not page.post_shaped
-        if self.traps.is_new_sight(page.url, [] if page.post_shaped else [*posts, *needs]) or new_post:
-            self.traps.note_fruit(page.url, links)
+        if self.traps.shows_something_new(page.url, [] if page.post_shaped else [*posts, *needs]) or new_post:
+            self.traps.note_fruitful(page.url, links)
         else:
-            self.traps.note_nothing(page.url, [other.url for other in new])
+            self.traps.note_fruitless(page.url, [other.url for other in new])
         if self._known_before and not self._known_before.issuperset(posts):
             for other in linked:  # new posts have pushed others on to the next page
                 if other.state == PageState.PAGE and leads_to_older_posts(other.url):
@@ -208,12 +216,12 @@ class Visitor:
 
 
 def _names_maintenance(document: Document) -> bool:
-    """Error pages say "try again later" too, so that is not enough."""
+    """It takes the word "maintenance", since error pages say "try again later" too."""
     paragraphs = (node.text() for node in document.tree.css("p"))
     return any(tells_of_outage(text) and "maintenance" in text.lower() for text in paragraphs)
 
 
-def _look(document: Document, links_as_written: list[str]) -> int:
+def _fingerprint(document: Document, links_as_written: list[str]) -> int:
     if not links_as_written:
         return hash(document.source)
     title = document.tree.css_first("title")

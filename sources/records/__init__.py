@@ -1,1 +1,1 @@
-"""Records that a site's rules declare: the way to them, and their rows."""
+"""The records that a site's rules declare: fetching their pages, and reading their rows."""

@@ -30,18 +30,18 @@ def starts_of(site: RecordSite, rule: RecordRule) -> list[str]:
     return list(dict.fromkeys([*named_starts(site, rule), *(url for url in site.crawled if url in wanted)]))
 
 
-def page_of(answer: Response) -> Page:
-    document = document_of(answer)
-    if document and (barrier := find_interstitial(document, answer.status or 0)):
-        raise SourceError(f"blocked by a {barrier}")
-    if answer.redirects_to and not answer.failure:
-        raise SourceError(f"redirects to {answer.redirects_to}")
-    if not answer.ok or answer.record.truncated:
-        raise SourceError(answer.problem)
+def page_of(response: Response) -> Page:
+    document = document_of(response)
+    if document and (interstitial := find_interstitial(document, response.status or 0)):
+        raise SourceError(f"blocked by a {interstitial}")
+    if response.redirects_to and not response.failure:
+        raise SourceError(f"redirects to {response.redirects_to}")
+    if not response.ok or response.record.truncated:
+        raise SourceError(response.problem)
     if document is None:
-        raise SourceError(f"it is {answer.record.mime or 'a file'}, not a web page")
-    encoding, _ = html_to_unicode(answer.record.content_type, answer.body())  # forms are submitted in it
-    return Page(document, answer.record, encoding)
+        raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page")
+    encoding, _ = html_to_unicode(response.record.content_type, response.body())  # forms are submitted in it
+    return Page(document, response.record, encoding)
 
 
 class _LimitError(Exception):
@@ -49,7 +49,7 @@ class _LimitError(Exception):
 
 
 class RecordFetching:
-    """Listings are asked for in every harvest; details when they are new, or in a `full` one."""
+    """Fetches listings in every harvest, and details pages only if they are new or the harvest is `full`."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class RecordFetching:
             for rule in self._site.rules.records.values():
                 await self._walk(rule)
         except _LimitError:
-            return  # reading the WARCs finds what is missing, and says so
+            return  # `SetReader` reports the pages that were not fetched
 
     async def _walk(self, rule: RecordRule) -> None:
         left_to_the_crawl = self._crawled - set(named_starts(self._site, rule)) if rule.pages else set()
@@ -94,15 +94,15 @@ class RecordFetching:
         most_bytes = self._settings.max_megabytes * 1_000_000
         if self._new_pages >= self._settings.max_pages or 0 < most_bytes <= self._new_bytes:
             raise _LimitError
-        await asyncio.sleep(0)  # answers read from the WARC would otherwise starve the other sites
-        answer = await self._fetcher.get(
+        await asyncio.sleep(0)  # reading from the WARCs never waits, and would starve the other sites
+        response = await self._fetcher.get(
             request.url, will_do, follow=lambda url: url not in self._excluded, post=request.post
         )
-        if answer.url not in self._held:  # only what is new counts, so each harvest gets further
-            self._held.add(answer.url)
+        if response.url not in self._held:  # only new pages count against the limits
+            self._held.add(response.url)
             self._new_pages += 1
-            self._new_bytes += answer.record.warc_length
-        page = page_of(answer)
+            self._new_bytes += response.record.warc_length
+        page = page_of(response)
         needs = tuple(dict.fromkeys(requisites(page.document)))
-        self._save(Requisites(owner=owner_of_requisites(self._site), url=answer.url, needs=needs))
+        self._save(Requisites(owner=owner_of_requisites(self._site), url=response.url, needs=needs))
         return page

@@ -1,4 +1,4 @@
-"""A site's records as rows, from the WARCs alone: those that it lists now, then those that it once did."""
+"""Reading a site's records from the WARCs: those that it lists, then those that only older captures show."""
 
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
@@ -23,7 +23,7 @@ _NOT_CRAWLED = "`pages` chooses among crawled pages, and `records_only` crawls n
 
 
 class SetReader:
-    """`captures_of` gives every whole answer that an address has given, newest first."""
+    """Reads one set of records. `captures_of` gives every whole response from a URL, newest first."""
 
     def __init__(
         self, fetcher: Fetcher, site: RecordSite, name: str, captures_of: Callable[[str], Iterator[Response]]
@@ -41,7 +41,7 @@ class SetReader:
         async for page, records in self._walk.listings():
             pages += 1
             for record in records:
-                # Searches overlap and lists shift, but two rows with no link may rightly be alike.
+                # Skip repeats from overlapping searches. Equal rows with no link may be distinct records.
                 if self._is_new(page, record) or not record.link:
                     yield await self._row(page, record, gone=False)
         problems = tuple(dict.fromkeys([*self._likely_mistakes(), *self._walk.problems]))[:_PROBLEMS_KEPT]
@@ -59,7 +59,7 @@ class SetReader:
             yield f"no record has a value for {listed(empty)}. Check the rule with `seedloft rules`"
 
     def _note_fields(self, record: Record, has_details: bool) -> None:
-        """A failed check is reported already."""
+        """Note which fields have a value. A failed check counts as one, since it is reported elsewhere."""
         follow, failed = self._rule.follow, {check.field for check in record.failed}
         for name in (*self._rule.fields, *(follow.fields if follow and has_details else ())):
             is_found = record.fields[name] is not None or name in failed
@@ -77,20 +77,20 @@ class SetReader:
         return await self._fetcher.get(request.url, post=request.post)
 
     async def _get(self, request: Request, is_listing: bool) -> Page:
-        """After a passing fault the last good capture stands. A listing that is no longer there does not."""
-        answer = await self._held(request)
-        if (history := self._fetcher.histories.get(answer.url)) is None:
+        """After a failure the last good capture is used, except for a listing that gave 404 or 410."""
+        response = await self._held(request)
+        if (history := self._fetcher.histories.get(response.url)) is None:
             raise SourceError(_NOT_YET)
-        if answer.ok and not (latest := history.latest).succeeded:
+        if response.ok and not (latest := history.latest).succeeded:
             cause = latest.detail or latest.failure or f"HTTP {latest.status}"
             if is_listing and latest.status in (404, 410):
-                self._lost.append(answer.url)
+                self._lost.append(response.url)
                 raise SourceError(cause)
             self._walk.problems.append(f"an earlier capture stands for {request.url}: {cause}")
-        return page_of(answer)
+        return page_of(response)
 
     async def _earlier_listings(self) -> AsyncIterator[Page]:
-        """Older captures of the listings, and of any that only those lead to."""
+        """Older captures of the listings, and of any listings that only those captures link to."""
         walk, seen = self._walk, set[str]()
         waiting = deque([*walk.passed, *self._lost])
         for url in walk.forms:
@@ -106,10 +106,10 @@ class SetReader:
                         waiting.append((await self._held(onward)).url)
 
     def _pages_at(self, url: str, but: Sequence[Fetch]) -> Iterator[Page]:
-        for answer in self._captures_of(url):
-            if all(answer.record.record_id != read.record_id for read in but):
+        for response in self._captures_of(url):
+            if all(response.record.record_id != read.record_id for read in but):
                 with suppress(SourceError):
-                    yield page_of(answer)
+                    yield page_of(response)
 
     async def _row(self, page: Page, record: Record, *, gone: bool) -> RecordReading:
         details = await self._walk.details(record)

@@ -1,6 +1,6 @@
-"""The pages that a set of records is declared to be on: start, search form, next page and details.
+"""Walking the pages of a set of records: the start, a search form, next pages and details pages.
 
-A harvest walks them to fetch them, and the same walk over the WARCs then reads them.
+A harvest uses the walk to fetch them. The same walk over the WARCs then reads them.
 """
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
@@ -25,8 +25,8 @@ class Page:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RecordSite:
-    site: str  # the address that its file is named after
-    addresses: Sequence[str]  # those that the curator harvests it by
+    site: str  # the URL that its rules file is named after
+    addresses: Sequence[str]  # the URLs that the curator gave for it
     rules: SiteRules
     crawled: Sequence[str] = ()  # the pages that the crawl of it has captured
 
@@ -38,7 +38,7 @@ Get = Callable[[Request, bool], Awaitable[Page]]
 class Walk:
     def __init__(self, site: RecordSite, rule: RecordRule, starts: Sequence[str], get: Get) -> None:
         self.problems: list[str] = []
-        self.passed: dict[str, Fetch] = {}  # each listing's capture, by its address
+        self.passed: dict[str, Fetch] = {}  # each listing's capture, by URL
         self.forms: dict[str, Fetch] = {}
         self.rule, self._site, self._starts, self._get = rule, site, starts, get
         self._domains = {_domain(url) for url in (site.site, *site.addresses, *starts)}
@@ -72,7 +72,7 @@ class Walk:
         return list(islice(every, self.rule.max_pages + 1))
 
     async def _chain(self, request: Request | None) -> AsyncIterator[tuple[Page, list[Record]]]:
-        """Many sites answer for pages past the last with an empty one, or with the last one again."""
+        """Follow next pages until the records repeat, since many sites serve pages past the last."""
         shown: set[str] = set()
         while request and request not in self._asked and self._may_go_to(request):
             self._asked.add(request)
@@ -81,9 +81,9 @@ class Walk:
                 return
             self.passed[page.capture.url] = page.capture
             records = self.records_on(page)
-            if (sight := repr(records)) in shown:
+            if (content := repr(records)) in shown:
                 return
-            shown.add(sight)
+            shown.add(content)
             yield page, records
             request = self.after(page)
 

@@ -1,4 +1,4 @@
-"""Blogs that are very plain, that hide what they run on, or that change their addresses."""
+"""Blogs that are very plain, that hide what they run on, or that change their URLs."""
 
 import json
 
@@ -38,7 +38,7 @@ def move(blog, home):
         ("feeds/posts/default", "feeds/posts/default?start-index=11&max-results=150"),
     ],
 )
-def test_a_feed_that_names_no_generator_is_paged_as_its_address_suggests(collection, web, first, second):
+def test_a_feed_that_names_no_generator_is_paged_as_its_url_suggests(collection, web, first, second):
     blog = Blog(web, posts=13)
     blog.head = blog.head.replace("feed/", first)
     blog.unlink_older_posts()
@@ -236,7 +236,7 @@ def test_a_blog_named_by_its_feed_is_not_said_to_have_moved_when_a_notice_stands
     assert "its feed is gone" in harvest(collection).failures[0]
 
 
-def test_a_notice_at_every_address_replaces_no_post(collection, web):
+def test_a_notice_at_every_url_replaces_no_post(collection, web):
     notices = {
         "http://parked.example/": "<h1>This domain is for sale</h1>",
         "http://mending.example/": "<title>Back soon</title><p>Please <a href=/retry>try later</a>.",

@@ -13,7 +13,7 @@ async def site_comment_feed(fetcher: Fetcher, site: Located, reuse: Reuse) -> Fe
     """The feed of the latest comments on the whole blog."""
     url = comment_feed_url(site)
     feed = feed_of(await fetcher.get(url, reuse)) if url else None
-    # Some sites answer every feed's address with the posts.
+    # Some sites serve the feed of posts at every feed URL.
     posts = {entry.url for entry in site.feed.entries} if site.feed else set()
     return feed if feed and not posts.issuperset(entry.url for entry in feed.entries) else None
 

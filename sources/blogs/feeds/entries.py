@@ -20,7 +20,7 @@ class Pageless:
 
 
 def sort_entries(site: Located, feed: Feed) -> tuple[dict[str, FeedEntry], list[Pageless]]:
-    """Entries by the address of their page; and those that share a page, or point outside the blog."""
+    """Entries by their page's URL, and the pageless ones, which share a page or point outside the blog."""
     by_page: defaultdict[str | None, list[FeedEntry]] = defaultdict(list)
     for entry in feed.entries:
         url = _own_page(site, entry)
@@ -37,7 +37,7 @@ def sort_entries(site: Located, feed: Feed) -> tuple[dict[str, FeedEntry], list[
 
 
 def _is_repeat(entry: FeedEntry, other: FeedEntry, *, on_a_page: bool) -> bool:
-    """Feeds list a post again when it is edited. With no page to go by, only the very same words tell."""
+    """Feeds may list an edited post twice. With no page, only an equal title and text show a repeat."""
     if on_a_page and (
         (entry.guid and entry.guid == other.guid) or (entry.title and entry.title == other.title)
     ):
@@ -64,7 +64,7 @@ def _pageless(site: Located, entry: FeedEntry, *, guid_is_unique: bool) -> Pagel
 
 
 def lasting(entry: FeedEntry) -> FeedEntry:
-    """What stays true of a post after it has left the feed, even if it is edited."""
+    """The part of an entry that is stored: what stays true after the post is edited or has left the feed."""
     return FeedEntry(
         url=entry.url,
         guid=entry.guid,

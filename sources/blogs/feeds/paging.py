@@ -17,12 +17,12 @@ async def feed_pages(
     if first is None:
         return
     seen: set[tuple[str | None, ...]] = set()
-    feed, answer, pages, entries = first, await fetcher.get(first.url, if_held), 0, 0
+    feed, response, pages, entries = first, await fetcher.get(first.url, if_held), 0, 0
     while feed and (new := {(entry.url, entry.guid, entry.title) for entry in feed.entries} - seen):
-        yield feed, answer.record
+        yield feed, response.record
         seen |= new
         pages, entries = pages + 1, entries + len(feed.entries)
         if (url := next_feed_page(site, FeedPosition(first, feed, pages, entries))) is None:
             return
-        earlier, answer = answer, await fetcher.get(url, reuse)
-        feed = feed_of(answer) if answer.record.payload_digest != earlier.record.payload_digest else None
+        earlier, response = response, await fetcher.get(url, reuse)
+        feed = feed_of(response) if response.record.payload_digest != earlier.record.payload_digest else None

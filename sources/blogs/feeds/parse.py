@@ -37,7 +37,7 @@ def is_feed(body: bytes) -> bool:
     head = decode_body(body[:_SNIFFED_BYTES], "text/xml; charset=utf-8").encode()  # a byte order mark wins
     if head.lstrip().startswith(b"{"):
         return bool(_JSON_FEED.search(head) or _JSON_FEED.search(body[-_SNIFFED_BYTES:]))
-    # A PHP warning printed before the feed is a common sight.
+    # A PHP warning may come before the declaration, but a web page that quotes a feed is no feed.
     declaration = _DECLARATION.search(head)
     if declaration and re.search(
         rb"(?i)<(html|!doctype html|body|pre|textarea)", head[: declaration.start()]
@@ -51,7 +51,7 @@ def is_feed(body: bytes) -> bool:
 
 
 def parse_feed(url: str, body: bytes, content_type: str = "") -> Feed | None:
-    """The feed in `body`, or None if it is something else, whatever its type claims."""
+    """The feed in `body`, or None if it is no feed, whatever its content type says."""
     if not is_feed(body):
         return None
     # Without a label, w3lib obeys a <meta charset> in an entry and misses a declaration after a blank line.
@@ -70,7 +70,7 @@ def _from_xml(url: str, source: bytes) -> Feed:
     if declaration := _DECLARATION.search(source, 0, _SNIFFED_BYTES):
         source = source[declaration.end() :]
     source = _WIDE_REFERENCES.sub(_mended, _MEDIA_TEXT.sub(b"", source))
-    # Given bytes, feedparser would open them as a path. Its HTML passes are slow, and extraction has its own.
+    # feedparser would take bytes for a path. Its HTML cleaning is slow, and extraction does that anyway.
     parsed: Any = feedparser.parse(io.BytesIO(source), sanitize_html=False, resolve_relative_uris=False)
     about = parsed.feed
     links = {link.get("rel"): link.get("href") for link in about.get("links", ())}
@@ -80,16 +80,16 @@ def _from_xml(url: str, source: bytes) -> Feed:
         url=url,
         entries=tuple(_xml_entry(item, url, author) for item in parsed.entries),
         title=_title(about),
-        home=_address(about.get("link"), url),
+        home=_url(about.get("link"), url),
         generator=about.get("generator") or None,
-        older=_address(links.get("next") or links.get("prev-archive"), url),
+        older=_url(links.get("next") or links.get("prev-archive"), url),
         total=int(total) if total.isdecimal() else None,
         warnings=("The feed is not well-formed XML; it was read leniently.",) if parsed.bozo else (),
     )
 
 
 def _mended(references: re.Match[bytes]) -> bytes:
-    """Some programs write an emoji as two surrogate halves, on which feedparser raises."""
+    """Join the surrogate halves that some programs write for an emoji, on which feedparser raises."""
     numbers = references[0].lower().replace(b"&#", b"").split(b";")[:-1]
     codes = [int(number[1:], 16) if number.startswith(b"x") else int(number) for number in numbers]
     halves = "".join(chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes)
@@ -102,7 +102,7 @@ def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
     pages = [link.get("href") for link in links if link.get("rel") == "alternate"]
     # feedparser offers any guid as the link, even "1".
     guid_link = item.get("link") if str(item.get("link")).startswith(("http", "/")) else None
-    url = _address(item.get("feedburner_origlink") or next(filter(None, pages), guid_link), base)
+    url = _url(item.get("feedburner_origlink") or next(filter(None, pages), guid_link), base)
     updated = dict.get(item, "updated")
     raw_date = item.get("published") or item.get("created") or updated
     replies = [
@@ -121,9 +121,9 @@ def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
         author=_xml_author(item) or feed_author,
         tags=_distinct(tag.get("term") for tag in item.get("tags", ()) if tag.get("scheme") != _BLOGGER_KIND),
         enclosures=_distinct(
-            _address(link.get("href"), url or base) for link in links if link.get("rel") == "enclosure"
+            _url(link.get("href"), url or base) for link in links if link.get("rel") == "enclosure"
         ),
-        comments_feed=_address(item.get("wfw_commentrss") or next(iter(replies), None), base),
+        comments_feed=_url(item.get("wfw_commentrss") or next(iter(replies), None), base),
     )
 
 
@@ -157,14 +157,14 @@ def _from_json(url: str, source: bytes) -> Feed | None:
         url=url,
         entries=tuple(_json_entry(item, url, _json_author(data)) for item in _several(data, "items", dict)),
         title=_text(data, "title"),
-        home=_address(_text(data, "home_page_url"), url),
-        older=_address(_text(data, "next_url"), url),
+        home=_url(_text(data, "home_page_url"), url),
+        older=_url(_text(data, "next_url"), url),
     )
 
 
 def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> FeedEntry:
     guid = None if item.get("id") is None else str(item["id"])
-    url = _address(_text(item, "url"), base) or web_url(guid or "")
+    url = _url(_text(item, "url"), base) or web_url(guid or "")
     plain = _text(item, "content_text") or _text(item, "summary")
     raw_date = _text(item, "date_published") or _text(item, "date_modified")
     return FeedEntry(
@@ -178,7 +178,7 @@ def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> Fee
         author=_json_author(item) or feed_author,
         tags=_distinct(_several(item, "tags", str)),
         enclosures=_distinct(
-            _address(_text(file, "url"), url or base) for file in _several(item, "attachments", dict)
+            _url(_text(file, "url"), url or base) for file in _several(item, "attachments", dict)
         ),
     )
 
@@ -206,7 +206,7 @@ def _line(text: str) -> str | None:
     return one_line(html.unescape(text)) or None
 
 
-def _address(text: str | None, base: str) -> str | None:
+def _url(text: str | None, base: str) -> str | None:
     return web_url(text, base) if text and text.strip() else None
 
 

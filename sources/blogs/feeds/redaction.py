@@ -12,7 +12,7 @@ _TEXT = re.compile(r"(?<=>)[^<>]++(?=<)")
 
 
 def without_comments(source: str, feed: Feed, withheld: WithheldComments) -> str | None:
-    """`feed` is `source` as it was parsed. None if its entries cannot be told apart in the source."""
+    """`source` without the withheld entries, or None if they cannot be located. `feed` is its parse."""
     going = [_is_withheld(entry, feed, withheld) for entry in feed.entries]
     if any(going):
         spans = _entry_spans(source)
@@ -20,7 +20,7 @@ def without_comments(source: str, feed: Feed, withheld: WithheldComments) -> str
             return None
         for (start, end), goes in reversed(list(zip(spans, going, strict=True))):
             source = source[:start] + source[end:] if goes else source
-    # A reply names the author whom it answers.
+    # Redact the withheld authors' names too, since a reply names the author whom it answers.
     names = {
         name
         for entry in feed.entries
@@ -33,7 +33,7 @@ def without_comments(source: str, feed: Feed, withheld: WithheldComments) -> str
 
 
 def _is_comment(entry: FeedEntry, feed: Feed) -> bool:
-    """A commenter's name may be that of a post's author too."""
+    """Only comments are cut, since a withheld commenter may share a name with the author of a post."""
     return "#" in (entry.url or "") or "comment" in f"{feed.url} {entry.guid}".lower()
 
 

@@ -10,7 +10,7 @@ from ..locate import Located, advertised_feeds
 from . import blogger, substack, wordpress
 from .base import FeedPosition, ListPosts
 
-# Where two have an answer, the earlier one wins.
+# Where two have an response, the earlier one wins.
 PLATFORMS = [
     blogger.PLATFORM,
     substack.PLATFORM,

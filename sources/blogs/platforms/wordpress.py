@@ -47,8 +47,8 @@ async def _list_posts(
     seen: set[str] = set()
     for number in range(1, 100_000):
         query = f"per_page={_PER_PAGE}&page={number}&{order}&_fields=link,modified_gmt"
-        answer = await fetcher.get(_with(f"{api}wp/v2/posts", query), if_backing_off)
-        posts = [post for post in _posts(answer.body() if answer.ok else b"") if post[0] not in seen]
+        response = await fetcher.get(_with(f"{api}wp/v2/posts", query), if_backing_off)
+        posts = [post for post in _posts(response.body() if response.ok else b"") if post[0] not in seen]
         if not posts:
             return
         seen.update(url for url, _ in posts)

@@ -27,7 +27,7 @@ THEMES = {
         <div class="css-5t6y1u">{tags}</div></div>""",
     "no wrapper": """<h1>{title}</h1><p>Posted by <b>{author}</b> on {day}</p>{body}
         <p class="filed">Filed under {tags}</p><h3 id="talk">Comments</h3><p>{chat}</p>""",
-    "furniture inside": """<div class="words"><h2>{title}</h2><div class="by">By {author} | {day}</div>{body}
+    "all in the body": """<div class="words"><h2>{title}</h2><div class="by">By {author} | {day}</div>{body}
         <div class="tell">Tell a friend about this note</div><div>Filed under {tags}</div></div>""",
     "table layout": """<table><tr><td><a href="/a">Links</a></td><td><h2>{title}</h2><i>{day}</i>
         <div>{body}</div>Posted by <u>{author}</u> in <span>{tags}</span></td></tr></table>""",
@@ -115,7 +115,7 @@ def test_the_way_a_blog_writes_dates_is_learned(written):
     assert read_older(CLASSIC.replace("{day}", written), post=post).published == "2019-03-04"
 
 
-def test_a_date_without_a_year_takes_it_from_the_address():
+def test_a_date_without_a_year_takes_it_from_the_url():
     posts = [story(n, url=f"{HOME}{story(n).when:%Y/%m}/note-{n}/") for n in range(20, 29)]
     theme = CLASSIC.replace("{day}", "{when:%b %d}")
     assert read_post(page(theme, posts[0]), learned(theme, posts=posts[1:])).published == "2019-08-06"

@@ -28,7 +28,7 @@ def listing(path, count):
     "path",
     ["", "index.html", "tag/mud/", "category/a/b/", "page/2/", "2020/05/", "2020/05/06/", "?s=eel", "notes/"],
 )
-def test_a_listing_is_known_by_its_address_without_being_parsed(path):
+def test_a_listing_is_known_by_its_url_without_being_parsed(path):
     found = page(CLASSIC, story(20, url=HOME + path))
     assert read_post(found, RULES) is None
     assert "tree" not in vars(found)
@@ -36,7 +36,7 @@ def test_a_listing_is_known_by_its_address_without_being_parsed(path):
 
 @pytest.mark.parametrize("count", [1, 3])
 @pytest.mark.parametrize("path", ["birds/", "notes/birds/"])
-def test_a_listing_at_any_address_is_no_post(path, count):
+def test_a_listing_at_any_url_is_no_post(path, count):
     assert read_post(listing(path, count), RULES) is None
 
 
@@ -63,7 +63,7 @@ def test_a_redirect_stub_is_no_post_even_if_it_is_listed():
     assert read_post(stub, RULES, listed=True) is None
 
 
-def test_an_older_post_at_an_address_of_another_shape_is_a_post():
+def test_an_older_post_at_a_url_of_another_shape_is_a_post():
     assert read_post(page(CLASSIC, story(20, url=f"{HOME}old/cms/7.html")), RULES).title == story(20).title
 
 
@@ -83,13 +83,13 @@ def test_a_listed_page_is_a_post_whatever_it_looks_like():
         ("p/{w}", "p/heron", "p/heron/comments"),
     ],
 )
-def test_the_shape_of_post_addresses_is_learned(pattern, post, other):
+def test_the_shape_of_post_urls_is_learned(pattern, post, other):
     rules = rules_for(pattern)
     assert looks_like_post(HOME + post, rules)
     assert not looks_like_post(HOME + other, rules)
 
 
-def test_with_no_shape_a_dated_address_looks_like_a_post():
+def test_with_no_shape_a_dated_url_looks_like_a_post():
     assert looks_like_post(f"{HOME}2020/05/eels.html", SiteRules())
     assert not looks_like_post(f"{HOME}2020/05/", SiteRules())
 
@@ -98,17 +98,17 @@ def canonical(url):
     return f'<link rel="canonical" href="{url}">'
 
 
-def test_a_post_under_another_address_has_its_permalink():
+def test_a_post_under_another_url_has_its_permalink():
     alias = page(CLASSIC, story(20, url=f"{HOME}node/20"), head=canonical(story(20).url))
     assert read_post(alias, RULES).url == story(20).url
 
 
 @pytest.mark.parametrize("stated", [HOME, "https://elsewhere.example/notes/eels/", "javascript:0"])
-def test_a_canonical_address_that_cannot_be_the_posts_is_ignored(stated):
+def test_a_canonical_url_that_cannot_be_the_posts_is_ignored(stated):
     assert read_post(page(CLASSIC, story(20), head=canonical(stated)), RULES).url == story(20).url
 
 
-def test_a_theme_that_gives_every_post_one_canonical_address_is_not_believed():
+def test_a_theme_that_gives_every_post_one_canonical_url_is_not_believed():
     head = canonical(story(0).url)
     assert read_post(page(CLASSIC, story(20), head=head), learned(CLASSIC, head=head)).url == story(20).url
 

@@ -109,7 +109,7 @@ def test_items_that_share_a_link_all_survive():
     assert [entry.html for entry in read(rss_text(*items)).entries] == ["0", "1", "2"]
 
 
-def test_an_untitled_item_has_no_title_and_its_guid_may_be_its_address():
+def test_an_untitled_item_has_no_title_and_its_guid_may_be_its_url():
     entry = item("<guid>/n/81</guid><description>River is rising</description>")
     assert (entry.title, entry.url) == (None, f"{SITE}/n/81")
     assert item("<guid>81</guid>").url is None

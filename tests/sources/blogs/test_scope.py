@@ -20,7 +20,7 @@ SITE = "https://a.example"
         ("/notes", [], None, "/notes/"),
     ],
 )
-def test_a_blogs_bounds(start, posts, home, folder):
+def test_a_blogs_scope(start, posts, home, folder):
     assert scope_of(SITE + start, [SITE + post for post in posts], home and SITE + home).folder == folder
 
 
@@ -44,5 +44,5 @@ def test_a_sitemap_that_is_not_well_formed():
 @pytest.mark.parametrize(
     "path", ["/2020/02/02/", "/why-i-login/", "/search/label/x", "/?p=4", "/feeding/", "/?liked_by=3"]
 )
-def test_ordinary_addresses_are_not_skipped(path):
+def test_ordinary_urls_are_not_skipped(path):
     assert skip_reason(SITE + path) is None
