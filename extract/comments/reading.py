@@ -15,17 +15,19 @@ from ..metadata.language import declared_language
 from ..rules.model import CommentRule
 from ..rules.vocabulary import LEARNED
 from ..words import one_line
-from .conventions import PINGS, names_pings
+from .conventions import PINGS, depth_named, names_pings, names_replies
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of
 from .structure import dated_groups, grown, may_hold_date, sections_under_headings, with_runs
 from .structured import Ids, comments_from_feed, comments_from_json_ld, reads_as_ping
-from .threads import parents
 
 __all__ = ["comments_and_source", "comments_from_feed", "read_comments"]
 
 # The link to a ping's source, and not the URL that pings are sent to.
 _SOURCE_LINK = "a[href*='//']:not([href*=trackback], [href*=mt-tb], [href*='/tb.php'])"
+_INDENT = re.compile(r"(?:margin|padding)-left: ?(\d+)")
+_MAY_NEST = ("div", "article", "section", "blockquote", "details")
+_PARENT_ATTRIBUTES = ("data-parent", "data-parent-id", "data-parentid", "data-reply-to", "data-replying-to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +158,7 @@ def _as_ping(item: Item, parts: Parts) -> Parts:
 def as_comments(found: Sequence[Found], document: Document, date_order: str | None) -> tuple[Comment, ...]:
     language, ids, comments = declared_language(document.tree), Ids(), []
     date_order = date_order or date_order_of(found)
-    answered = parents([each.item for each in found], [each.parts.references for each in found])
+    answered = _parents([each.item for each in found], [each.parts.references for each in found])
     for each, parent in zip(found, answered, strict=True):
         parts = each.parts
         published = next(filter(None, (parse_date(text, date_order, language) for text in parts.dates)), None)
@@ -175,3 +177,62 @@ def as_comments(found: Sequence[Found], document: Document, date_order: str | No
 
 def date_order_of(found: Sequence[Found]) -> str | None:
     return next(filter(None, (order_shown(text) for each in found for text in each.parts.dates[:1])), None)
+
+
+def _parents(items: Sequence[Item], references: Sequence[Sequence[str]]) -> Iterator[int | None]:
+    """For each item, the index of its parent. `references` has the anchors that each one links to."""
+    by_node: dict[int, int] = {}
+    by_anchor: dict[str, int] = {}
+    nesting = _Nesting(by_node)
+    for index, (item, indented_under) in enumerate(zip(items, _by_indent(items), strict=True)):
+        attributes = item.node.attributes
+        stated = [attributes.get(name) for name in _PARENT_ATTRIBUTES]
+        candidates = (
+            *(by_anchor[anchor] for anchor in stated if anchor in by_anchor),
+            nesting.around(item.node) if index else None,
+            *(by_anchor[anchor] for anchor in references[index] if anchor in by_anchor),
+            indented_under,
+        )
+        yield next((parent for parent in candidates if parent is not None), None)
+        by_node[item.node.mem_id] = index
+        by_anchor |= {key: index for key in (item.anchor, item.number) if key}
+
+
+def _by_indent(items: Sequence[Item]) -> Iterator[int | None]:
+    """In a flat list, the nearest comment before each that is indented less."""
+    waiting: list[tuple[int, int]] = []
+    for index, item in enumerate(items):
+        attributes = item.node.attributes
+        margin = _INDENT.search(attributes.get("style") or "")
+        indent = int(margin[1]) if margin else depth_named(attributes.get("class") or "")
+        while waiting and waiting[-1][0] >= indent:
+            waiting.pop()
+        yield waiting[-1][1] if waiting else None
+        waiting.append((indent, index))
+
+
+class _Nesting:
+    def __init__(self, earlier: dict[int, int]) -> None:
+        self._earlier = earlier
+        self._known: dict[int, int | None] = {}
+
+    def around(self, node: LexborNode) -> int | None:
+        """The comment that holds the node, or the one just before the node's list of replies."""
+        parent = node.parent
+        if parent is None or (parent.tag == node.tag and parent.tag not in _MAY_NEST):
+            return None  # nested only because a misspelled tag was never closed
+        if parent.mem_id not in self._known:
+            self._known[parent.mem_id] = self._holding(parent)
+        return self._known[parent.mem_id]
+
+    def _holding(self, node: LexborNode) -> int | None:
+        for above in lineage(node):
+            if above.mem_id in self._earlier:
+                return self._earlier[above.mem_id]
+            if names_replies(names_of(above)):
+                before = above.prev
+                while before is not None and before.mem_id not in self._earlier:
+                    before = before.prev
+                if before is not None:
+                    return self._earlier[before.mem_id]
+        return None

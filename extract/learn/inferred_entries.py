@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import islice, pairwise, takewhile
+from os.path import commonprefix
 
 from selectolax.lexbor import LexborNode
 
@@ -149,15 +150,9 @@ def _shared_ends(titles: Sequence[str]) -> list[str]:
     """The site's name, as what most pages' titles begin or end with."""
     ends: Counter[str] = Counter()
     for one, other in pairwise(titles):
-        start, end = _same_start(one, other), _same_start(one[::-1], other[::-1])[::-1]
+        start, end = commonprefix([one, other]), commonprefix([one[::-1], other[::-1]])[::-1]  # noqa: RUF071
         ends.update(match[1] for match in (_FIRST_PART.search(start), _LAST_PART.search(end)) if match)
     return [name for name, count in ends.most_common() if count >= 0.7 * (len(titles) - 1)]
-
-
-def _same_start(one: str, other: str) -> str:
-    return "".join(
-        ours for ours, _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))
-    )
 
 
 def _heading(page: Document, title: str) -> LexborNode | None:

@@ -12,11 +12,9 @@ from ...core.models.harvests import BlogPage, PageState, Route
 from ...core.settings import HarvestSettings
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ...extract.html.document import Document
 from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
-from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .bounds import Bounds
 from .feeds.paging import feed_pages
@@ -44,16 +42,6 @@ class Assignment:
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
 
 
-def new_frontier(work: Assignment, bounds: Bounds, save: Callable[[BlogPage], None]) -> Frontier:
-    return Frontier(
-        work.blog,
-        work.known,
-        is_post_shaped=lambda url: looks_like_post(url, work.rules) and not skip_reason(url),
-        skip_reason=lambda page: bounds.refusal(page) or (None if page.listed else skip_reason(page.url)),
-        save=save,
-    )
-
-
 class Crawl:
     """`resuming`: the blog is new, or its last harvest did not end. `full`: ask again for every page."""
 
@@ -65,8 +53,14 @@ class Crawl:
         self._pages, self.stored_bytes = len(done), sum(fetch.warc_length for fetch in done)
         self._fetcher, self._work, self._site = fetcher, work, work.site
         self._resuming, self._full = resuming, full
-        self._bounds = Bounds(work.settings)
-        self._frontier = new_frontier(work, self._bounds, save)
+        self._bounds = bounds = Bounds(work.settings)
+        self._frontier = Frontier(
+            work.blog,
+            work.known,
+            is_post_shaped=lambda url: looks_like_post(url, work.rules) and not skip_reason(url),
+            skip_reason=lambda page: bounds.refusal(page) or (None if page.listed else skip_reason(page.url)),
+            save=save,
+        )
         reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
         self._listings = Listings(fetcher, work.site, self._frontier, reader, self._bounds, save)
         met = met_before(work.known, fetcher.histories, work.cut_off)
@@ -150,13 +144,11 @@ class Crawl:
             self._pages += 1
             self.stored_bytes += response.record.warc_length
         try:
-            self._visitor.take(page, response, self._document(response), self._entries.get(page.page_key))
+            document = self._site.opened.pop(response.record.record_id, None) or document_or_refusal(response)
+            self._visitor.take(page, response, document, self._entries.get(page.page_key))
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
             self._visitor.missed(page, f"captured, but it could not be read ({error!r})")
         if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
-
-    def _document(self, response: Response) -> Document | None:
-        return self._site.opened.pop(response.record.record_id, None) or document_or_refusal(response)

@@ -35,12 +35,8 @@ class Frontier:
         save: Callable[[BlogPage], None],
     ) -> None:
         self.pages = {page.page_key: page for page in known}
-        self._blog, self._is_post_shaped, self._skip_reason, self._save = (
-            blog,
-            is_post_shaped,
-            skip_reason,
-            save,
-        )
+        self._blog, self._save = blog, save
+        self._is_post_shaped, self._skip_reason = is_post_shaped, skip_reason
         self._heap: list[tuple[Urgency, int, str]] = []
         self._waiting: set[str] = set()
         self._visited: set[str] = set()

@@ -12,9 +12,8 @@ from ...extract.comments.reading import comments_from_feed
 from ...extract.posts.read import looks_like_post
 from ...fetch.fetcher import Fetcher, Reuse, if_backing_off
 from .bounds import Bounds
-from .feeds.comments import by_post, site_comment_feed
 from .feeds.entries import lasting, sort_entries
-from .feeds.paging import feed_pages
+from .feeds.paging import by_post, feed_pages, site_comment_feed
 from .frontier import Frontier
 from .locate import Located
 from .platforms import post_lists

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, HeldPost
+from ...core.text import one_line
 from ...core.urls import fetchable, on_origin, path_of
 from ...extract.html.document import Document
 from ...extract.html.render import render_html
@@ -21,18 +22,7 @@ _PROBES = 4
 _TELLING = 20  # fewer letters than this may be the same by chance
 _TITLE_SEPARATOR = re.compile(r" [-–—|·»] ")
 _SHORTEST_NAME = 9
-_ANYONE = {
-    "admin",
-    "administrator",
-    "author",
-    "editor",
-    "staff",
-    "team",
-    "unknown",
-    "anonymous",
-    "user",
-    "the",
-}
+_NO_NAMES = set(words("admin administrator author editor staff team unknown anonymous user the"))
 
 
 async def is_same_blog(
@@ -102,8 +92,10 @@ def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
 
 def _has_its_authors(site: Located, held: Sequence[HeldPost]) -> bool:
     """Part of a name is enough, since a new platform may show only first names."""
-    then = {frozenset(words(post.author or "")) - _ANYONE for post in held}
-    now = {frozenset(words(entry.author or "")) - _ANYONE for entry in site.feed.entries} if site.feed else ()
+    then = {frozenset(words(post.author or "")) - _NO_NAMES for post in held}
+    now = (
+        {frozenset(words(entry.author or "")) - _NO_NAMES for entry in site.feed.entries} if site.feed else ()
+    )
     return any(old and new and (old <= new or new <= old) for old in then for new in now)
 
 
@@ -121,7 +113,7 @@ def title_of(site: Located) -> str | None:
     if site.feed:
         return site.feed.title
     title = site.home and site.home.tree.css_first("title")
-    return " ".join(title.text().split()) if title else None
+    return one_line(title.text()) if title else None
 
 
 async def _is_served(fetcher: Fetcher, url: str, post: HeldPost) -> bool:

@@ -1,6 +1,7 @@
 """Blogs that are very plain, that hide what they run on, or that change their URLs."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -150,26 +151,23 @@ def test_listings_paged_by_a_query_are_no_trap_though_their_posts_are_known(coll
     assert set(pages) <= set(web.asked)
 
 
-@pytest.mark.parametrize("start", ["", "mud"])
-@pytest.mark.parametrize(
-    "markup",
-    [
+def test_undated_posts_of_blogs_with_no_feed(collection, web):
+    markups = [
         "<article><h1>{}</h1><p>{}</p></article>",
         '<div class="h-entry"><h1 class="p-name">{}</h1><p class="e-content">{}</p></div>',
         '<div itemscope itemtype="https://schema.org/BlogPosting"><h1 itemprop="headline">{}</h1>'
         '<p itemprop="articleBody">{}</p></div>',
-    ],
-)
-def test_undated_posts_of_a_blog_with_no_feed(collection, web, markup, start):
-    home, names = "http://town.example/blog/", ["mud", "rain", "about"]
-    web.pages[home] = "<title>Notes</title>" + "".join(f'<a href="{name}">{name}</a>' for name in names)
-    web.pages |= {home + name: f"<title>{name}</title>" + markup.format(name, prose(name)) for name in names}
-    assert not harvest(collection, [home + start]).failures
-    assert sql(collection, "SELECT blog, title FROM blog_posts ORDER BY url") == [
-        (home, "mud"),
-        (home, "rain"),
     ]
-    assert column(collection, "SELECT text FROM blog_posts ORDER BY url") == [prose("mud"), prose("rain")]
+    names, starts = ["mud", "rain", "about"], {}
+    for number, (markup, start) in enumerate(product(markups, ["", "mud"])):
+        starts[home := f"http://town{number}.example/blog/"] = home + start
+        web.pages[home] = "<title>Notes</title>" + "".join(f'<a href="{name}">{name}</a>' for name in names)
+        for name in names:
+            web.pages[home + name] = f"<title>{name}</title>" + markup.format(name, prose(name))
+    assert not harvest(collection, list(starts.values())).failures
+    assert sql(collection, "SELECT blog, title, text FROM blog_posts ORDER BY url") == [
+        (home, name, prose(name)) for home in starts for name in ("mud", "rain")
+    ]
 
 
 def test_a_feed_that_robots_txt_forbids_is_named(collection, web):

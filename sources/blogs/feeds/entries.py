@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.urls import bare_host, fetchable, on_origin, web_url
@@ -65,12 +65,4 @@ def _pageless(site: Located, entry: FeedEntry, *, guid_is_unique: bool) -> Pagel
 
 def lasting(entry: FeedEntry) -> FeedEntry:
     """The part of an entry that is stored: what stays true after the post is edited or has left the feed."""
-    return FeedEntry(
-        url=entry.url,
-        guid=entry.guid,
-        published=entry.published,
-        published_raw=entry.published_raw,
-        author=entry.author,
-        tags=entry.tags,
-        enclosures=entry.enclosures,
-    )
+    return replace(entry, title=None, html=None, updated=None, comments_feed=None)
