@@ -43,6 +43,13 @@ class _Parsed:
     document: Document
     reading: PostReading
 
+    def reading_for(self, inputs: _Inputs, capture: Fetch, document: Document) -> PostReading | None:
+        """This reading as that of a later capture, if slicing shows that a parse would give it again."""
+        if inputs != self.inputs or not is_unchanged(self.document, document):
+            return None
+        times = {"fetched_at": capture.fetched_at, "read_at": datetime.now(UTC)}
+        return replace(self.reading, record_id=capture.record_id, **times)
+
 
 def _is_reusable(reading: PostReading, reader: PostReader) -> bool:
     """Whether learned rules alone gave the reading. Those never read what `is_unchanged` lets differ.
@@ -77,7 +84,7 @@ class Rereading:
         self._captures: defaultdict[str, list[Fetch]] = defaultdict(list)
         self._mended: list[BlogPage] = []
         self._were_posts: set[str] = set()
-        self._parsed: _Parsed | None = None  # the latest, if its reading is reusable
+        self._parsed: _Parsed | None = None  # the latest whose reading is reusable
         finished: set[str] = set()
         for capture in captures:
             if (page := self._pages.get(key := page_key(capture.url))) and key not in finished:
@@ -134,10 +141,15 @@ class Rereading:
                 return
             if not is_current and (find_interstitial(document) or says_not_found(document)):
                 return
-            reading = self._reused(page, capture, document, entry)
-            if reading is None and not is_current and says_down(document):
-                return
-            reading = reading or self._parse(page, capture, document, entry)
+            reader, was_post = self._reader_at(capture), page.page_key in self._were_posts
+            inputs = reader, page, entry, was_post
+            reading = self._parsed and self._parsed.reading_for(inputs, capture, document)
+            if reading is None:
+                if not is_current and says_down(document):
+                    return
+                reading = reader.of_page(page, capture, document, entry, was_post=was_post)
+                if reading and _is_reusable(reading, reader):
+                    self._parsed = _Parsed(inputs, document, reading)
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and keeps its earlier readings
@@ -151,32 +163,3 @@ class Rereading:
         state = PageState.POST if reading else PageState.PAGE
         if is_current and page.state in CAPTURED and page.state != state:
             yield replace(page, state=state)
-
-    def _inputs(self, page: BlogPage, capture: Fetch, entry: FeedEntry | None) -> _Inputs:
-        return self._reader_at(capture), page, entry, page.page_key in self._were_posts
-
-    def _reused(
-        self, page: BlogPage, capture: Fetch, document: Document, entry: FeedEntry | None
-    ) -> PostReading | None:
-        """The reading of the page's previous capture, if slicing shows that a parse would give it again."""
-        last = self._parsed
-        if (
-            last
-            and last.inputs == self._inputs(page, capture, entry)
-            and is_unchanged(last.document, document)
-        ):
-            now = datetime.now(UTC)
-            return replace(
-                last.reading, record_id=capture.record_id, fetched_at=capture.fetched_at, read_at=now
-            )
-        return None
-
-    def _parse(
-        self, page: BlogPage, capture: Fetch, document: Document, entry: FeedEntry | None
-    ) -> PostReading | None:
-        reader, _, _, was_post = inputs = self._inputs(page, capture, entry)
-        reading = reader.of_page(page, capture, document, entry, was_post=was_post)
-        self._parsed = (
-            _Parsed(inputs, document, reading) if reading and _is_reusable(reading, reader) else None
-        )
-        return reading

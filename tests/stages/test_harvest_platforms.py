@@ -160,7 +160,8 @@ def test_undated_posts_of_blogs_with_no_feed(collection, web):
     ]
     names, starts = ["mud", "rain", "about"], {}
     for number, (markup, start) in enumerate(product(markups, ["", "mud"])):
-        starts[home := f"http://town{number}.example/blog/"] = home + start
+        home = f"http://town{number}.example/blog/"
+        starts[home] = home + start
         web.pages[home] = "<title>Notes</title>" + "".join(f'<a href="{name}">{name}</a>' for name in names)
         for name in names:
             web.pages[home + name] = f"<title>{name}</title>" + markup.format(name, prose(name))
