@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 import orjson
 
-from ..archive.http_messages import HttpExchange, HttpHeaders, decode_body
+from ..archive.http_messages import HttpHeaders, decode_body
 from ..core.errors import SourceError
 from ..core.urls import fetchable, hostname, origin
-from .client import Client, _Host
+from .client import Client
 
 LONGEST_API_WAIT = 15 * 60  # services count their allowances in windows of up to this
 _MOST_REDIRECTS = 5
@@ -24,11 +24,9 @@ class ApiError(SourceError):
 
 
 class YieldingClient(Client):
-    """For services that ban whoever tries again after a 429."""
+    """A client for services that ban those who retry after a 429."""
 
-    def _note_and_retry(self, host: _Host, exchange: HttpExchange, attempt: int) -> bool:
-        is_limited = exchange.head is not None and exchange.head.status == 429
-        return super()._note_and_retry(host, exchange, attempt) and not is_limited
+    retries_after_429 = False
 
 
 class Api:

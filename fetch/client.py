@@ -71,7 +71,9 @@ class _Host:
 
 
 class Client:
-    """Every request goes through one of these."""
+    """Every request goes through a client, which keeps each host's pace."""
+
+    retries_after_429 = True
 
     def __init__(self, settings: FetchSettings, scratch: Path, longest_wait: float = LONGEST_WAIT) -> None:
         _allow_open_files(_FILES_A_REQUEST * settings.connections + _OTHER_FILES)
@@ -144,7 +146,8 @@ class Client:
                         return exchange
                     again = self._note_and_retry(host, exchange, attempt)
                     self._note_for_platforms(host, exchange, began := began or exchange.started_at)
-                    if not again:
+                    is_429 = exchange.head is not None and exchange.head.status == 429
+                    if not again or (is_429 and not self.retries_after_429):
                         return exchange
                     exchange.close()
                 attempt += 1
@@ -255,7 +258,15 @@ def run_to_end(work: Coroutine[Any, Any, T]) -> T:
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
             return runner.run(work)
 
-    if asyncio._get_running_loop() is None:
+    if not _in_running_loop():
         return run()
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(run).result()
+
+
+def _in_running_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -135,7 +135,9 @@ class Transport:
         if fault := self._local_fault(curl, receiver, error, proxy):
             receiver.body.close()
             raise fault
-        return _conclude(exchange, receiver, error, proxied=bool(proxy))
+        if error and not receiver.too_large:
+            exchange.failure, exchange.detail = _failure(curl, receiver, error, proxy), str(error.args[-1])
+        return _conclude(exchange, receiver, is_cut=bool(error), proxied=bool(proxy))
 
     def _local_fault(
         self, curl: pycurl.Curl, receiver: "_Receiver", error: pycurl.error | None, proxy: str | None
@@ -260,17 +262,14 @@ def _refused(exchange: HttpExchange) -> HttpExchange:
     return exchange
 
 
-def _conclude(
-    exchange: HttpExchange, receiver: _Receiver, error: pycurl.error | None, *, proxied: bool
-) -> HttpExchange:
-    if error and not receiver.too_large:
-        exchange.failure, exchange.detail = _cause(error, proxied=proxied)
+def _conclude(exchange: HttpExchange, receiver: _Receiver, *, is_cut: bool, proxied: bool) -> HttpExchange:
+    """Fill in the exchange from what was received."""
     if receiver.head and proxied and receiver.head.status == 407:
         exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
     elif receiver.head:
         exchange.request = _as_to_the_host(receiver.sent) if proxied else receiver.sent
         exchange.head, exchange.body = receiver.head.for_dechunked_body(), receiver.body
-        if error:
+        if is_cut:
             cuts = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}
             exchange.truncated = cuts.get(exchange.failure, "unspecified")
         return exchange
@@ -289,9 +288,9 @@ def _as_to_the_host(request: bytes) -> bytes:
     return _PROXY_HEADER.sub(b"", request)
 
 
-def _cause(error: pycurl.error, *, proxied: bool) -> tuple[Failure, str]:
-    code, message = int(error.args[0]), str(error.args[-1])
-    failure = _FAILURES.get(code, Failure.ERROR)
-    if proxied and (failure == Failure.CONNECT or "CONNECT" in message):
-        failure = Failure.PROXY
-    return failure, message
+def _failure(curl: pycurl.Curl, receiver: _Receiver, error: pycurl.error, proxy: str | None) -> Failure:
+    failure = _FAILURES.get(error.args[0], Failure.ERROR)
+    no_tunnel = receiver.sent.startswith(b"CONNECT ") and curl.getinfo(pycurl.HTTP_CONNECTCODE) // 100 != 2
+    if proxy and (failure == Failure.CONNECT or (no_tunnel and failure != Failure.TIMEOUT)):
+        return Failure.PROXY
+    return failure

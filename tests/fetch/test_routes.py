@@ -88,3 +88,7 @@ def test_https_through_a_tunnel_with_the_institutions_certificates(
         assert fetch("https://news.example/a").failure == "tls"
     assert fetch("https://news.example/a").body() == b"hello"
     assert not [block for _, block in records(collection) if b"CONNECT" in block or b"Tunnel" in block]
+
+
+def test_a_tunnel_that_the_proxy_refuses_is_the_proxys_failure(web, fetch):
+    assert fetch("https://news.example/a").failure == "proxy"
