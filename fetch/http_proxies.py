@@ -1,18 +1,40 @@
-"""Which proxy, if any, the environment names for an address."""
+"""Choosing the HTTP proxy for a URL, from the environment or else from the system's settings."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
 
 from ..core.urls import host, hostname
 
 
-def proxy_for(url: str, environment: Mapping[str, str]) -> str | None:
+def system_proxy(url: str) -> str | None:
+    """The proxy that the settings of Windows or macOS give for `url`. Other systems have no such settings."""
+    # `getproxies` would ignore those settings whenever NO_PROXY is set, as it is during a flow.
+    if sys.platform == "win32":
+        from urllib.request import getproxies_registry as proxies  # pyright: ignore
+        from urllib.request import proxy_bypass_registry as bypasses  # pyright: ignore
+    elif sys.platform == "darwin":
+        from urllib.request import getproxies_macosx_sysconf as proxies  # pyright: ignore
+        from urllib.request import proxy_bypass_macosx_sysconf as bypasses  # pyright: ignore
+    else:
+        return None
+    proxy = proxies().get(url.partition(":")[0])
+    return proxy if proxy and not bypasses(host(url)) else None
+
+
+def proxy_for(
+    url: str, environment: Mapping[str, str], system: Callable[[str], str | None] = system_proxy
+) -> str | None:
+    """The `system` is asked only if the environment names no proxy at all. NO_PROXY applies to both."""
+
     def setting(name: str) -> str:
         return environment.get(name) or environment.get(name.upper()) or ""
 
-    proxy = setting(f"{url.partition(':')[0]}_proxy") or setting("all_proxy")
-    exempt = setting("no_proxy").lower().replace(",", " ").split()
-    return None if not proxy or any(_covers(entry, url) for entry in exempt) else proxy
+    if any(_covers(entry, url) for entry in setting("no_proxy").lower().replace(",", " ").split()):
+        return None
+    if not any(map(setting, ("http_proxy", "https_proxy", "all_proxy"))):
+        return system(url)
+    return setting(f"{url.partition(':')[0]}_proxy") or setting("all_proxy") or None
 
 
 def _covers(entry: str, url: str) -> bool:

@@ -4,7 +4,8 @@ import errno
 import os
 import re
 import socket
-from collections.abc import Collection, Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -37,7 +38,17 @@ _FAILURES = {
     pycurl.E_SEND_ERROR: Failure.DISCONNECT,
 }
 _NO_PROXY_THERE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
-_CHECK_THE_PROXY = "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, and run the same command to carry on."
+_CHECK_THE_PROXY = (
+    "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, or else your system's proxy settings, "
+    "and run the same command to carry on."
+)
+# Where Linux distributions keep their certificates. libcurl's wheel knows only its own builder's path.
+_SYSTEM_BUNDLES = (
+    "/etc/ssl/certs/ca-certificates.crt",  # Debian, Ubuntu, Arch, Alpine
+    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  # Fedora, Red Hat
+    "/etc/ssl/ca-bundle.pem",  # SUSE
+    "/etc/ssl/cert.pem",  # the BSDs
+)
 _PROXY_HEADER = re.compile(rb"\r\n(?i:proxy-)[^\r\n]*")
 _PROXY_TARGET = re.compile(rb"\A([A-Z]+) https?://[^/ ]+")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
@@ -68,6 +79,22 @@ class Request:
         return None
 
 
+def certificate_trust(platform: str, override: str | None, bundles: Iterable[str]) -> tuple[str | None, int]:
+    """The CA file, if any, and libcurl's SSL options, so that the system's certificate store is trusted.
+
+    `override` is a CA file to trust instead. `bundles` are those of the system's CA files that exist.
+    """
+    # Schannel fails by default if it cannot learn whether a certificate is revoked, as behind many proxies.
+    options = pycurl.SSLOPT_REVOKE_BEST_EFFORT if platform == "win32" else 0
+    if override:
+        return override, options
+    if platform == "win32":  # given a CA file, Schannel would ignore the system's store
+        return None, options | pycurl.SSLOPT_NATIVE_CA
+    if platform == "darwin":  # certifi serves a libcurl that was built without access to the keychain
+        return certifi.where(), pycurl.SSLOPT_NATIVE_CA
+    return next(iter(bundles), certifi.where()), options
+
+
 class Transport:
     def __init__(
         self, *, connections: int, timeout: float, allowed_hosts: Collection[str], scratch: Path
@@ -78,9 +105,10 @@ class Transport:
         self._timeout = timeout
         self._allowed_hosts = allowed_hosts
         self._scratch = scratch
-        self._environment = dict(os.environ)
-        self._proxy_for = lru_cache(maxsize=4096)(partial(proxy_for, environment=self._environment))
-        self._certificates = self._environment.get("SSL_CERT_FILE") or certifi.where()
+        self._proxy_for = lru_cache(maxsize=4096)(partial(proxy_for, environment=dict(os.environ)))
+        self._ca_file, self._ssl_options = certificate_trust(
+            sys.platform, os.environ.get("SSL_CERT_FILE"), filter(os.path.isfile, _SYSTEM_BUNDLES)
+        )
         self._passed_by: set[str] = set()  # the proxies that have let a request through
 
     async def close(self) -> None:
@@ -146,8 +174,8 @@ class Transport:
         code = error.args[0] if error else None
         if code == pycurl.E_SSL_CACERT_BADFILE:
             return LocalError(
-                f"No certificates can be read from {self._certificates}, so no https address can be fetched. "
-                "Set SSL_CERT_FILE to a file of PEM certificates, or unset it to use Seedloft's own."
+                f"No certificates can be read from {self._ca_file or 'the system'}, so no https URL can be "
+                "fetched. Set SSL_CERT_FILE to a file of PEM certificates, or unset it to use the system's."
             )
         if receiver.local_error or not proxy:
             return receiver.local_error
@@ -171,13 +199,15 @@ class Transport:
             pycurl.NOSIGNAL: 1,
             pycurl.NOPROXY: "",  # proxy_for has decided already
             pycurl.VERBOSE: 1,  # the only way to see the request's bytes
-            # pycurl refuses a str that is not ASCII.
-            pycurl.CAINFO: os.fsencode(self._certificates),
-            pycurl.PROXY_CAINFO: os.fsencode(self._certificates),
+            pycurl.SSL_OPTIONS: self._ssl_options,
+            pycurl.PROXY_SSL_OPTIONS: self._ssl_options,
             pycurl.CONNECTTIMEOUT: _CONNECT_SECONDS,
             pycurl.TIMEOUT_MS: max(1, int(self._timeout * 1000)),
         }.items():
             curl.setopt(option, value)
+        if self._ca_file:  # as bytes, since pycurl refuses a str that is not ASCII
+            curl.setopt(pycurl.CAINFO, os.fsencode(self._ca_file))
+            curl.setopt(pycurl.PROXY_CAINFO, os.fsencode(self._ca_file))
         return curl
 
 

@@ -15,17 +15,17 @@ from support.server import Reply
 PAGE = "https://news.example/a"
 
 
-@pytest.mark.parametrize("is_bundled", [True, False])
+@pytest.mark.parametrize("source", ["SSL_CERT_FILE", "the system", "certifi"])
 def test_certificates_and_a_proxys_password_need_not_be_ascii(
-    secure_web, fetch, tmp_path, monkeypatch, is_bundled
+    secure_web, fetch, tmp_path, monkeypatch, source
 ):
     (folder := tmp_path / "José 川").mkdir()
     path = str(shutil.copy(secure_web.authority.certificate, folder))
-    if is_bundled:
-        monkeypatch.delenv("SSL_CERT_FILE")
+    monkeypatch.setenv("SSL_CERT_FILE", path if source == "SSL_CERT_FILE" else "")
+    bundles = [str(tmp_path / "absent.pem"), *([path] if source == "the system" else [])]
+    monkeypatch.setattr("seedloft.fetch.transport._SYSTEM_BUNDLES", bundles)
+    if source == "certifi":
         monkeypatch.setattr("certifi.where", lambda: path)
-    else:
-        monkeypatch.setenv("SSL_CERT_FILE", path)
     monkeypatch.setenv("HTTPS_PROXY", secure_web.origin.replace("//", "//josé:señal@"))
     secure_web.pages[PAGE] = "hello"
     assert fetch(PAGE).body() == b"hello"
@@ -36,7 +36,6 @@ def test_a_site_that_answers_407_is_not_taken_for_the_proxy(web, fetch):
     assert fetch("http://news.example/a").failure == "proxy"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "cause", ["No certificates can be read", "cannot be reached", "user name and password"]
 )
@@ -60,7 +59,6 @@ def test_a_local_fault_ends_the_run_and_blames_no_seed(secure_web, collection, t
     assert not sql(collection, "FROM seed_pages")
 
 
-@pytest.mark.slow
 def test_a_score_that_reaches_no_host_fails_with_the_cause(secure_web, collection, tmp_path, monkeypatch):
     (listed := tmp_path / "seeds.txt").write_text(f"{PAGE}\nhttps://town.example/b")
     collect(collection, [str(listed)])

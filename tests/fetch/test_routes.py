@@ -1,12 +1,16 @@
-"""The address guard, proxies and certificates."""
+"""The SSRF guard, HTTP proxies and certificates."""
 
 import socket
+import urllib.request
 
+import certifi
 import pytest
+from pycurl import SSLOPT_NATIVE_CA, SSLOPT_REVOKE_BEST_EFFORT
 
 from seedloft.core.errors import LocalError
 from seedloft.fetch.http_proxies import proxy_for
 from seedloft.fetch.ssrf import is_public_name
+from seedloft.fetch.transport import certificate_trust
 from support.collections import records, sql
 from support.server import redirect
 
@@ -54,10 +58,42 @@ def test_the_guard_holds_on_redirects_behind_a_proxy(web, fetch):
         ({"HTTP_PROXY": "p", "NO_PROXY": "other.example, .town.example"}, None),
         ({"HTTP_PROXY": "p", "no_proxy": "own.example,10.0.0.0/8"}, "p"),
         ({"HTTP_PROXY": "p", "no_proxy": "*"}, None),
+        ({"ALL_PROXY": "p"}, "p"),
+        ({}, "the system's"),
+        ({"NO_PROXY": "localhost"}, "the system's"),
+        ({"NO_PROXY": "town.example"}, None),
     ],
 )
 def test_proxy_choice(environment, proxy):
-    assert proxy_for("http://www.town.example/", environment) == proxy
+    assert proxy_for("http://www.town.example/", environment, lambda url: "the system's") == proxy
+
+
+@pytest.mark.parametrize(("platform", "source"), [("win32", "registry"), ("darwin", "macosx_sysconf")])
+def test_the_systems_proxy_settings_have_their_own_exceptions(monkeypatch, platform, source):
+    with monkeypatch.context() as patch:
+        patch.setattr("sys.platform", platform)
+        patch.setattr(urllib.request, f"getproxies_{source}", lambda: {"https": "p"}, raising=False)
+        patch.setattr(urllib.request, f"proxy_bypass_{source}", "b.example".__eq__, raising=False)
+        chosen = [
+            proxy_for(url, {}) for url in ("https://a.example/", "https://b.example/", "http://a.example/")
+        ]
+    assert chosen == ["p", None, None]
+
+
+@pytest.mark.parametrize(
+    ("platform", "override", "bundles", "trust"),
+    [
+        ("linux", None, ["system.pem"], ("system.pem", 0)),
+        ("linux", "", [], (certifi.where(), 0)),
+        ("linux", "own.pem", ["system.pem"], ("own.pem", 0)),
+        ("darwin", None, ["system.pem"], (certifi.where(), SSLOPT_NATIVE_CA)),
+        ("darwin", "own.pem", [], ("own.pem", 0)),
+        ("win32", None, [], (None, SSLOPT_NATIVE_CA | SSLOPT_REVOKE_BEST_EFFORT)),
+        ("win32", "own.pem", [], ("own.pem", SSLOPT_REVOKE_BEST_EFFORT)),
+    ],
+)
+def test_the_systems_certificates_are_trusted_unless_a_file_is_named(platform, override, bundles, trust):
+    assert certificate_trust(platform, override, bundles) == trust
 
 
 def test_nothing_said_to_the_proxy_is_archived(web, fetch, collection, monkeypatch):
