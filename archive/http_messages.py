@@ -55,7 +55,7 @@ class HttpHeaders:
 
     @property
     def forwards_to(self) -> str | None:
-        """The address of a redirect or an immediate refresh, with the server's own bytes."""
+        """The target URL of a redirect or an immediate refresh, with the server's bytes percent-encoded."""
         if self.status in _REDIRECTS:
             target = self._headers.get(b"location", b"").strip()
         else:
@@ -66,7 +66,7 @@ class HttpHeaders:
         return quote(target, safe=string.punctuation) or None
 
     def for_dechunked_body(self) -> "HttpHeaders":
-        """Renames the one header that would misdescribe the body as it is stored."""
+        """The head to store with a de-chunked body. Transfer-Encoding is renamed, so readers ignore it."""
         if b"transfer-encoding" not in self._headers:
             return self
         return HttpHeaders(_CHUNKED.sub(b"X-Orig-Transfer-Encoding", self.raw))
@@ -74,12 +74,12 @@ class HttpHeaders:
 
 @dataclass(slots=True, kw_only=True)
 class HttpExchange:
-    """One request and what came of it. A response that broke off has both `head` and `failure`."""
+    """A request with its response or failure. A response that broke off has both `head` and `failure`."""
 
     url: str
     started_at: datetime
     request: bytes = b""
-    post: bytes | None = None  # a submitted form's values
+    post: bytes | None = None  # the request body
     head: HttpHeaders | None = None
     body: IO[bytes] | None = None  # de-chunked, but with its Content-Encoding still on
     ip: str | None = None

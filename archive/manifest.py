@@ -29,7 +29,7 @@ def unreadable_lines(folder: Folder) -> list[int]:
 
 
 def update_manifest(folder: Folder, changes: Mapping[str, str | None]) -> None:
-    """None takes a file off the list. It is rewritten under a lock, since appending is unsafe on NFS."""
+    """Set checksums; None removes a file. It rewrites under a lock, since appending is unsafe on NFS."""
     with locked(folder.staging / "manifest.lock"):
         entries = sorted((read_manifest(folder) | dict(changes)).items())
         write_whole(

@@ -1,4 +1,4 @@
-"""How long a host's answer asks to be left alone."""
+"""The pause that a response asks for, by its Retry-After and rate-limit headers."""
 
 import re
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from email.utils import parsedate_to_datetime
 from .http_messages import HttpHeaders
 
 _NUMBER = re.compile(r"\d+(\.\d+)?", re.ASCII)
-_EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12  # no wait is this long, so such a number is a time
+_EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12  # no pause is this long, so such a number is a Unix time
 
 
 def pause_asked(head: HttpHeaders, now: datetime, *, is_busy: bool) -> float:

@@ -1,4 +1,4 @@
-"""WARC records as readers get them: with no login, and with what is withheld cut out.
+"""Redacting WARC records for export: credentials and withheld content are removed.
 
 A record that needs no redaction is copied byte for byte. Any other gets new lengths and digests.
 """
@@ -22,20 +22,20 @@ from .reader import POSTED_FIELD, Span, digest_of, read_head, warc_records
 REDACTED_FIELD = "Seedloft-Redacted"
 _BLOCK = 1024 * 1024
 
-_FIELD = re.compile(r"^.+(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)  # with the lines that it is folded over
-_LOGIN_NAME = re.compile(
+_FIELD = re.compile(r"^.+(?:\n[ \t]+\S.*)*\n?", re.MULTILINE)  # a header with its continuation lines
+_CREDENTIAL_HEADER = re.compile(
     r"(?!access-control-)[\w-]*?"
     r"(?:cookie|authoriz|authentication|(?<![a-z])auth(?![a-z])|token|secret|passw|session|[cx]srf|jwt"
     r"|signature|credential|(?:api|access|subscription)[_-]?key)[\w-]{0,200}[ \t]{0,200}:",
     re.IGNORECASE,
 )
-# Crawlers note their command line, their settings and the browser's storage.
-_LOGIN_IN_NOTE = re.compile(
+# Crawlers write their command line, settings and browser storage into warcinfo and metadata records.
+_CREDENTIAL_IN_NOTE = re.compile(
     r"""(?:cookies?|authorization|password|token|api[_-]?key|storage)\\?["']?[ \t]?:"""
     r"""|["'](?:(?:set-)?cookie|authorization)\\?["']|--[\w-]{0,20}(?:passw|cookie|header|user|post-data)""",
     re.IGNORECASE,
 )
-_OF_THE_OLD_BODY = re.compile(
+_BODY_HEADER = re.compile(
     r"(?:content-(?:length|encoding|md5|digest)|transfer-encoding|etag|(?:repr-)?digest)[ \t]*:",
     re.IGNORECASE,
 )
@@ -50,7 +50,7 @@ class Redactor:
         bodies: Mapping[str, bytes],
         withheld: Container[str],
     ) -> None:
-        """`signed` URLs keep their tokens. `bodies` are new ones, decoded, by their responses' ids."""
+        """`signed` URLs keep their tokens. `bodies` maps a response's id to its redacted, decoded body."""
         self._signed, self._bodies, self._withheld = signed, bodies, withheld
         self._originals = {record_id: record_id for record_id in bodies}
         originals = Originals(captures.values() if bodies else ())
@@ -59,14 +59,14 @@ class Redactor:
                 self._originals[capture.record_id] = original.record_id
 
     def capture(self, capture: Fetch) -> Fetch:
-        """As the index must describe it."""
+        """A capture with the URL and digest of its redacted record, for the index."""
         target, body = target_address(capture.url), self._new_body(capture.record_id)
         digest = capture.payload_digest if body is None else digest_of(BytesIO(body))
         url = shown_url(target, self._signed) + capture.url[len(target) :]
         return replace(capture, url=url, payload_digest=digest)
 
     def record(self, file: IO[bytes], span: Span) -> Iterator[bytes]:
-        """As one gzip member."""
+        """The redacted record, as one gzip member."""
         file.seek(span.offset)
         record = next(warc_records(file))
         kind, field, stream = record.rec_type, record.rec_headers.get_header, record.raw_stream
@@ -84,7 +84,7 @@ class Redactor:
             return (file.read(min(_BLOCK, span.length - start)) for start in range(0, span.length, _BLOCK))
         changes = {REDACTED_FIELD: "headers"}
         if payload is not None:
-            head, body = _describing(head, payload), b"" if kind == "revisit" else payload
+            head, body = _head_for_body(head, payload), b"" if kind == "revisit" else payload
             changes = {REDACTED_FIELD: "payload"}
             if field("WARC-Payload-Digest") or kind in ("response", "revisit"):
                 changes["WARC-Payload-Digest"] = digest_of(BytesIO(payload))
@@ -92,7 +92,7 @@ class Redactor:
         return gzip_member(_rebuilt(record.rec_headers.protocol, fields, changes, head, rest))
 
     def _new_body(self, record_id: str) -> bytes | None:
-        """A revisit's is its original's."""
+        """The redacted body, if there is one. A revisit has that of its original."""
         return self._bodies.get(self._originals.get(record_id, ""))
 
     def _fields(self, fields: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -100,9 +100,9 @@ class Redactor:
         for name, value in fields:
             if name.lower() in _URI_FIELDS:
                 kept.append((name, shown_url(value, self._signed)))
-            elif name == POSTED_FIELD:  # a search, which replay must match
+            elif name == POSTED_FIELD:  # a search form's values, which replay needs
                 kept.append((name, value))
-            elif not _tells_login(f"{name}: {value}"):
+            elif not _has_credential(f"{name}: {value}"):
                 kept.append((name, redact(value, self._withheld)))
         return kept
 
@@ -116,31 +116,32 @@ class Redactor:
                 if (fetchable(url, target) or "") not in self._withheld:
                     return line.replace(url, shown_url(url, self._signed, target))
                 return ""
-            return "" if _LOGIN_NAME.match(line) else redact(line, self._withheld)
+            return "" if _CREDENTIAL_HEADER.match(line) else redact(line, self._withheld)
 
         return _bytes(_FIELD.sub(redacted, _text(head)))
 
     def _note(self, block: bytes, content_type: str) -> bytes:
         text = _text(block)
-        if "warc-fields" not in content_type and _LOGIN_IN_NOTE.search(text):
-            return b""  # where a login ends in a format that we do not know, we cannot tell
-        kept = _FIELD.sub(lambda found: "" if _tells_login(found[0]) else found[0], text)
+        if "warc-fields" not in content_type and _CREDENTIAL_IN_NOTE.search(text):
+            return b""  # in an unknown format the end of a credential cannot be found, so drop it all
+        kept = _FIELD.sub(lambda found: "" if _has_credential(found[0]) else found[0], text)
         return _bytes(redact(kept, self._withheld))
 
 
 def shown_url(url: str, signed: Container[str], base: str | None = None) -> str:
+    """A URL as exported: without its password and, unless it is `signed`, without its tokens."""
     masked = redact(url)
     return without_passwords(url) if masked != url and (fetchable(url, base) or "") in signed else masked
 
 
-def _tells_login(field: str) -> bool:
-    return bool(_LOGIN_NAME.match(field) or _LOGIN_IN_NOTE.search(field))
+def _has_credential(field: str) -> bool:
+    return bool(_CREDENTIAL_HEADER.match(field) or _CREDENTIAL_IN_NOTE.search(field))
 
 
-def _describing(head: bytes, body: bytes) -> bytes:
+def _head_for_body(head: bytes, body: bytes) -> bytes:
     if not head.strip():
         return head
-    kept = _FIELD.sub(lambda found: "" if _OF_THE_OLD_BODY.match(found[0]) else found[0], _text(head))
+    kept = _FIELD.sub(lambda found: "" if _BODY_HEADER.match(found[0]) else found[0], _text(head))
     return _bytes(kept).rstrip(b"\r\n") + b"\r\nContent-Length: %d\r\n\r\n" % len(body)
 
 

@@ -48,7 +48,7 @@ class WaczWriter:
     ) -> None:
         """Copy the records, redacted, into one WARC, and index the `captures` among them.
 
-        `bodies` take the place of those of the responses with these ids. They are not encoded.
+        `bodies` maps a response's id to the decoded body that replaces its own.
         """
         redactor = Redactor(captures, self._signed, bodies or {}, self._withheld)
         placed: list[Fetch] = []
@@ -60,7 +60,7 @@ class WaczWriter:
                 for part in redactor.record(file, span):
                     size += len(part)
                     yield part
-                # ReplayWeb.page cannot show a 304, and without one it shows the nearest capture.
+                # Leave 304s out of the index. ReplayWeb.page cannot show one, and uses the nearest capture.
                 if (capture := captures.get(span.record_id)) and capture.status != 304:
                     shown = redactor.capture(capture)
                     placed.append(
@@ -106,7 +106,7 @@ class WaczWriter:
     def _add(self, path: str, parts: Iterable[bytes], compression: int, size: int | None = None) -> None:
         entry = ZipInfo(path, self._created.timetuple()[:6])
         entry.compress_type, entry.file_size, entry.external_attr = compression, size or 0, 0o644 << 16
-        # Given no extra field, ReplayWeb.page would overlook the one that ZIP64 adds. This one is the time.
+        # Add a timestamp as an extra field. Without one, ReplayWeb.page overlooks ZIP64's extra field.
         entry.extra = struct.pack("<HHBL", 0x5455, 5, 1, int(self._created.timestamp()))
         digest = hashlib.sha256()
         with self._zip.open(entry, "w", force_zip64=size is None) as member:

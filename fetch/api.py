@@ -1,4 +1,4 @@
-"""Calls to documented APIs. They go by their own limits, not by robots.txt, and never enter a WARC."""
+"""Calls to documented APIs. They obey rate limits but not robots.txt, and are never written to a WARC."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,12 +11,12 @@ from ..core.errors import SourceError
 from ..core.urls import fetchable, hostname, origin
 from .client import Client
 
-LONGEST_API_WAIT = 15 * 60  # services count their allowances in windows of up to this
+LONGEST_API_WAIT = 15 * 60  # the longest rate-limit window that services use
 _MOST_REDIRECTS = 5
 
 
 class ApiError(SourceError):
-    """`status` is None if there was no answer. `answer` is the JSON of the error, if it had any."""
+    """`status` is None if there was no response. `answer` is the error's JSON body, if it had one."""
 
     def __init__(self, message: str, status: int | None = None, answer: Any = None) -> None:
         super().__init__(message)
@@ -45,7 +45,7 @@ class Api:
         token: str | None = None,
         post: Any = None,
     ) -> Any:
-        """The JSON of a 200 answer. Parameters that are None are left out. `post` is sent as JSON."""
+        """The JSON of a 200 response. Parameters that are None are left out. `post` is sent as JSON."""
         query = urlencode(
             {name: value for name, value in (parameters or {}).items() if value is not None}, True
         )
@@ -68,7 +68,7 @@ class Api:
         raise ApiError(f"{hostname(first)} redirects without end")
 
     async def opening(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
-        """The start of an answer of any status and type."""
+        """The head and the first `max_bytes` of a response, whatever its status and type."""
         target = first = _checked(url)
         for _ in range(_MOST_REDIRECTS):
             head, body = await self._send(target, {}, None, max_bytes)
@@ -94,17 +94,17 @@ class Api:
 
 def _checked(url: str) -> str:
     if (checked := fetchable(url)) is None:
-        raise ApiError(f"{url} is not a web address")
+        raise ApiError(f"{url} is not an http or https URL")
     return checked
 
 
 def _json(host: str, status: int, body: bytes) -> Any:
     try:
-        answer = orjson.loads(body)
+        data = orjson.loads(body)
     except orjson.JSONDecodeError:
-        answer = None
-    if status == 200 and answer is not None:
-        return answer
+        data = None
+    if status == 200 and data is not None:
+        return data
     if status == 200:
         is_page = body.lstrip().startswith(b"<")
         cause = (
@@ -114,13 +114,11 @@ def _json(host: str, status: int, body: bytes) -> Any:
         )
         raise ApiError(f"{host} {cause}", status)
     said = (
-        next((answer[key] for key in ("message", "error", "detail") if answer.get(key)), "")
-        if isinstance(answer, dict)
+        next((data[key] for key in ("message", "error", "detail") if data.get(key)), "")
+        if isinstance(data, dict)
         else ""
     )
     meaning = {401: "wants a login", 403: "is blocked", 429: "is limiting the rate of requests"}.get(
         status, "failed"
     )
-    raise ApiError(
-        f"{host} {meaning} (HTTP {status}{f': {str(said)[:200]}' if said else ''})", status, answer
-    )
+    raise ApiError(f"{host} {meaning} (HTTP {status}{f': {str(said)[:200]}' if said else ''})", status, data)

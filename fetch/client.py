@@ -18,8 +18,8 @@ from ..archive.rate_limits import pause_asked
 from ..core.models.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
-from .host_locks import HostLocks, PlatformTurns
-from .hosting import REQUESTS_A_DELAY, platform_named, platform_signed
+from .host_locks import HostLocks, PlatformPacer
+from .hosting import REQUESTS_A_DELAY, platform_in_headers, platform_named
 from .transport import ProxyError, Request, Transport
 
 T = TypeVar("T")
@@ -31,10 +31,10 @@ ATTEMPTS = 3
 FAULTS_BEFORE_GIVING_UP = 3
 _FIRST_RETRY_PAUSE = 0.25
 _PROXY_RETRY_PAUSE = 1.0
-_FILES_A_REQUEST = 6  # at worst: its turn, its body, the name's look-up, and connections in use and kept
+_FILES_A_REQUEST = 6  # at worst: its host lock, its body, its DNS look-up, and live and idle connections
 _OTHER_FILES = 256
 _BUSY_STATUSES = (408, 429, 502, 503, 504)
-_PASSING_FAILURES = (Failure.CONNECT, Failure.DISCONNECT, Failure.TIMEOUT)
+_TRANSIENT_FAILURES = (Failure.CONNECT, Failure.DISCONNECT, Failure.TIMEOUT)
 
 
 def software() -> str:
@@ -46,7 +46,7 @@ def user_agent(contact: str) -> str:
 
 
 def _allow_open_files(count: int) -> None:
-    """A process starts with room for 256 on macOS and 1,024 on Linux, and may ask for more."""
+    """Raise the limit on open files, which starts at 256 on macOS and 1,024 on Linux."""
     if sys.platform == "win32":
         return
     import resource
@@ -60,14 +60,14 @@ def _allow_open_files(count: int) -> None:
 
 @dataclass(slots=True)
 class _Host:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     crawl_delay: float = 0
-    last_answer: float = float("-inf")
-    extra_pause: float = 0
-    strain: float = 0  # the last pause after a fault, halved by each good answer
+    last_response: float = float("-inf")
+    extra_pause: float = 0  # asked for by Retry-After or a rate limit
+    backoff: float = 0  # the pause after a fault, halved by each good response
     faults: int = 0
-    given_up: str | None = None
-    platforms: set[str] = field(default_factory=set)  # by its name, its server's address and its answers
+    given_up: str | None = None  # why no more requests go to it
+    platforms: set[str] = field(default_factory=set)  # known by its name, IP address and headers
 
 
 class Client:
@@ -82,9 +82,9 @@ class Client:
         self._delay = settings.delay
         self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
-        self._turns = HostLocks(scratch)
+        self._host_locks = HostLocks(scratch)
         usual_pause = DEFAULT_DELAY if settings.delay is None else settings.delay
-        self._platforms = PlatformTurns(scratch, usual_pause / REQUESTS_A_DELAY)
+        self._platforms = PlatformPacer(scratch, usual_pause / REQUESTS_A_DELAY)
         self._slots = asyncio.Semaphore(settings.connections)
         self._transport = Transport(
             connections=settings.connections,
@@ -100,11 +100,11 @@ class Client:
         self._hosts[bare_host(url)].crawl_delay = min(seconds, LONGEST_WAIT)
 
     def let_rest(self, url: str, seconds: float) -> None:
-        """Keep to what is left of a Retry-After that an earlier run was given."""
+        """Obey the rest of a Retry-After that an earlier run was given."""
         host = self._hosts[bare_host(url)]
         if seconds > self._longest_wait:
             host.given_up = f"the host asked for a pause, of which {seconds:,.0f} seconds remain"
-        host.last_answer, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
+        host.last_response, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
 
     async def send(
         self,
@@ -128,15 +128,15 @@ class Client:
             min(max_bytes or self.max_bytes, self.max_bytes),
         )
         host = self._hosts[bare_host(url)]
-        async with host.turn:
+        async with host.lock:
             if host.given_up:
-                return _not_asked(url, host.given_up)
+                return _not_sent(url, host.given_up)
             host.platforms = host.platforms or await self._platforms_of(url)
             attempt, began = 1, None
             while True:
                 await self._wait_for(host)
                 try:
-                    exchange = await self._in_turn(host, request)
+                    exchange = await self._send_when_due(host, request)
                 except ProxyError:
                     if attempt == ATTEMPTS:
                         raise
@@ -159,75 +159,76 @@ class Client:
         }
 
     async def _platforms_of(self, url: str) -> set[str]:
-        """Blogs with domains of their own may still be on one server."""
+        """The platforms whose pace a host shares. Blogs with their own domains may share an IP address."""
         if not self._platforms.gap:
             return {platform_named(url)}
         async with self._slots:
             address = await self._transport.address_of(url)
         return {platform_named(url), *([address] if address else [])}
 
-    async def _in_turn(self, host: _Host, request: Request) -> HttpExchange:
+    async def _send_when_due(self, host: _Host, request: Request) -> HttpExchange:
         name = bare_host(request.url)
         async with AsyncExitStack() as held:
             async with self._platforms.next_in_line(name, host.platforms):
                 await held.enter_async_context(self._slots)
-            await held.enter_async_context(self._turns.at(name, self._pause(host)))
+            await held.enter_async_context(self._host_locks.hold(name, self._pause(host)))
             if closed := await self._platforms.start(name, host.platforms):
-                return _not_asked(
+                return _not_sent(
                     request.url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
                 )
             return await self._transport.send(request)
 
     def _note_for_platforms(self, host: _Host, exchange: HttpExchange, began: datetime) -> None:
-        """A 429 is about the client, so it holds for the whole platform. Other faults are the host's own."""
+        """Slow the whole platform after a 429, which is about this client. Other faults concern one host."""
         if not exchange.head:
             return
-        if signed := platform_signed(exchange.head):
-            host.platforms.add(signed)
+        if platform := platform_in_headers(exchange.head):
+            host.platforms.add(platform)
         if exchange.head.status != 429:
             return
-        name, now, gap, rest = bare_host(exchange.url), time.time(), self._platforms.gap, host.extra_pause
-        if rest > self._longest_wait:
-            until, rest = now + rest, 0
-            self._platforms.change(host.platforms, lambda pace: pace.after_long_rest(name, until))
+        name, now, gap, pause = bare_host(exchange.url), time.time(), self._platforms.gap, host.extra_pause
+        if pause > self._longest_wait:
+            until, pause = now + pause, 0
+            self._platforms.change(host.platforms, lambda pace: pace.after_long_pause(name, until))
         self._platforms.change(
-            host.platforms, lambda pace: pace.after_429(name, began.timestamp(), now, gap, rest)
+            host.platforms, lambda pace: pace.after_429(name, began.timestamp(), now, gap, pause)
         )
 
     def _pause(self, host: _Host) -> float:
         return self._delay if self._delay is not None else max(DEFAULT_DELAY, host.crawl_delay)
 
     async def _wait_for(self, host: _Host) -> None:
-        wait = host.last_answer + max(self._pause(host), host.extra_pause, host.strain) - time.monotonic()
+        wait = host.last_response + max(self._pause(host), host.extra_pause, host.backoff) - time.monotonic()
         if wait > 0:
             await asyncio.sleep(wait)
 
     def _note_and_retry(self, host: _Host, exchange: HttpExchange, attempt: int) -> bool:
-        host.last_answer, head = time.monotonic(), exchange.head
-        is_fault = exchange.failure in _PASSING_FAILURES or bool(head and head.status in _BUSY_STATUSES)
+        """Update the host's pace from an exchange, and return whether to try again."""
+        host.last_response, head = time.monotonic(), exchange.head
+        is_fault = exchange.failure in _TRANSIENT_FAILURES or bool(head and head.status in _BUSY_STATUSES)
         host.extra_pause = pause_asked(head, datetime.now(UTC), is_busy=is_fault) if head else 0
         if host.extra_pause > self._longest_wait:
             host.given_up = f"the host asked for a pause of {host.extra_pause:,.0f} seconds"
             return False
         if not is_fault:
-            host.faults, host.strain = 0, host.strain / 2 if host.strain > _FIRST_RETRY_PAUSE / 4 else 0
+            host.faults, host.backoff = 0, host.backoff / 2 if host.backoff > _FIRST_RETRY_PAUSE / 4 else 0
             return False
-        host.strain = max(self._pause(host), _FIRST_RETRY_PAUSE) * 2 ** (attempt - 1)
-        # A time-out has cost its whole allowance, so the next run tries it again rather than this one.
+        host.backoff = max(self._pause(host), _FIRST_RETRY_PAUSE) * 2 ** (attempt - 1)
+        # A timeout has already cost much time, so leave its retry to the next run.
         if attempt < ATTEMPTS and exchange.failure != Failure.TIMEOUT:
             return True
         host.faults += 1
         if host.faults >= FAULTS_BEFORE_GIVING_UP:
-            host.given_up = f"the host failed on {host.faults} addresses in a row"
+            host.given_up = f"the host failed on {host.faults} URLs in a row"
         return False
 
 
-def _not_asked(url: str, why: str) -> HttpExchange:
+def _not_sent(url: str, why: str) -> HttpExchange:
     return HttpExchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
 
 
 async def all_of(work: Iterable[Coroutine[Any, Any, object]]) -> None:
-    """Run side by side. The first error stops the rest and is raised as itself."""
+    """Run concurrently. The first error cancels the rest, and is raised without an ExceptionGroup."""
     try:
         async with asyncio.TaskGroup() as group:
             for item in work:
@@ -252,7 +253,7 @@ async def each_by_host(
 
 
 def run_to_end(work: Coroutine[Any, Any, T]) -> T:
-    """asyncio.run, on the kind of loop that libcurl needs, and also from a notebook's running loop."""
+    """Like asyncio.run, but on the selector loop that libcurl needs, and callable from a notebook."""
 
     def run() -> T:
         with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:

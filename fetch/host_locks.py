@@ -1,4 +1,4 @@
-"""Taking turns at a host or platform with other workers and earlier runs, by the collection's folder."""
+"""Lock files in the collection's folder, by which workers and runs share each host's and platform's pace."""
 
 import asyncio
 import hashlib
@@ -26,14 +26,14 @@ _SECONDS_KEPT = 600  # longer than any pause
 
 
 class HostLocks:
-    """Each host has a file, locked during a request, that says who asked last and when the answer came."""
+    """Each host has a file, locked during a request, that names the last worker and when it finished."""
 
     def __init__(self, scratch: Path) -> None:
         self._folder, self._name, self._machine = scratch / _FOLDER, uuid4().hex, socket.gethostname()
 
     @asynccontextmanager
-    async def at(self, host: str, pause: float) -> AsyncIterator[None]:
-        """For one request. If another asked last, this waits until `pause` has passed since."""
+    async def hold(self, host: str, pause: float) -> AsyncIterator[None]:
+        """Lock a host for one request. If another worker used it last, first wait out its `pause`."""
         if not pause:
             yield
             return
@@ -41,26 +41,26 @@ class HostLocks:
         try:
             while not lock_descriptor(file, blocking=False):
                 await asyncio.sleep(random.uniform(0.1, 1) * min(pause, _SECONDS_BETWEEN_TRIES))
-            if wait := self._left_of(pause, os.read(file, _NOTE_BYTES).decode(errors="replace")):
+            if wait := self._remaining(pause, os.read(file, _NOTE_BYTES).decode(errors="replace")):
                 await asyncio.sleep(wait)
-            _write(file, "asking")  # so it stays if this worker dies, and the next then waits a whole pause
+            _write(file, "asking")  # if this worker dies, the next finds this and waits a whole pause
             yield
             _write(file, f"{self._name} {self._machine} {time.time()}")
             unlock_descriptor(file)
         finally:
             os.close(file)
 
-    def _left_of(self, pause: float, note: str) -> float:
+    def _remaining(self, pause: float, note: str) -> float:
         if not note or note.startswith(self._name):
             return 0
         with suppress(ValueError):
-            _, machine, answered_at = note.split()
-            if machine == self._machine:  # another's clock may differ
-                return min(pause, max(0, pause - (time.time() - float(answered_at))))
+            _, machine, finished_at = note.split()
+            if machine == self._machine:  # another machine's clock may differ
+                return min(pause, max(0, pause - (time.time() - float(finished_at))))
         return pause
 
 
-class PlatformTurns:
+class PlatformPacer:
     """Each platform has a file with its `Pace`, locked only for the moment that it is read or changed.
 
     Requests start `gap` apart and may overlap, so that a slow or dead host holds up no other.
@@ -72,7 +72,7 @@ class PlatformTurns:
 
     @asynccontextmanager
     async def next_in_line(self, host: str, platforms: Collection[str]) -> AsyncIterator[None]:
-        """Waits until a request is due, so that those waiting need hold no connection and no file."""
+        """Queue until a request is due, so that waiting requests hold no connection and no file."""
         async with AsyncExitStack() as line:
             for platform in sorted(platforms):
                 await line.enter_async_context(self._queues[platform])
@@ -80,7 +80,7 @@ class PlatformTurns:
             yield
 
     async def start(self, host: str, platforms: Collection[str]) -> float:
-        """Takes the turn and returns 0, or returns for how many seconds more a platform is closed."""
+        """Record that a request starts and return 0, or return the seconds until a closed platform opens."""
         return await self._when_due(host, platforms, is_starting=True)
 
     def change(self, platforms: Collection[str], changed: Callable[[Pace], Pace]) -> None:
@@ -134,7 +134,7 @@ def _open(folder: Path, name: str) -> int:
 
 
 def remove_stale_locks(scratch: Path) -> None:
-    """Call while no worker is fetching."""
+    """Delete the lock files that have not been used lately. No worker may be fetching."""
     for note in (scratch / _FOLDER).glob("*"):
         if time.time() - note.stat().st_mtime > _SECONDS_KEPT:
             note.unlink()

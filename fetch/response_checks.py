@@ -1,4 +1,4 @@
-"""Looking over an answer before it is recorded: the limits on markup, and what it tells robots."""
+"""Checks on a response before it is recorded: the limits on markup, and its robots directives."""
 
 from ..archive.http_messages import LOOKS_LIKE_HTML, MAX_DECODED_BYTES, HttpExchange, decode_body
 from ..core.markup_limits import excess
@@ -10,14 +10,14 @@ _MEDIA = ("image/", "video/", "audio/", "font/", "application/pdf")
 
 
 def check_response(exchange: HttpExchange, *, obey_robots: bool) -> bytes | None:
-    """Mark the exchange with what is found. Returns its decoded body, if that is markup fit to be read."""
+    """Note any failure or directive on the exchange. Returns the decoded body, if it is usable markup."""
     head = exchange.head
     if exchange.failure or not head:
         return None
     markup, is_html = _markup(exchange)
-    addressed_to_all, addressed_to_us = page_directives(head, markup if is_html else b"")
-    exchange.robots = " ".join(sorted(addressed_to_all | addressed_to_us)) or None
-    if obey_robots and "noarchive" in addressed_to_us and not exchange.url.endswith("/robots.txt"):
+    for_all, for_us = page_directives(head, markup if is_html else b"")
+    exchange.robots = " ".join(sorted(for_all | for_us)) or None
+    if obey_robots and "noarchive" in for_us and not exchange.url.endswith("/robots.txt"):
         exchange.close()
         exchange.head, exchange.body, exchange.request = None, None, b""
         exchange.failure, exchange.detail = Failure.NOARCHIVE, "the page tells Seedloft not to archive it"

@@ -32,8 +32,8 @@ class Refusal:
 @dataclass(frozen=True, slots=True)
 class Robots:
     rules: Protego | None = None
-    for_folders: Protego | None = None  # Protego takes `Allow: /index.html` to allow `/`, so these differ
-    closed: Refusal | None = None  # nothing may be fetched, because the rules could not be had
+    for_folders: Protego | None = None  # stricter, since Protego takes `Allow: /index.html` to allow `/`
+    closed: Refusal | None = None  # set if robots.txt was unreachable, which forbids everything
 
     @classmethod
     def parse(cls, body: bytes) -> "Robots":
@@ -56,43 +56,43 @@ class Robots:
         return list(self.rules.sitemaps) if self.rules else []
 
 
-def read_robots(answer: Response) -> Robots:
-    status, failure = answer.status, answer.failure
-    if failure in (Failure.REDIRECT_LOOP, Failure.NOARCHIVE):  # it leads nowhere, or to a mere page
+def read_robots(response: Response) -> Robots:
+    status, failure = response.status, response.failure
+    if failure in (Failure.REDIRECT_LOOP, Failure.NOARCHIVE):  # the site has no real robots.txt
         return Robots()
-    if status is None or (failure and not answer.record.settled):
-        return Robots(closed=Refusal(Failure(failure or Failure.ERROR), answer.detail or "no answer"))
+    if status is None or (failure and not response.record.settled):
+        return Robots(closed=Refusal(Failure(failure or Failure.ERROR), response.detail or "no response"))
     if status >= 500 or status == 429:
-        return Robots(closed=Refusal(Failure.BACKOFF, f"robots.txt answered HTTP {status}"))
+        return Robots(closed=Refusal(Failure.BACKOFF, f"robots.txt returned HTTP {status}"))
     if status >= 300:
         return Robots()
-    return Robots.parse(answer.body())
+    return Robots.parse(response.body())
 
 
 def _as_plain_rules(body: bytes) -> str:
     text = body[:PARSED_BYTES].removeprefix(b"\xef\xbb\xbf").replace(b"\r", b"\n")
-    if len(body) > PARSED_BYTES:  # half a rule would cover more than the whole of it
+    if len(body) > PARSED_BYTES:  # drop the cut line, since a shortened path would match more URLs
         text = text.rpartition(b"\n")[0]
 
     def product_token(line: re.Match[bytes]) -> bytes:
-        """Protego would take `Seed` for our name, and not `Seedloft/1.0`."""
+        """Reduce a name to its product token. Protego would match `Seed`, but not `Seedloft/1.0`."""
         return b"User-agent: " + (line[1] if line[1].lower() in (b"*", _OUR_NAME) else b"another")
 
     return _NOT_ASCII.sub(lambda byte: b"%%%02X" % byte[0][0], _AGENT_LINE.sub(product_token, text)).decode()
 
 
 def page_directives(head: HttpHeaders, html: bytes) -> tuple[set[str], set[str]]:
-    """`nofollow` and `noarchive`, as X-Robots-Tag and <meta> say them to all robots, and to this one."""
+    """The `nofollow` and `noarchive` directives in X-Robots-Tag and <meta>: for all robots, and for ours."""
     said: list[tuple[bytes, bytes]] = []
     for value in head.every("X-Robots-Tag"):
-        addressee = b"robots"
+        agent = b"robots"
         for part in value.lower().split(b","):
             name, colon, rest = part.strip().partition(b":")
             if colon and name not in _TAKE_A_VALUE and b" " not in name:
-                addressee, part = name, rest
-            said.append((addressee, part))
+                agent, part = name, rest
+            said.append((agent, part))
     top = html[:_HEAD_BYTES].lower()
-    # Most robots tags say only what may be indexed, and following the markup is the dear part.
+    # Skipping comments and scripts is slow, so do it only if some <meta> has a directive that matters.
     for tag in _META.findall(top) if _may_restrict(top) else ():
         if b"robots" in tag or _OUR_NAME in tag:
             attributes = {name: b"".join(value) for name, *value in _ATTRIBUTE.findall(tag)}
@@ -102,7 +102,7 @@ def page_directives(head: HttpHeaders, html: bytes) -> tuple[set[str], set[str]]
         return set(), set()
 
     def said_to(robot: bytes) -> set[str]:
-        words = b",".join(re.sub(rb":\s*\w*", b"", text) for addressee, text in said if addressee == robot)
+        words = b",".join(re.sub(rb":\s*\w*", b"", text) for agent, text in said if agent == robot)
         return {_MEANINGS[word] for word in re.findall(rb"[\w-]+", words) if word in _MEANINGS}
 
     return said_to(b"robots"), said_to(_OUR_NAME)

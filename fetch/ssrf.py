@@ -1,4 +1,4 @@
-"""Keeps links from the web away from this machine and its private network."""
+"""The SSRF guard: keeps links from the web away from this machine and its private network."""
 
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -17,7 +17,7 @@ def is_public_address(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def is_public_name(hostname: str) -> bool:
-    """What can be told without DNS, which is all there is to go on behind a proxy."""
+    """Judge a host without DNS. Behind a proxy, this is the only check possible."""
     try:
         return is_public_address(hostname)
     except ValueError:

@@ -1,4 +1,4 @@
-"""One HTTP exchange at a time through libcurl, with the bytes kept as they were sent and received."""
+"""HTTP through libcurl, keeping the bytes of each exchange as they were sent and received."""
 
 import errno
 import os
@@ -37,7 +37,7 @@ _FAILURES = {
     pycurl.E_RECV_ERROR: Failure.DISCONNECT,
     pycurl.E_SEND_ERROR: Failure.DISCONNECT,
 }
-_NO_PROXY_THERE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
+_PROXY_UNREACHABLE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
 _CHECK_THE_PROXY = (
     "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, or else your system's proxy settings, "
     "and run the same command to carry on."
@@ -57,7 +57,7 @@ _ENDS_A_HEADER = re.compile(r"[\r\n\0]")
 
 
 class ProxyError(LocalError):
-    """The proxy itself cannot be used."""
+    """The HTTP proxy itself cannot be used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +109,7 @@ class Transport:
         self._ca_file, self._ssl_options = certificate_trust(
             sys.platform, os.environ.get("SSL_CERT_FILE"), filter(os.path.isfile, _SYSTEM_BUNDLES)
         )
-        self._passed_by: set[str] = set()  # the proxies that have let a request through
+        self._working_proxies: set[str] = set()  # a later 407 through one of these comes from the site
 
     async def close(self) -> None:
         await self._multi.aclose()
@@ -117,7 +117,7 @@ class Transport:
             curl.close()
 
     async def address_of(self, url: str) -> str | None:
-        """The lowest address of the host's server, with no connection made. A proxy keeps it to itself."""
+        """The host's lowest IP address, found without connecting. None behind a proxy, or on another port."""
         if self._proxy_for(f"{origin(url)}/") or host(url) != hostname(url):
             return None
         addresses: list[str] = []
@@ -126,7 +126,7 @@ class Transport:
             addresses.append(address.addr[0])
             return pycurl.SOCKET_BAD
 
-        # libcurl's own look-up blocks no other, and is cached for the request that follows.
+        # libcurl's DNS look-up does not block other requests, and is cached for the next one.
         with closing(self._new_handle()) as curl, suppress(pycurl.error):
             curl.setopt(pycurl.URL, f"{origin(url)}/")
             curl.setopt(pycurl.PROXY, "")
@@ -146,7 +146,7 @@ class Transport:
         proxy, name = self._proxy_for(f"{origin(url)}/"), hostname(url)
         guarded = name not in self._allowed_hosts
         if guarded and not is_public_name(name):
-            return _refused(exchange)
+            return _refused_as_private(exchange)
         receiver = _Receiver(request.max_bytes, self._scratch, guarded=guarded and not proxy)
         curl = self._idle.pop() if self._idle else self._new_handle()
         _set_request(curl, request)
@@ -170,7 +170,7 @@ class Transport:
     def _local_fault(
         self, curl: pycurl.Curl, receiver: "_Receiver", error: pycurl.error | None, proxy: str | None
     ) -> Exception | None:
-        """What would stop any other request too, and so says nothing of this address."""
+        """The error for a fault that would stop every request, and so must not be blamed on a URL."""
         code = error.args[0] if error else None
         if code == pycurl.E_SSL_CACERT_BADFILE:
             return LocalError(
@@ -179,15 +179,15 @@ class Transport:
             )
         if receiver.local_error or not proxy:
             return receiver.local_error
-        # A SOCKS proxy reaches the host before anything is sent, so the fault may be the host's.
-        is_at_proxy = code in _NO_PROXY_THERE or (code in _FAILURES and not proxy.startswith("socks"))
+        # A SOCKS proxy connects to the host before a request is sent, so the fault may be the host's.
+        is_at_proxy = code in _PROXY_UNREACHABLE or (code in _FAILURES and not proxy.startswith("socks"))
         if error and is_at_proxy and not receiver.sent:
             return ProxyError(f"The proxy cannot be reached ({error.args[-1]}). {_CHECK_THE_PROXY}")
         status = receiver.head.status if receiver.head else curl.getinfo(pycurl.HTTP_CONNECTCODE)
-        if status == 407 and proxy not in self._passed_by:
+        if status == 407 and proxy not in self._working_proxies:
             return ProxyError(f"The proxy wants a user name and password that it knows. {_CHECK_THE_PROXY}")
         if status and status != 407:
-            self._passed_by.add(proxy)
+            self._working_proxies.add(proxy)
         return None
 
     def _new_handle(self) -> pycurl.Curl:
@@ -197,7 +197,7 @@ class Transport:
             pycurl.HTTP_CONTENT_DECODING: 0,
             pycurl.PATH_AS_IS: 1,
             pycurl.NOSIGNAL: 1,
-            pycurl.NOPROXY: "",  # proxy_for has decided already
+            pycurl.NOPROXY: "",  # proxy_for has applied NO_PROXY already
             pycurl.VERBOSE: 1,  # the only way to see the request's bytes
             pycurl.SSL_OPTIONS: self._ssl_options,
             pycurl.PROXY_SSL_OPTIONS: self._ssl_options,
@@ -223,10 +223,10 @@ def _set_request(curl: pycurl.Curl, request: Request) -> None:
 
 
 class _Spool(SpooledTemporaryFile[bytes]):
-    """A body on its way to the WARC."""
+    """A response body, held until it is written to the WARC."""
 
     def close(self) -> None:
-        # Closing flushes, which fails on a full disk, and would be printed if left to the garbage collector.
+        # Closing flushes, which fails on a full disk. The garbage collector would print that error.
         with suppress(OSError):
             super().close()
 
@@ -253,11 +253,11 @@ class _Receiver:
 
     def _on_debug(self, kind: int, data: bytes) -> None:
         if kind == pycurl.INFOTYPE_HEADER_OUT:
-            # A proxy's CONNECT, or a try on a stale connection, may come before the request that counts.
+            # Keep the last request. A proxy's CONNECT, or a try on a stale connection, may precede it.
             self.sent = data if self.sent.endswith(b"\r\n\r\n") else self.sent + data
 
     def _on_header(self, line: bytes) -> None:
-        if self.head or self.sent.startswith(b"CONNECT "):  # trailers, or the proxy's own answer
+        if self.head or self.sent.startswith(b"CONNECT "):  # trailers, or the proxy's own response
             return
         self._lines.append(line)
         if not line.strip():
@@ -284,7 +284,7 @@ class _Receiver:
             return pycurl.SOCKET_BAD
 
 
-def _refused(exchange: HttpExchange) -> HttpExchange:
+def _refused_as_private(exchange: HttpExchange) -> HttpExchange:
     exchange.failure = Failure.PRIVATE_ADDRESS
     exchange.detail = (
         f"{hostname(exchange.url)} is on a private network; list it in fetch.allow_hosts to fetch it"
@@ -297,7 +297,7 @@ def _conclude(exchange: HttpExchange, receiver: _Receiver, *, is_cut: bool, prox
     if receiver.head and proxied and receiver.head.status == 407:
         exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
     elif receiver.head:
-        exchange.request = _as_to_the_host(receiver.sent) if proxied else receiver.sent
+        exchange.request = _without_proxy_parts(receiver.sent) if proxied else receiver.sent
         exchange.head, exchange.body = receiver.head.for_dechunked_body(), receiver.body
         if is_cut:
             cuts = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}
@@ -305,14 +305,14 @@ def _conclude(exchange: HttpExchange, receiver: _Receiver, *, is_cut: bool, prox
         return exchange
     receiver.body.close()
     if receiver.refused and exchange.failure == Failure.CONNECT:
-        return _refused(exchange)
+        return _refused_as_private(exchange)
     if not exchange.failure:
-        exchange.failure, exchange.detail = Failure.DISCONNECT, "the answer ended inside its headers"
+        exchange.failure, exchange.detail = Failure.DISCONNECT, "the response ended inside its headers"
     return exchange
 
 
-def _as_to_the_host(request: bytes) -> bytes:
-    """What was said to the proxy is no part of the exchange, and may hold its password."""
+def _without_proxy_parts(request: bytes) -> bytes:
+    """The request as the host gets it. The proxy's headers may hold its password."""
     if target := _PROXY_TARGET.match(request):
         request = target[1] + b" " + request[target.end() :]
     return _PROXY_HEADER.sub(b"", request)

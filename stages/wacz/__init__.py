@@ -24,7 +24,7 @@ from ...store.privacy.withholdings import withheld
 from ..collection import Collection
 from ..steps.seed_pages import content_of
 from .redacted_bodies import redactions
-from .signed_urls import given_by_pages
+from .signed_urls import find_signed_urls
 from .withheld_references import quoting_withheld, shown_by_imports
 
 _MOST_NAMED = 10
@@ -32,23 +32,25 @@ _MOST_NAMED = 10
 
 def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SILENT) -> Outcome:
     folder = collection.folder
-    barred = withheld(folder)
-    quoting = quoting_withheld(folder, barred) if barred else set()
-    held = kept(folder, barred, quoting, shown_by_imports(folder, barred) if barred else {})
+    withheld_urls = withheld(folder)
+    quoting = quoting_withheld(folder, withheld_urls) if withheld_urls else set()
+    held = kept(
+        folder, withheld_urls, quoting, shown_by_imports(folder, withheld_urls) if withheld_urls else {}
+    )
     if not held.captures:
         raise UsageError(
             "There is nothing to put in a WACZ: it holds captured seeds and harvested blogs. "
             "Run `seedloft capture` or `seedloft harvest` first."
         )
-    files = _sound_files(folder, held.captures, progress)
-    redacted = redactions(folder, held.captures.values(), barred, progress)
+    files = _verified_files(folder, held.captures, progress)
+    redacted = redactions(folder, held.captures.values(), withheld_urls, progress)
     avatars = (id for id, capture in held.captures.items() if capture.url in redacted.unshown)
     held = held.without({*redacted.left_out, *avatars})
-    signed = given_by_pages(folder, held.captures.values(), redacted.bodies)
+    signed = find_signed_urls(folder, held.captures.values(), redacted.bodies)
     excerpts = {path: excerpt(path, held.captures) for path in files}
     records = sum(map(len, excerpts.values()))
     progress.begin("Packing records", records)
-    with WaczWriter(file, barred, signed) as wacz:
+    with WaczWriter(file, withheld_urls, signed) as wacz:
         pages = wacz.add_pages(_pages(folder, held.captures, redacted.comments))
         wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies)
         wacz.finish(collection.settings.topic or folder.root.name, software())
@@ -83,19 +85,19 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
     return outcome
 
 
-def _sound_files(folder: Folder, captures: Mapping[str, Fetch], progress: Progress) -> list[Path]:
+def _verified_files(folder: Folder, captures: Mapping[str, Fetch], progress: Progress) -> list[Path]:
     files = files_holding(folder, captures)
     progress.begin("Reading WARC files", len(files))
     for name, recorded in files.items():
         path = folder.warc / name
-        if not path.exists() or checksum(path) != recorded:  # or the WACZ's own checksum would vouch for it
+        if not path.exists() or checksum(path) != recorded:  # a WACZ's fresh checksums would hide the damage
             raise StorageError(f"{path} is missing or damaged. `seedloft verify` says how to mend that.")
         progress.advance()
     return [folder.warc / name for name in files]
 
 
 def _pages(folder: Folder, captures: Mapping[str, Fetch], comments: WithheldComments) -> Iterator[Row]:
-    """Each at its latest whole capture. Other imported pages and those of records come last, by title."""
+    """The WACZ's page list, each at its latest whole capture. Other imported and record pages come last."""
     unlisted = {
         capture.url: capture
         for capture in sorted(captures.values(), key=lambda capture: capture.fetched_at)
@@ -120,9 +122,9 @@ def _pages(folder: Folder, captures: Mapping[str, Fetch], comments: WithheldComm
 
 
 def _recovered_page(folder: Folder, copy: Fetch, originals: Originals) -> Row:
-    """The tables describe the dead page, so a web archive's copy is read here."""
-    answer = stored_answer(folder, History(copy, originals.of(copy)))
-    page = content_of(answer, document_of(answer))
+    """Read the title and text from the web archive's copy, since the tables describe the dead page."""
+    response = stored_answer(folder, History(copy, originals.of(copy)))
+    page = content_of(response, document_of(response))
     return {"url": copy.url, "ts": _time(copy), "title": page and page.title, "text": page and page.text}
 
 

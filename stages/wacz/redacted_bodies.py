@@ -1,4 +1,4 @@
-"""The bodies that a WACZ gives in place of those with a withheld comment, a withheld URL or a login."""
+"""Redacting the response bodies that hold a withheld comment, a withheld URL or a credential."""
 
 import codecs
 import re
@@ -32,7 +32,7 @@ _RELATIVE_LINK = re.compile(r"""(href=(?:\\?["']|&quot;))(/[^\s"'<>&\\]{0,2000}+
 
 
 class _Compressed(UserDict[str, bytes]):
-    """A sidebar can put one link on every page of a blog."""
+    """Bodies kept compressed in memory, since one withheld link in a sidebar changes every page of a blog."""
 
     def __setitem__(self, key: str, body: bytes) -> None:
         self.data[key] = zlib.compress(body, 1)
@@ -45,30 +45,30 @@ class _Compressed(UserDict[str, bytes]):
 class Redactions:
     comments: WithheldComments
     bodies: _Compressed = field(default_factory=_Compressed)  # by record id
-    left_out: dict[str, Fetch] = field(default_factory=dict)  # those that could not be redacted surely
+    left_out: dict[str, Fetch] = field(default_factory=dict)  # captures that could not be reliably redacted
     unshown: set[str] = field(default_factory=set)  # the URLs of images that only withheld comments showed
 
 
 def redactions(
     folder: Folder, captures: Collection[Fetch], withheld: Withheld, progress: Progress
 ) -> Redactions:
-    redaction = _Redaction(folder, withheld)
-    found = Redactions(redaction.comments)
-    is_any_withheld = bool(withheld or redaction.comments)
-    texts = [each for each in captures if is_text(each) and (is_any_withheld or _may_answer_login(each))]
+    redactor = _BodyRedactor(folder, withheld)
+    found = Redactions(redactor.comments)
+    is_any_withheld = bool(withheld or redactor.comments)
+    texts = [each for each in captures if is_text(each) and (is_any_withheld or _may_hold_tokens(each))]
     if texts:
         progress.begin("Cutting out what is withheld", len(texts))
     for capture in texts:
-        answer = stored_answer(folder, History(capture))
-        body = answer.body()
+        response = stored_answer(folder, History(capture))
+        body = response.body()
         original = to_utf8(body, capture.content_type or "")
         source = original.decode()
-        if (redacted := redaction.of(answer, source)) is None:
+        if (redacted := redactor.redact(response, source)) is None:
             found.left_out[capture.record_id] = capture
         elif redacted != source:
             found.bodies[capture.record_id] = redacted.encode() if original == body else _as_utf8(redacted)
         progress.advance()
-    found.unshown.update(redaction.cut_images - redaction.shown)
+    found.unshown.update(redactor.cut_images - redactor.shown)
     return found
 
 
@@ -77,17 +77,17 @@ def is_text(capture: Fetch) -> bool:
     return capture.record_type == "response" and has_text and not capture.mime.startswith("image/")
 
 
-def _may_answer_login(capture: Fetch) -> bool:
-    """Seedloft itself never logs in."""
+def _may_hold_tokens(capture: Fetch) -> bool:
+    """Only imported JSON can be a login's response, since Seedloft itself never logs in."""
     return capture.is_from(IMPORT) and capture.mime.endswith("json")
 
 
 def _as_utf8(source: str) -> bytes:
-    """A byte-order mark overrules the charset that the headers or the page declare."""
+    """Encode with a byte-order mark, which overrules the charset that the headers or the page declare."""
     return codecs.BOM_UTF8 + _XML_ENCODING.sub(r"\1", source.removeprefix("\ufeff")).encode()
 
 
-class _Redaction:
+class _BodyRedactor:
     def __init__(self, folder: Folder, withheld: Withheld) -> None:
         self._withheld = withheld
         self._titles = {words(title) for title in stored.withheld_titles(folder)} - {()}
@@ -99,32 +99,33 @@ class _Redaction:
         self.comments, hosts = stored.withheld_comments(folder)
         self._rules = _comment_rules(folder, hosts)
 
-    def of(self, answer: Response, source: str) -> str | None:
-        if "\0" in source:  # a file that was served as text
+    def redact(self, response: Response, source: str) -> str | None:
+        """The redacted text, or None if a withheld comment cannot be reliably cut from it."""
+        if "\0" in source:  # a binary file that was served as text
             return source
-        # Elsewhere, the same words are what a comment quoted, and not the comment.
-        near = bare_host(answer.url) in self._rules
-        if (document := document_of(answer)) is not None:
-            redacted = self._of_page(document, source, near=near)
-        elif near and (feed := feed_of(answer)) and source.lstrip("\ufeff \t\r\n").startswith("<"):
+        # Match a comment's words only on its own blog's host. Elsewhere they are a text that it quoted.
+        same_host = bare_host(response.url) in self._rules
+        if (document := document_of(response)) is not None:
+            redacted = self._redact_page(document, source, same_host=same_host)
+        elif same_host and (feed := feed_of(response)) and source.lstrip("\ufeff \t\r\n").startswith("<"):
             redacted = without_comments(source, feed, self.comments)
         else:
-            redacted = None if near and self.comments.are_in_data(source, answer.url) else source
-        if redacted is None or (near and self.comments.are_quoted_in(redacted)):
+            redacted = None if same_host and self.comments.are_in_data(source, response.url) else source
+        if redacted is None or (same_host and self.comments.are_quoted_in(redacted)):
             return None
-        if _may_answer_login(answer.record):
+        if _may_hold_tokens(response.record):
             redacted = json_without_tokens(redacted)
         if document is None and self._withheld:
-            redacted = _RELATIVE_LINK.sub(lambda link: self._masked(link, answer.url), redacted)
+            redacted = _RELATIVE_LINK.sub(lambda link: self._masked(link, response.url), redacted)
         return without_withheld(redacted, self._withheld)
 
     def _masked(self, link: re.Match[str], base: str) -> str:
         return link[1] + WITHHELD_URL if (web_url(link[2], base) or "") in self._withheld else link[0]
 
-    def _of_page(self, document: Document, source: str, *, near: bool) -> str:
+    def _redact_page(self, document: Document, source: str, *, same_host: bool) -> str:
         comments, url = self.comments, document.url
         changed, before = False, requisites(document) if comments else []
-        if near or comments.commenter_may_be_in(source, url):
+        if same_host or comments.commenter_may_be_in(source, url):
             changed = cut_comments(document, comments, self._rules.get(bare_host(url), ()))
         self.shown.update(after := requisites(document) if changed else before)
         self.cut_images.update(set(before).difference(after))
@@ -134,7 +135,7 @@ class _Redaction:
 
 
 def _comment_rules(folder: Folder, blogs: Mapping[str, set[str]]) -> dict[str, list[CommentRule]]:
-    """For each host, those of its blogs' themes, past and present."""
+    """For each host, the comment rules of its blogs' present and past themes."""
     rules: defaultdict[str, list[CommentRule]] = defaultdict(list)
     for host, on_host in blogs.items():
         for blog in on_host:

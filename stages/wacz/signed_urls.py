@@ -15,17 +15,17 @@ _WORD = re.compile(r"[\w-]+")
 _JSON_ESCAPE = re.compile(r"\\u00[0-9a-fA-F]{2}")
 
 
-def given_by_pages(folder: Folder, captures: Collection[Fetch], bodies: Mapping[str, bytes]) -> set[str]:
-    """Those whose tokens other captures show. A mask would hide nothing, and would break the link.
+def find_signed_urls(folder: Folder, captures: Collection[Fetch], bodies: Mapping[str, bytes]) -> set[str]:
+    """The URLs whose tokens appear in other captures. Masking them would hide nothing, and break links.
 
-    `bodies` take the place of those of the responses with these ids.
+    `bodies` maps a response's id to the redacted body that replaces its own.
     """
     urls = {target_address(capture.url) for capture in captures}
     signed = {url: tokens for url in urls if (tokens := set(tokens_of(url)))}
     sought = set[str]().union(*signed.values())
     parameters = [token for token in sought if "=" in token]
     shown_at: defaultdict[str, set[str]] = defaultdict(set)
-    for capture in filter(_may_give_urls, captures if signed else ()):
+    for capture in filter(_may_hold_urls, captures if signed else ()):
         body = bodies.get(capture.record_id) or stored_answer(folder, History(capture)).body()
         text = body.decode("latin-1")
         plain = unquote(unquote(_JSON_ESCAPE.sub(" ", text)))  # twice, for a URL within an image proxy's
@@ -35,6 +35,6 @@ def given_by_pages(folder: Folder, captures: Collection[Fetch], bodies: Mapping[
     return {url for url, tokens in signed.items() if all(shown_at[token] - {url} for token in tokens)}
 
 
-def _may_give_urls(capture: Fetch) -> bool:
+def _may_hold_urls(capture: Fetch) -> bool:
     is_code = capture.record_type == "response" and capture.mime.endswith(("css", "script", "mpegurl"))
     return is_code or is_text(capture)

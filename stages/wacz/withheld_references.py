@@ -18,13 +18,16 @@ from ...store.privacy.withheld_content import (
 )
 from ...store.queries.fetches import whole_pages
 
-_ADDRESS = re.compile(r"https?://[^\s\"'<>\\]+")
+_URL = re.compile(r"https?://[^\s\"'<>\\]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _LETTERS_OF_A_QUOTATION = 60
 
 
 def quoting_withheld(folder: Folder, withheld: Container[str]) -> set[str]:
-    """Their addresses. Another post that quotes it is its own author's work, and is not among them."""
+    """The URLs of feeds, listings and other pages that repeat a withheld post.
+
+    Another post that quotes it is its own author's work, and is not among them.
+    """
     posts, hosts = set[str](), set[str]()
     openings: dict[str, set[str]] = {}
     own = pages_of_withheld_posts(folder)
@@ -58,17 +61,17 @@ def shown_by_imports(folder: Folder, withheld: Container[str]) -> dict[str, set[
     return shown
 
 
-def _quotes(answer: Response, openings: Mapping[str, set[str]]) -> bool:
-    if feed := feed_of(answer):
+def _quotes(response: Response, openings: Mapping[str, set[str]]) -> bool:
+    if feed := feed_of(response):
         links = (fetchable(entry.url) for entry in feed.entries if entry.url)
-    elif "json" in answer.record.mime:  # a platform's API
-        links = map(fetchable, _ADDRESS.findall(answer.body().decode(errors="replace").replace("\\/", "/")))
-    elif page := document_of(answer):
+    elif "json" in response.record.mime:  # a platform's API
+        links = map(fetchable, _URL.findall(response.body().decode(errors="replace").replace("\\/", "/")))
+    elif page := document_of(response):
         # A comment's permalink may show its whole post, and name it only as its canonical URL.
         named = resolve_all([*hrefs(page), page.canonical or ""], page.base)
         linked = {page_key(link) for link in named} & openings.keys()
         text = _letters(page.tree.text() or "") if linked else ""
-        # Where its opening is not known, a link to it is taken for a quotation.
+        # If a post's opening is unknown, it is empty, and so any link to the post counts as a quotation.
         return any(opening in text for key in linked for opening in openings[key])
     else:
         return False

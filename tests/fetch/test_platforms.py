@@ -17,7 +17,7 @@ BLOGS = [f"http://blog{n}.platform.example/" for n in range(6)]
 
 @pytest.fixture
 def ask(web, tmp_path):
-    """Each list of addresses goes to a client of its own, as to a worker. Returns the exchanges."""
+    """Each list of URLs goes to a client of its own, as to a worker. Returns the exchanges."""
 
     def ask(*shares, delay):
         exchanges = []
@@ -84,9 +84,11 @@ def test_a_silent_blog_holds_up_no_other(web, ask):
 
 
 @pytest.mark.parametrize("limited", [BLOGS[0], "http://own-domain.example/"])
-def test_a_429_rests_the_whole_platform_even_with_no_delay(web, ask, limited, monkeypatch):
+def test_a_429_pauses_the_whole_platform_even_with_no_delay(web, ask, limited, monkeypatch):
     monkeypatch.setattr("seedloft.fetch.client.ATTEMPTS", 1)
-    monkeypatch.setattr("seedloft.fetch.hosting._SIGNS", {"platform.example": ("X-Host", "Platform")})
+    monkeypatch.setattr(
+        "seedloft.fetch.hosting._PLATFORM_HEADERS", {"platform.example": ("X-Host", "Platform")}
+    )
     web.pages[limited] = Reply(status=429, headers={"Retry-After": "0.6", "X-Host": "Platform 2"})
     ask([limited], delay=0)
     ask([BLOGS[1], "http://elsewhere.example/"], delay=0)
