@@ -50,12 +50,12 @@ def test_the_bytes_on_the_wire_are_what_is_stored(site, fetch, collection):
         % len(body)
     )
     site.pages["/a?b=%e9"] = raw(b"HTTP/1.1 103 Early Hints\r\nLink: </s.css>\r\n\r\n" + head + body)
-    answer = fetch(f"{site.origin}/a?b=%e9", contact="archive@example.org")
-    (response, block), (request, sent) = of(collection, answer.url)
+    response = fetch(f"{site.origin}/a?b=%e9", contact="archive@example.org")
+    (stored, block), (request, sent) = of(collection, response.url)
     assert block == head + body
-    assert answer.body() == b"<p>weir</p>"
-    assert response["WARC-IP-Address"] == "127.0.0.1"
-    assert request["WARC-Concurrent-To"] == response["WARC-Record-ID"]
+    assert response.body() == b"<p>weir</p>"
+    assert stored["WARC-IP-Address"] == "127.0.0.1"
+    assert request["WARC-Concurrent-To"] == stored["WARC-Record-ID"]
     seen = site.hits[-1]
     lines = [f"GET {seen.target} HTTP/1.1", *(f"{name}: {value}" for name, value in seen.headers.items())]
     assert sent.decode() == "\r\n".join([*lines, "", ""])
@@ -81,8 +81,8 @@ def test_chunk_framing_is_no_part_of_the_payload(site, fetch, collection):
 
 def test_a_not_modified_revisit_names_its_original(site, fetch, collection):
     site.pages["/a"] = "steady"
-    answers = [fetch(f"{site.origin}/a") for _ in range(3)]
-    heads = [head for head, _ in of(collection, answers[0].url)]
+    responses = [fetch(f"{site.origin}/a") for _ in range(3)]
+    heads = [head for head, _ in of(collection, responses[0].url)]
     (original,) = (head for head in heads if head["WARC-Type"] == "response")
     revisits = [head for head in heads if head["WARC-Type"] == "revisit"]
     assert len(revisits) == 2
@@ -91,10 +91,10 @@ def test_a_not_modified_revisit_names_its_original(site, fetch, collection):
         assert revisit["WARC-Refers-To"] == original["WARC-Record-ID"]
         assert revisit["WARC-Refers-To-Date"] == original["WARC-Date"]
         assert revisit["WARC-Refers-To-Target-URI"] == original["WARC-Target-URI"]
-        assert revisit["Content-Length"] == "0" and revisit["WARC-Etag"] == answers[0].record.etag
-    notes = [block for head, block in of(collection, answers[0].url) if head["WARC-Type"] == "metadata"]
+        assert revisit["Content-Length"] == "0" and revisit["WARC-Etag"] == responses[0].record.etag
+    notes = [block for head, block in of(collection, responses[0].url) if head["WARC-Type"] == "metadata"]
     assert [note.split(b"\r\n")[0] for note in notes] == [b"status-line: HTTP/1.1 304 Not Modified"] * 2
-    assert [(answer.status, answer.body()) for answer in answers] == [(200, b"steady")] * 3
+    assert [(response.status, response.body()) for response in responses] == [(200, b"steady")] * 3
 
 
 def test_the_index_points_at_each_record(web, fetch, collection):
@@ -161,12 +161,11 @@ def test_an_abandoned_file_keeps_its_whole_records(collection, tail):
     assert not list(folder.staging.glob("test-*"))
 
 
-def test_a_file_whose_writer_lives_is_left_alone(collection, monkeypatch):
-    monkeypatch.setattr("seedloft.archive.files._SECONDS_FOR_ORPHANS_TO_EXIT", 0)
+def test_a_file_whose_writer_lives_is_left_alone(collection):
     folder = Folder(collection)
     warcs = WarcWriter(folder, "test", {}, id)
     warcs.write(exchange("http://a.example/", b"page"))
-    salvage_abandoned(folder)
+    salvage_abandoned(folder, patience=0)
     assert not list(folder.warc.iterdir())
     warcs.finish()
 

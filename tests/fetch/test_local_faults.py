@@ -1,4 +1,4 @@
-"""Paths that are not ASCII, and faults of this machine that are no finding about a page."""
+"""Paths that are not ASCII, and faults of this machine, which must not be blamed on a page."""
 
 import shutil
 import socket
@@ -31,7 +31,7 @@ def test_certificates_and_a_proxys_password_need_not_be_ascii(
     assert fetch(PAGE).body() == b"hello"
 
 
-def test_a_site_that_answers_407_is_not_taken_for_the_proxy(web, fetch):
+def test_a_site_that_sends_407_is_not_taken_for_the_proxy(web, fetch):
     web.pages["http://news.example/a"] = Reply(status=407)
     assert fetch("http://news.example/a").failure == "proxy"
 

@@ -31,12 +31,12 @@ run_to_end(ask_all())
 def test_many_hosts_are_asked_at_once_under_a_low_limit_on_open_files(web, tmp_path):
     everyone = threading.Barrier(HOSTS)
 
-    def answer(request):
+    def respond(request):
         with suppress(threading.BrokenBarrierError):
             everyone.wait(60)
         return "<p>Here.</p>"
 
-    web.fallback = answer
+    web.fallback = respond
     command = [sys.executable, "-c", ASKING_ALL, tmp_path, str(HOSTS)]
     asked = subprocess.run(command, capture_output=True, text=True, check=False)
     assert asked.stdout.split() == ["200"] * HOSTS, asked.stderr

@@ -60,25 +60,25 @@ def test_rules(rules, allowed, forbidden):
     assert robots.refusal(f"http://a.example{forbidden}")
 
 
-def test_what_each_answer_for_robots_txt_permits(web, fetch):
+def test_what_each_response_for_robots_txt_permits(web, fetch):
     wait = {"Retry-After": "999"}
-    answers = {
+    responses = {
         "forbidden": (Reply(CLOSED, 403), None),
         "broken": (Reply(status=500), "backoff"),
         "busy": (Reply(status=429, headers=wait), "backoff"),
         "looping": (redirect("/robots.txt"), None),
         "moved": (redirect("http://other.example/1"), "robots"),
     }
-    web.pages = {f"http://{name}.example/robots.txt": reply for name, (reply, _) in answers.items()}
+    web.pages = {f"http://{name}.example/robots.txt": reply for name, (reply, _) in responses.items()}
     web.pages |= {f"http://other.example/{n}": redirect(f"/{n + 1}") for n in range(1, 5)}
     web.pages["http://other.example/5"] = CLOSED
-    *got, other = fetch(*(f"http://{name}.example/a" for name in (*answers, "other")))
-    assert [answer.failure for answer in got] == [failure for _, failure in answers.values()]
+    *got, other = fetch(*(f"http://{name}.example/a" for name in (*responses, "other")))
+    assert [response.failure for response in got] == [failure for _, failure in responses.values()]
     assert not other.failure
 
 
 def test_rules_expire_during_a_long_run_unless_they_are_out_of_reach(site, run, monkeypatch):
-    monkeypatch.setattr("seedloft.fetch.fetcher._ROBOTS_LIFETIME", timedelta(0))
+    monkeypatch.setattr("seedloft.fetch.live._ROBOTS_LIFETIME", timedelta(0))
     replies = iter(["", "User-agent: *\nDisallow: /b", Reply(status=500), Reply(status=500)])
     site.pages["/robots.txt"] = lambda handler: next(replies)
 
@@ -124,9 +124,9 @@ def test_ignoring_robots_is_recorded_in_the_warc(site, fetch, collection):
     site.pages["/robots.txt"] = "User-agent: *\nDisallow: /a"
     site.pages |= {"/a": "hidden", "/b": Reply("private", headers={"X-Robots-Tag": "seedloft: noarchive"})}
     urls = f"{site.origin}/a", f"{site.origin}/b"
-    assert [answer.failure for answer in fetch(*urls)] == ["robots", "noarchive"]
+    assert [response.failure for response in fetch(*urls)] == ["robots", "noarchive"]
     assert not [block for _, block in records(collection) if b"private" in block]
-    assert [answer.body() for answer in fetch(*urls, ignore_robots=True)] == [b"hidden", b"private"]
+    assert [response.body() for response in fetch(*urls, ignore_robots=True)] == [b"hidden", b"private"]
     ((name, tags),) = sql(collection, "SELECT warc_file, robots FROM captures WHERE url = ?", urls[1])
     policies = {
         head["WARC-Filename"] == name: block for head, block in records(collection) if "WARC-Filename" in head

@@ -9,9 +9,9 @@ DATES = {"20231115000000": "Wed, 15 Nov 2023 00:00:00 GMT", "20200101000000": "W
 
 
 def be_an_archive(web, copies):
-    """`copies` maps an address to its replies by timestamp. Like the Wayback Machine, go to the nearest."""
+    """`copies` maps a URL to its replies by timestamp. Like the Wayback Machine, go to the nearest."""
 
-    def answer(handler):
+    def respond(handler):
         asked = re.fullmatch(rf"{ARCHIVE}/(\d+)id_/(.+)", handler.path)
         if not (held := asked and copies.get(asked[2])):
             return Reply("<title>Not found</title>", 404)
@@ -21,4 +21,4 @@ def be_an_archive(web, copies):
         held[nearest].headers["Memento-Datetime"] = DATES[nearest]
         return held[nearest]
 
-    web.fallback = answer
+    web.fallback = respond

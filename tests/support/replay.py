@@ -39,21 +39,21 @@ def validate_wacz(path):
 
 
 @contextmanager
-def pywb(index, warc, workshop):
-    """Replays straight from these folders, set up as docs/replay.md says. Yields the collection's address."""
-    workshop.mkdir()
+def pywb(index, warc, scratch):
+    """Replays straight from these folders, set up as the docs say. Yields the collection's URL."""
+    scratch.mkdir()
     paths = {"index_paths": f"{index}/", "archive_paths": f"{warc}/"}
-    (workshop / "config.yaml").write_text(json.dumps({"collections": {"seedloft": paths}}))
+    (scratch / "config.yaml").write_text(json.dumps({"collections": {"seedloft": paths}}))
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [tool("wayback"), "--bind", "127.0.0.1", "--port", str(port)]
-    with (workshop / "log").open("wb") as log:
-        server = subprocess.Popen(command, cwd=workshop, stdout=log, stderr=log)
+    with (scratch / "log").open("wb") as log:
+        server = subprocess.Popen(command, cwd=scratch, stdout=log, stderr=log)
     try:
         deadline = time.monotonic() + 180
         while not _is_listening(port):
-            assert server.poll() is None and time.monotonic() < deadline, (workshop / "log").read_text()
+            assert server.poll() is None and time.monotonic() < deadline, (scratch / "log").read_text()
             time.sleep(0.1)
         yield f"http://127.0.0.1:{port}/seedloft"
     finally:
@@ -73,7 +73,7 @@ _EMBEDDING = """<!doctype html><script src="/replay/ui.js"></script>
 
 
 def replaywebpage(site, wacz):
-    """Has `site` serve ReplayWeb.page and the file. Returns a function from a capture to its address."""
+    """Has `site` serve ReplayWeb.page and the file. Returns a function from a capture to its replay URL."""
     package = TOOLS / "replaywebpage"
     if not package.exists():
         lacking("ReplayWeb.page, from `make replay-tools`")

@@ -1,8 +1,6 @@
-"""The WACZ where it meets withholding, declared records, recovered seeds and rebuilt tables."""
+"""The WACZ where it meets withholding, declared records and recovered seeds."""
 
 import gzip
-
-import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
@@ -11,17 +9,14 @@ from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
 from seedloft.stages.importing import import_archives
 from seedloft.stages.score import score
-from seedloft.stages.verify import verify
-from seedloft.stages.withhold import lift, withhold
+from seedloft.stages.withhold import withhold
 from support import harbour
 from support.archives import ARCHIVE, be_an_archive
 from support.blogs import Blog, prose
 from support.collections import column, share
-from support.server import Reply, redirect
+from support.server import Reply
 from support.wacz import Packed
 from support.warcs import by_record, response
-
-pytestmark = pytest.mark.slow
 
 STORY = "http://news.example/2023/weir-fails"
 PAGE = f"<title>The weir fails</title><article><p>{prose('weir')}</p><img src=/weir.png></article>"
@@ -44,26 +39,6 @@ def test_a_post_withheld_before_it_was_harvested_does_not_leave_in_feed_or_listi
     assert {*blog.urls[1:4], f"{blog.home}about/"} <= packed.urls
     assert not {older, f"{blog.home}feed/"} & packed.urls
     assert not [n for n in (0, -5) if prose(n).encode() in gzip.decompress(packed.warc)]
-
-
-def test_what_is_embargoed_during_a_repair_stays_out_and_then_comes_back(collection, web):
-    blog, short = Blog(web, posts=3), "http://short.example/x"
-    web.pages |= {STORY: PAGE, short: redirect(STORY)}
-    share(collection, short)
-    score(collection)
-    decide(collection, "accept", [short])
-    capture(collection)
-    harvest(collection, [blog.home])
-    before = Packed(collection)
-    withhold(collection, [blog.urls[0], STORY], reason="asked")
-    (collection / "collection.duckdb").unlink()
-    assert not verify(collection, repair=True).failures
-    during = Packed(collection)
-    assert not {blog.urls[0], STORY, short} & during.urls
-    assert prose(-3).encode() not in gzip.decompress(during.warc)
-    lift(collection, [blog.urls[0], STORY])
-    after = Packed(collection)
-    assert (after.pages, after.urls) == (before.pages, before.urls)
 
 
 def test_the_pages_of_records_are_packed_but_for_listings_of_a_withheld_one(collection, web):

@@ -1,4 +1,4 @@
-"""What a WACZ must not pass on of the way in which its pages were fetched."""
+"""A WACZ holds none of the credentials with which its pages were fetched."""
 
 import gzip
 import json
@@ -45,7 +45,7 @@ def everything(packed):
 def imported(tmp_path_factory):
     place = tmp_path_factory.mktemp("logins")
     url = "http://ann:zebra@news.example/members?id=4&access_token=zebra"
-    answer = head(
+    http_head = head(
         "text/html", "200 OK", "set-cookie: a=1;", "\tb=zebra", "Vary: Cookie", "X-CSRF-Token: zebra"
     )
     asked = b"GET /members?id=4&access_token=zebra HTTP/1.1\nCOOKIE: a=zebra\nProxy-Authorization: zebra\n"
@@ -56,7 +56,7 @@ def imported(tmp_path_factory):
         record(
             "response",
             url,
-            answer + PAGE,
+            http_head + PAGE,
             Record_ID=ID,
             Payload_Digest=base32(PAGE),
             JSON_Metadata='{"storage": "zebra"}',
@@ -67,7 +67,9 @@ def imported(tmp_path_factory):
         record("request", url, b'POST / HTTP/1.1\r\n\r\n{"n": 1, "api_key": "zebra"}', Concurrent_To=ID),
         record("metadata", url, b'[{"name": "Cookie",\n"value": "zebra"}]', Concurrent_To=ID),
         record("metadata", url, b"outlink: http://ann:zebra@a.example/\r\n", Concurrent_To=ID),
-        record("revisit", url, answer, Refers_To=ID, Refers_To_Target_URI=url, Payload_Digest=base32(PAGE)),
+        record(
+            "revisit", url, http_head, Refers_To=ID, Refers_To_Target_URI=url, Payload_Digest=base32(PAGE)
+        ),
         record("response", f"{SITE}in", moved, Payload_Digest=base32(b"")),
         response(f"{SITE}me?access_token=zebra", Reply('{"access_token": "zebra"}', content_type=JSON)),
         response(f"{SITE}report.pdf?access_token=zebra", Reply("%PDF", content_type="application/pdf")),
@@ -80,7 +82,7 @@ def imported(tmp_path_factory):
     return collection, records, Packed(collection)
 
 
-def test_no_login_of_an_imported_crawl_is_in_any_file_or_record(imported):
+def test_no_credential_of_an_imported_crawl_is_in_any_file_or_record(imported):
     collection, records, packed = imported
     assert b"zebra" not in everything(packed) and len(packed.records) == len(records)
     (stored,) = (collection / "warc").iterdir()
@@ -112,11 +114,11 @@ def test_our_own_captures_lose_their_cookies_and_the_seeds_token(tmp_path, web):
 
 def test_a_new_body_takes_the_place_of_the_old_in_a_response_and_its_revisit(tmp_path):
     old = gzip.compress(b"before")
-    answer = head("text/html", "200 OK", "Content-Encoding: gzip", f"Content-Length: {len(old)}")
+    http_head = head("text/html", "200 OK", "Content-Encoding: gzip", f"Content-Length: {len(old)}")
     records = [
-        record("response", SITE, answer + old, Record_ID=ID, Payload_Digest=base32(old)),
+        record("response", SITE, http_head + old, Record_ID=ID, Payload_Digest=base32(old)),
         record(
-            "revisit", SITE, answer, Refers_To=ID, Payload_Digest=base32(old), Date="2022-01-01T00:00:00Z"
+            "revisit", SITE, http_head, Refers_To=ID, Payload_Digest=base32(old), Date="2022-01-01T00:00:00Z"
         ),
     ]
     (path := tmp_path / "import-a.warc.gz").write_bytes(by_record(records))

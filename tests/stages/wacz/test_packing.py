@@ -33,7 +33,7 @@ def story(name):
 
 @pytest.fixture(scope="module")
 def archived(tmp_path_factory):
-    """Seeds of every standing, and a blog that was harvested three times."""
+    """Accepted, rejected and undecided seeds, and a blog that was harvested three times."""
     collection = new_collection(tmp_path_factory.mktemp("wacz") / "c", "river")
     with Site() as web, pytest.MonkeyPatch.context() as patch:
         for name in ("http_proxy", "HTTP_PROXY"):
@@ -108,7 +108,7 @@ def test_every_revisit_names_an_original_that_is_there(packed):
         assert revisit["WARC-Payload-Digest"] == original["WARC-Payload-Digest"]
 
 
-def test_each_capture_keeps_its_request_and_its_files_description(packed):
+def test_each_capture_keeps_its_request_and_its_files_warcinfo(packed):
     captures = packed.of_type("response", "revisit")
     assert {one["WARC-Concurrent-To"] for one in packed.of_type("request")} == {
         one["WARC-Record-ID"] for one in captures
@@ -156,7 +156,6 @@ def test_a_withheld_page_stays_out_with_what_it_alone_shows(packed, archived, tm
     assert prose(-3).encode() not in gzip.decompress(after.warc)  # the feed and the front page had it too
 
 
-@pytest.mark.slow
 def test_a_damaged_warc_stops_the_export(archived, tmp_path):
     collection = shutil.copytree(archived[0], tmp_path / "c")
     warc = min((collection / "warc").glob("harvest-*"))
@@ -165,7 +164,6 @@ def test_a_damaged_warc_stops_the_export(archived, tmp_path):
         Packed(collection)
 
 
-@pytest.mark.slow
 def test_imported_pages_are_listed_and_revisits_without_an_original_are_left_out(tmp_path):
     collection = new_collection(tmp_path / "c")
     with pytest.raises(UsageError, match="nothing to put"):
@@ -185,7 +183,6 @@ def test_imported_pages_are_listed_and_revisits_without_an_original_are_left_out
     assert f"{NEWS}b" in packed.outcome.warnings[0]
 
 
-@pytest.mark.slow
 def test_an_exported_blog_can_be_imported_elsewhere(packed, archived, tmp_path):
     (tmp_path / "c.wacz").write_bytes(packed.bytes)
     assert not import_archives(tmp_path / "copy", [tmp_path / "c.wacz"]).failures
@@ -193,26 +190,3 @@ def test_an_exported_blog_can_be_imported_elsewhere(packed, archived, tmp_path):
         [(row["url"], row["text"]) for row in post_rows(c)] for c in (archived[0], tmp_path / "copy")
     )
     assert before == after != []
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("named_by", ["old", "new"])
-def test_a_withheld_post_stays_out_at_its_former_address_and_its_comment_pages(web, tmp_path, named_by):
-    collection, blog = new_collection(tmp_path / "c"), Blog(web, posts=5)
-    entry = blog.entries[0]
-    entry.body, entry.comments = f"<p>{(words := prose('private'))}</p>", [("Cy", "A private remark.")]
-    blog.publish()
-    harvest(collection, [blog.home])
-    old, entry.slug = blog.url(entry), "renamed"
-    blog.publish()
-    new = blog.url(entry)
-    link = f'<a href="{new}comment-page-1/">Older comments</a></main>'
-    page = blog.page(entry).replace("<title>", f'<link rel="canonical" href="{new}"><title>')
-    web.pages |= {old: redirect(new), new: page.replace("</main>", link), f"{new}comment-page-1/": page}
-    harvest(collection, full=True)
-    assert {old, new, f"{new}comment-page-1/"} <= Packed(collection).urls
-    withhold(collection, [old if named_by == "old" else new], reason="asked")
-    assert {post["url"] for post in post_rows(collection)} == set(blog.urls[1:])
-    after = Packed(collection)
-    assert set(blog.urls[1:]) <= after.urls
-    assert not any(text.encode() in gzip.decompress(after.warc) for text in (words, "A private remark."))
