@@ -20,7 +20,7 @@ from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
 from .host_locks import HostLocks, PlatformPacer
 from .hosting import REQUESTS_A_DELAY, platform_in_headers, platform_named
-from .transport import ProxyError, Request, Transport
+from .transport import HttpRequest, ProxyError, Transport
 
 T = TypeVar("T")
 
@@ -120,7 +120,7 @@ class Client:
         `headers` add to the default ones, or replace them. `post` is the request body, and turns GET into
         POST. A method or header that cannot be sent safely gives an exchange with `Failure.ERROR`.
         """
-        request = Request(
+        request = HttpRequest(
             url,
             "POST" if method == "GET" and post is not None else method,
             self._with_default_headers(headers or {}),
@@ -166,7 +166,7 @@ class Client:
             address = await self._transport.address_of(url)
         return {platform_named(url), *([address] if address else [])}
 
-    async def _send_when_due(self, host: _Host, request: Request) -> HttpExchange:
+    async def _send_when_due(self, host: _Host, request: HttpRequest) -> HttpExchange:
         name = bare_host(request.url)
         async with AsyncExitStack() as held:
             async with self._platforms.next_in_line(name, host.platforms):

@@ -42,6 +42,8 @@ _CHECK_THE_PROXY = (
     "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, or else your system's proxy settings, "
     "and run the same command to carry on."
 )
+_NATIVE_CA: int = pycurl.SSLOPT_NATIVE_CA  # pyright: ignore (newer than the type stubs)
+_REVOKE_BEST_EFFORT: int = pycurl.SSLOPT_REVOKE_BEST_EFFORT  # pyright: ignore
 # Where Linux distributions keep their certificates. libcurl's wheel knows only its own builder's path.
 _SYSTEM_BUNDLES = (
     "/etc/ssl/certs/ca-certificates.crt",  # Debian, Ubuntu, Arch, Alpine
@@ -61,7 +63,7 @@ class ProxyError(LocalError):
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class HttpRequest:
     url: str
     method: str
     headers: Mapping[str, str]
@@ -85,13 +87,13 @@ def certificate_trust(platform: str, override: str | None, bundles: Iterable[str
     `override` is a CA file to trust instead. `bundles` are those of the system's CA files that exist.
     """
     # Schannel fails by default if it cannot learn whether a certificate is revoked, as behind many proxies.
-    options = pycurl.SSLOPT_REVOKE_BEST_EFFORT if platform == "win32" else 0
+    options = _REVOKE_BEST_EFFORT if platform == "win32" else 0
     if override:
         return override, options
     if platform == "win32":  # given a CA file, Schannel would ignore the system's store
-        return None, options | pycurl.SSLOPT_NATIVE_CA
+        return None, options | _NATIVE_CA
     if platform == "darwin":  # certifi serves a libcurl that was built without access to the keychain
-        return certifi.where(), pycurl.SSLOPT_NATIVE_CA
+        return certifi.where(), _NATIVE_CA
     return next(iter(bundles), certifi.where()), options
 
 
@@ -137,7 +139,7 @@ class Transport:
             await self._multi.perform(curl)
         return min(addresses, key=lambda address: (":" in address, address), default=None)
 
-    async def send(self, request: Request) -> HttpExchange:
+    async def send(self, request: HttpRequest) -> HttpExchange:
         url = request.url
         exchange = HttpExchange(url=url, started_at=datetime.now(UTC), post=request.body)
         if problem := request.problem:
@@ -211,7 +213,7 @@ class Transport:
         return curl
 
 
-def _set_request(curl: pycurl.Curl, request: Request) -> None:
+def _set_request(curl: pycurl.Curl, request: HttpRequest) -> None:
     """Handles are reused, so every option that a request can change is set each time."""
     # libcurl drops a header that is given as "Name:", and sends "Name;" with an empty value.
     lines = [f"{name}: {value}" if value.strip() else f"{name};" for name, value in request.headers.items()]
@@ -319,7 +321,7 @@ def _without_proxy_parts(request: bytes) -> bytes:
 
 
 def _failure(curl: pycurl.Curl, receiver: _Receiver, error: pycurl.error, proxy: str | None) -> Failure:
-    failure = _FAILURES.get(error.args[0], Failure.ERROR)
+    failure = _FAILURES.get(int(error.args[0]), Failure.ERROR)
     no_tunnel = receiver.sent.startswith(b"CONNECT ") and curl.getinfo(pycurl.HTTP_CONNECTCODE) // 100 != 2
     if proxy and (failure == Failure.CONNECT or (no_tunnel and failure != Failure.TIMEOUT)):
         return Failure.PROXY
