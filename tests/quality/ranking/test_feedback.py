@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seedloft.core.models.seeds import Candidate, Share
@@ -117,6 +117,7 @@ units = st.floats(0, 1)
 facts = st.tuples(st.sampled_from([None, "accepted", "rejected"]), names, names, st.none() | units, units)
 
 
+@settings(max_examples=40)  # each is a whole ranking
 @given(st.lists(facts, min_size=1, max_size=8))
 def test_scores_stay_within_bounds_and_are_the_same_each_time(rows):
     seeds = [seed(str(n), verdict, title=a, site=b, author=a) for n, (verdict, a, b, *_) in enumerate(rows)]

@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seedloft.core.models.reference_data import TopicSpec
@@ -67,6 +67,7 @@ shares = st.builds(share, st.sampled_from(["ann", "bo", None]), st.sampled_from(
 facts = st.tuples(st.none() | texts, st.lists(shares, max_size=3), st.none() | st.sampled_from(Liveness))
 
 
+@settings(max_examples=40)  # each is a whole ranking
 @given(st.lists(facts, max_size=8), texts, st.sampled_from(list(PROFILES.values())))
 def test_any_collection_is_ranked_within_bounds_whatever_its_order(rows, topic, profile):
     seeds = [

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from seedloft.core.models.reference_data import TopicSpec
@@ -197,6 +197,7 @@ facts = st.tuples(st.none() | texts, st.lists(shares, max_size=3), texts, st.sam
 phrases = st.lists(texts, max_size=2).map(tuple)
 
 
+@settings(max_examples=40)  # each is a whole ranking
 @given(st.lists(facts, max_size=6), texts, texts, phrases, phrases)
 def test_any_collection_is_measured_within_bounds(rows, topic, description, include, exclude):
     seeds = [
