@@ -130,19 +130,16 @@ class SourceSpec(_Dated):
     def window(self, usual_limit: int | None = None) -> Window:
         """The wanted dates and limit. Days are in UTC, and `until` is included."""
         since = self.since and datetime.combine(self.since, time.min, UTC)
-        until = self.until and datetime.combine(min(self.until, date(9999, 1, 1)), time.min, UTC) + timedelta(
-            days=1
-        )
+        last_day = self.until and min(self.until, date(9999, 1, 1))
+        until = last_day and datetime.combine(last_day + timedelta(days=1), time.min, UTC)
         return Window(since=since, until=until, limit=self.limit or usual_limit)
 
 
 def _source_specs(value: Any) -> Any:
     items = [value] if isinstance(value, str) else value
-    return (
-        [{"source": item} if isinstance(item, str) else item for item in items]
-        if isinstance(items, list)
-        else items
-    )
+    if not isinstance(items, list):
+        return items
+    return [{"source": item} if isinstance(item, str) else item for item in items]
 
 
 class FetchSettings(_Section):

@@ -11,11 +11,12 @@ from ...core.urls import bare_host, typed_url
 from .files import are_bookmarks, list_text, read_list
 
 _HEAD = 1 << 16
-# Read by pattern, because feed readers often write OPML that is not well-formed.
+# Read by pattern: OPML is often not well-formed XML, and listparser leaves out `htmlUrl`.
 _OUTLINE = re.compile(
     r"""<!--.*?(?:-->|\Z)|<outline\b((?:[^<>"']++|"[^"]*"|'[^']*'){0,200})>""", re.IGNORECASE | re.DOTALL
 )
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_NOT_A_LIST = re.compile(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", re.IGNORECASE)  # markup or JSON
 _ENTITY = re.compile(r"&#?\w+;")
 
 
@@ -27,9 +28,7 @@ def read_blog_list(path: Path, problem: Callable[[str], None]) -> list[str]:
     head = decode_saved(data[:_HEAD])
     if re.search(r"<opml\b", head, re.IGNORECASE):
         urls = list(_from_opml(list_text(str(path), data, problem)))
-    elif re.match(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", head, re.IGNORECASE) and not are_bookmarks(
-        data
-    ):
+    elif _NOT_A_LIST.match(head) and not are_bookmarks(data):
         urls = []
     else:
         urls = [entry.address for entry in read_list(str(path), data, problem)]

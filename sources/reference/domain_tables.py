@@ -1,14 +1,15 @@
-"""A curator's table of domains and their ratings, as spreadsheets and people save it."""
+"""A curator's table of domains and their ratings, as people save it. Ratings are scaled from 0 to 1."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ...core.errors import UsageError
 from ...core.text import without_invisible
 from ...core.urls import hostname, path_of, typed_url
 from ..tabular import Row, find_separator, read_rows
-from .ratings import Cell, is_blank, is_rating, on_one_scale
 
 _SEPARATORS = "\t;|, "  # on a tie the earlier wins, since a comma may be a decimal one
 _LINES_SAMPLED = 200
@@ -25,6 +26,23 @@ _RATING_HEADINGS = [
     re.compile(""),
 ]
 _MAY_COUNT_DOWN = re.compile(r"rank|risk|spam|bias|fake|tier|priority|\b(?:id|no|nr|year|count)\b|#", re.I)
+_WORDS = {
+    1.0: "good, excellent, high, very high, reliable, generally reliable, credible, trusted, trustworthy, "
+    "yes, true, allow, include",
+    0.75: "mostly factual, mostly reliable",
+    0.5: "mixed, medium, moderate, fair, ok, average, neutral, no consensus",
+    0.25: "questionable, doubtful",
+    0.0: "bad, poor, low, very low, unreliable, generally unreliable, untrusted, untrustworthy, fake, spam, "
+    "deprecated, no, false, block, blocked, exclude",
+}
+_VALUE_OF_WORD = {word: value for value, words in _WORDS.items() for word in words.split(", ")}
+_BLANK = re.compile(r"[-–—?.]*|#?n/?a|null|nan|none|unknown|unrated|tbd", re.IGNORECASE)
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?"
+_RATING = re.compile(rf"({_NUMBER}) ?(?:(%)|(?:/|of|out of) ?([1-9]\d*))?")
+_RANGE = re.compile(r"(-?(?<!\d)\d+) ?(?:-|–|\.\.|to) ?\+?(\d+)")
+_OUT_OF = re.compile(r"(?:/|out of) ?([1-9]\d*)")
+_USUAL_TOPS = (1, 5, 10, 100)
+_STATE_THE_SCALE = "Correct it, or give the scale in the column's heading, as in `rating (0-20)`."
 
 
 def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float]:
@@ -47,7 +65,7 @@ def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float
     rows = [row for row in rows if _site(row.cell(domains))]
     column = _rating_column(rows, headings)
     _refuse_split_decimals(rows, headings, column)
-    values = on_one_scale([Cell(row.line, row.cell(column)) for row in rows], headings.cell(column), note)
+    values = _on_one_scale([_Cell(row.line, row.cell(column)) for row in rows], headings.cell(column), note)
     ratings: dict[str, float] = {}
     for row in (row for row in rows if row.line in values):
         site, value = _site(row.cell(domains)) or "", values[row.line]
@@ -66,7 +84,7 @@ def _site(cell: str) -> str | None:
 
 
 def _is_entry(row: Row) -> bool:
-    return any(map(is_rating, row.cells)) and any(map(_site, row.cells))
+    return any(map(_is_rating, row.cells)) and any(map(_site, row.cells))
 
 
 def _count_entries(sample: str, separator: str) -> int:
@@ -89,8 +107,8 @@ def _domain_column(rows: list[Row], headings: Row) -> int:
 
 def _rating_column(rows: list[Row], headings: Row) -> int:
     def holds_ratings(column: int) -> bool:
-        filled = [cell for row in rows if not is_blank(cell := row.cell(column))]
-        return sum(map(is_rating, filled)) * 2 >= len(filled) > 0
+        filled = [cell for row in rows if not _is_blank(cell := row.cell(column))]
+        return sum(map(_is_rating, filled)) * 2 >= len(filled) > 0
 
     def named(columns: list[int]) -> str:
         return ", ".join(f"`{headings.cell(c)}`" if headings.cell(c) else f"column {c + 1}" for c in columns)
@@ -122,3 +140,69 @@ def _refuse_split_decimals(rows: list[Row], headings: Row, column: int) -> None:
                 f"line {row.line:,} has more cells than the headings. If `{whole},{part}` is one number, "
                 f"write it as {whole}.{part}."
             )
+
+
+class _Cell(NamedTuple):
+    line: int
+    text: str
+
+
+def _is_blank(text: str) -> bool:
+    return bool(_BLANK.fullmatch(text))
+
+
+def _is_rating(text: str) -> bool:
+    return _parse_rating(text) is not None
+
+
+def _on_one_scale(cells: Sequence[_Cell], heading: str, note: Callable[[str], None]) -> dict[int, float]:
+    """The rating on each line that has one."""
+    read = {cell: found for cell in cells if (found := _parse_rating(cell.text))}
+    for cell in cells:
+        if cell not in read and not _is_blank(cell.text):
+            note(f"line {cell.line:,}: `{cell.text[:60]}` is not a rating, so it was left out.")
+    bare = {cell: value for cell, (value, is_scaled) in read.items() if not is_scaled}
+    low, high = _stated_scale(heading) or _likely_scale(bare, note)
+    ratings = {}
+    for cell, (value, is_scaled) in read.items():
+        ratings[cell.line] = round(value if is_scaled else (value - low) / (high - low), 6)
+        if not 0 <= ratings[cell.line] <= 1:
+            raise UsageError(f"line {cell.line:,}: `{cell.text}` is off the scale. {_STATE_THE_SCALE}")
+    return ratings
+
+
+def _parse_rating(text: str) -> tuple[float, bool] | None:
+    """The rating, and whether it is already scaled from 0 to 1."""
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace("−", "-").replace("_", " ").split())
+    if text in _VALUE_OF_WORD:
+        return _VALUE_OF_WORD[text], True
+    if not (found := _RATING.fullmatch(text)):
+        return None
+    top = 100 if found[2] else int(found[3] or 0)
+    return float(found[1].replace(",", ".")) / (top or 1), bool(top)
+
+
+def _stated_scale(heading: str) -> tuple[float, float] | None:
+    """The worst and best ratings, if the column's heading states them."""
+    if (ends := _RANGE.search(heading)) and ends[1] != ends[2] and int(ends[2]) <= 1000:
+        return int(ends[1]), int(ends[2])
+    if top := _OUT_OF.search(heading):
+        return 0, int(top[1])
+    return (0, 100) if "%" in heading else None
+
+
+def _likely_scale(numbers: dict[_Cell, float], note: Callable[[str], None]) -> tuple[float, float]:
+    if all(0 <= value <= 1 for value in numbers.values()):
+        return 0, 1
+    extreme = max(numbers, key=lambda cell: abs(numbers[cell]))
+    top = next((top for top in _USUAL_TOPS if abs(numbers[extreme]) <= top), None)
+    # Refuse a typing mistake, such as 8 for 0.8, or it would shrink every other rating.
+    is_a_slip = top != 1 and sum(0 < value < 1 for value in numbers.values()) * 2 >= len(numbers)
+    if top is None or is_a_slip:
+        raise UsageError(f"line {extreme.line:,}: `{extreme.text}` is off the scale. {_STATE_THE_SCALE}")
+    low = -top if min(numbers.values()) < 0 else 0
+    note(
+        f"its ratings are taken to run from {low} (worst) to {top} (best). "
+        f"To confirm or change that, head their column `rating ({low} to {top})`."
+    )
+    return low, top

@@ -21,7 +21,7 @@ from ...lists.files import NO_LISTS, are_bookmarks, read_list
 from ...lists.url_lists import Listed
 from ..base import Reader
 from ..parsing.links import distinct
-from ..platforms import twitter_archive
+from ..platforms import twitter
 from ..registry import readers
 from .json_stream import Entry, Unreadable, entries
 from .unpacking import peek, utf8_pieces
@@ -137,40 +137,38 @@ def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep:
     head, rest = peek(utf8_pieces(file, damage.append), _HEAD)
     if head.startswith(_ZIP) and file.seekable() and zipfile.is_zipfile(file):
         return _zipped(path, file, problem)
-    if are_bookmarks(head):
-        return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
-    for pattern, complaint in _WRONG_FILES.items():
-        if not damage and re.match(pattern, head):
-            raise SourceError(f"{path} {complaint}")
-    if (script := twitter_archive.as_json(head)) is not None:
-        return _by(twitter_archive.owner_beside(path), _values(entries(script, rest), damage))
-    if _JSON.search(head):
-        return _values(entries(head, rest, keep), damage)
+    if not are_bookmarks(head):
+        for pattern, complaint in _WRONG_FILES.items():
+            if not damage and re.match(pattern, head):
+                raise SourceError(f"{path} {complaint}")
+        if (script := twitter.as_json(head)) is not None:
+            return _by(twitter.owner_beside(path), _values(entries(script, rest), damage))
+        if _JSON.search(head):
+            return _values(entries(head, rest, keep), damage)
     return _listed(path, peek(chain([head], rest), _LONGEST_LIST)[0], damage, problem)
 
 
 def _zipped(path: Path, file: IO[bytes], problem: Callable[[str], None]) -> _Contents:
     try:
         with zipfile.ZipFile(file) as archive:
-            if not (scripts := twitter_archive.tweet_scripts(archive)):
+            if not (scripts := twitter.tweet_scripts(archive)):
                 if {"[Content_Types].xml", "content.xml"}.isdisjoint(archive.namelist()):
                     raise SourceError(f"{path} {_BUNDLE}")
                 file.seek(0)
                 yield from _listed(path, file.read(_LONGEST_LIST), [], problem)
                 return
-            owner = twitter_archive.owner_inside(archive)
+            owner = twitter.owner_inside(archive)
             for name in scripts:
                 damage: list[str] = []
                 with archive.open(name) as script:
                     head, rest = peek(utf8_pieces(script, damage.append), _HEAD)
-                    yield from _by(
-                        owner, _values(entries(twitter_archive.as_json(head) or head, rest), damage)
-                    )
+                    yield from _by(owner, _values(entries(twitter.as_json(head) or head, rest), damage))
     except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError) as error:
         yield _Fault("inside the zip", f"it is damaged or locked ({error})", _DOWNLOAD_AGAIN, is_damage=True)
 
 
 def _by(author: str | None, found: _Contents) -> _Contents:
+    """The posts, with `author` given to those that name none."""
     for item in found:
         if isinstance(item, _Numbered) and not item.post.author:
             item = _Numbered(item.line, replace(item.post, author=author))
@@ -225,11 +223,8 @@ def _read(entry: Entry, platform_readers: list[Reader], whole_file: bool) -> _Co
 
 
 def _place(entry: Entry) -> str:
-    return (
-        f"line {entry.line:,}"
-        if entry.line == entry.last_line
-        else f"lines {entry.line:,} to {entry.last_line:,}"
-    )
+    first, last = entry.line, entry.last_line
+    return f"line {first:,}" if first == last else f"lines {first:,} to {last:,}"
 
 
 def _listed_posts(entries: Iterable[Listed]) -> list[Post]:

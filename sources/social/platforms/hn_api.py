@@ -15,7 +15,7 @@ from .hn import flattened, is_item, reading_of
 
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"
-_POST_URL = re.compile(r"https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
+_POST_URL = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
 _MOST_HITS = 1000  # for one query, however it is paged
 _PAGE = 100
 
