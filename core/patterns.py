@@ -57,7 +57,7 @@ def with_wildcards(parts: Sequence[str], character: str = ".") -> str:
 def is_in_address(pattern: str, url: str) -> bool:
     """`pattern` is part of a URL, in which * is any text; or a regular expression after `re:`."""
     if pattern.startswith("re:"):
-        return search(pattern[3:], url, regex.IGNORECASE) is not None
+        return search(pattern[3:], url, re.IGNORECASE) is not None
     return address_pattern(pattern).match(url) is not None
 
 
