@@ -1,5 +1,7 @@
 """The `seedloft` program: its entry point, and the one place where errors become messages."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,9 @@ from .display import log_to_standard_error, show
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A command makes many objects and few cycles, so the collector is mostly wasted (benchmarks/commands.py).
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     log_to_standard_error(debug := bool(os.environ.get("SEEDLOFT_DEBUG")))
     try:
         app()
