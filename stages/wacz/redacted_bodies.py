@@ -14,8 +14,8 @@ from ...core.privacy.redaction import WITHHELD_URL, without_withheld
 from ...core.privacy.withheld_comments import WithheldComments, Words, words
 from ...core.privacy.withholding import Withheld
 from ...core.progress import Progress
+from ...core.text import decode_body
 from ...core.urls import bare_host, web_url
-from ...extract.html.charsets import to_utf8
 from ...extract.html.document import Document
 from ...extract.html.links import requisites
 from ...extract.pages.redaction import cut_comments, cut_links
@@ -61,12 +61,11 @@ def redactions(
     for capture in texts:
         response = stored_answer(folder, History(capture))
         body = response.body()
-        original = to_utf8(body, capture.content_type or "")
-        source = original.decode()
+        source = decode_body(body, capture.content_type or "")
         if (redacted := redactor.redact(response, source)) is None:
             found.left_out[capture.record_id] = capture
         elif redacted != source:
-            found.bodies[capture.record_id] = redacted.encode() if original == body else _as_utf8(redacted)
+            found.bodies[capture.record_id] = _encoded(redacted, source, body)
         progress.advance()
     found.unshown.update(redactor.cut_images - redactor.shown)
     return found
@@ -82,9 +81,12 @@ def _may_hold_tokens(capture: Fetch) -> bool:
     return capture.is_from(IMPORT) and capture.mime.endswith("json")
 
 
-def _as_utf8(source: str) -> bytes:
-    """Encode with a byte-order mark, which overrules the charset that the headers or the page declare."""
-    return codecs.BOM_UTF8 + _XML_ENCODING.sub(r"\1", source.removeprefix("\ufeff")).encode()
+def _encoded(redacted: str, source: str, body: bytes) -> bytes:
+    """UTF-8. Unless the body was that too, a byte-order mark overrules the charset that was declared."""
+    # An ASCII body may declare any charset, and parsing it turns entities such as &eacute; into characters.
+    if source.encode() == body and (redacted.isascii() or not body.isascii()):
+        return redacted.encode()
+    return codecs.BOM_UTF8 + _XML_ENCODING.sub(r"\1", redacted).encode()
 
 
 class _BodyRedactor:

@@ -1,9 +1,13 @@
 """The WACZ where it meets withholding, declared records and recovered seeds."""
 
+import codecs
 import gzip
+
+import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
+from seedloft.core.text import decode_body
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
@@ -16,7 +20,7 @@ from support.blogs import Blog, prose
 from support.collections import column, share
 from support.server import Reply
 from support.wacz import Packed
-from support.warcs import by_record, response
+from support.warcs import by_record, head, record, response
 
 STORY = "http://news.example/2023/weir-fails"
 PAGE = f"<title>The weir fails</title><article><p>{prose('weir')}</p><img src=/weir.png></article>"
@@ -80,3 +84,25 @@ def test_the_images_that_only_a_withheld_imported_page_shows_stay_out(collection
     import_archives(collection, [tmp_path / "old.warc.gz"])
     withhold(collection, [STORY], reason="asked")
     assert Packed(collection).urls == {other, common}
+
+
+@pytest.mark.parametrize(
+    ("content_type", "start", "encoding", "text"),
+    [
+        ("text/html; charset=windows-1251", "", "cp1251", "Плотина рухнула"),
+        ("text/html", "<meta charset=Shift_JIS>", "cp932", "堰が壊れた①"),
+        ("text/html; charset=iso-8859-1", "", "ascii", "Le barrage a cédé"),  # written with entities
+        ("text/html", "", "utf-16", "Le barrage a cédé"),
+        ("text/html; charset=utf-8", "", "utf-8", "Le barrage a cédé"),
+    ],
+)
+def test_a_redacted_page_keeps_its_characters(collection, tmp_path, content_type, start, encoding, text):
+    page = f'<html>{start}<p>{text}</p><a href="{STORY}">More</a>'.encode(encoding, "xmlcharrefreplace")
+    captured = record("response", "http://other.example/", head(content_type, "200 OK") + page)
+    (tmp_path / "old.warc.gz").write_bytes(by_record([captured]))
+    import_archives(collection, [tmp_path / "old.warc.gz"])
+    withhold(collection, [STORY], reason="asked")
+    body = gzip.decompress(Packed(collection).warc).split(b"\r\n\r\n")[2]
+    shown = decode_body(body, content_type)
+    assert text in shown and STORY not in shown
+    assert body.startswith(codecs.BOM_UTF8) == (encoding != "utf-8")
