@@ -13,6 +13,7 @@ import typer.main
 
 from seedloft.cli.commands import app
 from seedloft.core.settings import Settings
+from seedloft.store.schema import public_tables
 
 DOCS = Path(__file__).parent
 BEGIN = "<!-- Written by `python docs/generate.py`, down to the next comment. Do not edit it here. -->"
@@ -83,6 +84,15 @@ def _toml(value: Any) -> str:
     return "{}" if value == {} else tomlkit.item(value).as_string()
 
 
+def tables() -> Iterator[str]:
+    """Each public table, with the descriptions that are also its comments in the database."""
+    for table, described in public_tables().items():
+        yield f"## {table}"
+        yield described["about"] + "."
+        rows = [(f"`{name}`", meaning) for name, meaning in described["columns"].items()]
+        yield _table(("Column", "Meaning"), rows)
+
+
 def _prose(text: str) -> str:
     """Plain text as one line of Markdown."""
     return " ".join(text.split()).replace("*", r"\*").replace("<", r"\<")
@@ -96,6 +106,7 @@ def _table(head: tuple[str, str], rows: list[tuple[str, str]]) -> str:
 PAGES: dict[Path, Callable[[], Iterator[str]]] = {
     DOCS / "reference" / "commands.md": commands,
     DOCS / "reference" / "settings.md": settings,
+    DOCS / "reference" / "tables.md": tables,
 }
 
 

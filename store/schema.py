@@ -5,28 +5,47 @@ Version N of the schema is what the first N files in migrations/ make. A release
 
 import hashlib
 import os
+import re
 import shutil
-from collections.abc import Sequence
+import tomllib
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from typing import Any
 
 import duckdb
 
 from ..core.errors import StorageError
 from ..core.files import replacing
 from ..core.folder import Folder
-from .comments import comment_statements
-from .database import Connection, connect, transaction
+from .database import Connection, connect, quoted, transaction
+
+_PACKAGE = files(__package__ or "")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\(\S+?\)")
 
 
 def _scripts(name: str) -> list[str]:
-    in_order = sorted(files(__package__ or "").joinpath(name).iterdir(), key=lambda script: script.name)
+    in_order = sorted(_PACKAGE.joinpath(name).iterdir(), key=lambda script: script.name)
     return [script.read_text(encoding="utf-8") for script in in_order]
 
 
 MIGRATIONS = _scripts("migrations")
 # Views and comments hold no data, so they are all made again whenever one changes.
-_VIEWS = "\n".join([*_scripts("views"), comment_statements()])
-_VIEWS_DIGEST = hashlib.sha256(_VIEWS.encode()).hexdigest()
+_VIEWS = _scripts("views")
+_DESCRIPTIONS = _PACKAGE.joinpath("public_tables.toml").read_text(encoding="utf-8")
+_VIEWS_DIGEST = hashlib.sha256("".join([*_VIEWS, _DESCRIPTIONS]).encode()).hexdigest()
+
+
+def public_tables() -> dict[str, dict[str, Any]]:
+    """What each public table is `about`, and the meanings of its `columns`, in Markdown."""
+    return tomllib.loads(_DESCRIPTIONS)
+
+
+def _comments() -> Iterator[str]:
+    for table, described in public_tables().items():
+        columns = {f'COLUMN {table}."{name}"': text for name, text in described["columns"].items()}
+        for subject, text in {f"TABLE {table}": described["about"], **columns}.items():
+            plain = _MARKDOWN_LINK.sub(r"\1", text)
+            yield f"COMMENT ON {subject} IS {quoted(plain)};"
 
 
 def read_meta(connection: Connection) -> dict[str, str]:
@@ -99,7 +118,7 @@ def _back_up(folder: Folder, version: int) -> None:
 
 
 def _apply(connection: Connection, migrations: Sequence[str], version: int) -> None:
-    for script in (*migrations[version:], _VIEWS):
+    for script in (*migrations[version:], *_VIEWS, "".join(_comments())):
         connection.execute(script)
     write_meta(connection, "version", str(len(migrations)))
     write_meta(connection, "views", _VIEWS_DIGEST)

@@ -12,10 +12,10 @@ from seedloft.stages.init import init
 from seedloft.stages.status import status
 from seedloft.stages.verify import verify
 from seedloft.store import schema
-from seedloft.store.comments import TABLES
 from seedloft.store.format import VERSION
 from seedloft.store.opening import open_store
 from seedloft.store.privacy.erasure import finish_erasure
+from seedloft.store.schema import public_tables
 from support import town
 from support.collections import new_collection, sql, unpacked
 
@@ -90,6 +90,6 @@ def test_an_upgrade_puts_a_comment_on_every_public_table_and_column(upgraded):
                          UNION ALL SELECT table_name, NULL, comment FROM duckdb_tables()
                          UNION ALL SELECT view_name, NULL, comment FROM duckdb_views())
                    WHERE list_contains(?, table_name)"""
-    found = sql(upgraded, commented, list(TABLES))
-    assert {table for table, _, _ in found} == TABLES.keys()
-    assert [(table, column) for table, column, comment in found if not comment] == []
+    found = sql(upgraded, commented, list(public_tables()))
+    assert {table for table, _, _ in found} == public_tables().keys()
+    assert [(table, column) for table, column, comment in found if not comment or "](" in comment] == []

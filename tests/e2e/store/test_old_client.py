@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from seedloft.stages.status import status
-from seedloft.store.comments import TABLES
 from seedloft.store.format import VERSION
+from seedloft.store.schema import public_tables
 from support.collections import new_collection, unpacked
 
 ROOT = Path(__file__).parents[3]
@@ -43,7 +43,7 @@ def test_it_reads_every_public_table(old_client, made_by, tmp_path):
     status(collection)
     oldest, folder = old_client
     read = subprocess.run(
-        [sys.executable, "-c", READ_ALL, collection / "collection.duckdb", *TABLES],
+        [sys.executable, "-c", READ_ALL, collection / "collection.duckdb", *public_tables()],
         env={"PYTHONPATH": str(folder)},
         capture_output=True,
         text=True,
