@@ -1,6 +1,5 @@
 """Worker processes, and running calls on them side by side."""
 
-import gc
 import os
 import signal
 import sys
@@ -8,27 +7,34 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from typing import Any, TypeVar
 
 from ..core.errors import SeedloftError
+from ..core.settings import FetchSettings
 
 T = TypeVar("T")
-Step = Callable[[], "Iterable[Step] | None"]  # it may give further steps
+Step = Callable[[], "Iterable[Step] | None"]  # a step may return further steps to run
 
-_SECONDS_BETWEEN_LOOKS = 0.5
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # at the usual 700, a thirtieth of a harvest goes on seeking cycles
+_POLL_SECONDS = 0.5
 
 
 class WorkerLost(SeedloftError):
     """A worker died before its job was done."""
 
 
-class Pool:
-    """Runs each call in a process of its own, so that its memory is given back and its death harms no other.
+def worker_limit(settings: FetchSettings) -> int:
+    """`fetch.workers`, or else the cores that this process may use, which a container can limit."""
+    from loky import cpu_count
 
-    Flows subclass it for a cluster.
+    return settings.workers or cpu_count()
+
+
+class Pool:
+    """Runs each call in a new process, so that its memory is freed and a crash affects no other call.
+
+    Flows subclass it for a Dask cluster.
     """
 
     is_local = True
@@ -39,10 +45,10 @@ class Pool:
         self._closed, self._changing = False, threading.Lock()
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        # Unlike multiprocessing, loky neither forks a threaded process nor runs the caller's script again.
+        # Pools built on multiprocessing either fork a threaded process or run the caller's script again.
         from loky import BrokenProcessPool, ProcessPoolExecutor
 
-        with self._changing, _ctrl_c_held_back():
+        with self._changing, terminal_signals_blocked():
             if self._closed:
                 raise CancelledError
             process = ProcessPoolExecutor(1, initializer=_become_a_worker, initargs=(os.getpid(),))
@@ -70,12 +76,15 @@ class Pool:
 
 
 def side_by_side(pool: Pool, steps: Iterable[Step], meanwhile: Callable[[], None]) -> None:
-    """Each step waits for `pool` in a thread. The first error closes the pool, and is raised."""
+    """Run `pool.size` steps at a time in threads, and call `meanwhile` regularly in this thread.
+
+    The first error is raised. The pool is closed in any case.
+    """
     threads = ThreadPoolExecutor(pool.size)
     try:
         running = {threads.submit(copy_context().run, step) for step in steps}
         while running:
-            done, running = wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
+            done, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
             for future in done:
                 running |= {threads.submit(copy_context().run, step) for step in future.result() or ()}
             meanwhile()
@@ -86,24 +95,35 @@ def side_by_side(pool: Pool, steps: Iterable[Step], meanwhile: Callable[[], None
 
 
 @contextmanager
-def _ctrl_c_held_back() -> Iterator[None]:
-    """Processes started meanwhile inherit this, and so print no traceback if Ctrl-C comes as they load."""
+def terminal_signals_blocked() -> Iterator[None]:
+    """Threads and processes started in this block do not get Ctrl-C, so their parent can stop them in order.
+
+    Windows has no signal mask. There, a child must ignore Ctrl-C itself or have its own process group.
+    """
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
     try:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _become_a_worker(parent: int) -> None:
-    def end_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
+def on_exit_of(pid: int, action: Callable[[], object]) -> None:
+    """Call `action` in a background thread once that process has ended, however it ends."""
+    import psutil
 
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for everyone
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(pid)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_POLL_SECONDS)
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _become_a_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and stops its workers
+    on_exit_of(parent, lambda: os._exit(1))

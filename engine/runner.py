@@ -1,4 +1,4 @@
-"""How the parts of a stage are run. A command runs them plainly; a flow makes each of them a task."""
+"""How the parts of a stage are run. A command calls them directly; a flow makes each a Prefect task."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -6,19 +6,17 @@ from contextvars import ContextVar
 
 from ..core.progress import Outcome
 from ..core.settings import FetchSettings
-from .pool import Pool, WorkerLost
+from .pool import Pool, WorkerLost, worker_limit
 
 RETRIES = 2
 
 
 class Runner:
     def pool(self, settings: FetchSettings) -> Pool:
-        from loky import cpu_count
-
-        return Pool(settings.workers or cpu_count())
+        return Pool(worker_limit(settings))
 
     def batch(self, name: str, attempt: Callable[[], None], report: Callable[[], Outcome]) -> None:
-        """Try again while workers are lost. `report` tells how it went, for a runner that shows it."""
+        """Call `attempt`, and again if its worker is lost. A flow records what `report` returns."""
         for _ in range(RETRIES):
             with suppress(WorkerLost):
                 return attempt()
