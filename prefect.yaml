@@ -1,4 +1,5 @@
 # Deployments of Seedloft's flows, for a Prefect worker. docs/flows.md shows how to create and run them.
+# `seedloft serve` does not read this file: its schedules are in each collection.toml.
 # Set SEEDLOFT_COLLECTION to the collection's folder, as an absolute path, before `prefect deploy --all`.
 name: seedloft
 
@@ -15,7 +16,7 @@ definitions:
     name: seedloft
     parameters:
       collection: "{{ $SEEDLOFT_COLLECTION }}"
-    # A run that is due waits on the server, and not as a process, while an earlier one is at work.
+    # While one run is at work, the next waits on the server and takes up no process.
     concurrency_limit: 1
     work_pool:
       name: seedloft

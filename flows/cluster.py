@@ -1,6 +1,7 @@
 """Running batches on a Dask cluster.
 
-Their tasks stay in the flow's process, beside the loader, so the cluster needs no way to the Prefect server.
+A batch's task stays in the flow's process, and sends only its job to the cluster. A task that ran on a worker
+would need the Prefect server, which may listen on loopback only, and would carry its password there.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from ..engine.pool import Pool, WorkerLost
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 60
+WORKER_WAIT_SECONDS = 60
 
 
 class ClusterPool(Pool):
@@ -26,14 +27,14 @@ class ClusterPool(Pool):
 
     def __init__(self, address: str) -> None:
         self._address, self._stack = address, ExitStack()
-        runner = DaskTaskRunner(address=address, client_kwargs={"set_as_default": False})
+        runner = DaskTaskRunner(address=address)
         try:
             self._client = self._stack.enter_context(runner).client
-            self._client.wait_for_workers(1, PATIENCE_SECONDS)
+            self._client.wait_for_workers(1, WORKER_WAIT_SECONDS)
         except (OSError, ValueError) as error:
             self._stack.close()
             raise UsageError(
-                f"No Dask cluster with a worker answers at {address} ({str(error).rstrip('.')}). "
+                f"No Dask cluster with a worker responds at {address} ({str(error).rstrip('.')}). "
                 "Start it, or correct or remove fetch.cluster."
             ) from None
         threads: Any = self._client.nthreads()
@@ -47,7 +48,7 @@ class ClusterPool(Pool):
             raise WorkerLost("A worker of the cluster was lost. Run the flow again to carry on.") from None
         except CancelledError:
             raise SeedloftError(
-                f"The Dask scheduler at {self._address} stopped answering. Run the flow again to carry on."
+                f"The Dask scheduler at {self._address} stopped responding. Run the flow again to carry on."
             ) from None
 
     def close(self) -> None:

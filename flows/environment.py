@@ -1,8 +1,9 @@
-"""The environment variables that Prefect and the proxy rules are steered by."""
+"""The environment variables that configure Prefect and HTTP proxies."""
 
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -12,10 +13,16 @@ NO_TELEMETRY = {
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
 }
+# Prefect reads these when it is first imported. The run's log in its history still gets everything.
+QUIET = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL", "PREFECT_INTERNAL_LOGGING_LEVEL": "CRITICAL"}
+
+
+def prefect_home() -> Path:
+    return Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser()
 
 
 def named_server() -> str | None:
-    """The address of the user's own Prefect server, if there is one."""
+    """The URL of the user's own Prefect server, if there is one."""
     return os.environ.get("PREFECT_API_URL", "").strip() or None
 
 

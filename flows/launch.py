@@ -1,12 +1,17 @@
-"""Running the pipeline flow from a command, with or without a Prefect server of the user's."""
+"""The flow commands' entry points. They import Prefect late, so that its server starts meanwhile."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
-from ..stages.collection import folder_at
+from ..stages.collection import folder_at, open_collection
 from ..stages.collection.plan import stages_to_run
-from .environment import NO_TELEMETRY, environment, loopback_unproxied, named_server
-from .server import local_server
+from ..stages.collection.schedule import being_served, routines
+from .environment import NO_TELEMETRY, QUIET, environment, loopback_unproxied, named_server
+from .server import LocalServer, local_server, password_file
+from .signals import interrupted_once_by, stop_signals
 
 
 def run_pipeline(
@@ -17,16 +22,47 @@ def run_pipeline(
     It is recorded by the server at PREFECT_API_URL, or else by one that is started for the purpose.
     """
     stages_to_run(directory)  # a wrong collection is refused before the wait for Prefect
-    parameters = {"collection": folder_at(directory).root, "delay": delay}
+    with _server(progress) as server:
+        from .session import run_here
+
+        return run_here({"collection": folder_at(directory).root, "delay": delay}, server, progress)
+
+
+def serve(
+    directories: Sequence[str | Path], *, port: int, show_password: bool = False, progress: Progress = SILENT
+) -> None:
+    """Run the collections' schedules until Ctrl-C, SIGTERM or the closing of the terminal."""
+    with suppress(KeyboardInterrupt), interrupted_once_by(stop_signals()), ExitStack() as stack:
+        collections = {_servable(directory): str(directory) for directory in directories}
+        for folder in collections:
+            stack.enter_context(being_served(folder))
+        sign_in = ""
+        if server := stack.enter_context(_server(progress, port)):
+            sign_in = (
+                f" (password: {server.password})" if show_password else f" (password in {password_file()})"
+            )
+        from .serving import run_schedules
+
+        run_schedules(collections, server, sign_in, progress)
+
+
+def _servable(directory: str | Path) -> Folder:
+    """A wrong collection or schedule is refused before the wait for Prefect."""
+    stages_to_run(directory)
+    collection = open_collection(directory)
+    routines(collection)
+    return Folder(collection.folder.root.resolve())
+
+
+@contextmanager
+def _server(progress: Progress, port: int = 0) -> Iterator[LocalServer | None]:
+    """Point the environment at a new local server, unless it names the user's own."""
     with environment(NO_TELEMETRY | loopback_unproxied()):
         if named_server():
             progress.begin("Connecting to Prefect")
-            from .session import run_on_named_server
-
-            return run_on_named_server(parameters, progress)
-
-        progress.begin("Starting Prefect")
-        with local_server() as server, environment(server.client_variables):
-            from .session import run_on_local_server  # takes seconds, in which the server starts
-
-            return run_on_local_server(parameters, progress, server)
+            with environment(QUIET):
+                yield None
+        else:
+            with local_server(port) as server, environment(QUIET | server.client_variables):
+                progress.begin("Starting Prefect")
+                yield server

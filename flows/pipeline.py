@@ -4,19 +4,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ParamSpec
 
-from prefect import Flow
-from prefect.client.schemas.objects import State
+from prefect import Flow, State
 from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..stages.collection.plan import stages_to_run
 from ..stages.collection.schedule import ROUTINES
 from .redacting import errors_redacted, for_history
-from .run_lock import run_in_turn
+from .run_lock import run_locked
 
 P = ParamSpec("P")
 
-PACED = ("capture", "harvest")  # the stages that take `due`
+RECRAWLING = ("capture", "harvest")  # the stages that take `due`
 
 
 def _run_name() -> str:
@@ -25,7 +24,7 @@ def _run_name() -> str:
 
 class _CollectionFlow(Flow[P, State]):
     def serialize_parameters(self, parameters: dict[str, Any]) -> dict[str, Any]:
-        """What Prefect stores of a call. The run itself gets the parameters as they were given."""
+        """Redact the parameters that Prefect stores. The run itself gets them as they were given."""
         stored = super().serialize_parameters(parameters)
         lists = (name for name in ("sources", "blogs") if stored.get(name))
         return stored | {name: [for_history(str(item)) for item in stored[name]] for name in lists}
@@ -42,11 +41,11 @@ def pipeline(collection: Path, delay: NonNegativeFloat | None = None, due: bool 
     Args:
         collection: The collection's folder.
         delay: Seconds between requests to one host, in place of the collection's setting.
-        due: Leave out what is not yet due for another visit, by its learned pace.
+        due: Leave out what is not yet due for a recrawl.
     """
     stages = stages_to_run(collection)
-    paced = {stage: {"due": due} for stage in PACED}
-    return run_in_turn(collection, {stage: {"delay": delay, **paced.get(stage, {})} for stage in stages})
+    recrawling = {stage: {"due": due} for stage in RECRAWLING}
+    return run_locked(collection, {stage: {"delay": delay, **recrawling.get(stage, {})} for stage in stages})
 
 
 @_collection_flow
@@ -58,7 +57,7 @@ def collect_and_score(collection: Path, delay: NonNegativeFloat | None = None) -
         delay: Seconds between requests to one host, in place of the collection's setting.
     """
     stages = [stage for stage in stages_to_run(collection) if stage in ROUTINES["collect"]]
-    return run_in_turn(collection, {stage: {"delay": delay} for stage in stages})
+    return run_locked(collection, {stage: {"delay": delay} for stage in stages})
 
 
 @_collection_flow
@@ -69,10 +68,10 @@ def collect(
 
     Args:
         collection: The collection's folder.
-        sources: Files, thread addresses and searches, in place of those that the collection lists.
+        sources: Files, thread URLs and searches, in place of those that the collection lists.
         delay: Seconds between requests to one host, in place of the collection's setting.
     """
-    return run_in_turn(collection, {"collect": {"sources": sources or (), "delay": delay}})
+    return run_locked(collection, {"collect": {"sources": sources or (), "delay": delay}})
 
 
 @_collection_flow
@@ -84,7 +83,7 @@ def score(collection: Path, offline: bool = False, delay: NonNegativeFloat | Non
         offline: Rank by what is already known, and fetch nothing.
         delay: Seconds between requests to one host, in place of the collection's setting.
     """
-    return run_in_turn(collection, {"score": {"offline": offline, "delay": delay}})
+    return run_locked(collection, {"score": {"offline": offline, "delay": delay}})
 
 
 @_collection_flow
@@ -102,10 +101,10 @@ def capture(
         top: Archive this many of the best seeds as well as the accepted ones.
         min_score: Archive the seeds that score at least this as well as the accepted ones.
         delay: Seconds between requests to one host, in place of the collection's setting.
-        due: Leave out what is not yet due for another visit, by its learned pace.
+        due: Leave out what is not yet due for a recrawl.
     """
     options = {"top": top, "min_score": min_score, "delay": delay, "due": due}
-    return run_in_turn(collection, {"capture": options})
+    return run_locked(collection, {"capture": options})
 
 
 @_collection_flow
@@ -116,11 +115,11 @@ def harvest(
 
     Args:
         collection: The collection's folder.
-        blogs: Addresses to harvest, in place of the blogs that the collection lists.
+        blogs: URLs to harvest, in place of the blogs that the collection lists.
         delay: Seconds between requests to one host, in place of the collection's setting.
-        due: Leave out what is not yet due for another visit, by its learned pace.
+        due: Leave out what is not yet due for a recrawl.
     """
-    return run_in_turn(collection, {"harvest": {"blogs": blogs or (), "delay": delay, "due": due}})
+    return run_locked(collection, {"harvest": {"blogs": blogs or (), "delay": delay, "due": due}})
 
 
 @_collection_flow
@@ -131,4 +130,4 @@ def verify(collection: Path, repair: bool = False) -> State:
         collection: The collection's folder.
         repair: Keep every whole record, and rebuild the index and tables.
     """
-    return run_in_turn(collection, {"verify": {"repair": repair}})
+    return run_locked(collection, {"verify": {"repair": repair}})

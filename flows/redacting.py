@@ -1,6 +1,6 @@
-"""What goes into Prefect's history, from which nothing can be taken back.
+"""Redaction of what goes into Prefect's history, from which nothing can be erased.
 
-Any page may be withheld later, and any author forgotten, so the history names sites and no more.
+Any page may be withheld later, and any author forgotten, so URLs are cut down to their site.
 """
 
 import traceback
@@ -22,9 +22,9 @@ def for_history(text: str) -> str:
 
 @contextmanager
 def history_of(collection: Path) -> Iterator[None]:
-    """Within it, the history does not even name a site that this collection withholds."""
+    """In this block, `for_history` also redacts the sites that this collection withholds."""
     token = _WITHHELD.set(())
-    with suppress(SeedloftError):  # the first stage will report it
+    with suppress(SeedloftError):  # the first stage reports an unreadable collection
         _WITHHELD.set(withheld_in(collection))
     try:
         yield
@@ -34,7 +34,7 @@ def history_of(collection: Path) -> Iterator[None]:
 
 @contextmanager
 def errors_redacted() -> Iterator[None]:
-    """Prefect logs whatever a task or a flow raises, with its causes."""
+    """Redact an exception and its causes, because Prefect logs whatever a task or a flow raises."""
     try:
         yield
     except Exception as error:

@@ -1,37 +1,54 @@
-"""What every flow does around its stages: wait its turn, and leave out a scheduled run that has no use."""
+"""What every flow does around its stages: take the run lock, skip a needless run, and load credentials."""
 
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from prefect import get_run_logger
-from prefect.client.schemas.objects import State
+from prefect import State, get_client, get_run_logger
 from prefect.context import FlowRunContext
-from prefect.states import Completed
+from prefect.exceptions import ObjectNotFound
+from prefect.states import Cancelled, Completed
 
 from ..core.errors import SeedloftError
 from ..core.folder import Folder
 from ..core.progress import Outcome
+from ..stages.collect import login_variables
 from ..stages.collection import find_collection, holding
 from ..stages.collection.plan import stages_to_run
 from ..stages.collection.schedule import has_run_since
 from .environment import environment
 from .redacting import history_of
-from .secret_blocks import stored_secrets
+from .signals import SERVE_PID, stopping_with
 from .tasks import run_stages
 from .watching import LoggedProgress, current_watcher
 
+Stages = Mapping[str, dict[str, Any]]  # the stages to run, each with its options
 
-def run_in_turn(collection: Path, options_by_stage: Mapping[str, dict[str, Any]]) -> State:
+
+def run_locked(collection: Path, stages: Stages) -> State:
+    if SERVE_PID not in os.environ:
+        return _run_locked(collection, stages)
+    with suppress(KeyboardInterrupt), stopping_with(int(os.environ[SERVE_PID])):
+        return _run_locked(collection, stages)
+    return Cancelled(message="It was cancelled in Prefect, or `seedloft serve` was stopped.")
+
+
+def _run_locked(collection: Path, stages: Stages) -> State:
     folder = find_collection(collection)
-    # The stages have a lock too, but two flows would take it by turns, each between the other's stages.
+    # Each stage takes the collection lock, but with that alone two flows would interleave their stages.
     with holding(folder.staging / "flow.lock", _say_waiting):
-        if (moment := _scheduled_for()) and (reason := _reason_to_skip(folder, options_by_stage, moment)):
+        if (moment := _scheduled_for()) and (reason := reason_to_skip(folder, stages, moment)):
             return Completed(name="Skipped", message=reason, data=Outcome([reason]))
-        with environment(stored_secrets() if "collect" in options_by_stage else {}), history_of(collection):
-            return run_stages(collection, options_by_stage)
+        with environment(_stored_credentials() if "collect" in stages else {}), history_of(collection):
+            return run_stages(collection, stages)
+
+
+def _say_waiting() -> None:
+    progress = LoggedProgress(get_run_logger(), current_watcher().progress)
+    progress.say("Another run is at work on this collection. Waiting for it to finish.")
 
 
 def _scheduled_for() -> datetime | None:
@@ -39,21 +56,32 @@ def _scheduled_for() -> datetime | None:
     return run.expected_start_time if run and run.auto_scheduled else None
 
 
-def _reason_to_skip(folder: Folder, stages: Mapping[str, dict[str, Any]], moment: datetime) -> str | None:
+def reason_to_skip(folder: Folder, stages: Stages, scheduled_for: datetime) -> str | None:
     if any(value for options in stages.values() for name, value in options.items() if name != "due"):
-        return None  # it has options of its own, so no other run stands for it
-    with suppress(SeedloftError):  # the stage will report it
-        if not _has_work(folder, stages):
+        return None  # no other run can have done the work of one with options of its own
+    with suppress(SeedloftError):  # the first stage reports an unreadable collection
+        if "verify" not in stages and stages.keys().isdisjoint(stages_to_run(folder.root)):
             return "The collection has no work of this kind."
-        if all(has_run_since(folder, stage, moment) for stage in stages):
+        if all(has_run_since(folder, stage, scheduled_for) for stage in stages):
             return "A later run has done this work."
     return None
 
 
-def _has_work(folder: Folder, stages: Collection[str]) -> bool:
-    return "verify" in stages or any(stage in stages for stage in stages_to_run(folder.root))
+def _stored_credentials() -> dict[str, str]:
+    """Variables from Prefect's Secret blocks: REDDIT_CLIENT_ID is the block `seedloft-reddit-client-id`.
 
-
-def _say_waiting() -> None:
-    progress = LoggedProgress(get_run_logger(), current_watcher().progress)
-    progress.say("Another run is at work on this collection. Waiting for it to finish.")
+    A platform with any variable in the environment takes none from blocks, or one server's token
+    might be sent to another.
+    """
+    unset = [
+        names for names in login_variables() if not any(os.environ.get(name, "").strip() for name in names)
+    ]
+    found = {}
+    with get_client(sync_client=True) as client:
+        for name in (name for names in unset for name in names):
+            with suppress(ObjectNotFound):
+                block = client.read_block_document_by_name(
+                    f"seedloft-{name.lower().replace('_', '-')}", "secret"
+                )
+                found[name] = str(block.data.get("value") or "")
+    return found

@@ -1,79 +1,60 @@
-"""The local Prefect server's own process; `server.local_server` starts it.
+"""`prefect server start` in a process that stops when its standard input closes.
 
-It prints its address at once and another line when it is ready. It reads ids of flow runs from
-standard input and stops when that closes, which the system sees to however the parent ends.
+The system closes that pipe however the parent ends. Until then, the parent writes the ids of flow runs to it.
 """
 
-import asyncio
-import gc
 import os
+import runpy
+import signal
 import socket
 import sys
 import threading
-from contextlib import AsyncExitStack, suppress
+import time
 from uuid import UUID
 
+from filelock import FileLock
 
-class Parent:
-    def __init__(self) -> None:
-        self.flow_runs: list[UUID] = []
-        self.gone = threading.Event()
-        self.stop_in_order = threading.Lock()  # held once there is something that a sudden exit could harm
-        self._answers, sys.stdout = sys.stdout, sys.stderr
-        threading.Thread(target=self._listen, daemon=True).start()
+from .environment import prefect_home
 
-    def tell(self, line: str) -> None:
-        with suppress(OSError):
-            print(line, file=self._answers, flush=True)
-
-    def _listen(self) -> None:
-        for line in sys.stdin:
-            self.flow_runs.append(UUID(line.strip()))
-        self.gone.set()
-        if self.stop_in_order.acquire(blocking=False):
-            os._exit(0)
+HOST = "127.0.0.1"
 
 
-async def serve(listener: socket.socket, parent: Parent, *, for_one_run: bool) -> None:
-    import uvicorn
-    from prefect.server.api.server import create_app
-
-    from . import history
-
-    # "Ephemeral" leaves out the UI and the scheduler, so the user's own deployments are not touched.
-    app = create_app(ephemeral=for_one_run)
-    server = uvicorn.Server(uvicorn.Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=2))
-    async with AsyncExitStack() as services:
-        with history.start_up_lock():
-            history.create_if_missing()
-            parent.stop_in_order.acquire()
-            await services.enter_async_context(app.router.lifespan_context(app))
-        gc.freeze()
-        gc.enable()
-
-        serving = asyncio.create_task(server.serve([listener]))
-        parent.tell("ready")
-        while not (parent.gone.is_set() or serving.done()):
-            await asyncio.sleep(0.05)
-        server.should_exit = True
-        await serving
-    await history.close(parent.flow_runs)
+def is_listening(port: int) -> bool:
+    """The server opens its port only after it has migrated the database."""
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
 
 
-def main() -> None:
-    gc.disable()  # start-up makes many objects and little garbage
-    parent = Parent()
-    port = int(sys.argv[1])
-    listener = socket.create_server(("127.0.0.1", port))
-    parent.tell(f"http://127.0.0.1:{listener.getsockname()[1]}/api")
+def _unlock_when_ready(lock: FileLock, port: int) -> None:
+    while not is_listening(port):
+        time.sleep(0.1)
+    lock.release()
+
+
+def _stop_with_parent(port: int) -> None:
     try:
-        asyncio.run(serve(listener, parent, for_one_run=not port))
-    except Exception as error:
-        cause = str(error).partition("\n")[0] or repr(error)
-        print(cause, file=sys.stderr, flush=True)  # the parent shows the last line
-        os._exit(1)
-    os._exit(0)  # all is written, and unloading Prefect would take a second
+        if flow_runs := [UUID(line.strip()) for line in sys.stdin]:
+            from prefect.client.orchestration import SyncPrefectClient
+
+            from .runs import KILLED, close_runs
+
+            password = os.environ["PREFECT_SERVER_API_AUTH_STRING"]
+            with SyncPrefectClient(f"http://{HOST}:{port}/api", auth_string=password) as client:
+                close_runs(client, KILLED, id={"any_": flow_runs})
+    finally:
+        signal.raise_signal(signal.SIGTERM)  # the server finishes any migration before it obeys
+
+
+def main(port: int) -> None:
+    os.umask(0o077)  # the database is for its owner alone
+    threading.Thread(target=_stop_with_parent, args=(port,), daemon=True).start()
+    # Two servers that migrate one database at once damage it.
+    lock = FileLock(prefect_home() / "seedloft.lock", thread_local=False)
+    lock.acquire()
+    threading.Thread(target=_unlock_when_ready, args=(lock, port), daemon=True).start()
+    sys.argv[1:] = ["--no-prompt", "server", "start", "--host", HOST, "--port", str(port)]
+    runpy.run_module("prefect", run_name="__main__")
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))

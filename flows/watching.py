@@ -1,4 +1,4 @@
-"""Where a running flow reports to: its log, and whoever started it from this process."""
+"""A flow's progress, which goes to its log and to the caller in this process."""
 
 import logging
 import time
@@ -13,7 +13,7 @@ LOG_EVERY_SECONDS = 30
 
 @dataclass(slots=True)
 class Watcher:
-    """What cannot be a flow's parameter, since those are stored as JSON."""
+    """What a caller shares with its flow. It cannot be a parameter, since those are stored as JSON."""
 
     progress: Progress = SILENT
     tasks_started: int = 0
@@ -27,7 +27,7 @@ def current_watcher() -> Watcher:
 
 
 class LoggedProgress(Progress):
-    """Writes to a run's log, and passes everything on."""
+    """Writes milestones to a run's log, and passes every call on to `onward`."""
 
     def __init__(self, log: logging.Logger | logging.LoggerAdapter, onward: Progress) -> None:
         self._log, self._onward = log, onward

@@ -1,4 +1,4 @@
-"""Commands that run the flows and watch over them."""
+"""Commands that run the flows, and check a collection's state."""
 
 import json
 import sys
@@ -61,6 +61,6 @@ def serve(
     The schedules are under [schedule] in each collection.toml. It starts a Prefect server, unless
     PREFECT_API_URL names one to join.
     """
-    from ...flows.serving import serve
+    from ...flows.launch import serve
 
     serve(directories, port=port, show_password=sys.stderr.isatty(), progress=PlainProgress())

@@ -1,4 +1,4 @@
-"""The demo's news sites and blogs as pages, by address."""
+"""The demo's news sites and blogs as pages, by URL."""
 
 import zlib
 from collections.abc import Iterable

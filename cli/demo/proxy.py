@@ -1,4 +1,4 @@
-"""Serves made-up pages on loopback as an HTTP proxy, so that their addresses look real and never change."""
+"""Serves made-up pages on loopback as an HTTP proxy, so that their URLs look real and never change."""
 
 import hashlib
 import threading
@@ -15,25 +15,25 @@ NOT_FOUND = Page("<!doctype html><title>Page not found</title><h1>Page not found
 
 @contextmanager
 def serving(pages: Mapping[str, Page], unproxied: str = "") -> Iterator[str]:
-    """Make `pages` the whole web for this process and its children, and yield the proxy's address.
+    """Make `pages` the whole web for this process and its children, and yield the proxy's URL.
 
     Nothing is passed on to a real host. Changes to `pages` show at once.
     """
     with _Proxy(pages) as proxy:
         threading.Thread(target=proxy.serve_forever, args=(0.05,), daemon=True).start()
-        address = f"http://127.0.0.1:{proxy.server_port}"
+        url = f"http://127.0.0.1:{proxy.server_port}"
         variables = either_case("no_proxy", unproxied)
         for name in ("http_proxy", "https_proxy", "all_proxy"):
-            variables |= either_case(name, address)
+            variables |= either_case(name, url)
         try:
             with environment(variables):
-                yield address
+                yield url
         finally:
             proxy.shutdown()
 
 
 def find_page(pages: Mapping[str, Page], url: str) -> Page:
-    """Like most sites, these ignore a query that means nothing to them and redirect from `www`."""
+    """Like most real sites, the made-up ones ignore an unknown query and redirect from `www`."""
     if url.startswith("http://www."):
         return Page(status=301, location=url.replace("www.", "", 1))
     return pages.get(url.partition("?")[0], NOT_FOUND)
@@ -47,7 +47,7 @@ class _Proxy(ThreadingHTTPServer):
         self.pages = pages
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A client that hangs up is no news."""
+        """Print no traceback when a client hangs up."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -73,4 +73,4 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(body)
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Keep the terminal for the pipeline's progress."""
+        """Log no requests, since the terminal shows the pipeline's progress."""

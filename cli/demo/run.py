@@ -34,11 +34,11 @@ def run_demo(directory: Path, progress: Progress) -> Outcome:
         _prepare(directory, story.discussion(), [blog.url for blog in blogs])
     progress.say("Archiving an invented flood from a made-up web on this machine. No real site is contacted.")
     with serving(web_pages(story.news(), blogs), unproxied=urlsplit(named_server() or "").hostname or ""):
-        # An argument and not a setting, or it would stay in force for real sites added to the folder later.
+        # The delay is not saved as a setting, or it would apply to real sites added to the folder later.
         outcome = run_pipeline(directory, delay=0, progress=progress)
     if outcome.failures:
         return outcome
-    return replace(outcome, summary=_closing_words(directory, list(seed_rows(directory)), outcome))
+    return replace(outcome, summary=_closing_summary(directory, list(seed_rows(directory)), outcome))
 
 
 def _prepare(directory: Path, discussion: story.Discussion, blogs: list[str]) -> None:
@@ -68,7 +68,7 @@ def _is_free_for_demo(folder: Folder, own_inputs: set[str]) -> bool:
     return {*(spec.source for spec in settings.sources), *settings.blogs} <= own_inputs
 
 
-def _closing_words(directory: Path, seeds: list[dict[str, Any]], outcome: Outcome) -> list[str]:
+def _closing_summary(directory: Path, seeds: list[dict[str, Any]], outcome: Outcome) -> list[str]:
     lines = ["What was done", *(f"  {line}" for line in outcome.summary)]
     if seeds:
         lines += ["", "Top seeds", *_seed_lines(seeds[:TOP_SEEDS])]

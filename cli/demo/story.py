@@ -66,7 +66,7 @@ class Blog:
     url: str
     title: str
     tagline: str
-    platform: Literal["wordpress", "static"]  # decides addresses, feeds and paging
+    platform: Literal["wordpress", "static"]  # decides URLs, feeds and paging
     theme: Literal["hatom", "microdata"]  # decides the markup
     posts: tuple[Post, ...]
 
