@@ -53,7 +53,7 @@ def test_a_page_is_unchanged_until_a_post_is_published(get, pages):
     assert "A year on" in get(blog.link(post)).text
 
 
-def test_a_new_theme_keeps_the_addresses():
+def test_a_new_theme_keeps_the_urls():
     blog = story.blogs()[0]
     before, after = blog_pages(blog), blog_pages(replace(blog, theme="microdata"))
     link = blog.link(blog.posts[0])

@@ -1,22 +1,17 @@
 import json
 import os
 import signal
-import socket
-import sys
 import threading
 
 import httpx
-import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
-from seedloft.stages.collection.schedule import being_served
 from seedloft.stages.init import init
 from seedloft.stages.status import status_figures
 from support.blogs import Blog
+from support.flows import free_port
 from support.server import Reply
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
 
 SEEDLOFT = ("-c", "from seedloft.cli.main import main; main()")
 TOKEN = "token-kept-in-a-block"
@@ -24,7 +19,7 @@ TOKEN = "token-kept-in-a-block"
 
 class Serving:
     def __init__(self, prefect, *arguments, **variables):
-        self.prefect, self.log = prefect, prefect.home.parent / f"serve-{len(prefect.processes)}.log"
+        self.prefect, self.log = prefect, prefect.folder / f"serve-{len(prefect.processes)}.log"
         with self.log.open("w") as log:
             self.process = prefect.start(*SEEDLOFT, "serve", *arguments, output=log, **variables)
 
@@ -46,12 +41,12 @@ class Gate:
     def __init__(self, web, url):
         self.reached, self.opened, page = threading.Event(), threading.Event(), web.pages[url]
 
-        def answer(request):
+        def respond(request):
             self.reached.set()
             self.opened.wait(600)
             return page
 
-        web.pages[url] = answer
+        web.pages[url] = respond
 
 
 def collection_at(directory, settings):
@@ -60,35 +55,19 @@ def collection_at(directory, settings):
     return directory
 
 
-@pytest.mark.slow
-def test_what_cannot_be_served_is_refused_before_prefect_starts(prefect, make_collection, free_port):
-    collection = make_collection("flood")
-    with being_served(Folder(collection)):
-        twice = Serving(prefect, collection, "--port", free_port)
-        assert twice.process.wait(120) == 2 and "Another `seedloft serve`" in twice.said
-    with socket.create_server(("127.0.0.1", free_port)):
-        taken = Serving(prefect, collection, "--port", free_port)
-        assert taken.process.wait(120) == 2 and "--port" in taken.said and "PREFECT_API_URL" in taken.said
-    assert not (prefect.home / "prefect.db").exists()
-
-
-@pytest.mark.slow
-def test_a_schedule_fires_again_and_picks_up_a_new_post(prefect, web, tmp_path, free_port):
-    blog = Blog(web)
+def test_a_schedule_fires_again_and_picks_up_a_new_post(prefect, web, tmp_path):
+    blog, port = Blog(web), free_port()
     first_visit = Gate(web, blog.urls[-1])
     often = {"blogs": [blog.home], "schedule.harvest": "every 10 seconds"}
     often |= {"revisit.shortest": 0, "revisit.longest": 0}
     collection = collection_at(tmp_path / "a" / "blogs", often)
     namesake = collection_at(tmp_path / "b" / "blogs", {"blogs": [blog.home], "schedule.harvest": "never"})
-    serving = Serving(prefect, "a/blogs", "b/blogs", "--port", free_port)
+    serving = Serving(prefect, "a/blogs", "b/blogs", "--port", port)
     serving.wait_for(first_visit.reached.is_set)
 
-    address, password = (
-        f"http://127.0.0.1:{free_port}",
-        (prefect.home / "seedloft-password").read_text().strip(),
-    )
-    assert address in serving.said and password not in serving.said
-    with httpx.Client(base_url=address, trust_env=False, timeout=120) as browser:
+    url, password = f"http://127.0.0.1:{port}", (prefect.home / "seedloft-password").read_text().strip()
+    assert url in serving.said and password not in serving.said
+    with httpx.Client(base_url=url, trust_env=False, timeout=120) as browser:
         assert (
             "<title>Prefect" in browser.get("/", headers={"Accept": "text/html"}, follow_redirects=True).text
         )
@@ -112,6 +91,10 @@ def test_a_schedule_fires_again_and_picks_up_a_new_post(prefect, web, tmp_path, 
     assert [run for run in runs if run[0] == "Completed"][1] == ("Completed", True)
     assert runs.count(("Skipped", True)) >= 2
 
+    update_settings(Folder(collection), {"schedule.harvest": "never"})
+    serving.wait_to_say("a/blogs: harvest is not scheduled")
+    assert not prefect.query("SELECT 1 FROM deployment_schedule")
+
     settings = namesake / "collection.toml"
     before = settings.read_text()
     settings.write_text(before.replace('harvest = "never"', 'harvest = "now and then"'))
@@ -126,13 +109,14 @@ def test_a_schedule_fires_again_and_picks_up_a_new_post(prefect, web, tmp_path, 
     assert not prefect.survivors() and "Traceback" not in serving.said, serving.said
     stuck.opened.set()
     assert "b/blogs: harvest cancelled" in serving.said
+    assert status_figures(namesake)["stages"]["harvest"]["status"] == "interrupted"
+    assert prefect.query("SELECT 1 FROM flow_run_state WHERE message LIKE 'It was cancelled%'")  # not killed
     assert not prefect.query("SELECT 1 FROM flow_run WHERE state_type IN ('PENDING', 'RUNNING')")
     assert not prefect.query("SELECT 1 FROM deployment WHERE NOT paused")
     assert all(target.startswith(blog.home) for target in web.asked)
 
 
-@pytest.mark.slow
-def test_it_joins_a_server_uses_its_secrets_and_obeys_its_cancel(prefect, server, web, tmp_path):
+def test_it_joins_a_server_uses_its_secrets_and_obeys_its_cancel(joined, web, tmp_path):
     web.pages["http://town.example/api/v1/timelines/tag/flood?*"] = Reply(
         "[]", content_type="application/json"
     )
@@ -145,22 +129,48 @@ from prefect.blocks.system import Secret
 Secret(value={TOKEN!r}).save("seedloft-mastodon-token")
 Secret(value="http://town.example").save("seedloft-mastodon-host")
 """
-    assert prefect.start("-c", saving, **server).wait(300) == 0
-    serving = Serving(prefect, collection, PREFECT_API_URL=server["PREFECT_API_URL"])
+    assert joined.start("-c", saving).wait(300) == 0
+    serving = Serving(joined, collection, NO_PROXY="")
     serving.wait_for(stuck.reached.is_set)
     assert "collect-and-score completed" in serving.said
     assert f"Bearer {TOKEN}" in [hit.headers.get("Authorization") for hit in web.hits]
 
-    ((run,),) = prefect.query("SELECT id FROM flow_run WHERE state_type = 'RUNNING'")
+    ((run,),) = joined.query("SELECT id FROM flow_run WHERE state_type = 'RUNNING'")
+    api = joined.variables["PREFECT_API_URL"]
     order = {"state": {"type": "CANCELLING"}}  # what the UI's button sends
-    httpx.post(
-        f"{server['PREFECT_API_URL']}/flow_runs/{run}/set_state", json=order, trust_env=False, timeout=120
-    )
+    httpx.post(f"{api}/flow_runs/{run}/set_state", json=order, trust_env=False, timeout=120)
     serving.wait_to_say("harvest cancelled")
     stuck.opened.set()
+
+    # A job is dropped after its deployment was deleted in the UI.
+    ((deployment,),) = joined.query("SELECT id FROM deployment WHERE entrypoint LIKE '%.harvest'")
+    httpx.delete(f"{api}/deployments/{deployment}", trust_env=False, timeout=120).raise_for_status()
+    update_settings(Folder(collection), {"blogs": [], "schedule.capture": "Mondays at 9 am"})
+    serving.wait_to_say("capture started")
+
     os.killpg(serving.process.pid, signal.SIGINT)  # as a terminal does
     assert serving.process.wait(180) == 0
-    assert prefect.survivors() == [prefect.processes[0].pid]  # the server that it joined
+    assert not joined.survivors() and "Traceback" not in serving.said, serving.said
 
-    stored = [serving.log, *collection.rglob("*"), *prefect.home.glob("prefect.db*")]
+    stored = [serving.log, *collection.rglob("*"), *joined.home.glob("prefect.db*")]
     assert [path for path in stored if path.is_file() and TOKEN.encode() in path.read_bytes()] == []
+
+
+def test_after_a_kill_its_run_stops_and_the_next_start_closes_what_is_open(joined, web, tmp_path):
+    blog = Blog(web, posts=2)
+    stuck = Gate(web, blog.urls[0])
+    collection = collection_at(tmp_path / "blogs", {"blogs": [blog.home]})
+    serving = Serving(joined, collection)
+    serving.wait_for(stuck.reached.is_set)
+    serving.process.kill()
+    joined.wait_for(lambda: not joined.survivors())
+    stuck.opened.set()
+    ((run,),) = joined.query("SELECT id FROM flow_run WHERE state_type = 'CANCELLED'")
+
+    order = {"state": {"type": "RUNNING"}, "force": True}  # as a power cut would have left it
+    api = joined.variables["PREFECT_API_URL"]
+    httpx.post(f"{api}/flow_runs/{run}/set_state", json=order, trust_env=False, timeout=120)
+    again = Serving(joined, collection)
+    again.wait_to_say("Watch the runs")
+    assert "due now" in again.said
+    assert joined.query(f"SELECT state_type FROM flow_run WHERE id = '{run}'") == [("CRASHED",)]

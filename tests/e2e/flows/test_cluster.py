@@ -1,22 +1,23 @@
 """The same flow on a real Dask scheduler with two worker processes, all on loopback."""
 
 import json
-import subprocess
 from collections import Counter, defaultdict
 from itertools import pairwise
+from subprocess import DEVNULL
 
 import pytest
+from distributed import Client
 
 from seedloft.core.urls import bare_host
 from seedloft.stages.harvest import harvest
 from seedloft.stages.verify import verify
 from support.blogs import Blog
 from support.collections import column, new_collection, sql
-from support.server import Reply, redirect
-
-pytestmark = pytest.mark.slow
+from support.flows import Prefect, free_port
+from support.server import Reply, Site, redirect
 
 DELAY = 0.2
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 HOMES = ["http://weir.example/", "http://mill.example/", "http://host.example/a/", "http://host.example/b/"]
 CALLER = f"""
 import json, sys
@@ -49,20 +50,36 @@ def publish(web):
     return blogs
 
 
+@pytest.fixture(scope="module")
+def site():
+    """The workers' proxy, which must last as long as they do."""
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def dask(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dask")
+    with Prefect(folder / "unused", folder, HTTP_PROXY=site.origin, HTTPS_PROXY=site.origin) as processes:
+        port = free_port()
+        processes.start("-m", "distributed.cli.dask_scheduler", "--port", port, *LOOPBACK, output=DEVNULL)
+        yield processes, f"tcp://127.0.0.1:{port}"
+
+
 @pytest.fixture
-def cluster(prefect, web, tmp_path, free_port):
-    """The scheduler's address, and its workers."""
-    address, quiet = f"tcp://127.0.0.1:{free_port}", {"output": subprocess.DEVNULL}
-    on_loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    prefect.start("-m", "distributed.cli.dask_scheduler", "--port", free_port, *on_loopback, **quiet)
-    options = [address, *on_loopback, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
-    workers = [prefect.start("-m", "distributed.cli.dask_worker", *options, **quiet) for _ in range(2)]
-    joined = f"import distributed; distributed.Client({address!r}, timeout=200).wait_for_workers(2)"
-    assert prefect.start("-c", joined, **quiet).wait(300) == 0
+def cluster(dask):
+    """The scheduler's address and two workers. One that a test has killed is replaced."""
+    processes, address = dask
+    workers = [worker for worker in processes.processes[1:] if worker.poll() is None]
+    options = [address, *LOOPBACK, "--nthreads", 1, "--no-nanny", "--local-directory", processes.folder]
+    while len(workers) < 2:
+        workers.append(processes.start("-m", "distributed.cli.dask_worker", *options, output=DEVNULL))
+    with Client(address, timeout=200, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=200)
     return address, workers
 
 
-def test_a_harvest_that_loses_a_worker_is_polite_and_ends_as_a_local_one(prefect, cluster, web, tmp_path):
+def test_a_harvest_that_loses_a_worker_is_polite_and_ends_as_a_local_one(joined, cluster, web, tmp_path):
     address, workers = cluster
     blogs = publish(web)
     settings = {"blogs": [*HOMES, "http://no-blog.example/"], "fetch__cluster": address}
@@ -71,19 +88,19 @@ def test_a_harvest_that_loses_a_worker_is_polite_and_ends_as_a_local_one(prefect
     assert expected.counts["posts"] == 24
 
     def kill_one_when_all_are_at_work(page):
-        def answer(_request):
-            prefect.wait_for(lambda: all(f"{home}feed/" in web.asked for home in HOMES[:3]))
+        def respond(_request):
+            joined.wait_for(lambda: all(f"{home}feed/" in web.asked for home in HOMES[:3]))
             if any(set(blog.urls[:3]) <= set(web.asked) for blog in blogs):
                 workers[0].kill()
             return page
 
-        return answer
+        return respond
 
     for blog in blogs:
         web.pages |= {url: kill_one_when_all_are_at_work(web.pages[url]) for url in blog.urls}
     web.hits.clear()
     shared = new_collection(tmp_path / "shared", **settings)
-    output, noise = prefect.start("-c", CALLER, shared).communicate(timeout=900)
+    output, noise = joined.start("-c", CALLER, shared).communicate(timeout=900)
     assert output, noise
 
     assert workers[0].poll() is not None and workers[1].poll() is None
@@ -101,19 +118,21 @@ def test_a_harvest_that_loses_a_worker_is_polite_and_ends_as_a_local_one(prefect
         times[bare_host(hit.target)].append(hit.at)
     assert min(later - at for each in times.values() for at, later in pairwise(each)) >= DELAY
 
-    batches = prefect.query("SELECT name, state_type, run_count FROM task_run WHERE name LIKE 'Harvest %.%'")
+    joined.wait_for(lambda: ("Harvest the blogs", "FAILED") in joined.states("task_run"))
+    batches = joined.query("SELECT name, state_type, run_count FROM task_run WHERE name LIKE 'Harvest %.%'")
     assert sorted(count for _, _, count in batches) == [1, 2]
     assert sorted(state for _, state, _ in batches) == ["COMPLETED", "FAILED"]
     assert any(
-        failure[:40] in data for (data,) in prefect.query("SELECT data FROM artifact WHERE type = 'table'")
+        failure[:40] in data for (data,) in joined.query("SELECT data FROM artifact WHERE type = 'table'")
     )
 
 
-def test_workers_stop_when_the_flow_is_killed(prefect, cluster, web, tmp_path):
-    blog = Blog(web, posts=300)
+def test_workers_stop_when_the_flow_is_killed(joined, cluster, web, tmp_path):
+    web.hits.clear()
+    blog = Blog(web, "http://long.example/", posts=300)
     collection = new_collection(tmp_path / "c", blogs=[blog.home], fetch__cluster=cluster[0])
-    flow = prefect.start("-c", CALLER, collection)
-    prefect.wait_for(lambda: blog.urls[0] in web.asked)
+    flow = joined.start("-c", CALLER, collection)
+    joined.wait_for(lambda: blog.urls[0] in web.asked)
     flow.kill()
-    prefect.wait_for(lambda: list((collection / "warc").glob("*.warc.gz")))
+    joined.wait_for(lambda: list((collection / "warc").glob("*.warc.gz")))
     assert len(web.hits) < 100
