@@ -26,11 +26,10 @@ from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
-from ..steps.genres import settle_genres
 from ..steps.imported_blogs import imported_blogs
 from ..steps.rule_files import learned_rules, load_rules
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
-from ..steps.seed_pages import read_held_seeds
+from ..steps.seed_pages import read_held_seeds, settle_genres
 from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
 from .crawl_state import rebuild_crawl_state

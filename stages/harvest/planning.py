@@ -17,8 +17,7 @@ from ...store.queries.runs import unfinished_since
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
-from ..steps.blog_claims import SharedClaims
-from ..steps.blog_task import BlogTask
+from ..steps.blog_task import BlogTask, SharedClaims
 from ..steps.sites import ProfilingHarvest, site_visits
 
 

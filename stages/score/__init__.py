@@ -1,8 +1,6 @@
 """Fetching the candidate seeds, and ranking them."""
 
-import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -14,28 +12,29 @@ from ...core.models.captures import Failure, Purpose
 from ...core.models.genres import Genres
 from ...core.models.seeds import SeedPage, SeedScore
 from ...core.progress import SILENT, Outcome, Progress
-from ...core.settings import FetchSettings, RankingSettings
+from ...core.settings import FetchSettings, RankingSettings, Settings
 from ...core.settings.file import update_settings
 from ...core.urls import bare_host
 from ...engine.job import Job, Plan, Split, fetch_settings
 from ...engine.run import run_job
 from ...fetch.fetcher import if_backing_off
+from ...quality.geo.places import find_place
 from ...quality.ranking.normalize import normalizer
 from ...quality.ranking.order import rank
 from ...quality.ranking.profiles import Profile, chosen_profile
 from ...store.database import visit
 from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
+from ...store.queries.runs import seed_figures
 from ...store.queries.scores import candidates, replace_scores
 from ...store.queries.sites import site_addresses
 from ..collection import Collection, open_collection, running
 from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
-from ..steps.genres import settle_genres
-from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task
+from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task, settle_genres
+from ..steps.selection import clash_events
 from ..steps.sites import profile_sites
 from .reference_data import load_reference_data, read_ratings, refresh_reference_data
-from .summary import sum_up_ranking
 
 # A change of settings can end these refusals at any time, so they cause no back-off.
 _REFUSED_HERE = (Failure.ROBOTS, Failure.NOARCHIVE, Failure.PRIVATE_ADDRESS)
@@ -114,14 +113,13 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     topic, reference = load_reference_data(collection, outcome)
     if topic.place:
         reference = replace(reference, site_addresses=site_addresses(folder))
-    with _collector_paused():
-        scores = rank(candidates(folder), topic, reference, profile, learn=settings.learn)
-        outcome.counts |= {
-            "flagged": sum(bool(each.flags) for each in scores),
-            "near_duplicates": sum(bool(each.duplicate_of) for each in scores),
-        }
-        measured = {name for name in profile.weights if any(s.proxies[name] is not None for s in scores)}
-        replace_scores(folder, _drained(scores), _as_used(settings, profile, scores))
+    scores = rank(candidates(folder), topic, reference, profile, learn=settings.learn)
+    outcome.counts |= {
+        "flagged": sum(bool(each.flags) for each in scores),
+        "near_duplicates": sum(bool(each.duplicate_of) for each in scores),
+    }
+    measured = {name for name in profile.weights if any(s.proxies[name] is not None for s in scores)}
+    replace_scores(folder, _drained(scores), _as_used(settings, profile, scores))
     return measured
 
 
@@ -146,13 +144,42 @@ def _as_used(settings: RankingSettings, profile: Profile, scores: list[SeedScore
     }
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Ranking makes millions of objects and no cycles, and Python would search them all again and again."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], outcome: Outcome) -> None:
+    figures, settings = seed_figures(collection.folder), collection.settings
+    outcome.counts |= {"seeds": figures["seeds"], "fetched": fetched, **figures["liveness"]}
+    if not figures["seeds"]:
+        outcome.add(ScoreEvent.NO_SEEDS)
+        return
+    decided = figures["accepted"] + figures["rejected"] if settings.ranking.learn else 0
+    kind = ScoreEvent.RANKED_WITH_DECISIONS if decided else ScoreEvent.RANKED
+    outcome.add(kind, profile=settings.ranking.profile, decisions=decided, **figures)
+    found = {
+        "flagged as spam": outcome.counts["flagged"],
+        "grouped under a near-duplicate": outcome.counts["near_duplicates"],
+    }
+    if any(found.values()):
+        outcome.add(ScoreEvent.SET_APART, counts=found)
+    _note_what_is_missing(settings, measured, outcome)
+    outcome.extend(clash_events(collection.folder))
+
+
+def _note_what_is_missing(settings: Settings, measured: set[str], outcome: Outcome) -> None:
+    about, ranking = settings.about, settings.ranking
+    if not (settings.topic or about.description or about.include or about.examples or about.wikipedia):
+        outcome.add(ScoreEvent.NO_TOPIC)
+    if settings.topic and "relevance" not in {*measured, *ranking.weights}:
+        outcome.add(ScoreEvent.TOPIC_HAS_NO_TERM, settings.topic)
+    if idle := [name for name, weight in ranking.weights.items() if weight and name not in measured]:
+        outcome.add(ScoreEvent.IDLE_WEIGHTS, proxies=idle)
+    if ranking.profile == "local" and not (about.place and measured & {"author_distance", "domain_distance"}):
+        outcome.add(ScoreEvent.NO_DISTANCES if about.place else ScoreEvent.NEEDS_PLACE)
+    if about.place and (place := find_place(about.place)):
+        outcome.add(ScoreEvent.PLACE, place.name)
+    elif about.place:
+        outcome.add(ScoreEvent.UNKNOWN_PLACE, about.place)
+    if ranking.profile == "authoritative" and not (
+        about.wikipedia or about.wider_subject or ranking.domain_table
+    ):
+        outcome.add(ScoreEvent.NEEDS_REFERENCES)
+    if ranking.profile == "at-risk" and not ranking.archive_look_ups:
+        outcome.add(ScoreEvent.NEEDS_LOOK_UPS)

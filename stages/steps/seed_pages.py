@@ -7,10 +7,10 @@ from operator import itemgetter
 
 from ...core.folder import Folder
 from ...core.models.captures import Failure, Purpose
-from ...core.models.genres import UNFILTERED, Genres, TextFilter
+from ...core.models.genres import UNFILTERED, Genre, Genres, TextFilter
 from ...core.models.seeds import Liveness, SeedPage
-from ...core.progress import Progress
-from ...core.settings import FetchSettings
+from ...core.progress import Outcome, Progress
+from ...core.settings import FetchSettings, Settings
 from ...core.urls import fetchable, hostname, registered_domain
 from ...core.urls.identity import page_key
 from ...engine.job import Job, Plan, Save, Split, Task, unreadable
@@ -31,6 +31,8 @@ from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
 from ...sources.pages import get_page
 from ...store.capture_index import histories
+from ...store.queries import genres as tables
+from ..events.seeds import ScoreEvent
 
 Wanted = tuple[str, list[str]]  # a page's key, and its URLs, best first
 
@@ -158,3 +160,31 @@ def content_of(
         else b""
     )
     return read_pdf(body) if is_pdf(body) else None
+
+
+def settle_genres(
+    folder: Folder, settings: Settings, outcome: Outcome, progress: Progress, *, anew: bool = False
+) -> None:
+    """Assign genres offline. Unless `anew`, it does nothing if no page or genre setting has changed."""
+    in_force = settings.genres.model_dump_json()
+    if not anew and tables.are_settled(folder, in_force):
+        return
+    from ...extract.genres.assign import SiteTraits, site_genres  # scipy is slow to import
+
+    sites = (
+        SiteTraits(row["host"], row["traits"], row["stated"] and Genre(row["stated"]))
+        for row in tables.site_traits(folder)
+    )
+    found = list(site_genres(sites, settings.genres))
+    tables.replace_genres(folder, found)
+    genres = Genres(settings.genres, {site.host: site.genre for site in found if site.folder == "/"})
+    stale = [
+        page["page_key"]
+        for page in tables.filtered_pages(folder)
+        if page["read_with"] != genres.filter_for(page["url"], page["stated_genre"]).key
+    ]
+    if stale:
+        read = read_held_seeds(folder, settings.fetch, genres, tables.addresses_of(folder, stale), progress)
+        if read and not anew:
+            outcome.add(ScoreEvent.READ_AGAIN, count=read)
+    tables.note_settled(folder, in_force)

@@ -25,8 +25,7 @@ from ..capture import sum_up_capture
 from ..capture.recapture import ChangeDetector
 from ..collection import Collection
 from ..harvest.summary import sum_up_harvest
-from ..steps.blog_claims import BlogClaims
-from ..steps.blog_task import BlogTask
+from ..steps.blog_task import BlogClaims, BlogTask
 from ..steps.declared_records import record_sites, to_crawl
 from ..steps.rule_reports import sum_up_rules
 from ..steps.selection import chosen_seeds, every_blog

@@ -1,26 +1,34 @@
 """Making again, with no network, the tables that are read from captures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ...archive.reader import SEED_FIELD, stored_field
 from ...core.events import SUMMARY, Event, present
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, Fetch, History, Requisites
+from ...core.models.captures import SEEDS, Fetch, History, Purpose, Requisites
+from ...core.models.recrawl import SeedRecrawl
 from ...core.progress import Progress
+from ...core.settings.file import read_settings
+from ...core.urls import fetchable
+from ...engine.job import Job, Save
+from ...engine.run import run_job
 from ...extract.html.links import requisites
+from ...fetch.fetcher import Fetcher
+from ...fetch.offline import OfflineFetcher
 from ...fetch.responses import Response, stored_answer
 from ...sources.pages import document_of, needs_of_style
 from ...store import consistency
+from ...store.capture_index import AsOf, Timeline
 from ...store.opening import lost_since, note_rebuilt
 from ...store.queries.fetches import finished_captures
 from ...store.queries.runs import seed_figures
+from ..capture.recapture import ChangeDetector
 from ..collection import open_collection, running
 from ..events.seeds import ScoreEvent
 from ..events.upkeep import VerifyEvent
 from ..extract import extract
 from ..score import score
 from ..steps.requisites import read_held_styles
-from .change_history import rebuild_change_history
 from .past_failures import restore_failures
 
 
@@ -69,3 +77,24 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
 
 def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Response:
     return stored_answer(folder, History(capture, held.get(capture.refers_to or "")))
+
+
+def rebuild_change_history(
+    folder: Folder, captured: Iterable[Requisites], first_captures: Mapping[str, Response]
+) -> None:
+    detector, timeline = ChangeDetector.of(read_settings(folder)), Timeline(folder, Purpose.RECAPTURE.reuses)
+
+    async def task(_fetcher: Fetcher, save: Save) -> None:
+        for seed in captured:
+            first, needs = first_captures[seed.url], seed.needs
+            state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
+            if not first.record.recovered_from:
+                state = detector.seen(state, state.checked_at, first, document_of(first))
+            for visit in timeline.attempts_at(fetchable(seed.url) or seed.url):
+                if visit.is_from(Purpose.RECAPTURE):
+                    then = OfflineFetcher(folder, AsOf(timeline, visit))
+                    state, needs = await detector.recrawl(then, state, needs, visit.fetched_at)
+            save(Requisites(owner=SEEDS, url=seed.url, needs=tuple(needs)))
+            save(state)
+
+    run_job(Job(folder, Purpose.RECAPTURE, task, offline=True, captures={}))

@@ -19,7 +19,7 @@ from seedloft.stages.explain import explain
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
-from seedloft.stages.status.recrawl_queue import recrawl_queue
+from seedloft.stages.status.health import recrawl_queue
 from seedloft.stages.verify import verify
 from support.blogs import Blog
 from support.collections import column, share, sql
