@@ -7,7 +7,7 @@ import pytest
 
 from seedloft.extract.rules.apply import cleaned, kept_by
 from seedloft.extract.rules.model import CleanupStep
-from seedloft.sources.blogs.bounds import Exclusions
+from seedloft.sources.blogs.scope import Exclusions
 from seedloft.sources.blogs.sitemaps import parse_sitemap
 from support.backtracking import Matcher, slow_input
 from support.patterns import ROOT, SOURCES

@@ -16,13 +16,13 @@ from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
 from ..pages import document_or_refusal
-from .bounds import Bounds
 from .feeds.paging import feed_pages
 from .frontier import Frontier, Urgency
 from .listings import Listings
 from .locate import Located
 from .readings import PostReader
 from .rechecks import CAPTURED, MISSED, MISSED_ON, has_work_left, longest_unchecked, met_before, read_since
+from .scope import Bounds
 from .traps import skip_reason
 from .visit import Visitor
 

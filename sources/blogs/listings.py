@@ -11,13 +11,13 @@ from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_from_feed
 from ...extract.posts.read import looks_like_post
 from ...fetch.fetcher import Fetcher, Reuse, if_backing_off
-from .bounds import Bounds
 from .feeds.entries import lasting, sort_entries
 from .feeds.paging import by_post, feed_pages, site_comment_feed
 from .frontier import Frontier
 from .locate import Located
 from .platforms import post_lists
 from .readings import PostReader
+from .scope import Bounds
 from .sitemaps import walk_sitemaps
 from .traps import is_file
 

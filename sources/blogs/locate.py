@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...core.errors import SourceError
 from ...core.models.blogs import Feed
 from ...core.models.captures import Failure
+from ...core.models.harvests import BlogPage
 from ...core.urls import bare_host, fetchable, on_origin, origin, path_of, typed_url
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, resolve_all
-from ...extract.pages.interstitials import find_interstitial
+from ...extract.pages.interstitials import find_interstitial, says_down
 from ...extract.pages.parking import is_parked
 from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
@@ -31,6 +33,7 @@ _FEED_LINK = re.compile(
 _OF_COMMENTS = re.compile(r"comment|kommentar|coment[aá]rio|комментар|评论|コメント", re.IGNORECASE)
 _OF_AN_API = re.compile(r"oembed|/wp-json/|rest_route=")
 _MOST_ADVERTISED = 6
+_MOST_NOTICE_LINKS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,3 +180,18 @@ async def _scope(
 
 async def _is_served_here(fetcher: Fetcher, url: str) -> bool:
     return (await fetcher.get(url, if_backing_off, follow=lambda to: bare_host(to) == bare_host(url))).ok
+
+
+def front_page_links(site: Located) -> set[str]:
+    """The keys of the blog's other pages that its front page links to."""
+    links = resolve_all(hrefs(site.home), site.home.base) if site.home else []
+    return set(map(page_key, filter(None, map(site.scope.own, links)))) - {page_key(site.scope.home)}
+
+
+def front_page_is_notice(site: Located, known: Iterable[BlogPage]) -> bool:
+    """Whether the front page tells of an outage, or has almost no links. Even a rebuilt blog has menus."""
+    if site.home is None:
+        return False
+    pages = front_page_links(site)
+    leads_nowhere = len(pages) <= _MOST_NOTICE_LINKS and pages.isdisjoint(page.page_key for page in known)
+    return leads_nowhere or says_down(site.home)

@@ -13,9 +13,9 @@ from ...extract.pages.text import visible_text
 from ...extract.words import letters, words
 from ...fetch.fetcher import Fetcher, if_backing_off
 from ..pages import document_of
-from .bounds import Exclusions
 from .feeds.paging import feed_pages
 from .locate import Located
+from .scope import Exclusions
 from .sitemaps import walk_sitemaps
 
 _PROBES = 4

@@ -23,10 +23,10 @@ from ...extract.rules.model import SiteRules
 from ...extract.words import letters
 from ...fetch.fetcher import Fetcher, Reuse, if_held
 from ..pages import document_of
-from .bounds import Exclusions
 from .feeds.entries import sort_entries
 from .feeds.paging import by_post, site_comment_feed
 from .locate import Located, advertised_feeds, feed_of
+from .scope import Exclusions
 from .sitemaps import walk_sitemaps
 from .traps import is_file, leads_to_older_posts, skip_reason
 

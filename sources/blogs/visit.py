@@ -14,12 +14,11 @@ from ...extract.html.document import Document
 from ...extract.html.links import hrefs, requisites, resolve_all
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...fetch.responses import Response
-from .bounds import OUT_OF_SPAN, Bounds
 from .frontier import Frontier
-from .locate import Located
-from .outages import front_page_is_notice, front_page_links
+from .locate import Located, front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page
 from .readings import PostReader
+from .scope import OUT_OF_SPAN, Bounds
 from .traps import TrapDetector, is_file, is_image, leads_to_older_posts
 
 _WAS_A_POST = (PageState.POST, PageState.GONE)

@@ -16,7 +16,7 @@ from ...extract.pages.interstitials import find_interstitial
 from ...extract.rules.model import RecordRule
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...fetch.responses import Response
-from ..blogs.bounds import EXCLUDED, Exclusions
+from ..blogs.scope import EXCLUDED, Exclusions
 from ..pages import document_of
 from .walk import Page, RecordSite, Walk, named_starts
 

@@ -13,12 +13,11 @@ from ...core.urls.identity import page_key
 from ...engine.job import Save
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.responses import stored_answer
-from ...sources.blogs.bounds import Exclusions
 from ...sources.blogs.feeds.paging import feed_pages
 from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.readings import PostReader
 from ...sources.blogs.rereading import Rereading, front_page_copies
-from ...sources.blogs.scope import Scope
+from ...sources.blogs.scope import Exclusions, Scope
 from ...sources.blogs.training import Trainer
 from ..steps.rule_files import learned_rules, load_rules, retired_rules, save_learned
 

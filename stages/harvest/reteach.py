@@ -9,7 +9,7 @@ from ...core.settings import FetchSettings
 from ...core.urls import typed_url
 from ...extract.rules.model import SiteRules
 from ...extract.teaching.renewing import RegressionPage, renew
-from ...sources.blogs.bounds import Exclusions
+from ...sources.blogs.scope import Exclusions
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.teaching import captures_at
 from ..events.rules import RuleEvent

@@ -18,11 +18,10 @@ from ...core.urls.identity import page_key
 from ...engine.job import Save, unreadable
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
-from ...sources.blogs.bounds import Exclusions
 from ...sources.blogs.crawl import Assignment, Crawl
-from ...sources.blogs.locate import Located, locate
-from ...sources.blogs.outages import front_page_is_notice
+from ...sources.blogs.locate import Located, front_page_is_notice, locate
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
+from ...sources.blogs.scope import Exclusions
 from ...sources.blogs.training import Trainer, are_blank
 from .blog_recrawl import INTERRUPTED
 from .rule_files import learned_rules, load_rules, save_learned

@@ -19,7 +19,7 @@ from ...engine.job import Job, Plan, Planning, Save, Split, Task
 from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, if_held
-from ...sources.blogs.bounds import Exclusions
+from ...sources.blogs.scope import Exclusions
 from ...sources.pages import needs_of_style
 from ...store.privacy.withholdings import withheld
 from ...store.queries.fetches import needed_by, needed_by_styles

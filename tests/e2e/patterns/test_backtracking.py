@@ -5,7 +5,6 @@ import re
 from seedloft.core.patterns import address_pattern
 from seedloft.curate.panels.blog_search import parse_search
 from seedloft.extract.posts.url_shapes import _compiled
-from seedloft.extract.uzunext.slicing import Slicer
 from seedloft.sources.lists.files import NO_LISTS
 from seedloft.sources.social import authors
 from seedloft.sources.social.dumps import files
@@ -20,7 +19,6 @@ MADE_AT_RUN_TIME = {
     "extract/posts/url_shapes.py": [
         (_compiled(each), "fullmatch") for each in ("/{n}/{n}-{n}*", "/*a*a*{n}*/*")
     ],
-    "extract/uzunext/slicing.py": [(Slicer("div", b"div", b"")._tags, "finditer")],
     "extract/teaching/finding.py": PLAIN_TEXT,
     "sources/lists/files.py": [(re.compile(each), "match") for each in NO_LISTS],
     "sources/social/authors.py": [(re.compile(each), "fullmatch") for each in authors._PROFILES.values()],
