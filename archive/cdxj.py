@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from ..core.models.captures import IMPORT, Fetch, target_address
+from ..core.models.captures import IMPORT, Fetch, target_url
 
 
 def cdxj(fetches: Iterable[Fetch]) -> bytes:
@@ -19,7 +19,7 @@ def _can_replay(fetch: Fetch) -> bool:
 
 def _line(fetch: Fetch) -> bytes:
     fields = {
-        "url": target_address(fetch.url),
+        "url": target_url(fetch.url),
         "mime": "warc/revisit" if fetch.record_type == "revisit" else fetch.mime or "unk",
         "status": str(fetch.status),
         "digest": (fetch.payload_digest or "").removeprefix("sha1:"),

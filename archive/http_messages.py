@@ -1,15 +1,14 @@
 """HTTP messages, kept as the bytes that crossed the wire."""
 
 import re
-import string
-from dataclasses import dataclass
-from datetime import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import IO
-from urllib.parse import quote
 
 import brotli
 
-from ..core.models.captures import Failure
+from ..core.models.captures import Failure, indexed_url, percent_encoded
 from .compression import zlib
 
 MAX_DECODED_BYTES = 64_000_000
@@ -23,10 +22,25 @@ _IMMEDIATE_REFRESH = re.compile(rb"""\s*[01]\s*[;,]\s*url\s*=\s*["']?([^"']+)"""
 _CHUNKED = re.compile(rb"^(?=transfer-encoding[ \t]*:[^\n]*chunked)[^:]+", re.IGNORECASE | re.MULTILINE)
 
 
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)  # these add to the default ones, or replace them
+    body: bytes | None = None
+    max_bytes: int | None = None  # the response body is truncated here, or at fetch.max_megabytes
+
+    @property
+    def indexed_url(self) -> str:
+        return indexed_url(self.url, self.method, self.body)
+
+
+def usual_method(body: bytes | None) -> str:
+    return "GET" if body is None else "POST"
+
+
 class HttpHeaders:
     """A response's status line and headers."""
-
-    __slots__ = ("_headers", "raw", "status")
 
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
@@ -56,14 +70,10 @@ class HttpHeaders:
     @property
     def forwards_to(self) -> str | None:
         """The target URL of a redirect or an immediate refresh, with the server's bytes percent-encoded."""
-        if self.status in _REDIRECTS:
-            target = self._headers.get(b"location", b"").strip()
-        else:
-            refresh = (
-                _IMMEDIATE_REFRESH.match(self._headers.get(b"refresh", b"")) if self.status == 200 else None
-            )
-            target = refresh[1].strip() if refresh else b""
-        return quote(target, safe=string.punctuation) or None
+        target = self._headers.get(b"location", b"").strip() if self.status in _REDIRECTS else b""
+        if self.status == 200 and (refresh := _IMMEDIATE_REFRESH.match(self._headers.get(b"refresh", b""))):
+            target = refresh[1].strip()
+        return percent_encoded(target) or None
 
     def for_dechunked_body(self) -> "HttpHeaders":
         """The head to store with a de-chunked body. Transfer-Encoding is renamed, so readers ignore it."""
@@ -72,14 +82,13 @@ class HttpHeaders:
         return HttpHeaders(_CHUNKED.sub(b"X-Orig-Transfer-Encoding", self.raw))
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True)
 class HttpExchange:
     """A request with its response or failure. A response that broke off has both `head` and `failure`."""
 
-    url: str
-    started_at: datetime
-    request: bytes = b""
-    post: bytes | None = None  # the request body
+    request: Request
+    started_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+    sent: bytes = b""  # the request line and headers
     head: HttpHeaders | None = None
     body: IO[bytes] | None = None  # de-chunked, but with its Content-Encoding still on
     ip: str | None = None

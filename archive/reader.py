@@ -9,22 +9,19 @@ from hashlib import sha1
 from pathlib import Path
 from typing import IO, Any
 
-from warcio.archiveiterator import WARCIterator
-from warcio.bufferedreaders import ChunkedDataReader
-from warcio.exceptions import ArchiveLoadFailed
-
 from ..core.errors import StorageError
 from ..core.folder import Folder
-from ..core.models.captures import IMPORT, Failure, Fetch, posted_address
+from ..core.models.captures import IMPORT, Failure, Fetch, indexed_url
 from ..core.urls import fetchable
 from ..core.wording import for_shell
-from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body
+from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, usual_method
 from .rate_limits import retry_after
 
 OPEN_SUFFIX = ".open"
 FAILURE_FIELD = "Seedloft-Failure"
 DETAIL_FIELD = "Seedloft-Failure-Detail"
-POSTED_FIELD = "Seedloft-Posted"
+METHOD_FIELD = "Seedloft-Method"  # left out for a GET with no body, and for a POST with one
+POSTED_FIELD = "Seedloft-Posted"  # "?" and the request body, percent-encoded
 ROBOTS_FIELD = "Seedloft-Robots"
 SEED_FIELD = "Seedloft-Seed"
 SOURCE_FIELD = "WARC-Source-URI"  # pywb's field for a record taken from another archive
@@ -52,14 +49,16 @@ class Span:
 def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, length: int) -> Fetch:
     """A record's row. It uses only the record, so that the tables can be rebuilt from the WARCs."""
     url = field("WARC-Target-URI").strip("<>")
-    header, posted = head.get if head else {}.get, field(POSTED_FIELD)
+    body = None if (posted := field(POSTED_FIELD)) is None else posted[1:].encode()
+    method = usual_method(body) if (stated := field(METHOD_FIELD)) is None else stated
+    header = head.get if head else {}.get
     location = fetchable(head.forwards_to, url) if head and head.forwards_to else None
     date = datetime.fromisoformat(field("WARC-Date"))
     pause = retry_after(head.get("Retry-After"), date) if head and head.status in (429, 503) else 0
     return Fetch(
         record_id=field("WARC-Record-ID"),
         record_type=field("WARC-Type"),
-        url=url if posted is None else posted_address(url, posted[1:].encode()),
+        url=indexed_url(url, method, body),
         fetched_at=date,
         warc_file=file,
         warc_offset=offset,
@@ -80,8 +79,10 @@ def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, len
     )
 
 
-def warc_records(file: IO[bytes]) -> WARCIterator:
+def warc_records(file: IO[bytes]) -> Any:
     """The records from the file's position on. HTTP heads are left unparsed, since warcio alters them."""
+    from warcio.archiveiterator import WARCIterator  # slow to import, and `status` reads no record
+
     return WARCIterator(file, no_record_parse=True)
 
 
@@ -157,6 +158,8 @@ def digest_of(stream: IO[bytes]) -> str:
 
 def read_body(folder: Folder, fetch: Fetch) -> bytes:
     """A response record's body, with its Content-Encoding undone."""
+    from warcio.bufferedreaders import ChunkedDataReader
+
     with _opened(folder, fetch) as record:
         stream = record.raw_stream
         head = read_head(stream)
@@ -177,6 +180,8 @@ def stored_field(folder: Folder, fetch: Fetch, name: str) -> str:
 
 @contextmanager
 def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
+    from warcio.exceptions import ArchiveLoadFailed
+
     path = folder.warc / fetch.warc_file
     unfinished = folder.staging / f"{fetch.warc_file}{OPEN_SUFFIX}"
     try:

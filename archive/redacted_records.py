@@ -11,7 +11,7 @@ from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from ..core.models.captures import Fetch, target_address
+from ..core.models.captures import Fetch, target_url
 from ..core.models.revisits import Originals
 from ..core.privacy.credentials import is_login_form
 from ..core.privacy.redaction import redact, without_passwords
@@ -60,7 +60,7 @@ class Redactor:
 
     def capture(self, capture: Fetch) -> Fetch:
         """A capture with the URL and digest of its redacted record, for the index."""
-        target, body = target_address(capture.url), self._new_body(capture.record_id)
+        target, body = target_url(capture.url), self._new_body(capture.record_id)
         digest = capture.payload_digest if body is None else digest_of(BytesIO(body))
         url = shown_url(target, self._signed) + capture.url[len(target) :]
         return replace(capture, url=url, payload_digest=digest)

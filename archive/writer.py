@@ -1,24 +1,25 @@
 """Writing HTTP exchanges as WARC 1.1 records, which warcio builds."""
 
 import os
-import string
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import IO, Any
-from urllib.parse import quote
 from uuid import uuid4
 
 from warcio import StatusAndHeaders, WARCWriter
 
 from ..core.folder import Folder
-from ..core.models.captures import Fetch, Provenance, WarcFile, target_address
+from ..core.models.captures import Fetch, Provenance, WarcFile, percent_encoded, target_url
+from ..core.text import one_line
 from .compression import GZIP, LEVEL, zlib
 from .files import finish, lease, release_lease
-from .http_messages import HttpExchange, HttpHeaders
+from .http_messages import HttpExchange, HttpHeaders, Request, usual_method
 from .reader import (
     DETAIL_FIELD,
+    EMPTY_DIGEST,
     FAILURE_FIELD,
+    METHOD_FIELD,
     OPEN_SUFFIX,
     POSTED_FIELD,
     ROBOTS_FIELD,
@@ -33,6 +34,8 @@ from .reader import (
 _FAST_LEVEL = 1  # for compressed media and for requests, which gain little from more
 _ALREADY_COMPRESSED = ("image/", "video/", "audio/", "font/woff", "application/zip", "application/pdf")
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
+
+Fields = dict[str, str]  # of a WARC header
 
 
 class _RawHead(StatusAndHeaders):
@@ -84,14 +87,16 @@ class _OpenWarc:
         self.fetches: list[Fetch] = []
         self.members = _GzipMembers(self.file)
         self._writer = _RecordWriter(self.members, gzip=False, warc_version="1.1")
-        warcinfo = self._writer.create_warcinfo_record(self.name, {k: _one_line(v) for k, v in info.items()})
+        warcinfo = self._writer.create_warcinfo_record(self.name, {k: one_line(v) for k, v in info.items()})
         self._info_id = warcinfo.rec_headers.get_header("WARC-Record-ID")
         self._writer.write_record(warcinfo)
 
-    def write(
-        self, kind: str, fields: dict[str, str], head: bytes, body: IO[bytes], level: int = LEVEL
-    ) -> dict[str, str]:
-        """Write one record, and return all its WARC header fields."""
+    def write(self, kind: str, fields: Fields, head: bytes, body: IO[bytes], level: int = LEVEL) -> Fields:
+        """Write one record, and return `fields` with its type and id."""
+        own = {"WARC-Type": kind, "WARC-Record-ID": f"<urn:uuid:{uuid4()}>"}
+        fields = own | fields | {"WARC-Warcinfo-ID": self._info_id}
+        header = StatusAndHeaders("", [], protocol="WARC/1.1")
+        header.headers.extend(fields.items())  # faster than `warc_headers_dict`, which converts each field
         length = body.seek(0, os.SEEK_END)
         body.seek(0)
         record = self._writer.create_warc_record(
@@ -99,12 +104,12 @@ class _OpenWarc:
             kind,
             payload=body if length else None,
             length=length,
-            warc_headers_dict={"WARC-Type": kind, **fields, "WARC-Warcinfo-ID": self._info_id},
+            warc_headers=header,
             http_headers=_RawHead(head) if head else None,
         )
         self.members.level = level
         self._writer.write_record(record)
-        return dict(record.rec_headers.headers)
+        return fields
 
 
 class WarcWriter:
@@ -124,21 +129,13 @@ class WarcWriter:
 
     def write(self, exchange: HttpExchange, original: Fetch | None = None) -> Fetch:
         """Record an exchange. It becomes a revisit of `original` on a 304 or an identical payload."""
-        shared = {"WARC-Target-URI": exchange.url, "WARC-Date": _warc_date(exchange.started_at)}
         kind, fields, body = _main_record(exchange, original)
-        if exchange.post is not None:
-            # The "?" keeps the field from being empty. Quoting keeps line breaks out of the WARC header.
-            fields[POSTED_FIELD] = f"?{quote(exchange.post, safe=string.punctuation)}"
-        return self._append(kind, shared | fields, exchange.head, body, exchange.request, exchange.post)
+        fields = _target(exchange.request.url, exchange.started_at) | fields | _key_fields(exchange.request)
+        return self._append(kind, fields, exchange.head, body, exchange.sent, exchange.request.body)
 
     def write_provenance(self, capture: Fetch, why: Provenance) -> Fetch:
         """Write a metadata record that says why a seed was captured."""
-        fields = {
-            "WARC-Target-URI": capture.url,
-            "WARC-Date": _warc_date(datetime.now(UTC)),
-            "WARC-Refers-To": capture.record_id,
-            SEED_FIELD: why.seed,
-        }
+        fields = _target(capture.url) | {"WARC-Refers-To": capture.record_id, SEED_FIELD: why.seed}
         lines = [
             ("seed", why.seed),
             ("chosen-by", why.chosen_by),
@@ -152,29 +149,20 @@ class WarcWriter:
 
     def write_recovered(self, url: str, date: datetime, copy: Fetch, head: HttpHeaders) -> Fetch:
         """Write a revisit that makes a web archive's `copy` replay at its original URL and date."""
-        fields = _refer_to(copy, "identical-payload-digest") | {
-            "WARC-Target-URI": url,
-            "WARC-Date": _warc_date(date),
-            "WARC-Truncated": "length",
-            "WARC-Creation-Date": _warc_date(copy.fetched_at),
-            SOURCE_FIELD: copy.url,
-        }
+        fields = _refer_to(copy, "identical-payload-digest") | _target(url, date)
+        fields |= {"WARC-Creation-Date": _warc_date(copy.fetched_at), SOURCE_FIELD: copy.url}
         return self._append("revisit", fields, head, BytesIO())
 
     def write_resource(
-        self, url: str, content_type: str, payload: bytes, *, concurrent_to: Fetch | None = None
+        self, url: str, content_type: str, payload: bytes, capture: Fetch | None = None
     ) -> str:
-        """Store content that did not come by HTTP, such as a screenshot. Returns the record's id.
+        """Store content that did not come by HTTP, such as a screenshot of `capture`. Returns its id.
 
         A `resource` record is not a fetch: it has no row, no line in the index and no place in a WACZ.
         """
-        fields = {
-            "WARC-Target-URI": _one_line(url),
-            "WARC-Date": _warc_date(datetime.now(UTC)),
-            "Content-Type": _one_line(content_type),
-        }
-        if concurrent_to:
-            fields["WARC-Concurrent-To"] = concurrent_to.record_id
+        fields = _target(one_line(url)) | {"Content-Type": one_line(content_type)}
+        if capture:
+            fields["WARC-Concurrent-To"] = capture.record_id
         warc = self._current_file()
         fields = warc.write("resource", fields, b"", BytesIO(payload))
         warc.file.flush()
@@ -189,7 +177,7 @@ class WarcWriter:
     def _append(
         self,
         kind: str,
-        fields: dict[str, str],
+        fields: Fields,
         head: HttpHeaders | None,
         body: IO[bytes],
         request: bytes = b"",
@@ -200,16 +188,16 @@ class WarcWriter:
         offset, block = warc.members.size, head.raw if head else b""
         # pywb would replay a 304 as an empty page. Given a revisit with no head, it uses the original's.
         if not_modified := head if kind == "revisit" and head and head.status == 304 else None:
-            fields = fields | _validator_fields(not_modified) | {"WARC-Truncated": "length"}
+            fields = fields | _validator_fields(not_modified)
             head, block = not_modified_head(fields.get), b""
-        fields = warc.write(
-            kind, fields, block, body, _FAST_LEVEL if head and _is_compressed(head) else LEVEL
-        )
+        level = _FAST_LEVEL if head and _is_compressed(head) else LEVEL
+        fields = warc.write(kind, fields, block, body, level)
         fetch = describe(fields.get, head, warc.name, offset, warc.members.size - offset)
         shared = {name: fields[name] for name in ("WARC-Target-URI", "WARC-Date")}
         shared["WARC-Concurrent-To"] = fetch.record_id
         if request:
-            warc.write("request", shared, request, BytesIO(post or b""), _FAST_LEVEL)
+            digest = {} if post else {"WARC-Payload-Digest": EMPTY_DIGEST}  # saves warcio computing it
+            warc.write("request", shared | digest, request, BytesIO(post or b""), _FAST_LEVEL)
         if not_modified:  # Keep the 304's own bytes as warc-fields. As HTTP, pywb would index it as the page.
             warc.write("metadata", shared, b"", BytesIO(b"status-line: " + not_modified.raw), _FAST_LEVEL)
         warc.file.flush()
@@ -239,11 +227,11 @@ class WarcWriter:
                 warc.lease.release()
 
 
-def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, dict[str, str], IO[bytes]]:
+def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, Fields, IO[bytes]]:
     """The type, fields and payload of an exchange's record. With no response, it is a metadata record."""
-    fields: dict[str, str] = {}
+    fields: Fields = {}
     if exchange.failure:
-        fields = {FAILURE_FIELD: exchange.failure.value, DETAIL_FIELD: _one_line(exchange.detail or "")}
+        fields = {FAILURE_FIELD: exchange.failure.value, DETAIL_FIELD: one_line(exchange.detail or "")}
     if not (exchange.head and exchange.body):
         note = f"fetch-failure: {fields[FAILURE_FIELD]}\r\ndetail: {fields[DETAIL_FIELD]}\r\n"
         return "metadata", fields, BytesIO(note.encode())
@@ -258,9 +246,20 @@ def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, d
     elif original and exchange.head.status == 304:
         return "revisit", fields | _refer_to(original, "server-not-modified"), BytesIO()
     elif original and (exchange.head.status, fields["WARC-Payload-Digest"]) == (200, original.payload_digest):
-        fields["WARC-Truncated"] = "length"
         return "revisit", fields | _refer_to(original, "identical-payload-digest"), BytesIO()
     return "response", fields, exchange.body
+
+
+def _target(url: str, date: datetime | None = None) -> Fields:
+    return {"WARC-Target-URI": url, "WARC-Date": _warc_date(date or datetime.now(UTC))}
+
+
+def _key_fields(request: Request) -> Fields:
+    """What `describe` needs for the indexed URL. Percent-encoding keeps line breaks out of the header."""
+    fields = {} if request.body is None else {POSTED_FIELD: f"?{percent_encoded(request.body)}"}
+    if request.method != usual_method(request.body):
+        fields[METHOD_FIELD] = percent_encoded(request.method.encode())
+    return fields
 
 
 def _is_compressed(head: HttpHeaders) -> bool:
@@ -268,24 +267,21 @@ def _is_compressed(head: HttpHeaders) -> bool:
     return bool(head.get("Content-Encoding")) or (kind.startswith(_ALREADY_COMPRESSED) and "svg" not in kind)
 
 
-def _refer_to(original: Fetch, profile: str) -> dict[str, str]:
+def _refer_to(original: Fetch, profile: str) -> Fields:
     return {
         "WARC-Profile": _PROFILES + profile,
         "WARC-Refers-To": original.record_id,
-        "WARC-Refers-To-Target-URI": target_address(original.url),
+        "WARC-Refers-To-Target-URI": target_url(original.url),
         "WARC-Refers-To-Date": _warc_date(original.fetched_at),
         "WARC-Payload-Digest": original.payload_digest or "",
+        "WARC-Truncated": "length",
     }
 
 
-def _validator_fields(head: HttpHeaders) -> dict[str, str]:
+def _validator_fields(head: HttpHeaders) -> Fields:
     stated = {field: head.get(header) for header, field in VALIDATOR_FIELDS.items()}
     return {field: value for field, value in stated.items() if value and value.isprintable()}
 
 
 def _warc_date(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

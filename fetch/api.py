@@ -1,18 +1,21 @@
 """Calls to documented APIs. They obey rate limits but not robots.txt, and are never written to a WARC."""
 
 from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 import orjson
 
-from ..archive.http_messages import HttpHeaders, decode_body
+from ..archive.http_messages import HttpHeaders, Request, decode_body
 from ..core.errors import SourceError
 from ..core.urls import fetchable, hostname, origin
 from .client import Client
 
 LONGEST_API_WAIT = 15 * 60  # the longest rate-limit window that services use
 _MOST_REDIRECTS = 5
+_MEANINGS = {401: "wants a login", 403: "is blocked", 429: "is limiting the rate of requests"}
 
 
 class ApiError(SourceError):
@@ -46,50 +49,46 @@ class Api:
         post: Any = None,
     ) -> Any:
         """The JSON of a 200 response. Parameters that are None are left out. `post` is sent as JSON."""
-        query = urlencode(
-            {name: value for name, value in (parameters or {}).items() if value is not None}, True
-        )
-        target = first = _checked(f"{url}?{query}" if query else url)
-        headers = {"Accept": "application/json"} | (
-            {} if post is None else {"Content-Type": "application/json"}
-        )
+        given = {name: value for name, value in (parameters or {}).items() if value is not None}
+        url = _checked(f"{url}?{query}" if (query := urlencode(given, True)) else url)
         if token and not (token.isascii() and token.isprintable()):
-            raise ApiError(f"the token for {hostname(first)} has characters that no token has")
-        for _ in range(_MOST_REDIRECTS):
-            secret = {"Authorization": f"Bearer {token}"} if token and origin(target) == origin(first) else {}
-            head, body = await self._send(
-                target, headers | secret, None if post is None else orjson.dumps(post)
-            )
-            if token and head.status != 200:  # an error may quote the request
-                body = body.replace(token.encode(), b"...")
-            if post is not None or not (onward := head.forwards_to and fetchable(head.forwards_to, target)):
-                return _json(hostname(target), head.status, body)
-            target = onward
-        raise ApiError(f"{hostname(first)} redirects without end")
+            raise ApiError(f"the token for {hostname(url)} has characters that no token has")
+        headers = {"Accept": "application/json"}
+        if post is None:
+            request = Request(url, headers=headers)
+        else:
+            request = Request(url, "POST", headers | {"Content-Type": "application/json"}, orjson.dumps(post))
+        url, head, body = await self._follow(request, token)
+        if token and head.status != 200:  # an error may quote the request
+            body = body.replace(token.encode(), b"...")
+        return _json(hostname(url), head.status, body)
 
     async def opening(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
         """The head and the first `max_bytes` of a response, whatever its status and type."""
-        target = first = _checked(url)
-        for _ in range(_MOST_REDIRECTS):
-            head, body = await self._send(target, {}, None, max_bytes)
-            if not (onward := head.forwards_to and fetchable(head.forwards_to, target)):
-                return head, body
-            target = onward
-        raise ApiError(f"{hostname(first)} redirects without end")
+        return (await self._follow(Request(_checked(url), max_bytes=max_bytes)))[1:]
 
-    async def _send(
-        self, url: str, headers: dict[str, str], post: bytes | None, cut_at: int | None = None
-    ) -> tuple[HttpHeaders, bytes]:
-        exchange = await self._client.send(url, headers, cut_at, post)
-        try:
+    async def _follow(self, request: Request, token: str | None = None) -> tuple[str, HttpHeaders, bytes]:
+        """The URL, head and body where a GET's redirects end. The token goes only to the first origin."""
+        url = request.url
+        for _ in range(_MOST_REDIRECTS):
+            bearer = (
+                {"Authorization": f"Bearer {token}"} if token and origin(url) == origin(request.url) else {}
+            )
+            head, body = await self._send(replace(request, url=url, headers={**request.headers, **bearer}))
+            onward = head.forwards_to and fetchable(head.forwards_to, url)
+            if request.method != "GET" or not onward:
+                return url, head, body
+            url = onward
+        raise ApiError(f"{hostname(request.url)} redirects without end")
+
+    async def _send(self, request: Request) -> tuple[HttpHeaders, bytes]:
+        with closing(await self._client.request(request)) as exchange:
             if exchange.failure or not (exchange.head and exchange.body):
-                raise ApiError(f"{hostname(url)} could not be reached ({exchange.detail})")
-            if exchange.truncated and not (cut_at and exchange.truncated == "length"):
-                raise ApiError(f"{hostname(url)} sent more than fetch.max_megabytes")
+                raise ApiError(f"{hostname(request.url)} could not be reached ({exchange.detail})")
+            if exchange.truncated and not (request.max_bytes and exchange.truncated == "length"):
+                raise ApiError(f"{hostname(request.url)} sent more than fetch.max_megabytes")
             exchange.body.seek(0)
             return exchange.head, decode_body(exchange.body.read(), exchange.head.get("Content-Encoding"))
-        finally:
-            exchange.close()
 
 
 def _checked(url: str) -> str:
@@ -105,20 +104,11 @@ def _json(host: str, status: int, body: bytes) -> Any:
         data = None
     if status == 200 and data is not None:
         return data
+    if status == 200 and body.lstrip().startswith(b"<"):
+        raise ApiError(f"{host} is blocked: it sent a web page, such as a login, in place of data", status)
     if status == 200:
-        is_page = body.lstrip().startswith(b"<")
-        cause = (
-            "is blocked: it sent a web page, such as a login, in place of data"
-            if is_page
-            else "sent broken data"
-        )
-        raise ApiError(f"{host} {cause}", status)
-    said = (
-        next((data[key] for key in ("message", "error", "detail") if data.get(key)), "")
-        if isinstance(data, dict)
-        else ""
-    )
-    meaning = {401: "wants a login", 403: "is blocked", 429: "is limiting the rate of requests"}.get(
-        status, "failed"
-    )
-    raise ApiError(f"{host} {meaning} (HTTP {status}{f': {str(said)[:200]}' if said else ''})", status, data)
+        raise ApiError(f"{host} sent broken data", status)
+    stated = data if isinstance(data, dict) else {}
+    said = stated.get("message") or stated.get("error") or stated.get("detail")
+    cause = f"HTTP {status}: {str(said)[:200]}" if said else f"HTTP {status}"
+    raise ApiError(f"{host} {_MEANINGS.get(status, 'failed')} ({cause})", status, data)

@@ -7,24 +7,24 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..archive.http_messages import HttpExchange
+from ..archive.http_messages import HttpExchange, Request
 from ..archive.rate_limits import pause_asked
 from ..core.models.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
 from .host_locks import HostLocks, PlatformPacer
 from .hosting import REQUESTS_A_DELAY, platform_in_headers, platform_named
-from .transport import HttpRequest, ProxyError, Transport
+from .http_proxies import ProxyError
+from .robots import ROBOT_NAME
 
 T = TypeVar("T")
 
-ROBOT_NAME = "Seedloft"
 DEFAULT_DELAY = 1.0
 LONGEST_WAIT = 120.0  # for a Retry-After or a Crawl-delay
 ATTEMPTS = 3
@@ -76,9 +76,11 @@ class Client:
     retries_after_429 = True
 
     def __init__(self, settings: FetchSettings, scratch: Path, longest_wait: float = LONGEST_WAIT) -> None:
+        from .transport import Transport  # loads libcurl, which offline jobs and exports do without
+
         _allow_open_files(_FILES_A_REQUEST * settings.connections + _OTHER_FILES)
         self._longest_wait = longest_wait
-        self.max_bytes = int(settings.max_megabytes * 1_000_000)
+        self._max_bytes = int(settings.max_megabytes * 1_000_000)
         self._delay = settings.delay
         self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}
         self._hosts: defaultdict[str, _Host] = defaultdict(_Host)
@@ -99,39 +101,26 @@ class Client:
     def honour_crawl_delay(self, url: str, seconds: float) -> None:
         self._hosts[bare_host(url)].crawl_delay = min(seconds, LONGEST_WAIT)
 
-    def let_rest(self, url: str, seconds: float) -> None:
+    def pause_host(self, url: str, seconds: float) -> None:
         """Obey the rest of a Retry-After that an earlier run was given."""
         host = self._hosts[bare_host(url)]
         if seconds > self._longest_wait:
             host.given_up = f"the host asked for a pause, of which {seconds:,.0f} seconds remain"
         host.last_response, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
 
-    async def send(
-        self,
-        url: str,
-        headers: Mapping[str, str] | None = None,
-        max_bytes: int | None = None,
-        post: bytes | None = None,
-        *,
-        method: str = "GET",
-    ) -> HttpExchange:
+    async def send(self, url: str, headers: Mapping[str, str]) -> HttpExchange:
+        return await self.request(Request(url, headers=headers))
+
+    async def request(self, request: Request) -> HttpExchange:
         """Send one request, retrying transient failures. Redirects are not followed.
 
-        `headers` add to the default ones, or replace them. `post` is the request body, and turns GET into
-        POST. A method or header that cannot be sent safely gives an exchange with `Failure.ERROR`.
+        A method or header that cannot be sent safely gives an exchange with `Failure.ERROR`.
         """
-        request = HttpRequest(
-            url,
-            "POST" if method == "GET" and post is not None else method,
-            self._with_default_headers(headers or {}),
-            post,
-            min(max_bytes or self.max_bytes, self.max_bytes),
-        )
-        host = self._hosts[bare_host(url)]
+        request, host = self._with_defaults(request), self._hosts[bare_host(request.url)]
         async with host.lock:
             if host.given_up:
-                return _not_sent(url, host.given_up)
-            host.platforms = host.platforms or await self._platforms_of(url)
+                return HttpExchange(request, failure=Failure.BACKOFF, detail=host.given_up)
+            host.platforms = host.platforms or await self._platforms_of(request.url)
             attempt, began = 1, None
             while True:
                 await self._wait_for(host)
@@ -152,11 +141,11 @@ class Client:
                     exchange.close()
                 attempt += 1
 
-    def _with_default_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
-        given = {name.lower() for name in headers}
-        return {name: value for name, value in self._headers.items() if name.lower() not in given} | {
-            **headers
-        }
+    def _with_defaults(self, request: Request) -> Request:
+        given = {name.lower() for name in request.headers}
+        headers = {name: value for name, value in self._headers.items() if name.lower() not in given}
+        max_bytes = min(request.max_bytes or self._max_bytes, self._max_bytes)
+        return replace(request, headers={**headers, **request.headers}, max_bytes=max_bytes)
 
     async def _platforms_of(self, url: str) -> set[str]:
         """The platforms whose pace a host shares. Blogs with their own domains may share an IP address."""
@@ -166,16 +155,15 @@ class Client:
             address = await self._transport.address_of(url)
         return {platform_named(url), *([address] if address else [])}
 
-    async def _send_when_due(self, host: _Host, request: HttpRequest) -> HttpExchange:
+    async def _send_when_due(self, host: _Host, request: Request) -> HttpExchange:
         name = bare_host(request.url)
         async with AsyncExitStack() as held:
             async with self._platforms.next_in_line(name, host.platforms):
                 await held.enter_async_context(self._slots)
             await held.enter_async_context(self._host_locks.hold(name, self._pause(host)))
             if closed := await self._platforms.start(name, host.platforms):
-                return _not_sent(
-                    request.url, f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
-                )
+                detail = f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
+                return HttpExchange(request, failure=Failure.BACKOFF, detail=detail)
             return await self._transport.send(request)
 
     def _note_for_platforms(self, host: _Host, exchange: HttpExchange, began: datetime) -> None:
@@ -186,7 +174,8 @@ class Client:
             host.platforms.add(platform)
         if exchange.head.status != 429:
             return
-        name, now, gap, pause = bare_host(exchange.url), time.time(), self._platforms.gap, host.extra_pause
+        name, now = bare_host(exchange.request.url), time.time()
+        gap, pause = self._platforms.gap, host.extra_pause
         if pause > self._longest_wait:
             until, pause = now + pause, 0
             self._platforms.change(host.platforms, lambda pace: pace.after_long_pause(name, until))
@@ -221,10 +210,6 @@ class Client:
         if host.faults >= FAULTS_BEFORE_GIVING_UP:
             host.given_up = f"the host failed on {host.faults} URLs in a row"
         return False
-
-
-def _not_sent(url: str, why: str) -> HttpExchange:
-    return HttpExchange(url=url, started_at=datetime.now(UTC), failure=Failure.BACKOFF, detail=why)
 
 
 async def all_of(work: Iterable[Coroutine[Any, Any, object]]) -> None:

@@ -1,13 +1,11 @@
 """The `Fetcher` protocol, by which every job gets its pages, and the policies for reusing a capture."""
 
 from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Protocol
 
-from ..archive.http_messages import HttpHeaders
-from ..core.models.captures import Failure, Fetch, History, Provenance, posted_address
-from ..core.urls import origin
+from ..archive.http_messages import HttpHeaders, Request, usual_method
+from ..core.models.captures import Failure, Fetch, History, Provenance
 from .responses import Response
 from .robots import Robots
 
@@ -40,34 +38,18 @@ def anywhere(_url: str) -> bool:
     return True
 
 
-@dataclass(frozen=True, slots=True)
-class Request:
-    url: str
-    headers: Mapping[str, str] = field(default_factory=dict)
-    post: bytes | None = None  # a form's encoded values
-    max_bytes: int | None = None
-
-    @property
-    def indexed_url(self) -> str:
-        return posted_address(self.url, self.post)
-
-    def redirected(self, url: str, status: int | None) -> "Request":
-        """Only 307 and 308 keep the body. Headers may hold credentials, so they stay with their origin."""
-        headers = self.headers if self.headers and origin(url) == origin(self.url) else {}
-        return Request(url, headers, self.post if status in (307, 308) else None, self.max_bytes)
-
-
 class Fetcher(Protocol):
     """`LiveFetcher` asks the web and writes WARCs. `OfflineFetcher` reads WARCs and writes nothing."""
 
+    histories: Mapping[str, History]  # by indexed URL
     withheld: Container[str]
     ignores_robots: bool
 
-    @property
-    def histories(self) -> Mapping[str, History]: ...
-
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
-        """Make the request, and follow the redirects that `follow` approves. None is made twice in a run."""
+        """Make the request, and follow the redirects that `follow` approves.
+
+        No request is made twice in a run. Two count as one if their method, URL and body are the same.
+        """
         ...
 
     async def get(
@@ -79,7 +61,9 @@ class Fetcher(Protocol):
         max_bytes: int | None = None,
         post: bytes | None = None,
     ) -> Response:
-        return await self.send(Request(url, post=post, max_bytes=max_bytes), reuse, follow)
+        return await self.send(
+            Request(url, usual_method(post), body=post, max_bytes=max_bytes), reuse, follow
+        )
 
     async def robots(self, url: str) -> Robots: ...
 
@@ -91,6 +75,9 @@ class Fetcher(Protocol):
 
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
         """Record why a seed was captured."""
+
+    def note_resource(self, url: str, content_type: str, body: bytes, capture: Fetch | None = None) -> None:
+        """Store content that did not come by HTTP, such as a screenshot of `capture`."""
 
     def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
         """Record that a web archive's `copy` shows `url` as it was at `date`."""

@@ -4,7 +4,12 @@ import sys
 from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
 
+from ..core.errors import LocalError
 from ..core.urls import host, hostname
+
+
+class ProxyError(LocalError):
+    """The HTTP proxy itself cannot be used."""
 
 
 def system_proxy(url: str) -> str | None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from weakref import WeakValueDictionary
 
-from ..archive.http_messages import HttpExchange, HttpHeaders, decode_body
+from ..archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body
 from ..archive.reader import stored_head
 from ..archive.writer import WarcWriter
 from ..core.folder import Folder
@@ -15,7 +15,7 @@ from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.privacy.withholding import WITHHELD
 from ..core.urls import origin
 from .client import Client
-from .fetcher import Fetcher, Follow, Request, Reuse, anywhere, never
+from .fetcher import Fetcher, Follow, Reuse, anywhere, never
 from .redirects import Redirects
 from .response_checks import check_response
 from .responses import Response, stored_answer, unrecorded
@@ -37,23 +37,20 @@ class LiveFetcher(Fetcher):
         withheld: Container[str] = (),
         ignore_robots: bool = False,
     ) -> None:
-        self._histories, self.withheld, self.ignores_robots = histories, withheld, ignore_robots
+        self.histories = self._histories = histories  # only this class may write to it
+        self.withheld, self.ignores_robots = withheld, ignore_robots
         self._folder, self._client, self._writer, self._recorded = folder, client, writer, recorded
         self._asked: set[str] = set()
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._robots: dict[str, tuple[Robots, datetime]] = {}  # each with the time when it expires
         self._redirects = Redirects(self)
 
-    @property
-    def histories(self) -> Mapping[str, History]:
-        return self._histories
-
     def honour_retry_after(self, earlier: Mapping[str, History]) -> None:
         """Keep to the pauses that hosts asked earlier runs for."""
         now = datetime.now(UTC)
         for url, history in earlier.items():
-            if history.rest_until and history.rest_until > now:
-                self._client.let_rest(url, (history.rest_until - now).total_seconds())
+            if history.paused_until and history.paused_until > now:
+                self._client.pause_host(url, (history.paused_until - now).total_seconds())
 
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
         hop = partial(self._hop, reuse, obey_robots=not self.ignores_robots)
@@ -69,14 +66,18 @@ class LiveFetcher(Fetcher):
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
         self._recorded(self._writer.write_provenance(capture, why))
 
+    def note_resource(self, url: str, content_type: str, body: bytes, capture: Fetch | None = None) -> None:
+        self._writer.write_resource(url, content_type, body, capture)
+
     def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
         fetch = self._writer.write_recovered(url, date, copy, self.head_of(copy))
         self._recorded(fetch)
         return fetch
 
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
-        exchange = HttpExchange(url=url, started_at=datetime.now(UTC), failure=failure, detail=detail)
-        return self._record(exchange, self.histories.get(url))
+        return self._record(
+            HttpExchange(Request(url), failure=failure, detail=detail), self.histories.get(url)
+        )
 
     async def robots(self, url: str) -> Robots:
         site = origin(url)
@@ -107,28 +108,25 @@ class LiveFetcher(Fetcher):
         return robots, self.histories[url].latest.fetched_at + _ROBOTS_LIFETIME
 
     async def _hop(self, reuse: Reuse, request: Request, is_redirect: bool, *, obey_robots: bool) -> Response:
-        url, post, key = request.url, request.post, request.indexed_url
+        url, key = request.url, request.indexed_url
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
             return stored_answer(self._folder, unrecorded(url, Failure.WITHHELD, WITHHELD))
         if (history := self.histories.get(key)) and (key in self._asked or reuse(history)):
             return stored_answer(self._folder, history)
-        refusal = (await self.robots(url)).refusal(key) if obey_robots else None
+        ruled = (
+            url if request.body is None else key
+        )  # robots.txt judges a form's values as if they were a query
+        refusal = (await self.robots(url)).refusal(ruled) if obey_robots else None
         async with self._asking.setdefault(key, asyncio.Lock()):
             history = self.histories.get(key)
-            still_forbidden = (
-                refusal and history and history.latest.failure == refusal.failure == Failure.ROBOTS
-            )
-            if history and (key in self._asked or still_forbidden):
+            forbidden = refusal and history and history.latest.failure == refusal.failure == Failure.ROBOTS
+            if history and (key in self._asked or forbidden):
                 return stored_answer(self._folder, history)
             if refusal:
-                now = datetime.now(UTC)
-                exchange = HttpExchange(
-                    url=url, started_at=now, failure=refusal.failure, detail=refusal.detail
-                )
+                exchange = HttpExchange(request, failure=refusal.failure, detail=refusal.detail)
             else:
-                headers = {**(_validators(history) if post is None else {}), **request.headers}
-                exchange = await self._client.send(url, headers, request.max_bytes, post)
-            exchange.post = post
+                headers = {**_validators(history), **request.headers} if key == url else request.headers
+                exchange = await self._client.request(replace(request, headers=headers))
             try:
                 return self._record(exchange, history)
             finally:

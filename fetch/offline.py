@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from ..archive.http_messages import HttpHeaders
+from ..archive.http_messages import HttpHeaders, Request
 from ..archive.reader import stored_head
 from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Purpose
 from ..core.urls import origin
-from .fetcher import Fetcher, Follow, Request, Reuse, anywhere, never
+from .fetcher import Fetcher, Follow, Reuse, anywhere, never
 from .redirects import Redirects
 from .responses import Response, stored_answer, unrecorded
 from .robots import Robots, read_robots
@@ -20,12 +20,8 @@ class OfflineFetcher(Fetcher):
 
     def __init__(self, folder: Folder, histories: Mapping[str, History], *, fall_back: bool = True) -> None:
         self.withheld, self.ignores_robots = (), False
-        self._folder, self._histories, self._fall_back = folder, histories, fall_back
+        self._folder, self.histories, self._fall_back = folder, histories, fall_back
         self._redirects = Redirects(self)
-
-    @property
-    def histories(self) -> Mapping[str, History]:
-        return self._histories
 
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
         return await self._redirects.follow(request, self._hop, follow)

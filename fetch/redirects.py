@@ -3,8 +3,10 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
+from ..archive.http_messages import Request
 from ..core.models.captures import Failure
-from .fetcher import MAX_REDIRECTS, Fetcher, Follow, Request
+from ..core.urls import origin
+from .fetcher import MAX_REDIRECTS, Fetcher, Follow
 from .responses import Response
 
 Hop = Callable[[Request, bool], Awaitable[Response]]  # makes one request; is told if a redirect led to it
@@ -28,7 +30,16 @@ class Redirects:
             if not (target and follow(target)):
                 break
             hops.append(response.url)
-            request = request.redirected(target, response.status)
+            request = _redirected(request, target, response.status)
         if target:
             self._chains[target] = chain
         return replace(response, hops=tuple(hops)) if hops else response
+
+
+def _redirected(request: Request, url: str, status: int | None) -> Request:
+    """The next request, as a browser makes it. Headers may hold credentials, so they stay at their origin."""
+    headers = request.headers if origin(url) == origin(request.url) else {}
+    is_repeated = status in (307, 308) or (status in (301, 302) and request.method != "POST")
+    if is_repeated or request.method == "HEAD":
+        return replace(request, url=url, headers=headers)
+    return Request(url, headers=headers, max_bytes=request.max_bytes)

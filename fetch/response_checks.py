@@ -17,9 +17,9 @@ def check_response(exchange: HttpExchange, *, obey_robots: bool) -> bytes | None
     markup, is_html = _markup(exchange)
     for_all, for_us = page_directives(head, markup if is_html else b"")
     exchange.robots = " ".join(sorted(for_all | for_us)) or None
-    if obey_robots and "noarchive" in for_us and not exchange.url.endswith("/robots.txt"):
+    if obey_robots and "noarchive" in for_us and not exchange.request.url.endswith("/robots.txt"):
         exchange.close()
-        exchange.head, exchange.body, exchange.request = None, None, b""
+        exchange.head, exchange.body, exchange.sent = None, None, b""
         exchange.failure, exchange.detail = Failure.NOARCHIVE, "the page tells Seedloft not to archive it"
     elif len(markup) >= MAX_DECODED_BYTES:
         exchange.failure = Failure.TOO_LARGE

@@ -7,9 +7,9 @@ from protego import Protego
 
 from ..archive.http_messages import HttpHeaders
 from ..core.models.captures import Failure
-from .client import ROBOT_NAME
 from .responses import Response
 
+ROBOT_NAME = "Seedloft"
 PARSED_BYTES = 512 * 1024
 _OUR_NAME = ROBOT_NAME.lower().encode()
 _AGENT_LINE = re.compile(rb"^[ \t]*user[ -]?agent[ \t]*:?[ \t]*(\*|[\w-]*).*", re.IGNORECASE | re.MULTILINE)

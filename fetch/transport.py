@@ -5,10 +5,8 @@ import os
 import re
 import socket
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -17,11 +15,11 @@ from typing import Any
 import certifi
 import pycurl
 
-from ..archive.http_messages import HttpExchange, HttpHeaders
+from ..archive.http_messages import HttpExchange, HttpHeaders, Request
 from ..core.errors import LocalError
 from ..core.models.captures import Failure
 from ..core.urls import host, hostname, origin
-from .http_proxies import proxy_for
+from .http_proxies import ProxyError, proxy_for
 from .ssrf import is_public_address, is_public_name
 
 _CONNECT_SECONDS = 20
@@ -56,29 +54,6 @@ _PROXY_TARGET = re.compile(rb"\A([A-Z]+) https?://[^/ ]+")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _ENDS_A_HEADER = re.compile(r"[\r\n\0]")
-
-
-class ProxyError(LocalError):
-    """The HTTP proxy itself cannot be used."""
-
-
-@dataclass(frozen=True, slots=True)
-class HttpRequest:
-    url: str
-    method: str
-    headers: Mapping[str, str]
-    body: bytes | None
-    max_bytes: int  # the response body is truncated here
-
-    @property
-    def problem(self) -> str | None:
-        """Why it must not be sent. Headers may come from the web, and a line break would add another."""
-        if self.method not in _METHODS:
-            return f"the request method {self.method!r} is not supported"
-        for name, value in self.headers.items():
-            if not _HEADER_NAME.fullmatch(name) or _ENDS_A_HEADER.search(value):
-                return f"the request header {name!r} has a line break or another forbidden character"
-        return None
 
 
 def certificate_trust(platform: str, override: str | None, bundles: Iterable[str]) -> tuple[str | None, int]:
@@ -139,17 +114,16 @@ class Transport:
             await self._multi.perform(curl)
         return min(addresses, key=lambda address: (":" in address, address), default=None)
 
-    async def send(self, request: HttpRequest) -> HttpExchange:
-        url = request.url
-        exchange = HttpExchange(url=url, started_at=datetime.now(UTC), post=request.body)
-        if problem := request.problem:
-            exchange.failure, exchange.detail = Failure.ERROR, problem
-            return exchange
-        proxy, name = self._proxy_for(f"{origin(url)}/"), hostname(url)
+    async def send(self, request: Request) -> HttpExchange:
+        if problem := _problem_with(request):
+            return HttpExchange(request, failure=Failure.ERROR, detail=problem)
+        exchange = HttpExchange(request)
+        proxy, name = self._proxy_for(f"{origin(request.url)}/"), hostname(request.url)
         guarded = name not in self._allowed_hosts
         if guarded and not is_public_name(name):
             return _refused_as_private(exchange)
-        receiver = _Receiver(request.max_bytes, self._scratch, guarded=guarded and not proxy)
+        max_bytes = sys.maxsize if request.max_bytes is None else request.max_bytes
+        receiver = _Receiver(max_bytes, self._scratch, guarded=guarded and not proxy)
         curl = self._idle.pop() if self._idle else self._new_handle()
         _set_request(curl, request)
         curl.setopt(pycurl.PROXY, os.fsencode(proxy or ""))
@@ -213,7 +187,17 @@ class Transport:
         return curl
 
 
-def _set_request(curl: pycurl.Curl, request: HttpRequest) -> None:
+def _problem_with(request: Request) -> str | None:
+    """Why it must not be sent. Headers may come from the web, and a line break would add another."""
+    if request.method not in _METHODS:
+        return f"the request method {request.method!r} is not supported"
+    for name, value in request.headers.items():
+        if not _HEADER_NAME.fullmatch(name) or _ENDS_A_HEADER.search(value):
+            return f"the request header {name!r} has a line break or another forbidden character"
+    return None
+
+
+def _set_request(curl: pycurl.Curl, request: Request) -> None:
     """Handles are reused, so every option that a request can change is set each time."""
     # libcurl drops a header that is given as "Name:", and sends "Name;" with an empty value.
     lines = [f"{name}: {value}" if value.strip() else f"{name};" for name, value in request.headers.items()]
@@ -287,10 +271,9 @@ class _Receiver:
 
 
 def _refused_as_private(exchange: HttpExchange) -> HttpExchange:
+    name = hostname(exchange.request.url)
     exchange.failure = Failure.PRIVATE_ADDRESS
-    exchange.detail = (
-        f"{hostname(exchange.url)} is on a private network; list it in fetch.allow_hosts to fetch it"
-    )
+    exchange.detail = f"{name} is on a private network; list it in fetch.allow_hosts to fetch it"
     return exchange
 
 
@@ -299,7 +282,7 @@ def _conclude(exchange: HttpExchange, receiver: _Receiver, *, is_cut: bool, prox
     if receiver.head and proxied and receiver.head.status == 407:
         exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
     elif receiver.head:
-        exchange.request = _without_proxy_parts(receiver.sent) if proxied else receiver.sent
+        exchange.sent = _without_proxy_parts(receiver.sent) if proxied else receiver.sent
         exchange.head, exchange.body = receiver.head.for_dechunked_body(), receiver.body
         if is_cut:
             cuts = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}

@@ -1,9 +1,15 @@
 """Attempts to fetch a URL, as the WARCs record them."""
 
+import re
+import string
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from urllib.parse import quote
 
+SEEDS = "seeds"
+IMPORT = "import"  # the purpose of the WARCs that hold other crawlers' records
+_METHOD_IN_URL = re.compile(r"[?&]__wb_method=[A-Z]+(?:&|$)")
 _LONGEST_BACK_OFF = timedelta(days=64)
 
 
@@ -110,14 +116,14 @@ class History:
     latest: Fetch
     original: Fetch | None = None  # holds the body of the last whole 200 response
     failures: int = 0  # attempts since the last success
-    rest_until: datetime | None = None  # when the last Retry-After ends
+    paused_until: datetime | None = None  # when the last Retry-After ends
 
     def after(self, fetch: Fetch) -> "History":
         is_original = fetch.record_type == "response" and fetch.status == 200
         original = fetch if is_original and not (fetch.truncated or fetch.failure) else self.original
         failures = 0 if fetch.succeeded else self.failures + 1
-        rest_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
-        return History(fetch, original, failures, rest_until or self.rest_until)
+        paused_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
+        return History(fetch, original, failures, paused_until or self.paused_until)
 
     def retry_is_due(self, now: datetime) -> bool:
         """A passing fault is tried again at once, twice; after that the wait doubles from a day."""
@@ -158,17 +164,19 @@ class Provenance:
     shared_in: tuple[str, ...]  # salted hashes of the posts' ids
 
 
-def posted_address(url: str, body: bytes | None) -> str:
-    """The URL that a form's response is indexed by, so that each search has its own, as in pywb."""
-    return url if body is None else f"{url}{'&' if '?' in url else '?'}{_POSTED}{body.decode()}"
+def indexed_url(url: str, method: str, body: bytes | None) -> str:
+    """The URL that a response is indexed by. As in pywb, only a plain GET has the URL itself."""
+    if method == "GET" and body is None:
+        return url
+    key = f"{url}{'&' if '?' in url else '?'}__wb_method={percent_encoded(method.encode())}"
+    return key if body is None else f"{key}&{percent_encoded(body)}"
 
 
-def target_address(address: str) -> str:
-    """Where the request went: the reverse of `posted_address`."""
-    url, posted, _ = address.partition(_POSTED)
-    return url[:-1] if posted else url
+def target_url(indexed: str) -> str:
+    """Where the request went: the reverse of `indexed_url`."""
+    return _METHOD_IN_URL.split(indexed, 1)[0]
 
 
-_POSTED = "__wb_method=POST&"
-SEEDS = "seeds"
-IMPORT = "import"  # the purpose of the WARCs that hold other crawlers' records
+def percent_encoded(data: bytes) -> str:
+    """Escape all but printable ASCII. Escapes are left alone, so encoding twice changes nothing."""
+    return quote(data, safe=string.punctuation)

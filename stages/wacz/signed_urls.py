@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from urllib.parse import unquote
 
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History, target_address
+from ...core.models.captures import Fetch, History, target_url
 from ...core.privacy.credentials import tokens_of
 from ...fetch.responses import stored_answer
 from .redacted_bodies import is_text
@@ -20,7 +20,7 @@ def find_signed_urls(folder: Folder, captures: Collection[Fetch], bodies: Mappin
 
     `bodies` maps a response's id to the redacted body that replaces its own.
     """
-    urls = {target_address(capture.url) for capture in captures}
+    urls = {target_url(capture.url) for capture in captures}
     signed = {url: tokens for url in urls if (tokens := set(tokens_of(url)))}
     sought = set[str]().union(*signed.values())
     parameters = [token for token in sought if "=" in token]
@@ -31,7 +31,7 @@ def find_signed_urls(folder: Folder, captures: Collection[Fetch], bodies: Mappin
         plain = unquote(unquote(_JSON_ESCAPE.sub(" ", text)))  # twice, for a URL within an image proxy's
         found = sought.intersection(_WORD.findall(plain))
         for token in found.union(each for each in parameters if each in text or each in plain):
-            shown_at[token].add(target_address(capture.url))
+            shown_at[token].add(target_url(capture.url))
     return {url for url, tokens in signed.items() if all(shown_at[token] - {url} for token in tokens)}
 
 

@@ -1,7 +1,7 @@
 import gzip
 import json
 import zlib
-from datetime import UTC, datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from io import BytesIO
 
 import brotli
@@ -12,10 +12,11 @@ from warcio.archiveiterator import ArchiveIterator
 
 from seedloft.archive import http_messages
 from seedloft.archive.files import salvage_abandoned
-from seedloft.archive.http_messages import HttpExchange, HttpHeaders, decode_body
+from seedloft.archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body
 from seedloft.archive.reader import read_body, scan
 from seedloft.archive.writer import WarcWriter
 from seedloft.core.folder import Folder
+from seedloft.core.models.captures import Purpose
 from support.collections import records
 from support.server import Reply
 
@@ -37,9 +38,8 @@ def of(collection, url):
 
 
 def exchange(url, body, head=b"HTTP/1.1 200 OK\r\n\r\n"):
-    request = b"GET / HTTP/1.1\r\n\r\n"
     return HttpExchange(
-        url=url, started_at=datetime.now(UTC), request=request, head=HttpHeaders(head), body=BytesIO(body)
+        Request(url), sent=b"GET / HTTP/1.1\r\n\r\n", head=HttpHeaders(head), body=BytesIO(body)
     )
 
 
@@ -127,7 +127,7 @@ def test_a_cut_response_is_kept_and_marked(site, fetch, collection):
 def test_what_is_written_reads_back(tmp_path_factory, pages):
     folder = Folder(tmp_path_factory.mktemp("c"))
     folder.create()
-    warcs = WarcWriter(folder, "test", {}, id)
+    warcs = WarcWriter(folder, Purpose.TEACH, {}, id)
     heads = [b"HTTP/1.1 200 OK\r\nETag: x%s\r\n\r\n" % tag.translate(None, b"\r\n") for _, tag in pages]
     written = [
         warcs.write(exchange("http://a.example/", body, head))
@@ -140,7 +140,7 @@ def test_what_is_written_reads_back(tmp_path_factory, pages):
 
 def test_files_roll_over_by_size(collection):
     finished = []
-    warcs = WarcWriter(Folder(collection), "test", {}, finished.append, megabytes=1e-6)
+    warcs = WarcWriter(Folder(collection), Purpose.TEACH, {}, finished.append, megabytes=1e-6)
     written = [warcs.write(exchange(f"http://a.example/{n}", b"page")) for n in range(3)]
     warcs.finish()
     assert [file.name for file in finished] == [fetch.warc_file for fetch in written]
@@ -150,20 +150,21 @@ def test_files_roll_over_by_size(collection):
 @pytest.mark.parametrize("tail", [b"", b"\0" * 500])
 def test_an_abandoned_file_keeps_its_whole_records(collection, tail):
     folder = Folder(collection)
-    warcs = WarcWriter(folder, "test", {}, id)
+    warcs = WarcWriter(folder, Purpose.TEACH, {}, id)
     written = [warcs.write(exchange(f"http://a.example/{n}", b"page %d" % n)) for n in range(3)]
     warcs.abandon()
     (unfinished,) = folder.staging.glob("*.open")
     unfinished.write_bytes(unfinished.read_bytes()[: written[2].warc_offset + 40] + tail)
+    assert len(list(folder.staging.glob(f"{Purpose.TEACH}-*"))) == 2  # the file and its lease
     salvage_abandoned(folder)
     assert list(scan(folder.warc / written[0].warc_file)) == written[:2]
     assert len(records(collection)) == 5
-    assert not list(folder.staging.glob("test-*"))
+    assert not list(folder.staging.glob(f"{Purpose.TEACH}-*"))
 
 
 def test_a_file_whose_writer_lives_is_left_alone(collection):
     folder = Folder(collection)
-    warcs = WarcWriter(folder, "test", {}, id)
+    warcs = WarcWriter(folder, Purpose.TEACH, {}, id)
     warcs.write(exchange("http://a.example/", b"page"))
     salvage_abandoned(folder, patience=0)
     assert not list(folder.warc.iterdir())
@@ -201,8 +202,13 @@ def test_the_size_is_a_setting_and_every_record_has_a_digest(site, fetch, collec
 
 
 def test_dates_are_written_in_utc_with_microseconds(collection):
-    warcs, visit = WarcWriter(Folder(collection), "test", {}, id), exchange("http://a.example/", b"page")
+    warcs, visit = (
+        WarcWriter(Folder(collection), Purpose.TEACH, {}, id),
+        exchange("http://a.example/", b"page"),
+    )
     visit.started_at = datetime(2020, 1, 2, 3, 4, 5, tzinfo=timezone(timedelta(hours=9)))
     warcs.write(visit)
     warcs.finish()
-    assert {head["WARC-Date"] for head, _ in of(collection, visit.url)} == {"2020-01-01T18:04:05.000000Z"}
+    assert {head["WARC-Date"] for head, _ in of(collection, visit.request.url)} == {
+        "2020-01-01T18:04:05.000000Z"
+    }

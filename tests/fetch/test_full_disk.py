@@ -9,12 +9,13 @@ ASKING = """
 import errno, gc, resource, sys
 from pathlib import Path
 from seedloft.fetch.client import Client, run_to_end
+from seedloft.archive.http_messages import Request
 from seedloft.core.settings import FetchSettings
 
 async def ask():
     client = Client(FetchSettings(), Path(sys.argv[1]))
     try:
-        await client.send("http://blog.example/large", {})
+        await client.request(Request("http://blog.example/large"))
     except OSError as error:
         print(errno.errorcode[error.errno])
     await client.close()

@@ -11,13 +11,14 @@ ASKING_ALL = """
 import resource, sys
 from pathlib import Path
 from seedloft.fetch.client import Client, all_of, run_to_end
+from seedloft.archive.http_messages import Request
 from seedloft.core.settings import FetchSettings
 
 async def ask_all():
     client = Client(FetchSettings(), Path(sys.argv[1]))
 
     async def ask(number):
-        print((await client.send(f"http://blog{number}.example/", {})).head.status)
+        print((await client.request(Request(f"http://blog{number}.example/"))).head.status)
 
     await all_of(map(ask, range(int(sys.argv[2]))))
     await client.close()

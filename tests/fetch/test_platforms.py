@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from seedloft.archive.http_messages import Request
 from seedloft.core.settings import FetchSettings
 from seedloft.fetch.client import Client, all_of, run_to_end
 from seedloft.fetch.hosting import Pace, platform_named
@@ -24,7 +25,7 @@ def ask(web, tmp_path):
 
         async def work(urls):
             client = Client(FetchSettings(delay=delay), tmp_path)
-            exchanges.extend(await asyncio.gather(*(client.send(url, {}) for url in urls)))
+            exchanges.extend(await asyncio.gather(*(client.request(Request(url)) for url in urls)))
             await client.close()
 
         run_to_end(all_of(map(work, shares)))
