@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 
@@ -8,6 +9,7 @@ from hypothesis import settings
 from support.certificates import Authority
 from support.collections import new_collection
 from support.server import Site
+from support.snapshots import Snapshot
 
 # A shell that starts the tests in the background has them ignore Ctrl-C, and so would the commands they run.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -46,7 +48,7 @@ def site():
 
 @pytest.fixture
 def web(site, monkeypatch):
-    """The same server as a proxy, so that pages can have whole addresses on many hosts."""
+    """The same server as a proxy, so that pages can have whole URLs on many hosts."""
     monkeypatch.setenv("HTTP_PROXY", site.origin)
     monkeypatch.setenv("HTTPS_PROXY", site.origin)
     return site
@@ -54,19 +56,49 @@ def web(site, monkeypatch):
 
 @pytest.fixture
 def secure_web(web, monkeypatch, tmp_path_factory):
-    """The proxy answers https addresses too, with certificates that only this test trusts."""
+    """The proxy serves https URLs too, with certificates that only this test trusts."""
     web.authority = Authority(tmp_path_factory.mktemp("authority"))
     for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
         monkeypatch.setenv(name, str(web.authority.certificate))
     return web
 
 
+@pytest.fixture
+def no_retry_pauses(monkeypatch):
+    for name in ("_FIRST_RETRY_PAUSE", "_PROXY_RETRY_PAUSE"):
+        monkeypatch.setattr(f"seedloft.fetch.client.{name}", 0.001)
+
+
 @pytest.fixture(scope="session")
 def blank_collection(tmp_path_factory):
-    return new_collection(tmp_path_factory.mktemp("blank") / "c", "river flood")
+    """Its settings have no comments, since tomlkit would parse them again at every change."""
+    settings = new_collection(tmp_path_factory.mktemp("blank") / "c", "river flood") / "collection.toml"
+    settings.write_text(re.sub(r"(?m)^#.*\n", "", settings.read_text(encoding="utf-8")), encoding="utf-8")
+    return settings.parent
 
 
 @pytest.fixture
 def collection(blank_collection, tmp_path):
     """A copy, since making the tables afresh takes almost half a second."""
     return shutil.copytree(blank_collection, tmp_path / "c")
+
+
+@pytest.fixture(scope="session")
+def snapshots():
+    return {}
+
+
+@pytest.fixture
+def build_once(collection, web, snapshots, tmp_path_factory):
+    """`build_once(build)` leaves `collection` and `web.pages` as `build(collection, web)` does.
+
+    Only a session's first such test runs `build`. Each gets its own copy of the folder and of the result.
+    """
+
+    def restore(build):
+        if build not in snapshots:
+            made = build(collection, web)
+            snapshots[build] = Snapshot(tmp_path_factory.mktemp("snapshot"), collection, web, made)
+        return snapshots[build].restore(collection, web)
+
+    return restore

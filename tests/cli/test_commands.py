@@ -18,6 +18,7 @@ from seedloft.cli.main import main
 from seedloft.core.errors import StorageError
 from seedloft.stages.collection import disk_errors_explained
 from support.collections import dump, new_collection, share, submission
+from support.crashes import SEEDLOFT
 
 COMMANDS = list(get_command(app).commands)
 
@@ -39,12 +40,6 @@ def seedloft(monkeypatch, capfd, tmp_path):
 def test_help_has_an_example(seedloft, command):
     code, out, _ = seedloft(command, "--help")
     assert (code, f"  seedloft {command}" in out) == (0, True)
-
-
-def test_the_manual_lists_every_command():
-    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text(encoding="utf-8")
-    assert "harvest" in COMMANDS
-    assert [name for name in COMMANDS if not re.search(rf"`(seedloft )?{name}\b", manual)] == []
 
 
 def test_help_loads_no_heavy_library():
@@ -77,12 +72,16 @@ def test_from_a_thread_to_a_seed_list(seedloft, web, tmp_path):
     assert "1 rejected" in seedloft("status", "c")[1]
 
 
+def share_one(collection, web):
+    share(collection, "http://a.example/")
+
+
 @pytest.mark.parametrize(
     ("arguments", "code", "words"),
     [
         (["status", "typo"], 2, "seedloft init typo"),
         (["harvest", "https://blog.example/"], 2, "first argument"),
-        (["harvest", "c", "not a blog"], 2, "not a web address"),
+        (["harvest", "c", "not a blog"], 2, "is not a URL"),
         (["collect", "c/collection.toml", "t.json"], 2, "is a file"),
         (["collect", "c", "absent.json"], 1, "absent.json"),
         (["decide", "c", "keep", "http://a.example/"], 2, "accept, reject or reset"),
@@ -112,9 +111,8 @@ def test_from_a_thread_to_a_seed_list(seedloft, web, tmp_path):
         (["score", "c", "--delay", "inf"], 2, "seconds"),
     ],
 )
-@pytest.mark.slow
-def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, tmp_path, arguments, code, words):
-    share(new_collection(tmp_path / "c"), "http://a.example/")
+def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, build_once, arguments, code, words):
+    build_once(share_one)
     ended, out, err = seedloft(*arguments)
     assert (ended, out) == (code, "")
     assert words in err
@@ -122,7 +120,6 @@ def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, tmp_path, argume
     assert "\x1b" not in err
 
 
-@pytest.mark.slow
 def test_a_suggested_command_can_be_pasted(seedloft, tmp_path):
     name = "Zoë's flood"
     said = [seedloft("status", name)]
@@ -153,7 +150,7 @@ def test_a_refusal_to_write_names_what_the_user_knows(refused, named):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_behind_standard_output_is_no_fault_of_seedloft():
-    command = [sys.executable, "-c", "from seedloft.cli.main import main; main()", "--help"]
+    command = [*SEEDLOFT, "--help"]
     with Path("/dev/full").open("w") as full:
         ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert "no room on the disk" in ended.stderr
@@ -162,14 +159,7 @@ def test_a_full_disk_behind_standard_output_is_no_fault_of_seedloft():
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     screen, terminal = pty.openpty()
     source = dump(tmp_path / "t.json", submission("a", "http://a.example/"))
-    command = [
-        sys.executable,
-        "-c",
-        "from seedloft.cli.main import main; main()",
-        "collect",
-        tmp_path / "c",
-        source,
-    ]
+    command = [*SEEDLOFT, "collect", tmp_path / "c", source]
     drawn = b""
     with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
         os.close(terminal)

@@ -14,7 +14,6 @@ def run(command, collection, *arguments):
     return result.output
 
 
-@pytest.mark.slow
 def test_every_flag_reaches_the_tables(tmp_path):
     c = new_collection(tmp_path / "c")
     run("decide", c, "add", URL, "--tag", "x,y", "--scope", "host", "--curator", "Ana")
@@ -40,7 +39,7 @@ def test_every_flag_reaches_the_tables(tmp_path):
         (f"decide c mark {URL}", "--note"),
         (f"decide c accept {URL} --scope all", "not a crawl scope"),
         (f"withhold c {URL} --site --prefix", "not both"),
-        ("withhold c --lift", "Name the address"),
+        ("withhold c --lift", "Name the .*: seedloft withhold c URL"),
     ],
 )
 def test_wrong_usage_says_what_to_do(arguments, words):

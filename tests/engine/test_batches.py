@@ -75,7 +75,6 @@ def test_the_capture_index_reads_only_the_hosts_that_are_asked_for(collection, w
     assert set(index) == set(web.asked) and index == histories(Folder(collection), [Purpose.HARVEST])
 
 
-@pytest.mark.slow
 def test_a_batch_that_outgrows_its_worker_goes_on_in_two_within_its_bounds(collection, web, monkeypatch):
     monkeypatch.setattr(planner, "URLS_A_BATCH", 20)
     monkeypatch.setattr(worker, "_SECONDS_BETWEEN_CHECKS", 0)
@@ -90,8 +89,7 @@ def test_a_batch_that_outgrows_its_worker_goes_on_in_two_within_its_bounds(colle
     assert harvest(collection).counts["posts"] == 80
 
 
-@pytest.mark.slow
-def test_two_addresses_of_one_blog_on_different_workers_harvest_it_once(collection, web):
+def test_two_urls_of_one_blog_on_different_workers_harvest_it_once(collection, web):
     blog = Blog(web)
     web.pages["http://old.example/"] = redirect(blog.home)
     update_settings(Folder(collection), {"fetch.workers": 2})
@@ -110,7 +108,6 @@ async def fetch(host, fetcher, save):
 """
 
 
-@pytest.mark.slow
 def test_a_batch_that_kills_each_worker_is_given_up_after_the_others(collection, web, tmp_path, monkeypatch):
     (tmp_path / "fatal_task.py").write_text(FATAL_TASK)
     monkeypatch.syspath_prepend(tmp_path)

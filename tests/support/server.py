@@ -17,6 +17,9 @@ class Reply:
     content_type: str = "text/html"
 
 
+NOT_FOUND = Reply("<title>Not found</title>", 404)
+
+
 @dataclass
 class Hit:
     target: str
@@ -91,7 +94,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class Site(ThreadingHTTPServer):
-    """`pages` maps a path, or a whole http address, to text, a Reply, or a function of the handler.
+    """`pages` maps a path, or a whole URL, to text, a Reply, or a function of the handler.
 
     A key that ends in `?*` takes any query, which the function finds in `handler.query`.
     """
@@ -102,7 +105,7 @@ class Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.pages = {}
-        self.fallback = Reply("<title>Not found</title>", 404)
+        self.fallback = NOT_FOUND
         self.etags = True
         self.authority = None
         self.hits = []

@@ -24,8 +24,7 @@ from support.blogs import Blog
 from support.collections import column
 from support.crashes import SEEDLOFT, Trial, write_more
 from support.server import Reply
-
-pytestmark = pytest.mark.slow
+from support.steps import harvested_blog
 
 
 @pytest.mark.parametrize(("later", "count"), [(False, 2), (True, 1)])
@@ -47,9 +46,10 @@ def stop_after(patch, is_last):
     patch.setattr(job, "BatchWriter", Eager)
 
 
-def test_new_posts_found_before_a_crash_still_lead_on_to_older_pages(collection, web, monkeypatch):
-    blog = Blog(web)
-    harvest(collection, [blog.home])
+def test_new_posts_found_before_a_crash_still_lead_on_to_older_pages(
+    collection, web, build_once, monkeypatch
+):
+    blog = build_once(harvested_blog)
     write_more(blog)
     web.hits.clear()
     with monkeypatch.context() as patch, pytest.raises(StorageError):
@@ -60,9 +60,8 @@ def test_new_posts_found_before_a_crash_still_lead_on_to_older_pages(collection,
     assert sorted(column(collection, "SELECT url FROM blog_posts")) == sorted(blog.urls)
 
 
-def test_a_full_harvest_carries_on_too_and_the_next_one_asks_afresh(collection, web, monkeypatch):
-    blog = Blog(web)
-    harvest(collection, [blog.home])
+def test_a_full_harvest_carries_on_too_and_the_next_one_asks_afresh(collection, web, build_once, monkeypatch):
+    blog = build_once(harvested_blog)
     web.hits.clear()
     with monkeypatch.context() as patch, pytest.raises(StorageError):
         stop_after(patch, lambda row: isinstance(row, Fetch) and row.url == blog.urls[5])

@@ -8,6 +8,10 @@ from seedloft.stages.verify import verify
 from support.blogs import Blog, prose
 from support.collections import sql
 from support.server import redirect
+from support.shared_runs import SharedRuns
+from support.steps import lose_database_and_repair
+
+runs = SharedRuns()
 
 
 def edit_a_post(blog):
@@ -70,35 +74,34 @@ def notice_in_the_theme(blog):
     return blog.frame("Maintenance", f'<div class="post">{story}</div>')
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("notice", [bare_notice, notice_in_the_theme])
-def test_a_notice_at_every_page_is_never_read_as_a_post_or_a_new_theme(collection, web, notice):
+@runs.each(bare_notice, notice_in_the_theme)
+async def test_a_notice_at_every_page_is_never_read_as_a_post_or_a_new_theme(host, notice):
     def writing():
-        return held(collection)[1:3]
+        return (
+            host.sql("SELECT url, md5(text) FROM blog_post_versions ORDER BY ALL"),
+            host.sql("SELECT post_url, text FROM blog_comments ORDER BY ALL"),
+        )
 
-    blog = Blog(web, posts=5)
+    blog = host.blog(posts=5)
     blog.entries[1].comments = [("Ada", prose("first", 12))]
     blog.publish()
-    harvest(collection, [blog.home])
+    await host.harvest(blog.home)
     before = writing()
-    web.pages |= {url: notice(blog) for url in pages_of(blog) if not url.endswith("/feed/")}
-    harvest(collection, full=True)
+    host.pages |= {url: notice(blog) for url in pages_of(blog) if not url.endswith("/feed/")}
+    await host.harvest(full=True)
     assert writing() == before
-    assert not list(collection.glob("rules/learned/*@until*"))
+    assert not list(host.collection.glob(f"rules/learned/{host.name}*@until*"))
     blog.publish()
-    harvest(collection)
-    (collection / "collection.duckdb").unlink()
-    verify(collection, repair=True)
+    await host.harvest()
+    await host.run(lose_database_and_repair)
     assert writing() == before
-    harvest(collection, full=True)
-    extract(collection)
+    await host.harvest(full=True)
+    await host.run(extract)
     assert writing() == before
-    assert sql(collection, "SELECT count(*) FROM blog_posts WHERE NOT gone") == [(5,)]
+    assert host.column("SELECT gone FROM blog_posts") == [False] * 5
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("harvested_meanwhile", [False, True])
-def test_a_repair_brings_back_all_that_was_held(collection, web, harvested_meanwhile):
+def harvest_through_changes(collection, web):
     changes = [edit_a_post, delete_posts, change_the_theme, shut_down, lapse, move]
     blogs = [Blog(web, f"http://{change.__name__.replace('_', '-')}.example/") for change in changes]
     for blog in blogs:
@@ -111,6 +114,12 @@ def test_a_repair_brings_back_all_that_was_held(collection, web, harvested_meanw
     before = held(collection)
     assert len(before[0]) == 49
     assert [gone for blog, *_, gone in before[0] if blog == blogs[1].home].count(True) == 3
+    return before
+
+
+@pytest.mark.parametrize("harvested_meanwhile", [False, True])
+def test_a_repair_brings_back_all_that_was_held(collection, build_once, harvested_meanwhile):
+    before = build_once(harvest_through_changes)
     (collection / "collection.duckdb").unlink()
     if harvested_meanwhile:
         harvest(collection)

@@ -15,7 +15,7 @@ from support.certificates import Authority
 from support.collections import column, share, sql
 from support.server import Reply, redirect
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits")]
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's limits")
 
 HEAD = b"HTTP/1.1 200 OK\r\nContent-Type: %s\r\n"
 CAPPED = """

@@ -40,7 +40,6 @@ def notes(collection):
     }
 
 
-@pytest.mark.slow
 def test_the_warc_says_why_even_of_a_page_fetched_for_scoring(collection, web, monkeypatch):
     other = f"{LIVE}-again"
     web.pages = {LIVE: STORY, other: '<meta name="robots" content="noarchive"><p>More rain is on its way.'}
@@ -86,7 +85,6 @@ def test_a_posts_opaque_id_holds_for_as_long_as_the_salt_is_kept(collection):
     assert ids() != first
 
 
-@pytest.mark.slow
 def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     now, style, image = "20231115000000", "http://gone.example/s.css", "http://gone.example/i.png"
     copies = {
@@ -119,7 +117,6 @@ def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     assert not [target for target in web.asked if ARCHIVE in target]
 
 
-@pytest.mark.slow
 def test_a_copy_of_an_error_page_gives_way_to_an_earlier_one(recovering, web):
     gone = Reply("<title>Page not found</title><h1>Page not found</h1>")
     be_an_archive(web, {DEAD: {"20231115000000": gone, "20200101000000": Reply(STORY)}})
@@ -128,7 +125,6 @@ def test_a_copy_of_an_error_page_gives_way_to_an_earlier_one(recovering, web):
     assert column(recovering, "SELECT recovered_from FROM seeds") == [f"{ARCHIVE}/20200101000000id_/{DEAD}"]
 
 
-@pytest.mark.slow
 def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(recovering, web):
     limited = Reply(status=429, headers={"Retry-After": "3600"})
     web.fallback = lambda handler: limited if "id_/" in handler.path else Reply(status=404)
@@ -140,7 +136,6 @@ def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(reco
 
 
 @pytest.mark.parametrize("stage", [score, lambda collection: capture(collection, top=2)])
-@pytest.mark.slow
 def test_a_page_that_breaks_its_reader_costs_no_other(collection, web, monkeypatch, stage):
     def break_on_one(document):
         assert document.url != DEAD
@@ -153,7 +148,6 @@ def test_a_page_that_breaks_its_reader_costs_no_other(collection, web, monkeypat
     assert counts.get("live", counts.get("captured")) == 1
 
 
-@pytest.mark.slow
 def test_a_recovered_seed_outlives_the_database_and_replays_at_its_own_address(
     recovering, web, tmp_path, monkeypatch
 ):

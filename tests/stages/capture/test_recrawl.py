@@ -15,6 +15,7 @@ from seedloft.curate.review import seeds
 from seedloft.stages.capture import capture, chosen_seeds
 from seedloft.stages.collection import open_collection
 from seedloft.stages.decide import decide
+from seedloft.stages.events.seeds import CaptureEvent
 from seedloft.stages.explain import explain
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
@@ -25,6 +26,8 @@ from support.blogs import Blog
 from support.collections import column, share, sql
 from support.server import Reply, redirect
 from support.stories import ADVERTS, FLOOD, HACKED, RECIPE, UPDATE, story
+
+pytestmark = pytest.mark.usefixtures("no_retry_pauses")
 
 HOUR = timedelta(hours=1)
 FATES = {
@@ -61,8 +64,7 @@ def flags(collection):
     return dict(sql(collection, "SELECT url, flags FROM seeds WHERE len(flags) > 0"))
 
 
-@pytest.mark.slow
-def test_a_seed_is_revisited_by_how_its_text_changes(collection, web):
+def test_a_seed_is_recrawled_by_how_its_text_changes(collection, web):
     live, still, dead = map(seed, ("live", "still", "dead"))
     web.pages = {live: story(FLOOD), still: story(f"{FLOOD}\n{ADVERTS[0]}")}
     share(collection, live, still, dead)
@@ -82,8 +84,7 @@ def test_a_seed_is_revisited_by_how_its_text_changes(collection, web):
     assert [pause(collection, url) for url in (live, still, dead)] == [6, 9, 12]
 
 
-@pytest.mark.slow
-def test_without_due_every_seed_is_revisited_unless_it_was_rejected(collection, web):
+def test_without_due_every_seed_is_recrawled_unless_it_was_rejected(collection, web):
     kept, rejected = seed("kept"), seed("rejected")
     web.pages = dict.fromkeys((kept, rejected), story(FLOOD))
     share(collection, kept, rejected)
@@ -99,8 +100,7 @@ def test_without_due_every_seed_is_revisited_unless_it_was_rejected(collection, 
     assert web.asked == [kept]
 
 
-@pytest.fixture
-def lost(collection, web):
+def lose_seeds(collection, web):
     """Each seed is captured, and meets its fate on the next two visits."""
     update_settings(Folder(collection), {"revisit.shortest": 0, "revisit.longest": 0})
     web.pages = {seed(name): story(FLOOD, "<img src=/weir.png>") for name in FATES}
@@ -115,7 +115,11 @@ def lost(collection, web):
     return capture(collection, due=True)
 
 
-@pytest.mark.slow
+@pytest.fixture
+def lost(build_once):
+    return build_once(lose_seeds)
+
+
 def test_lost_seeds_are_flagged_everywhere_until_they_come_back(collection, web, lost, tmp_path):
     assert flags(collection) == {seed(name): [name] for name in FLAGS}
     assert (lost.counts["flagged"], lost.failures) == (4, [])
@@ -134,11 +138,11 @@ def test_lost_seeds_are_flagged_everywhere_until_they_come_back(collection, web,
         for file in ("report.html", "seeds.csv"):
             assert reason.partition('"')[0] in (tmp_path / file).read_text(encoding="utf-8")
     web.pages = {seed(name): story(FLOOD) for name in FATES}
-    assert f"No longer flagged: {seed('died')}" in capture(collection, due=True).summary
+    unflagged = capture(collection, due=True).of(CaptureEvent.UNFLAGGED)
+    assert {event.subject for event in unflagged} == set(map(seed, FLAGS))
     assert flags(collection) == {}
 
 
-@pytest.mark.slow
 def test_the_good_capture_stays_and_the_flags_outlive_the_database(collection, lost, tmp_path):
     export(collection, "wacz", tmp_path / "all.wacz")
     with ZipFile(tmp_path / "all.wacz") as wacz:
@@ -159,7 +163,6 @@ def test_the_good_capture_stays_and_the_flags_outlive_the_database(collection, l
     assert sql(collection, state) == before
 
 
-@pytest.mark.slow
 def test_the_policy_in_the_settings_chooses_unless_options_do(collection, web):
     urls = [seed(name) for name in "abc"]
     web.pages = dict(zip(urls, map(story, (FLOOD, f"{UPDATE} The river rose.", RECIPE)), strict=True))
@@ -181,7 +184,6 @@ def test_the_policy_in_the_settings_chooses_unless_options_do(collection, web):
     assert capture(collection, due=True).counts["captured"] == 2
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("fate", ["died", "parked"])
 def test_a_seed_that_was_never_captured_is_asked_for_once_it_is_due(collection, web, fate):
     web.pages[url := seed(fate)] = FATES[fate]
@@ -193,7 +195,6 @@ def test_a_seed_that_was_never_captured_is_asked_for_once_it_is_due(collection, 
     assert capture(collection, due=True).counts["captured"] == 1
 
 
-@pytest.mark.slow
 def test_blogs_are_harvested_when_due_and_a_failing_one_backs_off(collection, web):
     update_settings(Folder(collection), {"revisit.longest": "2 days"})
     busy, quiet, down = Blog(web), Blog(web, "http://quiet.example/"), "http://down.example/"
@@ -223,7 +224,6 @@ def test_blogs_are_harvested_when_due_and_a_failing_one_backs_off(collection, we
     assert visited()[1] == {busy.home, quiet.home}
 
 
-@pytest.mark.slow
 def test_a_harvest_that_met_its_limit_goes_on_soon(collection, web):
     blog = Blog(web)
     harvest(collection, [blog.home], max_pages=3)

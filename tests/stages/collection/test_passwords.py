@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 import duckdb
-import pytest
 
 from seedloft.curate.exports import export
 from seedloft.stages.collect import collect
@@ -46,7 +45,6 @@ def test_posts_lists_and_notes_are_stored_without_passwords(collection, tmp_path
     assert len(column(collection, "SELECT url FROM seeds WHERE url LIKE 'http://news.example/files%'")) == 3
 
 
-@pytest.mark.slow
 def test_a_blog_and_its_links_are_stored_without_passwords(collection, web):
     blog = Blog(web, posts=3)
     blog.entries[0].body += f'<p>See <a href="{URL}">{URL}</a></p>'
@@ -58,7 +56,6 @@ def test_a_blog_and_its_links_are_stored_without_passwords(collection, web):
     assert not verify(collection).failures
 
 
-@pytest.mark.slow
 def test_an_upgrade_removes_the_passwords_that_were_stored(tmp_path):
     town = unpacked(FIXTURE, tmp_path) / "town"
     with duckdb.connect(town / "collection.duckdb") as connection:
@@ -81,7 +78,6 @@ def test_an_upgrade_removes_the_passwords_that_were_stored(tmp_path):
     assert not verify(town).failures
 
 
-@pytest.mark.slow
 def test_a_sheet_with_masked_tokens_is_read_back_and_a_crawler_gets_the_tokens(collection, tmp_path):
     urls = [f"http://news.example/a?token={first}f8e7d6c5b4a3928zebra" for first in "12"]
     share(collection, *urls)
@@ -99,7 +95,6 @@ def test_a_sheet_with_masked_tokens_is_read_back_and_a_crawler_gets_the_tokens(c
     assert sorted(listed.read_text().split()) == urls
 
 
-@pytest.mark.slow
 def test_a_run_neither_prints_nor_records_a_withheld_page_or_a_token(collection, web):
     blog = Blog(web, posts=3)
     withhold(collection, [blog.urls[1], "http://zebra.example/"], reason="Asked")

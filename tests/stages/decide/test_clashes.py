@@ -23,12 +23,27 @@ PAGE, SHORT = "http://news.example/2024/river-flood", "http://sho.example/x"
 CLASHING = [("accepted", "Duplicate\nEyewitness", ["a", "b"], ["clash"])]
 
 
-@pytest.fixture
-def apart(collection, web):
+def decide_apart(collection, web):
     web.pages |= {PAGE: "<title>The river flood</title><p>The river rose.", SHORT: redirect(PAGE)}
     share(collection, PAGE, SHORT)
     decide(collection, "accept", [SHORT], note="Eyewitness", tags=["b"], curator="Ann")
     decide(collection, "reject", [PAGE], note="Duplicate", tags=["a"], curator="Bob")
+
+
+def decide_and_merge(collection, web):
+    decide_apart(collection, web)
+    return score(collection)
+
+
+@pytest.fixture
+def apart(collection, build_once):
+    build_once(decide_apart)
+    return collection
+
+
+@pytest.fixture
+def merged(collection, build_once):
+    build_once(decide_and_merge)
     return collection
 
 
@@ -41,66 +56,57 @@ def rebuild(collection):
     return score(collection, offline=True)
 
 
-@pytest.mark.slow
-def test_the_page_stays_accepted_and_the_clash_shows_until_it_is_settled(apart):
+def test_the_page_stays_accepted_and_the_clash_shows_until_it_is_settled(collection, build_once):
     clash = f"accepted as {SHORT} by Ann, but rejected as {PAGE} by Bob"
-    assert clash in " ".join(score(apart).warnings)
-    assert clash in " ".join(explain(apart, SHORT).summary)
-    assert exported(apart) == CLASHING
-    assert sql(apart, "SELECT decision, curator FROM decisions") == [("accepted", "Ann")]
-    assert decide(apart, "accept", [PAGE]).summary[0] == "Accepted 1 seed."
-    assert exported(apart) == [(*CLASHING[0][:3], [])]
+    assert clash in " ".join(build_once(decide_and_merge).warnings)
+    assert clash in " ".join(explain(collection, SHORT).summary)
+    assert exported(collection) == CLASHING
+    assert sql(collection, "SELECT decision, curator FROM decisions") == [("accepted", "Ann")]
+    assert decide(collection, "accept", [PAGE]).summary[0] == "Accepted 1 seed."
+    assert exported(collection) == [(*CLASHING[0][:3], [])]
 
 
-@pytest.mark.slow
-def test_a_decision_after_the_merge_wins_and_outlives_the_database(apart):
-    score(apart)
-    assert "clash" in " ".join(rebuild(apart).warnings)
-    add_seeds(apart, [PAGE])
-    assert exported(apart) == CLASHING
-    decide(apart, "reject", [PAGE])
-    assert (exported(apart), recent_actions(apart)[0].summary) == ([], "rejected 1 seed")
-    (apart / "collection.duckdb").unlink()
-    assert exported(apart) == []  # even before the redirect is read again
-    assert "clash" not in " ".join(rebuild(apart).warnings)
-    assert exported(apart) == []
-    assert undo(apart).summary == ["Undone: rejected 1 seed."]
-    assert exported(apart) == CLASHING
+def test_a_decision_after_the_merge_wins_and_outlives_the_database(merged):
+    assert "clash" in " ".join(rebuild(merged).warnings)
+    add_seeds(merged, [PAGE])
+    assert exported(merged) == CLASHING
+    decide(merged, "reject", [PAGE])
+    assert (exported(merged), recent_actions(merged)[0].summary) == ([], "rejected 1 seed")
+    (merged / "collection.duckdb").unlink()
+    assert exported(merged) == []  # even before the redirect is read again
+    assert "clash" not in " ".join(rebuild(merged).warnings)
+    assert exported(merged) == []
+    assert undo(merged).summary == ["Undone: rejected 1 seed."]
+    assert exported(merged) == CLASHING
 
 
-@pytest.mark.slow
-def test_lines_that_name_no_merged_pages_go_by_their_time(apart):
+def test_lines_that_name_no_merged_pages_go_by_their_time(merged):
     def as_first_released():
-        log = apart / "decisions.jsonl"
+        log = merged / "decisions.jsonl"
         lines = [json.loads(line) for line in log.read_text().splitlines()]
         log.write_text(
             "".join(json.dumps({n: line[n] for n in line if n != "merged"}) + "\n" for line in lines)
         )
 
-    score(apart)
     as_first_released()
-    assert exported(apart) == CLASHING
-    decide(apart, "reject", [PAGE], note="Off topic")
+    assert exported(merged) == CLASHING
+    decide(merged, "reject", [PAGE], note="Off topic")
     as_first_released()
-    rebuild(apart)
-    assert sql(apart, "SELECT decision, note, clash FROM seeds") == [("rejected", "Off topic", None)]
+    rebuild(merged)
+    assert sql(merged, "SELECT decision, note, clash FROM seeds") == [("rejected", "Off topic", None)]
 
 
-@pytest.mark.slow
-def test_a_sheet_leaves_a_clash_alone_or_settles_it(apart, tmp_path):
-    score(apart)
-    export(apart, "seeds", sheet := tmp_path / "seeds.csv")
-    assert decide_from(apart, sheet).counts["changed"] == 0
+def test_a_sheet_leaves_a_clash_alone_or_settles_it(merged, tmp_path):
+    export(merged, "seeds", sheet := tmp_path / "seeds.csv")
+    assert decide_from(merged, sheet).counts["changed"] == 0
     [row] = csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines(keepends=True))
     sheet.write_text(f"url,decision,revision\n{row['url']},no,{row['revision']}\n")
-    assert not decide_from(apart, sheet).failures
-    assert sql(apart, "SELECT decision, clash FROM seeds") == [("rejected", None)]
+    assert not decide_from(merged, sheet).failures
+    assert sql(merged, "SELECT decision, clash FROM seeds") == [("rejected", None)]
 
 
-@pytest.mark.slow
-def test_python_and_sql_join_marks_alike(apart, tmp_path):
-    score(apart)
-    folder, chance = Folder(shutil.copytree(apart, tmp_path / "copy")), random.Random(1)
+def test_python_and_sql_join_marks_alike(merged, tmp_path):
+    folder, chance = Folder(shutil.copytree(merged, tmp_path / "copy")), random.Random(1)
     values = {
         "decision": ["accept", "reject", "reset"],
         "note": ["", "é", "z"],

@@ -52,7 +52,6 @@ def test_each_mark_stands_alone_and_outlives_the_database_while_a_stage_runs(col
     assert sql(collection, "SELECT url, curator FROM decisions") == [(A, "Ana")]
 
 
-@pytest.mark.slow
 def test_undoing_goes_back_through_ones_own_actions_and_keeps_what_came_later(collection):
     decide(collection, "accept", [A, B], note="first", curator="Ana")
     decide(collection, "reject", [A, B], curator="Ana")
@@ -75,7 +74,6 @@ def test_undoing_goes_back_through_ones_own_actions_and_keeps_what_came_later(co
         undo(collection, last.action)
 
 
-@pytest.mark.slow
 def test_a_seed_added_by_hand_stays_until_that_is_undone(collection):
     outcome = add_seeds(collection, ["new.example/diary", f"{NEW}/", A, "no address"], scope="prefix")
     assert (outcome.summary[0], len(outcome.failures)) == (
@@ -89,7 +87,6 @@ def test_a_seed_added_by_hand_stays_until_that_is_undone(collection):
     assert marks(collection) == {A: BLANK, B: BLANK}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "torn", [b'{"url":"http://a.example/one","note":"caf\xc3', b'{"note":"a \\"}', b"\0\0\0"]
 )
@@ -102,7 +99,6 @@ def test_a_torn_line_spoils_no_earlier_note(collection, torn):
     assert [json.loads(line).get("note") for line in log.read_bytes().splitlines()] == ["café 水", None]
 
 
-@pytest.mark.slow
 def test_an_edit_to_an_earlier_line_is_seen(collection):
     decide(collection, "accept", [A])
     log = collection / "decisions.jsonl"
@@ -111,14 +107,12 @@ def test_an_edit_to_an_earlier_line_is_seen(collection):
     assert [marks(collection)[url][0] for url in (A, B)] == ["rejected", "accepted"]
 
 
-@pytest.mark.slow
 def test_curators_who_tag_at_once_lose_nothing(collection):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda tag: decide(collection, None, [A], add_tags=[tag]), "wxyz"))
     assert sorted(marks(collection)[A][2]) == list("wxyz")
 
 
-@pytest.mark.slow
 def test_a_slip_undone_on_a_short_link_leaves_the_marks_of_the_page_that_it_merges_with(web, tmp_path):
     collection, short = new_collection(tmp_path / "merging"), "http://sho.example/x"
     web.pages |= {A: "<title>One</title><p>The river rose.", short: redirect(A)}

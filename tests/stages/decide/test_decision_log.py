@@ -90,7 +90,6 @@ def test_a_damaged_last_line_lifts_no_takedown(log, edit):
     assert log.read_bytes() == damaged
 
 
-@pytest.mark.slow
 def test_nothing_is_made_or_fetched_until_each_damaged_line_is_mended(log, web, tmp_path):
     sound, root = log.read_bytes(), log.parent
     log.write_bytes(sound.replace(b'"scope"', b'"scop"').replace(b'"page"', b'"pag"'))
@@ -121,7 +120,6 @@ def test_a_torn_line_is_told_of_and_kept(log, caplog):
     assert exported(log) == [OPEN, SECRET]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "save",
     [
@@ -141,14 +139,8 @@ def test_a_takedown_holds_however_the_file_was_saved(log, save):
 
 
 @pytest.mark.parametrize("lines_left", [0, 1])
-@pytest.mark.slow
-def test_a_takedown_whose_line_is_lost_is_written_back(collection, lines_left):
-    kept, named = "http://news.example/story", "http://news.example/victim"
-    share(collection, kept, named)
-    decide(collection, "accept", [kept])
-    withhold(collection, [named], reason="Court order")
-    log = collection / "decisions.jsonl"
-    lines = log.read_text().splitlines(keepends=True)
-    log.write_text("".join(lines[:lines_left]))
-    assert [seed["url"] for seed in seed_rows(collection)] == [kept]
-    assert log.read_text() == "".join([*lines[:lines_left], lines[-1]])
+def test_a_takedown_whose_line_is_lost_is_written_back(log, lines_left):
+    lines = log.read_text(encoding="utf-8").splitlines(keepends=True)
+    log.write_text("".join(lines[:lines_left]), encoding="utf-8")
+    assert exported(log) == [OPEN]
+    assert log.read_text(encoding="utf-8") == "".join([*lines[:lines_left], lines[-1]])

@@ -2,8 +2,6 @@
 
 import csv
 
-import pytest
-
 from seedloft.curate.exports import export
 from seedloft.stages.decide import decide, undo
 from seedloft.stages.score import score
@@ -12,6 +10,10 @@ from support.collections import share, sql
 from support.server import redirect
 
 A, B, C = (f"http://{name}.example/story" for name in "abc")
+
+
+def share_three(collection, web):
+    share(collection, A, B, C)
 
 
 def exported(collection, **edits):
@@ -30,9 +32,8 @@ def marks(collection):
     return sql(collection, "SELECT decision, note FROM seeds ORDER BY url")
 
 
-@pytest.mark.slow
-def test_only_edited_cells_change_and_are_undone_together(collection):
-    share(collection, A, B, C)
+def test_only_edited_cells_change_and_are_undone_together(collection, build_once):
+    build_once(share_three)
     decide(collection, "accept", [A, B], note="=水 + 1", tags=["-x", "y"], scope="host")
     before = marks(collection)
     sheet = exported(collection, a={"decision": ""}, c={"decision": "No", "note": "déjà vu"})
@@ -43,9 +44,8 @@ def test_only_edited_cells_change_and_are_undone_together(collection):
     assert marks(collection) == before
 
 
-@pytest.mark.slow
-def test_a_stale_sheet_overrules_newer_decisions_only_when_told_to(collection):
-    share(collection, A, B, C)
+def test_a_stale_sheet_overrules_newer_decisions_only_when_told_to(collection, build_once):
+    build_once(share_three)
     sheet = exported(collection, b={"decision": "yes", "note": "good"}, c={"decision": "yes"})
     decide(collection, "reject", [A, B], curator="Bo")
     for _ in range(2):
@@ -61,9 +61,8 @@ def test_a_stale_sheet_overrules_newer_decisions_only_when_told_to(collection):
     assert marks(collection) == [("rejected", None), ("accepted", "good"), ("accepted", None)]
 
 
-@pytest.mark.slow
-def test_a_sheet_without_revisions_only_fills_in(collection, tmp_path):
-    share(collection, A, B, C)
+def test_a_sheet_without_revisions_only_fills_in(collection, build_once, tmp_path):
+    build_once(share_three)
     decide(collection, "accept", [A, B])
     (sheet := tmp_path / "own.csv").write_text(f"URL,Decision\n{A},\n{B},no\n{C},x\n{C},no\nd.example,x\n")
     failures = decide_from(collection, sheet).failures
@@ -71,7 +70,6 @@ def test_a_sheet_without_revisions_only_fills_in(collection, tmp_path):
     assert marks(collection) == [("accepted", None)] * 3
 
 
-@pytest.mark.slow
 def test_a_sheet_from_before_a_merge_does_not_clear_what_was_said_of_the_other_seed(collection, web):
     web.pages |= {A: "<title>Story</title><p>The river rose.", B: redirect(A)}
     share(collection, A, B)

@@ -9,8 +9,7 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from support.blogs import Blog
 from support.collections import column, share, sql
-
-pytestmark = pytest.mark.slow
+from support.steps import harvested_blog
 
 
 @pytest.fixture
@@ -46,9 +45,8 @@ def test_the_same_posts_and_versions_come_from_the_warcs_alone(collection, blog,
     assert not blog.web.hits
 
 
-def test_an_edited_rule_takes_effect_and_makes_no_versions(collection, web):
-    blog = Blog(web)
-    harvest(collection, [blog.home])
+def test_an_edited_rule_takes_effect_and_makes_no_versions(collection, build_once):
+    build_once(harvested_blog)
     before, rules = list(post_rows(collection)), collection / "rules" / "weir.example.toml"
     rules.write_text('[[body]]\nselect = ".story p:first-child["\n')
     with pytest.raises(UsageError, match="line 2"):
@@ -63,8 +61,8 @@ def test_an_edited_rule_takes_effect_and_makes_no_versions(collection, web):
     assert list(post_rows(collection)) == before
 
 
-def test_raw_markup_is_stored_for_every_post_on_request(collection, web):
-    harvest(collection, [Blog(web).home])
+def test_raw_markup_is_stored_for_every_post_on_request(collection, build_once):
+    build_once(harvested_blog)
     assert column(collection, "SELECT count(markup) FROM blog_posts") == [4]
     update_settings(Folder(collection), {"harvest.all_markup": True})
     extract(collection)

@@ -22,6 +22,7 @@ from support.blogs import Blog
 from support.collections import column, records, sql
 from support.harbour import BOATS, HOME
 from support.server import Reply
+from support.steps import harvested_blog
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
 NAMES = [name for name, _ in BOATS]
@@ -60,8 +61,14 @@ def rules(collection, web):
     return declare(collection, from_manual("toml"))
 
 
-def test_the_worked_example(collection, web, rules, tmp_path):
-    outcome = harvest(collection, [HOME])
+def harvest_harbour(collection, web):
+    harbour.publish(web)
+    declare(collection, from_manual("toml"))
+    return harvest(collection, [HOME])
+
+
+def test_the_worked_example(collection, web, build_once, tmp_path):
+    outcome = build_once(harvest_harbour)
     assert outcome.summary == from_manual("text").splitlines()
     assert not outcome.failures and not outcome.warnings
     assert exported(collection, "records", "jsonl")[0]["fields"] == json.loads(from_manual("json"))
@@ -88,9 +95,8 @@ def test_the_worked_example(collection, web, rules, tmp_path):
     assert "is not in the archive" in try_rules(collection, f"{HOME}nowhere").failures[0]
 
 
-@pytest.mark.slow
-def test_a_later_harvest_asks_for_lists_and_new_details_and_keeps_what_is_gone(collection, web, rules):
-    harvest(collection, [HOME])
+def test_a_later_harvest_asks_for_lists_and_new_details_and_keeps_what_is_gone(collection, web, build_once):
+    build_once(harvest_harbour)
     harbour.publish(web, [("Snipe", "6 m"), ("Heron", "8 m"), BOATS[1]])
     web.hits.clear()
     assert "4 records kept" in "".join(harvest(collection).summary)
@@ -101,12 +107,11 @@ def test_a_later_harvest_asks_for_lists_and_new_details_and_keeps_what_is_gone(c
     assert f"an earlier capture stands for {HOME}: HTTP 403" in "".join(harvest(collection).summary)
     assert values(collection, "name") == ["Snipe", "Heron", "Teal"]
     assert is_rebuilt_offline(collection, web)
-    rules.unlink()
+    (collection / "rules" / "harbour.example_boats.toml").unlink()
     extract(collection)
     assert not sql(collection, "FROM record_readings")
 
 
-@pytest.mark.slow
 def test_bounds_hold_misses_are_named_and_the_next_harvest_carries_on(collection, web, rules):
     web.pages["http://harbour.example/robots.txt"] = Reply(
         "User-agent: *\nDisallow: /boats/teal", content_type="text/plain"
@@ -128,7 +133,6 @@ def test_bounds_hold_misses_are_named_and_the_next_harvest_carries_on(collection
     assert [row["name"] for row in exported(collection, "records", "csv")] == ["Teal", "Knot"]
 
 
-@pytest.mark.slow
 def test_endless_paging_ends(collection, web):
     def listing(boats):
         def page(handler):
@@ -149,7 +153,6 @@ def test_endless_paging_ends(collection, web):
     assert len(web.asked) == 1 + 2 + 4
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_each_search_is_submitted_and_archived(collection, web, method):
     def results(handler):
@@ -173,7 +176,6 @@ def test_each_search_is_submitted_and_archived(collection, web, method):
     assert is_rebuilt_offline(collection, web)
 
 
-@pytest.mark.slow
 def test_a_site_with_no_posts_is_crawled_whole_and_its_file_is_left_alone(collection, web, rules):
     text = from_manual("toml").replace("records_only = true", "")
     text += '[records.surveys]\npages = "/boats/*e*"\ntable = "#surveys"\n'
@@ -196,16 +198,13 @@ def test_a_mistake_stops_the_harvest_before_it_begins(collection, web, rules):
     assert not web.hits
 
 
-@pytest.mark.slow
 def test_rules_that_find_nothing_are_a_failure(collection, web, rules):
     rules.write_text(from_manual("toml").replace("li.boat", "li.ship"))
     assert "No record of “boats”" in harvest(collection, [HOME]).failures[0]
 
 
-@pytest.mark.slow
-def test_an_edit_outlives_a_change_of_theme_while_the_rest_is_learned_again(collection, web):
-    blog = Blog(web)
-    harvest(collection, [blog.home])
+def test_an_edit_outlives_a_change_of_theme_while_the_rest_is_learned_again(collection, build_once):
+    blog = build_once(harvested_blog)
     path = collection / "rules" / "weir.example.toml"
     edited = path.read_text().replace(
         "\n[[title]]", '\n[[title]]\nclean = { case = "upper" }\nselect = ".post h2"\n[[title]]', 1
@@ -238,7 +237,6 @@ def test_an_edit_outlives_a_change_of_theme_while_the_rest_is_learned_again(coll
     ]
 
 
-@pytest.mark.slow
 def test_a_table_reaches_spreadsheets_as_text_and_exact_numbers(collection, web, tmp_path):
     web.pages[HOME] = (
         "<table><tr><th>=1+1<th>url<th>Lat<tr><td>@x<td><table><tr><td>a</table><td>-51.123456</table>"
@@ -259,7 +257,6 @@ def test_a_table_reaches_spreadsheets_as_text_and_exact_numbers(collection, web,
     assert found == [(None, whole["record_id"]), ("-51.123456", typed["record_id"])]
 
 
-@pytest.mark.slow
 def test_a_field_that_no_record_has_is_named(collection, web, rules):
     text = from_manual("toml").replace('".mark"', '".marks"').replace("Owner", "Onwer")
     rules.write_text(text + from_manual("toml", 2))
@@ -268,9 +265,8 @@ def test_a_field_that_no_record_has_is_named(collection, web, rules):
     assert "tides: 0 records on 0 pages\n    `pages` chooses among crawled pages" in told
 
 
-@pytest.mark.slow
-def test_a_rule_of_ones_own_that_reads_no_post_is_named(collection, web):
-    harvest(collection, [Blog(web).home])
+def test_a_rule_of_ones_own_that_reads_no_post_is_named(collection, build_once):
+    build_once(harvested_blog)
     assert not extract(collection).warnings
     text = 'body = ".story"\ntitle = "h2.mistyped"\nauthor = []\n[fields]\nfirst = "p"\nmood = ".mood"\n'
     declare(collection, text, "weir.example.toml")
@@ -282,7 +278,6 @@ def test_a_rule_of_ones_own_that_reads_no_post_is_named(collection, web):
         try_rules(collection)
 
 
-@pytest.mark.slow
 def test_a_search_for_what_the_menu_does_not_offer_is_named(collection, web):
     web.pages["http://harbour.example/search"] = (
         "<form id=search action=/find><input name=year>"
@@ -294,7 +289,6 @@ def test_a_search_for_what_the_menu_does_not_offer_is_named(collection, web):
     assert note.endswith("`ward` has no option “Sout”, which was sent as it is")
 
 
-@pytest.mark.slow
 def test_a_missed_page_is_not_named_once_it_is_withheld(collection, web, rules):
     web.pages[f"{HOME}teal"] = Reply(status=500)
     withhold(collection, [f"{HOME}knot"], reason="asked")
@@ -306,7 +300,6 @@ def test_a_missed_page_is_not_named_once_it_is_withheld(collection, web, rules):
         assert "teal" not in told and told.count("a page is withheld by the curator") == 2
 
 
-@pytest.mark.slow
 def test_a_harvest_names_a_rule_that_it_tried_in_vain(collection, web):
     declare(collection, 'title = "h2.mistyped"', "weir.example.toml")
     (warning,) = harvest(collection, [Blog(web).home]).warnings

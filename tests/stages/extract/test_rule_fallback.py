@@ -11,11 +11,8 @@ from seedloft.stages.teach import teach
 from support.blogs import Blog, prose
 from support.collections import sql
 
-pytestmark = pytest.mark.slow
 
-
-@pytest.fixture
-def blog(web, collection):
+def harvest_uneven_blog(collection, web):
     """Most posts are wrapped in a <div>. In three, the first <div> holds a picture or nothing."""
     blog = Blog(web, posts=14)
     for entry, opening in zip(blog.entries[1:4], ("<img src=/a.jpg>", "", " "), strict=True):
@@ -26,6 +23,11 @@ def blog(web, collection):
     blog.publish()
     harvest(collection, [blog.home], delay=0)
     return blog
+
+
+@pytest.fixture
+def blog(build_once):
+    return build_once(harvest_uneven_blog)
 
 
 def posts(collection):

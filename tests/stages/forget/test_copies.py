@@ -38,10 +38,16 @@ def temporary(tmp_path, monkeypatch):
     return place
 
 
-@pytest.fixture
-def copied(collection, tmp_path):
-    collect(collection, [dump(tmp_path / "t.ndjson", submission("a", "See http://news.example/a"), POST)])
+def collect_and_copy(collection, web):
+    collect(
+        collection, [dump(collection.parent / "t.ndjson", submission("a", "See http://news.example/a"), POST)]
+    )
     shutil.copy(collection / "collection.duckdb", collection / "collection.v2.duckdb")
+
+
+@pytest.fixture
+def copied(collection, build_once):
+    build_once(collect_and_copy)
     return collection
 
 
@@ -65,7 +71,6 @@ def test_only_the_scratch_folders_of_dead_processes_are_removed(temporary):
         assert set(temporary.iterdir()) == {own, in_use}
 
 
-@pytest.mark.slow
 def test_every_copy_loses_the_post_and_nothing_else_is_lost(copied, temporary):
     with transaction(Folder(copied)) as connection:
         connection.execute("UPDATE runs SET failures = ?", [[f"No https://www.reddit.com{PERMALINK} now."]])
@@ -104,13 +109,11 @@ def test_every_copy_loses_the_post_and_nothing_else_is_lost(copied, temporary):
         assert in_copy(copy, "SELECT url FROM seeds") == [("http://news.example/a",)]
 
 
-@pytest.mark.slow
 def test_a_deletion_found_while_collecting_reaches_the_copies(copied, tmp_path):
     collect(copied, [dump(tmp_path / "later.ndjson", POST | {"body": "[deleted]", "author": "[deleted]"})])
     assert traces(copied) == []
 
 
-@pytest.mark.slow
 def test_the_next_command_finishes_a_forget_that_was_cut_off(copied, monkeypatch):
     def cut_off(*_):
         raise KeyboardInterrupt
@@ -123,7 +126,6 @@ def test_the_next_command_finishes_a_forget_that_was_cut_off(copied, monkeypatch
     assert traces(copied) == []
 
 
-@pytest.mark.slow
 def test_a_private_collection_stays_private_through_an_upgrade_and_a_forget(tmp_path):
     town = unpacked(FIXTURE, tmp_path) / "town"
     (town / "collection.duckdb").chmod(0o600)
@@ -140,7 +142,6 @@ def test_a_private_collection_stays_private_through_an_upgrade_and_a_forget(tmp_
     assert not list(town.glob(".*"))
 
 
-@pytest.mark.slow
 def test_a_private_database_stays_private_through_a_repair(copied):
     (database := copied / "collection.duckdb").write_bytes(b"damaged" * 9000)
     database.chmod(0o600)

@@ -7,8 +7,6 @@ from seedloft.stages.forget import forget
 from seedloft.stages.score import score
 from support.collections import column, comment, dump, new_collection, submission
 
-pytestmark = pytest.mark.slow
-
 PERMALINK = "/r/town/comments/a/a_title/"
 THREAD = [
     submission("a", "See http://news.example/a", permalink=PERMALINK),
@@ -22,11 +20,15 @@ THREAD = [
 ]
 
 
-@pytest.fixture
-def thread(collection, tmp_path):
-    collect(collection, [path := dump(tmp_path / "t.ndjson", *THREAD)])
+def score_thread(collection, web):
+    collect(collection, [dump(collection.parent / "t.ndjson", *THREAD)])
     score(collection, offline=True)
-    return path
+
+
+@pytest.fixture
+def thread(build_once, tmp_path):
+    build_once(score_thread)
+    return dump(tmp_path / "t.ndjson", *THREAD)
 
 
 def seeds(collection):
@@ -74,7 +76,7 @@ def test_a_restored_backup_forgets_again(collection, thread):
     assert traces(collection) == []
 
 
-def test_a_short_address_names_the_thread_and_an_unknown_reply_does_not(collection, thread):
+def test_a_short_url_names_the_thread_and_an_unknown_reply_does_not(collection, thread):
     assert forget(collection, posts=[f"https://www.reddit.com{PERMALINK}zz/"]).failures
     forget(collection, posts=["https://redd.it/a"])
     assert column(collection, "SELECT id FROM social_posts WHERE deleted") == ["reddit:t3_a"]

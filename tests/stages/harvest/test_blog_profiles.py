@@ -1,7 +1,5 @@
 """Profiles of harvested blogs, and harvesting the blogs of accepted seeds."""
 
-import pytest
-
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings.file import read_settings, update_settings
@@ -14,8 +12,6 @@ from seedloft.stages.score import score
 from seedloft.stages.steps.sites import profile_sites
 from support.blogs import Blog
 from support.collections import column, share, sql
-
-pytestmark = pytest.mark.slow
 
 ABOUT = "Notes from the keeper of the weir, since the last flood."
 

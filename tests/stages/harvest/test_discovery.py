@@ -9,10 +9,14 @@ import pytest
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.curate.exports import post_rows
+from seedloft.stages.events.blogs import HarvestEvent
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog, prose, xml
 from support.collections import column, records, sql
 from support.server import Reply, redirect
+from support.shared_runs import SharedRuns
+
+runs = SharedRuns()
 
 
 @pytest.fixture
@@ -20,14 +24,18 @@ def blog(web):
     return Blog(web)
 
 
-def harvested(collection, *addresses):
-    outcome = harvest(collection, addresses)
-    assert not outcome.failures
+async def harvested(host, *urls):
+    assert not (await host.harvest(*urls)).failures
+    return host.post_urls
+
+
+def harvested_alone(collection, *urls):
+    assert not harvest(collection, urls).failures
     return [post["url"] for post in post_rows(collection)]
 
 
-def reason(collection, url):
-    return column(collection, "SELECT reason FROM blog_pages WHERE url = ?", url)[0]
+def reason(host, url):
+    return dict(host.sql("SELECT url, reason FROM blog_pages"))[url]
 
 
 def test_older_posts_are_found_and_read_by_rules_learned_from_the_feed(collection, blog):
@@ -48,116 +56,131 @@ def test_older_posts_are_found_and_read_by_rules_learned_from_the_feed(collectio
     assert sorted(blog.web.asked) == sorted(set(blog.web.asked))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("start", ["feed", "new post", "old post", "moved", "no slash"])
-def test_any_address_of_a_blog_leads_to_the_whole_of_it(collection, web, start):
-    blog = Blog(web, "http://town.example/blog/")
+@runs.each("feed", "new post", "old post", "moved", "no slash")
+async def test_any_url_of_a_blog_leads_to_the_whole_of_it(host, start):
+    blog = Blog(host, f"{host.home}blog/")
     blog.sidebar += '<a href="/shop/">Shop</a>'
     blog.publish()
-    web.pages |= dict.fromkeys(["http://town.example/old/", "http://town.example/blog"], redirect("/blog/"))
+    host.pages |= dict.fromkeys([f"{host.home}old/", f"{host.home}blog"], redirect("/blog/"))
     starts = {"feed": f"{blog.home}feed/", "new post": blog.urls[0], "old post": blog.urls[-1]}
-    starts |= {"moved": "http://town.example/old/", "no slash": "http://town.example/blog#top"}
-    assert harvested(collection, starts[start]) == blog.urls
-    assert "http://town.example/shop/" not in web.asked
+    starts |= {"moved": f"{host.home}old/", "no slash": f"{host.home}blog#top"}
+    assert await harvested(host, starts[start]) == blog.urls
+    assert f"{host.home}shop/" not in host.asked
 
 
-@pytest.mark.slow
-def test_a_bare_host_falls_back_on_http_and_two_addresses_make_one_blog(collection, blog):
-    assert harvested(collection, "weir.example", blog.urls[2]) == blog.urls
-    assert sql(collection, "SELECT blog, stopped FROM blogs") == [(blog.home, None)]
+@runs.test
+async def test_a_bare_host_falls_back_on_http_and_two_urls_make_one_blog(host):
+    blog = host.blog()
+    assert await harvested(host, host.name, blog.urls[2]) == blog.urls
+    assert host.sql("SELECT blog, stopped FROM blogs") == [(blog.home, None)]
 
 
 def test_a_blog_on_the_curators_own_network_is_allowed_by_naming_it(collection, site):
     blog = Blog(site, f"{site.origin}/")
     site.pages = {url.removeprefix(site.origin): page for url, page in site.pages.items()}
-    assert harvested(collection, blog.home) == blog.urls
+    assert harvested_alone(collection, blog.home) == blog.urls
 
 
-def test_a_dead_advertised_feed_gives_way_to_the_usual_paths(collection, blog):
-    blog.web.pages[f"{blog.home}atom.xml"] = blog.web.pages.pop(f"{blog.home}feed/")
-    harvest(collection, [blog.home])
-    assert column(collection, "SELECT feed FROM blogs") == [f"{blog.home}atom.xml"]
+@runs.test
+async def test_a_dead_advertised_feed_gives_way_to_the_usual_paths(host):
+    blog = host.blog()
+    host.pages[f"{blog.home}atom.xml"] = host.pages.pop(f"{blog.home}feed/")
+    await host.harvest(blog.home)
+    assert host.column("SELECT feed FROM blogs") == [f"{blog.home}atom.xml"]
 
 
-def test_a_feed_that_still_names_the_former_host(collection, blog):
-    items = [blog.item(entry, blog.url(entry).replace("weir.", "former."), "x") for entry in blog.entries[:4]]
-    blog.web.pages[f"{blog.home}feed/"] = blog.feed([], items=items)
-    assert harvested(collection, blog.home) == blog.urls
-    assert not [url for url in blog.web.asked if "former." in url]
+@runs.test
+async def test_a_feed_that_still_names_the_former_host(host):
+    blog = host.blog()
+    former = host.other("former")
+    items = [blog.item(entry, blog.url(entry).replace(blog.home, former), "x") for entry in blog.entries[:4]]
+    host.pages[f"{blog.home}feed/"] = blog.feed([], items=items)
+    assert await harvested(host, blog.home) == blog.urls
+    assert not [url for url in host.asked if former in url]
 
 
-def test_wordpress_feeds_are_paged_to_the_end(collection, web):
-    blog = Blog(web, posts=23, in_feed=10, generator="https://wordpress.org/?v=6.4")
+@runs.test
+async def test_wordpress_feeds_are_paged_to_the_end(host):
+    blog = host.blog(posts=23, in_feed=10, generator="https://wordpress.org/?v=6.4")
     blog.unlink_older_posts()
-    web.pages |= {
+    host.pages |= {
         f"{blog.home}feed/?paged={n}": blog.feed(blog.entries[n * 10 - 10 : n * 10]) for n in (2, 3)
     }
-    assert harvested(collection, blog.home) == blog.urls
-    assert f"{blog.home}feed/?paged=5" not in web.asked
+    assert await harvested(host, blog.home) == blog.urls
+    assert f"{blog.home}feed/?paged=5" not in host.asked
 
 
-def test_the_wordpress_api_lists_what_nothing_links_to(collection, web):
-    blog = Blog(web, generator="WordPress")
+@runs.test
+async def test_the_wordpress_api_lists_what_nothing_links_to(host):
+    blog = host.blog(generator="WordPress")
     blog.unlink_older_posts()
     listing = json.dumps([{"link": url, "modified_gmt": "2024-01-01T00:00:00"} for url in blog.urls])
-    missing, first_feed_page = web.fallback, web.pages[f"{blog.home}feed/"]
-    answers = {
+    missing, first_feed_page = host.fallback, host.pages[f"{blog.home}feed/"]
+    responses = {
         "/wp-json/wp/v2/posts?": Reply(listing, content_type="application/json"),
         "?paged=": first_feed_page,
     }
-    web.fallback = lambda handler: next((a for part, a in answers.items() if part in handler.path), missing)
-    assert harvested(collection, blog.home) == blog.urls
-    assert len([url for url in web.asked if "?" in url]) == 3  # paging that makes no progress stops
+    host.fallback = lambda handler: next(
+        (a for part, a in responses.items() if part in handler.path), missing
+    )
+    assert await harvested(host, blog.home) == blog.urls
+    assert len([url for url in host.asked if "?" in url]) == 3  # paging that makes no progress stops
 
 
-def test_blogger_is_paged_by_the_entries_received(collection, web):
-    blog = Blog(web, posts=16, generator="Blogger")
+@runs.test
+async def test_blogger_is_paged_by_the_entries_received(host):
+    blog = host.blog(posts=16, generator="Blogger")
     blog.unlink_older_posts()
-    missing = web.fallback
+    missing = host.fallback
 
     def at_most_five(handler):
         start = re.search(r"/feeds/posts/default\?start-index=(\d+)", handler.path)
         return blog.feed(blog.entries[int(start[1]) - 1 :][:5]) if start else missing
 
-    web.fallback = at_most_five
-    assert harvested(collection, blog.home) == blog.urls
+    host.fallback = at_most_five
+    assert await harvested(host, blog.home) == blog.urls
 
 
-def test_archived_feeds_are_followed(collection, blog):
+@runs.test
+async def test_archived_feeds_are_followed(host):
+    blog = host.blog()
     blog.unlink_older_posts()
-    blog.web.pages[f"{blog.home}feed/"] = blog.feed(
+    host.pages[f"{blog.home}feed/"] = blog.feed(
         blog.entries[:4], '<atom:link rel="prev-archive" href="../2020.xml"/>'
     )
-    blog.web.pages[f"{blog.home}2020.xml"] = blog.feed(blog.entries[4:])
-    assert harvested(collection, blog.home) == blog.urls
+    host.pages[f"{blog.home}2020.xml"] = blog.feed(blog.entries[4:])
+    assert await harvested(host, blog.home) == blog.urls
 
 
-@pytest.mark.slow
-def test_sitemaps_through_robots_an_index_and_gzip(collection, blog):
+@runs.test
+async def test_sitemaps_through_robots_an_index_and_gzip(host):
+    blog = host.blog()
     blog.unlink_older_posts()
-    pages = blog.web.pages
+    pages = host.pages
     pages[f"{blog.home}robots.txt"] = f"Sitemap: {blog.home}maps/all.xml"
     pages[f"{blog.home}maps/all.xml"] = xml(
         "<sitemapindex><sitemap><loc>a.xml.gz</loc></sitemap></sitemapindex>"
     )
     pages[f"{blog.home}maps/a.xml.gz"] = Reply(gzip.compress(blog.sitemap(blog.entries).body.encode()))
-    assert harvested(collection, blog.home) == blog.urls
-    assert [post["routes"] for post in post_rows(collection)][3:] == [
+    assert await harvested(host, blog.home) == blog.urls
+    assert [post["routes"] for post in host.posts][3:] == [
         ["feed", "link", "sitemap"],
         *[["sitemap"]] * 4,
     ]
-    assert next(post_rows(collection))["published_raw"] == "Sun, 08 Mar 2020 09:00:00 +0100"
+    assert host.posts[0]["published_raw"] == "Sun, 08 Mar 2020 09:00:00 +0100"
 
 
-def test_each_miss_is_named_with_its_reason(collection, blog):
-    pages, (*_, forbidden, walled, lost, broken) = blog.web.pages, blog.urls
+@runs.test
+async def test_each_miss_is_named_with_its_reason(host):
+    blog = host.blog()
+    pages, (*_, forbidden, walled, lost, broken) = host.pages, blog.urls
     pages[f"{blog.home}sitemap.xml"] = blog.sitemap(blog.entries[:-1])
     pages[f"{blog.home}robots.txt"] = f"User-agent: *\nDisallow: /{forbidden.removeprefix(blog.home)}"
     pages[walled] = "<title>Checking your browser</title><p>One moment.</p>"
     del pages[lost], pages[broken]
-    outcome = harvest(collection, [blog.home])
+    outcome = await host.harvest(blog.home)
     assert "4 of 7 known posts" in outcome.summary[0]
-    assert set(sql(collection, "SELECT url, reason, broken_link FROM blog_misses")) == {
+    assert set(host.sql("SELECT url, reason, broken_link FROM blog_misses")) == {
         (forbidden, "robots.txt forbids it", False),
         (walled, "blocked by a bot check", False),
         (lost, "HTTP 404", False),
@@ -167,7 +190,9 @@ def test_each_miss_is_named_with_its_reason(collection, blog):
     assert not outcome.failures
 
 
-def test_one_post_under_several_addresses_is_one_row(collection, blog):
+@runs.test
+async def test_one_post_under_several_urls_is_one_row(host):
+    blog = host.blog()
     entry, url = blog.entries[-1], blog.urls[-1]
     others = [
         f"{url}index.html",
@@ -177,81 +202,98 @@ def test_one_post_under_several_addresses_is_one_row(collection, blog):
     ]
     blog.sidebar += "".join(f'<a href="{other}">again</a>' for other in others)
     blog.publish()
-    blog.web.pages |= dict.fromkeys(others, blog.page(entry)) | {others[2]: redirect(url)}
-    assert len(harvested(collection, blog.home)) == 8
+    host.pages |= dict.fromkeys(others, blog.page(entry)) | {others[2]: redirect(url)}
+    assert len(await harvested(host, blog.home)) == 8
 
 
-def test_reply_and_share_links_are_skipped_and_comment_pages_are_not(collection, blog):
+@runs.test
+async def test_reply_and_share_links_are_skipped_and_comment_pages_are_not(host):
+    blog = host.blog()
     url = blog.urls[0]
     links = "".join(
         f'<a href="{link}">x</a>' for link in ("?replytocom=4", "?share=email", "comment-page-2/")
     )
-    blog.web.pages[url] += links
-    harvest(collection, [blog.home])
-    assert (reason(collection, f"{url}?replytocom=4"), reason(collection, f"{url}?share=email")) == (
+    host.pages[url] += links
+    await host.harvest(blog.home)
+    assert (reason(host, f"{url}?replytocom=4"), reason(host, f"{url}?share=email")) == (
         "a reply link",
         "a share link",
     )
-    assert [asked for asked in blog.web.asked if asked.startswith(url)] == [url, f"{url}comment-page-2/"]
+    assert [asked for asked in host.asked if asked.startswith(url)] == [url, f"{url}comment-page-2/"]
 
 
-def test_an_endless_calendar_is_left_and_reported(collection, blog):
+@runs.test
+async def test_an_endless_calendar_is_left_and_reported(host):
+    blog = host.blog()
     blog.sidebar += f'<a href="{blog.home}archive/202001">January</a>'
     blog.publish()
-    missing = blog.web.fallback
+    missing = host.fallback
 
     def month(handler):
         number = re.search(r"/archive/(\d+)", handler.path)
         return blog.frame(number[1], f'<a href="{int(number[1]) + 1}">Next</a>') if number else missing
 
-    blog.web.fallback = month
-    assert harvested(collection, blog.home) == blog.urls
-    assert 3 < len([url for url in blog.web.asked if "/archive/" in url]) < 30
-    assert column(collection, "SELECT count(*) FROM blog_pages WHERE state = 'trap'") == [1]
+    host.fallback = month
+    assert await harvested(host, blog.home) == blog.urls
+    assert 3 < len([url for url in host.asked if "/archive/" in url]) < 30
+    assert host.column("SELECT state FROM blog_pages").count("trap") == 1
 
 
-def test_soft_404s_with_relative_links_come_to_an_end(collection, blog):
+@runs.test
+async def test_soft_404s_with_relative_links_come_to_an_end(host):
+    blog = host.blog()
     blog.sidebar += f'<a href="{blog.home}lost/">Lost</a><img src="/img/img/a.png">'
     blog.publish()
-    blog.web.pages[f"{blog.home}img/img/a.png"] = Reply(b"\x89PNG", content_type="image/png")
-    blog.web.fallback = lambda handler: (
+    host.pages[f"{blog.home}img/img/a.png"] = Reply(b"\x89PNG", content_type="image/png")
+    host.fallback = lambda handler: (
         f'<title>Weir</title>{handler.path} <a href="more/">a</a><a href="else/">b</a>'
     )
-    assert harvested(collection, blog.home) == blog.urls
-    assert len([url for url in blog.web.asked if "/lost/" in url]) == 3
-    assert "soft 404" in reason(collection, f"{blog.home}lost/more/")
-    assert f"{blog.home}img/img/a.png" in blog.web.asked
+    assert await harvested(host, blog.home) == blog.urls
+    assert len([url for url in host.asked if "/lost/" in url]) == 3
+    assert "soft 404" in reason(host, f"{blog.home}lost/more/")
+    assert f"{blog.home}img/img/a.png" in host.asked
 
 
-def test_what_a_post_needs_is_captured_on_any_host(collection, blog):
+@runs.test
+async def test_what_a_post_needs_is_captured_on_any_host(host):
+    blog = host.blog()
     blog.entries[-1].body += (
-        '<a href="//pics.example/full.jpg"><img src="blank.gif" data-src="weir.jpg" srcset="m.jpg 2x"></a>'
-        '<a href="/papers/flood.pdf">ours</a> <a href="//other.example/theirs.pdf">theirs</a>'
+        f'<a href="//pics-{host.name}/full.jpg">'
+        '<img src="blank.gif" data-src="weir.jpg" srcset="m.jpg 2x"></a>'
+        f'<a href="/papers/flood.pdf">ours</a> <a href="//other-{host.name}/theirs.pdf">theirs</a>'
     )
-    blog.head += '<link rel="stylesheet" href="//cdn.example/s.css"><script src="/app.js"></script>'
+    blog.head += f'<link rel="stylesheet" href="//cdn-{host.name}/s.css"><script src="/app.js"></script>'
     blog.publish()
-    blog.web.pages["http://cdn.example/s.css"] = Reply(
+    host.pages[f"http://cdn-{host.name}/s.css"] = Reply(
         "@font-face{src:url('f.woff2')}", content_type="text/css"
     )
-    harvest(collection, [blog.home])
+    await host.harvest(blog.home)
     wanted = {f"{blog.urls[-1]}{name}" for name in ("blank.gif", "weir.jpg", "m.jpg")}
-    wanted |= {"http://pics.example/full.jpg", "http://cdn.example/f.woff2", f"{blog.home}app.js"}
-    assert wanted | {f"{blog.home}papers/flood.pdf"} <= set(column(collection, "SELECT url FROM captures"))
-    assert not [url for url in blog.web.asked if "other.example" in url]
+    wanted |= {f"http://pics-{host.name}/full.jpg", f"http://cdn-{host.name}/f.woff2", f"{blog.home}app.js"}
+    assert wanted | {f"{blog.home}papers/flood.pdf"} <= set(host.column("SELECT url FROM captures", by="url"))
+    assert not [url for url in host.asked if host.other("other") in url]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("page", "words"),
-    [(Reply("<p>No", 404), "HTTP 404"), ("<title>Checking your browser</title>", "blocked by a bot check")],
-)
-def test_a_blog_that_fails_is_named_and_archived_and_the_others_finish(collection, blog, page, words):
+def harvest_with_two_failures(collection, web):
     update_settings(Folder(collection), {"fetch.workers": 2})
-    blog.web.pages["http://down.example/"] = page
-    (failure,) = harvest(collection, ["http://down.example/", blog.home]).failures
-    assert [part for part in ("http://down.example/", words, "collection.toml") if part not in failure] == []
+    failing = {
+        "http://down.example/": Reply("<p>No", 404),
+        "http://walled.example/": "<title>Checking your browser</title>",
+    }
+    web.pages |= failing
+    return harvest(collection, [*failing, Blog(web).home])
+
+
+@pytest.mark.parametrize(
+    ("home", "words"),
+    [("http://down.example/", "HTTP 404"), ("http://walled.example/", "blocked by a bot check")],
+)
+def test_a_blog_that_fails_is_named_and_archived_and_the_others_finish(collection, build_once, home, words):
+    outcome = build_once(harvest_with_two_failures)
+    (failure,) = (event.lines[0] for event in outcome.of(HarvestEvent.FAILED) if event.subject == home)
+    assert words in failure and "collection.toml" in failure and len(outcome.failures) == 2
     assert len(list(post_rows(collection))) == 8
-    assert sql(collection, "FROM captures WHERE url = 'http://down.example/'")
+    assert sql(collection, "FROM captures WHERE url = ?", home)
     assert column(collection, "SELECT status FROM runs") == ["failed"]
 
 
@@ -261,74 +303,80 @@ def test_blogs_from_an_opml_file_whose_feeds_have_moved(collection, blog, tmp_pa
         f'<opml><body><outline text="R&D"><outline xmlUrl="{other.home}old.rss"/></outline>'
         f'<outline xmlUrl="http://burner.example/weir" htmlUrl="{blog.home}"/></body></opml>'
     )
-    assert harvested(collection, tmp_path / "mine.opml") == other.urls + blog.urls
+    assert harvested_alone(collection, tmp_path / "mine.opml") == other.urls + blog.urls
 
 
-def test_a_post_that_the_feed_lists_again_under_a_new_title_is_one_post(collection, blog):
+@runs.test
+async def test_a_post_that_the_feed_lists_again_under_a_new_title_is_one_post(host):
+    blog = host.blog()
     items = [blog.item(entry) for entry in blog.entries[:4]]
     again = items[1].replace(blog.entries[1].title, "Its first title")
-    blog.web.pages[f"{blog.home}feed/"] = blog.feed([], items=[*items, again])
-    assert harvested(collection, blog.home) == blog.urls
+    host.pages[f"{blog.home}feed/"] = blog.feed([], items=[*items, again])
+    assert await harvested(host, blog.home) == blog.urls
 
 
-@pytest.mark.slow
-def test_entries_that_share_one_link_all_survive(collection, blog):
+@runs.test
+async def test_entries_that_share_one_link_all_survive(host):
+    blog = host.blog()
     guids = ("/#a", "/#b", "/#b")
     items = [blog.item(entry, blog.home, guid) for entry, guid in zip(blog.entries, guids, strict=False)]
-    blog.web.pages |= {blog.home: blog.frame("Notes", ""), f"{blog.home}feed/": blog.feed([], items=items)}
+    host.pages |= {blog.home: blog.frame("Notes", ""), f"{blog.home}feed/": blog.feed([], items=items)}
     for _ in range(2):
-        assert harvested(collection, blog.home) == [f"{blog.home}#{name}" for name in "abb"]
+        assert await harvested(host, blog.home) == [f"{blog.home}#{name}" for name in "abb"]
 
 
-def test_a_post_whose_page_is_gone_is_kept_from_the_feed_and_named(collection, blog):
-    del blog.web.pages[blog.urls[1]]
-    summary = harvest(collection, [blog.home]).summary
+@runs.test
+async def test_a_post_whose_page_is_gone_is_kept_from_the_feed_and_named(host):
+    blog = host.blog()
+    del host.pages[blog.urls[1]]
+    summary = (await host.harvest(blog.home)).summary
     assert "7 of 8 known posts" in summary[0]
     assert summary[1].endswith("HTTP 404; the feed's copy is kept")
-    post = [*post_rows(collection)][1]
+    post = host.posts[1]
     assert (post["title"], post["sources"]["body"]) == (blog.entries[1].title, "feed")
 
 
-def test_a_post_published_twice_is_two_posts_if_each_names_itself(collection, blog):
+@runs.test
+async def test_a_post_published_twice_is_two_posts_if_each_names_itself(host):
+    blog = host.blog()
     twice = blog.urls[-1].replace("-0/", "-0-2/")
     namesake = blog.urls[-1].removesuffix("/") + ".html"
     blog.sidebar += f'<a href="{twice}">again</a><a href="{namesake}">the first</a>'
     blog.publish()
     for url in (*blog.urls, twice, namesake):
-        page = blog.web.pages[url if url in blog.urls else blog.urls[-1]].split("<link rel=canonical")[0]
-        blog.web.pages[url] = f'{page}<link rel=canonical href="{url}">'
-    assert sorted(harvested(collection, blog.home)) == sorted([*blog.urls, twice])
+        page = host.pages[url if url in blog.urls else blog.urls[-1]].split("<link rel=canonical")[0]
+        host.pages[url] = f'{page}<link rel=canonical href="{url}">'
+    assert sorted(await harvested(host, blog.home)) == sorted([*blog.urls, twice])
 
 
-def test_a_listed_post_that_shows_the_home_page_is_a_miss(collection, blog):
-    blog.web.pages[blog.urls[-1]] = blog.web.pages[blog.home]
-    blog.web.pages[f"{blog.home}robots.txt"] = f"Sitemap: {blog.home}post-sitemap.xml"
-    blog.web.pages[f"{blog.home}post-sitemap.xml"] = blog.sitemap(blog.entries)
-    assert harvested(collection, blog.home) == blog.urls[:-1]
-    assert "soft 404" in column(collection, "SELECT reason FROM blog_misses")[0]
+@runs.test
+async def test_a_listed_post_that_shows_the_home_page_is_a_miss(host):
+    blog = host.blog()
+    host.pages[blog.urls[-1]] = host.pages[blog.home]
+    host.pages[f"{blog.home}robots.txt"] = f"Sitemap: {blog.home}post-sitemap.xml"
+    host.pages[f"{blog.home}post-sitemap.xml"] = blog.sitemap(blog.entries)
+    assert await harvested(host, blog.home) == blog.urls[:-1]
+    assert "soft 404" in host.column("SELECT reason FROM blog_misses")[0]
 
 
-@pytest.mark.slow
-def test_excluded_addresses_are_never_requested_and_stay_excluded(collection, blog):
+def test_excluded_urls_are_never_requested_and_stay_excluded(collection, blog):
     blog.entries[1].body += '<video src="//films.example/weir.MP4"></video>'
     blog.publish()
     outcome = harvest(collection, [blog.home], exclude=[blog.entries[0].slug, "*.mp4", "re:/about/$"])
     assert "1 post left out" in outcome.summary[1]
-    assert harvested(collection) == blog.urls[1:]
+    assert harvested_alone(collection) == blog.urls[1:]
     assert not [url for url in blog.web.asked if url == blog.urls[0] or "films" in url or "about" in url]
 
 
-@pytest.mark.slow
 def test_dates_bound_one_harvest(collection, blog):
     harvest(collection, [blog.home], since="2020-01-20", until="2020-02")
     assert [post["published"][:10] for post in post_rows(collection)] == [
         str(entry.day) for entry in blog.entries[1:6]
     ]
-    assert harvested(collection) == blog.urls
+    assert harvested_alone(collection) == blog.urls
     assert [blog.web.asked.count(url) for url in blog.urls[-2:]] == [1, 1]
 
 
-@pytest.mark.slow
 def test_bytes_bound_pages_and_what_they_need(collection, blog):
     blog.head += '<link rel="stylesheet" href="/s.css">'
     blog.publish()

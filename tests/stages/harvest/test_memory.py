@@ -11,7 +11,6 @@ from support.server import Reply
 
 
 @pytest.mark.parametrize("has_feed", [True, False])
-@pytest.mark.slow
 def test_a_blog_waits_for_the_network_with_no_parsed_samples(collection, web, monkeypatch, has_feed):
     blog = Blog(web)
     blog.head += f'<link rel="alternate" type="application/rss+xml" href="{blog.home}notes/comments/feed/">'

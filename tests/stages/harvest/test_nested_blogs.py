@@ -10,7 +10,6 @@ from seedloft.stages.importing import import_archives
 from support.blogs import Blog
 from support.warcs import response
 
-pytestmark = pytest.mark.slow
 SITE = "http://site.example/"
 
 
@@ -48,13 +47,13 @@ def held(collection):
         ("rss", 4, "site first"),
     ],
 )
-def test_each_imported_post_is_one_row(tmp_path, web, feed, shared, order):
+def test_each_imported_post_is_one_row(collection, tmp_path, web, feed, shared, order):
     blog, site, posts = nested(web, feed, shared)
     crawls = {"together": [blog | site], "blog first": [blog, site], "site first": [site, blog]}[order]
     for number, pages in enumerate(crawls):
         (path := tmp_path / f"{number}.warc").write_bytes(b"".join(response(*page) for page in pages.items()))
-        outcome = import_archives(tmp_path / "c", [path])
-    assert held(tmp_path / "c") == posts
+        outcome = import_archives(collection, [path])
+    assert held(collection) == posts
     assert outcome.counts["posts"] == len(posts)
 
 

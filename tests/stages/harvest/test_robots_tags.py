@@ -1,5 +1,3 @@
-import pytest
-
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
 from seedloft.stages.harvest import harvest
@@ -7,7 +5,6 @@ from support.blogs import Blog
 from support.collections import column
 
 
-@pytest.mark.slow
 def test_nofollow_leaves_a_harvest_what_the_feed_lists_until_robots_are_ignored(collection, web):
     blog = Blog(web, posts=6, per_page=6)
     blog.head += '<meta name="robots" content="noindex, nofollow">'

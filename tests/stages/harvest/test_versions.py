@@ -11,41 +11,48 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.curate.exports import comment_rows, export, post_rows
+from seedloft.stages.events.blogs import HarvestEvent
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status
-from seedloft.stages.verify import verify
 from support import valley
 from support.blogs import Blog, prose
 from support.collections import column, sql, unpacked
 from support.server import Reply, redirect
+from support.shared_runs import SharedRuns
+from support.steps import lose_database_and_repair
 
-slow = pytest.mark.slow
 ADA, BEN, CY = (("Ada", prose("first", 12)), ("Ben", prose("second", 12)), ("Cy", prose("third", 12)))
+
+
+runs = SharedRuns()
+rebuilding = SharedRuns()  # for the tests that end by losing the database
 
 
 def posts(collection, field):
     return {post["url"]: post[field] for post in post_rows(collection)}
 
 
-def held(collection):
-    return [
-        sql(collection, f"SELECT {columns} ORDER BY ALL")
-        for columns in (
-            "url, text, flags, gone, versions FROM blog_posts",
-            'url, version, text, flags, "current" FROM blog_post_versions',
-            "post_url, place, id, author, text, gone FROM blog_comments",
-        )
-    ]
+HELD = (
+    "SELECT url, text, flags, gone, versions FROM blog_posts ORDER BY ALL",
+    'SELECT url, version, text, flags, "current" FROM blog_post_versions ORDER BY ALL',
+    "SELECT post_url, place, id, author, text, gone FROM blog_comments ORDER BY ALL",
+)
+
+
+def held(host):
+    return [host.sql(query) for query in HELD]
+
+
+def by_url(host, field):
+    return {post["url"]: post[field] for post in host.posts}
 
 
 def assert_rebuilt_alike(collection):
-    before = held(collection)
-    extract(collection)
-    assert held(collection) == before
-    (collection / "collection.duckdb").unlink()
-    assert not verify(collection, repair=True).failures
-    assert held(collection) == before
+    before = [sql(collection, query) for query in HELD]
+    for rebuild in (extract, lose_database_and_repair):
+        assert not rebuild(collection).failures
+        assert [sql(collection, query) for query in HELD] == before
 
 
 def worsened(collection, web):
@@ -67,8 +74,8 @@ def worsened(collection, web):
     return blog, texts, harvest(collection, full=True)
 
 
-def test_the_good_text_and_the_comments_stay_and_the_rest_is_told(collection, web, tmp_path):
-    blog, texts, outcome = worsened(collection, web)
+def test_the_good_text_and_the_comments_stay_and_the_rest_is_told(collection, build_once, tmp_path):
+    blog, texts, outcome = build_once(worsened)
     texts[blog.urls[4]] += "\n\nCorrection: a cormorant."
     now = list(post_rows(collection))
     assert {post["url"]: post["text"] for post in now} == texts
@@ -96,9 +103,8 @@ def test_the_good_text_and_the_comments_stay_and_the_rest_is_told(collection, we
     ]
 
 
-@slow
-def test_a_wacz_lists_the_good_capture_and_has_its_pictures(collection, web, tmp_path):
-    blog, texts, _ = worsened(collection, web)
+def test_a_wacz_lists_the_good_capture_and_has_its_pictures(collection, build_once, tmp_path):
+    blog, texts, _ = build_once(worsened)
     export(collection, "wacz", tmp_path / "c.wacz")
     with zipfile.ZipFile(tmp_path / "c.wacz") as wacz:
         pages = {
@@ -112,9 +118,8 @@ def test_a_wacz_lists_the_good_capture_and_has_its_pictures(collection, web, tmp
     assert pages[blog.urls[0]]["ts"] == posts(collection, "fetched_at")[blog.urls[0]]
 
 
-@slow
-def test_it_all_comes_back_from_the_warcs_and_a_mended_post_loses_its_flag(collection, web):
-    blog, texts, _ = worsened(collection, web)
+def test_it_all_comes_back_from_the_warcs_and_a_mended_post_loses_its_flag(collection, web, build_once):
+    blog, texts, _ = build_once(worsened)
     assert_rebuilt_alike(collection)
     mended = Blog(web, posts=7)
     mended.entries[4].comments = [ADA, BEN, CY]
@@ -137,42 +142,46 @@ def test_it_all_comes_back_from_the_warcs_and_a_mended_post_loses_its_flag(colle
     assert_rebuilt_alike(collection)
 
 
-@slow
-def test_a_comment_is_known_through_an_edit_and_a_new_id_but_not_through_a_removal(collection, web):
-    blog = Blog(web, posts=4)
+@runs.test
+async def test_a_comment_is_known_through_an_edit_and_a_new_id_but_not_through_a_removal(host):
+    blog = host.blog(posts=4)
     first, second, third, fourth = blog.entries
     for entry in blog.entries:
         entry.comments = [ADA, BEN]
     blog.publish()
-    harvest(collection, [blog.home])
+    await host.harvest(blog.home)
     first.comments = [ADA, ("Ben", f"{BEN[1]} And an otter.")]
     second.comments = [ADA, ("Ben", "This comment has been removed by the author.")]
     blog.publish()
-    web.pages[blog.url(third)] = blog.page(third).replace('id="comment-', 'id="comment-9')
-    del web.pages[blog.url(fourth)]
-    harvest(collection, full=True)
-    comments = posts(collection, "comments")
+    host.pages[blog.url(third)] = blog.page(third).replace('id="comment-', 'id="comment-9')
+    del host.pages[blog.url(fourth)]
+    await host.harvest(full=True)
+    comments = by_url(host, "comments")
     assert [[comment["gone"] for comment in comments[url]] for url in blog.urls] == [
         *([False, False], [False, False, True], [False, False], [True, True])
     ]
     assert comments[blog.urls[1]][2]["text"] == BEN[1]
 
 
-@slow
-@pytest.mark.parametrize(
-    "mark",
-    [
-        '<div class="paywall"><h2>This post is for paid subscribers</h2></div>',
-        '<script type="application/ld+json">{"isAccessibleForFree": false}</script>',
-    ],
-)
-def test_a_post_first_seen_behind_a_paywall_is_flagged(collection, web, mark):
-    blog = Blog(web, posts=6)
+PAYWALLS = {
+    "in the markup": '<div class="paywall"><h2>This post is for paid subscribers</h2></div>',
+    "in JSON-LD": '<script type="application/ld+json">{"isAccessibleForFree": false}</script>',
+}
+
+
+@runs.each(*PAYWALLS)
+async def test_a_post_first_seen_behind_a_paywall_is_flagged(host, mark):
+    blog = host.blog(posts=6)
     blog.sidebar += "<p>Thanks to all our subscribers.</p>"
     blog.publish()
-    web.pages[blog.urls[5]] = blog.page(blog.entries[5]).replace('<div id="comments">', mark + "<div>")
-    assert "1 post is flagged" in harvest(collection, [blog.home]).warnings[0]
-    assert list(posts(collection, "flags").values()) == [[]] * 5 + [["teaser"]]
+    host.pages[blog.urls[5]] = blog.page(blog.entries[5]).replace(
+        '<div id="comments">', PAYWALLS[mark] + "<div>"
+    )
+    outcome = await host.harvest(blog.home)
+    assert outcome.of(HarvestEvent.FLAGGED) and f"flagged {blog.urls[5]} as teaser" in "".join(
+        outcome.summary
+    )
+    assert list(by_url(host, "flags").values()) == [[]] * 5 + [["teaser"]]
 
 
 def everywhere(notice):
@@ -184,7 +193,7 @@ OUTAGES = {
     "in the theme": everywhere(lambda blog: blog.frame("Down for maintenance", "<p>Back in an hour.")),
     "in another language": everywhere(lambda blog: blog.frame("Huolto", "<p>Palaamme pian.")),
     "of posts only": lambda blog: dict.fromkeys(blog.urls, blog.frame("Huolto", "<p>Palaamme pian.")),
-    "at a post's kind of address": lambda blog: (
+    "at a post's kind of URL": lambda blog: (
         dict.fromkeys(blog.urls, redirect(f"{blog.home}2020/05/note-down-9/", 302))
         | {f"{blog.home}2020/05/note-down-9/": "<title>Just a moment...</title><p>Checking your browser."}
     ),
@@ -195,44 +204,40 @@ OUTAGES = {
 }
 
 
-@slow
-@pytest.mark.parametrize(
-    ("outage", "has_feed"),
-    [*((name, True) for name in OUTAGES), ("bare", False), ("in another language", False)],
-)
-def test_maintenance_marks_nothing_gone(collection, web, outage, has_feed):
-    blog = Blog(web, posts=5)
+@runs.each(*OUTAGES, "bare, no feed", "in another language, no feed")
+async def test_maintenance_marks_nothing_gone(host, outage):
+    blog = host.blog(posts=5)
     blog.entries[1].comments = [ADA]
 
     def publish():
         blog.publish()
-        if not has_feed:
-            del web.pages[f"{blog.home}feed/"]
+        if outage.endswith(", no feed"):
+            del host.pages[f"{blog.home}feed/"]
 
     publish()
-    harvest(collection, [blog.home])
-    before = sql(collection, "SELECT url, text, gone, comments FROM blog_posts ORDER BY url")
+    await host.harvest(blog.home)
+    before = host.sql("SELECT url, text, gone, comments FROM blog_posts ORDER BY url")
     assert len(before) == 5
-    web.pages |= OUTAGES[outage](blog)
-    outcome = harvest(collection, full=True)
-    assert sql(collection, "SELECT url, text, gone, comments FROM blog_posts ORDER BY url") == before
-    assert outcome.counts.get("flagged") == 5 or "a notice stands" in outcome.failures[0]
-    assert not list(collection.glob("rules/learned/*@until*"))
+    host.pages |= OUTAGES[outage.removesuffix(", no feed")](blog)
+    outcome = await host.harvest(full=True)
+    assert host.sql("SELECT url, text, gone, comments FROM blog_posts ORDER BY url") == before
+    assert all(by_url(host, "flags").values()) or "a notice stands" in outcome.failures[0]
+    assert not list(host.collection.glob(f"rules/learned/{host.name}*@until*"))
     publish()
-    outcome = harvest(collection)
-    assert (outcome.failures, outcome.counts.get("flagged")) == ([], 0)
+    outcome = await host.harvest()
+    assert (outcome.failures, list(by_url(host, "flags").values())) == ([], [[]] * 5)
 
 
-@slow
-def test_a_deleted_post_that_redirects_to_another_stays_a_post_of_its_own(collection, web):
-    blog = Blog(web, posts=5)
-    harvest(collection, [blog.home])
-    texts, deleted = posts(collection, "text"), blog.url(blog.entries.pop(1))
+@runs.test
+async def test_a_deleted_post_that_redirects_to_another_stays_a_post_of_its_own(host):
+    blog = host.blog(posts=5)
+    await host.harvest(blog.home)
+    texts, deleted = by_url(host, "text"), blog.url(blog.entries.pop(1))
     blog.publish()
-    web.pages[deleted] = redirect(blog.urls[0])
-    harvest(collection)
-    assert posts(collection, "text") == texts
-    assert column(collection, "SELECT url FROM blog_posts WHERE gone OR versions > 1") == [deleted]
+    host.pages[deleted] = redirect(blog.urls[0])
+    await host.harvest()
+    assert by_url(host, "text") == texts
+    assert host.column("SELECT url FROM blog_posts WHERE gone OR versions > 1") == [deleted]
 
 
 def start_afresh(web, home, *, author="Lucky Lou", title="Top tips"):
@@ -251,56 +256,55 @@ def start_afresh(web, home, *, author="Lucky Lou", title="Top tips"):
     return other
 
 
-@pytest.mark.slow
-def test_a_new_owners_posts_do_not_join_the_blog(collection, web):
-    blog = Blog(web, posts=4)
-    harvest(collection, [blog.home])
-    before = held(collection)
-    other = start_afresh(web, blog.home)
-    (failure,) = harvest(collection).failures
+@runs.test
+async def test_a_new_owners_posts_do_not_join_the_blog(host):
+    blog = host.blog(posts=4)
+    await host.harvest(blog.home)
+    before = held(host)
+    other = start_afresh(host, blog.home)
+    (failure,) = (await host.harvest()).failures
     assert "changed hands" in failure
-    assert held(collection) == before
-    assert set(web.asked).isdisjoint(other.urls)
-    assert sql(collection, "SELECT title FROM blogs") == [("Weir notes",)]
+    assert held(host) == before
+    assert set(host.asked).isdisjoint(other.urls)
+    assert host.sql("SELECT title FROM blogs") == [("Weir notes",)]
 
 
-@slow
-@pytest.mark.parametrize("way", ["keeps the title", "answers every address", "redirects", "has no feed"])
-def test_a_new_owner_is_known_in_any_guise(collection, web, way):
-    blog = Blog(web, posts=4)
-    harvest(collection, [blog.home])
-    before = held(collection)
-    home = "http://tips.example/" if way == "redirects" else blog.home
-    other = start_afresh(web, home, title="Weir notes" if way == "keeps the title" else "Top tips")
-    if way == "answers every address":
-        web.pages |= dict.fromkeys(blog.urls, web.pages[other.urls[0]])
+@rebuilding.each("keeps the title", "serves every URL", "redirects", "has no feed")
+async def test_a_new_owner_is_known_in_any_guise(host, way):
+    blog = host.blog(posts=4)
+    await host.harvest(blog.home)
+    before = held(host)
+    home = host.other("tips") if way == "redirects" else blog.home
+    other = start_afresh(host, home, title="Weir notes" if way == "keeps the title" else "Top tips")
+    if way == "serves every URL":
+        host.pages |= dict.fromkeys(blog.urls, host.pages[other.urls[0]])
     elif way == "redirects":
-        web.pages |= dict.fromkeys([blog.home, *blog.urls], redirect(home))
+        host.pages |= dict.fromkeys([blog.home, *blog.urls], redirect(home))
     elif way == "has no feed":
-        del web.pages[f"{home}feed/"]
+        del host.pages[f"{home}feed/"]
     for _ in range(2):
-        assert "changed hands" in harvest(collection).failures[0]
-    assert held(collection) == before
-    assert_rebuilt_alike(collection)
+        assert "changed hands" in (await host.harvest()).failures[0]
+    assert held(host) == before
+    for rebuild in (extract, lose_database_and_repair):
+        assert not (await host.run(rebuild)).failures
+        assert held(host) == before
 
 
-@slow
-@pytest.mark.parametrize("sign", ["its author", "its old posts", "the curator's word"])
-def test_a_blog_that_starts_afresh_is_still_known_by(collection, web, sign):
-    blog = Blog(web, posts=4)
-    harvest(collection, [blog.home])
-    old = {url: web.pages[url] for url in blog.urls}
-    other = start_afresh(web, blog.home, **({"author": "Ines Marlow"} if sign == "its author" else {}))
-    web.pages |= old if sign == "its old posts" else {}
-    assert not harvest(collection, [blog.home], same_owner=sign == "the curator's word").failures
-    assert not harvest(collection).failures
-    assert set(posts(collection, "url")) == {*blog.urls, *other.urls}
-    (collection / "collection.duckdb").unlink()
-    verify(collection, repair=True)
-    assert set(posts(collection, "url")) == {*blog.urls, *other.urls}
+@rebuilding.each("its author", "its old posts", "the curator's word")
+async def test_a_blog_that_starts_afresh_is_still_known_by(host, sign):
+    blog = host.blog(posts=4)
+    await host.harvest(blog.home)
+    old = {url: host.pages[url] for url in blog.urls}
+    other = start_afresh(host, blog.home, **({"author": "Ines Marlow"} if sign == "its author" else {}))
+    host.pages |= old if sign == "its old posts" else {}
+    options = {"same_owner": True} if sign == "the curator's word" else {}
+    assert not (await host.harvest(**options)).failures
+    assert not (await host.harvest()).failures
+    assert set(by_url(host, "url")) == {*blog.urls, *other.urls}
+    await host.run(lose_database_and_repair)
+    assert set(by_url(host, "url")) == {*blog.urls, *other.urls}
 
 
-@slow
 def test_an_upgrade_restores_texts_and_extract_restores_comments(web, tmp_path):
     path = unpacked(Path(__file__).parents[2] / "fixtures/harvested-v1.tar.xz", tmp_path) / "valley"
     _, mill, _ = valley.publish(web)
@@ -319,41 +323,41 @@ def test_an_export_to_an_unknown_ending_is_refused(tmp_path, what):
     assert not (tmp_path / "p.md").exists()
 
 
-@slow
-def test_a_paywall_that_comes_back_does_not_take_the_whole_text_away(collection, web):
-    blog = Blog(web, posts=5)
+@rebuilding.test
+async def test_a_paywall_that_comes_back_does_not_take_the_whole_text_away(host):
+    blog = host.blog(posts=5)
     entry = blog.entries[1]
     whole = entry.body
     for body in (valley.TEASER, whole, valley.TEASER):
         entry.body = body
         blog.publish()
-        harvest(collection, [blog.home], full=True)
-    post = list(post_rows(collection))[1]
+        await host.harvest(blog.home, full=True)
+    post = host.posts[1]
     assert (prose(entry.number) in post["text"], post["flags"], post["versions"]) == (True, ["teaser"], 2)
 
 
-@slow
-def test_a_faulty_theme_takes_no_post_or_date_away(collection, web):
-    blog = Blog(web, posts=6, in_feed=2)
-    web.pages |= {
-        url: web.pages[url].replace("<header>", f'<link rel=canonical href="{url}"><header>')
+@runs.test
+async def test_a_faulty_theme_takes_no_post_or_date_away(host):
+    blog = host.blog(posts=6, in_feed=2)
+    host.pages |= {
+        url: host.pages[url].replace("<header>", f'<link rel=canonical href="{url}"><header>')
         for url in blog.urls
     }
-    harvest(collection, [blog.home])
-    before = posts(collection, "text"), posts(collection, "published")
+    await host.harvest(blog.home)
+    before = by_url(host, "text"), by_url(host, "published")
     for entry in blog.entries:
         page = blog.page(entry).replace("<header>", f'<link rel=canonical href="{blog.urls[0]}"><header>')
-        web.pages[blog.url(entry)] = page
-    web.pages[blog.urls[4]] = blog.page(blog.entries[4]).replace(f"{blog.entries[4].day:%d %B %Y}", "")
-    harvest(collection, full=True)
-    assert (posts(collection, "text"), posts(collection, "published")) == before
+        host.pages[blog.url(entry)] = page
+    host.pages[blog.urls[4]] = blog.page(blog.entries[4]).replace(f"{blog.entries[4].day:%d %B %Y}", "")
+    await host.harvest(full=True)
+    assert (by_url(host, "text"), by_url(host, "published")) == before
 
 
-@slow
-def test_comments_in_the_same_words_are_kept_apart(collection, web):
-    blog = Blog(web, posts=3)
+@runs.test
+async def test_comments_in_the_same_words_are_kept_apart(host):
+    blog = host.blog(posts=3)
     for count in (3, 1):
         blog.entries[0].comments = [("Anonymous", prose("same", 12))] * count
         blog.publish()
-        harvest(collection, [blog.home])
-    assert [row["gone"] for row in comment_rows(collection)] == [False, True, True]
+        await host.harvest(blog.home)
+    assert [row["gone"] for row in host.rows(comment_rows, "post_url")] == [False, True, True]

@@ -15,6 +15,9 @@ from seedloft.stages.harvest import harvest
 from support.blogs import Blog
 from support.collections import column
 from support.server import Reply
+from support.shared_runs import SharedRuns
+
+runs = SharedRuns()
 
 
 class Feedless(Blog):
@@ -39,50 +42,46 @@ class OnlyInASitemap(Feedless):
         self.web.pages[f"{self.home}sitemap.xml"] = self.sitemap(self.entries)
 
 
-@pytest.mark.parametrize(
-    "kind",
-    [Feedless, *(pytest.param(k, marks=pytest.mark.slow) for k in (BehindALandingPage, OnlyInASitemap))],
-)
-@pytest.mark.slow
-def test_rules_are_learned_and_kept_and_a_new_post_is_found_cheaply(collection, web, kind):
-    blog = kind(web, posts=15, per_page=8)
-    harvest(collection, [blog.home])
-    assert len(web.asked) == len(set(web.asked))
-    rules = (collection / "rules" / "weir.example.toml").read_text()
+@runs.each(Feedless, BehindALandingPage, OnlyInASitemap)
+async def test_rules_are_learned_and_kept_and_a_new_post_is_found_cheaply(host, kind):
+    blog = kind(host, host.home, posts=15, per_page=8)
+    await host.harvest(blog.home)
+    assert len(host.asked) == len(set(host.asked))
+    rules = (host.collection / "rules" / f"{host.name}.toml").read_text()
     assert "div.story" in rules
     older = set(blog.urls)
     blog.write()
     blog.publish()
-    web.hits.clear()
-    harvest(collection)
-    assert [(post["url"], post["title"], post["text"]) for post in post_rows(collection)] == [
+    host.hits.clear()
+    await host.harvest()
+    assert [(post["url"], post["title"], post["text"]) for post in host.posts] == [
         (blog.url(entry), entry.title, "\n\n".join(re.findall("<p>(.*?)</p>", entry.body)))
         for entry in blog.entries
     ]
-    assert (collection / "rules" / "weir.example.toml").read_text() == rules
-    assert len(older.intersection(web.asked)) <= 2  # one to see the theme, and one in its turn
-    assert len(web.asked) <= 7
+    assert (host.collection / "rules" / f"{host.name}.toml").read_text() == rules
+    assert len(older.intersection(host.asked)) <= 2  # one to see the theme, and one in its turn
+    assert len(host.asked) <= 7
 
 
-@pytest.mark.slow
-def test_links_under_a_nofollow_tag_are_not_followed_for_learning(collection, web):
-    blog = Feedless(web)
-    web.pages[blog.home] = web.pages[blog.home].replace(
+@runs.test
+async def test_links_under_a_nofollow_tag_are_not_followed_for_learning(host):
+    blog = Feedless(host, host.home)
+    host.pages[blog.home] = host.pages[blog.home].replace(
         "<title>", "<meta name=robots content=nofollow><title>"
     )
-    harvest(collection, [blog.home])
-    assert blog.home in web.asked
-    assert set(blog.urls).isdisjoint(web.asked)
+    await host.harvest(blog.home)
+    assert blog.home in host.asked
+    assert set(blog.urls).isdisjoint(host.asked)
 
 
-@pytest.mark.slow
-def test_a_newest_post_that_failed_once_is_read_though_the_learner_fetches_it_first(collection, web):
-    blog = Blog(web)
-    web.pages[blog.urls[0]] = Reply(status=500)
-    harvest(collection, [blog.home])
+@runs.test
+async def test_a_newest_post_that_failed_once_is_read_though_the_learner_fetches_it_first(host):
+    blog = host.blog()
+    host.pages[blog.urls[0]] = Reply(status=500)
+    await host.harvest(blog.home)
     blog.publish()
-    harvest(collection)
-    assert [post["url"] for post in post_rows(collection)] == blog.urls
+    await host.harvest()
+    assert [post["url"] for post in host.posts] == blog.urls
 
 
 def publish(web, blog, has_feed):
@@ -117,7 +116,6 @@ def as_written(blog):
     }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("has_feed", [True, False], ids=["feed", "no feed"])
 @pytest.mark.parametrize("blog", story.blogs(), ids=lambda blog: blog.theme)
 def test_a_demo_blog_changes_its_theme_between_harvests(collection, secure_web, blog, has_feed):

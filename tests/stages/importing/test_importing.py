@@ -16,8 +16,9 @@ from seedloft.stages.importing import import_archives
 from seedloft.stages.verify import verify
 from support.blogs import Blog, prose
 from support.browser import lacking
-from support.collections import column, new_collection
+from support.collections import column
 from support.server import Site
+from support.steps import harvested_blog
 from support.warcs import base32, body_of, by_record, head, hexadecimal, record, response
 
 LATER = "2022-01-01T00:00:00Z"
@@ -81,7 +82,6 @@ def wget(tmp_path_factory):
     return blog, folder / "weir.warc.gz"
 
 
-@pytest.mark.slow
 def test_a_blog_is_found_and_read_in_wgets_warc_whose_records_stay_as_they_were(wget, tmp_path):
     blog, warc = wget
     original = gzip.decompress(warc.read_bytes())
@@ -98,31 +98,28 @@ def test_a_blog_is_found_and_read_in_wgets_warc_whose_records_stay_as_they_were(
     assert stored(tmp_path / "c") == original
 
 
-@pytest.mark.slow
-def test_imported_blogs_come_back_after_the_database_is_lost(wget, tmp_path):
+def test_imported_blogs_come_back_after_the_database_is_lost(collection, wget):
     blog, warc = wget
-    import_archives(tmp_path / "c", [warc])
-    (tmp_path / "c" / "collection.duckdb").unlink()
-    extract(tmp_path / "c")
-    assert posts(tmp_path / "c") == written(blog)
+    import_archives(collection, [warc])
+    (collection / "collection.duckdb").unlink()
+    extract(collection)
+    assert posts(collection) == written(blog)
 
 
-@pytest.mark.slow
-def test_a_cut_file_is_named_with_its_offset_and_a_sound_copy_adds_only_the_rest(wget, tmp_path):
+def test_a_cut_file_is_named_with_its_offset_and_a_sound_copy_adds_only_the_rest(collection, wget, tmp_path):
     blog, warc = wget
     original = gzip.decompress(warc.read_bytes())
     offset = original.rindex(b"WARC/1.0\r\nWARC-Type: response")
-    cut = import_archives(tmp_path / "c", [saved(tmp_path / "cut.warc", original[: offset + 900])])
+    cut = import_archives(collection, [saved(tmp_path / "cut.warc", original[: offset + 900])])
     [failure] = cut.failures
     assert "cut.warc" in failure and f"at byte {offset} " in failure
-    assert stored(tmp_path / "c") == original[:offset]
-    assert import_archives(tmp_path / "c", [warc]).counts["captures"] == 1
-    assert stored(tmp_path / "c").count(b"WARC-Type: response") == original.count(b"WARC-Type: response")
-    assert posts(tmp_path / "c") == written(blog)
+    assert stored(collection) == original[:offset]
+    assert import_archives(collection, [warc]).counts["captures"] == 1
+    assert stored(collection).count(b"WARC-Type: response") == original.count(b"WARC-Type: response")
+    assert posts(collection) == written(blog)
 
 
-@pytest.mark.slow
-def test_heritrix_revisits_are_followed_and_its_other_records_are_no_captures(tmp_path):
+def test_heritrix_revisits_are_followed_and_its_other_records_are_no_captures(collection, tmp_path):
     blog = Blog(Paper(), posts=5)
     pages, moved_feed = blog.web.pages, f"{blog.home}index.xml"
     feed = pages.pop(f"{blog.home}feed/")
@@ -145,15 +142,12 @@ def test_heritrix_revisits_are_followed_and_its_other_records_are_no_captures(tm
         ),
         record("revisit", blog.home, head(), Payload_Digest=base32(b"in another file"), Date=LATER),
     ]
-    outcome = import_archives(
-        tmp_path / "c", [saved(tmp_path / "a.warc.gz", gzip.compress(b"".join(records)))]
-    )
+    outcome = import_archives(collection, [saved(tmp_path / "a.warc.gz", gzip.compress(b"".join(records)))])
     assert outcome.counts == {"captures": len(records) - 2, "blogs": 1, "posts": 5}
-    assert sorted(posts(tmp_path / "c").values()) == sorted(written(blog).values())
-    assert column(tmp_path / "c", "SELECT feed FROM blogs") == [f"{blog.home}feed/"]
+    assert sorted(posts(collection).values()) == sorted(written(blog).values())
+    assert column(collection, "SELECT feed FROM blogs") == [f"{blog.home}feed/"]
 
 
-@pytest.mark.slow
 def test_a_wacz_is_read_without_unpacking_whatever_its_names(tmp_path):
     blog = Blog(Paper(), posts=4)
     records = responses(blog, version="1.1", digest=hexadecimal, Date="2024-05-06T07:08:09.123Z")
@@ -195,8 +189,7 @@ def test_files_that_are_no_archives_are_named_and_odd_records_do_no_harm(tmp_pat
     assert not (tmp_path / "new").exists()
 
 
-@pytest.mark.slow
-def test_a_blog_with_no_feed_is_found_by_its_posts_or_can_be_named(tmp_path):
+def test_a_blog_with_no_feed_is_found_by_its_posts_or_can_be_named(collection, tmp_path):
     dated = Blog(Paper(), "http://dated.example/notes/", posts=3)
     del dated.web.pages[f"{dated.home}feed/"]
     stories = {f"http://plain.example/{slug}/": prose(slug) for slug in ("otters", "herons")}
@@ -207,51 +200,44 @@ def test_a_blog_with_no_feed_is_found_by_its_posts_or_can_be_named(tmp_path):
     ]  # fmt: skip
     front = response("http://plain.example/", "".join(f'<a href="{url}">More</a>' for url in stories))
     warc = saved(tmp_path / "a.warc.gz", by_record([*responses(dated), *plain, front]))
-    import_archives(tmp_path / "c", [warc])
-    assert column(tmp_path / "c", "SELECT blog FROM blogs") == [dated.home]
-    import_archives(tmp_path / "c", [warc], blogs=["plain.example"])
-    assert posts(tmp_path / "c").keys() >= stories.keys()
-    assert read_settings(Folder(tmp_path / "c")).blogs == ("http://plain.example/",)
+    import_archives(collection, [warc])
+    assert column(collection, "SELECT blog FROM blogs") == [dated.home]
+    import_archives(collection, [warc], blogs=["plain.example"])
+    assert posts(collection).keys() >= stories.keys()
+    assert read_settings(Folder(collection)).blogs == ("http://plain.example/",)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("page, feed", [("", "feed/"), ("about/", "feed/"), ("", "all-posts.xml")])
-def test_a_blog_is_one_blog_whichever_pages_of_its_site_advertise_it(tmp_path, page, feed):
+def test_a_blog_is_one_blog_whichever_pages_of_its_site_advertise_it(collection, tmp_path, page, feed):
     notes, photos = (Blog(Paper(), f"http://site.example/{name}/", posts=3) for name in ("notes", "photos"))
     notes.web.pages[notes.home + feed] = notes.feed(notes.entries)
     notes.web.pages[f"http://site.example/{page}"] = (
         f'<link rel="alternate" type="application/rss+xml" href="{notes.home}{feed}">'
         f'<title>Welcome</title><p>{prose(page)}</p><a href="{notes.home}">Notes</a>'
     )
-    import_archives(
-        tmp_path / "c", [saved(tmp_path / "a.warc", b"".join(responses(notes) + responses(photos)))]
-    )
-    assert column(tmp_path / "c", "SELECT blog FROM blogs ORDER BY blog") == [notes.home, photos.home]
-    assert sorted(row["url"] for row in post_rows(tmp_path / "c")) == sorted(notes.urls + photos.urls)
+    import_archives(collection, [saved(tmp_path / "a.warc", b"".join(responses(notes) + responses(photos)))])
+    assert column(collection, "SELECT blog FROM blogs ORDER BY blog") == [notes.home, photos.home]
+    assert sorted(row["url"] for row in post_rows(collection)) == sorted(notes.urls + photos.urls)
 
 
-@pytest.mark.slow
-def test_pages_beside_a_blog_that_name_its_missing_feed_are_no_blogs(tmp_path):
+def test_pages_beside_a_blog_that_name_its_missing_feed_are_no_blogs(collection, tmp_path):
     blog = Blog(Paper(), "http://site.example/notes/", posts=3)
     blog.head = blog.head.replace("site.example", "former.example")
     blog.publish()
     blog.web.pages["http://site.example/cv/"] = blog.frame("CV", prose(0))
     blog.web.pages["http://site.example/tags/"] = blog.frame("Tags", '<a href="index.xml">Feed of tags</a>')
-    import_archives(tmp_path / "c", [saved(tmp_path / "a.warc", b"".join(responses(blog)))])
-    assert column(tmp_path / "c", "SELECT blog FROM blogs") == [blog.home]
+    import_archives(collection, [saved(tmp_path / "a.warc", b"".join(responses(blog)))])
+    assert column(collection, "SELECT blog FROM blogs") == [blog.home]
 
 
-@pytest.mark.slow
-def test_a_collections_own_warcs_add_nothing_and_ask_for_nothing(web, tmp_path):
-    blog, collection = Blog(web, posts=3), new_collection(tmp_path / "c")
-    harvest(collection, [blog.home])
+def test_a_collections_own_warcs_add_nothing_and_ask_for_nothing(collection, build_once):
+    blog = build_once(harvested_blog)
     (said,) = import_archives(collection, list((collection / "warc").glob("*.warc.gz"))).summary
     assert said.startswith("Imported 0 captures;") and posts(collection) == written(blog)
 
 
-@pytest.mark.slow
-def test_a_later_crawl_adds_posts_and_versions_and_a_harvest_carries_on(web, tmp_path):
-    blog, collection = Blog(web), new_collection(tmp_path / "c")
+def test_a_later_crawl_adds_posts_and_versions_and_a_harvest_carries_on(collection, web, tmp_path):
+    blog = Blog(web)
     import_archives(collection, [saved(tmp_path / "1.warc", b"".join(responses(blog)))])
     blog.entries[-1].body += "<p>And a correction.</p>"
     blog.write()
@@ -267,18 +253,15 @@ def test_a_later_crawl_adds_posts_and_versions_and_a_harvest_carries_on(web, tmp
     assert len(set(web.asked) & set(blog.urls)) <= 3
 
 
-@pytest.mark.slow
-def test_an_old_crawl_does_not_bring_a_deleted_post_back_to_life(web, tmp_path):
-    blog, collection = Blog(web), new_collection(tmp_path / "c")
+def test_an_old_crawl_does_not_bring_a_deleted_post_back_to_life(collection, web, build_once, tmp_path):
+    blog = build_once(harvested_blog)
     old = saved(tmp_path / "old.warc", b"".join(responses(blog)))
-    harvest(collection, [blog.home])
     del web.pages[blog.urls[-1]]
     harvest(collection, full=True)
     import_archives(collection, [old])
     assert column(collection, "SELECT url FROM blog_posts WHERE gone") == blog.urls[-1:]
 
 
-@pytest.mark.slow
 def test_an_import_that_is_cut_off_once_in_the_manifest_leaves_no_missing_file(tmp_path, monkeypatch):
     def interrupt(*_paths):
         raise KeyboardInterrupt

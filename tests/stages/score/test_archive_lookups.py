@@ -12,6 +12,8 @@ from seedloft.stages.steps import archive_lookups
 from support.collections import new_collection, share
 from support.server import Reply, as_json
 
+pytestmark = pytest.mark.usefixtures("no_retry_pauses")
+
 CDX, TIMEMAP = "http://archive.example/cdx", "http://archive.example/timemap/link"
 MEMENTO = '<http://archive.example/1>; rel="memento"; datetime="Sun, 20 Jan 2002 14:25:10 GMT",\n'
 

@@ -10,14 +10,21 @@ from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
+from seedloft.stages.events.seeds import ScoreEvent
 from seedloft.stages.score import score
 from seedloft.stages.status import status
 from seedloft.store.database import transaction
 from support.collections import column, records, share, sql
 from support.server import Reply, redirect
+from support.shared_runs import SharedRuns
+
+pytestmark = pytest.mark.usefixtures("no_retry_pauses")
 
 FLOOD, CAKE, DEAD = (f"http://news.example/2024/{name}" for name in ("story-one", "story-two", "story-three"))
 SHORT = "http://sho.example/x7Q"
+
+
+runs = SharedRuns()
 
 
 def article(title, more=""):
@@ -34,6 +41,16 @@ def ranked(collection, field="url", **selection):
     return [row[field] for row in seed_rows(collection, **selection)]
 
 
+def share_and_score(collection, urls):
+    share(collection, *urls)
+    return score(collection)
+
+
+async def scored(host, *urls):
+    await host.run(share_and_score, *urls)
+    return host.rows(seed_rows)
+
+
 def test_seeds_are_fetched_merged_and_ranked(collection, news):
     share(collection, DEAD, CAKE, SHORT, f"{FLOOD}#comments")
     assert not score(collection).failures
@@ -48,7 +65,6 @@ def test_seeds_are_fetched_merged_and_ranked(collection, news):
     assert "The river flood today." in text
 
 
-@pytest.mark.slow
 def test_scoring_again_asks_only_for_what_was_unsettled(collection, news):
     share(collection, FLOOD, CAKE, DEAD)
     news.pages[CAKE] = Reply(status=500)
@@ -60,7 +76,6 @@ def test_scoring_again_asks_only_for_what_was_unsettled(collection, news):
     assert ranked(collection, "liveness") == ["live", "live", "dead"]
 
 
-@pytest.mark.slow
 def test_a_seed_that_keeps_failing_waits_a_day(collection, news):
     share(collection, FLOOD, CAKE)
     news.pages[CAKE] = Reply(status=500)
@@ -74,7 +89,6 @@ def test_a_seed_that_keeps_failing_waits_a_day(collection, news):
     assert ranked(collection, "liveness") == ["live", "live"]
 
 
-@pytest.mark.slow
 def test_seeds_that_failed_only_while_nothing_answered_do_not_wait(collection, news):
     share(collection, FLOOD)
     score(collection)
@@ -86,22 +100,19 @@ def test_seeds_that_failed_only_while_nothing_answered_do_not_wait(collection, n
     assert ranked(collection, "liveness") == ["live", "live"]
 
 
-@pytest.mark.slow
-def test_articles_dumped_on_the_home_page_stay_apart(collection, web):
-    web.pages |= {FLOOD: redirect("/"), CAKE: redirect("/"), "http://news.example/": article("Front page")}
-    share(collection, FLOOD, CAKE)
-    score(collection)
-    assert sorted(zip(ranked(collection), ranked(collection, "liveness"), strict=True)) == [
-        (FLOOD, "soft-404"),
-        (CAKE, "soft-404"),
-    ]
+@runs.test
+async def test_articles_dumped_on_the_home_page_stay_apart(host):
+    urls = [f"{host.home}2024/story-one", f"{host.home}2024/story-two"]
+    host.pages |= dict.fromkeys(urls, redirect("/")) | {host.home: article("Front page")}
+    seeds = await scored(host, *urls)
+    assert sorted((seed["url"], seed["liveness"]) for seed in seeds) == [(url, "soft-404") for url in urls]
 
 
-def test_another_spelling_is_tried_when_the_best_is_dead(collection, web):
-    web.pages[f"{FLOOD}?utm_source=feed"] = article("The river flood")
-    share(collection, FLOOD, f"{FLOOD}?utm_source=feed")
-    score(collection)
-    assert ranked(collection) == [f"{FLOOD}?utm_source=feed"]
+@runs.test
+async def test_another_variant_of_the_url_is_tried_when_the_best_is_dead(host):
+    url = f"{host.home}2024/story-one"
+    host.pages[variant := f"{url}?utm_source=feed"] = article("The river flood")
+    assert [seed["url"] for seed in await scored(host, url, variant)] == [variant]
 
 
 def test_offline_fetches_nothing_and_leaves_liveness_unknown(collection, news):
@@ -112,15 +123,13 @@ def test_offline_fetches_nothing_and_leaves_liveness_unknown(collection, news):
     assert [proxies["liveness"] for proxies in ranked(collection, "proxies")] == [None, None]
 
 
-@pytest.mark.slow
 def test_with_no_network_no_link_is_called_dead(collection, web):
     web.fallback = lambda handler: None
     share(collection, FLOOD)
-    assert "Check the network" in score(collection).warnings[0]
+    assert score(collection).of(ScoreEvent.NO_NETWORK)
     assert ranked(collection, "liveness") == ["unreachable"]
 
 
-@pytest.mark.slow
 def test_two_worker_processes_give_every_seed_its_page(collection, web):
     update_settings(Folder(collection), {"fetch.workers": 2})
     web.fallback = lambda handler: f"<title>At {handler.path}</title>"
@@ -130,7 +139,6 @@ def test_two_worker_processes_give_every_seed_its_page(collection, web):
     assert len(list((collection / "warc").iterdir())) == 2
 
 
-@pytest.mark.slow
 def test_decisions_follow_a_seed_through_merges_and_a_lost_database(collection, news):
     share(collection, SHORT, CAKE, DEAD)
     decide(collection, "accept", [SHORT, "https://www.news.example/2024/story-two/?utm_medium=x"])
@@ -165,7 +173,6 @@ def test_a_line_torn_by_a_crash_costs_no_other_decision(collection):
         ranked(collection)
 
 
-@pytest.mark.slow
 def test_capture_takes_what_a_chosen_page_needs_and_only_once(collection, news):
     news.pages[FLOOD] = article("The river flood", '<link rel=stylesheet href=/s.css><img src="a.jpg">')
     news.pages[CAKE] = article("A lemon cake", '<img src="cake.jpg">')
@@ -199,43 +206,34 @@ def test_a_seed_that_leads_to_a_home_or_login_page_is_not_called_captured(collec
     assert (outcome.counts["captured"], len(outcome.failures)) == (0, 3)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "forward",
-    [
-        f'<noscript><meta http-equiv="refresh" content="0;URL={FLOOD}"></noscript><title>Redirecting</title>',
-        Reply("", headers={"Refresh": f"0; url={FLOOD}"}),
-    ],
-)
-def test_a_refresh_is_a_redirect(collection, news, forward):
-    news.pages[SHORT] = forward
-    share(collection, SHORT, FLOOD)
-    score(collection)
-    assert ranked(collection) == [FLOOD]
+@runs.each("meta tag", "header")
+async def test_a_refresh_is_a_redirect(host, way):
+    url, short = f"{host.home}2024/story-one", f"{host.other('short')}x7Q"
+    tag = f'<noscript><meta http-equiv="refresh" content="0;URL={url}"></noscript><title>Redirecting</title>'
+    host.pages[url] = article("The river flood")
+    host.pages[short] = tag if way == "meta tag" else Reply("", headers={"Refresh": f"0; url={url}"})
+    assert [seed["url"] for seed in await scored(host, short, url)] == [url]
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "reply",
-    [
-        Reply(article("Flood"), content_type="text/html, text/html; charset=utf-8"),
-        Reply(f"<!-- cached -->{article('Flood')}", content_type=""),
-        Reply(article("Flood"), status=203),
-        Reply(
-            gzip.compress(b"<html>") + gzip.compress(article("Flood").encode()),
-            headers={"Content-Encoding": "gzip"},
-        ),
-        redirect("/2024/story-one-caf\xe9"),
-    ],
-)
-def test_odd_answers_that_a_browser_would_show(collection, web, reply):
-    web.pages |= {FLOOD: reply, f"{FLOOD}-caf%E9": article("Flood")}
-    share(collection, FLOOD)
-    score(collection)
-    assert ranked(collection, "title") == ["Flood"]
+ODD_RESPONSES = {
+    "two content types": Reply(article("Flood"), content_type="text/html, text/html; charset=utf-8"),
+    "no content type": Reply(f"<!-- cached -->{article('Flood')}", content_type=""),
+    "HTTP 203": Reply(article("Flood"), status=203),
+    "two gzip members": Reply(
+        gzip.compress(b"<html>") + gzip.compress(article("Flood").encode()),
+        headers={"Content-Encoding": "gzip"},
+    ),
+    "a redirect in Latin-1": redirect("/2024/story-one-caf\xe9"),
+}
 
 
-@pytest.mark.slow
+@runs.each(*ODD_RESPONSES)
+async def test_odd_responses_that_a_browser_would_show(host, response):
+    url = f"{host.home}2024/story-one"
+    host.pages |= {url: ODD_RESPONSES[response], f"{url}-caf%E9": article("Flood")}
+    assert [seed["title"] for seed in await scored(host, url)] == ["Flood"]
+
+
 def test_a_lost_database_is_made_again_with_its_merges_and_no_request(collection, news):
     share(collection, SHORT, FLOOD, CAKE)
     score(collection)

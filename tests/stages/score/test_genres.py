@@ -39,7 +39,6 @@ def text(path, url):
     return column(path, "SELECT text FROM seeds WHERE url = ?", url)[0]
 
 
-@pytest.mark.slow
 def test_seeds_are_read_by_genre_and_again_only_after_a_change(scored, monkeypatch):
     usual = {"weir.example": "news", "boats.example": "forum", "anglers.example": "forum"}
     assert genres(scored) == usual | {"short.example": "other"}

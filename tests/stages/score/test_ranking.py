@@ -7,6 +7,7 @@ from seedloft.core.folder import Folder
 from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.decide import decide
+from seedloft.stages.events.seeds import ScoreEvent
 from seedloft.stages.explain import explain
 from seedloft.stages.score import score
 from support.blogs import prose
@@ -24,8 +25,7 @@ def ranked(collection, field="url"):
     return [seed[field] for seed in seed_rows(collection)]
 
 
-@pytest.fixture
-def scored(collection, web):
+def score_reports(collection, web):
     web.pages |= {
         BIG: page("River flood report", prose(1, 300)),
         SMALL: page("River flood report", prose(2, 300)),
@@ -34,10 +34,14 @@ def scored(collection, web):
     share(collection, *[BIG] * 8, SMALL, *others)
     score(collection)
     web.hits.clear()
+
+
+@pytest.fixture
+def scored(collection, build_once):
+    build_once(score_reports)
     return collection
 
 
-@pytest.mark.slow
 def test_another_profile_reorders_with_no_fetching_and_is_remembered(scored, web):
     assert ranked(scored)[:2] == [BIG, SMALL]
     assert "long-tail" in score(scored, offline=True, profile="long-tail").summary[0]
@@ -46,7 +50,6 @@ def test_another_profile_reorders_with_no_fetching_and_is_remembered(scored, web
     assert not web.hits
 
 
-@pytest.mark.slow
 def test_explain_gives_every_proxy_and_who_shared_it(scored):
     decide(scored, "reject", ["http://big.example/cake-0"])
     score(scored, offline=True)
@@ -63,7 +66,6 @@ def test_explain_gives_every_proxy_and_who_shared_it(scored):
     assert explain(scored, "http://big.example/absent").failures
 
 
-@pytest.mark.slow
 def test_explain_shows_what_an_unrated_site_counts_as(scored):
     (scored / "mine.csv").write_text("big.example,0.9\n")
     update_settings(Folder(scored), {"ranking.domain_table": "mine.csv"})
@@ -81,18 +83,15 @@ def test_a_mistake_in_the_domain_table_is_met_before_any_fetching(collection, we
     assert not web.hits
 
 
-@pytest.mark.slow
 def test_settings_that_move_nothing_are_noted(collection):
     share(collection, BIG, SMALL)
-    path = Folder(collection).settings
-    path.write_text(path.read_text().replace("# weights = {}", "weights = {unarchived = 1, scarcity = 1}"))
+    update_settings(Folder(collection), {"ranking.weights": {"unarchived": 1, "scarcity": 1}})
     update_settings(Folder(collection), {"topic": "the", "about.place": "43.01, -83.69"})
-    notes = " ".join(score(collection, offline=True, profile="local").warnings)
-    for words in ("no word to look for", "a value for unarchived (", "no distances to go by"):
-        assert words in notes
+    outcome = score(collection, offline=True, profile="local")
+    assert outcome.of(ScoreEvent.TOPIC_HAS_NO_TERM) and outcome.of(ScoreEvent.NO_DISTANCES)
+    assert "a value for unarchived (" in outcome.of(ScoreEvent.IDLE_WEIGHTS)[0].lines[0]
 
 
-@pytest.mark.slow
 def test_a_copy_is_grouped_under_the_best_and_stays_a_row(scored, web):
     web.pages[MIRROR] = page("Untitled", f"{prose(1, 300)} Reprinted with permission.")
     share(scored, *[BIG] * 8, SMALL, MIRROR)
@@ -109,7 +108,6 @@ def test_a_copy_is_grouped_under_the_best_and_stays_a_row(scored, web):
     assert set(ranked(scored, "duplicate_of")) == {None}
 
 
-@pytest.mark.slow
 def test_decisions_rerank_the_rest_and_survive(collection):
     urls = [
         f"http://{site}{n}.example/river-flood-{word}"

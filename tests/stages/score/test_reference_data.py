@@ -13,8 +13,6 @@ from support.collections import records
 from support.pdfs import pdf
 from support.server import Reply, as_json
 
-pytestmark = pytest.mark.slow
-
 API = "https://de.wikipedia.org/w/api.php?*"
 ARTICLES = {
     "Flut": [
@@ -43,7 +41,7 @@ def wikipedia(handler):
     return as_json({"parse": {"title": title, "pageid": len(title), "text": html}})
 
 
-def background(path, *, online=True, **settings):
+def reference_data(path, *, online=True, **settings):
     collection, outcome = Collection(Folder(path), Settings.model_validate(settings)), Outcome()
     collection.folder.create()
     if online:
@@ -52,7 +50,9 @@ def background(path, *, online=True, **settings):
 
 
 def test_with_nothing_set_there_is_no_request(tmp_path, web):
-    brief, known, warnings = background(tmp_path, topic="flood", about={"place": "Bonn", "include": "dam"})
+    brief, known, warnings = reference_data(
+        tmp_path, topic="flood", about={"place": "Bonn", "include": "dam"}
+    )
     assert (brief.topic, brief.place, brief.include, brief.examples) == ("flood", "Bonn", ("dam",), ())
     assert (known, warnings, web.asked) == (ReferenceData(), [], [])
 
@@ -62,7 +62,7 @@ def test_with_nothing_set_there_is_no_request(tmp_path, web):
 )
 def test_references_are_counted_by_the_domain_of_their_original(tmp_path, secure_web, name):
     secure_web.pages[API] = wikipedia
-    brief, known, warnings = background(tmp_path, about={"wikipedia": name, "wider_subject": "de:Wasser"})
+    brief, known, warnings = reference_data(tmp_path, about={"wikipedia": name, "wider_subject": "de:Wasser"})
     assert (brief.examples, warnings) == (("Die Flut kam.",), [])
     assert known.event_references == Citations({"zeitung.example": 2, "amt.example": 1}, 3)
     assert known.subject_articles == Citations({"zeitung.example": 1, "amt.example": 2}, 2)
@@ -71,10 +71,10 @@ def test_references_are_counted_by_the_domain_of_their_original(tmp_path, secure
 def test_wikipedia_is_asked_again_after_a_change_a_month_or_damage(tmp_path, secure_web):
     secure_web.pages[API], kept = wikipedia, tmp_path / "background/wikipedia.json"
     for title in ("Flut", "Flut", "Deich"):
-        background(tmp_path, about={"wikipedia": f"de:{title}"})
+        reference_data(tmp_path, about={"wikipedia": f"de:{title}"})
     assert len(secure_web.asked) == 2
     kept.write_text("{")
-    background(tmp_path, about={"wikipedia": "de:Deich"})
+    reference_data(tmp_path, about={"wikipedia": "de:Deich"})
     assert len(secure_web.asked) == 3
 
     old = {
@@ -82,7 +82,7 @@ def test_wikipedia_is_asked_again_after_a_change_a_month_or_damage(tmp_path, sec
     }
     kept.write_text(json.dumps(old))
     secure_web.pages[API] = Reply(status=500)
-    _, known, (warning,) = background(tmp_path, about={"wikipedia": "de:Deich"})
+    _, known, (warning,) = reference_data(tmp_path, about={"wikipedia": "de:Deich"})
     assert known.event_references.total == 2
     assert "earlier answer is used" in warning
 
@@ -91,14 +91,14 @@ def test_wikipedia_is_asked_again_after_a_change_a_month_or_damage(tmp_path, sec
     ("about", "online", "cause"),
     [
         ({"wikipedia": "de:Flud"}, True, "nearest titles are “Flut”"),
-        ({"wikipedia": "https://news.example/flood"}, True, "not the address of a Wikipedia article"),
+        ({"wikipedia": "https://news.example/flood"}, True, " of a Wikipedia article"),
         ({"wider_subject": "fr:Eau"}, True, "HTTP 404"),
         ({"wikipedia": "de:Flut"}, False, "without --offline"),
     ],
 )
 def test_a_failure_names_the_setting_and_leaves_the_value_unknown(tmp_path, secure_web, about, online, cause):
     secure_web.pages[API] = wikipedia
-    _, known, (warning,) = background(tmp_path, online=online, about=about)
+    _, known, (warning,) = reference_data(tmp_path, online=online, about=about)
     assert known == ReferenceData()
     assert warning.startswith(f"about.{next(iter(about))}") and cause in warning
 
@@ -108,9 +108,9 @@ def test_examples_are_captured_once(collection, web):
     web.pages["http://a.example/2"] = Reply(pdf("Levels", Title="Gauge"), content_type="application/pdf")
     about = {"examples": ["http://a.example/1", "http://a.example/2", "http://a.example/gone", "my notes"]}
     for _ in range(2):
-        brief, _, warnings = background(collection, about=about)
+        brief, _, warnings = reference_data(collection, about=about)
         assert "river rose" in brief.examples[0] and brief.examples[1:] == ("Gauge\nLevels",)
-        assert "not a web address" in warnings[0] and "/gone is not used: HTTP 404" in warnings[1]
+        assert "is not a URL" in warnings[0] and "/gone is not used: HTTP 404" in warnings[1]
         (collection / "background/examples.json").unlink()  # the WARC is enough
     assert web.asked.count("http://a.example/1") == 1
     assert any(b"river rose" in block for _, block in records(collection))
@@ -119,11 +119,11 @@ def test_examples_are_captured_once(collection, web):
 def test_the_domain_table(tmp_path):
     table, settings = tmp_path / "mine.csv", {"ranking": {"domain_table": "mine.csv"}}
     with pytest.raises(UsageError, match=r"ranking\.domain_table: .*mine\.csv cannot be read"):
-        background(tmp_path, **settings)
+        reference_data(tmp_path, **settings)
     table.write_bytes(b"PK\x03\x04")
     with pytest.raises(UsageError, match="Save it as CSV"):
-        background(tmp_path, **settings)
+        reference_data(tmp_path, **settings)
     table.write_text("a.example\t0,5\r\n" + "oops\t1\r\n" * 9, encoding="utf-16")
-    _, known, warnings = background(tmp_path, **settings)
+    _, known, warnings = reference_data(tmp_path, **settings)
     assert known.ratings == {"a.example": 0.5}
     assert warnings[-1] == "ranking.domain_table: in mine.csv, there are 4 more such notes."

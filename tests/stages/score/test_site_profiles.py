@@ -15,8 +15,6 @@ from seedloft.store.queries.sites import site_addresses
 from support.collections import column, dump, share, sql, submission
 from support.server import Reply, redirect
 
-pytestmark = pytest.mark.slow
-
 MILL = "http://mill.example/"
 ABOUT = "The mill has stood by the weir for three hundred years."
 STREET = "Mühlenstraße 5, 04109 Leipzig"

@@ -34,7 +34,6 @@ def record(folder, state, *failures):
     runs.end_run(folder, runs.begin_run(folder, "harvest"), state, Outcome(failures=list(failures)))
 
 
-@pytest.mark.slow
 def test_a_failure_dates_from_the_first_run_since_which_it_has_not_let_up(folder):
     record(folder, "failed", B + "HTTP 500")
     record(folder, "failed", A + "timed out")
@@ -56,7 +55,6 @@ def test_a_failure_dates_from_the_first_run_since_which_it_has_not_let_up(folder
     assert found.healthy and not found.failing and found.stages["harvest"].last_success_at
 
 
-@pytest.mark.slow
 def test_a_stage_is_due_at_once_then_on_its_schedule_and_overdue_if_nothing_runs(folder):
     collection, now = open_collection(folder.root), datetime.now(UTC)
     stages = health(collection, now).stages
@@ -76,7 +74,6 @@ def test_a_stage_is_due_at_once_then_on_its_schedule_and_overdue_if_nothing_runs
         assert health(collection, due + timedelta(hours=2)).healthy
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("schedule", ["daily at 03:00", "every 1 day"])
 def test_a_stage_that_has_never_run_is_overdue_once_it_has_missed_a_turn(folder, schedule):
     update_settings(folder, {"schedule.harvest": schedule})
@@ -88,7 +85,6 @@ def test_a_stage_that_has_never_run_is_overdue_once_it_has_missed_a_turn(folder,
     assert any(re.search("overdue by [45] days", line) for line in status(folder.root).summary)
 
 
-@pytest.mark.slow
 def test_runs_that_another_scheduler_starts_at_its_own_minute_are_not_overdue(folder):
     update_settings(folder, {"schedule.harvest": "every 30 days"})
     record(folder, "done")
@@ -123,7 +119,6 @@ def test_the_figures_are_json_and_come_while_a_stage_is_at_work(folder):
     assert status_figures(folder.root)["served"] is False
 
 
-@pytest.mark.slow
 def test_a_failing_blog_stays_listed_while_it_is_not_tried(folder, web):
     assert status_figures(folder.root)["due"] == {"blogs": 1, "seeds": 0}
     assert harvest(folder.root, delay=0, due=True).failures
@@ -134,7 +129,6 @@ def test_a_failing_blog_stays_listed_while_it_is_not_tried(folder, web):
     assert not figures["healthy"] and figures["due"]["blogs"] == 0
 
 
-@pytest.mark.slow
 def test_a_seed_that_is_gone_is_a_finding_and_no_failure(folder, web):
     update_settings(folder, {"revisit.shortest": 0})
     web.pages[url := "http://news.example/flood"] = "<title>Flood</title><p>The river rose overnight.</p>"

@@ -16,9 +16,7 @@ from support import harbour
 from support.blogs import Blog, prose
 from support.collections import column, sql
 
-pytestmark = pytest.mark.slow
-
-MANUAL = Path(__file__).parents[3] / "docs" / "teaching.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "rules.md"
 
 
 class Feedless(Blog):
@@ -43,22 +41,22 @@ def are_right(collection, blog):
     assert sorted(found) == sorted((*post, "Ines Marlow", "taught", "taught") for post in texts.items())
 
 
-def test_a_blog_is_taught_from_the_archive_and_again_when_its_theme_changes(web, tmp_path):
+def test_a_blog_is_taught_from_the_archive_and_again_when_its_theme_changes(web, collection):
     blog = Feedless(web, posts=5)
-    harvest(tmp_path, [blog.home], delay=0)
+    harvest(collection, [blog.home])
     web.hits.clear()
-    outcome = teach(tmp_path, *lesson(blog))
+    outcome = teach(collection, *lesson(blog))
     assert not web.hits
     assert "Tried on 4 other pages: found title on 4, body on 4 and by on 4." in outcome.summary
-    are_right(tmp_path, blog)
+    are_right(collection, blog)
 
     blog.classes = ("banner", "words")
     blog.write()
     blog.publish()
-    notes = harvest(tmp_path, delay=0).warnings
+    notes = harvest(collection).warnings
     assert any("What you taught of body and title was made again" in note for note in notes)
-    are_right(tmp_path, blog)
-    assert not sql(tmp_path, "FROM failed_checks")
+    are_right(collection, blog)
+    assert not sql(collection, "FROM failed_checks")
 
 
 def test_a_page_that_is_not_held_is_fetched_and_its_rules_serve_the_blog_that_is_harvested_later(
@@ -109,16 +107,16 @@ def test_the_manuals_register_is_taught_and_outlives_a_new_layout(web, tmp_path,
     assert column(collection, names) == [name for name, _ in boats]
 
 
-def test_what_cannot_be_taught_saves_nothing(web, tmp_path):
+def test_what_cannot_be_taught_saves_nothing(web, collection):
     url, examples = lesson(Feedless(web, posts=2))
     with pytest.raises(SourceError, match="HTTP 404"):
-        teach(tmp_path, f"{url}gone", examples, delay=0)
+        teach(collection, f"{url}gone", examples)
     with pytest.raises(UsageError, match="nearest text is “Ines Marlow”"):
-        teach(tmp_path, url, examples | {"by": "Inez Marlow"}, delay=0)
-    withhold(tmp_path, [url], reason="asked for")
+        teach(collection, url, examples | {"by": "Inez Marlow"})
+    withhold(collection, [url], reason="asked for")
     with pytest.raises(SourceError, match="withheld"):
-        teach(tmp_path, url, examples, delay=0)
-    assert not list(tmp_path.glob("rules/taught/*"))
+        teach(collection, url, examples)
+    assert not list(collection.glob("rules/taught/*"))
 
 
 @pytest.mark.parametrize("first_line", ["records_only = true", ""])

@@ -10,8 +10,6 @@ from seedloft.stages.status import status_figures
 from seedloft.stages.verify import verify
 from support.blogs import Blog, prose
 
-pytestmark = pytest.mark.slow
-
 
 def troubles(collection):
     found = status_figures(collection)

@@ -22,29 +22,25 @@ from seedloft.stages.verify import repair, verify
 from support import town
 from support.blogs import Blog
 from support.collections import column, records, sql
-from support.server import Site
 from support.warcs import by_record, response
 
-slow = pytest.mark.slow
 
-
-@pytest.fixture(scope="module")
-def made(tmp_path_factory):
-    with Site() as web, pytest.MonkeyPatch.context() as environment:
-        for name in ("no_proxy", "NO_PROXY", "http_proxy"):
-            environment.delenv(name, raising=False)
-        environment.setenv("HTTP_PROXY", web.origin)
-        blog = town.publish(web)
-        path = town.build(tmp_path_factory.mktemp("made") / "town", blog)
-        yield path, blog, town.visible(path)
+def build_town(collection, web):
+    blog = town.publish(web)
+    town.build(collection, blog)
+    web.hits.clear()
+    return blog, town.visible(collection)
 
 
 @pytest.fixture
-def copy(made, tmp_path, monkeypatch):
-    path, blog, _ = made
-    monkeypatch.setenv("HTTP_PROXY", blog.web.origin)
-    blog.web.hits.clear()
-    return shutil.copytree(path, tmp_path / "copy")
+def made(build_once):
+    """The town's blog, and what a user can see of the collection."""
+    return build_once(build_town)
+
+
+@pytest.fixture
+def copy(collection, made):
+    return collection
 
 
 def place_of(path, url):
@@ -70,7 +66,6 @@ def first(path, pattern):
     return min(path.glob(pattern))
 
 
-@slow
 def test_a_whole_collection_passes_and_other_tools_read_its_manifest(copy):
     outcome = verify(copy)
     assert not outcome.failures
@@ -80,9 +75,8 @@ def test_a_whole_collection_passes_and_other_tools_read_its_manifest(copy):
     assert checked.stdout.count(b": OK") == len(list(copy.glob("warc/*"))) > 3
 
 
-@slow
 def test_a_damaged_record_is_named_and_nothing_is_changed(copy, made):
-    url = made[1].urls[5]
+    url = made[0].urls[5]
     warc, offset = spoil(copy, url)
     before = warc.read_bytes()
     (failure,) = verify(copy).failures
@@ -100,9 +94,8 @@ def test_workers_that_finish_together_all_reach_the_manifest(tmp_path):
     assert read_manifest(folder) == names
 
 
-@slow
 def test_repair_keeps_every_other_record_and_the_next_harvest_fetches_the_lost_one(copy, made):
-    _, blog, before = made
+    blog, before = made
     count, lost = len(records(copy)), blog.urls[5]
     warc, _ = spoil(copy, lost)
     damaged = warc.read_bytes()
@@ -117,10 +110,9 @@ def test_repair_keeps_every_other_record_and_the_next_harvest_fetches_the_lost_o
     assert not verify(copy).failures
 
 
-@slow
 @pytest.mark.parametrize("lose_database", [False, True])
 def test_a_revisit_does_not_stand_in_for_its_lost_original(copy, made, lose_database):
-    home = made[1].home
+    home = made[0].home
     assert column(copy, "SELECT count(refers_to) FROM captures WHERE url = ?", home) == [1]
     spoil(copy, home)
     spoil(copy, town.REPORT)
@@ -168,10 +160,9 @@ HARMLESS = {
 }
 
 
-@slow
 @pytest.mark.parametrize("harm", HARMLESS)
 def test_what_can_be_made_again_comes_back_as_it_was(copy, made, harm):
-    _, blog, before = made
+    blog, before = made
     spoil_it, words = HARMLESS[harm]
     spoil_it(copy)
     assert words in " ".join(verify(copy).failures)
@@ -180,7 +171,6 @@ def test_what_can_be_made_again_comes_back_as_it_was(copy, made, harm):
     assert not blog.web.hits
 
 
-@slow
 def test_a_database_that_another_command_made_again_is_said_to_be_incomplete(copy, tmp_path):
     def told():
         made = [export(copy, what, tmp_path / what) for what in ("seeds", "posts")] + [report(copy)]
@@ -196,7 +186,6 @@ def test_a_database_that_another_command_made_again_is_said_to_be_incomplete(cop
     assert told() == [0] * 7
 
 
-@slow
 def test_a_repair_says_when_the_posts_were_lost_with_the_database(copy, tmp_path):
     seeds = column(copy, "SELECT url FROM seeds ORDER BY url")
     (copy / "collection.duckdb").unlink()
@@ -207,9 +196,8 @@ def test_a_repair_says_when_the_posts_were_lost_with_the_database(copy, tmp_path
     assert column(copy, "SELECT url FROM seeds ORDER BY url") == seeds
 
 
-@slow
 def test_a_file_cut_between_records_and_a_missing_one_are_found(copy, made):
-    url = made[1].urls[-1]
+    url = made[0].urls[-1]
     warc, offset, _ = place_of(copy, url)
     os.truncate(warc, offset)
     (gone := first(copy, "warc/score*")).unlink()
@@ -219,23 +207,21 @@ def test_a_file_cut_between_records_and_a_missing_one_are_found(copy, made):
     assert not verify(copy, repair=True).failures
 
 
-@slow
 def test_making_the_database_again_does_not_bless_a_damaged_file(copy, made):
-    warc, offset = spoil(copy, made[1].urls[5])
+    warc, offset = spoil(copy, made[0].urls[5])
     (copy / "collection.duckdb").unlink()
     with pytest.raises(StorageError, match="--repair"):
         status(copy)
-    assert f"{warc}, offset {offset}: the record of {made[1].urls[5]}" in " ".join(verify(copy).failures)
+    assert f"{warc}, offset {offset}: the record of {made[0].urls[5]}" in " ".join(verify(copy).failures)
 
 
-@slow
 @pytest.mark.parametrize("step", ["_set_aside", "update_manifest", "recover"])
 def test_a_repair_that_was_cut_off_can_be_run_again(copy, made, monkeypatch, step):
     def interrupt(*_):
         raise KeyboardInterrupt
 
     count = len(records(copy))
-    spoil(copy, made[1].urls[5])
+    spoil(copy, made[0].urls[5])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(repair, step, interrupt)
         verify(copy, repair=True)
@@ -244,7 +230,6 @@ def test_a_repair_that_was_cut_off_can_be_run_again(copy, made, monkeypatch, ste
     assert column(copy, "SELECT posts FROM blogs") == [7]
 
 
-@slow
 def test_an_imported_file_is_checked_and_repaired_like_any_other(collection, site, tmp_path):
     blog, file = Blog(site), tmp_path / "theirs.warc.gz"
     file.write_bytes(by_record([response(url, page) for url, page in site.pages.items()]))
@@ -258,7 +243,6 @@ def test_an_imported_file_is_checked_and_repaired_like_any_other(collection, sit
     assert set(column(collection, "SELECT url FROM blog_posts")) == set(blog.urls) - {lost}
 
 
-@slow
 def test_a_blog_that_has_left_the_settings_outlives_the_database(collection, web):
     blogs = [Blog(web, home, posts=2) for home in ("http://weir.example/", "http://lock.example/")]
     harvest(collection, [blog.home for blog in blogs])
@@ -268,14 +252,12 @@ def test_a_blog_that_has_left_the_settings_outlives_the_database(collection, web
     assert sorted(column(collection, "SELECT url FROM blog_posts")) == sorted(blogs[0].urls + blogs[1].urls)
 
 
-@slow
 def test_a_harvest_that_found_nothing_is_not_taken_for_a_lost_database(collection, web):
     assert harvest(collection, ["http://gone.example/"]).failures
     outcome = verify(collection)
     assert (outcome.failures, outcome.warnings) == ([], [])
 
 
-@slow
 def test_a_read_only_copy_from_another_release_is_checked_and_left_as_it_is(copy, monkeypatch):
     monkeypatch.setattr("seedloft.store.schema._VIEWS_DIGEST", "of a later release")
     monkeypatch.setattr(os, "access", lambda _path, mode, **_: mode != os.W_OK)  # root may write anywhere

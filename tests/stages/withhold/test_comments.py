@@ -19,8 +19,6 @@ from support.leaks import packed_and_posts, showing
 from support.server import Reply
 from support.wacz import Packed
 
-pytestmark = pytest.mark.slow
-
 LIBEL = f"Libellous {prose('libel', 20)}"
 
 

@@ -1,7 +1,5 @@
 """A takedown follows its post to a new URL, and catches no other."""
 
-import pytest
-
 from seedloft.curate.exports import post_rows
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
@@ -11,8 +9,9 @@ from support.blogs import Blog, prose
 from support.collections import column
 from support.leaks import packed_and_posts, showing
 from support.server import redirect
+from support.shared_runs import SharedRuns
 
-pytestmark = pytest.mark.slow
+runs = SharedRuns()
 
 
 class BlogWithGuids(Blog):
@@ -31,6 +30,10 @@ def rename(blog, entry, slug, *, redirects):
 
 def exported(collection):
     return sorted(row["url"] for row in post_rows(collection))
+
+
+def take_down(collection, urls):
+    return withhold(collection, urls, reason="asked")
 
 
 def test_it_follows_a_guid_through_renames_and_a_rebuild_until_it_is_lifted(collection, web):
@@ -63,13 +66,24 @@ def test_it_follows_a_guid_through_renames_and_a_rebuild_until_it_is_lifted(coll
     assert blog.url(post) in exported(collection) and withholdings(collection) == []
 
 
-def test_without_a_guid_it_goes_by_title_date_and_text_and_spares_namesakes(collection, web):
-    blog = Blog(web, posts=6, in_feed=3)
+@runs.test
+async def test_a_post_withheld_before_any_harvest_is_followed_too(host):
+    blog = host.blog(posts=3)
+    await host.run(take_down, blog.urls[0])
+    await host.harvest(blog.home)
+    rename(blog, blog.entries[0], "note-renamed-2", redirects=True)
+    await host.harvest()
+    assert sorted(host.post_urls) == sorted(blog.urls[1:])
+
+
+@runs.test
+async def test_without_a_guid_it_goes_by_title_date_and_text_and_spares_namesakes(host):
+    blog = host.blog(posts=6, in_feed=3)
     retitled, namesake, *_, rewritten = blog.entries
     namesake.title = retitled.title
     blog.publish()
-    harvest(collection, [blog.home])
-    withhold(collection, [blog.url(retitled), blog.url(rewritten)], reason="asked")
+    await host.harvest(blog.home)
+    await host.run(take_down, blog.url(retitled), blog.url(rewritten))
     title, retitled.title = retitled.title, "On second thoughts"
     retitled.body += "<p>A postscript.</p>"
     rewritten.body = f"<p>{prose('rewritten')}</p>"
@@ -77,29 +91,21 @@ def test_without_a_guid_it_goes_by_title_date_and_text_and_spares_namesakes(coll
     later.title, later.body = title, f"<p>{prose('later')}</p><blockquote>{retitled.body[:150]}</blockquote>"
     rename(blog, retitled, "note-second-thoughts-5", redirects=False)
     rename(blog, rewritten, "note-anew-0", redirects=False)
-    harvest(collection, full=True)
-    assert {blog.url(retitled), blog.url(rewritten)} <= set(web.asked)
-    assert exported(collection) == sorted(set(blog.urls) - {blog.url(retitled), blog.url(rewritten)})
+    await host.harvest(full=True)
+    assert {blog.url(retitled), blog.url(rewritten)} <= set(host.asked)
+    assert sorted(host.post_urls) == sorted(set(blog.urls) - {blog.url(retitled), blog.url(rewritten)})
 
 
-def test_a_post_withheld_before_any_harvest_is_followed_too(collection, web):
-    blog = Blog(web, posts=3)
-    withhold(collection, blog.urls[:1], reason="asked")
-    harvest(collection, [blog.home])
-    rename(blog, blog.entries[0], "note-renamed-2", redirects=True)
-    harvest(collection)
-    assert exported(collection) == sorted(blog.urls[1:])
-
-
-def test_a_guid_that_every_entry_has_tells_nothing(collection, web):
+@runs.test
+async def test_a_guid_that_every_entry_has_tells_nothing(host):
     class Careless(Blog):
         def item(self, entry, link=None, guid=None):
             return super().item(entry, link, "tag:weir.example,2020:post")
 
-    blog = Careless(web, posts=3)
-    harvest(collection, [blog.home])
-    withhold(collection, [taken := blog.urls[0]], reason="asked")
+    blog = Careless(host, host.home, posts=3)
+    await host.harvest(blog.home)
+    await host.run(take_down, taken := blog.urls[0])
     blog.write()
     blog.publish()
-    harvest(collection)
-    assert exported(collection) == sorted(set(blog.urls) - {taken})
+    await host.harvest()
+    assert sorted(host.post_urls) == sorted(set(blog.urls) - {taken})

@@ -2,8 +2,6 @@
 
 import gzip
 
-import pytest
-
 from seedloft.curate.exports import comment_rows, post_rows, seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.collect import collect
@@ -17,8 +15,6 @@ from support.collections import column, dump, submission
 from support.leaks import published, showing
 from support.server import Reply, redirect
 from support.wacz import Packed
-
-pytestmark = pytest.mark.slow
 
 SHORT, HOP, NEWS = "http://sho.example/hush1", "http://hop.example/hush2", "http://news.example/story"
 OLD, OWN = "http://old.example/", "http://wp.example/hush3"

@@ -64,7 +64,6 @@ def article(more=""):
     return f"<title>Flood</title><article><p>{'The river rose again today. ' * 40}</p>{more}</article>"
 
 
-@pytest.mark.slow
 def test_a_url_that_was_copied_with_its_mask_names_the_page(collection):
     share(collection, "http://a.example/x?token=1f8e7d6c5b4a39281706", other := "http://a.example/y")
     (masked,) = set(urls(seed_rows(collection))) - {other}
@@ -82,7 +81,6 @@ def test_python_and_sql_agree_on_what_is_covered(collection):
         assert (url in Withheld([(extent, target)]), in_sql) == (expected, expected), (extent, named, url)
 
 
-@pytest.mark.slow
 def test_an_embargo_ends_on_its_day(collection):
     share(collection, SECRET, OPEN)
     today = datetime.now(UTC).date()
@@ -123,7 +121,6 @@ def test_mistakes_are_refused(tmp_path, url, options, words):
         withhold(tmp_path, [url], **{"reason": "Asked", **options})
 
 
-@pytest.mark.slow
 def test_no_request_reaches_a_withheld_site_until_it_is_lifted(collection, web):
     update_settings(Folder(collection), {"ranking.site_profiles": 5})
     images = '<img src="http://img.secret.example/a.png"><img src="/moved.png">'
@@ -149,7 +146,6 @@ def test_no_request_reaches_a_withheld_site_until_it_is_lifted(collection, web):
     ]
 
 
-@pytest.mark.slow
 def test_a_short_link_names_its_page_too(collection, web):
     web.pages |= {SECRET: article(), SHORT: redirect(SECRET)}
     share(collection, SHORT)
@@ -160,7 +156,6 @@ def test_a_short_link_names_its_page_too(collection, web):
     assert urls(seed_rows(collection)) == [SECRET]
 
 
-@pytest.mark.slow
 def test_a_withheld_post_is_a_counted_miss_and_in_no_export(collection, web, tmp_path):
     blog = Blog(web)
     for entry in blog.entries:
@@ -195,7 +190,6 @@ def test_a_withheld_post_is_a_counted_miss_and_in_no_export(collection, web, tmp
     assert sql(collection, "SELECT withheld, posts FROM blogs") == [(True, 0)]
 
 
-@pytest.mark.slow
 def test_a_takedown_follows_its_blog_to_a_new_domain(collection, web, tmp_path):
     blog, new = Blog(web, posts=3), "http://new-home.example/notes/"
     harvest(collection, [old := blog.home])
