@@ -104,7 +104,11 @@ class SharedRuns:
     def _report(self, case, request):
         if self._errors is None:
             request.getfixturevalue("no_retry_pauses")
-            self._errors = self._run(*map(request.getfixturevalue, ("collection", "web")))
+            fixtures = map(request.getfixturevalue, ("collection", "web"))
+            try:
+                self._errors = self._run(*fixtures)
+            except Exception as error:  # a stage raised it, so every test fails without another try
+                self._errors = dict.fromkeys(self._cases, error)
         if error := self._errors[case]:
             raise error
 

@@ -31,7 +31,7 @@ async def harvested(host):
 def harvest_later(collection, urls):
     """As if robots.txt had expired, and the wait after an error page were over."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("seedloft.fetch.fetcher._ROBOTS_LIFETIME", timedelta(0))
+        patch.setattr("seedloft.fetch.live._ROBOTS_LIFETIME", timedelta(0))
         patch.setattr("seedloft.sources.blogs.rechecks._REST_AFTER_A_NOTICE", timedelta(0))
         return harvest(collection, urls)
 
