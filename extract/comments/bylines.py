@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from ...core.text import one_line
 from ..metadata.dates import depends_on_order, parse_date
 from ..metadata.months import fold, weekday_names
-from ..words import one_line
 
 LONGEST_BYLINE = 160
 _AGO = re.compile(

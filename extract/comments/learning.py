@@ -10,13 +10,14 @@ from urllib.parse import urlsplit
 from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import FeedEntry
+from ...core.text import one_line
 from ...core.urls import web_url
 from ..html.class_names import lineage, names_body, names_of
 from ..html.document import Document
 from ..html.selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
 from ..metadata.language import declared_language
 from ..rules.model import CommentRule, FieldRule
-from ..words import one_line, words
+from ..words import words
 from .matching import Known, PageLetters, Sighting, agreement, share_found
 from .reading import Found, as_comments, by_rule, by_shape, date_order_of, without_rule
 

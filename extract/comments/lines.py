@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ..html.render import UNSEEN
-from ..words import one_line
 
 Line = list[LexborNode]  # siblings with no break between them
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ..html.class_names import lineage
 from ..html.render import UNSEEN, render
 from ..rules.apply import value_of, visible_text
 from ..rules.model import CommentRule, FieldRule
 from ..rules.vocabulary import LEARNED
-from ..words import one_line
 from .bylines import (
     LONGEST_BYLINE,
     bare_name,

@@ -8,13 +8,13 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import Comment
+from ...core.text import one_line
 from ..html.class_names import heads_comments, lineage, names_of
 from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
 from ..rules.model import CommentRule
 from ..rules.vocabulary import LEARNED
-from ..words import one_line
 from .conventions import PINGS, depth_named, names_pings, names_replies
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of

@@ -6,9 +6,9 @@ from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ...core.text import one_line
 from ..html.class_names import heads_comments, lineage, names_of
 from ..html.render import UNSEEN
-from ..words import one_line
 from .bylines import is_sentence, tells_time
 from .conventions import Role, names_elsewhere, names_list
 from .items import Item

@@ -7,11 +7,11 @@ from hashlib import sha256
 from typing import Any
 
 from ...core.models.blogs import Comment, FeedEntry
+from ...core.text import one_line
 from ..html.document import Document
 from ..html.render import render_html
 from ..metadata.dates import parse_date
 from ..metadata.markup import Markup
-from ..words import one_line
 
 _EXCERPT = re.compile(r"\[(…|\.\.\.)\].*\[(…|\.\.\.)\]|(Pingback|Trackback)\s*:.*", re.DOTALL)
 _IN_REPLY = re.compile(r"""\s*<p>[^<]{3,30}<a href=["'][^"']*#(comment-\d+)["'][^>]*>[^<]*</a>\.?</p>""")

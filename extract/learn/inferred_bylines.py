@@ -7,11 +7,12 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ..html.class_names import lineage, names_comments, names_of
 from ..html.document import Document
 from ..posts.fields import Cleaner, Value
 from ..rules.apply import visible_text
-from ..words import one_line, words
+from ..words import words
 
 _LEVELS = 4
 _LONGEST_LINE = 160

@@ -9,6 +9,7 @@ from statistics import fmean
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.blogs import FeedEntry
+from ...core.text import one_line
 from ...core.urls.identity import page_key
 from ..html.class_names import lineage
 from ..html.document import Document
@@ -37,7 +38,7 @@ from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.model import SiteRules
 from ..rules.vocabulary import FIELDS, MARKUP_KINDS
-from ..words import letters, one_line, words
+from ..words import letters, words
 from .alignment import Sample, align, shingles
 from .body import learn_body
 from .fields import Page, learn_author, learn_date, learn_tags, learn_title

@@ -7,6 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ...core.urls import fetchable
 from ...core.urls.identity import page_key
 from ..html.class_names import lineage, names_comments, names_of, names_surroundings
@@ -15,7 +16,7 @@ from ..metadata.dates import date_on_page
 from ..metadata.language import declared_language
 from ..posts.url_shapes import is_dated
 from ..rules.apply import visible_text
-from ..words import one_line, words
+from ..words import words
 
 HEADINGS = ("h1", "h2", "h3", "h4")
 _MOST_LINKS = 600
