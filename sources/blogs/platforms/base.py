@@ -29,9 +29,9 @@ class BlogPlatform:
     # Whether a site runs on this platform. The next three hooks are used only if it does.
     runs: Callable[[Located], bool] = lambda _site: False
     # The URL of the feed's next older page.
-    next_feed_page: Callable[[Located, FeedPosition], str | None] | None = None
+    next_feed_page: Callable[[Located, FeedPosition], str | None] = lambda _site, _position: None
     # The URL of the feed of all comments, given the one that the home page advertises.
-    comment_feed: Callable[[Located, str | None], str | None] | None = None
+    comment_feed: Callable[[Located, str | None], str | None] = lambda _site, _advertised: None
     # The posts that the platform's API lists.
     list_posts: ListPosts | None = None
 
@@ -39,6 +39,6 @@ class BlogPlatform:
     # Whether a feed looks enough like this platform's to try `next_feed_page`.
     may_be_its_feed: Callable[[Feed], bool] = lambda _feed: False
     # The post's URL, given that of a further page of its comments. Such pages are read with the post.
-    post_of_comment_page: Callable[[str], str | None] | None = None
+    post_of_comment_page: Callable[[str], str | None] = lambda _url: None
     # The post's URL, given a link to one of its comments. Such links are not fetched.
-    post_of_comment_link: Callable[[str], str | None] | None = None
+    post_of_comment_link: Callable[[str], str | None] = lambda _url: None
