@@ -98,6 +98,14 @@ def demo(venv, tmp_path_factory):
     return Demo(venv, tmp_path_factory.mktemp("home"))
 
 
+def test_the_wheel_has_every_file_of_the_source_folders(repository, venv):
+    folders = [path.parent for path in repository.glob("*/__init__.py")]
+    files = {
+        path.relative_to(repository) for folder in folders for path in folder.rglob("*") if path.is_file()
+    }
+    assert files - installed_files(venv).keys() == set()
+
+
 def test_a_git_url_installs_the_same_program_as_the_wheel(repository, venv, tmp_path):
     from_git = install(f"git+{repository.as_uri()}", tmp_path / "venv")
     assert installed_files(from_git) == installed_files(venv)
