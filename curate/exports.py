@@ -10,9 +10,10 @@ from typing import IO
 from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
 from ..core.progress import SILENT, Outcome, Progress
-from ..core.wording import counted, listed
-from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
-from ..stages.decide import clash_warnings
+from ..core.wording import listed
+from ..stages.collection import Collection, disk_errors_explained, loss_events, open_collection
+from ..stages.events.exports import ExportEvent
+from ..stages.steps.selection import clash_events
 from ..store.database import Row
 from ..store.queries.seeds import Selection
 from .formats import FORMATS, STANDARD_OUTPUT, Format
@@ -82,8 +83,7 @@ def export(
             with destination(path, collection) as file:
                 count = chosen.load_writer()(Table(collection.folder, what), file)
             outcome = _outcome(what, count, what.removesuffix("s"), path)
-    outcome.warnings += loss_warnings(collection.folder)
-    return outcome
+    return outcome.extend(loss_events(collection.folder))
 
 
 def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection: Collection) -> Outcome:
@@ -91,14 +91,13 @@ def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection
     written: Written = format.load_writer(ending)(seeds)
     content = written.content
     outcome = _outcome("seeds", written.count, written.noun, path)
-    outcome.warnings += [*written.warnings, *clash_warnings(collection.folder)]
+    for note in written.warnings:
+        outcome.warn(note)
+    outcome.extend(clash_events(collection.folder))
     if unranked := sum(row["score"] is None for row in seeds.rows):
-        outcome.warnings.append(
-            f"{counted(unranked, 'seed is', 'seeds are')} not ranked, and so not in order of merit. "
-            "Run `seedloft score` first."
-        )
+        outcome.add(ExportEvent.UNRANKED, count=unranked)
     if not isinstance(content, bytes):
-        outcome.summary.append(f"It holds {listed(list(content))}.")
+        outcome.add(ExportEvent.FILES, names=list(content))
         if path and (path.is_dir() or not (ending or path.exists())):
             _fill_folder(path, content, collection)
             return outcome
@@ -113,10 +112,8 @@ def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection
 def _outcome(what: str, count: int, noun: str, path: Path | None) -> Outcome:
     outcome = Outcome(counts={what: count})
     if path:
-        outcome.summary.append(f"Wrote {counted(count, noun)} to {path}.")
-    if not count:
-        outcome.warnings.append(f"There were no {noun}s to export. See `seedloft status`.")
-    return outcome
+        outcome.add(ExportEvent.WROTE, path, count=count, noun=noun)
+    return outcome if count else outcome.add(ExportEvent.EMPTY, noun=noun)
 
 
 def _fill_folder(path: Path, files: Mapping[str, bytes], collection: Collection) -> None:

@@ -15,7 +15,8 @@ from ..core.privacy.redaction import redact
 from ..core.progress import Outcome
 from ..core.settings import SourceSpec
 from ..core.text import one_line
-from ..stages.collection import Collection, disk_errors_explained, loss_warnings, open_collection
+from ..stages.collection import Collection, disk_errors_explained, loss_events, open_collection
+from ..stages.events.exports import ExportEvent
 from ..stages.measures import measures
 from ..store.curation import overview as stored
 from ..store.database import Row
@@ -67,8 +68,8 @@ def report(directory: str | Path, output: str | Path | None = None, *, top: int 
     path = None if str(named) == "-" else Path(named).expanduser()
     with disk_errors_explained(), destination(path, collection) as file:
         file.write(_html(collection, TOP_SEEDS if top is None else top).encode())
-    summary = [f"Wrote the report to {named}. Open it in a browser."] if path else []
-    return Outcome(summary, warnings=loss_warnings(collection.folder))
+    outcome = Outcome().extend(loss_events(collection.folder))
+    return outcome.add(ExportEvent.WROTE_REPORT, named) if path else outcome
 
 
 def _html(collection: Collection, top: int) -> str:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import orjson
 
+from ..core.events import Message
 from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.text import one_line
@@ -15,7 +16,8 @@ from ..store.curation.marks import marks_on
 from ..store.database import Row
 from ..store.privacy.withholdings import withheld
 from ..store.queries.seeds import one_seed
-from .collection import loss_warnings, open_collection
+from .collection import loss_events, open_collection
+from .events.exports import ExplainEvent
 
 _BAR = 10
 _MOST_SHARES = 20
@@ -27,12 +29,12 @@ def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> 
     folder = open_collection(directory).folder
     key = page_key(web_url(url) or typed_url(url) or url)
     if (found := marks_on(folder, [key]).get(key)) is None:
-        return Outcome(failures=[f"{url} is not a seed of this collection. `seedloft export` lists them."])
+        return Outcome().add(ExplainEvent.NOT_A_SEED, url)
     if (seed := one_seed(folder, found["seed"])) is None:
-        return Outcome(failures=["That seed is withheld. `seedloft withhold DIR` lists what is."])
+        return Outcome().add(ExplainEvent.WITHHELD)
     seed = redact(seed, withheld(folder))
     lines = [*_heading(seed), "", *_score(seed), "", *_shares(seed["shared_in"] or [])]
-    return Outcome(lines, warnings=loss_warnings(folder))
+    return Outcome().add(Message.TABLE, lines=lines).extend(loss_events(folder))
 
 
 def _quote(text: str | None) -> str:

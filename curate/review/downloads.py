@@ -2,7 +2,6 @@
 
 import shlex
 from base64 import b64decode
-from dataclasses import replace
 from typing import Any
 
 from ...core.errors import UsageError
@@ -33,9 +32,8 @@ def download(folder: Folder, fields: Fields) -> Reply:
             folder.root, what, path, format=format, **(_chosen(fields) if what == "seeds" else {})
         )
         _check_size(path.stat().st_size, folder, what, format)
-        summary = [line.replace(str(path), name) for line in outcome.summary]
-        reply = Reply(data={"filename": name}, file=path.read_bytes())
-    return reply.with_outcome(replace(outcome, summary=summary))
+        outcome.redact(lambda lines: [line.replace(str(path), name) for line in lines])
+        return Reply(data={"filename": name}, file=path.read_bytes()).with_outcome(outcome)
 
 
 def read_back(folder: Folder, fields: Fields) -> Reply:

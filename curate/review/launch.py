@@ -14,7 +14,7 @@ from pathlib import Path
 from ...core.errors import SeedloftError, UsageError
 from ...core.files import write_whole
 from ...core.folder import Folder
-from ...stages.collection import disk_errors_explained, loss_warnings, open_collection
+from ...stages.collection import disk_errors_explained, loss_events, open_collection
 
 FOLDER_VARIABLE = "SEEDLOFT_REVIEW_FOLDER"
 _HOST = "127.0.0.1"
@@ -62,9 +62,8 @@ def serving(
         with suppress(BrokenPipeError), process.stdin:
             process.stdin.write(token.encode())
         _wait_until_listening(process, port)
-        yield RunningNotebook(
-            f"http://{_HOST}:{port}/?access_token={token}", notebook, process, loss_warnings(folder)
-        )
+        warnings = [line for event in loss_events(folder) for line in event.lines]
+        yield RunningNotebook(f"http://{_HOST}:{port}/?access_token={token}", notebook, process, warnings)
     finally:
         process.terminate()
         try:

@@ -7,12 +7,15 @@ from dataclasses import replace
 from datetime import date
 
 from ...core.errors import UsageError
+from ...core.events import SUMMARY
 from ...core.folder import Folder
 from ...core.models.decisions import Marks, marks_after
 from ...core.models.seeds import Liveness
+from ...core.progress import Outcome
 from ...core.urls import bare_host, typed_url
 from ...stages import decide as decisions
 from ...stages.collection import open_collection
+from ...stages.events.seeds import ScoreEvent
 from ...store.curation import review
 from ...store.curation.marks import latest_standing, lines_about
 from ...store.database import Row
@@ -168,8 +171,10 @@ def undo(folder: Folder, fields: Fields) -> Reply:
 
 
 def learn(folder: Folder, _fields: Fields) -> Reply:
-    outcome = rank_again(folder, {"learn": True})
-    return Reply().with_outcome(replace(outcome, summary=outcome.summary[:1]))
+    events = rank_again(folder, {"learn": True}).events
+    headlines = (ScoreEvent.RANKED, ScoreEvent.RANKED_WITH_DECISIONS, ScoreEvent.NO_SEEDS)
+    brief = (event for event in events if event.kind in headlines or event.level is not SUMMARY)
+    return Reply().with_outcome(Outcome().extend(brief))
 
 
 _CALLS = (frame, page, standing, detail, decide, undo, learn)

@@ -12,6 +12,7 @@ from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...stages.collection import disk_errors_explained
 from ...stages.decide import Recorded
+from ...stages.events.curation import DecisionEvent
 
 Fields = Mapping[str, Any]
 
@@ -29,8 +30,8 @@ class Reply:
 
     def with_outcome(self, outcome: Outcome) -> Self:
         # A stage's advice on which command to run next is for the terminal.
-        summary = [line for line in outcome.summary if not line.startswith("To re-rank")]
-        message = " ".join([*summary, *outcome.warnings])
+        shown = Outcome().extend(e for e in outcome.events if e.kind is not DecisionEvent.TO_RERANK)
+        message = " ".join([*shown.summary, *shown.warnings])
         action = outcome.action if isinstance(outcome, Recorded) else None
         return replace(self, message=message, problem=" ".join(outcome.failures), action=action)
 

@@ -14,7 +14,6 @@ from ...core.models.revisits import Originals
 from ...core.privacy.withheld_comments import WithheldComments
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.urls import fetchable
-from ...core.wording import counted
 from ...fetch.client import software
 from ...fetch.responses import stored_answer
 from ...sources.pages import document_of
@@ -22,6 +21,7 @@ from ...store.curation.preserved import entry_pages, files_holding, kept, uncapt
 from ...store.database import Row
 from ...store.privacy.withholdings import withheld
 from ..collection import Collection
+from ..events.exports import WaczEvent
 from ..steps.seed_pages import content_of
 from .redacted_bodies import redactions
 from .signed_urls import find_signed_urls
@@ -55,33 +55,19 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
         wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies)
         wacz.finish(collection.settings.topic or folder.root.name, software())
     outcome = Outcome(counts={"pages": pages, "captures": len(held.captures), "records": records})
-    outcome.summary.append(f"Packed {counted(pages, 'page')}, in {counted(len(held.captures), 'capture')}.")
+    outcome.add(WaczEvent.PACKED, pages=pages, captures=len(held.captures))
     if waiting := uncaptured_seeds(folder):
-        outcome.warnings.append(
-            f"{counted(waiting, 'accepted seed')} will replay without images and styles, or not at all. "
-            "Run `seedloft capture`, and export again."
-        )
+        outcome.add(WaczEvent.UNCAPTURED, count=waiting)
     if quoting:
-        outcome.summary.append(
-            f"Left out {counted(len(quoting), 'feed or other page', 'feeds and other pages')} "
-            "with withheld posts."
-        )
+        outcome.add(WaczEvent.QUOTING, count=len(quoting))
     if redacted.bodies:
-        outcome.summary.append(
-            f"Redacted {counted(len(redacted.bodies), 'capture')} with a withheld comment, a link to a "
-            "withheld page, or a login."
-        )
+        outcome.add(WaczEvent.REDACTED, count=len(redacted.bodies))
     if unsure := sorted({capture.url for capture in redacted.left_out.values()}):
         more = f" and {len(unsure) - _MOST_NAMED:,} more" if unsure[_MOST_NAMED:] else ""
-        outcome.warnings.append(
-            f"Left out {counted(len(redacted.left_out), 'capture')} from which a withheld comment could not "
-            f"be cut surely: {', '.join(unsure[:_MOST_NAMED])}{more}"
-        )
+        named = ", ".join(unsure[:_MOST_NAMED]) + more
+        outcome.add(WaczEvent.NOT_REDACTED, count=len(redacted.left_out), urls=named)
     if held.orphans:
-        outcome.warnings.append(
-            f"Left out {counted(len(held.orphans), 'revisit record')} whose original is withheld or was "
-            f"never imported, such as that of {held.orphans[0].url}"
-        )
+        outcome.add(WaczEvent.ORPHANS, held.orphans[0].url, count=len(held.orphans))
     return outcome
 
 

@@ -1,0 +1,42 @@
+"""Events of exports, the report and `explain`."""
+
+from ...core.events import FAILURE, SUMMARY, WARNING, Kind
+
+
+class ExportEvent(Kind):
+    WROTE = SUMMARY, "Wrote {count:#{noun}} to {subject}."
+    EMPTY = WARNING, "There were no {noun}s to export. See `seedloft status`."
+    FILES = SUMMARY, "It holds {names:and}."
+    UNRANKED = (
+        WARNING,
+        "{count:#seed is|seeds are} not ranked, and so not in order of merit. Run `seedloft score` first.",
+    )
+    WROTE_REPORT = SUMMARY, "Wrote the report to {subject}. Open it in a browser."
+
+
+class WaczEvent(Kind):
+    PACKED = SUMMARY, "Packed {pages:#page}, in {captures:#capture}."
+    UNCAPTURED = (
+        WARNING,
+        "{count:#accepted seed} will replay without images and styles, or not at all. "
+        "Run `seedloft capture`, and export again.",
+    )
+    QUOTING = SUMMARY, "Left out {count:#feed or other page|feeds and other pages} with withheld posts."
+    REDACTED = (
+        SUMMARY,
+        "Redacted {count:#capture} with a withheld comment, a link to a withheld page, or a login.",
+    )
+    NOT_REDACTED = (
+        WARNING,
+        "Left out {count:#capture} from which a withheld comment could not be cut surely: {urls}",
+    )
+    ORPHANS = (
+        WARNING,
+        "Left out {count:#revisit record} whose original is withheld or was never imported, such as that of "
+        "{subject}",
+    )
+
+
+class ExplainEvent(Kind):
+    NOT_A_SEED = FAILURE, "{subject} is not a seed of this collection. `seedloft export` lists them."
+    WITHHELD = FAILURE, "That seed is withheld. `seedloft withhold DIR` lists what is."
