@@ -14,7 +14,7 @@ from ..core.wording import listed
 from ..stages.collection import Collection, disk_errors_explained, loss_events, open_collection
 from ..stages.events.exports import ExportEvent
 from ..stages.steps.selection import clash_events
-from ..store.database import Row
+from ..store.database import Row, visit
 from ..store.queries.seeds import Selection
 from .formats import FORMATS, STANDARD_OUTPUT, Format
 from .formats.common import Written, zipped
@@ -78,12 +78,15 @@ def export(
                 outcome = write_wacz(collection, file, progress)
         elif what == "seeds":
             selection = replace(selection, accepted=accepted or chosen.accepted_only)
-            outcome = _export_seeds(read_seed_list(collection, selection, browser), chosen, path, collection)
+            seeds = read_seed_list(collection, selection, browser, chosen.needs_blogs)
+            outcome = _export_seeds(seeds, chosen, path, collection)
         else:
             with destination(path, collection) as file:
                 count = chosen.load_writer()(Table(collection.folder, what), file)
             outcome = _outcome(what, count, what.removesuffix("s"), path)
-    return outcome.extend(loss_events(collection.folder))
+    with visit(collection.folder):
+        clashes = clash_events(collection.folder) if what == "seeds" else []
+        return outcome.extend([*clashes, *loss_events(collection.folder)])
 
 
 def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection: Collection) -> Outcome:
@@ -93,7 +96,6 @@ def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection
     outcome = _outcome("seeds", written.count, written.noun, path)
     for note in written.warnings:
         outcome.warn(note)
-    outcome.extend(clash_events(collection.folder))
     if unranked := sum(row["score"] is None for row in seeds.rows):
         outcome.add(ExportEvent.UNRANKED, count=unranked)
     if not isinstance(content, bytes):

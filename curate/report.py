@@ -19,7 +19,7 @@ from ..stages.collection import Collection, disk_errors_explained, loss_events, 
 from ..stages.events.exports import ExportEvent
 from ..stages.measures import measures
 from ..store.curation import overview as stored
-from ..store.database import Row
+from ..store.database import Row, visit
 from ..store.queries.fetches import requisite_figures
 from .exports import destination
 from .markup import STYLE, render, stylesheet
@@ -74,26 +74,27 @@ def report(directory: str | Path, output: str | Path | None = None, *, top: int 
 
 def _html(collection: Collection, top: int) -> str:
     folder = collection.folder
-    seen = overview(collection, top)
     measured = measures(folder.root)
     groups = {"All": measured["collection"], **measured["post_classes"]}
-    html = render(
-        "report.html",
-        seen=seen,
-        style=STYLE + stylesheet("report.css"),
-        made_at=datetime.now(UTC),
-        version=version("seedloft"),
-        sources=[_source(spec, seen.redactor) for spec in collection.settings.sources],
-        seeds=[seed | {"description": _description(seed)} for seed in seen.seeds],
-        platforms=stored.platforms(folder),
-        charts=collection_charts(folder),
-        groups=list(groups),
-        class_names=CLASS_NAMES,
-        measures=[(name, tells, _figures(groups, path, style)) for name, tells, path, style in _MEASURES],
-        phrases=measured["collection"]["topic_distribution"] or {},
-        requisites=requisite_figures(folder, [SEEDS, *(blog["blog"] for blog in seen.blogs)]),
-        troubles=_failures(collection, seen.redactor),
-    )
+    with visit(folder):
+        seen = overview(collection, top)
+        html = render(
+            "report.html",
+            seen=seen,
+            style=STYLE + stylesheet("report.css"),
+            made_at=datetime.now(UTC),
+            version=version("seedloft"),
+            sources=[_source(spec, seen.redactor) for spec in collection.settings.sources],
+            seeds=[seed | {"description": _description(seed)} for seed in seen.seeds],
+            platforms=stored.platforms(folder),
+            charts=collection_charts(folder),
+            groups=list(groups),
+            class_names=CLASS_NAMES,
+            measures=[(name, tells, _figures(groups, path, style)) for name, tells, path, style in _MEASURES],
+            phrases=measured["collection"]["topic_distribution"] or {},
+            requisites=requisite_figures(folder, [SEEDS, *(blog["blog"] for blog in seen.blogs)]),
+            troubles=_failures(collection, seen.redactor),
+        )
     return redact(str(html), seen.redactor.withheld)
 
 

@@ -9,7 +9,7 @@ from ..core.privacy.withholding import Withheld
 from ..core.urls.identity import page_key
 from ..stages.collection import Collection
 from ..store.curation import exports
-from ..store.database import Row
+from ..store.database import Row, visit
 from ..store.privacy import withholdings
 from ..store.queries import seeds
 from .scopes import CrawlScope, covers, needs_browser, scope_of
@@ -38,16 +38,26 @@ class SeedList:
         return [row | redact({name: row[name] for name in ("url", "crawl_prefix")}) for row in self.rows]
 
 
-def read_seed_list(collection: Collection, selection: seeds.Selection, browser: str | None) -> SeedList:
-    """`browser` is applied after the selection, so that "only" and "skip" together give all of it."""
+def read_seed_list(
+    collection: Collection, selection: seeds.Selection, browser: str | None, with_blogs: bool = True
+) -> SeedList:
+    """`browser` is applied after the selection, so that "only" and "skip" together give all of it.
+
+    Without `with_blogs` no blog is looked up, which will do for a format that has no scopes.
+    """
     if selection.top is not None and selection.top < 0:
         raise UsageError(f"--top cannot be {selection.top}: give the number of seeds.")
     if browser not in _NEEDS_BROWSER:
         raise UsageError(f"--browser cannot be “{browser}”: give only or skip.")
     folder = collection.folder
-    held, held_urls = withholdings.withheld(folder), withholdings.withheld_urls(folder)
-    limited = set(map(page_key, exports.limited_pages(folder)))
-    known = {page_key(blog["home"]): blog for blog in exports.known_blogs(folder) if blog["home"] not in held}
+    with visit(folder):
+        held = withholdings.withheld(folder)
+        held_urls = withholdings.withheld_urls(folder) if held else []
+        chosen = list(seeds.selected_seeds(folder, selection))
+        blogs = exports.known_blogs(folder) if with_blogs else []
+        harvested = exports.harvested_seeds(folder) if with_blogs else {}
+        limited = set(map(page_key, exports.limited_pages(folder))) if blogs else set()
+    known = {page_key(blog["home"]): blog for blog in blogs if blog["home"] not in held}
     # A crawler cannot be told to avoid a withheld page without naming it, so its blog is not crawled whole.
     whole = {
         key: blog
@@ -55,9 +65,8 @@ def read_seed_list(collection: Collection, selection: seeds.Selection, browser: 
         if key not in limited
         and not any(covers(CrawlScope("prefix", blog["home"]), url) for url in held_urls)
     }
-    harvested = exports.harvested_seeds(folder)
     rows, wanted = [], {}
-    for row in seeds.selected_seeds(folder, selection):
+    for row in chosen:
         row["blog"] = harvested.get(row["url"], row["blog"])
         if row["url"] in held:  # withheld under a spelling that the SQL filter cannot match
             continue

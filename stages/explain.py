@@ -13,7 +13,7 @@ from ..core.urls.identity import page_key
 from ..core.wording import counted
 from ..quality.ranking.normalize import contributions
 from ..store.curation.marks import marks_on
-from ..store.database import Row
+from ..store.database import Row, visit
 from ..store.privacy.withholdings import withheld
 from ..store.queries.seeds import one_seed
 from .collection import loss_events, open_collection
@@ -28,11 +28,12 @@ def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> 
     """The seed's score proxy by proxy, and who shared it where. `url` may be any spelling of it."""
     folder = open_collection(directory).folder
     key = page_key(web_url(url) or typed_url(url) or url)
-    if (found := marks_on(folder, [key]).get(key)) is None:
-        return Outcome().add(ExplainEvent.NOT_A_SEED, url)
-    if (seed := one_seed(folder, found["seed"])) is None:
-        return Outcome().add(ExplainEvent.WITHHELD)
-    seed = redact(seed, withheld(folder))
+    with visit(folder):
+        if (found := marks_on(folder, [key]).get(key)) is None:
+            return Outcome().add(ExplainEvent.NOT_A_SEED, url)
+        if (seed := one_seed(folder, found["seed"])) is None:
+            return Outcome().add(ExplainEvent.WITHHELD)
+        seed = redact(seed, withheld(folder))
     lines = [*_heading(seed), "", *_score(seed), "", *_shares(seed["shared_in"] or [])]
     return Outcome().add(Message.TABLE, lines=lines).extend(loss_events(folder))
 

@@ -14,6 +14,7 @@ from ..quality.measures.collection import Measures, Member, measure
 from ..quality.measures.text import TextStatistics, text_statistics
 from ..sources.lists.files import read_list
 from ..store.curation import measures as stored
+from ..store.database import visit
 from ..store.reference_data import archived_seeds
 from .collection import Collection, disk_errors_explained, folder_at, open_collection
 
@@ -56,8 +57,11 @@ def _measured(collection: Collection) -> tuple[list[Member], Measures]:
 
 
 def _members(collection: Collection) -> list[Member]:
-    archived = archived_seeds(collection.folder, collection.settings.ranking.archive_index)
-    return [Member(**row, archived=archived.get(row["keys"][0])) for row in stored.members(collection.folder)]
+    with visit(collection.folder):
+        archived = archived_seeds(collection.folder, collection.settings.ranking.archive_index)
+        return [
+            Member(**row, archived=archived.get(row["keys"][0])) for row in stored.members(collection.folder)
+        ]
 
 
 def _statistics(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:

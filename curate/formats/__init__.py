@@ -19,6 +19,7 @@ class Format:
     by_ending: Mapping[str, str] = field(default_factory=dict)  # other writers, by the output file's ending
     is_text: bool = True  # if not, it is never printed to a terminal
     accepted_only: bool = False
+    needs_blogs: bool = True  # for scopes, or to list them
 
     def load_writer(self, ending: str = "") -> Callable[..., Any]:
         return resolve_name(f"{__name__}.{self.by_ending.get(ending, self.writer)}")
@@ -26,7 +27,7 @@ class Format:
 
 # Each writer takes a `SeedList`, and returns a `Written`.
 SEED_FORMATS = {
-    "txt": Format("List of URLs", "seeds.txt", "plain:txt"),
+    "txt": Format("List of URLs", "seeds.txt", "plain:txt", needs_blogs=False),
     "csv": Format("Spreadsheet (CSV)", "seeds.csv", "plain:csv_with_bom", {STANDARD_OUTPUT: "plain:csv"}),
     "archive-it": Format(
         "Archive-It lists and metadata",

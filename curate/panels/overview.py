@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.wording import counted, listed, size
 from ...stages.collection import Collection
 from ...store.curation import overview as stored
-from ...store.database import Row
+from ...store.database import Row, visit
 from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
@@ -38,27 +37,25 @@ class Overview:
 def overview(collection: Collection, top: int) -> Overview:
     folder = collection.folder
     local = [folder.root, *(file.parent for file in collection.source_files), Path("~").expanduser()]
-    redactor = Redactor(withheld(folder), stored.rejected_keys(folder), local)
-    figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
-    blogs = blog_completeness(folder, redactor)
+    with visit(folder):
+        redactor = Redactor(withheld(folder), stored.rejected_keys(folder), local)
+        figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
+        blogs = blog_completeness(folder, redactor)
+        comments, _ = withheld_comments(folder)
+        seeds = list(stored.top_seeds(folder, top))
+        problems = [line for run in runs.last_runs(folder) for line in _problems(run)]
+    for seed in seeds:
+        seed["opening"] = comments.cut_from(seed["opening"], seed["url"])
     return Overview(
         title=collection.settings.topic or folder.root.resolve().name,
         figures=figures,
         sentences=_sentences(figures, blogs),
         funnel=_funnel(figures),
-        seeds=[redact(seed, redactor.withheld) for seed in _top_seeds(folder, top)],
+        seeds=redact(seeds, redactor.withheld),
         blogs=blogs,
-        run_problems=[redactor.redact(line) for run in runs.last_runs(folder) for line in _problems(run)],
+        run_problems=list(map(redactor.redact, problems)),
         redactor=redactor,
     )
-
-
-def _top_seeds(folder: Folder, top: int) -> list[Row]:
-    comments, _ = withheld_comments(folder)
-    return [
-        seed | {"opening": comments.cut_from(seed["opening"], seed["url"])}
-        for seed in stored.top_seeds(folder, top)
-    ]
 
 
 def _sentences(n: Row, blogs: list[Row]) -> list[str]:

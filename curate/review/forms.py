@@ -2,6 +2,7 @@
 
 from ...core.folder import Folder
 from ...stages import decide
+from ...store.database import visit
 from ..markup import render
 from ..panels import blogs
 from ..panels.charts import collection_charts
@@ -32,15 +33,16 @@ def _show_charts(folder: Folder, _fields: Fields) -> Reply:
 def _show_blogs(folder: Folder, fields: Fields) -> Reply:
     view, search = fields.get("view", "completeness"), fields.get("search", "")
     blog, page, pages = fields.get("blog") or None, int(fields.get("page", 1)), 1
-    if view == "posts":
-        pages = blogs.page_count(folder, blog, search)
-        panel = blogs.posts_panel(folder, blog, search, page)
-    elif view == "tags":
-        panel = blogs.tag_graph(folder, blog)
-    else:
-        panel = blogs.completeness_panel(folder)
+    with visit(folder):
+        if view == "posts":
+            pages = blogs.page_count(folder, blog, search)
+            panel = blogs.posts_panel(folder, blog, search, page)
+        elif view == "tags":
+            panel = blogs.tag_graph(folder, blog)
+        else:
+            panel = blogs.completeness_panel(folder)
+        choices = {"views": _BLOG_VIEWS, "blogs": blogs.blog_choices(folder)}
     chosen = {"view": view, "blog": blog, "search": search, "page": page, "pages": pages}
-    choices = {"views": _BLOG_VIEWS, "blogs": blogs.blog_choices(folder)}
     return Reply(render("review/blogs.html", panel=panel, **choices, **chosen))
 
 

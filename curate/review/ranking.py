@@ -12,6 +12,7 @@ from ...quality.proxies.registry import PROXIES
 from ...quality.ranking.profiles import PROFILES, chosen_profile
 from ...stages.score import score
 from ...store.curation import review
+from ...store.database import visit
 from ..markup import render
 from .tab import Fields, Reply, Tab, refuse_to_wait
 
@@ -41,17 +42,18 @@ def show(folder: Folder, fields: Fields, before: Mapping[str, int] | None = None
     name = fields.get("profile", settings.profile)
     is_saved = name == settings.profile
     profile = chosen_profile(settings) if is_saved else PROFILES[name]
-    html = render(
-        "review/ranking.html",
-        profiles={each: _PURPOSES.get(each, "") for each in PROFILES},
-        chosen=name,
-        profile=profile,
-        proxies=PROXIES,
-        learn="learn" in fields if fields else settings.learn,
-        in_force=review.ranking_in_force(folder),
-        top=review.queue_page(folder, review.Filter(), _TOP),
-        before=before,
-    )
+    with visit(folder):
+        html = render(
+            "review/ranking.html",
+            profiles={each: _PURPOSES.get(each, "") for each in PROFILES},
+            chosen=name,
+            profile=profile,
+            proxies=PROXIES,
+            learn="learn" in fields if fields else settings.learn,
+            in_force=review.ranking_in_force(folder),
+            top=review.queue_page(folder, review.Filter(), _TOP),
+            before=before,
+        )
     return Reply(html)
 
 

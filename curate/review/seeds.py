@@ -18,7 +18,7 @@ from ...stages.collection import open_collection
 from ...stages.events.seeds import ScoreEvent
 from ...store.curation import review
 from ...store.curation.marks import latest_standing, lines_about
-from ...store.database import Row
+from ...store.database import Row, visit
 from ..markup import render
 from ..panels.charts import CLASS_NAMES
 from ..scopes import scope_of
@@ -77,18 +77,23 @@ def frame(folder: Folder, _fields: Fields) -> Reply:
 
 def page(folder: Folder, fields: Fields) -> Reply:
     wanted = read_filter(fields.get("filter", {}))
-    ranking = review.ranking_in_force(folder)
-    ordering = _ordering(ranking)
-    after, before, message = fields.get("after", 0), fields.get("before", 0), ""
-    if (after or before) and fields.get("ordering", ordering) != ordering:
-        after, before, message = 0, 0, "The seeds have been ranked again, so the queue starts from the top."
-    rows = review.queue_page(folder, wanted, PAGE_SIZE, after=after, before=before)
-    if (after and not rows) or (before and len(rows) < PAGE_SIZE):
-        rows = review.queue_page(folder, wanted, PAGE_SIZE)
+    with visit(folder):
+        ranking = review.ranking_in_force(folder)
+        ordering = _ordering(ranking)
+        after, before, message = fields.get("after", 0), fields.get("before", 0), ""
+        if (after or before) and fields.get("ordering", ordering) != ordering:
+            after, before, message = (
+                0,
+                0,
+                "The seeds have been ranked again, so the queue starts from the top.",
+            )
+        rows = review.queue_page(folder, wanted, PAGE_SIZE, after=after, before=before)
+        if (after and not rows) or (before and len(rows) < PAGE_SIZE):
+            rows = review.queue_page(folder, wanted, PAGE_SIZE)
+        standing = review.standing(folder, (row["seed"] for row in rows))
     for row in rows:
         quote = best_quote(row["shares"], row["title"])
         row |= {"reasons": main_reasons(row, ranking), "gist": gist(row), "quote": quote}
-    standing = review.standing(folder, (row["seed"] for row in rows))
     extent = {"first": rows[0]["position"], "matching": rows[0]["matching"]} if rows else {}
     html = render("review/rows.html", rows=rows, seeds=standing["seeds"], name=folder.root.name)
     return Reply(html, {"first": 0, "matching": 0, "ordering": ordering, **extent, **standing}, message)
@@ -103,14 +108,16 @@ def standing(folder: Folder, fields: Fields) -> Reply:
 
 
 def detail(folder: Folder, fields: Fields) -> Reply:
-    seed = review.seed_in_full(folder, fields["seed"], _LONGEST_TEXT)
+    with visit(folder):
+        seed = review.seed_in_full(folder, fields["seed"], _LONGEST_TEXT)
+        ranking = review.ranking_in_force(folder)
     if seed is None:
         return Reply("", problem="That page is no longer a seed of this collection.")
     scope = scope_of(seed["url"], chosen=seed["scope"], blog=seed["blog"])
     html = render(
         "review/detail.html",
         seed=seed,
-        parts=score_parts(seed, review.ranking_in_force(folder)),
+        parts=score_parts(seed, ranking),
         scope=f"everything under {scope.prefix}" if scope.kind == "prefix" else SCOPE_LABELS[scope.kind],
         words=sharers_words,
         post_classes=CLASS_NAMES,

@@ -7,6 +7,7 @@ from ...core.settings.file import read_settings
 from ...stages.collection import running
 from ...stages.teach import clicking, coverage, in_brief, keep
 from ...stages.teach.induction import InducedRules, readings
+from ...store.database import visit
 from ...store.queries.teaching import post_titles
 from ..markup import render
 from ..panels.blogs import blog_choices
@@ -17,9 +18,12 @@ _POSTS_OFFERED = 200
 
 
 def show(folder: Folder, fields: Fields) -> Reply:
-    blogs = blog_choices(folder)
-    blog = fields.get("blog") or next(iter(blogs.values()), None)
-    posts = {row["url"]: row["title"] for row in post_titles(folder, blog, _POSTS_OFFERED)} if blog else {}
+    with visit(folder):
+        blogs = blog_choices(folder)
+        blog = fields.get("blog") or next(iter(blogs.values()), None)
+        posts = (
+            {row["url"]: row["title"] for row in post_titles(folder, blog, _POSTS_OFFERED)} if blog else {}
+        )
     return Reply(render("review/teaching.html", blogs=blogs, blog=blog, posts=posts, fields=_FIELDS))
 
 
