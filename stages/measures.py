@@ -9,9 +9,8 @@ from ..core.progress import SILENT, Progress
 from ..core.urls import hostname, registered_domain, typed_url
 from ..core.urls.identity import page_key, unwrap
 from ..core.wording import counted
-from ..quality.measures import collection as suite
-from ..quality.measures.collection import Measures, Member, measure
-from ..quality.measures.text import TextStatistics, text_statistics
+from ..quality import measures as suite
+from ..quality.measures import Measures, Member, TextStatistics, measure, text_statistics
 from ..sources.lists.files import read_list
 from ..store.curation import measures as stored
 from ..store.database import visit
@@ -59,9 +58,8 @@ def _measured(collection: Collection) -> tuple[list[Member], Measures]:
 def _members(collection: Collection) -> list[Member]:
     with visit(collection.folder):
         archived = archived_seeds(collection.folder, collection.settings.ranking.archive_index)
-        return [
-            Member(**row, archived=archived.get(row["keys"][0])) for row in stored.members(collection.folder)
-        ]
+        rows = list(stored.members(collection.folder))
+    return [Member(**row, archived=archived.get(row["keys"][0])) for row in rows]
 
 
 def _statistics(collection: Collection, groups: Iterable[Sequence[Member]]) -> dict[str, TextStatistics]:

@@ -82,11 +82,8 @@ def page(folder: Folder, fields: Fields) -> Reply:
         ordering = _ordering(ranking)
         after, before, message = fields.get("after", 0), fields.get("before", 0), ""
         if (after or before) and fields.get("ordering", ordering) != ordering:
-            after, before, message = (
-                0,
-                0,
-                "The seeds have been ranked again, so the queue starts from the top.",
-            )
+            after = before = 0
+            message = "The seeds have been ranked again, so the queue starts from the top."
         rows = review.queue_page(folder, wanted, PAGE_SIZE, after=after, before=before)
         if (after and not rows) or (before and len(rows) < PAGE_SIZE):
             rows = review.queue_page(folder, wanted, PAGE_SIZE)

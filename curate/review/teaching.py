@@ -21,9 +21,8 @@ def show(folder: Folder, fields: Fields) -> Reply:
     with visit(folder):
         blogs = blog_choices(folder)
         blog = fields.get("blog") or next(iter(blogs.values()), None)
-        posts = (
-            {row["url"]: row["title"] for row in post_titles(folder, blog, _POSTS_OFFERED)} if blog else {}
-        )
+        offered = post_titles(folder, blog, _POSTS_OFFERED) if blog else []
+    posts = {row["url"]: row["title"] for row in offered}
     return Reply(render("review/teaching.html", blogs=blogs, blog=blog, posts=posts, fields=_FIELDS))
 
 

@@ -57,9 +57,8 @@ def kilometres(one: Place, other: Place) -> float:
     north, other_north = math.radians(one.latitude), math.radians(other.latitude)
     east = math.radians(other.longitude - one.longitude)
     across = math.cos(north) * math.cos(other_north) * math.sin(east / 2) ** 2
-    return (
-        2 * EARTH_RADIUS_KM * math.asin(min(1, math.sqrt(math.sin((other_north - north) / 2) ** 2 + across)))
-    )
+    haversine = math.sin((other_north - north) / 2) ** 2 + across
+    return 2 * EARTH_RADIUS_KM * math.asin(min(1, math.sqrt(haversine)))
 
 
 @cache

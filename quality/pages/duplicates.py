@@ -68,13 +68,15 @@ def near_duplicates(seeds: Sequence[Candidate]) -> list[list[int]]:
     ]
     # Which pairs are compared depends on the order, so sort by key to get the same result every time.
     signed.sort(key=lambda index: seeds[index].seed)
-    neighbours: dict[int, list[int]] = defaultdict(list)
+    group_of = {index: [index] for index in signed}
     for first, second, similarity in _alike_pairs([seeds[index].sketch or "" for index in signed]):
         one, other = signed[first], signed[second]
-        if _are_copies(seeds[one], seeds[other], similarity):
-            neighbours[one].append(other)
-            neighbours[other].append(one)
-    groups = (_without_templates(group, seeds) for group in _connected(neighbours))
+        smaller, larger = sorted((group_of[one], group_of[other]), key=len)
+        if smaller is not larger and _are_copies(seeds[one], seeds[other], similarity):
+            larger += smaller
+            group_of |= dict.fromkeys(smaller, larger)
+    joined = (group for index, group in group_of.items() if index == group[0] and len(group) > 1)
+    groups = (_without_templates(group, seeds) for group in joined)
     return sorted(sorted(group) for group in groups if len(group) > 1)
 
 
@@ -85,9 +87,8 @@ def _alike_pairs(signatures: list[str]) -> Iterator[tuple[int, int, float]]:
     import numpy as np
 
     count = len(signatures)
-    rows = np.frombuffer(b"".join(base64.b64decode(each[1:]) for each in signatures), "<u2").reshape(
-        count, -1
-    )
+    packed = b"".join(base64.b64decode(each[1:]) for each in signatures)
+    rows = np.frombuffer(packed, "<u2").reshape(count, -1)
     found = []
     for band in rows.view("<u8").T:
         order = np.argsort(band)
@@ -115,19 +116,6 @@ def _headline(seed: Candidate) -> list[str]:
     return _tokens(max(_TITLE_BREAK.split(seed.title or ""), key=len))
 
 
-def _connected(neighbours: dict[int, list[int]]) -> Iterator[list[int]]:
-    seen: set[int] = set()
-    for start in neighbours:
-        if start not in seen:
-            seen.add(start)
-            group = [start]
-            for member in group:
-                fresh = [each for each in neighbours[member] if each not in seen]
-                seen.update(fresh)
-                group.extend(fresh)
-            yield group
-
-
 def _without_templates(group: list[int], seeds: Sequence[Candidate]) -> list[int]:
     """A text that one site shows on many pages, or under different titles, is its boilerplate."""
     sites: dict[str, list[int]] = defaultdict(list)
@@ -143,8 +131,6 @@ def _without_templates(group: list[int], seeds: Sequence[Candidate]) -> list[int
 
 def _share_a_title(pages: list[Candidate]) -> bool:
     """One title may add to another, as a print view's does, but not differ from it."""
-    if len(pages) == 1:
-        return True
     titles = [set(_tokens(page.title or "")) for page in pages]
     shortest = min(titles, key=len)
     return all(shortest <= title for title in titles) and len({tuple(_headline(page)) for page in pages}) == 1

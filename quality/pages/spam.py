@@ -8,9 +8,60 @@ from itertools import pairwise
 from ...core.models.seeds import Measure
 from ...core.wording import counted
 from ..proxies.base import saturating
-from .spam_words import ASIDES, LURES, PROMISES, REPORTING, WARES, WEAK_LURES
 
 FLAGGED = 0.5
+
+
+def _vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# The vocabulary of web spam. A word on its own never counts against a page.
+WARES = _vocabulary("""
+    viagra cialis levitra kamagra sildenafil tadalafil vardenafil priligy propecia finasteride xanax
+    alprazolam valium diazepam clonazepam klonopin ativan lorazepam ambien zolpidem tramadol ultram soma
+    carisoprodol oxycodone oxycontin hydrocodone vicodin percocet codeine adderall ritalin modafinil provigil
+    phentermine adipex xenical orlistat ozempic semaglutide prozac zoloft paxil lexapro wellbutrin accutane
+    clomid nolvadex lasix prednisone amoxicillin doxycycline zithromax azithromycin cipro flagyl diflucan
+    valtrex lipitor metformin neurontin gabapentin ivermectin stromectol steroids pills meds pharmacy
+    pharmacies drugstore pharmacie apotheke farmacia
+    casino casinos kasino cassino slots slot pokies roulette blackjack baccarat poker betting sportsbook
+    jackpot jackpots togel judi gacor bahis spins
+    loan loans payday lender lenders kredit préstamos préstamo
+    replica replicas rolex vuitton oakley uggs jerseys handbags essay essays escorts porn
+    виагра виагру сиалис казино слоты ставки займ займы кредит
+""")
+# Words that turn a ware into an offer when they stand next to it.
+LURES = _vocabulary("""
+    buy order purchase cheap cheapest discount discounted sale coupon coupons bonus bonuses promo free best
+    instant guaranteed overnight lowest wholesale outlet fast quick easy trusted
+    kaufen günstig rezeptfrei bestellen acheter cher comprar barato rápido rápidos acquistare kopen
+    situs daftar terpercaya maxwin deneme bonusu купить дешево недорого бонус бесплатно срочно
+""")
+# These count as lures only in an injected phrase, since reporters write "online casino" too.
+WEAK_LURES = _vocabulary("online generic price prices cost mg dosage prescription онлайн")
+# Promises that are a pitch by themselves, on a page that names a ware.
+PROMISES = (
+    *("no prescription", "without prescription", "without a prescription", "no rx", "ohne rezept"),
+    *("sans ordonnance", "sin receta", "senza ricetta", "без рецепта", "discreet packaging"),
+    *("discreet shipping", "overnight delivery", "overnight shipping", "free shipping", "worldwide shipping"),
+    *("no deposit", "welcome bonus", "bonus code", "real money", "win big", "play now", "instant payouts"),
+    *("instant withdrawals", "ohne einzahlung", "sans dépôt", "sin depósito", "без депозита"),
+    *("no credit check", "instant approval", "guaranteed approval", "bad credit", "same day cash"),
+    *("ohne schufa", "без отказа", "apply now", "order now", "buy now", "join now", "claim your"),
+)
+# A sentence with one of these reports on such offers, and does not make one.
+REPORTING = _vocabulary("""
+    said says told according reported reports warn warns warned warning police prosecutors court regulator
+    regulators study studies researchers survey found illegal illegally counterfeit fake fraud scam scams spam
+    spammers advertise advertised advertising adverts ads promise promised promising lure lures lured banned
+    ban fined risk risks dangerous addiction victims
+""")
+# Words of the asides that people really repeat, such as "you know", "of course" and "por exemplo".
+ASIDES = _vocabulary("""
+    a al all and as at but by course de du en er et example fact for i in instance is it know mean me mr my no
+    not of oh ok on or par por say see so sir thank that the then to um uh we well yeah yes you zum
+""")
 
 # Injected links usually stand at the very start or the very end.
 _HEAD, _TAIL = 30_000, 10_000
@@ -86,23 +137,16 @@ def _pitching(page: str) -> Iterator[tuple[float, str]]:
     thickness = len(pitches) / len(words)
     varied = min(len(different) / _PITCHES, thickness * _WORDS_PER_PITCH)
     strength = max(varied, min(len(pitches) / _STUFFED_PITCHES, thickness * _WORDS_PER_STUFFED_PITCH))
-    yield (
-        strength,
-        f"{counted(len(pitches), 'sales pitch', 'sales pitches')} in {len(words):,} words: {examples}",
-    )
+    found = counted(len(pitches), "sales pitch", "sales pitches")
+    yield strength, f"{found} in {len(words):,} words: {examples}"
     # A block of links hidden in a long page hardly moves the page's average.
     for index in range(len(pitches) - _BLOCK_PITCHES + 1):
         start = pitches[index][0]
-        block = {
-            pitch
-            for at, pitch in pitches[index : index + 3 * _BLOCK_PITCHES]
-            if at - start <= _BLOCK_CHARACTERS
-        }
+        following = pitches[index : index + 3 * _BLOCK_PITCHES]
+        block = {pitch for at, pitch in following if at - start <= _BLOCK_CHARACTERS}
         if len(block) >= _BLOCK_PITCHES:
-            yield (
-                len(block) / _BLOCK_PITCHES,
-                "a block of sales pitches: " + ", ".join(f'"{p}"' for p in sorted(block)[:3]),
-            )
+            examples = ", ".join(f'"{pitch}"' for pitch in sorted(block)[:3])
+            yield len(block) / _BLOCK_PITCHES, f"a block of sales pitches: {examples}"
 
 
 def _pitches(page: str) -> Iterator[tuple[int, str]]:
@@ -122,13 +166,8 @@ def _offers(words: list[str]) -> Iterator[str]:
     """A ware with a lure beside it, or one filler away, as in "best online casino"."""
     for index, word in enumerate(words):
         if word in WARES:
-            for start, end in (
-                (index - 1, index),
-                (index, index + 1),
-                (index - 2, index),
-                (index, index + 2),
-            ):
-                phrase = words[max(0, start) : end + 1]
+            for before, after in ((1, 0), (0, 1), (2, 0), (0, 2)):
+                phrase = words[max(0, index - before) : index + after + 1]
                 between = phrase[1:-1]
                 if not LURES.isdisjoint(phrase) and all(w in WEAK_LURES or w == "for" for w in between):
                     yield " ".join(phrase)

@@ -1,20 +1,23 @@
-"""What a quality proxy is, and ways to bring a count or a distance into [0, 1]."""
+"""What a quality proxy is, and what proxies share: who shared a seed, and ways to scale into [0, 1]."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
 from ...core.models.reference_data import ReferenceData, TopicSpec
-from ...core.models.seeds import Candidate, Measure
+from ...core.models.seeds import Candidate, Measure, Share
 
 _NO_SITE = Measure(None, "its site is not known")
 
+Sharer = tuple[str, str | None]  # platform and author
 
-class Direction(Enum):
-    HIGHER_IS_BETTER = auto()
-    LOWER_IS_BETTER = auto()
+CURATOR: Sharer = ("curator", None)
+UNKNOWN: Sharer = ("", None)
+NOT_SHARED = Measure(None, "not shared in any collected post")
+ONLY_NOISE = Measure(0.0, "shared only as a GIF, a signature, or in a bot's or a moderator's post")
 
 
 class Missing(Enum):
@@ -24,11 +27,6 @@ class Missing(Enum):
     ZERO = auto()
     HALF = auto()  # for a proxy known only for a few unusual seeds, whose mean would mislead
     MEAN = auto()
-
-
-class Scale(Enum):
-    LINEAR = auto()
-    LOG = auto()  # for values that are near 0 for most seeds, which a weight would otherwise hardly move
 
 
 @dataclass(frozen=True)
@@ -56,13 +54,9 @@ class Proxy:
     name: str  # stored with each score, and used in collection.toml
     label: str  # shown in the notebook
     measure: Callable[[Inputs], Iterable[Measure]]  # one for each seed, in order
-    direction: Direction = Direction.HIGHER_IS_BETTER
     missing: Missing = Missing.LEFT_OUT
-    scale: Scale = Scale.LINEAR
-
-
-def min_max(value: float, least: float, most: float) -> float:
-    return (value - least) / (most - least)
+    lower_is_better: bool = False
+    log_scale: bool = False  # for values near 0 for most seeds, which a weight would otherwise hardly move
 
 
 def saturating(amount: float, half: float) -> float:
@@ -73,3 +67,45 @@ def saturating(amount: float, half: float) -> float:
 def logarithmic(amount: float, most: float) -> float:
     """0 at 0 and 1 from `most` up, on a log scale."""
     return min(1.0, math.log1p(amount) / math.log1p(most))
+
+
+def is_listed(share: Share) -> bool:
+    """Whether it is a line of the curator's own list."""
+    return share.platform == CURATOR[0]
+
+
+def sharer_of(share: Share) -> Sharer:
+    """All unknown authors count as one sharer, since they may be one person."""
+    if is_listed(share):
+        return CURATOR
+    return (share.platform, share.author) if share.author else UNKNOWN
+
+
+def sharers_of(shares: Iterable[Share]) -> set[Sharer]:
+    return {sharer_of(share) for share in shares if not share.furniture}
+
+
+class TrackRecords:
+    """How relevant the seeds of each author, or of each site, have been."""
+
+    def __init__(self, owners: Iterable[Iterable[Hashable]], relevance: Sequence[float | None]) -> None:
+        """`owners` gives the distinct authors, or the site, of each seed."""
+        self._totals: dict[Hashable, float] = defaultdict(float)
+        self._counts: dict[Hashable, int] = defaultdict(int)
+        for of_seed, value in zip(owners, relevance, strict=True):
+            if value is not None:
+                for owner in of_seed:
+                    self._totals[owner] += value
+                    self._counts[owner] += 1
+        known = [value for value in relevance if value is not None]
+        self.mean = sum(known) / len(known) if known else 0.0
+
+    def apart_from(self, owner: Hashable, own: float | None) -> tuple[float, int]:
+        """The mean relevance and number of the owner's seeds, leaving out one whose relevance is `own`.
+
+        One seed of average relevance is added, so that a single lucky link does not make an expert.
+        """
+        total, count = self._totals.get(owner, 0.0), self._counts.get(owner, 0)
+        if own is not None and count:
+            total, count = max(0.0, total - own), count - 1
+        return min(1.0, (total + self.mean) / (count + 1)), count

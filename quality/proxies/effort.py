@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.models.social import PostClass
 from ...core.wording import counted
-from .base import Inputs, Proxy, saturating
-from .sharers import NOT_SHARED, ONLY_NOISE, is_listed
+from .base import NOT_SHARED, ONLY_NOISE, Inputs, Proxy, is_listed, saturating
 
 # The weights of the number of links, the words about each, and the kind of post.
 _GATHERING, _ANNOTATION, _FORM = 0.4, 0.4, 0.2

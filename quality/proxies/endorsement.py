@@ -4,8 +4,19 @@ from collections.abc import Iterator, Sequence, Set
 
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.wording import counted
-from .base import Inputs, Proxy, saturating
-from .sharers import CURATOR, NOT_SHARED, ONLY_NOISE, UNKNOWN, Sharer, TrackRecords, sharer_of, sharers_of
+from .base import (
+    CURATOR,
+    NOT_SHARED,
+    ONLY_NOISE,
+    UNKNOWN,
+    Inputs,
+    Proxy,
+    Sharer,
+    TrackRecords,
+    saturating,
+    sharer_of,
+    sharers_of,
+)
 
 _SHARERS_FOR_HALF = 3
 _STRENGTH_FOR_HALF = 2

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ...core.models.seeds import Liveness, Measure
-from .base import Direction, Missing, Proxy
+from .base import Missing, Proxy
 
 _LIVENESS_VALUES = {
     Liveness.LIVE: 1.0,
@@ -40,8 +40,8 @@ SPAM = Proxy(
     "spam",
     "Signs of spam",
     lambda inputs: (_spam(seed.spam, seed.spam_evidence) for seed in inputs.seeds),
-    Direction.LOWER_IS_BETTER,
     Missing.ZERO,  # a dead link has lost its liveness, and must not also lose the credit for being clean
+    lower_is_better=True,
 )
 UNARCHIVED = Proxy(
     "unarchived",

@@ -1,18 +1,30 @@
-"""The popularity of posts, authors and domains. Counts are compared only within a platform."""
+"""The popularity of posts, authors and domains, and how easily a search would have found a seed.
+
+Counts are compared only within a platform.
+"""
 
 import math
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from ...core.models.seeds import Measure, Share
+from ...core.models.seeds import Candidate, Measure, Share
+from ...core.models.social import PostClass
 from ...core.wording import counted
-from .base import Inputs, Missing, Proxy, Scale, logarithmic, min_max
-from .sharers import CURATOR, NOT_SHARED, Sharer, sharers_of
+from .base import CURATOR, NOT_SHARED, Inputs, Missing, Proxy, Sharer, is_listed, logarithmic, sharers_of
 
 _REACTIONS = (("vote", "votes"), ("reply", "replies"), ("share", "shares"))
 _NO_REACTIONS = Measure(None, "no votes, replies or shares to compare")
 _NO_FOLLOWERS = Measure(None, "no follower counts to compare")
 _Counts = tuple[int | None, int | None, int | None]
+
+_HITS_PER_PAGE = 10
+_PAGES = 20
+_SEARCH = "a search of the collection's opening posts"
+_BEYOND = Measure(0.0, f"beyond page {_PAGES} of {_SEARCH}")
+_BURIED = Measure(0.0, "shared only in replies or wiki pages, which a search of posts does not show")
+_NO_MATCH = Measure(0.0, "a search for the topic does not find it")
+_NO_QUERY = Measure(None, "its relevance is not known")
 
 
 def _of_posts(inputs: Inputs) -> list[Measure]:
@@ -36,7 +48,7 @@ def _reactions(platform: str, posts: set[_Counts]) -> dict[_Counts, Measure]:
         values, words = [], []
         for count, (least, most), nouns in zip(counts, spans, _REACTIONS, strict=True):
             if count is not None and least < most:
-                values.append(min_max(_log(count), least, most))
+                values.append((_log(count) - least) / (most - least))
                 words.append(counted(count, *nouns))
         evidence = f"its most popular post has {', '.join(words)} on {platform}"
         measures[counts] = Measure(sum(values) / len(values), evidence) if values else _NO_REACTIONS
@@ -59,7 +71,7 @@ def _of_authors(inputs: Inputs) -> list[Measure]:
         least, most = min(counts), max(counts)
         for net in counts if least < most else ():
             evidence = f"followers less followings of its best-known author: {net:,} on {platform}"
-            measures[platform, net] = Measure(min_max(net, least, most), evidence)
+            measures[platform, net] = Measure((net - least) / (most - least), evidence)
     return [
         _highest(measures.get((s.platform, _net_followers(s)), _NO_FOLLOWERS) for s in seed.shares)
         for seed in inputs.seeds
@@ -90,8 +102,30 @@ def _of_sites(inputs: Inputs) -> list[Measure]:
     return inputs.by_site(of_site)
 
 
-POST_POPULARITY = Proxy("post_popularity", "Popular post", _of_posts, missing=Missing.MEAN)
-AUTHOR_POPULARITY = Proxy(
-    "author_popularity", "Popular sharer", _of_authors, missing=Missing.MEAN, scale=Scale.LOG
-)
+POST_POPULARITY = Proxy("post_popularity", "Popular post", _of_posts, Missing.MEAN)
+AUTHOR_POPULARITY = Proxy("author_popularity", "Popular sharer", _of_authors, Missing.MEAN, log_scale=True)
 DOMAIN_POPULARITY = Proxy("domain_popularity", "Popular site", _of_sites)
+
+
+def _retrievability(inputs: Inputs) -> Iterator[Measure]:
+    """No search engine is asked: the results are the links of P1A1 posts, in order of relevance."""
+    pairs = list(zip(inputs.seeds, inputs.relevance, strict=True))
+    hits = sorted(relevance for seed, relevance in pairs if relevance and _is_hit(seed))
+    for seed, relevance in pairs:
+        if relevance is None:
+            yield _NO_QUERY
+        elif not _is_hit(seed):
+            yield NOT_SHARED if all(map(is_listed, seed.shares)) else _BURIED
+        elif not relevance:
+            yield _NO_MATCH
+        else:
+            page = (len(hits) - bisect_right(hits, relevance)) // _HITS_PER_PAGE + 1
+            evidence = f"on page {page} of {_SEARCH}"
+            yield Measure(1 / page, evidence) if page <= _PAGES else _BEYOND
+
+
+def _is_hit(seed: Candidate) -> bool:
+    return any(PostClass.P1A1 in share.post_classes for share in seed.shares)
+
+
+RETRIEVABILITY = Proxy("retrievability", "Easy to find", _retrievability, missing=Missing.MEAN)

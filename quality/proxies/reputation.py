@@ -10,8 +10,7 @@ from ...core.models.reference_data import Citations
 from ...core.models.seeds import Measure
 from ...core.urls import hostname, path_of
 from ...core.wording import counted
-from .base import Inputs, Missing, Proxy, Scale
-from .sharers import TrackRecords
+from .base import Inputs, Missing, Proxy, TrackRecords
 
 _NO_SUBJECT = Measure(None, "no Wikipedia articles on the wider subject are known")
 _NO_ARTICLE = Measure(None, "no Wikipedia references for the event are known")
@@ -22,22 +21,21 @@ _UNRATED = Measure(None, "not in the table of ratings")
 
 def _broad_reputation(inputs: Inputs) -> list[Measure]:
     articles = inputs.reference.subject_articles
-    if not articles or not articles.total:
-        return inputs.by_site(lambda _: _NO_SUBJECT)
-    return _cited(inputs, articles, f"{counted(articles.total, 'Wikipedia article')} on the wider subject")
+    return _cited(inputs, articles, _NO_SUBJECT, "Wikipedia article", "on the wider subject")
 
 
 def _narrow_reputation(inputs: Inputs) -> list[Measure]:
-    cited = inputs.reference.event_references
-    if not cited or not cited.total:
-        return inputs.by_site(lambda _: _NO_ARTICLE)
-    return _cited(inputs, cited, f"{counted(cited.total, 'reference')} of the event's Wikipedia article")
+    references = inputs.reference.event_references
+    return _cited(inputs, references, _NO_ARTICLE, "reference", "of the event's Wikipedia article")
 
 
-def _cited(inputs: Inputs, citations: Citations, whole: str) -> list[Measure]:
+def _cited(inputs: Inputs, cited: Citations | None, unknown: Measure, noun: str, where: str) -> list[Measure]:
     def of_site(site: str) -> Measure:
-        count = citations.by_domain.get(site, 0)
-        return Measure(min(1.0, count / citations.total), f"its site is cited in {count:,} of {whole}")
+        if not cited or not cited.total:
+            return unknown
+        count = cited.by_domain.get(site, 0)
+        evidence = f"its site is cited in {count:,} of {counted(cited.total, noun)} {where}"
+        return Measure(min(1.0, count / cited.total), evidence)
 
     return inputs.by_site(of_site)
 
@@ -90,8 +88,8 @@ def _folder(path: str) -> str:
 
 
 EXPERTISE = Proxy("expertise", "Site's expertise", _expertise, missing=Missing.MEAN)
-BROAD_REPUTATION = Proxy("broad_reputation", "Site cited on the subject", _broad_reputation, scale=Scale.LOG)
-NARROW_REPUTATION = Proxy("narrow_reputation", "Site cited on the event", _narrow_reputation, scale=Scale.LOG)
+BROAD_REPUTATION = Proxy("broad_reputation", "Site cited on the subject", _broad_reputation, log_scale=True)
+NARROW_REPUTATION = Proxy("narrow_reputation", "Site cited on the event", _narrow_reputation, log_scale=True)
 SCARCITY = Proxy("scarcity", "Rare site", _scarcity)
 # If a null were left out, an unrated seed with a high score would beat a well-rated one.
 DOMAIN_RATING = Proxy("domain_rating", "Your rating of the site", _ratings, missing=Missing.HALF)

@@ -5,7 +5,6 @@ Its weights are regularized towards 0, so a seed that resembles no judged one ke
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -13,22 +12,19 @@ from scipy.sparse import csr_array, hstack
 
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed
-from ..relevance.matrices import (
-    Numbers,
-    Vocabulary,
-    host,
-    memberships,
-    real_shares,
-    strongest,
-    unit_rows,
-    unit_vectors,
-    width,
-)
+from ..relevance.matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
+
+Values = Mapping[str, Sequence[float | None]]  # for each proxy, its value for each seed
 
 # Only short fields are read, so that ranking again from the notebook is quick.
 _FIELDS = {"title": 1.0, "URL": 1.0, "leading terms": 1.0}
 # How far each kind of feature is expected to move the log odds of an accept: a standard deviation.
-_WORDS, _SITE, _THREAD, _AUTHOR, _PROXY, _STRICTNESS = 2.0, 1.0, 0.5, 0.5, 0.7, 1.0
+_WORDS, _PROXY, _STRICTNESS = 2.0, 0.7, 1.0
+_GROUPS = [
+    ("site", 1.0, "its site"),
+    ("thread", 0.5, "a thread it was shared in"),
+    ("author", 0.5, "who shared it"),
+]
 # The odds of an accept are taken to grow as this power of the score's odds.
 _TRUST_IN_SCORE = 2
 _POOR_SHARE, _POOR_PER_ACCEPT, _MOST_POOR = 0.25, 3, 500
@@ -40,14 +36,8 @@ _MOST_ASKED = 40
 _MOST_UNDECIDED, _MOST_DECIDED = 1_500, 500
 
 
-@dataclass(frozen=True, slots=True)
-class _Features:
-    table: csr_array  # seeds by features
-    names: Sequence[str]  # each feature in words, for the evidence
-
-
 def learn_from_decisions(
-    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]], scores: Sequence[float]
+    seeds: Sequence[Candidate], values: Values, scores: Sequence[float]
 ) -> list[Measure] | None:
     """Each seed's new score, with the reasons for the change; None if nothing has been decided."""
     judged = np.flatnonzero([seed.decision is not None for seed in seeds])
@@ -59,10 +49,10 @@ def learn_from_decisions(
     # Every seed has every proxy, so it takes both accepts and rejects to tell which proxies matter.
     contrasted = values if accepted.any() and not accepted.all() else {}
     table, names = [], []
-    for features in _features(seeds, contrasted):
-        used = np.unique(features.table[judged].indices)
-        table.append(features.table[:, used])
-        names += [features.names[column] for column in used]
+    for features, meanings in _features(seeds, contrasted):
+        used = np.unique(features[judged].indices)
+        table.append(features[:, used])
+        names += [meanings[column] for column in used]
     table = csr_array(hstack(table, format="csr"))
     before = np.array(scores, float)
     start = before.clip(_MARGIN, 1 - _MARGIN)
@@ -78,47 +68,26 @@ def _accept_odds(scores: Numbers) -> Numbers:
     return (scores / (1 - scores)) ** _TRUST_IN_SCORE
 
 
-def _covariance(seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]) -> Numbers:
+def _covariance(seeds: Sequence[Candidate], values: Values) -> Numbers:
     """Seeds by seeds: how far their log odds are expected to move together, before any decision."""
-    table = csr_array(hstack([features.table for features in _features(seeds, values)], format="csr"))
+    table = csr_array(hstack([features for features, _ in _features(seeds, values)], format="csr"))
     return (table @ table.T).toarray() + _STRICTNESS**2
 
 
-def _features(
-    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]]
-) -> Iterator[_Features]:
-    yield _words(seeds)
-    yield from _groups(seeds)
-    yield from _proxies(values)
-
-
-def _words(seeds: Sequence[Candidate]) -> _Features:
+def _features(seeds: Sequence[Candidate], values: Values) -> Iterator[tuple[csr_array, list[str]]]:
+    """Tables of seeds by features, and each feature in words for the evidence."""
     vocabulary = Vocabulary()
     vectors, _ = unit_vectors(vocabulary.fields(seeds, _FIELDS), _FIELDS)
     vectors.data *= _WORDS
-    return _Features(vectors, [f'"{spelling}"' for spelling in vocabulary.spellings])
-
-
-def _groups(seeds: Sequence[Candidate]) -> Iterator[_Features]:
-    sites = ([seed.site or host(seed)] for seed in seeds)
-    threads = ([share.thread_id for share in real_shares(seed)] for seed in seeds)
-    authors = ([f"{s.platform} {s.author}" for s in real_shares(seed) if s.author] for seed in seeds)
-    for groups, scale, reason in (
-        (sites, _SITE, "its site"),
-        (threads, _THREAD, "a thread it was shared in"),
-        (authors, _AUTHOR, "who shared it"),
-    ):
-        table = memberships(groups)
-        yield _Features(scale * unit_rows(table), [reason] * width(table))
-
-
-def _proxies(values: Mapping[str, Sequence[float | None]]) -> Iterator[_Features]:
-    """Each proxy's distance from its mean. A null counts as the mean."""
-    for name in sorted(values):
+    yield vectors, [f'"{spelling}"' for spelling in vocabulary.spellings]
+    for kind, scale, reason in _GROUPS:
+        table = memberships(seeds, kind)
+        yield scale * unit_rows(table), [reason] * width(table)
+    for name in sorted(values):  # each proxy's distance from its mean, which a null counts as
         column = np.array(values[name], np.float32)
         if not np.isnan(column).all():
             centred = np.nan_to_num(column - np.nanmean(column))
-            yield _Features(csr_array(_PROXY * centred[:, None]), [f"its {name.replace('_', ' ')} proxy"])
+            yield csr_array(_PROXY * centred[:, None]), [f"its {name.replace('_', ' ')} proxy"]
 
 
 def _fit(table: csr_array, start: Numbers, judged: Numbers, accepted: Numbers) -> Numbers:
@@ -170,9 +139,7 @@ def _evidence(
             yield "your decisions so far hardly move it"
 
 
-def most_telling(
-    seeds: Sequence[Candidate], values: Mapping[str, Sequence[float | None]], scores: Sequence[float]
-) -> list[int]:
+def most_telling(seeds: Sequence[Candidate], values: Values, scores: Sequence[float]) -> list[int]:
     """Active learning: the indexes of the undecided seeds whose decisions would teach the most, best first.
 
     A seed is telling if its decision is uncertain and it resembles many other uncertain seeds. Each is picked

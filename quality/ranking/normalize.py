@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from ..proxies.base import Missing, Scale, logarithmic
+from ..proxies.base import Missing, logarithmic
 from ..proxies.registry import PROXIES
 
 _LOG_RANGE = 100
@@ -29,7 +29,7 @@ def normalizer(name: str, values: Iterable[float | None]) -> Normalizer:
     proxy = PROXIES[name]
     if not (known := [value for value in values if value is not None]):
         return Normalizer()
-    scaled = Normalizer(highest=max(known) if proxy.scale is Scale.LOG else None)
+    scaled = Normalizer(highest=max(known) if proxy.log_scale else None)
     if proxy.missing is Missing.MEAN:
         return Normalizer(scaled.highest, fmean(scaled(value) or 0 for value in known))
     return Normalizer(scaled.highest, {Missing.ZERO: 0, Missing.HALF: 0.5}.get(proxy.missing))

@@ -3,11 +3,10 @@
 import difflib
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...core.errors import UsageError
 from ...core.settings import RankingSettings
-from ..proxies.base import Direction
 from ..proxies.registry import PROXIES
 from .normalize import normalizer
 
@@ -31,7 +30,7 @@ class Profile:
         return list(map(math.sqrt, means) if self.by_norm else means)
 
 
-_LOWER_IS_BETTER = frozenset(name for name in PROXIES if PROXIES[name].direction is Direction.LOWER_IS_BETTER)
+_LOWER_IS_BETTER = frozenset(name for name in PROXIES if PROXIES[name].lower_is_better)
 _WEIGHTS = {
     "balanced": {
         "relevance": 0.8,
@@ -106,12 +105,7 @@ def chosen_profile(settings: RankingSettings) -> Profile:
         raise UsageError(
             f"ranking.flip names {idle[0]}, which has no weight. Give it one in ranking.weights."
         )
-    return replace(
-        profile,
-        weights=weights,
-        flipped=profile.flipped | set(settings.flip),
-        by_norm=settings.combine == "norm",
-    )
+    return Profile(weights, profile.flipped | set(settings.flip), by_norm=settings.combine == "norm")
 
 
 def _check(name: str, known: Collection[str], kind: str) -> None:

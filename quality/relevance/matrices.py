@@ -93,9 +93,9 @@ def width(table: csr_array) -> int:
     return cast("tuple[int, int]", table.shape)[1]
 
 
-def memberships(groups: Iterable[Iterable[str]]) -> csr_array:
-    """Rows by groups, with a 1 for each group that a row is in."""
-    _, table = _incidence(groups)
+def memberships(seeds: Sequence[Candidate], kind: str) -> csr_array:
+    """Seeds by the groups of one kind in `_GROUPS`, with a 1 for each group that a seed is in."""
+    _, table = _incidence(map(_GROUPS[kind], seeds))
     table.sum_duplicates()
     table.data[:] = 1
     return table
@@ -119,12 +119,12 @@ def strongest(table: csr_array, weights: Numbers, most: int) -> list[list[int]]:
     return [row[:size] for row, size in zip(found.tolist(), sizes.tolist(), strict=True)]
 
 
-def real_shares(seed: Candidate) -> list[Share]:
+def _real_shares(seed: Candidate) -> list[Share]:
     """The shares without noise links: a GIF or a bot's footer is unrelated to the text around it."""
     return [share for share in seed.shares if not share.furniture]
 
 
-def host(seed: Candidate) -> str:
+def _host(seed: Candidate) -> str:
     return seed.seed.partition("/")[0].partition("?")[0]
 
 
@@ -146,6 +146,13 @@ def _joined(texts: list[str]) -> str:
     return " ".join(map(_prose, sorted(set(texts))[:_SHARES_READ]))
 
 
+_GROUPS: dict[str, Callable[[Candidate], list[str]]] = {
+    "host": lambda seed: [_host(seed)],
+    "site": lambda seed: [seed.site or _host(seed)],
+    "thread": lambda seed: [share.thread_id for share in _real_shares(seed)],
+    "post": lambda seed: [share.post_id for share in _real_shares(seed)],
+    "author": lambda seed: [f"{s.platform} {s.author}" for s in _real_shares(seed) if s.author],
+}
 _FIELDS: dict[str, Callable[[Candidate], str]] = {
     "title": lambda seed: _prose(seed.title),
     "description": lambda seed: _prose(seed.description),
@@ -154,8 +161,8 @@ _FIELDS: dict[str, Callable[[Candidate], str]] = {
         (seed.terms or "").split(maxsplit=_LEADING_TERMS)[:_LEADING_TERMS]
     ),
     "URL": lambda seed: url_text(seed.url[:_CHARACTERS_READ]),
-    "link text": lambda seed: _joined([share.anchor for share in real_shares(seed)]),
-    "surrounding text": lambda seed: _joined([share.context for share in real_shares(seed)]),
-    "thread's title": lambda seed: _joined([share.thread_title or "" for share in real_shares(seed)]),
+    "link text": lambda seed: _joined([share.anchor for share in _real_shares(seed)]),
+    "surrounding text": lambda seed: _joined([share.context for share in _real_shares(seed)]),
+    "thread's title": lambda seed: _joined([share.thread_title or "" for share in _real_shares(seed)]),
 }
 _READERS: dict[str, Reader] = {"text": read_page_term, "leading terms": read_page_term}

@@ -1,8 +1,9 @@
-"""The relevance proxy: how far a seed is about the topic."""
+"""The relevance proxy: how far a seed is about the topic. Each sign of it gives every seed 0 to 1."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,27 +11,44 @@ from scipy.sparse import csr_array
 from ...core.models.reference_data import TopicSpec
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed, quoted
-from . import signals
-from .matrices import (
-    Numbers,
-    Vocabulary,
-    host,
-    memberships,
-    real_shares,
-    strongest,
-    unit_rows,
-    unit_vectors,
-    width,
-)
+from .matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
 from .terms import page_terms, read_page_term, read_run, terms
 
 # A seed's own score is its match with the topic's words, and its similarity to the best matches.
 _MATCH_SHARE = 0.4
 # Its relevance is its own score, and the mean score of its neighbours in each kind of group.
 _OWN_SHARE = 0.55
-_NEIGHBOUR_SHARES = {"in its threads": 0.25, "in the same posts": 0.1, "to its site": 0.1}
+_NEIGHBOUR_SHARES = {"thread": 0.25, "post": 0.1, "site": 0.1}
+_NEIGHBOUR_WORDS = {"thread": "in its threads", "post": "in the same posts", "site": "to its site"}
 _PHRASES_SHOWN, _KEYWORDS_SHOWN = 6, 3
 _ALIKE, _MARKED_DOWN, _GOOD_NEIGHBOURS = 0.2, 0.9, 0.25
+_TEMPLATED = "marked down as one of many similar pages on its site"
+
+# What a page says of itself counts for more than what was said beside a link to it.
+_FIELD_WEIGHTS = {
+    "title": 1.0,
+    "description": 1.0,
+    "text": 1.0,
+    "URL": 1.0,
+    "link text": 0.3,
+    "surrounding text": 0.3,
+    "thread's title": 0.1,
+}
+# The probability that a page is about a word, given one use of it in the title.
+_ONE_USE = 0.8
+_EXAMPLE_SHARE = 0.1
+_FEWEST_EXAMPLES, _MOST_EXAMPLES = 5, 300
+_EXAMPLES_PER_HOST = 5
+_VOCABULARY = 100
+_TYPICAL_SIMILARITY = 0.9
+# A group's mean is taken as if it had this many more members of value 0, so that small groups count less.
+_SAMENESS_PRIOR = 20
+_NEIGHBOUR_PRIOR = 3
+# Articles on one subject are less alike than this; pages filled in from one template are more.
+_ORDINARY_SAMENESS = 0.2
+_TEMPLATE_SAMENESS = 0.55
+_LEAST_DISTINCTNESS = 0.2
+_FEWEST_FOR_TEMPLATE = 7  # with the prior, fewer pages cannot exceed _ORDINARY_SAMENESS
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,29 +61,29 @@ class _Found:
 
 
 def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measure]:
-    topic_words = {spelling: {term} for term, spelling in _spellings(spec.topic).items()}
+    spellings = {term: spelling for term, spelling, _ in read_run(spec.topic)}
+    topic_words = {spelling: {term} for term, spelling in spellings.items()}
     guides = [found for text in (spec.description, *spec.examples) if (found := page_terms(text))]
     if not seeds or not (topic_words or guides or _phrases(spec.include)):
         return [Measure(None, "the collection has no topic words")] * len(seeds)
     vocabulary = Vocabulary()
-    fields = vocabulary.fields(seeds, signals.FIELD_WEIGHTS)
+    fields = vocabulary.fields(seeds, _FIELD_WEIGHTS)
     topic = _find(topic_words, fields, vocabulary, "{} in its {}")
     included = _find(_phrases(spec.include), fields, vocabulary, "{}, which you include, in its {}")
     excluded = _find(_phrases(spec.exclude), fields, vocabulary, "marked down for {} in its {}")
-    vectors, rarity = unit_vectors(fields, signals.FIELD_WEIGHTS)
+    vectors, rarity = unit_vectors(fields, _FIELD_WEIGHTS)
     written = fields["title"], fields["text"]
     del fields
 
-    hosts = memberships([host(seed)] for seed in seeds)
-    distinctness, allowed = signals.distinctness(vectors, hosts), signals.none_of(excluded.confidence)
+    hosts = memberships(seeds, "host")
+    distinctness, allowed = _distinctness(vectors, hosts), _none_of(excluded.confidence)
     match = _match(topic.confidence, included.confidence)
     guide = _guide(guides, vocabulary, rarity)
     keywords, similarity = _feedback(vectors, hosts, match, guide, distinctness * allowed)
     own = distinctness * (_MATCH_SHARE * match + (1 - _MATCH_SHARE) * similarity)
-    neighbours = {name: signals.neighbours(groups, own * allowed) for name, groups in _groups(seeds)}
-    values = allowed * (
-        _OWN_SHARE * own + sum(_NEIGHBOUR_SHARES[name] * neighbours[name] for name in neighbours)
-    )
+    neighbours = {kind: _neighbours(memberships(seeds, kind), own * allowed) for kind in _NEIGHBOUR_SHARES}
+    around = sum(share * neighbours[kind] for kind, share in _NEIGHBOUR_SHARES.items())
+    values = allowed * (_OWN_SHARE * own + around)
 
     keywords[[*topic.columns, *included.columns]] = 0
     remarks = zip(
@@ -73,15 +91,11 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
         included.remarks,
         _keyword_remarks(written, keywords * rarity, similarity, vocabulary),
         _neighbour_remarks(neighbours),
-        _remark("marked down as one of many similar pages on its site", distinctness < _MARKED_DOWN),
+        [_TEMPLATED if is_templated else "" for is_templated in (distinctness < _MARKED_DOWN).tolist()],
         excluded.remarks,
         strict=True,
     )
     return list(map(cache(_measure), values.clip(0, 1).round(6).tolist(), remarks))
-
-
-def _spellings(text: str) -> dict[str, str]:
-    return {term: spelling for term, spelling, _ in read_run(text)}
 
 
 def _phrases(texts: Iterable[str]) -> dict[str, set[str]]:
@@ -93,8 +107,8 @@ def _find(
 ) -> _Found:
     wanted = vocabulary.known([(term, 1) for term in sorted(phrase)] for phrase in phrases.values())
     sizes = np.array([len(phrase) for phrase in phrases.values()], float)
-    used = {name: signals.uses(table, wanted, sizes) for name, table in fields.items()}
-    confidence = signals.confidence(used)
+    used = {name: _uses(table, wanted, sizes) for name, table in fields.items()}
+    confidence = _confidence(used)
     names = list(phrases)
 
     @cache
@@ -114,7 +128,7 @@ def _match(topic: csr_array, included: csr_array) -> Numbers:
     """The topic's words count together, and each included phrase by itself."""
     # Take the square root, because most pages on an event use only some of the words that name it.
     wording = np.sqrt(topic.sum(axis=1) / max(1, width(topic)))
-    return 1 - (1 - wording) * signals.none_of(included)
+    return 1 - (1 - wording) * _none_of(included)
 
 
 def _guide(guides: Sequence[str], vocabulary: Vocabulary, rarity: Numbers) -> Numbers:
@@ -131,21 +145,14 @@ def _feedback(
     vectors: csr_array, hosts: csr_array, match: Numbers, guide: Numbers, standing: Numbers
 ) -> tuple[Numbers, Numbers]:
     """Pseudo-relevance feedback: the words of the best matches, and how far each seed shares them."""
-    guided = vectors @ signals.keywords(guide)
-    examples = signals.best_matches(standing * (match + guided / (guided.max() or 1)), hosts)
-    keywords = signals.keywords(_unit(vectors.T @ examples) + guide)
-    return keywords, signals.similarity(vectors @ keywords, examples)
+    guided = vectors @ _keywords(guide)
+    examples = _best_matches(standing * (match + guided / (guided.max() or 1)), hosts)
+    keywords = _keywords(_unit(vectors.T @ examples) + guide)
+    return keywords, _similarity(vectors @ keywords, examples)
 
 
 def _unit(vector: Numbers) -> Numbers:
     return vector / (np.linalg.norm(vector) or 1)
-
-
-def _groups(seeds: Sequence[Candidate]) -> Iterator[tuple[str, csr_array]]:
-    threads = ([share.thread_id for share in real_shares(seed)] for seed in seeds)
-    posts = ([share.post_id for share in real_shares(seed)] for seed in seeds)
-    sites = ([seed.site or host(seed)] for seed in seeds)
-    return zip(_NEIGHBOUR_SHARES, map(memberships, (threads, posts, sites)), strict=True)
 
 
 def _keyword_remarks(
@@ -164,15 +171,89 @@ def _keyword_remarks(
 def _neighbour_remarks(neighbours: Mapping[str, Numbers]) -> Iterator[str]:
     @cache
     def remark(*good: bool) -> str:
-        places = [name for name, there in zip(neighbours, good, strict=True) if there]
+        places = [_NEIGHBOUR_WORDS[kind] for kind, there in zip(neighbours, good, strict=True) if there]
         return f"other links {listed(places)} are often on the topic" if places else ""
 
     return map(remark, *((means > _GOOD_NEIGHBOURS).tolist() for means in neighbours.values()))
 
 
-def _remark(text: str, where: Numbers) -> list[str]:
-    return [text if there else "" for there in where.tolist()]
-
-
 def _measure(value: float, remarks: tuple[str, ...]) -> Measure:
     return Measure(value, "; ".join(filter(None, remarks)) or "little in common with what you described")
+
+
+def _uses(table: csr_array, phrases: csr_array, sizes: Numbers) -> csr_array:
+    """Seeds by phrases: the mean weight of a phrase's terms in this field, where all of them are there."""
+    columns = np.unique(phrases.indices)
+    part, wanted = table[:, columns], phrases[:, columns].T
+    whole = part.sign() @ wanted
+    whole.data = (whole.data == sizes[whole.indices]) / sizes[whole.indices]
+    return whole * (part @ wanted)
+
+
+def _confidence(used: Mapping[str, csr_array]) -> csr_array:
+    """Seeds by phrases: the probability that the page is about the phrase, as a noisy OR of the fields."""
+    chances = (csr_array(_ONE_USE * _FIELD_WEIGHTS[name] * use) for name, use in used.items())
+    return reduce(lambda one, other: one + other - one * other, chances)
+
+
+def _none_of(sure: csr_array) -> Numbers:
+    """For each seed, the probability that it is about none of the phrases."""
+    logs = sure.copy()
+    logs.data = np.log1p(-logs.data)
+    return np.exp(logs.sum(axis=1))
+
+
+def _distinctness(vectors: csr_array, hosts: csr_array) -> Numbers:
+    """1, or less for a page that is much like many others on its host: their words come from a template."""
+    sameness = np.zeros(len(hosts.indices))
+    total = np.zeros(width(vectors), np.float32)
+    by_host = hosts.tocsc()
+    for host in np.flatnonzero(np.diff(by_host.indptr) >= _FEWEST_FOR_TEMPLATE):
+        rows = by_host.indices[by_host.indptr[host] : by_host.indptr[host + 1]]
+        pages = vectors[rows]
+        np.add.at(total, pages.indices, pages.data)
+        sameness[rows] = (pages @ total - 1) / (len(rows) - 1 + _SAMENESS_PRIOR)
+        total[pages.indices] = 0
+    excess = (sameness - _ORDINARY_SAMENESS) / (_TEMPLATE_SAMENESS - _ORDINARY_SAMENESS)
+    return np.clip(1 - excess, _LEAST_DISTINCTNESS, 1)
+
+
+def _best_matches(matches: Numbers, hosts: csr_array) -> Numbers:
+    """Weights that sum to 1 over the best matches. Only a few are taken from any one host."""
+    wanted = min(_MOST_EXAMPLES, max(_FEWEST_EXAMPLES, round(len(matches) * _EXAMPLE_SHARE)))
+    good = np.count_nonzero(matches > matches.max() / 2)
+    taken: Counter[int] = Counter()
+    chosen = []
+    for row in np.argsort(-matches, kind="stable")[:good]:
+        host = int(hosts.indices[row])
+        taken[host] += 1
+        if taken[host] <= _EXAMPLES_PER_HOST:
+            chosen.append(row)
+        if len(chosen) == wanted:
+            break
+    weights = np.zeros(len(matches), np.float32)
+    weights[chosen] = matches[chosen] / matches[chosen].sum()
+    return weights
+
+
+def _keywords(centre: Numbers) -> Numbers:
+    """The strongest terms. The square root keeps those common to all examples from outweighing the rest."""
+    kept = np.argsort(-centre, kind="stable")[:_VOCABULARY]
+    weights = np.zeros(len(centre), np.float32)
+    weights[kept] = np.sqrt(centre[kept])
+    return weights
+
+
+def _similarity(products: Numbers, examples: Numbers) -> Numbers:
+    """Products with the keywords, scaled so that a typical example comes near 1."""
+    typical = products @ examples
+    return (
+        np.tanh(np.arctanh(_TYPICAL_SIMILARITY) * products / typical) if typical else np.zeros(len(products))
+    )
+
+
+def _neighbours(groups: csr_array, values: Numbers) -> Numbers:
+    """The mean value of the other seeds in a group, averaged over each seed's groups."""
+    shares = 1 / (groups.sum(axis=0) - 1 + _NEIGHBOUR_PRIOR)
+    others = groups @ (shares * (groups.T @ values)) - values * (groups @ shares)
+    return np.maximum(others, 0) / np.maximum(groups.sum(axis=1), 1)

@@ -75,10 +75,11 @@ def read_run(run: str) -> list[tuple[str, str, float]]:
 @lru_cache(maxsize=65_536)
 def spelled_terms(word: str) -> tuple[tuple[str, str], ...]:
     """Each term of a word, with a spelling to show, since a stem is hard to read."""
-    found = _terms_of_word(word)
-    return (
-        ((found[0], word[:_LONGEST_SPELLING]),) if len(found) == 1 else tuple(zip(found, found, strict=True))
-    )
+    if not _IS_UNSPACED.match(word):
+        return ((stem, word[:_LONGEST_SPELLING]),) if (stem := _stem(word)) else ()
+    pairs = [word[i : i + 2] for i in range(len(word) - 1)]
+    found = [*pairs, *_IS_HAN.findall(word)] or [word]  # one Han character can be a word
+    return tuple(zip(found, found, strict=True))
 
 
 def terms(text: str) -> list[str]:
@@ -93,14 +94,6 @@ def words(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFC", bare))
 
 
-def _terms_of_word(word: str) -> tuple[str, ...]:
-    if word.isascii() or not _IS_UNSPACED.match(word):
-        return _stem(word)
-    pairs = tuple(word[i : i + 2] for i in range(len(word) - 1))
-    # One Han character can be a word.
-    return (*pairs, *_IS_HAN.findall(word)) or (word,)
-
-
 def url_text(url: str) -> str:
     """The words in a URL, without its scheme and top-level domain."""
     host, _, rest = url.partition("://")[2].partition("/")
@@ -112,13 +105,13 @@ def without_urls(text: str) -> str:
     return _URL.sub(" ", text) if "://" in text or "www." in text else text
 
 
-def _stem(word: str) -> tuple[str, ...]:
+def _stem(word: str) -> str | None:
     """Checksums of stems are stored (`changes.passages`): other stems would make every page seem changed."""
     if len(word) < 2 or word in _IGNORED or (word.isdigit() and len(word) > _LONGEST_NUMBER):
-        return ()
+        return None
     for ending in ("ing", "ed", "s"):
         if word.endswith(ending) and len(word) - len(ending) >= (3 if ending == "s" else 4):
             word = word.removesuffix(ending)
             break
     # Truncating is crude, but joins inflections without knowing the language, which Snowball cannot.
-    return (word[:_STEM_LENGTH],)
+    return word[:_STEM_LENGTH]

@@ -2,21 +2,19 @@ from math import sqrt
 
 import pytest
 
-from seedloft.quality.measures.collection import (
+from seedloft.quality.measures import (
     Member,
     by_post_class,
+    content_diversity,
     distance,
+    frequent_phrases,
     measure,
+    name_diversity,
     page_overlap,
+    reading_grade,
     site_overlap,
     source_diversity,
     text_sample,
-)
-from seedloft.quality.measures.text import (
-    content_diversity,
-    frequent_phrases,
-    name_diversity,
-    reading_grade,
     text_statistics,
 )
 
