@@ -24,8 +24,7 @@ from ..store.queries.fetches import requisite_figures
 from .exports import destination
 from .markup import STYLE, render, stylesheet
 from .panels.charts import CLASS_NAMES, collection_charts
-from .panels.overview import overview
-from .redaction import Redactor
+from .panels.overview import Redactor, overview
 
 TOP_SEEDS = 25
 _FAILURES_NAMED = 10
@@ -99,17 +98,11 @@ def _html(collection: Collection, top: int) -> str:
 
 
 def _source(spec: SourceSpec, redactor: Redactor) -> Row:
-    is_file = "://" not in spec.source and (
-        spec.source.startswith(("~", "..")) or Path(spec.source).is_absolute()
-    )
-    options = spec.model_dump(exclude_defaults=True, exclude={"source"})
-    return {
-        "name": Path(spec.source).name if is_file else redactor.redact(spec.source),
-        "options": ", ".join(
-            f"{name} {' or '.join(value) if isinstance(value, tuple) else value}"
-            for name, value in options.items()
-        ),
-    }
+    is_outside = spec.source.startswith(("~", "..")) or Path(spec.source).is_absolute()
+    name = Path(spec.source).name if is_outside and "://" not in spec.source else redactor.redact(spec.source)
+    given = spec.model_dump(exclude_defaults=True, exclude={"source"}).items()
+    options = (f"{key} {' or '.join(value) if isinstance(value, tuple) else value}" for key, value in given)
+    return {"name": name, "options": ", ".join(options)}
 
 
 def _description(seed: Row) -> str:
@@ -133,10 +126,9 @@ def _failures(collection: Collection, redactor: Redactor) -> list[Row]:
         for row in stored.seed_troubles(collection.folder, _FAILURES_NAMED)
     ]
     if failed := stored.failed_captures(collection.folder):
-        why, reasons = "chosen, but not captured", Counter(row["reason"] for row in failed)
-        groups.insert(
-            0, {"why": why, "seeds": len(failed), "reasons": reasons, "examples": failed[:_FAILURES_NAMED]}
-        )
+        reasons = Counter(row["reason"] for row in failed)
+        uncaptured = {"seeds": len(failed), "reasons": reasons, "examples": failed[:_FAILURES_NAMED]}
+        groups.insert(0, uncaptured | {"why": "chosen, but not captured"})
     for group in groups:
         commonest = Counter(group["reasons"]).most_common(_REASONS_NAMED)
         group["reasons"] = [(redactor.redact(reason), count) for reason, count in commonest if count > 1]

@@ -18,16 +18,10 @@ _NEEDS_BROWSER = {None: (True, False), "only": (True,), "skip": (False,)}
 
 
 @dataclass(frozen=True, slots=True)
-class Blog:
-    home: str
-    title: str | None
-    feed: str | None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class SeedList:
     rows: list[Row]
-    blogs: list[Blog]  # those of these seeds; and every harvested one, if the list was not narrowed
+    # The `home`, `title` and `feed` of these seeds' blogs; and of every harvested one, unless narrowed.
+    blogs: list[Row]
     withheld: list[str]  # for warnings; never to be written
     topic: str
     contact: str
@@ -86,20 +80,11 @@ def read_seed_list(
                 wanted[key] = known[key]
     if selection == seeds.Selection() and browser != "only":
         wanted |= {key: blog for key, blog in known.items() if blog["harvested"] and key not in limited}
-    return SeedList(
-        rows=rows,
-        blogs=[
-            Blog(
-                blog["home"],
-                redact(blog["title"], held),
-                None if (blog["feed"] or "") in held else blog["feed"],
-            )
-            for blog in wanted.values()
-        ],
-        withheld=held_urls,
-        topic=collection.settings.topic,
-        contact=collection.settings.fetch.contact,
-    )
+    for blog in wanted.values():
+        blog["title"] = redact(blog["title"], held)
+        blog["feed"] = None if (blog["feed"] or "") in held else blog["feed"]
+    settings = collection.settings
+    return SeedList(rows, list(wanted.values()), held_urls, settings.topic, settings.fetch.contact)
 
 
 def _redacted(held: Withheld, value: Any) -> Any:

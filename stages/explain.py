@@ -107,16 +107,12 @@ def _shares(shares: list[Row]) -> list[str]:
         when = f"{share['shared_at']:%Y-%m-%d}" if share["shared_at"] else "no date"
         where = " ".join(filter(None, (share["platform"], share["community"])))
         notes = ", ".join([*share["post_classes"], *["discounted"] * share["furniture"]])
-        who = (
-            "your own list"
-            if share["platform"] == "curator"
-            else f"{share['author'] or 'someone'} on {where}"
-        )
+        who = f"{share['author'] or 'someone'} on {where}"
+        who = "your own list" if share["platform"] == "curator" else who
         lines.append(f"  {when}  {_quote(who)}" + (f" [{notes}]" if notes else ""))
         quote = _quote(share["context"] or share["anchor"])
-        lines += [
-            f"              {detail}" for detail in (quote and f"“{quote}”", share["post_url"]) if detail
-        ]
+        details = filter(None, (quote and f"“{quote}”", share["post_url"]))
+        lines += [f"              {detail}" for detail in details]
     if len(shares) > _MOST_SHARES:
         lines.append(f"  and {len(shares) - _MOST_SHARES:,} more, in the table seed_shares")
     return lines

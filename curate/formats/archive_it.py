@@ -60,7 +60,7 @@ def _plan(seeds: SeedList) -> tuple[list[Target], list[str]]:
 
 def _metadata(planned: list[Target], seeds: SeedList) -> bytes:
     """The public sees this, so the curator's notes stay out. A repeated field repeats its column."""
-    blog_titles = {blog.home: blog.title for blog in seeds.blogs}
+    blog_titles = {blog["home"]: blog["title"] for blog in seeds.blogs}
     subjects = max([1, *(len(row["tags"]) for row in seeds.rows)])
     rows = []
     for target in planned:
@@ -87,8 +87,6 @@ def _ods(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> bytes:
 
 
 def _cell(value: str | None) -> str:
-    if text := safe_line(value):
-        return (
-            f'<table:table-cell office:value-type="string"><text:p>{escape(text)}</text:p></table:table-cell>'
-        )
-    return "<table:table-cell/>"
+    if not (text := escape(safe_line(value))):
+        return "<table:table-cell/>"
+    return f'<table:table-cell office:value-type="string"><text:p>{text}</text:p></table:table-cell>'

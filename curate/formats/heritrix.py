@@ -30,11 +30,9 @@ def job(seeds: SeedList) -> Written:
             "Heritrix will not start without a URL for its operator. "
             "Set fetch.contact in collection.toml to one, and export again."
         )
-    template = _BEANS.read_text(encoding="utf-8")
-    beans = template.format(contact=escape(contact or _NO_CONTACT))
-    return Written(
-        {"seeds.txt": as_lines(lines), "crawler-beans.cxml": beans.encode()}, len(seeds.rows), warnings
-    )
+    beans = _BEANS.read_text(encoding="utf-8").format(contact=escape(contact or _NO_CONTACT))
+    files = {"seeds.txt": as_lines(lines), "crawler-beans.cxml": beans.encode()}
+    return Written(files, len(seeds.rows), warnings)
 
 
 def seeds_alone(seeds: SeedList) -> Written:

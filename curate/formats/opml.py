@@ -14,12 +14,13 @@ def opml(seeds: SeedList) -> Written:
     title.text = safe_line(seeds.topic) or "Blogs"
     body = ElementTree.SubElement(root, "body")
     for blog in seeds.blogs:
-        name = safe_line(blog.title) or bare_host(blog.home)
-        link = {"type": "rss", "xmlUrl": blog.feed} if blog.feed else {"type": "link", "url": blog.home}
-        ElementTree.SubElement(body, "outline", {"text": name, "title": name, **link, "htmlUrl": blog.home})
+        home, feed = blog["home"], blog["feed"]
+        name = safe_line(blog["title"]) or bare_host(home)
+        link = {"type": "rss", "xmlUrl": feed} if feed else {"type": "link", "url": home}
+        ElementTree.SubElement(body, "outline", {"text": name, "title": name, **link, "htmlUrl": home})
     ElementTree.indent(root)
     warnings = []
-    if feedless := sum(not blog.feed for blog in seeds.blogs):
+    if feedless := sum(not blog["feed"] for blog in seeds.blogs):
         warnings.append(
             f"No feed is known for {counted(feedless, 'blog')}, which feed readers will skip. "
             "`seedloft harvest` looks for feeds."

@@ -6,8 +6,7 @@ import io
 from ...core.wording import counted
 from ...store.curation.exports import seeds_as_parquet
 from ..seed_list import SeedList
-from .common import Written, as_lines, safe_line
-from .rows import cell, write_csv, write_jsonl
+from .common import Written, as_lines, cell, safe_line, write_csv, write_jsonl
 
 _SHEET_COLUMNS = (
     *("url", "title", "score", "decision", "scope", "tags", "note", "liveness", "times_shared"),

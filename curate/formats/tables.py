@@ -12,7 +12,7 @@ from ...store.curation.exports import copy_as_parquet
 from ...store.database import Row
 from ...store.privacy.withholdings import withheld
 from ...store.queries import blogs, declared_records, versions
-from .rows import write_csv, write_jsonl
+from .common import write_csv, write_jsonl
 
 _SOURCES = {  # each table's SQL, and the function that gives its rows
     "posts": (blogs.POSTS, blogs.posts),

@@ -1,25 +1,22 @@
-"""The blogs of a collection as HTML: their completeness, their posts, and their tags."""
+"""The blogs of a collection as HTML: their posts, and the clusters of their tags."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
 
 import orjson
 from markupsafe import Markup
 
 from ...core.folder import Folder
-from ...core.privacy.redaction import redact
 from ...core.wording import counted
-from ...stages.steps.completeness import caveats, post_counts
 from ...store.curation import blog_browsing
 from ...store.database import Row
-from ...store.privacy.withholdings import withheld
-from ...store.queries.blogs import completeness
 from ..markup import render, shortened
-from ..redaction import Redactor
 from .blog_search import marked, parse_search, snippet
-from .tag_clusters import cluster_tags
 
 POSTS_PER_PAGE = 20
-_MISSES_NAMED = 10
 _SOURCES = {
     "feed": "the blog's feed",
     "hand": "a rule written by hand",
@@ -37,6 +34,10 @@ _SOURCES = {
     "trafilatura": "a guess from the layout (trafilatura)",
 }
 
+MOST_TAGS = 60
+_MOST_TIES = 150
+_RADIUS = 230
+
 
 def blog_choices(folder: Folder) -> dict[str, str]:
     """Plain-text labels, each with its blog."""
@@ -44,32 +45,6 @@ def blog_choices(folder: Folder) -> dict[str, str]:
         f"{shortened(row['title'], 40)} {row['blog']} ({counted(row['posts'], 'post')})".strip(): row["blog"]
         for row in blog_browsing.shown_blogs(folder)
     }
-
-
-def completeness_panel(folder: Folder) -> Markup:
-    return render("completeness.html", blogs=blog_completeness(folder, Redactor(withheld(folder))))
-
-
-def blog_completeness(folder: Folder, redactor: Redactor) -> list[Row]:
-    """How much of each blog is held, and why the rest is not."""
-    blogs = []
-    for row in completeness(folder):
-        if row["withheld"]:
-            continue
-        captured, known = post_counts(row)
-        misses = [miss for miss in row["misses"] if miss["url"] not in redactor][:_MISSES_NAMED]
-        blogs.append(
-            redact(row, redactor.withheld)
-            | {
-                "captured": captured,
-                "known": known,
-                "falls_short": captured < known or bool(row["problem"] or row["stopped"]),
-                "misses": [redact(miss) | {"reason": redactor.redact(miss["reason"])} for miss in misses],
-                "caveats": [redactor.redact(caveat) for caveat in caveats(row)],
-                "problem": row["problem"] and redactor.redact(row["problem"]),
-            }
-        )
-    return blogs
 
 
 def posts_panel(folder: Folder, blog: str | None = None, search: str = "", page: int = 1) -> Markup:
@@ -119,3 +94,57 @@ def _with_depths(comments: Sequence[Row]) -> Iterator[tuple[int, Row]]:
     for place, comment in enumerate(comments):
         paths[comment["id"]] = (*paths.get(comment["parent"], ()), place)
     return ((len(path) - 1, comments[path[-1]]) for path in sorted(paths.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    key: str
+    posts: int
+    cluster: int
+    degrees: float  # clockwise from three o'clock
+
+    @property
+    def x(self) -> float:
+        return round(_RADIUS * math.cos(math.radians(self.degrees)), 1)
+
+    @property
+    def y(self) -> float:
+        return round(_RADIUS * math.sin(math.radians(self.degrees)), 1)
+
+
+@dataclass(frozen=True, slots=True)
+class TagGraph:
+    clusters: list[list[Tag]]  # the largest first, each with its commonest tag first
+    ties: list[tuple[Tag, Tag, int]]  # the strongest, with the number of posts that have both
+
+
+def cluster_tags(posts: Iterable[Sequence[str]]) -> TagGraph:
+    """Cluster the commonest tags that share a post with another. Each post is given as its tags."""
+    import networkx  # slow to import, and needed only here
+
+    tagged = [set(tags) for tags in posts]
+    counts = Counter(tag for tags in tagged for tag in tags)
+
+    def commonest(tags: Iterable[str]) -> list[str]:
+        return sorted(tags, key=lambda tag: (-counts[tag], tag))
+
+    shown = set(commonest({tag for tags in tagged if len(tags) > 1 for tag in tags})[:MOST_TAGS])
+    pairs = Counter(pair for tags in tagged for pair in combinations(sorted(tags & shown), 2))
+    # Weigh pairs by cosine, or a tag that is on every post would pull all the others into one cluster.
+    strength = {(a, b): n / math.sqrt(counts[a] * counts[b]) for (a, b), n in sorted(pairs.items())}
+    graph = networkx.Graph()
+    graph.add_weighted_edges_from((a, b, weight) for (a, b), weight in strength.items())
+    found = networkx.community.greedy_modularity_communities(graph, weight="weight") if pairs else []
+    groups = sorted(map(commonest, found), key=lambda group: (-sum(counts[tag] for tag in group), group))
+
+    ring = [(cluster, key) for cluster, group in enumerate(groups) for key in (*group, None)]  # with gaps
+    tags = {
+        key: Tag(key, counts[key], cluster, round(360 * (at + 1) / len(ring) - 90, 1))
+        for at, (cluster, key) in enumerate(ring)
+        if key is not None
+    }
+    strongest = sorted(strength, key=lambda pair: -strength[pair])[:_MOST_TIES]
+    return TagGraph(
+        [[tags[key] for key in group] for group in groups],
+        [(tags[a], tags[b], pairs[a, b]) for a, b in strongest],
+    )

@@ -58,7 +58,8 @@ def seed_charts(seeds: Iterable[Seed]) -> Markup:
 
 
 def over_time(seeds: Sequence[Seed]) -> Markup:
-    moments = [_instant(seed["first_shared_at"]) for seed in seeds if seed["first_shared_at"]]
+    dated = filter(None, (seed["first_shared_at"] for seed in seeds))
+    moments = [datetime.fromisoformat(moment).astimezone(UTC) for moment in dated]
     period, bars = time_bars(moments)
     undated = len(seeds) - len(moments)
     note = f"Not shown: {counted(undated, 'seed')} with no date." if undated else ""
@@ -106,8 +107,3 @@ def by_post_class(seeds: Sequence[Seed]) -> Markup:
 def _chart(kind: str, title: str, bars: Bars, note: str, **more: Any) -> Markup:
     peak = max(bars, key=lambda bar: bar[1], default=None)
     return render("chart.html", kind=kind, title=title, bars=bars, note=note, peak=peak, **more)
-
-
-def _instant(moment: datetime | str) -> datetime:
-    moment = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

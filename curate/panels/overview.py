@@ -1,19 +1,50 @@
 """A collection at a glance: what the report opens with, and what a flow publishes."""
 
+import os
+import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from markupsafe import Markup
+
+from ...core.folder import Folder
 from ...core.privacy.redaction import redact
+from ...core.privacy.withholding import Withheld
+from ...core.urls.identity import page_key
 from ...core.wording import counted, listed, size
 from ...stages.collection import Collection
+from ...stages.steps.completeness import caveats, post_counts
 from ...store.curation import overview as stored
 from ...store.database import Row, visit
 from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
-from ..redaction import Redactor
-from .blogs import blog_completeness
+from ...store.queries.blogs import completeness
+from ..markup import render
+
+_MISSES_NAMED = 10
+_NOT_SHOWN = "(a URL that is not shown)"
+
+
+@dataclass(frozen=True, slots=True)
+class Redactor:
+    """Hides from a colleague the withheld pages, rejected seeds, passwords and local folders."""
+
+    withheld: Withheld
+    rejected: Container[str] = ()  # page keys
+    folders: Sequence[Path] = ()
+
+    def __contains__(self, url: object) -> bool:
+        """Whether it must not be named."""
+        return url in self.withheld or page_key(str(url)) in self.rejected
+
+    def redact(self, message: str) -> str:
+        """A stored message without local folders, passwords, or URLs that must not be named."""
+        for folder in sorted((str(folder) for folder in self.folders if folder.name), key=len, reverse=True):
+            message = re.sub(rf"(?<![\w/]){re.escape(folder + os.sep)}", "", message)
+        return redact(message, self, _NOT_SHOWN)
 
 
 class Step(NamedTuple):
@@ -56,6 +87,32 @@ def overview(collection: Collection, top: int) -> Overview:
         run_problems=list(map(redactor.redact, problems)),
         redactor=redactor,
     )
+
+
+def completeness_panel(folder: Folder) -> Markup:
+    return render("completeness.html", blogs=blog_completeness(folder, Redactor(withheld(folder))))
+
+
+def blog_completeness(folder: Folder, redactor: Redactor) -> list[Row]:
+    """How much of each blog is held, and why the rest is not."""
+    blogs = []
+    for row in completeness(folder):
+        if row["withheld"]:
+            continue
+        captured, known = post_counts(row)
+        misses = [miss for miss in row["misses"] if miss["url"] not in redactor][:_MISSES_NAMED]
+        blogs.append(
+            redact(row, redactor.withheld)
+            | {
+                "captured": captured,
+                "known": known,
+                "falls_short": captured < known or bool(row["problem"] or row["stopped"]),
+                "misses": [redact(miss) | {"reason": redactor.redact(miss["reason"])} for miss in misses],
+                "caveats": [redactor.redact(caveat) for caveat in caveats(row)],
+                "problem": row["problem"] and redactor.redact(row["problem"]),
+            }
+        )
+    return blogs
 
 
 def _sentences(n: Row, blogs: list[Row]) -> list[str]:

@@ -28,9 +28,8 @@ def download(folder: Folder, fields: Fields) -> Reply:
         _check_size(sum(warc.stat().st_size for warc in folder.warc.glob("*.warc.gz")), folder, what, format)
     with scratch_folder() as scratch:
         path = scratch / name
-        outcome = export(
-            folder.root, what, path, format=format, **(_chosen(fields) if what == "seeds" else {})
-        )
+        choice = _chosen(fields) if what == "seeds" else {}
+        outcome = export(folder.root, what, path, format=format, **choice)
         _check_size(path.stat().st_size, folder, what, format)
         outcome.redact(lambda lines: [line.replace(str(path), name) for line in lines])
         return Reply(data={"filename": name}, file=path.read_bytes()).with_outcome(outcome)

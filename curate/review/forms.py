@@ -6,6 +6,7 @@ from ...store.database import visit
 from ..markup import render
 from ..panels import blogs
 from ..panels.charts import collection_charts
+from ..panels.overview import completeness_panel
 from .seeds import SCOPE_LABELS
 from .tab import Fields, Reply, Tab
 
@@ -40,7 +41,7 @@ def _show_blogs(folder: Folder, fields: Fields) -> Reply:
         elif view == "tags":
             panel = blogs.tag_graph(folder, blog)
         else:
-            panel = blogs.completeness_panel(folder)
+            panel = completeness_panel(folder)
         choices = {"views": _BLOG_VIEWS, "blogs": blogs.blog_choices(folder)}
     chosen = {"view": view, "blog": blog, "search": search, "page": page, "pages": pages}
     return Reply(render("review/blogs.html", panel=panel, **choices, **chosen))

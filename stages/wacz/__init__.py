@@ -34,9 +34,8 @@ def write_wacz(collection: Collection, file: IO[bytes], progress: Progress = SIL
     folder = collection.folder
     withheld_urls = withheld(folder)
     quoting = quoting_withheld(folder, withheld_urls) if withheld_urls else set()
-    held = kept(
-        folder, withheld_urls, quoting, shown_by_imports(folder, withheld_urls) if withheld_urls else {}
-    )
+    shown = shown_by_imports(folder, withheld_urls) if withheld_urls else {}
+    held = kept(folder, withheld_urls, quoting, shown)
     if not held.captures:
         raise UsageError(
             "There is nothing to put in a WACZ: it holds captured seeds and harvested blogs. "

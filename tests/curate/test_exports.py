@@ -16,8 +16,7 @@ from typer.testing import CliRunner
 from seedloft.cli.commands import app
 from seedloft.core.errors import UsageError
 from seedloft.curate.exports import FORMATS, export, post_rows, seed_rows
-from seedloft.curate.formats.common import safe_line
-from seedloft.curate.formats.rows import write_csv, write_jsonl
+from seedloft.curate.formats.common import safe_line, write_csv, write_jsonl
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import add_seeds, decide
 from seedloft.stages.harvest import harvest

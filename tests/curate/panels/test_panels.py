@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser as Html
 
 from seedloft.curate.panels import charts
 from seedloft.curate.panels.blog_search import marked, parse_search, snippet
-from seedloft.curate.panels.tag_clusters import MOST_TAGS, cluster_tags
+from seedloft.curate.panels.blogs import MOST_TAGS, cluster_tags
 
 NOON = datetime(2024, 12, 30, 12, 30, tzinfo=UTC)
 

@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.privacy.redaction import redact
 from seedloft.core.privacy.withholding import Withheld
 from seedloft.core.urls.identity import page_key
-from seedloft.curate.redaction import Redactor
+from seedloft.curate.panels.overview import Redactor
 
 
 @pytest.mark.parametrize(
