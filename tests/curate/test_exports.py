@@ -40,11 +40,11 @@ POSTS = [f"{DIARY}2020/01/05/eels/", f"{DIARY}2020/02/07/weir/"]
 SEEDS = {STORY, FRONT, SECTION, AGENCY, APP, LONG, *POSTS}
 TITLE = """=HYPERLINK("x");@A1 </text:p> & ]]> 'crème' 洪水: #no"""
 TAGS = ["0o17", "river: level"]
-CRAWLERS = {
-    ("archive-it", "a.zip"): crawlers.archive_it,
-    ("browsertrix", "a.yaml"): crawlers.browsertrix,
-    ("brozzler", "a.yaml"): crawlers.brozzler,
-    ("heritrix", "a.zip"): crawlers.heritrix_job,
+CRAWLERS = {  # by format, and file name if it is not the usual one
+    ("archive-it", None): crawlers.archive_it,
+    ("browsertrix", None): crawlers.browsertrix,
+    ("brozzler", None): crawlers.brozzler,
+    ("heritrix", None): crawlers.heritrix_job,
     ("heritrix", "a.txt"): crawlers.heritrix_list,
 }
 
@@ -126,7 +126,7 @@ def test_a_crawler_takes_one_story_and_the_whole_blog(written, format, name):
 
 
 def test_the_archive_it_sheet_has_dublin_core_for_exactly_the_listed_seeds(written):
-    data, outcome = written("archive-it", "a.zip")
+    data, outcome = written("archive-it")
     sheet = crawlers.unzipped(data)["metadata.ods"]
     header, *rows = CalamineWorkbook.from_filelike(io.BytesIO(sheet)).get_sheet_by_index(0).to_python()
     assert header == ["URL", "Title", "Description", "Date", "Language", "Relation", "Subject", "Subject"]
@@ -142,7 +142,7 @@ def test_the_archive_it_sheet_has_dublin_core_for_exactly_the_listed_seeds(writt
 
 
 def test_brozzler_metadata_is_the_same_text_in_any_yaml(written):
-    data, _ = written("brozzler", "a.yaml")
+    data, _ = written("brozzler")
     (story,) = [seed for seed in crawlers.load_yaml(data)["seeds"] if seed["url"] == STORY]
     assert (story["metadata"]["title"], story["metadata"]["tags"]) == (TITLE, TAGS)
     assert data.isascii()
@@ -152,7 +152,7 @@ def test_a_heritrix_job_names_its_operator_and_is_never_overwritten(curated, wri
     job = tmp_path / "jobs" / "flood"
     export(curated[0], "seeds", job, format="heritrix")
     files = {path.name: path.read_bytes() for path in job.iterdir()}
-    assert files == crawlers.unzipped(written("heritrix", "a.zip")[0])
+    assert files == crawlers.unzipped(written("heritrix")[0])
     contact = etree.fromstring(files["crawler-beans.cxml"]).xpath(
         "//*[@key='metadata.operatorContactUrl']/text()"
     )

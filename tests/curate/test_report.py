@@ -1,4 +1,4 @@
-"""The report, its summary, and the blog panels that it shares with the notebook."""
+"""The report, its summary, and the notebook's tabs that need a harvested blog."""
 
 import pytest
 from markdown_it import MarkdownIt
@@ -8,9 +8,11 @@ from typer.testing import CliRunner
 from seedloft.cli.commands import app
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
+from seedloft.curate.formats import FORMATS
 from seedloft.curate.panels import blogs as blog_panels
 from seedloft.curate.panels.summary import summary_markdown
 from seedloft.curate.report import report
+from seedloft.curate.review import downloads, forms
 from support import awkward
 from support.awkward import MARKUP
 from support.collections import new_collection, share
@@ -27,6 +29,11 @@ def made(tmp_path_factory):
 def written(made):
     report(made[0])
     return made[0] / "report.html"
+
+
+@pytest.fixture(scope="module")
+def summary(made):
+    return summary_markdown(made[0])
 
 
 @pytest.fixture
@@ -80,8 +87,8 @@ def test_sources_measures_blogs_and_failures_are_told(page, made):
     assert f"Could not harvest {awkward.LOST_BLOG}" in failures and "1 of 1 could not be stored" in failures
 
 
-def test_what_is_rejected_withheld_or_local_is_not_named(written, made):
-    for text in (written.read_text(encoding="utf-8"), summary_markdown(made[0]).replace("\\", "")):
+def test_what_is_rejected_withheld_or_local_is_not_named(written, summary, made):
+    for text in (written.read_text(encoding="utf-8"), summary.replace("\\", "")):
         for words in (*NEVER_NAMED, made[1].numbered(6), str(made[0].parent)):
             assert words not in text
 
@@ -91,8 +98,8 @@ def test_text_from_the_web_stays_text(page):
     assert MARKUP in texts(page, "#seeds h3")
 
 
-def test_the_summary_is_plain_text_that_names_sites_but_no_page(made):
-    tree = Html(MarkdownIt("commonmark").enable("table").render(summary_markdown(made[0])))
+def test_the_summary_is_plain_text_that_names_sites_but_no_page(summary):
+    tree = Html(MarkdownIt("commonmark").enable("table").render(summary))
     assert_inert(tree)
     assert "A page of odd.example" in tree.text() and MARKUP not in tree.text()
     assert not tree.css("a, strong, em, li code, table")
@@ -142,6 +149,22 @@ def test_tags_are_clustered_under_their_commonest_spelling(folder, made):
     assert_inert(graph)
     assert texts(graph, "li")[0] == "floods (5), River Senn (5)"
     assert len(graph.css("li")) == len(graph.css("path")) == 2
+
+
+def test_the_blogs_and_charts_tabs(folder, made):
+    assert "Weir notes" in forms.BLOGS.answer(folder, "show", {}).html
+    assert made[1].numbered(1) in forms.BLOGS.answer(folder, "search", {"search": '"Kingfisher days"'}).html
+    assert "floods (5)" in Html(forms.BLOGS.answer(folder, "show", {"view": "tags"}).html).text()
+    assert len(Html(forms.CHARTS.answer(folder, "show", {}).html).css("figure")) == 4
+
+
+def test_every_export_has_a_button_that_downloads_it(folder):
+    buttons = Html(downloads.TAB.answer(folder, "show", {}).html).css("[name=export]")
+    exports = [f"{what} {format}" for what, formats in FORMATS.items() for format in formats]
+    assert sorted(button.attributes["value"] for button in buttons) == sorted(exports)
+    # test_exports.py writes every format of seeds, under the same file names as a download.
+    for export in ("seeds heritrix", *(each for each in exports if not each.startswith("seeds"))):
+        assert downloads.TAB.answer(folder, "download", {"export": export}).file is not None, export
 
 
 def test_an_empty_or_unranked_collection_reads_sensibly(tmp_path):

@@ -11,7 +11,6 @@ from selectolax.lexbor import LexborHTMLParser
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import read_settings
-from seedloft.curate.exports import FORMATS
 from seedloft.curate.review import downloads, ranking, seeds
 from seedloft.curate.review.desk import TABS
 from seedloft.curate.review.launch import serving
@@ -19,11 +18,10 @@ from seedloft.curate.review.reasons import best_quote, main_reasons
 from seedloft.quality.proxies.registry import PROXIES
 from seedloft.stages.collect import collect
 from seedloft.stages.decide import decide
-from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from seedloft.stages.withhold import withhold
 from seedloft.store.curation import review
-from support.blogs import Blog, prose
+from support.blogs import prose
 from support.collections import column, comment, dump, new_collection, submission
 from support.server import Site
 
@@ -233,20 +231,9 @@ def test_seeds_added_by_hand_join_the_queue_and_a_mistake_stays_in_the_form(own)
     assert "everything under https://new.example/a/" in detail.html
 
 
-def test_blogs_charts_and_every_export(own, web):
-    blog = Blog(web, posts=5)
-    harvest(own.root, [blog.home])
-    decide(own.root, "accept", [LEVEE])
-    assert "Weir notes" in ask("Blogs", own, "show").html
-    assert blog.urls[-1] in ask("Blogs", own, "search", search=f'"{blog.entries[-1].title}"').html
-    assert ask("Blogs", own, "show", view="tags").html
-    assert len(texts(ask("Charts", own, "show"), "figure")) == 4
-    buttons = LexborHTMLParser(ask("Export", own, "show").html).css("[name=export]")
-    assert len(buttons) == sum(map(len, FORMATS.values()))
-    for export in (button.attributes["value"] for button in buttons):
-        reply = downloads.TAB.answer(own, "download", {"export": export})
-        assert reply.file is not None or "no " in reply.problem, export
-    assert ask("Export", own, "download", export="seeds txt", top="1").file == f"{LEVEE}\n".encode()
+def test_a_download_holds_the_chosen_seeds(folder):
+    reply = ask("Export", folder, "download", export="seeds txt", top="1")
+    assert (reply.file, reply.message) == (f"{LEVEE}\n".encode(), "Wrote 1 seed to seeds.txt.")
 
 
 def test_an_archive_too_large_for_the_page_gets_its_command(folder, monkeypatch):
@@ -255,8 +242,8 @@ def test_an_archive_too_large_for_the_page_gets_its_command(folder, monkeypatch)
     assert f"Run: seedloft export {folder.root} wacz" in reply.problem
 
 
-def test_every_tab_opens_on_an_empty_collection(tmp_path):
-    empty = Folder(new_collection(tmp_path / "empty"))
+def test_every_tab_opens_on_an_empty_collection(collection):
+    empty = Folder(collection)
     assert "no seeds yet" in ask("Queue", empty, "page").html
     for tab in TABS.keys() - {"Queue"}:
         assert ask(tab, empty, "show").html
