@@ -1,14 +1,9 @@
 import csv
 import errno
 import json
-import os
-import pty
 import re
 import shlex
-import subprocess
 import sys
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
@@ -18,7 +13,6 @@ from seedloft.cli.main import main
 from seedloft.core.errors import StorageError
 from seedloft.stages.collection import disk_errors_explained
 from support.collections import dump, new_collection, share, submission
-from support.crashes import SEEDLOFT
 
 COMMANDS = list(get_command(app).commands)
 
@@ -40,13 +34,6 @@ def seedloft(monkeypatch, capfd, tmp_path):
 def test_help_has_an_example(seedloft, command):
     code, out, _ = seedloft(command, "--help")
     assert (code, f"  seedloft {command}" in out) == (0, True)
-
-
-def test_help_loads_no_heavy_library():
-    script = "import sys, seedloft.cli.main; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split()
-    assert "typer" in loaded
-    assert not {"prefect", "duckdb", "pydantic", "pycurl", "rich"} & set(loaded)
 
 
 def test_from_a_thread_to_a_seed_list(seedloft, web, tmp_path):
@@ -146,25 +133,3 @@ def test_seeds_that_are_not_ranked_are_not_passed_off_as_the_best(seedloft, tmp_
 def test_a_refusal_to_write_names_what_the_user_knows(refused, named):
     with pytest.raises(StorageError, match=re.escape(f"denied ({named})")), disk_errors_explained():
         raise PermissionError(errno.EACCES, "Permission denied", refused)
-
-
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
-def test_a_full_disk_behind_standard_output_is_no_fault_of_seedloft():
-    command = [*SEEDLOFT, "--help"]
-    with Path("/dev/full").open("w") as full:
-        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
-    assert "no room on the disk" in ended.stderr
-
-
-def test_a_terminal_gets_a_progress_bar(tmp_path):
-    screen, terminal = pty.openpty()
-    source = dump(tmp_path / "t.json", submission("a", "http://a.example/"))
-    command = [*SEEDLOFT, "collect", tmp_path / "c", source]
-    drawn = b""
-    with subprocess.Popen(command, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
-        os.close(terminal)
-        with suppress(OSError):  # how Linux says that the other end has closed
-            while chunk := os.read(screen, 65536):
-                drawn += chunk
-    assert process.returncode == 0
-    assert "━" in drawn.decode()

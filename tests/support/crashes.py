@@ -1,4 +1,4 @@
-"""Killing a harvest at a chosen moment, and comparing what comes of it with an undisturbed one."""
+"""Killing a harvest at a chosen moment, resuming it, and comparing the result with an undisturbed run."""
 
 import os
 import random
@@ -47,7 +47,7 @@ def illustrate(blog):
 
 
 def write_more(blog):
-    """More than the feed lists, so that some are found only by way of an older listing page."""
+    """More posts than the feed lists, so that some are found only by way of an older listing page."""
     for _ in range(7):
         blog.write()
     illustrate(blog)
@@ -97,7 +97,7 @@ class Trial:
         return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
 
     def _wait_for(self, moment, process):
-        """Counted from the last request before it, so that it is the same moment on a busier machine."""
+        """Timed from the last request before `moment`, so that a busy machine stops at the same point."""
         before = [at for at in self.requests if at <= moment]
         while len(self.web.hits) < len(before) and process.poll() is None:
             time.sleep(0.002)

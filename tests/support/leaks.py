@@ -22,7 +22,7 @@ def as_text(name, content):
 
 
 def published(collection):
-    """By the name of each export, the report and `status`."""
+    """The text of each export, of the report and of `status`, by name."""
     texts = {}
     for what in FORMATS:
         for format, described in FORMATS[what].items():
@@ -42,7 +42,7 @@ def published(collection):
 
 
 def packed_and_posts(collection):
-    """Quicker, and with every digest of the WACZ checked."""
+    """Only the WACZ, with every digest checked, and the posts. This is quicker than `published`."""
     return {"wacz": as_text("", Packed(collection).bytes), "posts": repr(list(post_rows(collection)))}
 
 

@@ -1,4 +1,4 @@
-"""A real HTTP server on loopback whose pages a test sets. It also answers as a proxy."""
+"""A real HTTP server on loopback whose pages a test sets. It also acts as a proxy."""
 
 import hashlib
 import json
@@ -37,7 +37,7 @@ def as_json(value, status=200, **headers):
 
 
 def once(first, page):
-    """Answers with `first` one time, and then as `page` does."""
+    """Responds with `first` once, and with `page` after that."""
     waiting = [first]
     return lambda handler: waiting.pop() if waiting else page(handler) if callable(page) else page
 

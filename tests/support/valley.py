@@ -6,7 +6,7 @@ from support.blogs import Blog, prose
 from support.collections import sql
 from support.server import Reply
 
-# Whatever changes the text that these give changes the digests that collections hold.
+# A change in the text extracted from this markup would change the digests in existing collections.
 _MARKUP = [
     "<h3>Levels</h3><ul><li>Weir: 2&nbsp;m<li>Mill:<ol><li>race<li>pond</ol></ul>",
     "<pre><code>if level &gt; 2:\n    ring()</code></pre><p>One<br>two <em>and</em><b>three</b>.</p>",
@@ -47,7 +47,7 @@ def worsen(mill):
 
 
 def pages_asked(web):
-    """Less what is asked for again as time passes: robots.txt, missing pages, a killed harvest's lists."""
+    """Without URLs that are requested again in time: robots.txt, missing pages and the killed harvest's."""
     return sorted(url for url in web.asked if url in web.pages and "ferry" not in url)
 
 

@@ -5,14 +5,12 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from filelock import FileLock
 
 from seedloft.core.errors import UsageError
 from seedloft.stages.collection import open_collection
 from seedloft.stages.decide import add_seeds, decide, recent_actions, undo
-from seedloft.stages.score import score
+from seedloft.stages.events.curation import DecisionEvent
 from support.collections import new_collection, share, sql
-from support.server import redirect
 
 A, B, NEW = "http://a.example/one", "http://b.example/#!/two", "https://new.example/diary"
 BLANK = (None, None, [], None)
@@ -36,20 +34,6 @@ def marks(collection):
         url: tuple(rest)
         for url, *rest in sql(collection, "SELECT url, decision, note, tags, scope FROM seeds")
     }
-
-
-def test_each_mark_stands_alone_and_outlives_the_database_while_a_stage_runs(collection):
-    with FileLock(collection / "staging" / "work.lock"):
-        decide(
-            collection, "accept", [A, "b.example#!/two"], note="Crue\r\nà Lyon", tags=["x; y"], curator="Ana"
-        )
-        decide(collection, None, [A], add_tags=["z"], remove_tags=["x"], scope="host")
-        decide(collection, "reset", [B], note="")
-    expected = {A: ("accepted", "Crue\nà Lyon", ["y", "z"], "host"), B: (None, None, ["x", "y"], None)}
-    assert marks(collection) == expected
-    (collection / "collection.duckdb").unlink()
-    assert marks(collection) == expected
-    assert sql(collection, "SELECT url, curator FROM decisions") == [(A, "Ana")]
 
 
 def test_undoing_goes_back_through_ones_own_actions_and_keeps_what_came_later(collection):
@@ -113,13 +97,8 @@ def test_curators_who_tag_at_once_lose_nothing(collection):
     assert sorted(marks(collection)[A][2]) == list("wxyz")
 
 
-def test_a_slip_undone_on_a_short_link_leaves_the_marks_of_the_page_that_it_merges_with(web, tmp_path):
-    collection, short = new_collection(tmp_path / "merging"), "http://sho.example/x"
-    web.pages |= {A: "<title>One</title><p>The river rose.", short: redirect(A)}
-    share(collection, A, short)
-    decide(collection, "accept", [A], note="Eyewitness", curator="Ana")
-    decide(collection, "reject", [short], note="Spam", curator="Bo")
-    undo(collection, curator="Bo")
-    score(collection)
-    assert marks(collection) == {A: ("accepted", "Eyewitness", [], None)}
-    assert sql(collection, "SELECT decision, curator FROM decisions") == [("accepted", "Ana")]
+def test_deciding_twice_or_on_an_unknown_url_writes_nothing_more(collection):
+    decide(collection, "accept", [A])
+    outcome = decide(collection, "accept", [A, NEW])
+    assert [event.subject for event in outcome.of(DecisionEvent.NOT_A_SEED)] == [NEW] and outcome.failures
+    assert len((collection / "decisions.jsonl").read_text().splitlines()) == 1

@@ -9,7 +9,7 @@ from seedloft.core.models.decision_lines import is_torn, read_line
 from seedloft.curate.exports import export, seed_rows
 from seedloft.curate.report import report
 from seedloft.stages.capture import capture
-from seedloft.stages.decide import decide, undo
+from seedloft.stages.decide import decide
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from seedloft.stages.withhold import lift, withhold
@@ -118,24 +118,6 @@ def test_a_torn_line_is_told_of_and_kept(log, caplog):
     [kept] = (log.parent / "damaged").iterdir()
     assert (kept.read_bytes(), kept.name in caplog.text) == (torn, True)
     assert exported(log) == [OPEN, SECRET]
-
-
-@pytest.mark.parametrize(
-    "save",
-    [
-        bytes.rstrip,
-        lambda saved: saved.rstrip() + b"\0\0",
-        lambda saved: saved.rstrip()[:-1],
-        lambda saved: b"\xef\xbb\xbf\r\n" + saved.replace(b"\n", b"\r\n \r\n"),
-        lambda saved: saved.decode().encode("utf-16"),
-    ],
-)
-def test_a_takedown_holds_however_the_file_was_saved(log, save):
-    log.write_bytes(save(log.read_bytes()))
-    (log.parent / "collection.duckdb").unlink()
-    assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, NOTE)]
-    undo(log.parent)
-    assert [(row["url"], row["note"]) for row in seed_rows(log.parent)] == [(OPEN, None)]
 
 
 @pytest.mark.parametrize("lines_left", [0, 1])

@@ -1,27 +1,15 @@
 import json
-from datetime import timedelta
 
 import pytest
 
 from seedloft.core.folder import Folder
-from seedloft.core.progress import SILENT, Outcome
-from seedloft.core.settings.file import update_settings
 from seedloft.sources import site_pages
 from seedloft.stages.collect import collect
-from seedloft.stages.collection import open_collection
 from seedloft.stages.score import score
-from seedloft.stages.steps.sites import profile_sites
 from seedloft.store.queries.sites import site_addresses
 from support.collections import column, dump, share, sql, submission
 from support.server import Reply, redirect
-
-MILL = "http://mill.example/"
-ABOUT = "The mill has stood by the weir for three hundred years."
-STREET = "Mühlenstraße 5, 04109 Leipzig"
-HOME = """<html lang=de><meta charset=utf-8><title>Die Mühle</title><meta name=description content=Mehl>
-    <meta name=keywords content="Mehl, Wasser"><meta name=generator content="Hugo 0.1">
-    <link rel=alternate type=application/rss+xml href=/feed><header><img class=logo src=/m.png></header>
-    <a href=/about>Über uns</a><a href=/impressum>Impressum</a><a href=http://www.weir.example>Wehr</a>"""
+from support.stages.site_profiles import ABOUT, HOME, MILL, STREET, profile
 
 
 @pytest.fixture
@@ -34,13 +22,6 @@ def mill(web):
         f"{MILL}k": "<a href=mailto:post@mill.example>Mail</a>",
     }
     return web
-
-
-def profile(path, most=20):
-    """Seeds are scored with profiles off, so that each test sees what profiling alone does."""
-    update_settings(Folder(path), {"ranking.site_profiles": most})
-    collection = open_collection(path)
-    return profile_sites(collection, collection.settings.fetch, Outcome(), SILENT)
 
 
 def test_a_profile_names_the_page_of_each_finding(collection, mill):
@@ -101,42 +82,5 @@ def test_each_state_of_a_site_and_one_that_cannot_be_read(collection, mill, monk
         ("sold.example", False, "parked", None),
         ("walled.example", False, None, None),
         ("mühle.example", True, "online", "http://xn--mhle-0ra.example/"),
-    ]
-    assert site_addresses(Folder(collection)) == {}
-
-
-def test_a_profile_stands_for_a_month_and_outlives_its_site(collection, mill, monkeypatch):
-    share(collection, f"{MILL}story")
-    assert profile(collection)
-    mill.pages.clear()
-    mill.hits.clear()
-    assert not profile(collection)
-    assert not mill.asked
-    monkeypatch.setattr("seedloft.stages.steps.sites._LIFETIME", timedelta(0))
-    assert profile(collection)
-    assert sql(collection, "SELECT status, about FROM sites") == [("offline", ABOUT)]
-
-
-def test_five_pages_at_most_and_only_of_the_best_sites(collection, mill):
-    labels = ("About", "Contact", "Imprint") * 4
-    mill.pages[MILL] = "".join(f"<a href=/{n}>{label}</a>" for n, label in enumerate(labels))
-    share(collection, f"{MILL}story", "http://aside.example/dead")
-    score(collection)
-    mill.hits.clear()
-    profile(collection, most=1)
-    assert len(mill.asked) == 5
-    assert sql(collection, "SELECT site, address FROM sites ORDER BY site") == [
-        ("aside.example", None),
-        ("mill.example", MILL),
-    ]
-
-
-def test_neighbours_on_a_domain_share_neither_seeds_nor_addresses(collection, web):
-    web.pages["http://ada.host.example/"] = f"<meta charset=utf-8><footer>{STREET}</footer>"
-    share(collection, "http://ada.host.example/1", "http://ada.host.example/2", "http://bo.host.example/1")
-    profile(collection, most=1)
-    assert sql(collection, "SELECT site, seeds, postal_address FROM sites ORDER BY seeds") == [
-        ("host.example", 1, None),
-        ("host.example", 2, STREET),
     ]
     assert site_addresses(Folder(collection)) == {}

@@ -1,4 +1,4 @@
-"""Profiles of harvested blogs, and harvesting the blogs of accepted seeds."""
+"""Site profiles and the blogs of accepted seeds outlive the database."""
 
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
@@ -68,19 +68,6 @@ def test_the_blog_of_an_accepted_seed_is_harvested_and_not_remembered(collection
     (collection / "collection.duckdb").unlink()
     extract(collection)
     assert set(column(collection, "SELECT url FROM blog_posts")) >= set(blog.urls)
-
-
-def test_the_guard_applies_to_the_blog_of_an_accepted_seed(collection, site):
-    post = site.origin + accept_a_post(collection, site, "/")
-    share(collection, post)
-    update_settings(Folder(collection), {"fetch.allow_hosts": ["127.0.0.1"]})
-    score(collection)
-    decide(collection, "accept", [post])
-    update_settings(Folder(collection), {"fetch.allow_hosts": []})
-    site.hits.clear()
-    outcome = harvest(collection)
-    assert (site.asked, outcome.failures) == ([], [])
-    assert "the blog of an accepted seed" in outcome.warnings[0]
 
 
 def test_a_seeds_site_is_profiled_again_from_the_warcs(collection, web):

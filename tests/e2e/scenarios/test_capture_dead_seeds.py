@@ -1,0 +1,86 @@
+"""Dead seeds and faulty pages, as far as replay in pywb."""
+
+import json
+from urllib.request import ProxyHandler, build_opener
+from zipfile import ZipFile
+
+import pytest
+
+from seedloft.core.folder import Folder
+from seedloft.core.settings.file import update_settings
+from seedloft.curate.exports import export
+from seedloft.stages.capture import capture
+from seedloft.stages.decide import decide
+from seedloft.stages.score import score
+from seedloft.stages.verify import verify
+from support.archives import ARCHIVE, be_an_archive
+from support.collections import column, share
+from support.replay import check_warcs, pywb
+from support.server import Reply
+
+DEAD, LIVE = "http://gone.example/2023/weir-fails", "http://news.example/2023/flood"
+STORY = "<title>The weir fails</title><p>Water came over the weir at dawn."
+
+
+@pytest.fixture
+def recovering(collection):
+    update_settings(Folder(collection), {"capture.recover_dead": True, "capture.recover_from": ARCHIVE})
+    return collection
+
+
+def test_a_copy_of_an_error_page_gives_way_to_an_earlier_one(recovering, web):
+    gone = Reply("<title>Page not found</title><h1>Page not found</h1>")
+    be_an_archive(web, {DEAD: {"20231115000000": gone, "20200101000000": Reply(STORY)}})
+    share(recovering, DEAD)
+    capture(recovering, top=1)
+    assert column(recovering, "SELECT recovered_from FROM seeds") == [f"{ARCHIVE}/20200101000000id_/{DEAD}"]
+
+
+def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(recovering, web):
+    limited = Reply(status=429, headers={"Retry-After": "3600"})
+    web.fallback = lambda handler: limited if "id_/" in handler.path else Reply(status=404)
+    share(recovering, DEAD, f"{DEAD}-again")
+    for _ in range(2):
+        failures = capture(recovering, top=2).failures
+        assert ["archive.example could not be asked" in failure for failure in failures] == [True, True]
+    assert len([target for target in web.asked if "id_/" in target]) == 1
+
+
+@pytest.mark.parametrize("stage", [score, lambda collection: capture(collection, top=2)])
+def test_a_page_that_breaks_its_reader_costs_no_other(collection, web, monkeypatch, stage):
+    def break_on_one(document):
+        assert document.url != DEAD
+        return False
+
+    monkeypatch.setattr("seedloft.stages.steps.seed_pages.is_parked", break_on_one)
+    web.pages = {LIVE: STORY, DEAD: STORY}
+    share(collection, DEAD, LIVE)
+    counts = stage(collection).counts
+    assert counts.get("live", counts.get("captured")) == 1
+
+
+def test_a_recovered_seed_outlives_the_database_and_replays_at_its_own_address(
+    recovering, web, tmp_path, monkeypatch
+):
+    now, image = "20231115000000", "http://gone.example/i.png"
+    page = Reply(f"{STORY}<img src=/i.png>")
+    be_an_archive(web, {DEAD: {now: page}, image: {now: Reply("pixels", content_type="image/png")}})
+    share(recovering, DEAD)
+    score(recovering)
+    decide(recovering, "accept", [DEAD])
+    capture(recovering)
+    check_warcs(*(recovering / "warc").glob("*.gz"))
+    (recovering / "collection.duckdb").unlink()
+    assert not verify(recovering, repair=True).failures
+    export(recovering, "seeds", tmp_path / "seeds.csv")
+    assert f"{ARCHIVE}/{now}id_/{DEAD}" in (tmp_path / "seeds.csv").read_text(encoding="utf-8")
+    export(recovering, "wacz", tmp_path / "all.wacz")
+    with ZipFile(tmp_path / "all.wacz") as wacz:
+        listed = json.loads(wacz.read("pages/pages.jsonl").splitlines()[-1])
+    assert (listed["url"], listed["ts"]) == (DEAD, "2023-11-15T00:00:00Z")
+    monkeypatch.delenv("HTTP_PROXY")  # pywb talks to itself by HTTP
+    with pywb(recovering / "index", recovering / "warc", tmp_path / "pywb") as replay:
+        shown = [
+            build_opener(ProxyHandler({})).open(f"{replay}/{now}id_/{url}").read() for url in (DEAD, image)
+        ]
+    assert shown == [page.body.encode(), b"pixels"]
