@@ -89,15 +89,23 @@ class SharedRuns:
 
     def test(self, function):
         self._cases.append((function, ()))
-        return lambda request: self._report((function, ()), request)
+
+        def test(request):
+            self._report((function, ()), request)
+
+        return test
 
     def each(self, *values):
         """As `test`, with a host and a test id for each of `values`."""
 
         def register(function):
             self._cases += [(function, (value,)) for value in values]
-            test = pytest.mark.parametrize("value", values)
-            return test(lambda request, value: self._report((function, (value,)), request))
+
+            @pytest.mark.parametrize("value", values)
+            def test(request, value):
+                self._report((function, (value,)), request)
+
+            return test
 
         return register
 
