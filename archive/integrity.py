@@ -100,10 +100,8 @@ class RawRecord:
         left, digests = int(self.fields["content-length"]), self._digests()
         in_head = "payload" in digests and self.fields.get("content-type", "").startswith("application/http")
         while left:
-            part = (
-                self._stream.readline(min(left, _BLOCK)) if in_head else self._stream.read(min(left, _BLOCK))
-            )
-            if not part:
+            read = self._stream.readline if in_head else self._stream.read
+            if not (part := read(min(left, _BLOCK))):
                 raise _DamageError(_CUT)
             left -= len(part)
             for name, digest in digests.items():
@@ -128,9 +126,8 @@ class RawRecord:
         is_ended = self._stream.peek(1)[:1] in (b"\r", b"\n", b"")
         # Reading past the blank lines reaches the end of the gzip member, where zlib checks its CRC.
         if not is_ended or (_skip_blank_lines(self._stream) and self._strict):
-            raise _DamageError(
-                "it is longer than its header says" if self._is_gzip else "its length is wrong"
-            )
+            fault = "it is longer than its header says" if self._is_gzip else "its length is wrong"
+            raise _DamageError(fault)
         # Where gzip's CRC is right, a wrong digest is the writer's mistake. Without gzip, it means damage.
         if self.wrong_digest and not self._is_gzip:
             raise _DamageError(self.wrong_digest)
@@ -150,9 +147,8 @@ def raw_records(file: IO[bytes], *, strict: bool = False) -> Iterator[RawRecord]
         start = source.tell()
         try:
             while True:
-                record = RawRecord(
-                    stream, start if is_gzip else stream.tell(), strict=strict, is_gzip=is_gzip
-                )
+                offset = start if is_gzip else stream.tell()
+                record = RawRecord(stream, offset, strict=strict, is_gzip=is_gzip)
                 if record.fields or record.fault:  # with neither, there were only blank lines
                     yield record
                 record.read_to_end()

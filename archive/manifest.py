@@ -32,9 +32,8 @@ def update_manifest(folder: Folder, changes: Mapping[str, str | None]) -> None:
     """Set checksums; None removes a file. It rewrites under a lock, since appending is unsafe on NFS."""
     with locked(folder.staging / "manifest.lock"):
         entries = sorted((read_manifest(folder) | dict(changes)).items())
-        write_whole(
-            folder.manifest, "".join(f"{sha}  warc/{name}\n" for name, sha in entries if sha).encode()
-        )
+        lines = (f"{sha}  warc/{name}\n" for name, sha in entries if sha)
+        write_whole(folder.manifest, "".join(lines).encode())
 
 
 def _lines(folder: Folder) -> list[str]:

@@ -13,12 +13,9 @@ _EPOCH_SECONDS, _EPOCH_MILLISECONDS = 1e9, 1e12  # no pause is this long, so suc
 def pause_asked(head: HttpHeaders, now: datetime, *, is_busy: bool) -> float:
     remaining = head.get("X-RateLimit-Remaining") or head.get("RateLimit-Remaining") or ""
     is_spent = head.status == 429 or bool(_NUMBER.fullmatch(remaining) and float(remaining) < 1)
-    reset = (
-        _until_reset(head.get("X-RateLimit-Reset") or head.get("RateLimit-Reset") or "", now)
-        if is_spent
-        else 0
-    )
-    return max(reset, retry_after(head.get("Retry-After"), now) if is_busy else 0)
+    reset = head.get("X-RateLimit-Reset") or head.get("RateLimit-Reset") or ""
+    until_reset = _until_reset(reset, now) if is_spent else 0
+    return max(until_reset, retry_after(head.get("Retry-After"), now) if is_busy else 0)
 
 
 def retry_after(value: str | None, now: datetime) -> float:

@@ -62,10 +62,8 @@ class WaczWriter:
                     yield part
                 # Leave 304s out of the index. ReplayWeb.page cannot show one, and uses the nearest capture.
                 if (capture := captures.get(span.record_id)) and capture.status != 304:
-                    shown = redactor.capture(capture)
-                    placed.append(
-                        replace(shown, warc_file=_WARC, warc_offset=start, warc_length=size - start)
-                    )
+                    moved = replace(capture, warc_file=_WARC, warc_offset=start, warc_length=size - start)
+                    placed.append(redactor.capture(moved))
                 copied()
 
         # The size only decides on ZIP64. A redacted record may be a little longer than its original.
@@ -113,15 +111,9 @@ class WaczWriter:
             for part in parts:
                 digest.update(part)
                 member.write(part)
-        self._resources.append(
-            {
-                "name": PurePosixPath(path).name,
-                "path": path,
-                "type": "file",
-                "hash": f"sha256:{digest.hexdigest()}",
-                "bytes": entry.file_size,
-            }
-        )
+        name, stated = PurePosixPath(path).name, f"sha256:{digest.hexdigest()}"
+        resource = {"name": name, "path": path, "type": "file", "hash": stated, "bytes": entry.file_size}
+        self._resources.append(resource)
 
 
 def excerpt(path: Path, captures: Container[str]) -> list[Span]:

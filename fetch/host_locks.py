@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Iterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import astuple
+from functools import lru_cache
 from pathlib import Path
 from uuid import uuid4
 
@@ -121,6 +122,7 @@ def _read_pace(file: int) -> Pace:
     return pace if pace.started < time.time() + _MOST_SKEW else Pace()
 
 
+@lru_cache(maxsize=4096)  # each request needs several
 def _path(folder: Path, name: str) -> Path:
     return folder / hashlib.sha256(name.encode()).hexdigest()[:24]
 

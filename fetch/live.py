@@ -2,27 +2,36 @@
 
 import asyncio
 from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from weakref import WeakValueDictionary
 
-from ..archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body
+from ..archive.http_messages import (
+    LOOKS_LIKE_HTML,
+    MAX_DECODED_BYTES,
+    HttpExchange,
+    HttpHeaders,
+    Request,
+    decode_body,
+)
 from ..archive.reader import stored_head
 from ..archive.writer import WarcWriter
 from ..core.folder import Folder
+from ..core.markup_limits import excess
 from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.privacy.withholding import WITHHELD
 from ..core.urls import origin
 from .client import Client
-from .fetcher import Fetcher, Follow, Reuse, anywhere, never
-from .redirects import Redirects
-from .response_checks import check_response
+from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
 from .responses import Response, stored_answer, unrecorded
-from .robots import Robots, read_robots
+from .robots import Robots, page_directives, read_robots
 
 _ROBOTS_LIFETIME = timedelta(hours=24)
 _KEPT_IN_MEMORY_BYTES = 1024 * 1024
+_OPENING_BYTES = 64 * 1024
+_MEDIA = ("image/", "video/", "audio/", "font/", "application/pdf")
 
 
 class LiveFetcher(Fetcher):
@@ -110,12 +119,10 @@ class LiveFetcher(Fetcher):
     async def _hop(self, reuse: Reuse, request: Request, is_redirect: bool, *, obey_robots: bool) -> Response:
         url, key = request.url, request.indexed_url
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
-            return stored_answer(self._folder, unrecorded(url, Failure.WITHHELD, WITHHELD))
+            return unrecorded(url, Failure.WITHHELD, WITHHELD)
         if (history := self.histories.get(key)) and (key in self._asked or reuse(history)):
             return stored_answer(self._folder, history)
-        ruled = (
-            url if request.body is None else key
-        )  # robots.txt judges a form's values as if they were a query
+        ruled = url if request.body is None else key  # robots.txt's rules see a form's values as a query
         refusal = (await self.robots(url)).refusal(ruled) if obey_robots else None
         async with self._asking.setdefault(key, asyncio.Lock()):
             history = self.histories.get(key)
@@ -127,13 +134,11 @@ class LiveFetcher(Fetcher):
             else:
                 headers = {**_validators(history), **request.headers} if key == url else request.headers
                 exchange = await self._client.request(replace(request, headers=headers))
-            try:
+            with closing(exchange):
                 return self._record(exchange, history)
-            finally:
-                exchange.close()
 
     def _record(self, exchange: HttpExchange, earlier: History | None) -> Response:
-        markup = check_response(exchange, obey_robots=not self.ignores_robots)
+        markup = _check_response(exchange, obey_robots=not self.ignores_robots)
         fetch = self._writer.write(exchange, earlier and earlier.original)
         history = self._histories[fetch.url] = (earlier or History(fetch)).after(fetch)
         self._asked.add(fetch.url)
@@ -159,3 +164,42 @@ def _validators(history: History | None) -> dict[str, str]:
         "If-Modified-Since": newest.last_modified or history.original.last_modified,
     }
     return {name: value for name, value in known.items() if value and value.isprintable()}
+
+
+def _check_response(exchange: HttpExchange, *, obey_robots: bool) -> bytes | None:
+    """Note any failure or directive on the exchange. Returns the decoded body, if it is usable markup."""
+    head = exchange.head
+    if exchange.failure or not head:
+        return None
+    markup, is_html = _markup(exchange)
+    for_all, for_us = page_directives(head, markup if is_html else b"")
+    exchange.robots = " ".join(sorted(for_all | for_us)) or None
+    if obey_robots and "noarchive" in for_us and not exchange.request.url.endswith("/robots.txt"):
+        exchange.close()
+        exchange.head, exchange.body, exchange.sent = None, None, b""
+        exchange.failure, exchange.detail = Failure.NOARCHIVE, "the page tells Seedloft not to archive it"
+    elif len(markup) >= MAX_DECODED_BYTES:
+        exchange.failure = Failure.TOO_LARGE
+        exchange.detail = f"its text runs to over {MAX_DECODED_BYTES // 10**6} MB"
+    elif past := excess(markup, is_html=is_html):
+        exchange.failure, exchange.detail = past
+    return markup if markup and not exchange.failure else None
+
+
+def _markup(exchange: HttpExchange) -> tuple[bytes, bool]:
+    """The decoded body if it is HTML or XML, and whether it is HTML. Other files stay on disk."""
+    head, body = exchange.head, exchange.body
+    if not (head and body) or (kind := (head.get("Content-Type") or "").lower()).startswith(_MEDIA):
+        return b"", False
+    coding = head.get("Content-Encoding")
+    body.seek(0)
+    text = decode_body(body.read(_OPENING_BYTES), coding)
+    opening = text[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    is_xml = any(sign in opening for sign in (b"<?xml", b"<rss", b"<feed", b"<urlset"))
+    is_html = ("html" in kind or bool(LOOKS_LIKE_HTML.match(opening))) and (b"<html" in opening or not is_xml)
+    if not (is_html or is_xml or kind.partition(";")[0].endswith("xml")):
+        return b"", False
+    if body.read(1):
+        body.seek(0)
+        text = decode_body(body.read(MAX_DECODED_BYTES), coding)
+    return text, is_html

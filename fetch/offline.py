@@ -9,8 +9,7 @@ from ..archive.reader import stored_head
 from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Purpose
 from ..core.urls import origin
-from .fetcher import Fetcher, Follow, Reuse, anywhere, never
-from .redirects import Redirects
+from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
 from .responses import Response, stored_answer, unrecorded
 from .robots import Robots, read_robots
 
@@ -30,7 +29,7 @@ class OfflineFetcher(Fetcher):
         return read_robots(await self.get(f"{origin(url)}/robots.txt"))
 
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
-        return stored_answer(self._folder, unrecorded(url, failure, detail))
+        return unrecorded(url, failure, detail)
 
     def head_of(self, record: Fetch) -> HttpHeaders:
         return stored_head(self._folder, record)
@@ -40,8 +39,8 @@ class OfflineFetcher(Fetcher):
 
     async def _hop(self, request: Request, _is_redirect: bool) -> Response:
         url = request.indexed_url
-        history = self.histories.get(url) or self._respelled(url)
-        history = history or unrecorded(url, Failure.ERROR, "it is not in the WARC files")
+        if not (history := self.histories.get(url) or self._respelled(url)):
+            return unrecorded(url, Failure.ERROR, "it is not in the WARC files")
         if history.original and not history.latest.succeeded:
             history = History(history.original if self._fall_back else history.latest)
         return stored_answer(self._folder, history)

@@ -67,7 +67,7 @@ def stored_answer(folder: Folder, history: History) -> Response:
     )
 
 
-def unrecorded(url: str, failure: Failure, detail: str) -> History:
+def unrecorded(url: str, failure: Failure, detail: str) -> Response:
     """Stands for a URL that was not requested, and has no record."""
     fetch = Fetch(
         record_id="",
@@ -80,4 +80,4 @@ def unrecorded(url: str, failure: Failure, detail: str) -> History:
         failure=failure,
         detail=detail,
     )
-    return History(fetch)
+    return Response(url=url, record=fetch, failure=failure, detail=detail, body=bytes)

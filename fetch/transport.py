@@ -35,6 +35,7 @@ _FAILURES = {
     pycurl.E_RECV_ERROR: Failure.DISCONNECT,
     pycurl.E_SEND_ERROR: Failure.DISCONNECT,
 }
+_TRUNCATIONS = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}
 _PROXY_UNREACHABLE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
 _CHECK_THE_PROXY = (
     "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, or else your system's proxy settings, "
@@ -122,44 +123,34 @@ class Transport:
         guarded = name not in self._allowed_hosts
         if guarded and not is_public_name(name):
             return _refused_as_private(exchange)
-        max_bytes = sys.maxsize if request.max_bytes is None else request.max_bytes
-        receiver = _Receiver(max_bytes, self._scratch, guarded=guarded and not proxy)
         curl = self._idle.pop() if self._idle else self._new_handle()
         _set_request(curl, request)
-        curl.setopt(pycurl.PROXY, os.fsencode(proxy or ""))
-        receiver.attach(curl)
-        error = None
+        transfer = _Transfer(curl, proxy, request.max_bytes, self._scratch, guarded and not proxy)
         try:
             await self._multi.perform(curl)
-        except pycurl.error as raised:
-            error = raised
-        if not proxy:
-            exchange.ip = curl.getinfo(pycurl.PRIMARY_IP) or None
+        except pycurl.error as error:
+            transfer.code, transfer.message = int(error.args[0]), str(error.args[-1])
         self._idle.append(curl)
-        if fault := self._local_fault(curl, receiver, error, proxy):
-            receiver.body.close()
+        if fault := self._local_fault(transfer):
+            transfer.body.close()
             raise fault
-        if error and not receiver.too_large:
-            exchange.failure, exchange.detail = _failure(curl, receiver, error, proxy), str(error.args[-1])
-        return _conclude(exchange, receiver, is_cut=bool(error), proxied=bool(proxy))
+        return transfer.conclude(exchange)
 
-    def _local_fault(
-        self, curl: pycurl.Curl, receiver: "_Receiver", error: pycurl.error | None, proxy: str | None
-    ) -> Exception | None:
+    def _local_fault(self, transfer: "_Transfer") -> Exception | None:
         """The error for a fault that would stop every request, and so must not be blamed on a URL."""
-        code = error.args[0] if error else None
+        code, proxy = transfer.code, transfer.proxy
         if code == pycurl.E_SSL_CACERT_BADFILE:
             return LocalError(
                 f"No certificates can be read from {self._ca_file or 'the system'}, so no https URL can be "
                 "fetched. Set SSL_CERT_FILE to a file of PEM certificates, or unset it to use the system's."
             )
-        if receiver.local_error or not proxy:
-            return receiver.local_error
+        if transfer.local_error or not proxy:
+            return transfer.local_error
         # A SOCKS proxy connects to the host before a request is sent, so the fault may be the host's.
         is_at_proxy = code in _PROXY_UNREACHABLE or (code in _FAILURES and not proxy.startswith("socks"))
-        if error and is_at_proxy and not receiver.sent:
-            return ProxyError(f"The proxy cannot be reached ({error.args[-1]}). {_CHECK_THE_PROXY}")
-        status = receiver.head.status if receiver.head else curl.getinfo(pycurl.HTTP_CONNECTCODE)
+        if is_at_proxy and not transfer.sent:
+            return ProxyError(f"The proxy cannot be reached ({transfer.message}). {_CHECK_THE_PROXY}")
+        status = transfer.head.status if transfer.head else transfer.curl.getinfo(pycurl.HTTP_CONNECTCODE)
         if status == 407 and proxy not in self._working_proxies:
             return ProxyError(f"The proxy wants a user name and password that it knows. {_CHECK_THE_PROXY}")
         if status and status != 407:
@@ -217,25 +208,56 @@ class _Spool(SpooledTemporaryFile[bytes]):
             super().close()
 
 
-class _Receiver:
+class _Transfer:
     """Collects what libcurl hands to its callbacks during one transfer."""
 
-    def __init__(self, max_bytes: int, scratch: Path, *, guarded: bool) -> None:
+    def __init__(
+        self, curl: pycurl.Curl, proxy: str | None, room: int | None, scratch: Path, guarded: bool
+    ) -> None:
+        self.curl, self.proxy = curl, proxy
+        self.code, self.message = pycurl.E_OK, ""  # libcurl's error
         self.sent = b""
         self.head: HttpHeaders | None = None
         self.body = _Spool(_BYTES_IN_MEMORY, dir=str(scratch))
-        self.too_large = False
-        self.refused = False
+        self._too_large = self._refused = False
         self.local_error: Exception | None = None
         self._lines: list[bytes] = []
-        self._room = max_bytes
+        self._room = sys.maxsize if room is None else room  # in bytes, for the body
         self._guarded = guarded
-
-    def attach(self, curl: pycurl.Curl) -> None:
         curl.setopt(pycurl.DEBUGFUNCTION, self._on_debug)
         curl.setopt(pycurl.HEADERFUNCTION, self._on_header)
         curl.setopt(pycurl.WRITEFUNCTION, self._on_body)
         curl.setopt(pycurl.OPENSOCKETFUNCTION, self._open_socket)
+        curl.setopt(pycurl.PROXY, os.fsencode(proxy or ""))
+
+    def conclude(self, exchange: HttpExchange) -> HttpExchange:
+        """Fill in the exchange from what was received."""
+        if not self.proxy:
+            exchange.ip = self.curl.getinfo(pycurl.PRIMARY_IP) or None
+        if self.code and not self._too_large:
+            exchange.failure, exchange.detail = self._failure(), self.message
+        if self.head and self.proxy and self.head.status == 407:
+            exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
+        elif self.head:
+            exchange.sent = _without_proxy_parts(self.sent) if self.proxy else self.sent
+            exchange.head, exchange.body = self.head.for_dechunked_body(), self.body
+            exchange.truncated = _TRUNCATIONS.get(exchange.failure, "unspecified") if self.code else None
+            return exchange
+        self.body.close()
+        if self._refused and exchange.failure == Failure.CONNECT:
+            return _refused_as_private(exchange)
+        if not exchange.failure:
+            exchange.failure, exchange.detail = Failure.DISCONNECT, "the response ended inside its headers"
+        return exchange
+
+    def _failure(self) -> Failure:
+        failure = _FAILURES.get(self.code, Failure.ERROR)
+        no_tunnel = (
+            self.sent.startswith(b"CONNECT ") and self.curl.getinfo(pycurl.HTTP_CONNECTCODE) // 100 != 2
+        )
+        if self.proxy and (failure == Failure.CONNECT or (no_tunnel and failure != Failure.TIMEOUT)):
+            return Failure.PROXY
+        return failure
 
     def _on_debug(self, kind: int, data: bytes) -> None:
         if kind == pycurl.INFOTYPE_HEADER_OUT:
@@ -251,16 +273,16 @@ class _Receiver:
             self.head = head if head.status >= 200 else None
 
     def _on_body(self, data: bytes) -> int | None:
-        self.too_large = len(data) > self._room
+        self._too_large = len(data) > self._room
         try:
             self._room -= self.body.write(data[: self._room])
         except OSError as error:
             self.local_error = error
-        return 0 if self.too_large or self.local_error else None
+        return 0 if self._too_large or self.local_error else None
 
     def _open_socket(self, _purpose: int, address: Any) -> socket.socket | int:
         if self._guarded and not is_public_address(address.addr[0]):
-            self.refused = True
+            self._refused = True
             return pycurl.SOCKET_BAD
         try:
             return socket.socket(address.family, address.socktype, address.protocol)
@@ -277,35 +299,8 @@ def _refused_as_private(exchange: HttpExchange) -> HttpExchange:
     return exchange
 
 
-def _conclude(exchange: HttpExchange, receiver: _Receiver, *, is_cut: bool, proxied: bool) -> HttpExchange:
-    """Fill in the exchange from what was received."""
-    if receiver.head and proxied and receiver.head.status == 407:
-        exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
-    elif receiver.head:
-        exchange.sent = _without_proxy_parts(receiver.sent) if proxied else receiver.sent
-        exchange.head, exchange.body = receiver.head.for_dechunked_body(), receiver.body
-        if is_cut:
-            cuts = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "disconnect"}
-            exchange.truncated = cuts.get(exchange.failure, "unspecified")
-        return exchange
-    receiver.body.close()
-    if receiver.refused and exchange.failure == Failure.CONNECT:
-        return _refused_as_private(exchange)
-    if not exchange.failure:
-        exchange.failure, exchange.detail = Failure.DISCONNECT, "the response ended inside its headers"
-    return exchange
-
-
 def _without_proxy_parts(request: bytes) -> bytes:
     """The request as the host gets it. The proxy's headers may hold its password."""
     if target := _PROXY_TARGET.match(request):
         request = target[1] + b" " + request[target.end() :]
     return _PROXY_HEADER.sub(b"", request)
-
-
-def _failure(curl: pycurl.Curl, receiver: _Receiver, error: pycurl.error, proxy: str | None) -> Failure:
-    failure = _FAILURES.get(int(error.args[0]), Failure.ERROR)
-    no_tunnel = receiver.sent.startswith(b"CONNECT ") and curl.getinfo(pycurl.HTTP_CONNECTCODE) // 100 != 2
-    if proxy and (failure == Failure.CONNECT or (no_tunnel and failure != Failure.TIMEOUT)):
-        return Failure.PROXY
-    return failure

@@ -1,6 +1,7 @@
 """Finding what must stay out of an export with a withheld page: listings that repeat it, and its images."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Mapping
 
 from ...core.folder import Folder
@@ -11,11 +12,7 @@ from ...extract.html.links import hrefs, requisites, resolve_all
 from ...fetch.responses import Response, stored_answer
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
-from ...store.privacy.withheld_content import (
-    listings_of_withheld_records,
-    pages_of_withheld_posts,
-    post_openings,
-)
+from ...store.privacy import withheld_content as stored
 from ...store.queries.fetches import whole_pages
 
 _URL = re.compile(r"https?://[^\s\"'<>\\]+")
@@ -29,17 +26,15 @@ def quoting_withheld(folder: Folder, withheld: Container[str]) -> set[str]:
     Another post that quotes it is its own author's work, and is not among them.
     """
     posts, hosts = set[str](), set[str]()
-    openings: dict[str, set[str]] = {}
-    own = pages_of_withheld_posts(folder)
-    for post in post_openings(folder):
+    openings: defaultdict[str, set[str]] = defaultdict(set)
+    own = stored.pages_of_withheld_posts(folder)
+    for post in stored.post_openings(folder):
         posts.add(post["page_key"])
         if post["url"] in withheld or post["page_key"] in own:
-            openings.setdefault(post["page_key"], set()).add(
-                _letters(post["opening"])[:_LETTERS_OF_A_QUOTATION]
-            )
+            openings[post["page_key"]].add(_letters(post["opening"])[:_LETTERS_OF_A_QUOTATION])
             hosts |= {bare_host(url) for url in (post["blog"], post["feed"]) if url}
     held = whole_pages(folder) if hosts else {}
-    return listings_of_withheld_records(folder) | {
+    return stored.listings_of_withheld_records(folder) | {
         capture.url
         for host in hosts
         for capture in held.get(host, ())
