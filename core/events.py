@@ -30,6 +30,9 @@ class Kind(Enum):
     def __init__(self, level: Level, wording: Wording) -> None:
         self.level, self.wording = level, wording
 
+    def __reduce_ex__(self, _protocol: object) -> tuple[Any, ...]:
+        return getattr, (type(self), self.name)  # by name, since a wording may be a lambda
+
 
 class Message(Kind):
     """For text that is worded already: an error's message, or the table that a command prints."""

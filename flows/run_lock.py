@@ -13,6 +13,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Completed
 
 from ..core.errors import SeedloftError
+from ..core.events import Message
 from ..core.folder import Folder
 from ..core.progress import Outcome
 from ..stages.collect import login_variables
@@ -41,7 +42,9 @@ def _run_locked(collection: Path, stages: Stages) -> State:
     # Each stage takes the collection lock, but with that alone two flows would interleave their stages.
     with holding(folder.staging / "flow.lock", _say_waiting):
         if (moment := _scheduled_for()) and (reason := reason_to_skip(folder, stages, moment)):
-            return Completed(name="Skipped", message=reason, data=Outcome([reason]))
+            return Completed(
+                name="Skipped", message=reason, data=Outcome().add(Message.TABLE, lines=[reason])
+            )
         with environment(_stored_credentials() if "collect" in stages else {}), history_of(collection):
             return run_stages(collection, stages)
 

@@ -17,6 +17,7 @@ from prefect.exceptions import CancelledRun
 from prefect.states import Completed, Failed
 
 from ..core.errors import SeedloftError, StorageError, UsageError
+from ..core.events import Message
 from ..core.folder import Folder
 from ..core.progress import Outcome
 from ..core.settings import FetchSettings
@@ -70,11 +71,10 @@ def run_stages(collection: Path, options_by_stage: Mapping[str, dict[str, Any]])
     whole = Outcome()
     for stage, options in options_by_stage.items():
         outcome = outcome_of(_as_task(run_stage, stage, STAGES[stage][1], stage, collection, options))
-        whole.summary += outcome.summary
         whole.counts |= {f"{stage}.{name}": count for name, count in outcome.counts.items()}
-        whole.warnings += outcome.warnings
-        # A fault of the collection itself fails every stage with the same message.
-        whole.failures += [failure for failure in outcome.failures if failure not in whole.failures]
+        # A fault of the collection itself fails every stage with the same error.
+        errors = whole.of(Message.ERROR)
+        whole.extend(event for event in outcome.events if event not in errors)
     _publish_summary(collection)
     return _final_state(whole)
 
@@ -86,7 +86,7 @@ def run_stage(stage: str, collection: Path, options: dict[str, Any]) -> State:
         with run_by(TaskRunner()):
             outcome = STAGES[stage][0](collection, progress=progress, **options)
     except SeedloftError as error:
-        outcome = Outcome(failures=[str(error)])
+        outcome = Outcome().add(Message.ERROR, text=error)
         if not isinstance(error, StorageError):
             record_refusal(collection, stage, began, str(error))
     return _logged_state(outcome)

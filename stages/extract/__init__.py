@@ -14,8 +14,8 @@ from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
 from ...engine.job import Job, Plan, Split, Task
+from ...engine.pool import worker_limit
 from ...engine.run import run_job
-from ...engine.runner import Runner
 from ...store import consistency
 from ...store.capture_index import histories
 from ...store.opening import lost_since
@@ -123,7 +123,7 @@ def _plan(
     """Blogs are shared out whole, except that one with more than a worker's share is cut into parts."""
     read = {blog: [page for page in rows if page.record_id] for blog, rows in pages.items()}
     total = sum(map(len, read.values()))
-    workers = min(Runner().pool(settings.fetch).size, 1 + total // _PAGES_WORTH_A_PROCESS)
+    workers = min(worker_limit(settings.fetch), 1 + total // _PAGES_WORTH_A_PROCESS)
     parts: dict[str, list[BlogPage]] = {}
     for blog, rows in read.items():
         load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
