@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.genres import TextFilter
-from ..html.class_names import lineage, names_clutter, names_comments, names_of
+from ..html.class_names import lineage, names_clutter, names_comments, names_of, outermost
 from ..html.document import Document
 from ..html.render import render
 from ..posts.fallback import marked_body, trafilatura_extract
@@ -34,13 +34,8 @@ def _marked_text(document: Document, settings: TextFilter) -> str:
     """The text that markup marks: a thread's messages if comments are wanted, or else an article's body."""
     tree = document.tree
     nodes = tree.css(f":is({_MESSAGES})") if settings.comments else [marked_body(tree)[0]]
-    marked = {node.mem_id: node for node in nodes if node is not None}
     left_out = set() if settings.tables else {table.mem_id for table in tree.css("table")}
-    texts = (
-        render(node, document.base, left_out).text
-        for node in marked.values()
-        if not any(above.mem_id in marked for above in lineage(node.parent))
-    )
+    texts = (render(node, document.base, left_out).text for node in outermost(filter(None, nodes)))
     return "\n\n".join(filter(None, texts))
 
 

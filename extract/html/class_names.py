@@ -1,7 +1,7 @@
-"""What the class names and ids that themes commonly use say about an element."""
+"""What an element's class names and id say about it, and the elements that stand around it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
@@ -48,39 +48,25 @@ def names_of(node: LexborNode) -> str:
     return f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
 
 
-def _each(names: str) -> Iterator[str]:
-    for name in names.split():
-        spelled = re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", name).lower()
-        if not _DESCRIBES_POST.search(spelled):
-            yield spelled
+def _any_name(*searches: Callable[[str], object]) -> Callable[[str], bool]:
+    """A test of whether a search finds any of an element's names. `postBody` is read as `post-body`."""
+
+    @lru_cache(maxsize=8192)
+    def test(names: str) -> bool:
+        spelled = (re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", name).lower() for name in names.split())
+        return any(search(name) for name in spelled if not _DESCRIBES_POST.search(name) for search in searches)
+
+    return test
 
 
-@lru_cache(maxsize=8192)
-def names_comments(names: str) -> bool:
-    return any(_COMMENTS.search(name) for name in _each(names))
-
-
-@lru_cache(maxsize=8192)
-def names_widget(names: str) -> bool:
-    """A plug-in's share buttons, adverts and the like, which are never an author's writing."""
-    return any(_WIDGETS.search(name) for name in _each(names))
-
-
-@lru_cache(maxsize=8192)
-def names_surroundings(names: str) -> bool:
-    """Names of bylines, menus and the like. Layouts also put them on wrappers of the post, so take care."""
-    return any(_SURROUNDINGS.search(name) for name in _each(names))
-
-
-@lru_cache(maxsize=8192)
-def names_clutter(names: str) -> bool:
-    """Widgets and surroundings, and the adverts, notices and signatures of other kinds of site."""
-    return names_widget(names) or names_surroundings(names) or any(map(_CLUTTER.search, _each(names)))
-
-
-@lru_cache(maxsize=8192)
-def names_body(names: str) -> bool:
-    return any(_BODY.search(name) for name in _each(names))
+names_body = _any_name(_BODY.search)
+names_comments = _any_name(_COMMENTS.search)
+# A plug-in's share buttons, adverts and the like, which are never an author's writing.
+names_widget = _any_name(_WIDGETS.search)
+# Bylines, menus and the like. Layouts also put these names on wrappers of the post, so take care.
+names_surroundings = _any_name(_SURROUNDINGS.search)
+# Widgets and surroundings, and the adverts, notices and signatures of other kinds of site.
+names_clutter = _any_name(_WIDGETS.search, _SURROUNDINGS.search, _CLUTTER.search)
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
@@ -88,3 +74,15 @@ def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
     while node is not None and node.is_element_node:
         yield node
         node = node.parent
+
+
+def siblings(node: LexborNode, side: str) -> Iterator[LexborNode]:
+    """The nodes on one side, "prev" or "next", nearest first. Text nodes are among them."""
+    while (node := getattr(node, side)) is not None:
+        yield node
+
+
+def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
+    """Each of these elements once, less those that are inside another."""
+    by_id = {node.mem_id: node for node in nodes}
+    return [node for node in by_id.values() if not any(up.mem_id in by_id for up in lineage(node.parent))]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from selectolax.lexbor import LexborNode
 
-from .class_names import lineage
+from .class_names import lineage, siblings
 
 _PLAIN = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII)
 # Numbers and terms that belong to one post.
@@ -75,10 +75,8 @@ def selectors_for(node: LexborNode) -> Costed:
     tag = _tag(node)
     named = own_selectors(node)
     found = {**named, tag: 3 if tag in _LANDMARKS else 14}
-    steps = {
-        **dict(sorted(named.items(), key=lambda item: item[1])[:3]),
-        tag: 2 if tag in _LANDMARKS else 2.5,
-    }
+    steps = dict(sorted(named.items(), key=lambda item: item[1])[:3])
+    steps[tag] = 2 if tag in _LANDMARKS else 2.5
     placed, between, anchors = f"{tag}:nth-of-type({place_of(node)})", "", 0
     for depth, ancestor in enumerate(islice(lineage(node.parent), 24)):
         starts = own_selectors(ancestor)
@@ -99,10 +97,8 @@ def selectors_for(node: LexborNode) -> Costed:
 
 def place_of(node: LexborNode, side: str = "prev") -> int:
     """The element's position among siblings with the same tag, counted from one side."""
-    place, tag, sibling = 1, node.tag, node
-    while (sibling := getattr(sibling, side)) is not None:
-        place += sibling.tag == tag
-    return place
+    tag = node.tag
+    return 1 + sum(sibling.tag == tag for sibling in siblings(node, side))
 
 
 def is_reusable(name: str) -> bool:

@@ -2,61 +2,50 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from selectolax.lexbor import LexborNode
 
 from ...core.text import one_line
-from .class_names import lineage
+from .class_names import outermost
 from .render import render
 
 _MOST_COLUMNS = 1000  # as browsers bound colspan
 _DEEPEST = 10
 
 Cells = list[LexborNode | None]
+NamedCells = dict[str, LexborNode | None]  # by the column's name
 
 
-@dataclass(frozen=True, slots=True)
-class TableRow:
-    node: LexborNode
-    cells: dict[str, LexborNode | None]  # by the column's name
-
-
-def rows_of(table: LexborNode, header_rows: int | None = None) -> list[TableRow]:
+def rows_of(table: LexborNode, header_rows: int | None = None) -> list[tuple[LexborNode, NamedCells]]:
     """The rows that hold data. Unless it is given, the header is `<thead>`, or the first rows of `<th>`."""
-    grid = [row for group in _row_groups(table) for row in _laid_out(group) if any(row[1])]
+    groups = [group for tag in ("thead", "tbody", "tfoot") for group in table.iter() if group.tag == tag]
+    grid = [row for group in groups for row in _laid_out(group) if any(row[1])]
     if header_rows is None:
         header_rows = len(list(takewhile(lambda row: _is_heading(*row), grid)))
     head = [cells for _, cells in grid[:header_rows]]
     names = _column_names(head, max((len(cells) for _, cells in grid), default=0))
     repeated = [_texts(cells) for cells in head]
     return [
-        TableRow(row, dict(zip(names, [*cells, *[None] * (len(names) - len(cells))], strict=True)))
+        (row, dict(zip_longest(names, cells)))
         for row, cells in grid[header_rows:]
         if _shows_something(row) and not (_is_heading(row, cells) and _texts(cells) in repeated)
     ]
 
 
 def table_value(table: LexborNode, base: str, depth: int = 0) -> list[dict[str, Any]]:
-    return [row_value(row, base, depth) for row in rows_of(table)]
+    return [row_value(cells, base, depth) for _, cells in rows_of(table)]
 
 
-def row_value(row: TableRow, base: str, depth: int = 0) -> dict[str, Any]:
-    return {name: cell and _cell_value(cell, base, depth) for name, cell in row.cells.items()}
+def row_value(cells: NamedCells, base: str, depth: int = 0) -> dict[str, Any]:
+    return {name: cell and _cell_value(cell, base, depth) for name, cell in cells.items()}
 
 
-def outermost(tables: Sequence[LexborNode]) -> list[LexborNode]:
-    keys = {table.mem_id for table in tables}
-    return [table for table in tables if keys.isdisjoint(above.mem_id for above in lineage(table.parent))]
-
-
-def tables_at(nodes: Sequence[LexborNode]) -> list[LexborNode]:
+def tables_at(nodes: Iterable[LexborNode]) -> list[LexborNode]:
     """The outermost tables that these elements are or contain."""
-    inside = (table for node in nodes for table in ([node] if node.tag == "table" else node.css("table")))
-    return outermost(list({table.mem_id: table for table in inside}.values()))
+    return outermost(table for node in nodes for table in node.css("table"))
 
 
 def _cell_value(cell: LexborNode, base: str, depth: int) -> Any:
@@ -67,15 +56,8 @@ def _cell_value(cell: LexborNode, base: str, depth: int) -> Any:
     return {"text": text, "rows": [row for table in inner for row in table_value(table, base, depth + 1)]}
 
 
-def _row_groups(table: LexborNode) -> list[list[LexborNode]]:
-    order = {"thead": 0, "tbody": 1, "tfoot": 2}
-    groups = sorted(
-        (node for node in table.iter() if node.tag in order), key=lambda node: order[node.tag or ""]
-    )
-    return [[row for row in group.iter() if row.tag == "tr"] for group in groups]
-
-
-def _laid_out(rows: list[LexborNode]) -> Iterator[tuple[LexborNode, Cells]]:
+def _laid_out(group: LexborNode) -> Iterator[tuple[LexborNode, Cells]]:
+    rows = [row for row in group.iter() if row.tag == "tr"]
     # For each column: the cell that spans it, and the first row below that cell.
     hanging: dict[int, tuple[LexborNode, int]] = {}
     for at, row in enumerate(rows):

@@ -5,6 +5,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
+from ..html.class_names import outermost
 from ..html.document import Document
 from .markup import MarkupValues, is_article, schema_fields
 
@@ -32,7 +33,8 @@ def raw_markup(document: Document) -> dict[str, Any]:
         syntaxes=["json-ld", "microdata", "opengraph"],
         errors="ignore",
     )
-    if fragments := _microformat_roots(document):
+    # Only the parts of the page that hold microformats are parsed for them, since that is slow.
+    if fragments := "".join(map(_with_plain_content, outermost(document.tree.css(_MICROFORMAT_ROOTS)))):
         items |= extruct.extract(fragments, base_url=document.base, syntaxes=["microformat"], errors="ignore")
     return {syntax: found for syntax, found in items.items() if found}
 
@@ -46,27 +48,13 @@ def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
         if isinstance(author := properties.get("author"), dict):
             properties = {**properties, "author": author.get("properties")}
         claims["microdata"] = schema_fields(properties, [])
-    entries = [
-        item["properties"] for item in items.get("microformat", ()) if "h-entry" in item.get("type", ())
-    ]
+    entries = [it["properties"] for it in items.get("microformat", ()) if "h-entry" in it.get("type", ())]
     # The parser gives the entry its comments' authors and dates, unless the comments are entries too.
     if len(entries) == 1 and document.tree.css_first(_IN_COMMENTS) is None:
         names = {"author": "author", "published": "published", "tags": "category"}
-        claims["microformats"] = {
-            field: list(map(_plain, entries[0].get(name, ()))) for field, name in names.items()
-        }
+        stated = {field: entries[0].get(name, ()) for field, name in names.items()}
+        claims["microformats"] = {field: list(map(_plain, values)) for field, values in stated.items()}
     return claims
-
-
-def _microformat_roots(document: Document) -> str:
-    """Only the parts of the page that hold microformats, since parsing them is slow."""
-    inner: set[int] = set()
-    fragments = []
-    for node in document.tree.css(_MICROFORMAT_ROOTS):
-        if node.mem_id not in inner:
-            inner.update(nested.mem_id for nested in node.css(_MICROFORMAT_ROOTS))
-            fragments.append(_with_plain_content(node))
-    return "".join(fragments)
 
 
 def _with_plain_content(root: LexborNode) -> str:

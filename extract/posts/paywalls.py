@@ -7,7 +7,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from ...core.notices import LONGEST_NOTICE, ends_at_paywall
-from ..html.class_names import lineage
+from ..html.class_names import lineage, siblings
 from ..html.document import Document
 from ..rules.apply import find_body
 from ..rules.model import SiteRules
@@ -39,16 +39,8 @@ def _boxes_near(body: LexborNode) -> Iterator[LexborNode]:
     """Visible boxes inside the body or just after it, except lists of other posts."""
     boxes = body.css(f"{_MARKED}, aside")
     for above in islice(lineage(body), _LEVELS):
-        boxes += islice(_following(above), _SIBLINGS)
+        boxes += islice((node for node in siblings(above, "next") if node.is_element_node), _SIBLINGS)
     for box in boxes:
         is_shown = box.tag not in ("script", "style", "template") and not box.css_matches(_HIDDEN)
         if is_shown and box.css_first("article, time, li") is None:
             yield box
-
-
-def _following(node: LexborNode) -> Iterator[LexborNode]:
-    after = node.next
-    while after is not None:
-        if after.is_element_node:
-            yield after
-        after = after.next

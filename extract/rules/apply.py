@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.patterns import replaced, search
 from ...core.text import one_line
-from ..html.class_names import lineage
+from ..html.class_names import lineage, siblings
 from ..html.matching import elements, first_element, is_xpath, matches
 from ..html.render import UNSEEN
 from .model import BodyRule, CleanupStep, FieldRule
@@ -88,13 +89,6 @@ def boilerplate_in(body: LexborNode, rule: BodyRule) -> set[int]:
     for selector, side in ((rule.starts_after, "prev"), (rule.ends_before, "next")):
         if selector and (edge := first_element(body, selector)) is not None:
             found.add(edge.mem_id)
-            found.update(_beside(edge, body, side))
+            for node in takewhile(lambda above: above.mem_id != body.mem_id, lineage(edge)):
+                found.update(sibling.mem_id for sibling in siblings(node, side))
     return found
-
-
-def _beside(edge: LexborNode, body: LexborNode, side: str) -> Iterator[int]:
-    for node in lineage(edge):
-        if node.mem_id == body.mem_id:
-            return
-        while (node := getattr(node, side)) is not None:
-            yield node.mem_id

@@ -32,17 +32,17 @@ def read_records(document: Document, rule: RecordRule, rules: SiteRules) -> list
 
 
 def _candidates(document: Document, rule: RecordRule, reader: ValueReader) -> Iterator[tuple[Scope, Values]]:
-    found = [
-        node for node in matches(document.tree, rule.table or rule.select or "") if not isinstance(node, str)
-    ]
+    matched = matches(document.tree, rule.table or rule.select or "")
+    found = [node for node in matched if not isinstance(node, str)]
     if not rule.table:
         yield from ((node, reader.read_all(rule.fields, node)) for node in found)
         return
-    for row in (row for table in tables_at(found) for row in rows_of(table, rule.header_rows)):
-        if rule.fields:
-            yield row.node, reader.read_all(rule.fields, row.node, row.cells)
-        else:
-            yield row.node, Values(row_value(row, document.base))
+    for table in tables_at(found):
+        for row, cells in rows_of(table, rule.header_rows):
+            if rule.fields:
+                yield row, reader.read_all(rule.fields, row, cells)
+            else:
+                yield row, Values(row_value(cells, document.base))
 
 
 def with_details(record: Record, details: Document | None, rule: RecordRule, rules: SiteRules) -> Record:

@@ -1,7 +1,7 @@
 """Declared fields: from what a selector matches to a value of the right type, or to a failed check."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from ...core.urls import web_url
 from ..html.document import Document
 from ..html.matching import Scope, elements, matches
 from ..html.render import image_source, render
-from ..html.tables import table_value, tables_at
+from ..html.tables import NamedCells, table_value, tables_at
 from ..metadata.dates import date_on_page
 from ..metadata.language import declared_language
 from ..words import letters
@@ -22,8 +22,6 @@ from .model import FieldRule, Picks, SiteRules
 
 _LONGEST_QUOTE = 200
 _MOST_DIGITS = 18  # what a 64-bit integer always holds
-
-Cells = Mapping[str, LexborNode | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +37,13 @@ class ValueReader:
         self._document, self._rules = document, rules
         self._language = declared_language(document.tree)
 
-    def read_all(self, fields: Picks, scope: Scope, cells: Cells | None = None) -> Values:
+    def read_all(self, fields: Picks, scope: Scope, cells: NamedCells | None = None) -> Values:
         read = {name: self.read(name, picks, scope, cells) for name, picks in fields.items()}
         failed = tuple(check for _, _, checks in read.values() for check in checks)
         return Values({name: value for name, (value, _, _) in read.items()}, failed)
 
     def read(
-        self, name: str, picks: Sequence[FieldRule], scope: Scope, cells: Cells | None = None
+        self, name: str, picks: Sequence[FieldRule], scope: Scope, cells: NamedCells | None = None
     ) -> tuple[Any, FieldRule | None, list[FailedCheck]]:
         """The value of the first rule that finds one, that rule, and the checks that failed."""
         refused: list[FailedCheck] = []
@@ -65,6 +63,10 @@ class ValueReader:
         if not refused and any(pick.required for pick in picks):
             refused.append(FailedCheck(name, "required"))
         return None, None, refused[:1]
+
+    def value(self, picks: Sequence[FieldRule], scope: Scope | None = None) -> Any:
+        """The value alone, from `scope` or else the whole page."""
+        return self.read("", picks, scope or self._document.tree)[0]
 
     def _attempts(self, scope: Scope, pick: FieldRule) -> Iterator[tuple[Any, str | None, str]]:
         """For each text: its value, or else the kind of check that it fails; and the text."""
@@ -89,9 +91,8 @@ class ValueReader:
         if pick.type == "url":
             return address_in(found) or (text if "://" in (text := written_value(found, pick)) else "")
         if pick.type == "date":
-            return (found.tag == "time" and found.attributes.get("datetime")) or written_value(
-                found, pick, " "
-            )
+            stated = found.tag == "time" and found.attributes.get("datetime")
+            return stated or written_value(found, pick, " ")
         left_out = {node.mem_id for node in elements(found, pick.without)} if pick.without else ()
         content = render(found, self._document.base, left_out)
         return content.html if pick.type == "html" else content.text or written_value(found, pick)
@@ -131,7 +132,7 @@ def number_in(text: str, decimal_mark: str) -> int | float | None:
     return sign * (float(f"{digits}.{match[3]}") if match[3] else int(digits))
 
 
-def _cell(cells: Cells, column: str) -> LexborNode | None:
+def _cell(cells: NamedCells, column: str) -> LexborNode | None:
     if column in cells:
         return cells[column]
     return next((cell for name, cell in cells.items() if letters(name) == letters(column)), None)

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import FeedEntry
 from ...core.urls import web_url
-from ..html.class_names import lineage
+from ..html.class_names import lineage, siblings
 from ..html.selectors import Costed, own_selectors
 from ..learn.alignment import Sample
 from ..learn.fields import date_places, pattern_beside
@@ -146,9 +146,7 @@ def _ways(name: str, node: LexborNode, text: str) -> Iterator[FieldRule]:
 
 def labelled(node: LexborNode) -> Costed:
     """XPath for the element after a label, as in a list of terms or a table of facts."""
-    label = node.prev
-    while label is not None and not label.is_element_node:
-        label = label.prev
+    label = next((before for before in siblings(node, "prev") if before.is_element_node), None)
     if label is None or not (text := visible_text(label)) or len(text) > _LONGEST_LABEL or '"' in text:
         return {}
     if label.tag not in ("dt", "th") and not text.endswith((":", "：")):
