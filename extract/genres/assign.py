@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from ...core.models.genres import Genre, GenreSettings, SiteGenre
-from .clusters import MOST_SITES, Cluster, Clusters, SiteTraits
+from .clusters import Cluster, Clusters, SiteTraits
 
+MOST_SITES = 2000  # that are clustered; any number can then be assigned to the clusters
 _CHOSEN = "set in collection.toml"
 _SITES_AT_ONCE = 1000
 

@@ -9,18 +9,16 @@ from scipy.sparse import csr_array, diags_array
 
 from ...core.models.genres import Genre
 
-MOST_SITES = 2000  # that are clustered; any number can then be assigned to the clusters
 _KINDS_OF_TRAIT = 1 << 16
 _FEWEST_TRAITS = 10
-_LEAST_SIMILARITY = 0.2  # a cosine
+_LEAST_COSINE = 0.2
 _MAJORITY = 2 / 3
 
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    genre: Genre  # OTHER, if its members state none or disagree
+    genre: Genre
     example: str  # a member that states the genre
-    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,33 +29,28 @@ class SiteTraits:
 
 
 class Clusters:
-    def __init__(self, sites: Sequence[SiteTraits], least_similarity: float = _LEAST_SIMILARITY) -> None:
+    def __init__(self, sites: Sequence[SiteTraits]) -> None:
         """Leader clustering: each site joins the most similar earlier leader, or starts a cluster."""
-        sites = [site for site in sites if _has_enough_traits(site.traits)][:MOST_SITES]
+        sites = [site for site in sites if _has_enough_traits(site.traits)]
         present = _presence([site.traits for site in sites])
         # Weigh traits by inverse frequency. A trait of only one site can match nothing, so it weighs little.
         frequency = present.sum(axis=0)
-        self._weights = np.where(frequency > 1, np.log1p(len(sites) / np.maximum(frequency, 1)), 1).astype(
-            "f4"
-        )
-        self._least = least_similarity
-        vectors = self._weighed(present)
-        groups = _leader_clusters((vectors @ vectors.T).toarray(), least_similarity)
-        self.clusters = [_named([sites[member] for member in group]) for group in groups]
+        weights = np.where(frequency > 1, np.log1p(len(sites) / np.maximum(frequency, 1)), 1)
+        self._weights = diags_array(weights.astype("f4"))
+        vectors = _unit(present @ self._weights)
+        groups = _leader_clusters((vectors @ vectors.T).toarray())
+        self._clusters = [_named([sites[member] for member in group]) for group in groups]
         self._centres = _unit(_rows(groups, len(sites)) @ vectors).T.tocsr()
 
     def nearest(self, traits: Sequence[str]) -> list[Cluster | None]:
-        """Each site's most similar cluster, or None if none is similar enough."""
-        if not self.clusters:
+        """Each site's most similar cluster, or None if that has no genre or is not similar enough."""
+        if not self._clusters:
             return [None] * len(traits)
-        similarity = (self._weighed(_presence(traits)) @ self._centres).toarray()
+        similarity = (_unit(_presence(traits) @ self._weights) @ self._centres).toarray()
         return [
-            self.clusters[row.argmax()] if _has_enough_traits(own) and row.max() >= self._least else None
+            self._clusters[row.argmax()] if _has_enough_traits(own) and row.max() >= _LEAST_COSINE else None
             for own, row in zip(traits, similarity, strict=True)
         ]
-
-    def _weighed(self, present: csr_array) -> csr_array:
-        return _unit(present @ diags_array(self._weights))
 
 
 def _has_enough_traits(traits: str) -> bool:
@@ -80,18 +73,19 @@ def _unit(rows: csr_array) -> csr_array:
     return csr_array(rows.multiply(1 / np.maximum(lengths, 1e-9)[:, None]))
 
 
-def _leader_clusters(similarity: np.ndarray, least: float) -> list[list[int]]:
+def _leader_clusters(similarity: np.ndarray) -> list[list[int]]:
     groups: dict[int, list[int]] = {}
     for site, row in enumerate(similarity):
         leaders = list(groups)
         nearest = leaders[row[leaders].argmax()] if leaders else site
-        groups.setdefault(nearest if row[nearest] >= least else site, []).append(site)
+        groups.setdefault(nearest if row[nearest] >= _LEAST_COSINE else site, []).append(site)
     return list(groups.values())
 
 
-def _named(members: Sequence[SiteTraits]) -> Cluster:
+def _named(members: Sequence[SiteTraits]) -> Cluster | None:
+    """None if the members state no genre, or disagree."""
     votes = Counter(member.stated for member in members if member.stated)
     for genre, count in votes.most_common(1):
         if count >= _MAJORITY * votes.total():
-            return Cluster(genre, next(each.host for each in members if each.stated == genre), len(members))
-    return Cluster(Genre.OTHER, members[0].host, len(members))
+            return Cluster(genre, next(each.host for each in members if each.stated == genre))
+    return None

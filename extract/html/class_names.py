@@ -54,7 +54,8 @@ def _any_name(*searches: Callable[[str], object]) -> Callable[[str], bool]:
     @lru_cache(maxsize=8192)
     def test(names: str) -> bool:
         spelled = (re.sub(r"(?<=[a-z])(?=[A-Z])|_+", "-", name).lower() for name in names.split())
-        return any(search(name) for name in spelled if not _DESCRIBES_POST.search(name) for search in searches)
+        marking = (name for name in spelled if not _DESCRIBES_POST.search(name))
+        return any(search(name) for name in marking for search in searches)
 
     return test
 

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product
 from urllib.parse import urlencode
@@ -16,7 +17,6 @@ from .class_names import lineage
 from .document import Document
 from .matching import first_element
 
-EVERY_CHOICE = "*"
 _NEVER_SENT = ("button", "reset", "file", "image")
 
 
@@ -28,8 +28,7 @@ class Request:
 
 def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iterator[Request]:
     """A request for each combination of values. The form's other controls stay as the page sets them."""
-    node = _form_at(first_element(document.tree, form.select))
-    if node is None:
+    if (node := _form_in(document, form)) is None:
         raise SourceError(f"`{form.select}` matches no form there")
     controls = _controls(document, node)
     if any(_kind(control) == "password" for control in controls):
@@ -40,9 +39,7 @@ def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iter
     names = list(dict.fromkeys(map(_name, controls)))
     for name in form.values.keys() - names:
         raise SourceError(f"its form has no control named `{name}`. It has: {', '.join(names)}")
-    choices = [
-        _choices([c for c in controls if _name(c) == name], each) for name, each in form.values.items()
-    ]
+    choices = [_choices(_options(controls, name), wanted) for name, wanted in form.values.items()]
     encoding = _encoding(node, encoding)
     for values in product(*choices):
         pairs = list(_filled_in(controls, dict(zip(form.values, values, strict=True))))
@@ -55,15 +52,15 @@ def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iter
 
 def not_offered(document: Document, form: Form) -> Iterator[tuple[str, str]]:
     """The (name, value) pairs that no menu offers. They are still sent, as a script may add options."""
-    node = _form_at(first_element(document.tree, form.select))
-    controls = _controls(document, node) if node else []
+    controls = _controls(document, node) if (node := _form_in(document, form)) else []
     for name, wanted in form.values.items():
-        named = [control for control in controls if _name(control) == name]
-        if offered := set(map(_value, _options(named))):
-            yield from ((name, value) for value in _choices(named, wanted) if value and value not in offered)
+        options = _options(controls, name)
+        if offered := set(map(_value, options)):
+            yield from ((name, sent) for sent in _choices(options, wanted) if sent and sent not in offered)
 
 
-def _form_at(node: LexborNode | None) -> LexborNode | None:
+def _form_in(document: Document, form: Form) -> LexborNode | None:
+    node = first_element(document.tree, form.select)
     around = next((above for above in lineage(node) if above.tag == "form"), None)
     return around or (node and node.css_first("form"))
 
@@ -95,19 +92,18 @@ def _value(node: LexborNode) -> str:
     return one_line(node.text()) if node.tag == "option" else "on" if "checked" in node.attributes else ""
 
 
-def _options(controls: list[LexborNode]) -> list[LexborNode]:
-    return [node for control in controls for node in control.css("option:not([disabled]), [type=radio i]")]
+def _options(controls: list[LexborNode], name: str) -> list[LexborNode]:
+    named = (control for control in controls if _name(control) == name)
+    return [node for control in named for node in control.css("option:not([disabled]), [type=radio i]")]
 
 
-def _choices(controls: list[LexborNode], wanted: tuple[str, ...]) -> list[str]:
+def _choices(options: list[LexborNode], wanted: tuple[str, ...]) -> list[str]:
     """The values to send. A rule may name a menu's options by their labels, or all of them by a star."""
-    options = _options(controls)
-    if options and wanted == (EVERY_CHOICE,):
-        return list(dict.fromkeys(filter(None, map(_value, options))))
-    meant = {one_line(node.text()): _value(node) for node in options} | {
-        _value(o): _value(o) for o in options
-    }
-    return [meant.get(value, value) for value in wanted]
+    values = [_value(option) for option in options]
+    if options and wanted == ("*",):
+        return list(dict.fromkeys(filter(None, values)))
+    by_label = {one_line(option.text()): _value(option) for option in options}
+    return [value if value in values else by_label.get(value, value) for value in wanted]
 
 
 def _filled_in(controls: list[LexborNode], given: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -131,9 +127,7 @@ def _filled_in(controls: list[LexborNode], given: dict[str, str]) -> Iterator[tu
 
 def _encoding(form: LexborNode, of_page: str) -> str:
     for name in (*(form.attributes.get("accept-charset") or "").replace(",", " ").split(), of_page):
-        try:
+        with suppress(LookupError):
             "".encode(name)
-        except LookupError:
-            continue
-        return "utf-8" if codecs.lookup(name).name.startswith("utf") else name
+            return "utf-8" if codecs.lookup(name).name.startswith("utf") else name
     return "utf-8"

@@ -68,9 +68,8 @@ def inert_page(document: Document, find: Callable[[Sequence[str]], Files], *, st
         elif node.is_element_node and node.tag not in _DROPPED:
             if node.tag != "head":
                 tag = node.tag if node.tag in _KEPT else "span"
-                parts.append(
-                    f'<{tag} {NUMBER}="{numbers[node.mem_id]}"{writer.attributes(node, base, styled)}>'
-                )
+                attributes = writer.attributes(node, base, styled)
+                parts.append(f'<{tag} {NUMBER}="{numbers[node.mem_id]}"{attributes}>')
                 waiting.append("" if tag in _EMPTY else f"</{tag}>")
             waiting += reversed(list(node.iter(include_text=True)))
     return "".join(parts)
@@ -91,9 +90,8 @@ class _Inliner:
         kept = {name: value or "" for name, value in given.items() if name in _ATTRIBUTES}
         if styled and (style := given.get("style")):
             kept["style"] = self._css(style, base, _DEEPEST_IMPORT)
-        if node.tag == "img" and (
-            picture := self._picture(image_source(given) or given.get("src") or "", base)
-        ):
+        source = image_source(given) or given.get("src") or ""
+        if node.tag == "img" and (picture := self._picture(source, base)):
             kept["src"] = picture
         return "".join(f' {name}="{escape(value)}"' for name, value in kept.items())
 

@@ -8,6 +8,7 @@ from ...core.urls import fetchable, origin
 from .document import Document
 
 _NEEDED_RELS = {"stylesheet", "icon", "apple-touch-icon", "preload", "modulepreload"}
+_LINKING = "a[href], area[href], link[rel=next], link[rel=prev], frame, meta[http-equiv]"
 _EMBEDDING = (
     "img, source, video, audio, track, embed, object, script[src], input[type=image], link[href], style, "
     '[style*="url("], [background], [data-bg], [data-background], [data-background-image]'
@@ -30,9 +31,7 @@ _MOST_STUB_TEXT = 400
 def hrefs(document: Document) -> list[str]:
     """The page's links as written, with frames and any <meta> refresh."""
     found = []
-    for node in document.tree.css(
-        "a[href], area[href], link[rel=next], link[rel=prev], frame, meta[http-equiv]"
-    ):
+    for node in document.tree.css(_LINKING):
         attributes = node.attrs
         if target := attributes.get("href") or attributes.get("src"):
             found.append(target)

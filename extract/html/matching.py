@@ -72,10 +72,8 @@ def _copy_of(tree: LexborHTMLParser) -> tuple[dict[int, Any], dict[Any, LexborNo
             setattr(holder, side, (getattr(holder, side) or "") + _for_xml(node.text_content))
         elif node.is_element_node:
             tag = node.tag if _NAME.fullmatch(node.tag or "") else "unnamed"
-            attributes = {k: _for_xml(v) for k, v in node.attributes.items() if _NAME.fullmatch(k)}
-            copy = (
-                etree.SubElement(copies[above], tag, attributes) if copies else etree.Element(tag, attributes)
-            )
+            given = {k: _for_xml(v) for k, v in node.attributes.items() if _NAME.fullmatch(k)}
+            copy = etree.SubElement(copies[above], tag, given) if copies else etree.Element(tag, given)
             copies[node.mem_id] = last_child[above] = copy
             originals[copy] = node
     return copies, originals

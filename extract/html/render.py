@@ -42,7 +42,6 @@ _WRITTEN = {
     **{tag: (f"<{tag}>", "" if tag == "hr" else f"</{tag}>", _BREAKS.get(tag, "")) for tag in _KEPT},
 }
 _ATTRIBUTES = frozenset("id title lang dir colspan rowspan start datetime alt width height controls".split())
-_EMBEDS = frozenset(["iframe", "embed", "object"])
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _LAZY_SOURCES = ("data-src", "data-lazy-src", "data-original", "data-lazy", "data-actualsrc")
 _SRCSET_ITEM = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:\s+([\d.]+[wx]))?")
@@ -66,7 +65,6 @@ def render(root: LexborNode, base: str, left_out: Collection[int] = ()) -> Conte
     """What is inside `root`, less the nodes whose `mem_id` is in `left_out`."""
     writer = _Writer(base, left_out)
     writer.children(root, 0)
-
     html = "".join(writer.html).strip()
     return Content(writer.plain_text(), html, tuple(writer.links), tuple(writer.media))
 
@@ -109,18 +107,14 @@ class _Writer:
                 )
             elif (tag := node.tag) in _SPECIAL:
                 _SPECIAL[tag](self, node)
-            elif (
-                not tag
-                or tag in UNSEEN
-                or ((attributes := node.attributes) and is_boilerplate(node, tag, attributes))
-            ):
+            elif not tag or tag in UNSEEN or ((own := node.attributes) and is_boilerplate(node, tag, own)):
                 continue
             elif depth >= _DEEPEST:
                 add_text(text := node.text(separator=" "))
                 add_html(escape(text))
             elif tag in _WRITTEN:
                 start_tag, end_tag, gap = _WRITTEN[tag]
-                add_html(f"{start_tag[:-1]}{self.attributes(tag, attributes)}>" if attributes else start_tag)
+                add_html(f"{start_tag[:-1]}{self.attributes(tag, own)}>" if own else start_tag)
                 add_text(gap)
                 self.children(node, depth + 1)
                 add_text(gap)
@@ -153,8 +147,6 @@ class _Writer:
         pieces = _GAP.split("".join(self.text))
         pieces[::2] = map(one_line, pieces[::2])
         pieces[1::2] = map(_gap, pieces[1::2])
-        if not self.blocks:
-            return "".join(pieces).strip()
         prose = "".join(pieces).strip().split(_CODE)
         return "".join(chain.from_iterable(zip(prose, [*self.blocks, ""], strict=True))).strip("\n")
 
@@ -225,17 +217,14 @@ _SPECIAL = {
     "img": _Writer.image,
     "source": _Writer.source,
     "script": _Writer.formula,
-    **dict.fromkeys(_EMBEDS, _Writer.embed),
+    **dict.fromkeys(["iframe", "embed", "object"], _Writer.embed),
 }
 
 
 def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
     names = attributes.get("class") or ""
-    if (
-        tag == "a"
-        and (attributes.get("href") or "").startswith("#")
-        and node.text(strip=True) in ("#", "¶", "🔗")
-    ):
+    is_to_fragment = tag == "a" and (attributes.get("href") or "").startswith("#")
+    if is_to_fragment and node.text(strip=True) in ("#", "¶", "🔗"):
         return True
     if tag not in _BREAKS or tag in _HEADINGS:
         return names_widget(names)
@@ -259,11 +248,8 @@ def _gap(marks: str) -> str:
 def _code_lines(pre: LexborNode) -> str:
     """Highlighters end lines with `<br>` or wrap each in a `<div>`."""
     parts: list[str] = []
-    unseen = {
-        inner.mem_id
-        for node in pre.css("button, script, style, svg")
-        for inner in node.traverse(include_text=True)
-    }
+    controls = pre.css("button, script, style, svg")
+    unseen = {inner.mem_id for node in controls for inner in node.traverse(include_text=True)}
     for node in pre.traverse(include_text=True):
         if (text := node.text_content) is not None:
             if not (unseen and node.mem_id in unseen):

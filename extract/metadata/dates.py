@@ -64,7 +64,7 @@ def parse_date(text: str, order: str | None = None, language: str | None = None)
     return day.isoformat() + (_time(clock) if clock else "") if day else None
 
 
-def date_in_address(url: str) -> str | None:
+def date_in_url(url: str) -> str | None:
     match = _IN_URL.search(url)
     day = match and _day(int(match[1]), int(match[3]), int(match[4]))
     return day.isoformat() if day else None

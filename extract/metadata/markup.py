@@ -22,9 +22,8 @@ from ..words import letters
 
 MarkupValues = dict[str, dict[str, list[str]]]  # source -> field -> values, best first
 
-ARTICLE_TYPES = ("Posting", "Article", "PodcastEpisode")
 ENTRIES = ".h-entry, .hentry"
-ITEMS = '[itemtype$="Posting"], [itemtype$="Article"]'
+_ITEMS = '[itemtype$="Posting"], [itemtype$="Article"]'
 _MICROFORMATS = {
     "title": ".p-name:not(.e-content, .p-content, .p-summary, .h-card, .h-card *, .h-cite *), .entry-title",
     "author": ".p-author .p-name, .p-author:not(:has(.p-name)), .author .fn, .post-author .fn",
@@ -71,8 +70,7 @@ class Markup:
         """`body` tells the post's markup from that of comments and teasers. `absent` kinds are not read."""
         self.tree, self._absent = document.tree, absent
         self.warnings: list[str] = []
-        self.ancestors = list(lineage(body))
-        self._around_body = {node.mem_id for node in self.ancestors}
+        self._around_body = {node.mem_id for node in lineage(body)}
 
     @cached_property
     def meta(self) -> dict[str, list[str]]:
@@ -84,16 +82,14 @@ class Markup:
         return found
 
     def first_meta(self, *names: str) -> str | None:
-        return next(
-            filter(None, (one_line(value) for name in names for value in self.meta.get(name, ()))), None
-        )
+        values = (one_line(value) for name in names for value in self.meta.get(name, ()))
+        return next(filter(None, values), None)
 
     def stated_dates(self) -> Iterator[str]:
         """For a page of any kind, where no rule tells which source to trust. The best come first."""
         yield from filter(None, map(self.first_meta, _DATE_NAMES))
-        yield from (
-            node.attrs["content"] or "" for node in self.tree.css("meta[itemprop=datePublished i][content]")
-        )
+        for node in self.tree.css("meta[itemprop=datePublished i][content]"):
+            yield node.attrs["content"] or ""
         for script in self.tree.css('script[type="application/ld+json"]'):
             yield from _DATE_IN_JSON.findall(script.text())
         yield from (node.attributes.get("datetime") or "" for node in self.tree.css(_MARKED_TIMES))
@@ -109,7 +105,6 @@ class Markup:
     @cached_property
     def json_ld(self) -> list[dict[str, Any]]:
         items: list[dict[str, Any]] = []
-
         for script in self.tree.css('script[type="application/ld+json"]'):
             try:
                 data = orjson.loads(one_line(script.text()).removeprefix("//<![CDATA[").removesuffix("//]]>"))
@@ -133,13 +128,11 @@ class Markup:
         if kind == "microformats":
             return self._read(self._enclosing(ENTRIES), _MICROFORMATS)
         if kind == "microdata":
-            return self._read(self._enclosing(ITEMS), _MICRODATA)
+            return self._read(self._enclosing(_ITEMS), _MICRODATA)
         if kind == "json-ld":
             return schema_fields(self.articles[0], self.json_ld) if self.articles else {}
-        meta = self.meta
-        return {
-            field: meta[name] for field, names in _META[kind].items() for name in names[::-1] if name in meta
-        }
+        meta, fields = self.meta, _META[kind].items()
+        return {field: meta[name] for field, names in fields for name in names[::-1] if name in meta}
 
     @cached_property
     def _surroundings(self) -> LexborNode | None:
@@ -171,10 +164,10 @@ class Markup:
     def _enclosing(self, selector: str) -> LexborNode | None:
         """The match that holds the body, or else the page's only match."""
         nodes = self.tree.css(selector)
-        around = next((node for node in nodes if node.mem_id in self._around_body), None)
-        if around is not None:
-            return around
-        return nodes[0] if len(nodes) == 1 or (nodes and not self.ancestors) else None
+        for node in nodes:
+            if node.mem_id in self._around_body:
+                return node
+        return nodes[0] if len(nodes) == 1 or (nodes and not self._around_body) else None
 
     def _read(self, scope: LexborNode | None, selectors: dict[str, str]) -> dict[str, list[str]]:
         if scope is None:
@@ -197,13 +190,13 @@ class Markup:
                 return True
             if ancestor.tag in ("aside", "nav") or names_comments(names_of(ancestor)):
                 return False
-            if ancestor.tag == "article" and self.ancestors:
+            if ancestor.tag == "article" and self._around_body:
                 return False
         return True
 
 
 def is_article(types: Any) -> bool:
-    return any(name.endswith(ARTICLE_TYPES) for name in _strings(types))
+    return any(name.endswith(("Posting", "Article", "PodcastEpisode")) for name in strings(types))
 
 
 def tags_in(node: LexborNode, text: str) -> list[str]:
@@ -216,16 +209,12 @@ def schema_fields(item: dict[str, Any], graph: list[dict[str, Any]]) -> dict[str
     """The fields of a schema.org article, whose author may be a reference to another item of the graph."""
     by_id = {other["@id"]: other for other in graph if isinstance(other.get("@id"), str) and "name" in other}
     people = [by_id.get(str(person.get("@id")), person) for person in objects(item.get("author"))]
-    names = [name for person in people for name in _strings(person.get("name"))] or _strings(
-        item.get("author")
-    )
+    names = [name for person in people for name in strings(person.get("name"))]
     return {
-        "title": _strings(item.get("headline") or item.get("name")),
-        "author": [", ".join(names)],
-        "published": _strings(item.get("datePublished") or item.get("dateCreated")),
-        "tags": [
-            tag for keywords in _strings(item.get("keywords")) for tag in _LABEL.sub("", keywords).split(",")
-        ],
+        "title": strings(item.get("headline") or item.get("name")),
+        "author": [", ".join(names or strings(item.get("author")))],
+        "published": strings(item.get("datePublished") or item.get("dateCreated")),
+        "tags": [tag for text in strings(item.get("keywords")) for tag in _LABEL.sub("", text).split(",")],
     }
 
 
@@ -238,7 +227,7 @@ def objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
 
 
-def _strings(value: Any) -> list[str]:
+def strings(value: Any) -> list[str]:
     return [html.unescape(s) for s in (value if isinstance(value, list) else [value]) if isinstance(s, str)]
 
 

@@ -16,8 +16,6 @@ PERSIAN_MONTHS = "فروردین اردیبهشت خرداد تیر مرداد �
 @lru_cache(maxsize=1024)
 def fold(word: str) -> str:
     """A word without case, accents or a closing full stop."""
-    if word.isascii():
-        return word.lower().rstrip(".")
     letters = unicodedata.normalize("NFD", word.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).rstrip(".")
 

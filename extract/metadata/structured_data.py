@@ -52,8 +52,9 @@ def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
     # The parser gives the entry its comments' authors and dates, unless the comments are entries too.
     if len(entries) == 1 and document.tree.css_first(_IN_COMMENTS) is None:
         names = {"author": "author", "published": "published", "tags": "category"}
-        stated = {field: entries[0].get(name, ()) for field, name in names.items()}
-        claims["microformats"] = {field: list(map(_plain, values)) for field, values in stated.items()}
+        claims["microformats"] = {
+            field: list(map(_plain, entries[0].get(name, ()))) for field, name in names.items()
+        }
     return claims
 
 

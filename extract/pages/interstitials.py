@@ -99,21 +99,18 @@ def says_not_found(document: Document) -> bool:
     headings = [_words(_unescape(found)) for found in _PLAIN_HEADING.findall(document.source)[:3]]
     # A later part of the title may be the site's name, so it counts only if it speaks of a page.
     claims = [*title[:1], *(part for part in title[1:] if "page" in part), *headings]
-    if not any(map(_NOT_FOUND.fullmatch, claims)) or _is_post(document):
-        return False
-    return _has_little_prose(document)
+    return any(map(_NOT_FOUND.fullmatch, claims)) and _is_only_a_notice(document)
 
 
 def says_down(document: Document) -> bool:
     """Whether the page's title or a main heading tells of an outage, and it has nothing else to say."""
     headings = [node.text() for node in document.tree.css("title, h1, h2")[:4]]
-    if not any(map(tells_of_outage, headings)) or _is_post(document):
-        return False
-    return _has_little_prose(document)
+    return any(map(tells_of_outage, headings)) and _is_only_a_notice(document)
 
 
-def _has_little_prose(document: Document) -> bool:
-    return sum(len(node.text()) for node in document.tree.css("p, pre")) < _MOST_NOTICE_PROSE
+def _is_only_a_notice(document: Document) -> bool:
+    prose = sum(len(node.text()) for node in document.tree.css("p, pre"))
+    return prose < _MOST_NOTICE_PROSE and not has_post_marks(document)
 
 
 def _is_bot_check(document: Document, title: list[str], status: int) -> bool:
@@ -177,11 +174,11 @@ def _shows_media(document: Document) -> bool:
 
 
 def _has_little_content(document: Document, most: int = _MOST_INTERSTITIAL_TEXT) -> bool:
-    return not _is_post(document) and len(visible_text(document)) <= most
+    return not has_post_marks(document) and len(visible_text(document)) <= most
 
 
-def _is_post(document: Document) -> bool:
-    return document.tree.css_first(_POST_MARKS) is not None or b'"datePublished"' in document.source
+def has_post_marks(document: Document, marks: str = _POST_MARKS) -> bool:
+    return document.tree.css_first(marks) is not None or b'"datePublished"' in document.source
 
 
 def unparsed_title(document: Document) -> str:

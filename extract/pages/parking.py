@@ -7,7 +7,7 @@ import re
 
 from ...core.urls import hostname
 from ..html.document import Document
-from .interstitials import unparsed_title
+from .interstitials import has_post_marks, unparsed_title
 from .text import visible_text
 
 _MOST_NOTICE_TEXT = 700
@@ -54,8 +54,8 @@ def is_parked(document: Document) -> bool:
     title = unparsed_title(document).lower()
     links = document.source.count(b"</a>")
     if _offers_itself(title, document.url):
-        return not _is_post(document)
-    if links > _MOST_PLACEHOLDER_LINKS or _is_post(document):
+        return not has_post_marks(document, _POST_MARKS)
+    if links > _MOST_PLACEHOLDER_LINKS or has_post_marks(document, _POST_MARKS):
         return False
     text = visible_text(document).lower()
     if len(text) > _MOST_PLACEHOLDER_TEXT:
@@ -76,7 +76,3 @@ def _offers_itself(text: str, url: str) -> bool:
 def _runs_a_service(document: Document) -> bool:
     nodes = document.tree.css("script:not([type*=json]), frame, iframe")
     return any(_SERVICE.search(node.attributes.get("src") or node.text()) for node in nodes)
-
-
-def _is_post(document: Document) -> bool:
-    return b'"datePublished"' in document.source or document.tree.css_first(_POST_MARKS) is not None

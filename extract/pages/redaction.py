@@ -17,7 +17,6 @@ from ..html.document import Document
 from ..html.links import resolve_all
 from ..rules.model import CommentRule
 
-_MARK = WITHHELD_URL
 _LONGEST_MENTION = 400  # characters of a sidebar's line about a comment
 _LONGEST_TEASER = 1500  # characters of a sidebar's entry for a post
 _URL_ATTRIBUTES = ("href", "xlink:href", "src", "action", "cite", "data-url", "data-href")
@@ -70,7 +69,7 @@ def cut_links(
             _drop(image, ("alt", "title"))
         for text in _texts_in(node):
             if any(_gives_title(words(text.text_content or ""), title) for title in titles):
-                text.replace_with(_MARK)
+                text.replace_with(WITHHELD_URL)
         if around := _surroundings(node, _LONGEST_TEASER):
             _cut_excerpts(around[-1], openings.get(page_key(url), ()), titles)
     return bool(links)
@@ -113,12 +112,12 @@ def _cut_excerpts(around: LexborNode, texts: Collection[Words], labels: Containe
     for node in _texts_in(around):
         shown = words(node.text_content or "")
         if shown in labels or any(is_excerpt(shown, text) for text in texts):
-            node.replace_with(_MARK)
+            node.replace_with(WITHHELD_URL)
     for node in around.css("p, div, span, dd, td"):  # emphasis may divide an excerpt
         is_line = all(child.tag in _EMPHASIS for child in node.iter())
         if is_line and any(is_excerpt(words(node.text()), text) for text in texts):
             for text in _texts_in(node):
-                text.replace_with(_MARK)
+                text.replace_with(WITHHELD_URL)
 
 
 def _cut_item(item: Item, replies: list[LexborNode]) -> None:
@@ -142,9 +141,9 @@ def _empty(node: LexborNode, kept: Container[int] = (), holding: Container[int] 
                 child.decompose()
     _drop(node, list(node.attributes))  # a class may be named after the author
     if (first := node.first_child) is None:
-        node.insert_child(_MARK)
+        node.insert_child(WITHHELD_URL)
     else:
-        first.insert_before(_MARK)
+        first.insert_before(WITHHELD_URL)
 
 
 def _cut_mention(link: LexborNode, linked: Collection[Comment], comments: Container[int]) -> None:
@@ -173,7 +172,7 @@ def _cut_author(entry: LexborNode, names: Collection[Words]) -> None:
     """Cut the commenter's name, the words that go with it ("on", "said") and the picture beside it."""
     for node in _texts_in(entry):
         if any(words(node.text_content or "")[: len(name)] == name for name in names):
-            node.replace_with(_MARK)
+            node.replace_with(WITHHELD_URL)
             for image in entry.css("img"):
                 image.decompose()
 
@@ -187,7 +186,7 @@ def _cut_texts(root: LexborNode, names: Collection[str], texts: Collection[str])
         shown = " ".join(words(node.text_content or ""))
         # A name of one word may also be a month, a place or a tag.
         if shown in texts or (shown in names and (" " in shown or _is_among_comments(node))):
-            node.replace_with(_MARK)
+            node.replace_with(WITHHELD_URL)
 
 
 def _is_among_comments(text: LexborNode) -> bool:
@@ -203,9 +202,7 @@ def _cut_quotations(root: LexborNode, withheld: WithheldComments) -> None:
         for name, value in node.attributes.items():
             if withheld.are_quoted_in(value or ""):
                 del node.attrs[name]
-        quoting = [
-            child for child in node.iter(include_text=True) if withheld.are_quoted_in(child.html or "")
-        ]
+        quoting = [part for part in node.iter(include_text=True) if withheld.are_quoted_in(part.html or "")]
         is_smallest = node.tag == "p" or not quoting  # a paragraph's emphasis and links are parts of it
         if is_smallest and node.tag not in _WHOLE_PAGE and withheld.are_quoted_in(node.inner_html or ""):
             _empty(node)
@@ -214,4 +211,4 @@ def _cut_quotations(root: LexborNode, withheld: WithheldComments) -> None:
             if child.is_element_node:
                 waiting.append(child)
             else:
-                child.replace_with(_MARK)
+                child.replace_with(WITHHELD_URL)

@@ -87,10 +87,9 @@ def is_named_as_news(document: Document) -> bool:
 
 
 def _has_blog_engine(document: Document) -> bool:
-    credits = (node.text() for node in document.tree.css(":is(footer, #footer) a"))
-    return any(map(_BLOG_ENGINE.search, Markup(document, None).meta.get("generator", ()))) or any(
-        _BLOG_ENGINE.fullmatch(credit.strip()) for credit in credits
-    )
+    credits = (node.text().strip() for node in document.tree.css(":is(footer, #footer) a"))
+    generators = Markup(document, None).meta.get("generator", ())
+    return any(map(_BLOG_ENGINE.search, generators)) or any(map(_BLOG_ENGINE.fullmatch, credits))
 
 
 def _is_post(document: Document, url: str) -> bool:

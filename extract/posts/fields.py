@@ -10,7 +10,7 @@ from ...core.models.blogs import FeedEntry
 from ...core.text import one_line
 from ..html.document import Document
 from ..html.matching import elements
-from ..metadata.dates import date_in_address, date_on_page, parse_date, same_day
+from ..metadata.dates import date_in_url, date_on_page, parse_date, same_day
 from ..metadata.markup import Markup, MarkupValues, tags_in
 from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of
@@ -71,7 +71,7 @@ def page_offers(
             value := cleaner.clean(name, markup.by_convention(name, names))
         ):
             offers[name]["html"] = value
-    if in_url := date_in_address(document.url):
+    if in_url := date_in_url(document.url):
         offers["published"]["url"] = (in_url,)
     return offers
 
@@ -103,17 +103,13 @@ class Cleaner:
         return offers
 
     def by_rule(self, name: str, document: Document, rules: SiteRules) -> Value:
+        picks = rules.picks.get(name, ())
         if name == "tags":
-            found = (
-                self.clean(name, _picked_tags(document, picks))
-                for picks in by_origin(rules.picks.get(name, ()))
-            )
+            found = (self.clean(name, _picked_tags(document, of_a_file)) for of_a_file in by_origin(picks))
             return next(filter(None, found), ())
         # Themes put a date's day, month and year in adjoining elements.
         separator = " " if name == "published" else ""
-        texts = (
-            text for pick in rules.picks.get(name, ()) for text in picked(document.tree, pick, separator)
-        )
+        texts = (text for pick in picks for text in picked(document.tree, pick, separator))
         return tuple(islice(texts, 1)) if name in ("title", "author") else self.clean(name, texts)
 
     def clean(self, name: str, texts: Iterable[str]) -> Value:
@@ -124,10 +120,10 @@ class Cleaner:
         for text in texts:
             if name == "published":
                 value = date_on_page(text, self.url, self.date_order, self.language)
+            elif name == "author":
+                value = _author(text)
             else:
-                value = (
-                    _author(text) if name == "author" else without_site_name(one_line(text), self.site_names)
-                )
+                value = without_site_name(one_line(text), self.site_names)
             if value:
                 return (value,)
         return ()
@@ -169,14 +165,13 @@ def choose(offers: FieldCandidates, rules: SiteRules, text: str) -> Chosen:
     """For each field, the value of the most trusted source. `text` is the post's body."""
     chosen, opening = Chosen(), text[:1000]
     for name, by_source in offers.items():
-        trust = _UNTESTED | (learned := rules.trust.get(name, {}))
+        trust = _UNTESTED | rules.trust.get(name, {})
         if name == "author" and rules.author_names:
             by_source = {source: (rules.author_names.get(v[0], v[0]),) for source, v in by_source.items()}
-        ranked = list(_ranked(tuple(by_source), tuple(learned.items())))
+        ranked = _ranked(by_source, trust)
         if name == "title":
-            ranked = [
-                s for s in ranked if trust[s] and is_title(by_source[s][0], opening, s in ("feed", "rule"))
-            ]
+            trusted = filter(trust.get, ranked)
+            ranked = [s for s in trusted if is_title(by_source[s][0], opening, s in ("feed", "rule"))]
         if name == "author" and rules.usual_author and all(trust[s] < _DISCREDITED for s in ranked):
             by_source["usual"], ranked = (rules.usual_author,), ["usual", *ranked]
         if not ranked:
@@ -189,9 +184,7 @@ def choose(offers: FieldCandidates, rules: SiteRules, text: str) -> Chosen:
     return chosen
 
 
-@lru_cache(maxsize=256)
-def _ranked(sources: tuple[str, ...], learned: tuple[tuple[str, float], ...]) -> list[str]:
-    trust = _UNTESTED | dict(learned)
+def _ranked(sources: Iterable[str], trust: dict[str, float]) -> list[str]:
     return sorted(sources, key=lambda s: (s != "feed" or not trust[s], s != "rule", -trust[s], -_UNTESTED[s]))
 
 

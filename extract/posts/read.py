@@ -54,18 +54,16 @@ def read_post(
         return None
 
     content, source = _body(learned, rules, entry)
-    markup, offers = own.markup, own.offers
+    offers = own.offers
     if own is not learned:  # keep the candidates that were found without the curator's rules
-        offers = {
-            name: found if "rule" in found else learned.offers[name] | found for name, found in offers.items()
-        }
+        without_rule = [name for name, found in offers.items() if "rule" not in found]
+        offers = offers | {name: learned.offers[name] | offers[name] for name in without_rule}
     items = None
     if all_markup or learned.rule is None or document.url in rules.learned_from:
         items = raw_markup(document)
         cleaner = Cleaner(document.url, language, rules.date_order, rules.site_names)
-        offers = {
-            name: found | offers[name] for name, found in cleaner.offers(claims_in(items, document)).items()
-        }
+        weaker = cleaner.offers(claims_in(items, document))
+        offers = {name: found | offers[name] for name, found in weaker.items()}
     if entry:
         offers = _with_entry(offers, entry)
     chosen = choose(offers, rules, content.text)
@@ -86,7 +84,7 @@ def read_post(
         sources={"body": source, **chosen.sources},
         disagreements=chosen.disagreements,
         markup=items,
-        warnings=tuple(markup.warnings),
+        warnings=tuple(own.markup.warnings),
         fields=custom.values or None,
         failed_checks=custom.failed,
     )
@@ -106,11 +104,7 @@ class _Page:
     @classmethod
     def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
         rule, body = find_body(document.tree, rules.body) or (None, None)
-        markup = (
-            Markup(document, body, rules.absent_markup)
-            if body
-            else Markup(document, marked_body(document.tree)[0])
-        )
+        markup = Markup(document, body or marked_body(document.tree)[0], rules.absent_markup if body else ())
         return cls(document, rules, rule, body, markup, page_offers(document, markup, rules, language))
 
 

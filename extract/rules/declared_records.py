@@ -10,7 +10,7 @@ from ..html.document import Document
 from ..html.matching import Scope, matches
 from ..html.tables import row_value, rows_of, tables_at
 from .model import RecordRule, SiteRules
-from .values import ValueReader, Values, address_in
+from .values import ValueReader, Values, url_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +58,6 @@ def with_details(record: Record, details: Document | None, rule: RecordRule, rul
 
 def link_at(document: Document, scope: Scope, selector: str) -> str | None:
     """The first match that leads to another page."""
-    written = (found if isinstance(found, str) else address_in(found) for found in matches(scope, selector))
+    written = (found if isinstance(found, str) else url_in(found) for found in matches(scope, selector))
     urls = (fetchable(href, document.base) for href in written if href and not href.startswith("#"))
     return next((url for url in urls if url and url != document.url), None)

@@ -88,9 +88,7 @@ def with_edits_on_top(edited: Layer, original: SiteRules) -> SiteRules:
 
 def learned_blocks(rules: SiteRules) -> SiteRules:
     """The rules without the body and field rules that were written by hand or taught."""
-    picks = {
-        name: tuple(pick for pick in each if pick.origin == LEARNED) for name, each in rules.picks.items()
-    }
+    picks = {name: tuple(p for p in each if p.origin == LEARNED) for name, each in rules.picks.items()}
     body = tuple(rule for rule in rules.body if rule.origin == LEARNED)
     return replace(rules, body=body, picks={name: each for name, each in picks.items() if each})
 

@@ -89,7 +89,7 @@ class ValueReader:
         if isinstance(found, str) or pick.attribute:
             return written_value(found, pick)
         if pick.type == "url":
-            return address_in(found) or (text if "://" in (text := written_value(found, pick)) else "")
+            return url_in(found) or (text if "://" in (text := written_value(found, pick)) else "")
         if pick.type == "date":
             stated = found.tag == "time" and found.attributes.get("datetime")
             return stated or written_value(found, pick, " ")
@@ -115,7 +115,7 @@ def typed_for(name: str, pick: FieldRule) -> FieldRule:
     return replace(pick, type="date" if name == "published" else "text", many=name == "tags")
 
 
-def address_in(node: LexborNode) -> str:
+def url_in(node: LexborNode) -> str:
     """Where a link or a picture leads, or else the first one inside the element, as it is written."""
     inner = node if "href" in node.attributes else node.css_first("a[href], img, [src]")
     return (inner.attributes.get("href") or image_source(inner.attributes)).strip() if inner else ""

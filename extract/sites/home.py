@@ -57,30 +57,25 @@ def read_home(document: Document) -> HomePage:
     description = meta("description", "og:description") or (tagline and one_line(tagline.text())) or None
     keywords = filter(None, map(str.strip, re.split("[,;，、،]", meta("keywords", "news_keywords") or "")))
     prose = " ".join(one_line(node.text()) for node in document.tree.css("h2, p")[:10])
+    logos = (fetchable(href, document.base) for href in _logos(document, markup) if href)
     return HomePage(
         home=_true_home(document),
         title=title,
         description=description,
         language=language_of(prose or title or "", declared_language(document.tree)),
         keywords=tuple(dict.fromkeys(keywords))[:_MOST_KEYWORDS] or None,
-        logo=next(
-            filter(None, (fetchable(it, document.base) for it in _logos(document, markup) if it)), None
-        ),
+        logo=next(filter(None, logos), None),
         generator=meta("generator"),
     )
 
 
-def about_text(document: Document) -> str | None:
-    """The main text of a page about the site."""
-    return _first_text(document, _CONTENT)
-
-
 def blurb(document: Document) -> str | None:
     """The few words about the site that a home page may have in a box."""
-    return _first_text(document, (_BLURBS,))
+    return about_text(document, (_BLURBS,))
 
 
-def _first_text(document: Document, selectors: tuple[str, ...]) -> str | None:
+def about_text(document: Document, selectors: tuple[str, ...] = _CONTENT) -> str | None:
+    """The main text of a page about the site, from the first of the `selectors` that gives enough."""
     for node in filter(None, map(document.tree.css_first, selectors)):
         if len(text := "\n".join(lines_of(node, _BOILERPLATE))) >= _LEAST_ABOUT_TEXT:
             return text[:_MOST_ABOUT_TEXT]

@@ -54,12 +54,9 @@ def pages_about_site(document: Document) -> dict[PageKind, list[str]]:
             if not is_post and url != document.url and _is_the_sites(url, document.url):
                 found[kind].append(url)
     folder = path_of(document.url)
-    return {
-        kind: sorted(
-            dict.fromkeys(urls), key=lambda url: (not path_of(url).startswith(folder), url.count("/"))
-        )
-        for kind, urls in found.items()
-    }
+    for urls in found.values():
+        urls.sort(key=lambda url: (not path_of(url).startswith(folder), url.count("/")))
+    return {kind: list(dict.fromkeys(urls)) for kind, urls in found.items()}
 
 
 def outgoing_links(document: Document) -> list[str]:

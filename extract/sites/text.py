@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.text import one_line
 from ...core.urls import bare_host, fetchable
-from ..metadata.markup import Markup, objects
+from ..metadata.markup import Markup, objects, strings
 
 COMMENTS = "#comments, #disqus_thread, #respond, .comments, .comment, .commentlist, .comment-list"
 
@@ -33,10 +33,8 @@ def owners(markup: Markup, url: str) -> Iterator[dict[str, Any]]:
     for item in markup.json_ld:
         yield from objects(item.get("publisher"))
         own = fetchable(text_of(item.get("url")) or "", url) if item.get("url") else None
-        types = item.get("@type")
-        names = [str(name) for name in (types if isinstance(types, list) else [types])]
         is_the_site = own and own.count("/") == 3 and own.endswith("/") and bare_host(own) == bare_host(url)
-        if is_the_site or any(map(_OWNER_TYPE.search, names)):
+        if is_the_site or any(map(_OWNER_TYPE.search, strings(item.get("@type")))):
             yield item
 
 

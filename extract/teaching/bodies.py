@@ -107,18 +107,16 @@ def _trimmed(rule: BodyRule, extent: Extent, sample: Sample, others: Sequence[Sa
     """Leave out what stands before the first words and after the last, if the template puts it there."""
     document = sample.document
     # Drop removals that would cut the example's own words, which the learner may take for boilerplate.
-    rule = replace(
-        rule, remove=tuple(s for s in rule.remove if _keeps(BodyRule(rule.select, (s,)), extent, document))
-    )
+    harmless = (each for each in rule.remove if _keeps(BodyRule(rule.select, (each,)), extent, document))
+    rule = replace(rule, remove=tuple(harmless))
     if not _keeps(rule, extent, document):
         rule = replace(rule, starts_after=None, ends_before=None)
     for _ in range(_MOST_ELEMENTS):
-        outside = len(body_text(document, [rule]))
-        if extent.is_met_by(body_text(document, [rule])):
+        if extent.is_met_by(text := body_text(document, [rule])):
             break
         for selector in _outer_selectors(rule, extent, sample):
             wider = replace(rule, remove=(*rule.remove, selector))
-            is_gain = len(body_text(document, [wider])) < outside and _keeps(wider, extent, document)
+            is_gain = len(body_text(document, [wider])) < len(text) and _keeps(wider, extent, document)
             if is_gain and _is_template(selector, rule, others):
                 rule = wider
                 break

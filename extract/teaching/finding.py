@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from html import unescape
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -71,9 +71,8 @@ def part_of(text: str, wanted: str) -> tuple[str, str] | None:
 
 def _is_a_break(text: str, at: int) -> bool:
     pair = text[at - 1 : at + 1] if at else ""
-    return (
-        len(pair) < 2 or not pair.isalnum() or len(words(pair)) > 1 or pair[0].isdigit() != pair[1].isdigit()
-    )
+    is_one_word = len(pair) == 2 and pair.isalnum() and len(words(pair)) <= 1
+    return not is_one_word or pair[0].isdigit() != pair[1].isdigit()
 
 
 class SearchableText:
@@ -87,7 +86,7 @@ class SearchableText:
 
     def places(self, text: str) -> list[int]:
         found = re.finditer(folded(text) or "(?!)", self.letters)
-        return [match.start() for match, _ in zip(found, range(_MOST_PLACES), strict=False)]
+        return [match.start() for match in islice(found, _MOST_PLACES)]
 
     def stretch(self, span: Span) -> tuple[int, int]:
         return self.offsets[span.start], self.offsets[span.end]

@@ -30,12 +30,10 @@ def merged(old: SiteRules, new: SiteRules, document: Document, *, keep_all: bool
         return tuple(dict.fromkeys((*blocks[:at], *fresh, *blocks[at + (not keep_all) :])))
 
     def has_value(pick: FieldRule) -> bool:
-        return reader.read("", [pick], document.tree)[0] is not None
+        return reader.value([pick]) is not None
 
     def each(before: Picks, after: Picks) -> Picks:
-        return before | {
-            name: joined(before.get(name, ()), picks, has_value) for name, picks in after.items()
-        }
+        return before | {name: joined(before.get(name, ()), own, has_value) for name, own in after.items()}
 
     return replace(
         old,

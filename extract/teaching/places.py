@@ -17,7 +17,7 @@ from ..metadata.dates import date_on_page, parse_date
 from ..metadata.language import declared_language
 from ..rules.apply import value_of, visible_text
 from ..rules.model import CleanupStep, FieldRule
-from ..rules.values import address_in
+from ..rules.values import url_in
 from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, is_same, part_of, quote
 
 Place = tuple[LexborNode, FieldRule]  # the rule has no selector yet
@@ -45,7 +45,7 @@ def find(name: str, example: Example, page: SearchableText, date_order: str | No
     clicked = page.clicked(example)
     text = as_typed(example.text)
     if clicked is not None and not text:
-        text = visible_text(clicked, separator=" " * (name == "published")) or address_in(clicked)
+        text = visible_text(clicked, separator=" " * (name == "published")) or url_in(clicked)
     if not text:
         raise NotTaught(f"The example of {name} is empty. Give the text that the page shows.")
     wanted = _as_date(name, text, page, date_order) or _as_url(text, page) or _as_text(name, text, page)
@@ -86,19 +86,15 @@ def _as_url(text: str, page: SearchableText) -> Wanted | None:
         return None
     base = page.document.base
     url, nodes = web_url(text, base), page.document.tree.css("a[href], img")
-    places = [(node, FieldRule("", type="url")) for node in nodes if web_url(address_in(node), base) == url]
+    places = [(node, FieldRule("", type="url")) for node in nodes if web_url(url_in(node), base) == url]
     return Wanted(url, "url", places) if url and places else None
 
 
 def _as_text(name: str, text: str, page: SearchableText) -> Wanted:
     if name == "title" and (whole := _whole_heading(text, page)):
         text = whole
-    holders = list(page.holding(text))
+    holders = [*page.holding(text), *(page.document.tree.css("title") if name == "title" else ())]
     places = [(node, pick) for node in holders for pick in _ways(name, node, text)]
-    if name == "title":
-        places += [
-            (node, pick) for node in page.document.tree.css("title") for pick in _ways(name, node, text)
-        ]
     places = places or [(node, FieldRule("", attribute=each)) for node, each in page.in_attributes(text)]
     return Wanted(text, "text", places)
 

@@ -44,10 +44,8 @@ def teach_posts(
         if name == "published" or not value.is_met_by(first_value(found, sample, rules)):
             pick, order = teach_value(name, value, page, rest, rules)
             found, rules = (pick,), replace(rules, date_order=order)
-        is_usual = sum(first_value(found, other, rules) is not None for other in rest) >= _NEARLY_ALL * len(
-            rest
-        )
-        picks[name] = tuple(replace(pick, required=is_usual) for pick in found)
+        matched = sum(first_value(found, other, rules) is not None for other in rest)
+        picks[name] = tuple(replace(pick, required=matched >= _NEARLY_ALL * len(rest)) for pick in found)
     if "tags" in examples:
         picks["tags"] = teach_tags(examples["tags"], text, page, rest, rules)
     return SiteRules(

@@ -44,9 +44,7 @@ def renew(taught: SiteRules, pages: Sequence[RegressionPage], learned: SiteRules
     result, base = Renewal(taught), replace(learned, date_order=taught.date_order or learned.date_order)
     for name in [*(["body"] if taught.body else []), *taught.picks, *taught.fields]:
         known = [(each.now, value) for each in pages if (value := _last_known(name, each, taught, base))]
-        failing = [
-            (page, value) for page, value in known if _fails(name, _read(name, page, taught, base), value)
-        ]
+        failing = [(now, was) for now, was in known if _fails(name, _read(name, now, taught, base), was)]
         if len(failing) * 2 <= len(known) or failing[0][0] is not known[0][0]:
             continue
         if rules := next(_retaught(name, failing, result.rules, base), None):
@@ -63,7 +61,7 @@ def _read(name: str, page: Document, taught: SiteRules, base: SiteRules) -> Any:
     if name == "body":
         return body_text(page, taught.body)
     picks = taught.fields.get(name) or [typed_for(name, pick) for pick in taught.picks[name]]
-    return ValueReader(page, base).read(name, picks, page.tree)[0]
+    return ValueReader(page, base).value(picks)
 
 
 def _last_known(name: str, checked: RegressionPage, taught: SiteRules, base: SiteRules) -> Any:
@@ -145,7 +143,6 @@ def _with_earlier(new: RecordRule, old: RecordRule, page: Document, base: SiteRu
     for name, picks in new.fields.items():
         after = replace(new, fields=new.fields | {name: (*old.fields[name], *picks)})
         is_harmless = [record.fields for record in read_records(page, after, base)] == right
-        fields[name] = tuple(
-            dict.fromkeys(after.fields[name] if is_harmless else (*picks, *old.fields[name]))
-        )
+        ordered = after.fields[name] if is_harmless else (*picks, *old.fields[name])
+        fields[name] = tuple(dict.fromkeys(ordered))
     return replace(rule, fields=fields)

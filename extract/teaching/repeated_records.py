@@ -106,9 +106,8 @@ def _labels(node: LexborNode, record: LexborNode) -> bool:
 
 
 def _names(node: LexborNode | None) -> set[str]:
-    return (
-        {name for name in own_selectors(node) if "#" not in name} if node and node.is_element_node else set()
-    )
+    selectors = own_selectors(node) if node and node.is_element_node else ()
+    return {selector for selector in selectors if "#" not in selector}
 
 
 def _record_selector(document: Document, record: LexborNode, alike: Sequence[LexborNode]) -> str:
@@ -127,16 +126,13 @@ def _fields(
     fields: Picks = {}
     tried = alike[:: 1 + len(alike) // _MOST_TRIED]
     for name, value in wanted.items():
-
-        def read(pick: FieldRule, scope: LexborNode) -> str | None:
-            return reader.read("", [pick], scope)[0]
-
-        costs = {p: cost for p, cost in _picks(value.places, record) if value.is_met_by(read(p, record))}
-        best = best_candidate(costs, tried, lambda pick, node: float(read(pick, node) is not None))
+        proposed = _picks(value.places, record)
+        costs = {pick: cost for pick, cost in proposed if value.is_met_by(reader.value([pick], record))}
+        best = best_candidate(costs, tried, lambda pick, node: reader.value([pick], node) is not None)
         if best is None:
             return None
-        has_it = sum(read(best, node) is not None for node in tried)
-        fields[name] = (replace(best, required=has_it == len(tried)),)
+        is_in_all = all(reader.value([best], node) is not None for node in tried)
+        fields[name] = (replace(best, required=is_in_all),)
     return fields
 
 

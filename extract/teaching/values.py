@@ -19,7 +19,7 @@ _TAG_MARKS = ",;|·、，"
 
 
 def first_value(picks: Sequence[FieldRule], sample: Sample, rules: SiteRules) -> Any:
-    return ValueReader(sample.document, rules).read("", picks, sample.document.tree)[0]
+    return ValueReader(sample.document, rules).value(picks)
 
 
 def teach_value(
@@ -33,10 +33,8 @@ def teach_value(
     proposed = _proposed(name, wanted, page)
     for order in [rules.date_order, *(ORDERS if wanted.type == "date" else ())]:
         ordered = replace(rules, date_order=order)
-        right = {
-            p: cost for p, cost in proposed.items() if wanted.is_met_by(first_value([p], sample, ordered))
-        }
-        if right:
+        meeting = (pick for pick in proposed if wanted.is_met_by(first_value([pick], sample, ordered)))
+        if right := {pick: proposed[pick] for pick in meeting}:
             break
     else:
         raise NotTaught(
@@ -85,9 +83,8 @@ def teach_tags(
 ) -> tuple[FieldRule, ...]:
     """One tag of a list stands for the rest. Tags from several lists get a rule for each."""
     clicked = text.clicked(example)
-    typed = example.text or (
-        ", ".join(a.text() for a in clicked.css("a")) or clicked.text() if clicked else ""
-    )
+    shown = clicked and (", ".join(link.text() for link in clicked.css("a")) or clicked.text())
+    typed = example.text or shown or ""
     waiting = [tag for part in re.split(f"[{_TAG_MARKS}]", as_typed(typed)) if (tag := part.strip(" #"))]
     picks: list[FieldRule] = []
     for tag in waiting or [""]:
@@ -108,9 +105,8 @@ def _tag_pick(
     for pick, cost in _proposed("tags", wanted, page).items():
         whole = _unlabelled(replace(pick, pattern=None, many=True), page[0])
         for way in [replace(whole, split=mark) for mark in (None, *(_TAG_MARKS if pick.pattern else ""))]:
-            if not way.select.endswith(")") and _has(
-                found := first_value([way], page[0], rules), wanted.text
-            ):
+            found = [] if way.select.endswith(")") else first_value([way], page[0], rules)
+            if _has(found, wanted.text):
                 strays = sum(not _has(tags, each) for each in found)
                 missed = sum(not _has(found, each) for each in tags)
                 costs.setdefault(way, cost + 4 * strays + 10 * missed + bool(way.split))
