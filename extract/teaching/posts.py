@@ -15,8 +15,7 @@ from ..rules.model import BodyRule, FieldRule, Picks, SiteRules
 from ..rules.vocabulary import FIELDS, TAUGHT
 from .bodies import Extent, find_extent, gives, teach_body
 from .finding import Example, SearchableText
-from .places import Wanted, find
-from .values import first_value, teach_tags, teach_value
+from .values import Wanted, find, first_value, teach_tags, teach_value
 
 _NEARLY_ALL = 0.8
 _OPENING_WORDS = 12

@@ -17,8 +17,8 @@ from ..rules.declared_records import link_at
 from ..rules.model import FieldRule, Picks, RecordRule, SiteRules
 from ..rules.values import ValueReader, typed_for
 from .finding import Example, SearchableText
-from .places import ORDERS, Place, Wanted, find, labelled
 from .posts import teach_posts
+from .values import ORDERS, Place, Wanted, find, labelled
 
 _PARTS_OF_A_RECORD = frozenset(["td", "th", "dt", "dd", "span", "b", "i", "em", "strong", "time", "img"])
 _MOST_STARTS, _MOST_LEVELS, _MOST_TRIED = 8, 4, 40
