@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -158,7 +158,8 @@ class Client:
     async def _send_when_due(self, host: _Host, request: Request) -> HttpExchange:
         name = bare_host(request.url)
         async with AsyncExitStack() as held:
-            async with self._platforms.next_in_line(name, host.platforms):
+            is_paced = self._platforms.has_pace(host.platforms)
+            async with self._platforms.next_in_line(name, host.platforms) if is_paced else nullcontext():
                 await held.enter_async_context(self._slots)
             await held.enter_async_context(self._host_locks.hold(name, self._pause(host)))
             if closed := await self._platforms.start(name, host.platforms):

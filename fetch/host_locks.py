@@ -71,6 +71,10 @@ class PlatformPacer:
         self._folder, self.gap = scratch / _FOLDER, gap
         self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
+    def has_pace(self, platforms: Collection[str]) -> bool:
+        """With no delay, a platform has a pace only after a 429."""
+        return self.gap > 0 or any(_path(self._folder, f"platform {name}").exists() for name in platforms)
+
     @asynccontextmanager
     async def next_in_line(self, host: str, platforms: Collection[str]) -> AsyncIterator[None]:
         """Queue until a request is due, so that waiting requests hold no connection and no file."""
@@ -82,7 +86,7 @@ class PlatformPacer:
 
     async def start(self, host: str, platforms: Collection[str]) -> float:
         """Record that a request starts and return 0, or return the seconds until a closed platform opens."""
-        return await self._when_due(host, platforms, is_starting=True)
+        return await self._when_due(host, platforms, is_starting=True) if self.has_pace(platforms) else 0
 
     def change(self, platforms: Collection[str], changed: Callable[[Pace], Pace]) -> None:
         with self._paces(platforms, create=True) as paces:
