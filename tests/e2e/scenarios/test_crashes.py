@@ -14,7 +14,7 @@ from seedloft.core.folder import Folder
 from seedloft.core.models.captures import Fetch
 from seedloft.core.models.harvests import PostReading
 from seedloft.core.progress import SILENT
-from seedloft.engine import job
+from seedloft.engine import worker
 from seedloft.stages.collection import running
 from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status
@@ -43,7 +43,7 @@ def stop_after(patch, is_last):
             if is_last(row):
                 raise StorageError("There is no room.")
 
-    patch.setattr(job, "BatchWriter", Eager)
+    patch.setattr(worker, "BatchWriter", Eager)
 
 
 def test_new_posts_found_before_a_crash_still_lead_on_to_older_pages(
