@@ -50,14 +50,9 @@ def collect(
     """Collect posts, and take the links that they share as seeds."""
     from ...stages.collect import collect
 
-    filters = {
-        "since": since,
-        "until": until,
-        "limit": limit,
-        "match": match or (),
-        "subreddits": subreddit or (),
-    }
-    perform(partial(collect, directory, sources or (), full=full, delay=delay, **filters))
+    window = {"since": since, "until": until, "limit": limit}
+    filters = {"match": match or (), "subreddits": subreddit or ()}
+    perform(partial(collect, directory, sources or (), full=full, delay=delay, **window, **filters))
 
 
 @commands.command(

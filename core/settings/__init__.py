@@ -118,10 +118,6 @@ class SourceSpec(_Dated):
     def key(self) -> str:
         return self.model_dump_json(exclude_defaults=True)
 
-    @property
-    def is_filtered(self) -> bool:
-        return self.as_setting() != self.source
-
     def as_setting(self) -> str | dict[str, Any]:
         options = self.model_dump(exclude_defaults=True, exclude={"source"})
         listed = {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SourceError
-from ...core.models.social import Post, SourceMark, ThreadVisit, Window
+from ...core.models.social import SourceMark, ThreadVisit, Window
 from ...core.urls import hostname, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
@@ -17,14 +17,6 @@ from .base import Gone, Source, Thread, Unusable
 _FAILURES_IN_A_ROW = 3
 _MOST_LOOK_UPS = 20  # for one reading of a thread
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
-
-
-@dataclass(frozen=True, slots=True)
-class DueThread:
-    thread_id: str
-    post_id: str
-    url: str
-    followed: bool
 
 
 @dataclass(slots=True)
@@ -36,29 +28,23 @@ class Deferred:
     deleted_urls: set[str] = field(default_factory=set)
 
 
+@dataclass
 class Collector:
-    def __init__(
-        self,
-        name: str,
-        source: Source,
-        deferred: Deferred,
-        save: Callable[[Any], None],
-        note: Callable[[str], None],
-        held: Callable[[str], Mapping[str, str]],
-    ) -> None:
-        """`name` is the platform's. `held` gives the URLs of a thread's stored posts, by id."""
-        self.source, self._deferred, self._save, self._note = source, deferred, save, note
-        self.name, self._held = name, held
-        self._seen: set[str] = set()  # the ids and page keys of this run's posts and threads
-        self._links: dict[str, str] = {}
-        self._failing: list[str] = []  # the hosts of the threads that have just failed
-        self._has_responded = False
+    name: str  # the platform's
+    source: Source
+    deferred: Deferred
+    save: Callable[[Any], None]
+    held: Callable[[str], Mapping[str, str]]  # the URLs of a thread's stored posts, by id
+    _seen: set[str] = field(default_factory=set)  # the ids and page keys of this run's posts and threads
+    _links: dict[str, str] = field(default_factory=dict)
+    _failing: list[str] = field(default_factory=list)  # the hosts of the threads that have just failed
+    _has_responded: bool = False
 
     async def thread(self, url: str) -> int:
         try:
             thread = await self.source.thread(url)
         except Gone:
-            self._deferred.deleted_urls.add(url)
+            self.deferred.deleted_urls.add(url)
             raise
         await self._keep(thread, followed=False)
         return len(thread.posts)
@@ -68,29 +54,26 @@ class Collector:
         hits, self._failing = 0, []
         async for hit in self.source.search(query, window):
             hits += 1
-            self._save(hit)
+            self.save(hit)
             if hit.url and not ({hit.id, hit.thread_id} & self._seen) and hit.thread_id not in quiet:
-                await self._expand(hit, hit.url)
+                # Record the thread before fetching it, so that the next run tries again if the fetch fails.
+                self.save(ThreadVisit(hit.thread_id, self.name, _NEVER, followed=False))
+                if not await self._try(hit.url, hit.id, followed=False):
+                    self.save(replace(hit, hides_replies=True))
             if hits == window.limit:
                 break
         self._has_responded = True
         return hits
 
-    async def _expand(self, hit: Post, url: str) -> None:
-        # Record the thread before fetching it, so that the next run tries again if the fetch fails.
-        self._save(ThreadVisit(hit.thread_id, self.name, _NEVER, followed=False))
-        if not await self._try(url, hit.id, followed=False):
-            self._save(replace(hit, hides_replies=True))
-
-    async def revisit(self, threads: Sequence[DueThread]) -> None:
+    async def revisit(self, threads: Sequence[Mapping[str, Any]]) -> None:
         """Fetch threads again. A failed visit is recorded too, or a lost thread would be tried for ever."""
         self._failing = []
         for thread in threads:
-            if {thread.thread_id, thread.post_id} & self._seen:
+            if {thread["thread_id"], thread["post_id"]} & self._seen:
                 continue
-            await self._try(thread.url, thread.post_id, followed=thread.followed)
-            if thread.post_id not in self._deferred.deleted:  # else the next run uses another post's URL
-                self._visited(thread.thread_id, followed=thread.followed)
+            await self._try(thread["url"], thread["post_id"], followed=thread["followed"])
+            if thread["post_id"] not in self.deferred.deleted:  # else the next run uses another post's URL
+                self._visited(thread["thread_id"], followed=thread["followed"])
         if self._failing and not self._has_responded:
             raise SourceError("none could be read")
 
@@ -103,23 +86,24 @@ class Collector:
         ]
         for mark, url in links[:limit]:
             if page_key(url) in self._seen or await self._try(url, None, followed=True):
-                self._save(SourceMark(mark, datetime.now(UTC)))
+                self.save(SourceMark(mark, datetime.now(UTC)))
         if len(links) > limit:
             more = counted(len(links) - limit, "more link")
-            self._note(f"{self.name}: {more} to other posts were not followed; collect.limit allows {limit}.")
+            note = f"{self.name}: {more} to other posts were not followed; collect.limit allows {limit}."
+            self.source.note(note)
 
     async def _try(self, url: str, post_id: str | None, *, followed: bool) -> bool:
         """Collect a thread, and return whether it worked. Several failures in a row on one host raise."""
         try:
             await self._keep(await self.source.thread(url), followed=followed)
         except Gone:
-            self._deferred.deleted.update([post_id] if post_id else [])
+            self.deferred.deleted.update([post_id] if post_id else [])
         except SourceError as error:
             if not (followed or isinstance(error, Unusable)):
                 self._failing.append(hostname(url))
                 if self._failing[-_FAILURES_IN_A_ROW:].count(hostname(url)) == _FAILURES_IN_A_ROW:
                     raise
-            self._note(f"Could not read the thread of {url}: {error}")
+            self.source.note(f"Could not read the thread of {url}: {error}")
             return False
         self._failing, self._has_responded = [], True
         return True
@@ -127,7 +111,7 @@ class Collector:
     async def _keep(self, thread: Thread, *, followed: bool) -> None:
         self._has_responded = True
         for post in thread.posts:
-            self._save(replace(post, hides_replies=bool(post.hides_replies)))
+            self.save(replace(post, hides_replies=bool(post.hides_replies)))
             self._seen.update((post.id, page_key(post.url or post.id)))
             for link in () if followed or post.deleted or post.boilerplate else post.links:
                 if link.on_platform and (url := web_url(link.url)) and self.source.is_post(url):
@@ -136,23 +120,23 @@ class Collector:
             self._seen.add(thread_id)
             self._visited(thread_id, followed=followed)
             if thread.whole:
-                self._deferred.whole[thread_id] = {post.id for post in thread.posts}
+                self.deferred.whole[thread_id] = {post.id for post in thread.posts}
             elif thread.look_up:
                 await self._find_deleted(thread_id, thread.look_up)
 
     def _visited(self, thread_id: str, *, followed: bool) -> None:
-        self._save(ThreadVisit(thread_id, self.name, datetime.now(UTC), followed))
+        self.save(ThreadVisit(thread_id, self.name, datetime.now(UTC), followed))
 
     async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
         """Look up stored posts that the thread lacked. They are sampled at random, so each gets a turn."""
-        absent = [(id_, url) for id_, url in self._held(thread_id).items() if id_ not in self._seen]
+        absent = [(id_, url) for id_, url in self.held(thread_id).items() if id_ not in self._seen]
         for post_id, url in random.sample(absent, min(len(absent), _MOST_LOOK_UPS)):
             try:
                 await look_up(url)
             except Gone:
-                self._deferred.deleted.add(post_id)
+                self.deferred.deleted.add(post_id)
             except SourceError as error:
-                self._note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
+                self.source.note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
 
 
 def _mark(key: str) -> str:

@@ -30,13 +30,8 @@ def collect(
     """
     from .run import run_collect
 
-    options = {
-        "since": since,
-        "until": until,
-        "limit": limit,
-        "match": match or None,
-        "subreddits": subreddits or None,
-    }
+    filters = {"match": match or None, "subreddits": subreddits or None}
+    options = {"since": since, "until": until, "limit": limit, **filters}
     given = [sources] if isinstance(sources, str | Path) else sources
     return run_collect(directory, given, options, full, delay, progress)
 

@@ -1,27 +1,27 @@
 """One run of `collect`: saved files first, then live platforms, then grouping."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from ...core.errors import UsageError
+from ...core.events import FAILURE, SUMMARY, WARNING, Event, first_few, present
 from ...core.folder import Folder
 from ...core.privacy.redaction import without_passwords
 from ...core.progress import Outcome, Progress
-from ...core.settings import SourceSpec
-from ...core.settings.file import read_settings, update_settings
-from ...core.wording import counted
+from ...core.settings import Settings, SourceSpec
 from ...sources.social.registry import check_server_settings
 from ...sources.social.requests import EVERYWHERE, PostUrl, Search, are_bare_words, parse_request
-from ...store.database import Row
+from ...store.database import Row, visit
 from ...store.queries import collect_runs
 from ...store.queries.runs import social_figures
 from ...store.queries.social import join_threads, partial_threads
-from ..collection import Collection, open_collection, running
+from ..collection import open_collection, running
 from ..collection.grouping import regroup
-from ..collection.posts import PostIntake
+from ..events.collect import CollectEvent
 from .files import collect_files
+from .intake import Intake
 
 _MOST_NOTES = 200
 _MOST_PARTIAL_THREADS = 5
@@ -37,10 +37,8 @@ def run_collect(
     delay: float | None,
     progress: Progress,
 ) -> Outcome:
-    requests = [
-        _request(SourceSpec(source=without_passwords(str(text))).with_options(**options), Path())
-        for text in given
-    ]
+    specs = [SourceSpec(source=without_passwords(str(text))) for text in given]
+    requests = [_request(spec.with_options(**options), Path()) for spec in specs]
     for _, request in requests:
         if isinstance(request, Path) and are_bare_words(request):
             raise UsageError(f'There is no file called “{request}”. To search for it, write "all:{request}".')
@@ -50,49 +48,31 @@ def run_collect(
     if not requests:
         specs = settings.sources or [SourceSpec(source=f"{EVERYWHERE}:")]
         requests = [_request(spec.with_options(**options), folder.root) for spec in specs]
-    live = [
-        (spec, _with_topic(request, collection))
-        for spec, request in requests
-        if not isinstance(request, Path)
-    ]
+    live = [(spec, _with_topic(asked, settings)) for spec, asked in requests if not isinstance(asked, Path)]
     files = [(_as_remembered(spec, path, folder), path) for spec, path in requests if isinstance(path, Path)]
-    is_new = bool(given) or not settings.sources
-
-    def remember(spec: SourceSpec) -> None:
-        if is_new and not spec.source.startswith("/dev/"):
-            _remember(folder, spec)
-
     with running(folder, "collect", progress) as outcome:
-        before, intake = social_figures(folder), PostIntake(folder, progress)
-        marks = collect_runs.source_marks(folder)
-        if not given:
-            files = _still_there(files, marks, outcome)
+        with visit(folder):
+            before, marks = social_figures(folder), collect_runs.source_marks(folder)
+            intake = Intake(folder, progress, has_new_sources=bool(given) or not settings.sources)
+        # A file that was read before may have gone, since dumps are often deleted after use.
+        gone = [(spec, path) for spec, path in files if not given and spec.key in marks and not path.exists()]
+        intake.outcome.extend(present(CollectEvent.FILE_GONE, path) for _, path in gone)
         marks = {} if full else marks
         try:
-            collect_files(folder, files, {} if given else marks, intake, remember, outcome, progress)
+            collect_files([file for file in files if file not in gone], {} if given else marks, intake)
             active_for = timedelta.max / 1000 if full else timedelta(days=settings.collect.active_days)
-            visited = collect_runs.visited_threads(folder, active_for)
-            if live or (not given and any(row["active"] for row in visited)):
+            visited = collect_runs.visited_threads(folder, active_for) if live or not given else []
+            if live or any(row["active"] for row in visited):
                 from .live import LiveRun  # the HTTP client is slow to import
 
-                LiveRun(
-                    folder=folder,
-                    settings=settings,
-                    delay=delay,
-                    asked=live,
-                    marks=marks,
-                    visited=visited,
-                    revisit=not given,
-                    remember=remember,
-                    intake=intake,
-                    outcome=outcome,
-                ).collect(progress)
+                LiveRun(intake, settings, live, marks, visited, revisit=not given).collect(delay)
         finally:
+            outcome.extend(_tidied(intake.outcome.events))
             intake.flush()
         progress.begin("Grouping posts")
-        join_threads(folder)
-        outcome.warnings = _first(outcome.warnings) + _partial(partial_threads(folder))
-        outcome.summary.sort()
+        with visit(folder):
+            join_threads(folder)
+            outcome.extend(_partial(partial_threads(folder)))
         regroup(folder, outcome)
         _sum_up(outcome, before, social_figures(folder))
     return outcome
@@ -107,15 +87,15 @@ def _request(spec: SourceSpec, relative_to: Path) -> Request:
     return spec, request
 
 
-def _with_topic(request: Search | PostUrl, collection: Collection) -> Search | PostUrl:
+def _with_topic(request: Search | PostUrl, settings: Settings) -> Search | PostUrl:
     if isinstance(request, PostUrl) or request.query:
         return request
-    if not collection.settings.topic.strip():
+    if not settings.topic.strip():
         raise UsageError(
             "There is nothing to collect. Name a file, a thread's URL or a search, or set a topic "
             'to search for everywhere: seedloft init DIR --topic "river flood"'
         )
-    return Search(None, collection.settings.topic)
+    return Search(None, settings.topic)
 
 
 def _as_remembered(spec: SourceSpec, path: Path, folder: Folder) -> SourceSpec:
@@ -127,58 +107,23 @@ def _as_remembered(spec: SourceSpec, path: Path, folder: Folder) -> SourceSpec:
     return spec.model_copy(update={"source": name})
 
 
-def _still_there(
-    files: list[tuple[SourceSpec, Path]], marks: Container[str], outcome: Outcome
-) -> list[tuple[SourceSpec, Path]]:
-    """Skips, with a note, files that were read before and have gone. Dumps are often deleted after use."""
-    gone = [(spec, path) for spec, path in files if spec.key in marks and not path.exists()]
-    outcome.warnings += [
-        f"{path} is no longer there. Its posts are kept, and you may take it out of `sources` "
-        "in collection.toml."
-        for _, path in gone
-    ]
-    return [file for file in files if file not in gone]
+def _tidied(events: list[Event]) -> list[Event]:
+    """Sources end in any order, so their summaries are sorted. Repeated notes are dropped."""
+    summaries = sorted((event for event in events if event.level is SUMMARY), key=lambda event: event.lines)
+    notes = list(dict.fromkeys(event for event in events if event.level is WARNING))
+    failures = [event for event in events if event.level is FAILURE]
+    return [*summaries, *first_few(notes, _MOST_NOTES, CollectEvent.MORE_NOTES), *failures]
 
 
-def _remember(folder: Folder, spec: SourceSpec) -> None:
-    """Adds a source to collection.toml. New dates or a new limit replace the source's old ones."""
-    known = {(old.source, old.match, old.subreddits): old for old in read_settings(folder).sources}
-    if known.get(identity := (spec.source, spec.match, spec.subreddits)) != spec:
-        update_settings(
-            folder, {"sources": [each.as_setting() for each in (known | {identity: spec}).values()]}
-        )
-
-
-def _first(notes: list[str]) -> list[str]:
-    more = len(notes := list(dict.fromkeys(notes))) - _MOST_NOTES
-    return (
-        [*notes[:_MOST_NOTES], f"There are {counted(more, 'more note')} like these."] if more > 0 else notes
-    )
-
-
-def _partial(threads: list[Row]) -> list[str]:
-    notes = []
-    for thread in threads[:_MOST_PARTIAL_THREADS]:
-        advertised = thread["advertised_replies"]
-        held = f"{thread['replies']:,} of {f'an advertised {advertised:,}' if advertised else 'its'} replies"
-        notes.append(f"Partial thread, with {held}: {thread['url'] or thread['thread_id']}")
-    if more := len(threads) - len(notes):
-        notes.append(
-            f"{counted(more, 'more thread is', 'more threads are')} partial; see the `threads` table."
-        )
-    return notes
+def _partial(threads: list[Row]) -> list[Event]:
+    events = [present(CollectEvent.PARTIAL, row["url"] or row["thread_id"], thread=row) for row in threads]
+    return first_few(events, _MOST_PARTIAL_THREADS, CollectEvent.MORE_PARTIAL)
 
 
 def _sum_up(outcome: Outcome, before: Row, after: Row) -> None:
     outcome.counts = {name: after[name] for name in ("posts", "threads", "micro_collections", "seeds")}
-    outcome.counts |= {
-        f"new_{name}": max(0, after[name] - before[name]) for name in ("posts", "seeds", "deleted")
-    }
-    outcome.summary.append(
-        f"Collected {counted(outcome.counts['new_posts'], 'new post')} "
-        f"and {counted(outcome.counts['new_seeds'], 'new seed')}. "
-        f"The collection has {counted(after['posts'], 'post')} in {counted(after['threads'], 'thread')}, "
-        f"{counted(after['micro_collections'], 'micro-collection')} and {counted(after['seeds'], 'seed')}."
-    )
+    for name in ("posts", "seeds", "deleted"):
+        outcome.counts[f"new_{name}"] = max(0, after[name] - before[name])
+    outcome.add(CollectEvent.COLLECTED, **outcome.counts)
     if deleted := outcome.counts["new_deleted"]:
-        outcome.summary.append(f"No text, author or link is kept of {counted(deleted, 'deleted post')}.")
+        outcome.add(CollectEvent.ERASED, count=deleted)

@@ -9,6 +9,7 @@ from ...core.progress import Outcome
 from ...core.urls import hostname, registered_domain
 from ...core.urls.identity import best_spellings, page_key
 from ...sources.social.post_classes import classify
+from ...store.database import visit
 from ...store.privacy.erasure import erasure_is_pending, finish_erasure
 from ...store.queries import social
 from .copies import erase_in_copies
@@ -17,32 +18,37 @@ from .passwords import remove_stored_passwords
 _ROWS_A_TRANSACTION = 50_000
 
 
-def regroup(folder: Folder, outcome: Outcome | None = None) -> None:
+def regroup(folder: Folder, outcome: Outcome) -> None:
     """Classify again the threads that have changed, and finish any erasure. Needs the collection lock."""
     remove_stored_passwords(folder)
-    if social.has_stale_threads(folder):
-        social.join_threads(folder)
-        social.save_posts(folder)
-        _group_stale_threads(folder)
+    with visit(folder):
+        if is_stale := social.has_stale_threads(folder):
+            social.join_threads(folder)
+    for number, (threads, groups, shares) in enumerate(_classified(folder) if is_stale else ()):
+        with visit(folder, write=True):
+            if number == 0:  # before any thread stops being stale, or a crash would leave social/ behind
+                social.save_posts(folder)
+            social.replace_groups(folder, threads, groups, shares, _describe_page)
     if erasure_is_pending(folder):
-        erase_in_copies(folder, outcome or Outcome())
+        erase_in_copies(folder, outcome)
         finish_erasure(folder)
 
 
-def _group_stale_threads(folder: Folder) -> None:
+def _classified(folder: Folder) -> Iterator[tuple[list[str], list[PostGroup], list[SharedLink]]]:
+    """The stale threads with their groups and links, a transaction's worth at a time."""
     threads, groups, shares = [], [], []
     for posts in social.stale_threads(folder):
         found = classify(posts)
         threads.append(posts[0].thread_id)
         groups += found
-        shares += shared_links(posts, found)
+        shares += _shared_links(posts, found)
         if len(threads) + len(shares) >= _ROWS_A_TRANSACTION:
-            social.replace_groups(folder, threads, groups, shares, _describe_page)
+            yield threads, groups, shares
             threads, groups, shares = [], [], []
-    social.replace_groups(folder, threads, groups, shares, _describe_page)
+    yield threads, groups, shares
 
 
-def shared_links(posts: Sequence[Post], groups: Sequence[PostGroup]) -> Iterator[SharedLink]:
+def _shared_links(posts: Sequence[Post], groups: Sequence[PostGroup]) -> Iterator[SharedLink]:
     classes: defaultdict[str, set[PostClass]] = defaultdict(set)
     for group in groups:
         for post_id in group.post_ids:

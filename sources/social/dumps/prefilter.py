@@ -33,6 +33,9 @@ class Prefilter:
     subreddits: tuple[str, ...] = ()
     window: Window = field(default_factory=Window)
 
+    def __bool__(self) -> bool:
+        return self != Prefilter()
+
 
 class Matcher:
     def __init__(self, prefilter: Prefilter) -> None:

@@ -46,7 +46,7 @@ def read_files(
     files: list[_File] = []
     for path in dict.fromkeys(paths):
         try:
-            if prefilter == Prefilter():
+            if not prefilter:
                 yield from ((path, post) for post in read_file(path, problem))
             else:
                 files.append(_File(path, shapes.row_kind(first_value(path))))
