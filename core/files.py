@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -13,6 +14,7 @@ from pathlib import Path
 from uuid import uuid4
 
 OWNER_ONLY = 0o600
+_PAUSES = (0.02, 0.1, 0.3, 0.6)  # seconds, between attempts to move a file
 
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -79,7 +81,13 @@ def meant_by(scratch: Path) -> Path:
 
 def move(source: Path, target: Path) -> None:
     """A rename that a power cut cannot undo, on the systems that can sync a folder."""
-    source.replace(target)
+    for pause in _PAUSES:
+        with suppress(PermissionError):  # Windows refuses while another process has the target open
+            source.replace(target)
+            break
+        time.sleep(pause)
+    else:
+        source.replace(target)
     with suppress(OSError):
         folder = os.open(target.parent, os.O_RDONLY)
         try:
