@@ -140,7 +140,7 @@ def _in_rows(
         if not has_begun and _may_head_a_list(cells, may_have_title):
             headings = max(cells, headings, key=_heading_rank)
         elif not is_comment and cells != headings and re.search(r"\w", written):
-            problem(f"{unit} {line:,}: there is no web address in `{_shown(written)}`, so it was left out.")
+            problem(f"{unit} {line:,}: there is no URL in `{_shown(written)}`, so it was left out.")
 
 
 def _shown(text: str) -> str:

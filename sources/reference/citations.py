@@ -72,7 +72,7 @@ def _original(url: str) -> str | None:
 def _edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
     edition, title = edition_and_title(name.strip(), usual_edition)
     if "://" in title:
-        raise SourceError(f"{name} is not the address of a Wikipedia article")
+        raise SourceError(f"{name} is not the URL of a Wikipedia article")
     return edition, title
 
 

@@ -85,7 +85,7 @@ def test_xlsx(tmp_path):
     book.save(path := tmp_path / "list.xlsx")
     found, [no_url, old_link, left_hidden] = read(path)
     assert found == [(A, "Weir"), (B, "Dam"), (C, "Ford"), (D, "Bridge"), ("https://e.example/new", "")]
-    assert no_url.startswith(", sheet “Sheet”, row 6: there is no web address")
+    assert no_url.startswith(", sheet “Sheet”, row 6: there is no URL")
     assert old_link.startswith(", sheet “More”, row 3: ") and "e.example/old" in old_link
     assert "“Old” is hidden" in left_hidden
 

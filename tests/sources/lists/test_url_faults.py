@@ -30,10 +30,10 @@ def read(reader, text):
         ("https://example.org/Pow\ufffdd", "garbled"),
         ("https://example.org/CafÃ©", "garbled"),
         ("https://example.org/story Annual report.pdf", "%20"),
-        ("report.pdf", "no web address"),
-        ("notes.md", "no web address"),
-        ("https:/example.org/f", "no web address"),
-        ("C:\\Users\\jo\\page.html", "no web address"),
+        ("report.pdf", "no URL"),
+        ("notes.md", "no URL"),
+        ("https:/example.org/f", "no URL"),
+        ("C:\\Users\\jo\\page.html", "no URL"),
     ],
 )
 def test_a_slip_is_named_wherever_it_stands(line, cause):
@@ -85,5 +85,5 @@ def test_a_second_url_needs_no_scheme():
 def test_typed_text_may_begin_with_headings_but_with_no_other_words():
     assert read(typed_addresses, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
     assert read(typed_addresses, f"no URL\n{A}")[1] == [
-        "line 1: there is no web address in `no URL`, so it was left out."
+        "line 1: there is no URL in `no URL`, so it was left out."
     ]

@@ -62,4 +62,4 @@ def test_several_on_a_line(between):
 def test_a_line_with_no_url_is_named(line):
     problems = []
     assert len(list(listed_urls(f"{A}\n{line}\n{B}", problems.append))) == 2
-    assert problems == [f"line 2: there is no web address in `{line}`, so it was left out."]
+    assert problems == [f"line 2: there is no URL in `{line}`, so it was left out."]
