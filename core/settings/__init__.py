@@ -25,11 +25,12 @@ from ..errors import UsageError
 from ..models.genres import GenreSettings
 from ..models.social import Window
 from ..patterns import is_in_address, mistake_in
+from ..text import one_line
 from ..urls import typed_url
 from .schedules import read_schedule, zone_named
 
 
-def _one_line(text: str) -> str:
+def _printable(text: str) -> str:
     if not text.isprintable():
         raise ValueError("it must be one line of plain text")
     return text.strip()
@@ -64,7 +65,7 @@ def _day(value: Any, *, last: bool) -> Any:
 def _schedule(value: Any) -> str:
     text = "never" if value is False else f"daily at {value:%H:%M}" if isinstance(value, time) else str(value)
     read_schedule(text)
-    return " ".join(text.split()) or "never"
+    return one_line(text) or "never"
 
 
 def _span(value: Any) -> timedelta:
@@ -139,14 +140,14 @@ def _source_specs(value: Any) -> Any:
 
 
 class FetchSettings(_Section):
-    contact: Annotated[str, AfterValidator(_one_line)] = ""
+    contact: Annotated[str, AfterValidator(_printable)] = ""
     delay: float | None = Field(None, ge=0)
     timeout: float = Field(120, gt=0)
     max_megabytes: float = Field(100, gt=0)
     allow_hosts: TextList = ()
     connections: int = Field(100, ge=1)
     workers: int = Field(0, ge=0)
-    cluster: Annotated[str, AfterValidator(_one_line)] = ""
+    cluster: Annotated[str, AfterValidator(_printable)] = ""
     ignore_robots: bool = False
     warc_megabytes: float = Field(1000, gt=0)
 

@@ -34,12 +34,19 @@ def moment(value: Any) -> datetime | None:
         return None
 
 
-def mapping(value: Any) -> dict[str, Any]:
+def mapping(value: Any, *keys: str) -> dict[str, Any]:
+    """With `keys`, the object that they lead to, each inside the one before."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
     return value if isinstance(value, dict) else {}
 
 
 def items(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def mappings(value: Any) -> list[dict[str, Any]]:
+    return [mapping(item) for item in items(value)]
 
 
 def _number(value: Any) -> float | None:

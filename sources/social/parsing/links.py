@@ -9,6 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ....core.models.social import Link
+from ....core.text import one_line
 from ....core.urls import hostname, web_url
 
 _CONTEXT_REACH = 250  # characters on each side of a link
@@ -36,7 +37,7 @@ class Home:
     hosts: re.Pattern[str]
 
     def link(self, href: str, anchor: str = "", context: str = "") -> Link | None:
-        """None unless `URL` leads to a web page. An absolute URL keeps its spelling."""
+        """None unless `href` leads to a web page. An absolute URL keeps its spelling."""
         href = _ESCAPED_AMPERSAND.sub("&", href.strip())
         if not href or href.startswith("#") or not (url := web_url(href, self.base)):
             return None
@@ -56,7 +57,7 @@ def html_links(html: str, home: Home) -> Iterator[Link]:
     starts = _sentence_starts(text, anchors)
     previous_end = 0
     for anchor in anchors:
-        label = _squeeze(text[anchor.start : anchor.end])
+        label = one_line(text[anchor.start : anchor.end])
         if link := home.link(anchor.href, label, _sentence(text, starts, anchor, previous_end)):
             yield link
         previous_end = anchor.end
@@ -135,11 +136,7 @@ def _sentence(text: str, starts: list[int], anchor: _Anchor, previous_end: int) 
     stands_alone = not _WORD.search(_SPELLED_URL.sub("", text[start:end]))
     if stands_alone and index > 0 and starts[index - 1] >= previous_end:
         start = max(starts[index - 1], earliest)
-    return _squeeze(text[start:end])
-
-
-def _squeeze(text: str) -> str:
-    return " ".join(text.split())
+    return one_line(text[start:end])
 
 
 def with_card(links: list[Link], card: Link | None) -> list[Link]:

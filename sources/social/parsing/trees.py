@@ -1,7 +1,7 @@
 """Reply trees that arrive in pieces."""
 
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 
@@ -16,17 +16,16 @@ def digest(url: str) -> str:
     return sha256(url.encode()).hexdigest()[:24]
 
 
+def placeholder(id_: str, thread_id: str) -> Post:
+    """A deleted post, of which only the id and thread are known."""
+    kind = PostKind.ROOT if id_ == thread_id else PostKind.REPLY
+    return Post(id=id_, platform=id_.partition(":")[0], kind=kind, thread_id=thread_id, deleted=True)
+
+
 def emptied(post: Post) -> Post:
-    """The placeholder of a deleted post."""
-    return Post(
-        id=post.id,
-        platform=post.platform,
-        kind=post.kind,
-        thread_id=post.thread_id,
-        parent_id=post.parent_id,
-        created_at=post.created_at,
-        deleted=True,
-    )
+    """A deleted post, with only its place in the thread and its time."""
+    empty = placeholder(post.id, post.thread_id)
+    return replace(empty, kind=post.kind, parent_id=post.parent_id, created_at=post.created_at)
 
 
 def highest_ancestors(parent_of: Mapping[str, str | None]) -> dict[str, str]:
@@ -40,9 +39,8 @@ def highest_ancestors(parent_of: Mapping[str, str | None]) -> dict[str, str]:
     return highest
 
 
-def short_of_replies(posts: Iterable[Post]) -> list[Post]:
+def _short_of_replies(posts: Collection[Post]) -> list[Post]:
     """The posts that advertise more direct replies than `posts` holds. Those with none come first."""
-    posts = list(posts)
     found = Counter(post.parent_id for post in posts if not post.deleted)
     short = [post for post in posts if (post.replies or 0) > found[post.id]]
     return sorted(short, key=lambda post: found[post.id] > 0)
@@ -50,7 +48,7 @@ def short_of_replies(posts: Iterable[Post]) -> list[Post]:
 
 def as_thread(posts: Sequence[Post]) -> list[Post]:
     """The posts of a thread, with `hides_replies` set. For platforms that count only direct replies."""
-    short = {post.id for post in short_of_replies(posts)}
+    short = {post.id for post in _short_of_replies(posts)}
     return [_uncounted(replace(post, hides_replies=post.id in short)) for post in posts]
 
 
@@ -70,7 +68,7 @@ async def unfold(
     for _ in range(MOST_BRANCHES):
         tops = [post for post in known.values() if post.parent_id and post.parent_id not in known]
         roots = [post for post in known.values() if post.kind is PostKind.ROOT]
-        edges = [*roots, *tops, *short_of_replies(known.values())]
+        edges = [*roots, *tops, *_short_of_replies(known.values())]
         if not (edge := next((post for post in edges if post.id not in asked and not post.deleted), None)):
             break
         asked.add(edge.id)

@@ -11,7 +11,7 @@ from ....core.urls import hostname, web_url
 from ..base import Reading
 from ..parsing import fields
 from ..parsing.links import Home, distinct, html_links, with_card
-from ..parsing.trees import as_hits, as_thread, digest
+from ..parsing.trees import as_hits, as_thread, digest, placeholder
 
 _HOME = Home("https://bsky.app/", re.compile(r"^(?:[\w-]+\.)*bsky\.app"))
 _POST_URI = re.compile(r"at://([\w.:%-]+)/app\.bsky\.feed\.post/([\w.:~-]+)", re.ASCII)
@@ -21,11 +21,11 @@ _LOGIN_ERRORS = ("AuthMissing", "AuthenticationRequired", "ExpiredToken")
 
 def read(value: Any, whole_file: bool) -> Reading | None:
     if isinstance(value, dict):
-        if "thread" in value and _is_node(value["thread"]):
-            posts = thread_posts(value["thread"])
+        if (thread := fields.mapping(value, "thread")) and (_id(thread) or _id(thread.get("post"))):
+            posts = thread_posts(thread)
             if not (living := [post for post in posts if not post.deleted]):
                 return Reading(refusal="the post is deleted or blocked")
-            return Reading([*as_thread(posts), *_others(thread_views(value["thread"]), living)])
+            return Reading([*as_thread(posts), *_others(thread_views(thread), living)])
         if "error" in value:
             return _refusal(value)
         if value.get("feed") == [] or (value.get("posts") == [] and "hitsTotal" in value):
@@ -37,26 +37,29 @@ def read(value: Any, whole_file: bool) -> Reading | None:
     if not any(isinstance(view, dict) and "record" in view and _id(view) for view in views):
         return None
     posts = posts_of(views)
-    replied_to = [view for entry in value for view in _replied_to(fields.mapping(entry))]
+    replied_to = [fields.mapping(entry, "reply", place) for entry in value for place in ("root", "parent")]
     return Reading([*as_hits(posts), *_others([*views, *replied_to], posts)], len(views) - len(posts))
 
 
 def posts_of(views: list[Any]) -> list[Post]:
     """The posts in Bluesky's post views. `replies` counts direct replies, even on a root."""
-    return [post for view in views if (post := _post(fields.mapping(view)))]
+    return [post for view in fields.mappings(views) if (post := _post(view))]
 
 
 def thread_posts(thread: Any) -> list[Post]:
     """As `posts_of`, with placeholders for ancestors that no longer exist."""
     posts = posts_of(thread_views(thread))
-    missing = [id_ for node in _nodes(thread) if node.get("notFound") is True and (id_ := _id(node))]
-    return [*posts, *(_placeholder(id_, posts[0].thread_id) for id_ in missing if posts)]
+    for node in _nodes(thread):
+        if posts and node.get("notFound") is True and (id_ := _id(node)):
+            posts.append(placeholder(id_, posts[0].thread_id))
+    return posts
 
 
 def for_members_only(views: list[Any]) -> set[str]:
     """The ids of posts whose authors ask that they not be shown to anyone who is logged out."""
-    views = [fields.mapping(view) for view in views]
-    closed = (v for v in views if "!no-unauthenticated" in _labels(v) | _labels(v.get("author")))
+    closed = (
+        v for v in fields.mappings(views) if "!no-unauthenticated" in _labels(v) | _labels(v.get("author"))
+    )
     return {id_ for view in closed if (id_ := _id(view))}
 
 
@@ -66,17 +69,11 @@ def thread_views(thread: Any) -> list[Any]:
 
 def root_uri(thread: Any) -> str | None:
     """The root's URI, from the requested post's own record. This works even if an ancestor is deleted."""
-    record = fields.mapping(fields.mapping(fields.mapping(thread).get("post")).get("record"))
-    return uri[0] if (uri := _uri(fields.mapping(record.get("reply")).get("root"))) else None
+    return uri[0] if (uri := _uri(fields.mapping(thread, "post", "record", "reply", "root"))) else None
 
 
 def id_of(uri: str) -> str:
     return f"bluesky:{digest(uri)}"
-
-
-def _is_node(value: Any) -> bool:
-    node = fields.mapping(value)
-    return bool(_id(node) or _id(node.get("post")))
 
 
 def _refusal(value: dict[str, Any]) -> Reading | None:
@@ -89,15 +86,11 @@ def _nodes(thread: Any) -> list[dict[str, Any]]:
     """Every node of a thread, from the highest ancestor down."""
     above, below = [], [fields.mapping(thread)]
     node = below[0]
-    while node := fields.mapping(node.get("parent")):
+    while node := fields.mapping(node, "parent"):
         above.append(node)
     for node in below:
-        below += map(fields.mapping, fields.items(node.get("replies")))
+        below += fields.mappings(node.get("replies"))
     return [*reversed(above), *below]
-
-
-def _replied_to(entry: dict[str, Any]) -> list[Any]:
-    return [fields.mapping(entry.get("reply")).get(place) for place in ("root", "parent")]
 
 
 def _others(views: list[Any], have: list[Post]) -> list[Post]:
@@ -110,8 +103,8 @@ def _others(views: list[Any], have: list[Post]) -> list[Post]:
 
 
 def _quoted(embed: Any) -> dict[str, Any]:
-    record = fields.mapping(fields.mapping(embed).get("record"))
-    return fields.mapping(record.get("record")) or record  # one level deeper beside media
+    record = fields.mapping(embed, "record")
+    return fields.mapping(record, "record") or record  # one level deeper beside media
 
 
 def _uri(reference: Any) -> re.Match[str] | None:
@@ -127,16 +120,11 @@ def _url(reference: Any) -> str | None:
     return f"{_HOME.base}profile/{uri[1]}/post/{uri[2]}" if (uri := _uri(reference)) else None
 
 
-def _placeholder(id_: str, thread_id: str) -> Post:
-    kind = PostKind.ROOT if id_ == thread_id else PostKind.REPLY
-    return Post(id=id_, platform="bluesky", kind=kind, thread_id=thread_id, deleted=True)
-
-
 def _post(view: dict[str, Any]) -> Post | None:
     record = fields.mapping(view.get("record") or view.get("value"))
     if not record or not (id_ := _id(view)):
         return None
-    author, reply = fields.mapping(view.get("author")), fields.mapping(record.get("reply"))
+    author, reply = fields.mapping(view, "author"), fields.mapping(record, "reply")
     parent, handle = _id(reply.get("parent")), fields.text(author.get("handle"))
     shares = [fields.count(view.get(name)) for name in ("repostCount", "quoteCount")]
     return Post(
@@ -160,13 +148,13 @@ def _post(view: dict[str, Any]) -> Post | None:
 
 
 def _labels(thing: Any) -> set[str | None]:
-    labels = map(fields.mapping, fields.items(fields.mapping(thing).get("labels")))
+    labels = fields.mappings(fields.mapping(thing).get("labels"))
     return {fields.text(label.get("val")) for label in labels if label.get("neg") is not True}
 
 
 def _links(record: dict[str, Any]) -> tuple[Link, ...]:
-    embed = fields.mapping(record.get("embed"))
-    card = fields.mapping((fields.mapping(embed.get("media")) or embed).get("external"))
+    embed = fields.mapping(record, "embed")
+    card = fields.mapping((fields.mapping(embed, "media") or embed).get("external"))
     links = list(html_links("".join(_html(record)), _HOME))
     if url := web_url(fields.text(card.get("uri")) or "") and fields.text(card["uri"]):
         links = with_card(links, _HOME.link(url, context=fields.text(card.get("title")) or ""))
@@ -189,9 +177,9 @@ def _html(record: dict[str, Any]) -> Iterator[str]:
 
 
 def _link_facets(record: dict[str, Any]) -> Iterator[tuple[int, int, str]]:
-    for facet in map(fields.mapping, fields.items(record.get("facets"))):
-        index = fields.mapping(facet.get("index"))
+    for facet in fields.mappings(record.get("facets")):
+        index = fields.mapping(facet, "index")
         start, end = (fields.count(index.get(edge)) or 0 for edge in ("byteStart", "byteEnd"))
-        for feature in map(fields.mapping, fields.items(facet.get("features"))):
+        for feature in fields.mappings(facet.get("features")):
             if url := fields.text(feature.get("uri")):
                 yield start, end, url if ":" in url else f"https://{url}"

@@ -93,7 +93,7 @@ class Bluesky(Source):
             if error_code(error) == "NotFound" and "Post not found" in said:
                 raise Gone(_GONE) from None
             raise
-        tree = fields.mapping(fields.mapping(response).get("thread"))
+        tree = fields.mapping(response, "thread")
         if tree.get("notFound") is True:
             raise Gone(_GONE)
         if tree.get("blocked") is True:

@@ -16,9 +16,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
     if is_item(value):
         return reading_of(flattened(value), standalone=False)
     hits = value.get("hits", [value]) if isinstance(value, dict) else value
-    if not isinstance(hits, list):
-        return None
-    if any(map(_is_hit, hits)) or (not hits and "nbHits" in value):
+    if isinstance(hits, list) and (any(map(_is_hit, hits)) or (not hits and "nbHits" in value)):
         return reading_of(hits, standalone=True)
     return None
 
@@ -37,13 +35,13 @@ def flattened(item: dict[str, Any]) -> list[dict[str, Any]]:
     for parent in found:
         found += (
             child | {"parent_id": parent.get("id"), "story_id": story}
-            for child in map(fields.mapping, fields.items(parent.get("children")))
+            for child in fields.mappings(parent.get("children"))
         )
     return found
 
 
 def reading_of(entries: list[Any], standalone: bool) -> Reading:
-    posts = [post for entry in entries if (post := _post(fields.mapping(entry), standalone))]
+    posts = [post for entry in fields.mappings(entries) if (post := _post(entry, standalone))]
     return Reading(posts, len(entries) - len(posts))
 
 

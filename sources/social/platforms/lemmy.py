@@ -51,17 +51,16 @@ def views_in(response: dict[str, Any]) -> list[Any]:
 
 
 def is_view(value: Any) -> bool:
-    return (
-        isinstance(value, dict)
-        and "creator" in value
-        and all(_ap_id(value.get(part)) for part in {"post", _part(value)})
-    )
+    has_creator = isinstance(value, dict) and "creator" in value
+    return has_creator and all(_ap_id(value.get(part)) for part in {"post", _part(value)})
 
 
 def posts_of(entries: list[Any], standalone: bool, server: str | None = None) -> list[Post]:
     """The posts and comments that one server showed."""
     views = list(filter(is_view, entries))
-    server = server or next(_server_origins(views), None)
+    things = (fields.mapping(thing) for view in views for thing in view.values())
+    local = (_ap_id(thing) for thing in things if thing.get("local") is True)
+    server = server or next((origin(url) for url in local if url), None)
     comments = {str(view["comment"].get("id")): _id(view["comment"]) for view in views if "comment" in view}
     return [_post(view, _parent(view, comments, server), standalone, server) for view in views]
 
@@ -91,13 +90,6 @@ def _id(thing: Any) -> str:
     return f"lemmy:{'/'.join(named.groups()) if named else digest(url)}"
 
 
-def _server_origins(views: list[View]) -> Iterator[str]:
-    for view in views:
-        for thing in map(fields.mapping, view.values()):
-            if thing.get("local") is True and (url := _ap_id(thing)):
-                yield origin(url)
-
-
 def _parent(view: View, comments: dict[str, str], server: str | None) -> str | None:
     if "comment" not in view:
         return None
@@ -109,7 +101,7 @@ def _parent(view: View, comments: dict[str, str], server: str | None) -> str | N
 
 
 def _post(view: View, parent: str | None, standalone: bool, server: str | None) -> Post:
-    item, counts = view[_part(view)], fields.mapping(view.get("counts"))
+    item, counts = view[_part(view)], fields.mapping(view, "counts")
     url = _ap_id(item) or ""
     if server and not POST_URL.fullmatch(url):  # written with other software
         url = web_url(f"{server}/{_part(view)}/{item.get('id')}") or url

@@ -45,7 +45,7 @@ class Lemmy(Source):
         found = sum(not post.deleted for post in replies)
         short = not finished or found < (root.replies or 0)
         # Only the community's own server is sure to have been sent every comment.
-        is_home = fields.mapping(top.get("community")).get("local") is True
+        is_home = fields.mapping(top, "community").get("local") is True
         whole = is_home and not short and root.replies is not None
         return Thread([replace(root, hides_replies=short), *replies], whole)
 

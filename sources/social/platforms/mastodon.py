@@ -36,14 +36,14 @@ def read(value: Any, whole_file: bool) -> Reading | None:
             # A context omits the requested status, so it is unknown whether its ancestors hide replies.
             above = {post.id for post in posts_of(value["ancestors"])}
             marked = [replace(p, hides_replies=None) if p.id in above else p for p in as_thread(posts)]
-            return Reading(marked, _unreadable(entries))
+            return Reading(marked, sum(not is_status(entry) for entry in entries))
         if len(value) == 1 and value.get("error") in _ERRORS:
             return Reading(refusal=value["error"])
         if "hashtags" in value and "accounts" in value and value.get("statuses") == []:
             return Reading()
         value = value.get("statuses", [value])
     if isinstance(value, list) and any(map(is_status, value)):
-        return Reading(as_hits(posts_of(value)), _unreadable(value))
+        return Reading(as_hits(posts_of(value)), sum(not is_status(entry) for entry in value))
     return None
 
 
@@ -92,16 +92,12 @@ def posts_of(entries: list[Any], server: str | None = None) -> list[Post]:
     ]
 
 
-def _unreadable(entries: list[Any]) -> int:
-    return sum(not is_status(entry) for entry in entries)
-
-
 def _server_origins(statuses: list[Status]) -> Iterator[str]:
     """Clues to which server sent these: it names its own accounts with no host, and hosts their tags."""
     for status in statuses:
         people = map(fields.mapping, [status["account"], *fields.items(status.get("mentions"))])
         local = [person for person in people if "@" not in (fields.text(person.get("acct")) or "@")]
-        for thing in [*local, *map(fields.mapping, fields.items(status.get("tags")))]:
+        for thing in [*local, *fields.mappings(status.get("tags"))]:
             if url := _url(thing):
                 yield origin(url)
 
@@ -139,30 +135,25 @@ def _post(status: Status, parent: str | None, root: str, server: str | None) -> 
 
 
 def _unless_hidden(value: Any) -> int | None:
-    number = fields.count(value)
-    return None if number is not None and number < 0 else number
+    return None if (number := fields.count(value)) and number < 0 else number
 
 
 def _links(status: Status, html: str, url: str | None) -> tuple[Link, ...]:
     # No host counts as the platform's own: a blog that federates its posts links to its own articles.
     home = Home(url or "https://unknown.invalid/", _NO_HOST)
     page = LexborHTMLParser(html)
-    people_and_tags = {_url(fields.mapping(person)) for person in fields.items(status.get("mentions"))}
+    people = set(map(_url, fields.mappings(status.get("mentions"))))
     for anchor in page.css("a.mention, a.hashtag, a[rel~=tag], .h-card a"):
         anchor.attrs["href"] = ""
-    links = [
-        link
-        for link in html_links(page.html or "", home)
-        if link.url not in people_and_tags and not re.fullmatch(r"#\w+", link.anchor)
-    ]
-    card = fields.mapping(status.get("card"))
+    links = list(html_links(page.html or "", home))
+    links = [link for link in links if link.url not in people and not re.fullmatch(r"#\w+", link.anchor)]
+    card = fields.mapping(status, "card")
     title = fields.text(card.get("title")) or ""
+    shown = home.link(_url(card) or "", context=title)
     if len(links) == 1:  # the card is for this link, though it gives the URL after redirects
         links = [titled(links[0], title)]
-    elif (shown := home.link(_url(card) or "", context=title)) and (
-        not links or any(link.url == shown.url for link in links)
-    ):
+    elif shown and (not links or any(link.url == shown.url for link in links)):
         links = with_card(links, shown)
-    if quoted := _url(fields.mapping(fields.mapping(status.get("quote")).get("quoted_status"))):
+    if quoted := _url(fields.mapping(status, "quote", "quoted_status")):
         links.append(Link(quoted))
     return distinct(replace(link, on_platform=bool(POST_URL.fullmatch(link.url))) for link in links)

@@ -2,18 +2,18 @@
 
 import html
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from zipfile import ZipFile
 
 from ....core.models.social import Link, Post, PostKind
 from ..base import Reading
 from ..parsing import fields
 from ..parsing.links import Home, distinct, html_links
+from ..parsing.trees import placeholder
 
 Row = dict[str, Any]
 
@@ -41,12 +41,13 @@ class _Tweet(NamedTuple):
 
 def read(value: Any, whole_file: bool) -> Reading | None:
     if isinstance(value, dict) and set(value) in _NOTICES:
-        return Reading(_deletions(value))
+        number = _number(fields.mapping(value, "delete", "status"))
+        return Reading([placeholder(f"{PLATFORM}:{number}", f"{PLATFORM}:{number}")] if number else [])
     parts = value if isinstance(value, list) else [value]
     tweets = [tweet for part in parts for tweet in _tweets(fields.mapping(part))]
     if not any(_is_tweet(tweet.row) for tweet in tweets):
-        return Reading() if "result_count" in fields.mapping(fields.mapping(value).get("meta")) else None
-    users = {_number(user): user for part in parts for user in _included(fields.mapping(part), "users")}
+        return Reading() if "result_count" in fields.mapping(value, "meta") else None
+    users = {_number(user): user for part in parts for user in _included(part, "users")}
     whole: dict[str | None, _Tweet] = {}
     embedded = [_Tweet(row, False) for tweet in tweets for row in _embedded(tweet.row)]
     for tweet in [*tweets, *embedded]:
@@ -58,7 +59,7 @@ def read(value: Any, whole_file: bool) -> Reading | None:
 
 def _tweets(item: Row) -> list[_Tweet]:
     """What a page or an archive's entry holds, or else the item itself."""
-    request = fields.text(fields.mapping(item.get("__twarc")).get("url")) or ""
+    request = fields.text(fields.mapping(item, "__twarc").get("url")) or ""
     are_hits = not re.search(r"query=[^&=]*conversation_id", request)
     match item:
         case {"tweet": dict(row)}:
@@ -74,8 +75,8 @@ def _tweets(item: Row) -> list[_Tweet]:
     return [*own, *(_Tweet(row, False) for row in _included(item, "tweets"))]
 
 
-def _included(page: Row, kind: str) -> list[Row]:
-    return [fields.mapping(row) for row in fields.items(fields.mapping(page.get("includes")).get(kind))]
+def _included(page: Any, kind: str) -> list[Row]:
+    return fields.mappings(fields.mapping(page, "includes").get(kind))
 
 
 def _is_tweet(row: Row) -> bool:
@@ -85,9 +86,9 @@ def _is_tweet(row: Row) -> bool:
 
 def _embedded(row: Row) -> list[Row]:
     """The retweeted, quoted and replied-to tweets that are embedded in this one."""
-    retweeted = fields.mapping(row.get("retweeted_status"))
+    retweeted = fields.mapping(row, "retweeted_status")
     inner = [retweeted, row.get("quoted_status"), retweeted.get("quoted_status")]
-    return [fields.mapping(tweet) for tweet in (*inner, *fields.items(row.get("referenced_tweets")))]
+    return fields.mappings(inner) + fields.mappings(row.get("referenced_tweets"))
 
 
 def _number(row: Row, field: str = "id") -> str | None:
@@ -97,7 +98,7 @@ def _number(row: Row, field: str = "id") -> str | None:
 
 
 def _referred(row: Row, how: str) -> str | None:
-    references = map(fields.mapping, fields.items(row.get("referenced_tweets")))
+    references = fields.mappings(row.get("referenced_tweets"))
     return next((_number(reference) for reference in references if reference.get("type") == how), None)
 
 
@@ -108,12 +109,12 @@ def _post(tweet: _Tweet, users: dict[str | None, Row], known: dict[str | None, _
     author = fields.text(user.get("screen_name") or user.get("username"))
     parent = _number(row, "in_reply_to_status_id") or _referred(row, "replied_to")
     thread = _number(row, "conversation_id") or parent or number
-    original = _number(fields.mapping(row.get("retweeted_status"))) or _referred(row, "retweeted")
+    original = _number(fields.mapping(row, "retweeted_status")) or _referred(row, "retweeted")
     quoted = _number(row, "quoted_status_id") or _referred(row, "quoted")
     # A retweet repeats its original's words, links and counts, which must not count twice.
     text, links = (None, []) if original and original in known else _content(row)
-    counts = {} if original else fields.mapping(row.get("public_metrics")) or row
-    audience = fields.mapping(user.get("public_metrics")) or user
+    counts = {} if original else fields.mapping(row, "public_metrics") or row
+    audience = fields.mapping(user, "public_metrics") or user
     pointed_at = original or quoted
     if pointed_at and not any(pointed_at in link.url for link in links):
         links.append(Link(_url(pointed_at), on_platform=True))
@@ -154,7 +155,8 @@ def _content(row: Row) -> tuple[str | None, list[Link]]:
     """The whole text, with its t.co URLs replaced by where they lead, and its links."""
     long = fields.mapping(row.get("extended_tweet") or row.get("note_tweet"))
     written = next(filter(None, (fields.text(part.get(key)) for part in (long, row) for key in _TEXTS)), "")
-    entities = {fields.text(entity.get("url")): entity for part in (row, long) for entity in _entities(part)}
+    lists = [fields.mapping(part, "entities").get(kind) for part in (row, long) for kind in ("urls", "media")]
+    entities = {fields.text(entity.get("url")): entity for each in lists for entity in fields.mappings(each)}
     pieces = _URL_IN_TEXT.split(written.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&"))
     markup = [html.escape(piece) for piece in pieces]
     for index in range(1, len(pieces), 2):
@@ -168,14 +170,9 @@ def _content(row: Row) -> tuple[str | None, list[Link]]:
     return "".join(pieces) or None, links
 
 
-def _entities(part: Row) -> Iterator[Row]:
-    entities = fields.mapping(part.get("entities"))
-    return map(fields.mapping, (*fields.items(entities.get("urls")), *fields.items(entities.get("media"))))
-
-
 def _destination(entity: Row) -> str | None:
     """A link's target: where its redirects ended, unless in an error; else the URL that the author gave."""
-    unwound = fields.mapping(entity.get("unwound"))
+    unwound = fields.mapping(entity, "unwound")
     status = fields.count(unwound.get("status", entity.get("status"))) or 200
     final = (unwound.get("url") or entity.get("unwound_url")) if status < 400 else None
     return fields.text(final) or fields.text(entity.get("expanded_url")) or fields.text(entity.get("url"))
@@ -189,14 +186,6 @@ def _threaded(posts: list[Post]) -> list[Post]:
     return [replace(post, thread_id=threads[post.id]) for post in posts]
 
 
-def _deletions(notice: Row) -> list[Post]:
-    number = _number(fields.mapping(fields.mapping(notice.get("delete")).get("status")))
-    name = f"{PLATFORM}:{number}"
-    return (
-        [Post(id=name, platform=PLATFORM, kind=PostKind.ROOT, thread_id=name, deleted=True)] if number else []
-    )
-
-
 def as_json(head: bytes) -> bytes | None:
     """The beginning of a script without its assignment. None if it is no such script."""
     found = _ASSIGNMENT.match(head)
@@ -208,20 +197,16 @@ def tweet_scripts(archive: ZipFile) -> list[str]:
 
 
 def owner_inside(archive: ZipFile) -> str | None:
-    """The account's name, from account.js. The tweets themselves do not name their author."""
-    for name in archive.namelist():
-        if name.rpartition("/")[2] == _ACCOUNT:
-            with archive.open(name) as account:
-                return _username(account.read(_ACCOUNT_SIZE))
-    return None
+    name = next((name for name in archive.namelist() if name.rpartition("/")[2] == _ACCOUNT), None)
+    return name and _owner(archive.open(name))
 
 
 def owner_beside(script: Path) -> str | None:
-    with suppress(OSError), script.with_name(_ACCOUNT).open("rb") as account:
-        return _username(account.read(_ACCOUNT_SIZE))
-    return None
+    with suppress(OSError):
+        return _owner(script.with_name(_ACCOUNT).open("rb"))
 
 
-def _username(account: bytes) -> str | None:
-    found = _USERNAME.search(account)
-    return found[1].decode() if found else None
+def _owner(account: IO[bytes]) -> str | None:
+    """The account's name, from account.js. The tweets themselves do not name their author."""
+    with account:
+        return found[1].decode() if (found := _USERNAME.search(account.read(_ACCOUNT_SIZE))) else None

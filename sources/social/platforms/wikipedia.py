@@ -33,7 +33,7 @@ _CONTEXT_LENGTH = 500
 
 def read(value: Any, whole_file: bool) -> Reading | None:
     """Reads a saved response of the API's `action=parse`."""
-    parsed = fields.mapping(fields.mapping(value).get("parse"))
+    parsed = fields.mapping(value, "parse")
     if not {"title", "pageid"} <= parsed.keys():
         return None
     language = re.search(r'mw-parser-output"[^>]{0,500} lang="([a-z-]+)"', _html(parsed))
@@ -145,21 +145,21 @@ def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
 
 async def fetch_article(api: "Api", edition: str, title: str) -> Article | None:
     response = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
-    if not {"title", "pageid"} <= (parsed := fields.mapping(response.get("parse"))).keys():
+    if not {"title", "pageid"} <= (parsed := fields.mapping(response, "parse")).keys():
         return None
     return Article(_article(parsed, edition), _html(parsed))
 
 
 async def best_titles(api: "Api", edition: str, words: str, limit: int) -> list[str]:
     response = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
-    hits = fields.items(fields.mapping(response.get("query")).get("search"))
+    hits = fields.items(fields.mapping(response, "query").get("search"))
     return [str(fields.mapping(hit).get("title")) for hit in hits[:limit]]
 
 
 async def _call(api: "Api", edition: str, **parameters: Any) -> dict[str, Any]:
     url = f"https://{edition}.wikipedia.org/w/api.php"
     response = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
-    error = fields.mapping(response.get("error"))  # sent with status 200
+    error = fields.mapping(response, "error")  # sent with status 200
     if error and error.get("code") not in ("missingtitle", "invalidtitle"):
         raise SourceError(f"{hostname(url)} failed ({error.get('code')}: {error.get('info')})")
     return response

@@ -188,7 +188,7 @@ def _body(row: Row, markdown_field: str, html_field: str) -> tuple[str | None, t
 
 def _removals(row: Row) -> list[Any]:
     """Who removed the post. Archives keep text that has since gone from Reddit, and flag it."""
-    meta = fields.mapping(row.get("_meta"))
+    meta = fields.mapping(row, "_meta")
     later = (meta.get("removal_type") or "deleted") if meta.get("was_deleted_later") else None
     return [removal for removal in (row.get("removed_by_category"), later) if removal]
 
@@ -213,7 +213,7 @@ def _target(row: Row) -> Iterator[Link]:
 
 
 def _crossposted(row: Row) -> Iterator[Link]:
-    for original in map(fields.mapping, fields.items(row.get("crosspost_parent_list"))):
+    for original in fields.mappings(row.get("crosspost_parent_list")):
         _, links, text_is_gone = _body(original, "selftext", "selftext_html")
         if not text_is_gone or _is_only_unlisted(original):
             yield from (*_target(original), *links)

@@ -124,9 +124,7 @@ def refusal(value: Any) -> str | None:
     """What the service said, if `value` is an error of any platform."""
     if not isinstance(value, dict) or "id" in value or value.get("data"):
         return None
-    errors = fields.items(value.get("errors")) or fields.items(
-        fields.mapping(value.get("json")).get("errors")
-    )
+    errors = fields.items(value.get("errors")) or fields.items(fields.mapping(value, "json").get("errors"))
     explains = "message" in value or "detail" in value
     if errors:
         said = _said(errors[0])

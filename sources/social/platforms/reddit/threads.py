@@ -103,7 +103,7 @@ def children(listing: Any) -> list[Any]:
 
 def row_of(thing: Any) -> Row:
     thing = fields.mapping(thing)
-    return fields.mapping(thing.get("data")) if "kind" in thing else thing
+    return fields.mapping(thing, "data") if "kind" in thing else thing
 
 
 def submission(thing: Any) -> Post | None:
