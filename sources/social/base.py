@@ -61,6 +61,7 @@ class Source(ABC):
     """Raises SourceError with a clause that gives the cause, such as "x.example is blocked"."""
 
     post_url: ClassVar[re.Pattern[str]]  # or override `is_post`
+    post_noun: ClassVar[str] = "post"
 
     def __init__(self, session: Session) -> None:
         self.session, self.api, self.note = session, session.api, session.note
@@ -70,20 +71,29 @@ class Source(ABC):
         """Whether a normalized URL is that of one of the platform's posts."""
         return bool(cls.post_url.fullmatch(url))
 
+    def parts_of(self, url: str) -> re.Match[str]:
+        if not (found := self.post_url.fullmatch(url)):
+            raise SourceError(f"{url} is not the URL of a {self.post_noun}")
+        return found
+
     @abstractmethod
     async def thread(self, url: str) -> Thread:
         """The whole thread that the post is in."""
 
-    @abstractmethod
     def search(self, query: str, window: Window) -> AsyncIterator[Post]:
         """Hits within the window, up to its limit, each with a `url` that `thread` takes."""
+        return _hits_in(self.pages(query, window), window)
+
+    def pages(self, query: str, window: Window) -> AsyncIterator[Sequence[Post]]:
+        """A search's results, page by page. A source overrides either this or `search`."""
+        raise NotImplementedError
 
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
         return topic
 
 
-async def hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:
+async def _hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:
     """The hits within the window, once each. Paging stops at the limit, or at a page of repeats."""
     seen: set[str] = set()
     found = 0

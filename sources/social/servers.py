@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from ...core.errors import SourceError
 from ...core.urls import hostname, origin, typed_url
 from ...fetch.api import ApiError
-from .base import Session, Unusable
+from .base import Session, Source, Unusable
 
 # A space before the @ makes it a mention, as in `flood @ann@town.example`.
 _AT_HOST = re.compile(
@@ -17,21 +17,23 @@ _AT_HOST = re.compile(
 _WANTS_A_LOGIN = ("instance_is_private", "not_logged_in", "This method requires an authenticated user")
 
 
-class Servers:
-    def __init__(self, session: Session, platform: str) -> None:
-        self._api, self._platform, self._default = session.api, platform, session.server
-        self._prefix = platform.upper()
+class FederatedSource(Source):
+    software: ClassVar[str]  # as in `Mastodon`; in capitals, it begins the names of its `env_vars`
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._prefix = self.software.upper()
         self._token = session.secrets[f"{self._prefix}_TOKEN"]
         self.own = base_of(session.secrets[f"{self._prefix}_HOST"]) if self._token else None
         if self._token and not self.own:
-            session.note(f"{self._prefix}_TOKEN is not used. Set {self._prefix}_HOST to the token's server.")
+            self.note(f"{self._prefix}_TOKEN is not used. Set {self._prefix}_HOST to the token's server.")
 
     def split(self, query: str) -> tuple[str, str]:
         """The words of `words@host`, and the server's base URL."""
         named = _AT_HOST.fullmatch(query := query.strip())
-        words, server = (named[1], base_of(named[2])) if named else (query, base_of(self._default))
+        words, server = (named[1], base_of(named[2])) if named else (query, base_of(self.session.server))
         if not server:
-            raise Unusable(f"it needs a server: add @host, or set collect.{self._platform.lower()}_host")
+            raise Unusable(f"it needs a server: add @host, or set collect.{self.software.lower()}_host")
         if not words:
             raise Unusable("it needs something to look for, before any @host")
         return words, server
@@ -39,10 +41,10 @@ class Servers:
     async def call(
         self, server: str, path: str, parameters: Mapping[str, Any], is_valid: Callable[[Any], bool]
     ) -> Any:
-        wrong_software = f"{hostname(f'{server}/')} does not respond as a {self._platform} server"
+        wrong_software = f"{hostname(f'{server}/')} does not respond as a {self.software} server"
         token = self._token if server == self.own else None
         try:
-            response = await self._api.call(server + path, parameters, token=token)
+            response = await self.api.call(server + path, parameters, token=token)
         except ApiError as error:
             if error.status in (200, 404, 405) and not error_code(error):
                 raise SourceError(f"{wrong_software}: {error}") from None

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Source, Thread, Unusable, hits_in
+from ..base import Gone, Session, Source, Thread, Unusable
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import base_of, error_code
@@ -18,19 +18,17 @@ from .bluesky import for_members_only, id_of, posts_of, root_uri, thread_posts, 
 
 _PUBLIC = "https://public.api.bsky.app/xrpc"
 _ANONYMOUS_SEARCH = "https://api.bsky.app/xrpc"
-_POST_URL = re.compile(
-    r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
-)
 _LOG_IN = "set BLUESKY_HANDLE and BLUESKY_APP_PASSWORD"
 _GONE = "Bluesky says that the post no longer exists"
-_WITHHELD = (
-    f"Some Bluesky authors show their posts only to those who are logged in; to collect them, {_LOG_IN}"
-)
+_WITHHELD = "Some Bluesky authors show their posts only to those who are logged in"
 _PAGE = 100
 
 
 class Bluesky(Source):
-    post_url = _POST_URL
+    post_noun = "Bluesky post"
+    post_url = re.compile(
+        r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
+    )
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -58,30 +56,26 @@ class Bluesky(Source):
         shown = [replace(post, hides_replies=True) if post.id in cut else post for post in shown]
         return Thread(shown, look_up=self._look_up)
 
-    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        return hits_in(self._pages(query, window), window)
-
     def _shown(self, posts: list[Post]) -> list[Post]:
         shown = [post for post in posts if post.id not in self._withheld]
         if len(shown) < len(posts):
-            self.note(f"{_WITHHELD}.")
+            self.note(f"{_WITHHELD}; to collect them, {_LOG_IN}.")
         return shown
+
+    async def _around(self, post: Post) -> list[Post]:
+        return thread_posts(await self._tree(await self._uri(post.url or "")))
 
     async def _look_up(self, url: str) -> None:
         await self._tree(await self._uri(url), levels=0)
 
     async def _uri(self, url: str) -> str:
-        if not (found := _POST_URL.fullmatch(url)):
-            raise SourceError(f"{url} is not the URL of a Bluesky post")
+        found = self.parts_of(url)
         actor: str | None = unquote(found[1]).removeprefix("@")
         if not actor.startswith("did:"):
             response = await self.api.call(f"{_PUBLIC}/com.atproto.identity.resolveHandle", {"handle": actor})
             if not (actor := fields.text(fields.mapping(response).get("did"))):
                 raise SourceError(f"Bluesky does not know the handle {found[1]}")
         return f"at://{actor}/app.bsky.feed.post/{found[2]}"
-
-    async def _around(self, post: Post) -> list[Post]:
-        return thread_posts(await self._tree(await self._uri(post.url or "")))
 
     async def _tree(self, uri: str, levels: int = 1000) -> dict[str, Any]:
         """The thread around a post. Bluesky sends at most ten levels of replies, whatever `depth` is."""
@@ -107,29 +101,26 @@ class Bluesky(Source):
         if not self._logs_in:
             self._withheld |= for_members_only(views)
 
-    async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+    async def pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
         asking = {"q": query, "sort": "top", "limit": _PAGE}
         asking |= {"since": _stamp(window.since), "until": _stamp(window.until)}
-        cursor = None
         while True:
-            response = fields.mapping(await self._search(asking | {"cursor": cursor}))
-            if not isinstance(views := response.get("posts"), list):
+            try:
+                response = await self._call(_ANONYMOUS_SEARCH, "app.bsky.feed.searchPosts", asking)
+            except ApiError as error:
+                if error.status in (401, 403) and not self._logs_in:
+                    raise Unusable(f"{error}; to search with a login, {_LOG_IN}") from None
+                raise
+            if not isinstance(views := fields.mapping(response).get("posts"), list):
                 raise SourceError("Bluesky sent something other than hits")
             self._withhold(views)
             yield as_hits(self._shown(posts := posts_of(views)))
-            if not posts or not (cursor := fields.text(response.get("cursor"))):
+            asking["cursor"] = fields.text(response.get("cursor"))
+            if not (posts and asking["cursor"]):
                 return
             if not self._logs_in:
                 self.note(f"Bluesky gives one page of hits for {query} without a login. For more, {_LOG_IN}.")
                 return
-
-    async def _search(self, asking: dict[str, Any]) -> Any:
-        try:
-            return await self._call(_ANONYMOUS_SEARCH, "app.bsky.feed.searchPosts", asking)
-        except ApiError as error:
-            if error.status in (401, 403) and not self._logs_in:
-                raise Unusable(f"{error}; to search with a login, {_LOG_IN}") from None
-            raise
 
     async def _call(self, without_login: str, method: str, asking: dict[str, Any]) -> Any:
         if not self._logs_in:

@@ -1,7 +1,7 @@
 """Hacker News, live: items and searches through its Algolia API."""
 
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from math import ceil
 from typing import Any
@@ -9,24 +9,27 @@ from typing import Any
 from ....core.errors import SourceError
 from ....core.models.social import Post, PostKind, Window
 from ....fetch.api import ApiError
-from ..base import Gone, Source, Thread, hits_in
+from ..base import Gone, Source, Thread
 from ..parsing import fields
 from .hn import flattened, is_item, reading_of
 
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"
-_POST_URL = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
 _MOST_HITS = 1000  # for one query, however it is paged
 _PAGE = 100
 
 
 class HackerNews(Source):
-    post_url = _POST_URL
+    post_noun = "Hacker News item"
+    post_url = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
 
     async def thread(self, url: str) -> Thread:
-        if not (found := _POST_URL.fullmatch(url)):
-            raise SourceError(f"{url} is not the URL of a Hacker News item")
-        branch = await self._asked_item(url, found[1])
+        try:
+            branch = await self._item(self.parts_of(url)[1])
+        except ApiError as error:
+            if error.status == 404:
+                await self._look_up(url)
+            raise
         top, story = branch[0], branch[0].thread_id.removeprefix("hn:")
         try:
             tree = branch if top.kind is PostKind.ROOT else await self._item(story)
@@ -41,20 +44,11 @@ class HackerNews(Source):
             root = replace(root, replies=advertised, hides_replies=found < (advertised or 0))
         return Thread([root, *replies], found == advertised, self._look_up)
 
-    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        return hits_in(self._pages(query, window), window)
-
     async def _look_up(self, url: str) -> None:
-        if (found := _POST_URL.fullmatch(url)) and (await self._official(found[1])).get("deleted") is True:
+        if (found := self.post_url.fullmatch(url)) and (await self._official(found[1])).get(
+            "deleted"
+        ) is True:
             raise Gone("Hacker News says that the item has been deleted")
-
-    async def _asked_item(self, url: str, number: str) -> list[Post]:
-        try:
-            return await self._item(number)
-        except ApiError as error:
-            if error.status == 404:
-                await self._look_up(url)
-            raise
 
     async def _item(self, number: str) -> list[Post]:
         item = await self.api.call(f"{_ALGOLIA}/items/{number}")
@@ -69,7 +63,7 @@ class HackerNews(Source):
         except ApiError:
             return {}
 
-    async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+    async def pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
         """Pages of hits: the best, if one query can hold the limit; else the newest, in slices of time."""
         by_date = window.limit is None or window.limit > _MOST_HITS
         before = ceil(window.until.timestamp()) if window.until else None
@@ -83,7 +77,7 @@ class HackerNews(Source):
             if not by_date or len(hits) < _MOST_HITS:
                 return
             # Slices overlap by a second, since a slice may end among hits of the same second.
-            overlap = _earliest(hits) + 1
+            overlap = int(min((hit.created_at.timestamp() for hit in hits if hit.created_at), default=0)) + 1
             if before is not None and overlap >= before:
                 self.note(f"The Hacker News search for {query} stopped early: it gave no older hits.")
                 return
@@ -95,17 +89,11 @@ class HackerNews(Source):
         bounds = [f"created_at_i>={ceil(window.since.timestamp())}"] if window.since else []
         bounds += [] if before is None else [f"created_at_i<{before}"]
         asking = {"query": query, "tags": "(story,comment)", "numericFilters": ",".join(bounds) or None}
+        url = f"{_ALGOLIA}/{'search_by_date' if by_date else 'search'}"
         for page in range(_MOST_HITS // _PAGE):
-            response = await self.api.call(
-                f"{_ALGOLIA}/{'search_by_date' if by_date else 'search'}",
-                asking | {"hitsPerPage": _PAGE, "page": page},
-            )
+            response = await self.api.call(url, asking | {"hitsPerPage": _PAGE, "page": page})
             if not isinstance(hits := fields.mapping(response).get("hits"), list):
                 raise SourceError("hn.algolia.com sent something other than hits")
             yield list(reading_of(hits, standalone=True).posts)
             if not hits or page + 1 >= (fields.count(response.get("nbPages")) or 0):
                 return
-
-
-def _earliest(posts: Iterable[Post]) -> int:
-    return int(min((post.created_at.timestamp() for post in posts if post.created_at), default=0))

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -11,9 +11,9 @@ from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Source, Thread, all_too_old, hits_in
+from ..base import Gone, Thread, all_too_old
 from ..parsing import fields
-from ..servers import Servers, error_code
+from ..servers import FederatedSource, error_code
 from .lemmy import POST_URL, View, is_view, posts_of, views_in
 
 _COMMUNITY = re.compile(r"(?<!\S)!(\w+(?:@[\w.-]+)?)(?!\S)")
@@ -23,15 +23,13 @@ THROTTLED_PAUSES = (10, 60)  # seconds; before version 1.0, a throttle is a 400 
 _MOST_PAGES = 100  # of hits, which cannot be asked for by date
 
 
-class Lemmy(Source):
+class Lemmy(FederatedSource):
+    software = "Lemmy"
+    post_noun = "Lemmy post"
     post_url = POST_URL
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._servers = Servers(session, "Lemmy")
-
     def topic_query(self, topic: str) -> str:
-        self._servers.split(topic)  # there may be no server to ask
+        self.split(topic)  # there may be no server to ask
         return topic
 
     async def thread(self, url: str) -> Thread:
@@ -49,12 +47,8 @@ class Lemmy(Source):
         whole = is_home and not short and root.replies is not None
         return Thread([replace(root, hides_replies=short), *replies], whole)
 
-    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        return hits_in(self._pages(query, window), window)
-
     async def _asked(self, url: str) -> View:
-        if not (found := POST_URL.fullmatch(url)):
-            raise SourceError(f"{url} is not the URL of a Lemmy post")
+        found = self.parts_of(url)
         try:
             return await self._view(origin(url), found["kind"], found["number"])
         except ApiError as error:
@@ -63,11 +57,9 @@ class Lemmy(Source):
             raise
 
     async def _view(self, server: str, kind: str, number: Any) -> View:
-        name = f"{kind}_view"
-        response = await self._call(
-            server, f"/api/v3/{kind}", {"id": number}, lambda sent: is_view(fields.mapping(sent).get(name))
-        )
-        return response[name]
+        name, path = f"{kind}_view", f"/api/v3/{kind}"
+        sent = await self.call(server, path, {"id": number}, lambda sent: is_view(fields.mapping(sent, name)))
+        return sent[name]
 
     async def _comments(self, server: str, number: Any) -> tuple[dict[str, View], bool]:
         """A post's comments, and whether all were read. `max_depth` is not sent: it caps them at 300."""
@@ -87,8 +79,8 @@ class Lemmy(Source):
                 break
         return comments, False
 
-    async def _pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
-        words, server = self._servers.split(query)
+    async def pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+        words, server = self.split(query)
         community = _COMMUNITY.search(words)
         words = " ".join(_COMMUNITY.sub("", words, count=1).split())
         sort = "New" if window.since else "TopAll"
@@ -112,19 +104,19 @@ class Lemmy(Source):
 
     async def _list(self, server: str, path: str, asking: dict[str, Any], page: int) -> list[Any]:
         paged = asking | {"limit": _PAGE, "page": page}
-        return views_in(await self._call(server, f"/api/v3/{path}", paged, _is_list))
+        return views_in(await self.call(server, f"/api/v3/{path}", paged, _is_list))
 
-    async def _call(
-        self, server: str, path: str, asking: dict[str, Any], is_valid: Callable[[Any], bool]
+    async def call(
+        self, server: str, path: str, parameters: Mapping[str, Any], is_valid: Callable[[Any], bool]
     ) -> Any:
         for pause in THROTTLED_PAUSES:
             try:
-                return await self._servers.call(server, path, asking, is_valid)
+                return await super().call(server, path, parameters, is_valid)
             except ApiError as error:
                 if error.status != 400 or error_code(error) != "rate_limit_error":
                     raise
             await asyncio.sleep(pause)
-        return await self._servers.call(server, path, asking, is_valid)
+        return await super().call(server, path, parameters, is_valid)
 
 
 def _is_list(response: Any) -> bool:

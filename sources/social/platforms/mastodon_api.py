@@ -10,30 +10,28 @@ from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....core.urls import origin
 from ....fetch.api import ApiError
-from ..base import Gone, Session, Source, Thread, Unusable, all_too_old, hits_in
+from ..base import Gone, Thread, Unusable, all_too_old
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
-from ..servers import Servers, error_code
+from ..servers import FederatedSource, error_code
 from .mastodon import POST_URL, Status, id_of, is_context, is_status, original, posts_of
 
 _HASHTAG = re.compile(r"#([^\s#]+)")
 _PAGE = 40
 
 
-class Mastodon(Source):
+class Mastodon(FederatedSource):
+    software = "Mastodon"
+    post_noun = "Mastodon post"
     post_url = POST_URL
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._servers = Servers(session, "Mastodon")
-
     def topic_query(self, topic: str) -> str:
-        if self._servers.own:
-            return f"{topic}@{self._servers.own.removeprefix('https://')}"
+        if self.own:
+            return f"{topic}@{self.own.removeprefix('https://')}"
         tag = re.sub(r"[\s!-/:-@\[-^`{-~‐-‧]", "", topic)
         if not tag or tag.isdigit():
             raise Unusable("the topic makes no hashtag; to search text, set MASTODON_HOST and MASTODON_TOKEN")
-        self._servers.split(f"#{tag}")  # there may be no server to ask
+        self.split(f"#{tag}")  # there may be no server to ask
         return f"#{tag}"
 
     async def thread(self, url: str) -> Thread:
@@ -44,7 +42,7 @@ class Mastodon(Source):
 
         async def around(post: Post) -> list[Post]:
             path = f"/api/v1/statuses/{quote(str(statuses[post.id]['id']), safe='')}/context"
-            context = await self._servers.call(server, path, {}, is_context)
+            context = await self.call(server, path, {}, is_context)
             shown = filter(is_status, [*context["ancestors"], *context["descendants"]])
             statuses.update((id_of(status), status) for status in map(original, shown))
             return posts_of(list(statuses.values()), server)
@@ -54,28 +52,23 @@ class Mastodon(Source):
         posts = await unfold(await around(posts[0]), {posts[0].id}, around, self.note)
         return Thread(posts, look_up=self._status)
 
-    async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        words, server = self._servers.split(query)
+    def pages(self, query: str, window: Window) -> AsyncIterator[list[Post]]:
+        words, server = self.split(query)
         if tag := _HASHTAG.fullmatch(words):
-            pages = self._timeline(server, tag[1], window)
-        elif server == self._servers.own:
-            pages = self._text_search(server, words, window)
-        else:
-            raise Unusable(
-                f"text search needs MASTODON_TOKEN, with MASTODON_HOST set to {server}; or try a #hashtag"
-            )
-        async for hit in hits_in(pages, window):
-            yield hit
+            return self._timeline(server, tag[1], window)
+        if server == self.own:
+            return self._text_search(server, words, window)
+        login = f"MASTODON_TOKEN, with MASTODON_HOST set to {server}"
+        raise Unusable(f"text search needs {login}; or try a #hashtag")
 
     async def _status(self, url: str) -> Status:
-        if not (found := POST_URL.fullmatch(url)):
-            raise SourceError(f"{url} is not the URL of a Mastodon post")
+        found = self.parts_of(url)
         try:
-            return await self._servers.call(origin(url), f"/api/v1/statuses/{found['number']}", {}, is_status)
+            return await self.call(origin(url), f"/api/v1/statuses/{found['number']}", {}, is_status)
         except ApiError as error:
             # Only the post's own server can confirm a deletion. Others drop their copies, and a
             # logged-in account gets the same 404 if the author has blocked it.
-            is_sure = not (found["remote"] or found["any"] or origin(url) == self._servers.own)
+            is_sure = not (found["remote"] or found["any"] or origin(url) == self.own)
             if is_sure and error.status == 404 and error_code(error) in ("Record not found", "Not Found"):
                 raise Gone("its server says that the post is deleted, or was never public") from None
             raise
@@ -85,7 +78,7 @@ class Mastodon(Source):
         asked = set()
         while before not in asked:
             asked.add(before)
-            page = await self._servers.call(server, path, {"limit": _PAGE, "max_id": before}, _is_timeline)
+            page = await self.call(server, path, {"limit": _PAGE, "max_id": before}, _is_timeline)
             yield (posts := as_hits(posts_of(page, server)))
             if not page or all_too_old(posts, window):
                 return
@@ -93,18 +86,15 @@ class Mastodon(Source):
 
     async def _text_search(self, server: str, words: str, window: Window) -> AsyncIterator[list[Post]]:
         asking = {"q": words, "type": "statuses", "limit": _PAGE}
-        asking |= {"min_id": _number_at(window.since), "max_id": _number_at(window.until)}
+        asking |= {"min_id": _number_at(window.since), "max_id": _number_at(window.until), "offset": 0}
         seen: set[str] = set()
-        offset = 0
         while True:
-            response = await self._servers.call(
-                server, "/api/v2/search", asking | {"offset": offset}, _is_search
-            )
-            page = response["statuses"]
+            page = (await self.call(server, "/api/v2/search", asking, _is_search))["statuses"]
             if not (fresh := {id_of(status) for status in filter(is_status, page)} - seen):
                 break
             yield as_hits(posts_of(page, server))
-            seen, offset = seen | fresh, offset + len(page)
+            seen |= fresh
+            asking["offset"] += len(page)
         if not seen:
             self.note(f"{server} found nothing for {words}. Some servers index no text; try a #hashtag.")
 
