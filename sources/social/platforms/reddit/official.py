@@ -1,18 +1,25 @@
 """Threads and searches from Reddit's own API, for those who have keys."""
 
-from collections.abc import AsyncIterator, Callable
+import asyncio
+import threading
+from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import praw
+from praw.exceptions import PRAWException
+from prawcore import exceptions
+
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
+from .....fetch.api import LONGEST_API_WAIT
 from ...base import Thread
 from ...parsing import fields
 from . import threads
-from .hits import Hits
-from .praw_client import Moved, Praw
-from .threads import Tree, children, row_of
+from .archives import KEYS
+from .threads import Hits, Tree, children, row_of
 from .urls import Live, Query, Share, Submission, Wiki, submission_at
 
 MOST_REQUESTS = 500  # for one thread: five minutes' allowance
@@ -23,10 +30,14 @@ _SUBREDDIT_ORDERS = ("hot", "top", "new", "controversial")
 _NEAR_SEARCH_CAP, _NEAR_LISTING_CAP = 200, 900
 _PERIODS = {"day": 1, "week": 7, "month": 28, "year": 365}
 _COMMENTS = {"limit": 2048, "sort": "confidence"}
+_ATTEMPTS = 3
+_USUAL_WAIT = 60
+_WITHOUT_KEYS = f"unset {KEYS} to collect from Reddit's archives without keys"
+_MEANINGS = {403: "refuses access", 404: "has no such page", 451: "withholds it for legal reasons"}
 
 
 class Official:
-    def __init__(self, praw: Praw, note: Callable[[str], None]) -> None:
+    def __init__(self, praw: "Praw", note: Callable[[str], None]) -> None:
         self._praw, self._note = praw, note
 
     async def resolve(self, share: Share) -> Submission:
@@ -47,7 +58,9 @@ class Official:
             await self._expand(asked, tree)
         except SourceError as error:
             self._note(f"{root.url} is partial: {error}")
-        return Thread(tree.posts(), tree.complete and not _far_short(tree))
+        # Removed comments explain a small gap between the advertised count and what came, but no large one.
+        is_far_short = (root.replies or 0) - len(tree.comments) > max(len(tree.comments), _PAGE)
+        return Thread(tree.posts(), not (tree.hiding() or is_far_short))
 
     async def _expand(self, asked: Submission, tree: Tree) -> None:
         """Folded comments are asked for a hundred at a time, whichever stubs they belong to."""
@@ -92,10 +105,9 @@ class Official:
         whole = not root.hides_replies and len(updates) < _NEAR_LISTING_CAP
         return Thread([root, *reversed(updates.values())], whole)
 
-    async def search(self, query: Query, window: Window) -> AsyncIterator[Post]:
+    def search(self, query: Query, window: Window) -> AsyncIterator[Post]:
         orders = _SEARCH_ORDERS if query.words else _SUBREDDIT_ORDERS
-        async for post in Hits(window).in_turn(self._ordered(query, order, window) for order in orders):
-            yield post
+        return Hits(window).in_turn(self._ordered(query, order, window) for order in orders)
 
     async def _ordered(self, query: Query, order: str, window: Window) -> AsyncIterator[Post]:
         path, parameters = _listing(query, order)
@@ -131,12 +143,6 @@ class Official:
         raise SourceError("Reddit's pages of results do not come to an end")
 
 
-def _far_short(tree: Tree) -> bool:
-    """Whether far fewer comments came than are advertised. Removed comments explain only a small gap."""
-    found = len(tree.comments)
-    return (tree.root.replies or 0) - found > max(found, _PAGE)
-
-
 def _listing(query: Query, order: str) -> tuple[str, dict[str, Any]]:
     place = f"/r/{'+'.join(query.subreddits) or 'all'}"
     if not query.words:
@@ -151,3 +157,111 @@ def _period(since: datetime | None) -> str:
     """Reddit has no date range, only periods that end now."""
     age = datetime.now(UTC) - since if since else timedelta.max
     return next((name for name, days in _PERIODS.items() if age < timedelta(days)), "all")
+
+
+class Moved(SourceError):
+    def __init__(self, path: str) -> None:
+        super().__init__(f"Reddit redirects to {path} in place of sending data")
+        self.path = path
+
+
+class _Throttled(Exception):
+    def __init__(self, headers: Mapping[str, str]) -> None:
+        asked = (fields.count(headers.get(name)) for name in ("Retry-After", "X-Ratelimit-Reset"))
+        self.seconds = next((seconds for seconds in asked if seconds is not None), _USUAL_WAIT)
+
+
+class Praw:
+    """Raw JSON from the API. PRAW signs in, keeps to the rate headers and retries server faults."""
+
+    def __init__(self, client_id: str, secret: str, user_agent: str) -> None:
+        try:
+            # The URLs are explicit, so that a stray praw.ini cannot send the keys elsewhere.
+            self._reddit = praw.Reddit(
+                client_id=client_id,
+                client_secret=secret,
+                user_agent=user_agent,
+                oauth_url="https://oauth.reddit.com",
+                reddit_url="https://www.reddit.com",
+                check_for_updates=False,
+            )
+        except Exception as error:  # configparser raises many kinds of error for a bad praw.ini
+            raise SourceError(
+                f"PRAW cannot start ({type(error).__name__}); mend or remove praw.ini"
+            ) from None
+        self._reddit.read_only = True
+        self._one_at_a_time = asyncio.Lock()
+        self._in_use = threading.Lock()  # a cancelled call's thread outlives the lock above
+        self._given_up: str | None = None
+
+    async def call(self, path: str, parameters: Mapping[str, Any] | None = None, method: str = "GET") -> Any:
+        given = {name: value for name, value in (parameters or {}).items() if value is not None}
+        async with self._one_at_a_time:
+            attempt = 1
+            while not self._given_up:
+                try:
+                    return await _off_the_loop(lambda: self._request(method, path, given))
+                except _Throttled as throttled:
+                    if attempt == _ATTEMPTS or throttled.seconds > LONGEST_API_WAIT:
+                        self._given_up = "Reddit is limiting the rate of requests (HTTP 429); try again later"
+                    else:
+                        attempt += 1
+                        await asyncio.sleep(throttled.seconds)
+            raise SourceError(self._given_up)
+
+    def _request(self, method: str, path: str, given: dict[str, Any]) -> Any:
+        params, data = (given, None) if method == "GET" else (None, given)
+        try:
+            with self._in_use:
+                return self._reddit.request(method=method, path=path, params=params, data=data)
+        except exceptions.Redirect as error:
+            raise Moved(error.path) from None
+        except (exceptions.OAuthException, exceptions.ResponseException) as error:
+            raise self._refusal(error.response) from None
+        except exceptions.RequestException as error:
+            cause = type(error.original_exception).__name__  # its text could quote the keys
+            raise SourceError(f"Reddit could not be reached ({cause})") from None
+        except PRAWException:
+            raise SourceError("Reddit rejected the request (HTTP 400)") from None
+        except (ValueError, LookupError, TypeError):  # PRAW trusts the shape of tokens and headers
+            raise SourceError(
+                "Reddit is blocked or failing: its response was not the documented one"
+            ) from None
+
+    def _refusal(self, response: Any) -> Exception:
+        status = response.status_code
+        if status == 429:
+            return _Throttled(response.headers)
+        if status == 401 or (response.url.endswith("/access_token") and status < 500):
+            self._given_up = f"Reddit refused the keys (HTTP {status}); check them, or {_WITHOUT_KEYS}"
+            return SourceError(self._given_up)
+        is_page = response.content.lstrip().startswith(b"<")
+        if is_page and status in (200, 403):
+            return SourceError(f"Reddit is blocked: it sent a web page in place of data; {_WITHOUT_KEYS}")
+        if status == 200:
+            return SourceError("Reddit sent broken data")
+        return SourceError(f"Reddit {_MEANINGS.get(status, 'failed')} (HTTP {status}{_reason(response)})")
+
+
+def _reason(response: Any) -> str:
+    """Reddit's reason for a refusal, such as `private`, `quarantined` or `banned`."""
+    try:
+        reason = fields.text(fields.mapping(response.json()).get("reason"))
+    except ValueError:
+        return ""
+    return f": {reason[:100]}" if reason and reason.isprintable() else ""
+
+
+async def _off_the_loop(work: Callable[[], Any]) -> Any:
+    """Runs `work` in a daemon thread. With asyncio.to_thread, Ctrl-C would wait out PRAW's long sleeps."""
+    outcome: Future[Any] = Future()
+
+    def run() -> None:
+        if outcome.set_running_or_notify_cancel():
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)

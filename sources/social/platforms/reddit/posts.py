@@ -34,7 +34,7 @@ _PERMALINK_THREAD = re.compile(r"/comments/([0-9a-z]+)")
 def submission(row: Row) -> Post | None:
     if not (name := _own_name(row, "t3")):
         return None
-    text, links, text_is_gone = _body(row, "selftext", "selftext_html")
+    text, links, text_is_gone = body(row, "selftext", "selftext_html")
     title_is_gone = bool(_GONE.fullmatch(fields.text(row.get("title")) or ""))
     deleted = title_is_gone or (text_is_gone and not _is_only_unlisted(row))
     post = Post(
@@ -64,7 +64,7 @@ def comment(row: Row, thread: str | None = None, standalone: bool = False) -> Po
     thread = full_name(row.get("link_id"), "t3") or thread or _implied_thread(row)
     if not name or not thread:
         return None
-    text, links, deleted = _body(row, "body", "body_html")
+    text, links, deleted = body(row)
     return Post(
         id=name,
         platform=PLATFORM,
@@ -86,7 +86,7 @@ def comment(row: Row, thread: str | None = None, standalone: bool = False) -> Po
 
 def wiki_page(row: Row) -> Post | None:
     """A wiki page. Reddit's response has no page name or subreddit, so the id is a hash of the content."""
-    text, links, deleted = _body(row, "content_md", "content_html")
+    text, links, deleted = body(row, "content_md", "content_html")
     if not (content := text or fields.text(row.get("content_html"))):
         return None
     name = f"{PLATFORM}:wiki_{hashlib.sha256(content.encode()).hexdigest()[:16]}"
@@ -106,7 +106,7 @@ def live_update(row: Row, oldest: Row) -> Post | None:
     """A live thread's update. Updates name no thread, so those saved together take the oldest one's id."""
     if not (name := fields.text(row.get("id"))):
         return None
-    text, links, deleted = _body(row, "body", "body_html")
+    text, links, deleted = body(row)
     return Post(
         id=f"{PLATFORM}:LiveUpdate_{name}",
         platform=PLATFORM,
@@ -174,9 +174,11 @@ def _author(row: Row) -> str | None:
     return None if name is None or name.startswith("[") else name
 
 
-def _body(row: Row, markdown_field: str, html_field: str) -> tuple[str | None, tuple[Link, ...], bool]:
+def body(
+    row: Row, field: str = "body", html_field: str = "body_html"
+) -> tuple[str | None, tuple[Link, ...], bool]:
     """The text, its links, and whether it was deleted."""
-    markdown, html = fields.text(row.get(markdown_field)), fields.text(row.get(html_field))
+    markdown, html = fields.text(row.get(field)), fields.text(row.get(html_field))
     if _removals(row) or (markdown and _GONE.fullmatch(markdown)):
         return None, (), True
     if html is None or html.lstrip().startswith("&lt;"):
@@ -214,7 +216,7 @@ def _target(row: Row) -> Iterator[Link]:
 
 def _crossposted(row: Row) -> Iterator[Link]:
     for original in fields.mappings(row.get("crosspost_parent_list")):
-        _, links, text_is_gone = _body(original, "selftext", "selftext_html")
+        _, links, text_is_gone = body(original, "selftext", "selftext_html")
         if not text_is_gone or _is_only_unlisted(original):
             yield from (*_target(original), *links)
 

@@ -40,7 +40,8 @@ def read(value: Any, whole_file: bool) -> Reading | None:
         elif thing.kind is None or thing.kind in _POST_KINDS:
             skipped += 1
     if len(things) > 1:
-        cut = {_above_stub(thing) for thing in things if thing.kind == "more"}
+        stubs = (thing for thing in things if thing.kind == "more")
+        cut = {full_name(s.above.get("id") if s.above else s.row.get("parent_id"), "t1") for s in stubs}
         posts = [_marked(post, cut) for post in posts]
     return Reading(posts, skipped)
 
@@ -68,10 +69,6 @@ def _post(thing: _Thing, thread: str | None, oldest_update: Row) -> Post | None:
         case "LiveUpdate":
             return reddit_posts.live_update(thing.row, oldest_update)
     return None
-
-
-def _above_stub(stub: _Thing) -> str | None:
-    return full_name(stub.above.get("id") if stub.above else stub.row.get("parent_id"), "t1")
 
 
 def _things(value: Any, whole_file: bool) -> Iterator[_Thing]:

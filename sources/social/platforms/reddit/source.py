@@ -8,7 +8,7 @@ from .....core.errors import SourceError
 from .....core.models.social import Post, Window
 from ...base import Source, Thread
 from . import urls
-from .keyless import KEYS, Keyless
+from .archives import KEYS, Keyless
 from .urls import Live, Share, Submission, Wiki
 
 if TYPE_CHECKING:
@@ -32,9 +32,8 @@ class Reddit(Source):
                 return await self._backend.live(live)
         raise SourceError("it is not the URL of a Reddit thread, wiki page or live thread")
 
-    async def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        async for post in self._backend.search(urls.query(query), window):
-            yield post
+    def search(self, query: str, window: Window) -> AsyncIterator[Post]:
+        return self._backend.search(urls.query(query), window)
 
     def topic_query(self, topic: str) -> str:
         if isinstance(self._backend, Keyless) and not urls.query(topic).subreddits:
@@ -52,8 +51,7 @@ class Reddit(Source):
     def _backend(self) -> "Official | Keyless":
         client_id, secret = (self.session.secrets[f"REDDIT_CLIENT_{part}"] for part in ("ID", "SECRET"))
         if client_id and secret:
-            from .official import Official  # PRAW is slow to import
-            from .praw_client import Praw
+            from .official import Official, Praw  # PRAW is slow to import
 
             return Official(Praw(client_id, secret, self.session.user_agent), self.note)
         if client_id or secret:

@@ -1,11 +1,13 @@
-"""Putting together what Reddit or an archive sends in many responses: comment trees, wikis, live threads."""
+"""Putting together what Reddit or an archive sends in many responses: trees, wikis, live threads, hits."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from .....core.models.social import Link, Post, PostKind
+from .....core.errors import SourceError
+from .....core.models.social import Link, Post, PostKind, Window
 from ...parsing import fields
 from ...parsing.links import distinct
 from . import posts as reddit_posts
@@ -42,9 +44,8 @@ class Tree:
                 self._cut.add(above)
 
     def _add_stub(self, stub: Row, above: str) -> None:
-        ids = [
-            short_id(name) for child in fields.items(stub.get("children")) if (name := full_name(child, "t1"))
-        ]
+        names = (full_name(child, "t1") for child in fields.items(stub.get("children")))
+        ids = [short_id(name) for name in names if name]
         # "Continue this thread" has a count of 0. Old ones also name a child, though not every child.
         if above != self.root.id and not (ids and stub.get("count")):
             if above in self._opened:
@@ -81,19 +82,16 @@ class Tree:
 
     def stop(self, failure: str) -> None:
         self.failure = failure
-        if not self._hiding():
+        if not self.hiding():
             self._cut.add(self.root.id)
 
-    @property
-    def complete(self) -> bool:
-        return not self._hiding()
-
     def posts(self) -> list[Post]:
-        hiding = {name if name in self.comments else self.root.id for name in self._hiding()}
+        hiding = {name if name in self.comments else self.root.id for name in self.hiding()}
         posts = (self.root, *self.comments.values())
         return [replace(post, hides_replies=True) if post.id in hiding else post for post in posts]
 
-    def _hiding(self) -> set[str]:
+    def hiding(self) -> set[str]:
+        """The posts with replies that are still missing."""
         return {*self._cut, *self._continued, *self._folded.values()}
 
 
@@ -123,25 +121,16 @@ def wiki_page(wiki: Wiki, row: Row) -> Post | None:
     if not (post := reddit_posts.wiki_page(row)):
         return None
     name = f"{PLATFORM}:wiki_{wiki.subreddit.lower()}/{wiki.page}"
-    return replace(
-        post,
-        id=name,
-        thread_id=name,
-        url=HOME.base + wiki.path[1:],
-        community=wiki.subreddit,
-        title=f"r/{wiki.subreddit} wiki: {wiki.page}",
-    )
+    url, title = HOME.base + wiki.path[1:], f"r/{wiki.subreddit} wiki: {wiki.page}"
+    return replace(post, id=name, thread_id=name, url=url, community=wiki.subreddit, title=title)
 
 
 def live_root(live: Live, about: Row) -> Post:
     """A live thread's root post, with the links in its description and its resources."""
     name = f"{PLATFORM}:live_{live.id}"
-    parts = [
-        reddit_posts.live_update(
-            {"id": name, "body": about.get(part), "body_html": about.get(f"{part}_html")}, {}
-        )
-        for part in ("description", "resources")
-    ]
+    parts = ("description", "resources")
+    rows = ({"body": about.get(part), "body_html": about.get(f"{part}_html")} for part in parts)
+    bodies = [reddit_posts.body(row) for row in rows]
     return Post(
         id=name,
         platform=PLATFORM,
@@ -150,8 +139,8 @@ def live_root(live: Live, about: Row) -> Post:
         url=f"{HOME.base}live/{live.id}/",
         created_at=fields.moment(about.get("created_utc")),
         title=fields.text(about.get("title")),
-        text="\n\n".join(part.text for part in parts if part and part.text) or None,
-        links=distinct(link for part in parts if part for link in part.links),
+        text="\n\n".join(text for text, _, _ in bodies if text) or None,
+        links=distinct(link for _, links, _ in bodies for link in links),
     )
 
 
@@ -159,3 +148,29 @@ def live_update(root: Post, thing: Any) -> Post | None:
     row = row_of(thing)
     post = reddit_posts.live_update(row, row)
     return post and replace(post, thread_id=root.id, parent_id=root.id, url=f"{root.url}updates/{row['id']}")
+
+
+class Hits:
+    """The hits of one search so far, so that none is repeated after a fallback to another service."""
+
+    def __init__(self, window: Window) -> None:
+        self.window = window
+        self._seen: set[str] = set()
+
+    async def in_turn(self, lists: Iterable[AsyncIterator[Post]]) -> AsyncIterator[Post]:
+        """One new post from each list in turn. A list that fails is reported when the others are done."""
+        waiting = deque(lists)
+        failures: dict[str, None] = {}
+        while waiting and len(self._seen) != self.window.limit:
+            posts = waiting.popleft()
+            try:
+                async for post in posts:
+                    if post.id not in self._seen and self.window.holds(post.created_at):
+                        self._seen.add(post.id)
+                        waiting.append(posts)
+                        yield post
+                        break
+            except SourceError as error:
+                failures[str(error)] = None
+        if failures:
+            raise SourceError("; ".join(failures))
