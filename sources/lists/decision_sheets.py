@@ -72,9 +72,8 @@ def read_sheet(
 
 def _has_headings(sample: str, separator: str) -> bool:
     """Whether one of the first rows is the headings. A title or blank lines may come before them."""
-    return any(
-        _are_headings(row.cells) for row in islice(read_rows(sample, separator), _MOST_ROWS_ABOVE_HEADINGS)
-    )
+    rows = islice(read_rows(sample, separator), _MOST_ROWS_ABOVE_HEADINGS)
+    return any(_are_headings(row.cells) for row in rows)
 
 
 def _are_headings(cells: list[str]) -> bool:

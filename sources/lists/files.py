@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from html.parser import HTMLParser
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...core.decoding import NotText, decode_list, decode_saved
 from ...core.errors import SourceError
 from ...core.wording import printable
 from .url_lists import Listed, Problem, linked_url, listed_urls, sheet_urls
 
-_ZIP = b"PK\x03\x04"
+ZIP = b"PK\x03\x04"
 _SAVE_AS_TEXT = "Save it as CSV, or as plain text with one URL to a line."
 NO_LISTS = {
     rb"%PDF|\{\\rtf": f"is a document. {_SAVE_AS_TEXT}",
@@ -28,7 +28,7 @@ _BOOKMARKS = re.compile(
 
 def read_list(name: str, data: bytes, problem: Problem) -> list[Listed]:
     """The URLs in a file. `problem` is told what was left out or assumed. Raises SourceError."""
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP):
         return list(_in_workbook(name, data, problem))
     for pattern, complaint in NO_LISTS.items():
         if re.match(pattern, data):
@@ -63,32 +63,18 @@ def _in_workbook(name: str, data: bytes, problem: Problem) -> Iterator[Listed]:
 
 def _in_bookmarks(name: str, text: str, problem: Problem) -> Iterator[Listed]:
     try:
-        bookmarks = _read_bookmarks(text)
+        if text.lstrip().startswith("{"):
+            bookmarks = [(f"bookmark {n:,}", *found) for n, found in enumerate(_in_json(json.loads(text)), 1)]
+        else:
+            bookmarks = _Links(text).found
     except (ValueError, RecursionError) as error:
         raise SourceError(f"{name} is damaged ({error}). Export the bookmarks again, as HTML.") from None
     for place, url, title in bookmarks:
         yield from linked_url(url, title, _after(f"{name}, {place}: ", problem))
 
 
-class Bookmark(NamedTuple):
-    place: str
-    url: str
-    title: str
-
-
 def are_bookmarks(head: bytes) -> bool:
     return bool(_BOOKMARKS.search(decode_saved(head[:2000])))
-
-
-def _read_bookmarks(text: str) -> list[Bookmark]:
-    """The bookmarks of every folder. Raises ValueError for broken JSON."""
-    if text.lstrip().startswith("{"):
-        found = enumerate(_in_json(json.loads(text)), 1)
-        return [Bookmark(f"bookmark {number:,}", url, title) for number, (url, title) in found]
-    parser = _Links()
-    parser.feed(text)
-    parser.close()
-    return parser.found
 
 
 def _in_json(folder: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -100,15 +86,17 @@ def _in_json(folder: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 class _Links(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, html: str) -> None:
         super().__init__()
-        self.found: list[Bookmark] = []
+        self.found: list[list[str]] = []  # the place, URL and title of each
         self._is_in_link = False
+        self.feed(html)
+        self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._is_in_link = False
         if tag == "a" and (url := dict(attrs).get("href")):
-            self.found.append(Bookmark(f"line {self.getpos()[0]:,}", url, ""))
+            self.found.append([f"line {self.getpos()[0]:,}", url, ""])
             self._is_in_link = True
 
     def handle_endtag(self, tag: str) -> None:
@@ -116,4 +104,4 @@ class _Links(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._is_in_link:
-            self.found[-1] = self.found[-1]._replace(title=self.found[-1].title + data)
+            self.found[-1][2] += data

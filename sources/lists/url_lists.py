@@ -65,14 +65,19 @@ class Listed(NamedTuple):
 Problem = Callable[[str], None]
 
 
-def listed_urls(text: str, problem: Problem) -> Iterator[Listed]:
+def listed_urls(text: str, problem: Problem, may_have_title: bool = True) -> Iterator[Listed]:
     """Every URL in a file's text, in order. `problem` is told of each bad line, as in `line 3: …`."""
-    return _in_text(text, problem, may_have_title=True)
+    text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', without_invisible(text))
+    if separator := find_separator(text, _separator_score):
+        return _in_rows(read_rows(text, separator), separator, problem, may_have_title)
+    lines = (_JOINED_TITLE.sub(r"\1 ", line.strip()) for line in text.split("\n"))
+    rows = (Row(number, [line]) for number, line in enumerate(lines, 1))
+    return _in_rows(rows, None, problem, may_have_title)
 
 
 def typed_addresses(text: str, problem: Problem) -> list[Listed]:
     """As `listed_urls`, for typed or pasted text, where only a table's headings may come first."""
-    return list(_in_text("\n".join(text.splitlines()), problem, may_have_title=False))
+    return list(listed_urls("\n".join(text.splitlines()), problem, may_have_title=False))
 
 
 def sheet_urls(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
@@ -104,15 +109,6 @@ def linked_url(url: str, title: str, problem: Problem) -> Iterator[Listed]:
         problem(f"`{_shown(url)}` {fault}, so it was left out.")
     else:
         yield Listed(url, printable(one_line(title)))
-
-
-def _in_text(text: str, problem: Problem, may_have_title: bool) -> Iterator[Listed]:
-    text = _FORMULA.sub(lambda found: f'"{found[1]} {found[2] or ""}"', without_invisible(text))
-    if separator := find_separator(text, _separator_score):
-        return _in_rows(read_rows(text, separator), separator, problem, may_have_title)
-    lines = (_JOINED_TITLE.sub(r"\1 ", line.strip()) for line in text.split("\n"))
-    rows = (Row(number, [line]) for number, line in enumerate(lines, 1))
-    return _in_rows(rows, None, problem, may_have_title)
 
 
 def _in_rows(
@@ -150,9 +146,8 @@ def _shown(text: str) -> str:
 def _may_head_a_list(cells: list[str], may_have_title: bool) -> bool:
     if any(_MISTYPED_URL.search(cell[:200]) for cell in cells):
         return False
-    return may_have_title or any(
-        map(_URL_HEADING.search if len(cells) > 1 else _URL_HEADING.fullmatch, cells)
-    )
+    is_heading = _URL_HEADING.search if len(cells) > 1 else _URL_HEADING.fullmatch
+    return may_have_title or any(map(is_heading, cells))
 
 
 def _heading_rank(cells: list[str]) -> tuple[int, bool]:
@@ -213,15 +208,11 @@ def _urls(cells: list[str]) -> list[str]:
     full = [url for cell in cells for url in _full_urls(cell)]
     rest = [_FULL.sub(" ", cell) for cell in cells]
     bare = [url for cell in rest for url in _bare_urls(cell)]
-    if full:
-        has_words = any(_note(cell, bare) for cell in rest)
-        bare = [
-            url
-            for url in bare
-            if not has_words
-            and ("/" in url or url.startswith("www."))
-            and not any(url in other for other in full)
-        ]
+    if full and any(_note(cell, bare) for cell in rest):
+        bare = []
+    elif full:
+        bare = [url for url in bare if "/" in url or url.startswith("www.")]
+        bare = [url for url in bare if not any(url in other for other in full)]
     return list(dict.fromkeys(full + bare))
 
 
@@ -236,9 +227,8 @@ def _bare_urls(cell: str) -> Iterator[str]:
         ending, is_on_the_web = found["ending"] or "", found[0].lower().startswith("www.")
         is_a_name = ending.istitle()  # as in J.Smith
         may_be_a_file = ending.lower() in _FILE_OR_DOMAIN_ENDING and "/" not in found[0]
-        if not re.fullmatch(_FILE_ENDING, ending.lower()) and (
-            is_on_the_web or not (is_a_name or may_be_a_file)
-        ):
+        is_a_file = re.fullmatch(_FILE_ENDING, ending.lower())
+        if not is_a_file and (is_on_the_web or not (is_a_name or may_be_a_file)):
             yield _trimmed(found[0], found.string[: found.start()])
 
 

@@ -3,8 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 from ...core.errors import UsageError
 from ...core.text import without_invisible
@@ -44,8 +43,10 @@ _OUT_OF = re.compile(r"(?:/|out of) ?([1-9]\d*)")
 _USUAL_TOPS = (1, 5, 10, 100)
 _STATE_THE_SCALE = "Correct it, or give the scale in the column's heading, as in `rating (0-20)`."
 
+_Note = Callable[[str], None]
 
-def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float]:
+
+def read_domain_table(text: str, note: _Note) -> dict[str, float]:
     """Ratings from 0 to 1, by host and perhaps path. `note` is told what was assumed or left out."""
     text = without_invisible(text)
     rows = _rows(text, find_separator(text, _count_entries, _SEPARATORS) or ",")
@@ -65,7 +66,7 @@ def read_domain_table(text: str, note: Callable[[str], None]) -> dict[str, float
     rows = [row for row in rows if _site(row.cell(domains))]
     column = _rating_column(rows, headings)
     _refuse_split_decimals(rows, headings, column)
-    values = _on_one_scale([_Cell(row.line, row.cell(column)) for row in rows], headings.cell(column), note)
+    values = _on_one_scale({row.line: row.cell(column) for row in rows}, headings.cell(column), note)
     ratings: dict[str, float] = {}
     for row in (row for row in rows if row.line in values):
         site, value = _site(row.cell(domains)) or "", values[row.line]
@@ -84,7 +85,7 @@ def _site(cell: str) -> str | None:
 
 
 def _is_entry(row: Row) -> bool:
-    return any(map(_is_rating, row.cells)) and any(map(_site, row.cells))
+    return any(map(_parse_rating, row.cells)) and any(map(_site, row.cells))
 
 
 def _count_entries(sample: str, separator: str) -> int:
@@ -107,16 +108,14 @@ def _domain_column(rows: list[Row], headings: Row) -> int:
 
 def _rating_column(rows: list[Row], headings: Row) -> int:
     def holds_ratings(column: int) -> bool:
-        filled = [cell for row in rows if not _is_blank(cell := row.cell(column))]
-        return sum(map(_is_rating, filled)) * 2 >= len(filled) > 0
+        filled = [cell for row in rows if not _BLANK.fullmatch(cell := row.cell(column))]
+        return sum(bool(_parse_rating(cell)) for cell in filled) * 2 >= len(filled) > 0
 
     def named(columns: list[int]) -> str:
         return ", ".join(f"`{headings.cell(c)}`" if headings.cell(c) else f"column {c + 1}" for c in columns)
 
-    columns = [column for column in range(max(len(row.cells) for row in rows)) if holds_ratings(column)]
-    columns = [
-        c for c in range(len(headings.cells)) if _RATING_HEADINGS[0].search(headings.cell(c))
-    ] or columns
+    headed = [column for column, heading in enumerate(headings.cells) if _RATING_HEADINGS[0].search(heading)]
+    columns = headed or [c for c in range(max(len(row.cells) for row in rows)) if holds_ratings(c)]
     if not columns:
         raise UsageError("no column holds ratings. Use numbers, or words such as good, mixed and bad.")
     plain = [column for column in columns if not _MAY_COUNT_DOWN.search(headings.cell(column))]
@@ -142,32 +141,19 @@ def _refuse_split_decimals(rows: list[Row], headings: Row, column: int) -> None:
             )
 
 
-class _Cell(NamedTuple):
-    line: int
-    text: str
-
-
-def _is_blank(text: str) -> bool:
-    return bool(_BLANK.fullmatch(text))
-
-
-def _is_rating(text: str) -> bool:
-    return _parse_rating(text) is not None
-
-
-def _on_one_scale(cells: Sequence[_Cell], heading: str, note: Callable[[str], None]) -> dict[int, float]:
-    """The rating on each line that has one."""
-    read = {cell: found for cell in cells if (found := _parse_rating(cell.text))}
-    for cell in cells:
-        if cell not in read and not _is_blank(cell.text):
-            note(f"line {cell.line:,}: `{cell.text[:60]}` is not a rating, so it was left out.")
-    bare = {cell: value for cell, (value, is_scaled) in read.items() if not is_scaled}
-    low, high = _stated_scale(heading) or _likely_scale(bare, note)
+def _on_one_scale(cells: dict[int, str], heading: str, note: _Note) -> dict[int, float]:
+    """The rating on each line that has one. `cells` are by line too."""
+    read = {line: found for line, text in cells.items() if (found := _parse_rating(text))}
+    for line, text in cells.items():
+        if line not in read and not _BLANK.fullmatch(text):
+            note(f"line {line:,}: `{text[:60]}` is not a rating, so it was left out.")
+    bare = {line: value for line, (value, is_scaled) in read.items() if not is_scaled}
+    low, high = _stated_scale(heading) or _likely_scale(bare, cells, note)
     ratings = {}
-    for cell, (value, is_scaled) in read.items():
-        ratings[cell.line] = round(value if is_scaled else (value - low) / (high - low), 6)
-        if not 0 <= ratings[cell.line] <= 1:
-            raise UsageError(f"line {cell.line:,}: `{cell.text}` is off the scale. {_STATE_THE_SCALE}")
+    for line, (value, is_scaled) in read.items():
+        ratings[line] = round(value if is_scaled else (value - low) / (high - low), 6)
+        if not 0 <= ratings[line] <= 1:
+            raise UsageError(f"line {line:,}: `{cells[line]}` is off the scale. {_STATE_THE_SCALE}")
     return ratings
 
 
@@ -191,15 +177,15 @@ def _stated_scale(heading: str) -> tuple[float, float] | None:
     return (0, 100) if "%" in heading else None
 
 
-def _likely_scale(numbers: dict[_Cell, float], note: Callable[[str], None]) -> tuple[float, float]:
+def _likely_scale(numbers: dict[int, float], cells: dict[int, str], note: _Note) -> tuple[float, float]:
     if all(0 <= value <= 1 for value in numbers.values()):
         return 0, 1
-    extreme = max(numbers, key=lambda cell: abs(numbers[cell]))
+    extreme = max(numbers, key=lambda line: abs(numbers[line]))
     top = next((top for top in _USUAL_TOPS if abs(numbers[extreme]) <= top), None)
     # Refuse a typing mistake, such as 8 for 0.8, or it would shrink every other rating.
     is_a_slip = top != 1 and sum(0 < value < 1 for value in numbers.values()) * 2 >= len(numbers)
     if top is None or is_a_slip:
-        raise UsageError(f"line {extreme.line:,}: `{extreme.text}` is off the scale. {_STATE_THE_SCALE}")
+        raise UsageError(f"line {extreme:,}: `{cells[extreme]}` is off the scale. {_STATE_THE_SCALE}")
     low = -top if min(numbers.values()) < 0 else 0
     note(
         f"its ratings are taken to run from {low} (worst) to {top} (best). "

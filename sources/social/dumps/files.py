@@ -17,7 +17,7 @@ from ....core.models.social import Link, Post, PostKind
 from ....core.urls import typed_url
 from ....core.urls.identity import page_key
 from ....core.wording import counted
-from ...lists.files import NO_LISTS, are_bookmarks, read_list
+from ...lists.files import NO_LISTS, ZIP, are_bookmarks, read_list
 from ...lists.url_lists import Listed
 from ..base import Reader
 from ..parsing.links import distinct
@@ -34,7 +34,6 @@ _MOST_OPENING_FAULTS = 1000  # faults before the first post, after which the fil
 _WANTED = "Give a thread, search or dump saved as JSON, a Twitter/X archive, or a list of URLs."
 _DOWNLOAD_AGAIN = "Download or copy the file again."
 _BUNDLE = "is a bundle. Unpack it and give the files inside."
-_ZIP = b"PK\x03\x04"
 _WRONG_FILES = {
     rb"[\s\0\x1a]*\Z": f"is empty. {_DOWNLOAD_AGAIN}",
     rb"\s*<(?!https?:|www\.)": f"is a web page or XML (perhaps a login or block page), not data. {_WANTED}",
@@ -78,10 +77,14 @@ def numbered_posts(
     path: Path, problem: Callable[[str], None], keep: Keep | None = None
 ) -> Iterator[tuple[int, Post]]:
     """As `read_file`, with line numbers. After the first post, lines that `keep` refuses are not parsed."""
-    first = None
+    first, faults = None, []
     with _open(path) as file:
         found = _contents(path, file, problem, keep and (lambda line: first is None or keep(line)))
-        first, faults = _first_post(found)
+        for item in islice(found, _MOST_OPENING_FAULTS):
+            if isinstance(item, _Numbered):
+                first = item
+                break
+            faults.append(item)
         if first is None and faults:
             raise SourceError(_why_unreadable(path, faults))
         if first is None:
@@ -112,18 +115,8 @@ def _open(path: Path) -> IO[bytes]:
     except FileNotFoundError:
         raise SourceError(f"{path} does not exist. Check its name and folder.") from None
     except OSError as error:
-        raise SourceError(
-            f"{path} cannot be opened ({error.strerror}). Check its name and permissions."
-        ) from None
-
-
-def _first_post(found: _Contents) -> tuple[_Numbered | None, list[_Fault]]:
-    faults = []
-    for item in islice(found, _MOST_OPENING_FAULTS):
-        if isinstance(item, _Numbered):
-            return item, faults
-        faults.append(item)
-    return None, faults
+        cause = f"{path} cannot be opened ({error.strerror})"
+        raise SourceError(f"{cause}. Check its name and permissions.") from None
 
 
 def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
@@ -135,7 +128,7 @@ def _why_unreadable(path: Path, faults: list[_Fault]) -> str:
 def _contents(path: Path, file: IO[bytes], problem: Callable[[str], None], keep: Keep | None) -> _Contents:
     damage: list[str] = []
     head, rest = peek(utf8_pieces(file, damage.append), _HEAD)
-    if head.startswith(_ZIP) and file.seekable() and zipfile.is_zipfile(file):
+    if head.startswith(ZIP) and file.seekable() and zipfile.is_zipfile(file):
         return _zipped(path, file, problem)
     if not are_bookmarks(head):
         for pattern, complaint in _WRONG_FILES.items():
@@ -178,7 +171,7 @@ def _by(author: str | None, found: _Contents) -> _Contents:
 def _listed(path: Path, data: bytes, damage: list[str], problem: Callable[[str], None]) -> _Contents:
     if len(data) >= _LONGEST_LIST:
         raise SourceError(f"{path} is not JSON, and is too long for a list (over 64 MB). {_WANTED}")
-    is_readable = data.startswith(_ZIP) or not _BINARY.search(data)
+    is_readable = data.startswith(ZIP) or not _BINARY.search(data)
     posts = _listed_posts(read_list(str(path), data, problem)) if is_readable else []
     if not posts:
         yield _Fault("line 1", "this is not a list", _WANTED, foreign=True)
@@ -200,9 +193,8 @@ def _values(values: Iterator[Entry], damage: list[str]) -> _Contents:
 
 def _damaged(damage: list[str], line: int) -> Iterator[_Fault]:
     for cause in damage:
-        yield _Fault(
-            f"line {line:,}", f"{cause}, so any later posts are missing", _DOWNLOAD_AGAIN, is_damage=True
-        )
+        loss = f"{cause}, so any later posts are missing"
+        yield _Fault(f"line {line:,}", loss, _DOWNLOAD_AGAIN, is_damage=True)
 
 
 def _read(entry: Entry, platform_readers: list[Reader], whole_file: bool) -> _Contents:
@@ -214,9 +206,8 @@ def _read(entry: Entry, platform_readers: list[Reader], whole_file: bool) -> _Co
             cause = f"the service sent an error in place of posts ({reading.refusal})"
             yield _Fault(_place(entry), cause, "Save it again while you have access, or use a dump.")
         if reading.skipped:
-            cause = (
-                f"left out {counted(reading.skipped, 'entry', 'entries')} with no post id, thread id or text"
-            )
+            count = counted(reading.skipped, "entry", "entries")
+            cause = f"left out {count} with no post id, thread id or text"
             yield _Fault(_place(entry), cause, "Export the posts again with all their fields.")
         return
     yield _Fault(_place(entry), "this is not a post", "Remove it, or export the posts again.", foreign=True)

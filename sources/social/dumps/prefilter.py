@@ -56,16 +56,14 @@ class Matcher:
         """False only if `matches` would be false of the Reddit row in this line."""
         if self._subreddits and not any(map(self._may_be_wanted, raw_values(line, b'"subreddit"'))):
             return False
-        if self._is_dated and not self._may_be_in_window(line):
-            return False
+        if self._is_dated:
+            moments = [fields.moment(value.lstrip('"')) for value in raw_values(line, b'"created_utc"')]
+            if moments and not any(map(self._window.holds, moments)):
+                return False
         return not self.topic or self.topic.may_be_in(line)
 
     def _may_be_wanted(self, subreddit: str) -> bool:
         return "\\" in subreddit or _subreddit(subreddit.lstrip('"')) in self._subreddits
-
-    def _may_be_in_window(self, line: bytes) -> bool:
-        moments = [fields.moment(value.lstrip('"')) for value in raw_values(line, b'"created_utc"')]
-        return not moments or any(map(self._window.holds, moments))
 
 
 def raw_values(line: bytes, key: bytes) -> Iterator[str]:
