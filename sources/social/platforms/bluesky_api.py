@@ -18,6 +18,9 @@ from .bluesky import for_members_only, id_of, posts_of, root_uri, thread_posts, 
 
 _PUBLIC = "https://public.api.bsky.app/xrpc"
 _ANONYMOUS_SEARCH = "https://api.bsky.app/xrpc"
+_POST_URL = re.compile(
+    r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
+)
 _LOG_IN = "set BLUESKY_HANDLE and BLUESKY_APP_PASSWORD"
 _GONE = "Bluesky says that the post no longer exists"
 _WITHHELD = "Some Bluesky authors show their posts only to those who are logged in"
@@ -26,9 +29,7 @@ _PAGE = 100
 
 class Bluesky(Source):
     post_noun = "Bluesky post"
-    post_url = re.compile(
-        r"https?://(?:\w+\.)?bsky\.app/profile/([^/?#]+)/post/([\w.:~-]+)(?:/[a-z-]*)?(?:[?#].*)?"
-    )
+    post_url = _POST_URL
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

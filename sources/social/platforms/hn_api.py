@@ -15,13 +15,14 @@ from .hn import flattened, is_item, reading_of
 
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"
+_POST_URL = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
 _MOST_HITS = 1000  # for one query, however it is paged
 _PAGE = 100
 
 
 class HackerNews(Source):
     post_noun = "Hacker News item"
-    post_url = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
+    post_url = _POST_URL
 
     async def thread(self, url: str) -> Thread:
         try:
@@ -45,9 +46,7 @@ class HackerNews(Source):
         return Thread([root, *replies], found == advertised, self._look_up)
 
     async def _look_up(self, url: str) -> None:
-        if (found := self.post_url.fullmatch(url)) and (await self._official(found[1])).get(
-            "deleted"
-        ) is True:
+        if (found := _POST_URL.fullmatch(url)) and (await self._official(found[1])).get("deleted") is True:
             raise Gone("Hacker News says that the item has been deleted")
 
     async def _item(self, number: str) -> list[Post]:
