@@ -41,6 +41,9 @@ _CONFIG: dict[str, Any] = {
 }
 # Only closing an instance gives its memory back to the system, so one that has done much work is not reused.
 _LIGHT_CPU_SECONDS = 0.25
+_LONG_VISIT_SECONDS = 2  # after this long, a visit lets others use the file between its queries
+_LONGEST_RETRY_SECONDS = 0.2  # how long a process that waits for the file may sleep before it tries again
+_LARGE_RESULT_BYTES = 1024 * 1024
 _SMALLEST_BUFFER = 1024 * 1024
 _LOCKED = re.compile(r"\block\b|another process|already open")  # DuckDB has no exception type for a lock
 _HOLDER = re.compile(r"(?:held|already open) in\s+([^\n]{1,300}?\(PID \d+\))")
@@ -66,16 +69,17 @@ class _Visit:
         self._file_lock = file_lock
         self._instance: Connection | None = None
         self._writable, self._connections = False, 0
-        self._cpu_at_attach = 0.0
+        self._cpu_at_attach = self._attached_at = self._stay_away_until = 0.0
 
     @contextmanager
     def connection(self, write: bool) -> Iterator[Connection]:
         if write and not self._writable:
             self.detach()
         if self._instance is None:
+            time.sleep(max(0, self._stay_away_until - time.monotonic()))
             self._writable = write or self.will_write
             self._instance = _attach_when_free(self.path, self._writable, self._file_lock)
-            self._cpu_at_attach = time.process_time()
+            self._cpu_at_attach, self._attached_at = time.process_time(), time.monotonic()
         # Closing a cursor rolls back its transaction and drops its temporary tables.
         with self._instance.cursor() as connection:
             try:
@@ -84,6 +88,14 @@ class _Visit:
                 yield connection
             finally:
                 self._connections -= 1
+        if time.monotonic() - self._attached_at > _LONG_VISIT_SECONDS:
+            self.free_if_unused()
+            # Attaching again at once would give a waiting process no chance.
+            self._stay_away_until = time.monotonic() + 1.5 * _LONGEST_RETRY_SECONDS
+
+    def free_if_unused(self) -> None:
+        if not self._connections:
+            self.detach(reuse=False)
 
     def detach(self, *, reuse: bool = True) -> None:
         if self._connections:
@@ -136,8 +148,9 @@ def _visiting(path: Path) -> Iterator[_Visit]:
 def visit(folder: Folder, write: bool = False) -> Iterator[None]:
     """Let this thread's queries and transactions share one attachment. Visits can be nested.
 
-    Other threads and processes wait until the block ends, so do not fetch, compute at length or wait for
-    them in it. A write works in any visit; `write` only saves attaching the file a second time for it.
+    Other threads and processes wait meanwhile, so do not fetch, compute at length or wait for them in it.
+    They get a turn after a large `stream` and between the queries of a long visit, so it is no transaction.
+    A write works in any visit; `write` only saves attaching the file a second time for it.
     """
     with _visiting(folder.database) as current:
         current.will_write |= write
@@ -204,7 +217,7 @@ def _attach_when_free(path: Path, write: bool, file_lock: threading.Lock) -> Con
                 if not isinstance(error, duckdb.Error):
                     raise
                 holder = _holder(path, error)
-            time.sleep(random.uniform(0.02, 0.2))
+            time.sleep(random.uniform(0.02, _LONGEST_RETRY_SECONDS))
         waited = time.monotonic() - began
         if waited > PATIENCE_SECONDS:
             raise StorageError(f"{holder} keeps {path} open. Close it and try again.")
@@ -312,8 +325,10 @@ def stream(folder: Folder, sql: str, **parameters: Any) -> Iterator[Row]:
     """Rows as JSON values, by way of a scratch file, so that a slow reader holds neither lock nor memory."""
     with scratch_folder() as scratch:
         path = scratch / "rows.jsonl"
-        with connect(folder.database) as connection:
-            connection.execute(f"COPY ({sql}) TO $path (FORMAT json)", {**parameters, "path": str(path)})
+        with _visiting(folder.database) as current:
+            query(folder, f"COPY ({sql}) TO $path (FORMAT json)", **parameters, path=str(path))
+            if path.stat().st_size > _LARGE_RESULT_BYTES:
+                current.free_if_unused()
         with path.open("rb") as lines:
             yield from map(orjson.loads, lines)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from seedloft.core import urls
+from seedloft.core.patterns import is_in_address
 
 
 @pytest.mark.parametrize(
@@ -96,3 +97,9 @@ def test_registered_domain(name, domain):
 
 def test_a_url_moves_to_another_origin():
     assert urls.on_origin("http://a.example:81/b?c", "https://www.a.example/x") == "https://www.a.example/b?c"
+
+
+@pytest.mark.parametrize("pattern", ["/TAG/*/page", r"re:/TAG/\w+/page"])
+def test_a_curators_pattern_matches_part_of_a_url_in_any_case(pattern):
+    assert is_in_address(pattern, "https://example.org/tag/weir/page/2")
+    assert not is_in_address(pattern, "https://example.org/2020/weir")

@@ -52,7 +52,8 @@ def small_database(path):
 
 
 @pytest.fixture
-def folder(tmp_path):
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_LONG_VISIT_SECONDS", float("inf"))  # or a slow machine would end visits
     return small_database(tmp_path / "a")
 
 
@@ -76,6 +77,51 @@ def test_the_file_is_locked_only_during_a_visit(folder, is_free):
         assert not is_free(folder)
     assert is_free(folder)
     assert not database.write_ahead_log(folder).exists()
+
+
+LARGE = "SELECT md5(range::VARCHAR) AS text FROM range(30000)"
+
+
+def test_a_large_result_is_read_with_the_file_free(folder, is_free):
+    with visit(folder, write=True):
+        add_one(folder)
+        next(rows := stream(folder, LARGE))
+        assert is_free(folder)
+        assert count(folder) == 1
+        assert len(list(rows)) == 29999
+
+
+def test_a_long_visit_frees_the_file_between_queries(folder, is_free, monkeypatch):
+    with visit(folder):
+        count(folder)
+        assert not is_free(folder)
+        monkeypatch.setattr(database, "_LONG_VISIT_SECONDS", 0)
+        add_one(folder)
+        assert is_free(folder)
+        assert count(folder) == 1
+
+
+def test_a_waiting_process_gets_a_turn_in_a_visit_that_never_stops_querying(folder, monkeypatch):
+    monkeypatch.setattr(database, "_LONG_VISIT_SECONDS", 0.05)
+    script = """import pathlib, sys
+from seedloft.store.database import connect
+with connect(pathlib.Path(sys.argv[1]), write=True) as connection:
+    connection.execute("UPDATE counter SET n = 7")"""
+    with visit(folder):
+        count(folder)
+        with subprocess.Popen([sys.executable, "-c", script, folder.database]) as other:
+            while other.poll() is None:
+                count(folder)
+        assert count(folder) == 7
+
+
+def test_an_open_connection_keeps_the_file_however_long_or_large_the_work(folder, is_free, monkeypatch):
+    monkeypatch.setattr(database, "_LONG_VISIT_SECONDS", 0)
+    with transaction(folder) as connection:
+        connection.execute("UPDATE counter SET n = 5")
+        next(stream(folder, LARGE))
+        assert not is_free(folder)
+    assert count(folder) == 5
 
 
 @pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
