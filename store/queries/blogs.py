@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, BlogPage, PageState, Route
-from ..database import Row, column, in_utc, query, stream, transaction
+from ..database import Row, column, has_rows, in_utc, query, stream, transaction
 from ..spill_files import SpillFile
 
 _PAGES = "FROM blog_pages ORDER BY blog, page_key"
@@ -65,7 +65,10 @@ def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> 
 
 
 def completeness(folder: Folder) -> list[Row]:
-    """Each blog with its counts of posts by route, and its first few misses and flagged posts."""
+    """Each blog with its counts of posts by route, and its first few misses and flagged posts.
+
+    It repeats the counts of the view `blogs`, since reading that view too would double its cost.
+    """
     if not earlier_harvests(folder):  # planning this query takes longer than all else that `status` asks
         return []
     return query(
@@ -85,7 +88,8 @@ def completeness(folder: Folder) -> list[Row]:
                WHERE c.blog <> r.blog AND (r.blog, post_key) NOT IN (SELECT blog, post_key FROM current)
                      AND NOT starts_with(post_key, 'entry:')
                GROUP BY r.blog),
-           misses AS MATERIALIZED (FROM blog_misses WHERE NOT broken_link AND NOT left_out),
+           absent AS MATERIALIZED (FROM blog_misses),
+           misses AS (FROM absent WHERE NOT broken_link AND NOT left_out),
            by_route AS (
                SELECT blog, histogram(route) AS routes FROM (
                    SELECT blog, unnest(routes) AS route FROM blog_pages
@@ -93,25 +97,28 @@ def completeness(folder: Folder) -> list[Row]:
                       OR (blog, url) IN (SELECT blog, url FROM misses))
                GROUP BY blog),
            missed AS (
-               SELECT blog, list(misses ORDER BY url)[:20] AS misses,
+               SELECT blog, count(*) AS missed, list(misses ORDER BY url)[:20] AS misses,
                       count_if(kept_from_feed) AS kept_from_feed
                FROM misses GROUP BY blog)
-           SELECT blogs.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
-                  coalesce(kept_from_feed, 0) AS kept_from_feed,
+           SELECT h.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
+                  coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
                   coalesce(shared.shared, 0) AS shared,
                   coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
-                  (SELECT count(*) FROM current c WHERE c.blog = blogs.blog AND gone) AS gone,
-                  (SELECT count(*) FROM blog_pages p WHERE p.blog = blogs.blog AND state = 'trap') AS traps,
+                  (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
+                  (SELECT count(*) FROM current c WHERE c.blog = h.blog AND gone) AS gone,
+                  (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND a.left_out) AS left_out,
+                  (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND broken_link) AS broken_links,
+                  (SELECT count(*) FROM blog_pages p WHERE p.blog = h.blog AND state = 'trap') AS traps,
                   (SELECT count(*) FROM blog_pages p
-                   WHERE p.blog = blogs.blog AND reason LIKE 'a soft 404%') AS soft_404s
-           FROM blogs LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
+                   WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
+           FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
            LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog""",
     )
 
 
 def comment_count(folder: Folder, blogs: list[str]) -> int:
     sql = "SELECT count(*) AS comments FROM blog_comments WHERE list_contains($blogs, blog)"
-    return column(folder, sql, blogs=blogs)[0]
+    return column(folder, sql, blogs=blogs)[0] if has_rows(folder, "FROM comment_readings") else 0
 
 
 POSTS = "FROM blog_posts ORDER BY blog, published_at DESC NULLS LAST, url"

@@ -203,12 +203,18 @@ LEFT JOIN withheld_posts USING (page_key)
 WHERE state IN ('pending', 'failed', 'skipped', 'trap') AND (listed OR post_shaped) OR withheld AND state = 'post'
 QUALIFY row_number() OVER (PARTITION BY blog, coalesce(known_as, page_key) ORDER BY listed DESC, page_key) = 1;
 
-CREATE OR REPLACE VIEW blogs AS
-SELECT blog, title, feed, generator,
-       (SELECT count(*) FROM current_readings c WHERE c.blog = h.blog) AS posts,
-       (SELECT count(*) FROM blog_misses m WHERE m.blog = h.blog AND NOT broken_link AND NOT left_out) AS missed,
-       (SELECT count(*) FROM blog_misses m WHERE m.blog = h.blog AND left_out) AS left_out,
-       (SELECT count(*) FROM blog_misses m WHERE m.blog = h.blog AND broken_link) AS broken_links,
-       claimed_posts, harvested_at, stopped, problem, warnings,
+CREATE OR REPLACE VIEW latest_harvests AS
+SELECT blog, title, feed, generator, claimed_posts, harvested_at, stopped, problem, warnings,
        is_withheld(regexp_replace(blog, '^https?://(www\d?\.)?|/+$', '', 'g')) AS withheld
-FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1) h;
+FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1);
+
+-- Each mention of a view is planned and run separately, so blog_misses is mentioned once.
+CREATE OR REPLACE VIEW blogs AS
+SELECT blog, title, feed, generator, coalesce(posts, 0) AS posts, coalesce(missed, 0) AS missed,
+       coalesce(left_out, 0) AS left_out, coalesce(broken_links, 0) AS broken_links,
+       claimed_posts, harvested_at, stopped, problem, warnings, withheld
+FROM latest_harvests
+LEFT JOIN (SELECT blog, count(*) AS posts FROM current_readings GROUP BY blog) USING (blog)
+LEFT JOIN (SELECT blog, count(*) FILTER (NOT m.broken_link AND NOT m.left_out) AS missed,
+                  count(*) FILTER (m.left_out) AS left_out, count(*) FILTER (m.broken_link) AS broken_links
+           FROM blog_misses m GROUP BY blog) USING (blog);
