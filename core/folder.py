@@ -4,75 +4,36 @@ from dataclasses import dataclass
 from pathlib import Path
 
 
+class _Part:
+    """An attribute of `Folder` that gives a path below its root."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, folder: "Folder | None", _owner: type) -> Path:
+        return folder.root / self._name if folder else Path(self._name)
+
+
 @dataclass(frozen=True, slots=True)
 class Folder:
     root: Path
 
-    @property
-    def settings(self) -> Path:
-        return self.root / "collection.toml"
-
-    @property
-    def database(self) -> Path:
-        return self.root / "collection.duckdb"
-
-    @property
-    def decisions(self) -> Path:
-        return self.root / "decisions.jsonl"
-
-    @property
-    def format(self) -> Path:
-        return self.root / "format.txt"
-
-    @property
-    def salt(self) -> Path:
-        return self.root / "salt.txt"
-
-    @property
-    def manifest(self) -> Path:
-        return self.root / "manifest.sha256"
-
-    @property
-    def damaged(self) -> Path:
-        return self.root / "damaged"
-
-    @property
-    def repairs(self) -> Path:
-        return self.damaged / "repairs.log"
-
-    @property
-    def notebook_cache(self) -> Path:
-        """Where marimo keeps what the cells of the curator's own notebook showed."""
-        return self.root / "__marimo__"
-
-    @property
-    def social(self) -> Path:
-        return self.root / "social"
-
-    @property
-    def warc(self) -> Path:
-        return self.root / "warc"
-
-    @property
-    def index(self) -> Path:
-        return self.root / "index"
-
-    @property
-    def rules(self) -> Path:
-        return self.root / "rules"
-
-    @property
-    def background(self) -> Path:
-        return self.root / "background"
-
-    @property
-    def staging(self) -> Path:
-        return self.root / "staging"
-
-    @property
-    def work_lock(self) -> Path:
-        """Held by the stage that is running, so that stages take turns."""
-        return self.staging / "work.lock"
+    settings = _Part("collection.toml")
+    database = _Part("collection.duckdb")
+    decisions = _Part("decisions.jsonl")
+    format = _Part("format.txt")
+    salt = _Part("salt.txt")
+    manifest = _Part("manifest.sha256")
+    damaged = _Part("damaged")
+    repairs = _Part("damaged/repairs.log")
+    notebook_cache = _Part("__marimo__")  # what the cells of the curator's own notebook showed
+    social = _Part("social")
+    warc = _Part("warc")
+    index = _Part("index")
+    rules = _Part("rules")
+    background = _Part("background")
+    staging = _Part("staging")
+    work_lock = _Part("staging/work.lock")  # held by the running stage, so that stages take turns
 
     @property
     def _subfolders(self) -> tuple[Path, ...]:
