@@ -14,11 +14,13 @@ from .database import (
     Row,
     column,
     connect,
+    execute,
     insert,
     json_list,
     query,
     stream,
     transaction,
+    tuples,
 )
 from .privacy.erasure import note_erasure
 from .queries.fetches import as_fetch
@@ -64,7 +66,7 @@ def posts_are_saved(folder: Folder) -> bool:
 
 
 def recorded_checksums(folder: Folder) -> dict[str, str]:
-    return {row["name"]: row["sha256"] for row in query(folder, "FROM warc_files")}
+    return dict(tuples(folder, "SELECT name, sha256 FROM warc_files"))
 
 
 def fetches_by_file(folder: Folder) -> Iterator[tuple[str, list[Fetch]]]:
@@ -89,8 +91,7 @@ def unresolved_rows(folder: Folder) -> list[Row]:
 
 def drop_orphan_revisits(folder: Folder) -> None:
     """With its original lost, a revisit would count as a capture and stop a new fetch of the page."""
-    with transaction(folder) as connection:
-        connection.execute(f"DELETE FROM fetches WHERE {_ORPHAN}")
+    execute(folder, f"DELETE FROM fetches WHERE {_ORPHAN}")
 
 
 def drop_warcs(folder: Folder, names: Iterable[str]) -> None:

@@ -315,10 +315,20 @@ def has_rows(folder: Folder, source: str, **parameters: Any) -> bool:
     return bool(query(folder, f"{source} LIMIT 1", **parameters))
 
 
+def tuples(folder: Folder, sql: str, **parameters: Any) -> list[Any]:
+    with connect(folder.database) as connection:
+        return connection.execute(sql, parameters).fetchall()
+
+
 def column(folder: Folder, sql: str, **parameters: Any) -> list[Any]:
     """The values of a query that selects one column."""
-    with connect(folder.database) as connection:
-        return [value for (value,) in connection.execute(sql, parameters).fetchall()]
+    return [value for (value,) in tuples(folder, sql, **parameters)]
+
+
+def execute(folder: Folder, sql: str, **parameters: Any) -> None:
+    """Run SQL that writes, in a transaction of its own."""
+    with transaction(folder) as connection:
+        connection.execute(sql, parameters)
 
 
 def stream(folder: Folder, sql: str, **parameters: Any) -> Iterator[Row]:
@@ -361,5 +371,6 @@ def as_query(connection: Connection, table: str, rows: Iterable[Any]) -> Iterato
 
 
 def insert(connection: Connection, table: str, rows: Iterable[Any], *, replacing: bool = False) -> None:
-    with as_query(connection, table, rows) as source:
-        connection.execute(f"INSERT {'OR REPLACE' if replacing else ''} INTO {table} {source}")
+    if rows:  # an empty list needs no statement
+        with as_query(connection, table, rows) as source:
+            connection.execute(f"INSERT {'OR REPLACE' if replacing else ''} INTO {table} {source}")

@@ -9,7 +9,7 @@ import orjson
 from ..core.errors import DamagedFile
 from ..core.folder import Folder
 from .batches import SUFFIX, TABLES
-from .database import Connection, Row, as_query, connect, insert, staging_lock
+from .database import Connection, Row, as_query, connect, insert, json_list, staging_lock
 from .privacy.renames import BLOG_TABLES, follow_withholdings
 from .queries.social import merge_posts
 from .queries.versions import UNCHECKED
@@ -58,8 +58,9 @@ def _load(connection: Connection, paths: list[Path]) -> None:
         if table == "social_posts":
             merge_posts(connection, rows)
         else:
-            _keep_superseded(connection, table, rows)
             _replace(connection, table, rows)
+    if tables.keys() & {"post_readings", "blog_pages"}:
+        write_meta(connection, UNCHECKED, "")
     if tables.keys() & BLOG_TABLES:
         follow_withholdings(connection)
 
@@ -75,21 +76,17 @@ def _read(path: Path) -> dict[str, list[Row]]:
 
 
 def _replace(connection: Connection, table: str, rows: list[Row]) -> None:
+    """`rows` come in loading order. What would be lost with the rows that they replace is saved first."""
+    keepers = {
+        "post_readings": _keep_readings,
+        "feed_comments": _keep_feed_comments,
+        "requisites": _keep_needs,
+    }
+    if table in keepers:
+        keepers[table](connection, rows)
     key = [column[0] for column in connection.execute(f"DESCRIBE {table}").fetchall() if column[3] == "PRI"]
     latest = {tuple(row[name] for name in key): row for row in rows}
     insert(connection, table, latest.values(), replacing=True)
-
-
-def _keep_superseded(connection: Connection, table: str, rows: Sequence[Row]) -> None:
-    """Save what would be lost when `rows`, given in loading order, replace the rows with the same keys."""
-    if table == "post_readings":
-        _keep_readings(connection, rows)
-    elif table == "feed_comments":
-        _keep_feed_comments(connection, rows)
-    elif table == "requisites":
-        _keep_needs(connection, rows)
-    if table in ("post_readings", "blog_pages"):
-        write_meta(connection, UNCHECKED, "")
 
 
 def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
@@ -100,8 +97,7 @@ def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
         for old, new in _replacements(connection, "post_readings", rows, key, kept)
         if old["record_id"] != new["record_id"]  # a new extraction of the same capture is a correction
     ]
-    if replaced:
-        insert(connection, "replaced_readings", replaced)
+    insert(connection, "replaced_readings", replaced)
 
 
 def _lacks_any(new: Row, old: Row) -> bool:
@@ -117,8 +113,7 @@ def _keep_feed_comments(connection: Connection, rows: Sequence[Row]) -> None:
         for old, new in _replacements(connection, "feed_comments", rows, key, kept)
         if old["comment"]["text"] != new["comment"]["text"] and old["record_id"] != new["record_id"]
     ]
-    if earlier:
-        insert(connection, "feed_comments", earlier, replacing=True)
+    insert(connection, "feed_comments", earlier, replacing=True)
 
 
 def _keep_needs(connection: Connection, rows: Sequence[Row]) -> None:
@@ -142,8 +137,8 @@ def _replacements(
                 SELECT {names}, {", ".join(columns)} FROM {table}
                 SEMI JOIN (SELECT unnest(from_json(?, ?), recursive := true)) USING ({names})) held""",
         [
-            orjson.dumps([{name: row[name] for name in key} for row in rows]).decode(),
-            orjson.dumps([dict.fromkeys(key, "VARCHAR")]).decode(),
+            json_list({name: row[name] for name in key} for row in rows),
+            json_list([dict.fromkeys(key, "VARCHAR")]),
         ],
     ).fetchall()
     by_key: defaultdict[tuple[str, ...], list[Row]] = defaultdict(list)

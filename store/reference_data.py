@@ -38,9 +38,7 @@ def dated(answer: dict[str, Any]) -> dict[str, Any]:
 
 def is_recent(answer: dict[str, Any] | None, lifetime: timedelta) -> bool:
     try:
-        return (
-            answer is not None and datetime.now(UTC) - datetime.fromisoformat(answer["asked_at"]) < lifetime
-        )
+        return datetime.now(UTC) - datetime.fromisoformat((answer or {})["asked_at"]) < lifetime
     except (KeyError, TypeError, ValueError):
         return False
 

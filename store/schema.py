@@ -111,9 +111,8 @@ def refuse_newer(folder: Folder, version: int, newest_known: int) -> None:
 def _back_up(folder: Folder, version: int) -> None:
     for suffix in ("", ".wal"):  # after a crash, the last transactions are in the second file
         if (source := folder.root / f"{folder.database.name}{suffix}").exists():
-            with replacing(
-                folder.root / f"collection.v{version}.duckdb{suffix}", like=[folder.database]
-            ) as backup:
+            copy = folder.root / f"collection.v{version}.duckdb{suffix}"
+            with replacing(copy, like=[folder.database]) as backup:
                 shutil.copyfile(source, backup)
 
 

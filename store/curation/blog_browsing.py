@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.folder import Folder
-from ..database import Row, query, stream
+from ..database import Row, query, stream, tuples
 
 _OF_BLOG = "($blog::VARCHAR IS NULL OR blog = $blog)"
 # normal_tags lines up with post.tags, unless two of the post's tags are spellings of one.
@@ -70,10 +70,10 @@ def tags_of_posts(folder: Folder, blog: str | None) -> Iterator[list[str]]:
 
 def tag_names(folder: Folder, blog: str | None) -> dict[str, str]:
     """The commonest spelling of each tag."""
-    rows = query(
+    rows = tuples(
         folder,
         f"""SELECT key, first(spelling ORDER BY uses DESC, spelling) AS name
             FROM (SELECT key, spelling, count(*) AS uses FROM ({_SPELLINGS}) GROUP BY ALL) GROUP BY key""",
         blog=blog,
     )
-    return {row["key"]: row["name"] for row in rows}
+    return dict(rows)

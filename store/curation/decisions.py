@@ -127,8 +127,7 @@ def _copy(folder: Folder) -> None:
         for table in _TABLES:
             if not start:
                 connection.execute(f"DELETE FROM {table}")
-            if rows[table]:
-                insert(connection, table, rows[table])
+            insert(connection, table, rows[table])
         if rows["forgotten"]:
             erase_forgotten(connection)
         settle_unshared_seeds(connection)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.scratch import scratch_folder
-from ..database import Row, as_query, column, connect, has_rows, query, rows_of, stream
+from ..database import Row, as_query, column, connect, has_rows, query, rows_of, stream, tuples
 from .marks import has_decisions
 
 _SEED_ROWS = """(
@@ -43,10 +43,8 @@ def known_blogs(folder: Folder) -> list[Row]:
 
 def harvested_seeds(folder: Folder) -> dict[str, str]:
     """The blog of each seed that a harvest found to be a post, by the seed's URL."""
-    if not has_rows(folder, "FROM visible_blog_pages"):
-        return {}
-    rows = query(folder, "SELECT url, blog FROM visible_seed_faces JOIN current_readings ON post_key = seed")
-    return {row["url"]: row["blog"] for row in rows}
+    sql = "SELECT url, blog FROM visible_seed_faces JOIN current_readings ON post_key = seed"
+    return dict(tuples(folder, sql)) if has_rows(folder, "FROM visible_blog_pages") else {}
 
 
 def limited_pages(folder: Folder) -> list[str]:

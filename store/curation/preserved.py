@@ -8,7 +8,7 @@ from ...core.folder import Folder
 from ...core.models.captures import IMPORT, SEEDS, Fetch
 from ...core.models.revisits import Originals
 from ...core.urls import fetchable
-from ..database import Row, query, stream
+from ..database import Row, column, stream, tuples
 from ..queries.fetches import finished_captures
 
 # Accepted seeds, and those that `capture` was told to take by their rank.
@@ -88,10 +88,8 @@ def _needs(folder: Folder) -> defaultdict[str, set[str]]:
     return needs
 
 
-def _blog_urls(folder: Folder) -> Iterator[str]:
-    return (
-        row["url"] for row in stream(folder, "SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL")
-    )
+def _blog_urls(folder: Folder) -> list[str]:
+    return column(folder, "SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL")
 
 
 def _seed_addresses(folder: Folder) -> Iterator[str]:
@@ -105,7 +103,7 @@ def _seed_addresses(folder: Folder) -> Iterator[str]:
 
 
 def uncaptured_seeds(folder: Folder) -> int:
-    return query(folder, f"SELECT count(*) AS seeds FROM ({_KEPT_SEEDS}) WHERE NOT captured")[0]["seeds"]
+    return column(folder, f"SELECT count(*) FROM ({_KEPT_SEEDS}) WHERE NOT captured")[0]
 
 
 def entry_pages(folder: Folder) -> Iterator[Row]:
@@ -139,5 +137,5 @@ def files_holding(folder: Folder, captures: Mapping[str, Fetch]) -> dict[str, st
     notes = stream(folder, "SELECT warc_file, refers_to FROM fetches WHERE record_type = 'metadata'")
     names = {note["warc_file"] for note in notes if note["refers_to"] in captures}
     names |= {capture.warc_file for capture in captures.values()}
-    files = query(folder, "SELECT name, sha256 FROM warc_files ORDER BY name")
-    return {file["name"]: file["sha256"] for file in files if file["name"] in names}
+    files = tuples(folder, "SELECT name, sha256 FROM warc_files ORDER BY name")
+    return {name: checksum for name, checksum in files if name in names}

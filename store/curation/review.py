@@ -10,7 +10,7 @@ import orjson
 from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.recrawl import Flag
-from ..database import TEXTS, Row, column, connect, connect_alone, json_list, query, rows_of, visit
+from ..database import TEXTS, Row, column, connect, connect_alone, json_list, query, rows_of, tuples, visit
 from ..queries.seeds import BEST_FIRST
 from ..schema import read_meta
 from .marks import has_clashes
@@ -95,23 +95,18 @@ def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, bef
     where, values = _where(wanted)
     order = f"telling NULLS LAST, {BEST_FIRST}" if wanted.telling_first else BEST_FIRST
     side = "place < $edge ORDER BY place DESC" if before else "place > $edge ORDER BY place"
+    sql = f"""WITH placed AS (
+                  SELECT *, row_number() OVER (ORDER BY {order}) AS place
+                  FROM {_SHOWN} LEFT JOIN (SELECT seed, telling FROM visible_seed_scores) USING (seed)),
+              matches AS (
+                  SELECT seed, url, site, rank, score, flags, duplicate_of, liveness, liveness_detail,
+                         title, description, day, dated_by_page, times_shared, blog, record_id, place,
+                         flag_reason, flagged_since,
+                         row_number() OVER (ORDER BY place) AS position, count(*) OVER () AS matching
+                  FROM placed WHERE {where})
+              FROM (FROM matches WHERE {side} LIMIT $size) ORDER BY place"""
     with connect(folder.database) as connection:
-        rows = rows_of(
-            connection,
-            f"""WITH placed AS (
-                    SELECT *, row_number() OVER (ORDER BY {order}) AS place
-                    FROM {_SHOWN} LEFT JOIN (SELECT seed, telling FROM visible_seed_scores) USING (seed)),
-                matches AS (
-                    SELECT seed, url, site, rank, score, flags, duplicate_of, liveness, liveness_detail,
-                           title, description, day, dated_by_page, times_shared, blog, record_id, place,
-                           flag_reason, flagged_since,
-                           row_number() OVER (ORDER BY place) AS position, count(*) OVER () AS matching
-                    FROM placed WHERE {where})
-                FROM (FROM matches WHERE {side} LIMIT $size) ORDER BY place""",
-            **values,
-            edge=before or after,
-            size=size,
-        )
+        rows = rows_of(connection, sql, **values, edge=before or after, size=size)
         details = rows_of(connection, _DETAILS, seeds=json_list(row["seed"] for row in rows))
     by_seed = {row["seed"]: row for row in details}
     return [row | by_seed[row["seed"]] for row in rows]
@@ -138,8 +133,7 @@ _DETAILS = f"""
 def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
     """The revision of each seed that matches the filter."""
     where, values = _where(wanted)
-    rows = query(folder, f"SELECT seed, revision FROM {_SHOWN} WHERE {where}", **values)
-    return {row["seed"]: row["revision"] for row in rows}
+    return dict(tuples(folder, f"SELECT seed, revision FROM {_SHOWN} WHERE {where}", **values))
 
 
 def standing(folder: Folder, seeds: Iterable[str]) -> Row:
@@ -187,28 +181,22 @@ def ranking_in_force(folder: Folder) -> Row | None:
         columns = ", ".join(f"avg(proxies[${key}]) AS {key}" for key in names)
         digest = "bit_xor(hash(concat(rank, seed)))::VARCHAR AS ordering"
         [found] = rows_of(connection, f"SELECT {columns}, {digest} FROM seed_scores", **names)
-    return profile | {
-        "means": {name: found[key] for key, name in names.items()},
-        "ordering": found["ordering"],
-    }
+    means = {name: found[key] for key, name in names.items()}
+    return profile | {"means": means, "ordering": found["ordering"]}
 
 
 def ranks(folder: Folder) -> dict[str, int]:
-    return {row["seed"]: row["rank"] for row in query(folder, "SELECT seed, rank FROM visible_seed_scores")}
+    return dict(tuples(folder, "SELECT seed, rank FROM visible_seed_scores"))
 
 
 def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
     """A seed with its score's parts, shares, micro-collections, near-duplicates and site."""
+    sql = f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
+                     proxies, evidence, profile_score, learned, curator, decided_at
+              FROM {_SHOWN} s LEFT JOIN visible_seed_scores USING (seed)
+              LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed"""
     with connect(folder.database) as connection:
-        found = rows_of(
-            connection,
-            f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
-                       proxies, evidence, profile_score, learned, curator, decided_at
-                FROM {_SHOWN} s LEFT JOIN visible_seed_scores USING (seed)
-                LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed""",
-            seed=seed,
-            longest=longest_text,
-        )
+        found = rows_of(connection, sql, seed=seed, longest=longest_text)
         if not found:
             return None
         [row] = found

@@ -22,13 +22,14 @@ from ..database import (
     connect_alone,
     has_rows,
     json_list,
-    query,
     quoted,
     staging_lock,
     transaction,
+    tuples,
 )
 from ..schema import meta_value, read_meta, write_meta
 
+MARK_STALE = "INSERT OR IGNORE INTO stale_threads SELECT DISTINCT thread_id"  # a FROM clause follows
 _PENDING = "erased"  # the file may still hold what has been erased from the tables
 
 
@@ -39,9 +40,7 @@ def note_erasure(connection: Connection) -> None:
 def _erase(connection: Connection, condition: str, parameters: Mapping[str, str]) -> int:
     emptied = ", ".join(f"{name} = NULL" for name in PERSONAL_FIELDS)
     where = f"WHERE NOT deleted AND ({condition})"
-    connection.execute(
-        f"INSERT OR IGNORE INTO stale_threads SELECT DISTINCT thread_id FROM social_posts {where}", parameters
-    )
+    connection.execute(f"{MARK_STALE} FROM social_posts {where}", parameters)
     _erase_from_runs(connection, f"SELECT url FROM social_posts {where}", parameters)
     update = f"UPDATE social_posts SET deleted = true, links = [], {emptied} {where}"
     ((erased,),) = connection.execute(update, parameters).fetchall()
@@ -62,12 +61,8 @@ def _erase_from_runs(connection: Connection, urls: str, parameters: Mapping[str,
 
 def redact_runs(folder: Folder, withheld: Container[str]) -> None:
     """Redact the stored failures of earlier runs, which may name a page that has been withheld since."""
-    failed = query(folder, "SELECT run_id, failures FROM runs WHERE len(failures) > 0")
-    changes = [
-        [masked, run["run_id"]]
-        for run in failed
-        if (masked := redact(run["failures"], withheld)) != run["failures"]
-    ]
+    failed = tuples(folder, "SELECT run_id, failures FROM runs WHERE len(failures) > 0")
+    changes = [(masked, run) for run, texts in failed if (masked := redact(texts, withheld)) != texts]
     if changes:
         with transaction(folder) as connection:
             connection.executemany("UPDATE runs SET failures = ? WHERE run_id = ?", changes)
@@ -130,12 +125,13 @@ def finish_erasure(folder: Folder) -> None:
 
 def erase_in_copy(folder: Folder, copy: Path) -> int:
     """Erase from a database of any version what is erased or forgotten here. Returns how many posts."""
-    deleted = column(folder, "SELECT id FROM social_posts WHERE deleted")
+    deleted = set(column(folder, "SELECT id FROM social_posts WHERE deleted"))
     forgotten = forgotten_hashes(folder)
     try:
         with connect(copy) as connection:
-            posts = connection.execute("SELECT id, platform, author FROM social_posts WHERE NOT deleted")
-            erased = _among(posts.fetchall(), set(deleted), forgotten)
+            sql = "SELECT id, platform, author FROM social_posts WHERE NOT deleted"
+            posts = connection.execute(sql).fetchall()
+            erased = [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
             if not erased and _PENDING not in read_meta(connection):
                 return 0
         with connect(copy, write=True) as connection:
@@ -150,10 +146,6 @@ def erase_in_copy(folder: Folder, copy: Path) -> int:
     except duckdb.Error:
         raise DamagedFile(copy, folder.root) from None
     return len(erased)
-
-
-def _among(posts: Iterable[tuple[str, str, str | None]], deleted: set[str], forgotten: set[str]) -> list[str]:
-    return [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
 
 
 def _erase_derived_rows(connection: Connection) -> None:

@@ -97,8 +97,7 @@ def follow_withholdings(connection: Connection) -> None:
     names, comments = [], []
     for line, keys in zip(lines, _names(connection, lines), strict=True):
         if line["extent"] != "comment":
-            found = keys - set(line["keys"])
-            names += [{"line": line["line"], "page_key": key} for key in found]
+            names += [{"line": line["line"], "page_key": key} for key in keys - set(line["keys"])]
             continue
         said = _comments(connection, keys)
         same = {(c["id"], c["text"]) for c in said if is_same_comment(line["name"], line["signs"], c)}
@@ -107,9 +106,8 @@ def follow_withholdings(connection: Connection) -> None:
             for key in keys
             for id, text in same
         ]
-    for table, rows in (("withheld_names", names), ("withheld_comments", comments)):
-        if rows:
-            insert(connection, table, rows)
+    insert(connection, "withheld_names", names)
+    insert(connection, "withheld_comments", comments)
     connection.execute(_PINGBACKS)
 
 
@@ -121,18 +119,13 @@ def signs_of_posts(folder: Folder, keys: list[str]) -> dict[str, list[str]]:
 
 def comment_versions(folder: Folder, key: str, id: str) -> list[Row]:
     """The versions of a comment, first as exported and then as ever read. Each has its `post_key`."""
+    sql = f"""SELECT post_key, comment FROM (
+                  SELECT post_key, comment, 1 AS choice FROM all_comments
+                  UNION ALL SELECT page_key, comment, 2 FROM comment_readings)
+              WHERE post_key IN {_KEYS} AND comment.id = $id ORDER BY choice, post_key <> $key"""
     with connect(folder.database) as connection:
         [keys] = _names(connection, [{"keys": [key], "signs": []}])
-        return rows_of(
-            connection,
-            f"""SELECT post_key, comment FROM (
-                    SELECT post_key, comment, 1 AS choice FROM all_comments
-                    UNION ALL SELECT page_key, comment, 2 FROM comment_readings)
-                WHERE post_key IN {_KEYS} AND comment.id = $id ORDER BY choice, post_key <> $key""",
-            keys=json_list(keys),
-            key=key,
-            id=id,
-        )
+        return rows_of(connection, sql, keys=json_list(keys), key=key, id=id)
 
 
 def _names(connection: Connection, lines: list[Row]) -> list[set[str]]:

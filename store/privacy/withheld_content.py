@@ -7,13 +7,13 @@ from ...core.folder import Folder
 from ...core.models.blogs import Comment
 from ...core.privacy.withheld_comments import WithheldComments
 from ...core.urls import bare_host
-from ..database import TEXTS, Row, column, has_rows, json_list, query, stream, visit
+from ..database import TEXTS, Row, column, has_rows, json_list, query, stream, tuples, visit
 
 
 def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[str]]]:
     """The withheld comments, and the blogs that have them, keyed by each host of their pages and feeds."""
     with visit(folder):
-        commenters = query(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
+        commenters = tuples(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
         if not commenters and not has_rows(folder, "FROM withheld_comments"):
             return WithheldComments((), (), ()), {}
     rows = query(
@@ -40,7 +40,7 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
     )
     comments = WithheldComments(
         ((row["page_key"], Comment(**row["comment"])) for row in rows),
-        ((row["name"], row["target"]) for row in commenters),
+        commenters,
         ((row["author"], row["text"]) for row in visible),
     )
     return comments, dict(blogs)

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from ...core.folder import Folder
 from ...core.privacy.withholding import NOTHING_WITHHELD, Withheld
 from ...core.urls.identity import page_key
-from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, query, stream
+from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, query, stream, tuples
 
 
 def withheld(folder: Folder) -> Withheld:
     """What is withheld today, with its later URLs and its short links. Test it with `url in withheld`."""
-    places = [(row["extent"], row["target"]) for row in query(folder, "FROM withheld_places")]
-    if not places:
+    if not (places := tuples(folder, "SELECT extent, target FROM withheld_places")):
         return NOTHING_WITHHELD
     return Withheld([*places, *(("page", key) for key in _short_links(folder, Withheld(places)))])
 
@@ -41,19 +40,15 @@ def _short_links(folder: Folder, held: Withheld) -> Iterator[str]:
 
 def in_force(folder: Folder) -> list[Row]:
     """The withholdings in force. `also` has the other URLs of the posts that each covers."""
-    return list(
-        stream(
-            folder,
-            f"""SELECT url, extent, until, reason, curator, {in_utc("decided_at")} AS decided_at, name,
-                       coalesce(others, []) AS also
-                FROM withheld_targets LEFT JOIN (
-                    SELECT line, list(DISTINCT other ORDER BY other) AS others FROM (
-                        SELECT line, coalesce(url, 'https://' || page_key) AS other
-                        FROM withheld_names LEFT JOIN blog_pages USING (page_key))
-                    GROUP BY line) USING (line)
-                ORDER BY line""",
-        )
-    )
+    sql = f"""SELECT url, extent, until, reason, curator, {in_utc("decided_at")} AS decided_at, name,
+                     coalesce(others, []) AS also
+              FROM withheld_targets LEFT JOIN (
+                  SELECT line, list(DISTINCT other ORDER BY other) AS others FROM (
+                      SELECT line, coalesce(url, 'https://' || page_key) AS other
+                      FROM withheld_names LEFT JOIN blog_pages USING (page_key))
+                  GROUP BY line) USING (line)
+              ORDER BY line"""
+    return list(stream(folder, sql))
 
 
 def withheld_urls(folder: Folder) -> list[str]:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from ...core.folder import Folder
 from ...core.models.social import SourceMark
-from ..database import Row, query, stream
+from ..database import Row, column, query, stream, tuples
 
 
 def source_marks(folder: Folder) -> dict[str, SourceMark]:
@@ -33,11 +33,11 @@ def visited_threads(folder: Folder, active_for: timedelta) -> list[Row]:
 def post_addresses(folder: Folder, thread_id: str) -> dict[str, str]:
     """The URL of each post of a thread that has not been erased, by id."""
     held = "SELECT id, url FROM social_posts WHERE thread_id = $thread AND url IS NOT NULL"
-    return {row["id"]: row["url"] for row in query(folder, held, thread=thread_id)}
+    return dict(tuples(folder, held, thread=thread_id))
 
 
 def thread_ids(folder: Folder) -> set[str]:
-    return {row["thread_id"] for row in stream(folder, "SELECT DISTINCT thread_id FROM social_posts")}
+    return set(column(folder, "SELECT DISTINCT thread_id FROM social_posts"))
 
 
 def post_names(folder: Folder) -> Iterator[Row]:

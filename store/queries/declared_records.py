@@ -40,11 +40,10 @@ def record_sets(folder: Folder) -> list[Row]:
     )
     held = withheld(folder)
     for row in rows:
-        told = (
+        row["problems"] = [
             note if redact(note, held) == redact(note) else f"a page is {WITHHELD}"
             for note in row["problems"]
-        )
-        row["problems"] = list(told)
+        ]
     return rows
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Purpose
 from ...core.urls import bare_host
-from ..database import TEXTS, Row, json_list, query, stream
+from ..database import TEXTS, Row, column, json_list, stream, tuples
 
 # A revisit may refer only to a finished WARC, so records in unfinished ones are not offered.
 _FINISHED = "fetches SEMI JOIN warc_files ON name = warc_file"
@@ -102,7 +102,7 @@ def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
 
 
 def known_warcs(folder: Folder) -> set[str]:
-    return {row["name"] for row in query(folder, "SELECT name FROM warc_files")}
+    return set(column(folder, "SELECT name FROM warc_files"))
 
 
 def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
@@ -133,13 +133,12 @@ def needed_by_styles(folder: Folder, owners: Iterable[str]) -> set[tuple[str, st
 
 def capture_problems(folder: Folder) -> dict[str, str | None]:
     """Each seed that `capture` has tried, and what went wrong, if anything."""
-    rows = query(folder, "SELECT url, problem FROM requisites WHERE owner = $owner", owner=SEEDS)
-    return {row["url"]: row["problem"] for row in rows}
+    return dict(tuples(folder, "SELECT url, problem FROM requisites WHERE owner = $owner", owner=SEEDS))
 
 
 def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
     """How many of these owners' requisites are held whole, perhaps behind redirects; and of how many."""
-    (row,) = query(
+    return tuples(
         folder,
         f"""WITH RECURSIVE held(url) AS (
                 SELECT url FROM captures WHERE status = 200 AND truncated IS NULL
@@ -148,12 +147,11 @@ def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
             FROM (SELECT DISTINCT unnest(needs) AS url FROM requisites
                   WHERE owner IN {TEXTS.format("$owners")})""",
         owners=json_list(owners),
-    )
-    return row["held"], row["needed"]
+    )[0]
 
 
 def commonest_failure(folder: Folder) -> tuple[str, int]:
     """One example of the commonest kind of failure, in libcurl's words, and on how many hosts it was met."""
     sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
              FROM fetch_failures GROUP BY failure ORDER BY hosts DESC, detail LIMIT 1"""
-    return next(((row["detail"], row["hosts"]) for row in query(folder, sql)), ("no cause is known", 0))
+    return next(iter(tuples(folder, sql)), ("no cause is known", 0))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...core.folder import Folder
 from ...core.models.genres import SiteGenre
-from ..database import TEXTS, Connection, Row, connect, insert, json_list, query, stream, transaction
+from ..database import TEXTS, Connection, Row, connect, insert, json_list, stream, transaction, tuples
 from ..schema import delete_meta, read_meta, write_meta
 
 _SETTLED = "genres"
@@ -62,5 +62,5 @@ def filtered_pages(folder: Folder) -> Iterator[Row]:
 
 
 def addresses_of(folder: Folder, keys: Iterable[str]) -> list[tuple[str, list[str]]]:
-    sql = f"FROM shared_pages WHERE page_key IN {TEXTS.format('$keys')} ORDER BY page_key"
-    return [(row["page_key"], row["addresses"]) for row in query(folder, sql, keys=json_list(keys))]
+    sql = f"SELECT page_key, addresses FROM shared_pages WHERE page_key IN {TEXTS.format('$keys')} ORDER BY 1"
+    return tuples(folder, sql, keys=json_list(keys))

@@ -1,12 +1,11 @@
 """The history of runs, and the figures that describe a collection."""
 
 from datetime import UTC, datetime
-from typing import Any
 from uuid import uuid4
 
 from ...core.folder import Folder
 from ...core.progress import Outcome
-from ..database import TEXTS, Row, column, json_list, query, transaction
+from ..database import TEXTS, Row, column, execute, json_list, query
 
 
 def has_loose_ends(folder: Folder) -> bool:
@@ -19,8 +18,7 @@ def has_loose_ends(folder: Folder) -> bool:
 
 def close_dead_runs(folder: Folder) -> None:
     """Call with the collection's work lock held, which proves that any run still open has died."""
-    with transaction(folder) as connection:
-        connection.execute("UPDATE runs SET status = 'interrupted' WHERE status = 'running'")
+    execute(folder, "UPDATE runs SET status = 'interrupted' WHERE status = 'running'")
 
 
 def unfinished_since(folder: Folder, stage: str) -> datetime | None:
@@ -33,35 +31,28 @@ def unfinished_since(folder: Folder, stage: str) -> datetime | None:
 
 def begin_run(folder: Folder, stage: str) -> str:
     run_id = str(uuid4())
-    with transaction(folder) as connection:
-        connection.execute(
-            "INSERT INTO runs (run_id, stage, started_at, status) VALUES (?, ?, ?, 'running')",
-            [run_id, stage, datetime.now(UTC)],
-        )
+    sql = "INSERT INTO runs (run_id, stage, started_at, status) VALUES ($id, $stage, $now, 'running')"
+    execute(folder, sql, id=run_id, stage=stage, now=datetime.now(UTC))
     return run_id
 
 
 def end_run(folder: Folder, run_id: str, status: str, outcome: Outcome) -> None:
-    with transaction(folder) as connection:
-        connection.execute(
-            "UPDATE runs SET finished_at = ?, status = ?, counts = map(?, ?), failures = ? WHERE run_id = ?",
-            [datetime.now(UTC), status, *_results(outcome), run_id],
-        )
+    sql = """UPDATE runs SET finished_at = $now, status = $status, counts = map($names, $counts),
+                             failures = $failures WHERE run_id = $id"""
+    execute(folder, sql, id=run_id, status=status, now=datetime.now(UTC), **_results(outcome))
 
 
-def _results(outcome: Outcome) -> list[list[Any]]:
-    return [[*outcome.counts], [*outcome.counts.values()], outcome.failures]
+def _results(outcome: Outcome) -> Row:
+    return {"names": [*outcome.counts], "counts": [*outcome.counts.values()], "failures": outcome.failures}
 
 
 def restore_failed_run(folder: Folder, stage: str, at: datetime, outcome: Outcome) -> None:
     """Restore a stage's failed last run after the database was lost, unless the stage has run since."""
+    sql = """INSERT INTO runs (run_id, stage, started_at, status, counts, failures)
+             SELECT $id, $stage, $began, 'failed', map($names, $counts), $failures
+             WHERE NOT EXISTS (FROM runs WHERE stage = $stage)"""
     if outcome.failures:
-        with transaction(folder) as connection:
-            connection.execute(
-                """INSERT INTO runs (run_id, stage, started_at, status, counts, failures)
-                   SELECT ?, ?, ?, 'failed', map(?, ?), ? WHERE NOT EXISTS (FROM runs WHERE stage = ?)""",
-                [str(uuid4()), stage, at, *_results(outcome), stage],
-            )
+        execute(folder, sql, id=str(uuid4()), stage=stage, began=at, **_results(outcome))
 
 
 def last_runs(folder: Folder) -> list[Row]:

@@ -1,10 +1,10 @@
 """Queries about seeds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from ...core.folder import Folder
-from ..database import Connection, Row, column, has_rows, in_utc, query, rows_of, stream, transaction
+from ..database import Connection, Row, column, has_rows, in_utc, query, rows_of, stream, transaction, tuples
 
 # SQL fragments for queries on the view `seeds`.
 IS_KEPT = "decision IS DISTINCT FROM 'rejected' AND NOT withheld"
@@ -28,11 +28,7 @@ _SELECTED = f"""
 
 
 def _parameters(selection: Selection) -> Row:
-    return {
-        "accepted": selection.accepted,
-        "top": selection.top and min(selection.top, 2**62),
-        "min_score": selection.min_score,
-    }
+    return asdict(selection) | {"top": selection.top and min(selection.top, 2**62)}
 
 
 def selected_urls(folder: Folder, selection: Selection) -> list[str]:
@@ -66,7 +62,7 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
 
 def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:
     """Each shared page with no final response yet, and its URLs, unless rejected or withheld."""
-    rows = query(
+    return tuples(
         folder,
         """SELECT page_key, addresses FROM shared_pages LEFT JOIN seed_pages USING (page_key)
            WHERE settled IS NOT TRUE
@@ -74,13 +70,11 @@ def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:
              AND coalesce(landed_key, page_key) NOT IN (FROM withheld_seeds)
            ORDER BY page_key""",
     )
-    return [(row["page_key"], row["addresses"]) for row in rows]
 
 
 def shared_pages(folder: Folder, *, unread_only: bool = False) -> list[tuple[str, list[str]]]:
     unread = "ANTI JOIN seed_pages USING (page_key)" if unread_only else ""
-    rows = query(folder, f"FROM shared_pages {unread} ORDER BY page_key")
-    return [(row["page_key"], row["addresses"]) for row in rows]
+    return tuples(folder, f"SELECT page_key, addresses FROM shared_pages {unread} ORDER BY page_key")
 
 
 def doubt_the_network(folder: Folder) -> bool:

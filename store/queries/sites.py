@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from ...core.folder import Folder
-from ..database import column, query, stream
+from ..database import column, tuples
 from .seeds import IS_KEPT
 
 
@@ -28,8 +28,7 @@ def blogs_of_accepted_seeds(folder: Folder) -> list[str]:
 
 def profiled(folder: Folder) -> dict[str, datetime]:
     """The URL of each profiled site, and when it was last requested."""
-    rows = stream(folder, "SELECT address, checked_at FROM site_profiles")
-    return {row["address"]: datetime.fromisoformat(row["checked_at"]) for row in rows}
+    return dict(tuples(folder, "SELECT address, checked_at FROM site_profiles"))
 
 
 def site_addresses(folder: Folder) -> dict[str, str]:
@@ -38,7 +37,7 @@ def site_addresses(folder: Folder) -> dict[str, str]:
     One blog's postal address must not be used for other blogs on its platform. So a profile counts for a
     domain only if it is of the domain's own home page, or holds all of the domain's seeds.
     """
-    rows = query(
+    rows = tuples(
         folder,
         """SELECT site, postal_address FROM site_profiles p
            WHERE postal_address IS NOT NULL
@@ -47,4 +46,4 @@ def site_addresses(folder: Folder) -> dict[str, str]:
                  FROM seed_members m WHERE m.site = p.site AND NOT starts_with(site_key(m.url), p.site_key)))
            ORDER BY length(site_key) DESC, site_key""",
     )
-    return {row["site"]: row["postal_address"] for row in rows}
+    return dict(rows)

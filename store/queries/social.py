@@ -25,7 +25,7 @@ from ..database import (
     stream,
     transaction,
 )
-from ..privacy.erasure import erase_evidence, erase_forgotten, note_erasure
+from ..privacy.erasure import MARK_STALE, erase_evidence, erase_forgotten, note_erasure
 from ..privacy.passwords import note_passwords
 from ..schema import read_meta, write_meta
 from .seeds import settle_unshared_seeds
@@ -68,10 +68,7 @@ def merge_posts(connection: Connection, rows: list[Row]) -> None:
         rows = [row for row in rows if first.setdefault(row["id"], row) is not row]
         with as_query(connection, "social_posts", first.values()) as posts:
             _merge(connection, posts)
-    stale = (
-        f"INSERT OR IGNORE INTO stale_threads SELECT DISTINCT thread_id FROM social_posts WHERE id IN {_IDS}"
-    )
-    connection.execute(stale, ids)
+    connection.execute(f"{MARK_STALE} FROM social_posts WHERE id IN {_IDS}", ids)
 
 
 def join_threads(folder: Folder) -> None:
@@ -106,9 +103,7 @@ def has_stale_threads(folder: Folder) -> bool:
 
 
 def stale_threads(folder: Folder) -> Iterable[list[Post]]:
-    rows = stream(
-        folder, "SELECT * FROM social_posts SEMI JOIN stale_threads USING (thread_id) ORDER BY thread_id"
-    )
+    rows = stream(folder, "FROM social_posts SEMI JOIN stale_threads USING (thread_id) ORDER BY thread_id")
     for _, posts in groupby(rows, key=lambda row: row["thread_id"]):
         yield [_post(row) for row in posts]
 
@@ -132,21 +127,16 @@ def replace_groups(
     with transaction(folder) as connection:
         erase_evidence(connection, threads)
         old = connection.execute(f"DELETE FROM shares WHERE thread_id IN {_IDS} RETURNING page_key", ids)
-        touched = {
-            "ids": json_list({key for (key,) in old.fetchall()} | {share.page_key for share in shares})
-        }
+        keys = {key for (key,) in old.fetchall()} | {share.page_key for share in shares}
+        touched = {"ids": json_list(keys)}
         connection.execute(f"DELETE FROM post_groups WHERE thread_id IN {_IDS}", ids)
         connection.execute(f"DELETE FROM stale_threads WHERE thread_id IN {_IDS}", ids)
         insert(connection, "post_groups", groups)
         insert(connection, "shares", shares)
         still_shared = f"page_key IN {_IDS} AND page_key IN (SELECT page_key FROM shares)"
         connection.execute(f"DELETE FROM shared_pages WHERE {still_shared}", touched)
-        spellings = (
-            f"SELECT page_key, list(url ORDER BY url) FROM shares WHERE page_key IN {_IDS} GROUP BY ALL"
-        )
-        pages = [
-            (key, *describe_page(urls)) for key, urls in connection.execute(spellings, touched).fetchall()
-        ]
+        sql = f"SELECT page_key, list(url ORDER BY url) FROM shares WHERE page_key IN {_IDS} GROUP BY ALL"
+        pages = [(key, *describe_page(urls)) for key, urls in connection.execute(sql, touched).fetchall()]
         insert(connection, "shared_pages", ({"page_key": k, "addresses": a, "site": s} for k, a, s in pages))
         settle_unshared_seeds(connection)
 
@@ -183,9 +173,7 @@ def restore_posts(folder: Folder, saved_as: str | None) -> None:
                 _merge(connection, posts, named)
             except duckdb.Error:
                 raise DamagedFile(path, folder.root) from None
-            connection.execute(
-                f"INSERT OR IGNORE INTO stale_threads SELECT DISTINCT thread_id {posts}", named
-            )
+            connection.execute(f"{MARK_STALE} {posts}", named)
             write_meta(connection, "posts", path.name)
         erase_forgotten(connection)
         note_passwords(connection)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.harvests import HeldPost, PostFlag
-from ..database import Row, as_query, in_utc, stream, transaction
+from ..database import Row, as_query, execute, in_utc, stream, transaction
 from ..schema import meta_value
 from ..spill_files import SpillFile
 
@@ -21,38 +21,37 @@ def may_have_unchecked(folder: Folder) -> bool:
 
 def mend_new_readings(folder: Folder) -> None:
     """Correct new readings for a faulty theme: a wrong canonical link, or a lost date or author."""
-    with transaction(folder) as connection:
-        connection.execute(
-            """CREATE TEMP TABLE new AS
-            SELECT blog, page_key, digest, post_key FROM post_readings
-            ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
+    sql = """
+        CREATE TEMP TABLE new AS
+        SELECT blog, page_key, digest, post_key FROM post_readings
+        ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
 
-            CREATE TEMP TABLE strays AS
-            WITH posts AS (
-                SELECT blog, page_key, digest, post_key, {'title': post.title, 'published': NULL::VARCHAR,
-                                                          'text': left(post.text, 100)} AS post
-                FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
-            SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
-            JOIN blog_pages p USING (blog, page_key)
-            JOIN posts other ON (other.blog, other.post_key) = (r.blog, r.post_key)
-            WHERE r.page_key <> r.post_key AND other.page_key <> r.page_key AND (p.listed OR p.post_shaped)
-              AND NOT starts_with(r.page_key, r.post_key || '/') AND NOT contains(r.page_key, '?')
-            GROUP BY ALL
-            HAVING NOT coalesce(bool_or(are_alike(r.post, other.post)) FILTER (other.page_key = r.post_key),
-                                bool_and(are_alike(r.post, other.post)));
-            UPDATE post_readings r SET post_key = r.page_key, post = struct_update(post, url := s.url)
-            FROM strays s WHERE (r.blog, r.page_key, r.digest) = (s.blog, s.page_key, s.digest);
+        CREATE TEMP TABLE strays AS
+        WITH posts AS (
+            SELECT blog, page_key, digest, post_key, {'title': post.title, 'published': NULL::VARCHAR,
+                                                      'text': left(post.text, 100)} AS post
+            FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
+        SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
+        JOIN blog_pages p USING (blog, page_key)
+        JOIN posts other ON (other.blog, other.post_key) = (r.blog, r.post_key)
+        WHERE r.page_key <> r.post_key AND other.page_key <> r.page_key AND (p.listed OR p.post_shaped)
+          AND NOT starts_with(r.page_key, r.post_key || '/') AND NOT contains(r.page_key, '?')
+        GROUP BY ALL
+        HAVING NOT coalesce(bool_or(are_alike(r.post, other.post)) FILTER (other.page_key = r.post_key),
+                            bool_and(are_alike(r.post, other.post)));
+        UPDATE post_readings r SET post_key = r.page_key, post = struct_update(post, url := s.url)
+        FROM strays s WHERE (r.blog, r.page_key, r.digest) = (s.blog, s.page_key, s.digest);
 
-            UPDATE post_readings r
-            SET post = struct_update(post, published := coalesce(post.published, was.published),
-                                     author := coalesce(post.author, was.author))
-            FROM (SELECT blog, page_key, arg_max(post.published, fetched_at) AS published,
-                         arg_max(post.author, fetched_at) AS author, min(fetched_at) AS since
-                  FROM post_readings SEMI JOIN new USING (blog, page_key)
-                  GROUP BY ALL HAVING count(*) > 1) was
-            WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
-              AND (post.published IS NULL OR post.author IS NULL)"""
-        )
+        UPDATE post_readings r
+        SET post = struct_update(post, published := coalesce(post.published, was.published),
+                                 author := coalesce(post.author, was.author))
+        FROM (SELECT blog, page_key, arg_max(post.published, fetched_at) AS published,
+                     arg_max(post.author, fetched_at) AS author, min(fetched_at) AS since
+              FROM post_readings SEMI JOIN new USING (blog, page_key)
+              GROUP BY ALL HAVING count(*) > 1) was
+        WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
+          AND (post.published IS NULL OR post.author IS NULL)"""
+    execute(folder, sql)
 
 
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
