@@ -34,7 +34,7 @@ def quoted(items: Sequence[str]) -> str:
 
 
 def for_shell(argument: object) -> str:
-    """A folder or an address, as it must be typed in a command that a message suggests."""
+    """A folder or a URL, as it must be typed in a command that a message suggests."""
     return shlex.quote(str(argument))
 
 

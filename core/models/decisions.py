@@ -1,6 +1,7 @@
 """A curator's marks on a seed (decision, note, tags, scope) as lines of decisions.jsonl, and undo. No I/O."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -149,10 +150,9 @@ def marks_in_words(marks: Marks) -> str:
 
 def in_words(changes: Sequence[Marks]) -> str:
     """Such as `accepted 12 seeds, changed the note of 1 seed`."""
-    verbs: dict[str, int] = {}
+    verbs: Counter[str] = Counter()
     for marks in changes:
         done = [_DONE[marks["decision"]]] if "decision" in marks else []
         done += [f"changed the {name} of" for name in ("note", "tags", "scope") if name in marks]
-        for verb in ["added"] if marks.get("added") else done:
-            verbs[verb] = verbs.get(verb, 0) + 1
+        verbs.update(["added"] if marks.get("added") else done)
     return ", ".join(f"{verb} {counted(count, 'seed')}" for verb, count in verbs.items())

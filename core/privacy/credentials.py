@@ -97,9 +97,8 @@ def json_without_tokens(source: str) -> str:
         # A translation or a word list has such names too, with words as their values.
         is_granted = _GRANT.fullmatch(name := _plain(name)) and not _LABEL.fullmatch(value)
         is_secret = is_granted or (_SECRET_NAME.fullmatch(name) and _looks_random(value))
-        return (
-            f'{start}{_mask_of(value)}"' if is_secret and value.isascii() and " " not in value else found[0]
-        )
+        is_token = is_secret and value.isascii() and " " not in value
+        return f'{start}{_mask_of(value)}"' if is_token else found[0]
 
     return _MEMBER.sub(member, source)
 
@@ -123,9 +122,8 @@ def _plain(name: str) -> str:
 def _is_token(name: str, value: str) -> bool:
     if _AMBIGUOUS_NAME.fullmatch(name := _plain(name)):
         return _looks_random(value)
-    return bool(_SECRET_NAME.fullmatch(name)) and not (
-        _ORDINARY_NAME.fullmatch(name) and _LABEL.fullmatch(value)
-    )
+    is_label = _ORDINARY_NAME.fullmatch(name) and _LABEL.fullmatch(value)
+    return bool(_SECRET_NAME.fullmatch(name)) and not is_label
 
 
 def _mask_of(token: str) -> str:

@@ -93,11 +93,8 @@ class Pages:
             return "time" in shared and "T00:00:00" not in (other.published or "")
         if "text" in distinctive or (same_date and ("title" in distinctive or {"title", "time"} <= shared)):
             return True
-        return (
-            ("title" in distinctive or "day" in shared)
-            and "text" not in shared
-            and self._resemble(post, other)
-        )
+        may_be_edited = ("title" in distinctive or "day" in shared) and "text" not in shared
+        return may_be_edited and self._resemble(post, other)
 
     def _resemble(self, post: Page, other: Page) -> bool:
         one, two = self._minhash(post), self._minhash(other)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from html import unescape
 
 from ..models.blogs import Comment
-from ..text import WORD
+from ..text import WORD, one_line
 from ..urls.identity import page_key
 from .redaction import WITHHELD_URL
 from .renames import comment_signs, is_same_comment
@@ -39,13 +39,9 @@ class WithheldComments:
         for key, comment in comments:
             self._on[key].append(comment)
         self._commenters = {(_folded(name), blog) for name, blog in commenters}
-        texts = {words(comment.text) for said in self._on.values() for comment in said}
-        self._phrases = {
-            phrase
-            for said in self._on.values()
-            for each in said
-            for phrase in _distinctive_phrases(each.text)
-        }
+        said = [comment.text for comments in self._on.values() for comment in comments]
+        texts = set(map(words, said))
+        self._phrases = {phrase for text in said for phrase in _distinctive_phrases(text)}
         self._visible_names, self._visible_texts = set[str](), set[Words]()
         for author, text in visible:
             self._visible_names.add(_folded(author))
@@ -68,9 +64,7 @@ class WithheldComments:
 
     def linked_by(self, url: str) -> list[Comment]:
         page, _, place = url.partition("#")
-        return (
-            [comment for comment in self.on(page) if comment.id.partition("~")[0] == place] if place else []
-        )
+        return [each for each in self.on(page) if each.id.partition("~")[0] == place] if place else []
 
     def names_at(self, url: str) -> set[str]:
         """The withheld authors' names, as `words`, less any that also signs a visible post or comment."""
@@ -159,4 +153,4 @@ def _holds(text: Words, part: Words) -> bool:
 
 def _folded(name: str | None) -> str:
     """A name without differences of case or spacing. The SQL macro `folded` does the same."""
-    return " ".join(unicodedata.normalize("NFC", name or "").lower().split())
+    return one_line(unicodedata.normalize("NFC", name or "").lower())

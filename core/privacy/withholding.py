@@ -54,11 +54,8 @@ LINE_FIELDS = frozenset(field.name for line in (Withholding, Lifting) for field 
 
 def log_row(entry: Mapping[str, Any]) -> dict[str, Any]:
     """A line of decisions.jsonl as a row of `withholding_log`. A line that makes no sense raises."""
-    written, extent, name = (
-        entry["lift" if "lift" in entry else "withhold"],
-        entry["extent"],
-        entry.get("name"),
-    )
+    written = entry["lift" if "lift" in entry else "withhold"]
+    extent, name = entry["extent"], entry.get("name")
     url = None if written is None else web_url(written.strip())
     if url is None and not (written is None and extent == "commenter"):
         raise ValueError("it does not give the URL that is withheld")
@@ -119,9 +116,8 @@ def _carried_keys(key: str) -> Iterator[str]:
 def _post_key(key: str) -> str:
     path, _, query = key.partition("?")
     above, _, step = path.rpartition("/")
-    if ("/" in above and _VIEW_STEP.fullmatch(step)) or (
-        re.fullmatch(r"\d\d?", step) and _SLUG.search(above)
-    ):
+    is_later_page = re.fullmatch(r"\d\d?", step) and _SLUG.search(above)
+    if is_later_page or ("/" in above and _VIEW_STEP.fullmatch(step)):
         path = above
     query = "&".join(pair for pair in query.split("&") if not _VIEW_PARAMETER.match(pair))
     return f"{path}?{query}" if query else path

@@ -1,10 +1,11 @@
-"""Canonicalization rules for particular sites: host aliases, tracking parameters and short URLs."""
+"""Canonicalization for particular sites: host aliases, tracking parameters, short URLs and redirectors."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import unquote
 
-from .redirectors import GOOGLE
+from . import web_url
 
 # Host, path and `name=value` pairs.
 UrlParts = tuple[str, str, list[str]]
@@ -66,9 +67,11 @@ def _names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+_GOOGLE = r"google\.(?:com|[a-z]{2}|com?\.[a-z]{2})"
 _SUBDOMAINS = r"(?:[^.]+\.)*"
 _YOUTUBE_TRACKING = _names("si feature app pp ab_channel")
 _REDDIT_TRACKING = _names("ref ref_source share_id st sh rdt")
+_LITERAL_PATHS = SiteRules(literal_paths=True)
 _SITES = {
     r"youtube(?:-nocookie)?\.com": SiteRules("youtube.com", _YOUTUBE_TRACKING, _youtube),
     r"youtu\.be": SiteRules(None, _YOUTUBE_TRACKING, _youtube),
@@ -79,7 +82,7 @@ _SITES = {
         "facebook.com", _names("ref fref hc_ref __tn__ __xts__ _rdr _rdc sfnsn")
     ),
     r"amazon\.(?:com|[a-z]{2}|com?\.[a-z]{2})": SiteRules(None, _names("ref ref_ tag qid sr"), _amazon),
-    GOOGLE: SiteRules(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
+    _GOOGLE: SiteRules(tracking=_names("ved ei gws_rd sxsrf"), fragment_route=re.compile(r"^(?:.*&)?q=")),
     r"mega(?:\.co)?\.nz": SiteRules(fragment_route=re.compile(".")),
     r"tiktok\.com": SiteRules(tracking=_names("_r _t is_from_webapp sender_device")),
     r"open\.spotify\.com": SiteRules(tracking=_names("si")),
@@ -96,12 +99,8 @@ _SITES = {
     rf"{_SUBDOMAINS}reuters\.com": SiteRules(tracking=_names("feedtype feedname")),
     rf"{_SUBDOMAINS}imdb\.com": SiteRules(tracking=_names("ref_")),
     rf"{_SUBDOMAINS}wikipedia\.org": SiteRules(tracking=_names("wprov"), literal_paths=True),
-    r"(?:github|gitlab|raw\.githubusercontent)\.com|(?:codeberg|bitbucket)\.org": SiteRules(
-        literal_paths=True
-    ),
-    r"(?:web\.)?archive\.org|archive\.(?:is|ph|today)|wayback\.archive-it\.org": SiteRules(
-        literal_paths=True
-    ),
+    r"(?:github|gitlab|raw\.githubusercontent)\.com|(?:codeberg|bitbucket)\.org": _LITERAL_PATHS,
+    r"(?:web\.)?archive\.org|archive\.(?:is|ph|today)|wayback\.archive-it\.org": _LITERAL_PATHS,
 }
 _ANY_SITE = re.compile("|".join(f"({hosts})" for hosts in _SITES))
 _RULES = list(_SITES.values())
@@ -111,3 +110,71 @@ _ORDINARY = SiteRules()
 def rules_for(host: str) -> SiteRules:
     match = _ANY_SITE.fullmatch(host)
     return _RULES[(match.lastindex or 1) - 1] if match else _ORDINARY
+
+
+# Host and path, then the parameters that may hold the target. Archives, search caches and
+# translators are absent on purpose: their copy is not the original.
+_REDIRECTORS = {
+    rf"{_GOOGLE}/url": ("url", "q"),
+    r"(?:(?:l|lm|m)\.)?(?:facebook|messenger)\.com/l\.php": ("u",),
+    r"l\.(?:instagram\.com|threads\.(?:net|com))/": ("u",),
+    r"(?:m\.)?youtube\.com/redirect": ("q",),
+    r"out\.reddit\.com/.*": ("url",),
+    r"go\.bsky\.app/redirect": ("u",),
+    r"t\.umblr\.com/redirect": ("z",),
+    r"medium\.com/r/?": ("url",),
+    r"linkedin\.com/(?:redir/redirect|safety/go)/?": ("url",),
+    r"(?:m\.|away\.)?vk\.com/away\.php": ("to",),
+    r"steamcommunity\.com/linkfilter/?": ("url", "u"),
+    r"slack-redir\.net/link": ("url",),
+    r"duckduckgo\.com/l/": ("uddg",),
+    r"[a-z0-9]+\.safelinks\.protection\.outlook\.com/": ("url",),
+    r"go\.(?:skimresources|redirectingat)\.com/": ("url",),
+    r"link\.zhihu\.com/": ("target",),
+}
+_START = r"https?://(?:www\.)?"
+_REDIRECTOR = re.compile(rf"{_START}(?:{'|'.join(f'({where})' for where in _REDIRECTORS)})\?")
+_TARGET_PARAMETERS = list(_REDIRECTORS.values())
+_REFERRER_HIDER = re.compile(rf"{_START}(?:href\.li|anonym\.to)/\?(https?://.+)")
+_AMP_CACHE = re.compile(
+    rf"{_START}(?:(?:[a-z0-9-]+\.)?(?:cdn\.ampproject\.org|bing-amp\.com)/[cvi]|{_GOOGLE}/amp)"
+    r"/(?P<secure>s/)?(?P<target>[^/?#.]+\.[^/?#]+[^#]*)(?P<fragment>#.*)?"
+)
+_AMP_VIEWER_PARAMETERS = frozenset({"amp_js_v", "amp_gsa", "amp_r", "usqp", "_gsa"})
+_MOST_LAYERS = 8
+
+
+def unwrap(url: str) -> str:
+    """The target inside a known redirector or AMP cache, or else `url` as it was given."""
+    current = web_url(url)
+    for _ in range(_MOST_LAYERS):
+        if not (current := current and _target(current)):
+            break
+        url = current
+    return url
+
+
+def _target(url: str) -> str | None:
+    if match := _REDIRECTOR.match(url):
+        return _parameter_target(url, _TARGET_PARAMETERS[(match.lastindex or 1) - 1])
+    if match := _REFERRER_HIDER.match(url):
+        return web_url(match[1])
+    if match := _AMP_CACHE.match(url):
+        return _cached_page(match["target"], secure=bool(match["secure"]))
+    return None
+
+
+def _parameter_target(url: str, names: tuple[str, ...]) -> str | None:
+    query = url.partition("#")[0].partition("?")[2]
+    values = {name: value for name, _, value in (pair.partition("=") for pair in query.split("&"))}
+    targets = (web_url(unquote(values[name])) for name in names if name in values)
+    return next(filter(None, targets), None)
+
+
+def _cached_page(target: str, *, secure: bool) -> str | None:
+    # Google's viewer escapes the page's own query into its path.
+    if "?" not in target and "%3f" in target.lower():
+        target = unquote(target)
+    page, _, query = target.partition("?")
+    kept = "&".join(p for p in query.split("&") if p.partition("=")[0] not in _AMP_VIEWER_PARAMETERS)
+    return web_url(f"{'https' if secure else 'http'}://{page}{'?' if kept else ''}{kept}")

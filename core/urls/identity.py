@@ -7,8 +7,7 @@ from functools import lru_cache
 from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from . import fetchable, registered_domain, web_url
-from .canonicalization import SiteRules, rules_for
-from .redirectors import unwrap
+from .canonicalization import SiteRules, rules_for, unwrap
 
 __all__ = ["best_spellings", "page_key", "unwrap"]
 
