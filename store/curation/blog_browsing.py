@@ -70,10 +70,7 @@ def tags_of_posts(folder: Folder, blog: str | None) -> Iterator[list[str]]:
 
 def tag_names(folder: Folder, blog: str | None) -> dict[str, str]:
     """The commonest spelling of each tag."""
-    rows = tuples(
-        folder,
-        f"""SELECT key, first(spelling ORDER BY uses DESC, spelling) AS name
-            FROM (SELECT key, spelling, count(*) AS uses FROM ({_SPELLINGS}) GROUP BY ALL) GROUP BY key""",
-        blog=blog,
-    )
+    sql = f"""SELECT key, first(spelling ORDER BY uses DESC, spelling) AS name
+              FROM (SELECT key, spelling, count(*) AS uses FROM ({_SPELLINGS}) GROUP BY ALL) GROUP BY key"""
+    rows = tuples(folder, sql, blog=blog)
     return dict(rows)

@@ -26,19 +26,17 @@ _SEED_ROWS = """(
 
 def known_blogs(folder: Folder) -> list[Row]:
     """The `home`, `title` and `feed` of each blog that was harvested or has a post among the seeds."""
-    return query(
-        folder,
-        """WITH harvested AS (
-               SELECT blog, title, feed FROM visible_blog_harvests WHERE ever_reached
-               QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1
-           ), homes AS (
-               SELECT blog FROM harvested UNION SELECT blog FROM visible_seed_pages WHERE blog IS NOT NULL)
-           SELECT homes.blog AS home, coalesce(h.title, p.title) AS title,
-                  coalesce(h.feed, p.feeds[1]) AS feed, h.blog IS NOT NULL AS harvested
-           FROM homes LEFT JOIN harvested h USING (blog)
-           LEFT JOIN visible_site_profiles p ON p.site_key = site_key(homes.blog)
-           ORDER BY harvested, home""",
-    )
+    sql = """WITH harvested AS (
+                 SELECT blog, title, feed FROM visible_blog_harvests WHERE ever_reached
+                 QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1
+             ), homes AS (
+                 SELECT blog FROM harvested UNION SELECT blog FROM visible_seed_pages WHERE blog IS NOT NULL)
+             SELECT homes.blog AS home, coalesce(h.title, p.title) AS title,
+                    coalesce(h.feed, p.feeds[1]) AS feed, h.blog IS NOT NULL AS harvested
+             FROM homes LEFT JOIN harvested h USING (blog)
+             LEFT JOIN visible_site_profiles p ON p.site_key = site_key(homes.blog)
+             ORDER BY harvested, home"""
+    return query(folder, sql)
 
 
 def harvested_seeds(folder: Folder) -> dict[str, str]:

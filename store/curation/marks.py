@@ -15,25 +15,22 @@ def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
 
     `merged` has a URL for each other page of that seed about which the log has a line.
     """
-    rows = stream(
-        folder,
-        f"""WITH names AS (
-                SELECT page_key AS key, seed, addresses[1] AS url, 1 AS choice
-                FROM seed_members JOIN shared_pages USING (page_key)
-                UNION ALL SELECT seed, seed, url, 2 FROM seed_members),
-            named AS (
-                FROM names WHERE key IN {TEXTS.format("$keys")}
-                QUALIFY row_number() OVER (PARTITION BY key ORDER BY choice, url) = 1),
-            logged AS (
-                SELECT coalesce(landed_key, page_key) AS seed, page_key, min(d.url) AS url
-                FROM decision_log d LEFT JOIN seed_pages USING (page_key) GROUP BY ALL),
-            others AS (
-                SELECT key, list_sort(list(logged.url)) AS merged
-                FROM named JOIN logged USING (seed) WHERE page_key <> key GROUP BY key)
-            SELECT key, seed, url, {_MARKS}, coalesce(merged, []) AS merged
-            FROM named LEFT JOIN seed_marks USING (seed) LEFT JOIN others USING (key)""",
-        keys=json_list(keys),
-    )
+    sql = f"""WITH names AS (
+                  SELECT page_key AS key, seed, addresses[1] AS url, 1 AS choice
+                  FROM seed_members JOIN shared_pages USING (page_key)
+                  UNION ALL SELECT seed, seed, url, 2 FROM seed_members),
+              named AS (
+                  FROM names WHERE key IN {TEXTS.format("$keys")}
+                  QUALIFY row_number() OVER (PARTITION BY key ORDER BY choice, url) = 1),
+              logged AS (
+                  SELECT coalesce(landed_key, page_key) AS seed, page_key, min(d.url) AS url
+                  FROM decision_log d LEFT JOIN seed_pages USING (page_key) GROUP BY ALL),
+              others AS (
+                  SELECT key, list_sort(list(logged.url)) AS merged
+                  FROM named JOIN logged USING (seed) WHERE page_key <> key GROUP BY key)
+              SELECT key, seed, url, {_MARKS}, coalesce(merged, []) AS merged
+              FROM named LEFT JOIN seed_marks USING (seed) LEFT JOIN others USING (key)"""
+    rows = stream(folder, sql, keys=json_list(keys))
     return {row["key"]: row for row in rows}
 
 

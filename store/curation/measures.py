@@ -29,12 +29,8 @@ def members(folder: Folder) -> Iterator[Row]:
 
 
 def texts(folder: Folder, seeds: Iterable[str], characters: int) -> Iterator[Row]:
-    rows = stream(
-        folder,
-        f"""SELECT seed, url, left(text, $characters) AS text FROM visible_seeds
-            WHERE text IS NOT NULL AND seed IN {TEXTS.format("$seeds")}""",
-        seeds=json_list(seeds),
-        characters=characters,
-    )
+    sql = f"""SELECT seed, url, left(text, $characters) AS text FROM visible_seeds
+              WHERE text IS NOT NULL AND seed IN {TEXTS.format("$seeds")}"""
+    rows = stream(folder, sql, seeds=json_list(seeds), characters=characters)
     held, (comments, _) = withheld(folder), withheld_comments(folder)
     return (row | {"text": redact(comments.cut_from(row["text"], row["url"]), held)} for row in rows)

@@ -47,50 +47,39 @@ def funnel_figures(folder: Folder) -> Row:
 
 
 def platforms(folder: Folder) -> list[Row]:
-    return query(
-        folder,
-        """WITH communities AS (
-               SELECT platform, list(community ORDER BY posts DESC, community) AS communities
-               FROM (SELECT platform, community, count(*) AS posts FROM social_posts
-                     WHERE community IS NOT NULL GROUP BY ALL)
-               GROUP BY platform)
-           SELECT platform, count(*) AS posts, count(DISTINCT thread_id) AS threads,
-                  min(created_at)::DATE AS first, max(created_at)::DATE AS last,
-                  coalesce(any_value(communities), []) AS communities
-           FROM social_posts LEFT JOIN communities USING (platform) WHERE kind <> 'listed'
-           GROUP BY platform ORDER BY posts DESC, platform""",
-    )
+    sql = """WITH communities AS (
+                 SELECT platform, list(community ORDER BY posts DESC, community) AS communities
+                 FROM (SELECT platform, community, count(*) AS posts FROM social_posts
+                       WHERE community IS NOT NULL GROUP BY ALL)
+                 GROUP BY platform)
+             SELECT platform, count(*) AS posts, count(DISTINCT thread_id) AS threads,
+                    min(created_at)::DATE AS first, max(created_at)::DATE AS last,
+                    coalesce(any_value(communities), []) AS communities
+             FROM social_posts LEFT JOIN communities USING (platform) WHERE kind <> 'listed'
+             GROUP BY platform ORDER BY posts DESC, platform"""
+    return query(folder, sql)
 
 
 def top_seeds(folder: Folder, count: int) -> list[Row]:
-    return query(
-        folder,
-        f"""SELECT url, title, description, left(text, 1000) AS opening, site,
-                   published, score, decision, liveness, times_shared, flags, flag_reason, flagged_since,
-                   duplicate_of
-            FROM {_KEPT} ORDER BY {BEST_FIRST} LIMIT $count""",
-        count=min(count, 2**62),
-    )
+    sql = f"""SELECT url, title, description, left(text, 1000) AS opening, site,
+                     published, score, decision, liveness, times_shared, flags, flag_reason, flagged_since,
+                     duplicate_of
+              FROM {_KEPT} ORDER BY {BEST_FIRST} LIMIT $count"""
+    return query(folder, sql, count=min(count, 2**62))
 
 
 def seed_troubles(folder: Folder, examples: int) -> list[Row]:
     """The seeds that are not live, by liveness, with the best few of each."""
-    return query(
-        folder,
-        f"""SELECT liveness, count(*) AS seeds, histogram(liveness_detail) AS reasons,
-                   list({{url: url, reason: liveness_detail}} ORDER BY {BEST_FIRST})[:$examples] AS examples
-            FROM {_KEPT} WHERE liveness <> 'live' GROUP BY liveness ORDER BY seeds DESC, liveness""",
-        examples=examples,
-    )
+    sql = f"""SELECT liveness, count(*) AS seeds, histogram(liveness_detail) AS reasons,
+                     list({{url: url, reason: liveness_detail}} ORDER BY {BEST_FIRST})[:$examples] AS examples
+              FROM {_KEPT} WHERE liveness <> 'live' GROUP BY liveness ORDER BY seeds DESC, liveness"""
+    return query(folder, sql, examples=examples)
 
 
 def failed_captures(folder: Folder) -> list[Row]:
-    return query(
-        folder,
-        f"""SELECT url, problem AS reason FROM {_KEPT} JOIN {_TRIED} USING (url)
-            WHERE problem IS NOT NULL ORDER BY {BEST_FIRST}""",
-        owner=SEEDS,
-    )
+    sql = f"""SELECT url, problem AS reason FROM {_KEPT} JOIN {_TRIED} USING (url)
+              WHERE problem IS NOT NULL ORDER BY {BEST_FIRST}"""
+    return query(folder, sql, owner=SEEDS)
 
 
 def rejected_keys(folder: Folder) -> set[str]:

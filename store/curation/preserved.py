@@ -94,11 +94,9 @@ def _blog_urls(folder: Folder) -> list[str]:
 
 def _seed_addresses(folder: Folder) -> Iterator[str]:
     """The kept seeds' URLs, with every spelling that was shared, so that a short link replays too."""
-    rows = stream(
-        folder,
-        f"""SELECT unnest([k.url, f.url] || variants) AS url
-            FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)""",
-    )
+    sql = f"""SELECT unnest([k.url, f.url] || variants) AS url
+              FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)"""
+    rows = stream(folder, sql)
     return (url for row in rows if (url := fetchable(row["url"] or "")))
 
 
@@ -112,24 +110,22 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
     `last_good` is the capture to show if later ones no longer hold the page, as when a notice or a
     teaser has taken its place.
     """
-    return stream(
-        folder,
-        f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good, blog = '' AS is_seed
-            FROM (
-                SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, NULL AS good
-                FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)
-                UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0,
-                                 CASE WHEN home.flag IS NOT NULL OR problem IS NOT NULL THEN record_id END
-                          FROM visible_blogs b
-                          LEFT JOIN visible_blog_pages home ON (home.blog, home.url) = (b.blog, b.blog)
-                UNION ALL SELECT p.url, CASE WHEN contains(f.content_type, 'html') THEN f.url END,
-                                 title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url),
-                                 CASE WHEN (len(flags) > 0 OR gone) AND contains(f.content_type, 'html')
-                                      THEN record_id END
-                          FROM blog_posts p JOIN fetches f USING (record_id))
-            LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
-            ORDER BY blog, place, url""",
-    )
+    sql = f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good, blog = '' AS is_seed
+              FROM (
+                  SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, NULL AS good
+                  FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)
+                  UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0,
+                                   CASE WHEN home.flag IS NOT NULL OR problem IS NOT NULL THEN record_id END
+                            FROM visible_blogs b
+                            LEFT JOIN visible_blog_pages home ON (home.blog, home.url) = (b.blog, b.blog)
+                  UNION ALL SELECT p.url, CASE WHEN contains(f.content_type, 'html') THEN f.url END,
+                                   title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url),
+                                   CASE WHEN (len(flags) > 0 OR gone) AND contains(f.content_type, 'html')
+                                        THEN record_id END
+                            FROM blog_posts p JOIN fetches f USING (record_id))
+              LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
+              ORDER BY blog, place, url"""
+    return stream(folder, sql)
 
 
 def files_holding(folder: Folder, captures: Mapping[str, Fetch]) -> dict[str, str]:

@@ -16,12 +16,10 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
         commenters = tuples(folder, "SELECT name, target FROM withheld_targets WHERE extent = 'commenter'")
         if not commenters and not has_rows(folder, "FROM withheld_comments"):
             return WithheldComments((), (), ()), {}
-    rows = query(
-        folder,
-        """SELECT DISTINCT blog, page_key, comment, f.url
-           FROM comment_readings LEFT JOIN fetches f USING (record_id)
-           WHERE comment_is_withheld(blog, page_key, comment)""",
-    )
+    sql = """SELECT DISTINCT blog, page_key, comment, f.url
+             FROM comment_readings LEFT JOIN fetches f USING (record_id)
+             WHERE comment_is_withheld(blog, page_key, comment)"""
+    rows = query(folder, sql)
     blogs: defaultdict[str, set[str]] = defaultdict(set)
     for row in rows:
         for url in filter(None, (row["blog"], row["url"])):
@@ -29,15 +27,12 @@ def withheld_comments(folder: Folder) -> tuple[WithheldComments, dict[str, set[s
     for blog in column(folder, "SELECT DISTINCT blog FROM blog_harvests") if commenters else ():
         blogs[bare_host(blog)].add(blog)
     # Include earlier versions, since a WACZ holds their captures.
-    visible = stream(
-        folder,
-        f"""FROM (SELECT blog, post.author, concat_ws(' ', post.title, post.text) AS text FROM post_readings
-                  WHERE NOT is_withheld(page_key)
-                  UNION SELECT blog, comment.author, comment.text FROM comment_readings
-                  WHERE NOT is_withheld(page_key) AND NOT comment_is_withheld(blog, page_key, comment))
-            WHERE blog IN {TEXTS.format("$blogs")}""",
-        blogs=json_list({row["blog"] for row in rows}),
-    )
+    sql = f"""FROM (SELECT blog, post.author, concat_ws(' ', post.title, post.text) AS text FROM post_readings
+                    WHERE NOT is_withheld(page_key)
+                    UNION SELECT blog, comment.author, comment.text FROM comment_readings
+                    WHERE NOT is_withheld(page_key) AND NOT comment_is_withheld(blog, page_key, comment))
+              WHERE blog IN {TEXTS.format("$blogs")}"""
+    visible = stream(folder, sql, blogs=json_list({row["blog"] for row in rows}))
     comments = WithheldComments(
         ((row["page_key"], Comment(**row["comment"])) for row in rows),
         commenters,
@@ -54,14 +49,12 @@ def withheld_titles(folder: Folder) -> set[str]:
 
 def post_openings(folder: Folder) -> Iterator[Row]:
     """How each version of each post begins, withheld or not. One that was never read has no opening."""
-    return stream(
-        folder,
-        """SELECT DISTINCT blog, feed, page_key, post.url, left(coalesce(post.text, ''), 300) AS opening
-           FROM post_readings JOIN blog_harvests USING (blog)
-           UNION SELECT blog, feed, page_key, url, ''
-           FROM blog_pages ANTI JOIN post_readings USING (blog, page_key) JOIN blog_harvests USING (blog)
-           WHERE (post_shaped OR list_contains(routes, 'feed')) AND is_withheld(page_key)""",
-    )
+    sql = """SELECT DISTINCT blog, feed, page_key, post.url, left(coalesce(post.text, ''), 300) AS opening
+             FROM post_readings JOIN blog_harvests USING (blog)
+             UNION SELECT blog, feed, page_key, url, ''
+             FROM blog_pages ANTI JOIN post_readings USING (blog, page_key) JOIN blog_harvests USING (blog)
+             WHERE (post_shaped OR list_contains(routes, 'feed')) AND is_withheld(page_key)"""
+    return stream(folder, sql)
 
 
 def pages_of_withheld_posts(folder: Folder) -> set[str]:

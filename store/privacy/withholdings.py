@@ -18,13 +18,11 @@ def withheld(folder: Folder) -> Withheld:
 
 def _short_links(folder: Folder, held: Withheld) -> Iterator[str]:
     """The keys of withheld seeds, and of URLs that lead to a withheld one and were never a page."""
-    rows = stream(
-        folder,
-        """SELECT DISTINCT url, location FROM fetches
-           WHERE location IS NOT NULL AND NOT ends_with(url, '/robots.txt')
-             AND url NOT IN (SELECT url FROM fetches WHERE status = 200)
-           UNION ALL SELECT page_key, NULL FROM seed_members SEMI JOIN withheld_seeds USING (seed)""",
-    )
+    sql = """SELECT DISTINCT url, location FROM fetches
+             WHERE location IS NOT NULL AND NOT ends_with(url, '/robots.txt')
+               AND url NOT IN (SELECT url FROM fetches WHERE status = 200)
+             UNION ALL SELECT page_key, NULL FROM seed_members SEMI JOIN withheld_seeds USING (seed)"""
+    rows = stream(folder, sql)
     leading_to, waiting = defaultdict[str, list[str]](list), []
     for row in rows:
         if row["location"] is None:
@@ -57,13 +55,11 @@ def withheld_urls(folder: Folder) -> list[str]:
 
 
 def withheld_counts(folder: Folder) -> Row:
-    return query(
-        folder,
-        """SELECT (SELECT count(*) FROM withheld_seeds) AS seeds,
-                  (SELECT count(*) FROM latest_readings WHERE withheld) AS posts,
-                  (SELECT count(*) FROM all_comments WHERE comment_is_withheld(blog, post_key, comment)
-                  ) AS comments""",
-    )[0]
+    sql = """SELECT (SELECT count(*) FROM withheld_seeds) AS seeds,
+                    (SELECT count(*) FROM latest_readings WHERE withheld) AS posts,
+                    (SELECT count(*) FROM all_comments WHERE comment_is_withheld(blog, post_key, comment)
+                    ) AS comments"""
+    return query(folder, sql)[0]
 
 
 def blog_of(folder: Folder, key: str) -> str | None:

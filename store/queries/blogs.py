@@ -71,49 +71,47 @@ def completeness(folder: Folder) -> list[Row]:
     """
     if not earlier_harvests(folder):  # planning this query takes longer than all else that `status` asks
         return []
-    return query(
-        folder,
-        """WITH current AS MATERIALIZED (
-               SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags
-               FROM current_readings),
-           flagged AS (
-               SELECT blog, count(*) AS flagged,
-                      list({'url': post.url, 'flags': flags, 'reason': flag_reason,
-                            'is_intact': own_flags = []} ORDER BY post.url)[:20] AS flagged_posts
-               FROM (FROM current WHERE flags <> []) JOIN post_readings USING (blog, page_key, digest)
-               GROUP BY blog),
-           shared AS (
-               SELECT r.blog, count(DISTINCT post_key) AS shared
-               FROM post_readings r JOIN current c USING (post_key)
-               WHERE c.blog <> r.blog AND (r.blog, post_key) NOT IN (SELECT blog, post_key FROM current)
-                     AND NOT starts_with(post_key, 'entry:')
-               GROUP BY r.blog),
-           absent AS MATERIALIZED (FROM blog_misses),
-           misses AS (FROM absent WHERE NOT broken_link AND NOT left_out),
-           by_route AS (
-               SELECT blog, histogram(route) AS routes FROM (
-                   SELECT blog, unnest(routes) AS route FROM blog_pages
-                   WHERE (blog, page_key) IN (SELECT blog, page_key FROM current)
-                      OR (blog, url) IN (SELECT blog, url FROM misses))
-               GROUP BY blog),
-           missed AS (
-               SELECT blog, count(*) AS missed, list(misses ORDER BY url)[:20] AS misses,
-                      count_if(kept_from_feed) AS kept_from_feed
-               FROM misses GROUP BY blog)
-           SELECT h.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
-                  coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
-                  coalesce(shared.shared, 0) AS shared,
-                  coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
-                  (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
-                  (SELECT count(*) FROM current c WHERE c.blog = h.blog AND gone) AS gone,
-                  (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND a.left_out) AS left_out,
-                  (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND broken_link) AS broken_links,
-                  (SELECT count(*) FROM blog_pages p WHERE p.blog = h.blog AND state = 'trap') AS traps,
-                  (SELECT count(*) FROM blog_pages p
-                   WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
-           FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
-           LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog""",
-    )
+    sql = """WITH current AS MATERIALIZED (
+                 SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags
+                 FROM current_readings),
+             flagged AS (
+                 SELECT blog, count(*) AS flagged,
+                        list({'url': post.url, 'flags': flags, 'reason': flag_reason,
+                              'is_intact': own_flags = []} ORDER BY post.url)[:20] AS flagged_posts
+                 FROM (FROM current WHERE flags <> []) JOIN post_readings USING (blog, page_key, digest)
+                 GROUP BY blog),
+             shared AS (
+                 SELECT r.blog, count(DISTINCT post_key) AS shared
+                 FROM post_readings r JOIN current c USING (post_key)
+                 WHERE c.blog <> r.blog AND (r.blog, post_key) NOT IN (SELECT blog, post_key FROM current)
+                       AND NOT starts_with(post_key, 'entry:')
+                 GROUP BY r.blog),
+             absent AS MATERIALIZED (FROM blog_misses),
+             misses AS (FROM absent WHERE NOT broken_link AND NOT left_out),
+             by_route AS (
+                 SELECT blog, histogram(route) AS routes FROM (
+                     SELECT blog, unnest(routes) AS route FROM blog_pages
+                     WHERE (blog, page_key) IN (SELECT blog, page_key FROM current)
+                        OR (blog, url) IN (SELECT blog, url FROM misses))
+                 GROUP BY blog),
+             missed AS (
+                 SELECT blog, count(*) AS missed, list(misses ORDER BY url)[:20] AS misses,
+                        count_if(kept_from_feed) AS kept_from_feed
+                 FROM misses GROUP BY blog)
+             SELECT h.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
+                    coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
+                    coalesce(shared.shared, 0) AS shared,
+                    coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
+                    (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
+                    (SELECT count(*) FROM current c WHERE c.blog = h.blog AND gone) AS gone,
+                    (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND a.left_out) AS left_out,
+                    (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND broken_link) AS broken_links,
+                    (SELECT count(*) FROM blog_pages p WHERE p.blog = h.blog AND state = 'trap') AS traps,
+                    (SELECT count(*) FROM blog_pages p
+                     WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
+             FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
+             LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog"""
+    return query(folder, sql)
 
 
 def comment_count(folder: Folder, blogs: list[str]) -> int:

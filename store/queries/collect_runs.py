@@ -17,17 +17,14 @@ def visited_threads(folder: Folder, active_for: timedelta) -> list[Row]:
 
     One is `active` if, at its last visit, it had not yet been quiet for long enough. A wiki always is.
     """
-    return query(
-        folder,
-        """SELECT thread_id, source, followed,
-                  first(id ORDER BY id <> thread_id, created_at, id) AS post_id,
-                  first(url ORDER BY id <> thread_id, created_at, id) AS url,
-                  bool_or(kind = 'wiki')
-                      OR coalesce(visited_at < max(created_at) + $active_for, false) AS active
-           FROM thread_visits JOIN social_posts USING (thread_id) WHERE url IS NOT NULL
-           GROUP BY thread_id, source, followed, visited_at ORDER BY visited_at, thread_id""",
-        active_for=active_for,
-    )
+    sql = """SELECT thread_id, source, followed,
+                    first(id ORDER BY id <> thread_id, created_at, id) AS post_id,
+                    first(url ORDER BY id <> thread_id, created_at, id) AS url,
+                    bool_or(kind = 'wiki')
+                        OR coalesce(visited_at < max(created_at) + $active_for, false) AS active
+             FROM thread_visits JOIN social_posts USING (thread_id) WHERE url IS NOT NULL
+             GROUP BY thread_id, source, followed, visited_at ORDER BY visited_at, thread_id"""
+    return query(folder, sql, active_for=active_for)
 
 
 def post_addresses(folder: Folder, thread_id: str) -> dict[str, str]:

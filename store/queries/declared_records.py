@@ -30,14 +30,12 @@ def record_sets(folder: Folder) -> list[Row]:
     """Each set with its counts and problems. A problem that names a URL withheld today is replaced."""
     if not has_rows(folder, "FROM record_sets"):
         return []
-    rows = query(
-        folder,
-        """SELECT site, name, pages, problems, coalesce(listed, 0) AS records, coalesce(gone, 0) AS gone
-           FROM record_sets LEFT JOIN (
-               SELECT site, record_set AS name, count_if(NOT gone) AS listed, count_if(gone) AS gone
-               FROM records GROUP BY ALL
-           ) USING (site, name) ORDER BY site, name""",
-    )
+    sql = """SELECT site, name, pages, problems, coalesce(listed, 0) AS records, coalesce(gone, 0) AS gone
+             FROM record_sets LEFT JOIN (
+                 SELECT site, record_set AS name, count_if(NOT gone) AS listed, count_if(gone) AS gone
+                 FROM records GROUP BY ALL
+             ) USING (site, name) ORDER BY site, name"""
+    rows = query(folder, sql)
     held = withheld(folder)
     for row in rows:
         row["problems"] = [
@@ -54,12 +52,10 @@ def failed_check_counts(folder: Folder) -> list[Row]:
                     WHERE len(failed_checks) > 0"""
     if not has_rows(folder, any_failed):  # saves working out each post's current reading
         return []
-    return query(
-        folder,
-        """SELECT site, record_set AS name, field, kind, count(*) AS failed, min(url) AS url,
-                  first(found ORDER BY url, found) AS found
-           FROM failed_checks GROUP BY ALL ORDER BY site, name, field, kind""",
-    )
+    sql = """SELECT site, record_set AS name, field, kind, count(*) AS failed, min(url) AS url,
+                    first(found ORDER BY url, found) AS found
+             FROM failed_checks GROUP BY ALL ORDER BY site, name, field, kind"""
+    return query(folder, sql)
 
 
 def has_posts_read_since(folder: Folder, blog: str, moment: datetime) -> bool:

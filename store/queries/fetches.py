@@ -20,18 +20,14 @@ def as_fetch(row: Row) -> Fetch:
 
 def attempts(folder: Folder, purposes: Iterable[str], without: Iterable[str] = ()) -> Iterator[Row]:
     """Every attempt at robots.txt files and at the URLs requested for `purposes`, by URL and oldest first."""
-    return stream(
-        folder,
-        f"""WITH wanted AS (
-                SELECT url FROM fetches WHERE ends_with(url, '/robots.txt')
-                    OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
-            SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
-            WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL
-                AND split_part(warc_file, '-', 1) NOT IN {TEXTS.format("$without")}
-            ORDER BY url, fetched_at, warc_offset""",
-        purposes=json_list(purposes),
-        without=json_list(without),
-    )
+    sql = f"""WITH wanted AS (
+                  SELECT url FROM fetches WHERE ends_with(url, '/robots.txt')
+                      OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
+              SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
+              WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL
+                  AND split_part(warc_file, '-', 1) NOT IN {TEXTS.format("$without")}
+              ORDER BY url, fetched_at, warc_offset"""
+    return stream(folder, sql, purposes=json_list(purposes), without=json_list(without))
 
 
 def failing_seeds(folder: Folder) -> dict[str, History]:
@@ -40,16 +36,14 @@ def failing_seeds(folder: Folder) -> dict[str, History]:
     A host is at fault once it has failed in a job in which another host responded by the same scheme.
     Until then the fault may lie with this machine's network, HTTP proxy or certificates.
     """
-    rows = stream(
-        folder,
-        """WITH tried AS (SELECT *, (warc_file, split_part(url, ':', 1)) AS route FROM fetches),
-                failing AS (SELECT page_key, f.url FROM seed_pages JOIN fetches f USING (record_id)
-                            WHERE NOT settled)
-           SELECT page_key, fetches.* FROM failing JOIN fetches USING (url)
-           WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL AND url IN (
-               SELECT url FROM tried SEMI JOIN (SELECT route FROM tried WHERE status < 500) USING (route))
-           ORDER BY fetched_at, warc_offset""",
-    )
+    sql = """WITH tried AS (SELECT *, (warc_file, split_part(url, ':', 1)) AS route FROM fetches),
+                  failing AS (SELECT page_key, f.url FROM seed_pages JOIN fetches f USING (record_id)
+                              WHERE NOT settled)
+             SELECT page_key, fetches.* FROM failing JOIN fetches USING (url)
+             WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL AND url IN (
+                 SELECT url FROM tried SEMI JOIN (SELECT route FROM tried WHERE status < 500) USING (route))
+             ORDER BY fetched_at, warc_offset"""
+    rows = stream(folder, sql)
     known: dict[str, History] = {}
     for row in rows:
         key, fetch = row.pop("page_key"), as_fetch(row)
@@ -88,14 +82,11 @@ def record_ids(folder: Folder) -> set[str]:
 def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
     """Every whole 200 response that could be a blog's page or feed, by host and oldest first."""
     by_host: defaultdict[str, list[Fetch]] = defaultdict(list)
-    rows = stream(
-        folder,
-        f"""FROM {_FINISHED} WHERE record_type = 'response' AND status = 200 AND truncated IS NULL
-            AND failure IS NULL
-            AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')
-            AND starts_with(warc_file, $purpose) ORDER BY fetched_at""",
-        purpose=purpose,
-    )
+    sql = f"""FROM {_FINISHED} WHERE record_type = 'response' AND status = 200 AND truncated IS NULL
+              AND failure IS NULL
+              AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')
+              AND starts_with(warc_file, $purpose) ORDER BY fetched_at"""
+    rows = stream(folder, sql, purpose=purpose)
     for fetch in map(as_fetch, rows):
         by_host[bare_host(fetch.url)].append(fetch)
     return dict(by_host)
@@ -107,27 +98,21 @@ def known_warcs(folder: Folder) -> set[str]:
 
 def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[tuple[str, str, bool]]:
     """Each (owner, requisite, whether what it needs in turn is known), a host at a time."""
-    rows = stream(
-        folder,
-        f"""SELECT n.owner, n.url, r.url IS NOT NULL AS read
-            FROM (SELECT DISTINCT owner, unnest(needs) AS url FROM requisites
-                  WHERE owner IN {TEXTS.format("$owners")}) n
-            LEFT JOIN requisites r USING (owner, url)
-            ORDER BY regexp_replace(split_part(n.url, '/', 3), '^www[.]', ''), n.owner, n.url""",
-        owners=json_list(owners),
-    )
+    sql = f"""SELECT n.owner, n.url, r.url IS NOT NULL AS read
+              FROM (SELECT DISTINCT owner, unnest(needs) AS url FROM requisites
+                    WHERE owner IN {TEXTS.format("$owners")}) n
+              LEFT JOIN requisites r USING (owner, url)
+              ORDER BY regexp_replace(split_part(n.url, '/', 3), '^www[.]', ''), n.owner, n.url"""
+    rows = stream(folder, sql, owners=json_list(owners))
     return ((row["owner"], row["url"], row["read"]) for row in rows)
 
 
 def needed_by_styles(folder: Folder, owners: Iterable[str]) -> set[tuple[str, str]]:
     """Each (owner, URL) that one of the owner's requisites needs in turn."""
-    rows = stream(
-        folder,
-        f"""WITH own AS (FROM requisites WHERE owner IN {TEXTS.format("$owners")})
-            SELECT owner, unnest(needs) AS url FROM own
-            SEMI JOIN (SELECT owner, unnest(needs) AS url FROM own) USING (owner, url)""",
-        owners=json_list(owners),
-    )
+    sql = f"""WITH own AS (FROM requisites WHERE owner IN {TEXTS.format("$owners")})
+              SELECT owner, unnest(needs) AS url FROM own
+              SEMI JOIN (SELECT owner, unnest(needs) AS url FROM own) USING (owner, url)"""
+    rows = stream(folder, sql, owners=json_list(owners))
     return {(row["owner"], row["url"]) for row in rows}
 
 
@@ -138,16 +123,13 @@ def capture_problems(folder: Folder) -> dict[str, str | None]:
 
 def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
     """How many of these owners' requisites are held whole, perhaps behind redirects; and of how many."""
-    return tuples(
-        folder,
-        f"""WITH RECURSIVE held(url) AS (
-                SELECT url FROM captures WHERE status = 200 AND truncated IS NULL
-                UNION SELECT c.url FROM captures c JOIN held ON c.location = held.url)
-            SELECT count(*) FILTER (url IN (FROM held)) AS held, count(*) AS needed
-            FROM (SELECT DISTINCT unnest(needs) AS url FROM requisites
-                  WHERE owner IN {TEXTS.format("$owners")})""",
-        owners=json_list(owners),
-    )[0]
+    sql = f"""WITH RECURSIVE held(url) AS (
+                  SELECT url FROM captures WHERE status = 200 AND truncated IS NULL
+                  UNION SELECT c.url FROM captures c JOIN held ON c.location = held.url)
+              SELECT count(*) FILTER (url IN (FROM held)) AS held, count(*) AS needed
+              FROM (SELECT DISTINCT unnest(needs) AS url FROM requisites
+                    WHERE owner IN {TEXTS.format("$owners")})"""
+    return tuples(folder, sql, owners=json_list(owners))[0]
 
 
 def commonest_failure(folder: Folder) -> tuple[str, int]:

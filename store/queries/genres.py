@@ -31,22 +31,20 @@ def site_traits(folder: Folder) -> Iterator[Row]:
 
     The order is arbitrary but always the same, so the first rows are a fair sample.
     """
-    return stream(
-        folder,
-        """WITH pages AS (
-               SELECT site_host(url) AS host, page_key, stated_genre, length(traits) AS richness
-               FROM seed_pages WHERE traits IS NOT NULL
-           ), votes AS (
-               SELECT host, first(stated_genre ORDER BY pages DESC, stated_genre) AS stated FROM (
-                   SELECT host, stated_genre, count(*) AS pages FROM pages
-                   WHERE stated_genre IS NOT NULL GROUP BY ALL)
-               GROUP BY host
-           ), richest AS (
-               SELECT host, stated, arg_max(page_key, (richness, page_key)) AS page_key
-               FROM pages LEFT JOIN votes USING (host) WHERE stated_genre IS NOT DISTINCT FROM stated
-               GROUP BY ALL)
-           SELECT host, traits, stated FROM richest JOIN seed_pages USING (page_key) ORDER BY md5(host)""",
-    )
+    sql = """WITH pages AS (
+                 SELECT site_host(url) AS host, page_key, stated_genre, length(traits) AS richness
+                 FROM seed_pages WHERE traits IS NOT NULL
+             ), votes AS (
+                 SELECT host, first(stated_genre ORDER BY pages DESC, stated_genre) AS stated FROM (
+                     SELECT host, stated_genre, count(*) AS pages FROM pages
+                     WHERE stated_genre IS NOT NULL GROUP BY ALL)
+                 GROUP BY host
+             ), richest AS (
+                 SELECT host, stated, arg_max(page_key, (richness, page_key)) AS page_key
+                 FROM pages LEFT JOIN votes USING (host) WHERE stated_genre IS NOT DISTINCT FROM stated
+                 GROUP BY ALL)
+             SELECT host, traits, stated FROM richest JOIN seed_pages USING (page_key) ORDER BY md5(host)"""
+    return stream(folder, sql)
 
 
 def replace_genres(folder: Folder, genres: Iterable[SiteGenre]) -> None:

@@ -14,14 +14,11 @@ from ..database import TEXTS, column, json_list, stream
 
 def provenance(folder: Folder, chosen_by: Mapping[str, str]) -> list[Provenance]:
     """The provenance of each seed URL in `chosen_by`, in that order. Call with the work lock held."""
-    rows = stream(
-        folder,
-        f"""SELECT url, score, rank, first_shared_at, coalesce(posts, []) AS posts FROM seeds
-            LEFT JOIN (SELECT seed, list(DISTINCT post_id) AS posts FROM seed_shares GROUP BY seed)
-                USING (seed)
-            WHERE url IN {TEXTS.format("$urls")}""",
-        urls=json_list(chosen_by),
-    )
+    sql = f"""SELECT url, score, rank, first_shared_at, coalesce(posts, []) AS posts FROM seeds
+              LEFT JOIN (SELECT seed, list(DISTINCT post_id) AS posts FROM seed_shares GROUP BY seed)
+                  USING (seed)
+              WHERE url IN {TEXTS.format("$urls")}"""
+    rows = stream(folder, sql, urls=json_list(chosen_by))
     salt = _salt(folder)
     found = {
         row["url"]: Provenance(

@@ -27,13 +27,10 @@ def seed_recrawls(folder: Folder) -> dict[str, SeedRecrawl]:
 
 def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedRecrawl | None, list[str]]]:
     """The full recrawl state and the requisites of each of these captured seeds."""
-    rows = stream(
-        folder,
-        f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS state
-            FROM requisites r LEFT JOIN seed_watches w ON w.url = r.url
-            WHERE owner = '{SEEDS}' AND r.url IN {TEXTS.format("$urls")}""",
-        urls=json_list(urls),
-    )
+    sql = f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS state
+              FROM requisites r LEFT JOIN seed_watches w ON w.url = r.url
+              WHERE owner = '{SEEDS}' AND r.url IN {TEXTS.format("$urls")}"""
+    rows = stream(folder, sql, urls=json_list(urls))
     return {row["url"]: (row["state"] and _as_recrawl(row["state"]), row["needs"]) for row in rows}
 
 
@@ -54,15 +51,12 @@ def captured_seeds(folder: Folder) -> list[str]:
 
 def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:
     """The `posts` and `comments` ever read on each blog, and when its `newest` post was published."""
-    rows = query(
-        folder,
-        f"""WITH posts AS (
-                SELECT blog, max(len(comments)) AS comments, max(instant(post.published)) AS published
-                FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} GROUP BY blog, page_key)
-            SELECT blog, count(*) AS posts, max(published) FILTER (published <= now()) AS newest,
-                   sum(comments)
-                   + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog) AS comments
-            FROM posts GROUP BY blog""",
-        blogs=json_list(blogs),
-    )
+    sql = f"""WITH posts AS (
+                  SELECT blog, max(len(comments)) AS comments, max(instant(post.published)) AS published
+                  FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} GROUP BY blog, page_key)
+              SELECT blog, count(*) AS posts, max(published) FILTER (published <= now()) AS newest,
+                     sum(comments)
+                     + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog) AS comments
+              FROM posts GROUP BY blog"""
+    rows = query(folder, sql, blogs=json_list(blogs))
     return {row["blog"]: row for row in rows}

@@ -70,49 +70,41 @@ def standing_failures(folder: Folder) -> list[Row]:
 
     A blog's failure may be worded differently each day, so a failure is identified by its URL, if any.
     """
-    return query(
-        folder,
-        r"""WITH finished AS (
-               SELECT stage, started_at, failures,
-                      row_number() OVER (PARTITION BY stage ORDER BY started_at DESC) AS age
-               FROM runs WHERE status IN ('done', 'failed')),
-           failed AS (
-               SELECT stage, started_at, age, message, coalesce(
-                   nullif(rtrim(regexp_extract(message, 'https?://\S+'), ':.,'), ''), message) AS subject
-               FROM finished, unnest(failures) AS listed(message)),
-           unbroken AS (
-               FROM failed QUALIFY age = dense_rank() OVER (PARTITION BY stage, subject ORDER BY age))
-           SELECT stage, message, min(started_at) OVER (PARTITION BY stage, subject) AS since
-           FROM unbroken QUALIFY age = 1 ORDER BY since, stage, message""",
-    )
+    sql = r"""WITH finished AS (
+                 SELECT stage, started_at, failures,
+                        row_number() OVER (PARTITION BY stage ORDER BY started_at DESC) AS age
+                 FROM runs WHERE status IN ('done', 'failed')),
+             failed AS (
+                 SELECT stage, started_at, age, message, coalesce(
+                     nullif(rtrim(regexp_extract(message, 'https?://\S+'), ':.,'), ''), message) AS subject
+                 FROM finished, unnest(failures) AS listed(message)),
+             unbroken AS (
+                 FROM failed QUALIFY age = dense_rank() OVER (PARTITION BY stage, subject ORDER BY age))
+             SELECT stage, message, min(started_at) OVER (PARTITION BY stage, subject) AS since
+             FROM unbroken QUALIFY age = 1 ORDER BY since, stage, message"""
+    return query(folder, sql)
 
 
 def social_figures(folder: Folder) -> Row:
-    return query(
-        folder,
-        """SELECT count(*) AS posts, count(DISTINCT thread_id) AS threads,
-                  count(*) FILTER (deleted) AS deleted,
-                  (SELECT coalesce(histogram(post_class), MAP {}) FROM post_groups) AS groups,
-                  (SELECT count(*) FROM micro_collections) AS micro_collections,
-                  (SELECT count(DISTINCT seed) FROM seed_members) AS seeds
-           FROM social_posts WHERE kind <> 'listed'""",
-    )[0]
+    sql = """SELECT count(*) AS posts, count(DISTINCT thread_id) AS threads,
+                    count(*) FILTER (deleted) AS deleted,
+                    (SELECT coalesce(histogram(post_class), MAP {}) FROM post_groups) AS groups,
+                    (SELECT count(*) FROM micro_collections) AS micro_collections,
+                    (SELECT count(DISTINCT seed) FROM seed_members) AS seeds
+             FROM social_posts WHERE kind <> 'listed'"""
+    return query(folder, sql)[0]
 
 
 def seed_figures(folder: Folder) -> Row:
-    return query(
-        folder,
-        """SELECT count(*) AS seeds, count(score) AS scored,
-                  count(*) FILTER (decision = 'accepted') AS accepted,
-                  count(*) FILTER (decision = 'rejected') AS rejected,
-                  coalesce(histogram(coalesce(liveness, 'not fetched')), MAP {}) AS liveness
-           FROM seeds""",
-    )[0]
+    sql = """SELECT count(*) AS seeds, count(score) AS scored,
+                    count(*) FILTER (decision = 'accepted') AS accepted,
+                    count(*) FILTER (decision = 'rejected') AS rejected,
+                    coalesce(histogram(coalesce(liveness, 'not fetched')), MAP {}) AS liveness
+             FROM seeds"""
+    return query(folder, sql)[0]
 
 
 def archive_figures(folder: Folder) -> Row:
-    return query(
-        folder,
-        """SELECT count(*) AS warcs, coalesce(sum(bytes), 0)::BIGINT AS bytes,
-                  (SELECT count(*) FROM captures) AS captures FROM warc_files""",
-    )[0]
+    sql = """SELECT count(*) AS warcs, coalesce(sum(bytes), 0)::BIGINT AS bytes,
+                    (SELECT count(*) FROM captures) AS captures FROM warc_files"""
+    return query(folder, sql)[0]

@@ -15,23 +15,19 @@ from ..schema import write_meta
 
 def candidates(folder: Folder) -> list[Candidate]:
     shares: defaultdict[str, list[Share]] = defaultdict(list)
-    rows = stream(
-        folder,
-        """SELECT seed, post_id, s.thread_id, s.author, s.url, anchor, context, thread_title, s.platform,
-                  shared_at, post_classes, furniture, coalesce(length(text), 0) AS post_length,
-                  votes, replies, shares, followers, following, location
-           FROM seed_shares s JOIN social_posts ON id = post_id ORDER BY seed, shared_at, post_id, s.url""",
-    )
+    sql = """SELECT seed, post_id, s.thread_id, s.author, s.url, anchor, context, thread_title, s.platform,
+                    shared_at, post_classes, furniture, coalesce(length(text), 0) AS post_length,
+                    votes, replies, shares, followers, following, location
+             FROM seed_shares s JOIN social_posts ON id = post_id ORDER BY seed, shared_at, post_id, s.url"""
+    rows = stream(folder, sql)
     for row in rows:
         row["shared_at"] = row["shared_at"] and datetime.fromisoformat(row["shared_at"])
         row["post_classes"] = tuple(map(sys.intern, row["post_classes"]))
         shares[row.pop("seed")].append(Share(**row))
-    rows = stream(
-        folder,
-        """SELECT seed, f.url, f.site, title, description, published, terms, sketch, spam, spam_evidence,
-                  decision, f.liveness, liveness_detail
-           FROM seed_faces f LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)""",
-    )
+    sql = """SELECT seed, f.url, f.site, title, description, published, terms, sketch, spam, spam_evidence,
+                    decision, f.liveness, liveness_detail
+             FROM seed_faces f LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)"""
+    rows = stream(folder, sql)
     seeds = []
     for row in rows:
         row["liveness"] = row["liveness"] and Liveness(row["liveness"])

@@ -36,40 +36,35 @@ def selected_urls(folder: Folder, selection: Selection) -> list[str]:
 
 
 def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
-    return stream(
-        folder,
-        f"""WITH provenance AS (
-                SELECT seed, list({{
-                    post_id: post_id, post_url: post_url, thread_id: thread_id, thread_title: thread_title,
-                    platform: platform, community: community, author: author,
-                    shared_at: {in_utc("shared_at")}, url: url, anchor: anchor,
-                    context: context, post_classes: post_classes, furniture: furniture
-                }} ORDER BY shared_at, post_id, url) AS shared_in
-                FROM visible_seed_shares GROUP BY seed)
-            SELECT url, variants, title, description, site, language, published, blog, s.score,
-                   s.flags, flag_reason, {in_utc("flagged_since")} AS flagged_since,
-                   note, tags, scope, added, revision,
-                   (SELECT url FROM visible_seed_faces WHERE seed = s.duplicate_of) AS duplicate_of,
-                   coalesce(proxies, MAP {{}}) AS proxies, coalesce(evidence, MAP {{}}) AS evidence,
-                   post_classes, decision, liveness, liveness_detail, recovered_from, times_shared,
-                   coalesce(shared_in, []) AS shared_in
-            FROM ({_SELECTED}) s LEFT JOIN provenance USING (seed)
-            LEFT JOIN visible_seed_scores USING (seed)
-            ORDER BY place""",
-        **_parameters(selection),
-    )
+    sql = f"""WITH provenance AS (
+                  SELECT seed, list({{
+                      post_id: post_id, post_url: post_url, thread_id: thread_id, thread_title: thread_title,
+                      platform: platform, community: community, author: author,
+                      shared_at: {in_utc("shared_at")}, url: url, anchor: anchor,
+                      context: context, post_classes: post_classes, furniture: furniture
+                  }} ORDER BY shared_at, post_id, url) AS shared_in
+                  FROM visible_seed_shares GROUP BY seed)
+              SELECT url, variants, title, description, site, language, published, blog, s.score,
+                     s.flags, flag_reason, {in_utc("flagged_since")} AS flagged_since,
+                     note, tags, scope, added, revision,
+                     (SELECT url FROM visible_seed_faces WHERE seed = s.duplicate_of) AS duplicate_of,
+                     coalesce(proxies, MAP {{}}) AS proxies, coalesce(evidence, MAP {{}}) AS evidence,
+                     post_classes, decision, liveness, liveness_detail, recovered_from, times_shared,
+                     coalesce(shared_in, []) AS shared_in
+              FROM ({_SELECTED}) s LEFT JOIN provenance USING (seed)
+              LEFT JOIN visible_seed_scores USING (seed)
+              ORDER BY place"""
+    return stream(folder, sql, **_parameters(selection))
 
 
 def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:
     """Each shared page with no final response yet, and its URLs, unless rejected or withheld."""
-    return tuples(
-        folder,
-        """SELECT page_key, addresses FROM shared_pages LEFT JOIN seed_pages USING (page_key)
-           WHERE settled IS NOT TRUE
-             AND page_key NOT IN (SELECT seed FROM decisions WHERE decision = 'rejected')
-             AND coalesce(landed_key, page_key) NOT IN (FROM withheld_seeds)
-           ORDER BY page_key""",
-    )
+    sql = """SELECT page_key, addresses FROM shared_pages LEFT JOIN seed_pages USING (page_key)
+             WHERE settled IS NOT TRUE
+               AND page_key NOT IN (SELECT seed FROM decisions WHERE decision = 'rejected')
+               AND coalesce(landed_key, page_key) NOT IN (FROM withheld_seeds)
+             ORDER BY page_key"""
+    return tuples(folder, sql)
 
 
 def shared_pages(folder: Folder, *, unread_only: bool = False) -> list[tuple[str, list[str]]]:

@@ -9,15 +9,12 @@ from .seeds import IS_KEPT
 
 def best_homes(folder: Folder, most: int | None = None) -> list[str]:
     """The home of each seed's blog or else of its host, for the best seeds not rejected or withheld."""
-    return column(
-        folder,
-        f"""SELECT arg_min(home, place) AS home FROM (
-               SELECT coalesce(blog, regexp_extract(url, '^https?://[^/]+/')) AS home,
-                      row_number() OVER (ORDER BY rank NULLS LAST, url) AS place
-               FROM seeds WHERE {IS_KEPT})
-           WHERE home <> '' GROUP BY site_key(home) ORDER BY min(place) LIMIT $most""",
-        most=most and min(most, 2**62),
-    )
+    sql = f"""SELECT arg_min(home, place) AS home FROM (
+                 SELECT coalesce(blog, regexp_extract(url, '^https?://[^/]+/')) AS home,
+                        row_number() OVER (ORDER BY rank NULLS LAST, url) AS place
+                 FROM seeds WHERE {IS_KEPT})
+             WHERE home <> '' GROUP BY site_key(home) ORDER BY min(place) LIMIT $most"""
+    return column(folder, sql, most=most and min(most, 2**62))
 
 
 def blogs_of_accepted_seeds(folder: Folder) -> list[str]:

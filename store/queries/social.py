@@ -183,9 +183,7 @@ def restore_posts(folder: Folder, saved_as: str | None) -> None:
 
 def partial_threads(folder: Folder) -> list[Row]:
     """Of the threads just collected, those whose source held fewer replies than exist."""
-    return query(
-        folder,
-        """SELECT * FROM threads SEMI JOIN stale_threads USING (thread_id)
-           WHERE partial AND (replies > 0 OR cut_short)
-           ORDER BY thread_id""",
-    )
+    sql = """SELECT * FROM threads SEMI JOIN stale_threads USING (thread_id)
+             WHERE partial AND (replies > 0 OR cut_short)
+             ORDER BY thread_id"""
+    return query(folder, sql)

@@ -56,17 +56,15 @@ def mend_new_readings(folder: Folder) -> None:
 
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
     """The readings of each post that has an unchecked one, oldest first. A comment page is its own group."""
-    rows = stream(
-        folder,
-        """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
-                          ANTI JOIN version_checks USING (blog, page_key, digest, post_key, read_at))
-           SELECT blog, page_key, digest, p.post_key, p.read_at, r.post.title, r.post.text, suspected,
-                  len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside,
-                  epoch_us(first_fetched_at) AS first, epoch_us(p.fetched_at) AS last
-           FROM (FROM dated_readings SEMI JOIN stale USING (blog, post_key)) p
-           JOIN post_readings r USING (blog, page_key, digest)
-           ORDER BY blog, p.post_key, aside, first_fetched_at, p.read_at""",
-    )
+    sql = """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
+                            ANTI JOIN version_checks USING (blog, page_key, digest, post_key, read_at))
+             SELECT blog, page_key, digest, p.post_key, p.read_at, r.post.title, r.post.text, suspected,
+                    len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside,
+                    epoch_us(first_fetched_at) AS first, epoch_us(p.fetched_at) AS last
+             FROM (FROM dated_readings SEMI JOIN stale USING (blog, post_key)) p
+             JOIN post_readings r USING (blog, page_key, digest)
+             ORDER BY blog, p.post_key, aside, first_fetched_at, p.read_at"""
+    rows = stream(folder, sql)
     return (list(post) for _, post in groupby(rows, lambda row: (row["blog"], row["post_key"], row["aside"])))
 
 
@@ -104,18 +102,16 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
 
 def spilled_newest_posts(folder: Folder, scratch: Path) -> SpillFile[HeldPost]:
     """Each blog's newest posts, withheld or not."""
-    rows = stream(
-        folder,
-        f"""SELECT blog, r.post.url, r.post.title, r.post.published, r.post.author,
-                   coalesce(opening, '') AS opening
-            FROM (FROM latest_readings WHERE NOT list_contains(own_flags, '{PostFlag.SPAM}'))
-            JOIN post_readings r USING (blog, page_key, digest)
-            LEFT JOIN version_checks USING (blog, page_key, digest)
-            QUALIFY row_number() OVER (
-                PARTITION BY blog ORDER BY gone, r.post.published DESC NULLS LAST, page_key
-            ) <= {_NEWEST_POSTS}
-            ORDER BY blog, gone, r.post.published DESC NULLS LAST""",
-    )
+    sql = f"""SELECT blog, r.post.url, r.post.title, r.post.published, r.post.author,
+                     coalesce(opening, '') AS opening
+              FROM (FROM latest_readings WHERE NOT list_contains(own_flags, '{PostFlag.SPAM}'))
+              JOIN post_readings r USING (blog, page_key, digest)
+              LEFT JOIN version_checks USING (blog, page_key, digest)
+              QUALIFY row_number() OVER (
+                  PARTITION BY blog ORDER BY gone, r.post.published DESC NULLS LAST, page_key
+              ) <= {_NEWEST_POSTS}
+              ORDER BY blog, gone, r.post.published DESC NULLS LAST"""
+    rows = stream(folder, sql)
     return SpillFile(scratch, ((row.pop("blog"), row) for row in rows), _as_held)
 
 
