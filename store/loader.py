@@ -77,13 +77,8 @@ def _read(path: Path) -> dict[str, list[Row]]:
 
 def _replace(connection: Connection, table: str, rows: list[Row]) -> None:
     """`rows` come in loading order. What would be lost with the rows that they replace is saved first."""
-    keepers = {
-        "post_readings": _keep_readings,
-        "feed_comments": _keep_feed_comments,
-        "requisites": _keep_needs,
-    }
-    if table in keepers:
-        keepers[table](connection, rows)
+    if keep := _KEEPERS.get(table):
+        keep(connection, rows)
     key = [column[0] for column in connection.execute(f"DESCRIBE {table}").fetchall() if column[3] == "PRI"]
     latest = {tuple(row[name] for name in key): row for row in rows}
     insert(connection, table, latest.values(), replacing=True)
@@ -125,6 +120,9 @@ def _keep_needs(connection: Connection, rows: Sequence[Row]) -> None:
     if former:
         with as_query(connection, "former_needs", former) as source:
             connection.execute(f"INSERT INTO former_needs {source} EXCEPT FROM former_needs")
+
+
+_KEEPERS = {"post_readings": _keep_readings, "feed_comments": _keep_feed_comments, "requisites": _keep_needs}
 
 
 def _replacements(

@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -65,14 +65,12 @@ def meta_value(folder: Folder, key: str) -> str | None:
         return read_meta(connection).get(key)
 
 
-def create(connection: Connection, migrations: Sequence[str] = MIGRATIONS) -> None:
+def create(connection: Connection) -> None:
     connection.execute("CREATE TABLE seedloft_meta (key VARCHAR PRIMARY KEY, value VARCHAR NOT NULL)")
-    _apply(connection, migrations, 0)
+    _apply(connection, 0)
 
 
-def bring_up_to_date(
-    folder: Folder, migrations: Sequence[str] = MIGRATIONS, *, views: bool = True
-) -> dict[str, str]:
+def bring_up_to_date(folder: Folder, *, views: bool = True) -> dict[str, str]:
     """Migrate, after a backup, if the database is older than this program. Returns its seedloft_meta.
 
     With `views=False`, out-of-date views are accepted. That is for callers that read only tables.
@@ -85,18 +83,18 @@ def bring_up_to_date(
                 f"{folder.database} was not made by Seedloft. Move it out of the collection."
             ) from None
         version = int(meta["version"])
-        refuse_newer(folder, version, len(migrations))
-        if version == len(migrations) and (meta["views"] == _VIEWS_DIGEST or not views):
+        refuse_newer(folder, version, len(MIGRATIONS))
+        if version == len(MIGRATIONS) and (meta["views"] == _VIEWS_DIGEST or not views):
             return meta
         if not os.access(folder.root, os.W_OK):
             raise StorageError(
                 f"{folder.root} is read-only, and another release of Seedloft wrote it. "
                 "Work on a writable copy, so that its database can be brought up to date."
             )
-        if version < len(migrations):
+        if version < len(MIGRATIONS):
             _back_up(folder, version)
     with transaction(folder) as connection:
-        _apply(connection, migrations, int(read_meta(connection)["version"]))
+        _apply(connection, int(read_meta(connection)["version"]))
         return read_meta(connection)
 
 
@@ -116,8 +114,8 @@ def _back_up(folder: Folder, version: int) -> None:
                 shutil.copyfile(source, backup)
 
 
-def _apply(connection: Connection, migrations: Sequence[str], version: int) -> None:
-    for script in (*migrations[version:], *_VIEWS, "".join(_comments())):
+def _apply(connection: Connection, version: int) -> None:
+    for script in (*MIGRATIONS[version:], *_VIEWS, "".join(_comments())):
         connection.execute(script)
-    write_meta(connection, "version", str(len(migrations)))
+    write_meta(connection, "version", str(len(MIGRATIONS)))
     write_meta(connection, "views", _VIEWS_DIGEST)

@@ -14,21 +14,9 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "week": 7 * _D
 _SECONDS |= {"month": 30 * _DAY, "year": 365 * _DAY}
 _SHORT_UNITS = {"s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "d": "day"}
 _ADVERBS = {f"{unit}ly": unit for unit in ("hour", "week", "fortnight", "month", "year")} | {"daily": "day"}
-_NUMERALS = [
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-]
-_NUMBERS = {word: number for number, word in enumerate(_NUMERALS, 1)} | {"other": 2, "once": 1, "twice": 2}
+_NUMERALS = "one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: number for number, word in enumerate(_NUMERALS.split(), 1)}
+_NUMBERS |= {"other": 2, "once": 1, "twice": 2}
 _COUNT = rf"\d+(?:\.\d+)?|{'|'.join(_NUMBERS)}"
 _WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 _CRON_DAYS = {name: str(number) for number, day in enumerate(_WEEKDAYS) for name in (day, day[:3])}

@@ -129,9 +129,8 @@ def erase_in_copy(folder: Folder, copy: Path) -> int:
     forgotten = forgotten_hashes(folder)
     try:
         with connect(copy) as connection:
-            sql = "SELECT id, platform, author FROM social_posts WHERE NOT deleted"
-            posts = connection.execute(sql).fetchall()
-            erased = [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
+            posts = connection.execute("SELECT id, platform, author FROM social_posts WHERE NOT deleted")
+            erased = _among(posts.fetchall(), deleted, forgotten)
             if not erased and _PENDING not in read_meta(connection):
                 return 0
         with connect(copy, write=True) as connection:
@@ -146,6 +145,10 @@ def erase_in_copy(folder: Folder, copy: Path) -> int:
     except duckdb.Error:
         raise DamagedFile(copy, folder.root) from None
     return len(erased)
+
+
+def _among(posts: Iterable[tuple[str, str, str | None]], deleted: set[str], forgotten: set[str]) -> list[str]:
+    return [post[0] for post in posts if post[0] in deleted or is_forgotten(*post, forgotten)]
 
 
 def _erase_derived_rows(connection: Connection) -> None:

@@ -38,10 +38,9 @@ def record_sets(folder: Folder) -> list[Row]:
     rows = query(folder, sql)
     held = withheld(folder)
     for row in rows:
-        row["problems"] = [
-            note if redact(note, held) == redact(note) else f"a page is {WITHHELD}"
-            for note in row["problems"]
-        ]
+        for at, note in enumerate(row["problems"]):
+            if redact(note, held) != redact(note):
+                row["problems"][at] = f"a page is {WITHHELD}"
     return rows
 
 

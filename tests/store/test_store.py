@@ -57,10 +57,12 @@ def test_a_damaged_batch_is_named(folder):
         load_batches(folder)
 
 
-def test_an_older_database_is_migrated_after_a_backup(folder):
+def test_an_older_database_is_migrated_after_a_backup(folder, monkeypatch):
     share(folder.root, "http://news.example/a")
     later = [*schema.MIGRATIONS, "ALTER TABLE social_posts ADD COLUMN mood VARCHAR DEFAULT 'calm'"]
-    assert schema.bring_up_to_date(folder, later)["version"] == str(len(later))
+    with monkeypatch.context() as release:
+        release.setattr(schema, "MIGRATIONS", later)
+        assert schema.bring_up_to_date(folder)["version"] == str(len(later))
     assert column(folder.root, "SELECT mood FROM social_posts") == ["calm"]
     with duckdb.connect(folder.root / f"collection.v{len(later) - 1}.duckdb") as backup:
         assert backup.execute("SELECT count(*) FROM seeds").fetchone() == (1,)
@@ -68,9 +70,10 @@ def test_an_older_database_is_migrated_after_a_backup(folder):
         status(folder.root)
 
 
-def test_a_failed_migration_leaves_the_database_as_it_was(folder):
-    with pytest.raises(duckdb.CatalogException):
-        schema.bring_up_to_date(folder, [*schema.MIGRATIONS, "DROP TABLE runs; DROP TABLE absent"])
+def test_a_failed_migration_leaves_the_database_as_it_was(folder, monkeypatch):
+    with monkeypatch.context() as release, pytest.raises(duckdb.CatalogException):
+        release.setattr(schema, "MIGRATIONS", [*schema.MIGRATIONS, "DROP TABLE runs; DROP TABLE absent"])
+        schema.bring_up_to_date(folder)
     assert status(folder.root).counts["posts"] == 0
 
 
