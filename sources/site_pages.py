@@ -110,10 +110,7 @@ async def _page(url: str, home: Document, fetcher: Fetcher, reuse: Reuse) -> Doc
 def _described(profile: SiteProfile, home: Document, pages: dict[PageKind, Document]) -> SiteProfile:
     links = dict.fromkeys(url for page in (home, *pages.values()) for url in outgoing_links(page))
     profile = replace(
-        profile,
-        **asdict(read_home(home)),
-        feeds=_feeds(home),
-        links=tuple(links)[:_MOST_LINKS],
+        profile, **asdict(read_home(home)), feeds=_feeds(home), links=tuple(links)[:_MOST_LINKS]
     )
     if (page := pages.get(PageKind.ABOUT)) and (text := about_text(page)):
         profile = replace(profile, about=text, about_page=page.url)

@@ -1,29 +1,34 @@
 """One harvest of one blog: read its feeds, API and sitemaps, and visit each page that may be new."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SeedloftError
-from ...core.models.blogs import FeedEntry
-from ...core.models.harvests import BlogPage, PageState, Route
+from ...core.models.blogs import Feed, FeedEntry
+from ...core.models.captures import Fetch, Requisites
+from ...core.models.harvests import BlogPage, FeedComment, PageState, Route
 from ...core.settings import HarvestSettings
 from ...core.urls.identity import page_key
 from ...core.wording import counted
+from ...extract.comments.structured import comments_from_feed
 from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
 from ..pages import document_or_refusal
-from .feeds.paging import feed_pages
+from .feeds.entries import lasting, sort_entries
+from .feeds.paging import by_post, feed_pages, site_comment_feed
 from .frontier import Frontier, Urgency
-from .listings import Listings
 from .locate import Located
-from .readings import PostReader
+from .platforms import post_lists
+from .readings import UNREADABLE, PostReader
 from .rechecks import CAPTURED, MISSED, MISSED_ON, has_work_left, longest_unchecked, met_before, read_since
 from .scope import Bounds
-from .traps import skip_reason
+from .sitemaps import walk_sitemaps
+from .traps import is_file, skip_reason
 from .visit import Visitor
 
 _OF_TAGS = {
@@ -43,7 +48,10 @@ class Assignment:
 
 
 class Crawl:
-    """`resuming`: the blog is new, or its last harvest did not end. `full`: ask again for every page."""
+    """`resuming`: the blog is new, or its last harvest did not end. `full`: ask again for every page.
+
+    With either, each feed and API list is read to its end; otherwise only until it reaches a known post.
+    """
 
     def __init__(
         self, fetcher: Fetcher, work: Assignment, save: Callable[[Any], None], *, resuming: bool, full: bool
@@ -51,8 +59,9 @@ class Crawl:
         self.stopped: str | None = None
         done = read_since(work.known, fetcher.histories, work.cut_off)  # these count against the limits
         self._pages, self.stored_bytes = len(done), sum(fetch.warc_length for fetch in done)
-        self._fetcher, self._work, self._site = fetcher, work, work.site
+        self._fetcher, self._work, self._site, self._save = fetcher, work, work.site, save
         self._resuming, self._full = resuming, full
+        self._everything = resuming or full
         self._bounds = bounds = Bounds(work.settings)
         self._frontier = Frontier(
             work.blog,
@@ -61,33 +70,31 @@ class Crawl:
             skip_reason=lambda page: bounds.refusal(page) or (None if page.listed else skip_reason(page.url)),
             save=save,
         )
-        reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
-        self._listings = Listings(fetcher, work.site, self._frontier, reader, self._bounds, save)
+        self._reader = reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
         met = met_before(work.known, fetcher.histories, work.cut_off)
         self._visitor = Visitor(
-            work.site, self._frontier, reader, self._bounds, save, met, ignore_robots=fetcher.ignores_robots
+            work.site, self._frontier, reader, bounds, save, met, ignore_robots=fetcher.ignores_robots
         )
         self._entries: dict[str, FeedEntry] = {}
         self._began = datetime.now(UTC)
 
     async def run(self, also: Iterable[str] = ()) -> None:
         """`also` has further URLs to visit if they belong to the blog, even if nothing links to them."""
-        everything = self._resuming or self._full
         reuse = if_held if self._resuming and not (self._full or self._work.cut_off) else if_backing_off
         self._site.drop_sample_trees()
         self._queue_known_pages()
-        await self._listings.read_comment_feed(if_backing_off, everything=everything)
+        await self._read_comment_feed()
         async for feed, record in feed_pages(self._fetcher, self._site, self._site.feed, reuse):
-            self._entries, reached_known = self._listings.take_feed(feed, record)
+            self._entries, reached_known = self._take_feed(feed, record)
             await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
             for key, entry in self._entries.items():
                 if (page := self._frontier.pages[key]).state == PageState.FAILED and page.lost:
-                    self._listings.keep_entry(key, page.url, entry, record)
-            if self.stopped or (reached_known and not everything):
+                    self._keep_entry(key, page.url, entry, record)
+            if self.stopped or (reached_known and not self._everything):
                 break
         self._entries = {}
-        await self._listings.read_api(everything=everything)
-        await self._listings.read_sitemaps(everything=everything)
+        await self._read_api()
+        await self._read_sitemaps()
         for url in (self._site.scope.home, self._site.start, *self._work.rules.listing_pages, *also):
             if own := self._site.scope.own(url):
                 self._frontier.recheck(self._frontier.link(own))
@@ -108,6 +115,74 @@ class Crawl:
         if not (self._resuming or self._work.cut_off):
             for page in longest_unchecked(known, histories, self._work.settings.recheck_share):
                 self._frontier.recheck(page)
+
+    def _take_feed(self, feed: Feed, record: Fetch) -> tuple[dict[str, FeedEntry], bool]:
+        """Offer a feed's posts. Returns the entries by page key, and whether a feed had listed any before."""
+        paired, pageless = sort_entries(self._site, feed)
+        entries, reached_known = {}, False
+        for url, entry in paired.items():
+            earlier = self._frontier.pages.get(page_key(url))
+            reached_known |= bool(earlier and Route.FEED in earlier.routes)
+            page = self._frontier.offer(
+                url, Route.FEED, listed=True, stamp=_stamp(entry), entry=lasting(entry)
+            )
+            entries[page.page_key] = entry
+        if feed is self._site.feed:
+            self._frontier.note_latest(entries)
+        for key, url, entry in pageless:
+            self._keep_entry(key, url, entry, record)
+        return entries, reached_known
+
+    def _keep_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> None:
+        """Save a post from its feed entry, because it has no page that can be read."""
+        is_wanted = url not in self._bounds.excluded and self._bounds.spans(entry.published)
+        if is_wanted and (reading := self._reader.of_entry(key, url, entry, feed)):
+            self._save(reading)
+            self._save(Requisites(owner=reading.blog, url=key, needs=reading.post.media))
+
+    async def _read_api(self) -> None:
+        for list_posts in post_lists(self._site):
+            async for posts in list_posts(self._fetcher, self._site, self._everything):
+                reached_known = False
+                for url, edited in posts:
+                    if own := self._site.scope.own(url):
+                        earlier = self._frontier.pages.get(page_key(own))
+                        reached_known |= bool(earlier and earlier.stamps.get(Route.API) == edited)
+                        self._frontier.offer(own, Route.API, listed=True, stamp=edited)
+                if reached_known and not self._everything:
+                    break
+
+    async def _read_sitemaps(self) -> None:
+        """With no sitemap, try the /archive page, whose link may be in a menu that a script draws."""
+        found = False
+        async for location, of_posts in walk_sitemaps(self._fetcher, self._site.scope):
+            found = True
+            if (url := self._site.scope.own(location.url)) and not is_file(url):
+                listed = of_posts and looks_like_post(url, self._reader.rules)
+                self._frontier.offer(url, Route.SITEMAP, listed=listed, stamp=location.lastmod)
+        archive = f"{self._site.scope.home}archive"
+        is_known = page_key(archive) in self._frontier.pages
+        if found or is_known or not self._everything or archive in self._bounds.excluded:
+            return
+        if (await self._fetcher.get(archive, if_backing_off, follow=lambda to: to == f"{archive}/")).ok:
+            self._frontier.link(archive)
+
+    async def _read_comment_feed(self) -> None:
+        """Recheck the posts that have new comments. If pages show no comments, save those of the feed."""
+        first = await site_comment_feed(self._fetcher, self._site, if_backing_off)
+        is_only_source, seen = self._reader.rules.comments_in_feed_only, set()
+        async for feed, record in feed_pages(self._fetcher, self._site, first, if_backing_off):
+            reached_known = False
+            for url, entries in by_post(self._site, feed).items():
+                if url not in seen:
+                    seen.add(url)
+                    reached_known |= not self._frontier.note_comment(url, _stamp(entries[0]))
+                for comment in comments_from_feed(entries) if is_only_source else ():
+                    self._save(
+                        FeedComment(self._reader.blog, page_key(url), comment.id, comment, record.record_id)
+                    )
+            if (reached_known and not self._everything) or (self._everything and not is_only_source):
+                return
 
     async def _drain(self, at_least: Urgency) -> None:
         while not self.stopped and (page := self._frontier.next(at_least)):
@@ -149,6 +224,11 @@ class Crawl:
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
-            self._visitor.missed(page, f"captured, but it could not be read ({error!r})")
+            self._visitor.missed(page, f"{UNREADABLE} ({error!r})")
         if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
+
+
+def _stamp(value: object) -> str:
+    """Stamps are stored. If `repr(FeedEntry)` changes, the next harvest rechecks every listed post."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

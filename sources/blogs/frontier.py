@@ -120,7 +120,7 @@ class Frontier:
         self._waiting.add(page.page_key)
         heapq.heappush(self._heap, (urgency or _urgency(page), next(self._order), page.page_key))
 
-    def next(self, at_least: Urgency = Urgency.QUERY) -> BlogPage | None:
+    def next(self, at_least: Urgency) -> BlogPage | None:
         while self._heap and self._heap[0][0] <= at_least:
             key = heapq.heappop(self._heap)[2]
             if key in self._waiting:

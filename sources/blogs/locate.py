@@ -19,7 +19,7 @@ from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
-from .feeds.parse import is_feed, parse_feed
+from .feeds.parse import parse_feed
 from .scope import Scope, scope_of
 
 _USUAL_FEEDS = (
@@ -54,9 +54,8 @@ class Located:
 
 
 def feed_of(response: Response) -> Feed | None:
-    if not response.ok or not is_feed(body := response.body()):
-        return None
-    return parse_feed(response.url, body, response.record.content_type or "")
+    content_type = response.record.content_type or ""
+    return parse_feed(response.url, response.body(), content_type) if response.ok else None
 
 
 async def locate(fetcher: Fetcher, given: str) -> Located:
@@ -64,13 +63,13 @@ async def locate(fetcher: Fetcher, given: str) -> Located:
     feed_problem = None
     if feed := feed_of(response):
         page = None
+    elif page is None:
+        raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page or a feed")
+    elif interstitial := find_interstitial(page):
+        raise SourceError(f"it is blocked by a {interstitial}")
+    elif is_parked(page):  # such a host serves the same notice for every post
+        raise SourceError("its domain is parked, for sale, or shows a placeholder")
     else:
-        if page is None:
-            raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page or a feed")
-        if interstitial := find_interstitial(page):
-            raise SourceError(f"it is blocked by a {interstitial}")
-        if is_parked(page):  # such a host serves the same notice for every post
-            raise SourceError("its domain is parked, for sale, or shows a placeholder")
         feed, feed_problem = await _find_feed(fetcher, page)
     scope, former_host = await _scope(fetcher, response.url, page, feed)
     opened = {response.record.record_id: page} if page else {}
@@ -102,11 +101,10 @@ def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
     found = []
     for node in page.tree.css("link[rel~=alternate][href], link[rel~=feed][href], a[href]"):
         href = node.attrs.get("href") or ""
-        is_feed_link = (
-            _FEED_LINK.search(href) if node.tag == "a" else _FEED_TYPE.search(node.attrs.get("type") or "")
-        )
-        if is_feed_link and not _OF_AN_API.search(href) and (url := fetchable(href, page.base)):
-            if node.tag == "a" and bare_host(url) != bare_host(page.url) and "//feed" not in url:
+        is_link = node.tag == "a"
+        is_feed = _FEED_LINK.search(href) if is_link else _FEED_TYPE.search(node.attrs.get("type") or "")
+        if is_feed and not _OF_AN_API.search(href) and (url := fetchable(href, page.base)):
+            if is_link and bare_host(url) != bare_host(page.url) and "//feed" not in url:
                 continue  # a link to another blog's feed
             title = (node.attrs.get("title") or "").rpartition("»")[2]
             if bool(_OF_COMMENTS.search(f"{url[len(origin(url)) :]} {title}")) == of_comments:
@@ -117,9 +115,7 @@ def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
 async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str | None]:
     """The feed, and the problem with an advertised one that could not be fetched."""
     folder = _scope_without_feed(page).home
-    guesses = [
-        place + path for place in dict.fromkeys([folder, f"{origin(folder)}/"]) for path in _USUAL_FEEDS
-    ]
+    guesses = [place + path for place in (folder, f"{origin(folder)}/") for path in _USUAL_FEEDS]
     advertised = advertised_feeds(page)
     elsewhere = problem = None
     for url in dict.fromkeys([*advertised, *guesses]):
@@ -128,9 +124,7 @@ async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str
             problem = problem or f"{url}: {response.problem}"
         if feed is None or not feed.entries:
             continue
-        links = [
-            entry.url for entry in feed.entries if entry.url and bare_host(entry.url) == bare_host(folder)
-        ]
+        links = [e.url for e in feed.entries if e.url and bare_host(e.url) == bare_host(folder)]
         if url in advertised and not links:
             elsewhere = elsewhere or feed
         # A feed guessed at the root of the host may be that of another blog there.

@@ -7,7 +7,6 @@ from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, HeldPost
 from ...core.text import one_line
 from ...core.urls import fetchable, on_origin, path_of
-from ...extract.html.document import Document
 from ...extract.html.render import render_html
 from ...extract.pages.text import visible_text
 from ...extract.words import letters, words
@@ -35,9 +34,8 @@ async def is_same_blog(
     """
     if not held or _lists_any(site, held) or _has_its_authors(site, held):
         return True
-    return await serves_any(fetcher, site, held, excluded) or await _has_them_elsewhere(
-        fetcher, site, held, excluded
-    )
+    is_served = await serves_any(fetcher, site, held, excluded)
+    return is_served or await _has_them_elsewhere(fetcher, site, held, excluded)
 
 
 async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions) -> bool:
@@ -75,27 +73,28 @@ def _slug(url: str) -> str:
 def _lists_any(site: Located, held: Sequence[HeldPost]) -> bool:
     if site.feed and any(_is_entry_of(entry, held) for entry in site.feed.entries):
         return True
-    text = _letters_of(site.home) if site.home else ""
+    text = letters(visible_text(site.home)) if site.home else ""
     return any(_is_in(post.opening, text) or _is_in(post.title, text) for post in held)
 
 
 def _is_entry_of(entry: FeedEntry, held: Sequence[HeldPost]) -> bool:
     """Compares title and day, or text. URLs prove nothing: two blogs may both have a /hello-world/."""
-    title, day = letters(entry.title or ""), (entry.published or "")[:10]
-    if title and any(
-        (letters(post.title or ""), (post.published or "")[:10]) == (title, day) for post in held
-    ):
+    title, day = _title_and_day(entry)
+    if title and any(_title_and_day(post) == (title, day) for post in held):
         return True
     text = letters(render_html(entry.html or "", entry.url or "").text)
     return any(_is_in(post.opening, text) for post in held)
 
 
+def _title_and_day(post: FeedEntry | HeldPost) -> tuple[str, str]:
+    return letters(post.title or ""), (post.published or "")[:10]
+
+
 def _has_its_authors(site: Located, held: Sequence[HeldPost]) -> bool:
     """Part of a name is enough, since a new platform may show only first names."""
     then = {frozenset(words(post.author or "")) - _NO_NAMES for post in held}
-    now = (
-        {frozenset(words(entry.author or "")) - _NO_NAMES for entry in site.feed.entries} if site.feed else ()
-    )
+    entries = site.feed.entries if site.feed else ()
+    now = {frozenset(words(entry.author or "")) - _NO_NAMES for entry in entries}
     return any(old and new and (old <= new or new <= old) for old in then for new in now)
 
 
@@ -123,11 +122,7 @@ async def _is_served(fetcher: Fetcher, url: str, post: HeldPost) -> bool:
     page = document_of(response) if response.ok and (latest is None or latest.latest.succeeded) else None
     # Prefer the text to the title: a spam site makes up a page for any URL, with a title from its words.
     telling = post.opening if len(letters(post.opening)) >= _TELLING else post.title
-    return page is not None and bool(telling) and letters(telling or "") in _letters_of(page)
-
-
-def _letters_of(page: Document) -> str:
-    return letters(visible_text(page))
+    return page is not None and bool(telling) and letters(telling or "") in letters(visible_text(page))
 
 
 def _is_in(part: str | None, text: str) -> bool:

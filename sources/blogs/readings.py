@@ -21,6 +21,8 @@ from .feeds.entries import lasting
 from .platforms import post_of_comment_page
 from .scope import Scope
 
+UNREADABLE = "captured, but it could not be read"
+
 
 @dataclass(frozen=True, slots=True)
 class PostReader:

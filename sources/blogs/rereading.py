@@ -20,7 +20,7 @@ from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .feeds.entries import lasting, sort_entries
 from .locate import Located, feed_of
-from .readings import PostReader
+from .readings import UNREADABLE, PostReader
 from .rechecks import CAPTURED
 
 _ONCE_READ = (*CAPTURED, PageState.GONE, PageState.MOVED)
@@ -73,13 +73,8 @@ class Rereading:
         reader_at: Callable[[Fetch], PostReader],
     ) -> None:
         # Leave out copies of other pages, which are in the state PAGE and have a reason.
-        self._pages = {
-            page.page_key: page
-            for page in pages
-            if page.record_id
-            and page.state in _ONCE_READ
-            and not (page.state == PageState.PAGE and page.reason)
-        }
+        read = (page for page in pages if page.record_id and page.state in _ONCE_READ)
+        self._pages = {p.page_key: p for p in read if not (p.state == PageState.PAGE and p.reason)}
         self._opened, self._reader_at = opened, reader_at
         self._captures: defaultdict[str, list[Fetch]] = defaultdict(list)
         self._mended: list[BlogPage] = []
@@ -104,9 +99,8 @@ class Rereading:
                 else:
                     yield from self._read(page, capture, entry)
         yield from (page for page in self._mended if page.state == PageState.POST)
-        for page, capture, entry in sorted(
-            held_back, key=lambda held: (held[0].page_key, held[1].fetched_at)
-        ):
+        held_back.sort(key=lambda held: (held[0].page_key, held[1].fetched_at))
+        for page, capture, entry in held_back:
             yield from self._read(page, capture, entry)
 
     def _with_entries(
@@ -117,11 +111,9 @@ class Rereading:
             feed = feed_of(self._opened(held))
             for url, entry in sort_entries(site, feed)[0].items() if feed else ():
                 if captures := self._captures.get(key := page_key(url)):
-                    if self._pages[key].entry is None:  # a rebuilt row knows only the latest feed
-                        routes = (*self._pages[key].routes, Route.FEED)
-                        self._pages[key] = replace(
-                            self._pages[key], listed=True, routes=routes, entry=lasting(entry)
-                        )
+                    if (page := self._pages[key]).entry is None:  # a rebuilt row knows only the latest feed
+                        routes = (*page.routes, Route.FEED)
+                        self._pages[key] = replace(page, listed=True, routes=routes, entry=lasting(entry))
                         self._mended.append(self._pages[key])
                     after = bisect_left(captures, held.fetched_at, key=lambda capture: capture.fetched_at)
                     capture = captures[min(after, len(captures) - 1)]
@@ -153,9 +145,7 @@ class Rereading:
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and keeps its earlier readings
-            yield replace(
-                page, state=PageState.FAILED, reason=f"captured, but it could not be read ({error!r})"
-            )
+            yield replace(page, state=PageState.FAILED, reason=f"{UNREADABLE} ({error!r})")
             return
         if reading:
             self._were_posts.add(page.page_key)

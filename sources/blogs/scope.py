@@ -59,23 +59,20 @@ def _is_under(url: str, folder: str) -> bool:
 
 def _as_folder(url: str) -> str:
     folder, _, last = path_of(url).rpartition("/")
-    return (
-        f"{folder}/"
-        if not last or re.search(r"\.(\w?html?|php|aspx?|xml|cgi)$", last)
-        else f"{folder}/{last}/"
-    )
+    is_page = re.search(r"\.(\w?html?|php|aspx?|xml|cgi)$", last)
+    return f"{folder}/{last}/" if last and not is_page else f"{folder}/"
 
 
 def _above_dates(folder: str) -> str:
     return re.split(r"(?<=/)(?:19|20)\d\d/", folder)[0]
 
 
+@dataclass(frozen=True, slots=True)
 class Exclusions:
-    def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = patterns
+    patterns: Sequence[str]
 
     def __contains__(self, url: str) -> bool:
-        return any(is_in_address(pattern, form) for pattern in self._patterns for form in {url, unquote(url)})
+        return any(is_in_address(pattern, form) for pattern in self.patterns for form in {url, unquote(url)})
 
 
 class Bounds:

@@ -13,7 +13,7 @@ from ...fetch.fetcher import Fetcher, if_backing_off
 from .scope import Scope
 
 _USUAL_PATHS = ("sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "sitemap-index.xml", "sitemap.xml.gz")
-MOST_SITEMAPS = 2000
+_MOST_SITEMAPS = 2000
 # Read by pattern, since real sitemaps are often ill-formed and no entity should ever be expanded.
 _ITEM = re.compile(r"<(?:\w+:)?(url|sitemap)[\s>]")
 _LOC = re.compile(r"<(?!image:|video:)(?:\w+:)?loc>\s*+(?:<!\[CDATA\[)?([^<]*)<")
@@ -49,26 +49,19 @@ async def walk_sitemaps(fetcher: Fetcher, scope: Scope) -> AsyncIterator[tuple[L
     guesses = [*(scope.home + path for path in _USUAL_PATHS), f"{scope.origin}/{_USUAL_PATHS[0]}"]
     seen: set[str] = set()
     for roots in ([url for url in named if url], *([guess] for guess in guesses)):
-        found = False
-        async for location, of_posts in _walk(fetcher, scope, deque(roots), seen):
-            found = True
-            yield location, of_posts
+        queue, found = deque(roots), False
+        while queue and len(seen) < _MOST_SITEMAPS:
+            url = queue.popleft()
+            url = on_origin(url, scope.home) if scope.shares_host(url) else url
+            if url in seen:
+                continue
+            seen.add(url)
+            response = await fetcher.get(url, if_backing_off)
+            for location in parse_sitemap(response.url, response.body()) if response.ok else []:
+                if location.is_sitemap:
+                    queue.append(location.url)
+                elif scope.own(location.url):
+                    found = True
+                    yield location, bool(_OF_POSTS.search(path_of(url)))
         if found:
             return
-
-
-async def _walk(
-    fetcher: Fetcher, scope: Scope, queue: deque[str], seen: set[str]
-) -> AsyncIterator[tuple[Location, bool]]:
-    while queue and len(seen) < MOST_SITEMAPS:
-        url = queue.popleft()
-        url = on_origin(url, scope.home) if scope.shares_host(url) else url
-        if url in seen:
-            continue
-        seen.add(url)
-        response = await fetcher.get(url, if_backing_off)
-        for location in parse_sitemap(response.url, response.body()) if response.ok else []:
-            if location.is_sitemap:
-                queue.append(location.url)
-            elif scope.own(location.url):
-                yield location, bool(_OF_POSTS.search(path_of(url)))

@@ -12,7 +12,7 @@ from ...extract.comments.learning import learn_comment_rule
 from ...extract.comments.reading import read_comments
 from ...extract.html.document import Document
 from ...extract.learn.inferred_entries import infer_entries, seems_post
-from ...extract.learn.rules import learn_rules, rules_fit
+from ...extract.learn.rules import Samples, learn_rules, rules_fit
 from ...extract.learn.teasers import Teaser, teasers_on
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...extract.posts.classify import is_standing_page
@@ -40,8 +40,6 @@ _MOST_LISTINGS = 2
 _MOST_INDEXES = 4
 _LIKELY = 2  # a teaser's promise
 _SECTION = re.compile(r"(blog|posts|articles|writing|news|notes)(/|/index\.html|\.html)?")
-
-Samples = list[tuple[FeedEntry, Document]]
 
 
 def are_blank(rules: SiteRules) -> bool:
@@ -90,13 +88,9 @@ class Trainer:
 
     async def _sampled(self) -> tuple[Samples, tuple[str, ...]]:
         sampler = PostSampler(self._fetcher, self._site, self._page)
-        await sampler.explore(SAMPLES)
-        samples = (
-            infer_entries(sampler.posts, self._site.home)
-            if len(sampler.posts) >= _FEWEST_WITHOUT_FEED
-            else []
-        )
-        return samples, sampler.listing_pages
+        await sampler.explore()
+        are_enough = len(sampler.posts) >= _FEWEST_WITHOUT_FEED
+        return infer_entries(sampler.posts, self._site.home) if are_enough else [], sampler.listing_pages
 
     async def _fit_without_feed(self, rules: SiteRules, known: Collection[str]) -> bool:
         def fit(samples: Samples) -> bool:
@@ -108,16 +102,12 @@ class Trainer:
         await sampler.probe([*new[:SAMPLES], *map(Teaser, rules.learned_from[:1])])
         if sampler.posts and fit(infer_entries(sampler.posts, self._site.home)):
             return True
-        if not (sampler.posts or rules.learned_from):
-            return True
-        return fit((await self._sampled())[0])
+        return not (sampler.posts or rules.learned_from) or fit((await self._sampled())[0])
 
     async def _from_site_comment_feed(self) -> list[tuple[Document, list[FeedEntry]]]:
         feed = await site_comment_feed(self._fetcher, self._site, self._reuse)
         busiest = sorted(by_post(self._site, feed).items(), key=lambda item: -len(item[1])) if feed else []
-        return [
-            (page, entries) for url, entries in busiest[:COMMENT_SAMPLES] if (page := await self._page(url))
-        ]
+        return [(page, found) for url, found in busiest[:COMMENT_SAMPLES] if (page := await self._page(url))]
 
     async def _from_post_comment_feeds(self, samples: Samples) -> list[tuple[Document, list[FeedEntry]]]:
         commented = []
@@ -126,10 +116,8 @@ class Trainer:
             if (url := fetchable(named)) and url not in self._excluded and len(commented) < COMMENT_SAMPLES:
                 self._site.drop_sample_trees()
                 feed = feed_of(await self._fetcher.get(url, if_held))
-                posts = by_post(self._site, feed) if feed else {}
-                own = [
-                    e for post, found in posts.items() if page_key(post) == page_key(page.url) for e in found
-                ]
+                posts = by_post(self._site, feed).items() if feed else ()
+                own = [e for post, found in posts if page_key(post) == page_key(page.url) for e in found]
                 # Some sites serve the feed of posts at every feed URL.
                 if entries := [e for e in own if (e.url, e.title) != (entry.url, entry.title)]:
                     commented.append((page, entries))
@@ -146,11 +134,9 @@ class Trainer:
             return None
         self._site.drop_sample_trees()
         response = await self._fetcher.get(url, self._reuse, follow=self._is_allowed)
-        page = (
-            (self._site.opened.get(response.record.record_id) or document_of(response))
-            if response.ok
-            else None
-        )
+        if not response.ok:
+            return None
+        page = self._site.opened.get(response.record.record_id) or document_of(response)
         if page is None or self._is_front_page(page) or find_interstitial(page) or says_not_found(page):
             return None
         return self._site.opened.setdefault(response.record.record_id, page)
@@ -179,18 +165,18 @@ class PostSampler:
         self._indexes = 0
         self._lists: dict[str, set[str]] = {}  # each listing's URL, and the page keys that it links to
 
-    async def explore(self, wanted: int) -> None:
+    async def explore(self) -> None:
         self._offer(self.leads(self._site.home))
         if self._site.start != self._site.scope.home:
             self._offer([Teaser(self._site.start, promise=_LIKELY)])
         has_read_sitemaps = False
         for _ in range(_MOST_PAGES):
-            if len(self.posts) >= wanted:
+            if len(self.posts) >= SAMPLES:
                 return
             if not has_read_sitemaps and not self._has_likely_leads():
                 has_read_sitemaps = True
                 self._offer(await self._in_sitemaps())
-            if not self._waiting or (len(self.posts) * 2 >= wanted and not self._has_likely_leads()):
+            if not self._waiting or (len(self.posts) * 2 >= SAMPLES and not self._has_likely_leads()):
                 return
             await self._open(max(self._waiting.values(), key=self._priority))
 
@@ -253,9 +239,7 @@ class PostSampler:
             self.posts.append((teaser, page))
             self._shapes = learn_shapes([post.url for _, post in self.posts])
             # A post links to its neighbours, but is no listing, so its links count for less.
-            leads = [
-                replace(lead, text="", published=None, promise=min(lead.promise, 1) - 1) for lead in leads
-            ]
+            leads = [Teaser(lead.url, lead.title, promise=min(lead.promise, 1) - 1) for lead in leads]
         else:
             self._lists[page.url] = {page_key(lead.url) for lead in leads}
         self._offer(leads)

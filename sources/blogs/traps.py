@@ -85,7 +85,7 @@ class TrapDetector:
             return self._fruitless[family(url)] >= FRUITLESS_QUERIES
         return url in self._suspects and self._fruitless[family(url)] >= FRUITLESS_PAGES
 
-    def note_fruitful(self, url: str, links: Sequence[str] = ()) -> None:
+    def note_fruitful(self, url: str, links: Sequence[str]) -> None:
         self._fruitless[family(url)] = 0
         if self._suspects:
             self._suspects.difference_update(links)

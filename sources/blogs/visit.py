@@ -37,14 +37,14 @@ class Visitor:
         save: Callable[[Any], None],
         known_before: set[str],
         *,
-        ignore_robots: bool = False,
+        ignore_robots: bool,
     ) -> None:
         self.traps = TrapDetector()
         self.robots_tags: Counter[str] = Counter()  # of the pages that were read
         self._ignore_robots = ignore_robots
         self._scope, self._frontier, self._reader, self._bounds = site.scope, frontier, reader, bounds
-        self._save = save
-        self._known_before = known_before
+        self._save, self._known_before = save, known_before
+        self._home_key = page_key(site.scope.home)
         self._link_kinds: dict[str, tuple[str | None, bool]] = {}
         # Pages that are no posts, by fingerprint. Many sites serve their front page for any unknown URL.
         self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
@@ -52,9 +52,7 @@ class Visitor:
         known = frontier.pages.values()
         has_posts = any(page.state == PageState.POST for page in known)
         self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(site, known)
-        self._is_down = site.home is not None and says_down(
-            site.home
-        )  # the front page itself tells of an outage
+        self._is_down = site.home is not None and says_down(site.home)
 
     def take(
         self, page: BlogPage, response: Response, document: Document | None, entry: FeedEntry | None
@@ -96,7 +94,7 @@ class Visitor:
         self._frontier.update(page, **{"state": state, **cleared, **changes})
 
     def _is_notice(self, page: BlogPage, document: Document, entry: FeedEntry | None) -> bool:
-        if page.page_key == page_key(self._scope.home):
+        if page.page_key == self._home_key:
             return self._front_is_notice
         # On a first visit, a page that tells of an outage may be a short post about one.
         has_shown_more = page.state in (PageState.PAGE, *_WAS_A_POST)
@@ -120,7 +118,7 @@ class Visitor:
         target = self._scope.own(location)
         landing = self._frontier.link(target) if target and not is_file(target) else None
         was_post = page.listed or page.state in _WAS_A_POST
-        is_home = landing is not None and landing.page_key == page_key(self._scope.home)
+        is_home = landing is not None and landing.page_key == self._home_key
         is_no_post = landing is None or is_home or (page.post_shaped and not landing.post_shaped)
         if was_post and is_no_post and (is_temporary or is_home or self._is_outage):
             self._hidden(page, f"redirects to {location}", by_front_page=is_home)
@@ -137,10 +135,8 @@ class Visitor:
 
     def _read(self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None) -> None:
         written = hrefs(document)
-        fingerprint, read = (
-            _fingerprint(document, written),
-            {"url": document.url, "record_id": record.record_id},
-        )
+        fingerprint = _fingerprint(document, written)
+        read = {"url": document.url, "record_id": record.record_id}
         twin = self._non_posts.get(fingerprint)
         if twin and page_key(twin) != page.page_key:  # a copy's relative links could lead on without end
             self._repeat(page, twin, read)
@@ -158,9 +154,8 @@ class Visitor:
         if reading:
             self._save(reading)
             self._settle(page, PageState.POST, **read)
-            if page.entry and page.page_key.startswith(
-                f"{reading.post_key}?"
-            ):  # the feed's link added a query
+            # The feed's link may have added a query to the post's URL.
+            if page.entry and page.page_key.startswith(f"{reading.post_key}?"):
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
         elif page.state in _WAS_A_POST and post_of_comment_page(page.url):
             self._settle(page, PageState.GONE, reason="the page has no comments any more", **read)
@@ -173,7 +168,7 @@ class Visitor:
     def _repeat(self, page: BlogPage, twin: str, read: dict[str, str]) -> None:
         reason = f"{_SOFT_404} or a copy: the same page as {twin}"
         if page.listed or page.state in _WAS_A_POST:
-            self._hidden(page, reason, by_front_page=page_key(twin) == page_key(self._scope.home))
+            self._hidden(page, reason, by_front_page=page_key(twin) == self._home_key)
         else:
             self.traps.note_fruitless(page.url)
             self._settle(page, PageState.PAGE, reason=reason, **read)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -23,11 +24,6 @@ from .walk import Page, RecordSite, Walk, named_starts
 
 def owner_of_requisites(site: RecordSite) -> str:
     return f"records of {site.site}"
-
-
-def starts_of(site: RecordSite, rule: RecordRule) -> list[str]:
-    wanted = Exclusions(rule.pages)
-    return list(dict.fromkeys([*named_starts(site, rule), *(url for url in site.crawled if url in wanted)]))
 
 
 def page_of(response: Response) -> Page:
@@ -67,11 +63,9 @@ class RecordFetching:
         self._new_pages = self._new_bytes = 0
 
     async def run(self) -> None:
-        try:
+        with suppress(_LimitError):  # `SetReader` reports the pages that were not fetched
             for rule in self._site.rules.records.values():
                 await self._walk(rule)
-        except _LimitError:
-            return  # `SetReader` reports the pages that were not fetched
 
     async def _walk(self, rule: RecordRule) -> None:
         left_to_the_crawl = self._crawled - set(named_starts(self._site, rule)) if rule.pages else set()
@@ -79,7 +73,7 @@ class RecordFetching:
         async def get(request: Request, is_listing: bool) -> Page:
             return await self._get(request, afresh=is_listing and request.url not in left_to_the_crawl)
 
-        walk = Walk(self._site, rule, starts_of(self._site, rule), get)
+        walk = Walk(self._site, rule, get)
         async for _, records in walk.listings():
             for record in records:
                 await walk.details(record)

@@ -1,7 +1,7 @@
 """Reading a site's records from the WARCs: those that it lists, then those that only older captures show."""
 
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -14,7 +14,7 @@ from ...extract.html.forms import Request
 from ...extract.rules.declared_records import Record, with_details
 from ...fetch.fetcher import Fetcher
 from ...fetch.responses import Response
-from .fetching import page_of, starts_of
+from .fetching import page_of
 from .walk import Page, RecordSite, Walk
 
 _PROBLEMS_KEPT = 1000
@@ -30,7 +30,7 @@ class SetReader:
     ) -> None:
         self._fetcher, self._site, self._name, self._captures_of = fetcher, site, name, captures_of
         self._rule = site.rules.records[name]
-        self._walk = Walk(site, self._rule, starts_of(site, self._rule), self._get)
+        self._walk = Walk(site, self._rule, self._get)
         self._read_at, self._count = datetime.now(UTC), 0
         self._seen: set[str] = set()
         self._lost: list[str] = []
@@ -66,9 +66,8 @@ class SetReader:
             self._found[name] = self._found.get(name) or is_found
 
     def _is_new(self, page: Page, record: Record) -> bool:
-        identity = repr(
-            (record.link, record.fields, self._rule.pages and not record.link and page.capture.url)
-        )
+        place = self._rule.pages and not record.link and page.capture.url
+        identity = repr((record.link, record.fields, place))
         is_new = identity not in self._seen
         self._seen.add(identity)
         return is_new
@@ -94,20 +93,20 @@ class SetReader:
         walk, seen = self._walk, set[str]()
         waiting = deque([*walk.passed, *self._lost])
         for url in walk.forms:
-            for page in self._pages_at(url, [walk.forms[url]]):
+            for page in self._pages_at(url, but=walk.forms[url]):
                 with suppress(SourceError):
                     waiting += [(await self._held(search)).url for search in walk.searches(page)]
         while waiting:
             if (url := waiting.popleft()) not in seen:
                 seen.add(url)
-                for page in self._pages_at(url, [walk.passed[url]] if url in walk.passed else []):
+                for page in self._pages_at(url, but=walk.passed.get(url)):
                     yield page
                     if onward := walk.after(page):
                         waiting.append((await self._held(onward)).url)
 
-    def _pages_at(self, url: str, but: Sequence[Fetch]) -> Iterator[Page]:
+    def _pages_at(self, url: str, but: Fetch | None) -> Iterator[Page]:
         for response in self._captures_of(url):
-            if all(response.record.record_id != read.record_id for read in but):
+            if but is None or response.record.record_id != but.record_id:
                 with suppress(SourceError):
                     yield page_of(response)
 

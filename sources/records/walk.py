@@ -14,6 +14,7 @@ from ...extract.html.document import Document
 from ...extract.html.forms import Request, not_offered, submissions
 from ...extract.rules.declared_records import Record, link_at, read_records
 from ...extract.rules.model import RecordRule, SiteRules
+from ..blogs.scope import Exclusions
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,9 @@ Get = Callable[[Request, bool], Awaitable[Page]]
 
 
 class Walk:
-    def __init__(self, site: RecordSite, rule: RecordRule, starts: Sequence[str], get: Get) -> None:
+    def __init__(self, site: RecordSite, rule: RecordRule, get: Get) -> None:
+        wanted = Exclusions(rule.pages)
+        starts = dict.fromkeys([*named_starts(site, rule), *(url for url in site.crawled if url in wanted)])
         self.problems: list[str] = []
         self.passed: dict[str, Fetch] = {}  # each listing's capture, by URL
         self.forms: dict[str, Fetch] = {}

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.urls import bare_host, fetchable, on_origin, web_url
@@ -12,8 +13,7 @@ from ..locate import Located
 _COMPARED = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Pageless:
+class Pageless(NamedTuple):
     key: str
     url: str
     entry: FeedEntry

@@ -22,6 +22,7 @@ _SNIFFED_BYTES = 8192
 _ROOT = re.compile(rb"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]*)", re.DOTALL)
 _JSON_FEED = re.compile(rb'"version"\s*:\s*"https?:\\?/\\?/jsonfeed\.org')
 _DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
+_OF_A_PAGE = re.compile(rb"<(html|!doctype html|body|pre|textarea)", re.IGNORECASE)
 # feedparser lets these overwrite the entry's own title, text, author and tags.
 _MEDIA_TEXT = re.compile(
     rb"<(media:(?:description|title|text|credit|keywords|category))\b[^<>]*(?<!/)>(?:(?!<media:).)*?</\1>",
@@ -39,9 +40,7 @@ def is_feed(body: bytes) -> bool:
         return bool(_JSON_FEED.search(head) or _JSON_FEED.search(body[-_SNIFFED_BYTES:]))
     # A PHP warning may come before the declaration, but a web page that quotes a feed is no feed.
     declaration = _DECLARATION.search(head)
-    if declaration and re.search(
-        rb"(?i)<(html|!doctype html|body|pre|textarea)", head[: declaration.start()]
-    ):
+    if declaration and _OF_A_PAGE.search(head, 0, declaration.start()):
         return False
     tags = _ROOT.finditer(head, declaration.end() if declaration else 0)
     root = next((tag[1] for tag in tags if tag[1]), b"").rpartition(b":")[2]
@@ -98,18 +97,16 @@ def _mended(references: re.Match[bytes]) -> bytes:
 
 
 def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
-    links = item.get("links", ())
-    pages = [link.get("href") for link in links if link.get("rel") == "alternate"]
+    def links(rel: str) -> list[Any]:
+        return [link for link in item.get("links", ()) if link.get("rel") == rel]
+
+    pages = [link.get("href") for link in links("alternate")]
     # feedparser offers any guid as the link, even "1".
     guid_link = item.get("link") if str(item.get("link")).startswith(("http", "/")) else None
     url = _url(item.get("feedburner_origlink") or next(filter(None, pages), guid_link), base)
     updated = dict.get(item, "updated")
     raw_date = item.get("published") or item.get("created") or updated
-    replies = [
-        link.get("href")
-        for link in links
-        if link.get("rel") == "replies" and "html" not in link.get("type", "")
-    ]
+    replies = [link.get("href") for link in links("replies") if "html" not in link.get("type", "")]
     return FeedEntry(
         url=url,
         guid=item.get("id") or None,
@@ -120,9 +117,7 @@ def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
         updated=parse_date(updated or ""),
         author=_xml_author(item) or feed_author,
         tags=_distinct(tag.get("term") for tag in item.get("tags", ()) if tag.get("scheme") != _BLOGGER_KIND),
-        enclosures=_distinct(
-            _url(link.get("href"), url or base) for link in links if link.get("rel") == "enclosure"
-        ),
+        enclosures=_distinct(_url(link.get("href"), url or base) for link in links("enclosure")),
         comments_feed=_url(item.get("wfw_commentrss") or next(iter(replies), None), base),
     )
 
@@ -177,9 +172,7 @@ def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> Fee
         updated=parse_date(_text(item, "date_modified") or ""),
         author=_json_author(item) or feed_author,
         tags=_distinct(_several(item, "tags", str)),
-        enclosures=_distinct(
-            _url(_text(file, "url"), url or base) for file in _several(item, "attachments", dict)
-        ),
+        enclosures=_distinct(_url(_text(f, "url"), url or base) for f in _several(item, "attachments", dict)),
     )
 
 
@@ -216,8 +209,4 @@ def _distinct(values: Iterable[str | None]) -> tuple[str, ...]:
 
 def _shared_guids(entries: Iterable[FeedEntry]) -> list[str]:
     counts = Counter(entry.guid for entry in entries if entry.guid)
-    return [
-        f"{count} entries share the id {guid!r}; all were kept."
-        for guid, count in counts.items()
-        if count > 1
-    ]
+    return [f"{n} entries share the id {guid!r}; all were kept." for guid, n in counts.items() if n > 1]

@@ -5,7 +5,7 @@ import re
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.privacy.redaction import WITHHELD_URL
 from ....core.privacy.withheld_comments import WithheldComments, words_in_source
-from ....extract.comments.reading import comments_from_feed
+from ....extract.comments.structured import comments_from_feed
 
 _ENTRY_TAG = re.compile(r"<!\[CDATA\[|\]\]>|</?(?:item|entry)(?:\s[^<>]*+)?>")
 _TEXT = re.compile(r"(?<=>)[^<>]++(?=<)")
@@ -21,12 +21,8 @@ def without_comments(source: str, feed: Feed, withheld: WithheldComments) -> str
         for (start, end), goes in reversed(list(zip(spans, going, strict=True))):
             source = source[:start] + source[end:] if goes else source
     # Redact the withheld authors' names too, since a reply names the author whom it answers.
-    names = {
-        name
-        for entry in feed.entries
-        if _is_comment(entry, feed)
-        for name in withheld.names_at(entry.url or "")
-    }
+    comments = (entry for entry in feed.entries if _is_comment(entry, feed))
+    names = {name for entry in comments for name in withheld.names_at(entry.url or "")}
     return _TEXT.sub(
         lambda text: WITHHELD_URL if " ".join(words_in_source(text[0])) in names else text[0], source
     )
