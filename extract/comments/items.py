@@ -1,6 +1,6 @@
 """Finding the element of each comment on a page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ..html.class_names import lineage
 from ..html.render import UNSEEN
 from .conventions import HINTS, anchor_in, item_name, names_elsewhere, names_section, names_text
+from .survey import siblings
 
 _NEVER_WHOLE = frozenset(["a", "b", "p", "dt", "h2", "h3", "h4", "h5", "h6", "small", "strong", "cite"])
 _NEVER_MARKED = UNSEEN | {"span", "label", "img", "i", "form", "body", "html"}
@@ -104,11 +105,10 @@ def _add_marks(node: LexborNode, tag: str, marks: Marks, surroundings: Surroundi
         marks.items.append(Item(node, *(anchor or (None, None)), kind))
 
 
-def distinct(candidates: Iterable[Item]) -> list[Item]:
+def distinct(candidates: Sequence[Item]) -> list[Item]:
     """One item for each comment: a theme may mark a comment's wrapper, its frame and its text alike."""
     kept: dict[int, Item] = {}
     inner: dict[int, list[Item]] = {}
-    candidates = list(candidates)
     by_node = {item.node.mem_id: item for item in candidates}
     for item in candidates:
         if outer := enclosing(item.node, by_node):
@@ -125,17 +125,10 @@ def distinct(candidates: Iterable[Item]) -> list[Item]:
 
 
 def enclosing(node: LexborNode, items: dict[int, Item]) -> Item | None:
-    above = node.parent
-    while above is not None:
-        if item := items.get(above.mem_id):
-            return item
-        above = above.parent
-    return None
+    return next((items[above.mem_id] for above in lineage(node.parent) if above.mem_id in items), None)
 
 
 def innermost(nodes: list[LexborNode]) -> list[LexborNode]:
-    if len(nodes) < 2:
-        return nodes
     outer = {above.mem_id for node in nodes for above in lineage(node.parent)}
     return [node for node in nodes if node.mem_id not in outer]
 
@@ -175,9 +168,7 @@ def find_anchor(item: Item) -> None:
 def _anchor_places(node: LexborNode) -> Iterator[LexborNode]:
     """The element, an empty link just before it, and what is inside it."""
     yield node
-    before = node.prev
-    while before is not None and not before.is_element_node:
-        before = before.prev
+    before = next((sibling for sibling in siblings(node, "prev") if sibling.is_element_node), None)
     if before is not None and before.tag == "a" and not before.text(strip=True):
         yield before
     yield from node.css("[id], a[name]")[:3]

@@ -49,10 +49,9 @@ def learn_comment_rule(samples: Sequence[tuple[Document, Sequence[FeedEntry]]]) 
     select = best_candidate(_item_selectors(items[:8]), pages, _fit) if items else None
     if select is None or fmean(_fit(select, page) for page in pages if page.items) < _GOOD_ENOUGH:
         return None
-    found = [
-        each for page in pages for each in by_rule(page.document, CommentRule(select)) if not each.is_ping
-    ]
-    rule = CommentRule(select, remove=_labels(found[:30]), date_order=date_order_of(found))
+    rule = CommentRule(select)
+    found = [each for page in pages for each in by_rule(page.document, rule) if not each.is_ping]
+    rule = replace(rule, remove=_labels(found[:30]), date_order=date_order_of(found))
     return _with_parts(rule, [page for page in pages if page.sightings])
 
 
@@ -150,9 +149,8 @@ def _marks(rule: CommentRule, pages: Sequence[_Page]) -> list[float]:
     """The mean agreement of texts, of authors and of dates."""
     rows = []
     for page in pages:
-        rows += agreement(
-            page.known, as_comments(by_rule(page.document, rule), page.document, rule.date_order)
-        )
+        comments = as_comments(by_rule(page.document, rule), page.document, rule.date_order)
+        rows += agreement(page.known, comments)
     return [fmean(column) for column in zip(*rows, strict=True)]
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -90,11 +90,7 @@ class PageLetters:
         self.language, self.holders, pieces = language, [], []
         surroundings = Surroundings()
         for node in body.traverse(include_text=True):
-            if (
-                (text := node.text_content)
-                and (parent := node.parent) is not None
-                and parent.tag not in UNSEEN
-            ):
+            if (text := node.text_content) and (parent := node.parent) and parent.tag not in UNSEEN:
                 piece = "".join(words(text))
                 if piece and not surroundings.is_apart(parent):
                     self.holders.append(parent)
@@ -116,9 +112,8 @@ class PageLetters:
         return self._around(text, author)
 
     def _places(self, wanted: str) -> list[int]:
-        return (
-            [match.start() for match in re.finditer(re.escape(wanted), self.letters)][:20] if wanted else []
-        )
+        matches = re.finditer(re.escape(wanted), self.letters) if wanted else ()
+        return [match.start() for match in islice(matches, 20)]
 
     def _at(self, place: int) -> LexborNode:
         return self.holders[bisect_right(self.ends, place)]
@@ -142,7 +137,7 @@ class PageLetters:
             if dates and (wider is item or len(dates) == 1):
                 item, date = wider, dates[0]
                 break
-        byline = next((node for node in lineage(author) if _is_child(node, item)), None)
+        byline = next((n for n, above in pairwise(lineage(author)) if above.mem_id == item.mem_id), None)
         if byline is not None and self._is_one_of_many(byline, item):
             item = byline
         return Sighting(item, text, author, date)
@@ -151,10 +146,6 @@ class PageLetters:
         """Whether bylines and texts alternate, with no element around each pair."""
         alike = [node for node in parent.iter() if signature(node) == signature(byline)]
         return byline.tag == "dt" or sum(any(dated_in(node, self.language)) for node in alike) > 1
-
-
-def _is_child(node: LexborNode, parent: LexborNode) -> bool:
-    return node.parent is not None and node.parent.mem_id == parent.mem_id
 
 
 def _holder_of(one: LexborNode, other: LexborNode) -> LexborNode:

@@ -22,8 +22,7 @@ from .bylines import (
     without_remains,
 )
 from .conventions import Role
-from .lines import DEEPEST, Line, line_around, outer_lines, text_of
-from .survey import ABOUT, Survey, role_of
+from .survey import ABOUT, DEEPEST, Line, Survey, line_around, outer_lines, role_of, text_of
 
 _DATE_ATTRIBUTES = ("datetime", "content", "data-date", "data-time", "data-timestamp", "title")
 _EMPHASIS = "b, strong, cite, h3, h4, h5, h6, a:not([href*='#'])"
@@ -49,9 +48,8 @@ def parts_of(
     author = next(iter(reader.picked(rule and rule.author)), None) or reader.author()
     text, has_media = reader.text(base)
     is_dated = any(tells_time(each, language) for each in dates)
-    parts = Parts(
-        text, author, tuple(dates), is_dated, not (text or has_media), tuple(reader.seen.references)
-    )
+    is_blank = not (text or has_media)
+    parts = Parts(text, author, tuple(dates), is_dated, is_blank, tuple(reader.seen.references))
     if rule and rule.origin != LEARNED and not (text and author and is_dated):
         return _filled(parts, parts_of(root, replies, rule.weaker, base, language))
     return parts
@@ -75,9 +73,8 @@ class _Reader:
         self.root, self.replies, self.language = root, replies, language
         self.seen = Survey(root, replies)
         self.left_out = self.seen.controls
-        self.left_out.update(
-            node.mem_id for select in (rule.remove if rule else ()) for node in root.css(select)
-        )
+        for select in rule.remove if rule else ():
+            self.left_out.update(node.mem_id for node in root.css(select))
         stated = list(islice(self.own(rule.text), 1)) if rule and rule.text else []
         self.texts = stated or self.seen.texts
         # In most themes the text has an element of its own, with no part of the byline in it.
@@ -169,11 +166,8 @@ class _Reader:
     def name_in(self, line: Line) -> str | None:
         for inner in (inner for node in line if node.is_element_node for inner in node.css(_EMPHASIS)):
             text = visible_text(inner)
-            if (
-                inner.mem_id not in self.left_out
-                and could_be_name(text, self.language)
-                and (name := bare_name(text))
-            ):
+            is_likely = inner.mem_id not in self.left_out and could_be_name(text, self.language)
+            if is_likely and (name := bare_name(text)):
                 return name
         return name_in_line(" ".join(piece for node in line for piece in self.pieces(node)), self.language)
 
@@ -203,12 +197,8 @@ class _Reader:
         boxes = [self.root, *parts[Role.TEXT], *parts[Role.BOX]]
         # An element with a byline's name, such as "comment-details", may hold the text too.
         wrappers = [node for node in named if node.css_first("p, div") is not None]
-        for holders, passed in (
-            (self.texts, taken),
-            (boxes, taken),
-            (wrappers, taken),
-            (boxes, self.left_out),
-        ):
+        attempts = (self.texts, taken), (boxes, taken), (wrappers, taken), (boxes, self.left_out)
+        for holders, passed in attempts:
             contents = [render(node, base, passed | labels) for node in holders if node.mem_id not in passed]
             best = max(contents, key=lambda content: len(content.text), default=None)
             if best is not None and (best.text or (best.media and holders is self.texts)):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -19,9 +19,8 @@ from .conventions import PINGS, depth_named, names_pings, names_replies
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of
 from .structure import dated_groups, grown, may_hold_date, sections_under_headings, with_runs
-from .structured import Ids, comments_from_feed, comments_from_json_ld, reads_as_ping
-
-__all__ = ["comments_and_source", "comments_from_feed", "read_comments"]
+from .structured import Ids, comments_from_json_ld, reads_as_ping
+from .survey import siblings
 
 # The link to a ping's source, and not the URL that pings are sent to.
 _SOURCE_LINK = "a[href*='//']:not([href*=trackback], [href*=mt-tb], [href*='/tb.php'])"
@@ -183,13 +182,22 @@ def _parents(items: Sequence[Item], references: Sequence[Sequence[str]]) -> Iter
     """For each item, the index of its parent. `references` has the anchors that each one links to."""
     by_node: dict[int, int] = {}
     by_anchor: dict[str, int] = {}
-    nesting = _Nesting(by_node)
+    by_holder: dict[int, int | None] = {}
+
+    def around(node: LexborNode) -> int | None:
+        holder = node.parent
+        if holder is None or (holder.tag == node.tag and holder.tag not in _MAY_NEST):
+            return None  # nested only because a misspelled tag was never closed
+        if holder.mem_id not in by_holder:
+            by_holder[holder.mem_id] = _replied_to(holder, by_node)
+        return by_holder[holder.mem_id]
+
     for index, (item, indented_under) in enumerate(zip(items, _by_indent(items), strict=True)):
         attributes = item.node.attributes
         stated = [attributes.get(name) for name in _PARENT_ATTRIBUTES]
         candidates = (
             *(by_anchor[anchor] for anchor in stated if anchor in by_anchor),
-            nesting.around(item.node) if index else None,
+            around(item.node) if index else None,
             *(by_anchor[anchor] for anchor in references[index] if anchor in by_anchor),
             indented_under,
         )
@@ -211,28 +219,11 @@ def _by_indent(items: Sequence[Item]) -> Iterator[int | None]:
         waiting.append((indent, index))
 
 
-class _Nesting:
-    def __init__(self, earlier: dict[int, int]) -> None:
-        self._earlier = earlier
-        self._known: dict[int, int | None] = {}
-
-    def around(self, node: LexborNode) -> int | None:
-        """The comment that holds the node, or the one just before the node's list of replies."""
-        parent = node.parent
-        if parent is None or (parent.tag == node.tag and parent.tag not in _MAY_NEST):
-            return None  # nested only because a misspelled tag was never closed
-        if parent.mem_id not in self._known:
-            self._known[parent.mem_id] = self._holding(parent)
-        return self._known[parent.mem_id]
-
-    def _holding(self, node: LexborNode) -> int | None:
-        for above in lineage(node):
-            if above.mem_id in self._earlier:
-                return self._earlier[above.mem_id]
-            if names_replies(names_of(above)):
-                before = above.prev
-                while before is not None and before.mem_id not in self._earlier:
-                    before = before.prev
-                if before is not None:
-                    return self._earlier[before.mem_id]
-        return None
+def _replied_to(holder: LexborNode, earlier: dict[int, int]) -> int | None:
+    """The comment that holds the element, or the one just before the list of replies that does."""
+    for above in lineage(holder):
+        before = siblings(above, "prev") if names_replies(names_of(above)) else ()
+        for node in chain([above], before):
+            if node.mem_id in earlier:
+                return earlier[node.mem_id]
+    return None

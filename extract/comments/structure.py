@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -12,8 +13,7 @@ from ..html.render import UNSEEN
 from .bylines import is_sentence, tells_time
 from .conventions import Role, names_elsewhere, names_list
 from .items import Item
-from .lines import INLINE
-from .survey import role_of
+from .survey import INLINE, role_of, siblings
 
 _HEADINGS = ("h2", "h3", "h4", "h5")
 _LISTS = frozenset(["ol", "ul", "dl", "tbody", "body", "main"])
@@ -33,7 +33,7 @@ def sections_under_headings(tree: LexborHTMLParser) -> list[LexborNode]:
 
 
 def _next_elements(node: LexborNode) -> list[LexborNode]:
-    return [sibling for sibling in _siblings(node, "next") if sibling.is_element_node]
+    return [sibling for sibling in siblings(node, "next") if sibling.is_element_node]
 
 
 def dated_groups(sections: Sequence[LexborNode], language: str | None) -> list[list[LexborNode]]:
@@ -82,18 +82,16 @@ def grown(parts: Sequence[Item]) -> list[Item]:
             if first != index or any(len(paths[other]) <= len(path) for other in others) or _is_section(node):
                 break
             top = node
-        items.append(Item(top, part.anchor, part.number, part.kind))
+        items.append(replace(part, node=top))
     return with_runs(_tightened(items))
 
 
 def _tightened(items: list[Item]) -> list[Item]:
     """Strip the wrappers that hold nothing else, since on another page they may hold a whole thread."""
-    while True:
-        inner = [_only_child(item.node) for item in items]
-        if not inner or any(node is None for node in inner):
-            return items
+    while items and all(inner := [_only_child(item.node) for item in items]):
         for item, node in zip(items, inner, strict=True):
             item.node = node or item.node
+    return items
 
 
 def _only_child(node: LexborNode) -> LexborNode | None:
@@ -121,9 +119,8 @@ def with_runs(items: list[Item]) -> list[Item]:
     if not partial:
         return items
     taken = {node.mem_id for item in items for node in lineage(item.node)}
-    is_signature = partial[0].node.tag not in ("dt", "a") and not _has_words(
-        _run(partial[-1].node, "next", taken)
-    )
+    after_last = (node for node in _run(partial[-1].node, "next", taken) if not node.is_comment_node)
+    is_signature = partial[0].node.tag not in ("dt", "a") and not any(n.text(strip=True) for n in after_last)
     for item in partial:
         if is_signature:
             item.run = [*reversed(_run(item.node, "prev", taken)), item.node]
@@ -137,19 +134,8 @@ def _is_partial(node: LexborNode) -> bool:
     return node.tag in _LINES or (is_byline and node.tag != "li") or not node.text(strip=True)
 
 
-def _has_words(nodes: list[LexborNode]) -> bool:
-    return any(node.text(strip=True) for node in nodes if not node.is_comment_node)
-
-
 def _run(start: LexborNode, side: str, taken: set[int]) -> list[LexborNode]:
-    run = []
-    for node in _siblings(start, side):
-        if node.mem_id in taken or _ends_run(node) or node.tag == start.tag == "dt":
-            break
-        run.append(node)
-    return run
+    def belongs(node: LexborNode) -> bool:
+        return not (node.mem_id in taken or _ends_run(node) or node.tag == start.tag == "dt")
 
-
-def _siblings(node: LexborNode, side: str) -> Iterator[LexborNode]:
-    while (node := getattr(node, side)) is not None:
-        yield node
+    return list(takewhile(belongs, siblings(start, side)))

@@ -42,17 +42,15 @@ def comments_from_feed(entries: Sequence[FeedEntry]) -> tuple[Comment, ...]:
     for entry in entries:
         text, parent = entry_text(entry)
         if text:
-            name = ids.new(_fragment(entry.url), entry.author, entry.published, text)
-            comments.append(
-                Comment(
-                    id=name,
-                    text=text,
-                    parent=parent,
-                    author=entry.author,
-                    published=entry.published,
-                    pingback=reads_as_ping(text),
-                )
+            comment = Comment(
+                id=ids.new(_fragment(entry.url), entry.author, entry.published, text),
+                text=text,
+                parent=parent,
+                author=entry.author,
+                published=entry.published,
+                pingback=reads_as_ping(text),
             )
+            comments.append(comment)
     return tuple(comments)
 
 

@@ -1,14 +1,20 @@
-"""Sorting the elements inside one comment by the role that their tag or class gives them."""
+"""What is inside one comment: its elements, by the role that their tag or class gives them, and its lines.
 
+Lines matter for bylines that have no element of their own.
+"""
+
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import chain, takewhile
 
 from selectolax.lexbor import LexborNode
 
+from ...core.text import one_line
 from ..html.class_names import names_comments
+from ..html.render import UNSEEN
 from .bylines import is_control
 from .conventions import Role, role_named
-from .lines import DEEPEST, OPAQUE, is_among_words
 
 _TAG_ROLES = {
     "time": Role.DATE,
@@ -19,14 +25,19 @@ _TAG_ROLES = {
 }
 ABOUT = frozenset([Role.NAME, Role.AUTHOR, Role.DATE, Role.BYLINE])
 _INLINE_CASES = frozenset(["a", "em", "cite", "time"])
+Line = list[LexborNode]  # siblings with no break between them
+
+_INLINE_TAGS = "a abbr b cite em font i img small span strong sub sup time u -text -comment"
+INLINE = frozenset(_INLINE_TAGS.split())
+_OPAQUE = UNSEEN - {"meta"} | {"br", "img", "pre", "code"}  # no byline is inside these
+DEEPEST = 40
 
 
 def role_of(node: LexborNode) -> Role | None:
     attributes = node.attributes
-    if attributes:
-        for names in (attributes.get("itemprop") or attributes.get("property"), attributes.get("class")):
-            if names and (role := role_named(names)):
-                return role
+    for names in (attributes.get("itemprop") or attributes.get("property"), attributes.get("class")):
+        if names and (role := role_named(names)):
+            return role
     return _TAG_ROLES.get(node.tag or "")
 
 
@@ -49,7 +60,7 @@ class Survey:
 
     def _walk(self, parent: LexborNode, depth: int, within: Role | None) -> None:
         for node in parent.iter() if depth < DEEPEST else ():
-            if (tag := node.tag or "") in OPAQUE:
+            if (tag := node.tag or "") in _OPAQUE:
                 continue
             role = role_of(node)
             if tag in _INLINE_CASES:
@@ -85,6 +96,51 @@ class Survey:
             self.references.append(target.rpartition("#")[2])
         if role is None and is_control(text := node.text()):
             is_notice = tag == "em" and len(text) > 20
-            if is_notice or (tag == "a" and not is_among_words(node)):
+            if is_notice or (tag == "a" and not _is_among_words(node)):
                 return Role.CONTROL
         return role
+
+
+def text_of(line: Line) -> str:
+    return one_line(" ".join([node.text(separator=" ") for node in line if not node.is_comment_node]))
+
+
+def outer_lines(root: LexborNode, left_out: Collection[int]) -> list[Line]:
+    """The first and last lines, where a byline can stand."""
+    lines = list(_lines_in(root, left_out, 0))
+    return lines if len(lines) < 6 else lines[:3] + lines[-2:]
+
+
+def _lines_in(parent: LexborNode, left_out: Collection[int], depth: int) -> Iterator[Line]:
+    line: Line = []
+    for node in [*parent.iter(include_text=True), None]:
+        if node is not None and (node.tag in INLINE or depth > DEEPEST):
+            line += [] if node.mem_id in left_out or node.is_comment_node else [node]
+            continue
+        if text_of(line):
+            yield line
+        line = []
+        if node is not None and node.tag not in _OPAQUE and node.mem_id not in left_out:
+            yield from _lines_in(node, left_out, depth + 1)
+
+
+def line_around(node: LexborNode, root: LexborNode) -> Line:
+    """The inline siblings on the node's line. Empty if the node is a block."""
+    while (parent := node.parent) is not None and parent.tag in INLINE and parent.mem_id != root.mem_id:
+        node = parent
+    if node.tag not in INLINE:
+        return []
+    sides = (
+        takewhile(lambda beside: beside.tag in INLINE, siblings(node, side)) for side in ("prev", "next")
+    )
+    return [node, *chain.from_iterable(sides)]
+
+
+def siblings(node: LexborNode, side: str) -> Iterator[LexborNode]:
+    """The nodes on one side, "prev" or "next", the nearest first."""
+    while (node := getattr(node, side)) is not None:
+        yield node
+
+
+def _is_among_words(node: LexborNode) -> bool:
+    return any(side and re.search(r"\w", side.text_content or "") for side in (node.prev, node.next))

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.core.models.blogs import FeedEntry
-from seedloft.extract.comments.reading import comments_from_feed, read_comments
+from seedloft.extract.comments.reading import read_comments
+from seedloft.extract.comments.structured import comments_from_feed
 from seedloft.extract.rules.model import CommentRule
 from support.comment_themes import TALK, THEMES, URL, page, themed
 
