@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -57,7 +58,7 @@ class Tally(NamedTuple):
     title: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Sample:
     entry: FeedEntry
     document: Document
@@ -77,12 +78,19 @@ class Sample:
     def inside(self, span: Span) -> Tally:
         return self.tally(span.start, span.end)
 
+    @cached_property
+    def short_elements(self) -> list[tuple[LexborNode, str]]:
+        """Each element that holds at most about a line of text, with its letters."""
+        return [
+            (span.node, "".join(word for piece in self.pieces[span.start : span.end] for word in piece.words))
+            for span in self.spans.values()
+            if 0 < span.end - span.start <= 12 and span.node.tag != "pre" and self.weight_of(span) <= 90
+        ]
+
 
 def align(pairs: Sequence[tuple[FeedEntry, Document]]) -> list[Sample]:
     """Classify each page's pieces. Running sums then give any element's tally in constant time."""
-    samples = [
-        Sample(entry, page, declared_language(page.tree), *outline(page.tree)) for entry, page in pairs
-    ]
+    samples = [Sample(entry, doc, declared_language(doc.tree), *outline(doc.tree)) for entry, doc in pairs]
     seen = Counter(text for sample in samples for text in {_pattern(piece) for piece in sample.pieces})
     repeated = {text for text, count in seen.items() if count >= max(2, 0.4 * len(samples))}
     for sample in samples:
@@ -111,9 +119,8 @@ def outline(tree: LexborHTMLParser) -> tuple[list[Piece], dict[int, Span]]:
             spans[node.mem_id] = span = Span(node, len(pieces))
             waiting.append((span, linked))
             if tag == "img":
-                pieces.append(
-                    Piece(image_source(node.attributes).partition("?")[0].split("/")[-1], [], False)
-                )
+                file_name = image_source(node.attributes).partition("?")[0].split("/")[-1]
+                pieces.append(Piece(file_name, [], False))
             elif tag == "pre":
                 pieces.append(Piece(text := node.text(), words(text), False))
             else:
@@ -164,7 +171,7 @@ def _mark_apart(sample: Sample) -> None:
     titles = list(accumulate((p.words == title and not p.linked for p in sample.pieces), initial=0))
     done = 0
     for span in sample.spans.values():
-        if span.start < done or span.start == span.end or span.node.tag == "body":
+        if span.start < done or span.start == span.end or (tag := span.node.tag) == "body":
             continue
         names = names_of(span.node)
         if _opens_comments(span, sample) and (parent := span.node.parent) is not None:
@@ -172,12 +179,7 @@ def _mark_apart(sample: Sample) -> None:
                 piece.kind = "apart"
         if "footnote" in names:
             continue
-        if (
-            span.node.tag in _APART
-            or names_comments(names)
-            or names_widget(names)
-            or names_surroundings(names)
-        ):
+        if tag in _APART or names_comments(names) or names_widget(names) or names_surroundings(names):
             holds_entry = matched[span.end] - matched[span.start] > matched[-1] / 2
             is_wrapper = not names_comments(names) and titles[span.end] > titles[span.start]
             if not holds_entry and not is_wrapper:

@@ -1,8 +1,7 @@
 """Learning which element holds a post's text."""
 
-# ruff: noqa: SIM905
-
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import median
 
 from ..html.class_names import names_body, names_of
@@ -13,9 +12,8 @@ from .boilerplate import with_boilerplate
 
 _MOST_TEMPLATES = 3
 # Unlikely bodies. One paragraph may be the whole of each short post in the feed, but not of older posts.
-_PARTS_OF_A_BODY = frozenset(
-    "p a img pre ul ol li blockquote figure em i b strong h1 h2 h3 h4 tr tbody".split()
-)
+_PART_TAGS = "p a img pre ul ol li blockquote figure em i b strong h1 h2 h3 h4 tr tbody"
+_PARTS_OF_A_BODY = frozenset(_PART_TAGS.split())
 _SERVED = 0.7
 
 Scores = dict[int, float]
@@ -23,8 +21,9 @@ Scores = dict[int, float]
 
 def learn_body(samples: Sequence[Sample]) -> tuple[BodyRule, ...]:
     """A rule for each template: the best selector, then the best for the posts that it failed on."""
-    whole = _carries_whole_posts(samples)
-    waiting = [(sample, scores) for sample in samples if (scores := score_elements(sample, whole))]
+    waiting = _scored(samples, whole=False)
+    if whole := _carries_whole_posts(waiting):
+        waiting = _scored(samples, whole=True)
     rules: list[BodyRule] = []
     served: list[Sample] = []
     while len(rules) < _MOST_TEMPLATES and (selector := best_selector(waiting)):
@@ -51,12 +50,15 @@ def _is_lost(rules: list[BodyRule], sample: Sample) -> bool:
     return span is None or sample.inside(span).matched < sample.entry_weight / 2
 
 
-def _carries_whole_posts(samples: Sequence[Sample]) -> bool:
+def _scored(samples: Sequence[Sample], whole: bool) -> list[tuple[Sample, Scores]]:
+    return [(sample, scores) for sample in samples if (scores := score_elements(sample, whole))]
+
+
+def _carries_whole_posts(scored: Sequence[tuple[Sample, Scores]]) -> bool:
     shares = []
-    for sample in samples:
-        if scores := score_elements(sample, whole=False):
-            best = sample.inside(sample.spans[max(scores, key=scores.__getitem__)])
-            shares.append(0 if sample.cut_short else best.matched / (best.matched + best.own or 1))
+    for sample, scores in scored:
+        best = sample.inside(sample.spans[max(scores, key=scores.__getitem__)])
+        shares.append(0 if sample.cut_short else best.matched / (best.matched + best.own or 1))
     return bool(shares) and median(shares) > 0.75 and min(shares) > 0.2
 
 
@@ -65,7 +67,10 @@ def score_elements(sample: Sample, whole: bool) -> Scores:
     page = sample.tally(0, len(sample.pieces))
     found = min(page.matched, sample.entry_weight)
     is_on_page = found * 2 >= sample.entry_weight > 0
-    measure = _like_entry(found) if whole and is_on_page else _like_prose(found if is_on_page else 0, page)
+    if whole and is_on_page:
+        measure = partial(_like_entry, found)
+    else:
+        measure = partial(_like_prose, found if is_on_page else 0, page)
     scores = {}
     innermost = {(span.start, span.end): key for key, span in sample.spans.items() if _can_be_body(span)}
     for key, span in sample.spans.items():
@@ -75,25 +80,21 @@ def score_elements(sample: Sample, whole: bool) -> Scores:
     return {key: score / best for key, score in scores.items()}
 
 
-def _like_entry(found: int) -> Callable[[Tally], float]:
-    return lambda tally: 2 * min(tally.matched, found) / (sum(tally) + found) * _apart_from_title(tally)
+def _like_entry(found: int, tally: Tally) -> float:
+    return 2 * min(tally.matched, found) / (sum(tally) + found) * _apart_from_title(tally)
 
 
-def _like_prose(found: int, page: Tally) -> Callable[[Tally], float]:
+def _like_prose(found: int, page: Tally, tally: Tally) -> float:
     """For feeds of excerpts: prefer an element with the excerpt and the rest of the page's own prose."""
-
-    def measure(tally: Tally) -> float:
-        excerpt = min(tally.matched, found)
-        prose = excerpt + tally.own
-        if not prose:
-            return 0
-        recall = prose / (found + page.own)
-        precision = prose / (prose + tally.other + tally.title + tally.linked / 4)
-        # A summary written by hand may stand under the heading, outside the body.
-        anchored = 0.85 + 0.15 * excerpt / found if found else 1
-        return 2 * recall * precision / (recall + precision) * anchored * _apart_from_title(tally)
-
-    return measure
+    excerpt = min(tally.matched, found)
+    prose = excerpt + tally.own
+    if not prose:
+        return 0
+    recall = prose / (found + page.own)
+    precision = prose / (prose + tally.other + tally.title + tally.linked / 4)
+    # A summary written by hand may stand under the heading, outside the body.
+    anchored = 0.85 + 0.15 * excerpt / found if found else 1
+    return 2 * recall * precision / (recall + precision) * anchored * _apart_from_title(tally)
 
 
 def _apart_from_title(tally: Tally) -> float:

@@ -48,9 +48,8 @@ def with_boilerplate(selector: str, samples: Sequence[Sample], whole: bool) -> B
     usable = {name: cost for name, cost in candidates.items() if _is_boilerplate(name, cost, bodies)}
     remove = _cover(usable, bodies, left)
     edges = [name for name in sorted(usable, key=usable.__getitem__) if ":nth" not in name]
-    return BodyRule(
-        selector, remove, _edge(edges, bodies, left, before=True), _edge(edges, bodies, left, False)
-    )
+    start, end = (_edge(edges, bodies, left, before) for before in (True, False))
+    return BodyRule(selector, remove, start, end)
 
 
 def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:

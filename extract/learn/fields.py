@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -21,9 +22,7 @@ _MOST_PLACES = 6
 _MOST_TAG_RULES = 50
 _TELLING_NAMES = {
     "title": re.compile(r"title|headline|p-name|\bh1\b", re.IGNORECASE),
-    "author": re.compile(
-        r"author|byline|creator|vcard|\bfn\b|user|posted|submitted|autor|auteur", re.IGNORECASE
-    ),
+    "author": re.compile(r"author|byline|creator|vcard|\bfn\b|user|posted|submitted|autor|auteur", re.I),
     "published": re.compile(r"publish|creat|posted|issued", re.IGNORECASE),
 }
 _REVISED = re.compile(r"updat|modif|edited|lastmod|revis", re.IGNORECASE)
@@ -42,7 +41,7 @@ def learn_title(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
         return 1 if value == title else 0.995 * (letters(value) == letters(title))
 
     titled = [page for page in pages if page[0].entry.title]
-    candidates = propose(titled, "title", lambda sample: _title_places(sample, sample.entry.title or ""))
+    candidates = propose(titled, "title", _title_places)
     untitled = [sample for sample, _ in pages if not sample.entry.title]
     quiet = {p: cost for p, cost in candidates.items() if not any(_first(s, p) for s in untitled)}
     return _best(quiet, [sample for sample, _ in titled], judge)
@@ -79,10 +78,9 @@ def learn_tags(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     wanted = {(n, normal_tag(tag)) for n, (sample, _) in enumerate(tagged) for tag in sample.entry.tags}
     proposed = propose(tagged, "tags", _tag_places)
     candidates = {rule: cost for rule, cost in proposed.items() if not rule.select.endswith(")")}
+    trees = [sample.document.tree for sample, _ in tagged]
     found = {
-        rule: {
-            (n, normal_tag(tag)) for n, (s, _) in enumerate(tagged) for tag in picked(s.document.tree, rule)
-        }
+        rule: {(n, normal_tag(tag)) for n, tree in enumerate(trees) for tag in picked(tree, rule)}
         for rule in sorted(candidates, key=candidates.__getitem__)[:_MOST_TAG_RULES]
     }
     exact = [rule for rule, tags in found.items() if tags and len(tags & wanted) >= 0.9 * len(tags)]
@@ -134,16 +132,15 @@ def propose(
         around = {node.mem_id: steps for steps, node in enumerate(lineage(body))}
         found = [(_remoteness(node, around), node, rule) for node, rule in places(sample)]
         for remoteness, node, rule in sorted(found, key=lambda place: place[0])[:_MOST_PLACES]:
-            context = " ".join(
-                f"{n.tag} {n.attributes}" for n in list(lineage(node))[:2] if n.mem_id not in around
-            )
+            near = list(islice(lineage(node), 3))
+            context = " ".join(f"{n.tag} {n.attributes}" for n in near[:2] if n.mem_id not in around)
             is_apt = name in _TELLING_NAMES and bool(_TELLING_NAMES[name].search(context))
             if remoteness > 20 or (must_be_near and _is_site_wide(node, around, is_apt)):
                 continue
             extra = remoteness + 2 * bool(rule.pattern) + bool(rule.without) - 3 * is_apt
             if name == "published" and not is_apt and _REVISED.search(f"{context} {node.text()[:20]}"):
                 extra += 20
-            if name == "title" and not any(n.tag in _HEADINGS for n in list(lineage(node))[:3]):
+            if name == "title" and not any(n.tag in _HEADINGS for n in near):
                 extra += 8
             for selector, cost in selectors_for(node).items():
                 candidates.setdefault(replace(rule, select=selector), cost + extra)
@@ -151,9 +148,7 @@ def propose(
 
 
 def _one_of_each_template(pages: Sequence[Page]) -> list[Page]:
-    kinds = {
-        "" if body is None else f"{body.tag} {body.attributes.get('class')}": (s, body) for s, body in pages
-    }
+    kinds = {body and f"{body.tag} {body.attributes.get('class')}": (s, body) for s, body in pages}
     chosen = [*list(kinds.values())[:_PROPOSING_PAGES], *pages[:: max(1, len(pages) // 2)]]
     return list({id(page[0]): page for page in chosen}.values())
 
@@ -179,16 +174,9 @@ def _is_site_wide(node: LexborNode, around: dict[int, int], is_apt: bool) -> boo
     return around[joint.mem_id] > 3 or node.tag in ("h1", "h2")
 
 
-def _short_elements(sample: Sample) -> Iterator[tuple[LexborNode, str]]:
-    """Each element that holds at most about a line of text, with its letters."""
-    for span in sample.spans.values():
-        if 0 < span.end - span.start <= 12 and span.node.tag != "pre" and sample.weight_of(span) <= 90:
-            yield span.node, "".join(word for p in sample.pieces[span.start : span.end] for word in p.words)
-
-
-def _title_places(sample: Sample, title: str) -> Iterator[tuple[LexborNode, FieldRule]]:
-    wanted = letters(title)
-    for node, text in _short_elements(sample):
+def _title_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
+    wanted = letters(sample.entry.title or "")
+    for node, text in sample.short_elements:
         if text == wanted:
             yield node, FieldRule("")
         elif wanted in text and node.tag in ("h1", "h2", "h3"):
@@ -201,15 +189,13 @@ def _title_places(sample: Sample, title: str) -> Iterator[tuple[LexborNode, Fiel
 def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     author = sample.entry.author or ""
     wanted = letters(author)
-    for node, text in _short_elements(sample):
+    for node, text in sample.short_elements:
         if text == wanted and letters(visible_text(node)) == wanted:
             yield node, FieldRule("")
         elif wanted in text and author in node.text(deep=False):
             before, _, after = visible_text(node).partition(author)
-            yield (
-                node,
-                FieldRule("", pattern=f"{pattern_beside(before, True)}(.+?){pattern_beside(after, False)}"),
-            )
+            pattern = f"{pattern_beside(before, True)}(.+?){pattern_beside(after, False)}"
+            yield node, FieldRule("", pattern=pattern)
 
 
 def pattern_beside(text: str, is_before: bool) -> str:
@@ -243,7 +229,7 @@ def date_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
             rule = FieldRule("", attribute=name)
             if len(value := value_of(node, rule)) < 80 and _best_date_score(sample, value):
                 yield node, rule
-    numbered = (node for node, text in _short_elements(sample) if re.search(r"\d", text))
+    numbered = (node for node, text in sample.short_elements if re.search(r"\d", text))
     showing = [node for node in numbered if _best_date_score(sample, visible_text(node, separator=" "))]
     # Keep the innermost elements. An outer one may hold a second date on another page.
     outer = {node.parent.mem_id for node in showing if node.parent is not None}
@@ -252,4 +238,4 @@ def date_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
 
 def _tag_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     wanted = {letters(tag) for tag in sample.entry.tags if tag != sample.entry.author}
-    return ((node, FieldRule("")) for node, text in _short_elements(sample) if text in wanted)
+    return ((node, FieldRule("")) for node, text in sample.short_elements if text in wanted)

@@ -5,8 +5,9 @@ They need only be right on most pages: the learner keeps the selector that agree
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from html import escape
 from itertools import islice, pairwise, takewhile
 from os.path import commonprefix
@@ -14,6 +15,8 @@ from os.path import commonprefix
 from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import FeedEntry
+from ...core.text import one_line
+from ..html.class_names import lineage, names_comments, names_of
 from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
@@ -24,6 +27,7 @@ from ..posts.fields import (
     SEPARATORS,
     Cleaner,
     FieldCandidates,
+    Value,
     choose,
     is_title,
     page_offers,
@@ -34,7 +38,6 @@ from ..rules.apply import visible_text
 from ..rules.model import SiteRules
 from ..words import letters, words
 from .alignment import Piece, outline, shingles
-from .inferred_bylines import Vicinity, lone_author, lone_date
 from .rules import names_of_site
 from .teasers import Teaser
 
@@ -47,6 +50,21 @@ _SUBTITLES = "small, [class*=subtitle], [class*=sub-title], [class*=subhead]"
 _MARKS = re.escape(SEPARATORS.strip())
 _FIRST_PART = re.compile(rf"^(.+?) ?[{_MARKS}]{{1,20}} [^{_MARKS}]*$")
 _LAST_PART = re.compile(rf"(?:[{_MARKS}] |(?=\())(.+)")
+_LEVELS = 4
+_LONGEST_LINE = 160
+_LINES = "p, div, span, li, small, time, footer, address, td, font, h2, h3, h4, h5, h6"
+_AUTHOR_LINKS = 'a[href*="author/"], a[href*="authors/"]'
+_AUTHORS = f"{_AUTHOR_LINKS}, [class*=author], [class*=byline]"
+_TAGS = ", ".join(f'a[href*="{folder}/"]' for folder in ("tag", "tags", "category", "categories", "label"))
+_APART = ("aside", "nav", "form", "blockquote")
+_ASIDE = re.compile(r"sidebar|widget|related|cloud|menu")
+_NEXT_NAME = r"(?: (?:(?:van|de|von|der|da) )*[^\W\da-zß-ÿа-я][\w.'’-]*)"
+_SIGNED = re.compile(
+    r"(?i:\b(?:by|von|par|por|door|av|przez)\b:?|(?:author|autor|auteur|автор|作者|投稿者)\s*[:：])\s*"
+    rf"([^\W\d][\w.'’-]*{_NEXT_NAME}{{0,3}})"
+)
+_TIME = re.compile(r"^\W*(?:\w{1,3}\s+)?\d{1,2}:\d\d\b.*", re.DOTALL)
+_OF_OTHERS = re.compile(r"power|theme|design|host|built|photo|image|generat|licen|©", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,19 +146,19 @@ def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, 
     if title and not heading and not is_title(title, body.text().strip() if body else excerpt):
         title = None
     cleaner = Cleaner(page.url, language, rules.date_order)
-    near = Vicinity([node for node in (heading, body) if node], cleaner)
+    near = _Vicinity([node for node in (heading, body) if node], cleaner)
     chosen = choose(offers, rules, "")
     # A listing's date is better than a guess from the page, and worse than its markup.
     stated = chosen.one("published") if chosen.sources.get("published") != "html" else None
     dates = [stated, teaser.published, chosen.one("published"), *islice(near.dates(), 3)]
-    dates.append(lone_date(page, shared.texts, cleaner))
+    dates.append(_lone_date(page, shared.texts, cleaner))
     # The name in the page's head may be that of the site's owner.
     named = chosen.one("author") if chosen.sources.get("author") not in ("meta", "opengraph") else None
     entry = FeedEntry(
         url=page.url,
         title=title,
         html=f"<p>{escape(excerpt)}</p>" if excerpt else None,
-        author=named or next(near.authors(), None) or chosen.one("author") or lone_author(page),
+        author=named or next(near.authors(), None) or chosen.one("author") or _lone_author(page),
         tags=chosen.values.get("tags") or near.tags(),
     )
     return entry, list(filter(None, dates))
@@ -193,8 +211,76 @@ def _quoted(teaser: Teaser, pieces: list[Piece], is_writing: Callable[[Piece], b
             # A hand-written summary stands alone, whereas more prose follows the body's opening.
             if sum(len(later.words) for later in takewhile(is_writing, pieces[at + 1 : at + 5])) >= _LINE:
                 return f"{piece.text} …"
-            is_longest = all(
-                len(other.words) <= len(piece.words) or not is_writing(other) for other in pieces
-            )
-            return piece.text if is_longest else ""
+            longer = (other for other in pieces if len(other.words) > len(piece.words))
+            return "" if any(map(is_writing, longer)) else piece.text
     return ""
+
+
+class _Vicinity:
+    """The elements around `anchors`, the post's heading and body, less sidebars and comments."""
+
+    def __init__(self, anchors: Sequence[LexborNode], cleaner: Cleaner) -> None:
+        self._anchors, self._cleaner = anchors, cleaner
+
+    def dates(self) -> Iterator[str]:
+        for line in self._lines:
+            yield from self._cleaner.clean("published", [one_line(line)])
+
+    def tags(self) -> Value:
+        return self._cleaner.clean("tags", next(filter(None, self._texts(_TAGS)), []))
+
+    def authors(self) -> Iterator[str]:
+        """What the theme calls an author, then the name in a line such as "Posted by Mo on 4 May 2019"."""
+        for texts in self._texts(_AUTHORS):
+            names = (text for text in map(one_line, texts) if len(text.split()) <= 4)
+            yield from self._cleaner.clean("author", (n for n in names if not re.search(r"\d{4}", n)))
+        for line in self._lines:
+            if (match := _SIGNED.search(line)) and not _OF_OTHERS.search(line):
+                # One word such as "Posted" may come before it, and nothing after but the time.
+                after = _TIME.sub("", line[match.end() :])
+                is_alone = len(words(line[: match.start()])) <= 1 and not words(after)
+                if is_alone or self._cleaner.clean("published", [one_line(line)]):
+                    yield match[1].rstrip(".")
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        """Short blocks, the nearest first, with a line break between the texts of their elements."""
+        texts = (node.text(separator="\n", strip=True) for nodes in self._find(_LINES) for node in nodes)
+        return list(dict.fromkeys(text for text in texts if 0 < len(one_line(text)) < _LONGEST_LINE))
+
+    def _texts(self, selector: str) -> Iterator[list[str]]:
+        return ([visible_text(node) for node in nodes] for nodes in self._find(selector))
+
+    def _find(self, selector: str) -> Iterator[list[LexborNode]]:
+        for anchor in self._anchors:
+            for scope in islice(lineage(anchor.parent), _LEVELS):
+                yield [node for node in scope.css(selector) if not _is_apart(node, scope)]
+                if scope.tag in ("article", "main", "body"):
+                    break
+
+
+def _lone_date(page: Document, template: Container[str], cleaner: Cleaner) -> str | None:
+    """The page's date, if it shows just one outside the template. Some themes put it in a side column."""
+    nodes = page.tree.css(f"body :is({_LINES})")
+    texts = (node.text(deep=False) for node in nodes if not _is_in_comments(node))
+    lines = (one_line(text) for text in texts if text not in template)
+    dates = {date for line in lines if len(line) < 50 for date in cleaner.clean("published", [line])}
+    return dates.pop() if len(dates) == 1 else None
+
+
+def _lone_author(page: Document) -> str | None:
+    """The author, if the page links to just one author's page."""
+    names = {visible_text(link) for link in page.tree.css(_AUTHOR_LINKS) if not _is_in_comments(link)} - {""}
+    return names.pop() if len(names) == 1 else None
+
+
+def _is_in_comments(node: LexborNode) -> bool:
+    return any(above.tag != "body" and names_comments(names_of(above)) for above in lineage(node))
+
+
+def _is_apart(node: LexborNode, scope: LexborNode) -> bool:
+    for above in takewhile(lambda above: above.mem_id != scope.mem_id, lineage(node)):
+        names = names_of(above)
+        if above.tag in _APART or names_comments(names) or _ASIDE.search(names):
+            return True
+    return False

@@ -18,6 +18,7 @@ from ..html.selectors import is_reusable, own_selectors
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
 from ..posts.classify import (
+    body_classes,
     is_named_by_heading,
     is_redirect_stub,
     listing_classes,
@@ -99,9 +100,8 @@ def _fit(rules: SiteRules, samples: Samples) -> float:
     for entry, document in samples:
         found = find_body(document.tree, rules.body)
         # A hand-written summary is not in the body, so a selector that matches without the text earns half.
-        results["body"].append(
-            0 if found is None else 1 if _holds(found[1].text(separator=" "), entry) else 0.5
-        )
+        credit = 0 if found is None else 1 if _holds(found[1].text(separator=" "), entry) else 0.5
+        results["body"].append(credit)
         cleaner = Cleaner(document.url, declared_language(document.tree), rules.date_order)
         for name, wanted in entry_offers(entry).items():
             if name in rules.picks and name != "tags":
@@ -120,20 +120,15 @@ def _with_own_pages(samples: Samples, home: Document | None) -> Samples:
     """Drop the entries that share a page or lead to the front page, since they show no post's template."""
     counts = Counter(page_key(document.url) for _, document in samples)
     counts.update([page_key(home.url)] if home else [])
-    return [
-        (e, page)
-        for e, page in samples
-        if counts[page_key(page.url)] == 1 and not is_redirect_stub(page.tree)
-    ]
+    alone = [(entry, page) for entry, page in samples if counts[page_key(page.url)] == 1]
+    return [(entry, page) for entry, page in alone if not is_redirect_stub(page.tree)]
 
 
 def names_of_site(samples: Samples, home: Document | None) -> tuple[str, ...]:
     beside_titles: Counter[str] = Counter()
     for entry, document in samples:
         page_title = Markup(document, None).page_title
-        parts = (
-            page_title.split(entry.title, 1) if entry.title and entry.title in page_title else [page_title]
-        )
+        parts = page_title.split(entry.title, 1) if entry.title else [page_title]
         beside_titles.update(part.strip(SEPARATORS) for part in parts)
     names = [name for name, count in beside_titles.items() if count > 1]
     if home:
@@ -149,11 +144,10 @@ def _post_marks(pages: Sequence[Page], home: Document | None) -> tuple[str, ...]
 
 
 def _features(tree: LexborHTMLParser, body: LexborNode | None) -> list[str]:
-    classes = (tree.body.attributes.get("class") or "").split() if tree.body else []
     around = list(lineage(body))
     beside = [sibling for node in around[1:4] for sibling in node.iter()]
     return [
-        *(f"body.{name}" for name in classes if is_reusable(name)),
+        *(f"body.{name}" for name in body_classes(tree) if is_reusable(name)),
         *(mark for mark in _ARTICLE_MARKS if tree.css_first(mark) is not None),
         *(selector for node in (*around[:-2], *beside) for selector in list(own_selectors(node))[:1]),
     ]
@@ -218,9 +212,8 @@ def _with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Sit
 def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
     """Every source's values, including the theme conventions that a field rule would otherwise hide."""
     by_rule = page_offers(sample.document, markup, rules, sample.language)
-    without = page_offers(
-        sample.document, markup, replace(rules, picks={}, usual_author=None), sample.language
-    )
+    bare = replace(rules, picks={}, usual_author=None)
+    without = page_offers(sample.document, markup, bare, sample.language)
     return {name: without[name] | by_rule[name] for name in FIELDS}
 
 

@@ -30,6 +30,7 @@ _STANDING_PAGE = re.compile(
     r"(-?me|-us|-policy)?(/|/index\.html|\.html)?$"
 )
 _DECLARED_POSTS = f"{ENTRIES}, [itemtype$=BlogPosting]"
+_LINKED_HEADINGS = "h2 > a[href^='/'], h3 > a[href^='/']"
 _FOLDER_OF_PAGES = re.compile(r"/(p/[^/]+\.html$|pages/|projects/)")
 
 
@@ -41,8 +42,8 @@ def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
 
 
 def listing_classes(tree: LexborHTMLParser) -> set[str]:
-    classes = _body_classes(tree)
-    return set(filter(_NOT_POSTS.fullmatch, classes)) if classes.isdisjoint(_POSTS) else set()
+    classes = body_classes(tree)
+    return set(filter(_NOT_POSTS.fullmatch, classes)) if _POSTS.isdisjoint(classes) else set()
 
 
 def is_redirect_stub(tree: LexborHTMLParser) -> bool:
@@ -73,7 +74,7 @@ def is_post(
 def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates, selector: str) -> bool:
     """For a page where the body rule matches, as it also may on listings and standing pages."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
-    if shape and not _body_classes(tree).isdisjoint(_POSTS):
+    if shape and not _POSTS.isdisjoint(body_classes(tree)):
         return True
     is_named = is_named_by_heading(offers)
     if shape and "{n}" in shape and is_named:
@@ -111,7 +112,7 @@ def is_named_by_heading(offers: FieldCandidates) -> bool:
 def _declares_post(document: Document, rules: SiteRules, offers: FieldCandidates, markup: Markup) -> bool:
     """For a page that no body rule matches: one of an older template, or of a blog with no feed."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
-    if not _body_classes(tree).isdisjoint(_POSTS):
+    if not _POSTS.isdisjoint(body_classes(tree)):
         return True
     is_named = is_named_by_heading(offers)
     if is_dated(document.url) or (shape and "{n}" in shape):
@@ -126,9 +127,7 @@ def _declares_post(document: Document, rules: SiteRules, offers: FieldCandidates
         return False
     if "opengraph" in offers["published"] and markup.meta.get("og:type") == ["article"]:
         return True
-    return (
-        is_named and repeats(tree, ENTRIES) <= 1 and len(tree.css("h2 > a[href^='/'], h3 > a[href^='/']")) < 3
-    )
+    return is_named and repeats(tree, ENTRIES) <= 1 and len(tree.css(_LINKED_HEADINGS)) < 3
 
 
 def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
@@ -152,8 +151,8 @@ def permalink(document: Document, rules: SiteRules) -> str:
     return own if is_worse else canonical
 
 
-def _body_classes(tree: LexborHTMLParser) -> set[str]:
-    return set((tree.body.attributes.get("class") or "").split()) if tree.body else set()
+def body_classes(tree: LexborHTMLParser) -> list[str]:
+    return (tree.body.attributes.get("class") or "").split() if tree.body else []
 
 
 def is_standing_page(url: str, shape: str | None) -> bool:
