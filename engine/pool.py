@@ -4,14 +4,14 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import copy_context
 from typing import Any, TypeVar
 
 from ..core.errors import SeedloftError
+from ..core.processes import on_exit_of
 from ..core.settings import FetchSettings
 
 T = TypeVar("T")
@@ -108,20 +108,6 @@ def terminal_signals_blocked() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def on_exit_of(pid: int, action: Callable[[], object]) -> None:
-    """Call `action` in a background thread once that process has ended, however it ends."""
-    import psutil
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(pid)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(_POLL_SECONDS)
-        action()
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def _become_a_worker(parent: int) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from ..engine.pool import on_exit_of
+from ..core.processes import on_exit_of
 
 SERVE_PID = "SEEDLOFT_SERVE_PID"  # in the environment of the runs that `seedloft serve` starts
 STOP_SECONDS = 25

@@ -44,7 +44,6 @@ from ..store.database import Row
 from ..store.privacy.withholdings import withheld
 from .collection import Collection, disk_errors_explained, open_collection
 from .events.curation import DecisionEvent
-from .steps.selection import clash_events
 
 _NAMED = 10  # seeds, in one message
 
@@ -273,7 +272,3 @@ def login_name() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # containers may run as a user with no name
         return "unknown"
-
-
-def clash_warnings(folder: Folder) -> list[str]:
-    return Outcome().extend(clash_events(folder)).warnings

@@ -63,7 +63,7 @@ MAY_READ_UNFILTERED = {
     "store.queries.runs.seed_figures": {"seeds"},
     "store.queries.runs.social_figures": {"seed_members"},
     # A withheld post counts as a miss, and its URL is redacted.
-    "store.queries.blogs.completeness": {"blogs", "blog_misses", "blog_pages", "post_readings"},
+    "store.queries.blogs.completeness": {"latest_harvests", "blog_misses", "blog_pages", "post_readings"},
     # It finds each blog's rules, for sentences that are redacted.
     "store.queries.blogs.earlier_harvests": {"blog_harvests"},
     # They are joined to a visible view.
@@ -72,7 +72,7 @@ MAY_READ_UNFILTERED = {
     "store.curation.preserved.entry_pages": {"fetches", "seed_watches"},
     "store.curation.overview._TRIED": {"requisites"},
     "store.queries.teaching.source_counts": {"post_readings"},
-    # SQL cannot tell a URL's other spellings, so store.kept.kept filters the captures.
+    # SQL cannot tell a URL's other spellings, so store.curation.preserved filters the captures.
     "store.queries.fetches._FINISHED": {"fetches"},
     "store.curation.preserved._needs": {"requisites", "former_needs"},
     "store.curation.preserved.files_holding": {"fetches"},

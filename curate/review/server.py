@@ -3,18 +3,14 @@
 import os
 import runpy
 import sys
-import threading
-import time
 from contextlib import suppress
 
 import psutil
 
+from ...core.processes import on_exit_of
 
-def _end_with(parent_id: int) -> None:
-    with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(parent_id)
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
+
+def _end() -> None:
     for kernel in psutil.Process().children(recursive=True):
         with suppress(psutil.NoSuchProcess):
             kernel.kill()
@@ -22,5 +18,5 @@ def _end_with(parent_id: int) -> None:
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with, args=[int(sys.argv.pop(1))], daemon=True).start()
+    on_exit_of(int(sys.argv.pop(1)), _end)
     runpy.run_module("marimo", run_name="__main__")

@@ -94,10 +94,6 @@ def loss_events(folder: Folder) -> list[Event]:
     return [present(CollectionEvent.DATABASE_LOST, directory=folder.root)] if lost_since(folder) else []
 
 
-def loss_warnings(folder: Folder) -> list[str]:
-    return Outcome().extend(loss_events(folder)).warnings
-
-
 def _recover_if_idle(folder: Folder) -> None:
     """Recover from a crash, so that `status` and `export` are right too. A running stage does so itself."""
     folder.create()

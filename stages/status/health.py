@@ -6,28 +6,22 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
 
 from ...archive.files import finished_warcs
 from ...archive.reader import OPEN_SUFFIX
 from ...core.events import present
 from ...core.files import modified_at
 from ...core.folder import Folder
-from ...core.models.recrawl import QueuedRecrawl, RecrawlState, SeedRecrawl, is_due
-from ...core.settings import RevisitSettings
+from ...core.models.recrawl import QueuedRecrawl
 from ...core.settings.schedules import Interval
-from ...core.urls import typed_url
 from ...store.database import Row
 from ...store.opening import lost_since
-from ...store.privacy.withholdings import withheld
-from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ...store.queries.runs import last_runs, standing_failures
-from ..collection import Collection, loss_warnings
+from ..collection import Collection, loss_events
 from ..collection.schedule import ScheduledJob, due_times, is_served, routines
 from ..events.blogs import HarvestEvent
 from ..events.upkeep import CollectionEvent
-from ..steps.blog_recrawl import recrawl_states
-from ..steps.selection import chosen_seeds, every_blog
+from .recrawl_queue import recrawl_queue
 
 _GRACE = timedelta(hours=1)
 _LEEWAY = 1.05  # so that a month of 31 days passes for 30
@@ -101,7 +95,7 @@ def health(collection: Collection, now: datetime) -> Health:
     # Only scheduled stages count. A failed import, which is not repeated, would be failing for ever.
     failing = [Failing(**row) for row in standing_failures(folder) if row["stage"] in wordings]
     if lost := lost_since(folder):
-        failing += [Failing("verify", message, lost) for message in loss_warnings(folder)]
+        failing += [Failing("verify", event.lines[0], lost) for event in loss_events(folder)]
     visits, named = recrawl_queue(collection, now), set(map(str.strip, collection.settings.blogs))
     troubled = [visit for visit in visits if visit.flag or visit.failing_since]
     failed_blogs = [visit for visit in troubled if visit.kind == "blog" and visit.url in named]
@@ -196,41 +190,3 @@ def _bytes(path: Path) -> int:
         with suppress(OSError):  # a run may rename it meanwhile
             total += file.stat().st_size if file.is_file() else 0
     return total
-
-
-def recrawl_queue(collection: Collection, now: datetime) -> list[QueuedRecrawl]:
-    """What is `due` is what `harvest --due` and `capture --due` would visit now."""
-    folder, settings = collection.folder, collection.settings
-    held, blogs, seeds = withheld(folder), recrawl_states(folder), seed_recrawls(folder)
-    addresses = dict.fromkeys(map(str.strip, every_blog(folder, settings)))
-    urls = dict.fromkeys([*chosen_seeds(collection), *captured_seeds(folder)])
-    return [
-        *(
-            _line("blog", url, blogs.get(url), settings.revisit, now)
-            for url in addresses
-            if (typed_url(url) or url) not in held
-        ),
-        *(_line("seed", url, seeds.get(url), settings.revisit, now) for url in urls),
-    ]
-
-
-def _line(
-    kind: Literal["blog", "seed"],
-    url: str,
-    state: RecrawlState | None,
-    bounds: RevisitSettings,
-    now: datetime,
-) -> QueuedRecrawl:
-    if state is None:
-        return QueuedRecrawl(kind=kind, url=url, due=True)
-    flag, reason = (state.flag, state.flag_reason) if isinstance(state, SeedRecrawl) else (None, None)
-    return QueuedRecrawl(
-        kind=kind,
-        url=url,
-        due=is_due(state, bounds, now),
-        checked_at=state.checked_at,
-        due_at=state.due_at(bounds),
-        problem=reason or state.problem,
-        failing_since=state.failing_since,
-        flag=flag,
-    )

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from seedloft.engine.pool import on_exit_of
+from seedloft.core.processes import on_exit_of
 from seedloft.flows.signals import interrupted_once_by, stop_signals
 
 

@@ -11,9 +11,9 @@ from math import sqrt
 from statistics import median
 from typing import Any
 
-from ...core.models.social import PostClass
-from ...core.urls import hostname
-from ..relevance.terms import spelled_terms, terms, without_urls, words
+from ..core.models.social import PostClass
+from ..core.urls import hostname
+from .relevance.terms import spelled_terms, terms, without_urls, words
 
 Measures = dict[str, Any]
 
