@@ -77,7 +77,6 @@ def share_one(collection, web):
         (["export", "c", "posts", "--top", "3"], 2, "among seeds"),
         (["export", "c", "seeds", "-o", "absent/seeds.txt"], 2, "folder that exists"),
         (["export", "c", "seeds", "-o", "c/decisions.jsonl"], 2, "part of the collection"),
-        (["export", "c", "seeds", "-o", "shared.ndjson"], 2, "part of the collection"),
         (["export", "c", "seeds", "-o", "seeds.xlsx"], 2, "--format"),
         (["collect", "c", "https://news.example/story"], 2, "put it in a text file"),
         (["collect", "c", "wikipdia:flood"], 2, "Did you mean wikipedia:"),
@@ -105,6 +104,12 @@ def test_a_mistake_gets_a_sentence_and_an_exit_status(seedloft, build_once, argu
     assert words in err
     assert "Traceback" not in err
     assert "\x1b" not in err
+
+
+def test_an_export_does_not_replace_a_file_that_was_collected(seedloft, collection):
+    share(collection, "http://a.example/")
+    ended, out, err = seedloft("export", "c", "seeds", "-o", "shared.ndjson")
+    assert (ended, out) == (2, "") and "part of the collection" in err and "Traceback" not in err
 
 
 def test_a_suggested_command_can_be_pasted(seedloft, tmp_path):
