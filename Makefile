@@ -1,19 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# pip follows a user's own pip.conf. CI gives UV=yes, which installs many times faster.
+install = $(if $(UV),$(BIN)/uv pip install -q --python $(1)/bin/python,$(1)/bin/pip install -q)
 
-.PHONY: demo test test-slow lint replay-tools
+.PHONY: demo test test-e2e lint e2e-tools
 
 demo: .venv/installed
 	$(BIN)/seedloft demo
 
 test: .venv/installed
-	$(BIN)/pytest -q -rfEs -n auto
+	$(BIN)/pytest -q -rfEs -n auto --dist loadfile
 
-test-slow: .venv/installed replay-tools .venv/node_modules/axe-core
-	$(BIN)/pytest -q -rfEs -n auto --dist loadfile --durations 20 -m slow
+test-e2e: .venv/installed e2e-tools
+	$(BIN)/pytest -q -rfEs -n auto --dist loadfile --durations 20 tests/e2e
 
 lint: .venv/installed
-	$(BIN)/pip install -q -e ".[lint]"
+	$(call install,.venv) -e ".[lint]"
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
@@ -22,19 +24,20 @@ lint: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Seedloft needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	@echo "Installing Seedloft into .venv; the first time takes a few minutes."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q -e ".[test]"
+	$(if $(UV),$(BIN)/pip install -q uv)
+	$(call install,.venv) -e ".[test]"
 	@touch $@
+
+e2e-tools: .venv/node_modules/axe-core .venv/replay-tools/installed .venv/replay-tools/replaywebpage
 
 # For the report's accessibility test, which is skipped without it, except in CI.
 .venv/node_modules/axe-core: | .venv/installed
 	-npm install --prefix .venv --no-save --no-package-lock --ignore-scripts --no-audit --no-fund axe-core@4
 
 # For the replay tests. pywb's pins clash with Seedloft's, so it has an environment of its own.
-replay-tools: .venv/replay-tools/installed .venv/replay-tools/replaywebpage
-
 .venv/replay-tools/installed: | .venv/installed
 	$(BIN)/python -m venv $(@D)
-	$(@D)/bin/pip install -q "pywb>=2.10,<3" "wacz>=0.6,<0.7"
+	$(call install,$(@D)) "pywb>=2.10,<3" "wacz>=0.6,<0.7"
 	@touch $@
 
 # Only its two built scripts are wanted, not the packages that it is built from.

@@ -22,13 +22,6 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None  # compressed bytes differ between workers
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(config, items):
-    for item in items:
-        if item.path.is_relative_to(config.rootpath / "tests/e2e"):
-            item.add_marker("slow")
-
-
 @pytest.fixture(autouse=True)
 def nothing_from_outside(monkeypatch):
     for name in [
