@@ -12,9 +12,9 @@ from ..core.files import move, write_whole
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, WarcFile
 from .cdxj import cdxj
-from .integrity import record_ranges
 from .manifest import checksum, update_manifest
-from .reader import OPEN_SUFFIX, scan
+from .reader import OPEN_SUFFIX, read_fetches
+from .scan import record_ranges
 
 _SECONDS_FOR_ORPHANS_TO_EXIT = 3
 
@@ -69,7 +69,9 @@ def _salvage(folder: Folder, unfinished: Path) -> None:
     ranges = list(record_ranges(unfinished, digests=False))
     whole = list(takewhile(lambda part: not part.fault, ranges))
     os.truncate(unfinished, sum(part.length for part in whole))
-    if (fetches := list(scan(unfinished))) or len(whole) > 1:  # a warcinfo record alone is not worth keeping
+    if (fetches := list(read_fetches(unfinished))) or len(
+        whole
+    ) > 1:  # a warcinfo record alone is not worth keeping
         finish(folder, unfinished, fetches)
     else:
         unfinished.unlink()

@@ -15,8 +15,8 @@ from ..core.folder import Folder
 from ..core.models.captures import IMPORT, Fetch, WarcFile
 from .compression import gzip_member
 from .files import finish
-from .integrity import RawRecord, raw_records
-from .reader import OPEN_SUFFIX, scan
+from .reader import OPEN_SUFFIX, read_fetches
+from .scan import RawRecord, raw_records
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zlib.error)
@@ -78,7 +78,7 @@ def _import_warc(
                 _Copier(file, known, result, advance).copy(opened())
             except _ZIP_ERRORS as error:
                 result.damage.append(f"it cannot be unpacked whole ({error})")
-        result.fetches = list(scan(path))
+        result.fetches = list(read_fetches(path))
         if result.fetches:
             # `finish` adds the file to the manifest, so first move it to where recovery would find it.
             move(path, whole := folder.staging / f"{path.name}{OPEN_SUFFIX}")

@@ -86,7 +86,7 @@ def warc_records(file: IO[bytes]) -> Any:
     return WARCIterator(file, no_record_parse=True)
 
 
-def scan(path: Path) -> Iterator[Fetch]:
+def read_fetches(path: Path) -> Iterator[Fetch]:
     """Every fetch that a WARC file records."""
     name = path.name.removesuffix(OPEN_SUFFIX)
     read = _read_imported if name.startswith(f"{IMPORT}-") else _read_own

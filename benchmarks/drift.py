@@ -15,7 +15,7 @@ from pathlib import Path
 from seedloft.core.models.recrawl import SeedRecrawl
 from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
-from seedloft.quality.pages.changes import Sight, after
+from seedloft.quality.pages.changes import PageVisit, after_visit
 
 SAMPLE, FEWEST_CHARACTERS = 500, 1000
 ADVERT = "Sponsored: comfortable walking shoes at half price, for this week only."
@@ -25,8 +25,8 @@ def outcome(first: str, later: str) -> str:
     now = datetime.now(UTC)
     watch = SeedRecrawl(url="", checked_at=now)
     for text in (first, later):
-        sight = Sight(at=now, liveness=Liveness.LIVE, detail="", record_id="any", text=text)
-        watch = after(watch, sight, (), RevisitSettings.model_validate({}))
+        sight = PageVisit(at=now, liveness=Liveness.LIVE, detail="", record_id="any", text=text)
+        watch = after_visit(watch, sight, (), RevisitSettings.model_validate({}))
     return str(watch.flag or ("failed" if watch.failures else "changed" if watch.changed_at else "the same"))
 
 

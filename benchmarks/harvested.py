@@ -8,7 +8,7 @@ from pathlib import Path
 from seedloft.core.models.captures import Fetch, History
 from seedloft.core.models.harvests import BlogPage, PageState
 from seedloft.extract.rules.model import SiteRules
-from seedloft.fetch.responses import stored_answer
+from seedloft.fetch.responses import stored_response
 from seedloft.stages.collection import open_collection
 from seedloft.stages.steps.rule_files import load_rules
 from seedloft.store.queries.blogs import known_pages
@@ -41,7 +41,7 @@ def blogs_in(directory: Path) -> Iterator[Blog]:
     found = False
     for name, rows in known_pages(folder).items():
         pages = [
-            Page(row, stored_answer(folder, History(capture)).body(), capture)
+            Page(row, stored_response(folder, History(capture)).body(), capture)
             for row in rows
             if (capture := captures.get(row.record_id or "")) and "html" in (capture.content_type or "")
         ]

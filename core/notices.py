@@ -59,7 +59,7 @@ def ends_at_paywall(text: str) -> bool:
     return _PAYWALL.search(text, max(0, len(text) - LONGEST_NOTICE)) is not None
 
 
-def tells_of_outage(text: str) -> bool:
+def is_outage_notice(text: str) -> bool:
     return len(text) <= LONGEST_NOTICE and _TELLS_OF_OUTAGE.search(text) is not None
 
 

@@ -54,13 +54,13 @@ def with_wildcards(parts: Sequence[str], character: str = ".") -> str:
     return f"{first}{middle}{character}*{rest[-1]}" if rest else first
 
 
-def is_in_address(pattern: str, url: str) -> bool:
+def is_in_url(pattern: str, url: str) -> bool:
     """`pattern` is part of a URL, in which * is any text; or a regular expression after `re:`."""
     if pattern.startswith("re:"):
         return search(pattern[3:], url, re.IGNORECASE) is not None
-    return address_pattern(pattern).match(url) is not None
+    return url_pattern(pattern).match(url) is not None
 
 
 @lru_cache(maxsize=256)
-def address_pattern(pattern: str) -> re.Pattern[str]:
+def url_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(with_wildcards(["", *map(re.escape, pattern.split("*")), ""]), re.IGNORECASE)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ..archive.cdxj import cdxj
 from ..archive.files import finished_warcs, index_path, salvage_abandoned
-from ..archive.integrity import record_ranges
 from ..archive.manifest import checksum, read_manifest, update_manifest
-from ..archive.reader import scan
+from ..archive.reader import read_fetches
+from ..archive.scan import record_ranges
 from ..core.errors import DamagedFile
 from ..core.files import write_whole
 from ..core.folder import Folder
@@ -54,7 +54,7 @@ def _read_warc(folder: Folder, path: Path, listed: str | None) -> tuple[list[Fet
     file = WarcFile(path.name, path.stat().st_size, checksum(path))
     if listed != file.sha256 and (listed or any(part.fault for part in record_ranges(path, digests=False))):
         raise DamagedFile(path, folder.root)
-    fetches = list(scan(path))
+    fetches = list(read_fetches(path))
     write_whole(index_path(folder, path.name), cdxj(fetches))
     if not listed:
         update_manifest(folder, {path.name: file.sha256})

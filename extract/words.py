@@ -4,7 +4,6 @@ import unicodedata
 from functools import lru_cache
 
 from ..core.text import WORD
-from ..core.text import one_line as one_line
 
 _ASCII_WORDS = "".join(letter.lower() if letter.isalnum() else " " for letter in map(chr, range(128)))
 

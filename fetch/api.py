@@ -21,9 +21,9 @@ _MEANINGS = {401: "wants a login", 403: "is blocked", 429: "is limiting the rate
 class ApiError(SourceError):
     """`status` is None if there was no response. `answer` is the error's JSON body, if it had one."""
 
-    def __init__(self, message: str, status: int | None = None, answer: Any = None) -> None:
+    def __init__(self, message: str, status: int | None = None, data: Any = None) -> None:
         super().__init__(message)
-        self.status, self.answer = status, answer
+        self.status, self.data = status, data
 
 
 class YieldingClient(Client):
@@ -63,7 +63,7 @@ class Api:
             body = body.replace(token.encode(), b"...")
         return _json(hostname(url), head.status, body)
 
-    async def opening(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
+    async def get_start(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
         """The head and the first `max_bytes` of a response, whatever its status and type."""
         return (await self._follow(Request(_checked(url), max_bytes=max_bytes)))[1:]
 

@@ -4,7 +4,7 @@ import asyncio
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass, field, replace
@@ -107,9 +107,6 @@ class Client:
         if seconds > self._longest_wait:
             host.given_up = f"the host asked for a pause, of which {seconds:,.0f} seconds remain"
         host.last_response, host.extra_pause = time.monotonic(), max(host.extra_pause, seconds)
-
-    async def send(self, url: str, headers: Mapping[str, str]) -> HttpExchange:
-        return await self.request(Request(url, headers=headers))
 
     async def request(self, request: Request) -> HttpExchange:
         """Send one request, retrying transient failures. Redirects are not followed.

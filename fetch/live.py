@@ -25,7 +25,7 @@ from ..core.privacy.withholding import WITHHELD
 from ..core.urls import origin
 from .client import Client
 from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
-from .responses import Response, stored_answer, unrecorded
+from .responses import Response, stored_response, unrecorded
 from .robots import Robots, page_directives, read_robots
 
 _ROBOTS_LIFETIME = timedelta(hours=24)
@@ -121,14 +121,14 @@ class LiveFetcher(Fetcher):
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
             return unrecorded(url, Failure.WITHHELD, WITHHELD)
         if (history := self.histories.get(key)) and (key in self._asked or reuse(history)):
-            return stored_answer(self._folder, history)
+            return stored_response(self._folder, history)
         ruled = url if request.body is None else key  # robots.txt's rules see a form's values as a query
         refusal = (await self.robots(url)).refusal(ruled) if obey_robots else None
         async with self._asking.setdefault(key, asyncio.Lock()):
             history = self.histories.get(key)
             forbidden = refusal and history and history.latest.failure == refusal.failure == Failure.ROBOTS
             if history and (key in self._asked or forbidden):
-                return stored_answer(self._folder, history)
+                return stored_response(self._folder, history)
             if refusal:
                 exchange = HttpExchange(request, failure=refusal.failure, detail=refusal.detail)
             else:
@@ -143,7 +143,7 @@ class LiveFetcher(Fetcher):
         history = self._histories[fetch.url] = (earlier or History(fetch)).after(fetch)
         self._asked.add(fetch.url)
         self._recorded(fetch)
-        response = stored_answer(self._folder, history)
+        response = stored_response(self._folder, history)
         head, body = exchange.head, exchange.body
         if markup and len(markup) <= _KEPT_IN_MEMORY_BYTES:
             return replace(response, body=lambda: markup)

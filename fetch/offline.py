@@ -10,7 +10,7 @@ from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Purpose
 from ..core.urls import origin
 from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
-from .responses import Response, stored_answer, unrecorded
+from .responses import Response, stored_response, unrecorded
 from .robots import Robots, read_robots
 
 
@@ -43,7 +43,7 @@ class OfflineFetcher(Fetcher):
             return unrecorded(url, Failure.ERROR, "it is not in the WARC files")
         if history.original and not history.latest.succeeded:
             history = History(history.original if self._fall_back else history.latest)
-        return stored_answer(self._folder, history)
+        return stored_response(self._folder, history)
 
     def _respelled(self, url: str) -> History | None:
         """Other crawlers take a site's links as they come, with either scheme and with or without www."""

@@ -53,7 +53,7 @@ class Response:
         return "larger than fetch.max_megabytes" if self.ok else f"HTTP {self.status}"
 
 
-def stored_answer(folder: Folder, history: History) -> Response:
+def stored_response(folder: Folder, history: History) -> Response:
     latest = history.latest
     unchanged = latest.record_type == "revisit"
     record = history.original if unchanged and history.original else latest

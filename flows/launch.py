@@ -8,7 +8,7 @@ from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..stages.collection import folder_at, open_collection
 from ..stages.collection.plan import stages_to_run
-from ..stages.collection.schedule import being_served, routines
+from ..stages.collection.schedule import being_served, scheduled_jobs
 from .environment import NO_TELEMETRY, QUIET, environment, loopback_unproxied, named_server
 from .server import LocalServer, local_server, password_file
 from .signals import interrupted_once_by, stop_signals
@@ -50,7 +50,7 @@ def _servable(directory: str | Path) -> Folder:
     """A wrong collection or schedule is refused before the wait for Prefect."""
     stages_to_run(directory)
     collection = open_collection(directory)
-    routines(collection)
+    scheduled_jobs(collection)
     return Folder(collection.folder.root.resolve())
 
 

@@ -9,7 +9,7 @@ from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..stages.collection.plan import stages_to_run
-from ..stages.collection.schedule import ROUTINES
+from ..stages.collection.schedule import JOB_STAGES
 from .redacting import errors_redacted, for_history
 from .run_lock import run_locked
 
@@ -56,7 +56,7 @@ def collect_and_score(collection: Path, delay: NonNegativeFloat | None = None) -
         collection: The collection's folder.
         delay: Seconds between requests to one host, in place of the collection's setting.
     """
-    stages = [stage for stage in stages_to_run(collection) if stage in ROUTINES["collect"]]
+    stages = [stage for stage in stages_to_run(collection) if stage in JOB_STAGES["collect"]]
     return run_locked(collection, {stage: {"delay": delay} for stage in stages})
 
 

@@ -35,7 +35,7 @@ from ..core.settings.schedules import Cron, Interval
 from ..core.wording import counted
 from ..engine.pool import terminal_signals_blocked
 from ..stages.collection import open_collection
-from ..stages.collection.schedule import ScheduledJob, due_times, path_mark, routines
+from ..stages.collection.schedule import ScheduledJob, due_times, path_mark, scheduled_jobs
 from . import pipeline
 from .environment import environment
 from .runs import KILLED, close_runs
@@ -195,7 +195,7 @@ class _Served:
         self.settings_seen = changed_at
 
     def _register(self) -> None:
-        wanted, now = routines(open_collection(self.folder.root)), datetime.now(UTC)
+        wanted, now = scheduled_jobs(open_collection(self.folder.root)), datetime.now(UTC)
         if wanted == self.jobs:
             return
         by_job = {job.name: job.schedule for job in wanted} | {"pipeline": None}

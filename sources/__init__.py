@@ -1,1 +1,1 @@
-"""Where addresses come from."""
+"""Where URLs and posts come from."""

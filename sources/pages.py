@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..core.markup_limits import PastLimit
 from ..core.text import decode_body
 from ..extract.html.document import Document
-from ..extract.html.links import css_requisites, forwarding_address
+from ..extract.html.links import css_requisites, forwarding_url
 from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
 from ..fetch.responses import Response
 
@@ -37,7 +37,7 @@ async def get_page(
         response = await fetcher.get(url, reuse, max_bytes=max_bytes)
         response, document = replace(response, hops=(*hops, *response.hops)), document_of(response)
         hops = (*response.hops, response.url)
-        onward = forwarding_address(document) if document and response.ok else None
+        onward = forwarding_url(document) if document and response.ok else None
         if onward is None or onward in hops or len(hops) > MAX_REDIRECTS:
             return response, document
         url = onward

@@ -37,7 +37,7 @@ from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_page
 from ..core.urls.identity import page_key
 from ..core.wording import for_shell
-from ..sources.lists.url_lists import typed_addresses
+from ..sources.lists.url_lists import typed_urls
 from ..store.curation import marks
 from ..store.curation.decisions import append_decisions
 from ..store.database import Row
@@ -162,7 +162,7 @@ def _typed_pages(texts: Sequence[str], outcome: Outcome) -> dict[str, str]:
     titles: dict[str, str] = {}
     for text in texts:
         problems: list[str] = []
-        entries = typed_addresses(text, problems.append)
+        entries = typed_urls(text, problems.append)
         if text.strip() and not (entries or problems):  # it passed for a heading or a comment
             outcome.add(DecisionEvent.NOT_A_URL, text.strip())
         for entry in entries:

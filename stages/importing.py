@@ -120,9 +120,9 @@ def _read_blogs(
     known = blog_tables.known_pages(folder)
     gone = {page.page_key for page in chain(*known.values()) if page.state == PageState.GONE}
     crawl = BlogTask(
-        folder=folder, addresses=(), settings=settings.harvest, earlier=harvests, known=known, rebuilding=True
+        folder=folder, urls=(), settings=settings.harvest, earlier=harvests, known=known, rebuilding=True
     )
-    plan = Plan.of(urls, _host, lambda some: _KeepingGone(replace(crawl, addresses=some), gone), each=1)
+    plan = Plan.of(urls, _host, lambda some: _KeepingGone(replace(crawl, urls=some), gone), each=1)
     progress.begin("Reading blog posts")
     job = Job(
         folder,

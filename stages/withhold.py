@@ -27,7 +27,7 @@ from ..store.privacy.withholdings import (
     blog_of,
     has_commented,
     in_force,
-    landing_addresses,
+    landing_urls,
     urls_with_parameters,
     withheld,
     withheld_counts,
@@ -57,21 +57,21 @@ def withhold(
 
     Or only the `comment` with this id on a post, or all of a `commenter`'s on some blogs or on every blog.
     """
-    addresses, now, outcome = _addresses(urls), datetime.now(UTC), Outcome()
-    chosen, name = _extent_and_name(None if extent == "page" else extent, comment, commenter, addresses)
+    given, now, outcome = _typed_urls(urls), datetime.now(UTC), Outcome()
+    chosen, name = _extent_and_name(None if extent == "page" else extent, comment, commenter, given)
     extent, day = chosen or "page", None if until is None else _day_to_come(until, now.date())
     if not (reason := tidy_text(reason)):
         raise UsageError('Say why, for the log: --reason "the author asked, by letter of 3 May"')
     with deciding(directory) as collection:
         folder = collection.folder
-        addresses = _unmasked(folder, addresses)
+        given = _unmasked(folder, given)
         if name is None:
-            subjects = _places(folder, addresses, extent)
+            subjects = _places(folder, given, extent)
             outcome.extend(_meant_a_comment(folder, urls))
         elif extent == "comment":
-            subjects = [_comment(folder, addresses[0], name)]
+            subjects = [_comment(folder, given[0], name)]
         else:
-            subjects = [(blog, ()) for blog in _blogs(folder, addresses)]
+            subjects = [(blog, ()) for blog in _blogs(folder, given)]
             for blog, _ in subjects:
                 if not has_commented(folder, name, blog):
                     outcome.add(TakedownEvent.NO_SUCH_COMMENTER, name=name, blog=blog or "any blog")
@@ -113,12 +113,12 @@ def lift(
 ) -> Outcome:
     """End withholdings, each named as it was made. A page may be named by any of its URLs."""
     outcome, now, ended = Outcome(), datetime.now(UTC), list[Row]()
-    addresses = _addresses(urls)
-    extent, name = _extent_and_name(extent, comment, commenter, addresses)
+    given = _typed_urls(urls)
+    extent, name = _extent_and_name(extent, comment, commenter, given)
     with deciding(directory) as collection:
         folder = collection.folder
-        standing, addresses = in_force(folder), _unmasked(folder, addresses)
-        for url in addresses or [None]:
+        standing, given = in_force(folder), _unmasked(folder, given)
+        for url in given or [None]:
             if url and name is None:
                 found = _places_named(folder, standing, url, extent)
             else:
@@ -142,7 +142,7 @@ def lift(
             append_decisions(folder, entries)
     for row in ended:
         outcome.add(TakedownEvent.LIFTED, what=_in_words(row))
-    for url, row in product(addresses, (row for row in standing if row not in ended)):
+    for url, row in product(given, (row for row in standing if row not in ended)):
         if _target(row) in targets_over(page_key(url)) or page_key(url) in _also(row):
             outcome.add(TakedownEvent.STILL_WITHHELD, url, what=_in_words(row))
     return _summed_up(folder, outcome)
@@ -161,7 +161,7 @@ def _extent_and_name(
 ) -> tuple[str | None, str | None]:
     if extent is not None and extent not in PLACES:
         raise UsageError(f"“{extent}” cannot be withheld. Use page, prefix or site.")
-    if sum(given is not None for given in (extent, comment, commenter)) > 1:
+    if sum(each is not None for each in (extent, comment, commenter)) > 1:
         raise UsageError("Give only one of --prefix, --site, --comment and --commenter.")
     if commenter is not None:
         if not (name := " ".join(tidy_text(commenter).split())):
@@ -172,7 +172,7 @@ def _extent_and_name(
             raise UsageError("Give the URL of one post, and the comment's id: URL --comment comment-12")
         return "comment", name
     if not urls:
-        raise UsageError("Name the address: seedloft withhold DIR URL")
+        raise UsageError("Name the URL: seedloft withhold DIR URL")
     return extent, None
 
 
@@ -203,7 +203,7 @@ def _meant_a_comment(folder: Folder, typed: Sequence[str]) -> list[Event]:
         present(TakedownEvent.WHOLE_POST, id=id)
         for text in ([typed] if isinstance(typed, str) else typed)
         if (id := unquote(text.strip().partition("#")[2]))
-        and comment_versions(folder, page_key(_addresses([text])[0]), id)
+        and comment_versions(folder, page_key(_typed_urls([text])[0]), id)
     ]
 
 
@@ -262,7 +262,7 @@ def _in_words(row: Row) -> str:
     return extent_in_words(row["url"], row["extent"], row["name"])
 
 
-def _addresses(texts: Sequence[str]) -> list[str]:
+def _typed_urls(texts: Sequence[str]) -> list[str]:
     urls = []
     for text in [texts] if isinstance(texts, str) else texts:
         if (url := typed_page(tidy_text(text))) is None or "*" in url.split("/")[2] or url.endswith("*"):
@@ -290,7 +290,7 @@ def _unmasked(folder: Folder, urls: list[str]) -> list[str]:
 
 def _with_landings(folder: Folder, urls: list[str]) -> list[str]:
     """A short link, or a post's former URL, names the page that it is known to lead to as well."""
-    return [*urls, *landing_addresses(folder, map(page_key, urls))]
+    return [*urls, *landing_urls(folder, map(page_key, urls))]
 
 
 def _day_to_come(until: date | str, today: date) -> date:

@@ -8,12 +8,12 @@ import orjson
 from ..core.files import write_whole
 from ..core.folder import Folder
 
-Answers = dict[str, dict[str, Any]]  # by what was looked up; each has its time in "asked_at"
+Lookups = dict[str, dict[str, Any]]  # by what was looked up; each has its time in "asked_at"
 
 _LIFETIME_OF_A_NO = timedelta(days=14)
 
 
-def kept_answers(folder: Folder, name: str, **fields: type) -> Answers:
+def cached_lookups(folder: Folder, name: str, **fields: type) -> Lookups:
     """The cached results that have these fields. A damaged one is left out, and so is looked up again."""
     try:
         kept = orjson.loads((folder.background / f"{name}.json").read_bytes())
@@ -26,7 +26,7 @@ def kept_answers(folder: Folder, name: str, **fields: type) -> Answers:
     }
 
 
-def keep_answers(folder: Folder, name: str, answers: Answers) -> None:
+def save_lookups(folder: Folder, name: str, answers: Lookups) -> None:
     folder.background.mkdir(exist_ok=True)
     text = orjson.dumps(answers, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     write_whole(folder.background / f"{name}.json", text)
@@ -43,11 +43,11 @@ def is_recent(answer: dict[str, Any] | None, lifetime: timedelta) -> bool:
         return False
 
 
-def known_archived(folder: Folder, index: str) -> Answers:
+def known_archived(folder: Folder, index: str) -> Lookups:
     """Results by seed. A "not archived" holds for one index only, and expires after two weeks."""
     return {
         seed: answer
-        for seed, answer in kept_answers(folder, "archived", archived=bool, index=str).items()
+        for seed, answer in cached_lookups(folder, "archived", archived=bool, index=str).items()
         if answer["archived"] or (answer["index"] == index and is_recent(answer, _LIFETIME_OF_A_NO))
     }
 

@@ -68,7 +68,7 @@ MAY_READ_UNFILTERED = {
     "store.queries.blogs.earlier_harvests": {"blog_harvests"},
     # They are joined to a visible view.
     "store.curation.preserved._KEPT_SEEDS": {"requisites"},
-    "store.curation.preserved._seed_addresses": {"fetches"},
+    "store.curation.preserved._seed_urls": {"fetches"},
     "store.curation.preserved.entry_pages": {"fetches", "seed_watches"},
     "store.curation.overview._TRIED": {"requisites"},
     "store.queries.teaching.source_counts": {"post_readings"},

@@ -163,7 +163,7 @@ def withhold(
         withholding = partial(stage.withhold, directory, urls or [], extent=extent or "page", **whose)
         perform(partial(withholding, reason=reason or "", until=until))
     elif lift or extent or reason is not None or until is not None:
-        raise UsageError(f"Name the address: seedloft withhold {for_shell(directory)} URL")
+        raise UsageError(f"Name the URL: seedloft withhold {for_shell(directory)} URL")
     else:
         for row in (rows := stage.withholdings(directory)):
             term = f"until {row['until']}" if row["until"] else "for good"

@@ -24,7 +24,7 @@ from pydantic_core import ErrorDetails
 from ..errors import UsageError
 from ..models.genres import GenreSettings
 from ..models.social import Window
-from ..patterns import is_in_address, mistake_in
+from ..patterns import is_in_url, mistake_in
 from ..text import one_line
 from ..urls import typed_url
 from .schedules import read_schedule, zone_named
@@ -47,7 +47,7 @@ def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     for pattern in patterns:
         if pattern.startswith("re:") and (mistake := mistake_in(pattern[3:])):
             raise ValueError(f"{pattern} is not a regular expression ({mistake})")
-        if is_in_address(pattern, ""):
+        if is_in_url(pattern, ""):
             raise ValueError(f"“{pattern}” would exclude every URL")
     return patterns
 

@@ -62,7 +62,7 @@ def _induce(folder: Folder, fields: Fields) -> InducedRules:
     if page.capture.record_id != fields["capture"]:
         raise UsageError("This page has been captured again since you opened it. Open it once more.")
     choices = [(name, each.get("text", ""), each.get("element")) for name, each in fields["choices"].items()]
-    return clicking.lesson_from(folder, page, choices)
+    return clicking.rules_from_clicks(folder, page, choices)
 
 
 TAB = Tab({"show": show, "open": open_page, "preview": preview, "save": save}, ("teaching.js",))

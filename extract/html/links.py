@@ -40,7 +40,7 @@ def hrefs(document: Document) -> list[str]:
     return found
 
 
-def forwarding_address(document: Document) -> str | None:
+def forwarding_url(document: Document) -> str | None:
     """Where a page with next to nothing on it sends the reader, by a <meta> refresh."""
     node = document.tree.css_first("meta[http-equiv=refresh i][content]")
     match = _REFRESH.match(node.attrs["content"] or "") if node else None

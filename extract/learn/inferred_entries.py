@@ -30,7 +30,7 @@ from ..posts.fields import (
     Value,
     choose,
     is_title,
-    page_offers,
+    page_candidates,
     without_site_name,
 )
 from ..posts.url_shapes import is_dated
@@ -83,7 +83,7 @@ def seems_post(teaser: Teaser, page: Document, leads: Sequence[Teaser], home: st
     if not is_dated(page.url) and teaser.promise < _SURE and _is_mostly(leads, page):
         return False
     markup = Markup(page, marked_body(page.tree)[0])
-    if is_post(page, rules, page_offers(page, markup, rules, declared_language(page.tree)), markup, None):
+    if is_post(page, rules, page_candidates(page, markup, rules, declared_language(page.tree)), markup, None):
         return True
     if teaser.promise < _SURE or is_standing_page(page.url, None):
         return False
@@ -129,7 +129,7 @@ def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, 
     """An entry with no date, and its candidate dates, the likeliest first."""
     rules, language = shared.rules, declared_language(page.tree)
     body = marked_body(page.tree)[0]
-    offers = page_offers(page, Markup(page, body), rules, language)
+    offers = page_candidates(page, Markup(page, body), rules, language)
     title = _title(teaser, page, offers, rules)
     heading = _heading(page, title or "")
 

@@ -31,9 +31,9 @@ from ..posts.fields import (
     FieldCandidates,
     Value,
     agree,
-    entry_offers,
+    entry_candidates,
     is_title,
-    page_offers,
+    page_candidates,
 )
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
@@ -82,7 +82,9 @@ def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
     )
     markups = [(sample, Markup(sample.document, node)) for sample, node in pages]
     rules = replace(_with_trust(rules, markups), absent_markup=_absent_markup([m for _, m in markups]))
-    traits = (_traits(s.document, page_offers(s.document, m, rules, s.language), rules) for s, m in markups)
+    traits = (
+        _traits(s.document, page_candidates(s.document, m, rules, s.language), rules) for s, m in markups
+    )
     return replace(rules, posts_have=tuple(_usual(traits)), fit=round(_fit(rules, samples), 2))
 
 
@@ -103,7 +105,7 @@ def _fit(rules: SiteRules, samples: Samples) -> float:
         credit = 0 if found is None else 1 if _holds(found[1].text(separator=" "), entry) else 0.5
         results["body"].append(credit)
         cleaner = Cleaner(document.url, declared_language(document.tree), rules.date_order)
-        for name, wanted in entry_offers(entry).items():
+        for name, wanted in entry_candidates(entry).items():
             if name in rules.picks and name != "tags":
                 value = cleaner.by_rule(name, document, rules)
                 results.setdefault(name, []).append(bool(value) and agree(name, value, wanted))
@@ -211,9 +213,9 @@ def _with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Sit
 
 def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
     """Every source's values, including the theme conventions that a field rule would otherwise hide."""
-    by_rule = page_offers(sample.document, markup, rules, sample.language)
+    by_rule = page_candidates(sample.document, markup, rules, sample.language)
     bare = replace(rules, picks={}, usual_author=None)
-    without = page_offers(sample.document, markup, bare, sample.language)
+    without = page_candidates(sample.document, markup, bare, sample.language)
     return {name: without[name] | by_rule[name] for name in FIELDS}
 
 
@@ -222,7 +224,7 @@ def _agreement(
 ) -> dict[str, float]:
     results: dict[str, list[float]] = {}
     for entry, page in zip(entries, offers, strict=True):
-        wanted = entry_offers(entry).get(name)
+        wanted = entry_candidates(entry).get(name)
         for source, value in page[name].items():
             if name == "author":
                 value = (rules.author_names.get(value[0], value[0]),)

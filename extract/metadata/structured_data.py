@@ -39,7 +39,7 @@ def raw_markup(document: Document) -> dict[str, Any]:
     return {syntax: found for syntax, found in items.items() if found}
 
 
-def claims_in(items: dict[str, Any], document: Document) -> MarkupValues:
+def markup_values_in(items: dict[str, Any], document: Document) -> MarkupValues:
     """The fields of the page's article or entry, if it has just one."""
     claims: MarkupValues = {}
     articles = [item for item in items.get("microdata", ()) if is_article(item.get("type"))]

@@ -8,7 +8,7 @@ import html
 import re
 from enum import StrEnum
 
-from ...core.notices import tells_of_outage
+from ...core.notices import is_outage_notice
 from ...core.text import one_line
 from ..html.document import Document
 from .text import visible_text
@@ -105,7 +105,7 @@ def says_not_found(document: Document) -> bool:
 def says_down(document: Document) -> bool:
     """Whether the page's title or a main heading tells of an outage, and it has nothing else to say."""
     headings = [node.text() for node in document.tree.css("title, h1, h2")[:4]]
-    return any(map(tells_of_outage, headings)) and _is_only_a_notice(document)
+    return any(map(is_outage_notice, headings)) and _is_only_a_notice(document)
 
 
 def _is_only_a_notice(document: Document) -> bool:

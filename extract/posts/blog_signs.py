@@ -10,7 +10,7 @@ from ...core.urls import bare_host, fetchable, origin, path_of
 from ..html.document import Document
 from ..metadata.markup import Markup
 from ..rules.model import SiteRules
-from .url_shapes import is_dated, is_listing_address
+from .url_shapes import is_dated, is_listing_url
 
 # Services that give each blog a host or a folder. The first group is the blog's home.
 _HOSTED = re.compile(
@@ -70,7 +70,7 @@ def blog_home(document: Document) -> str | None:
         return None
     feeds = [node.attributes for node in document.tree.css(_FEEDS)]
     home = _home(document, url, [feed["href"] or "" for feed in feeds])
-    if is_listing_address(url, SiteRules(home=home)):
+    if is_listing_url(url, SiteRules(home=home)):
         return None
     # The first feed's title is the site's name. Later feeds may be those of this post's comments.
     names = " ".join([*_site_names(document), *((feed.get("title") or "") for feed in feeds[:1])])

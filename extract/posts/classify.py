@@ -15,7 +15,7 @@ from ..rules.apply import value_of
 from ..rules.model import BodyRule, SiteRules
 from ..words import letters
 from .fields import FieldCandidates
-from .url_shapes import is_dated, is_listing_address, matching_shape
+from .url_shapes import is_dated, is_listing_url, matching_shape
 
 # The classes that WordPress, Ghost, Drupal and Movable Type give to <body>.
 _NOT_POSTS = re.compile(
@@ -36,7 +36,7 @@ _FOLDER_OF_PAGES = re.compile(r"/(p/[^/]+\.html$|pages/|projects/)")
 
 def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
     """Whether the URL is a listing's, which needs no parse, or the classes of <body> mark a listing."""
-    if is_listing_address(document.url, rules):
+    if is_listing_url(document.url, rules):
         return True
     return bool(listing_classes(document.tree).difference(rules.ignored_classes))
 
@@ -145,7 +145,7 @@ def permalink(document: Document, rules: SiteRules) -> str:
     canonical = document.canonical if rules.use_canonical else None
     if canonical is None or canonical == own or bare_host(canonical) != bare_host(own):
         return own
-    if is_listing_address(canonical, rules):
+    if is_listing_url(canonical, rules):
         return own
     is_worse = matching_shape(own, rules.post_urls) and not matching_shape(canonical, rules.post_urls)
     return own if is_worse else canonical

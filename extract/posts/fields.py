@@ -51,13 +51,13 @@ class Chosen:
         return self.values[name][0] if name in self.values else None
 
 
-def entry_offers(entry: FeedEntry) -> dict[str, Value]:
+def entry_candidates(entry: FeedEntry) -> dict[str, Value]:
     single = {"title": entry.title, "author": entry.author, "published": entry.published}
     offers = {name: (value,) for name, value in single.items() if value}
     return offers | ({"tags": entry.tags} if entry.tags else {})
 
 
-def page_offers(
+def page_candidates(
     document: Document, markup: Markup, rules: SiteRules, language: str | None
 ) -> FieldCandidates:
     """Each source's value for each field. Conventions are looked at only where the rule gives nothing."""

@@ -12,7 +12,7 @@ from ..html.matching import first_element
 from ..html.render import Content, render, render_html
 from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
-from ..metadata.structured_data import claims_in, raw_markup
+from ..metadata.structured_data import markup_values_in, raw_markup
 from ..rules.apply import boilerplate_in, find_body
 from ..rules.layers import learned_blocks
 from ..rules.model import BodyRule, SiteRules
@@ -20,13 +20,22 @@ from ..rules.values import ValueReader, Values, typed_for
 from ..rules.vocabulary import LEARNED
 from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
 from .fallback import body_without_rule, marked_body
-from .fields import Chosen, Cleaner, FieldCandidates, agree, by_origin, choose, entry_offers, page_offers
-from .url_shapes import is_dated, is_listing_address, learn_shapes, matching_shape
+from .fields import (
+    Chosen,
+    Cleaner,
+    FieldCandidates,
+    agree,
+    by_origin,
+    choose,
+    entry_candidates,
+    page_candidates,
+)
+from .url_shapes import is_dated, is_listing_url, learn_shapes, matching_shape
 
 
 def looks_like_post(url: str, rules: SiteRules) -> bool:
     """Whether the URL has the shape of this blog's posts; with none learned, whether it is dated."""
-    if is_listing_address(url, rules):
+    if is_listing_url(url, rules):
         return False
     return matching_shape(url, rules.post_urls) is not None if rules.post_urls else is_dated(url)
 
@@ -62,7 +71,7 @@ def read_post(
     if all_markup or learned.rule is None or document.url in rules.learned_from:
         items = raw_markup(document)
         cleaner = Cleaner(document.url, language, rules.date_order, rules.site_names)
-        weaker = cleaner.offers(claims_in(items, document))
+        weaker = cleaner.offers(markup_values_in(items, document))
         offers = {name: found | offers[name] for name, found in weaker.items()}
     if entry:
         offers = _with_entry(offers, entry)
@@ -105,7 +114,7 @@ class _Page:
     def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
         rule, body = find_body(document.tree, rules.body) or (None, None)
         markup = Markup(document, body or marked_body(document.tree)[0], rules.absent_markup if body else ())
-        return cls(document, rules, rule, body, markup, page_offers(document, markup, rules, language))
+        return cls(document, rules, rule, body, markup, page_candidates(document, markup, rules, language))
 
 
 def _is_post(learned: _Page, own: _Page) -> bool:
@@ -156,7 +165,7 @@ def post_from_entry(entry: FeedEntry, url: str) -> BlogPost:
         language=language_of(content.text, None),
         links=content.links,
         media=tuple(dict.fromkeys((*content.media, *entry.enclosures))),
-        sources=dict.fromkeys(("body", *entry_offers(entry)), "feed"),
+        sources=dict.fromkeys(("body", *entry_candidates(entry)), "feed"),
     )
 
 
@@ -170,7 +179,9 @@ def _stand_in(document: Document, entry: FeedEntry | None, markup: Markup) -> tu
 
 
 def _with_entry(offers: FieldCandidates, entry: FeedEntry) -> FieldCandidates:
-    offers = offers | {name: offers[name] | {"feed": value} for name, value in entry_offers(entry).items()}
+    offers = offers | {
+        name: offers[name] | {"feed": value} for name, value in entry_candidates(entry).items()
+    }
     if entry.html and not entry.title:
         offers["title"] = {source: title for source, title in offers["title"].items() if source == "rule"}
     return offers

@@ -61,7 +61,7 @@ def matching_shape(url: str, shapes: tuple[str, ...]) -> str | None:
     return next((shape for shape in shapes if _compiled(shape).fullmatch(own)), None)
 
 
-def is_listing_address(url: str, rules: SiteRules) -> bool:
+def is_listing_url(url: str, rules: SiteRules) -> bool:
     """Patterns that match a known post are ignored, since some blogs keep posts under /category/."""
     local = _within(url, rules.home)
     if not local or any(p.search(local) for p in _listing_patterns(rules.home, rules.learned_from)):

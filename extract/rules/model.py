@@ -34,7 +34,7 @@ class FieldRule:
     origin: str = LEARNED  # set by the file that it came from, and never written
 
 
-Picks = dict[str, tuple[FieldRule, ...]]  # field -> rules, best first
+FieldRules = dict[str, tuple[FieldRule, ...]]  # field -> rules, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class Form:
 @dataclass(frozen=True, slots=True)
 class Follow:
     select: str  # the record's link to its details page
-    fields: Picks = field(default_factory=dict)
+    fields: FieldRules = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,7 +80,7 @@ class RecordRule:
     select: str | None = None
     table: str | None = None
     header_rows: int | None = None
-    fields: Picks = field(default_factory=dict)
+    fields: FieldRules = field(default_factory=dict)
     start: tuple[str, ...] = ()
     pages: tuple[str, ...] = ()
     form: Form | None = None
@@ -109,8 +109,8 @@ class SiteRules:
     taught_from: tuple[str, ...] = ()
     fit: float = 0.0
     body: tuple[BodyRule, ...] = ()
-    picks: Picks = field(default_factory=dict)
-    fields: Picks = field(default_factory=dict)  # custom fields of posts
+    picks: FieldRules = field(default_factory=dict)
+    fields: FieldRules = field(default_factory=dict)  # custom fields of posts
     records: dict[str, RecordRule] = field(default_factory=dict)
     comments: CommentRule | None = None
     author_names: dict[str, str] = field(default_factory=dict)

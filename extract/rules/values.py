@@ -18,7 +18,7 @@ from ..metadata.dates import date_on_page
 from ..metadata.language import declared_language
 from ..words import letters
 from .apply import cleaned, kept_by, written_value
-from .model import FieldRule, Picks, SiteRules
+from .model import FieldRule, FieldRules, SiteRules
 
 _LONGEST_QUOTE = 200
 _MOST_DIGITS = 18  # what a 64-bit integer always holds
@@ -37,7 +37,7 @@ class ValueReader:
         self._document, self._rules = document, rules
         self._language = declared_language(document.tree)
 
-    def read_all(self, fields: Picks, scope: Scope, cells: NamedCells | None = None) -> Values:
+    def read_all(self, fields: FieldRules, scope: Scope, cells: NamedCells | None = None) -> Values:
         read = {name: self.read(name, picks, scope, cells) for name, picks in fields.items()}
         failed = tuple(check for _, _, checks in read.values() for check in checks)
         return Values({name: value for name, (value, _, _) in read.items()}, failed)

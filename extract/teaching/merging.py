@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ..html.document import Document
 from ..html.matching import first_element
-from ..rules.model import FieldRule, Picks, SiteRules
+from ..rules.model import FieldRule, FieldRules, SiteRules
 from ..rules.values import ValueReader
 
 Block = TypeVar("Block")
@@ -32,7 +32,7 @@ def merged(old: SiteRules, new: SiteRules, document: Document, *, keep_all: bool
     def has_value(pick: FieldRule) -> bool:
         return reader.value([pick]) is not None
 
-    def each(before: Picks, after: Picks) -> Picks:
+    def each(before: FieldRules, after: FieldRules) -> FieldRules:
         return before | {name: joined(before.get(name, ()), own, has_value) for name, own in after.items()}
 
     return replace(

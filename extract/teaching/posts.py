@@ -11,7 +11,7 @@ from ..posts.read import read_post
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.layers import Layer, layered
-from ..rules.model import BodyRule, FieldRule, Picks, SiteRules
+from ..rules.model import BodyRule, FieldRule, FieldRules, SiteRules
 from ..rules.vocabulary import FIELDS, TAUGHT
 from .bodies import Extent, find_extent, gives, teach_body
 from .finding import Example, SearchableText
@@ -36,7 +36,7 @@ def teach_posts(
     sample, *rest = _aligned(document, extent, wanted, others, learned)
     body = _body(extent, sample, rest, learned) if extent else ()
     page = sample, (find_body(document.tree, body or learned.body) or (None, None))[1]
-    picks: Picks = {}
+    picks: FieldRules = {}
     rules = learned
     for name, value in wanted.items():
         found = learned.picks.get(name, ())

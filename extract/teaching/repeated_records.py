@@ -14,7 +14,7 @@ from ..html.matching import ITSELF, elements
 from ..html.selectors import Costed, best_candidate, own_selectors, place_of, selectors_for
 from ..rules.apply import visible_text
 from ..rules.declared_records import link_at
-from ..rules.model import FieldRule, Picks, RecordRule, SiteRules
+from ..rules.model import FieldRule, FieldRules, RecordRule, SiteRules
 from ..rules.values import ValueReader, typed_for
 from .finding import Example, SearchableText
 from .posts import teach_posts
@@ -122,8 +122,8 @@ def _record_selector(document: Document, record: LexborNode, alike: Sequence[Lex
 
 def _fields(
     wanted: Mapping[str, Wanted], record: LexborNode, alike: Sequence[LexborNode], reader: ValueReader
-) -> Picks | None:
-    fields: Picks = {}
+) -> FieldRules | None:
+    fields: FieldRules = {}
     tried = alike[:: 1 + len(alike) // _MOST_TRIED]
     for name, value in wanted.items():
         proposed = _picks(value.places, record)

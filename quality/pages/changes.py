@@ -25,7 +25,7 @@ _TIMES_SILENT, _LONG_SILENCE = 4, timedelta(days=7)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Sight:
+class PageVisit:
     """What one visit to a seed found."""
 
     at: datetime
@@ -37,7 +37,9 @@ class Sight:
     digest: str = ""  # of its bytes, which is all there is to compare in a file without text
 
 
-def after(state: SeedRecrawl, visit: Sight, topic: Collection[str], bounds: RevisitSettings) -> SeedRecrawl:
+def after_visit(
+    state: SeedRecrawl, visit: PageVisit, topic: Collection[str], bounds: RevisitSettings
+) -> SeedRecrawl:
     """The recrawl state after a visit. `topic` holds the terms of the collection's topic.
 
     `failures` is 0 only if the visit gave a good capture.
@@ -69,7 +71,7 @@ def after(state: SeedRecrawl, visit: Sight, topic: Collection[str], bounds: Revi
     )
 
 
-def _missed(state: SeedRecrawl, visit: Sight) -> SeedRecrawl:
+def _missed(state: SeedRecrawl, visit: PageVisit) -> SeedRecrawl:
     if state.record_id is None:  # never captured, so there is nothing to flag: its liveness says enough
         return state.failed(visit.at, visit.detail)
     if visit.liveness == Liveness.PARKED:

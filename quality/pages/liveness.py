@@ -59,8 +59,8 @@ _SCRIPT_ONLY, _BOT_CHECK = "script-only page", "bot check"
 
 _GATE_HOST = re.compile(r"(?:log[io]n|signin|accounts?|auth|sso|idp|consent|guce|myprivacy)\.[^.]+\..+")
 _GATE_SEGMENT = re.compile(
-    r"(?:wp|user|service)?(?:log[io]n|sign(?:in|on|up))|auth(?:wall|orize|enticate)?|sso|oauth2?|checkpoint"
-    r"|(?:cookie|privacy|gdpr|collect)?consent|cookie(?:wall|absent|s?(?:disabled|required))|gdpr|paywall"
+    r"(?:wp|user|service)?(?:log[io]n|sign(?:in|on|up))|auth(?:interstitial|orize|enticate)?|sso|oauth2?|checkpoint"
+    r"|(?:cookie|privacy|gdpr|collect)?consent|cookie(?:interstitial|absent|s?(?:disabled|required))|gdpr|paywall"
     r"|subscribe|register|captcha|challenge|sorry|agegate|over18|(?:geo)?blocked|unsupportedbrowser"
     r"|accessdenied|(?:eu|region)?unavailable|notavailableinyour(?:region|country)"
 )
@@ -96,17 +96,17 @@ def judge(
     landed: str,
     status: int | None,
     failure: str | None,
-    wall: str | None,
+    interstitial: str | None,
     says_not_found: bool,
 ) -> Verdict:
-    """`asked` is the URL fetched, `landed` where its redirects ended, and `wall` any interstitial there."""
+    """`asked` is the URL fetched, `landed` where its redirects ended, and `interstitial` any interstitial there."""
     place = landing(asked, landed)
-    if trouble := _trouble(status, failure, wall, says_not_found):
+    if trouble := _trouble(status, failure, interstitial, says_not_found):
         # There is no page to check, so merge only if the final URL plainly names the same page.
         return Verdict(*trouble, same_page=place is Landing.SAME)
     if place in _STAND_INS:
         return Verdict(*_STAND_INS[place], same_page=False)
-    detail = f"HTTP {status}, a {wall}" if wall else f"HTTP {status}"
+    detail = f"HTTP {status}, a {interstitial}" if interstitial else f"HTTP {status}"
     if place is Landing.UNSURE:
         return Verdict(Liveness.LIVE, f"{detail}, after a redirect to what may be another page", False)
     return Verdict(Liveness.LIVE, detail, same_page=True)
@@ -118,14 +118,14 @@ def hidden_without_browser(detail: str | None) -> bool:
 
 
 def _trouble(
-    status: int | None, failure: str | None, wall: str | None, says_not_found: bool
+    status: int | None, failure: str | None, interstitial: str | None, says_not_found: bool
 ) -> tuple[Liveness, str] | None:
     if failure or status is None:
         return _FAILURES.get(failure or "", _OTHER_FAILURE)
     if status in _GONE:
         return Liveness.DEAD, f"HTTP {status}"
-    if wall and wall != _SCRIPT_ONLY:
-        return Liveness.BLOCKED, f"a {wall} hides the page"
+    if interstitial and interstitial != _SCRIPT_ONLY:
+        return Liveness.BLOCKED, f"a {interstitial} hides the page"
     if status in _REFUSED:
         return Liveness.BLOCKED, f"HTTP {status}"
     if not (200 <= status < 300 or status == 304):

@@ -7,7 +7,7 @@ from itertools import takewhile
 from urllib.parse import unquote
 
 from ...core.models.harvests import BlogPage
-from ...core.patterns import is_in_address
+from ...core.patterns import is_in_url
 from ...core.settings import HarvestSettings
 from ...core.urls import bare_host, on_origin, origin, path_of
 
@@ -72,7 +72,7 @@ class Exclusions:
     patterns: Sequence[str]
 
     def __contains__(self, url: str) -> bool:
-        return any(is_in_address(pattern, form) for pattern in self.patterns for form in {url, unquote(url)})
+        return any(is_in_url(pattern, form) for pattern in self.patterns for form in {url, unquote(url)})
 
 
 class Bounds:

@@ -17,7 +17,7 @@ from ...extract.learn.teasers import Teaser, teasers_on
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...extract.posts.classify import is_standing_page
 from ...extract.posts.paywalls import shows_paywall
-from ...extract.posts.url_shapes import is_dated, is_listing_address, learn_shapes, matching_shape
+from ...extract.posts.url_shapes import is_dated, is_listing_url, learn_shapes, matching_shape
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
 from ...extract.words import letters
@@ -216,7 +216,7 @@ class PostSampler:
     def _priority(self, teaser: Teaser) -> float:
         if self._is_index(teaser.url):
             return _LIKELY + 0.5 if self._indexes < _MOST_INDEXES else -5
-        if is_listing_address(teaser.url, self._no_rules):
+        if is_listing_url(teaser.url, self._no_rules):
             return -5
         return teaser.promise + 2 * bool(matching_shape(teaser.url, self._shapes))
 
@@ -247,7 +247,7 @@ class PostSampler:
     async def _in_sitemaps(self) -> list[Teaser]:
         found = []
         async for location, of_posts in walk_sitemaps(self._fetcher, self._site.scope):
-            if (url := self._wanted(location.url)) and not is_listing_address(url, self._no_rules):
+            if (url := self._wanted(location.url)) and not is_listing_url(url, self._no_rules):
                 found.append(Teaser(url, promise=_LIKELY if of_posts or is_dated(url) else 0))
             if len(found) == _MOST_FROM_SITEMAPS:
                 break

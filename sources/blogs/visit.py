@@ -8,7 +8,7 @@ from typing import Any
 from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch, Requisites
 from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
-from ...core.notices import tells_of_outage
+from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, requisites, resolve_all
@@ -98,7 +98,7 @@ class Visitor:
             return self._front_is_notice
         # On a first visit, a page that tells of an outage may be a short post about one.
         has_shown_more = page.state in (PageState.PAGE, *_WAS_A_POST)
-        if not (has_shown_more or self._is_outage) or (entry and tells_of_outage(entry.title or "")):
+        if not (has_shown_more or self._is_outage) or (entry and is_outage_notice(entry.title or "")):
             return False
         return says_down(document)
 
@@ -212,7 +212,7 @@ class Visitor:
 def _names_maintenance(document: Document) -> bool:
     """It takes the word "maintenance", since error pages say "try again later" too."""
     paragraphs = (node.text() for node in document.tree.css("p"))
-    return any(tells_of_outage(text) and "maintenance" in text.lower() for text in paragraphs)
+    return any(is_outage_notice(text) and "maintenance" in text.lower() for text in paragraphs)
 
 
 def _fingerprint(document: Document, links_as_written: list[str]) -> int:

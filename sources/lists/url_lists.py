@@ -75,7 +75,7 @@ def listed_urls(text: str, problem: Problem, may_have_title: bool = True) -> Ite
     return _in_rows(rows, None, problem, may_have_title)
 
 
-def typed_addresses(text: str, problem: Problem) -> list[Listed]:
+def typed_urls(text: str, problem: Problem) -> list[Listed]:
     """As `listed_urls`, for typed or pasted text, where only a table's headings may come first."""
     return list(listed_urls("\n".join(text.splitlines()), problem, may_have_title=False))
 

@@ -27,7 +27,7 @@ class Page:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RecordSite:
     site: str  # the URL that its rules file is named after
-    addresses: Sequence[str]  # the URLs that the curator gave for it
+    urls: Sequence[str]  # the URLs that the curator gave for it
     rules: SiteRules
     crawled: Sequence[str] = ()  # the pages that the crawl of it has captured
 
@@ -44,7 +44,7 @@ class Walk:
         self.passed: dict[str, Fetch] = {}  # each listing's capture, by URL
         self.forms: dict[str, Fetch] = {}
         self.rule, self._site, self._starts, self._get = rule, site, starts, get
-        self._domains = {_domain(url) for url in (site.site, *site.addresses, *starts)}
+        self._domains = {_domain(url) for url in (site.site, *site.urls, *starts)}
         self._asked: set[Request] = set()
         self._crawled, self._led_to = set(map(Request, site.crawled if rule.pages else ())), 0
 
@@ -123,5 +123,5 @@ def _domain(url: str) -> str:
 
 def named_starts(site: RecordSite, rule: RecordRule) -> Iterator[str]:
     if not (rule.start or rule.pages):
-        yield from site.addresses
-    yield from filter(None, (fetchable(start, site.addresses[0]) for start in rule.start))
+        yield from site.urls
+    yield from filter(None, (fetchable(start, site.urls[0]) for start in rule.start))

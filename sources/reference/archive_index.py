@@ -39,7 +39,7 @@ async def look_up(api: Api, index: str, url: str) -> Holding:
     # Servers differ in how they filter by status, and a filter that one misreads matches nothing.
     query = urlencode({"url": url, "output": "json", "limit": _CAPTURES_ASKED})
     request_url = f"{index}/{url}" if is_timemap else f"{index}{'&' if '?' in index else '?'}{query}"
-    head, body = await api.opening(request_url, _MOST_BYTES)
+    head, body = await api.get_start(request_url, _MOST_BYTES)
     text = body.decode(errors="replace")
     if head.status == 429:
         raise RateLimited(host, pause_asked(head, datetime.now(UTC), is_busy=True))

@@ -17,7 +17,7 @@ _COPY = re.compile(r"/\d{1,14}id_/(https?):/+(.+)")
 
 @dataclass(frozen=True, slots=True)
 class Memento:
-    answer: Response  # its `url` is the original URL, and its `record` the exchange with the archive
+    response: Response  # its `url` is the original URL, and its `record` the exchange with the archive
     date: datetime
 
 
@@ -41,9 +41,9 @@ class WebArchive:
 
     def keep(self, url: str, memento: Memento) -> Fetch:
         """Record the memento so that it replays at `url`, and at the URL that it redirected to."""
-        if memento.answer.url != url:
-            self._fetcher.note_recovered(memento.answer.url, memento.date, memento.answer.record)
-        return self._fetcher.note_recovered(url, memento.date, memento.answer.record)
+        if memento.response.url != url:
+            self._fetcher.note_recovered(memento.response.url, memento.date, memento.response.record)
+        return self._fetcher.note_recovered(url, memento.date, memento.response.record)
 
     def _is_a_copy(self, url: str) -> bool:
         original = _original(url)

@@ -65,5 +65,5 @@ def base_of(typed: str) -> str | None:
 
 
 def error_code(error: ApiError) -> str:
-    code = error.answer.get("error") if isinstance(error.answer, dict) else None
+    code = error.data.get("error") if isinstance(error.data, dict) else None
     return code if isinstance(code, str) else ""

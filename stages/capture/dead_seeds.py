@@ -65,18 +65,18 @@ async def _good_copy(archive: WebArchive, url: str, shared_at: datetime | None) 
     today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
     for date in (shared_at or today, _BEFORE_ANY_ARCHIVE):
         if memento := await archive.nearest(url, date):
-            verdict = verdict_on(url, memento.answer, document_of(memento.answer))
+            verdict = verdict_on(url, memento.response, document_of(memento.response))
             if verdict.liveness == Liveness.LIVE and verdict.same_page:
                 return memento
     return None
 
 
 async def _recover_needs(archive: WebArchive, page: Memento) -> list[str]:
-    document = document_of(page.answer)
+    document = document_of(page.response)
     needs = requisites(document) if document else []
     for asked, url in enumerate(needs):  # style sheets add to the list
         if asked < _MOST_REQUISITES and (memento := await archive.nearest(url, page.date)):
             archive.keep(url, memento)
-            if memento.answer.record.mime == "text/css":
-                needs += [inner for inner in needs_of_style(memento.answer) if inner not in needs]
+            if memento.response.record.mime == "text/css":
+                needs += [inner for inner in needs_of_style(memento.response) if inner not in needs]
     return needs

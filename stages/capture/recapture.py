@@ -21,7 +21,7 @@ from ...extract.pages.text import PageText
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
 from ...fetch.responses import Response
-from ...quality.pages.changes import Sight, after
+from ...quality.pages.changes import PageVisit, after_visit
 from ...quality.relevance.terms import terms
 from ...sources.pages import get_page
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
@@ -46,7 +46,7 @@ class ChangeDetector:
         self, state: SeedRecrawl, at: datetime, response: Response, document: Document | None
     ) -> SeedRecrawl:
         verdict, record = verdict_on(state.url, response, document), response.record
-        sight = Sight(
+        sight = PageVisit(
             at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
         )
         if sight.liveness == Liveness.LIVE and record.truncated:
@@ -55,7 +55,7 @@ class ChangeDetector:
             page, digest = content_of(response, document) or PageText(), record.payload_digest or ""
             title, text = page.title or "", page.text or ""
             sight = replace(sight, record_id=record.record_id, title=title, text=text, digest=digest)
-        return after(state, sight, self.topic, self.bounds)
+        return after_visit(state, sight, self.topic, self.bounds)
 
     async def recrawl(
         self, fetcher: Fetcher, state: SeedRecrawl, needs: Sequence[str], at: datetime

@@ -21,7 +21,7 @@ from ...sources.social.registry import Platform, live_platforms
 from ...sources.social.requests import PostUrl, Search
 from ...store.database import Row
 from ...store.privacy.erasure import erase_deleted
-from ...store.queries.collect_runs import post_addresses
+from ...store.queries.collect_runs import post_urls
 from ...store.queries.social import join_threads
 from ..events.collect import CollectEvent
 from ..forget import posts_at
@@ -83,7 +83,7 @@ class LiveRun:
             secrets=platform.secrets_in(os.environ),
             note=note,
         )
-        held = partial(post_addresses, self.intake.folder)
+        held = partial(post_urls, self.intake.folder)
         collector = Collector(name, platform.source_class()(session), deferred, self.intake.save, held)
         for spec, request in asked:
             label = spec.source if request.platform else name

@@ -20,7 +20,7 @@ from . import Collection, disk_errors_explained, open_collection, running
 from .plan import stages_with_work
 
 # Each setting under [schedule], and its stages. Those that are due together run in this order.
-ROUTINES = {
+JOB_STAGES = {
     "collect": ("collect", "score"),
     "capture": ("capture",),
     "harvest": ("harvest",),
@@ -38,11 +38,11 @@ class ScheduledJob:
     schedule: Interval | Cron | None
 
 
-def routines(collection: Collection) -> list[ScheduledJob]:
+def scheduled_jobs(collection: Collection) -> list[ScheduledJob]:
     """The jobs that the collection has work for, scheduled or not."""
     settings, with_work = collection.settings.schedule, {*stages_with_work(collection), "verify"}
     found = []
-    for name, stages in ROUTINES.items():
+    for name, stages in JOB_STAGES.items():
         if wanted := tuple(stage for stage in stages if stage in with_work):
             wording = getattr(settings, name)
             found.append(

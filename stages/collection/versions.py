@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 from ...core.folder import Folder
 from ...quality.pages.versions import Version, check_versions
 from ...store.database import Row
-from ...store.queries.versions import may_have_unchecked, mend_new_readings, save_checks, unchecked_versions
+from ...store.queries.versions import (
+    correct_new_readings,
+    may_have_unchecked,
+    save_checks,
+    unchecked_versions,
+)
 
 _OPENING = 120
 
@@ -13,7 +18,7 @@ _OPENING = 120
 def check_new_versions(folder: Folder) -> None:
     """Until this has run, each post shows the version that was last found good."""
     if may_have_unchecked(folder):
-        mend_new_readings(folder)
+        correct_new_readings(folder)
         save_checks(folder, [row for readings in unchecked_versions(folder) for row in _checks(readings)])
 
 

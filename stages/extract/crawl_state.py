@@ -35,7 +35,7 @@ def rebuild_crawl_state(
         with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
             task = BlogTask(
                 folder=folder,
-                addresses=sorted(urls),
+                urls=sorted(urls),
                 settings=settings.harvest,
                 earlier=blog_tables.earlier_harvests(folder),
                 known=blog_tables.known_pages(folder) if number else {},

@@ -12,7 +12,7 @@ from ...core.urls import bare_host, origin, path_of
 from ...core.urls.identity import page_key
 from ...engine.job import Save
 from ...fetch.fetcher import Fetcher, if_held
-from ...fetch.responses import stored_answer
+from ...fetch.responses import stored_response
 from ...sources.blogs.feeds.paging import feed_pages
 from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.readings import PostReader
@@ -54,7 +54,7 @@ class RereadTask:
         rereading = Rereading(
             pages,
             [capture for capture in captures if capture.record_id not in notices],
-            opened=lambda capture: stored_answer(self.folder, History(capture)),
+            opened=lambda capture: stored_response(self.folder, History(capture)),
             reader_at=lambda capture: next(
                 (old for until, old in retired if capture.fetched_at < until), reader
             ),

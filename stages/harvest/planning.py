@@ -42,7 +42,7 @@ def fetch_blogs(
         harvests, pages = earlier_harvests(folder), spilled_pages(folder, planning.scratch)
         crawl = BlogTask(
             folder=folder,
-            addresses=(),
+            urls=(),
             settings=bounds,
             earlier=harvests,
             known=pages,
@@ -55,7 +55,7 @@ def fetch_blogs(
         known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)
         return Plan(
             sizes={host: sum(known.get(url, 0) + 1 for url in on([host])) for host in by_host},
-            task=lambda hosts: ProfilingHarvest(folder, replace(crawl, addresses=on(hosts)), visited),
+            task=lambda hosts: ProfilingHarvest(folder, replace(crawl, urls=on(hosts)), visited),
             extra_workers=len(by_host),
             cut_off=cut_off,
         )

@@ -22,7 +22,7 @@ _LATEST_CAPTURES = 3
 def renew_taught_rules(
     folder: Folder,
     settings: FetchSettings,
-    addresses: Sequence[str],
+    blog_urls: Sequence[str],
     exclude: Sequence[str],
     outcome: Outcome,
     progress: Progress,
@@ -30,7 +30,7 @@ def renew_taught_rules(
     if not (folder.rules / "taught").is_dir():
         return
     homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
-    named = (homes.get(address) or typed_url(address) or address for address in addresses)
+    named = (homes.get(address) or typed_url(address) or address for address in blog_urls)
     sites = {taught_path(folder, site): site for site in named}
     taught = {site: rules for site in sites.values() if (rules := taught_rules(folder, site)).taught_from}
     excluded = Exclusions(exclude)

@@ -90,7 +90,7 @@ def _fetch(collection: Collection, fetching: FetchSettings, outcome: Outcome, pr
         plan = Plan.of(wanted, lambda page: bare_host(page[1][0]), task, PAGES_WORTH_A_PROCESS)
         split = Split(lambda _: plan, "Fetch the seeds on")
         run_job(Job(folder, Purpose.SCORE, split, fetching, SeedPage), progress)
-        if seeds.doubt_the_network(folder):
+        if seeds.mark_unreachable_if_offline(folder):
             cause, hosts = commonest_failure(folder)
             # One host may simply be down. Several that fail alike point to this machine.
             outcome.add(ScoreEvent.NO_NETWORK, None, FAILURE if hosts > 1 else WARNING, cause=cause)

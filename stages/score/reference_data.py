@@ -26,7 +26,7 @@ from ...fetch.fetcher import Fetcher
 from ...sources.pages import get_page
 from ...sources.reference.citations import event_article, subject_articles
 from ...sources.reference.domain_tables import read_domain_table
-from ...store.reference_data import Answers, archived_seeds, dated, is_recent, keep_answers, kept_answers
+from ...store.reference_data import Lookups, archived_seeds, cached_lookups, dated, is_recent, save_lookups
 from ..collection import Collection
 from ..events.seeds import ScoreEvent
 from ..steps.seed_pages import BYTES_FOR_SCORING, verdict_on
@@ -54,7 +54,7 @@ def refresh_reference_data(
                 kind = ScoreEvent.WIKIPEDIA_STALE if held else ScoreEvent.WIKIPEDIA_FAILED
                 outcome.add(kind, f"about.{setting}", cause=error)
             else:
-                keep_answers(collection.folder, setting, {question: dated(response)})
+                save_lookups(collection.folder, setting, {question: dated(response)})
 
 
 def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[TopicSpec, ReferenceData]:
@@ -88,8 +88,8 @@ def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[Topic
     )
 
 
-def _examples(folder: Folder) -> Answers:
-    return kept_answers(folder, "examples", text=str)
+def _examples(folder: Folder) -> Lookups:
+    return cached_lookups(folder, "examples", text=str)
 
 
 def _refresh_examples(
@@ -117,7 +117,7 @@ def _refresh_examples(
     if wanted:
         progress.begin("Fetching example pages", len(wanted))
         run_job(Job(folder, Purpose.REFERENCE, read_all, fetching.allowing(*wanted.values())), progress)
-        keep_answers(folder, "examples", held)
+        save_lookups(folder, "examples", held)
 
 
 async def _read_example(fetcher: Fetcher, url: str) -> dict[str, Any]:
@@ -137,7 +137,7 @@ def _question(collection: Collection, setting: str) -> str:
 
 
 def _from_wikipedia(collection: Collection, setting: str) -> dict[str, Any] | None:
-    answers = kept_answers(collection.folder, setting, by_domain=dict, total=int)
+    answers = cached_lookups(collection.folder, setting, by_domain=dict, total=int)
     return answers.get(_question(collection, setting))
 
 

@@ -20,7 +20,7 @@ from ..steps.completeness import describe_blog
 from ..steps.rule_reports import sum_up_rules
 from ..steps.selection import clash_events
 from .health import health
-from .health_lines import describe_health
+from .table import describe_health
 
 _TIMES = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
 

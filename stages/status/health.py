@@ -18,7 +18,7 @@ from ...store.database import Row
 from ...store.opening import lost_since
 from ...store.queries.runs import last_runs, standing_failures
 from ..collection import Collection, loss_events
-from ..collection.schedule import ScheduledJob, due_times, is_served, routines
+from ..collection.schedule import ScheduledJob, due_times, is_served, scheduled_jobs
 from ..events.blogs import HarvestEvent
 from ..events.upkeep import CollectionEvent
 from .recrawl_queue import recrawl_queue
@@ -70,7 +70,7 @@ class Health:
 
 
 def health(collection: Collection, now: datetime) -> Health:
-    folder, planned = collection.folder, routines(collection)
+    folder, planned = collection.folder, scheduled_jobs(collection)
     last = {run["stage"]: run for run in last_runs(folder)}
     wordings = {stage: job.wording for job in planned for stage in job.stages}
     due, served = due_times(folder, planned, now), is_served(folder)

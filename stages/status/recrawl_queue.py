@@ -17,12 +17,12 @@ def recrawl_queue(collection: Collection, now: datetime) -> list[QueuedRecrawl]:
     """What is `due` is what `harvest --due` and `capture --due` would visit now."""
     folder, settings = collection.folder, collection.settings
     held, blogs, seeds = withheld(folder), recrawl_states(folder), seed_recrawls(folder)
-    addresses = dict.fromkeys(map(str.strip, every_blog(folder, settings)))
+    blog_urls = dict.fromkeys(map(str.strip, every_blog(folder, settings)))
     urls = dict.fromkeys([*chosen_seeds(collection), *captured_seeds(folder)])
     return [
         *(
             _line("blog", url, blogs.get(url), settings.revisit, now)
-            for url in addresses
+            for url in blog_urls
             if (typed_url(url) or url) not in held
         ),
         *(_line("seed", url, seeds.get(url), settings.revisit, now) for url in urls),

@@ -11,7 +11,7 @@ from ...fetch.api import Api, ApiError, YieldingClient
 from ...fetch.client import run_to_end
 from ...sources.reference.archive_index import Holding, RateLimited, look_up
 from ...store.queries.seeds import Selection, selected_urls
-from ...store.reference_data import dated, keep_answers, kept_answers, known_archived
+from ...store.reference_data import cached_lookups, dated, known_archived, save_lookups
 from ..collection import Collection
 from ..events.seeds import ScoreEvent
 
@@ -73,7 +73,7 @@ def look_up_archives(
     best = selected_urls(folder, Selection(top=ranking.archive_look_ups))
     if not (wanted := [url for url in best if page_key(url) not in known]):
         return False
-    before = kept_answers(folder, "archive_index", paused_until=str, has_answered=bool, failed=list).get(
+    before = cached_lookups(folder, "archive_index", paused_until=str, has_answered=bool, failed=list).get(
         index
     )
     standing = _IndexState(before["paused_until"], before["has_answered"]) if before else _IndexState()
@@ -89,8 +89,8 @@ def look_up_archives(
             for url, archived in asking.answers().items():
                 known[page_key(url)] = dated({"archived": archived, "index": index})
             standing.failed = sorted(failed.union(standing.failed).intersection(wanted))
-            keep_answers(folder, "archived", known)
-            keep_answers(folder, "archive_index", {index: dated(asdict(standing))})
+            save_lookups(folder, "archived", known)
+            save_lookups(folder, "archive_index", {index: dated(asdict(standing))})
     _report(asking, len(wanted), outcome)
     return bool(asking.answers())
 

@@ -16,13 +16,13 @@ from ...engine.job import Job, Save
 from ...engine.run import run_job
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, resolve_all
-from ...extract.posts.url_shapes import is_listing_address, shape_of
+from ...extract.posts.url_shapes import is_listing_url, shape_of
 from ...extract.rules.declared_records import link_at
 from ...extract.rules.model import SiteRules
 from ...extract.teaching.repeated_records import next_link
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, Reuse, if_settled, never
-from ...fetch.responses import stored_answer
+from ...fetch.responses import stored_response
 from ...sources.blogs.traps import is_file
 from ...sources.records.fetching import page_of
 from ...sources.records.walk import Page
@@ -50,7 +50,7 @@ class ExamplePages:
 def readable(folder: Folder, captures: Iterable[Fetch]) -> Iterator[Page]:
     for capture in captures:
         with suppress(SourceError):
-            yield page_of(stored_answer(folder, History(capture)))
+            yield page_of(stored_response(folder, History(capture)))
 
 
 def held_pages(folder: Folder, urls: Sequence[str]) -> list[Page]:
@@ -84,7 +84,7 @@ def held_page(folder: Folder, url: str) -> Page | None:
     )(url)
 
 
-def classroom(folder: Folder, page: Page) -> ExamplePages:
+def example_pages(folder: Folder, page: Page) -> ExamplePages:
     url, key = page.capture.url, page_key(page.capture.url)
     row = blog_page(folder, key)
     around = (
@@ -117,7 +117,7 @@ def _alike(url: str, pages: Iterable[Page]) -> list[str]:
         if bare_host(link) == bare_host(url)
         and pattern(link) == pattern(url)
         and page_key(link) != page_key(url)
-        and not (is_file(link) or is_listing_address(link, SiteRules()))
+        and not (is_file(link) or is_listing_url(link, SiteRules()))
     ]
 
 

@@ -76,7 +76,7 @@ class SharedClaims(BlogClaims):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BlogTask:
     folder: Folder
-    addresses: Sequence[str]
+    urls: Sequence[str]
     settings: HarvestSettings
     earlier: Sequence[Blog]  # oldest first
     known: Mapping[str, Sequence[BlogPage]]
@@ -88,7 +88,7 @@ class BlogTask:
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
-        await all_of(self._harvest(url, fetcher, save) for url in self.addresses)
+        await all_of(self._harvest(url, fetcher, save) for url in self.urls)
 
     async def _harvest(self, url: str, fetcher: Fetcher, save: Save) -> None:
         fresh = Blog(address=url, blog=typed_url(url) or url, harvested_at=datetime.now(UTC))

@@ -52,11 +52,11 @@ def caveats(row: Row) -> list[str]:
         ),
         (
             row["soft_404s"] > 1,  # one is usually /page/1/
-            f"{counted(row['soft_404s'], 'address', 'addresses')} gave a soft 404 or a copy",
+            f"{counted(row['soft_404s'], 'URL')} gave a soft 404 or a copy",
         ),
         (
             row["traps"],
-            f"{counted(row['traps'], 'address', 'addresses')} left alone as a trap, such as a calendar",
+            f"{counted(row['traps'], 'URL')} left alone as a trap, such as a calendar",
         ),
         (
             (row["claimed_posts"] or 0) > known + row["left_out"] + row["shared"],

@@ -18,7 +18,7 @@ from ...engine.job import Job, Save, grouped
 from ...engine.run import run_job
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher
-from ...fetch.responses import Response, stored_answer
+from ...fetch.responses import Response, stored_response
 from ...sources.records.fetching import RecordFetching, owner_of_requisites
 from ...sources.records.reading import SetReader
 from ...sources.records.walk import RecordSite
@@ -30,19 +30,19 @@ from .requisites import fetch_requisites
 from .rule_files import load_rules, place_of_records, places_above, rule_path
 
 
-def record_sites(folder: Folder, addresses: Sequence[str]) -> dict[str, RecordSite]:
+def record_sites(folder: Folder, blog_urls: Sequence[str]) -> dict[str, RecordSite]:
     """For each URL, the nearest site at or above it that declares records, if there is one."""
     homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
     sites: dict[str, RecordSite] = {}
     files: dict[str, str] = {}
-    for address in addresses:
+    for address in blog_urls:
         url, home = typed_url(address) or address, homes.get(address)
         if home and bare_host(home) == bare_host(url):
             url = on_origin(url, home)  # use the scheme that the crawl found to work
         if place := place_of_records(folder, [*places_above(url), *places_above(home or url)]):
             name = files[address] = rule_path(folder, place).name
-            site = sites.get(name) or RecordSite(site=place, addresses=(), rules=load_rules(folder, place))
-            sites[name] = replace(site, addresses=(*site.addresses, url))
+            site = sites.get(name) or RecordSite(site=place, urls=(), rules=load_rules(folder, place))
+            sites[name] = replace(site, urls=(*site.urls, url))
     if any(rule.pages for site in sites.values() for rule in site.rules.records.values()):
         pages = known_pages(folder)
         for address, name in files.items():
@@ -101,7 +101,7 @@ async def _read(
     save: Save,
 ) -> None:
     def captures_of(url: str) -> Iterator[Response]:
-        return (stored_answer(folder, History(capture)) for capture in reversed(captures.get(url, ())))
+        return (stored_response(folder, History(capture)) for capture in reversed(captures.get(url, ())))
 
     # Withheld pages are read too, since their links may lead to other pages. The views leave them out.
     for site in sites:

@@ -100,7 +100,7 @@ def verdict_on(asked: str, response: Response, document: Document | None) -> Ver
         landed=response.url,
         status=response.status,
         failure=response.failure,
-        wall=document and find_interstitial(document, response.status or 0),
+        interstitial=document and find_interstitial(document, response.status or 0),
         says_not_found=bool(document and response.ok and says_not_found(document)),
     )
     if document and response.ok and is_parked(document):
@@ -184,7 +184,7 @@ def settle_genres(
         if page["read_with"] != genres.filter_for(page["url"], page["stated_genre"]).key
     ]
     if stale:
-        read = read_held_seeds(folder, settings.fetch, genres, tables.addresses_of(folder, stale), progress)
+        read = read_held_seeds(folder, settings.fetch, genres, tables.urls_of(folder, stale), progress)
         if read and not anew:
             outcome.add(ScoreEvent.READ_AGAIN, count=read)
     tables.note_settled(folder, in_force)

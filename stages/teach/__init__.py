@@ -18,10 +18,10 @@ from ...extract.teaching.finding import Example, NotTaught
 from ..collection import open_collection, running
 from ..events.rules import RuleEvent
 from ..extract import extract_blogs
-from ..steps.archived_pages import classroom, fetch_example_page, held_page
+from ..steps.archived_pages import example_pages, fetch_example_page, held_page
 from ..steps.rule_files import save_taught, taught_path
 from ..steps.rule_reports import sum_up_rules
-from .induction import Extracted, InducedRules, make_lesson, readings
+from .induction import Extracted, InducedRules, induce_rules, readings
 
 _OTHER_NAMES = {"date": "published", "text": "body", "tag": "tags"}
 _PAGES_SHOWN, _RECORDS_SHOWN = 3, 5
@@ -55,7 +55,7 @@ def teach(
         if (page := held_page(folder, address)) is None:
             page = fetch_example_page(folder, fetching.allowing(address), address, progress)
         try:
-            induced = make_lesson(folder, classroom(folder, page), given, records)
+            induced = induce_rules(folder, example_pages(folder, page), given, records)
         except NotTaught as error:
             raise UsageError(
                 f"{error} The page was captured on {page.capture.fetched_at:%Y-%m-%d}."

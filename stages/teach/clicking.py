@@ -12,13 +12,13 @@ from ...extract.html.matching import elements
 from ...extract.rules.apply import boilerplate_in, find_body
 from ...extract.rules.values import ValueReader
 from ...extract.teaching.finding import Example, numbered
-from ...fetch.responses import stored_answer
+from ...fetch.responses import stored_response
 from ...sources.records.walk import Page
 from ...store.privacy.withholdings import withheld
 from ...store.queries.teaching import captures_at
-from ..steps.archived_pages import classroom, held_page
+from ..steps.archived_pages import example_pages, held_page
 from . import field_name
-from .induction import InducedRules, make_lesson
+from .induction import InducedRules, induce_rules
 
 Choice = tuple[str, str, int | None]  # a field, the text if it was typed, and the element if it was clicked
 
@@ -38,7 +38,7 @@ def to_look_at(folder: Folder, page: Page, *, styled: bool) -> str:
     def find(urls: Sequence[str]) -> Files:
         latest = {url: held[0] for url, held in captures_at(folder, urls).items()}
         return {
-            url: (capture.mime, stored_answer(folder, History(capture)).body)
+            url: (capture.mime, stored_response(folder, History(capture)).body)
             for url, capture in latest.items()
             if url not in hidden and capture.url not in hidden
         }
@@ -46,9 +46,9 @@ def to_look_at(folder: Folder, page: Page, *, styled: bool) -> str:
     return inert_page(page.document, find, styled=styled)
 
 
-def lesson_from(folder: Folder, page: Page, choices: Sequence[Choice]) -> InducedRules:
+def rules_from_clicks(folder: Folder, page: Page, choices: Sequence[Choice]) -> InducedRules:
     examples = {field_name(name): Example(text, element) for name, text, element in choices}
-    return make_lesson(folder, classroom(folder, page), examples, is_post=True)
+    return induce_rules(folder, example_pages(folder, page), examples, is_post=True)
 
 
 def elements_read(induced: InducedRules, page: Page) -> tuple[dict[str, list[int]], list[int]]:

@@ -53,7 +53,7 @@ class Extracted:
     missed: tuple[str, ...] = ()  # the fields that the new rules do not find here
 
 
-def make_lesson(
+def induce_rules(
     folder: Folder,
     pages: ExamplePages,
     examples: Mapping[str, Example],

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ...archive.cdxj import cdxj
 from ...archive.files import finished_warcs, index_path
-from ...archive.integrity import RecordRange, record_ranges
 from ...archive.manifest import checksum, read_manifest, unreadable_lines
-from ...archive.reader import scan
+from ...archive.reader import read_fetches
+from ...archive.scan import RecordRange, record_ranges
 from ...core.folder import Folder
 from ...core.models.captures import Fetch, Purpose
 from ...core.progress import Progress
@@ -50,7 +50,7 @@ def inspect(folder: Folder, progress: Progress, *, tables: bool, skip: Collectio
                 f"{path} is missing, with {counted(len(_known(folder, name, rows)), 'capture')}."
             )
         elif sha := _if_whole(folder, path, rows, {manifest.get(name), recorded.get(name)} - {None}, found):
-            fetches = list(scan(path))
+            fetches = list(read_fetches(path))
             found.problems += _against_manifest(path, sha, manifest.get(name))
             found.problems += _against_index(index_path(folder, name), fetches)
             if tables:

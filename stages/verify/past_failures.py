@@ -46,7 +46,7 @@ def _of_harvests(collection: Collection) -> None:
     with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
         task = _Reaching(
             folder=folder,
-            addresses=(),
+            urls=(),
             settings=settings.harvest,
             earlier=blog_tables.earlier_harvests(folder),
             known=blog_tables.known_pages(folder),
@@ -79,7 +79,7 @@ async def _failing_blogs(
         for visit in reversed(visits.values()):
             rows: list[Blog] = []
             then = OfflineFetcher(task.folder, AsOf(timeline, visit))
-            await replace(task, addresses=[url], claims=BlogClaims())(then, rows.append)
+            await replace(task, urls=[url], claims=BlogClaims())(then, rows.append)
             if not rows[-1].problem:
                 break
             failed.insert(0, replace(rows[-1], harvested_at=visit.fetched_at))

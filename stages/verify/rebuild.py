@@ -15,7 +15,7 @@ from ...engine.run import run_job
 from ...extract.html.links import requisites
 from ...fetch.fetcher import Fetcher
 from ...fetch.offline import OfflineFetcher
-from ...fetch.responses import Response, stored_answer
+from ...fetch.responses import Response, stored_response
 from ...sources.pages import document_of, needs_of_style
 from ...store import consistency
 from ...store.capture_index import AsOf, Timeline
@@ -76,7 +76,7 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
 
 
 def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Response:
-    return stored_answer(folder, History(capture, held.get(capture.refers_to or "")))
+    return stored_response(folder, History(capture, held.get(capture.refers_to or "")))
 
 
 def rebuild_change_history(

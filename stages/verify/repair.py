@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...archive.files import finish
-from ...archive.integrity import RecordRange
 from ...archive.manifest import read_manifest, update_manifest
-from ...archive.reader import OPEN_SUFFIX, scan
+from ...archive.reader import OPEN_SUFFIX, read_fetches
+from ...archive.scan import RecordRange
 from ...core.errors import DamagedFile
 from ...core.events import Event, present
 from ...core.files import move, replacing
@@ -53,7 +53,7 @@ def _salvage(folder: Folder, name: str, parts: list[RecordRange]) -> Event:
                 source.seek(part.offset)
                 for start in range(0, part.length, _BLOCK):
                     target.write(source.read(min(_BLOCK, part.length - start)))
-        finish(folder, copy, scan(copy))
+        finish(folder, copy, read_fetches(copy))
     return present(VerifyEvent.SALVAGED, name, count=len(whole), aside=_set_aside(folder, path))
 
 

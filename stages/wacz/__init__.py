@@ -15,7 +15,7 @@ from ...core.privacy.withheld_comments import WithheldComments
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.urls import fetchable
 from ...fetch.client import software
-from ...fetch.responses import stored_answer
+from ...fetch.responses import stored_response
 from ...sources.pages import document_of
 from ...store.curation.preserved import entry_pages, files_holding, kept, uncaptured_seeds
 from ...store.database import Row
@@ -101,14 +101,14 @@ def _pages(folder: Folder, captures: Mapping[str, Fetch], comments: WithheldComm
             yield {"url": capture.url, "ts": _time(capture), "title": page["title"], "text": text}
     for url, capture in unlisted.items():
         if capture.is_from(IMPORT, "records") and "html" in capture.mime:
-            document = document_of(stored_answer(folder, History(capture, originals.of(capture))))
+            document = document_of(stored_response(folder, History(capture, originals.of(capture))))
             title = document and document.tree.css_first("title")
             yield {"url": url, "title": title and " ".join(title.text().split()), "ts": _time(capture)}
 
 
 def _recovered_page(folder: Folder, copy: Fetch, originals: Originals) -> Row:
     """Read the title and text from the web archive's copy, since the tables describe the dead page."""
-    response = stored_answer(folder, History(copy, originals.of(copy)))
+    response = stored_response(folder, History(copy, originals.of(copy)))
     page = content_of(response, document_of(response))
     return {"url": copy.url, "ts": _time(copy), "title": page and page.title, "text": page and page.text}
 

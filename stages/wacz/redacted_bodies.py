@@ -20,7 +20,7 @@ from ...extract.html.document import Document
 from ...extract.html.links import requisites
 from ...extract.pages.redaction import cut_comments, cut_links
 from ...extract.rules.model import CommentRule
-from ...fetch.responses import Response, stored_answer
+from ...fetch.responses import Response, stored_response
 from ...sources.blogs.feeds.redaction import without_comments
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
@@ -59,7 +59,7 @@ def redactions(
     if texts:
         progress.begin("Cutting out what is withheld", len(texts))
     for capture in texts:
-        response = stored_answer(folder, History(capture))
+        response = stored_response(folder, History(capture))
         body = response.body()
         source = decode_body(body, capture.content_type or "")
         if (redacted := redactor.redact(response, source)) is None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from ...core.folder import Folder
 from ...core.models.captures import Fetch, History, target_url
 from ...core.privacy.credentials import tokens_of
-from ...fetch.responses import stored_answer
+from ...fetch.responses import stored_response
 from .redacted_bodies import is_text
 
 _WORD = re.compile(r"[\w-]+")
@@ -26,7 +26,7 @@ def find_signed_urls(folder: Folder, captures: Collection[Fetch], bodies: Mappin
     parameters = [token for token in sought if "=" in token]
     shown_at: defaultdict[str, set[str]] = defaultdict(set)
     for capture in filter(_may_hold_urls, captures if signed else ()):
-        body = bodies.get(capture.record_id) or stored_answer(folder, History(capture)).body()
+        body = bodies.get(capture.record_id) or stored_response(folder, History(capture)).body()
         text = body.decode("latin-1")
         plain = unquote(unquote(_JSON_ESCAPE.sub(" ", text)))  # twice, for a URL within an image proxy's
         found = sought.intersection(_WORD.findall(plain))

@@ -9,7 +9,7 @@ from ...core.models.captures import IMPORT, History
 from ...core.urls import bare_host, fetchable
 from ...core.urls.identity import page_key
 from ...extract.html.links import hrefs, requisites, resolve_all
-from ...fetch.responses import Response, stored_answer
+from ...fetch.responses import Response, stored_response
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
 from ...store.privacy import withheld_content as stored
@@ -41,7 +41,7 @@ def quoting_withheld(folder: Folder, withheld: Container[str]) -> set[str]:
         if capture.url not in withheld
         and (
             (key := page_key(capture.url)) in own
-            or (key not in posts and _quotes(stored_answer(folder, History(capture)), openings))
+            or (key not in posts and _quotes(stored_response(folder, History(capture)), openings))
         )
     }
 
@@ -51,7 +51,7 @@ def shown_by_imports(folder: Folder, withheld: Container[str]) -> dict[str, set[
     pages = [page for held in whole_pages(folder, IMPORT).values() for page in held if "html" in page.mime]
     shown: dict[str, set[str]] = {}
     for page in pages if any(page.url in withheld for page in pages) else ():
-        if document := document_of(stored_answer(folder, History(page))):
+        if document := document_of(stored_response(folder, History(page))):
             shown.setdefault(page.url, set()).update(requisites(document))
     return shown
 

@@ -53,7 +53,7 @@ def kept(
     whole = {capture.url for capture in captures if capture.is_from("harvest", "records", IMPORT)}
     # Requisites that only withheld pages use are withheld with them.
     whole -= _reach(barred, leads_to, ())
-    urls = _reach([*whole, *_blog_urls(folder), *_seed_addresses(folder)], leads_to, barred)
+    urls = _reach([*whole, *_blog_urls(folder), *_seed_urls(folder)], leads_to, barred)
     return _with_originals([capture for capture in captures if capture.url in urls], captures, barred)
 
 
@@ -92,7 +92,7 @@ def _blog_urls(folder: Folder) -> list[str]:
     return column(folder, "SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL")
 
 
-def _seed_addresses(folder: Folder) -> Iterator[str]:
+def _seed_urls(folder: Folder) -> Iterator[str]:
     """The kept seeds' URLs, with every spelling that was shared, so that a short link replays too."""
     sql = f"""SELECT unnest([k.url, f.url] || variants) AS url
               FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)"""

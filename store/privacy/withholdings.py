@@ -74,7 +74,7 @@ def has_commented(folder: Folder, name: str, blog: str | None) -> bool:
     return has_rows(folder, sql, name=name, blog=blog)
 
 
-def landing_addresses(folder: Folder, keys: Iterable[str]) -> list[str]:
+def landing_urls(folder: Folder, keys: Iterable[str]) -> list[str]:
     """The URLs to which the seeds and posts with these keys redirect."""
     sql = f"""SELECT DISTINCT url FROM (
                   SELECT page_key, url FROM seed_pages WHERE landed_key <> page_key

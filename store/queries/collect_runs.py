@@ -27,7 +27,7 @@ def visited_threads(folder: Folder, active_for: timedelta) -> list[Row]:
     return query(folder, sql, active_for=active_for)
 
 
-def post_addresses(folder: Folder, thread_id: str) -> dict[str, str]:
+def post_urls(folder: Folder, thread_id: str) -> dict[str, str]:
     """The URL of each post of a thread that has not been erased, by id."""
     held = "SELECT id, url FROM social_posts WHERE thread_id = $thread AND url IS NOT NULL"
     return dict(tuples(folder, held, thread=thread_id))

@@ -59,6 +59,6 @@ def filtered_pages(folder: Folder) -> Iterator[Row]:
     return stream(folder, sql)
 
 
-def addresses_of(folder: Folder, keys: Iterable[str]) -> list[tuple[str, list[str]]]:
+def urls_of(folder: Folder, keys: Iterable[str]) -> list[tuple[str, list[str]]]:
     sql = f"SELECT page_key, addresses FROM shared_pages WHERE page_key IN {TEXTS.format('$keys')} ORDER BY 1"
     return tuples(folder, sql, keys=json_list(keys))

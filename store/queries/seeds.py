@@ -72,7 +72,7 @@ def shared_pages(folder: Folder, *, unread_only: bool = False) -> list[tuple[str
     return tuples(folder, f"SELECT page_key, addresses FROM shared_pages {unread} ORDER BY page_key")
 
 
-def doubt_the_network(folder: Folder) -> bool:
+def mark_unreachable_if_offline(folder: Folder) -> bool:
     """If no host has ever responded, the network may be down, so mark dead seeds as unreachable instead."""
     if has_rows(folder, "FROM captures"):
         return False

@@ -19,7 +19,7 @@ def may_have_unchecked(folder: Folder) -> bool:
     return meta_value(folder, UNCHECKED) is not None
 
 
-def mend_new_readings(folder: Folder) -> None:
+def correct_new_readings(folder: Folder) -> None:
     """Correct new readings for a faulty theme: a wrong canonical link, or a lost date or author."""
     sql = """
         CREATE TEMP TABLE new AS

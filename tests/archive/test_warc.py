@@ -13,7 +13,7 @@ from warcio.archiveiterator import ArchiveIterator
 from seedloft.archive import http_messages
 from seedloft.archive.files import salvage_abandoned
 from seedloft.archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body
-from seedloft.archive.reader import read_body, scan
+from seedloft.archive.reader import read_body, read_fetches
 from seedloft.archive.writer import WarcWriter
 from seedloft.core.folder import Folder
 from seedloft.core.models.captures import Purpose
@@ -134,7 +134,7 @@ def test_what_is_written_reads_back(tmp_path_factory, pages):
         for (body, _), head in zip(pages, heads, strict=True)
     ]
     warcs.finish()
-    assert list(scan(folder.warc / written[0].warc_file)) == written
+    assert list(read_fetches(folder.warc / written[0].warc_file)) == written
     assert [read_body(folder, fetch) for fetch in written] == [body for body, _ in pages]
 
 
@@ -157,7 +157,7 @@ def test_an_abandoned_file_keeps_its_whole_records(collection, tail):
     unfinished.write_bytes(unfinished.read_bytes()[: written[2].warc_offset + 40] + tail)
     assert len(list(folder.staging.glob(f"{Purpose.TEACH}-*"))) == 2  # the file and its lease
     salvage_abandoned(folder)
-    assert list(scan(folder.warc / written[0].warc_file)) == written[:2]
+    assert list(read_fetches(folder.warc / written[0].warc_file)) == written[:2]
     assert len(records(collection)) == 5
     assert not list(folder.staging.glob(f"{Purpose.TEACH}-*"))
 

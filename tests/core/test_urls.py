@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core import urls
-from seedloft.core.patterns import is_in_address
+from seedloft.core.patterns import is_in_url
 
 
 @pytest.mark.parametrize(
@@ -101,5 +101,5 @@ def test_a_url_moves_to_another_origin():
 
 @pytest.mark.parametrize("pattern", ["/TAG/*/page", r"re:/TAG/\w+/page"])
 def test_a_curators_pattern_matches_part_of_a_url_in_any_case(pattern):
-    assert is_in_address(pattern, "https://example.org/tag/weir/page/2")
-    assert not is_in_address(pattern, "https://example.org/2020/weir")
+    assert is_in_url(pattern, "https://example.org/tag/weir/page/2")
+    assert not is_in_url(pattern, "https://example.org/2020/weir")

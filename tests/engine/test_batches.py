@@ -5,6 +5,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
+from seedloft.archive.http_messages import Request
 from seedloft.core.folder import Folder
 from seedloft.core.models.captures import Purpose
 from seedloft.core.settings import FetchSettings
@@ -33,7 +34,7 @@ def test_workers_that_meet_at_a_host_keep_its_pace(site, tmp_path):
     async def ask(times):
         client = Client(FetchSettings(delay=0.05, allow_hosts=["127.0.0.1"]), tmp_path)
         for _ in range(times):
-            (await client.send(f"{site.origin}/", {})).close()
+            (await client.request(Request(f"{site.origin}/"))).close()
         await client.close()
 
     run_to_end(all_of([ask(3), ask(3)]))

@@ -3,7 +3,7 @@
 import pytest
 
 from seedloft.archive.http_messages import Request
-from seedloft.archive.reader import scan
+from seedloft.archive.reader import read_fetches
 from seedloft.core.folder import Folder
 from seedloft.fetch.client import run_to_end
 from seedloft.fetch.offline import OfflineFetcher
@@ -62,7 +62,7 @@ def test_each_method_is_sent_once_and_indexed_under_a_url_of_its_own(send, colle
     urls = [*(f"{URL}?__wb_method={key}" for key in keys), URL]
     assert [request.indexed_url for request in requests] == urls
     assert column(collection, "SELECT url FROM fetches ORDER BY warc_offset") == urls
-    assert [fetch.url for warc in (collection / "warc").iterdir() for fetch in scan(warc)] == urls
+    assert [fetch.url for warc in (collection / "warc").iterdir() for fetch in read_fetches(warc)] == urls
     (index,) = (collection / "index").iterdir()
     assert index.read_text().count(f'"url": "{URL}"') == len(urls)
 

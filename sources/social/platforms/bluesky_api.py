@@ -84,7 +84,7 @@ class Bluesky(Source):
         try:
             response = await self._call(_PUBLIC, "app.bsky.feed.getPostThread", asking)
         except ApiError as error:
-            said = fields.text(fields.mapping(error.answer).get("message")) or ""
+            said = fields.text(fields.mapping(error.data).get("message")) or ""
             if error_code(error) == "NotFound" and "Post not found" in said:
                 raise Gone(_GONE) from None
             raise

@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.models.recrawl import SeedRecrawl
 from seedloft.core.models.seeds import Liveness
 from seedloft.core.settings import RevisitSettings
-from seedloft.quality.pages.changes import Sight, after, passages
+from seedloft.quality.pages.changes import PageVisit, after_visit, passages
 from seedloft.quality.relevance.terms import terms
 from support.stories import ADVERTS, FLOOD, HACKED, RECIPE, UPDATE
 
@@ -18,8 +18,10 @@ def recrawled(*visits, topic="river flood", apart=DAY):
     state = SeedRecrawl(url="http://news.example/a", checked_at=START)
     for n, found in enumerate(visits):
         liveness, text = (found, "") if isinstance(found, Liveness) else (Liveness.LIVE, found)
-        visit = Sight(at=START + n * apart, liveness=liveness, detail=liveness, text=text, record_id=str(n))
-        state = after(state, visit, terms(topic), RevisitSettings())
+        visit = PageVisit(
+            at=START + n * apart, liveness=liveness, detail=liveness, text=text, record_id=str(n)
+        )
+        state = after_visit(state, visit, terms(topic), RevisitSettings())
     return state
 
 

@@ -10,10 +10,15 @@ SITE = "https://courier.example"
 STORY = "/news/2024/river-tops-old-weir"
 
 
-def verdict(asked=STORY, landed=None, status=200, failure=None, wall=None, says_not_found=False):
+def verdict(asked=STORY, landed=None, status=200, failure=None, interstitial=None, says_not_found=False):
     asked, landed = (SITE + url if url.startswith("/") else url for url in (asked, landed or asked))
     return judge(
-        asked=asked, landed=landed, status=status, failure=failure, wall=wall, says_not_found=says_not_found
+        asked=asked,
+        landed=landed,
+        status=status,
+        failure=failure,
+        interstitial=interstitial,
+        says_not_found=says_not_found,
     )
 
 
@@ -55,10 +60,10 @@ def test_each_failure_has_its_own_words(liveness, failures):
 
 
 def test_what_the_page_shows():
-    assert verdict(wall="bot check", status=503).liveness is Liveness.BLOCKED
-    assert verdict(wall="login wall").detail == "a login wall hides the page"
-    assert verdict(wall="login wall", status=404).liveness is Liveness.DEAD
-    assert verdict(wall="script-only page").liveness is Liveness.LIVE
+    assert verdict(interstitial="bot check", status=503).liveness is Liveness.BLOCKED
+    assert verdict(interstitial="login interstitial").detail == "a login interstitial hides the page"
+    assert verdict(interstitial="login interstitial", status=404).liveness is Liveness.DEAD
+    assert verdict(interstitial="script-only page").liveness is Liveness.LIVE
     assert verdict(says_not_found=True).liveness is Liveness.SOFT_404
 
 
@@ -145,12 +150,12 @@ def test_where_no_page_is_seen_only_a_telling_url_is_merged():
         True,
     )
     assert outcome("https://sho.example/aB3", "/whoops", status=404) == (Liveness.DEAD, False)
-    assert outcome("/old", "/new", wall="login wall") == (Liveness.BLOCKED, False)
+    assert outcome("/old", "/new", interstitial="login interstitial") == (Liveness.BLOCKED, False)
     assert outcome("https://sho.example/aB3", "/we-lost-that-one", says_not_found=True) == (
         Liveness.SOFT_404,
         False,
     )
-    assert outcome("https://sho.example/aB3", "/join-us-to-read", wall="login wall") == (
+    assert outcome("https://sho.example/aB3", "/join-us-to-read", interstitial="login interstitial") == (
         Liveness.BLOCKED,
         False,
     )
@@ -173,4 +178,4 @@ def test_a_link_that_leads_to_a_domain_seller_is_parked():
 @pytest.mark.parametrize("found", [None, *Interstitial])
 def test_the_stored_detail_tells_whether_a_browser_would_get_the_page(found, landed):
     passable = found in (Interstitial.BOT_CHECK, Interstitial.SCRIPT_ONLY)
-    assert hidden_without_browser(verdict(STORY, landed, wall=found).detail) is passable
+    assert hidden_without_browser(verdict(STORY, landed, interstitial=found).detail) is passable

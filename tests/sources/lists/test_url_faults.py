@@ -1,6 +1,6 @@
 import pytest
 
-from seedloft.sources.lists.url_lists import listed_urls, typed_addresses
+from seedloft.sources.lists.url_lists import listed_urls, typed_urls
 
 A, B = "https://a.example/1", "https://b.example/2"
 
@@ -38,7 +38,7 @@ def read(reader, text):
 )
 def test_a_slip_is_named_wherever_it_stands(line, cause):
     for reader, text, number in [
-        (typed_addresses, f"{line}\r\n{A}", 1),
+        (typed_urls, f"{line}\r\n{A}", 1),
         (listed_urls, f"{line}\n{A}", 1),
         (listed_urls, f"url,title\n{A},Weir\n{line},Dam", 3),
         (listed_urls, f"{A}\tWeir\n{line}\tDam", 2),
@@ -50,8 +50,8 @@ def test_a_slip_is_named_wherever_it_stands(line, cause):
 
 @pytest.mark.parametrize("between", ["\t", " ", " - ", "|", ",", ";", ": "])
 def test_a_title_is_never_part_of_the_url(between):
-    assert read(typed_addresses, f"{A}{between}The weir") == ([(A, "The weir")], [])
-    assert read(typed_addresses, f"{A}{between}The weir\n{B}") == ([(A, "The weir"), (B, "")], [])
+    assert read(typed_urls, f"{A}{between}The weir") == ([(A, "The weir")], [])
+    assert read(typed_urls, f"{A}{between}The weir\n{B}") == ([(A, "The weir"), (B, "")], [])
 
 
 @pytest.mark.parametrize(
@@ -70,20 +70,18 @@ def test_a_title_is_never_part_of_the_url(between):
     ],
 )
 def test_an_odd_but_sound_url_stays_whole(url):
-    assert read(typed_addresses, url) == ([(url, "")], [])
+    assert read(typed_urls, url) == ([(url, "")], [])
 
 
 def test_a_bad_line_is_quoted_without_its_password():
-    _, [problem] = read(typed_addresses, f"https://jo:{'secret' * 20}@example,org/")
+    _, [problem] = read(typed_urls, f"https://jo:{'secret' * 20}@example,org/")
     assert "secret" not in problem
 
 
 def test_a_second_url_needs_no_scheme():
-    assert read(typed_addresses, f"{A} www.b.example/2") == ([(A, ""), ("www.b.example/2", "")], [])
+    assert read(typed_urls, f"{A} www.b.example/2") == ([(A, ""), ("www.b.example/2", "")], [])
 
 
 def test_typed_text_may_begin_with_headings_but_with_no_other_words():
-    assert read(typed_addresses, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
-    assert read(typed_addresses, f"no URL\n{A}")[1] == [
-        "line 1: there is no URL in `no URL`, so it was left out."
-    ]
+    assert read(typed_urls, f"Title\tURL\nWeir\t{A}") == ([(A, "Weir")], [])
+    assert read(typed_urls, f"no URL\n{A}")[1] == ["line 1: there is no URL in `no URL`, so it was left out."]

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from seedloft.archive.reader import scan
+from seedloft.archive.reader import read_fetches
 from seedloft.archive.wacz import WaczWriter, excerpt
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import add_seeds
@@ -122,7 +122,7 @@ def test_a_new_body_takes_the_place_of_the_old_in_a_response_and_its_revisit(tmp
         ),
     ]
     (path := tmp_path / "import-a.warc.gz").write_bytes(by_record(records))
-    captures = {fetch.record_id: fetch for fetch in scan(path)}
+    captures = {fetch.record_id: fetch for fetch in read_fetches(path)}
     with WaczWriter(file := BytesIO()) as wacz:
         wacz.add_records({path: excerpt(path, captures)}, captures, lambda: None, {ID: b"after"})
     found = list(indexed(ZipFile(file)))

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.archive.integrity import raw_records, record_ranges
+from seedloft.archive.scan import raw_records, record_ranges
 from support import warcs
 
 
