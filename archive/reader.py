@@ -14,8 +14,7 @@ from ..core.folder import Folder
 from ..core.models.captures import IMPORT, Failure, Fetch, indexed_url
 from ..core.urls import fetchable
 from ..core.wording import for_shell
-from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, usual_method
-from .rate_limits import retry_after
+from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, retry_after, usual_method
 
 OPEN_SUFFIX = ".open"
 FAILURE_FIELD = "Seedloft-Failure"

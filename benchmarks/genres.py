@@ -22,8 +22,7 @@ from statistics import mean, mode
 import trafilatura
 
 from seedloft.core.models.genres import Genre, Genres, GenreSettings, place_of
-from seedloft.extract.genres.assign import site_genres
-from seedloft.extract.genres.clusters import SiteTraits
+from seedloft.extract.genres.assign import SiteTraits, site_genres
 from seedloft.extract.genres.signs import stated_genre, traits
 from seedloft.extract.html.document import Document
 from seedloft.extract.pages.text import read_page

@@ -21,12 +21,11 @@ from pathlib import Path
 from statistics import fmean
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from seedloft.core.models.reference_data import TopicSpec
-from seedloft.core.models.seeds import Candidate, SeedScore
+from seedloft.core.models.seeds import Candidate, SeedScore, TopicSpec
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES, Profile
 from seedloft.stages.collection import open_collection
-from seedloft.store.queries.scores import candidates
+from seedloft.store.queries.seeds import candidates
 
 DEFAULT = PROFILES["balanced"]
 ROUNDS, BATCH = 5, 20

@@ -13,8 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..archive.http_messages import HttpExchange, Request
-from ..archive.rate_limits import pause_asked
+from ..archive.http_messages import HttpExchange, Request, pause_asked
 from ..core.models.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url

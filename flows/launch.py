@@ -7,8 +7,7 @@ from pathlib import Path
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..stages.collection import folder_at, open_collection
-from ..stages.collection.plan import stages_to_run
-from ..stages.collection.schedule import being_served, scheduled_jobs
+from ..stages.collection.schedule import being_served, scheduled_jobs, stages_to_run
 from .environment import NO_TELEMETRY, QUIET, environment, loopback_unproxied, named_server
 from .server import LocalServer, local_server, password_file
 from .signals import interrupted_once_by, stop_signals

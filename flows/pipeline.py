@@ -8,8 +8,7 @@ from prefect import Flow, State
 from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
-from ..stages.collection.plan import stages_to_run
-from ..stages.collection.schedule import JOB_STAGES
+from ..stages.collection.schedule import JOB_STAGES, stages_to_run
 from .redacting import errors_redacted, for_history
 from .run_lock import run_locked
 

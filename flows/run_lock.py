@@ -18,8 +18,7 @@ from ..core.folder import Folder
 from ..core.progress import Outcome
 from ..stages.collect import login_variables
 from ..stages.collection import find_collection, holding
-from ..stages.collection.plan import stages_to_run
-from ..stages.collection.schedule import has_run_since
+from ..stages.collection.schedule import has_run_since, stages_to_run
 from .environment import environment
 from .redacting import history_of
 from .signals import SERVE_PID, stopping_with

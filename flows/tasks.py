@@ -22,7 +22,7 @@ from ..core.folder import Folder
 from ..core.progress import Outcome
 from ..core.settings import FetchSettings
 from ..core.wording import printable
-from ..curate.panels.summary import summary_markdown
+from ..curate.panels.overview import summary_markdown
 from ..engine.pool import Pool, WorkerLost
 from ..engine.runner import RETRIES, Runner, run_by
 from ..stages.capture import capture

@@ -11,7 +11,7 @@ from ..core.text import one_line
 from ..core.urls import typed_url, web_url
 from ..core.urls.identity import page_key
 from ..core.wording import counted
-from ..quality.ranking.normalize import contributions
+from ..quality.ranking.profiles import contributions
 from ..store.curation.marks import marks_on
 from ..store.database import Row, visit
 from ..store.privacy.withholdings import withheld

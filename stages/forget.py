@@ -15,8 +15,8 @@ from ..core.urls.identity import page_key
 from ..sources.social.authors import named_author
 from ..store.curation.decisions import append_decisions
 from ..store.privacy.erasure import begin_erasure, forgotten_hashes
-from ..store.queries.collect_runs import post_names
 from ..store.queries.runs import social_figures
+from ..store.queries.social import post_names
 from .collection import open_collection, running
 from .collection.grouping import regroup
 from .decide import login_name

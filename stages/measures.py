@@ -12,7 +12,7 @@ from ..core.wording import counted
 from ..quality import measures as suite
 from ..quality.measures import Measures, Member, TextStatistics, measure, text_statistics
 from ..sources.lists.files import read_list
-from ..store.curation import measures as stored
+from ..store.curation import overview as stored
 from ..store.database import visit
 from ..store.reference_data import archived_seeds
 from .collection import Collection, disk_errors_explained, folder_at, open_collection

@@ -18,8 +18,7 @@ from ..extract.html.forms import submissions
 from ..extract.posts.read import read_post
 from ..extract.rules.declared_records import link_at, read_records, with_details
 from ..extract.rules.layers import layered
-from ..extract.rules.model import RecordRule, SiteRules
-from ..extract.rules.vocabulary import FIELDS, LEARNED, TAUGHT
+from ..extract.rules.model import FIELDS, LEARNED, TAUGHT, RecordRule, SiteRules
 from ..sources.records.walk import Page
 from .collection import Collection, open_collection
 from .events.rules import RuleEvent

@@ -6,8 +6,7 @@ from typing import Any
 
 from ..core.errors import UsageError
 from ..core.events import Event, first_few, present
-from ..core.models.decisions import Marks
-from ..core.models.sheets import edits
+from ..core.models.decisions import Marks, edits
 from ..core.progress import SILENT, Outcome, Progress
 from ..sources.lists.decision_sheets import read_sheet
 from ..store.curation.marks import lines_about

@@ -10,8 +10,7 @@ from uuid import uuid4
 from ..core.files import write_whole
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Requisites, WarcFile
-from ..core.models.declared_records import RecordReading, RecordSet
-from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading
+from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading, RecordReading, RecordSet
 from ..core.models.recrawl import SeedRecrawl
 from ..core.models.seeds import SeedPage
 from ..core.models.sites import SiteProfile

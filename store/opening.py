@@ -7,9 +7,9 @@ from ..core.folder import Folder
 from . import schema
 from .curation.decisions import copy_decisions, digest_of
 from .database import connect, staging_lock, transaction, write_ahead_log
-from .format import mark_format
 from .loader import load_batches
 from .queries.social import restore_posts
+from .schema import mark_format
 
 _LOST = "lost"
 

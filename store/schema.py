@@ -14,13 +14,15 @@ from typing import Any
 
 import duckdb
 
+from ..core.decoding import decode_saved
 from ..core.errors import StorageError
-from ..core.files import replacing
+from ..core.files import replacing, write_whole
 from ..core.folder import Folder
 from .database import Connection, connect, quoted, transaction
 
 _PACKAGE = files(__package__ or "")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\(\S+?\)")
+_WORDS = "Seedloft collection, format"
 
 
 def _scripts(name: str) -> list[str]:
@@ -29,6 +31,7 @@ def _scripts(name: str) -> list[str]:
 
 
 MIGRATIONS = _scripts("migrations")
+VERSION = len(MIGRATIONS)  # of the collection's format
 # Views and comments hold no data, so they are all made again whenever one changes.
 _VIEWS = _scripts("views")
 _DESCRIPTIONS = _PACKAGE.joinpath("public_tables.toml").read_text(encoding="utf-8")
@@ -119,3 +122,20 @@ def _apply(connection: Connection, version: int) -> None:
         connection.execute(script)
     write_meta(connection, "version", str(len(MIGRATIONS)))
     write_meta(connection, "views", _VIEWS_DIGEST)
+
+
+def check_format(folder: Folder) -> int | None:
+    """The folder's version, if it states one. A newer one is refused."""
+    if not folder.format.exists():
+        return None
+    if not (stated := re.search(rf"{_WORDS}\s+(\d{{1,9}})", decode_saved(folder.format.read_bytes()))):
+        raise StorageError(
+            f"{folder.format} states no format version. Restore it, or delete it to have it made again."
+        )
+    refuse_newer(folder, int(stated[1]), VERSION)
+    return int(stated[1])
+
+
+def mark_format(folder: Folder) -> None:
+    if check_format(folder) != VERSION and os.access(folder.root, os.W_OK):
+        write_whole(folder.format, f"{_WORDS} {VERSION}\n".encode())

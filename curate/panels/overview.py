@@ -10,11 +10,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ...core.folder import Folder
-from ...core.privacy.redaction import redact
+from ...core.privacy.redaction import redact, sites_only
 from ...core.privacy.withholding import Withheld
 from ...core.urls.identity import page_key
-from ...core.wording import counted, listed, size
-from ...stages.collection import Collection
+from ...core.wording import counted, listed, printable, size
+from ...stages.collection import Collection, open_collection
 from ...stages.steps.completeness import caveats, post_counts
 from ...store.curation import overview as stored
 from ...store.database import Row, visit
@@ -22,10 +22,14 @@ from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
 from ...store.queries.blogs import completeness
-from ..markup import render
+from ..markup import render, shortened
 
 _MISSES_NAMED = 10
 _NOT_SHOWN = "(a URL that is not shown)"
+_TOP_SEEDS = 10
+_MOST_LINES = 30
+# With a colon, a dot or an @ escaped, no bare URL becomes a link.
+_PUNCTUATION = re.compile(r"[!#$&*+\-.:<=>@\[\\\]^_`{|}~)]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,3 +178,38 @@ def _problems(run: Row) -> list[str]:
     if run["status"] == "interrupted":
         return [f"{name} was interrupted before it finished."]
     return [f"{name}: {failure}" for failure in run["failures"] or ()]
+
+
+def summary_markdown(directory: str | Path) -> str:
+    seen = overview(open_collection(directory), _TOP_SEEDS)
+    figures = seen.figures
+    not_live = figures["checked"] - figures["live"]
+    sections = {
+        "From posts to captures": [f"- {step.name}: {step.total:,}" for step in seen.funnel],
+        "Top seeds": [f"{place}. {_seed(seed)}" for place, seed in enumerate(seen.seeds, 1)],
+        "Blogs": [f"- {_text(blog['blog'])}: {_held(blog)}" for blog in seen.blogs],
+        "Failures": [
+            *([f"- {counted(not_live, 'seed')} not live when checked"] if not_live else []),
+            *(f"- {_text(problem, 500)}" for problem in seen.run_problems),
+        ],
+    }
+    lines = [f"# {_text(seen.title)}", "", *(f"- {_text(sentence)}" for sentence in seen.sentences)]
+    for heading, items in sections.items():
+        more = [f"- and {len(items) - _MOST_LINES:,} more"] if items[_MOST_LINES:] else []
+        lines += ["", f"## {heading}", "", *items[:_MOST_LINES], *more] if items else []
+    return "\n".join([*lines, "", "`seedloft report` writes the whole report.", ""])
+
+
+def _seed(seed: Row) -> str:
+    score = "" if seed["score"] is None else f", score {seed['score']:.2f}"
+    return f"A page of {_text(seed['site'])}{score}"
+
+
+def _held(blog: Row) -> str:
+    if blog["problem"] and not blog["posts"]:
+        return f"failed: {_text(blog['problem'])}"
+    return f"{blog['captured']:,} of {counted(blog['known'], 'known post')}"
+
+
+def _text(text: str, longest: int = 200) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", shortened(printable(sites_only(redact(text))), longest))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...core.text import one_line
 from ...quality.proxies.registry import PROXIES
-from ...quality.ranking.normalize import contributions
+from ...quality.ranking.profiles import contributions
 from ...store.database import Row
 
 _NOTICEABLE = 0.01  # of a score

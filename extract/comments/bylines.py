@@ -4,8 +4,7 @@ import re
 from functools import lru_cache
 
 from ...core.text import one_line
-from ..metadata.dates import depends_on_order, parse_date
-from ..metadata.months import fold, weekday_names
+from ..metadata.dates import depends_on_order, fold, parse_date, weekday_names
 
 LONGEST_BYLINE = 160
 _AGO = re.compile(

@@ -10,8 +10,7 @@ from ...core.text import one_line
 from ..html.class_names import lineage
 from ..html.render import UNSEEN, render
 from ..rules.apply import value_of, visible_text
-from ..rules.model import CommentRule, FieldRule
-from ..rules.vocabulary import LEARNED
+from ..rules.model import LEARNED, CommentRule, FieldRule
 from .bylines import (
     LONGEST_BYLINE,
     bare_name,

@@ -13,8 +13,7 @@ from ..html.class_names import heads_comments, lineage, names_of
 from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
-from ..rules.model import CommentRule
-from ..rules.vocabulary import LEARNED
+from ..rules.model import LEARNED, CommentRule
 from .conventions import PINGS, depth_named, names_pings, names_replies
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of

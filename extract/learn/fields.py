@@ -10,10 +10,9 @@ from selectolax.lexbor import LexborNode
 from ..html.class_names import lineage, names_comments, names_of
 from ..html.selectors import best_candidate, own_selectors, selectors_for
 from ..metadata.dates import date_on_page, depends_on_order, order_shown, same_day
-from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of, visible_text
 from ..rules.model import FieldRule
-from ..words import letters
+from ..words import letters, normal_tag
 from .alignment import Sample
 
 # Each candidate is tried on every page, so a few pages are enough to propose them.

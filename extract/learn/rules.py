@@ -37,8 +37,7 @@ from ..posts.fields import (
 )
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
-from ..rules.model import SiteRules
-from ..rules.vocabulary import FIELDS, MARKUP_KINDS
+from ..rules.model import FIELDS, MARKUP_KINDS, SiteRules
 from ..words import letters, words
 from .alignment import Sample, align, shingles
 from .body import learn_body

@@ -17,7 +17,7 @@ from ...core.text import one_line
 from ..html.class_names import lineage, names_comments, names_of
 from ..html.document import Document
 from ..rules.apply import visible_text
-from ..rules.vocabulary import MARKUP_KINDS
+from ..rules.model import MARKUP_KINDS
 from ..words import letters
 
 MarkupValues = dict[str, dict[str, list[str]]]  # source -> field -> values, best first

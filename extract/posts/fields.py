@@ -12,11 +12,9 @@ from ..html.document import Document
 from ..html.matching import elements
 from ..metadata.dates import date_in_url, date_on_page, parse_date, same_day
 from ..metadata.markup import Markup, MarkupValues, tags_in
-from ..metadata.tags import normal_tag
 from ..rules.apply import picked, value_of
-from ..rules.model import FieldRule, SiteRules
-from ..rules.vocabulary import FIELDS
-from ..words import letters
+from ..rules.model import FIELDS, FieldRule, SiteRules
+from ..words import letters, normal_tag
 
 Value = tuple[str, ...]  # several for tags, otherwise one
 FieldCandidates = dict[str, dict[str, Value]]  # field -> source -> value

@@ -15,9 +15,8 @@ from ..metadata.markup import Markup
 from ..metadata.structured_data import markup_values_in, raw_markup
 from ..rules.apply import boilerplate_in, find_body
 from ..rules.layers import learned_blocks
-from ..rules.model import BodyRule, SiteRules
+from ..rules.model import LEARNED, BodyRule, SiteRules
 from ..rules.values import ValueReader, Values, typed_for
-from ..rules.vocabulary import LEARNED
 from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
 from .fallback import body_without_rule, marked_body
 from .fields import (

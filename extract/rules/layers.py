@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .file import parse_rules, rules_to_toml, section
-from .model import SiteRules
-from .vocabulary import FIELDS, LEARNED
+from .model import FIELDS, LEARNED, SiteRules
 
 _NAMED = ("fields", "records")
 _AS_LEARNED = "How Seedloft knows which parts you have changed. Delete a line to keep that part for good."

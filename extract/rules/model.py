@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from .vocabulary import LEARNED
+FIELDS = ("title", "author", "published", "tags")
+MARKUP_KINDS = ("microformats", "microdata", "json-ld", "opengraph", "meta")
+TYPES = ("text", "integer", "number", "date", "url", "html", "table")
+# Where a rule came from, as `BlogPost.sources` names it; the strongest is first.
+HAND, TAUGHT, LEARNED = "hand", "taught", "rule"
 
 
 @dataclass(frozen=True, slots=True)

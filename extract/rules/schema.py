@@ -18,8 +18,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from ...core.patterns import mistake_in
 from ..html.matching import ITSELF, compiled, is_xpath, matches
-from .model import SiteRules
-from .vocabulary import FIELDS, MARKUP_KINDS, TYPES
+from .model import FIELDS, MARKUP_KINDS, TYPES, SiteRules
 
 T = TypeVar("T")
 _RULES = TypeAdapter(SiteRules)

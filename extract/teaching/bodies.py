@@ -10,8 +10,7 @@ from ..html.document import Document
 from ..html.render import render
 from ..html.selectors import selectors_for
 from ..learn.alignment import Sample, Span
-from ..learn.body import best_selector, score_elements
-from ..learn.boilerplate import with_boilerplate
+from ..learn.body import best_selector, score_elements, with_boilerplate
 from ..rules.apply import boilerplate_in, find_body
 from ..rules.model import BodyRule
 from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, quote

@@ -1,18 +1,20 @@
 """Rules for a blog's posts, from examples on one of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from html import escape
+from typing import TypeVar
 
 from ...core.models.blogs import BlogPost, FeedEntry
 from ..html.document import Document
+from ..html.matching import first_element
 from ..learn.alignment import Sample, align
 from ..posts.read import read_post
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.layers import Layer, layered
-from ..rules.model import BodyRule, FieldRule, FieldRules, SiteRules
-from ..rules.vocabulary import FIELDS, TAUGHT
+from ..rules.model import FIELDS, TAUGHT, BodyRule, FieldRule, FieldRules, SiteRules
+from ..rules.values import ValueReader
 from .bodies import Extent, find_extent, gives, teach_body
 from .finding import Example, SearchableText
 from .values import Wanted, find, first_value, teach_tags, teach_value
@@ -20,6 +22,9 @@ from .values import Wanted, find, first_value, teach_tags, teach_value
 _NEARLY_ALL = 0.8
 _OPENING_WORDS = 12
 _WHOLE_PARTS = ("body", "date_order", "post_urls", "posts_have", "taught_from")
+Block = TypeVar("Block")
+
+_MOST_PAGES = 6
 
 
 def teach_posts(
@@ -117,3 +122,35 @@ def _body(
 def _untyped(pick: FieldRule) -> FieldRule:
     """Title, author, date and tags have fixed types, which a rules file may not state."""
     return replace(pick, type="text", many=False)
+
+
+def merged(old: SiteRules, new: SiteRules, document: Document, *, keep_all: bool = False) -> SiteRules:
+    """A new rule takes the place of the one that read `document`, or else follows those for other templates.
+
+    With `keep_all`, the old rule stays after the new one, since earlier captures still need it.
+    """
+    reader = ValueReader(document, new)
+
+    def joined(
+        blocks: tuple[Block, ...], fresh: tuple[Block, ...], reads: Callable[[Block], bool]
+    ) -> tuple[Block, ...]:
+        if not fresh:
+            return blocks
+        at = next((at for at, block in enumerate(blocks) if reads(block)), len(blocks))
+        return tuple(dict.fromkeys((*blocks[:at], *fresh, *blocks[at + (not keep_all) :])))
+
+    def has_value(pick: FieldRule) -> bool:
+        return reader.value([pick]) is not None
+
+    def each(before: FieldRules, after: FieldRules) -> FieldRules:
+        return before | {name: joined(before.get(name, ()), own, has_value) for name, own in after.items()}
+
+    return replace(
+        old,
+        body=joined(old.body, new.body, lambda rule: first_element(document.tree, rule.select) is not None),
+        picks=each(old.picks, new.picks),
+        fields=each(old.fields, new.fields),
+        records=old.records | new.records,
+        date_order=new.date_order or old.date_order,
+        taught_from=tuple(dict.fromkeys((*new.taught_from, *old.taught_from)))[:_MOST_PAGES],
+    )

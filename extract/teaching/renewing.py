@@ -12,8 +12,7 @@ from ..rules.model import RecordRule, SiteRules
 from ..rules.values import ValueReader, typed_for
 from .bodies import body_text
 from .finding import ELLIPSIS, Example, NotTaught, folded
-from .merging import merged
-from .posts import teach_posts
+from .posts import merged, teach_posts
 from .repeated_records import teach_page_record, teach_records
 
 _LASTING = ("body", "title", "author", "published")  # a price or a tag may change with no change of theme

@@ -99,7 +99,7 @@ def judge(
     interstitial: str | None,
     says_not_found: bool,
 ) -> Verdict:
-    """`asked` is the URL fetched, `landed` where its redirects ended, and `interstitial` any interstitial there."""
+    """`asked` is the URL fetched, and `landed` is where its redirects ended."""
     place = landing(asked, landed)
     if trouble := _trouble(status, failure, interstitial, says_not_found):
         # There is no page to check, so merge only if the final URL plainly names the same page.

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 
-from ...core.models.reference_data import ReferenceData, TopicSpec
-from ...core.models.seeds import Candidate, Measure, Share
+from ...core.models.seeds import Candidate, Measure, ReferenceData, Share, TopicSpec
 
 _NO_SITE = Measure(None, "its site is not known")
 

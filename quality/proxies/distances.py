@@ -7,8 +7,7 @@ from functools import cache, lru_cache
 
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import counted
-from ..geo.gazetteer import EARTH_RADIUS_KM, Place, kilometres
-from ..geo.places import country_of, find_place
+from ..geo.places import EARTH_RADIUS_KM, Place, country_of, find_place, kilometres
 from .base import Inputs, Missing, Proxy, logarithmic
 
 # Distances are counted in units of this size, so that those within one town make little difference.

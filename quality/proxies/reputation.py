@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from urllib.parse import unquote
 
-from ...core.models.reference_data import Citations
-from ...core.models.seeds import Measure
+from ...core.models.seeds import Citations, Measure
 from ...core.urls import hostname, path_of
 from ...core.wording import counted
 from .base import Inputs, Missing, Proxy, TrackRecords

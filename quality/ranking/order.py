@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...core.models.reference_data import ReferenceData, TopicSpec
-from ...core.models.seeds import Candidate, SeedScore
+from ...core.models.seeds import Candidate, ReferenceData, SeedScore, TopicSpec
 from ..pages.duplicates import near_duplicates
 from ..pages.spam import FLAGGED
 from ..proxies.base import Inputs

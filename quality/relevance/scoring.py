@@ -8,8 +8,7 @@ from functools import cache, reduce
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...core.models.reference_data import TopicSpec
-from ...core.models.seeds import Candidate, Measure
+from ...core.models.seeds import Candidate, Measure, TopicSpec
 from ...core.wording import listed, quoted
 from .matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
 from .terms import page_terms, read_page_term, read_run, terms

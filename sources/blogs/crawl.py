@@ -19,8 +19,7 @@ from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
 from ..pages import document_or_refusal
-from .feeds.entries import lasting, sort_entries
-from .feeds.paging import by_post, feed_pages, site_comment_feed
+from .feeds.entries import by_post, feed_pages, lasting, site_comment_feed, sort_entries
 from .frontier import Frontier, Urgency
 from .locate import Located
 from .platforms import post_lists

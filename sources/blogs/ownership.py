@@ -12,7 +12,7 @@ from ...extract.pages.text import visible_text
 from ...extract.words import letters, words
 from ...fetch.fetcher import Fetcher, if_backing_off
 from ..pages import document_of
-from .feeds.paging import feed_pages
+from .feeds.entries import feed_pages
 from .locate import Located
 from .scope import Exclusions
 from .sitemaps import walk_sitemaps

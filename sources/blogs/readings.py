@@ -11,12 +11,11 @@ from ...core.models.harvests import BlogPage, PostFlag, PostReading
 from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
 from ...extract.html.document import Document
-from ...extract.metadata.tags import normal_tag
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.posts.read import post_from_entry, read_post
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
-from ...extract.words import letters
+from ...extract.words import letters, normal_tag
 from .feeds.entries import lasting
 from .platforms import post_of_comment_page
 from .scope import Scope

@@ -14,7 +14,7 @@ from ...core.models.harvests import BlogPage, PageState, PostReading, Route
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
-from ...extract.rules.vocabulary import LEARNED
+from ...extract.rules.model import LEARNED
 from ...extract.uzunext.unchanged import is_unchanged
 from ...fetch.responses import Response
 from ..pages import document_or_refusal

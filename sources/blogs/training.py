@@ -23,8 +23,7 @@ from ...extract.rules.model import SiteRules
 from ...extract.words import letters
 from ...fetch.fetcher import Fetcher, Reuse, if_held
 from ..pages import document_of
-from .feeds.entries import sort_entries
-from .feeds.paging import by_post, site_comment_feed
+from .feeds.entries import by_post, site_comment_feed, sort_entries
 from .locate import Located, advertised_feeds, feed_of
 from .scope import Exclusions
 from .sitemaps import walk_sitemaps

@@ -6,8 +6,7 @@ from itertools import islice
 
 from ...core.decoding import NotText, decode_list
 from ...core.errors import UsageError
-from ...core.models.decisions import SCOPES, Marks, tidy_tags, tidy_text
-from ...core.models.sheets import SheetRow
+from ...core.models.decisions import SCOPES, Marks, SheetRow, tidy_tags, tidy_text
 from ...core.text import without_invisible
 from ..tabular import find_separator, read_rows
 

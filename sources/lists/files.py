@@ -1,13 +1,16 @@
-"""The URLs in a list of any kind: text, CSV, a workbook or a browser's bookmarks."""
+"""The URLs in a list of any kind: text, CSV, a workbook, a browser's bookmarks, or OPML for blogs."""
 
+import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.parser import HTMLParser
+from pathlib import Path
 from typing import Any
 
 from ...core.decoding import NotText, decode_list, decode_saved
 from ...core.errors import SourceError
+from ...core.urls import bare_host, typed_url
 from ...core.wording import printable
 from .url_lists import Listed, Problem, linked_url, listed_urls, sheet_urls
 
@@ -24,6 +27,14 @@ _BOOKMARKS = re.compile(
        | "roots"\s*:\s*\{\s*"bookmark_bar" | "root"\s*:\s*"placesRoot" """,
     re.IGNORECASE | re.VERBOSE,
 )
+_HEAD = 1 << 16
+# Read by pattern: OPML is often not well-formed XML, and listparser leaves out `htmlUrl`.
+_OUTLINE = re.compile(
+    r"""<!--.*?(?:-->|\Z)|<outline\b((?:[^<>"']++|"[^"]*"|'[^']*'){0,200})>""", re.IGNORECASE | re.DOTALL
+)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_NOT_A_LIST = re.compile(r"\s*(<[?!]|<html|<rss|<feed|\{(?!\\rtf))", re.IGNORECASE)  # markup or JSON
+_ENTITY = re.compile(r"&#?\w+;")
 
 
 def read_list(name: str, data: bytes, problem: Problem) -> list[Listed]:
@@ -105,3 +116,33 @@ class _Links(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self._is_in_link:
             self.found[-1][2] += data
+
+
+def read_blog_list(path: Path, problem: Callable[[str], None]) -> list[str]:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise SourceError(f"Cannot read {path}: {error.strerror}. Check the name.") from None
+    head = decode_saved(data[:_HEAD])
+    if re.search(r"<opml\b", head, re.IGNORECASE):
+        urls = list(_from_opml(list_text(str(path), data, problem)))
+    elif _NOT_A_LIST.match(head) and not are_bookmarks(data):
+        urls = []
+    else:
+        urls = [entry.address for entry in read_list(str(path), data, problem)]
+    if not urls:
+        raise SourceError(f"{path} names no blogs. Give an OPML file, or a list with one URL to a line.")
+    return list(dict.fromkeys(urls))
+
+
+def _from_opml(text: str) -> Iterator[str]:
+    for outline in _OUTLINE.findall(text):
+        values = {
+            name.lower(): _ENTITY.sub(lambda entity: html.unescape(entity[0]), double or single).strip()
+            for name, double, single in _ATTRIBUTE.findall(outline)
+        }
+        feed = typed_url(re.sub(r"^feed:(//)?", "", values.get("xmlurl", "")))
+        home = typed_url(values.get("htmlurl") or values.get("url", ""))
+        # Prefer the home page to a feed on another host: the blog may outlive a service like FeedBurner.
+        if url := feed if feed and (not home or bare_host(feed) == bare_host(home)) else home:
+            yield url

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from ...core.errors import SourceError
 from ...core.models.captures import Fetch
-from ...core.models.declared_records import RecordReading, RecordSet
+from ...core.models.harvests import RecordReading, RecordSet
 from ...core.urls.identity import page_key
 from ...core.wording import listed
 from ...extract.html.forms import Request

@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from urllib.parse import urlencode
 
-from ...archive.rate_limits import pause_asked
+from ...archive.http_messages import pause_asked
 from ...core.urls import hostname
 from ...fetch.api import Api, ApiError
 

@@ -15,7 +15,7 @@ from ...core.wording import counted
 from ...engine.runner import current_runner
 from ...sources.social.dumps.prefilter import Prefilter
 from ...sources.social.dumps.read import read_files
-from ...store.queries.collect_runs import thread_ids
+from ...store.queries.social import thread_ids
 from ..events.collect import CollectEvent
 from .intake import Intake
 

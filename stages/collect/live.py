@@ -21,8 +21,7 @@ from ...sources.social.registry import Platform, live_platforms
 from ...sources.social.requests import PostUrl, Search
 from ...store.database import Row
 from ...store.privacy.erasure import erase_deleted
-from ...store.queries.collect_runs import post_urls
-from ...store.queries.social import join_threads
+from ...store.queries.social import join_threads, post_urls
 from ..events.collect import CollectEvent
 from ..forget import posts_at
 from .intake import Intake

@@ -14,7 +14,7 @@ from ...core.settings import Settings, SourceSpec
 from ...sources.social.registry import check_server_settings
 from ...sources.social.requests import EVERYWHERE, PostUrl, Search, are_bare_words, parse_request
 from ...store.database import Row, visit
-from ...store.queries import collect_runs
+from ...store.queries import social
 from ...store.queries.runs import social_figures
 from ...store.queries.social import join_threads, partial_threads
 from ..collection import open_collection, running
@@ -52,7 +52,7 @@ def run_collect(
     files = [(_as_remembered(spec, path, folder), path) for spec, path in requests if isinstance(path, Path)]
     with running(folder, "collect", progress) as outcome:
         with visit(folder):
-            before, marks = social_figures(folder), collect_runs.source_marks(folder)
+            before, marks = social_figures(folder), social.source_marks(folder)
             intake = Intake(folder, progress, has_new_sources=bool(given) or not settings.sources)
         # A file that was read before may have gone, since dumps are often deleted after use.
         gone = [(spec, path) for spec, path in files if not given and spec.key in marks and not path.exists()]
@@ -61,7 +61,7 @@ def run_collect(
         try:
             collect_files([file for file in files if file not in gone], {} if given else marks, intake)
             active_for = timedelta.max / 1000 if full else timedelta(days=settings.collect.active_days)
-            visited = collect_runs.visited_threads(folder, active_for) if live or not given else []
+            visited = social.visited_threads(folder, active_for) if live or not given else []
             if live or any(row["active"] for row in visited):
                 from .live import LiveRun  # the HTTP client is slow to import
 

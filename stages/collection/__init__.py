@@ -21,10 +21,10 @@ from ...core.settings import Settings
 from ...core.settings.file import create_settings, read_settings
 from ...core.wording import for_shell
 from ...store.database import visit
-from ...store.format import check_format
 from ...store.opening import lost_since, open_store
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
+from ...store.schema import check_format
 from ..events.upkeep import CollectionEvent
 from .copies import remove_database_scraps
 from .recovery import recover

@@ -1,4 +1,4 @@
-"""What runs on a schedule for a collection, and when each is next due."""
+"""Which stages a collection has work for, their schedules, and when each is next due."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,9 +15,8 @@ from ...core.events import Message
 from ...core.folder import Folder
 from ...core.progress import SILENT
 from ...core.settings.schedules import Cron, Interval, read_schedule
-from ...store.queries.runs import last_runs
+from ...store.queries.runs import last_runs, social_figures
 from . import Collection, disk_errors_explained, open_collection, running
-from .plan import stages_with_work
 
 # Each setting under [schedule], and its stages. Those that are due together run in this order.
 JOB_STAGES = {
@@ -137,3 +136,26 @@ def is_served(folder: Folder) -> bool | None:
     except OSError:
         return None
     return False
+
+
+def stages_to_run(directory: str | Path) -> list[str]:
+    collection = open_collection(directory)
+    if not (stages := stages_with_work(collection)):
+        raise UsageError(
+            f"{directory} has no topic, no sources and no blogs. List some in {collection.folder.settings}, "
+            "or add them with `seedloft collect` or `seedloft harvest`."
+        )
+    return stages
+
+
+def stages_with_work(collection: Collection) -> list[str]:
+    settings = collection.settings
+    has_sources = bool(settings.sources or (settings.topic and not settings.blogs))
+    has_seeds = bool(has_sources or social_figures(collection.folder)["seeds"])
+    wanted = {
+        "collect": has_sources,
+        "score": has_seeds,
+        "capture": has_seeds,
+        "harvest": settings.blogs or (has_seeds and settings.harvest.accepted_blogs),
+    }
+    return [stage for stage, has_work in wanted.items() if has_work]

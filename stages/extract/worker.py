@@ -13,7 +13,7 @@ from ...core.urls.identity import page_key
 from ...engine.job import Save
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.responses import stored_response
-from ...sources.blogs.feeds.paging import feed_pages
+from ...sources.blogs.feeds.entries import feed_pages
 from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.readings import PostReader
 from ...sources.blogs.rereading import Rereading, front_page_copies

@@ -11,7 +11,7 @@ from ...core.progress import Outcome
 from ...core.settings import Settings
 from ...core.settings.file import read_settings, update_settings
 from ...core.urls import typed_url
-from ...sources.lists.blog_lists import read_blog_list
+from ...sources.lists.files import read_blog_list
 from ...sources.lists.url_faults import fault_in
 from ..steps.selection import blog_key
 

@@ -19,14 +19,13 @@ from ...engine.job import Job, Plan, Split, fetch_settings
 from ...engine.run import run_job
 from ...fetch.fetcher import if_backing_off
 from ...quality.geo.places import find_place
-from ...quality.ranking.normalize import normalizer
 from ...quality.ranking.order import rank
-from ...quality.ranking.profiles import Profile, chosen_profile
+from ...quality.ranking.profiles import Profile, chosen_profile, normalizer
 from ...store.database import visit
 from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.runs import seed_figures
-from ...store.queries.scores import candidates, replace_scores
+from ...store.queries.seeds import candidates, replace_scores
 from ...store.queries.sites import site_addresses
 from ..collection import Collection, open_collection, running
 from ..events.seeds import ScoreEvent

@@ -10,8 +10,7 @@ from ...core.errors import SourceError, UsageError
 from ...core.events import first_few, present
 from ...core.folder import Folder
 from ...core.models.captures import Purpose
-from ...core.models.reference_data import Citations, ReferenceData, TopicSpec
-from ...core.models.seeds import Liveness
+from ...core.models.seeds import Citations, Liveness, ReferenceData, TopicSpec
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import typed_url

@@ -18,8 +18,7 @@ from ...core.folder import Folder
 from ...core.urls import bare_host, origin, path_of
 from ...extract.rules.file import rules_from_toml, rules_to_toml
 from ...extract.rules.layers import Layer, layer_from_toml, layered, learned_to_toml, with_edits_on_top
-from ...extract.rules.model import SiteRules
-from ...extract.rules.vocabulary import HAND, TAUGHT
+from ...extract.rules.model import HAND, TAUGHT, SiteRules
 
 _UNTIL = "%Y%m%dT%H%M%S.%fZ"
 _LEARNED_NOTE = "# Do not edit this. It is Seedloft's record of what it learned, as written for ../{name}:\n"

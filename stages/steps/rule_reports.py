@@ -10,7 +10,7 @@ from ...core.folder import Folder
 from ...core.progress import Outcome
 from ...core.urls import typed_url
 from ...core.wording import counted, listed
-from ...extract.rules.vocabulary import FIELDS, HAND, LEARNED, TAUGHT
+from ...extract.rules.model import FIELDS, HAND, LEARNED, TAUGHT
 from ...sources.records.walk import RecordSite
 from ...store.database import Row
 from ...store.queries.blogs import earlier_harvests

@@ -13,7 +13,7 @@ from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.wording import counted, listed
 from ...engine.job import fetch_settings
-from ...extract.rules.vocabulary import FIELDS
+from ...extract.rules.model import FIELDS
 from ...extract.teaching.finding import Example, NotTaught
 from ..collection import open_collection, running
 from ..events.rules import RuleEvent

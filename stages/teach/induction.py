@@ -12,11 +12,9 @@ from ...extract.html.matching import elements
 from ...extract.posts.read import read_post
 from ...extract.rules.declared_records import link_at, read_records
 from ...extract.rules.layers import layered
-from ...extract.rules.model import SiteRules
-from ...extract.rules.vocabulary import FIELDS, HAND, TAUGHT
+from ...extract.rules.model import FIELDS, HAND, TAUGHT, SiteRules
 from ...extract.teaching.finding import Example, folded, is_same
-from ...extract.teaching.merging import merged
-from ...extract.teaching.posts import as_layer, recognising, teach_posts
+from ...extract.teaching.posts import as_layer, merged, recognising, teach_posts
 from ...extract.teaching.repeated_records import teach_page_record, teach_records
 from ..steps.archived_pages import ExamplePages, held_pages
 from ..steps.rule_files import learned_rules, own_layers, place_of_records, places_above, rule_path

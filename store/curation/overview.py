@@ -1,10 +1,13 @@
-"""Queries for the report and the charts. Rejected and withheld seeds are counted, and never named."""
+"""Queries for the report, the charts and the measures. None names a rejected or withheld seed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS
-from ..database import Row, column, in_utc, query, stream
+from ...core.privacy.redaction import redact
+from ..database import TEXTS, Row, column, in_utc, json_list, query, stream
+from ..privacy.withheld_content import withheld_comments
+from ..privacy.withholdings import withheld
 from ..queries.seeds import BEST_FIRST, IS_KEPT
 
 _KEPT = f"(FROM visible_seeds WHERE {IS_KEPT})"
@@ -86,3 +89,29 @@ def rejected_keys(folder: Folder) -> set[str]:
     sql = """SELECT unnest([seed, page_key])
              FROM visible_seed_members JOIN visible_decisions USING (seed) WHERE decision = 'rejected'"""
     return set(column(folder, sql))
+
+
+def members(folder: Folder) -> Iterator[Row]:
+    """The seeds that are neither rejected nor withheld, best first."""
+    return stream(
+        folder,
+        f"""WITH keyed AS (
+               SELECT seed, list(page_key) FILTER (page_key <> seed) AS aliases
+               FROM visible_seed_members GROUP BY seed
+           ), of_each_post AS (
+               SELECT seed, list_distinct(flatten(list(post_classes))) AS classes
+               FROM visible_seed_shares GROUP BY seed, post_id
+           ), posted AS (SELECT seed, list(classes) AS posts FROM of_each_post GROUP BY seed)
+           SELECT url, site, list_prepend(seed, coalesce(aliases, [])) AS keys, coalesce(posts, []) AS posts,
+                  published, text IS NOT NULL AS has_text
+           FROM visible_seeds JOIN keyed USING (seed) LEFT JOIN posted USING (seed)
+           WHERE {IS_KEPT} ORDER BY rank NULLS LAST, url""",
+    )
+
+
+def texts(folder: Folder, seeds: Iterable[str], characters: int) -> Iterator[Row]:
+    sql = f"""SELECT seed, url, left(text, $characters) AS text FROM visible_seeds
+              WHERE text IS NOT NULL AND seed IN {TEXTS.format("$seeds")}"""
+    rows = stream(folder, sql, seeds=json_list(seeds), characters=characters)
+    held, (comments, _) = withheld(folder), withheld_comments(folder)
+    return (row | {"text": redact(comments.cut_from(row["text"], row["url"]), held)} for row in rows)

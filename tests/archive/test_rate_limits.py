@@ -2,8 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from seedloft.archive.http_messages import HttpHeaders
-from seedloft.archive.rate_limits import pause_asked, retry_after
+from seedloft.archive.http_messages import HttpHeaders, pause_asked, retry_after
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.curate.formats import FORMATS
 from seedloft.curate.panels import blogs as blog_panels
-from seedloft.curate.panels.summary import summary_markdown
+from seedloft.curate.panels.overview import summary_markdown
 from seedloft.curate.report import report
 from seedloft.curate.review import downloads, forms
 from support import awkward

@@ -12,10 +12,9 @@ from seedloft.stages.init import init
 from seedloft.stages.status import status
 from seedloft.stages.verify import verify
 from seedloft.store import schema
-from seedloft.store.format import VERSION
 from seedloft.store.opening import open_store
 from seedloft.store.privacy.erasure import finish_erasure
-from seedloft.store.schema import public_tables
+from seedloft.store.schema import VERSION, public_tables
 from support import town
 from support.collections import new_collection, sql, unpacked
 

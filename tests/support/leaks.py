@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import duckdb
 
 from seedloft.curate.exports import FORMATS, export, post_rows
-from seedloft.curate.panels.summary import summary_markdown
+from seedloft.curate.panels.overview import summary_markdown
 from seedloft.curate.report import report
 from seedloft.stages.measures import measures
 from seedloft.stages.status import status, status_figures

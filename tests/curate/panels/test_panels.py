@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser as Html
 
 from seedloft.curate.panels import charts
-from seedloft.curate.panels.blog_search import marked, parse_search, snippet
-from seedloft.curate.panels.blogs import MOST_TAGS, cluster_tags
+from seedloft.curate.panels.blogs import MOST_TAGS, cluster_tags, marked, parse_search, snippet
 
 NOON = datetime(2024, 12, 30, 12, 30, tzinfo=UTC)
 

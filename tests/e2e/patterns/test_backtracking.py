@@ -3,7 +3,7 @@
 import re
 
 from seedloft.core.patterns import url_pattern
-from seedloft.curate.panels.blog_search import parse_search
+from seedloft.curate.panels.blogs import parse_search
 from seedloft.extract.posts.url_shapes import _compiled
 from seedloft.sources.lists.files import NO_LISTS
 from seedloft.sources.social import authors

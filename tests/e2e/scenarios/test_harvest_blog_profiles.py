@@ -4,7 +4,7 @@ from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings.file import read_settings, update_settings
 from seedloft.stages.collection import open_collection
-from seedloft.stages.collection.plan import stages_to_run
+from seedloft.stages.collection.schedule import stages_to_run
 from seedloft.stages.decide import decide
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest

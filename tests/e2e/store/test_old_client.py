@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 from seedloft.stages.status import status
-from seedloft.store.format import VERSION
-from seedloft.store.schema import public_tables
+from seedloft.store.schema import VERSION, public_tables
 from support.collections import new_collection, unpacked
 
 ROOT = Path(__file__).parents[3]

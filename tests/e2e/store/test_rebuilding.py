@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from seedloft.stages.verify import verify
-from seedloft.store.format import VERSION
+from seedloft.store.schema import VERSION
 from support import town
 from support.collections import unpacked
 

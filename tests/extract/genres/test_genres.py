@@ -9,7 +9,7 @@ from seedloft.core.errors import UsageError
 from seedloft.core.models.genres import UNFILTERED, Genre, Genres, GenreSettings, TextFilter
 from seedloft.core.settings.file import parse_settings
 from seedloft.extract.genres import assign
-from seedloft.extract.genres.clusters import SiteTraits
+from seedloft.extract.genres.assign import SiteTraits
 from seedloft.extract.genres.signs import stated_genre, traits
 from seedloft.extract.html.document import Document
 from seedloft.extract.pages.text import read_page

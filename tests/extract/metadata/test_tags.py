@@ -1,4 +1,4 @@
-from seedloft.extract.metadata.tags import normal_tag
+from seedloft.extract.words import normal_tag
 
 
 def test_spellings_of_one_tag_meet():

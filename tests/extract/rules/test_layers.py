@@ -7,7 +7,7 @@ from seedloft.extract.html.document import Document
 from seedloft.extract.posts.read import read_post
 from seedloft.extract.rules.file import rules_from_toml
 from seedloft.extract.rules.layers import layer_from_toml, layered
-from seedloft.extract.rules.vocabulary import HAND, LEARNED, TAUGHT
+from seedloft.extract.rules.model import HAND, LEARNED, TAUGHT
 from support.blogs import prose
 
 LEARNED_RULES = rules_from_toml(

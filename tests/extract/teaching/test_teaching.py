@@ -9,8 +9,7 @@ from seedloft.extract.rules.declared_records import read_records
 from seedloft.extract.rules.file import rules_from_toml, rules_to_toml
 from seedloft.extract.rules.model import BodyRule, SiteRules
 from seedloft.extract.teaching.finding import Example, NotTaught, numbered
-from seedloft.extract.teaching.merging import merged
-from seedloft.extract.teaching.posts import recognising, teach_posts, with_taught
+from seedloft.extract.teaching.posts import merged, recognising, teach_posts, with_taught
 from seedloft.extract.teaching.renewing import RegressionPage, renew
 from seedloft.extract.teaching.repeated_records import teach_records
 from support.blogs import prose

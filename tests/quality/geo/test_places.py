@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.quality.geo.gazetteer import Place, kilometres
-from seedloft.quality.geo.places import country_of, find_place
+from seedloft.quality.geo.places import Place, country_of, find_place, kilometres
 
 
 @pytest.mark.parametrize(

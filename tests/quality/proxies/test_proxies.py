@@ -7,9 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seedloft.core.models.reference_data import Citations, ReferenceData, TopicSpec
-from seedloft.core.models.seeds import Candidate, Liveness, Measure, Share
-from seedloft.quality.geo.gazetteer import gazetteer
+from seedloft.core.models.seeds import (
+    Candidate,
+    Citations,
+    Liveness,
+    Measure,
+    ReferenceData,
+    Share,
+    TopicSpec,
+)
+from seedloft.quality.geo.places import gazetteer
 from seedloft.quality.proxies import base
 from seedloft.quality.proxies.registry import PROXIES, measure_proxies
 

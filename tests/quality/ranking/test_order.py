@@ -1,8 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedloft.core.models.reference_data import TopicSpec
-from seedloft.core.models.seeds import Candidate, Liveness, Share
+from seedloft.core.models.seeds import Candidate, Liveness, Share, TopicSpec
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES
 

@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedloft.core.models.reference_data import TopicSpec
-from seedloft.core.models.seeds import Candidate, Share
+from seedloft.core.models.seeds import Candidate, Share, TopicSpec
 from seedloft.quality.relevance.scoring import measure_relevance
 from seedloft.quality.relevance.terms import page_terms
 

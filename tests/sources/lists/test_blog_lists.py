@@ -1,7 +1,7 @@
 import pytest
 
 from seedloft.core.errors import SourceError
-from seedloft.sources.lists.blog_lists import read_blog_list
+from seedloft.sources.lists.files import read_blog_list
 
 A, B = "https://a.example/", "https://b.example/x,y/?p=1&lang=de"
 

@@ -7,9 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from seedloft.core.errors import SourceError, UsageError
-from seedloft.sources.lists.blog_lists import read_blog_list
 from seedloft.sources.lists.decision_sheets import read_sheet
-from seedloft.sources.lists.files import read_list
+from seedloft.sources.lists.files import read_blog_list, read_list
 from seedloft.sources.social.dumps.files import read_file
 
 A, B, C, D = (f"https://{name}.example/story?p=1&lang=de" for name in "abcd")

@@ -4,7 +4,7 @@ import pytest
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
-from seedloft.core.models.reference_data import Citations, ReferenceData
+from seedloft.core.models.seeds import Citations, ReferenceData
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
 from seedloft.stages.collection import Collection
