@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -13,6 +14,8 @@ from support.snapshots import Snapshot
 
 # A shell that starts the tests in the background has them ignore Ctrl-C, and so would the commands they run.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+gc.set_threshold(100_000)  # as the command does; with all the tests loaded, each collection is slow
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

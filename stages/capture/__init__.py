@@ -79,8 +79,9 @@ def _backing_off(folder: Folder, detector: ChangeDetector) -> set[str]:
 
 
 def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
-    done = {url for url, problem in capture_problems(folder).items() if not problem}
-    return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
+    with visit(folder):
+        done = {url for url, problem in capture_problems(folder).items() if not problem}
+        return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
 
 
 def _plan(detector: ChangeDetector, wanted: list[Provenance], planning: Planning) -> Plan:

@@ -18,6 +18,7 @@ from ...engine.pool import worker_limit
 from ...engine.run import run_job
 from ...store import consistency
 from ...store.capture_index import histories
+from ...store.database import visit
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
@@ -50,17 +51,19 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         if lost_since(folder):
             consistency.drop_blogs(folder)
         blogs = extract_blogs(folder, settings, progress)
-        urls = every_blog(folder, settings)
-        sites = distinct(record_sites(folder, urls), urls)
+        with visit(folder):
+            urls = every_blog(folder, settings)
+            sites = distinct(record_sites(folder, urls), urls)
         read_records(folder, sites, progress, are_all=True)
         rebuild_profiles(folder, progress)
-        held = blog_tables.completeness(folder)
-        posts = sum(row["posts"] for row in held)
-        outcome.counts = {"blogs": blogs, "posts": posts, "seeds": read_seeds}
-        outcome.add(HarvestEvent.EXTRACTED, **outcome.counts)
-        sum_up_rules(folder, outcome, no_record=WARNING)
-        note_idle_rules(folder, [row["blog"] for row in held if row["posts"]], outcome)
-        note_unused_files(folder, urls, sites, outcome)
+        with visit(folder):
+            held = blog_tables.completeness(folder)
+            posts = sum(row["posts"] for row in held)
+            outcome.counts = {"blogs": blogs, "posts": posts, "seeds": read_seeds}
+            outcome.add(HarvestEvent.EXTRACTED, **outcome.counts)
+            sum_up_rules(folder, outcome, no_record=WARNING)
+            note_idle_rules(folder, [row["blog"] for row in held if row["posts"]], outcome)
+            note_unused_files(folder, urls, sites, outcome)
     return outcome
 
 
@@ -68,18 +71,20 @@ reextract = extract  # its name in `seedloft`, where `extract` is the package th
 
 
 def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: str | None = None) -> int:
-    earlier = histories(folder, Purpose.HARVEST.reuses)
-    harvests = blog_tables.earlier_harvests(folder)
-    unknown = set(every_blog(folder, settings)) - {blog.address for blog in harvests}
-    lost = [url for url in to_crawl(folder, sorted(unknown)) if _was_harvested(url, earlier)]
+    with visit(folder):
+        earlier = histories(folder, Purpose.HARVEST.reuses)
+        harvests = blog_tables.earlier_harvests(folder)
+        unknown = set(every_blog(folder, settings)) - {blog.address for blog in harvests}
+        lost = [url for url in to_crawl(folder, sorted(unknown)) if _was_harvested(url, earlier)]
     known = [*lost, *(blog.address for blog in harvests)]
     lost += imported_blogs(folder, whole_pages(folder, Purpose.IMPORT), earlier, known, progress)
     rebuild_crawl_state(folder, settings, lost, earlier, progress)
     if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
         rebuild_crawl_state(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
-    blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
-    wanted = blogs.keys() & {only} if only else blogs
-    pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}
+    with visit(folder):
+        blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
+        wanted = blogs.keys() & {only} if only else blogs
+        pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}
     if pages:
         progress.begin("Reading blog posts")
         began = datetime.now(UTC)
@@ -94,8 +99,9 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
             captures=earlier,
         )
         run_job(job, progress)
-        blog_tables.drop_readings_before(folder, list(pages), began)
-        check_new_versions(folder)
+        with visit(folder, write=True):
+            blog_tables.drop_readings_before(folder, list(pages), began)
+            check_new_versions(folder)
     return len(pages)
 
 

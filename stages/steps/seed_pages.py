@@ -31,6 +31,7 @@ from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
 from ...sources.pages import get_page
 from ...store.capture_index import histories
+from ...store.database import visit
 from ...store.queries import genres as tables
 from ..events.seeds import ScoreEvent
 
@@ -176,13 +177,14 @@ def settle_genres(
         for row in tables.site_traits(folder)
     )
     found = list(site_genres(sites, settings.genres))
-    tables.replace_genres(folder, found)
-    genres = Genres(settings.genres, {site.host: site.genre for site in found if site.folder == "/"})
-    stale = [
-        page["page_key"]
-        for page in tables.filtered_pages(folder)
-        if page["read_with"] != genres.filter_for(page["url"], page["stated_genre"]).key
-    ]
+    with visit(folder, write=True):
+        tables.replace_genres(folder, found)
+        genres = Genres(settings.genres, {site.host: site.genre for site in found if site.folder == "/"})
+        stale = [
+            page["page_key"]
+            for page in tables.filtered_pages(folder)
+            if page["read_with"] != genres.filter_for(page["url"], page["stated_genre"]).key
+        ]
     if stale:
         read = read_held_seeds(folder, settings.fetch, genres, tables.urls_of(folder, stale), progress)
         if read and not anew:

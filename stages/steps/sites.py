@@ -21,6 +21,7 @@ from ...fetch.fetcher import Fetcher
 from ...fetch.offline import OfflineFetcher
 from ...sources.site_pages import profile_site, unreadable_site
 from ...store.capture_index import histories
+from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries import sites
 from ...store.queries.blogs import earlier_harvests
@@ -37,10 +38,13 @@ def profile_sites(
     folder, most = collection.folder, collection.settings.ranking.site_profiles
     if not most:
         return False
-    before = sites.profiled(folder)
-    recent = {site_key(url) for url, checked_at in before.items() if _is_recent(checked_at)}
-    held = withheld(folder)
-    due = [home for home in _seed_homes(folder, most) if site_key(home) not in recent and home not in held]
+    with visit(folder):
+        before = sites.profiled(folder)
+        recent = {site_key(url) for url, checked_at in before.items() if _is_recent(checked_at)}
+        held = withheld(folder)
+        due = [
+            home for home in _seed_homes(folder, most) if site_key(home) not in recent and home not in held
+        ]
     if not due:
         return False
     progress.begin("Profiling sites", len(due))
@@ -52,12 +56,13 @@ def profile_sites(
 
 def rebuild_profiles(folder: Folder, progress: Progress) -> None:
     """Make every profile again from the WARCs, those that were lost with a database included."""
-    visited = {bare_host(url) for url in site_visits(folder)}
-    urls = [
-        *(home for home in (_seed_homes(folder) if visited else ()) if bare_host(home) in visited),
-        *(blog.blog for blog in earlier_harvests(folder) if blog.ever_reached),
-        *sites.profiled(folder),
-    ]
+    with visit(folder):
+        visited = {bare_host(url) for url in site_visits(folder)}
+        urls = [
+            *(home for home in (_seed_homes(folder) if visited else ()) if bare_host(home) in visited),
+            *(blog.blog for blog in earlier_harvests(folder) if blog.ever_reached),
+            *sites.profiled(folder),
+        ]
     if urls := list({site_key(address): address for address in urls}.values()):
         progress.begin("Profiling sites")
         task = partial(_from_the_warcs, folder, urls, {})

@@ -19,6 +19,7 @@ from ...fetch.responses import Response, stored_response
 from ...sources.pages import document_of, needs_of_style
 from ...store import consistency
 from ...store.capture_index import AsOf, Timeline
+from ...store.database import visit
 from ...store.opening import lost_since, note_rebuilt
 from ...store.queries.fetches import finished_captures
 from ...store.queries.runs import seed_figures
@@ -43,10 +44,10 @@ def rebuild(folder: Folder, progress: Progress) -> list[Event]:
     if seed_figures(folder)["seeds"]:
         scored = score(folder.root, offline=True, progress=progress)
         done += scored.of(ScoreEvent.RANKED, ScoreEvent.RANKED_WITH_DECISIONS)
-    if lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
+    if is_lost := lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
         with running(folder, "repair", progress):
             restore_failures(open_collection(folder.root))
-    if lost_since(folder) and any(folder.warc.glob("score-*")) and not any(folder.social.glob("*.parquet")):
+    if is_lost and any(folder.warc.glob("score-*")) and not any(folder.social.glob("*.parquet")):
         done.append(present(VerifyEvent.POSTS_LOST, folder.social))
     note_rebuilt(folder)
     return done
@@ -54,13 +55,14 @@ def rebuild(folder: Folder, progress: Progress) -> list[Event]:
 
 def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Response]]:
     """Find the captured seeds by their provenance records, each of which refers to the page's record."""
-    held = {capture.record_id: capture for capture in finished_captures(folder)}
-    recovered = {capture.url: capture for capture in held.values() if capture.recovered_from}
-    pages = {
-        stored_field(folder, note, SEED_FIELD): held[note.refers_to]
-        for note in consistency.provenance_notes(folder)
-        if note.refers_to in held
-    }
+    with visit(folder):
+        held = {capture.record_id: capture for capture in finished_captures(folder)}
+        recovered = {capture.url: capture for capture in held.values() if capture.recovered_from}
+        pages = {
+            stored_field(folder, note, SEED_FIELD): held[note.refers_to]
+            for note in consistency.provenance_notes(folder)
+            if note.refers_to in held
+        }
     rows = []
     for seed, page in pages.items():
         document = document_of(_opened(folder, page, held))

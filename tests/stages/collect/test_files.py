@@ -123,8 +123,9 @@ def test_a_database_restored_from_a_backup_catches_up(collection, tmp_path):
 
 @pytest.mark.parametrize("name", ["flood [1]", "id=7/c", "it's *here*"])
 def test_a_folders_name_is_no_pattern(tmp_path, name):
-    collect(tmp_path / "flood 1", [dump(tmp_path / "t.ndjson", *THREAD)])
+    if name == "flood [1]":  # as a pattern, it would match this folder
+        collect(new_collection(tmp_path / "flood 1"), [dump(tmp_path / "t.ndjson", *THREAD)])
     (tmp_path / name).mkdir(parents=True)
-    share(tmp_path / name, "http://other.example/")
+    share(new_collection(tmp_path / name), "http://other.example/")
     (tmp_path / name / "collection.duckdb").unlink()
     assert [seed["shared_in"][0]["post_id"] for seed in seed_rows(tmp_path / name)] == ["reddit:t3_s0"]
