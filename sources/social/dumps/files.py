@@ -38,7 +38,7 @@ _WRONG_FILES = {
     rb"[\s\0\x1a]*\Z": f"is empty. {_DOWNLOAD_AGAIN}",
     rb"\s*<(?!https?:|www\.)": f"is a web page or XML (perhaps a login or block page), not data. {_WANTED}",
     **NO_LISTS,
-    rb"\0?[ -~]\0[ -~]\0": NOT_TEXT,  # UTF-32, or UTF-16 with no byte-order mark
+    rb"\0{0,3}[ -~]\0{1,3}[ -~]\0": NOT_TEXT,  # UTF-16 or UTF-32 with no byte-order mark
     rb"PK\x03\x04|7z\xbc\xaf|Rar!|(?s:.{257})ustar": _BUNDLE,
 }
 _JSON = re.compile(rb"""\A\s*\{ | (?:\A|[\r\n])[ \t]*(?:\{\s*" | \[\s*+(?:[{\[] | \]?\s*\Z))""", re.VERBOSE)

@@ -10,7 +10,8 @@ from itertools import chain
 from typing import IO, Any
 
 import zstandard
-from w3lib.encoding import read_bom
+
+from ....core.files import marked_encoding
 
 _PLAIN_PIECE = 1 << 18
 _PACKED_PIECE = 1 << 13  # small, because each is unpacked whole
@@ -33,9 +34,8 @@ _UNPACKERS: dict[bytes, Callable[[], Any]] = {
 def utf8_pieces(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
     """All that can be read of the file. If that is not the whole of it, `damaged` is told why."""
     head, rest = peek(_unpacked(file, damaged), 4)
-    encoding, mark = read_bom(head)
-    pieces = chain([head.removeprefix(mark or b"")], rest)
-    if encoding in (None, "utf-8"):
+    pieces = chain([head.removeprefix(codecs.BOM_UTF8)], rest)
+    if (encoding := marked_encoding(head)) in (None, "utf-8-sig"):
         return pieces
     return (text.encode() for text in codecs.iterdecode(pieces, encoding, "replace"))
 

@@ -63,10 +63,20 @@ def test_every_layout_reads_alike(read, layout, newline):
     assert read(LAYOUTS[layout].replace("\n", newline)) == (texts(3), [])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("layout", ["lines", "pretty array"])
 def test_every_encoding_reads_alike(read, layout, encoding):
     assert read(gzip.compress(LAYOUTS[layout].encode(encoding))) == (texts(3), [])
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("odd", ["It\x92s \xa35", "<meta charset=iso-8859-1>\t"])
+def test_one_odd_value_garbles_no_text_around_it(read, indent, odd):
+    saved = json.dumps(
+        [{"id": "a", "link_id": "t3_a", "body": "ODD café"}], ensure_ascii=False, indent=indent
+    )
+    (text,), faults = read(saved.encode().replace(b"ODD", odd.encode("latin-1")))
+    assert (text, faults) == (odd.encode("latin-1").decode("cp1252") + " café", [])
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, long_window_zstd, bz2.compress, lzma.compress])
@@ -137,7 +147,7 @@ def test_a_response_with_no_results_is_noted(read, empty):
         ("\ufeff\r\n", "is empty"),
         (gzip.compress(b""), "is empty"),
         (gzip.compress(dump(3).encode())[:14], "archive is cut short"),
-        *((dump(1).encode(each), "Save it in UTF-8") for each in ("utf-16-le", "utf-16-be", "utf-32")),
+        *((dump(1).encode(each), "Save it in UTF-8") for each in ("utf-16-le", "utf-16-be", "utf-32-le")),
         ("\n<!DOCTYPE html><form>Log in</form>", "web page"),
         (b"PK\x03\x04rest", "Unpack it"),
         ('{"message": "Forbidden", "error": 403}', "403 Forbidden"),
