@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from traceback import format_tb
 from types import UnionType
 from typing import Any, TypeVar
 
@@ -92,7 +93,8 @@ def unreadable(error: Exception, what: str = "it") -> str:
     """The reason to store when one page raises `error`, which must not end the job. Disk errors do end it."""
     if isinstance(error, StorageError | OSError):
         raise error
-    _log.debug("A page could not be read", exc_info=error)
+    # The error's own message stays out of the log, since it may name a withheld page.
+    _log.debug("A page raised %s at:\n%s", type(error).__name__, "".join(format_tb(error.__traceback__)))
     return f"{what} could not be read ({error!r})"
 
 

@@ -101,8 +101,7 @@ class _SplitRun:
     def _plan(self, cut_off: datetime | None) -> tuple[Plan, Planning]:
         with self.tables:
             self._load(now=True)
-            with visit(self.job.folder):
-                plan = self.split.plan(planning := Planning(self.job, self.scratch, cut_off))
+            plan = self.split.plan(planning := Planning(self.job, self.scratch, cut_off))
             planning.cut_off = plan.cut_off or cut_off
             return plan, planning
 

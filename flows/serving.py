@@ -170,8 +170,9 @@ class _Served:
                 if self._due():
                     with slots:
                         self._run_next()
-            # Prefect's runner wraps a failed connection in one of the last two.
-            except (httpx.HTTPError, ObjectNotFound, RuntimeError, ExceptionGroup) as error:
+            except Exception as error:
+                if not _is_outage(error):
+                    raise
                 if responding:
                     self._say(f"The Prefect server does not respond ({cause_of(error)}). Trying again.")
                 responding = False
@@ -260,3 +261,11 @@ class _Served:
     def _say(self, message: str) -> None:
         with suppress(OSError):  # the terminal may be gone
             self.progress.say(f"{datetime.now().astimezone():%Y-%m-%d %H:%M}  {self.label}: {message}")
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """Prefect's runner wraps a failed connection in a RuntimeError or an ExceptionGroup."""
+    if error is None or isinstance(error, httpx.HTTPError | ObjectNotFound):
+        return error is not None
+    inner = error.exceptions if isinstance(error, ExceptionGroup) else [error.__cause__]
+    return any(map(_is_outage, inner))

@@ -13,7 +13,7 @@ from .versions import check_new_versions
 
 
 def recover(folder: Folder, progress: Progress) -> None:
-    """Call with the collection's collection lock held."""
+    """Call with the collection lock held."""
     sweep(folder)
     salvage_abandoned(folder)
     load_batches(folder)

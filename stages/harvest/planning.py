@@ -12,6 +12,7 @@ from ...core.urls import bare_host, typed_url
 from ...engine.job import Job, Plan, Planning, Split, grouped
 from ...engine.pool import WorkerLost
 from ...engine.run import run_job
+from ...store.database import visit
 from ...store.queries.blogs import earlier_harvests, spilled_pages
 from ...store.queries.runs import unfinished_since
 from ...store.queries.versions import spilled_newest_posts
@@ -38,21 +39,22 @@ def fetch_blogs(
         return [url for host in hosts for url in by_host[host]]
 
     def plan(planning: Planning) -> Plan:
-        cut_off = unfinished_since(folder, "harvest") or planning.cut_off
-        harvests, pages = earlier_harvests(folder), spilled_pages(folder, planning.scratch)
-        crawl = BlogTask(
-            folder=folder,
-            urls=(),
-            settings=bounds,
-            earlier=harvests,
-            known=pages,
-            newest=spilled_newest_posts(folder, planning.scratch),
-            full=full,
-            same_owner=same_owner,
-            cut_off=cut_off,
-            claims=SharedClaims(planning.scratch),
-        )
-        known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)
+        with visit(folder):
+            cut_off = unfinished_since(folder, "harvest") or planning.cut_off
+            harvests, pages = earlier_harvests(folder), spilled_pages(folder, planning.scratch)
+            crawl = BlogTask(
+                folder=folder,
+                urls=(),
+                settings=bounds,
+                earlier=harvests,
+                known=pages,
+                newest=spilled_newest_posts(folder, planning.scratch),
+                full=full,
+                same_owner=same_owner,
+                cut_off=cut_off,
+                claims=SharedClaims(planning.scratch),
+            )
+            known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)
         return Plan(
             sizes={host: sum(known.get(url, 0) + 1 for url in on([host])) for host in by_host},
             task=lambda hosts: ProfilingHarvest(folder, replace(crawl, urls=on(hosts)), visited),

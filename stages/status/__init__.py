@@ -28,9 +28,9 @@ _TIMES = orjson.OPT_UTC_Z | orjson.OPT_OMIT_MICROSECONDS
 def status(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
     collection = open_collection(directory)
     with visit(collection.folder):
+        upkeep = describe_health(health(collection, datetime.now(UTC)), directory)
         holdings, counts = _holdings(collection)
-        sections = holdings | describe_health(health(collection, datetime.now(UTC)), directory)
-        sections = redact(sections, withheld(collection.folder))
+        sections = redact(holdings | upkeep, withheld(collection.folder))
         table = (
             f"{'' if at else name:11}{line}"
             for name, lines in sections.items()

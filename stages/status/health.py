@@ -70,7 +70,9 @@ class Health:
 
 
 def health(collection: Collection, now: datetime) -> Health:
-    folder, planned = collection.folder, scheduled_jobs(collection)
+    folder = collection.folder
+    disk = _disk_use(folder)  # before the first query, which locks the database for the rest of a visit
+    planned = scheduled_jobs(collection)
     last = {run["stage"]: run for run in last_runs(folder)}
     wordings = {stage: job.wording for job in planned for stage in job.stages}
     due, served = due_times(folder, planned, now), is_served(folder)
@@ -114,7 +116,7 @@ def health(collection: Collection, now: datetime) -> Health:
             for visit in sorted(troubled, key=lambda visit: not visit.flag)
             if visit.kind == "seed" or visit.url not in named
         ],
-        disk=_disk_use(folder),
+        disk=disk,
     )
 
 

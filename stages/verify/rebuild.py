@@ -92,10 +92,10 @@ def rebuild_change_history(
             state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
             if not first.record.recovered_from:
                 state = detector.seen(state, state.checked_at, first, document_of(first))
-            for visit in timeline.attempts_at(fetchable(seed.url) or seed.url):
-                if visit.is_from(Purpose.RECAPTURE):
-                    then = OfflineFetcher(folder, AsOf(timeline, visit))
-                    state, needs = await detector.recrawl(then, state, needs, visit.fetched_at)
+            for recrawl in timeline.attempts_at(fetchable(seed.url) or seed.url):
+                if recrawl.is_from(Purpose.RECAPTURE):
+                    then = OfflineFetcher(folder, AsOf(timeline, recrawl))
+                    state, needs = await detector.recrawl(then, state, needs, recrawl.fetched_at)
             save(Requisites(owner=SEEDS, url=seed.url, needs=tuple(needs)))
             save(state)
 
