@@ -11,8 +11,9 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest -q -rfEs -n auto --dist loadfile
 
+# Three workers keep two cores busy, since these tests often wait for a server.
 test-e2e: .venv/installed e2e-tools
-	$(BIN)/pytest -q -rfEs -n auto --dist loadfile --durations 20 tests/e2e
+	$(BIN)/pytest -q -rfEs -n 3 --dist loadfile --durations 20 tests/e2e
 
 lint: .venv/installed
 	$(call install,.venv) -e ".[lint]"

@@ -26,7 +26,7 @@ class Progress:
 SILENT = Progress()
 
 
-@dataclass(slots=True)
+@dataclass
 class Outcome:
     """What a stage did. The three lists hold the sentences of its `events`, by level.
 
@@ -37,7 +37,9 @@ class Outcome:
     counts: dict[str, int] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    events: list[Event] = field(default_factory=list, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        self.events: list[Event] = []  # not a field, so that `asdict` gives plain JSON values
 
     def add(self, kind: Kind, subject: object = None, level: Level | None = None, /, **values: Any) -> Self:
         """Report an event. `level` takes the place of its kind's usual one."""

@@ -21,7 +21,7 @@ from ..core.folder import Folder
 from .database import Connection, connect, quoted, transaction
 
 _PACKAGE = files(__package__ or "")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\(\S+?\)")
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\([^\s()]+\)")
 _WORDS = "Seedloft collection, format"
 
 

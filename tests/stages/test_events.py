@@ -1,11 +1,14 @@
 import ast
+import json
+import pickle
 import pkgutil
+from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
 from string import Formatter
 
-from seedloft.core.events import FAILURE, SUMMARY, WARNING, Kind, first_few, present
+from seedloft.core.events import FAILURE, SUMMARY, WARNING, Kind, Message, first_few, present
 from seedloft.core.progress import Outcome
 from seedloft.stages import events
 from seedloft.stages.decide import decide
@@ -78,3 +81,14 @@ def test_events_and_the_log_hold_no_token(collection, web, caplog):
     assert outcome.of(HarvestEvent.FAILED)
     assert "Stage harvest ended: failed" in caplog.messages
     assert "s3cr3t" not in repr(outcome.events) + caplog.text
+
+
+def test_an_outcome_is_plain_data_and_keeps_its_events_when_pickled():
+    outcome = Outcome().add(Message.TABLE, lines=["a"])
+    assert json.loads(json.dumps(asdict(outcome))) == {
+        "summary": ["a"],
+        "counts": {},
+        "warnings": [],
+        "failures": [],
+    }
+    assert pickle.loads(pickle.dumps(outcome)).events == outcome.events

@@ -64,7 +64,7 @@ class Prefect:
 
     def results(self, process):
         output, noise = process.communicate(timeout=180)
-        assert noise == ""
+        assert noise == "", noise
         return [json.loads(line) for line in output.splitlines()]
 
     def command(self, *arguments, **options):
