@@ -1,17 +1,11 @@
 """When a seed or a blog is due for a recrawl."""
 
-import pytest
-
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
 from seedloft.stages.capture import capture
-from seedloft.stages.harvest import harvest
-from support.blogs import Blog
 from support.collections import share
 from support.stages.recrawl import let_pass, pause, seed
 from support.stories import ADVERTS, FLOOD, UPDATE, story
-
-pytestmark = pytest.mark.usefixtures("no_retry_pauses")
 
 
 def test_a_seed_is_recrawled_by_how_its_text_changes(collection, web):
@@ -32,12 +26,3 @@ def test_a_seed_is_recrawled_by_how_its_text_changes(collection, web):
     assert (counts["revisited"], counts["changed"]) == (2, 1)
     assert "http://live.example/new.png" in web.asked
     assert [pause(collection, url) for url in (live, still, dead)] == [6, 9, 12]
-
-
-def test_a_harvest_that_met_its_limit_goes_on_soon(collection, web):
-    blog = Blog(web)
-    harvest(collection, [blog.home], max_pages=3)
-    assert pause(collection, blog.home) == 6
-    let_pass(collection, 6)
-    assert harvest(collection, due=True).counts["posts"] == 8
-    assert pause(collection, blog.home) == 14 * 24

@@ -5,14 +5,11 @@ import pytest
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import read_settings, update_settings
-from seedloft.curate.exports import seed_rows
 from seedloft.sources.social.registry import PLATFORMS
 from seedloft.stages.collect import collect
-from seedloft.stages.decide import decide
 from support.board import BOARD, DOWN, LOCKED, BoardServer, post_url
-from support.collections import column, sql
-
-A, B, C = (f"http://news.example/{name}" for name in "abc")
+from support.collections import sql
+from support.stages.collect_live import A, B, C, seeds
 
 
 @pytest.fixture
@@ -25,10 +22,6 @@ def board(web):
     server.post(3, "The river flood", B, parent=2)
     yield server
     PLATFORMS[:] = real
-
-
-def seeds(collection):
-    return sorted(seed["url"] for seed in seed_rows(collection))
 
 
 def test_a_hit_becomes_its_whole_thread_and_nothing_enters_a_warc(collection, board):
@@ -85,45 +78,6 @@ def test_a_later_run_asks_for_what_is_new_and_revisits_active_threads(collection
     assert seeds(collection) == [A, B, C, f"{C}11"]
 
 
-def test_a_hit_whose_thread_fails_is_kept_and_completed_later(collection, board):
-    board.post(10, "an old flood", C, days_ago=30)
-    board.post(11, "A reply", f"{C}11", parent=10, days_ago=30)
-    board.failing = {10}
-    outcome = collect(collection, ["board:old flood"])
-    assert ["Could not read" in outcome.warnings[0], "Partial thread" in outcome.warnings[1]] == [True, True]
-    board.failing = set()
-    collect(collection)
-    assert seeds(collection) == [C, f"{C}11"]
-    assert column(collection, "SELECT partial FROM threads") == [False]
-
-
-def test_a_post_that_has_gone_is_erased_with_the_seed_that_only_it_shared(collection, board):
-    board.post(4, "secret-words", C, parent=1, author="secret-name")
-    board.post(5, "Again", A, parent=1)
-    collect(collection, [post_url(1)])
-    decide(collection, "accept", [B])
-    for number in (3, 4, 5):
-        del board.posts[number]
-    assert collect(collection).counts["new_deleted"] == 3
-    assert sql(collection, "SELECT DISTINCT author, text, url, links FROM social_posts WHERE deleted") == [
-        (None, None, None, [])
-    ]
-    for _ in range(2):
-        assert seeds(collection) == [A, B]
-        assert not [path for path in collection.rglob("*.*") if b"secret-" in path.read_bytes()]
-        (collection / "collection.duckdb").unlink()
-    decide(collection, "reset", [B])
-    assert seeds(collection) == [A]
-
-
-def test_a_named_post_that_has_been_deleted(collection, board):
-    collect(collection, [post_url(3)])
-    del board.posts[3]
-    assert "deleted" in collect(collection, [post_url(3)]).failures[0]
-    assert seeds(collection) == [A]
-    assert collect(collection, full=True).failures == []
-
-
 def test_bare_words_are_shown_how_to_become_a_search(collection):
     with pytest.raises(UsageError, match='"all:river flood"'):
         collect(collection, ["river flood"])
@@ -139,19 +93,6 @@ def test_a_later_run_in_which_nothing_responds_is_a_failure(collection, board):
     collect(collection, [post_url(1)])
     board.failing = {1}
     assert "none could be read" in collect(collection).failures[0]
-
-
-def test_threads_that_are_lost_for_good_do_not_fail_every_run(collection, board):
-    for number in (10, 11, 12):
-        board.post(number, "an old flood", days_ago=30)
-    board.failing = {10, 11, 12}
-    assert collect(collection, ["board:old flood"]).failures
-    collect(collection, ["board:river"])
-    assert collect(collection).failures
-    assert not collect(collection).failures
-    board.web.hits.clear()
-    collect(collection)
-    assert board.threads_asked == [3]
 
 
 def test_a_platform_gets_its_server_and_login_from_the_registry(collection, board, monkeypatch):

@@ -28,11 +28,6 @@ async def harvested(host, *urls):
     return host.post_urls
 
 
-def harvested_alone(collection, *urls):
-    assert not harvest(collection, urls).failures
-    return [post["url"] for post in post_rows(collection)]
-
-
 def reason(host, url):
     return dict(host.sql("SELECT url, reason FROM blog_pages"))[url]
 
@@ -72,12 +67,6 @@ async def test_a_bare_host_falls_back_on_http_and_two_urls_make_one_blog(host):
     blog = host.blog()
     assert await harvested(host, host.name, blog.urls[2]) == blog.urls
     assert host.sql("SELECT blog, stopped FROM blogs") == [(blog.home, None)]
-
-
-def test_a_blog_on_the_curators_own_network_is_allowed_by_naming_it(collection, site):
-    blog = Blog(site, f"{site.origin}/")
-    site.pages = {url.removeprefix(site.origin): page for url, page in site.pages.items()}
-    assert harvested_alone(collection, blog.home) == blog.urls
 
 
 @runs.test
@@ -324,21 +313,3 @@ async def test_a_listed_post_that_shows_the_home_page_is_a_miss(host):
     host.pages[f"{blog.home}post-sitemap.xml"] = blog.sitemap(blog.entries)
     assert await harvested(host, blog.home) == blog.urls[:-1]
     assert "soft 404" in host.column("SELECT reason FROM blog_misses")[0]
-
-
-def test_excluded_urls_are_never_requested_and_stay_excluded(collection, blog):
-    blog.entries[1].body += '<video src="//films.example/weir.MP4"></video>'
-    blog.publish()
-    outcome = harvest(collection, [blog.home], exclude=[blog.entries[0].slug, "*.mp4", "re:/about/$"])
-    assert "1 post left out" in outcome.summary[1]
-    assert harvested_alone(collection) == blog.urls[1:]
-    assert not [url for url in blog.web.asked if url == blog.urls[0] or "films" in url or "about" in url]
-
-
-def test_bytes_bound_pages_and_what_they_need(collection, blog):
-    blog.head += '<link rel="stylesheet" href="/s.css">'
-    blog.publish()
-    outcome = harvest(collection, [blog.home], max_megabytes=0.003)
-    assert "harvest.max_megabytes" in "".join(outcome.summary)
-    assert 0 < outcome.counts["posts"] < 8
-    assert f"{blog.home}s.css" not in blog.web.asked

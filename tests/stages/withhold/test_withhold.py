@@ -4,20 +4,14 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from seedloft.core.errors import StorageError, UsageError
+from seedloft.core.errors import UsageError
 from seedloft.core.privacy.withholding import Withheld, target_of
 from seedloft.core.urls.identity import page_key
 from seedloft.curate.exports import seed_rows
-from seedloft.stages.score import score
-from seedloft.stages.withhold import lift, withhold, withholdings
+from seedloft.stages.withhold import withhold, withholdings
 from support.collections import column, share
-from support.server import redirect
+from support.stages.withhold import OPEN, SECRET, urls
 
-SECRET, OPEN, SHORT = (
-    "http://secret.example/2024/a-story",
-    "http://open.example/2024/news",
-    "http://sho.example/x",
-)
 COVERS = [
     ("page", "http://a.example/x", "https://www.a.example/x/?utm_source=y", True),
     ("page", "http://a.example/x", "http://a.example/x/y", False),
@@ -49,14 +43,6 @@ COVERS = [
 ]
 
 
-def urls(rows):
-    return sorted(row["url"] for row in rows)
-
-
-def article(more=""):
-    return f"<title>Flood</title><article><p>{'The river rose again today. ' * 40}</p>{more}</article>"
-
-
 def test_python_and_sql_agree_on_what_is_covered(collection):
     for extent, named, url, expected in COVERS:
         target = target_of(named, extent)
@@ -77,19 +63,6 @@ def test_an_embargo_ends_on_its_day(collection):
     assert (urls(seed_rows(collection)), withholdings(collection)) == ([OPEN, SECRET], [])
 
 
-def test_a_missing_log_lifts_nothing(collection):
-    share(collection, OPEN, SECRET)
-    withhold(collection, [SECRET], reason="A trial")
-    (log := collection / "decisions.jsonl").unlink()
-    with pytest.raises(StorageError, match=r"decisions\.jsonl is missing"):
-        list(seed_rows(collection))
-    assert column(collection, "SELECT reason FROM withholding_log") == ["A trial"]
-    log.touch()
-    assert urls(seed_rows(collection)) == [OPEN]
-    lift(collection, [SECRET])
-    assert urls(seed_rows(collection)) == [OPEN, SECRET]
-
-
 @pytest.mark.parametrize(
     ("url", "options", "words"),
     [
@@ -102,13 +75,3 @@ def test_a_missing_log_lifts_nothing(collection):
 def test_mistakes_are_refused(tmp_path, url, options, words):
     with pytest.raises(UsageError, match=words):
         withhold(tmp_path, [url], **{"reason": "Asked", **options})
-
-
-def test_a_short_link_names_its_page_too(collection, web):
-    web.pages |= {SECRET: article(), SHORT: redirect(SECRET)}
-    share(collection, SHORT)
-    score(collection)
-    withhold(collection, [SHORT], reason="Asked")
-    assert urls(withholdings(collection)) == [SECRET, SHORT]
-    lift(collection, [SHORT])
-    assert urls(seed_rows(collection)) == [SECRET]
