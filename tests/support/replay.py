@@ -1,4 +1,4 @@
-"""pywb, ReplayWeb.page and the WACZ validator, which `make replay-tools` installs apart from Seedloft."""
+"""pywb, ReplayWeb.page and the WACZ validator, which `make e2e-tools` installs apart from Seedloft."""
 
 import json
 import os
@@ -18,7 +18,7 @@ TOOLS = Path(os.environ.get("REPLAY_TOOLS") or Path(__file__).parents[2] / ".ven
 
 def tool(name):
     path = TOOLS / "bin" / name
-    return str(path) if path.exists() else lacking(f"{name}, from `make replay-tools`")
+    return str(path) if path.exists() else lacking(f"{name}, from `make e2e-tools`")
 
 
 def check_warcs(*paths):
@@ -76,7 +76,7 @@ def replaywebpage(site, wacz):
     """Has `site` serve ReplayWeb.page and the file. Returns a function from a capture to its replay URL."""
     package = TOOLS / "replaywebpage"
     if not package.exists():
-        lacking("ReplayWeb.page, from `make replay-tools`")
+        lacking("ReplayWeb.page, from `make e2e-tools`")
     data = wacz.read_bytes()
 
     def in_ranges(handler):

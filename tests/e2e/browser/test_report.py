@@ -27,7 +27,7 @@ def written(folder):
 
 def violations(tab):
     if not AXE.exists():
-        lacking("axe-core, which `make test-slow` installs with npm")
+        lacking("axe-core, which `make e2e-tools` installs with npm")
     tab.evaluate(AXE.read_text(encoding="utf-8"))
     tab.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     results = tab.evaluate("axe.run()")
