@@ -1,12 +1,11 @@
 """The `seedloft` program: its entry point, and the one place where errors become messages."""
 
-import atexit
-import gc
 import io
 import os
 import sys
 
 from ..core.errors import NO_ROOM, SeedloftError, UsageError, no_room
+from ..core.processes import collect_garbage_rarely
 from .commands import app
 from .display import log_to_standard_error, show
 
@@ -14,9 +13,7 @@ from .display import log_to_standard_error, show
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # A command makes many objects and few cycles, so the collector is mostly wasted (benchmarks/commands.py).
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    collect_garbage_rarely()
     log_to_standard_error(debug := bool(os.environ.get("SEEDLOFT_DEBUG")))
     try:
         app()

@@ -1,5 +1,7 @@
-"""Watching another process, in the same way on every system."""
+"""What Seedloft's own processes share: watching a parent, and sparing the garbage collector."""
 
+import atexit
+import gc
 import threading
 import time
 from collections.abc import Callable
@@ -20,3 +22,9 @@ def on_exit_of(pid: int, action: Callable[[], object]) -> None:
         action()
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def collect_garbage_rarely() -> None:
+    """Seedloft makes many objects and few cycles. For its own processes only (see benchmarks/commands.py)."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # which skips the last collection

@@ -11,7 +11,7 @@ from contextvars import copy_context
 from typing import Any, TypeVar
 
 from ..core.errors import SeedloftError
-from ..core.processes import on_exit_of
+from ..core.processes import collect_garbage_rarely, on_exit_of
 from ..core.settings import FetchSettings
 
 T = TypeVar("T")
@@ -112,4 +112,5 @@ def terminal_signals_blocked() -> Iterator[None]:
 
 def _become_a_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C, and stops its workers
+    collect_garbage_rarely()
     on_exit_of(parent, lambda: os._exit(1))
