@@ -11,14 +11,13 @@ from ..core.errors import SourceError, UsageError
 from ..core.events import Message
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Purpose
-from ..core.models.harvests import BlogPage, PageState, PostReading
+from ..core.models.harvests import BlogPage, PageState
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
 from ..core.urls.identity import page_key
-from ..engine.job import Job, Plan, Save, Split
+from ..engine.job import Plan, Save, Split
 from ..engine.loader import load_rows
-from ..engine.run import run_job
 from ..fetch.fetcher import Fetcher
 from ..store.capture_index import histories
 from ..store.queries import blogs as blog_tables
@@ -26,7 +25,7 @@ from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
 from .collection.versions import check_new_versions
 from .events.blogs import ImportEvent, blog_events
-from .steps.blog_task import BlogTask
+from .steps.blog_task import BlogTask, read_posts_offline
 from .steps.imported_blogs import imported_blogs
 
 _DAMAGE_NAMED = 10
@@ -124,16 +123,7 @@ def _read_blogs(
     )
     plan = Plan.of(urls, _host, lambda some: _KeepingGone(replace(crawl, urls=some), gone), each=1)
     progress.begin("Reading blog posts")
-    job = Job(
-        folder,
-        Purpose.HARVEST,
-        Split(lambda _: plan),
-        settings.fetch,
-        PostReading,
-        offline=True,
-        captures=earlier,
-    )
-    run_job(job, progress)
+    read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
     check_new_versions(folder)
     _sum_up(folder, urls, outcome)
 

@@ -8,14 +8,13 @@ from ...core.events import WARNING
 from ...core.folder import Folder
 from ...core.models.captures import History, Purpose
 from ...core.models.genres import Genres
-from ...core.models.harvests import Blog, BlogPage, PostReading
+from ...core.models.harvests import Blog, BlogPage
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
-from ...engine.job import Job, Plan, Split, Task
+from ...engine.job import Plan, Split, Task
 from ...engine.pool import worker_limit
-from ...engine.run import run_job
 from ...store import consistency
 from ...store.capture_index import histories
 from ...store.database import visit
@@ -26,6 +25,7 @@ from ...store.queries.fetches import whole_pages
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
+from ..steps.blog_task import read_posts_offline
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
 from ..steps.imported_blogs import imported_blogs
 from ..steps.rule_files import learned_rules, load_rules
@@ -89,16 +89,7 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
         progress.begin("Reading blog posts")
         began = datetime.now(UTC)
         plan = _plan(folder, settings, blogs, pages)
-        job = Job(
-            folder,
-            Purpose.HARVEST,
-            Split(lambda _: plan),
-            settings.fetch,
-            PostReading,
-            offline=True,
-            captures=earlier,
-        )
-        run_job(job, progress)
+        read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
         with visit(folder, write=True):
             blog_tables.drop_readings_before(folder, list(pages), began)
             check_new_versions(folder)

@@ -6,19 +6,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History, Purpose
-from ...core.models.harvests import PostReading
+from ...core.models.captures import Fetch, History
 from ...core.progress import Progress
 from ...core.settings import Settings
 from ...core.urls import bare_host
-from ...engine.job import Job
-from ...engine.run import run_job
 from ...sources.blogs.rereading import front_page_copies
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import whole_pages
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
-from ..steps.blog_task import BlogTask
+from ..steps.blog_task import BlogTask, read_posts_offline
 
 
 def rebuild_crawl_state(
@@ -43,9 +40,7 @@ def rebuild_crawl_state(
                 full=number > 0,
                 rebuilding=True,
             )
-            run_job(
-                Job(folder, Purpose.HARVEST, task, unit=PostReading, offline=True, captures=web), progress
-            )
+            read_posts_offline(folder, settings, task, web, progress)
         check_new_versions(folder)
 
 

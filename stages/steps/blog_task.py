@@ -11,11 +11,14 @@ from filelock import FileLock
 
 from ...core.errors import SeedloftError, SourceError, StorageError
 from ...core.folder import Folder
-from ...core.models.harvests import Blog, BlogPage, HeldPost
-from ...core.settings import HarvestSettings
+from ...core.models.captures import History, Purpose
+from ...core.models.harvests import Blog, BlogPage, HeldPost, PostReading
+from ...core.progress import Progress
+from ...core.settings import HarvestSettings, Settings
 from ...core.urls import bare_host, typed_url
 from ...core.urls.identity import page_key
-from ...engine.job import Save, unreadable
+from ...engine.job import Job, Save, Split, Task, unreadable
+from ...engine.run import run_job
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...sources.blogs.crawl import Assignment, Crawl
@@ -219,3 +222,11 @@ def _describe(blog: Blog, name: str, site: Located) -> Blog:
     cause = f"Its feed could not be read ({site.feed_problem})" if site.feed_problem else "No feed was found"
     warning = f"{cause}, so its pages alone show what its posts are."
     return replace(blog, title=title_of(site), warnings=(warning,))
+
+
+def read_posts_offline(
+    folder: Folder, settings: Settings, task: Task | Split, earlier: Mapping[str, History], progress: Progress
+) -> None:
+    """Run a task that reads blog posts, with its requests served from the `earlier` captures."""
+    job = Job(folder, Purpose.HARVEST, task, settings.fetch, PostReading, offline=True, captures=earlier)
+    run_job(job, progress)
