@@ -79,6 +79,7 @@ def _span(value: Any) -> timedelta:
 
 # People write one item without brackets.
 TextList = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+RenderMode = Literal["auto", "always", "never"]
 _BaseUrl = Annotated[str, AfterValidator(_base_url)]
 
 
@@ -149,7 +150,15 @@ class FetchSettings(_Section):
     workers: int = Field(0, ge=0)
     cluster: Annotated[str, AfterValidator(_printable)] = ""
     ignore_robots: bool = False
+    ignore_robots_on: TextList = ()
+    cookies: Annotated[str, AfterValidator(_printable)] = ""
     warc_megabytes: float = Field(1000, gt=0)
+    render: RenderMode = "auto"
+    browser: Annotated[str, AfterValidator(_printable)] = ""
+    browsers: int = Field(2, ge=1)
+    page_seconds: float = Field(90, gt=0)
+    page_requests: int = Field(1000, ge=1)
+    page_megabytes: float = Field(2000, gt=0)
 
     def allowing(self, *urls: str) -> Self:
         """These settings, with more hosts allowed past the SSRF guard because the curator named them."""
@@ -219,6 +228,10 @@ class HarvestSettings(_Dated):
     accepted_blogs: bool = False
 
 
+class ReplaySettings(_Section):
+    viewer: Annotated[str, AfterValidator(_printable)] = ""
+
+
 class ScheduleSettings(_Section):
     collect: Annotated[str, BeforeValidator(_schedule)] = "every 6 hours"
     capture: Annotated[str, BeforeValidator(_schedule)] = "every 6 hours"
@@ -250,6 +263,7 @@ class Settings(_Section):
     collect: CollectSettings = CollectSettings.model_validate({})
     capture: CaptureSettings = CaptureSettings.model_validate({})
     harvest: HarvestSettings = HarvestSettings.model_validate({})
+    replay: ReplaySettings = ReplaySettings()
     revisit: RevisitSettings = RevisitSettings.model_validate({})
     schedule: ScheduleSettings = ScheduleSettings.model_validate({})
 
