@@ -32,6 +32,7 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)  # these add to the default ones, or replace them
     body: bytes | None = None
     max_bytes: int | None = None  # the response body is truncated here, or at fetch.max_megabytes
+    referrer: str | None = None  # the page or style sheet that asks for it
 
     @property
     def indexed_url(self) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from hashlib import sha1
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -18,14 +19,18 @@ from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, retry_af
 
 OPEN_SUFFIX = ".open"
 FAILURE_FIELD = "Seedloft-Failure"
+ADDED_FIELD = "Seedloft-Scripts-Added"  # "text", "links" or both, on a conversion record
 DETAIL_FIELD = "Seedloft-Failure-Detail"
 METHOD_FIELD = "Seedloft-Method"  # left out for a GET with no body, and for a POST with one
 POSTED_FIELD = "Seedloft-Posted"  # "?" and the request body, percent-encoded
 ROBOTS_FIELD = "Seedloft-Robots"
 SEED_FIELD = "Seedloft-Seed"
+RESTRICTED_FIELD = "Seedloft-Restricted"
 SOURCE_FIELD = "WARC-Source-URI"  # pywb's field for a record taken from another archive
 # A 304 is stored as Heritrix stores it: a revisit with no block, and these HTTP headers as WARC fields.
 VALIDATOR_FIELDS = {"ETag": "WARC-Etag", "Last-Modified": "WARC-Last-Modified"}
+# The target of a conversion record. Under the page's own URL, pywb would replay it in place of the response.
+DOM_URN = "urn:dom:"
 EMPTY_DIGEST = "sha1:3I42H3S6NNFQ2MSVX7XZKYAYSCX5QBYJ"
 
 _BLOCK = 64 * 1024
@@ -47,7 +52,7 @@ class Span:
 
 def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, length: int) -> Fetch:
     """A record's row. It uses only the record, so that the tables can be rebuilt from the WARCs."""
-    url = field("WARC-Target-URI").strip("<>")
+    url = field("WARC-Target-URI").strip("<>").removeprefix(DOM_URN)
     body = None if (posted := field(POSTED_FIELD)) is None else posted[1:].encode()
     method = usual_method(body) if (stated := field(METHOD_FIELD)) is None else stated
     header = head.get if head else {}.get
@@ -71,10 +76,11 @@ def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, len
         refers_to=field("WARC-Refers-To"),
         truncated=field("WARC-Truncated") if field("WARC-Type") == "response" else None,
         failure=Failure(field(FAILURE_FIELD)) if field(FAILURE_FIELD) else None,
-        detail=field(DETAIL_FIELD),
+        detail=field(DETAIL_FIELD) or field(ADDED_FIELD),
         robots=field(ROBOTS_FIELD),
         retry_after=float(min(pause, _MAX_RETRY_AFTER)) or None,
         recovered_from=field(SOURCE_FIELD),
+        restricted=True if field(RESTRICTED_FIELD) else None,
     )
 
 
@@ -101,7 +107,8 @@ def _read_own(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders | None
     if field("WARC-Type") in ("response", "revisit"):
         head = read_head(block)
         return field, head if head.raw else not_modified_head(field)
-    return (field, None) if field(FAILURE_FIELD) or field(SEED_FIELD) else None
+    has_row = field("WARC-Type") == "conversion" or field(FAILURE_FIELD) or field(SEED_FIELD)
+    return (field, None) if has_row else None
 
 
 def _read_imported(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders] | None:
@@ -167,6 +174,23 @@ def read_body(folder: Folder, fetch: Fetch) -> bytes:
         return decode_body(stream.read(MAX_DECODED_BYTES), head.get("Content-Encoding"))
 
 
+def read_block(folder: Folder, fetch: Fetch) -> bytes:
+    """The content of a record that is no HTTP message."""
+    with _opened(folder, fetch) as record:
+        return record.raw_stream.read()
+
+
+def read_resources(folder: Folder, conversion: Fetch) -> dict[str, bytes]:
+    """The resource records that were written with a conversion record, by content type."""
+    found = {}
+    with _records_from(folder, conversion) as records:
+        for record in islice(records, 1, None):
+            if record.rec_headers.get_header("WARC-Concurrent-To") != conversion.record_id:
+                break
+            found[record.content_type] = record.raw_stream.read()
+    return found
+
+
 def stored_head(folder: Folder, fetch: Fetch) -> HttpHeaders:
     with _opened(folder, fetch) as record:
         return read_head(record.raw_stream)
@@ -179,6 +203,12 @@ def stored_field(folder: Folder, fetch: Fetch, name: str) -> str:
 
 @contextmanager
 def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
+    with _records_from(folder, fetch) as records:
+        yield next(records)
+
+
+@contextmanager
+def _records_from(folder: Folder, fetch: Fetch) -> Iterator[Any]:
     from warcio.exceptions import ArchiveLoadFailed
 
     path = folder.warc / fetch.warc_file
@@ -186,7 +216,7 @@ def _opened(folder: Folder, fetch: Fetch) -> Iterator[Any]:
     try:
         with (unfinished if unfinished.exists() else path).open("rb") as file:
             file.seek(fetch.warc_offset)
-            yield next(warc_records(file))
+            yield warc_records(file)
     except (OSError, ArchiveLoadFailed, StopIteration) as error:
         raise StorageError(
             f"Cannot read the capture of {fetch.url} at byte {fetch.warc_offset} of {path}. "

@@ -1,7 +1,7 @@
 """Writing HTTP exchanges as WARC 1.1 records, which warcio builds."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import IO, Any
@@ -11,17 +11,21 @@ from warcio import StatusAndHeaders, WARCWriter
 
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Provenance, WarcFile, percent_encoded, target_url
+from ..core.models.renderings import Conversion, Resource
 from ..core.text import one_line
 from .compression import GZIP, LEVEL, zlib
 from .files import finish, lease, release_lease
 from .http_messages import HttpExchange, HttpHeaders, Request, usual_method
 from .reader import (
+    ADDED_FIELD,
     DETAIL_FIELD,
+    DOM_URN,
     EMPTY_DIGEST,
     FAILURE_FIELD,
     METHOD_FIELD,
     OPEN_SUFFIX,
     POSTED_FIELD,
+    RESTRICTED_FIELD,
     ROBOTS_FIELD,
     SEED_FIELD,
     SOURCE_FIELD,
@@ -153,20 +157,28 @@ class WarcWriter:
         fields |= {"WARC-Creation-Date": _warc_date(copy.fetched_at), SOURCE_FIELD: copy.url}
         return self._append("revisit", fields, head, BytesIO())
 
-    def write_resource(
-        self, url: str, content_type: str, payload: bytes, capture: Fetch | None = None
-    ) -> str:
-        """Store content that did not come by HTTP, such as a screenshot of `capture`. Returns its id.
+    def write_conversion(self, conversion: Conversion) -> Fetch:
+        """Write a rendered DOM, and after it its resource records, which have no rows.
 
-        A `resource` record is not a fetch: it has no row, no line in the index and no place in a WACZ.
+        None of them is in the index or in a WACZ: a replay tool runs the page's scripts itself.
         """
-        fields = _target(one_line(url)) | {"Content-Type": one_line(content_type)}
-        if capture:
-            fields["WARC-Concurrent-To"] = capture.record_id
-        warc = self._current_file()
-        fields = warc.write("resource", fields, b"", BytesIO(payload))
-        warc.file.flush()
-        return fields["WARC-Record-ID"]
+        url, source = one_line(conversion.url), conversion.source
+        restriction = {RESTRICTED_FIELD: "login"} if conversion.is_restricted else {}
+        fields = (
+            _target(DOM_URN + url)
+            | restriction
+            | {
+                "Content-Type": "text/html; charset=utf-8",
+                "WARC-Refers-To": source.record_id,
+                "WARC-Refers-To-Target-URI": target_url(source.url),
+                "WARC-Refers-To-Date": _warc_date(source.fetched_at),
+            }
+        )
+        if conversion.added:
+            fields[ADDED_FIELD] = " ".join(conversion.added)
+        return self._append(
+            "conversion", fields, None, BytesIO(conversion.dom), resources=conversion.resources
+        )
 
     def _current_file(self) -> _OpenWarc:
         if self._open and self._open.members.size >= self._roll_over_bytes:
@@ -182,6 +194,7 @@ class WarcWriter:
         body: IO[bytes],
         request: bytes = b"",
         post: bytes | None = None,
+        resources: Sequence[Resource] = (),
     ) -> Fetch:
         """Write the record that describes a fetch, and then the records that accompany it."""
         warc = self._current_file()
@@ -200,6 +213,12 @@ class WarcWriter:
             warc.write("request", shared | digest, request, BytesIO(post or b""), _FAST_LEVEL)
         if not_modified:  # Keep the 304's own bytes as warc-fields. As HTTP, pywb would index it as the page.
             warc.write("metadata", shared, b"", BytesIO(b"status-line: " + not_modified.raw), _FAST_LEVEL)
+        for resource in resources:
+            own = {
+                "WARC-Target-URI": f"urn:{resource.kind}:{fetch.url}",
+                "Content-Type": resource.content_type,
+            }
+            warc.write("resource", shared | own, b"", BytesIO(resource.content))
         warc.file.flush()
         warc.fetches.append(fetch)
         return fetch

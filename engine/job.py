@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from traceback import format_tb
 from types import UnionType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from ..core.errors import StorageError, UsageError
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, History, Purpose
 from ..core.progress import Outcome
-from ..core.settings import FetchSettings, Settings
+from ..core.settings import FetchSettings, RenderMode, Settings
 from ..fetch.fetcher import Fetcher
 from ..store.capture_index import CaptureIndex
 
@@ -98,8 +98,18 @@ def unreadable(error: Exception, what: str = "it") -> str:
     return f"{what} could not be read ({error!r})"
 
 
-def fetch_settings(settings: Settings, delay: float | None) -> FetchSettings:
+def fetch_settings(
+    settings: Settings, delay: float | None, render: str | None = None, cookies: str | Path | None = None
+) -> FetchSettings:
+    """The settings, with a command's options in place of some."""
     if delay is not None and not 0 <= delay < float("inf"):
         raise UsageError(f"The delay cannot be {delay}: give the seconds to pause, 0 or more.")
-    fetching = settings.fetch.allowing(*settings.blogs)
-    return fetching if delay is None else fetching.model_copy(update={"delay": delay})
+    if render is not None and render not in get_args(RenderMode):
+        raise UsageError(f"--render cannot be “{render}”: give auto, always or never.")
+    options = {
+        "delay": delay,
+        "render": render,
+        "cookies": cookies and str(Path(cookies).expanduser().absolute()),
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    return settings.fetch.allowing(*settings.blogs).model_copy(update=given)

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ..archive.http_messages import HttpHeaders, Request, usual_method
 from ..core.models.captures import Failure, Fetch, History, Provenance
+from ..core.models.renderings import Conversion
 from ..core.urls import origin
 from .responses import Response
 from .robots import Robots
@@ -63,9 +64,10 @@ class Fetcher(Protocol):
         follow: Follow = anywhere,
         max_bytes: int | None = None,
         post: bytes | None = None,
+        referrer: str | None = None,
     ) -> Response:
         return await self.send(
-            Request(url, usual_method(post), body=post, max_bytes=max_bytes), reuse, follow
+            Request(url, usual_method(post), body=post, max_bytes=max_bytes, referrer=referrer), reuse, follow
         )
 
     async def robots(self, url: str) -> Robots: ...
@@ -79,8 +81,8 @@ class Fetcher(Protocol):
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
         """Record why a seed was captured."""
 
-    def note_resource(self, url: str, content_type: str, body: bytes, capture: Fetch | None = None) -> None:
-        """Store content that did not come by HTTP, such as a screenshot of `capture`."""
+    def note_conversion(self, conversion: Conversion) -> Fetch | None:
+        """Store a rendered page."""
 
     def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
         """Record that a web archive's `copy` shows `url` as it was at `date`."""

@@ -21,6 +21,7 @@ from ..archive.writer import WarcWriter
 from ..core.folder import Folder
 from ..core.markup_limits import excess
 from ..core.models.captures import Failure, Fetch, History, Provenance
+from ..core.models.renderings import Conversion
 from ..core.privacy.withholding import WITHHELD
 from ..core.urls import origin
 from .client import Client
@@ -75,8 +76,11 @@ class LiveFetcher(Fetcher):
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
         self._recorded(self._writer.write_provenance(capture, why))
 
-    def note_resource(self, url: str, content_type: str, body: bytes, capture: Fetch | None = None) -> None:
-        self._writer.write_resource(url, content_type, body, capture)
+    def note_conversion(self, conversion: Conversion) -> Fetch:
+        fetch = self._writer.write_conversion(conversion)
+        self._histories[fetch.url] = (self.histories.get(fetch.url) or History(fetch)).after(fetch)
+        self._recorded(fetch)
+        return fetch
 
     def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
         fetch = self._writer.write_recovered(url, date, copy, self.head_of(copy))

@@ -12,6 +12,7 @@ from ..core.folder import Folder
 from ..core.models.captures import Fetch, Requisites, WarcFile
 from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading, RecordReading, RecordSet
 from ..core.models.recrawl import SeedRecrawl
+from ..core.models.renderings import Rendering
 from ..core.models.seeds import SeedPage
 from ..core.models.sites import SiteProfile
 from ..core.models.social import Post, SourceMark, ThreadVisit
@@ -25,6 +26,7 @@ TABLES: dict[type, str] = {
     Fetch: "fetches",
     WarcFile: "warc_files",
     Requisites: "requisites",
+    Rendering: "renderings",
     SeedPage: "seed_pages",
     SeedRecrawl: "seed_watches",
     SiteProfile: "site_profiles",

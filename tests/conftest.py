@@ -7,6 +7,7 @@ import signal
 import pytest
 from hypothesis import settings
 
+from support.browser import browser_allowed
 from support.certificates import Authority
 from support.collections import new_collection
 from support.server import Site
@@ -14,6 +15,8 @@ from support.snapshots import Snapshot
 
 # A shell that starts the tests in the background has them ignore Ctrl-C, and so would the commands they run.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+os.environ["SEEDLOFT_BROWSER"] = "none"  # except in tests that ask for `with_browser`
 
 gc.set_threshold(100_000)  # as the command does; with all the tests loaded, each collection is slow
 
@@ -34,6 +37,12 @@ def nothing_from_outside(monkeypatch):
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)
         monkeypatch.delenv(name.upper(), raising=False)
+
+
+@pytest.fixture
+def with_browser():
+    with browser_allowed():
+        yield
 
 
 @pytest.fixture

@@ -12,11 +12,27 @@ from .common import Delay, Directory, MinScore, Since, Top, Until, examples, per
 commands = typer.Typer()
 
 Due = Annotated[bool, Option("--due", help="Visit only what is due for a recrawl, as scheduled runs do.")]
+Render = Annotated[
+    str | None,
+    Option(
+        metavar="auto|always|never",
+        help="Which pages to open in a browser. Default: auto, those that need it.",
+    ),
+]
+Cookies = Annotated[
+    str | None, Option(metavar="FILE", help="A browser's cookies.txt, for a site that you may log in to.")
+]
 
 
 @commands.command(epilog=examples("capture flood", "capture flood --top 50"))
 def capture(
-    directory: Directory, top: Top = None, min_score: MinScore = None, due: Due = False, delay: Delay = None
+    directory: Directory,
+    top: Top = None,
+    min_score: MinScore = None,
+    due: Due = False,
+    render: Render = None,
+    cookies: Cookies = None,
+    delay: Delay = None,
 ) -> None:
     """Archive chosen seeds with their images, styles and scripts.
 
@@ -25,7 +41,18 @@ def capture(
     """
     from ...stages.capture import capture
 
-    perform(partial(capture, directory, top=top, min_score=min_score, due=due, delay=delay))
+    perform(
+        partial(
+            capture,
+            directory,
+            top=top,
+            min_score=min_score,
+            due=due,
+            render=render,
+            cookies=cookies,
+            delay=delay,
+        )
+    )
 
 
 @commands.command(
@@ -60,6 +87,8 @@ def harvest(
     same_owner: Annotated[
         bool, Option("--same-owner", help="Carry on with a blog whose domain seems to have changed hands.")
     ] = False,
+    render: Render = None,
+    cookies: Cookies = None,
     delay: Delay = None,
 ) -> None:
     """Archive whole blogs, with their posts and comments as tables."""
@@ -78,6 +107,8 @@ def harvest(
             full=full,
             due=due,
             same_owner=same_owner,
+            render=render,
+            cookies=cookies,
             delay=delay,
         )
     )

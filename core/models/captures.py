@@ -2,7 +2,7 @@
 
 import re
 import string
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from urllib.parse import quote
@@ -66,7 +66,10 @@ class Failure(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)  # no slots: they make thousands of these slow to pickle
 class Fetch:
-    """A response or revisit record, or a metadata record: of an attempt that failed, or of provenance."""
+    """A response or revisit record; a metadata record of a failure or of provenance; or a conversion record.
+
+    A conversion holds a page's rendered DOM. It has no status, and its `detail` says what scripts added.
+    """
 
     record_id: str
     record_type: str
@@ -88,6 +91,8 @@ class Fetch:
     robots: str | None = None  # what its robots tags say, such as "noarchive nofollow"
     retry_after: float | None = None  # seconds
     recovered_from: str | None = None  # the web archive's copy that it stands for
+    restricted: bool | None = None  # true if it was fetched with the curator's login
+    certificate_fault: str | None = None  # why the server's certificate was not trusted
 
     @property
     def mime(self) -> str:
@@ -117,13 +122,16 @@ class History:
     original: Fetch | None = None  # holds the body of the last whole 200 response
     failures: int = 0  # attempts since the last success
     paused_until: datetime | None = None  # when the last Retry-After ends
+    conversion: Fetch | None = None  # the DOM from the last time that the page was rendered
 
     def after(self, fetch: Fetch) -> "History":
+        if fetch.record_type == "conversion":
+            return replace(self, conversion=fetch)
         is_original = fetch.record_type == "response" and fetch.status == 200
         original = fetch if is_original and not (fetch.truncated or fetch.failure) else self.original
         failures = 0 if fetch.succeeded else self.failures + 1
         paused_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
-        return History(fetch, original, failures, paused_until or self.paused_until)
+        return History(fetch, original, failures, paused_until or self.paused_until, self.conversion)
 
     def retry_is_due(self, now: datetime) -> bool:
         """A passing fault is tried again at once, twice; after that the wait doubles from a day."""
@@ -142,14 +150,27 @@ class WarcFile:
     sha256: str
 
 
+class Role(StrEnum):
+    """How a page uses a requisite that is not simply an embedded file."""
+
+    FRAME = "frame"
+    STREAM = "stream"  # a playlist of audio or video, or a part of one
+    LINK = "link"  # a file that the page links to, such as a document or a full-size picture
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Requisites:
-    """What a page or a style sheet needs in order to replay. `owner` is a blog, or SEEDS."""
+    """What a page needs in order to replay, or what one of its requisites needs in turn.
+
+    `owner` is a blog, or SEEDS.
+    """
 
     owner: str
     url: str
     needs: tuple[str, ...]
     problem: str | None = None  # why the page itself could not be captured
+    roles: dict[str, Role] = field(default_factory=dict)  # by URL
+    alternatives: tuple[tuple[str, ...], ...] = ()  # each has the sizes or formats of one picture or font
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,25 +1,26 @@
 """What one response from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
 
 from ...core.models.blogs import FeedEntry
-from ...core.models.captures import Fetch, Requisites
+from ...core.models.captures import Fetch
 from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
 from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
-from ...extract.html.links import hrefs, requisites, resolve_all
+from ...extract.html.links import hrefs, resolve_all
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
 from ...fetch.responses import Response
+from ..requisites import requisites_of
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page
 from .readings import PostReader
 from .scope import OUT_OF_SPAN, Bounds
-from .traps import TrapDetector, is_file, is_image, leads_to_older_posts
+from .traps import TrapDetector, is_file, leads_to_older_posts
 
 _WAS_A_POST = (PageState.POST, PageState.GONE)
 _TEMPORARY = (302, 303, 307)
@@ -45,7 +46,7 @@ class Visitor:
         self._scope, self._frontier, self._reader, self._bounds = site.scope, frontier, reader, bounds
         self._save, self._known_before = save, known_before
         self._home_key = page_key(site.scope.home)
-        self._link_kinds: dict[str, tuple[str | None, bool]] = {}
+        self._as_own_page: dict[str, str | None] = {}  # a cache, since every page repeats its menus
         # Pages that are no posts, by fingerprint. Many sites serve their front page for any unknown URL.
         self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
         self._on_front_page = front_page_links(site)
@@ -144,13 +145,14 @@ class Visitor:
         reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
         tags = (record.robots or "").split() if not self._ignore_robots else []
         self.robots_tags.update(tags)
-        links, files = self._sort_links([] if "nofollow" in tags else resolve_all(written, document.base))
-        self._follow(page, links, needs := requisites(document), is_post=reading is not None)
+        links = [] if "nofollow" in tags else resolve_all(written, document.base)
+        enclosures = entry.enclosures if entry else ()
+        requisites = requisites_of(page.blog, document.url, document, links, enclosures)
+        self._follow(page, self._own_pages(links), requisites.needs, is_post=reading is not None)
         if reading and page.state not in _WAS_A_POST and not self._bounds.spans(reading.post.published):
             self._settle(page, PageState.SKIPPED, reason=OUT_OF_SPAN)
             return
-        needs += [*files, *(entry.enclosures if entry else ())]
-        self._save(Requisites(owner=page.blog, url=document.url, needs=tuple(dict.fromkeys(needs))))
+        self._save(requisites)
         if reading:
             self._save(reading)
             self._settle(page, PageState.POST, **read)
@@ -173,20 +175,13 @@ class Visitor:
             self.traps.note_fruitless(page.url)
             self._settle(page, PageState.PAGE, reason=reason, **read)
 
-    def _sort_links(self, urls: list[str]) -> tuple[list[str], list[str]]:
-        """Split links into the blog's pages and the files to capture: its own, and images on any host."""
-        pages, files = [], []
-        for url in urls:
-            if (kind := self._link_kinds.get(url)) is None:
-                wanted = is_file(url) and (self._scope.shares_host(url) or is_image(url))
-                kind = self._link_kinds[url] = (None if is_file(url) else self._scope.own(url), wanted)
-            if kind[0]:
-                pages.append(kind[0])
-            elif kind[1]:
-                files.append(url)
-        return pages, files
+    def _own_pages(self, links: list[str]) -> list[str]:
+        for url in links:
+            if url not in self._as_own_page:
+                self._as_own_page[url] = None if is_file(url) else self._scope.own(url)
+        return [own for url in links if (own := self._as_own_page[url])]
 
-    def _follow(self, page: BlogPage, links: list[str], needs: list[str], *, is_post: bool) -> None:
+    def _follow(self, page: BlogPage, links: list[str], needs: Sequence[str], *, is_post: bool) -> None:
         pages = self._frontier.pages
         known = len(pages)
         linked = list(map(self._frontier.link, links))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -14,10 +15,10 @@ from ...core.progress import SILENT, Outcome, Progress
 from ...core.urls import bare_host, fetchable
 from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings, unreadable
 from ...engine.run import run_job
-from ...extract.html.links import requisites
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
 from ...sources.pages import get_page
+from ...sources.requisites import requisites_of
 from ...store.database import visit
 from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
@@ -40,15 +41,18 @@ def capture(
     top: int | None = None,
     min_score: float | None = None,
     due: bool = False,
+    render: str | None = None,
+    cookies: str | Path | None = None,
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
     """Archive the accepted seeds, and also the best `top` of those that reach `min_score`.
 
     Seeds captured earlier are recrawled. `due` leaves out those whose recrawl interval has not yet passed.
+    `render` and `cookies` stand in for the settings of those names.
     """
     collection = open_collection(directory)
-    folder, settings = collection.folder, fetch_settings(collection.settings, delay)
+    folder, settings = collection.folder, fetch_settings(collection.settings, delay, render, cookies)
     detector = ChangeDetector.of(collection.settings)
     with running(folder, "capture", progress) as outcome:
         with visit(folder):
@@ -111,18 +115,19 @@ async def _capture_pages(
     began = datetime.now(UTC)
 
     async def visit(why: Provenance) -> None:
-        state, needs = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began), ()
+        state = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began)
+        needs = requisites_of(SEEDS, why.seed, None)
         # Do not reuse the failed response: it would count as a second visit, and double the wait.
         reuse = never if state.failures and is_due(state, detector.bounds, began) else _is_fresh
         try:
             response, document = await get_page(fetcher, fetchable(why.seed) or why.seed, reuse)
             seen = detector.seen(state, began, response, document)
             if not seen.problem:
-                needs = tuple(requisites(document)) if document else ()
+                needs = requisites_of(SEEDS, why.seed, document)
                 fetcher.note_provenance(response.record, why)
         except Exception as error:  # one odd page must not cost the others their capture
             seen = state.failed(began, unreadable(error))
-        save(Requisites(owner=SEEDS, url=why.seed, needs=needs, problem=seen.problem))
+        save(replace(needs, problem=seen.problem))
         save(seen)
 
     await each_by_host(seeds, lambda why: why.seed, visit)

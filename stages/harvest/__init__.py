@@ -41,6 +41,8 @@ def harvest(
     full: bool = False,
     due: bool = False,
     same_owner: bool = False,
+    render: str | None = None,
+    cookies: str | Path | None = None,
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
@@ -49,6 +51,7 @@ def harvest(
     `blogs` and `exclude` are remembered. The other bounds hold for this harvest alone.
     `due` leaves out the blogs whose recrawl interval has not yet passed.
     `same_owner` carries on with a blog although its domain seems to have changed hands.
+    `render` and `cookies` stand in for the settings of those names.
     """
     options = {"since": since, "until": until, "max_pages": max_pages, "max_megabytes": max_megabytes}
     exclude = HarvestSettings.model_validate({}).with_options(exclude=exclude, **options).exclude
@@ -72,7 +75,10 @@ def harvest(
             )
         if not (urls := _not_withheld(folder, urls, outcome)):
             return outcome
-        fetching, bounds = fetch_settings(settings, delay), settings.harvest.with_options(**options)
+        fetching, bounds = (
+            fetch_settings(settings, delay, render, cookies),
+            settings.harvest.with_options(**options),
+        )
         if due and not (urls := due_blogs(folder, urls, settings.revisit, outcome)):
             return outcome
         began = datetime.now(UTC)

@@ -46,6 +46,23 @@ CREATE TABLE version_checks (
 -- What only earlier captures of a page need in order to replay.
 CREATE TABLE former_needs (owner VARCHAR NOT NULL, url VARCHAR NOT NULL, need VARCHAR NOT NULL);
 
+ALTER TABLE fetches ADD COLUMN restricted BOOLEAN;
+ALTER TABLE fetches ADD COLUMN certificate_fault VARCHAR;
+ALTER TABLE requisites ADD COLUMN roles MAP(VARCHAR, VARCHAR);
+ALTER TABLE requisites ADD COLUMN alternatives VARCHAR[][];
+
+CREATE TABLE renderings (
+    url VARCHAR PRIMARY KEY,
+    checked_by VARCHAR NOT NULL,
+    requested VARCHAR[] NOT NULL,
+    frames VARCHAR[] NOT NULL,
+    dropped VARCHAR[] NOT NULL,
+    streams VARCHAR[] NOT NULL,
+    is_walled BOOLEAN NOT NULL,
+    problem VARCHAR,
+    record_id VARCHAR
+);
+
 INSERT INTO seedloft_meta SELECT 'unchecked', '' FROM post_readings LIMIT 1;
 
 -- Version 1 stored URLs with their passwords. Seedloft removes them when it finds this key.

@@ -1,10 +1,15 @@
 """`resource` records, which hold content that did not come by HTTP."""
 
+from io import BytesIO
+
+from seedloft.archive.http_messages import HttpExchange, HttpHeaders, Request
+from seedloft.archive.reader import read_block, read_resources
 from seedloft.archive.writer import WarcWriter
 from seedloft.core.folder import Folder
+from seedloft.core.models.renderings import Conversion, Resource
 from seedloft.stages.importing import import_archives
 from seedloft.stages.verify import verify
-from support.collections import column, records
+from support.collections import column, records, sql
 from support.wacz import Packed
 from support.warcs import by_record, record, response
 
@@ -15,17 +20,33 @@ def resources(collection):
     return [(head, block) for head, block in records(collection) if head["WARC-Type"] == "resource"]
 
 
-def test_a_resource_alone_in_its_file_survives_a_crash_and_passes_verify(collection):
-    warcs = WarcWriter(Folder(collection), "capture", {}, id)
-    record_id = warcs.write_resource(f"urn:thumbnail:{PAGE}", "image/png\r\nX-Added: 1", PICTURE)
+def test_a_rendered_page_survives_a_crash_with_its_thumbnail_and_is_not_indexed(collection):
+    folder, page = Folder(collection), f"{PAGE}#/flood"
+    warcs = WarcWriter(folder, "capture", {}, id)
+    shell = warcs.write(
+        HttpExchange(Request(PAGE), head=HttpHeaders(b"HTTP/1.1 200 OK\r\n\r\n"), body=BytesIO(b"<p>"))
+    )
+    thumbnail = Resource("thumbnail", "image/png", PICTURE)
+    row = warcs.write_conversion(
+        Conversion(
+            url=page,
+            source=shell,
+            dom=b"<p>Flood",
+            added=("text",),
+            resources=(thumbnail,),
+            is_restricted=False,
+        )
+    )
     warcs.abandon()
-    (unfinished,) = Folder(collection).staging.glob("*.open")
+    (unfinished,) = folder.staging.glob("*.open")
     unfinished.write_bytes(unfinished.read_bytes() + b"\x1f\x8b\x08half")
     assert not verify(collection, repair=True).failures
-    ((head, block),) = resources(collection)
-    assert (head["WARC-Record-ID"], head["WARC-Target-URI"]) == (record_id, f"urn:thumbnail:{PAGE}")
-    assert (head["Content-Type"], block) == ("image/png X-Added: 1", PICTURE)
-    assert [index.read_bytes() for index in (collection / "index").iterdir()] == [b""]
+    ((head, _),) = resources(collection)
+    assert (head["WARC-Concurrent-To"], head["WARC-Target-URI"]) == (row.record_id, f"urn:thumbnail:{page}")
+    assert (read_block(folder, row), read_resources(folder, row)) == (b"<p>Flood", {"image/png": PICTURE})
+    rows = sql(collection, "SELECT url, refers_to, detail FROM fetches WHERE record_type = 'conversion'")
+    assert rows == [(page, shell.record_id, "text")]
+    assert [len(index.read_bytes().splitlines()) for index in (collection / "index").iterdir()] == [1]
 
 
 def test_a_resource_is_imported_and_is_neither_a_capture_nor_in_the_wacz(collection, tmp_path):

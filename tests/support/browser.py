@@ -36,3 +36,11 @@ def chromium():
             yield _open[0]
         finally:
             _open.pop().close()
+
+
+@contextmanager
+def browser_allowed():
+    """Let Seedloft render pages, also in the commands that a test starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEEDLOFT_BROWSER", find_chromium() or lacking("Chromium on PATH"))
+        yield
