@@ -215,6 +215,7 @@ class RankingSettings(_Section):
 class CaptureSettings(_Section):
     top: int = Field(0, ge=0)
     min_score: float | None = Field(None, ge=0, le=1)
+    max_pages: int = Field(1000, ge=0)
     recover_dead: bool = False
     recover_from: _BaseUrl = "https://web.archive.org/web"
 
