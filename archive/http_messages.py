@@ -10,6 +10,7 @@ from typing import IO
 import brotli
 
 from ..core.models.captures import Failure, indexed_url, percent_encoded
+from ..core.urls import fetchable, origin
 from .compression import zlib
 
 MAX_DECODED_BYTES = 64_000_000
@@ -18,6 +19,7 @@ LOOKS_LIKE_HTML = re.compile(
     re.IGNORECASE,
 )
 _MOST_GZIP_MEMBERS = 100
+_LONGEST_REFERER = 4096
 _REDIRECTS = (301, 302, 303, 307, 308)
 _IMMEDIATE_REFRESH = re.compile(rb"""\s*[01]\s*[;,]\s*url\s*=\s*["']?([^"']+)""", re.IGNORECASE)
 _CHUNKED = re.compile(rb"^(?=transfer-encoding[ \t]*:[^\n]*chunked)[^:]+", re.IGNORECASE | re.MULTILINE)
@@ -37,6 +39,18 @@ class Request:
     @property
     def indexed_url(self) -> str:
         return indexed_url(self.url, self.method, self.body)
+
+    def header(self, name: str) -> str | None:
+        return next((value for key, value in self.headers.items() if key.lower() == name.lower()), None)
+
+
+def referer_for(referrer: str | None, url: str) -> str | None:
+    """The Referer that a browser sends by its default policy, strict-origin-when-cross-origin."""
+    source = referrer and fetchable(referrer)
+    if not source or (source.startswith("https:") and not url.startswith("https:")):
+        return None
+    is_whole = origin(source) == origin(url) and len(source) <= _LONGEST_REFERER
+    return source if is_whole else f"{origin(source)}/"
 
 
 def usual_method(body: bytes | None) -> str:

@@ -14,6 +14,7 @@ from ..core.models.captures import Fetch, History, Purpose
 from ..core.models.harvests import BlogPage, PageState
 from ..core.privacy.withholding import Withheld
 from ..core.settings import FetchSettings
+from ..core.urls import typed_url
 from ..fetch.client import Client, run_to_end, software, user_agent
 from ..fetch.live import LiveFetcher
 from ..fetch.offline import OfflineFetcher
@@ -76,13 +77,7 @@ async def _fetch(
     client = Client(settings, folder.staging)
     try:
         fetcher = LiveFetcher(
-            folder,
-            client,
-            writer,
-            live.captures,
-            rows.add,
-            ignore_robots=settings.ignore_robots,
-            withheld=live.withheld,
+            folder, settings, client, writer, live.captures, rows.add, withheld=live.withheld
         )
         is_finished = await _within_limit(batch.task, live, fetcher, rows.add, is_wanted)
         writer.finish()
@@ -136,6 +131,13 @@ def _fetched_since(histories: Mapping[str, History], cut_off: datetime, now: dat
     return [fetch.url for fetch in fetches if fetch.settled]
 
 
+def _robots_policy(settings: FetchSettings) -> str:
+    if settings.ignore_robots:
+        return "ignore"
+    sites = " ".join(filter(None, map(typed_url, settings.ignore_robots_on)))
+    return f"ignore on {sites} and obey elsewhere" if sites else "obey"
+
+
 def _warcinfo(folder: Folder, live: Live) -> dict[str, str]:
     return {
         "software": software(),
@@ -144,6 +146,6 @@ def _warcinfo(folder: Folder, live: Live) -> dict[str, str]:
         "isPartOf": folder.root.name,
         "description": f"seedloft {live.purpose}",
         "operator": live.settings.contact,
-        "robots": "ignore" if live.settings.ignore_robots else "obey",
+        "robots": _robots_policy(live.settings),
         "http-header-user-agent": user_agent(live.settings.contact),
     }

@@ -13,7 +13,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..archive.http_messages import HttpExchange, Request, pause_asked
+from ..archive.http_messages import HttpExchange, Request, pause_asked, referer_for
 from ..core.models.captures import Failure
 from ..core.settings import FetchSettings
 from ..core.urls import bare_host, hostname, typed_url
@@ -139,7 +139,8 @@ class Client:
 
     def _with_defaults(self, request: Request) -> Request:
         given = {name.lower() for name in request.headers}
-        headers = {name: value for name, value in self._headers.items() if name.lower() not in given}
+        defaults = self._headers | {"Referer": referer_for(request.referrer, request.url)}
+        headers = {name: value for name, value in defaults.items() if value and name.lower() not in given}
         max_bytes = min(request.max_bytes or self._max_bytes, self._max_bytes)
         return replace(request, headers={**headers, **request.headers}, max_bytes=max_bytes)
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Protocol
 
-from ..archive.http_messages import HttpHeaders, Request, usual_method
+from ..archive.http_messages import HttpHeaders, Request, referer_for, usual_method
+from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.models.renderings import Conversion
+from ..core.settings import FetchSettings
 from ..core.urls import origin
 from .responses import Response
 from .robots import Robots
@@ -47,7 +49,8 @@ class Fetcher(Protocol):
 
     histories: Mapping[str, History]  # by indexed URL
     withheld: Container[str]
-    ignores_robots: bool
+    folder: Folder
+    settings: FetchSettings
 
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
         """Make the request, and follow the redirects that `follow` approves.
@@ -71,6 +74,10 @@ class Fetcher(Protocol):
         )
 
     async def robots(self, url: str) -> Robots: ...
+
+    def ignores_robots(self, url: str) -> bool:
+        """Whether robots.txt and robots tags may be ignored for this URL."""
+        return False
 
     def head_of(self, record: Fetch) -> HttpHeaders: ...
 
@@ -119,6 +126,6 @@ def _redirected(request: Request, url: str, status: int | None) -> Request:
     """The next request, as a browser makes it. Headers may hold credentials, so they stay at their origin."""
     headers = request.headers if origin(url) == origin(request.url) else {}
     is_repeated = status in (307, 308) or (status in (301, 302) and request.method != "POST")
-    if is_repeated or request.method == "HEAD":
-        return replace(request, url=url, headers=headers)
-    return Request(url, headers=headers, max_bytes=request.max_bytes)
+    referrer = referer_for(request.header("Referer") or request.referrer, request.url)
+    request = replace(request, url=url, headers=headers, referrer=referrer)
+    return request if is_repeated or request.method == "HEAD" else replace(request, method="GET", body=None)

@@ -23,11 +23,12 @@ from ..core.markup_limits import excess
 from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.models.renderings import Conversion
 from ..core.privacy.withholding import WITHHELD
+from ..core.settings import FetchSettings
 from ..core.urls import origin
 from .client import Client
 from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
 from .responses import Response, stored_response, unrecorded
-from .robots import Robots, page_directives, read_robots
+from .robots import Robots, RobotsExemptions, page_directives, read_robots
 
 _ROBOTS_LIFETIME = timedelta(hours=24)
 _KEPT_IN_MEMORY_BYTES = 1024 * 1024
@@ -39,17 +40,18 @@ class LiveFetcher(Fetcher):
     def __init__(
         self,
         folder: Folder,
+        settings: FetchSettings,
         client: Client,
         writer: WarcWriter,
         histories: MutableMapping[str, History],
         recorded: Callable[[Fetch], None],
         *,
         withheld: Container[str] = (),
-        ignore_robots: bool = False,
     ) -> None:
         self.histories = self._histories = histories  # only this class may write to it
-        self.withheld, self.ignores_robots = withheld, ignore_robots
-        self._folder, self._client, self._writer, self._recorded = folder, client, writer, recorded
+        self.folder, self.settings, self.withheld = folder, settings, withheld
+        self._client, self._writer, self._recorded = client, writer, recorded
+        self._exempt = RobotsExemptions(settings)
         self._asked: set[str] = set()
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._robots: dict[str, tuple[Robots, datetime]] = {}  # each with the time when it expires
@@ -63,15 +65,17 @@ class LiveFetcher(Fetcher):
                 self._client.pause_host(url, (history.paused_until - now).total_seconds())
 
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
-        hop = partial(self._hop, reuse, obey_robots=not self.ignores_robots)
-        return await self._redirects.follow(request, hop, follow)
+        return await self._redirects.follow(request, partial(self._hop, reuse), follow)
+
+    def ignores_robots(self, url: str) -> bool:
+        return url in self._exempt
 
     def count_as_asked(self, urls: Iterable[str]) -> None:
         """Take the captures of these URLs for this run's own, so that they are not requested again."""
         self._asked.update(urls)
 
     def head_of(self, record: Fetch) -> HttpHeaders:
-        return stored_head(self._folder, record)
+        return stored_head(self.folder, record)
 
     def note_provenance(self, capture: Fetch, why: Provenance) -> None:
         self._recorded(self._writer.write_provenance(capture, why))
@@ -112,42 +116,51 @@ class LiveFetcher(Fetcher):
 
         if expired:
             self._asked.discard(url)
-        hop = partial(self._hop, recent, obey_robots=False)
+        hop = partial(self._hop, recent, is_for_robots=True)
         robots = read_robots(await self._redirects.follow(Request(url), hop, follow))
         if robots.closed and expired:  # the old rules hold while the new are out of reach
             robots = expired
-        if not self.ignores_robots:
-            self._client.honour_crawl_delay(url, robots.crawl_delay)
         return robots, self.histories[url].latest.fetched_at + _ROBOTS_LIFETIME
 
-    async def _hop(self, reuse: Reuse, request: Request, is_redirect: bool, *, obey_robots: bool) -> Response:
+    async def _hop(
+        self, reuse: Reuse, request: Request, is_redirect: bool, *, is_for_robots: bool = False
+    ) -> Response:
         url, key = request.url, request.indexed_url
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
             return unrecorded(url, Failure.WITHHELD, WITHHELD)
-        if (history := self.histories.get(key)) and (key in self._asked or reuse(history)):
-            return stored_response(self._folder, history)
+        history = self.histories.get(key)
+        if history and (key in self._asked or (reuse(history) and not self._is_outdated(history))):
+            return stored_response(self.folder, history)
         ruled = url if request.body is None else key  # robots.txt's rules see a form's values as a query
-        refusal = (await self.robots(url)).refusal(ruled) if obey_robots else None
+        robots = Robots() if is_for_robots or url in self._exempt else await self.robots(url)
+        refusal = robots.refusal(ruled)
         async with self._asking.setdefault(key, asyncio.Lock()):
             history = self.histories.get(key)
             forbidden = refusal and history and history.latest.failure == refusal.failure == Failure.ROBOTS
             if history and (key in self._asked or forbidden):
-                return stored_response(self._folder, history)
+                return stored_response(self.folder, history)
             if refusal:
                 exchange = HttpExchange(request, failure=refusal.failure, detail=refusal.detail)
             else:
+                if not is_for_robots:
+                    self._client.honour_crawl_delay(url, robots.crawl_delay)
                 headers = {**_validators(history), **request.headers} if key == url else request.headers
                 exchange = await self._client.request(replace(request, headers=headers))
             with closing(exchange):
                 return self._record(exchange, history)
 
+    def _is_outdated(self, history: History) -> bool:
+        """Whether the settings lift what stood in the way of the last attempt."""
+        latest = history.latest
+        return latest.failure in (Failure.ROBOTS, Failure.NOARCHIVE) and latest.url in self._exempt
+
     def _record(self, exchange: HttpExchange, earlier: History | None) -> Response:
-        markup = _check_response(exchange, obey_robots=not self.ignores_robots)
+        markup = _check_response(exchange, obey_robots=exchange.request.url not in self._exempt)
         fetch = self._writer.write(exchange, earlier and earlier.original)
         history = self._histories[fetch.url] = (earlier or History(fetch)).after(fetch)
         self._asked.add(fetch.url)
         self._recorded(fetch)
-        response = stored_response(self._folder, history)
+        response = stored_response(self.folder, history)
         head, body = exchange.head, exchange.body
         if markup and len(markup) <= _KEPT_IN_MEMORY_BYTES:
             return replace(response, body=lambda: markup)

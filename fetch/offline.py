@@ -8,6 +8,7 @@ from ..archive.http_messages import HttpHeaders, Request
 from ..archive.reader import stored_head
 from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Purpose
+from ..core.settings import FetchSettings
 from ..core.urls import origin
 from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
 from .responses import Response, stored_response, unrecorded
@@ -18,8 +19,8 @@ class OfflineFetcher(Fetcher):
     """Gives a URL's latest response or, if that was a failure and `fall_back` is set, its last good one."""
 
     def __init__(self, folder: Folder, histories: Mapping[str, History], *, fall_back: bool = True) -> None:
-        self.withheld, self.ignores_robots = (), False
-        self._folder, self.histories, self._fall_back = folder, histories, fall_back
+        self.withheld, self.settings = (), FetchSettings.model_validate({})
+        self.folder, self.histories, self._fall_back = folder, histories, fall_back
         self._redirects = Redirects(self)
 
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
@@ -32,7 +33,7 @@ class OfflineFetcher(Fetcher):
         return unrecorded(url, failure, detail)
 
     def head_of(self, record: Fetch) -> HttpHeaders:
-        return stored_head(self._folder, record)
+        return stored_head(self.folder, record)
 
     def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
         return replace(copy, url=url, fetched_at=date, recovered_from=copy.url)
@@ -43,7 +44,7 @@ class OfflineFetcher(Fetcher):
             return unrecorded(url, Failure.ERROR, "it is not in the WARC files")
         if history.original and not history.latest.succeeded:
             history = History(history.original if self._fall_back else history.latest)
-        return stored_response(self._folder, history)
+        return stored_response(self.folder, history)
 
     def _respelled(self, url: str) -> History | None:
         """Other crawlers take a site's links as they come, with either scheme and with or without www."""

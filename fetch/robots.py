@@ -7,6 +7,8 @@ from protego import Protego
 
 from ..archive.http_messages import HttpHeaders
 from ..core.models.captures import Failure
+from ..core.settings import FetchSettings
+from ..core.urls import bare_host, path_of, typed_url
 from .responses import Response
 
 ROBOT_NAME = "Seedloft"
@@ -54,6 +56,23 @@ class Robots:
     @property
     def sitemaps(self) -> list[str]:
         return list(self.rules.sitemaps) if self.rules else []
+
+
+class RobotsExemptions:
+    """The URLs for which the settings let robots.txt and robots tags be ignored."""
+
+    def __init__(self, settings: FetchSettings) -> None:
+        self._everywhere = settings.ignore_robots
+        urls = filter(None, map(typed_url, settings.ignore_robots_on))
+        self._folders = tuple(_as_folder(url) for url in urls)
+
+    def __contains__(self, url: str) -> bool:
+        return self._everywhere or (bool(self._folders) and _as_folder(url).startswith(self._folders))
+
+
+def _as_folder(url: str) -> str:
+    """The final slash keeps /blog from covering /blog-archive."""
+    return f"{bare_host(url)}{path_of(url).rstrip('/')}/"
 
 
 def read_robots(response: Response) -> Robots:

@@ -43,6 +43,13 @@ def _base_url(text: str) -> str:
     return (typed_url(text) or "").rstrip("/")
 
 
+def _sites(sites: tuple[str, ...]) -> tuple[str, ...]:
+    for site in sites:
+        if not typed_url(site) or "*" in site or "," in site or len(site.split()) > 1:
+            raise ValueError(f'“{site}” is not one site; list them as ["example.org", "example.net/blog/"]')
+    return sites
+
+
 def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     for pattern in patterns:
         if pattern.startswith("re:") and (mistake := mistake_in(pattern[3:])):
@@ -150,7 +157,7 @@ class FetchSettings(_Section):
     workers: int = Field(0, ge=0)
     cluster: Annotated[str, AfterValidator(_printable)] = ""
     ignore_robots: bool = False
-    ignore_robots_on: TextList = ()
+    ignore_robots_on: Annotated[TextList, AfterValidator(_sites)] = ()
     cookies: Annotated[str, AfterValidator(_printable)] = ""
     warc_megabytes: float = Field(1000, gt=0)
     render: RenderMode = "auto"

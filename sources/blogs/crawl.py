@@ -72,7 +72,7 @@ class Crawl:
         self._reader = reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
         met = met_before(work.known, fetcher.histories, work.cut_off)
         self._visitor = Visitor(
-            work.site, self._frontier, reader, bounds, save, met, ignore_robots=fetcher.ignores_robots
+            work.site, self._frontier, reader, bounds, save, met, ignores_robots=fetcher.ignores_robots
         )
         self._entries: dict[str, FeedEntry] = {}
         self._began = datetime.now(UTC)
@@ -209,7 +209,8 @@ class Crawl:
             follow=lambda url: page_key(url) == page.page_key and url not in self._bounds.excluded,
         )
         is_read = response.record.record_id == page.record_id and page.state in CAPTURED
-        may_have_links_left = self._fetcher.ignores_robots and "nofollow" in (response.record.robots or "")
+        is_nofollow = "nofollow" in (response.record.robots or "")
+        may_have_links_left = is_nofollow and self._fetcher.ignores_robots(page.url)
         if response.ok and is_read and not may_have_links_left:
             reason = None if page.state == PageState.POST or page.flag else page.reason
             self._frontier.update(page, due=False, reason=reason, flag=None)

@@ -201,7 +201,7 @@ class PostSampler:
     def leads(self, page: Document | None) -> list[Teaser]:
         history = page and self._fetcher.histories.get(page.url)
         tags = (history and history.original and history.original.robots) or ""
-        if page is None or ("nofollow" in tags and not self._fetcher.ignores_robots):
+        if page is None or ("nofollow" in tags and not self._fetcher.ignores_robots(page.url)):
             return []
         return teasers_on(page, self._wanted)
 

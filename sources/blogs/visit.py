@@ -38,11 +38,11 @@ class Visitor:
         save: Callable[[Any], None],
         known_before: set[str],
         *,
-        ignore_robots: bool,
+        ignores_robots: Callable[[str], bool],
     ) -> None:
         self.traps = TrapDetector()
         self.robots_tags: Counter[str] = Counter()  # of the pages that were read
-        self._ignore_robots = ignore_robots
+        self._ignores_robots = ignores_robots
         self._scope, self._frontier, self._reader, self._bounds = site.scope, frontier, reader, bounds
         self._save, self._known_before = save, known_before
         self._home_key = page_key(site.scope.home)
@@ -143,7 +143,7 @@ class Visitor:
             self._repeat(page, twin, read)
             return
         reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
-        tags = (record.robots or "").split() if not self._ignore_robots else []
+        tags = [] if self._ignores_robots(record.url) else (record.robots or "").split()
         self.robots_tags.update(tags)
         links = [] if "nofollow" in tags else resolve_all(written, document.base)
         enclosures = entry.enclosures if entry else ()

@@ -2,9 +2,10 @@
 
 import pytest
 
-from seedloft.archive.http_messages import Request
+from seedloft.archive.http_messages import Request, referer_for
 from seedloft.archive.reader import read_fetches
 from seedloft.core.folder import Folder
+from seedloft.core.models.renderings import Conversion, Resource
 from seedloft.fetch.client import run_to_end
 from seedloft.fetch.offline import OfflineFetcher
 from support.collections import column, records
@@ -27,10 +28,9 @@ def send(web, run, monkeypatch):
 
     def send(*requests, ignore_robots=True):
         async def in_turn(fetcher):
-            fetcher.ignores_robots = ignore_robots
             return [await fetcher.send(request) for request in requests]
 
-        return run(in_turn)
+        return run(in_turn, ignore_robots=ignore_robots)
 
     web.fallback = echo
     return send
@@ -94,19 +94,45 @@ def test_headers_follow_a_redirect_only_within_their_origin(send, web):
     assert [hit.headers.get("Cookie") for hit in web.hits] == ["id=1", "id=1", None, None]
 
 
-def test_only_the_live_fetcher_stores_a_resource(web, run, collection):
+def test_only_the_live_fetcher_stores_a_rendered_page(web, run, collection):
     async def picture(fetcher):
         page = await fetcher.get(URL)
-        fetcher.note_resource(f"urn:view:{URL}", "image/png", b"pixels", page.record)
-        return page
+        view = Resource("view", "image/png", b"pixels")
+        return fetcher.note_conversion(
+            Conversion(
+                url=URL, source=page.record, dom=b"<p>", added=(), resources=(view,), is_restricted=False
+            )
+        )
 
-    page = run(picture)
-    run_to_end(picture(OfflineFetcher(Folder(collection), {})))
+    conversion = run(picture)
+    assert run_to_end(picture(OfflineFetcher(Folder(collection), {}))) is None
     (head,) = (head for head, _ in records(collection) if head["WARC-Type"] == "resource")
-    assert (head["WARC-Concurrent-To"], blocks(collection, "resource")) == (
-        page.record.record_id,
-        [b"pixels"],
-    )
+    assert head["WARC-Concurrent-To"] == conversion.record_id
+    assert (blocks(collection, "conversion"), blocks(collection, "resource")) == ([b"<p>"], [b"pixels"])
+
+
+@pytest.mark.parametrize(
+    ("referrer", "url", "sent"),
+    [
+        ("https://me:secret@a.example/p?q#part", "https://a.example/x", "https://a.example/p?q"),
+        ("https://a.example/p", "https://cdn.example/x", "https://a.example/"),
+        ("http://a.example/p", "https://a.example/x", "http://a.example/"),
+        ("https://a.example/p", "http://a.example/x", None),
+        (f"https://a.example/{'p' * 5000}", "https://a.example/x", "https://a.example/"),
+        ("data:text/css,", "https://a.example/x", None),
+    ],
+    ids=range(6),
+)
+def test_the_referer_follows_a_browsers_default_policy(referrer, url, sent):
+    assert referer_for(referrer, url) == sent
+
+
+def test_the_referer_lasts_through_redirects_and_yields_to_a_header(send, web):
+    page = "http://news.example/post"
+    web.pages |= {URL: redirect("/b"), "http://news.example/b": redirect("http://cdn.example/")}
+    send(Request(URL, referrer=page), Request(f"{URL}2", headers={"referer": URL}, referrer=page))
+    sent = [hit.headers.get("Referer") or hit.headers["referer"] for hit in web.hits]
+    assert sent == [page, page, "http://news.example/", URL]
 
 
 def test_headers_add_to_the_defaults_or_replace_them_for_one_request(send, web, collection):

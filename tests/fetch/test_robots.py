@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 
 from seedloft.archive.http_messages import HttpHeaders
-from seedloft.fetch.robots import PARSED_BYTES, Robots, page_directives
+from seedloft.core.settings import FetchSettings
+from seedloft.fetch.robots import PARSED_BYTES, Robots, RobotsExemptions, page_directives
 from support.collections import records, sql
 from support.server import Reply, redirect
 
@@ -133,3 +134,33 @@ def test_ignoring_robots_is_recorded_in_the_warc(site, fetch, collection):
     }
     assert (b"robots: ignore" in policies[True], b"robots: obey" in policies[False]) == (True, True)
     assert tags == "noarchive"
+
+
+@pytest.mark.parametrize(
+    ("site", "covered", "not_covered"),
+    [
+        ("Example.org", "http://www.example.org/a?b", "https://shop.example.org/"),
+        (" https://www.example.org/ ", "http://example.org/", "https://example.org.uk/"),
+        ("example.org/blog", "https://example.org/blog/post", "https://example.org/blog-archive/"),
+        ("http://example.org/blog/", "https://example.org/blog?p=1", "https://example.org/"),
+    ],
+)
+def test_permission_covers_one_site_however_it_is_typed(site, covered, not_covered):
+    exempt = RobotsExemptions(FetchSettings(ignore_robots_on=site))
+    assert (covered in exempt, not_covered in exempt) == (True, False)
+
+
+@pytest.mark.parametrize("site", ["", "my blog", "*.example.org", "a.org, b.org", "ftp://example.org"])
+def test_permission_must_name_one_site(site):
+    with pytest.raises(ValueError, match="is not one site"):
+        FetchSettings(ignore_robots_on=[site])
+
+
+def test_permission_lifts_an_earlier_refusal_on_that_site_alone(web, fetch, collection):
+    urls = "http://a.example/post", "http://b.example/post"
+    web.pages |= {"http://a.example/robots.txt": CLOSED, "http://b.example/robots.txt": CLOSED}
+    web.fallback = "post"
+    assert [response.failure for response in fetch(*urls)] == ["robots", "robots"]
+    again = fetch(*urls, reuse=lambda _history: True, ignore_robots_on=["a.example"])
+    assert [response.failure for response in again] == [None, "robots"]
+    assert any(b"robots: ignore on https://a.example/ and" in block for _, block in records(collection))
