@@ -13,7 +13,12 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\xad\x1a\0]")
 
 def decode_body(body: bytes, content_type: str = "") -> str:
     """A response's body as text, in the encoding that a browser would choose."""
-    return html_to_unicode(content_type, body)[1]
+    return encoding_and_text(body, content_type)[1]
+
+
+def encoding_and_text(body: bytes, content_type: str = "") -> tuple[str, str]:
+    """As `decode_body`, with Python's name for the encoding."""
+    return html_to_unicode(content_type, body)
 
 
 def one_line(text: str) -> str:

@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from ..core.markup_limits import PastLimit
-from ..core.text import decode_body
 from ..extract.html.document import Document
-from ..extract.html.links import css_requisites, forwarding_url
+from ..extract.html.links import forwarding_url
 from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
 from ..fetch.responses import Response
 
@@ -22,10 +21,6 @@ def document_or_refusal(response: Response) -> Document | None:
     if response.failure or not response.is_html:
         return None
     return Document(response.url, response.body(), response.record.content_type or "")
-
-
-def needs_of_style(response: Response) -> list[str]:
-    return css_requisites(response.url, decode_body(response.body(), response.record.content_type or ""))
 
 
 async def get_page(

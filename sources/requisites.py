@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 
 from ..core.models.captures import Requisites
+from ..core.text import encoding_and_text
 from ..core.urls import bare_host
 from ..extract.html.document import Document
-from ..extract.html.links import requisites
+from ..extract.requisites.pages import requisites
+from ..extract.requisites.styles import css_requisites
+from ..fetch.responses import Response
 from .blogs.traps import is_file, is_image
 
 
@@ -19,3 +22,8 @@ def requisites_of(
     return Requisites(
         owner=owner, url=url, needs=tuple(dict.fromkeys([*requisites(page), *files, *enclosures]))
     )
+
+
+def needs_of_style(response: Response) -> list[str]:
+    encoding, css = encoding_and_text(response.body(), response.record.content_type or "")
+    return css_requisites(response.url, css, encoding)

@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import ada_url
 
@@ -10,12 +11,19 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 _WEB_SCHEMES = ("http://", "https://")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_PLAIN_IN_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
 _HAS_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+([/?#]|$))")
 _STARTS_WITH_HOST = re.compile(r"(?://)?(?:localhost|[^./@:?#\\]+(?:\.[^./@:?#\\]+)+\.?)(?:[/:?#]|$)", re.I)
 
 
-def web_url(text: str, base: str | None = None) -> str | None:
-    """The absolute http(s) URL in its normal ASCII form, or None if `text` is not one."""
+def web_url(text: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """The absolute http(s) URL in its normal ASCII form, or None if `text` is not one.
+
+    `encoding` is that of the page in which `text` is written. A browser sends the query in it.
+    """
+    if not (text.isascii() or encoding.startswith("utf")):
+        text = _with_query_in(encoding, text)
     try:
         url = ada_url.join_url(base, text) if base else ada_url.normalize_url(text)
     except ValueError:
@@ -23,9 +31,20 @@ def web_url(text: str, base: str | None = None) -> str | None:
     return url if url.startswith(_WEB_SCHEMES) else None
 
 
-def fetchable(text: str, base: str | None = None) -> str | None:
+def _with_query_in(encoding: str, text: str) -> str:
+    def encoded(run: re.Match[str]) -> str:
+        # A character that the encoding lacks is sent as an escaped character reference.
+        lacking = (c if c.encode(encoding, "ignore") else f"%26%23{ord(c)}%3B" for c in run[0])
+        return quote("".join(lacking).encode(encoding), safe=_PLAIN_IN_QUERY)
+
+    url, hash_sign, fragment = text.partition("#")
+    path, question_mark, query = url.partition("?")
+    return path + question_mark + _NOT_ASCII.sub(encoded, query) + hash_sign + fragment
+
+
+def fetchable(text: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
     """As `web_url`, less the fragment and any password, neither of which belongs in a request."""
-    if (url := web_url(text, base)) is None:
+    if (url := web_url(text, base, encoding)) is None:
         return None
     scheme, _, authority, path = url.partition("#")[0].split("/", 3)
     return f"{scheme}//{authority.rpartition('@')[2]}/{path}"

@@ -5,14 +5,15 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser
 
 from ...core.markup_limits import PastLimit, excess
-from ...core.text import decode_body
+from ...core.text import encoding_and_text
 from ...core.urls import fetchable, web_url
 
 
 class Document:
     def __init__(self, url: str, body: bytes, content_type: str = "") -> None:
         self.url = url
-        self.source = decode_body(body, content_type).encode()  # always UTF-8
+        self.encoding, text = encoding_and_text(body, content_type)
+        self.source = text.encode()  # always UTF-8
         if past := excess(self.source, is_html=True):  # imported captures skip the fetcher's checks
             raise PastLimit(past[1])
 
@@ -34,9 +35,13 @@ class Document:
         """What relative URLs resolve against."""
         declared = (node.attributes for node in self.tree.tags("base"))
         href = next((attributes["href"] for attributes in declared if "href" in attributes), None)
-        return (href and web_url(href, self.url)) or self.url
+        return (href and web_url(href, self.url, self.encoding)) or self.url
+
+    def resolve(self, href: str) -> str | None:
+        """The URL that a browser would ask for, where this page has `href`."""
+        return fetchable(href, self.base, self.encoding)
 
     @cached_property
     def canonical(self) -> str | None:
         link = self.tree.css_first("link[rel=canonical][href]")
-        return fetchable(link.attributes["href"] or "", self.base) if link else None
+        return self.resolve(link.attributes["href"] or "") if link else None

@@ -11,9 +11,10 @@ from selectolax.lexbor import LexborNode
 
 from ...core.text import decode_body
 from ...core.urls import fetchable
+from ..requisites.pages import requisites
+from ..requisites.styles import css_requisites
 from ..teaching.finding import numbered
 from .document import Document
-from .links import css_requisites, requisites
 from .render import image_source
 
 Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by URL: its content type, and how to read it

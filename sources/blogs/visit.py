@@ -145,7 +145,7 @@ class Visitor:
         reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
         tags = [] if self._ignores_robots(record.url) else (record.robots or "").split()
         self.robots_tags.update(tags)
-        links = [] if "nofollow" in tags else resolve_all(written, document.base)
+        links = [] if "nofollow" in tags else resolve_all(written, document.base, document.encoding)
         enclosures = entry.enclosures if entry else ()
         requisites = requisites_of(page.blog, document.url, document, links, enclosures)
         self._follow(page, self._own_pages(links), requisites.needs, is_post=reading is not None)

@@ -12,8 +12,8 @@ from ...core.errors import SourceError
 from ...core.models.captures import History, Requisites
 from ...core.settings import HarvestSettings
 from ...extract.html.forms import Request
-from ...extract.html.links import requisites
 from ...extract.pages.interstitials import find_interstitial
+from ...extract.requisites.pages import requisites
 from ...extract.rules.model import RecordRule
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...fetch.responses import Response

@@ -13,10 +13,11 @@ from ...core.settings import FetchSettings
 from ...core.urls import fetchable
 from ...engine.job import Job, Save, unreadable
 from ...engine.run import run_job
-from ...extract.html.links import requisites
+from ...extract.requisites.pages import requisites
 from ...fetch.fetcher import Fetcher
-from ...sources.pages import document_of, get_page, needs_of_style
+from ...sources.pages import document_of, get_page
 from ...sources.reference.mementos import Memento, WebArchive
+from ...sources.requisites import needs_of_style
 from ..steps.archive_lookups import settings_for_archive
 from ..steps.seed_pages import verdict_on
 

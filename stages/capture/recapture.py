@@ -16,8 +16,8 @@ from ...core.urls import bare_host, fetchable
 from ...engine.job import Job, Plan, Planning, Save, Split, Task, unreadable
 from ...engine.run import run_job
 from ...extract.html.document import Document
-from ...extract.html.links import requisites
 from ...extract.pages.text import PageText
+from ...extract.requisites.pages import requisites
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
 from ...fetch.responses import Response

@@ -20,9 +20,9 @@ from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, if_held
 from ...sources.blogs.scope import Exclusions
-from ...sources.pages import needs_of_style
+from ...sources.requisites import needs_of_style
 from ...store.privacy.withholdings import withheld
-from ...store.queries.fetches import needed_by, needed_by_styles
+from ...store.queries.requisites import needed_by, needed_by_styles
 from ...store.spill_files import SpillFile
 
 Need = tuple[str, str]  # the owner of the page, and the requisite's URL

@@ -12,11 +12,12 @@ from ...core.settings.file import read_settings
 from ...core.urls import fetchable
 from ...engine.job import Job, Save
 from ...engine.run import run_job
-from ...extract.html.links import requisites
+from ...extract.requisites.pages import requisites
 from ...fetch.fetcher import Fetcher
 from ...fetch.offline import OfflineFetcher
 from ...fetch.responses import Response, stored_response
-from ...sources.pages import document_of, needs_of_style
+from ...sources.pages import document_of
+from ...sources.requisites import needs_of_style
 from ...store import consistency
 from ...store.capture_index import AsOf, Timeline
 from ...store.database import visit

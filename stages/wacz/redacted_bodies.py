@@ -17,8 +17,8 @@ from ...core.progress import Progress
 from ...core.text import decode_body
 from ...core.urls import bare_host, web_url
 from ...extract.html.document import Document
-from ...extract.html.links import requisites
 from ...extract.pages.redaction import cut_comments, cut_links
+from ...extract.requisites.pages import requisites
 from ...extract.rules.model import CommentRule
 from ...fetch.responses import Response, stored_response
 from ...sources.blogs.feeds.redaction import without_comments

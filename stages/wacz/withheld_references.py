@@ -8,7 +8,8 @@ from ...core.folder import Folder
 from ...core.models.captures import IMPORT, History
 from ...core.urls import bare_host, fetchable
 from ...core.urls.identity import page_key
-from ...extract.html.links import hrefs, requisites, resolve_all
+from ...extract.html.links import hrefs, resolve_all
+from ...extract.requisites.pages import requisites
 from ...fetch.responses import Response, stored_response
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of

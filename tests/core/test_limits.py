@@ -2,7 +2,7 @@ import pytest
 
 from seedloft.core.markup_limits import DEEPEST_NESTING, LARGEST_PAGE, MOST_TAGS, excess
 from seedloft.extract.html.document import Document
-from seedloft.extract.html.links import css_requisites
+from seedloft.extract.requisites.styles import css_requisites
 from seedloft.sources.blogs.feeds.parse import parse_feed
 
 MANY = DEEPEST_NESTING + 1

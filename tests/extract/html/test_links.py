@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seedloft.extract.html.document import Document
-from seedloft.extract.html.links import css_requisites, hrefs, requisites, resolve_all
+from seedloft.extract.html.links import hrefs, resolve_all
+from seedloft.extract.requisites.pages import requisites
+from seedloft.extract.requisites.styles import css_requisites
 
 HERE = "http://a.example/b/"
 
@@ -72,3 +74,21 @@ def test_each_link_and_requisite_is_found_and_nothing_else(parts):
     links, needs = ({urljoin(HERE, to) for form, to in parts if form in forms} for forms in (LINKS, NEEDS))
     assert sorted(resolve_all(hrefs(document), document.base)) == sorted(links)
     assert sorted(requisites(document)) == sorted(needs)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "written", "sent"),
+    [
+        ("gb2312", "水?name=水闸#水", "%E6%B0%B4?name=%CB%AE%D5%A2"),
+        ("windows-1252", "a?q=é&#27700;&r=%C3%A9", "a?q=%E9%26%2327700%3B&r=%C3%A9"),
+        ("shift_jis", "a?q=表", "a?q=%95\\"),
+        ("iso-2022-jp", "a?q=水", "a?q=%1B$B?e%1B(B"),
+        ("utf-16", "a?q=é", "a?q=%C3%A9"),
+        ("utf-8", "a?q=é", "a?q=%C3%A9"),
+    ],
+)
+def test_a_query_is_sent_in_the_pages_encoding(encoding, written, sent):
+    html = f'<a href="{written}"><img src="{written}"></a>'
+    document = Document(HERE, html.encode(encoding), f"text/html; charset={encoding}")
+    links = resolve_all(hrefs(document), document.base, document.encoding)
+    assert links == requisites(document) == [HERE + sent]
