@@ -2,26 +2,21 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from ...core.events import FAILURE, WARNING
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, History, Provenance, Purpose, Requisites
+from ...core.models.captures import SEEDS, Provenance, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.progress import SILENT, Outcome, Progress
-from ...core.urls import bare_host, fetchable
-from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings, unreadable
+from ...core.urls import bare_host
+from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings
 from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
-from ...sources.pages import get_page
-from ...sources.requisites import requisites_of
 from ...store.database import visit
-from ...store.queries.fetches import capture_problems, requisite_figures
-from ...store.queries.provenance import provenance, recovered_seeds, seeds_marked_noarchive
+from ...store.queries.provenance import provenance
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ..collection import open_collection, running
 from ..events.seeds import CaptureEvent
@@ -29,10 +24,10 @@ from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
 from ..steps.selection import chosen_seeds
 from .dead_seeds import recover_dead
+from .pages import is_fresh
 from .recapture import ChangeDetector, recapture
-
-# A page fetched for scoring will do if its images are fetched this soon after it.
-_FRESH = timedelta(hours=24)
+from .scopes import capture_scopes
+from .summary import sum_up_capture, sum_up_scopes
 
 
 def capture(
@@ -48,6 +43,7 @@ def capture(
 ) -> Outcome:
     """Archive the accepted seeds, and also the best `top` of those that reach `min_score`.
 
+    A seed that the curator gave a wider scope is captured with the pages in that scope.
     Seeds captured earlier are recrawled. `due` leaves out those whose recrawl interval has not yet passed.
     `render` and `cookies` stand in for the settings of those names.
     """
@@ -55,6 +51,7 @@ def capture(
     folder, settings = collection.folder, fetch_settings(collection.settings, delay, render, cookies)
     detector = ChangeDetector.of(collection.settings)
     with running(folder, "capture", progress) as outcome:
+        began, max_pages = datetime.now(UTC), collection.settings.capture.max_pages
         with visit(folder):
             chosen, earlier = chosen_seeds(collection, top, min_score), captured_seeds(folder)
             if not (chosen or earlier):
@@ -69,9 +66,11 @@ def capture(
         if archive and (missed := _not_captured(folder, trying)):
             recover_dead(folder, settings, archive, missed, progress)
         findings = recapture(folder, settings, detector, earlier, progress, due=due)
+        capture_scopes(folder, settings, max_pages, began, progress)
         fetch_requisites(folder, settings, {SEEDS: math.inf}, progress)
         if chosen:
             sum_up_capture(folder, list(chosen), outcome)
+        sum_up_scopes(folder, settings, max_pages, outcome)
         outcome.counts |= findings.counts
         outcome.extend(findings.events)
     return outcome
@@ -84,7 +83,7 @@ def _backing_off(folder: Folder, detector: ChangeDetector) -> set[str]:
 
 def _not_captured(folder: Folder, chosen: dict[str, str]) -> list[Provenance]:
     with visit(folder):
-        done = {url for url, problem in capture_problems(folder).items() if not problem}
+        done = set(captured_seeds(folder))
         return provenance(folder, {url: reason for url, reason in chosen.items() if url not in done})
 
 
@@ -100,11 +99,6 @@ def _plan(detector: ChangeDetector, wanted: list[Provenance], planning: Planning
     return Plan.of(wanted, lambda why: bare_host(why.seed), task, PAGES_WORTH_A_PROCESS)
 
 
-def _is_fresh(history: History) -> bool:
-    latest = history.latest
-    return latest.settled and not latest.truncated and datetime.now(UTC) - latest.fetched_at < _FRESH
-
-
 async def _capture_pages(
     detector: ChangeDetector,
     seeds: Sequence[Provenance],
@@ -116,36 +110,12 @@ async def _capture_pages(
 
     async def visit(why: Provenance) -> None:
         state = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began)
-        needs = requisites_of(SEEDS, why.seed, None)
         # Do not reuse the failed response: it would count as a second visit, and double the wait.
-        reuse = never if state.failures and is_due(state, detector.bounds, began) else _is_fresh
-        try:
-            response, document = await get_page(fetcher, fetchable(why.seed) or why.seed, reuse)
-            seen = detector.seen(state, began, response, document)
-            if not seen.problem:
-                needs = requisites_of(SEEDS, why.seed, document)
-                fetcher.note_provenance(response.record, why)
-        except Exception as error:  # one odd page must not cost the others their capture
-            seen = state.failed(began, unreadable(error))
-        save(replace(needs, problem=seen.problem))
+        reuse = never if state.failures and is_due(state, detector.bounds, began) else is_fresh
+        seen, page = await detector.visit(fetcher, save, state, began, reuse=reuse)
+        if page.response:
+            fetcher.note_provenance(page.response.record, why)
+        # The seed counts as captured only once this is saved, so its provenance cannot be lost.
         save(seen)
 
     await each_by_host(seeds, lambda why: why.seed, visit)
-
-
-def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
-    with visit(folder):
-        problems = capture_problems(folder)
-        missed = {url: problems[url] for url in chosen if problems.get(url)}
-        held, needed = requisite_figures(folder, [SEEDS])
-        outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
-        captured = outcome.counts["captured"]
-        outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held, needed=needed)
-        if recovered := len(recovered_seeds(folder).intersection(chosen)):
-            outcome.counts["recovered"] = recovered
-            outcome.add(CaptureEvent.RECOVERED, count=recovered)
-        if unwilling := seeds_marked_noarchive(folder, chosen):
-            outcome.add(CaptureEvent.NOARCHIVE, count=unwilling)
-    for url, problem in missed.items():
-        # Dead links among many are findings. When nothing at all was captured, the job was not done.
-        outcome.add(CaptureEvent.MISSED, url, WARNING if captured else FAILURE, problem=problem)

@@ -7,26 +7,26 @@ from functools import partial
 
 from ...core.events import first_few, present
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, Failure, Purpose, Requisites
+from ...core.models.captures import Failure, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
-from ...core.urls import bare_host, fetchable
-from ...engine.job import Job, Plan, Planning, Save, Split, Task, unreadable
+from ...core.urls import bare_host
+from ...engine.job import Job, Plan, Planning, Save, Split, Task
 from ...engine.run import run_job
 from ...extract.html.document import Document
 from ...extract.pages.text import PageText
 from ...extract.requisites.pages import requisites
 from ...fetch.client import each_by_host
-from ...fetch.fetcher import Fetcher, never
+from ...fetch.fetcher import Fetcher, Reuse, never
 from ...fetch.responses import Response
 from ...quality.pages.changes import PageVisit, after_visit
 from ...quality.relevance.terms import terms
-from ...sources.pages import get_page
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
 from ..events.seeds import CaptureEvent
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
+from .pages import Page, capture_page
 
 # These may be faults of this machine's own network, so they do not say that the page is gone.
 _DOUBTFUL: dict[str | None, Liveness] = {Failure.DNS: Liveness.UNREACHABLE, Failure.PROXY: Liveness.BLOCKED}
@@ -57,17 +57,27 @@ class ChangeDetector:
             sight = replace(sight, record_id=record.record_id, title=title, text=text, digest=digest)
         return after_visit(state, sight, self.topic, self.bounds)
 
-    async def recrawl(
-        self, fetcher: Fetcher, state: SeedRecrawl, needs: Sequence[str], at: datetime
-    ) -> tuple[SeedRecrawl, Sequence[str]]:
-        """Returns the seed's new state and requisites. Old requisites stay, so that old captures replay."""
-        try:
-            response, document = await get_page(fetcher, fetchable(state.url) or state.url, never)
+    async def visit(
+        self,
+        fetcher: Fetcher,
+        save: Save,
+        state: SeedRecrawl,
+        at: datetime,
+        earlier: Requisites | None = None,
+        reuse: Reuse = never,
+    ) -> tuple[SeedRecrawl, Page]:
+        """Capture a seed's page. Returns its new state, which is for the caller to save."""
+        seen = state
+
+        def judge(response: Response, document: Document | None) -> str | None:
+            nonlocal seen
             seen = self.seen(state, at, response, document)
-            more = requisites(document) if document and not seen.failures else ()
-        except Exception as error:  # one odd page must not cost the others their visit
-            return state.failed(at, unreadable(error)), needs
-        return seen, list(dict.fromkeys([*needs, *more]))
+            return seen.problem
+
+        page = await capture_page(fetcher, save, state.url, reuse, judge, earlier)
+        if page.problem and seen.failures <= state.failures:  # it could not be read
+            seen = state.failed(at, page.problem)
+        return seen, page
 
 
 def recapture(
@@ -93,9 +103,7 @@ def recapture(
 
 def _plan(detector: ChangeDetector, wanted: Sequence[str], planning: Planning) -> Plan:
     seeds, cut_off = seeds_to_visit(planning.job.folder, wanted), planning.cut_off
-    left = [
-        url for url, (state, _) in seeds.items() if not (cut_off and state and state.checked_at >= cut_off)
-    ]
+    left = [url for url, (state, _) in seeds.items() if not (cut_off and state.checked_at >= cut_off)]
 
     def task(urls: list[str]) -> Task:
         return partial(_recrawl, detector, {url: seeds[url] for url in urls})
@@ -105,18 +113,15 @@ def _plan(detector: ChangeDetector, wanted: Sequence[str], planning: Planning) -
 
 async def _recrawl(
     detector: ChangeDetector,
-    seeds: Mapping[str, tuple[SeedRecrawl | None, list[str]]],
+    seeds: Mapping[str, tuple[SeedRecrawl, Requisites]],
     fetcher: Fetcher,
     save: Save,
 ) -> None:
     began = datetime.now(UTC)
 
     async def visit(url: str) -> None:
-        state, needs = seeds[url]
-        state, needs = await detector.recrawl(
-            fetcher, state or SeedRecrawl(url=url, checked_at=began), needs, began
-        )
-        save(Requisites(owner=SEEDS, url=url, needs=tuple(needs)))
+        state, earlier = seeds[url]
+        state, _ = await detector.visit(fetcher, save, state, began, earlier)
         save(state)
 
     await each_by_host(list(seeds), lambda url: url, visit)

@@ -72,6 +72,25 @@ class CaptureEvent(Kind):
         "publish.",
     )
     MISSED = WARNING, "Not captured: {subject} ({problem})"
+    IN_SCOPE = SUMMARY, "Captured {count:#further page} in the scope of {seeds:#seed}."
+    SCOPE_LIMIT = (
+        WARNING,
+        "The scope of {subject} has at least {count:#more page}: one run takes {limit} (capture.max_pages). "
+        "Capture again to carry on, or narrow the scope.",
+    )
+    SCOPE_RECRAWL_LIMIT = (
+        WARNING,
+        "A recrawl of {subject} checks only the {limit:#page} nearest to it. To check all in its scope, raise "
+        "capture.max_pages.",
+    )
+    SCOPE_NOT_LIVE = WARNING, "The scope of {subject} is not crawled while that seed is dead or flagged."
+    SCOPE_TRAPS = (
+        WARNING,
+        "Left out as a crawler trap: {count:#page} in scope, such as {subject}. To take one, add it as a seed.",
+    )
+    SCOPE_NOFOLLOW = WARNING, "No link was followed from {count:#page} in scope with a nofollow tag."
+    MISSED_IN_SCOPE = WARNING, "In scope, but not captured: {subject} ({problem})"
+    MORE_IN_SCOPE = WARNING, "And {count} more in scope, which `seedloft export DIR gaps` lists."
     RECRAWLED = SUMMARY, "Recrawled {count:#seed}, of which {changed} had changed."
     NOT_DUE = SUMMARY, "Not due yet: {count:#captured seed}. The next is due at {at}."
     UNFLAGGED = SUMMARY, "No longer flagged: {subject}"

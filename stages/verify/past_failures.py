@@ -21,8 +21,8 @@ from ...store.queries import blogs as blog_tables
 from ...store.queries.recrawl import captured_seeds, save_blog_recrawls
 from ...store.queries.runs import restore_failed_run
 from ...store.queries.versions import spilled_newest_posts
-from ..capture import sum_up_capture
 from ..capture.recapture import ChangeDetector
+from ..capture.summary import sum_up_capture
 from ..collection import Collection
 from ..harvest.summary import sum_up_harvest
 from ..steps.blog_task import BlogClaims, BlogTask
@@ -105,7 +105,7 @@ def _of_captures(collection: Collection) -> None:
         state = SeedRecrawl(url=url, checked_at=ended)
         for visit in visits or [visit for visit in asked if visit.fetched_at <= ended][-1:]:
             then = OfflineFetcher(folder, AsOf(timeline, visit))
-            state, _ = await detector.recrawl(then, state, (), visit.fetched_at)
+            state, _ = await detector.visit(then, lambda _row: None, state, visit.fetched_at)
         return state
 
     async def states() -> list[SeedRecrawl]:

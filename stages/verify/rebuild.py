@@ -24,7 +24,9 @@ from ...store.database import visit
 from ...store.opening import lost_since, note_rebuilt
 from ...store.queries.fetches import finished_captures
 from ...store.queries.runs import seed_figures
+from ..capture.pages import read_page
 from ..capture.recapture import ChangeDetector
+from ..capture.scopes import read_held_scopes
 from ..collection import open_collection, running
 from ..events.seeds import ScoreEvent
 from ..events.upkeep import VerifyEvent
@@ -41,10 +43,12 @@ def rebuild(folder: Folder, progress: Progress) -> list[Event]:
         captured, pages = _captured_seeds(folder)
         consistency.replace_captured_seeds(folder, captured)
         rebuild_change_history(folder, captured, pages)
-        read_held_styles(folder, consistency.owners(folder), progress)
     if seed_figures(folder)["seeds"]:
         scored = score(folder.root, offline=True, progress=progress)
         done += scored.of(ScoreEvent.RANKED, ScoreEvent.RANKED_WITH_DECISIONS)
+    with running(folder, "repair", progress):  # after scoring, which tells a seed's URL and its blog
+        read_held_scopes(folder)
+        read_held_styles(folder, consistency.owners(folder), progress)
     if is_lost := lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
         with running(folder, "repair", progress):
             restore_failures(open_collection(folder.root))
@@ -64,18 +68,22 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
             for note in consistency.provenance_notes(folder)
             if note.refers_to in held
         }
-    rows = []
-    for seed, page in pages.items():
-        document = document_of(_opened(folder, page, held))
+    rows, ignores_robots = [], read_settings(folder).fetch.ignore_robots
+    opened = {seed: _opened(folder, page, held) for seed, page in pages.items()}
+    for seed, page in opened.items():
+        document = document_of(page)
+        if not pages[seed].recovered_from:
+            rows.append(read_page(seed, page, document, ignores_robots=ignores_robots)[1])
+            continue
         needs = requisites(document) if document else []
-        for url in needs if page.recovered_from else ():  # its style sheets' needs count as its own
+        for url in needs:  # its style sheets' needs count as its own
             if (
                 url in recovered
                 and (style := _opened(folder, recovered[url], held)).record.mime == "text/css"
             ):
                 needs += [inner for inner in needs_of_style(style) if inner not in needs]
         rows.append(Requisites(owner=SEEDS, url=seed, needs=tuple(needs)))
-    return rows, {seed: _opened(folder, page, held) for seed, page in pages.items()}
+    return rows, opened
 
 
 def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Response:
@@ -89,15 +97,15 @@ def rebuild_change_history(
 
     async def task(_fetcher: Fetcher, save: Save) -> None:
         for seed in captured:
-            first, needs = first_captures[seed.url], seed.needs
+            first, rows = first_captures[seed.url], [seed]
             state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
             if not first.record.recovered_from:
                 state = detector.seen(state, state.checked_at, first, document_of(first))
             for recrawl in timeline.attempts_at(fetchable(seed.url) or seed.url):
                 if recrawl.is_from(Purpose.RECAPTURE):
                     then = OfflineFetcher(folder, AsOf(timeline, recrawl))
-                    state, needs = await detector.recrawl(then, state, needs, recrawl.fetched_at)
-            save(Requisites(owner=SEEDS, url=seed.url, needs=tuple(needs)))
+                    state, _ = await detector.visit(then, rows.append, state, recrawl.fetched_at, rows[-1])
+            save(rows[-1])
             save(state)
 
     run_job(Job(folder, Purpose.RECAPTURE, task, offline=True, captures={}))

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS
+from ...core.models.captures import SEEDS, Requisites, Role
 from ...core.models.recrawl import BlogRecrawl, SeedRecrawl
 from ..database import TEXTS, Row, column, has_rows, insert, json_list, query, stream, transaction, visit
 from .seeds import IS_KEPT
+
+# A seed that was only met in another's scope has a row of requisites too, but no recrawl state.
+CAPTURED_SEEDS = f"""SELECT url FROM requisites SEMI JOIN seed_watches USING (url)
+                     WHERE owner = '{SEEDS}' AND problem IS NULL"""
 
 
 def blog_recrawls(folder: Folder) -> dict[str, BlogRecrawl]:
@@ -25,13 +29,19 @@ def seed_recrawls(folder: Folder) -> dict[str, SeedRecrawl]:
     return {row["url"]: SeedRecrawl(**row) for row in rows}
 
 
-def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedRecrawl | None, list[str]]]:
+def seeds_to_visit(folder: Folder, urls: Iterable[str]) -> dict[str, tuple[SeedRecrawl, Requisites]]:
     """The full recrawl state and the requisites of each of these captured seeds."""
-    sql = f"""SELECT r.url, needs, CASE WHEN w.url IS NOT NULL THEN w END AS state
-              FROM requisites r LEFT JOIN seed_watches w ON w.url = r.url
+    sql = f"""SELECT r AS needed, w AS state FROM requisites r JOIN seed_watches w ON w.url = r.url
               WHERE owner = '{SEEDS}' AND r.url IN {TEXTS.format("$urls")}"""
     rows = stream(folder, sql, urls=json_list(urls))
-    return {row["url"]: (row["state"] and _as_recrawl(row["state"]), row["needs"]) for row in rows}
+    return {row["state"]["url"]: (_as_recrawl(row["state"]), as_requisites(row["needed"])) for row in rows}
+
+
+def as_requisites(row: Row) -> Requisites:
+    row["needs"] = tuple(row["needs"])
+    row["roles"] = {url: Role(role) for url, role in (row["roles"] or {}).items()}
+    row["alternatives"] = tuple(map(tuple, row["alternatives"] or ()))
+    return Requisites(**row)
 
 
 def _as_recrawl(row: Row) -> SeedRecrawl:
@@ -43,10 +53,9 @@ def _as_recrawl(row: Row) -> SeedRecrawl:
 
 def captured_seeds(folder: Folder) -> list[str]:
     """The URLs of the captured seeds, best first, less those rejected or withheld since."""
-    captured = f"SELECT url FROM requisites WHERE owner = '{SEEDS}' AND problem IS NULL"
-    sql = f"SELECT url FROM seeds WHERE {IS_KEPT} AND url IN ({captured}) ORDER BY rank NULLS LAST, url"
+    sql = f"SELECT url FROM seeds WHERE {IS_KEPT} AND url IN ({CAPTURED_SEEDS}) ORDER BY rank NULLS LAST, url"
     with visit(folder):
-        return column(folder, sql) if has_rows(folder, captured) else []
+        return column(folder, sql) if has_rows(folder, CAPTURED_SEEDS) else []
 
 
 def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:
