@@ -49,7 +49,9 @@ async def capture_page(
         if problem := judge(response, document):
             page, row = _missed(url, problem)
         else:
-            page, row = read_page(url, response, document, ignores_robots=fetcher.ignores_robots)
+            page, row = read_page(
+                url, response, document, ignores_robots=fetcher.ignores_robots(response.url)
+            )
     except Exception as error:  # one odd page must not cost the others their capture
         page, row = _missed(url, unreadable(error))
     if earlier and not earlier.problem:
@@ -63,7 +65,7 @@ def read_page(
     url: str, response: Response, document: Document | None, *, ignores_robots: bool
 ) -> tuple[Page, Requisites]:
     may_follow = ignores_robots or "nofollow" not in (response.record.robots or "").split()
-    links = resolve_all(hrefs(document), document.base) if document and may_follow else []
+    links = resolve_all(hrefs(document), document.base, document.encoding) if document and may_follow else []
     row = requisites_of(SEEDS, url, document, links)
     return Page(None, response, document, links, row.needs), row
 

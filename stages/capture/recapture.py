@@ -12,12 +12,11 @@ from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
-from ...core.urls import bare_host
+from ...core.urls import bare_host, fetchable
 from ...engine.job import Job, Plan, Planning, Save, Split, Task
 from ...engine.run import run_job
 from ...extract.html.document import Document
 from ...extract.pages.text import PageText
-from ...extract.requisites.pages import requisites
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, Reuse, never
 from ...fetch.responses import Response
@@ -45,7 +44,8 @@ class ChangeDetector:
     def seen(
         self, state: SeedRecrawl, at: datetime, response: Response, document: Document | None
     ) -> SeedRecrawl:
-        verdict, record = verdict_on(state.url, response, document), response.record
+        # No route is sent to the server, so its absence from the response's URL is no redirect.
+        verdict, record = verdict_on(fetchable(state.url) or state.url, response, document), response.record
         sight = PageVisit(
             at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
         )

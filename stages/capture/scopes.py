@@ -115,7 +115,7 @@ class _Walk:
         self._asked: Counter[bool] = Counter()  # by whether the page was held before
         self._is_seed_visited = any(seed in crawl.visited for seed in scope.seeds)
         # A first pass is finished before any page is requested again.
-        self._is_recrawl = self._is_seed_visited and all(row.problem != NOT_REACHED for row in self._known)
+        self._is_recrawl = self._is_seed_visited and self._is_finished()
 
     async def run(self) -> None:
         for seed in self._scope.seeds:  # a seed may itself lie outside its scope, or be a file
@@ -177,16 +177,20 @@ class _Walk:
     def _is_of_this_run(self, history: History) -> bool:
         return history.latest.fetched_at >= self._crawl.since
 
+    def _is_finished(self) -> bool:
+        rows = self._crawl.rows.values()
+        return not any(row.problem == NOT_REACHED and covers(self._scope.scope, row.url) for row in rows)
+
     def _wants_sitemaps(self) -> bool:
         """A large site's sitemaps take thousands of requests, so they wait until its links have run out."""
         if path_of(self._scope.prefix) != "/":
             return False
         if self._crawl.held is not None:
             return True
-        is_news = (
+        may_have_changed = (
             self._is_seed_visited or self._asked.total() > 0 or len(self._known) <= len(self._scope.seeds)
         )
-        return is_news and self._asked[False] < self._crawl.max_pages
+        return may_have_changed and self._is_finished()
 
     async def _offer_sitemaps(self) -> None:
         offered = 0
@@ -219,7 +223,7 @@ def _always(_history: History) -> bool:
 
 
 def _problem(url: str, response: Response, document: Document | None) -> str | None:
-    verdict = verdict_on(url, response, document)
+    verdict = verdict_on(fetchable(url) or url, response, document)
     if verdict.liveness != Liveness.LIVE:
         return verdict.detail
     return response.problem if response.record.truncated else None

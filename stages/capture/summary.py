@@ -8,6 +8,7 @@ from ...core.settings import FetchSettings
 from ...core.urls import fetchable
 from ...core.urls.identity import page_key
 from ...core.urls.scopes import NOT_REACHED, TRAPPED, covers
+from ...fetch.robots import RobotsExemptions
 from ...store.database import visit
 from ...store.queries.fetches import capture_problems, requisite_figures
 from ...store.queries.provenance import count_tagged, pages_in_scope, recovered_seeds, redirects, seed_scopes
@@ -43,8 +44,9 @@ def sum_up_scopes(folder: Folder, settings: FetchSettings, max_pages: int, outco
         pages, moved = pages_in_scope(folder, scopes), redirects(folder)
         seeds = [seed for scope in scopes for seed in scope.seeds]
         held = [url for url, problem in pages.items() if not problem]
-        tagged = [moved.get(url, url) for url in (*(fetchable(seed) or seed for seed in seeds), *held)]
-        closed = 0 if settings.ignore_robots else count_tagged(folder, tagged, "nofollow")
+        read = [moved.get(url, url) for url in (*(fetchable(seed) or seed for seed in seeds), *held)]
+        exempt = RobotsExemptions(settings)
+        closed = count_tagged(folder, (url for url in read if url not in exempt), "nofollow")
 
     def distinct(urls: list[str]) -> set[str]:
         return {page_key(moved.get(url, url)) for url in urls}

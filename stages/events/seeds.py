@@ -80,13 +80,13 @@ class CaptureEvent(Kind):
     )
     SCOPE_RECRAWL_LIMIT = (
         WARNING,
-        "A recrawl of {subject} checks only the {limit:#page} nearest to it. To check all in its scope, raise "
+        "A recrawl of {subject} checks only the {limit:#page} nearest to it. To check them all, raise "
         "capture.max_pages.",
     )
     SCOPE_NOT_LIVE = WARNING, "The scope of {subject} is not crawled while that seed is dead or flagged."
     SCOPE_TRAPS = (
         WARNING,
-        "Left out as a crawler trap: {count:#page} in scope, such as {subject}. To take one, add it as a seed.",
+        "Left out as a crawler trap: {count:#page} in scope, such as {subject}. Add any that you want.",
     )
     SCOPE_NOFOLLOW = WARNING, "No link was followed from {count:#page} in scope with a nofollow tag."
     MISSED_IN_SCOPE = WARNING, "In scope, but not captured: {subject} ({problem})"

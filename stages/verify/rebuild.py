@@ -16,6 +16,7 @@ from ...extract.requisites.pages import requisites
 from ...fetch.fetcher import Fetcher
 from ...fetch.offline import OfflineFetcher
 from ...fetch.responses import Response, stored_response
+from ...fetch.robots import RobotsExemptions
 from ...sources.pages import document_of
 from ...sources.requisites import needs_of_style
 from ...store import consistency
@@ -68,12 +69,12 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
             for note in consistency.provenance_notes(folder)
             if note.refers_to in held
         }
-    rows, ignores_robots = [], read_settings(folder).fetch.ignore_robots
+    rows, exempt = [], RobotsExemptions(read_settings(folder).fetch)
     opened = {seed: _opened(folder, page, held) for seed, page in pages.items()}
     for seed, page in opened.items():
         document = document_of(page)
         if not pages[seed].recovered_from:
-            rows.append(read_page(seed, page, document, ignores_robots=ignores_robots)[1])
+            rows.append(read_page(seed, page, document, ignores_robots=page.url in exempt)[1])
             continue
         needs = requisites(document) if document else []
         for url in needs:  # its style sheets' needs count as its own

@@ -86,7 +86,7 @@ def test_a_scope_is_captured_widened_recrawled_narrowed_and_rebuilt(collection, 
 
     web.pages |= {f"{SEED}roads": page("Roads again", "ferry"), f"{SEED}ferry": page("Ferry")}
     web.pages |= {MAPS: Reply(status=404), f"{SEED}old": page("Old")}
-    let_pass(collection, days=2)
+    let_pass(collection, 48)
     capture(collection)
     assert f"{SEED}ferry" in pages_asked(web)
     everything = "FROM requisites ORDER BY url"
@@ -113,7 +113,7 @@ def test_the_limit_is_named_and_the_next_run_carries_on(collection, web):
     assert f"The scope of {app} has at least 2 more pages" in limit.lines[0]
     assert rows(collection) == dict.fromkeys([app, *names[:3]]) | dict.fromkeys(names[3:], NOT_REACHED)
     web.hits.clear()
-    let_pass(collection, days=2)
+    let_pass(collection, 48)
     outcome = capture(collection)
     assert pages_asked(web) == [f"{SITE}/app", *names[3:], f"{SITE}/"]
     assert (outcome.counts["pages_in_scope"], outcome.counts["missed_in_scope"]) == (5, 0)
