@@ -114,6 +114,9 @@ class HttpExchange:
     failure: Failure | None = None
     detail: str | None = None
     robots: str | None = None
+    restricted: bool = False  # the request carried the curator's login
+    redacted: str | None = None  # "headers" or "payload", if the login's values were masked there
+    certificate_fault: str | None = None
 
     def close(self) -> None:
         if self.body:

@@ -20,6 +20,7 @@ from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, retry_af
 OPEN_SUFFIX = ".open"
 FAILURE_FIELD = "Seedloft-Failure"
 ADDED_FIELD = "Seedloft-Scripts-Added"  # "text", "links" or both, on a conversion record
+CERTIFICATE_FIELD = "Seedloft-Certificate-Fault"
 DETAIL_FIELD = "Seedloft-Failure-Detail"
 METHOD_FIELD = "Seedloft-Method"  # left out for a GET with no body, and for a POST with one
 POSTED_FIELD = "Seedloft-Posted"  # "?" and the request body, percent-encoded
@@ -81,6 +82,7 @@ def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, len
         retry_after=float(min(pause, _MAX_RETRY_AFTER)) or None,
         recovered_from=field(SOURCE_FIELD),
         restricted=True if field(RESTRICTED_FIELD) else None,
+        certificate_fault=field(CERTIFICATE_FIELD),
     )
 
 

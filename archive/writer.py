@@ -18,6 +18,7 @@ from .files import finish, lease, release_lease
 from .http_messages import HttpExchange, HttpHeaders, Request, usual_method
 from .reader import (
     ADDED_FIELD,
+    CERTIFICATE_FIELD,
     DETAIL_FIELD,
     DOM_URN,
     EMPTY_DIGEST,
@@ -34,10 +35,13 @@ from .reader import (
     digest_of,
     not_modified_head,
 )
+from .redacted_records import REDACTED_FIELD
 
 _FAST_LEVEL = 1  # for compressed media and for requests, which gain little from more
 _ALREADY_COMPRESSED = ("image/", "video/", "audio/", "font/woff", "application/zip", "application/pdf")
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
+
+_RESTRICTION = "login"
 
 Fields = dict[str, str]  # of a WARC header
 
@@ -133,7 +137,10 @@ class WarcWriter:
 
     def write(self, exchange: HttpExchange, original: Fetch | None = None) -> Fetch:
         """Record an exchange. It becomes a revisit of `original` on a 304 or an identical payload."""
+        if original and original.restricted and not exchange.restricted:
+            original = None  # a public capture must not depend on one that packages leave out
         kind, fields, body = _main_record(exchange, original)
+        fields |= _circumstances(exchange)
         fields = _target(exchange.request.url, exchange.started_at) | fields | _key_fields(exchange.request)
         return self._append(kind, fields, exchange.head, body, exchange.sent, exchange.request.body)
 
@@ -163,7 +170,7 @@ class WarcWriter:
         None of them is in the index or in a WACZ: a replay tool runs the page's scripts itself.
         """
         url, source = one_line(conversion.url), conversion.source
-        restriction = {RESTRICTED_FIELD: "login"} if conversion.is_restricted else {}
+        restriction = {RESTRICTED_FIELD: _RESTRICTION} if conversion.is_restricted else {}
         fields = (
             _target(DOM_URN + url)
             | restriction
@@ -267,6 +274,15 @@ def _main_record(exchange: HttpExchange, original: Fetch | None) -> tuple[str, F
     elif original and (exchange.head.status, fields["WARC-Payload-Digest"]) == (200, original.payload_digest):
         return "revisit", fields | _refer_to(original, "identical-payload-digest"), BytesIO()
     return "response", fields, exchange.body
+
+
+def _circumstances(exchange: HttpExchange) -> Fields:
+    stated = {
+        RESTRICTED_FIELD: exchange.restricted and _RESTRICTION,
+        REDACTED_FIELD: exchange.redacted,
+        CERTIFICATE_FIELD: one_line(exchange.certificate_fault or ""),
+    }
+    return {field: value for field, value in stated.items() if value}
 
 
 def _target(url: str, date: datetime | None = None) -> Fields:

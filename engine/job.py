@@ -4,18 +4,23 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from traceback import format_tb
 from types import UnionType
 from typing import Any, TypeVar, get_args
+
+from pydantic import Field, InstanceOf
 
 from ..core.errors import StorageError, UsageError
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, History, Purpose
 from ..core.progress import Outcome
 from ..core.settings import FetchSettings, RenderMode, Settings
+from ..fetch.cookies.jar import CookieJar
 from ..fetch.fetcher import Fetcher
+from ..fetch.live import is_outdated
+from ..fetch.robots import RobotsExemptions
 from ..store.capture_index import CaptureIndex
 
 T = TypeVar("T")
@@ -23,6 +28,22 @@ Save = Callable[[Any], None]  # hands a row to the loader
 Task = Callable[[Fetcher, Save], Awaitable[None]]
 
 _log = logging.getLogger(__name__)
+
+
+class RunSettings(FetchSettings):
+    """The settings of one run. Its jobs share the jar, which lasts no longer than this and its copies."""
+
+    jar: InstanceOf[CookieJar] = Field(default_factory=CookieJar, exclude=True, repr=False)
+
+
+def jar_of(settings: FetchSettings) -> CookieJar:
+    """A job with plain settings has cookies of its own."""
+    return settings.jar if isinstance(settings, RunSettings) else CookieJar()
+
+
+def outdated_by(settings: FetchSettings) -> Callable[[Fetch], bool]:
+    """For planners: tells the attempts that the fetcher will make again, for a login or a permission."""
+    return partial(is_outdated, exempt=RobotsExemptions(settings), cookies=jar_of(settings))
 
 
 @dataclass
@@ -100,8 +121,8 @@ def unreadable(error: Exception, what: str = "it") -> str:
 
 def fetch_settings(
     settings: Settings, delay: float | None, render: str | None = None, cookies: str | Path | None = None
-) -> FetchSettings:
-    """The settings, with a command's options in place of some."""
+) -> RunSettings:
+    """The settings for a new run, with a command's options in place of some."""
     if delay is not None and not 0 <= delay < float("inf"):
         raise UsageError(f"The delay cannot be {delay}: give the seconds to pause, 0 or more.")
     if render is not None and render not in get_args(RenderMode):
@@ -112,4 +133,4 @@ def fetch_settings(
         "cookies": cookies and str(Path(cookies).expanduser().absolute()),
     }
     given = {name: value for name, value in options.items() if value is not None}
-    return settings.fetch.allowing(*settings.blogs).model_copy(update=given)
+    return RunSettings.model_construct(**dict(settings.fetch.allowing(*settings.blogs)) | given)

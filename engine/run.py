@@ -20,10 +20,11 @@ from ..core.folder import Folder
 from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.wording import counted
+from ..fetch.cookies.jar import Changes, CookieJar
 from ..fetch.host_locks import remove_stale_locks
 from ..store.database import visit
 from ..store.privacy.withholdings import withheld
-from .job import Job, Plan, Planning, Split, Task
+from .job import Job, Plan, Planning, Split, Task, jar_of
 from .loader import BatchLoader
 from .planner import partition, share_out, url_limit
 from .pool import Pool, Step, WorkerLost, side_by_side
@@ -62,6 +63,7 @@ def _batch(job: Job, task: Task, planning: Planning, hosts: int = 1) -> Batch:
         live = Live(
             purpose=job.purpose,
             settings=job.settings,
+            cookies=jar_of(job.settings),
             captures=planning.captures,
             withheld=withheld(job.folder),  # asked here, so that no stage can forget to
             cut_off=planning.cut_off,
@@ -144,8 +146,10 @@ class _SplitRun:
     def _on_a_worker(self, pool: Pool, batch: Batch) -> bool:
         ticket = self.scratch / f"{uuid4().hex}.ticket"
         ticket.touch()
-        try:  # the standard pickler is many times faster than a pool's
-            return pool.run(_work_once, pickle.dumps(batch), ticket)
+        with self.tables:
+            pickled = _Pickled(pickle.dumps(batch))
+        try:
+            is_finished, cookies = pool.run(_work_once, pickled, ticket)
         except WorkerLost:
             _log.info("A worker was lost; keeping what it had written")
             ticket.unlink(missing_ok=True)
@@ -154,14 +158,24 @@ class _SplitRun:
                 self._load(now=True)
                 take_up_abandoned(self.job.folder)
             raise
+        with self.tables:
+            jar_of(self.job.settings).apply(cookies)
+        return is_finished
 
     def _load(self, *, now: bool = False) -> None:
         with self.tables:
             self.loader.look(load_now=now)
 
 
-def _work_once(pickled: bytes, ticket: Path) -> bool:
-    """Runs a batch unless its ticket is used up.
+@dataclass(frozen=True, slots=True)
+class _Pickled:
+    """The standard pickler is many times faster than a pool's."""
+
+    batch: bytes = field(repr=False)  # it holds the login, and Dask logs the arguments of a call that fails
+
+
+def _work_once(pickled: _Pickled, ticket: Path) -> tuple[bool, Changes]:
+    """Runs a batch unless its ticket is used up. Returns whether it was finished, and the cookies it set.
 
     Dask runs a lost call again by itself, with a capture index that lacks what the first try fetched.
     """
@@ -173,7 +187,11 @@ def _work_once(pickled: bytes, ticket: Path) -> bool:
         raise WorkerLost("A worker of the cluster was lost. Run the flow again to carry on.")
     with FileLock(ticket.with_suffix(".lock")):
         ticket.unlink()
-        return work(pickle.loads(pickled), is_wanted=partial(_is_held, ticket.with_name(_PLANNER)))
+        batch: Batch = pickle.loads(pickled.batch)
+        jar = batch.source.cookies if isinstance(batch.source, Live) else CookieJar()
+        before = jar.snapshot()
+        is_finished = work(batch, is_wanted=partial(_is_held, ticket.with_name(_PLANNER)))
+        return is_finished, jar.changes_since(before)
 
 
 def _is_held(lock: Path) -> bool:

@@ -15,9 +15,11 @@ from ..core.models.harvests import BlogPage, PageState
 from ..core.privacy.withholding import Withheld
 from ..core.settings import FetchSettings
 from ..core.urls import typed_url
-from ..fetch.client import Client, run_to_end, software, user_agent
+from ..fetch.client import run_to_end, software, user_agent
+from ..fetch.cookies.jar import CookieJar
 from ..fetch.live import LiveFetcher
 from ..fetch.offline import OfflineFetcher
+from ..fetch.session import Session
 from ..store.batches import BatchWriter
 from ..store.capture_index import CaptureIndex
 from .job import Save, Task
@@ -32,6 +34,7 @@ class Live:
 
     purpose: Purpose
     settings: FetchSettings
+    cookies: CookieJar
     captures: CaptureIndex
     withheld: Withheld
     cut_off: datetime | None = None
@@ -74,7 +77,7 @@ async def _fetch(
     # No row may reach the database before the record that it names is safely on disk.
     rows = BatchWriter(folder, counts=batch.counts, before=lambda: writer.sync(), after=after_rows)
     writer = WarcWriter(folder, live.purpose, _warcinfo(folder, live), rows.add, settings.warc_megabytes)
-    client = Client(settings, folder.staging)
+    client = Session(settings, folder.staging, live.cookies)
     try:
         fetcher = LiveFetcher(
             folder, settings, client, writer, live.captures, rows.add, withheld=live.withheld

@@ -162,7 +162,10 @@ class Client:
             if closed := await self._platforms.start(name, host.platforms):
                 detail = f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
                 return HttpExchange(request, failure=Failure.BACKOFF, detail=detail)
-            return await self._transport.send(request)
+            return await self._send(request)
+
+    async def _send(self, request: Request) -> HttpExchange:
+        return await self._transport.send(request)
 
     def _note_for_platforms(self, host: _Host, exchange: HttpExchange, began: datetime) -> None:
         """Slow the whole platform after a 429, which is about this client. Other faults concern one host."""

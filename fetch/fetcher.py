@@ -1,6 +1,6 @@
 """The `Fetcher` protocol, by which every job gets its pages, with the policies for reuse and redirects."""
 
-from collections.abc import Awaitable, Callable, Container, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Protocol
@@ -15,6 +15,7 @@ from .responses import Response
 from .robots import Robots
 
 MAX_REDIRECTS = 10
+_MOST_VISITS = 3  # to one URL in a chain of redirects
 
 # Says whether what an earlier run got for a URL will do, with no new request.
 Reuse = Callable[[History], bool]
@@ -55,7 +56,8 @@ class Fetcher(Protocol):
     async def send(self, request: Request, reuse: Reuse = never, follow: Follow = anywhere) -> Response:
         """Make the request, and follow the redirects that `follow` approves.
 
-        No request is made twice in a run. Two count as one if their method, URL and body are the same.
+        No request is made twice in a run, unless its redirects lead back to it with a cookie. Two count
+        as one if their method, URL and body are the same.
         """
         ...
 
@@ -99,27 +101,37 @@ class Fetcher(Protocol):
 class Redirects:
     """Follows redirects, in the same way on the web and in the WARCs."""
 
-    def __init__(self, fetcher: Fetcher) -> None:
-        self._fetcher = fetcher
+    def __init__(
+        self, fetcher: Fetcher, ask_again: Callable[[Sequence[str]], bool] = lambda _cycle: False
+    ) -> None:
+        """`ask_again` is given the URLs of a cycle, and says whether they will be requested afresh."""
+        self._fetcher, self._ask_again = fetcher, ask_again
         # A crawl takes redirects one at a time, like links, so loops show only in the chain that led to each.
         self._chains: dict[str, tuple[str, ...]] = {}
 
     async def follow(self, request: Request, hop: Hop, follow: Follow) -> Response:
         hops: list[str] = []
         first = request.indexed_url
-        before = self._chains.pop(first, ())
+        chain = self._chains.pop(first, ())
         while True:
             response = await hop(request, bool(hops))
-            target, chain = response.redirects_to, (*before, *hops, response.url)
-            if target and (target in chain or len(chain) > MAX_REDIRECTS):
+            target, chain = response.redirects_to, (*chain, response.url)
+            if target and self._is_endless(chain, target):
                 return self._fetcher.note_failure(first, Failure.REDIRECT_LOOP, "the redirects never end")
-            if not (target and follow(target)):
+            if not (target and (target == response.url or follow(target))):
                 break
             hops.append(response.url)
+            if target in hops:  # a bounce leaves no hop, as when the WARCs are read
+                del hops[hops.index(target) :]
             request = _redirected(request, target, response.status)
         if target:
             self._chains[target] = chain
         return replace(response, hops=tuple(hops)) if hops else response
+
+    def _is_endless(self, chain: tuple[str, ...], target: str) -> bool:
+        if len(chain) > MAX_REDIRECTS or chain.count(target) >= _MOST_VISITS:
+            return True
+        return target in chain and not self._ask_again(chain[chain.index(target) :])
 
 
 def _redirected(request: Request, url: str, status: int | None) -> Request:

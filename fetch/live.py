@@ -1,7 +1,7 @@
 """Fetching from the web: robots.txt, takedowns and the WARC, and no request for what is already held."""
 
 import asyncio
-from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping
+from collections.abc import Callable, Container, Iterable, Mapping, MutableMapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -25,14 +25,17 @@ from ..core.models.renderings import Conversion
 from ..core.privacy.withholding import WITHHELD
 from ..core.settings import FetchSettings
 from ..core.urls import origin
-from .client import Client
+from .cookies.action_links import changes_state
+from .cookies.jar import CookieJar
 from .fetcher import Fetcher, Follow, Redirects, Reuse, anywhere, never
 from .responses import Response, stored_response, unrecorded
 from .robots import Robots, RobotsExemptions, page_directives, read_robots
+from .session import Session
 
 _ROBOTS_LIFETIME = timedelta(hours=24)
 _KEPT_IN_MEMORY_BYTES = 1024 * 1024
 _OPENING_BYTES = 64 * 1024
+_NOT_WITH_A_LOGIN = "it looks like an action, such as logging out, so it is not requested with a login"
 _MEDIA = ("image/", "video/", "audio/", "font/", "application/pdf")
 
 
@@ -41,7 +44,7 @@ class LiveFetcher(Fetcher):
         self,
         folder: Folder,
         settings: FetchSettings,
-        client: Client,
+        client: Session,
         writer: WarcWriter,
         histories: MutableMapping[str, History],
         recorded: Callable[[Fetch], None],
@@ -52,10 +55,12 @@ class LiveFetcher(Fetcher):
         self.folder, self.settings, self.withheld = folder, settings, withheld
         self._client, self._writer, self._recorded = client, writer, recorded
         self._exempt = RobotsExemptions(settings)
+        self._cookies = client.cookies
         self._asked: set[str] = set()
+        self._bounced: set[str] = set()  # whose stored redirects were given for want of a cookie
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._robots: dict[str, tuple[Robots, datetime]] = {}  # each with the time when it expires
-        self._redirects = Redirects(self)
+        self._redirects = Redirects(self, self._ask_again)
 
     def honour_retry_after(self, earlier: Mapping[str, History]) -> None:
         """Keep to the pauses that hosts asked earlier runs for."""
@@ -72,7 +77,7 @@ class LiveFetcher(Fetcher):
 
     def count_as_asked(self, urls: Iterable[str]) -> None:
         """Take the captures of these URLs for this run's own, so that they are not requested again."""
-        self._asked.update(urls)
+        self._asked.update(url for url in urls if not self._is_outdated(self.histories[url]))
 
     def head_of(self, record: Fetch) -> HttpHeaders:
         return stored_head(self.folder, record)
@@ -92,9 +97,7 @@ class LiveFetcher(Fetcher):
         return fetch
 
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
-        return self._record(
-            HttpExchange(Request(url), failure=failure, detail=detail), self.histories.get(url)
-        )
+        return self._record(self._failed(Request(url), failure, detail), self.histories.get(url))
 
     async def robots(self, url: str) -> Robots:
         site = origin(url)
@@ -128,6 +131,8 @@ class LiveFetcher(Fetcher):
         url, key = request.url, request.indexed_url
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
             return unrecorded(url, Failure.WITHHELD, WITHHELD)
+        if self._cookies.logs_in(url) and changes_state(request):
+            return unrecorded(url, Failure.ERROR, _NOT_WITH_A_LOGIN)
         history = self.histories.get(key)
         if history and (key in self._asked or (reuse(history) and not self._is_outdated(history))):
             return stored_response(self.folder, history)
@@ -140,25 +145,39 @@ class LiveFetcher(Fetcher):
             if history and (key in self._asked or forbidden):
                 return stored_response(self.folder, history)
             if refusal:
-                exchange = HttpExchange(request, failure=refusal.failure, detail=refusal.detail)
+                exchange = self._failed(request, refusal.failure, refusal.detail)
             else:
                 if not is_for_robots:
                     self._client.honour_crawl_delay(url, robots.crawl_delay)
-                headers = {**_validators(history), **request.headers} if key == url else request.headers
-                exchange = await self._client.request(replace(request, headers=headers))
+                validators = _validators(history, self._cookies.logs_in(url)) if key == url else {}
+                exchange = await self._client.request(
+                    replace(request, headers={**validators, **request.headers})
+                )
             with closing(exchange):
                 return self._record(exchange, history)
 
     def _is_outdated(self, history: History) -> bool:
-        """Whether the settings lift what stood in the way of the last attempt."""
-        latest = history.latest
-        return latest.failure in (Failure.ROBOTS, Failure.NOARCHIVE) and latest.url in self._exempt
+        return history.latest.url in self._bounced or is_outdated(history.latest, self._exempt, self._cookies)
+
+    def _ask_again(self, cycle: Sequence[str]) -> bool:
+        """A cycle may end if there is a cookie to send, or if an earlier run's redirect would set one."""
+        if self._asked.issuperset(cycle) and not any(map(self._cookies.matching, cycle)):
+            return False
+        self._asked.difference_update(cycle)
+        self._bounced.update(cycle)
+        return True
+
+    def _failed(self, request: Request, failure: Failure, detail: str) -> HttpExchange:
+        return HttpExchange(
+            request, failure=failure, detail=detail, restricted=self._cookies.logs_in(request.url)
+        )
 
     def _record(self, exchange: HttpExchange, earlier: History | None) -> Response:
         markup = _check_response(exchange, obey_robots=exchange.request.url not in self._exempt)
         fetch = self._writer.write(exchange, earlier and earlier.original)
         history = self._histories[fetch.url] = (earlier or History(fetch)).after(fetch)
         self._asked.add(fetch.url)
+        self._bounced.discard(fetch.url)
         self._recorded(fetch)
         response = stored_response(self.folder, history)
         head, body = exchange.head, exchange.body
@@ -171,11 +190,20 @@ class LiveFetcher(Fetcher):
         return response
 
 
-def _validators(history: History | None) -> dict[str, str]:
+def is_outdated(attempt: Fetch, exempt: Container[str], cookies: CookieJar) -> bool:
+    """Whether it was refused where permission has since been given, or differs as to the login."""
+    if attempt.failure in (Failure.ROBOTS, Failure.NOARCHIVE) and attempt.url in exempt:
+        return True
+    return bool(attempt.restricted) != cookies.logs_in(attempt.url)
+
+
+def _validators(history: History | None, with_login: bool) -> dict[str, str]:
     if not (history and history.original):
         return {}
     # A revisit may carry newer validators than the original that it refers to.
     newest = history.latest if history.latest.record_type == "revisit" else history.original
+    if bool(newest.restricted) != with_login:  # a site may give a teaser and the whole page one date
+        return {}
     known = {
         "If-None-Match": newest.etag or history.original.etag,
         "If-Modified-Since": newest.last_modified or history.original.last_modified,

@@ -1,7 +1,9 @@
 """What a site's robots.txt allows, by RFC 9309, and what a page's robots tags ask."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
+from typing import Any
 
 from protego import Protego
 
@@ -58,7 +60,7 @@ class Robots:
         return list(self.rules.sitemaps) if self.rules else []
 
 
-class RobotsExemptions:
+class RobotsExemptions(Container[str]):
     """The URLs for which the settings let robots.txt and robots tags be ignored."""
 
     def __init__(self, settings: FetchSettings) -> None:
@@ -66,7 +68,7 @@ class RobotsExemptions:
         urls = filter(None, map(typed_url, settings.ignore_robots_on))
         self._folders = tuple(_as_folder(url) for url in urls)
 
-    def __contains__(self, url: str) -> bool:
+    def __contains__(self, url: Any) -> bool:
         return self._everywhere or (bool(self._folders) and _as_folder(url).startswith(self._folders))
 
 

@@ -115,7 +115,8 @@ class Transport:
             await self._multi.perform(curl)
         return min(addresses, key=lambda address: (":" in address, address), default=None)
 
-    async def send(self, request: Request) -> HttpExchange:
+    async def send(self, request: Request, *, verify: bool = True) -> HttpExchange:
+        """`verify` concerns the host's certificate. That of an https proxy is always verified."""
         if problem := _problem_with(request):
             return HttpExchange(request, failure=Failure.ERROR, detail=problem)
         exchange = HttpExchange(request)
@@ -124,7 +125,7 @@ class Transport:
         if guarded and not is_public_name(name):
             return _refused_as_private(exchange)
         curl = self._idle.pop() if self._idle else self._new_handle()
-        _set_request(curl, request)
+        _set_request(curl, request, verify)
         transfer = _Transfer(curl, proxy, request.max_bytes, self._scratch, guarded and not proxy)
         try:
             await self._multi.perform(curl)
@@ -188,7 +189,7 @@ def _problem_with(request: Request) -> str | None:
     return None
 
 
-def _set_request(curl: pycurl.Curl, request: Request) -> None:
+def _set_request(curl: pycurl.Curl, request: Request, verify: bool) -> None:
     """Handles are reused, so every option that a request can change is set each time."""
     # libcurl drops a header that is given as "Name:", and sends "Name;" with an empty value.
     lines = [f"{name}: {value}" if value.strip() else f"{name};" for name, value in request.headers.items()]
@@ -197,6 +198,9 @@ def _set_request(curl: pycurl.Curl, request: Request) -> None:
     curl.setopt(*((pycurl.HTTPGET, 1) if request.body is None else (pycurl.POSTFIELDS, request.body)))
     curl.setopt(pycurl.NOBODY, request.method == "HEAD")
     curl.setopt(pycurl.CUSTOMREQUEST, request.method)
+    # libcurl reuses a connection or a TLS session only for a request that has the same two options.
+    curl.setopt(pycurl.SSL_VERIFYPEER, int(verify))
+    curl.setopt(pycurl.SSL_VERIFYHOST, 2 if verify else 0)
 
 
 class _Spool(SpooledTemporaryFile[bytes]):
@@ -236,6 +240,8 @@ class _Transfer:
             exchange.ip = self.curl.getinfo(pycurl.PRIMARY_IP) or None
         if self.code and not self._too_large:
             exchange.failure, exchange.detail = self._failure(), self.message
+        if self.code == pycurl.E_PEER_FAILED_VERIFICATION:
+            exchange.certificate_fault = self.message
         if self.head and self.proxy and self.head.status == 407:
             exchange.failure, exchange.detail = Failure.PROXY, "the proxy wants a user name and password"
         elif self.head:

@@ -59,10 +59,9 @@ def test_a_local_fault_ends_the_run_and_blames_no_seed(secure_web, collection, t
     assert not sql(collection, "FROM seed_pages")
 
 
-def test_a_score_that_reaches_no_host_fails_with_the_cause(secure_web, collection, tmp_path, monkeypatch):
+def test_a_score_that_reaches_no_host_fails_with_the_cause(web, collection, tmp_path):
     (listed := tmp_path / "seeds.txt").write_text(f"{PAGE}\nhttps://town.example/b")
     collect(collection, [str(listed)])
-    monkeypatch.delenv("SSL_CERT_FILE")
     (failure,) = score(collection, delay=0).failures
     assert "No host answered at all" in failure
-    assert "certificate" in failure
+    assert "CONNECT tunnel failed" in failure

@@ -121,8 +121,13 @@ def test_https_through_a_tunnel_with_the_institutions_certificates(
     secure_web.pages["https://news.example/a"] = "hello"
     with monkeypatch.context() as distrust:
         distrust.delenv("SSL_CERT_FILE")
-        assert fetch("https://news.example/a").failure == "tls"
+        assert fetch("https://news.example/a").record.certificate_fault
     assert fetch("https://news.example/a").body() == b"hello"
+    faults = sql(
+        collection,
+        "SELECT certificate_fault IS NOT NULL FROM fetches WHERE url LIKE '%/a' ORDER BY fetched_at",
+    )
+    assert faults == [(True,), (False,)]
     assert not [block for _, block in records(collection) if b"CONNECT" in block or b"Tunnel" in block]
 
 

@@ -4,11 +4,18 @@ import pytest
 
 from seedloft.core.folder import Folder
 from seedloft.core.models.captures import Purpose
-from seedloft.core.settings import FetchSettings
-from seedloft.engine.job import Job
+from seedloft.core.progress import Outcome
+from seedloft.engine.job import Job, RunSettings
 from seedloft.engine.run import run_job
 from seedloft.fetch.fetcher import never
+from seedloft.stages.collection.login import log_in
 from support.collections import new_collection
+
+
+async def get_each(urls, fetcher, _save):
+    """A task that a worker can import."""
+    for url in urls:
+        await fetcher.get(url)
 
 
 @pytest.fixture
@@ -18,15 +25,16 @@ def collection(tmp_path):
 
 @pytest.fixture
 def run(collection):
-    """Run a coroutine function of the fetcher as one job, and return what it returns."""
+    """Run a coroutine function of the fetcher as one job, and return its result. A login is for `named`."""
 
-    def run(use, **settings):
+    def run(use, named=(), **settings):
         folder, results = Folder(collection), []
 
         async def task(fetcher, save):
             results.append(await use(fetcher))
 
-        fetching = FetchSettings(**{"delay": 0, "allow_hosts": ["127.0.0.1"], **settings})
+        fetching = RunSettings(**{"delay": 0, "allow_hosts": ["127.0.0.1"], **settings})
+        log_in(folder, fetching, named, Outcome())
         run_job(Job(folder, Purpose.TEACH, task, fetching))
         return results[0]
 

@@ -1,0 +1,1 @@
+"""Cookies: those that sites set during a run, and the curator's login."""

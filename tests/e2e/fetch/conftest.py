@@ -1,0 +1,1 @@
+from support.fetching import collection, fetch, run  # noqa: F401
