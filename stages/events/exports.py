@@ -21,6 +21,11 @@ class WaczEvent(Kind):
         "{count:#accepted seed} will replay without images and styles, or not at all. "
         "Run `seedloft capture`, and export again.",
     )
+    RESTRICTED_LEFT_OUT = (
+        WARNING,
+        "Left out {count:#restricted capture}, made with your login. --restricted includes them.",
+    )
+    RESTRICTED_INCLUDED = WARNING, "It holds {count:#restricted capture}, made with your login."
     QUOTING = SUMMARY, "Left out {count:#feed or other page|feeds and other pages} with withheld posts."
     REDACTED = (
         SUMMARY,
@@ -32,8 +37,8 @@ class WaczEvent(Kind):
     )
     ORPHANS = (
         WARNING,
-        "Left out {count:#revisit record} whose original is withheld or was never imported, such as that of "
-        "{subject}",
+        "Left out {count:#revisit record} whose original is withheld, is restricted or was never imported, "
+        "such as that of {subject}",
     )
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from ...core.folder import Folder
 from ...core.models.captures import IMPORT, SEEDS, Fetch
 from ...core.models.revisits import Originals
-from ...core.urls import fetchable
-from ..database import Row, column, stream, tuples
-from ..queries.fetches import finished_captures
+from ...core.urls import fetchable, host
+from ...core.urls.identity import page_key
+from ..database import Row, column, in_utc, stream, tuples
 
 # Accepted seeds, and those that `capture` was told to take by their rank.
 _KEPT_SEEDS = f"""
@@ -21,7 +21,7 @@ _KEPT_SEEDS = f"""
 @dataclass(frozen=True, slots=True)
 class Kept:
     captures: dict[str, Fetch]  # by record id
-    orphans: list[Fetch]  # revisits left out, because their original is withheld or was never imported
+    orphans: list[Fetch]  # revisits left out, because their original is left out or was never imported
 
     def without(self, records: Container[str]) -> "Kept":
         """A copy without these responses and their revisits."""
@@ -36,23 +36,33 @@ class Kept:
 
 
 def kept(
-    folder: Folder, withheld: Container[str], quoting: Container[str], shown: Mapping[str, Iterable[str]]
+    folder: Folder,
+    captures: Sequence[Fetch],
+    withheld: Container[str],
+    left_out: Iterable[str],
+    shown: Mapping[str, Iterable[str]],
+    public: Mapping[str, Container[str]],
 ) -> Kept:
-    """Every capture of the kept seeds, of what was harvested or imported, and of all that they lead to.
+    """Those of `captures` that are of a kept seed, were harvested or imported, or that any of these lead to.
 
-    `shown` gives the requisites of pages for which the tables have none.
+    `left_out` has further URLs to treat as withheld. `shown` gives the requisites of pages for which the
+    tables have none. A page in `public` leads to no other host, except for the URLs given there.
     """
-    captures = finished_captures(folder)
-    barred = {capture.url for capture in captures if capture.url in quoting or capture.url in withheld}
     leads_to = _needs(folder)
+    known = {*leads_to, *(capture.url for capture in captures)}
+    barred = {*left_out, *(url for url in known if url in withheld)}
     for url, needs in shown.items():
         leads_to[url].update(needs)
+    unshown = set[str]()
+    for url, needs in public.items():
+        unshown |= (cut := {need for need in leads_to[url] if need not in needs and host(need) != host(url)})
+        leads_to[url] -= cut
     for capture in captures:
         if capture.location:
             leads_to[capture.url].add(capture.location)
     whole = {capture.url for capture in captures if capture.is_from("harvest", "records", IMPORT)}
     # Requisites that only withheld pages use are withheld with them.
-    whole -= _reach(barred, leads_to, ())
+    whole -= _reach([*barred, *unshown], leads_to, ())
     urls = _reach([*whole, *_blog_urls(folder), *_seed_urls(folder)], leads_to, barred)
     return _with_originals([capture for capture in captures if capture.url in urls], captures, barred)
 
@@ -63,6 +73,7 @@ def _reach(starts: Iterable[str], leads_to: Mapping[str, set[str]], barred: Cont
         if (url := waiting.pop()) not in reached and url not in barred:
             reached.add(url)
             waiting += leads_to.get(url, ())
+            waiting.append(url.partition("#")[0])  # a route is drawn by the page that it is a fragment of
     return reached
 
 
@@ -82,10 +93,17 @@ def _with_originals(chosen: Sequence[Fetch], captures: Sequence[Fetch], withheld
 
 def _needs(folder: Folder) -> defaultdict[str, set[str]]:
     needs: defaultdict[str, set[str]] = defaultdict(set)
-    sql = "SELECT url, needs FROM requisites UNION ALL SELECT url, list(need) FROM former_needs GROUP BY url"
+    sql = """SELECT url, needs FROM requisites UNION ALL SELECT url, requested FROM renderings
+             UNION ALL SELECT url, list(need) FROM former_needs GROUP BY url"""
     for row in stream(folder, sql):
-        needs[fetchable(row["url"]) or row["url"]].update(row["needs"])
+        needs[with_route(row["url"])].update(row["needs"])
     return needs
+
+
+def with_route(url: str) -> str:
+    """The URL as it is fetched, but with its fragment if that chooses the page."""
+    route = page_key(url).partition("#")[2] if "#" in url else ""
+    return (fetchable(url) or url) + (f"#{route}" if route else "")
 
 
 def _blog_urls(folder: Folder) -> list[str]:
@@ -97,7 +115,7 @@ def _seed_urls(folder: Folder) -> Iterator[str]:
     sql = f"""SELECT unnest([k.url, f.url] || variants) AS url
               FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)"""
     rows = stream(folder, sql)
-    return (url for row in rows if (url := fetchable(row["url"] or "")))
+    return (with_route(row["url"]) for row in rows if row["url"])
 
 
 def uncaptured_seeds(folder: Folder) -> int:
@@ -108,24 +126,47 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
     """Each seed, best first, and then each blog and its posts. `read_at` is the URL of its capture.
 
     `last_good` is the capture to show if later ones no longer hold the page, as when a notice or a
-    teaser has taken its place.
+    teaser has taken its place. `rendered_at` is set if the page was read from its rendered DOM, and
+    `restricted` if it was read with a login.
     """
-    sql = f"""SELECT url, read_at, title, text, coalesce(good, watched) AS last_good, blog = '' AS is_seed
+    sql = f"""SELECT page.url, read_at, title, text, blog = '' AS is_seed, source.restricted,
+                     CASE WHEN good.record_type = 'conversion' THEN good.refers_to
+                          ELSE good.record_id END AS last_good,
+                     CASE WHEN source.record_type = 'conversion'
+                          THEN {in_utc("source.fetched_at")} END AS rendered_at
               FROM (
-                  SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, NULL AS good
+                  SELECT k.url, f.url AS read_at, title, text, '' AS blog, rank AS place, record_id,
+                         NULL AS good_id
                   FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)
-                  UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0,
+                  UNION ALL SELECT b.blog, NULL, title, NULL, b.blog, 0, record_id,
                                    CASE WHEN home.flag IS NOT NULL OR problem IS NOT NULL THEN record_id END
                             FROM visible_blogs b
                             LEFT JOIN visible_blog_pages home ON (home.blog, home.url) = (b.blog, b.blog)
                   UNION ALL SELECT p.url, CASE WHEN contains(f.content_type, 'html') THEN f.url END,
                                    title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url),
+                                   record_id,
                                    CASE WHEN (len(flags) > 0 OR gone) AND contains(f.content_type, 'html')
                                         THEN record_id END
-                            FROM blog_posts p JOIN fetches f USING (record_id))
+                            FROM blog_posts p JOIN fetches f USING (record_id)) page
               LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
-              ORDER BY blog, place, url"""
+              LEFT JOIN fetches source ON source.record_id = page.record_id
+              LEFT JOIN fetches good ON good.record_id = coalesce(good_id, watched)
+              ORDER BY blog, place, page.url"""
     return stream(folder, sql)
+
+
+def rendered_pages(folder: Folder) -> dict[str, bool]:
+    """The URL of each page that was rendered, and whether that was only ever with a login."""
+    sql = """SELECT url, bool_and(restricted IS TRUE) FROM fetches WHERE record_type = 'conversion'
+             GROUP BY url"""
+    return dict(tuples(folder, sql))
+
+
+def requesting_pages(folder: Folder) -> dict[str, list[str]]:
+    """For each URL that a browser requested, the pages that asked for it."""
+    sql = """SELECT need, list(url) AS pages FROM (SELECT url, unnest(requested) AS need FROM renderings)
+             GROUP BY need"""
+    return {row["need"]: row["pages"] for row in stream(folder, sql)}
 
 
 def files_holding(folder: Folder, captures: Mapping[str, Fetch]) -> dict[str, str]:
