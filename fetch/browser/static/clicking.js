@@ -1,0 +1,120 @@
+// Elements that act as links without being links.
+const MOST_CLICKABLES = 2000;
+const CONTROLS = "input, select, textarea, label, option, summary, video, audio, iframe, [contenteditable], [disabled], [aria-disabled=true]";
+const MENUS = "nav, header, aside, [role=navigation], [role=menubar], [role=banner]";
+const listening = new WeakSet();
+let clickables = new Map(); // key: element
+
+addEventListener("seedloft-listens", (event) => listening.add(event.composedPath()[0]), true);
+
+function isUnsafe(element, label) {
+  const words = plain(label);
+  const isShort = words.split(" ").length <= 4 && words.length <= (/[\u3040-\ud7af]/.test(words) ? 8 : 30);
+  if (submitsForm(element) || (isShort && WORDS().unsafe.test(words))) return true;
+  const names = `${namesOf(element)} ${plain(element.getAttribute("aria-label") ?? "")}`;
+  return isShort && WORDS().unsafe.test(names);
+}
+
+function lookOf(element) {
+  const describe = (each) => {
+    const classes = [...(each?.classList ?? [])].filter((name) => !/active|current|select|focus|hover|open|anim|visible/i.test(name));
+    return [each?.localName, ...classes.slice(0, 3)].join(".").replace(/\d+/g, "");
+  };
+  const handler = (element.getAttribute("onclick") ?? "").match(/^[\s\w.]{0,40}/)[0];
+  return `${describe(parentOf(element))}>${describe(element)}${handler}`;
+}
+
+function isClickable(element) {
+  if (!(element instanceof HTMLElement || element.localName === "svg") || element.matches("html, head, body")) return false;
+  const pointsAt = (each) => each && getComputedStyle(each).cursor === "pointer";
+  const isMeant = listening.has(element) || element.matches("a:not([name]), button, [onclick], [role=link], [role=button], [role=menuitem]");
+  if (!isMeant && !(pointsAt(element) && !pointsAt(parentOf(element)))) return false;
+  if (nearest(element, (each) => isLink(each) || omitted.has(each) || each === notice || each.matches(CONTROLS))) return false;
+  if (element.getElementsByTagName("*").length > 80 || element.querySelector("input, textarea, select")) return false;
+  // A listener on a list of links is there for the links.
+  if (!pointsAt(element) && element.querySelectorAll("a[href]").length > 1) return false;
+  return isShown(element) || (listening.has(element) && Boolean(nearest(element, (each) => each.matches(MENUS))));
+}
+
+// The text around an element, which tells one "Read more" from another.
+function contextOf(element, label) {
+  const around = nearest(parentOf(element), (each) => each.textContent.trim().length > label.length + 8);
+  return around ? visibleText(around, 80).slice(0, 80) : "";
+}
+
+function findClickables(elements = allElements()) {
+  const found = elements.filter(isClickable).slice(0, MOST_CLICKABLES);
+  const described = found.map((element) => ({ element, label: labelOf(element), look: lookOf(element) }));
+  const counts = new Map();
+  for (const { label, look } of described) counts.set(look + label, (counts.get(look + label) ?? 0) + 1);
+  clickables = new Map();
+  return described.flatMap(({ element, label, look }) => {
+    if (isUnsafe(element, label)) return [];
+    const words = plain(label);
+    const picture = (element.localName === "img" ? element : element.querySelector("img"))?.getAttribute("src") ?? "";
+    const isTitle = words.length >= 25;
+    const isInMenu = Boolean(nearest(element, (each) => each.matches(MENUS))) && !element.closest("article");
+    const context = isTitle || (isInMenu && counts.get(look + label) === 1) ? "" : contextOf(element, label);
+    let key = [look, label, words ? "" : picture.slice(0, 200), context].join("|");
+    while (clickables.has(key)) key += "+";
+    clickables.set(key, element);
+    const isRelative = !isTitle && (!/\p{L}/u.test(words) || WORDS().relative.test(`${words} ${namesOf(element)}`));
+    return [{ key, look, label, is_constant: isTitle || isInMenu, is_relative: isRelative }];
+  });
+}
+
+function survey() {
+  markPage();
+  return { links: newLinks(), clickables: findClickables() };
+}
+
+function hasClickable(key) {
+  if (!clickables.get(key)?.isConnected || hasPressed) findClickables();
+  hasPressed = false;
+  return clickables.has(key);
+}
+
+// The page's URL stays as it is from the first press, and where it would have gone is noted.
+let hasPressed = false;
+
+function press(element) {
+  [guard, attempt, hasPressed] = ["nothing", null, true];
+  click(element);
+}
+
+// A click lands on the title, and rises from there to whichever element listens.
+async function probe(key) {
+  const element = clickables.get(key);
+  const title = element.querySelector("h1, h2, h3, h4, h5, h6");
+  const isFree = title && !nearest(title, (each) => isLink(each) || each.localName === "button");
+  press(isFree ? title : element);
+  await sleep(0);
+  return routeTaken();
+}
+
+function routeTaken() {
+  return attempt?.url ?? null;
+}
+
+function routerHasMoved() {
+  return attempt.isWithinDocument;
+}
+
+// A router may have drawn the other page although the URL stayed. It reads the URL again at this event.
+function returnRouter() {
+  dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+}
+
+let pageMark = "";
+
+function headings() {
+  return allElements().filter((element) => element.localName === "h1").slice(0, 1).map((each) => each.textContent).join();
+}
+
+function markPage() {
+  pageMark = headings();
+}
+
+function isSamePage() {
+  return headings() === pageMark;
+}
