@@ -81,6 +81,10 @@ class Fetcher(Protocol):
         """Whether robots.txt and robots tags may be ignored for this URL."""
         return False
 
+    def is_outdated(self, history: History) -> bool:
+        """Whether it will be requested again whatever `reuse` says, as for a login or a new permission."""
+        return False
+
     def head_of(self, record: Fetch) -> HttpHeaders: ...
 
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:

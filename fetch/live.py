@@ -77,7 +77,7 @@ class LiveFetcher(Fetcher):
 
     def count_as_asked(self, urls: Iterable[str]) -> None:
         """Take the captures of these URLs for this run's own, so that they are not requested again."""
-        self._asked.update(url for url in urls if not self._is_outdated(self.histories[url]))
+        self._asked.update(url for url in urls if not self.is_outdated(self.histories[url]))
 
     def head_of(self, record: Fetch) -> HttpHeaders:
         return stored_head(self.folder, record)
@@ -134,7 +134,7 @@ class LiveFetcher(Fetcher):
         if self._cookies.logs_in(url) and changes_state(request):
             return unrecorded(url, Failure.ERROR, _NOT_WITH_A_LOGIN)
         history = self.histories.get(key)
-        if history and (key in self._asked or (reuse(history) and not self._is_outdated(history))):
+        if history and (key in self._asked or (reuse(history) and not self.is_outdated(history))):
             return stored_response(self.folder, history)
         ruled = url if request.body is None else key  # robots.txt's rules see a form's values as a query
         robots = Robots() if is_for_robots or url in self._exempt else await self.robots(url)
@@ -156,7 +156,7 @@ class LiveFetcher(Fetcher):
             with closing(exchange):
                 return self._record(exchange, history)
 
-    def _is_outdated(self, history: History) -> bool:
+    def is_outdated(self, history: History) -> bool:
         return history.latest.url in self._bounced or is_outdated(history.latest, self._exempt, self._cookies)
 
     def _ask_again(self, cycle: Sequence[str]) -> bool:

@@ -20,7 +20,7 @@ _MOST_BYTES = 20_000_000
 _HTTP_ONLY = "#HttpOnly_"
 _LINE = re.compile(
     r"(?P<domain>\S++)\s++(?P<subdomains>TRUE|FALSE)\s++(?P<path>\S++)\s++(?P<secure>TRUE|FALSE)"
-    r"(?:\s++(?P<expiry>-?\d{1,20}+)(?:[.,]\d++)?(?: *+\t| ++)|\t\t)(?P<pair>.*+)",
+    r"(?:\s++(?P<expiry>-?\d{1,20}+(?:[.,]\d++)?(?:E\+?\d\d?)?)(?: *+\t| ++)|\t\t)(?P<pair>.*+)",
     re.IGNORECASE,
 )
 _EPOCH_MILLISECONDS = 1e11  # as seconds, this would be the year 5138
@@ -67,7 +67,7 @@ def _from_lines(path: Path, text: str) -> Iterator[Cookie | None]:
             found["path"],
             name.strip(),
             value.strip(),
-            expiry=found["expiry"] or 0,
+            expiry=(found["expiry"] or "0").replace(",", "."),
             subdomains=found["subdomains"].upper() == "TRUE",
             secure=found["secure"].upper() == "TRUE",
             http_only=is_http_only,

@@ -32,6 +32,7 @@ SAVED = {
     "spaces": CLEAN.replace("\t", "    ").encode(),
     "trimmed": CLEAN.replace("\t\n", "\n").encode(),
     "fractions": CLEAN.replace("000\t", "000.25\t").replace("TRUE", "true").encode(),
+    "exponent": CLEAN.replace("4000000000", "4.0e+09").encode(),
     "milliseconds": CLEAN.replace("4000000000", "4000000000000").replace("\t0\t", "\t\t").encode(),
     "json": json.dumps(EXPORTED).encode(),
     "playwright": json.dumps({"cookies": EXPORTED}).encode(),
