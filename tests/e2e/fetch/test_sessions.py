@@ -8,6 +8,7 @@ import pytest
 from seedloft.archive.bounces import without_bounces
 from seedloft.archive.http_messages import Request
 from seedloft.archive.reader import read_fetches
+from seedloft.core.errors import LocalError
 from seedloft.core.folder import Folder
 from seedloft.core.models.captures import Purpose
 from seedloft.engine.job import Job, Plan, RunSettings, Split
@@ -17,9 +18,10 @@ from seedloft.fetch.client import Client, run_to_end
 from seedloft.fetch.fetcher import if_held
 from seedloft.fetch.offline import OfflineFetcher
 from seedloft.store.capture_index import histories
+from support.certificates import Authority
 from support.collections import column, records, sql
 from support.fetching import get_each
-from support.server import Reply, redirect
+from support.server import Reply, Site, redirect
 
 PAGE, GATE = "http://blog.example/post", "http://blog.example/gate"
 STYLE = "http://blog.example/style.css"
@@ -172,3 +174,12 @@ def test_an_api_call_needs_a_trusted_certificate(secure_web, tmp_path):
     with pytest.raises(ApiError, match="expired"):
         run_to_end(call())
     assert not secure_web.hits
+
+
+def test_an_https_proxy_needs_a_trusted_certificate(fetch, tmp_path, monkeypatch, no_retry_pauses):
+    proxy = Site()
+    proxy.socket = Authority(tmp_path).context("localhost").wrap_socket(proxy.socket, server_side=True)
+    monkeypatch.setenv("ALL_PROXY", proxy.origin.replace("http:", "https:"))
+    with proxy, pytest.raises(LocalError, match=r"The proxy cannot be reached.*certificate"):
+        fetch(PAGE)
+    assert not proxy.hits
