@@ -9,12 +9,16 @@ from typing import IO
 
 from ..core.errors import UsageError
 from ..core.files import replacing, write_whole
+from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
+from ..core.urls import typed_url
+from ..core.urls.identity import page_key
 from ..core.wording import listed
 from ..stages.collection import Collection, disk_errors_explained, loss_events, open_collection
 from ..stages.events.exports import ExportEvent
 from ..stages.steps.selection import clash_events
 from ..store.database import Row, visit
+from ..store.queries.blogs import earlier_harvests
 from ..store.queries.seeds import Selection
 from .formats import FORMATS, STANDARD_OUTPUT, Format
 from .formats.common import Written, zipped
@@ -22,6 +26,7 @@ from .formats.tables import Table
 from .seed_list import SeedList, read_seed_list
 
 _FORMAT_OF_ENDING = {"ndjson": "jsonl"}
+_FORMAT_OF_ENDING_FOR_GAPS = dict.fromkeys(("yaml", "yml"), "browsertrix")
 
 
 def seed_rows(
@@ -47,6 +52,25 @@ def comment_rows(directory: str | Path) -> Iterator[Row]:
     return Table(open_collection(directory).folder, "comments").rows()
 
 
+def gap_rows(directory: str | Path, *, blog: str | None = None) -> Iterator[Row]:
+    """Everything that is known to be missing, by blog or seed, with what matters first."""
+    return _table(open_collection(directory).folder, "gaps", blog).rows()
+
+
+def _table(folder: Folder, name: str, blog: str | None) -> Table:
+    """`blog` is any spelling of a blog's home page, or of the URL that it was harvested by."""
+    if blog is None:
+        return Table(folder, name)
+    for harvest in earlier_harvests(folder):
+        if _typed_key(blog) in (_typed_key(harvest.blog), _typed_key(harvest.address)):
+            return Table(folder, name, harvest.blog)
+    raise UsageError(f"{blog} is not a blog of this collection. `seedloft status` lists them.")
+
+
+def _typed_key(url: str) -> str:
+    return page_key(typed_url(url) or url)
+
+
 def export(
     directory: str | Path,
     what: str,
@@ -57,9 +81,14 @@ def export(
     top: int | None = None,
     min_score: float | None = None,
     browser: str | None = None,
+    blog: str | None = None,
+    restricted: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Write `seeds`, `posts`, `versions`, `comments`, `records` or the `wacz`, to a file if one is named."""
+    """Write `seeds`, `posts`, `versions`, `comments`, `records`, `gaps` or the `wacz`, to a file if named.
+
+    `blog` keeps the gaps of that blog alone. `restricted` puts pages fetched with a login into the WACZ.
+    """
     path = None if output is None or str(output) == STANDARD_OUTPUT else Path(output).expanduser()
     chosen = _choose_format(what, format, path)
     selection = Selection(accepted=accepted, top=top, min_score=min_score)
@@ -67,6 +96,10 @@ def export(
         raise UsageError(
             f"--accepted, --top, --min-score and --browser choose among seeds, not {what}. Leave them out."
         )
+    if blog is not None and what != "gaps":
+        raise UsageError(f"--blog chooses among gaps, not {what}. Leave it out.")
+    if restricted and what != "wacz":
+        raise UsageError(f"--restricted is for a WACZ, not {what}. Leave it out.")
     if not chosen.is_text and path is None and sys.stdout.isatty():
         raise UsageError(f"This export is not text. Name a file: -o {chosen.filename}")
     collection = open_collection(directory)
@@ -81,9 +114,10 @@ def export(
             seeds = read_seed_list(collection, selection, browser, chosen.needs_blogs)
             outcome = _export_seeds(seeds, chosen, path, collection)
         else:
+            table = _table(collection.folder, what, blog)
             with destination(path, collection) as file:
-                count = chosen.load_writer()(Table(collection.folder, what), file)
-            outcome = _outcome(what, count, what.removesuffix("s"), path)
+                count = chosen.load_writer()(table, file)
+            outcome = _outcome(what, count, chosen.noun or what.removesuffix("s"), path)
     with visit(collection.folder):
         clashes = clash_events(collection.folder) if what == "seeds" else []
         return outcome.extend([*clashes, *loss_events(collection.folder)])
@@ -162,7 +196,8 @@ def _choose_format(what: str, asked: str | None, output: Path | None) -> Format:
     if what not in FORMATS:
         raise UsageError(f"There is no export of “{what}”. Use one of: {', '.join(FORMATS)}.")
     ending = _ending(output) if output and not output.is_dir() else ""
-    chosen = (asked or _FORMAT_OF_ENDING.get(ending, ending) or next(iter(FORMATS[what]))).lower()
+    endings = _FORMAT_OF_ENDING | (_FORMAT_OF_ENDING_FOR_GAPS if what == "gaps" else {})
+    chosen = (asked or endings.get(ending, ending) or next(iter(FORMATS[what]))).lower()
     if chosen in FORMATS[what]:
         return FORMATS[what][chosen]
     if not asked:

@@ -18,6 +18,7 @@ from ..core.decoding import decode_saved
 from ..core.errors import StorageError
 from ..core.files import replacing, write_whole
 from ..core.folder import Folder
+from ..core.urls import trackers
 from .database import Connection, connect, quoted, transaction
 
 _PACKAGE = files(__package__ or "")
@@ -30,10 +31,19 @@ def _scripts(name: str) -> list[str]:
     return [script.read_text(encoding="utf-8") for script in in_order]
 
 
+def _tracker_macro() -> str:
+    """`trackers.is_tracker` in SQL, from the same lists."""
+    places = [(host, "") for host in sorted(trackers._HOSTS)]
+    places += [(host, path) for host, paths in trackers._PATHS.items() for path in paths]
+    choices = "|".join(rf"(?i:{re.escape(host)})\.?(:\d+)?{re.escape(path)}" for host, path in places)
+    pattern = rf"^\w+://([^/?#]*\.)?({choices})([/?#]|$)"
+    return f"CREATE OR REPLACE MACRO is_tracker(url) AS regexp_matches(url, {quoted(pattern)});"
+
+
 MIGRATIONS = _scripts("migrations")
 VERSION = len(MIGRATIONS)  # of the collection's format
 # Views and comments hold no data, so they are all made again whenever one changes.
-_VIEWS = _scripts("views")
+_VIEWS = [_tracker_macro(), *_scripts("views")]
 _DESCRIPTIONS = _PACKAGE.joinpath("public_tables.toml").read_text(encoding="utf-8")
 _VIEWS_DIGEST = hashlib.sha256("".join([*_VIEWS, _DESCRIPTIONS]).encode()).hexdigest()
 

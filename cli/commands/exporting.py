@@ -13,7 +13,10 @@ from ..display import show_outcome
 from .common import Directory, MinScore, Top, examples, perform
 
 commands = typer.Typer()
-_FORMATS = f"For seeds: {', '.join(SEED_FORMATS)}. For {listed(TABLES)}: {', '.join(TABLE_FORMATS)}."
+_FORMATS = (
+    f"For seeds: {', '.join(SEED_FORMATS)}. For {listed(TABLES)}: {', '.join(TABLE_FORMATS)}. "
+    "For gaps also: browsertrix."
+)
 
 
 @commands.command(
@@ -22,6 +25,8 @@ _FORMATS = f"For seeds: {', '.join(SEED_FORMATS)}. For {listed(TABLES)}: {', '.j
         "export flood seeds --accepted --format archive-it -o flood.zip",
         "export flood seeds --browser only --format browsertrix -o crawl.yaml",
         "export blogs posts -o posts.jsonl",
+        "export blogs gaps -o gaps.csv",
+        "export blogs gaps --format browsertrix -o crawl.yaml",
         "export flood wacz -o flood.wacz",
     )
 )
@@ -38,15 +43,21 @@ def export(
     browser: Annotated[
         str | None, Option(metavar="only|skip", help="Only the pages that need a browser, or all but those.")
     ] = None,
+    blog: Annotated[str | None, Option(metavar="URL", help="The gaps of this blog only.")] = None,
+    restricted: Annotated[
+        bool, Option("--restricted", help="Put pages that were fetched with your login into the WACZ.")
+    ] = False,
 ) -> None:
-    """Write a seed list, posts, their versions, comments, records or a WACZ.
+    """Write a seed list, posts, their versions, comments, records, gaps or a WACZ.
 
     Seeds come best first, without the rejected and the withheld ones.
     """
     from ...curate.exports import export
 
     choice = {"accepted": accepted, "top": top, "min_score": min_score, "browser": browser}
-    write = partial(export, directory, what, output, format=format, **choice)
+    write = partial(
+        export, directory, what, output, format=format, blog=blog, restricted=restricted, **choice
+    )
     if what == "wacz" and output:
         perform(write)
     else:  # a progress bar would be drawn among the data

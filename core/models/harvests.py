@@ -56,6 +56,7 @@ class BlogPage:
     moved_to: str | None = None
     entry: FeedEntry | None = None  # kept for its date, author and tags after the feed has dropped it
     flag: str | None = None  # what its last response was, if that gave no version of the post
+    interstitial: str | None = None  # what stood in front of it then, such as a login wall
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -91,6 +92,7 @@ class PostReading:
     normal_tags: tuple[str, ...]
     comments: tuple[Comment, ...] = ()
     suspected: PostFlag | None = None  # judged from the page around the text
+    comment_widget: str | None = None  # the service that keeps comments which the page did not show
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

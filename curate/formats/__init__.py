@@ -20,6 +20,7 @@ class Format:
     is_text: bool = True  # if not, it is never printed to a terminal
     accepted_only: bool = False
     needs_blogs: bool = True  # for scopes, or to list them
+    noun: str | None = None  # what it holds, if that is not the rows of its table
 
     def load_writer(self, ending: str = "") -> Callable[..., Any]:
         return resolve_name(f"{__name__}.{self.by_ending.get(ending, self.writer)}")
@@ -57,7 +58,7 @@ TABLE_FORMATS = {
     "csv": Format("Spreadsheet (CSV)", "{table}.csv", "tables:csv"),
     "parquet": Format("Parquet", "{table}.parquet", "tables:parquet", is_text=False),
 }
-TABLES = ("posts", "versions", "comments", "records")
+TABLES = ("posts", "versions", "comments", "records", "gaps")
 
 
 def _for_table(table: str) -> dict[str, Format]:
@@ -69,3 +70,6 @@ FORMATS = {  # the first format of each is its default
     **{table: _for_table(table) for table in TABLES},
     "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz", is_text=False)},
 }
+FORMATS["gaps"]["browsertrix"] = Format(
+    "Browsertrix crawl of the pages with gaps", "gaps.yaml", "browser_crawlers:pages_with_gaps", noun="page"
+)

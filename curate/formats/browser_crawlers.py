@@ -2,14 +2,17 @@
 
 import re
 import sys
-from typing import Any
+from typing import IO, Any
 
 import yaml
 
 from ...core.urls import bare_host, path_of
+from ...store.privacy.withholdings import withheld
+from ...store.queries.gaps import pages_to_crawl
 from ..scopes import CrawlScope, Target, folder_of
 from ..seed_list import SeedList
 from .common import Written, crawl_plan, safe_line
+from .tables import Table
 
 _SPECIAL_IN_PATTERNS = re.compile(r"[\\^$.*+?()\[\]{}|]")  # in JavaScript and Python alike
 
@@ -37,6 +40,18 @@ def _browsertrix_seed(target: Target) -> dict[str, Any]:
     if scope.kind == "prefix" and scope.prefix != folder_of(target.url):
         return {"url": target.url, "scopeType": "custom", "include": [_pattern(scope)]}
     return {"url": target.url, "scopeType": scope.kind}
+
+
+def pages_with_gaps(table: Table, file: IO[bytes]) -> int:
+    """Without `allowHash`, Browsertrix would drop a page's route."""
+    held = withheld(table.folder)
+    entries = [
+        {"url": page, "scopeType": "page"} | ({"allowHash": True} if "#" in page else {})
+        for page in pages_to_crawl(table.folder, table.blog)
+        if page not in held
+    ]
+    file.write(_job(entries))
+    return len(entries)
 
 
 def brozzler(seeds: SeedList) -> Written:

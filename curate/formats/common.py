@@ -24,7 +24,7 @@ _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 # Where the list separator is a semicolon, a spreadsheet starts a new cell at one, even within quotes.
 _FORMULA_AFTER_A_SPLIT = re.compile(r'(?<=[;\t])(?="?[=+\-@])')
-_PROSE = {"title", "description", "text", "author"}
+_PROSE = {"title", "description", "text", "author", "reason"}
 # These are valid in JSON, but some control a terminal and some readers take others as line ends.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 

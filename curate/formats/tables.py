@@ -1,4 +1,4 @@
-"""Posts, versions, comments and records, written row by row."""
+"""Posts, versions, comments, records and gaps, written row by row."""
 
 import shutil
 from collections.abc import Iterator
@@ -9,9 +9,9 @@ from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.scratch import scratch_folder
 from ...store.curation.exports import copy_as_parquet
-from ...store.database import Row
+from ...store.database import Row, stream
 from ...store.privacy.withholdings import withheld
-from ...store.queries import blogs, declared_records, versions
+from ...store.queries import blogs, declared_records, gaps, versions
 from .common import write_csv, write_jsonl
 
 _SOURCES = {  # each table's SQL, and the function that gives its rows
@@ -22,11 +22,13 @@ _SOURCES = {  # each table's SQL, and the function that gives its rows
 }
 _CAPTURE = "warc_file warc_offset record_id"
 _CSV_COLUMNS = {
-    "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason",
+    "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason "
+    "restricted",
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
     f"title published author text {_CAPTURE}",
     "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone",
     "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",
+    "gaps": "owner page url kind reason remedy matters",
 }
 
 
@@ -34,11 +36,17 @@ _CSV_COLUMNS = {
 class Table:
     folder: Folder
     name: str
+    blog: str | None = None  # for gaps: the one blog whose rows are wanted
+
+    @property
+    def sql(self) -> str:
+        return gaps.gaps_sql(self.blog) if self.name == "gaps" else _SOURCES[self.name][0]
 
     def rows(self) -> Iterator[Row]:
         """With withheld URLs and access tokens redacted."""
-        held, (_, read) = withheld(self.folder), _SOURCES[self.name]
-        return (redact(row, held) for row in read(self.folder))
+        held = withheld(self.folder)
+        rows = stream(self.folder, self.sql) if self.name == "gaps" else _SOURCES[self.name][1](self.folder)
+        return (redact(row, held) for row in rows)
 
 
 def jsonl(table: Table, file: IO[bytes]) -> int:
@@ -52,9 +60,9 @@ def csv(table: Table, file: IO[bytes]) -> int:
 
 
 def parquet(table: Table, file: IO[bytes]) -> int:
-    sql, _ = _SOURCES[table.name]
     with scratch_folder() as scratch:
-        count = copy_as_parquet(table.folder, sql, withheld(table.folder), made := scratch / "rows.parquet")
+        made = scratch / "rows.parquet"
+        count = copy_as_parquet(table.folder, table.sql, withheld(table.folder), made)
         with made.open("rb") as written:
             shutil.copyfileobj(written, file)
     return count

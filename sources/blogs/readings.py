@@ -10,6 +10,7 @@ from ...core.models.captures import Fetch
 from ...core.models.harvests import BlogPage, PostFlag, PostReading
 from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
+from ...extract.comments.widgets import unread_widget
 from ...extract.html.document import Document
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.posts.read import post_from_entry, read_post
@@ -55,7 +56,8 @@ class PostReader:
             return None
         named = page.listed or page_key(document.canonical or "") == page_key(post.url)
         reading = self._reading(page.page_key, page_key(post.url), post, record, comments, named=named)
-        return replace(reading, suspected=suspected) if suspected else reading
+        widget = unread_widget(document, has_comments=bool(comments))
+        return replace(reading, suspected=suspected, comment_widget=widget)
 
     def _has_posts_layout(self, document: Document) -> bool:
         has_body = not self.rules.body or find_body(document.tree, self.rules.body) is not None

@@ -17,6 +17,9 @@ ALTER TABLE blog_pages ADD COLUMN flag VARCHAR;
 -- Version 1 marked posts gone during maintenance, so the next harvest asks about these again.
 UPDATE blog_pages SET due = true WHERE state = 'gone' AND reason NOT LIKE 'HTTP 4%';
 ALTER TABLE post_readings ADD COLUMN suspected VARCHAR;
+ALTER TABLE post_readings ADD COLUMN comment_widget VARCHAR;
+ALTER TABLE blog_pages ADD COLUMN interstitial VARCHAR;
+UPDATE blog_pages SET interstitial = reason[14:] WHERE starts_with(reason, 'blocked by a ');
 
 -- What is left of a reading when a later one with the same text takes its place.
 CREATE TABLE replaced_readings (
@@ -62,6 +65,9 @@ CREATE TABLE renderings (
     problem VARCHAR,
     record_id VARCHAR
 );
+
+-- The requisites that harvest.exclude kept from being fetched. Worked out again by every harvest.
+CREATE TABLE excluded_urls (url VARCHAR NOT NULL);
 
 INSERT INTO seedloft_meta SELECT 'unchecked', '' FROM post_readings LIMIT 1;
 

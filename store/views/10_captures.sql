@@ -5,7 +5,8 @@ CREATE OR REPLACE MACRO instant(iso) AS try_cast(
 
 CREATE OR REPLACE VIEW captures AS
 SELECT url, fetched_at, status, content_type, location, payload_digest, truncated, record_type, refers_to,
-       robots, recovered_from, warc_file, warc_offset, warc_length, record_id
+       robots, recovered_from, warc_file, warc_offset, warc_length, record_id,
+       coalesce(restricted, false) AS restricted, certificate_fault
 FROM fetches WHERE status IS NOT NULL;
 
 CREATE OR REPLACE VIEW fetch_failures AS

@@ -157,7 +157,7 @@ SELECT r.post.url, blog, r.post.title, r.post.published, instant(r.post.publishe
        c.published_raw, c.routes, r.post.author, r.post.tags, r.normal_tags, r.post.language, r.post.text, r.post.html, r.post.links,
        r.post.media, coalesce(k.comments, []) AS comments, r.post.sources, r.post.disagreements, visible_markup(c.post_key, r.post.markup) AS markup,
        r.post.fields, r.post.failed_checks, r.post.warnings, c.versions, c.gone, r.fetched_at, f.warc_file, f.warc_offset, r.record_id,
-       c.flags, c.flag_reason
+       c.flags, c.flag_reason, coalesce(f.restricted, false) AS restricted
 FROM current_readings c
 LEFT JOIN (SELECT blog, post_key, list(struct_insert(comment, gone := gone) ORDER BY place) AS comments
            FROM current_comments GROUP BY ALL) k
@@ -191,17 +191,23 @@ JOIN current_readings c USING (blog, post_key)
 JOIN post_readings r USING (blog, page_key, digest)
 LEFT JOIN fetches f ON f.record_id = k.record_id;
 
+-- A link to a held post's comments, or the post's short link, is no post of its own.
+CREATE OR REPLACE VIEW linked_pages AS
+SELECT *, state <> 'post' AND (blog, rtrim(regexp_replace(page_key,
+           '(?i)/(comment-page-\d+|comments/page/\d+)|\b(replyto(com)?|showComment|comment_?page|cpage|unapproved)=[^&]*&?',
+           '', 'g'), '?&')) IN (
+       SELECT blog, unnest([page_key, coalesce(short_link(entry ->> 'guid'), page_key)])
+       FROM blog_pages WHERE state = 'post') AS is_comment_link
+FROM blog_pages;
+
 CREATE OR REPLACE VIEW blog_misses AS
-SELECT blog, url, routes,
-       CASE WHEN withheld THEN 'withheld by the curator'
-            ELSE coalesce(nullif(reason, 'withheld by the curator'), 'not fetched yet') END AS reason,
+SELECT blog, url, routes, coalesce(nullif(reason, 'withheld by the curator'), 'not fetched yet') AS reason,
        routes = ['link'] AND lost AS broken_link,
        state = 'skipped' AS left_out,
-       NOT withheld AND (blog, page_key) IN (SELECT blog, page_key FROM post_readings) AS kept_from_feed
-FROM (SELECT *, is_withheld(page_key) OR is_withheld(moved_to) AS withheld FROM blog_pages)
-LEFT JOIN withheld_posts USING (page_key)
-WHERE state IN ('pending', 'failed', 'skipped', 'trap') AND (listed OR post_shaped) OR withheld AND state = 'post'
-QUALIFY row_number() OVER (PARTITION BY blog, coalesce(known_as, page_key) ORDER BY listed DESC, page_key) = 1;
+       (blog, page_key) IN (SELECT blog, page_key FROM post_readings) AS kept_from_feed
+FROM linked_pages
+WHERE state IN ('pending', 'failed', 'skipped', 'trap') AND (listed OR post_shaped) AND NOT is_comment_link
+  AND NOT is_withheld(page_key);
 
 CREATE OR REPLACE VIEW latest_harvests AS
 SELECT blog, title, feed, generator, claimed_posts, harvested_at, stopped, problem, warnings,

@@ -1,0 +1,130 @@
+"""What is missing, and how much replays whole."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ...core.folder import Folder
+from ..database import TEXTS, Row, column, has_rows, insert, json_list, query, quoted, stream, transaction
+
+_EXAMPLES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Replay:
+    """How some posts or pages fare in replay."""
+
+    held: int = 0
+    known: int = 0
+    walled: int = 0  # of those held
+    checks: Counter[str] = field(default_factory=Counter)  # those that are whole, by how that is known
+
+    @property
+    def whole(self) -> int:
+        return self.checks.total()
+
+    def __add__(self, other: "Replay") -> "Replay":
+        sums = self.held + other.held, self.known + other.known, self.walled + other.walled
+        return Replay(*sums, self.checks + other.checks)
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """`causes` has the gaps that matter by kind and remedy, with `gaps`, `pages`, `urls` and `examples`."""
+
+    causes: list[Row] = field(default_factory=list)
+    pages: defaultdict[str, Replay] = field(default_factory=lambda: defaultdict(Replay))  # by owner
+    posts: defaultdict[str, Replay] = field(default_factory=lambda: defaultdict(Replay))
+
+    @property
+    def gaps(self) -> int:
+        return sum(cause["gaps"] for cause in self.causes)
+
+
+def gap_tally(folder: Folder, urls: Iterable[str] | None = None) -> Tally:
+    """Of the blogs, seeds and pages with these URLs, or else of the whole collection."""
+    if not has_rows(folder, "SELECT 1 FROM blog_harvests UNION ALL SELECT 1 FROM requisites"):
+        return Tally()
+    chosen = TEXTS.format("$urls")
+    sql = f"""WITH found AS MATERIALIZED (
+                  FROM visible_findings
+                  WHERE (matters OR checked_by IS NOT NULL)
+                    AND ($everything OR owner IN {chosen} OR page IN {chosen})),
+              pages AS (
+                  SELECT owner, page_key, any_value(checked_by) AS checked_by, NOT bool_or(matters) AS is_whole,
+                         bool_or(kind = 'wall') IS TRUE AS is_walled
+                  FROM found WHERE cause IS NULL OR cause NOT IN ('stopped', 'dead-link')
+                  GROUP BY owner, page, page_key),
+              alike AS (
+                  SELECT owner, (owner, coalesce(page_key, '')) IN (SELECT blog, page_key FROM current_readings)
+                             AS is_post, checked_by, is_whole, is_walled, count(*) AS pages
+                  FROM pages GROUP BY ALL),
+              causes AS (
+                  SELECT kind, cause, remedy, count(*) AS gaps, count(DISTINCT page) AS pages,
+                         count(DISTINCT url) FILTER (url <> page) AS urls,
+                         min({{'page': page, 'url': url, 'reason': reason}}, {_EXAMPLES}) AS examples
+                  FROM found WHERE matters GROUP BY ALL)
+              SELECT (SELECT list(alike) FROM alike) AS alike,
+                     (SELECT list(causes ORDER BY pages DESC, kind, cause, remedy) FROM causes) AS causes"""
+    (found,) = query(folder, sql, everything=urls is None, urls=json_list(urls or ()))
+    tally = Tally(found["causes"] or [])
+    for row in found["alike"] or ():
+        held = row["pages"] if row["checked_by"] else 0
+        checks = Counter({row["checked_by"]: held} if row["is_whole"] else {})
+        replay = Replay(held, row["pages"], held * row["is_walled"], checks)
+        tally.pages[row["owner"]] += replay
+        if row["is_post"]:
+            tally.posts[row["owner"]] += replay
+    return tally
+
+
+def _of_blog(blog: str | None) -> str:
+    return "true" if blog is None else f"owner = {quoted(blog)}"
+
+
+def gaps_sql(blog: str | None = None) -> str:
+    return f"FROM gaps WHERE {_of_blog(blog)} ORDER BY owner, NOT matters, page, kind, url, reason"
+
+
+def pages_to_crawl(folder: Folder, blog: str | None = None) -> Iterator[str]:
+    """The pages with gaps that matter, less those that are gone or that no crawler should ask for."""
+    sql = f"""SELECT page FROM visible_findings WHERE matters AND {_of_blog(blog)} GROUP BY page
+              HAVING NOT bool_or(url IS NOT DISTINCT FROM page
+                                 AND cause IN ('gone', 'dead-link', 'robots', 'noarchive', 'private-address'))
+              ORDER BY page"""
+    return (row["page"] for row in stream(folder, sql))
+
+
+def unfetched_requisites(folder: Folder) -> Iterator[str]:
+    """Every URL that a page needs or a redirect leads to, and that was never asked for."""
+    sql = """SELECT need FROM needs UNION SELECT location FROM fetches WHERE location IS NOT NULL
+             EXCEPT SELECT url FROM fetches"""
+    return (row["need"] for row in stream(folder, sql))
+
+
+def save_excluded(folder: Folder, urls: Collection[str]) -> None:
+    if set(urls) != set(column(folder, "FROM excluded_urls")):
+        with transaction(folder) as connection:
+            connection.execute("DELETE FROM excluded_urls")
+            insert(connection, "excluded_urls", [{"url": url} for url in urls])
+
+
+def held_requisites(folder: Folder, owners: Iterable[str]) -> int:
+    """How many of these owners' requisites are held whole, perhaps behind redirects."""
+    sql = f"""WITH RECURSIVE states AS MATERIALIZED (SELECT url, held, location FROM url_states),
+              reached(url) AS (SELECT url FROM states WHERE held IS NOT NULL
+                               UNION SELECT s.url FROM states s JOIN reached ON location = reached.url)
+              SELECT count(*) FROM reached WHERE url IN (
+                  SELECT unnest(needs) FROM requisites WHERE owner IN {TEXTS.format("$owners")})"""
+    return column(folder, sql, owners=json_list(owners))[0]
+
+
+def special_captures(folder: Folder, since: datetime) -> Row:
+    """How many captures since then are `restricted`, and the `faults` of certificates, by host."""
+    sql = """WITH recent AS (FROM captures WHERE fetched_at >= $since)
+             SELECT (SELECT count(*) FROM recent WHERE restricted) AS restricted,
+                    (SELECT list((host, fault) ORDER BY host) FROM (
+                         SELECT site_host(url) AS host, min(certificate_fault) AS fault FROM recent
+                         WHERE certificate_fault IS NOT NULL GROUP BY host)) AS faults"""
+    return query(folder, sql, since=since)[0]

@@ -1,0 +1,161 @@
+-- A row for each gap, and one with `checked_by` for each captured page, whose `cause` is null if all is known of it.
+-- Planning this view is slow, so mention it once in a query.
+CREATE OR REPLACE VIEW visible_findings AS
+WITH RECURSIVE states AS MATERIALIZED (FROM url_states),
+
+-- The pages of blogs, each with its last good reading. A post that is only in a feed has a reading and no page.
+of_blogs AS MATERIALIZED (
+    SELECT blog, page_key, coalesce(p.url, r.url) AS url, state, reason, lost, routes, interstitial, moved_to,
+           p.record_id, r.post_key, r.flag, r.comment_widget, listed OR post_shaped AS is_post_like,
+           bool_or(r.post_key IS NOT NULL) OVER (PARTITION BY blog) AS has_posts, is_comment_link
+    FROM linked_pages p FULL JOIN (
+        SELECT blog, page_key, unnest(arg_max(
+            {url: post.url, post_key: r.post_key, flag: flag, comment_widget: comment_widget},
+            (held_back IS NOT TRUE, fetched_at, r.read_at)))
+        FROM post_readings r LEFT JOIN version_checks USING (blog, page_key, digest) GROUP BY blog, page_key
+    ) r USING (blog, page_key)
+),
+seed_urls AS MATERIALIZED (
+    SELECT m.url, [m.page_key, seed, ended_key] AS keys, decision = 'reject' AS is_rejected
+    FROM seed_members m LEFT JOIN seed_pages USING (page_key) LEFT JOIN seed_marks USING (seed)
+    WHERE m.url IN (SELECT url FROM requisites WHERE owner = 'seeds')
+),
+-- The other captured pages. One that is no seed belongs to the seed of its host that has the nearest folder.
+of_seeds AS MATERIALIZED (
+    SELECT coalesce(s.url, r.url) AS owner, r.url, problem FROM (
+        FROM requisites WHERE owner NOT LIKE 'http%' AND url NOT IN (
+            SELECT unnest(needs) FROM requisites WHERE owner NOT LIKE 'http%'
+            UNION ALL SELECT url FROM states WHERE is_style
+            EXCEPT SELECT url FROM seed_urls)) r
+    LEFT JOIN seed_urls s ON site_host(s.url) = site_host(r.url)
+    QUALIFY row_number() OVER (PARTITION BY r.url ORDER BY s.url = r.url DESC,
+        starts_with(r.url, parse_dirpath(s.url || 'x', 'forward_slash') || '/') DESC, is_rejected IS TRUE,
+        length(parse_dirpath(s.url || 'x', 'forward_slash')) DESC, s.url) = 1 AND is_rejected IS NOT TRUE
+),
+pages AS MATERIALIZED (
+    SELECT p.*, coalesce(checked_by, 'none') AS checked_by, is_walled, problem, streams FROM (
+        SELECT blog AS owner, url AS page, page_key FROM of_blogs
+        WHERE record_id IS NOT NULL AND state IN ('post', 'gone', 'moved', 'page')
+          AND (post_key IS NOT NULL OR (blog, url) IN (SELECT owner, url FROM requisites))
+        UNION ALL SELECT owner, url, NULL FROM of_seeds WHERE problem IS NULL) p
+    LEFT JOIN renderings ON url = page
+),
+-- Pages that are not held. `cause` is null where the last attempt tells it.
+absent_pages AS MATERIALIZED (
+    SELECT blog AS owner, url AS page, page_key, coalesce(interstitial, reason) AS detail,
+           CASE WHEN interstitial = 'script-only page' THEN 'script-only' WHEN interstitial IS NOT NULL THEN 'wall'
+                WHEN state = 'pending' THEN 'unfetched' WHEN state = 'skipped' THEN 'left-out' WHEN state = 'trap' THEN 'trap'
+                WHEN lost AND routes = ['link'] THEN 'dead-link' END AS cause,
+           state <> 'skipped' AND (is_post_like OR NOT has_posts) AS matters
+    FROM of_blogs
+    WHERE NOT is_comment_link
+      AND (state = 'failed' AND NOT lost OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap'))
+    UNION ALL SELECT owner, url, NULL, problem, NULL, true FROM of_seeds WHERE problem IS NOT NULL
+    UNION ALL SELECT blog, blog, NULL, coalesce(problem, stopped), if(problem IS NULL, 'stopped', NULL), true
+    FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
+    WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL
+),
+
+-- Each URL that is asked for and not plainly held, with every URL that its redirects pass.
+-- An HTML page will not do for a picture, a script or the like.
+hops(url, refuses_html, target, hop) AS (
+    SELECT url, refuses_html, split_part(url, '#', 1), 0 FROM (
+        SELECT need AS url, names_a_file(need) OR bool_or(role = 'file') AND NOT bool_or(role = 'frame')
+                                                  AND NOT regexp_matches(need, '\.html?(\?|$)') AS refuses_html
+        FROM (FROM needs UNION ALL SELECT NULL, page, 'page' FROM absent_pages)
+        WHERE need IS DISTINCT FROM parent AND need NOT IN (SELECT url FROM states WHERE held = 'file') GROUP BY need)
+    UNION ALL SELECT h.url, refuses_html, location, hop + 1 FROM hops h JOIN states s ON s.url = target
+    WHERE location IS NOT NULL AND hop < 10
+),
+ends AS MATERIALIZED (
+    SELECT h.url, site_host(arg_max(target, hop)) AS site,
+           bool_or(held = 'file' OR held = 'html' AND NOT refuses_html) IS TRUE AS is_held,
+           is_player(h.url) AND bool_or(is_imported) IS NOT TRUE AS is_unplayed,
+           arg_max(CASE WHEN target IN (FROM excluded_urls) AND s.url IS NULL THEN 'excluded'
+                        WHEN s.url IS NULL THEN 'unfetched' ELSE coalesce(last.cause, 'other-page') END, hop) AS cause,
+           arg_max(if(last.cause IS NULL AND held = 'html', 'a web page came in its place', last.detail), hop) AS detail
+    FROM hops h LEFT JOIN states s ON s.url = target GROUP BY h.url
+),
+
+-- Each missing file, with every requisite that needs it in turn, however indirectly.
+direct AS MATERIALIZED (
+    SELECT * FROM needs WHERE need <> parent AND (
+        need IN (SELECT url FROM ends WHERE NOT is_held OR is_unplayed)
+        OR need IN (SELECT url FROM requisites UNION ALL SELECT url FROM renderings) AND role <> 'link')
+),
+spares AS (  -- the missing sizes or formats of what is held in another
+    SELECT parent, unnest(list(need) FILTER (is_missing)) AS need FROM (
+        SELECT *, need IN (SELECT url FROM ends WHERE NOT is_held) AS is_missing FROM (
+            SELECT parent, sizes[1] AS first, unnest(sizes) AS need
+            FROM (SELECT url AS parent, unnest(alternatives) AS sizes FROM requisites)))
+    GROUP BY parent, first HAVING NOT bool_and(is_missing)
+),
+lacking(holder, url, role, is_spare, by_style, by_tracker) AS (
+    SELECT parent, need, role, spares.need IS NOT NULL AND role <> 'requested' OR names_an_icon(need), false, false
+    FROM direct LEFT JOIN spares USING (parent, need)
+    WHERE need IN (SELECT url FROM ends WHERE NOT is_held OR is_unplayed)
+    UNION
+    SELECT parent, l.url, l.role, is_spare, by_style OR is_style IS TRUE, by_tracker OR is_tracker(holder)
+    FROM lacking l JOIN direct d ON need = holder AND d.role <> 'link' LEFT JOIN states s ON s.url = holder
+),
+file_gaps AS (
+    SELECT owner, page, page_key, l.url,
+           CASE WHEN bool_or(role = 'stream') THEN 'stream' WHEN bool_or(role = 'frame') THEN 'frame' ELSE 'file' END AS kind,
+           CASE WHEN bool_or(role = 'dropped') OR is_tracker(l.url) THEN 'tracker' WHEN is_held THEN 'player'
+                ELSE cause END AS why,
+           detail, site,
+           -- A browser chooses among sizes and rules, so without its word only one that the site lacks is harmless.
+           why <> 'tracker' AND NOT bool_and(
+               by_tracker OR l.url = regexp_extract(page, '^https?://[^/]*') || '/favicon.ico'
+               OR role = 'link' AND cause = 'other-page' AND site <> site_host(page)
+               OR checked_by = 'browser' AND problem IS NULL AND (is_spare OR by_style) AND role <> 'requested'
+               OR is_spare AND cause IN ('gone', 'other-page')) AS matters
+    FROM lacking l JOIN pages ON page = holder JOIN ends USING (url)
+    WHERE NOT (is_held AND role = 'link')
+    GROUP BY owner, page, page_key, l.url, is_held, cause, detail, site
+),
+
+found AS (
+    SELECT *, NULL AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
+    UNION ALL
+    SELECT owner, page, page_key, if(a.cause = 'stopped', NULL, page), 'post',
+           coalesce(a.cause, e.cause, 'other-page'), a.detail, coalesce(site, site_host(page)), matters, NULL,
+           if(page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests), 'capture again', 'harvest again')
+    FROM absent_pages a LEFT JOIN ends e ON e.url = page
+    UNION ALL
+    SELECT owner, page, page_key, gap.url, NULL, gap.cause, gap.detail, NULL, NOT is_tracker(coalesce(gap.url, '')),
+           gap.checked_by, NULL
+    FROM (
+        SELECT owner, page, page_key, unnest([
+            {url: NULL::VARCHAR, detail: coalesce(problem, 'no browser has opened it'), checked_by: checked_by,
+             cause: CASE WHEN checked_by = 'none' THEN 'unrendered'
+                         WHEN problem IS NOT NULL THEN if(checked_by = 'browser', 'cut-short', 'not-shown') END},
+            {url: page, detail: 'consent notice', checked_by: NULL, cause: if(is_walled, 'wall', NULL)}
+        ] || [{url: stream, detail: NULL::VARCHAR, checked_by: NULL::VARCHAR, cause: 'socket'} FOR stream IN coalesce(streams, [])]) AS gap
+        FROM pages
+        UNION ALL
+        SELECT blog, url, page_key, {url: NULL, detail: comment_widget, checked_by: NULL, cause: unnest([
+            if(comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments), 'widget', NULL),
+            if(flag IN ('teaser', 'notice'), flag, NULL),
+            if(record_id IS NULL OR state IN ('failed', 'skipped', 'trap'), 'feed-only', NULL)])}
+        FROM of_blogs WHERE post_key IS NOT NULL)
+    WHERE gap.cause IS NOT NULL OR gap.checked_by IS NOT NULL
+),
+hidden AS MATERIALIZED (
+    SELECT url FROM (
+        SELECT url, unnest([page_key, post_key, moved_to]) AS key FROM of_blogs
+        UNION ALL SELECT url, unnest(keys) FROM seed_urls
+        UNION ALL SELECT url, regexp_replace(url, '^https?://(www\d?\.)?|/+$', '', 'g') FROM (
+            SELECT url FROM ends UNION ALL SELECT url FROM of_seeds UNION ALL SELECT blog FROM blog_harvests))
+    JOIN withheld_places ON covers(extent, target, key)
+)
+SELECT owner, page, if(is_hidden, NULL, url) AS url, coalesce(c.kind, f.kind) AS kind,
+       replace(replace(reason, '{site}', coalesce(site, '')), '{detail}', rtrim(coalesce(detail, ''), '.')) AS reason,
+       replace(replace(remedy, '{again}', coalesce(again, '')), '{site}', coalesce(site, '')) AS remedy,
+       matters AND c.cause IS NOT NULL AS matters, c.cause, page_key, checked_by
+FROM (SELECT *, url IN (FROM hidden) IS TRUE AS is_hidden FROM found) f
+LEFT JOIN gap_causes c ON c.cause = if(is_hidden, 'withheld', why)
+WHERE page NOT IN (FROM hidden) AND (page_key IS NOT NULL OR owner NOT IN (FROM hidden));
+
+CREATE OR REPLACE VIEW gaps AS
+SELECT owner, page, url, kind, reason, remedy, matters FROM visible_findings WHERE cause IS NOT NULL;
