@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import UsageError
-from ..core.models.captures import SEEDS
 from ..core.models.seeds import Liveness
 from ..core.privacy.redaction import redact
 from ..core.progress import Outcome
@@ -20,7 +19,6 @@ from ..stages.events.exports import ExportEvent
 from ..stages.measures import measures
 from ..store.curation import overview as stored
 from ..store.database import Row, visit
-from ..store.queries.fetches import requisite_figures
 from .exports import destination
 from .markup import STYLE, render, stylesheet
 from .panels.charts import CLASS_NAMES, collection_charts
@@ -91,7 +89,6 @@ def _html(collection: Collection, top: int) -> str:
             class_names=CLASS_NAMES,
             measures=[(name, tells, _figures(groups, path, style)) for name, tells, path, style in _MEASURES],
             phrases=measured["collection"]["topic_distribution"] or {},
-            requisites=requisite_figures(folder, [SEEDS, *(blog["blog"] for blog in seen.blogs)]),
             troubles=_failures(collection, seen.redactor),
         )
     return redact(str(html), seen.redactor.withheld)

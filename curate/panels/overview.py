@@ -15,13 +15,14 @@ from ...core.privacy.withholding import Withheld
 from ...core.urls.identity import page_key
 from ...core.wording import counted, listed, printable, size
 from ...stages.collection import Collection, open_collection
-from ...stages.steps.completeness import caveats, post_counts
+from ...stages.steps.completeness import caveats, describe_replay, extent_of, holdings, is_plain_site, with_replay
 from ...store.curation import overview as stored
 from ...store.database import Row, visit
 from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
 from ...store.queries import runs
 from ...store.queries.blogs import completeness
+from ...store.queries.gaps import Replay, Tally, gap_tally
 from ..markup import render, shortened
 
 _MISSES_NAMED = 10
@@ -65,6 +66,7 @@ class Overview:
     funnel: list[Step]
     seeds: list[Row]  # the best
     blogs: list[Row]
+    gaps: list[Row]  # those that matter, by cause
     run_problems: list[str]
     redactor: Redactor
 
@@ -75,7 +77,8 @@ def overview(collection: Collection, top: int) -> Overview:
     with visit(folder):
         redactor = Redactor(withheld(folder), stored.rejected_keys(folder), local)
         figures = stored.funnel_figures(folder) | runs.archive_figures(folder)
-        blogs = blog_completeness(folder, redactor)
+        tally = gap_tally(folder)
+        blogs = blog_completeness(folder, redactor, tally)
         comments, _ = withheld_comments(folder)
         seeds = list(stored.top_seeds(folder, top))
         problems = [line for run in runs.last_runs(folder) for line in _problems(run)]
@@ -84,33 +87,53 @@ def overview(collection: Collection, top: int) -> Overview:
     return Overview(
         title=collection.settings.topic or folder.root.resolve().name,
         figures=figures,
-        sentences=_sentences(figures, blogs),
+        sentences=_sentences(figures, blogs, tally),
         funnel=_funnel(figures),
         seeds=redact(seeds, redactor.withheld),
         blogs=blogs,
+        gaps=_gaps(tally, redactor),
         run_problems=list(map(redactor.redact, problems)),
         redactor=redactor,
     )
 
 
 def completeness_panel(folder: Folder) -> Markup:
-    return render("completeness.html", blogs=blog_completeness(folder, Redactor(withheld(folder))))
+    with visit(folder):
+        redactor, tally = Redactor(withheld(folder)), gap_tally(folder)
+        blogs = blog_completeness(folder, redactor, tally)
+    return render("completeness.html", blogs=blogs) + render("gaps.html", gaps=_gaps(tally, redactor))
 
 
-def blog_completeness(folder: Folder, redactor: Redactor) -> list[Row]:
+def _gaps(tally: Tally, redactor: Redactor) -> list[Row]:
+    return [
+        {
+            "count": cause["gaps"],
+            "extent": extent_of(cause),
+            "remedy": redactor.redact(cause["remedy"]),
+            "examples": [
+                redact(gap) | {"reason": redactor.redact(gap["reason"])}
+                for gap in cause["examples"]
+                if gap["page"] not in redactor and (gap["url"] or gap["page"]) not in redactor
+            ],
+        }
+        for cause in tally.causes
+    ]
+
+
+def blog_completeness(folder: Folder, redactor: Redactor, tally: Tally) -> list[Row]:
     """How much of each blog is held, and why the rest is not."""
     blogs = []
     for row in completeness(folder):
         if row["withheld"]:
             continue
-        captured, known = post_counts(row)
+        row = with_replay(row, tally)
         misses = [miss for miss in row["misses"] if miss["url"] not in redactor][:_MISSES_NAMED]
         blogs.append(
             redact(row, redactor.withheld)
             | {
-                "captured": captured,
-                "known": known,
-                "falls_short": captured < known or bool(row["problem"] or row["stopped"]),
+                "holdings": holdings(row),
+                "falls_short": row["replay"].whole < row["replay"].known
+                or bool(row["problem"] or row["stopped"]),
                 "misses": [redact(miss) | {"reason": redactor.redact(miss["reason"])} for miss in misses],
                 "caveats": [redactor.redact(caveat) for caveat in caveats(row)],
                 "problem": row["problem"] and redactor.redact(row["problem"]),
@@ -119,9 +142,11 @@ def blog_completeness(folder: Folder, redactor: Redactor) -> list[Row]:
     return blogs
 
 
-def _sentences(n: Row, blogs: list[Row]) -> list[str]:
+def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
     harvested = [blog for blog in blogs if blog["posts"]]
-    captured, known = (sum(blog[count] for blog in harvested) for count in ("captured", "known"))
+    posts = sum((blog["replay"] for blog in harvested), Replay())
+    with_posts = {blog["blog"] for blog in blogs if not is_plain_site(blog)}
+    pages = sum((replay for owner, replay in tally.pages.items() if owner not in with_posts), Replay())
     ranked = f"{n['ranked']:,} ranked" if n["ranked"] else "not ranked yet"
     sentences = [
         (
@@ -136,10 +161,12 @@ def _sentences(n: Row, blogs: list[Row]) -> list[str]:
         (n["rejected"] or n["withheld"], f"Left out of this report: {_left_out(n)}."),
         (
             harvested,
-            f"{counted(len(harvested), 'blog')} harvested: {captured:,} of {counted(known, 'known post')}, "
-            f"with {counted(n['comments'], 'comment')}.",
+            f"{counted(len(harvested), 'blog')} harvested, with {counted(n['comments'], 'comment')}. "
+            f"{describe_replay(posts, 'known post')}",
         ),
         (len(blogs) > len(harvested), f"{counted(len(blogs) - len(harvested), 'blog')} gave no posts."),
+        (pages.held, f"Seeds and sites without posts: {describe_replay(pages, 'page')}"),
+        (tally.gaps, f"{counted(tally.gaps, 'gap matters', 'gaps matter')} to readers."),
         (
             n["warcs"],
             f"The archive is {size(n['bytes'])}: {counted(n['captures'], 'stored response')} "
@@ -188,6 +215,7 @@ def summary_markdown(directory: str | Path) -> str:
         "From posts to captures": [f"- {step.name}: {step.total:,}" for step in seen.funnel],
         "Top seeds": [f"{place}. {_seed(seed)}" for place, seed in enumerate(seen.seeds, 1)],
         "Blogs": [f"- {_text(blog['blog'])}: {_held(blog)}" for blog in seen.blogs],
+        "Gaps": [f"- {cause['extent']}" for cause in seen.gaps],
         "Failures": [
             *([f"- {counted(not_live, 'seed')} not live when checked"] if not_live else []),
             *(f"- {_text(problem, 500)}" for problem in seen.run_problems),
@@ -208,7 +236,7 @@ def _seed(seed: Row) -> str:
 def _held(blog: Row) -> str:
     if blog["problem"] and not blog["posts"]:
         return f"failed: {_text(blog['problem'])}"
-    return f"{blog['captured']:,} of {counted(blog['known'], 'known post')}"
+    return blog["holdings"]
 
 
 def _text(text: str, longest: int = 200) -> str:

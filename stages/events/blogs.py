@@ -19,15 +19,20 @@ class HarvestEvent(Kind):
     FINISHED = SUMMARY, "Harvested {subject}"
     STOPPED = WARNING, "The harvest of {subject} stopped early: {reason}."
     FAILING = FAILURE, _FAILED
-    FAILED = FAILURE, _FAILED + " Try again later or, if the URL is wrong, mend it in {settings}."
+    FAILED = FAILURE, _FAILED + " If the URL is wrong, mend it in {settings}."
     ACCEPTED_BLOG_FAILED = (
         WARNING,
         "Could not harvest {subject}, the blog of an accepted seed: {problem:clause}.",
     )
     COMPLETENESS = SUMMARY, describe_blog
     BLOG_NOTE = WARNING, "{subject}: {note}"
-    ALL_POSTS_MISSED = FAILURE, "No post was captured from {subject}. `seedloft status` says why."
-    NO_POST_FOUND = FAILURE, "No post was captured from {subject}. Try the URL of its feed."
+    ALL_POSTS_MISSED = FAILURE, "No post was captured from {subject}. Its gaps say why."
+    NOTHING_CAPTURED = FAILURE, "No page was captured from {subject}. Its gaps say why."
+    WALLED = (
+        FAILURE,
+        "A wall hides the pages of {subject}. If you may pass it, do so in your browser, and harvest again "
+        "with `--full --cookies FILE`. Or crawl it with a Browsertrix profile, and run `seedloft import`.",
+    )
     FLAGGED = (
         WARNING,
         "{count:#post is|posts are} flagged: a paywall, a notice, spam or another text stood in its place. "
@@ -35,8 +40,8 @@ class HarvestEvent(Kind):
     )
     TOTAL = (
         SUMMARY,
-        "Harvested {posts:#post} and {comments:#comment} from {blogs:#blog}, with {held} of {needed} images, "
-        "styles, scripts and files.",
+        "Harvested {posts:#post} and {comments:#comment} from {blogs:#blog}, with "
+        "{requisites:#image, style, script or other file|images, styles, scripts and files}.",
     )
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}, and the text of {seeds:#seed}."
 

@@ -6,9 +6,16 @@ from pathlib import Path
 from ...core.folder import Folder
 from ...core.models.harvests import Blog
 from ...core.progress import Outcome
+from ...core.settings import FetchSettings
+from ...core.settings.file import read_settings
+from ...sources.blogs.scope import Exclusions
+from ...store.database import Row
 from ...store.queries.blogs import comment_count, completeness
-from ...store.queries.fetches import requisite_figures
+from ...store.queries.gaps import Replay, gap_tally, held_requisites, save_excluded, unfetched_requisites
 from ..events.blogs import HarvestEvent, blog_events
+from ..events.gaps import GapEvent
+from ..steps.completeness import is_plain_site, with_replay
+from ..steps.gaps import note_gaps, note_special_captures, replay_counts
 
 
 def note_failures(
@@ -22,32 +29,65 @@ def note_failures(
 
 
 def sum_up_harvest(
-    folder: Folder, harvests: Sequence[Blog], declaring: Container[str], outcome: Outcome
+    folder: Folder,
+    harvests: Sequence[Blog],
+    declaring: Container[str],
+    outcome: Outcome,
+    fetching: FetchSettings | None = None,
 ) -> None:
-    """The sites `declaring` records were harvested for those, and may have no posts at all."""
-    blogs = list(dict.fromkeys(blog.blog for blog in harvests if not blog.problem))
+    """The sites `declaring` records were harvested for those, and may have no posts at all.
+
+    `fetching` has the run's own settings, where they differ from the collection's.
+    """
+    if not harvests:
+        return
+    settings = read_settings(folder)
+    excluded = Exclusions(settings.harvest.exclude)
+    save_excluded(folder, [url for url in excluded.patterns and unfetched_requisites(folder) if url in excluded])
+    tally = gap_tally(folder, [blog.blog for blog in harvests])
+    blogs = {blog.blog for blog in harvests if not blog.problem}
     need_no_posts = {blog.blog for blog in harvests if blog.address in declaring}
-    rows = [row for row in completeness(folder) if row["blog"] in blogs]
     rows = [
-        row
-        for row in rows
+        with_replay(row, tally)
+        for row in (completeness(folder) if blogs else ())
+        if row["blog"] in blogs
         if row["blog"] not in need_no_posts or row["posts"] or row["feed"] or row["stopped"]
     ]
-    if not rows:
-        return
-    held, needed = requisite_figures(folder, blogs)
-    counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")}
-    outcome.counts = counts | {
+    if rows:
+        _sum_up_blogs(folder, rows, outcome)
+    note_gaps(tally, fetching or settings.fetch, outcome)
+    note_special_captures(folder, min(blog.harvested_at for blog in harvests), outcome)
+
+
+def _sum_up_blogs(folder: Folder, rows: Sequence[Row], outcome: Outcome) -> None:
+    names = [row["blog"] for row in rows]
+    posts = sum((row["replay"] for row in rows if not is_plain_site(row)), Replay())
+    pages = sum((row["replay"] for row in rows if is_plain_site(row)), Replay())
+    outcome.counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")} | {
         "blogs": len(rows),
-        "comments": comment_count(folder, blogs),
-        "requisites": held,
+        "comments": comment_count(folder, names),
+        "requisites": held_requisites(folder, names),
+        **replay_counts(posts),
+        **({"pages": pages.held, "whole_pages": pages.whole} if pages.known else {}),
     }
     for row in rows:
         outcome.extend(blog_events(row))
-        if not (row["posts"] or row["stopped"] or row["left_out"] or row["shared"]):
-            outcome.add(
-                HarvestEvent.ALL_POSTS_MISSED if row["missed"] else HarvestEvent.NO_POST_FOUND, row["blog"]
-            )
-    if counts["flagged"]:
-        outcome.add(HarvestEvent.FLAGGED, count=counts["flagged"])
-    outcome.add(HarvestEvent.TOTAL, held=held, needed=needed, **outcome.counts)
+        if failure := _failure(row):
+            outcome.add(failure, row["blog"])
+    if outcome.counts["flagged"]:
+        outcome.add(HarvestEvent.FLAGGED, count=outcome.counts["flagged"])
+    if posts.known:
+        outcome.add(HarvestEvent.TOTAL, **outcome.counts)
+        outcome.add(GapEvent.REPLAY, replay=posts, noun="post")
+    if pages.known:
+        outcome.add(GapEvent.REPLAY, replay=pages, noun="page")
+
+
+def _failure(row: Row) -> HarvestEvent | None:
+    replay = row["replay"]
+    if row["is_walled"] or 0 < replay.held == replay.walled:
+        return HarvestEvent.WALLED
+    is_explained = row["stopped"] or row["left_out"] or row["shared"] or row["withheld_posts"]
+    if replay.held or is_explained:
+        return None
+    return HarvestEvent.ALL_POSTS_MISSED if row["missed"] else HarvestEvent.NOTHING_CAPTURED

@@ -4,12 +4,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from ...core.wording import counted, for_shell, listed, size
+from ...store.queries.gaps import Tally
+from ..steps.completeness import describe_gaps
 from .health import Finding, Health, StageHealth
 
 _MOST_SHOWN = 20
 
 
-def describe_health(found: Health, directory: str | Path) -> dict[str, list[str]]:
+def describe_health(found: Health, gaps: Tally, directory: str | Path) -> dict[str, list[str]]:
     """Lines by heading."""
     disk, now = found.disk, found.checked_at
     failures = [f"{fault.stage}, since {_at(fault.since)}: {fault.message}" for fault in found.failing]
@@ -25,7 +27,8 @@ def describe_health(found: Health, directory: str | Path) -> dict[str, list[str]
             *([] if found.served is None else serving[found.served]),
         ],
         "Due": [f"{listed(due)} to visit" if due else "no blog or seed"],
-        "Failing": _first(failures) or ["nothing"],
+        "Failing": _first(failures) or ([] if gaps.causes else ["nothing"]),
+        "Gaps": list(describe_gaps(gaps.causes)) if gaps.causes else [],
         "To check": _first([_finding(one) for one in found.findings]),
         "Disk": [
             f"{size(disk['total'])} (WARCs {size(disk['warc'])}, tables {size(disk['database'])}, "

@@ -1,20 +1,92 @@
-"""How complete a blog's harvest is, in words."""
+"""How complete a blog's harvest is, and what is missing, in words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...core.models.harvests import Route
-from ...core.wording import counted
+from ...core.models.renderings import Check
+from ...core.wording import counted, listed
 from ...store.database import Row
+from ...store.queries.gaps import Replay, Tally
 
 _MISSES_NAMED = 5
+_CAUSES_NAMED = 6
 _SHORTEST_FULL_FEED = 10
+_CHECKS = {
+    Check.BROWSER: "checked in a browser",
+    Check.TEMPLATE: "inferred from their template",
+    Check.PARSER: "with no scripts",
+}
+_LACKS = {  # for gaps that are not files
+    "comments": "without comments",
+    "partial": "held in part",
+    "wall": "behind a wall",
+    "unrendered": "left unrendered",
+    "stream": "without a video, audio or live stream",
+}
+
+
+def is_plain_site(row: Row) -> bool:
+    """Whether it has no known post, and so is summed up in pages."""
+    return not any(row[name] for name in ("posts", "missed", "left_out", "shared", "withheld_posts"))
+
+
+def with_replay(row: Row, tally: Tally) -> Row:
+    """A row of `store.queries.blogs.completeness`, with the `replay` of its posts, or else of its pages."""
+    if is_plain_site(row):
+        return row | {"replay": tally.pages[row["blog"]]}
+    held, known = post_counts(row)
+    return row | {"replay": replace(tally.posts[row["blog"]], held=held, known=known)}
 
 
 def describe_blog(row: Row) -> list[str]:
     if row["problem"] and not row["posts"]:
         return [f"{row['blog']}  failed: {row['problem']}"]
-    captured, known = post_counts(row)
     routes = ", ".join(f"{route} {row['routes'][route]:,}" for route in Route if route in row["routes"])
-    heading = f"{row['blog']}  {captured:,} of {known:,} known posts" + (f" (by {routes})" if routes else "")
+    heading = f"{row['blog']}  {holdings(row)}" + (f" (found by {routes})" if routes else "")
     return [heading, *(f"    {note}" for note in [*_misses(row), *caveats(row)])]
+
+
+def holdings(row: Row) -> str:
+    replay = row.get("replay")
+    if replay and is_plain_site(row):
+        return f"no posts; {replay.held:,} of {counted(replay.known, 'page')}; {_whole(replay)}"
+    captured, known = post_counts(row)
+    return f"{captured:,} of {counted(known, 'known post')}" + (f"; {_whole(replay)}" if replay else "")
+
+
+def _whole(replay: Replay) -> str:
+    return f"{counted(replay.whole, 'replays', 'replay')} whole"
+
+
+def describe_replay(replay: Replay, noun: str) -> str:
+    checks = listed([f"{replay.checks[check]:,} {words}" for check, words in _CHECKS.items()])
+    held = f"{replay.held:,} of {counted(replay.known, noun)}"
+    return f"{held}; {_whole(replay)}{f': {checks}' if replay.whole else ''}."
+
+
+def describe_gaps(causes: Sequence[Row]) -> Iterator[str]:
+    """`causes` are those of a `Tally`."""
+    gaps = sum(cause["gaps"] for cause in causes)
+    yield f"{counted(gaps, 'gap matters', 'gaps matter')}; `seedloft export DIR gaps` lists all."
+    for cause in causes[:_CAUSES_NAMED]:
+        example = cause["examples"][0]
+        yield f"  {extent_of(cause)}{', such as' if cause['gaps'] > 1 else ':'} {example['url'] or example['page']}"
+        yield f"      {example['reason']} {cause['remedy']}"
+    if rest := causes[_CAUSES_NAMED:]:
+        yield f"  and {sum(cause['gaps'] for cause in rest):,} with other causes"
+
+
+def extent_of(cause: Row) -> str:
+    """Such as `3 files missing from 12 pages`."""
+    pages = counted(cause["pages"], "page")
+    if cause["cause"] == "stopped":
+        return f"{counted(cause['pages'], 'blog')} not harvested to the end"
+    if cause["kind"] in _LACKS:
+        return f"{pages} {_LACKS[cause['kind']]}"
+    if cause["urls"]:
+        return f"{counted(cause['urls'], 'frame' if cause['kind'] == 'frame' else 'file')} missing from {pages}"
+    return f"{pages} {'with something withheld' if cause['cause'] == 'withheld' else 'missing'}"
 
 
 def post_counts(row: Row) -> tuple[int, int]:
@@ -30,7 +102,8 @@ def _misses(row: Row) -> list[str]:
         for miss in row["misses"][:_MISSES_NAMED]
     ]
     more = row["missed"] - len(notes)
-    return [*notes, f"and {more:,} more, in the table blog_misses"] if more else notes
+    notes += [f"and {more:,} more, in the export `gaps`"] if more else []
+    return notes + [f"a dead link may have led to a post: {url}" for url in row["dead_links"][:_MISSES_NAMED]]
 
 
 def caveats(row: Row) -> list[str]:
@@ -46,9 +119,10 @@ def caveats(row: Row) -> list[str]:
         (row["shared"], f"{counted(row['shared'], 'post')} counted under another blog of this site"),
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
+        (row["withheld_posts"], f"{counted(row['withheld_posts'], 'post')} withheld by the curator"),
         (
-            row["broken_links"],
-            f"{counted(row['broken_links'], 'broken link')} may have led to posts; see blog_misses",
+            row["broken_links"] > _MISSES_NAMED,
+            f"{counted(row['broken_links'], 'dead link')} in all may have led to posts; see the export `gaps`",
         ),
         (
             row["soft_404s"] > 1,  # one is usually /page/1/
@@ -59,7 +133,7 @@ def caveats(row: Row) -> list[str]:
             f"{counted(row['traps'], 'URL')} left alone as a trap, such as a calendar",
         ),
         (
-            (row["claimed_posts"] or 0) > known + row["left_out"] + row["shared"],
+            (row["claimed_posts"] or 0) > known + row["left_out"] + row["shared"] + row["withheld_posts"],
             f"its feed counts {row['claimed_posts']} posts",
         ),
         (

@@ -97,8 +97,25 @@ def completeness(folder: Folder) -> list[Row]:
              missed AS (
                  SELECT blog, count(*) AS missed, list(misses ORDER BY url)[:20] AS misses,
                         count_if(kept_from_feed) AS kept_from_feed
-                 FROM misses GROUP BY blog)
-             SELECT h.*, coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
+                 FROM misses GROUP BY blog),
+             hidden AS (
+                 SELECT blog, count(DISTINCT coalesce(known_as, page_key)) AS withheld_posts
+                 FROM blog_pages LEFT JOIN withheld_posts USING (page_key)
+                 WHERE (state = 'post' OR listed OR post_shaped) AND state NOT IN ('page', 'moved')
+                       AND is_withheld(page_key) GROUP BY blog),
+             -- It is walled if a wall hides posts and none is open; or hides its front page and some posts.
+             walls AS (
+                 SELECT blog, bool_or(is_wall AND (listed OR post_shaped OR url = blog))
+                              AND NOT bool_or(state = 'post' AND NOT is_wall)
+                              AND (bool_or(listed OR post_shaped) OR NOT bool_or(state = 'page'))
+                              OR bool_or(is_wall AND url = blog) AND bool_or(is_wall AND state = 'post')
+                              AS is_walled
+                 FROM (SELECT *, (interstitial <> 'script-only page') IS TRUE AS is_wall FROM blog_pages)
+                 GROUP BY blog)
+             SELECT h.*, coalesce(withheld_posts, 0) AS withheld_posts, is_walled IS TRUE AS is_walled,
+                    (SELECT coalesce(min(url, 20), []) FROM absent a
+                     WHERE a.blog = h.blog AND broken_link) AS dead_links,
+                    coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
                     coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
                     coalesce(shared.shared, 0) AS shared,
                     coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
@@ -110,7 +127,8 @@ def completeness(folder: Folder) -> list[Row]:
                     (SELECT count(*) FROM blog_pages p
                      WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
              FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
-             LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) ORDER BY blog"""
+             LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog)
+             LEFT JOIN hidden USING (blog) LEFT JOIN walls USING (blog) ORDER BY blog"""
     return query(folder, sql)
 
 

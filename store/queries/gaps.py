@@ -52,19 +52,20 @@ def gap_tally(folder: Folder, urls: Iterable[str] | None = None) -> Tally:
                   WHERE (matters OR checked_by IS NOT NULL)
                     AND ($everything OR owner IN {chosen} OR page IN {chosen})),
               pages AS (
-                  SELECT owner, page_key, any_value(checked_by) AS checked_by, NOT bool_or(matters) AS is_whole,
-                         bool_or(kind = 'wall') IS TRUE AS is_walled
+                  SELECT owner, page_key, any_value(checked_by) AS checked_by,
+                         NOT bool_or(matters) AS is_whole, bool_or(kind = 'wall') IS TRUE AS is_walled
                   FROM found WHERE cause IS NULL OR cause NOT IN ('stopped', 'dead-link')
                   GROUP BY owner, page, page_key),
               alike AS (
-                  SELECT owner, (owner, coalesce(page_key, '')) IN (SELECT blog, page_key FROM current_readings)
-                             AS is_post, checked_by, is_whole, is_walled, count(*) AS pages
-                  FROM pages GROUP BY ALL),
+                  SELECT owner, is_post, checked_by, is_whole, is_walled, count(*) AS pages FROM pages
+                  LEFT JOIN (SELECT blog AS owner, page_key, true AS is_post FROM current_readings)
+                      USING (owner, page_key)
+                  GROUP BY ALL),
               causes AS (
                   SELECT kind, cause, remedy, count(*) AS gaps, count(DISTINCT page) AS pages,
                          count(DISTINCT url) FILTER (url <> page) AS urls,
                          min({{'page': page, 'url': url, 'reason': reason}}, {_EXAMPLES}) AS examples
-                  FROM found WHERE matters GROUP BY ALL)
+                  FROM found WHERE matters GROUP BY kind, cause, remedy, url = page)
               SELECT (SELECT list(alike) FROM alike) AS alike,
                      (SELECT list(causes ORDER BY pages DESC, kind, cause, remedy) FROM causes) AS causes"""
     (found,) = query(folder, sql, everything=urls is None, urls=json_list(urls or ()))

@@ -13,7 +13,7 @@ FROM (VALUES
     ('passing', NULL, 'Fetching it failed: {detail}.',
      'The fault may pass, so {again} later.'),
     ('unfetched', NULL, 'It has not been fetched: a limit was reached, the run was cut short, or it was found afterwards.',
-     'Raise any limit, such as harvest.max_pages or harvest.max_megabytes, and {again}.'),
+     'Raise any limit, such as max_pages or harvest.max_megabytes, and {again}.'),
     ('trap', NULL, 'It was not fetched, because URLs like it seemed to be a crawler trap.',
      'Accept it as a seed with `seedloft decide`, and run `seedloft capture DIR`.'),
     ('unreadable', NULL, 'It could not be read: {detail}.',

@@ -17,6 +17,7 @@ SELECT url,
                           OR payload_digest IN (SELECT payload_digest FROM fetches WHERE record_type = 'response'))
                 THEN if(content_type ILIKE '%html%', 'html', 'file') END) AS held,
        bool_or(starts_with(warc_file, 'import-')) AS is_imported,
+       bool_or(split_part(warc_file, '-', 1) IN ('capture', 'recapture') AND content_type ILIKE '%html%') AS is_page,
        bool_or(starts_with(content_type, 'text/css')) AS is_style,
        arg_max(location, fetched_at) FILTER (status >= 300) AS location,
        arg_max({

@@ -1,3 +1,7 @@
+-- The stored problem of a seed or a blog has the name of any interstitial that hid it. No column says so.
+CREATE OR REPLACE MACRO wall_in(problem) AS
+nullif(regexp_extract(problem, 'a (bot check|login wall|login or consent page|consent notice|check of age)', 1), '');
+
 -- A row for each gap, and one with `checked_by` for each captured page, whose `cause` is null if all is known of it.
 -- Planning this view is slow, so mention it once in a query.
 CREATE OR REPLACE VIEW visible_findings AS
@@ -16,21 +20,24 @@ of_blogs AS MATERIALIZED (
     ) r USING (blog, page_key)
 ),
 seed_urls AS MATERIALIZED (
-    SELECT m.url, [m.page_key, seed, ended_key] AS keys, decision = 'reject' AS is_rejected
+    SELECT m.url, [m.page_key, seed, ended_key] AS keys, decision = 'reject' AS is_rejected, m.site, scope
     FROM seed_members m LEFT JOIN seed_pages USING (page_key) LEFT JOIN seed_marks USING (seed)
     WHERE m.url IN (SELECT url FROM requisites WHERE owner = 'seeds')
 ),
--- The other captured pages. One that is no seed belongs to the seed of its host that has the nearest folder.
+-- The other captured pages. One that is no seed belongs to the seed with a wide scope that has the nearest folder.
 of_seeds AS MATERIALIZED (
-    SELECT coalesce(s.url, r.url) AS owner, r.url, problem FROM (
+    SELECT CASE WHEN own.url IS NULL THEN coalesce(wide.url, r.url) ELSE r.url END AS owner, r.url, problem FROM (
         FROM requisites WHERE owner NOT LIKE 'http%' AND url NOT IN (
             SELECT unnest(needs) FROM requisites WHERE owner NOT LIKE 'http%'
             UNION ALL SELECT url FROM states WHERE is_style
-            EXCEPT SELECT url FROM seed_urls)) r
-    LEFT JOIN seed_urls s ON site_host(s.url) = site_host(r.url)
-    QUALIFY row_number() OVER (PARTITION BY r.url ORDER BY s.url = r.url DESC,
-        starts_with(r.url, parse_dirpath(s.url || 'x', 'forward_slash') || '/') DESC, is_rejected IS TRUE,
-        length(parse_dirpath(s.url || 'x', 'forward_slash')) DESC, s.url) = 1 AND is_rejected IS NOT TRUE
+            EXCEPT (SELECT url FROM seed_urls UNION ALL SELECT url FROM states WHERE is_page))) r
+    LEFT JOIN seed_urls own USING (url)
+    LEFT JOIN (SELECT *, regexp_replace(site_key(url), '[^/]*$', '') AS folder FROM seed_urls
+               WHERE scope IN ('prefix', 'host', 'domain')) wide ON ends_with('.' || site_host(r.url), '.' || wide.site)
+    QUALIFY row_number() OVER (
+        PARTITION BY r.url ORDER BY starts_with(site_key(r.url), folder) DESC, site_host(r.url) = site_host(wide.url) DESC,
+                                    wide.is_rejected IS TRUE, length(folder) DESC, wide.url) = 1
+        AND if(own.url IS NULL, wide.is_rejected, own.is_rejected) IS NOT TRUE
 ),
 pages AS MATERIALIZED (
     SELECT p.*, coalesce(checked_by, 'none') AS checked_by, is_walled, problem, streams FROM (
@@ -50,8 +57,10 @@ absent_pages AS MATERIALIZED (
     FROM of_blogs
     WHERE NOT is_comment_link
       AND (state = 'failed' AND NOT lost OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap'))
-    UNION ALL SELECT owner, url, NULL, problem, NULL, true FROM of_seeds WHERE problem IS NOT NULL
-    UNION ALL SELECT blog, blog, NULL, coalesce(problem, stopped), if(problem IS NULL, 'stopped', NULL), true
+    UNION ALL SELECT owner, url, NULL, coalesce(wall_in(problem), problem), if(wall_in(problem) IS NULL, NULL, 'wall'), true
+    FROM of_seeds WHERE problem IS NOT NULL
+    UNION ALL SELECT blog, blog, NULL, coalesce(wall_in(problem), problem, stopped),
+                     CASE WHEN problem IS NULL THEN 'stopped' WHEN wall_in(problem) IS NOT NULL THEN 'wall' END, true
     FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
     WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL
 ),
