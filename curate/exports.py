@@ -108,7 +108,7 @@ def export(
             from ..stages.wacz import write_wacz  # the other exports need not load the WARC libraries
 
             with destination(path, collection) as file:
-                outcome = write_wacz(collection, file, progress)
+                outcome = write_wacz(collection, file, progress, restricted=restricted)
         elif what == "seeds":
             selection = replace(selection, accepted=accepted or chosen.accepted_only)
             seeds = read_seed_list(collection, selection, browser, chosen.needs_blogs)

@@ -59,10 +59,21 @@ def _load(connection: Connection, paths: list[Path]) -> None:
             merge_posts(connection, rows)
         else:
             _replace(connection, table, rows)
+    if any(page.get("interstitial") for page in tables.get("blog_pages", ())):
+        _drop_notices(connection)
     if tables.keys() & {"post_readings", "blog_pages"}:
         write_meta(connection, UNCHECKED, "")
     if tables.keys() & BLOG_TABLES:
         follow_withholdings(connection)
+
+
+def _drop_notices(connection: Connection) -> None:
+    """The first pages that show a notice pass for posts, until enough others have shown it too."""
+    connection.execute(
+        """DELETE FROM post_readings WHERE (blog, page_key, record_id) IN (
+               SELECT blog, page_key, record_id FROM blog_pages
+               WHERE state = 'failed' AND interstitial = 'notice that many pages share')"""
+    )
 
 
 def _read(path: Path) -> dict[str, list[Row]]:

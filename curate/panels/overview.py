@@ -15,7 +15,14 @@ from ...core.privacy.withholding import Withheld
 from ...core.urls.identity import page_key
 from ...core.wording import counted, listed, printable, size
 from ...stages.collection import Collection, open_collection
-from ...stages.steps.completeness import caveats, describe_replay, extent_of, holdings, is_plain_site, with_replay
+from ...stages.steps.completeness import (
+    caveats,
+    describe_replay,
+    extent_of,
+    holdings,
+    is_plain_site,
+    with_replay,
+)
 from ...store.curation import overview as stored
 from ...store.database import Row, visit
 from ...store.privacy.withheld_content import withheld_comments

@@ -15,9 +15,15 @@ from .text import visible_text
 
 
 class Interstitial(StrEnum):
+    """The values are stored, and the view `gaps` knows them."""
+
     BOT_CHECK = "bot check"
     LOGIN = "login wall"
     SCRIPT_ONLY = "script-only page"
+    CONSENT = "consent notice"
+    AGE_CHECK = "minimum-age check"
+    REDIRECT = "login or consent page"
+    REPEATED = "notice that many pages share"
 
 
 _MOST_INTERSTITIAL_TEXT = 1500
@@ -116,7 +122,7 @@ def _is_only_a_notice(document: Document) -> bool:
 def _is_bot_check(document: Document, title: list[str], status: int) -> bool:
     refused = status in (403, 429, 503)
     # Searching for the marks is slow. Skip it on a page with many links, which is ruled out below anyway.
-    is_cleared = not refused and _has_more(document.source, b"</a>", 2 * _MOST_CHECK_LINKS)
+    is_cleared = not refused and has_more(document.source, b"</a>", 2 * _MOST_CHECK_LINKS)
     suspect = (
         (not is_cleared and any(mark in document.source for mark in _CHECK_MARKS))
         or any(map(_CHECK_TITLE.fullmatch, title))
@@ -146,7 +152,7 @@ def _is_login(document: Document, title: list[str]) -> bool:
 
 def _is_script_shell(document: Document) -> bool:
     source = document.source
-    if _has_more(source, b"</p>", _MOST_SHELL_PARAGRAPHS) or b"<script" not in source:
+    if has_more(source, b"</p>", _MOST_SHELL_PARAGRAPHS) or b"<script" not in source:
         return False
     is_marked = _APP_ID.search(source) or any(mark in source for mark in _APP_MARKS)
     root = document.tree.css_first(_APP_ROOTS) if is_marked else None
@@ -154,7 +160,7 @@ def _is_script_shell(document: Document) -> bool:
     return (is_empty_app or (b"<noscript" in source and _asks_for_scripts(document))) and _is_bare(document)
 
 
-def _has_more(source: bytes, mark: bytes, most: int) -> bool:
+def has_more(source: bytes, mark: bytes, most: int) -> bool:
     """Whether `mark` occurs more than `most` times. Faster than counting, since it stops early."""
     return len(source.split(mark, most + 1)) > most + 1
 

@@ -1,6 +1,6 @@
 """What one response from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Any
@@ -12,13 +12,16 @@ from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.html.links import hrefs, resolve_all
-from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...extract.pages.interstitials import Interstitial, says_down, says_not_found
+from ...extract.pages.walls import find_wall, leads_to_wall, notice_digest
 from ...fetch.responses import Response
 from ..requisites import requisites_of
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page
 from .readings import PostReader
+from .rechecks import MISSED_ON
+from .repeated_notices import NOTICE, RepeatedNotices
 from .scope import OUT_OF_SPAN, Bounds
 from .traps import TrapDetector, is_file, leads_to_older_posts
 
@@ -51,6 +54,8 @@ class Visitor:
         self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
         self._on_front_page = front_page_links(site)
         known = frontier.pages.values()
+        self._moved_to: defaultdict[str, list[BlogPage]] = defaultdict(list)  # the posts that lead to a page
+        self._notices = RepeatedNotices(known)
         has_posts = any(page.state == PageState.POST for page in known)
         self._front_is_notice = self._is_outage = has_posts and front_page_is_notice(site, known)
         self._is_down = site.home is not None and says_down(site.home)
@@ -58,10 +63,11 @@ class Visitor:
     def take(
         self, page: BlogPage, response: Response, document: Document | None, entry: FeedEntry | None
     ) -> None:
+        title = told.title if (told := entry or page.entry) else None
         if response.redirects_to and not response.failure:
             self._moved(page, response.redirects_to, is_temporary=response.status in _TEMPORARY)
-        elif document and (interstitial := find_interstitial(document, response.status or 0)):
-            self.missed(page, f"blocked by a {interstitial}", flag=PostFlag.WALL)
+        elif document and (wall := find_wall(document, response.status or 0, title)):
+            self._walled(page, wall)
         elif self._is_down and response.status in (404, 410) and page.state == PageState.POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif not response.ok or (document and response.record.truncated):
@@ -86,13 +92,32 @@ class Visitor:
             self._settle(page, PageState.GONE, reason=reason)
         elif page.state in _WAS_A_POST or (flag and page.state == PageState.PAGE):
             # Keep the earlier reading. A flagged post becomes due, even if fetched only to check the rules.
-            self._frontier.update(page, reason=reason, flag=flag, due=page.due or bool(flag))
+            self._frontier.update(
+                page, reason=reason, flag=flag, due=page.due or bool(flag), interstitial=None
+            )
         else:
             self._settle(page, PageState.FAILED, reason=reason, lost=for_good)
 
     def _settle(self, page: BlogPage, state: PageState, **changes: Any) -> None:
         cleared = {"due": False, "reason": None, "moved_to": None, "lost": False, "flag": None}
-        self._frontier.update(page, **{"state": state, **cleared, **changes})
+        self._frontier.update(page, **{"state": state, "interstitial": None, **cleared, **changes})
+
+    def _walled(self, page: BlogPage, wall: Interstitial) -> None:
+        self.missed(page, f"blocked by a {wall}", flag=PostFlag.WALL)
+        self._frontier.update(page, interstitial=wall)
+        if wall != Interstitial.SCRIPT_ONLY and not (page.listed or page.post_shaped):
+            for other in self._moved_to.pop(page.page_key, ()):
+                self._settle(other, PageState.FAILED, reason=f"blocked by a {wall}", interstitial=wall)
+
+    def _is_repeated(self, page: BlogPage, shown: str) -> bool:
+        """Whether enough posts have shown the same for it to be a wall. If so, all of them are missed."""
+        hidden, wall = self._notices.hidden_by(shown, page), Interstitial.REPEATED
+        for other in (self._frontier.pages[each.page_key] for each in hidden):
+            stamps = {**other.stamps, NOTICE: shown, MISSED_ON: other.record_id or ""}
+            self._settle(
+                other, PageState.FAILED, reason=f"blocked by a {wall}", interstitial=wall, stamps=stamps
+            )
+        return bool(hidden)
 
     def _is_notice(self, page: BlogPage, document: Document, entry: FeedEntry | None) -> bool:
         if page.page_key == self._home_key:
@@ -115,12 +140,29 @@ class Visitor:
         else:
             self.missed(page, reason, for_good=True)
 
+    def _redirects_to_wall(self, page: BlogPage, location: str, *, is_post_like: bool) -> bool:
+        """If it does, the page is missed."""
+        if (is_post_like or Route.SITEMAP in page.routes) and leads_to_wall(page.url, location):
+            self._walled(page, Interstitial.REDIRECT)
+            return True
+        may_be_wall = self._notices.may_hide_post(page) and not self._notices.has_other_posts(location)
+        return may_be_wall and self._is_repeated(page, location)
+
     def _moved(self, page: BlogPage, location: str, *, is_temporary: bool) -> None:
+        is_post_like = page.listed or page.post_shaped or page.state in _WAS_A_POST
+        if is_temporary and self._redirects_to_wall(page, location, is_post_like=is_post_like):
+            return
         target = self._scope.own(location)
         landing = self._frontier.link(target) if target and not is_file(target) else None
         was_post = page.listed or page.state in _WAS_A_POST
         is_home = landing is not None and landing.page_key == self._home_key
         is_no_post = landing is None or is_home or (page.post_shaped and not landing.post_shaped)
+        is_new = is_post_like and page.state not in _WAS_A_POST
+        if is_new and landing and not (landing.listed or landing.post_shaped):
+            if landing.interstitial not in (None, Interstitial.SCRIPT_ONLY):
+                self._walled(page, Interstitial(landing.interstitial))
+                return
+            self._moved_to[landing.page_key].append(page)
         if was_post and is_no_post and (is_temporary or is_home or self._is_outage):
             self._hidden(page, f"redirects to {location}", by_front_page=is_home)
             return
@@ -139,6 +181,9 @@ class Visitor:
         fingerprint = _fingerprint(document, written)
         read = {"url": document.url, "record_id": record.record_id}
         twin = self._non_posts.get(fingerprint)
+        shown = notice_digest(document) if self._notices.may_hide_post(page) else None
+        if shown and not (twin and self._notices.has_other_posts(shown)) and self._is_repeated(page, shown):
+            return
         if twin and page_key(twin) != page.page_key:  # a copy's relative links could lead on without end
             self._repeat(page, twin, read)
             return
@@ -155,6 +200,7 @@ class Visitor:
         self._save(requisites)
         if reading:
             self._save(reading)
+            self._notices.note_post(shown)
             self._settle(page, PageState.POST, **read)
             # The feed's link may have added a query to the post's URL.
             if page.entry and page.page_key.startswith(f"{reading.post_key}?"):

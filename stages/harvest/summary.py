@@ -43,7 +43,9 @@ def sum_up_harvest(
         return
     settings = read_settings(folder)
     excluded = Exclusions(settings.harvest.exclude)
-    save_excluded(folder, [url for url in excluded.patterns and unfetched_requisites(folder) if url in excluded])
+    save_excluded(
+        folder, [url for url in excluded.patterns and unfetched_requisites(folder) if url in excluded]
+    )
     tally = gap_tally(folder, [blog.blog for blog in harvests])
     blogs = {blog.blog for blog in harvests if not blog.problem}
     need_no_posts = {blog.blog for blog in harvests if blog.address in declaring}

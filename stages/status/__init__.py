@@ -48,7 +48,8 @@ def status_figures(directory: str | Path) -> dict[str, Any]:
         found = orjson.loads(orjson.dumps(health(collection, datetime.now(UTC)), option=_TIMES))
         gaps = gap_tally(collection.folder)
         causes = [
-            {name: cause[name] for name in ("kind", "gaps", "pages", "remedy")} | {"example": cause["examples"][0]}
+            {name: cause[name] for name in ("kind", "gaps", "pages", "remedy")}
+            | {"example": cause["examples"][0]}
             for cause in gaps.causes
         ]
         found = redact(found | {"gaps": causes}, withheld(collection.folder))
@@ -64,7 +65,9 @@ def _holdings(collection: Collection, gaps: Tally) -> tuple[dict[str, list[str]]
         runs.archive_figures(folder),
     )
     blogs = [with_replay(row, gaps) for row in completeness(folder)]
-    of_seeds = sum(map(gaps.pages.__getitem__, gaps.pages.keys() - {blog["blog"] for blog in blogs}), Replay())
+    of_seeds = sum(
+        map(gaps.pages.__getitem__, gaps.pages.keys() - {blog["blog"] for blog in blogs}), Replay()
+    )
     sum_up_rules(folder, declared := Outcome())
     classes = ", ".join(f"{social['groups'].get(name, 0):,} {name}" for name in PostClass)
     decided = f"{seeds['scored']:,} ranked, {seeds['accepted']:,} accepted, {seeds['rejected']:,} rejected"

@@ -71,7 +71,8 @@ def describe_gaps(causes: Sequence[Row]) -> Iterator[str]:
     yield f"{counted(gaps, 'gap matters', 'gaps matter')}; `seedloft export DIR gaps` lists all."
     for cause in causes[:_CAUSES_NAMED]:
         example = cause["examples"][0]
-        yield f"  {extent_of(cause)}{', such as' if cause['gaps'] > 1 else ':'} {example['url'] or example['page']}"
+        link = ", such as" if cause["gaps"] > 1 else ":"
+        yield f"  {extent_of(cause)}{link} {example['url'] or example['page']}"
         yield f"      {example['reason']} {cause['remedy']}"
     if rest := causes[_CAUSES_NAMED:]:
         yield f"  and {sum(cause['gaps'] for cause in rest):,} with other causes"
@@ -85,7 +86,9 @@ def extent_of(cause: Row) -> str:
     if cause["kind"] in _LACKS:
         return f"{pages} {_LACKS[cause['kind']]}"
     if cause["urls"]:
-        return f"{counted(cause['urls'], 'frame' if cause['kind'] == 'frame' else 'file')} missing from {pages}"
+        return (
+            f"{counted(cause['urls'], 'frame' if cause['kind'] == 'frame' else 'file')} missing from {pages}"
+        )
     return f"{pages} {'with something withheld' if cause['cause'] == 'withheld' else 'missing'}"
 
 
@@ -122,7 +125,7 @@ def caveats(row: Row) -> list[str]:
         (row["withheld_posts"], f"{counted(row['withheld_posts'], 'post')} withheld by the curator"),
         (
             row["broken_links"] > _MISSES_NAMED,
-            f"{counted(row['broken_links'], 'dead link')} in all may have led to posts; see the export `gaps`",
+            f"{counted(row['broken_links'], 'dead link')} in all; see the export `gaps`",
         ),
         (
             row["soft_404s"] > 1,  # one is usually /page/1/

@@ -110,7 +110,8 @@ def completeness(folder: Folder) -> list[Row]:
                               AND (bool_or(listed OR post_shaped) OR NOT bool_or(state = 'page'))
                               OR bool_or(is_wall AND url = blog) AND bool_or(is_wall AND state = 'post')
                               AS is_walled
-                 FROM (SELECT *, (interstitial <> 'script-only page') IS TRUE AS is_wall FROM blog_pages)
+                 FROM (SELECT *, (interstitial <> 'script-only page' AND (state = 'failed' OR flag = 'wall'))
+                                 IS TRUE AS is_wall FROM blog_pages)
                  GROUP BY blog)
              SELECT h.*, coalesce(withheld_posts, 0) AS withheld_posts, is_walled IS TRUE AS is_walled,
                     (SELECT coalesce(min(url, 20), []) FROM absent a

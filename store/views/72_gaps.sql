@@ -1,6 +1,6 @@
 -- The stored problem of a seed or a blog has the name of any interstitial that hid it. No column says so.
 CREATE OR REPLACE MACRO wall_in(problem) AS
-nullif(regexp_extract(problem, 'a (bot check|login wall|login or consent page|consent notice|check of age)', 1), '');
+nullif(regexp_extract(problem, 'a (bot check|login wall|login or consent page|consent notice|minimum-age check)', 1), '');
 
 -- A row for each gap, and one with `checked_by` for each captured page, whose `cause` is null if all is known of it.
 -- Planning this view is slow, so mention it once in a query.
