@@ -70,7 +70,11 @@ def find_wall(document: Document, status: int = 200, title: str | None = None) -
     if interstitial := find_interstitial(document, status):
         return interstitial
     gate = _find_gate(document) if _is_short(document) else None
-    return None if gate and title and letters(title) in letters(visible_text(document)) else gate
+    return None if gate and _shows(document, title) else gate
+
+
+def _shows(document: Document, title: str | None) -> bool:
+    return bool(wanted := letters(title or "")) and wanted in letters(visible_text(document))
 
 
 def _is_short(document: Document) -> bool:
@@ -114,7 +118,7 @@ def _lets_in(control: LexborNode) -> bool:
     return len(label) <= _LONGEST_LABEL and _WAY_IN.search(label) is not None
 
 
-def notice_digest(document: Document) -> str | None:
+def notice_digest(document: Document, title: str | None = None) -> str | None:
     """A digest of all that a short page shows, if it could be a notice. This needs no language."""
     if not _is_short(document):
         return None
@@ -123,7 +127,7 @@ def notice_digest(document: Document) -> str | None:
         return None
     media = [node.attrs.get("src") for node in document.tree.css("img, video, audio, source, iframe, embed")]
     shown = unparsed_title(document), visible_text(document), media
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
+    return None if _shows(document, title) else hashlib.sha256(repr(shown).encode()).hexdigest()[:16]
 
 
 def leads_to_wall(url: str, location: str) -> bool:

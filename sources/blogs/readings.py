@@ -42,7 +42,7 @@ class PostReader:
         if post is None:
             return None
         suspected = PostFlag.TEASER if shows_paywall(document, self.rules, post.text) else None
-        if was_post and not suspected and not self._has_posts_layout(document):
+        if was_post and not suspected and not self.has_posts_layout(document):
             suspected = PostFlag.NOTICE
         if was_post and entry and entry.html and _hides(post, document, suspected):
             return self.of_page(page, record, document, lasting(entry), was_post=True)
@@ -59,7 +59,7 @@ class PostReader:
         widget = unread_widget(document, has_comments=bool(comments))
         return replace(reading, suspected=suspected, comment_widget=widget)
 
-    def _has_posts_layout(self, document: Document) -> bool:
+    def has_posts_layout(self, document: Document) -> bool:
         has_body = not self.rules.body or find_body(document.tree, self.rules.body) is not None
         return has_body and read_post(document, self.rules) is not None
 

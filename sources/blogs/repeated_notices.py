@@ -26,7 +26,7 @@ class RepeatedNotices:
         return any(other != shown for other in self._of_posts)
 
     def may_hide_post(self, page: BlogPage) -> bool:
-        """Once a blog has shown a post, a link that gives a common page is more likely dead than walled."""
+        """On a blog that shows posts, a link that gives a common page is more likely dead than walled."""
         is_likely = page.post_shaped or Route.SITEMAP in page.routes
         return page.state not in _HELD and (page.listed or (is_likely and None not in self._of_posts))
 

@@ -181,8 +181,8 @@ class Visitor:
         fingerprint = _fingerprint(document, written)
         read = {"url": document.url, "record_id": record.record_id}
         twin = self._non_posts.get(fingerprint)
-        shown = notice_digest(document) if self._notices.may_hide_post(page) else None
-        if shown and not (twin and self._notices.has_other_posts(shown)) and self._is_repeated(page, shown):
+        shown = notice_digest(document, entry and entry.title) if self._notices.may_hide_post(page) else None
+        if shown and not self._is_ordinary(page, document, shown, twin) and self._is_repeated(page, shown):
             return
         if twin and page_key(twin) != page.page_key:  # a copy's relative links could lead on without end
             self._repeat(page, twin, read)
@@ -212,6 +212,12 @@ class Visitor:
         else:
             self._non_posts.setdefault(fingerprint, document.url)
             self._settle(page, PageState.PAGE, **read)
+
+    def _is_ordinary(self, page: BlogPage, document: Document, shown: str, twin: str | None) -> bool:
+        """On a blog that shows posts, a repeat may be a soft 404, or a post that was published again."""
+        if not self._notices.has_other_posts(shown):
+            return False
+        return bool(twin) or not page.listed or self._reader.has_posts_layout(document)
 
     def _repeat(self, page: BlogPage, twin: str, read: dict[str, str]) -> None:
         reason = f"{_SOFT_404} or a copy: the same page as {twin}"

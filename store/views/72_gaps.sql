@@ -125,30 +125,32 @@ file_gaps AS (
 ),
 
 found AS (
-    SELECT *, NULL AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
+    SELECT *, NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
     UNION ALL
     SELECT owner, page, page_key, if(a.cause = 'stopped', NULL, page), 'post',
            coalesce(a.cause, e.cause, 'other-page'), a.detail, coalesce(site, site_host(page)), matters, NULL,
            if(page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests), 'capture again', 'harvest again')
     FROM absent_pages a LEFT JOIN ends e ON e.url = page
     UNION ALL
-    SELECT owner, page, page_key, gap.url, NULL, gap.cause, gap.detail, NULL, NOT is_tracker(coalesce(gap.url, '')),
-           gap.checked_by, NULL
-    FROM (
-        SELECT owner, page, page_key, unnest([
-            {url: NULL::VARCHAR, detail: coalesce(problem, 'no browser has opened it'), checked_by: checked_by,
-             cause: CASE WHEN checked_by = 'none' THEN 'unrendered'
-                         WHEN problem IS NOT NULL THEN if(checked_by = 'browser', 'cut-short', 'not-shown') END},
-            {url: page, detail: 'consent notice', checked_by: NULL, cause: if(is_walled, 'wall', NULL)}
-        ] || [{url: stream, detail: NULL::VARCHAR, checked_by: NULL::VARCHAR, cause: 'socket'} FOR stream IN coalesce(streams, [])]) AS gap
-        FROM pages
-        UNION ALL
-        SELECT blog, url, page_key, {url: NULL, detail: comment_widget, checked_by: NULL, cause: unnest([
+    SELECT owner, page, page_key, NULL, NULL,
+           CASE WHEN checked_by = 'none' THEN 'unrendered'
+                WHEN problem IS NOT NULL THEN if(checked_by = 'browser', 'cut-short', 'not-shown') END,
+           coalesce(problem, 'no browser has opened it'), NULL, true, checked_by, NULL
+    FROM pages
+    UNION ALL
+    SELECT owner, page, page_key, page, NULL, 'wall', 'consent notice', NULL, true, NULL, NULL FROM pages WHERE is_walled
+    UNION ALL
+    SELECT owner, page, page_key, stream, 'stream', if(is_tracker(stream), 'tracker', 'socket'), NULL, NULL,
+           NOT is_tracker(stream), NULL, NULL
+    FROM (SELECT owner, page, page_key, unnest(streams) AS stream FROM pages)
+    UNION ALL
+    SELECT blog, url, page_key, NULL, NULL, cause, comment_widget, NULL, true, NULL, NULL FROM (
+        SELECT *, unnest([
             if(comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments), 'widget', NULL),
             if(flag IN ('teaser', 'notice'), flag, NULL),
-            if(record_id IS NULL OR state IN ('failed', 'skipped', 'trap'), 'feed-only', NULL)])}
+            if(record_id IS NULL, 'feed-only', NULL)]) AS cause
         FROM of_blogs WHERE post_key IS NOT NULL)
-    WHERE gap.cause IS NOT NULL OR gap.checked_by IS NOT NULL
+    WHERE cause IS NOT NULL
 ),
 hidden AS MATERIALIZED (
     SELECT url FROM (

@@ -81,7 +81,8 @@ def test_links_that_say_where_they_came_from_make_no_new_posts(collection, web):
         web.pages[f"{url}?*"] = web.pages[url] = page
     items = [blog.item(entry, f"{blog.url(entry)}?source=rss") for entry in blog.entries]
     web.pages[f"{blog.home}feed/"] = blog.feed([], items=items)
-    assert harvest(collection, [blog.home]).summary[0].endswith("3 of 3 known posts (by feed 3, link 3)")
+    heading = harvest(collection, [blog.home]).summary[0]
+    assert "3 of 3 known posts;" in heading and heading.endswith("(found by feed 3, link 3)")
     assert urls(collection) == blog.urls
     assert all(post["published"].endswith("T09:00:00+01:00") for post in post_rows(collection))
 

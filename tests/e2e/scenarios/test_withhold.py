@@ -68,7 +68,7 @@ def test_no_request_reaches_a_withheld_site_until_it_is_lifted(collection, web):
     ]
 
 
-def test_a_withheld_post_is_a_counted_miss_and_in_no_export(collection, web, tmp_path):
+def test_a_withheld_post_is_counted_but_no_miss_and_in_no_export(collection, web, tmp_path):
     blog = Blog(web)
     for entry in blog.entries:
         entry.comments = [("Cy", f"A word on number {entry.number}.")]
@@ -81,8 +81,8 @@ def test_a_withheld_post_is_a_counted_miss_and_in_no_export(collection, web, tmp
     web.hits.clear()
     summary = "\n".join(harvest(collection, full=True).summary)
     assert not {never, later} & set(web.asked)
-    assert "6 of 8 known posts" in summary
-    assert summary.count(f"missed [withheld]: {WITHHELD}\n") == 2
+    assert "6 of 6 known posts" in summary
+    assert f"2 posts {WITHHELD}" in summary and "missed" not in summary
     assert never not in summary and later not in summary
     assert (
         urls(post_rows(collection))

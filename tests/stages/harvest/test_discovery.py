@@ -34,7 +34,8 @@ def reason(host, url):
 
 def test_older_posts_are_found_and_read_by_rules_learned_from_the_feed(collection, blog):
     outcome = harvest(collection, [blog.home])
-    assert outcome.summary[0] == f"{blog.home}  8 of 8 known posts (by feed 4, link 8)"
+    assert outcome.summary[0].startswith(f"{blog.home}  8 of 8 known posts; ")
+    assert outcome.summary[0].endswith(" replay whole (found by feed 4, link 8)")
     *_, oldest = post_rows(collection)
     assert (oldest["url"], oldest["blog"], oldest["title"]) == (
         blog.urls[-1],
