@@ -19,7 +19,7 @@ class OfflineFetcher(Fetcher):
     """Gives a URL's latest response or, if that was a failure and `fall_back` is set, its last good one."""
 
     def __init__(self, folder: Folder, histories: Mapping[str, History], *, fall_back: bool = True) -> None:
-        self.withheld, self.settings = (), FetchSettings.model_validate({})
+        self.withheld, self.settings = (), FetchSettings.model_validate({"render": "never"})
         self.folder, self.histories, self._fall_back = folder, histories, fall_back
         self._redirects = Redirects(self)
 

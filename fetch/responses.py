@@ -1,11 +1,11 @@
 """The response to a request, as its WARC records hold it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ..archive.http_messages import LOOKS_LIKE_HTML
-from ..archive.reader import EMPTY_DIGEST, read_body
+from ..archive.reader import EMPTY_DIGEST, read_block, read_body
 from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History
 
@@ -21,6 +21,14 @@ class Response:
     failure: str | None = None
     detail: str | None = None
     body: Callable[[], bytes]
+    drawn_from: Fetch | None = (
+        None  # for a rendered DOM, the record of the response that the browser was given
+    )
+
+    @property
+    def source(self) -> Fetch:
+        """The record that a replay begins with."""
+        return self.drawn_from or self.record
 
     @property
     def status(self) -> int | None:
@@ -55,6 +63,9 @@ class Response:
 
 def stored_response(folder: Folder, history: History) -> Response:
     latest = history.latest
+    if latest.is_conversion:
+        record = replace(latest, status=200, content_type="text/html; charset=utf-8")
+        return Response(url=latest.url, record=record, body=lambda: read_block(folder, latest))
     unchanged = latest.record_type == "revisit"
     record = history.original if unchanged and history.original else latest
     return Response(

@@ -20,7 +20,10 @@ def document_or_refusal(response: Response) -> Document | None:
     """As `document_of`, but raises PastLimit for a page that is too large or complex to parse."""
     if response.failure or not response.is_html:
         return None
-    return Document(response.url, response.body(), response.record.content_type or "")
+    record = response.record
+    return Document(
+        response.url, response.body(), record.content_type or "", is_rendered=record.is_conversion
+    )
 
 
 async def get_page(

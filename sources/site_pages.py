@@ -18,6 +18,7 @@ from ..fetch.fetcher import Fetcher, Reuse
 from ..fetch.responses import Response
 from .blogs.locate import advertised_feeds
 from .pages import document_of, get_page
+from .rendering.renderer import Renderer
 
 MOST_PAGES = 5
 
@@ -28,14 +29,17 @@ _NOT_ASKED = (Failure.PROXY, Failure.BACKOFF)  # the request never reached the s
 _HIDDEN = (Failure.ROBOTS, Failure.PRIVATE_ADDRESS)
 
 
-async def profile_site(url: str, fetcher: Fetcher, reuse: Reuse, archive: Fetcher) -> SiteProfile | None:
+async def profile_site(url: str, renderer: Renderer, reuse: Reuse, archive: Fetcher) -> SiteProfile | None:
     """None if the site could not be asked. `archive` gives the last good pages of one that is gone."""
+    fetcher = renderer.fetcher
     response, home = await get_page(fetcher, url, reuse, _MOST_BYTES)
     if not response.record.record_id or response.failure in _NOT_ASKED:
         return None
     status, detail = _status(url, response, home)
     profile = _outline(url, fetcher.histories[response.url].latest, status, detail)
-    if not response.ok:
+    if status in (SiteStatus.ONLINE, SiteStatus.REDIRECTED):
+        home = (await renderer.show(url, response, home, reuse, is_front_page=True, top_only=True)).document
+    elif not response.ok:
         fetcher = archive
         response, home = await get_page(archive, url, reuse)
         status, _ = _status(url, response, home)

@@ -1,7 +1,7 @@
 """The capture index: what earlier runs fetched, by URL."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, MutableMapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
@@ -93,8 +93,15 @@ class Timeline:
         by_id = {fetch.record_id: fetch for fetch in fetches}
         self.by_url: dict[str, list[History]] = {}
         for fetch in fetches:
-            if not only_theirs or fetch.is_from(*purposes):
-                self.by_url.setdefault(fetch.url, []).append(History(fetch, by_id.get(fetch.refers_to or "")))
+            if only_theirs and not fetch.is_from(*purposes):
+                continue
+            held = self.by_url.setdefault(fetch.url, [])
+            if not fetch.is_conversion:
+                held.append(History(fetch, by_id.get(fetch.refers_to or "")))
+            elif held and not held[-1].latest.is_conversion:
+                held[-1] = replace(held[-1], conversion=fetch)
+            else:  # a route has no attempts of its own
+                held.append(History(fetch, conversion=fetch))
 
     def attempts_at(self, url: str) -> list[Fetch]:
         return [past.latest for past in self.by_url.get(url, ())]

@@ -33,11 +33,12 @@ class Purpose(StrEnum):
         return (self, *_ALSO_REUSED.get(self, ()))
 
 
+# A browser fetches requisites during the job that fetches pages, so the two jobs share what they hold.
 _ALSO_REUSED = {
-    Purpose.CAPTURE: (Purpose.SCORE,),
-    Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE),
-    Purpose.HARVEST: (Purpose.IMPORT,),
-    Purpose.REQUISITES: (Purpose.IMPORT,),
+    Purpose.CAPTURE: (Purpose.SCORE, Purpose.REQUISITES),
+    Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE, Purpose.REQUISITES),
+    Purpose.HARVEST: (Purpose.IMPORT, Purpose.REQUISITES),
+    Purpose.REQUISITES: (Purpose.IMPORT, Purpose.HARVEST, Purpose.CAPTURE, Purpose.RECAPTURE),
     Purpose.RECORDS: (Purpose.HARVEST,),
     Purpose.SITES: (Purpose.SCORE, Purpose.CAPTURE, Purpose.HARVEST),
     Purpose.REFERENCE: (Purpose.SCORE,),
@@ -98,6 +99,10 @@ class Fetch:
     def mime(self) -> str:
         return (self.content_type or "").partition(";")[0].partition(",")[0].strip().lower()
 
+    @property
+    def is_conversion(self) -> bool:
+        return self.record_type == "conversion"
+
     def is_from(self, *purposes: str) -> bool:
         """A WARC's name begins with the purpose for which it was made."""
         return self.warc_file.partition("-")[0] in purposes
@@ -125,13 +130,23 @@ class History:
     conversion: Fetch | None = None  # the DOM from the last time that the page was rendered
 
     def after(self, fetch: Fetch) -> "History":
-        if fetch.record_type == "conversion":
-            return replace(self, conversion=fetch)
+        if fetch.is_conversion:
+            # A route is never requested, so it has only conversions. A 404 that scripts fill is no failure.
+            latest = fetch if self.latest.is_conversion else self.latest
+            return replace(
+                self, latest=latest, conversion=fetch, failures=0 if fetch.detail else self.failures
+            )
         is_original = fetch.record_type == "response" and fetch.status == 200
         original = fetch if is_original and not (fetch.truncated or fetch.failure) else self.original
         failures = 0 if fetch.succeeded else self.failures + 1
         paused_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
         return History(fetch, original, failures, paused_until or self.paused_until, self.conversion)
+
+    @property
+    def readable(self) -> Fetch | None:
+        """The newest record to read the page from: its DOM, if scripts added to it, or else its HTML."""
+        dom, html = self.conversion, self.original
+        return dom if dom and dom.detail and (html is None or html.fetched_at <= dom.fetched_at) else html
 
     def retry_is_due(self, now: datetime) -> bool:
         """A passing fault is tried again at once, twice; after that the wait doubles from a day."""

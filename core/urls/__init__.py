@@ -50,6 +50,25 @@ def fetchable(text: str, base: str | None = None, encoding: str = "utf-8") -> st
     return f"{scheme}//{authority.rpartition('@')[2]}/{path}"
 
 
+def navigable(text: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """As `fetchable`, but with a fragment such as `#/about`, by which a script chooses the page to show."""
+    url = web_url(text, base, encoding)
+    return url and f"{fetchable(url)}{route_of(url)}"
+
+
+def route_of(url: str) -> str:
+    """The URL's `#/…` or `#!…`, less any place on that page. Empty if it has none."""
+    fragment = url.partition("#")[2].partition("#")[0]
+    return f"#{fragment}" if fragment.startswith(("/", "!")) and fragment.strip("!/") else ""
+
+
+def route_as_path(url: str) -> str:
+    """The URL that a page with a route would have on an ordinary site, for judging it by its shape."""
+    if not (route := route_of(url)):
+        return url
+    return f"{origin(url)}{path_of(url).rpartition('/')[0]}/{route.lstrip('#!/')}"
+
+
 def typed_url(text: str) -> str | None:
     """A URL as a person types it, perhaps with no scheme."""
     text = text.strip().strip("<>\"'“”‘’«»")

@@ -25,6 +25,14 @@ def hrefs(document: Document) -> list[str]:
     return found
 
 
+def page_links(document: Document, written: Iterable[str] | None = None) -> list[str]:
+    """The pages and files that a page links to. `written` are its `hrefs`, if the caller has them."""
+    written = hrefs(document) if written is None else written
+    if document.is_rendered:
+        return list(dict.fromkeys(filter(None, map(document.link, dict.fromkeys(written)))))
+    return resolve_all(written, document.base, document.encoding)
+
+
 def forwarding_url(document: Document) -> str | None:
     """Where a page with next to nothing on it sends the reader, by a <meta> refresh."""
     node = document.tree.css_first("meta[http-equiv=refresh i][content]")

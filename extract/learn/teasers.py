@@ -8,7 +8,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from ...core.text import one_line
-from ...core.urls import fetchable
+from ...core.urls import route_of
 from ...core.urls.identity import page_key
 from ..html.class_names import lineage, names_comments, names_of, names_surroundings
 from ..html.document import Document
@@ -37,7 +37,7 @@ def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teas
     """A teaser for each linked page, the likeliest posts first. `own` gives None for an unwanted URL."""
     links: dict[str, list[tuple[str, LexborNode]]] = {}
     for node in listing.tree.css("a[href]")[:_MOST_LINKS]:
-        found = fetchable(node.attributes.get("href") or "", listing.base)
+        found = listing.link(node.attributes.get("href") or "")
         if found and (url := own(found)) and page_key(url) != page_key(listing.url):
             links.setdefault(page_key(url), []).append((url, node))
     best = [max(each, key=lambda link: _rank(link[1])) for each in links.values()]
@@ -59,7 +59,7 @@ def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teas
 
 def _rank(link: LexborNode) -> tuple[bool, bool, bool, bool]:
     """Of several links to one page, the headline is better than "Read more" or a picture."""
-    is_whole_page = "#" not in (link.attributes.get("href") or "")
+    is_whole_page = "#" not in (href := link.attributes.get("href") or "").replace(route_of(href), "")
     return is_whole_page, not _is_in_menu(link), _is_heading(link), bool(words(link.text()))
 
 

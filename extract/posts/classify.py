@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ...core.urls import bare_host, fetchable
+from ...core.urls import bare_host, route_of
 from ...core.urls.identity import page_key
 from ..html.class_names import lineage, names_comments, names_of
 from ..html.document import Document
@@ -141,7 +141,7 @@ def is_one_entry(tree: LexborHTMLParser, *, is_named: bool = True) -> bool:
 
 def permalink(document: Document, rules: SiteRules) -> str:
     """The canonical URL, if this blog's are reliable and it could be a post's; otherwise the page's own."""
-    own = document.url.partition("#")[0]
+    own = document.url.partition("#")[0] + route_of(document.url)
     canonical = document.canonical if rules.use_canonical else None
     if canonical is None or canonical == own or bare_host(canonical) != bare_host(own):
         return own
@@ -176,7 +176,7 @@ def _heading_leads_elsewhere(document: Document, rules: SiteRules) -> bool:
     headings = (first_element(document.tree, rule.select) for rule in rules.picks.get("title", ()))
     heading = next((node for node in headings if node is not None), None)
     link = heading and _link_of(heading)
-    target = link and fetchable(link.attributes.get("href") or "", document.base)
+    target = link and document.link(link.attributes.get("href") or "")
     if not target or bare_host(target) != bare_host(document.url):
         return False
     return page_key(target) not in (page_key(document.url), page_key(permalink(document, rules)))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from ...core.patterns import with_wildcards
-from ...core.urls import path_of
+from ...core.urls import path_of, route_as_path
 from ..rules.model import SiteRules
 
 _INDEX = re.compile(r"(/(index|default))?\.(s?html?|php|aspx?)$")
@@ -32,6 +32,7 @@ _IDENTIFYING_KEYS = re.compile(
 
 def shape_of(url: str) -> list[str]:
     """The path's segments with numbers made alike, then any parameter that names a post."""
+    url = route_as_path(url)
     segments = ["{n}" if part.isdecimal() else part for part in _path(url).split("/")[1:]]
     query = parse_qsl(url.partition("#")[0].partition("?")[2]) if "?" in url else ()
     return segments + [f"?{key}=" for key, _ in query if _IDENTIFYING_KEYS.fullmatch(key)][:1]
@@ -88,13 +89,13 @@ def _listing_patterns(home: str | None, posts: tuple[str, ...]) -> list[re.Patte
 
 @lru_cache(maxsize=64)
 def _path(url: str) -> str:
-    return _INDEX.sub("", path_of(url)).rstrip("/")
+    return _INDEX.sub("", path_of(route_as_path(url))).rstrip("/")
 
 
 def _within(url: str, home: str | None) -> str:
     """Path and query, from the blog's own folder on."""
     path, folder = _path(url), _path(home) if home else ""
-    _, mark, query = url.partition("#")[0].partition("?")
+    _, mark, query = route_as_path(url).partition("#")[0].partition("?")
     return (path[len(folder) :] if f"{path}/".startswith(f"{folder}/") else path).lower() + mark + query
 
 

@@ -2,22 +2,25 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import unquote
 
 from ...core.errors import SeedloftError
 from ...core.models.blogs import Feed, FeedEntry
 from ...core.models.captures import Fetch, Requisites
 from ...core.models.harvests import BlogPage, FeedComment, PageState, Route
 from ...core.settings import HarvestSettings
+from ...core.urls import bare_host, route_of
 from ...core.urls.identity import page_key
 from ...core.wording import counted
 from ...extract.comments.structured import comments_from_feed
 from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
-from ...fetch.fetcher import Fetcher, if_backing_off, if_held, never
+from ...fetch.fetcher import Fetcher, Reuse, if_backing_off, if_held, never
+from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .feeds.entries import by_post, feed_pages, lasting, site_comment_feed, sort_entries
 from .frontier import Frontier, Urgency
@@ -44,6 +47,7 @@ class Assignment:
     known: Sequence[BlogPage]
     settings: HarvestSettings
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
+    unrendered: Container[str] = ()  # the URLs of pages that an earlier harvest had no browser for
 
 
 class Crawl:
@@ -57,7 +61,7 @@ class Crawl:
     ) -> None:
         self.stopped: str | None = None
         done = read_since(work.known, fetcher.histories, work.cut_off)  # these count against the limits
-        self._pages, self.stored_bytes = len(done), sum(fetch.warc_length for fetch in done)
+        self._pages, self._page_bytes = len(done), sum(fetch.warc_length for fetch in done)
         self._fetcher, self._work, self._site, self._save = fetcher, work, work.site, save
         self._resuming, self._full = resuming, full
         self._everything = resuming or full
@@ -87,7 +91,9 @@ class Crawl:
             self._entries, reached_known = self._take_feed(feed, record)
             await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
             for key, entry in self._entries.items():
-                if (page := self._frontier.pages[key]).state == PageState.FAILED and page.lost:
+                if (page := self._frontier.pages[key]).state == PageState.FAILED and (
+                    page.lost or route_of(page.url)
+                ):
                     self._keep_entry(key, page.url, entry, record)
             if self.stopped or (reached_known and not self._everything):
                 break
@@ -100,6 +106,10 @@ class Crawl:
         await self._drain(Urgency.QUERY)
 
     @property
+    def stored_bytes(self) -> int:
+        return self._page_bytes + self._site.renderer.stored_bytes
+
+    @property
     def warnings(self) -> list[str]:
         tags = self._visitor.robots_tags
         return [f"{counted(tags[tag], 'page')} with {text}" for tag, text in _OF_TAGS.items() if tags[tag]]
@@ -109,7 +119,9 @@ class Crawl:
         for page in known:
             if self._full:
                 self._frontier.recheck(page)
-            elif has_work_left(page, histories.get(page.url), self._began):
+            elif page.url in self._work.unrendered or has_work_left(
+                page, histories.get(page.url), self._began
+            ):
                 self._frontier.queue(page)
         if not (self._resuming or self._work.cut_off):
             for page in longest_unchecked(known, histories, self._work.settings.recheck_share):
@@ -203,30 +215,67 @@ class Crawl:
 
     async def _visit(self, page: BlogPage) -> None:
         await asyncio.sleep(0)  # reading from the WARCs never waits, and would starve the other blogs
-        response = await self._fetcher.get(
-            page.url,
-            never if self._full else if_backing_off if page.due else if_held,
-            follow=lambda url: page_key(url) == page.page_key and url not in self._bounds.excluded,
-        )
-        is_read = response.record.record_id == page.record_id and page.state in CAPTURED
-        is_nofollow = "nofollow" in (response.record.robots or "")
-        may_have_links_left = is_nofollow and self._fetcher.ignores_robots(page.url)
-        if response.ok and is_read and not may_have_links_left:
-            reason = None if page.state == PageState.POST or page.flag else page.reason
-            self._frontier.update(page, due=False, reason=reason, flag=None)
+        reuse = never if self._full else if_backing_off if page.due else if_held
+        response = await self._get(page, reuse)
+        if self._is_read(page, response):
             return
         if page.state not in (PageState.SKIPPED, *MISSED) or response.record.fetched_at >= self._began:
             self._pages += 1
-            self.stored_bytes += response.record.warc_length
+            self._page_bytes += response.record.warc_length
         try:
             document = self._site.opened.pop(response.record.record_id, None) or document_or_refusal(response)
-            self._visitor.take(page, response, document, self._entries.get(page.page_key))
+            shown = await self._site.renderer.show(page.url, response, document, reuse)
+            response = shown.response
+            self._site.opened.pop(response.record.record_id, None)
+            if shown.rendering:
+                self._save(shown.rendering)
+            if not self._is_read(page, response):
+                self._visitor.take(page, response, shown.document, self._entries.get(page.page_key))
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
             self._visitor.missed(page, f"{UNREADABLE} ({error!r})")
         if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
+
+    async def _get(self, page: BlogPage, reuse: Reuse) -> Response:
+        """Follows the redirects that stay on the page, and a detour through another site that sets a cookie.
+
+        Any other redirect is for the visitor to judge.
+        """
+        renderer, own = self._site.renderer, self._site.scope.own
+
+        def stays(url: str) -> bool:
+            return page_key(url) == page.page_key and url not in self._bounds.excluded
+
+        def is_detour(url: str) -> bool:
+            return stays(url) or not (own(url) or url in self._bounds.excluded)
+
+        response = await renderer.fetch(page.url, reuse, follow=stays)
+        if (away := response.redirects_to) and not own(away) and _may_come_back(page, response.status, away):
+            back = await renderer.fetch(page.url, reuse, follow=is_detour)
+            return back if own(back.redirects_to or back.url) else response
+        return response
+
+    def _is_read(self, page: BlogPage, response: Response) -> bool:
+        """Whether this very record has been read before. If so, the page is no longer due."""
+        is_nofollow = "nofollow" in (response.record.robots or "")
+        has_work = page.url in self._work.unrendered or (
+            is_nofollow and self._fetcher.ignores_robots(page.url)
+        )
+        if has_work or not (
+            response.ok and response.record.record_id == page.record_id and page.state in CAPTURED
+        ):
+            return False
+        reason = None if page.state == PageState.POST or page.flag else page.reason
+        self._frontier.update(page, due=False, reason=reason, flag=None)
+        return True
+
+
+def _may_come_back(page: BlogPage, status: int | None, target: str) -> bool:
+    """Other redirects, such as those of short links, would put other sites' pages in the archive."""
+    names_the_way_back = bare_host(page.url) in unquote(target.partition("?")[2])
+    return names_the_way_back or (status in (302, 303, 307) and (page.listed or page.post_shaped))
 
 
 def _stamp(value: object) -> str:

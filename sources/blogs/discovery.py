@@ -11,6 +11,7 @@ from ...extract.posts.blog_signs import blog_home
 from ...extract.posts.url_shapes import is_dated
 from ...fetch.fetcher import Fetcher, if_held
 from ..pages import document_of
+from ..rendering.renderer import Renderer
 from .feeds.entries import sort_entries
 from .locate import Located, advertised_feeds, feed_of, locate
 
@@ -84,7 +85,7 @@ def _landmarks(site: Located) -> list[str]:
 
 async def _located(fetcher: Fetcher, url: str) -> Located | None:
     try:
-        return await locate(fetcher, url)
+        return await locate(Renderer(fetcher), url)
     except SourceError:
         return None
 

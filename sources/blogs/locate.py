@@ -12,13 +12,14 @@ from ...core.models.harvests import BlogPage
 from ...core.urls import bare_host, fetchable, on_origin, origin, path_of, typed_url
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
-from ...extract.html.links import hrefs, resolve_all
-from ...extract.pages.interstitials import find_interstitial, says_down
+from ...extract.html.links import page_links
+from ...extract.pages.interstitials import Interstitial, find_interstitial, says_down
 from ...extract.pages.parking import is_parked
 from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
+from ..rendering.renderer import Renderer
 from .feeds.parse import parse_feed
 from .scope import Scope, scope_of
 
@@ -38,6 +39,7 @@ _MOST_NOTICE_LINKS = 2
 
 @dataclass(frozen=True, slots=True)
 class Located:
+    renderer: Renderer
     scope: Scope
     start: str
     home: Document | None
@@ -58,14 +60,15 @@ def feed_of(response: Response) -> Feed | None:
     return parse_feed(response.url, response.body(), content_type) if response.ok else None
 
 
-async def locate(fetcher: Fetcher, given: str) -> Located:
-    response, page = await _open(fetcher, given)
+async def locate(renderer: Renderer, given: str) -> Located:
+    fetcher = renderer.fetcher
+    response, page = await _open(renderer, given)
     feed_problem = None
     if feed := feed_of(response):
         page = None
     elif page is None:
         raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page or a feed")
-    elif interstitial := find_interstitial(page):
+    elif (interstitial := find_interstitial(page)) not in (None, Interstitial.SCRIPT_ONLY):
         raise SourceError(f"it is blocked by a {interstitial}")
     elif is_parked(page):  # such a host serves the same notice for every post
         raise SourceError("its domain is parked, for sale, or shows a placeholder")
@@ -74,24 +77,28 @@ async def locate(fetcher: Fetcher, given: str) -> Located:
     scope, former_host = await _scope(fetcher, response.url, page, feed)
     opened = {response.record.record_id: page} if page else {}
     if page is None or page.url != scope.home:
-        front = await fetcher.get(scope.home, if_backing_off)
-        if page := document_of(front) if front.ok else None:
-            opened[front.record.record_id] = page
-    return Located(scope, response.url, page, feed, former_host, opened, feed_problem)
+        first = await fetcher.get(scope.home, if_backing_off)
+        front = await renderer.show(scope.home, first, document_of(first), if_backing_off, is_front_page=True)
+        if page := front.document if front.response.ok else None:
+            opened[front.response.record.record_id] = page
+    return Located(renderer, scope, response.url, page, feed, former_host, opened, feed_problem)
 
 
-async def _open(fetcher: Fetcher, given: str) -> tuple[Response, Document | None]:
-    url = typed_url(given) or given
+async def _open(renderer: Renderer, given: str) -> tuple[Response, Document | None]:
+    fetcher, url = renderer.fetcher, typed_url(given) or given
     response, page = await get_page(fetcher, url, never)
     if "://" not in given and response.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
         response, page = await get_page(fetcher, url := url.replace("https:", "http:", 1), never)
+    shown = await renderer.show(url, response, page, never, is_front_page=response.ok)
+    response, page = shown.response, shown.document
     if response.ok:
         return response, page
     # Feeds in an old subscription list have often moved, so try the folder above a dead one.
     if response.status in (404, 410) and (dead_feed := _FEED_LINK.search(url, len(origin(url)))):
         above, front = await get_page(fetcher, url[: url.rfind("/", 0, dead_feed.start() + 1) + 1], never)
         if above.ok:
-            return above, front
+            shown = await renderer.show(above.url, above, front, never, is_front_page=True)
+            return shown.response, shown.document
     interstitial = page and find_interstitial(page, response.status or 0)
     raise SourceError(f"it is blocked by a {interstitial}" if interstitial else response.problem)
 
@@ -138,7 +145,7 @@ def _scope_without_feed(page: Document) -> Scope:
     scope = scope_of(page.url, [], None)
     if page_key(scope.home) != page_key(page.url) or scope.folder == "/" or not is_one_entry(page.tree):
         return scope
-    links = resolve_all(hrefs(page), page.base)
+    links = page_links(page)
     if any(scope.own(link) and path_of(link).rstrip("/") != scope.folder[:-1] for link in links):
         return scope
     return Scope(scope.origin, scope.folder[:-1].rpartition("/")[0] + "/")
@@ -178,7 +185,7 @@ async def _is_served_here(fetcher: Fetcher, url: str) -> bool:
 
 def front_page_links(site: Located) -> set[str]:
     """The keys of the blog's other pages that its front page links to."""
-    links = resolve_all(hrefs(site.home), site.home.base) if site.home else []
+    links = page_links(site.home) if site.home else []
     return set(map(page_key, filter(None, map(site.scope.own, links)))) - {page_key(site.scope.home)}
 
 

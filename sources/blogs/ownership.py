@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, HeldPost
 from ...core.text import one_line
-from ...core.urls import fetchable, on_origin, path_of
+from ...core.urls import navigable, on_origin, path_of, route_as_path
 from ...extract.html.render import render_html
 from ...extract.pages.text import visible_text
 from ...extract.words import letters, words
 from ...fetch.fetcher import Fetcher, if_backing_off
-from ..pages import document_of
+from ..rendering.renderer import Renderer
 from .feeds.entries import feed_pages
 from .locate import Located
 from .scope import Exclusions
@@ -40,9 +40,9 @@ async def is_same_blog(
 
 async def serves_any(fetcher: Fetcher, site: Located, held: Sequence[HeldPost], excluded: Exclusions) -> bool:
     for post in held[:_PROBES]:
-        url = fetchable(post.url) or ""
+        url = navigable(post.url) or ""
         for place in dict.fromkeys([url, on_origin(url, site.scope.home)] if url else ()):
-            if place not in excluded and await _is_served(fetcher, place, post):
+            if place not in excluded and await _is_served(site.renderer, place, post):
                 return True
     return False
 
@@ -61,13 +61,13 @@ async def _has_them_elsewhere(
     async for location, _ in walk_sitemaps(fetcher, site.scope):
         url = site.scope.own(location.url)
         post = by_slug.pop(_slug(url), None) if url and url not in excluded else None
-        if url and post and await _is_served(fetcher, url, post):
+        if url and post and await _is_served(site.renderer, url, post):
             return True
     return False
 
 
 def _slug(url: str) -> str:
-    return path_of(url).rstrip("/").rpartition("/")[2].partition(".")[0]
+    return path_of(route_as_path(url)).rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
 def _lists_any(site: Located, held: Sequence[HeldPost]) -> bool:
@@ -115,11 +115,12 @@ def title_of(site: Located) -> str | None:
     return one_line(title.text()) if title else None
 
 
-async def _is_served(fetcher: Fetcher, url: str, post: HeldPost) -> bool:
-    response = await fetcher.get(url, if_backing_off)
+async def _is_served(renderer: Renderer, url: str, post: HeldPost) -> bool:
+    shown = await renderer.get(url, if_backing_off)
     # Offline, a URL that fails gives its last good response, which does not show that it is still served.
-    latest = fetcher.histories.get(url)
-    page = document_of(response) if response.ok and (latest is None or latest.latest.succeeded) else None
+    past = renderer.fetcher.histories.get(url)
+    is_up = past is None or past.latest.succeeded or shown.response.record.is_conversion
+    page = shown.document if shown.response.ok and is_up else None
     # Prefer the text to the title: a spam site makes up a page for any URL, with a title from its words.
     telling = post.opening if len(letters(post.opening)) >= _TELLING else post.title
     return page is not None and bool(telling) and letters(telling or "") in letters(visible_text(page))

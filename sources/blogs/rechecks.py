@@ -19,7 +19,7 @@ def has_work_left(page: BlogPage, history: History | None, now: datetime) -> boo
         return True
     if page.reason == WITHHELD:  # stored; the takedown may be lifted, and if not, no request is made
         return True
-    newest = history and history.original
+    newest = history and history.readable
     if page.state in MISSED:
         if history and history.latest.succeeded:  # fetched since, perhaps to learn rules or as a seed
             return newest is None or newest.record_id != page.stamps.get(MISSED_ON)

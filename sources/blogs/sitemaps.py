@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...archive.http_messages import decode_body
 from ...core.decoding import decode_saved
-from ...core.urls import fetchable, on_origin, path_of
+from ...core.urls import fetchable, navigable, on_origin, path_of
 from ...fetch.fetcher import Fetcher, if_backing_off
 from .scope import Scope
 
@@ -37,7 +37,7 @@ def parse_sitemap(url: str, body: bytes) -> list[Location]:
     for kind, item in zip(parts[::2], parts[1::2], strict=True):
         if (loc := _LOC.search(item)) is None:
             continue
-        if found := fetchable(html.unescape(loc[1].strip().removesuffix("]]>").rstrip()), url):
+        if found := navigable(html.unescape(loc[1].strip().removesuffix("]]>").rstrip()), url):
             lastmod = _LASTMOD.search(item)
             locations.append(Location(found, lastmod[1].strip() if lastmod else None, kind == "sitemap"))
     return locations
@@ -59,7 +59,7 @@ async def walk_sitemaps(fetcher: Fetcher, scope: Scope) -> AsyncIterator[tuple[L
             response = await fetcher.get(url, if_backing_off)
             for location in parse_sitemap(response.url, response.body()) if response.ok else []:
                 if location.is_sitemap:
-                    queue.append(location.url)
+                    queue.append(location.url.partition("#")[0])
                 elif scope.own(location.url):
                     found = True
                     yield location, bool(_OF_POSTS.search(path_of(url)))

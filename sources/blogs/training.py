@@ -132,10 +132,11 @@ class Trainer:
         if not self._is_allowed(url):
             return None
         self._site.drop_sample_trees()
-        response = await self._fetcher.get(url, self._reuse, follow=self._is_allowed)
-        if not response.ok:
-            return None
+        renderer = self._site.renderer
+        response = await renderer.fetch(url, self._reuse, follow=self._is_allowed)
         page = self._site.opened.get(response.record.record_id) or document_of(response)
+        shown = await renderer.show(url, response, page, self._reuse)
+        response, page = shown.response, shown.document if shown.response.ok else None
         if page is None or self._is_front_page(page) or find_interstitial(page) or says_not_found(page):
             return None
         return self._site.opened.setdefault(response.record.record_id, page)

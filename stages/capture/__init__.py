@@ -15,6 +15,8 @@ from ...engine.job import Job, Plan, Planning, Save, Split, Task, fetch_settings
 from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, never
+from ...sources.rendering.browsing import open_browsers
+from ...sources.rendering.renderer import Renderer
 from ...store.database import visit
 from ...store.queries.provenance import provenance
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
@@ -108,14 +110,15 @@ async def _capture_pages(
 ) -> None:
     began = datetime.now(UTC)
 
-    async def visit(why: Provenance) -> None:
+    async def visit(renderer: Renderer, why: Provenance) -> None:
         state = tried.get(why.seed) or SeedRecrawl(url=why.seed, checked_at=began)
         # Do not reuse the failed response: it would count as a second visit, and double the wait.
         reuse = never if state.failures and is_due(state, detector.bounds, began) else is_fresh
-        seen, page = await detector.visit(fetcher, save, state, began, reuse=reuse)
+        seen, page = await detector.visit(renderer, save, state, began, reuse=reuse)
         if page.response:
-            fetcher.note_provenance(page.response.record, why)
+            fetcher.note_provenance(page.response.source, why)
         # The seed counts as captured only once this is saved, so its provenance cannot be lost.
         save(seen)
 
-    await each_by_host(seeds, lambda why: why.seed, visit)
+    async with open_browsers(fetcher.settings) as browsers:
+        await each_by_host(seeds, lambda why: why.seed, partial(visit, Renderer(fetcher, browsers)))

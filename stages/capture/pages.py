@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from ...core.models.captures import SEEDS, History, Requisites
-from ...core.urls import fetchable
+from ...core.models.renderings import Check
+from ...core.urls import navigable
 from ...engine.job import Save, unreadable
 from ...extract.html.document import Document
-from ...extract.html.links import hrefs, resolve_all
-from ...fetch.fetcher import Fetcher, Reuse
+from ...extract.html.links import page_links
+from ...fetch.fetcher import Reuse
 from ...fetch.responses import Response
-from ...sources.pages import get_page
+from ...sources.rendering.renderer import Renderer
 from ...sources.requisites import requisites_of
 
 # Says why a response is not the page that was asked for, or gives None if it is.
@@ -38,20 +39,25 @@ def is_fresh(history: History) -> bool:
 
 
 async def capture_page(
-    fetcher: Fetcher, save: Save, url: str, reuse: Reuse, judge: Judge, earlier: Requisites | None = None
+    renderer: Renderer, save: Save, url: str, reuse: Reuse, judge: Judge, earlier: Requisites | None = None
 ) -> Page:
     """Fetch the page, and save its row if that differs from the `earlier` one. `url` keeps its route.
 
     The row of an earlier capture loses nothing, so that the capture still replays.
     """
     try:
-        response, document = await get_page(fetcher, fetchable(url) or url, reuse)
+        shown = await renderer.get_page(navigable(url) or url, reuse)
+        response, document = shown.response, shown.document
         if problem := judge(response, document):
             page, row = _missed(url, problem)
         else:
             page, row = read_page(
-                url, response, document, ignores_robots=fetcher.ignores_robots(response.url)
+                url, response, document, ignores_robots=renderer.fetcher.ignores_robots(response.url)
             )
+        # With no browser, a page that has not changed keeps what a browser found earlier.
+        is_unchanged = earlier and not earlier.problem and response.record.fetched_at < renderer.began
+        if shown.rendering and not (is_unchanged and shown.rendering.checked_by == Check.NONE):
+            save(replace(shown.rendering, url=url))
     except Exception as error:  # one odd page must not cost the others their capture
         page, row = _missed(url, unreadable(error))
     if earlier and not earlier.problem:
@@ -65,7 +71,7 @@ def read_page(
     url: str, response: Response, document: Document | None, *, ignores_robots: bool
 ) -> tuple[Page, Requisites]:
     may_follow = ignores_robots or "nofollow" not in (response.record.robots or "").split()
-    links = resolve_all(hrefs(document), document.base, document.encoding) if document and may_follow else []
+    links = page_links(document) if document and may_follow else []
     row = requisites_of(SEEDS, url, document, links)
     return Page(None, response, document, links, row.needs), row
 

@@ -12,7 +12,7 @@ from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, RevisitSettings, Settings
-from ...core.urls import bare_host, fetchable
+from ...core.urls import bare_host
 from ...engine.job import Job, Plan, Planning, Save, Split, Task
 from ...engine.run import run_job
 from ...extract.html.document import Document
@@ -22,6 +22,8 @@ from ...fetch.fetcher import Fetcher, Reuse, never
 from ...fetch.responses import Response
 from ...quality.pages.changes import PageVisit, after_visit
 from ...quality.relevance.terms import terms
+from ...sources.rendering.browsing import open_browsers
+from ...sources.rendering.renderer import Renderer
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
 from ..events.seeds import CaptureEvent
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
@@ -44,8 +46,7 @@ class ChangeDetector:
     def seen(
         self, state: SeedRecrawl, at: datetime, response: Response, document: Document | None
     ) -> SeedRecrawl:
-        # No route is sent to the server, so its absence from the response's URL is no redirect.
-        verdict, record = verdict_on(fetchable(state.url) or state.url, response, document), response.record
+        verdict, record = verdict_on(state.url, response, document), response.record
         sight = PageVisit(
             at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
         )
@@ -54,12 +55,12 @@ class ChangeDetector:
         elif sight.liveness == Liveness.LIVE:
             page, digest = content_of(response, document) or PageText(), record.payload_digest or ""
             title, text = page.title or "", page.text or ""
-            sight = replace(sight, record_id=record.record_id, title=title, text=text, digest=digest)
+            sight = replace(sight, record_id=response.source.record_id, title=title, text=text, digest=digest)
         return after_visit(state, sight, self.topic, self.bounds)
 
     async def visit(
         self,
-        fetcher: Fetcher,
+        renderer: Renderer,
         save: Save,
         state: SeedRecrawl,
         at: datetime,
@@ -74,7 +75,7 @@ class ChangeDetector:
             seen = self.seen(state, at, response, document)
             return seen.problem
 
-        page = await capture_page(fetcher, save, state.url, reuse, judge, earlier)
+        page = await capture_page(renderer, save, state.url, reuse, judge, earlier)
         if page.problem and seen.failures <= state.failures:  # it could not be read
             seen = state.failed(at, page.problem)
         return seen, page
@@ -119,12 +120,13 @@ async def _recrawl(
 ) -> None:
     began = datetime.now(UTC)
 
-    async def visit(url: str) -> None:
+    async def visit(renderer: Renderer, url: str) -> None:
         state, earlier = seeds[url]
-        state, _ = await detector.visit(fetcher, save, state, began, earlier)
+        state, _ = await detector.visit(renderer, save, state, began, earlier)
         save(state)
 
-    await each_by_host(list(seeds), lambda url: url, visit)
+    async with open_browsers(fetcher.settings) as browsers:
+        await each_by_host(list(seeds), lambda url: url, partial(visit, Renderer(fetcher, browsers)))
 
 
 def _findings(

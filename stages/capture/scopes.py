@@ -12,6 +12,7 @@ from functools import partial
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Failure, History, Purpose, Requisites
+from ...core.models.renderings import Rendering
 from ...core.models.seeds import Liveness
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
@@ -26,6 +27,8 @@ from ...fetch.fetcher import Fetcher, Reuse, if_held
 from ...fetch.responses import Response
 from ...sources.blogs.scope import Scope
 from ...sources.blogs.sitemaps import walk_sitemaps
+from ...sources.rendering.browsing import open_browsers
+from ...sources.rendering.renderer import Renderer
 from ...sources.scope_frontier import ScopeFrontier
 from ...store.curation.overview import rejected_keys
 from ...store.queries.provenance import SeedScope, drop_misses_outside, held_pages, page_rows, seed_scopes
@@ -100,16 +103,20 @@ class _Crawl:
 
 
 async def _walk_all(crawl: _Crawl, scopes: Sequence[SeedScope], fetcher: Fetcher, save: Save) -> None:
-    async def in_turn(group: Sequence[SeedScope]) -> None:
+    async def in_turn(renderer: Renderer, group: Sequence[SeedScope]) -> None:
         for scope in group:
-            await _Walk(crawl, scope, fetcher, save).run()
+            await _Walk(crawl, scope, renderer, save).run()
 
-    await all_of(map(in_turn, grouped(scopes, _domain).values()))
+    async with open_browsers(fetcher.settings) as browsers:
+        await all_of(
+            in_turn(Renderer(fetcher, browsers), group) for group in grouped(scopes, _domain).values()
+        )
 
 
 class _Walk:
-    def __init__(self, crawl: _Crawl, scope: SeedScope, fetcher: Fetcher, save: Save) -> None:
-        self._crawl, self._scope, self._fetcher, self._save_row = crawl, scope, fetcher, save
+    def __init__(self, crawl: _Crawl, scope: SeedScope, renderer: Renderer, save: Save) -> None:
+        self._crawl, self._scope, self._save_row = crawl, scope, save
+        self._renderer, self._fetcher = renderer, renderer.fetcher
         self._frontier = ScopeFrontier(scope.scope, self._is_barred)
         self._known = [row for row in crawl.rows.values() if covers(scope.scope, row.url)]
         self._asked: Counter[bool] = Counter()  # by whether the page was held before
@@ -147,11 +154,13 @@ class _Walk:
         if (reuse := _always if is_seed else self._reuse(url, was_held=was_held)) is None:
             return
 
-        def save(new: Requisites) -> None:
-            if not (is_seed or (is_guess and new.problem)):
+        def save(new: Requisites | Rendering) -> None:
+            if isinstance(new, Rendering):
+                self._save_row(new)
+            elif not (is_seed or (is_guess and new.problem)):
                 self._save(new)
 
-        page = await capture_page(self._fetcher, save, url, reuse, partial(_problem, url), row)
+        page = await capture_page(self._renderer, save, url, reuse, partial(_problem, url), row)
         past = self._history(url)
         if past and not is_seed and self._is_of_this_run(past) and past.latest.failure != Failure.ROBOTS:
             self._asked[was_held] += 1
@@ -212,7 +221,7 @@ class _Walk:
         self._save_row(row)
 
     def _history(self, url: str) -> History | None:
-        return self._fetcher.histories.get(fetchable(url) or url)
+        return self._fetcher.histories.get(url) or self._fetcher.histories.get(fetchable(url) or url)
 
     def _is_barred(self, url: str) -> bool:
         return url in self._fetcher.withheld or page_key(url) in self._crawl.rejected
@@ -223,7 +232,7 @@ def _always(_history: History) -> bool:
 
 
 def _problem(url: str, response: Response, document: Document | None) -> str | None:
-    verdict = verdict_on(fetchable(url) or url, response, document)
+    verdict = verdict_on(url, response, document)
     if verdict.liveness != Liveness.LIVE:
         return verdict.detail
     return response.problem if response.record.truncated else None

@@ -21,7 +21,7 @@ from ...store.database import visit
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
-from ...store.queries.fetches import whole_pages
+from ...store.queries.fetches import readable_pages, whole_pages
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
@@ -126,7 +126,7 @@ def _plan(
         load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
         count = workers if learned_rules(folder, blog) and len(rows) > total / workers else 1
         parts |= {f"{start} {blog}": rows[start::count] for start in range(count) if rows[start::count]}
-    captures = whole_pages(folder)
+    captures = readable_pages(folder)
 
     def task(names: Sequence[str]) -> Task:
         mine = [(blogs[parts[name][0].blog], parts[name]) for name in names]

@@ -19,6 +19,7 @@ from ...sources.blogs.readings import PostReader
 from ...sources.blogs.rereading import Rereading, front_page_copies
 from ...sources.blogs.scope import Exclusions, Scope
 from ...sources.blogs.training import Trainer
+from ...sources.rendering.renderer import Renderer
 from ..steps.rule_files import learned_rules, load_rules, retired_rules, save_learned
 
 
@@ -70,12 +71,13 @@ class RereadTask:
 
 async def _as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
     """Locate the blog in the WARCs. If it has since been parked or blocked, go by its stored URL."""
+    renderer = Renderer(fetcher)
     try:
-        site = await locate(fetcher, blog.address)
+        site = await locate(renderer, blog.address)
     except SourceError:
         site = None
     if site and (
         page_key(site.scope.home) == page_key(blog.blog) or (site.feed and site.feed.url == blog.feed)
     ):
         return site
-    return Located(Scope(origin(blog.blog), path_of(blog.blog)), blog.blog, None, None)
+    return Located(renderer, Scope(origin(blog.blog), path_of(blog.blog)), blog.blog, None, None)

@@ -28,7 +28,7 @@ from ...sources.records.fetching import page_of
 from ...sources.records.walk import Page
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
-from ...store.queries.fetches import whole_pages
+from ...store.queries.fetches import readable_pages
 from ...store.queries.teaching import blog_page, captures_at, post_count, some_posts
 from .rule_files import is_within, places_above, rule_path
 
@@ -64,7 +64,7 @@ def held_pages(folder: Folder, urls: Sequence[str]) -> list[Page]:
 
 def archived_pages(folder: Folder) -> Archive:
     """Finds a page's latest readable capture, by any spelling of its URL."""
-    held = [capture for captures in whole_pages(folder).values() for capture in reversed(captures)]
+    held = [capture for captures in readable_pages(folder).values() for capture in reversed(captures)]
     hidden = withheld(folder)
 
     def find(url: str) -> Page | None:

@@ -26,6 +26,8 @@ from ...sources.blogs.locate import Located, front_page_is_notice, locate
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ...sources.blogs.scope import Exclusions
 from ...sources.blogs.training import Trainer, are_blank
+from ...sources.rendering.browsing import open_browsers
+from ...sources.rendering.renderer import Renderer
 from .blog_recrawl import INTERRUPTED
 from .rule_files import learned_rules, load_rules, save_learned
 
@@ -84,6 +86,7 @@ class BlogTask:
     earlier: Sequence[Blog]  # oldest first
     known: Mapping[str, Sequence[BlogPage]]
     newest: Mapping[str, Sequence[HeldPost]] = field(default_factory=dict)
+    unrendered: Mapping[str, Sequence[str]] = field(default_factory=dict)  # pages' URLs, by blog
     full: bool = False
     same_owner: bool = False  # the curator says that each URL still leads to its blog
     rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
@@ -91,15 +94,18 @@ class BlogTask:
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
-        await all_of(self._harvest(url, fetcher, save) for url in self.urls)
+        excluded = Exclusions(self.settings.exclude)
+        async with open_browsers(fetcher.settings) as browsers:
+            await all_of(self._harvest(url, Renderer(fetcher, browsers, excluded), save) for url in self.urls)
 
-    async def _harvest(self, url: str, fetcher: Fetcher, save: Save) -> None:
+    async def _harvest(self, url: str, renderer: Renderer, save: Save) -> None:
+        fetcher = renderer.fetcher
         fresh = Blog(address=url, blog=typed_url(url) or url, harvested_at=datetime.now(UTC))
         blog = next((blog for blog in self.earlier if blog.address == url), fresh)
         try:
             if fresh.blog in Exclusions(self.settings.exclude):
                 raise SourceError("harvest.exclude leaves it out")
-            site = await locate(fetcher, url)
+            site = await locate(renderer, url)
             last = _last_harvest(self.earlier, url, site)
             if last and (reason := await self._why_another_site(fetcher, site, last)):
                 for page in self._asked_about(last):
@@ -173,11 +179,18 @@ class BlogTask:
             save_learned(self.folder, blog.blog, await trainer.learn(), retire_at)
         rules = load_rules(self.folder, blog.blog)
         work = Assignment(
-            blog=blog.blog, site=site, rules=rules, known=known, settings=self.settings, cut_off=cut_off
+            blog=blog.blog,
+            site=site,
+            rules=rules,
+            known=known,
+            settings=self.settings,
+            cut_off=cut_off,
+            unrendered=set(self.unrendered.get(blog.blog, ()) if site.renderer.can_render else ()),
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
         held = fetcher.histories.items() if self.rebuilding else ()
-        await crawl.run([url for url, past in held if past.original and "html" in past.original.mime])
+        pages = ((url, past.readable) for url, past in held)
+        await crawl.run([url for url, page in pages if page and (page.is_conversion or "html" in page.mime)])
         return replace(
             blog,
             stopped=crawl.stopped,

@@ -96,9 +96,10 @@ async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetc
 
 
 def verdict_on(asked: str, response: Response, document: Document | None) -> Verdict:
+    # No fragment is sent to the server, so its absence from the response's URL is no redirect.
     verdict = judge(
-        asked=asked,
-        landed=response.url,
+        asked=asked.partition("#")[0],
+        landed=response.url.partition("#")[0],
         status=response.status,
         failure=response.failure,
         interstitial=document and find_interstitial(document, response.status or 0),

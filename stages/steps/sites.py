@@ -19,6 +19,8 @@ from ...engine.run import run_job
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher
 from ...fetch.offline import OfflineFetcher
+from ...sources.rendering.browsing import open_browsers
+from ...sources.rendering.renderer import Renderer
 from ...sources.site_pages import profile_site, unreadable_site
 from ...store.capture_index import histories
 from ...store.database import visit
@@ -108,7 +110,8 @@ def _will_do(history: History) -> bool:
 
 async def _from_the_web(folder: Folder, urls: Sequence[str], fetcher: Fetcher, save: Save) -> None:
     archive = OfflineFetcher(folder, fetcher.histories)
-    await each_by_host(urls, str, partial(_profile, fetcher, archive, save))
+    async with open_browsers(fetcher.settings) as browsers:
+        await each_by_host(urls, str, partial(_profile, Renderer(fetcher, browsers), archive, save))
 
 
 async def _from_the_warcs(
@@ -118,13 +121,13 @@ async def _from_the_warcs(
     # With no earlier capture to fall back on, a site that has gone stays gone.
     as_last_seen, archive = OfflineFetcher(folder, held, fall_back=False), OfflineFetcher(folder, held)
     for url in urls:
-        await _profile(as_last_seen, archive, save, url)
+        await _profile(Renderer(as_last_seen), archive, save, url)
 
 
-async def _profile(fetcher: Fetcher, archive: Fetcher, save: Save, url: str) -> None:
+async def _profile(renderer: Renderer, archive: Fetcher, save: Save, url: str) -> None:
     try:
-        profile = await profile_site(url, fetcher, _will_do, archive)
+        profile = await profile_site(url, renderer, _will_do, archive)
     except Exception as error:  # one site must not cost the others their profiles
-        profile = unreadable_site(url, fetcher, unreadable(error))
+        profile = unreadable_site(url, renderer.fetcher, unreadable(error))
     if profile:
         save(profile)

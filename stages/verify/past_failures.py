@@ -16,6 +16,7 @@ from ...core.urls import fetchable, typed_url
 from ...engine.loader import load_rows
 from ...fetch.client import run_to_end
 from ...fetch.offline import OfflineFetcher
+from ...sources.rendering.renderer import Renderer
 from ...store.capture_index import AsOf, Timeline
 from ...store.queries import blogs as blog_tables
 from ...store.queries.recrawl import captured_seeds, save_blog_recrawls
@@ -104,7 +105,7 @@ def _of_captures(collection: Collection) -> None:
         visits = [visit for visit in asked if visit.is_from(Purpose.CAPTURE)]
         state = SeedRecrawl(url=url, checked_at=ended)
         for visit in visits or [visit for visit in asked if visit.fetched_at <= ended][-1:]:
-            then = OfflineFetcher(folder, AsOf(timeline, visit))
+            then = Renderer(OfflineFetcher(folder, AsOf(timeline, visit)))
             state, _ = await detector.visit(then, lambda _row: None, state, visit.fetched_at)
         return state
 

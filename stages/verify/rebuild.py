@@ -1,23 +1,26 @@
 """Making again, with no network, the tables that are read from captures."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from ...archive.reader import SEED_FIELD, stored_field
 from ...core.events import SUMMARY, Event, present
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl
+from ...core.models.renderings import Rendering
 from ...core.progress import Progress
 from ...core.settings.file import read_settings
 from ...core.urls import fetchable
 from ...engine.job import Job, Save
 from ...engine.run import run_job
 from ...extract.requisites.pages import requisites
-from ...fetch.fetcher import Fetcher
+from ...fetch.fetcher import Fetcher, never
 from ...fetch.offline import OfflineFetcher
 from ...fetch.responses import Response, stored_response
 from ...fetch.robots import RobotsExemptions
 from ...sources.pages import document_of
+from ...sources.rendering.renderer import Renderer
 from ...sources.requisites import needs_of_style
 from ...store import consistency
 from ...store.capture_index import AsOf, Timeline
@@ -69,13 +72,9 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
             for note in consistency.provenance_notes(folder)
             if note.refers_to in held
         }
-    rows, exempt = [], RobotsExemptions(read_settings(folder).fetch)
-    opened = {seed: _opened(folder, page, held) for seed, page in pages.items()}
+    rows, opened = [], {seed: _opened(folder, page, held) for seed, page in pages.items()}
     for seed, page in opened.items():
-        document = document_of(page)
-        if not pages[seed].recovered_from:
-            rows.append(read_page(seed, page, document, ignores_robots=page.url in exempt)[1])
-            continue
+        document = document_of(page) if pages[seed].recovered_from else None  # the others are read later
         needs = requisites(document) if document else []
         for url in needs:  # its style sheets' needs count as its own
             if (
@@ -94,19 +93,36 @@ def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Respon
 def rebuild_change_history(
     folder: Folder, captured: Iterable[Requisites], first_captures: Mapping[str, Response]
 ) -> None:
-    detector, timeline = ChangeDetector.of(read_settings(folder)), Timeline(folder, Purpose.RECAPTURE.reuses)
+    settings, timeline = read_settings(folder), Timeline(folder, Purpose.RECAPTURE.reuses)
+    detector, exempt = ChangeDetector.of(settings), RobotsExemptions(settings.fetch)
 
     async def task(_fetcher: Fetcher, save: Save) -> None:
         for seed in captured:
-            first, rows = first_captures[seed.url], [seed]
-            state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
-            if not first.record.recovered_from:
-                state = detector.seen(state, state.checked_at, first, document_of(first))
-            for recrawl in timeline.attempts_at(fetchable(seed.url) or seed.url):
-                if recrawl.is_from(Purpose.RECAPTURE):
-                    then = OfflineFetcher(folder, AsOf(timeline, recrawl))
-                    state, _ = await detector.visit(then, rows.append, state, recrawl.fetched_at, rows[-1])
-            save(rows[-1])
-            save(state)
+            await revisit(seed, first_captures[seed.url], save)
+
+    async def revisit(seed: Requisites, first: Response, save: Save) -> None:
+        state = SeedRecrawl(url=seed.url, checked_at=first.record.fetched_at)
+        rows = [seed]
+
+        def keep(row: Requisites | Rendering) -> None:
+            if isinstance(row, Requisites):
+                rows.append(row)
+            else:
+                save(row)
+
+        if not first.record.recovered_from:
+            then = Renderer(OfflineFetcher(folder, AsOf(timeline, first.record)))
+            shown = await then.show(seed.url, first, document_of(first), never)
+            state = detector.seen(state, state.checked_at, shown.response, shown.document)
+            ignores_robots = first.url in exempt
+            keep(read_page(seed.url, shown.response, shown.document, ignores_robots=ignores_robots)[1])
+            if shown.rendering:
+                keep(replace(shown.rendering, url=seed.url))
+        for recrawl in timeline.attempts_at(fetchable(seed.url) or seed.url):
+            if recrawl.is_from(Purpose.RECAPTURE):
+                then = Renderer(OfflineFetcher(folder, AsOf(timeline, recrawl)))
+                state, _ = await detector.visit(then, keep, state, recrawl.fetched_at, rows[-1])
+        save(rows[-1])
+        save(state)
 
     run_job(Job(folder, Purpose.RECAPTURE, task, offline=True, captures={}))

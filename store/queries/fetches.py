@@ -3,14 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Purpose
 from ...core.urls import bare_host
 from ..database import TEXTS, Row, column, json_list, stream, tuples
+from ..spill_files import SpillFile
 
 # A revisit may refer only to a finished WARC, so records in unfinished ones are not offered.
 _FINISHED = "fetches SEMI JOIN warc_files ON name = warc_file"
+_WHOLE_PAGE = """record_type = 'response' AND status = 200 AND truncated IS NULL AND failure IS NULL
+    AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')"""
+_READ_DOM = "record_type = 'conversion' AND detail IS NOT NULL"
+READABLE = f"""FROM {_FINISHED} ANTI JOIN (SELECT url, refers_to AS record_id FROM fetches WHERE {_READ_DOM})
+               USING (url, record_id) WHERE ({_WHOLE_PAGE}) OR ({_READ_DOM})"""
 
 
 def as_fetch(row: Row) -> Fetch:
@@ -24,7 +31,8 @@ def attempts(folder: Folder, purposes: Iterable[str], without: Iterable[str] = (
                   SELECT url FROM fetches WHERE ends_with(url, '/robots.txt')
                       OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
               SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
-              WHERE (status IS NOT NULL OR failure IS NOT NULL) AND recovered_from IS NULL
+              WHERE (status IS NOT NULL OR failure IS NOT NULL OR record_type = 'conversion')
+                  AND recovered_from IS NULL
                   AND split_part(warc_file, '-', 1) NOT IN {TEXTS.format("$without")}
               ORDER BY url, fetched_at, warc_offset"""
     return stream(folder, sql, purposes=json_list(purposes), without=json_list(without))
@@ -81,12 +89,17 @@ def record_ids(folder: Folder) -> set[str]:
 
 def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
     """Every whole 200 response that could be a blog's page or feed, by host and oldest first."""
+    sql = f"FROM {_FINISHED} WHERE {_WHOLE_PAGE} AND starts_with(warc_file, $purpose) ORDER BY fetched_at"
+    return _by_host(stream(folder, sql, purpose=purpose))
+
+
+def readable_pages(folder: Folder) -> dict[str, list[Fetch]]:
+    """As `whole_pages`, but with the rendered DOM in place of each response that scripts added to."""
+    return _by_host(stream(folder, f"FROM ({READABLE}) ORDER BY fetched_at"))
+
+
+def _by_host(rows: Iterable[Row]) -> dict[str, list[Fetch]]:
     by_host: defaultdict[str, list[Fetch]] = defaultdict(list)
-    sql = f"""FROM {_FINISHED} WHERE record_type = 'response' AND status = 200 AND truncated IS NULL
-              AND failure IS NULL
-              AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')
-              AND starts_with(warc_file, $purpose) ORDER BY fetched_at"""
-    rows = stream(folder, sql, purpose=purpose)
     for fetch in map(as_fetch, rows):
         by_host[bare_host(fetch.url)].append(fetch)
     return dict(by_host)
@@ -117,3 +130,12 @@ def commonest_failure(folder: Folder) -> tuple[str, int]:
     sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
              FROM fetch_failures GROUP BY failure ORDER BY hosts DESC, detail LIMIT 1"""
     return next(iter(tuples(folder, sql)), ("no cause is known", 0))
+
+
+def spilled_unrendered_pages(folder: Folder, scratch: Path) -> SpillFile[str]:
+    """By blog, the URLs of the pages whose scripts no browser has run."""
+    sql = """SELECT blog, url FROM blog_pages LEFT JOIN renderings USING (url)
+             WHERE checked_by = 'none' OR checked_by IS NULL AND state IN ('post', 'page', 'failed')
+                 AND url IN (SELECT url FROM fetches WHERE status = 200 AND contains(content_type, 'html'))
+             ORDER BY blog"""
+    return SpillFile(scratch, ((row["blog"], row["url"]) for row in stream(folder, sql)), str)

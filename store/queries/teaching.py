@@ -7,18 +7,17 @@ from datetime import datetime
 from ...core.folder import Folder
 from ...core.models.captures import Fetch
 from ..database import TEXTS, Row, column, json_list, query, stream
-from .fetches import as_fetch
+from .fetches import READABLE, as_fetch
 
 
 def captures_at(folder: Folder, urls: Iterable[str]) -> dict[str, list[Fetch]]:
-    """The complete 200 responses for each of these URLs, newest first, through any redirects."""
+    """The captures that can be read for each of these URLs, newest first, through any redirects."""
     sql = f"""WITH RECURSIVE led(asked, url, hops) AS (
                   SELECT url, url, 0 FROM {TEXTS.format("$urls")} AS given(url)
                   UNION SELECT asked, location, hops + 1 FROM led JOIN fetches USING (url)
                   WHERE location IS NOT NULL AND hops < 5)
-              SELECT asked, fetches.* FROM (SELECT DISTINCT asked, url FROM led) JOIN fetches USING (url)
-              SEMI JOIN warc_files ON name = warc_file
-              WHERE record_type = 'response' AND status = 200 AND truncated IS NULL AND failure IS NULL
+              SELECT asked, pages.* FROM (SELECT DISTINCT asked, url FROM led)
+              JOIN ({READABLE}) pages USING (url)
               ORDER BY fetched_at DESC"""
     rows = stream(folder, sql, urls=json_list(urls))
     found: defaultdict[str, list[Fetch]] = defaultdict(list)

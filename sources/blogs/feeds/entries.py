@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.models.captures import Fetch
-from ....core.urls import bare_host, fetchable, on_origin, web_url
+from ....core.urls import bare_host, fetchable, navigable, on_origin, web_url
 from ....core.urls.identity import page_key
 from ....fetch.fetcher import Fetcher, Reuse, if_held
 from ..locate import Located, feed_of
@@ -52,7 +52,9 @@ def _is_repeat(entry: FeedEntry, other: FeedEntry, *, on_a_page: bool) -> bool:
 
 def _own_page(site: Located, entry: FeedEntry) -> str | None:
     # A link blog's entries point elsewhere, and have their own page as their id.
-    for url in (fetchable(entry.url or ""), fetchable(entry.guid or "")):
+    for url in (navigable(entry.url or ""), fetchable(entry.guid or "")):
+        if url and page_key(fetchable(url) or url) != page_key(site.scope.home):
+            url = fetchable(url)  # only the front page has routes
         if url and bare_host(url) == site.former_host:
             url = on_origin(url, site.scope.home)
         if url and (own := site.scope.own(url)):

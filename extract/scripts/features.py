@@ -1,0 +1,109 @@
+"""The scripts that a page runs, and the features of its markup that they may act on."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ...core.urls import fetchable
+from ...core.urls.trackers import is_tracker
+from ..html.document import Document
+
+_SCRIPT_TYPES = re.compile(r"|module|importmap|.{0,60}(?:java|ecma|j)script.{0,20}|text/(?:babel|jsx)")
+_RUNNING = "script, iframe, frame, object, embed, [onload], [onerror]"
+_NAMES = re.compile(rb"""\s(?:class|id)=(?:"([^"]{0,2000})"|'([^']{0,2000})'|([^\s>]{1,200}))""")
+_TAG = re.compile(rb"<([a-zA-Z][\w-]{0,60})")
+_DATA_ATTRIBUTE = re.compile(rb"\s(data-[\w-]{1,60})")
+_NAME_IN_SCRIPT = re.compile(rb"[A-Za-z_][\w-]*+")
+# Formulas and emoji are plain text, for which scripts load fonts and pictures.
+_TEX = re.compile(rb"\\(?:[a-zA-Z]{2,20}|[(\[])|\$\$")
+_EMOJI = re.compile(rb"\xf0\x9f..|&#x1[fF]...", re.DOTALL)
+_TOKEN = re.compile(
+    r""""((?:[^"\\\n]|\\.)*+)("\s*+:|"?)|'((?:[^'\\\n]|\\.)*+)('\s*+:|'?)|([A-Za-z_$][\w$]*+)"""
+)
+_EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4})$")
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True, slots=True)
+class Scripts:
+    files: frozenset[str]  # URLs without their queries
+    inline: tuple[str, ...]
+    frames: frozenset[str]  # a frame may run scripts of its own
+    has_handlers: bool
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.inline or self.frames or self.has_handlers)
+
+
+def scripts_of(page: Document) -> Scripts:
+    files, inline, frames, has_handlers = set(), [], set(), False
+    for node in page.tree.css(_RUNNING):
+        attributes = node.attributes
+        has_handlers |= "onload" in attributes or "onerror" in attributes
+        source = attributes.get("src") or attributes.get("data-src") or attributes.get("data")
+        url = fetchable(source, page.base) if source else None
+        if url and is_tracker(url):
+            continue
+        if node.tag == "script":
+            kind = (attributes.get("type") or "").strip().lower()
+            if url and _SCRIPT_TYPES.fullmatch(kind):
+                files.add(url.partition("?")[0])
+            elif _SCRIPT_TYPES.fullmatch(kind) and (code := node.text().strip()):
+                inline.append(code)
+        elif node.tag in ("iframe", "frame", "object", "embed") and (url or attributes.get("srcdoc")):
+            frames.add((url or page.url).partition("?")[0])
+    return Scripts(frozenset(files), tuple(inline), frozenset(frames), has_handlers)
+
+
+def features_of(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]:
+    """What may make scripts treat this page unlike another.
+
+    The second set has its tags, classes and ids. These count only if a script names them: see `Vocabulary`.
+    """
+    source = page.source
+    features = {f"frame {url}" for url in scripts.frames}
+    features.update(*map(_shape, scripts.inline))
+    data = page.tree.css("script[type*=json]:not([type*=ld])")
+    features.update(*(_shape(node.text()) for node in data))
+    marks = {*_DATA_ATTRIBUTE.findall(source), *_TEX.findall(source)}
+    marks.update(_EMOJI.findall(source) if b"emoji" in source else ())
+    features.update(mark.decode("latin-1") for mark in marks)
+    names = {name for groups in set(_NAMES.findall(source)) for name in b"".join(groups).split()}
+    return features, names.union(_TAG.findall(source))
+
+
+@lru_cache(maxsize=512)  # a theme puts the same scripts in every page
+def _shape(code: str) -> frozenset[str]:
+    """A script's identifiers and keys, and the types of file that it names. Its values vary."""
+    shape = set()
+    for double, after_double, single, after_single, identifier in set(_TOKEN.findall(code)):
+        if identifier or (after_double + after_single).endswith(":"):
+            shape.add(f"script {_DIGITS.sub('0', identifier or double or single)}")
+        elif extension := _EXTENSION.search((double or single)[-6:]):
+            shape.add(f"file {extension[1]}")
+    return frozenset(shape)
+
+
+class Vocabulary:
+    """The names that occur in a template's scripts. A script cannot select a class that it does not name."""
+
+    def __init__(self) -> None:
+        self._names = b" "  # one string, since a set takes ten times the memory, for each of many blogs
+        self._verdicts: dict[bytes, bool] = {}
+
+    def add(self, scripts: Iterable[bytes]) -> None:
+        if names := {name for code in scripts for name in _NAME_IN_SCRIPT.findall(code)}:
+            self._names = b" %s " % b" ".join(names.union(self._names.split()))
+            self._verdicts.clear()
+
+    def known(self, names: Iterable[bytes]) -> set[bytes]:
+        return {name for name in names if self._has(name)}
+
+    def _has(self, name: bytes) -> bool:
+        if (verdict := self._verdicts.get(name)) is None:
+            # A script may select by a prefix, as in [class^="language-"]. Nothing selects "post-123" so.
+            stem, dash, rest = name.partition(b"-")
+            forms = [name, stem + dash] if dash and not rest[-1:].isdigit() else [name]
+            verdict = self._verdicts[name] = any(b" %s " % form in self._names for form in forms)
+        return verdict

@@ -1,0 +1,85 @@
+"""Answering a browser's requests: from the WARCs if they hold them, and otherwise through the fetcher."""
+
+from collections.abc import Container, Iterable
+from datetime import UTC, datetime
+
+from ...archive.http_messages import Request
+from ...core.models.captures import Failure, History
+from ...core.urls.trackers import is_tracker
+from ...fetch.browser.model import Reply
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Fetcher, Reuse, if_backing_off, if_held
+from ...fetch.responses import Response
+
+# A film is stored but not played: the browser would be sent all of it in one message.
+_LARGEST_PLAYED = 4_000_000
+_NOT_THERE = (404, 410)
+
+
+class Answers:
+    """For one page. `changing` are the types of request that are made again in each run."""
+
+    def __init__(
+        self,
+        fetcher: Fetcher,
+        page: Response,
+        excluded: Container[str],
+        changing: Container[str] = (),
+        reuse: Reuse = if_held,
+        most_fetched: float = float("inf"),
+    ) -> None:
+        self.responses: dict[str, Response] = {}  # by indexed URL
+        self.stored_bytes = 0
+        self._fetcher, self._page, self._excluded = fetcher, page, excluded
+        self._changing, self._reuse, self._room = changing, reuse, most_fetched
+        self._began = datetime.now(UTC)
+
+    async def __call__(self, request: Request, kind: str) -> Reply | None:
+        if kind == "Document" and request.indexed_url == self._page.url:
+            return self._reply(self._page)
+        response = await self._get(request, if_backing_off if kind in self._changing else self._reuse)
+        if response is None:
+            return None
+        self.responses[request.indexed_url] = response
+        if response.failure or not response.status or response.record.truncated:
+            return None
+        return (
+            None
+            if kind == "Media" and response.record.warc_length > _LARGEST_PLAYED
+            else self._reply(response)
+        )
+
+    async def fetch_ahead(self, urls: Iterable[str]) -> None:
+        """Fetch what the markup names, so that no browser stands idle during the pauses between requests."""
+
+        async def get(url: str) -> None:
+            await self._get(Request(url, referrer=self._page.url), self._reuse)
+
+        histories = self._fetcher.histories
+        await each_by_host([url for url in urls if url not in histories and not is_tracker(url)], str, get)
+
+    def exists(self, url: str) -> bool:
+        """Whether a reader's browser would have got it. One that is dead says nothing about other pages."""
+        response = self.responses.get(url)
+        return response is None or not (response.status in _NOT_THERE or response.failure == Failure.DNS)
+
+    @property
+    def is_restricted(self) -> bool:
+        return any(response.record.restricted for response in (self._page, *self.responses.values()))
+
+    async def _get(self, request: Request, reuse: Reuse) -> Response | None:
+        before: History | None = self._fetcher.histories.get(request.indexed_url)
+        if request.url in self._excluded or (before is None and self._room <= 0):
+            return None
+        self._room -= before is None
+        response = await self._fetcher.send(request, reuse, follow=lambda _url: False)
+        if before is None:
+            self.stored_bytes += response.record.warc_length
+        return response
+
+    def _reply(self, response: Response) -> Reply:
+        lines = self._fetcher.head_of(response.record).raw.decode("latin-1").split("\n")[1:]
+        headers = [
+            (name, value.strip()) for name, colon, value in (line.partition(":") for line in lines) if colon
+        ]
+        return Reply(response.status or 200, headers, response.body())

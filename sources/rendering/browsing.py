@@ -1,0 +1,134 @@
+"""Opening one page in a browser, and storing what it showed."""
+
+from collections.abc import AsyncIterator, Container, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+
+from ...core.markup_limits import PastLimit
+from ...core.models.captures import Fetch
+from ...core.models.renderings import Conversion
+from ...core.settings import FetchSettings
+from ...core.urls import route_of
+from ...core.urls.identity import page_key
+from ...extract.html.document import Document
+from ...extract.pages.interstitials import says_not_found
+from ...extract.scripts.additions import Additions, additions, without_cache_busters
+from ...fetch.browser.model import Clicks, Visit
+from ...fetch.browser.pool import Browsers
+from ...fetch.browser.programs import find_browser
+from ...fetch.client import user_agent
+from ...fetch.fetcher import Fetcher
+from ...fetch.responses import Response
+from ..blogs.traps import is_file
+from ..requisites import needs_of_style, requisites_of
+from .answers import Answers
+from .records import PageInfo, as_resources
+
+TOP_ONLY = "only its top was loaded, for a thumbnail"  # stored
+
+
+@asynccontextmanager
+async def open_browsers(settings: FetchSettings) -> AsyncIterator[Browsers | None]:
+    """None if no browser is installed or wanted. No process is started until a page needs one."""
+    if settings.render == "never" or (program := find_browser(settings.browser)) is None:
+        yield None
+        return
+    browsers = Browsers(program, settings, user_agent(settings.contact))
+    try:
+        yield browsers
+    finally:
+        await browsers.close()
+
+
+@dataclass(slots=True)
+class SiteBrowser:
+    """Renders the pages of one site, and remembers what they have in common."""
+
+    fetcher: Fetcher
+    browsers: Browsers
+    added: set[str] = field(default_factory=set)  # what scripts have added to its pages so far
+    _clicks: Clicks = field(default_factory=Clicks)
+    _named: dict[str, frozenset[str]] = field(default_factory=dict)  # what each requisite names in turn
+
+    async def render(
+        self, url: str, response: Response, page: Document, answers: Answers, *, top_only: bool = False
+    ) -> tuple[PageInfo, Fetch | None]:
+        """Returns what the page asked for, and its conversion record if there was a DOM to store."""
+        needs = requisites_of("", url, page)
+        optional = {*needs.roles, *(other for group in needs.alternatives for other in group[1:])}
+        await answers.fetch_ahead(need for need in needs.needs if need not in optional)
+        visit = await self.browsers.visit(
+            url, answers, None if top_only else self._clicks, scroll=not top_only
+        )
+        unforeseen = self._unforeseen(visit, answers, needs.needs)
+        found, dom = _additions(url, page, visit)
+        kinds = _reasons_to_read(url, response, visit, found, dom, self.added)
+        added = None
+        if found and not found.is_drawn:
+            varying = without_cache_busters(filter(answers.exists, unforeseen))
+            added = sorted({*varying, *found.lines, *found.links})
+            self.added.update(added)
+        info = PageInfo(
+            requested=dict(visit.requested),
+            dropped=list(visit.dropped),
+            streams=list(visit.streams),
+            is_walled=visit.is_walled,
+            problem=visit.problem or (TOP_ONLY if top_only else None),
+            unforeseen=unforeseen,
+            added=added,
+        )
+        if visit.dom is None:
+            return info, None
+        conversion = Conversion(
+            url=url,
+            source=response.record,
+            dom=visit.dom,
+            added=kinds,
+            resources=as_resources(info, visit.thumbnail),
+            is_restricted=answers.is_restricted,
+        )
+        return info, self.fetcher.note_conversion(conversion)
+
+    def _unforeseen(self, visit: Visit, answers: Answers, needs: Iterable[str]) -> list[str]:
+        """The requests that the page's markup does not lead to, even through style sheets or frames."""
+        named, waiting = set(needs), list(needs)
+        while waiting:
+            if response := answers.responses.get(waiting.pop()):
+                if response.url not in self._named:
+                    onward = (
+                        [response.redirects_to]
+                        if response.redirects_to
+                        else needs_of_style(response)
+                        if response.record.mime == "text/css"
+                        else []
+                    )
+                    self._named[response.url] = frozenset(onward)
+                waiting += (new := self._named[response.url] - named)
+                named |= new
+        return [url for url in visit.requested if url not in named]
+
+
+def _additions(url: str, page: Document, visit: Visit) -> tuple[Additions | None, Document | None]:
+    with suppress(PastLimit):
+        if visit.dom:
+            dom = Document(url, visit.dom, "text/html; charset=utf-8", is_rendered=True)
+            return additions(page, dom, visit.text, lambda link: not is_file(link)), dom
+    return None, None
+
+
+def _reasons_to_read(
+    url: str,
+    response: Response,
+    visit: Visit,
+    found: Additions | None,
+    dom: Document | None,
+    on_other_pages: Container[str],
+) -> tuple[str, ...]:
+    if found is None or dom is None:
+        return ()
+    if response.ok:
+        # A route has no HTML of its own to read.
+        return found.kinds(on_other_pages) or (("text",) if route_of(url) else ())
+    # A site on a static host may be served whole by its 404 page. Its unknown URLs lead elsewhere, or say so.
+    is_there = found.is_drawn and page_key(visit.url) == page_key(url) and not says_not_found(dom)
+    return ("text",) if is_there else ()
