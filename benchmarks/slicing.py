@@ -23,13 +23,11 @@ from harvested import Blog, Page, blogs_in
 
 from seedloft.core.models.harvests import PostReading
 from seedloft.core.urls import origin, path_of
-from seedloft.fetch.offline import OfflineFetcher
 from seedloft.fetch.responses import Response
 from seedloft.sources.blogs import rereading
 from seedloft.sources.blogs.locate import Located
 from seedloft.sources.blogs.readings import PostReader
 from seedloft.sources.blogs.scope import Scope
-from seedloft.sources.rendering.renderer import Renderer
 
 CASES = {"only tokens change": b"", "the text changes too": b"<p>Visitor NUMBER</p>"}
 
@@ -60,9 +58,7 @@ def reread(
     )
     with mock.patch.object(rereading, "is_unchanged", is_unchanged):
         began = time.process_time()
-        rows = list(
-            work.rows(Located(Renderer(OfflineFetcher(folder, {})), scope, blog.name, None, None), [])
-        )
+        rows = list(work.rows(Located(None, scope, blog.name, None, None), []))
         spent = time.process_time() - began
     return spent, [
         replace(row, read_at=row.fetched_at) if isinstance(row, PostReading) else row for row in rows

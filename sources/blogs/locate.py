@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ...core.errors import SourceError
 from ...core.models.blogs import Feed
@@ -19,9 +20,11 @@ from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
-from ..rendering.renderer import Renderer
 from .feeds.parse import parse_feed
 from .scope import Scope, scope_of
+
+if TYPE_CHECKING:  # it imports the blog platforms, which import this module
+    from ..rendering.renderer import Renderer
 
 _USUAL_FEEDS = (
     *("feed/", "feed.xml", "index.xml", "atom.xml", "rss.xml", "rss/", "feeds/posts/default"),
@@ -39,7 +42,7 @@ _MOST_NOTICE_LINKS = 2
 
 @dataclass(frozen=True, slots=True)
 class Located:
-    renderer: Renderer
+    renderer: "Renderer"
     scope: Scope
     start: str
     home: Document | None
@@ -60,7 +63,7 @@ def feed_of(response: Response) -> Feed | None:
     return parse_feed(response.url, response.body(), content_type) if response.ok else None
 
 
-async def locate(renderer: Renderer, given: str) -> Located:
+async def locate(renderer: "Renderer", given: str) -> Located:
     fetcher = renderer.fetcher
     response, page = await _open(renderer, given)
     feed_problem = None
@@ -84,7 +87,7 @@ async def locate(renderer: Renderer, given: str) -> Located:
     return Located(renderer, scope, response.url, page, feed, former_host, opened, feed_problem)
 
 
-async def _open(renderer: Renderer, given: str) -> tuple[Response, Document | None]:
+async def _open(renderer: "Renderer", given: str) -> tuple[Response, Document | None]:
     fetcher, url = renderer.fetcher, typed_url(given) or given
     response, page = await get_page(fetcher, url, never)
     if "://" not in given and response.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
