@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable
 
 from ..core.models.captures import IMPORT, Fetch, target_url
+from .bounces import without_bounces
 
 
 def cdxj(fetches: Iterable[Fetch]) -> bytes:
-    return b"".join(sorted(_line(fetch) for fetch in fetches if _can_replay(fetch)))
+    return b"".join(sorted(_line(fetch) for fetch in without_bounces([*fetches]) if _can_replay(fetch)))
 
 
 def _can_replay(fetch: Fetch) -> bool:

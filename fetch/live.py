@@ -132,7 +132,7 @@ class LiveFetcher(Fetcher):
         if url in self.withheld and (is_redirect or not url.endswith("/robots.txt")):
             return unrecorded(url, Failure.WITHHELD, WITHHELD)
         if self._cookies.logs_in(url) and changes_state(request):
-            return unrecorded(url, Failure.ERROR, _NOT_WITH_A_LOGIN)
+            return unrecorded(url, Failure.ACTION, _NOT_WITH_A_LOGIN)
         history = self.histories.get(key)
         if history and (key in self._asked or (reuse(history) and not self.is_outdated(history))):
             return stored_response(self.folder, history)

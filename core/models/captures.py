@@ -62,6 +62,7 @@ class Failure(StrEnum):
     TOO_LARGE = "too-large"
     TOO_COMPLEX = "too-complex"
     WITHHELD = "withheld"
+    ACTION = "action"  # a link that would change something, such as logging out
     ERROR = "error"
 
 

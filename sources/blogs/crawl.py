@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections.abc import Callable, Container, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import unquote
@@ -117,11 +117,11 @@ class Crawl:
     def _queue_known_pages(self) -> None:
         known, histories = self._work.known, self._fetcher.histories
         for page in known:
-            if self._full:
+            past = histories.get(page.url)
+            # A page that was fetched without the login may be a teaser or a refusal.
+            if self._full or (past and not past.latest.restricted and self._fetcher.is_outdated(past)):
                 self._frontier.recheck(page)
-            elif page.url in self._work.unrendered or has_work_left(
-                page, histories.get(page.url), self._began
-            ):
+            elif page.url in self._work.unrendered or has_work_left(page, past, self._began):
                 self._frontier.queue(page)
         if not (self._resuming or self._work.cut_off):
             for page in longest_unchecked(known, histories, self._work.settings.recheck_share):
@@ -239,23 +239,22 @@ class Crawl:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
 
     async def _get(self, page: BlogPage, reuse: Reuse) -> Response:
-        """Follows the redirects that stay on the page, and a detour through another site that sets a cookie.
+        """Follows the redirects that stay on the page, and a detour that sets a cookie and comes back.
 
         Any other redirect is for the visitor to judge.
         """
-        renderer, own = self._site.renderer, self._site.scope.own
-
-        def stays(url: str) -> bool:
-            return page_key(url) == page.page_key and url not in self._bounds.excluded
-
-        def is_detour(url: str) -> bool:
-            return stays(url) or not (own(url) or url in self._bounds.excluded)
-
-        response = await renderer.fetch(page.url, reuse, follow=stays)
-        if (away := response.redirects_to) and not own(away) and _may_come_back(page, response.status, away):
-            back = await renderer.fetch(page.url, reuse, follow=is_detour)
-            return back if own(back.redirects_to or back.url) else response
-        return response
+        renderer, own, excluded = self._site.renderer, self._site.scope.own, self._bounds.excluded
+        response = await renderer.fetch(
+            page.url, reuse, follow=lambda url: page_key(url) == page.page_key and url not in excluded
+        )
+        if not ((away := response.redirects_to) and _may_come_back(page, response.status, away)):
+            return response
+        back = await renderer.fetch(page.url, if_held, follow=lambda url: url not in excluded)
+        if page_key(back.url) == page.page_key:
+            return back
+        # It has moved within the blog, by way of another site.
+        moved = replace(response, record=replace(response.record, location=back.url))
+        return moved if own(back.url) and not own(away) else response
 
     def _is_read(self, page: BlogPage, response: Response) -> bool:
         """Whether this very record has been read before. If so, the page is no longer due."""
@@ -275,7 +274,9 @@ class Crawl:
 def _may_come_back(page: BlogPage, status: int | None, target: str) -> bool:
     """Other redirects, such as those of short links, would put other sites' pages in the archive."""
     names_the_way_back = bare_host(page.url) in unquote(target.partition("?")[2])
-    return names_the_way_back or (status in (302, 303, 307) and (page.listed or page.post_shaped))
+    is_temporary = status in (302, 303, 307)
+    is_wanted = page.listed or page.post_shaped or bare_host(target) == bare_host(page.url)
+    return names_the_way_back or (is_temporary and is_wanted)
 
 
 def _stamp(value: object) -> str:

@@ -92,6 +92,10 @@ async def _open(renderer: "Renderer", given: str) -> tuple[Response, Document | 
     response, page = await get_page(fetcher, url, never)
     if "://" not in given and response.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):
         response, page = await get_page(fetcher, url := url.replace("https:", "http:", 1), never)
+    elif "://" not in given and response.record.certificate_fault:
+        # A server with no certificate for this name may show another site, or its default page, on https.
+        plain = await get_page(fetcher, url.replace("https:", "http:", 1), never)
+        response, page = plain if plain[0].ok else (response, page)
     shown = await renderer.show(url, response, page, never, is_front_page=response.ok)
     response, page = shown.response, shown.document
     if response.ok:

@@ -134,6 +134,8 @@ class Renderer:
         # A route's response is that of the front page, and a 404 is stored anew each time.
         if not held or not (held.refers_to == response.record.record_id or route_of(url) or not response.ok):
             return None, None
+        if bool(held.restricted) < bool(response.record.restricted):  # the login may show more
+            return None, None
         if (info := stored_info(self.fetcher.folder, held)) is None:
             return None, None
         if held.fetched_at >= self.began or not self.can_render:

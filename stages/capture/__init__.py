@@ -21,6 +21,7 @@ from ...store.database import visit
 from ...store.queries.provenance import provenance
 from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ..collection import open_collection, running
+from ..collection.login import log_in
 from ..events.seeds import CaptureEvent
 from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
@@ -60,6 +61,7 @@ def capture(
                 return outcome.add(CaptureEvent.NONE_CHOSEN)
             waiting = _backing_off(folder, detector) if due else set()
             trying = {url: reason for url, reason in chosen.items() if url not in waiting}
+        log_in(folder, settings, [*chosen, *earlier], outcome)
         if wanted := _not_captured(folder, trying):
             progress.begin("Capturing seeds", len(wanted))
             split = Split(partial(_plan, detector, wanted), "Capture the seeds on")

@@ -16,6 +16,7 @@ from ...engine.job import fetch_settings
 from ...extract.rules.model import FIELDS
 from ...extract.teaching.finding import Example, NotTaught
 from ..collection import open_collection, running
+from ..collection.login import log_in
 from ..events.rules import RuleEvent
 from ..extract import extract_blogs
 from ..steps.archived_pages import example_pages, fetch_example_page, held_page
@@ -53,6 +54,7 @@ def teach(
     fetching = fetch_settings(settings, delay)
     with running(folder, "teach", progress) as outcome:
         if (page := held_page(folder, address)) is None:
+            log_in(folder, fetching, [address], outcome)
             page = fetch_example_page(folder, fetching.allowing(address), address, progress)
         try:
             induced = induce_rules(folder, example_pages(folder, page), given, records)

@@ -11,7 +11,6 @@ import pytest
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
 from support.blogs import Blog, xml
-from support.certificates import Authority
 from support.collections import column, share, sql
 from support.server import Reply, redirect
 
@@ -90,9 +89,8 @@ def collection(collection):
     return collection
 
 
-def test_score_and_capture_name_each_fault_and_go_on(collection, web, tmp_path):
-    web.authority = Authority(tmp_path)  # which nobody trusts
-    good, expected = "http://good.example/2024/flood", {"https://forged.example/a": "tls"}
+def test_score_and_capture_name_each_fault_and_go_on(collection, web):
+    good, expected = "http://good.example/2024/flood", {"https://no-tunnel.example/a": "proxy"}
     for name, (cause, page) in faults("http://loop.example/").items():
         web.pages[url := f"http://{name}.example/{name}/"] = page
         expected[url] = cause
