@@ -41,6 +41,7 @@ class Chromium:
     def __init__(self, browser: Browser, session: CDPSession) -> None:
         self.browser, self._session = browser, session
         self.on_paused: Callable[[dict[str, Any]], None] | None = None
+        self.pages = 0
         self._processes: dict[int, psutil.Process] = {}
         self._is_killed = False
 

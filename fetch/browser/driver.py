@@ -15,6 +15,7 @@ from .tab import Tab
 from .traffic import Traffic
 
 _CRASHED = "it crashed the browser"
+_PAGES_IN_A_PROCESS = 200  # what a browser gathers over time must not count against a page
 _WATCH_SECONDS = 0.5
 _GRACE_SECONDS = 10  # to save what a stopped page shows, and again to close it
 
@@ -76,9 +77,10 @@ class Driver:
 
     async def _put_back(self, chromium: Chromium, tab: Tab) -> None:
         chromium.on_paused = None
+        chromium.pages += 1
         await tab.traffic.close()
         with suppress(Error, TimeoutError):
-            if tab.is_sound:
+            if tab.is_sound and chromium.pages < _PAGES_IN_A_PROCESS:
                 await asyncio.wait_for(tab.close(), _GRACE_SECONDS)
                 self._idle.append(chromium)
                 return

@@ -62,13 +62,15 @@ def fulfilment(reply: Reply, request: Request, resource_type: str) -> dict[str, 
     if resource_type in _OPEN_TO_ALL and header(request, "origin"):
         headers = [pair for pair in headers if not pair[0].lower().startswith("access-control-")]
         headers += _allowing_origin(request)
+    body = reply.body
     if resource_type == "Document":
         headers.append(("Content-Security-Policy", "form-action 'none'"))
+        body = body or b"\n"  # Chromium would show an error page of its own
     return {
         "responseCode": reply.status,
         "responsePhrase": "-",  # Chromium refuses a status that it has no phrase for
         "responseHeaders": [{"name": name, "value": value} for name, value in headers],
-        "body": b64encode(reply.body).decode(),
+        "body": b64encode(body).decode(),
     }
 
 

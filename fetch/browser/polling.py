@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 
-from .messages import FROM_SCRIPTS
-
-_STAMP = re.compile(r"(?<![\d.])(1\d{9}|1\d{12}|0\.\d{6,20})(?!\d)")  # the time, or a random number
-_ROUND_SECONDS = 0.05  # requests that come together are one round, however many they are
-_MOST_REPEATS = 5
-_MOST_ROUNDS = 50
+_NUMBER = re.compile(r"[\d.]+", re.ASCII)
+_DAY = 86_400
+_ROUND_SECONDS = 0.25  # requests that come together are one round, however many they are
+_MOST_ROUNDS = 60
 
 
 class Polling:
@@ -23,16 +21,6 @@ class Polling:
         """The reader has scrolled or clicked, which is a reason to ask again."""
         self._rounds.clear()
 
-    def is_repeat(self, url: str, resource_type: str) -> bool:
-        """Whether the same thing has been asked for often, perhaps with a query that defeats caches."""
-        path, _, query = url.partition("?")
-        unstamped, stamps = _STAMP.subn("", query)
-        if not stamps and resource_type not in FROM_SCRIPTS:
-            return False
-        key = f"{path}?{unstamped}"
-        self._rounds[key] += 1
-        return self._rounds[key] > _MOST_REPEATS
-
     def is_endless(self, series: str, now: float) -> bool:
         if now - self._began.get(series, -_ROUND_SECONDS) >= _ROUND_SECONDS:
             self._began[series] = now
@@ -40,6 +28,19 @@ class Polling:
         if self._rounds[series] > _MOST_ROUNDS:
             self._endless.add(series)
         return series in self._endless
+
+
+def unstamped(url: str, now: float) -> str:
+    """The URL without the present time or a random fraction in its query, which only defeat caches."""
+
+    def kept(match: re.Match[str]) -> str:
+        number = match[0]
+        is_random = number.startswith("0.") and len(number) > 12
+        is_now = number.isdigit() and len(number) in (10, 13) and abs(int(number[:10]) - now) < _DAY
+        return "" if is_random or is_now else number
+
+    path, mark, query = url.partition("?")
+    return path + mark + _NUMBER.sub(kept, query)
 
 
 def series_of(url: str, resource_type: str) -> str:

@@ -10,8 +10,8 @@ from .dom import Snapshot, as_html
 from .model import Clickable, Clicks, Visit
 from .tab import Tab
 
+_NEEDS_POST = "needs a POST request, and only GET is sent after a click"
 _MOST_NOTICES = 3
-_FADING_PAUSES = 8
 _MOST_SWAPS = 200
 _MOST_DOM_CHARACTERS = 30_000_000
 
@@ -28,6 +28,7 @@ class Reader:
         self._links: dict[str, str] = {}  # of every state, with their labels
         self._clickables: dict[str, Clickable] = {}
         self._routes: dict[str, str] = {}  # of the buttons that were pressed for more
+        self._has_routed = False  # since the page was last loaded
         self._is_walled = False
         self._problem: str | None = None
 
@@ -40,7 +41,10 @@ class Reader:
             await self._tab.move_mouse()
             await self._scroll()
         if await self._close_notices() and self._scrolls:
+            refused = self._traffic.refused_posts
             await self._scroll()
+            if self._traffic.refused_posts > refused:
+                self._problem = f"scrolling on past its consent notice {_NEEDS_POST}"
         await self._tab.call("scrollToTop")
         await self._take_snapshot()
         self._thumbnail = await self._tab.thumbnail()
@@ -77,9 +81,6 @@ class Reader:
 
     async def _scroll(self) -> None:
         """Go to the end of the page, and on for as long as that makes it longer."""
-        self._traffic.reader_acts()
-        await self._tab.call("scrollDown")
-        await self._tab.settle()
         while await self._tab.call("canScroll"):
             self._traffic.reader_acts()
             await self._tab.call("scrollDown")
@@ -89,7 +90,7 @@ class Reader:
         """Returns whether any was pressed."""
         presses = 0
         while (notice := await self._find_notice()) and notice["canClose"] and presses < _MOST_NOTICES:
-            presses += 1
+            presses, events = presses + 1, self._traffic.events
             self._traffic.has_clicked = True
             self._traffic.reader_acts()
             self._traffic.allow_navigation()  # a page may load itself again once it has its answer
@@ -98,7 +99,9 @@ class Reader:
                 await self._tab.call("closeNotice", frame=notice["frame"])
             await self._tab.settle(is_loading=True)
             await self._tab.stay()
-            await self._tab.call("awaitNoticeGone", _FADING_PAUSES)
+            await self._tab.call("awaitNoticeGone")
+            if notice["covers"] or self._traffic.events != events:
+                await self._tab.call("forgetScrolling")
         self._is_walled = bool(notice and notice["covers"])
         return presses > 0
 
@@ -134,24 +137,23 @@ class Reader:
             requested, refused = dict(self._traffic.requested), self._traffic.refused_posts
             if not (effect := await self._press_more()):
                 return
+            has_brought = effect["hasNewAddress"] or len(self._traffic.requested) > len(requested)
+            self._is_final = self._is_final or effect["hasSwapped"]
             if effect["route"] and not effect["hasAdded"]:  # the button is a link to another page
                 self._routes[effect["key"]] = effect["route"]
                 self._links.setdefault(effect["route"], effect["label"])
                 self._traffic.requested = requested
-                self._is_final = self._is_final or effect["hasSwapped"]
                 if effect["hasSwapped"]:
                     return
+            elif self._traffic.refused_posts > refused and not has_brought:
+                self._problem = f'its button "{effect["label"]}" {_NEEDS_POST}'
+                await self._tab.call("giveUpMore")
             elif effect["hasAdded"] or effect["hasSwapped"]:
-                self._is_final = self._is_final or effect["hasSwapped"]
                 await self._scroll()
                 await self._take_snapshot()
                 if effect["hasSwapped"] and next(swaps) >= _MOST_SWAPS:
                     self._problem = f"its list went on after {_MOST_SWAPS} pages"
                     return
-            elif self._traffic.refused_posts > refused:
-                self._problem = (
-                    f'its button "{effect["label"]}" sends a POST, and only GET is sent after a click'
-                )
 
     async def _press_more(self) -> dict[str, Any] | None:
         if not await self._tab.call("findMore"):
@@ -165,16 +167,18 @@ class Reader:
     async def _probe(self, clicks: Clicks) -> None:
         lost: set[str] = set()  # looks of elements that did not come back when the page was loaded again
         for element in list(self._clickables.values()):
-            if element.key in self._routes or element.look in lost:
-                continue
-            if not clicks.is_worth_trying(element, self._url):
+            is_known = element.key in self._routes or not clicks.is_worth_trying(element, self._url)
+            if is_known or element.look in lost:
                 continue
             self._traffic.has_clicked = self._traffic.is_probing = True
-            if await self._bring_back(element):
-                clicks.add(element, self._url, await self._follow(element))
-            else:
+            if not await self._bring_back(element):
                 lost.add(element.look)
                 clicks.add(element, self._url, None)
+                continue
+            route = await self._follow(element)
+            if not route and self._has_routed and await self._reload_to(element):  # the router may be stuck
+                route = await self._follow(element)
+            clicks.add(element, self._url, route)
 
     async def _follow(self, element: Clickable) -> str | None:
         self._traffic.reader_acts()
@@ -184,16 +188,20 @@ class Reader:
         if not route:  # a tab or a menu may have opened
             self._links = dict(await self._tab.call("newLinks")) | self._links
         elif await self._tab.call("routerHasMoved"):
+            self._has_routed = True
             await self._tab.settle(is_brief=True)
-            await self._tab.call("returnRouter")
-            await self._tab.settle(is_brief=True)
+            if await self._tab.call("returnRouter"):
+                await self._tab.settle(is_brief=True)
         return route
 
     async def _bring_back(self, element: Clickable) -> bool:
         """Have the page show the element, as it did before other clicks."""
-        if await self._tab.call("isSamePage") and await self._expand_to(element):
-            return True
+        is_there = await self._tab.call("isSamePage") and await self._expand_to(element)
+        return is_there or await self._reload_to(element)
+
+    async def _reload_to(self, element: Clickable) -> bool:
         self._traffic.reader_acts()
+        self._has_routed = False
         await self._tab.reload()
         await self._tab.stay()
         await self._tab.call("markPage")

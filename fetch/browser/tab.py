@@ -19,11 +19,11 @@ _HELPERS = ("words", "elements", "watching", "scrolling", "notices", "clicking",
 _TRIES = 30  # a call is lost each time that the page goes to another
 # Quiet is counted in pauses that the page itself makes, which a busy machine stretches.
 _PAUSE_SECONDS = 0.1
+_BRIEF_SECONDS = 0.025
 _PAUSES_AFTER_CODE = 4
 _TIMER_SECONDS = 3  # a reader would see what a timer this short does
 _MOST_HURRIES = 5
 _BLANK_TIMER_SECONDS = 5
-_BLANK_PAUSES = 25
 _MOST_PAUSES = 60  # with no request, for a page that keeps moving
 
 
@@ -59,6 +59,7 @@ class Tab:
             self._session.send(add, {"source": helpers, "worldName": _WORLD}),
         )
         self.traffic.top_frame = frames["frameTree"]["frame"]["id"]
+        self.traffic.start_clock()
         self.is_sound = True
 
     async def close(self) -> None:
@@ -75,7 +76,7 @@ class Tab:
         await self.allow_navigation()
         self._navigated.clear()
         await self._session.send("Page.reload")
-        for _ in range(_BLANK_PAUSES):
+        for _ in range(_MOST_PAUSES):
             await self.traffic.answered()
             if self._navigated.is_set():
                 break
@@ -117,27 +118,28 @@ class Tab:
 
     async def settle(self, *, is_loading: bool = False, is_brief: bool = False) -> None:
         """Wait until the page asks for nothing, grows no more, and has no short timer running."""
-        traffic, quiet, since_request = self.traffic, 0, 0
-        needed, hurries = 1, 0
+        traffic, seconds = self.traffic, _BRIEF_SECONDS if is_brief else _PAUSE_SECONDS
+        since_request, quiet, needed, hurries = 0, 0, 1, 0  # all but the last count pauses
         while since_request < _MOST_PAUSES:
             await traffic.answered()
             if traffic.code_events != self._code_events:
-                self._code_events, needed, quiet = traffic.code_events, _PAUSES_AFTER_CODE, 0
+                self._code_events = traffic.code_events
+                quiet, needed, seconds = 0, _PAUSES_AFTER_CODE, _PAUSE_SECONDS
             events = traffic.events
-            state = await self.call("pause", _PAUSE_SECONDS / (4 if is_brief else 1))
+            state = await self.call("pause", seconds)
             if traffic.events != events:
                 since_request = 0
                 continue
             since_request += 1
             quiet = 0 if state["hasGrown"] or (is_loading and not state["isLoaded"]) else quiet + 1
-            is_blank = is_loading and state["isBlank"]
-            horizon = _BLANK_TIMER_SECONDS if is_blank else _TIMER_SECONDS
             if quiet < (needed if state["hasScripts"] else 1):
                 continue
-            if hurries < _MOST_HURRIES and any(seconds <= horizon for seconds in state["timers"]):
-                await self.call("hurryTimers", horizon)
+            patience = state["patience"] if is_loading else 0
+            longest = _BLANK_TIMER_SECONDS if patience else _TIMER_SECONDS
+            if hurries < _MOST_HURRIES and any(delay <= longest for delay in state["timers"]):
+                await self.call("hurryTimers", longest)
                 hurries, quiet = hurries + 1, needed - 2
-            elif not is_blank or since_request >= _BLANK_PAUSES:
+            elif since_request * seconds >= patience:
                 return
 
     async def stop_scripts(self) -> None:

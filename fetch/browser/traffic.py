@@ -2,19 +2,22 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
 from ...archive.http_messages import Request
 from ...core.urls.trackers import is_tracker
 from .messages import FROM_SCRIPTS, fulfilment, header, is_same_host, preflight_reply, read_request
 from .model import Answer, Reply
-from .polling import Polling, series_of
+from .polling import Polling, series_of, unstamped
 
 Send = Callable[[str, dict[str, Any]], Awaitable[object]]
 
 _BEACONS = ("Ping", "CSPViolationReport")
 _INERT = ("Image", "Media", "Font")  # nothing more is asked for because one of these has loaded
+_MOST_REPEATS = 3
+_REPEAT_SECONDS = 0.1
 _MOST_NAVIGATIONS = 25  # with their redirects
 _MOST_BYTES = 48_000_000  # the pipe to the browser takes no more in one message
 _MOST_MEDIA_BYTES = 8_000_000
@@ -41,8 +44,10 @@ class Traffic:
         self._asked: set[str] = set()
         self._posted: dict[str, Reply | None] = {}
         self._polling = Polling()
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._waiting: dict[asyncio.Task[None], str] = {}  # with the series of each
+        self._repeats: Counter[str] = Counter()  # since the reader last acted
+        self._repeated: dict[str, asyncio.Task[Reply | None]] = {}
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._waiting: dict[asyncio.Task[Any], str] = {}  # with the series of each
         self._idle_seconds, self._idle_since = 0.0, time.monotonic()
 
     @property
@@ -50,9 +55,8 @@ class Traffic:
         """How long the visit has taken, apart from waiting for answers."""
         return self._idle_seconds + (0 if self._waiting else time.monotonic() - self._idle_since)
 
-    @property
-    def is_waiting(self) -> bool:
-        return bool(self._waiting)
+    def start_clock(self) -> None:
+        self._idle_since = time.monotonic()
 
     async def answered(self) -> None:
         while self._waiting:
@@ -60,6 +64,8 @@ class Traffic:
 
     def reader_acts(self) -> None:
         self._polling.restart()
+        self._repeats.clear()
+        self._repeated.clear()
 
     def allow_navigation(self) -> None:
         self.may_navigate, self._navigations = True, 0
@@ -80,11 +86,13 @@ class Traffic:
             self._start(self._respond(event, request, self._posted[key]))
         elif not (self._may_open(request) if is_top else self._may_send(request, resource_type)):
             self._start(self._respond(event, request, None))
+        elif earlier := self._repeated.get(unstamped(key, time.time())):
+            self._start(self._repeat(event, request, earlier))
         elif is_top or not self._is_too_much(request, resource_type):
             self._asked.add(key)
             if not self.is_probing and not (is_top and key in self._page_urls):
                 self.requested.setdefault(key, resource_type)
-            self._wait_for(self._start(self._serve(event, request)), request, resource_type)
+            self._pass_on(event, request, resource_type)
 
     def _may_open(self, request: Request) -> bool:
         if not self.has_page:
@@ -118,8 +126,6 @@ class Traffic:
         return not self.has_clicked and request.method in ("HEAD", "POST") and resource_type in FROM_SCRIPTS
 
     def _is_too_much(self, request: Request, resource_type: str) -> bool:
-        if self._polling.is_repeat(request.indexed_url, resource_type):
-            return True
         if request.indexed_url not in self._asked and len(self._asked) >= self._most_requests:
             self.problem = f"it was still asking after {self._most_requests:,} requests (fetch.page_requests)"
             return True
@@ -131,13 +137,13 @@ class Traffic:
             task.cancel()
         return True
 
-    def _start(self, work: Any) -> asyncio.Task[None]:
+    def _start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
 
-    def _wait_for(self, task: asyncio.Task[None], request: Request, resource_type: str) -> None:
+    def _pass_on(self, event: dict[str, Any], request: Request, resource_type: str) -> None:
         def count() -> None:
             self.events += 1
             self.code_events += resource_type not in _INERT
@@ -148,20 +154,34 @@ class Traffic:
             self._idle_since = time.monotonic()
 
         count()
+        task = self._start(self._serve(event, request))
+        task.add_done_callback(end)
         self._idle_seconds = self.own_seconds
         self._waiting[task] = series_of(request.url, resource_type)
-        task.add_done_callback(end)
+        key = unstamped(request.indexed_url, time.time())
+        if resource_type in FROM_SCRIPTS or (key != request.indexed_url and resource_type != "Document"):
+            self._repeats[key] += 1
+            if self._repeats[key] == _MOST_REPEATS:
+                self._repeated[key] = task
 
-    async def _serve(self, event: dict[str, Any], request: Request) -> None:
+    async def _serve(self, event: dict[str, Any], request: Request) -> Reply | None:
         try:
             reply = await self._answer(request, event["resourceType"])
         except Exception as error:
             if not self.failure.done():
                 self.failure.set_result(error)
-            return
+            return None
         if request.method != "GET":
             self._posted[request.indexed_url] = reply
         await self._respond(event, request, reply)
+        return reply
+
+    async def _repeat(
+        self, event: dict[str, Any], request: Request, earlier: Awaitable[Reply | None]
+    ) -> None:
+        """A page that polls hears the same again, and is not waited for."""
+        await asyncio.sleep(_REPEAT_SECONDS)
+        await self._respond(event, request, await asyncio.shield(earlier))
 
     async def _respond(self, event: dict[str, Any], request: Request, reply: Reply | None) -> None:
         paused, resource_type = {"requestId": event["requestId"]}, event["resourceType"]

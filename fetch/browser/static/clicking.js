@@ -2,17 +2,18 @@
 const MOST_CLICKABLES = 2000;
 const CONTROLS = "input, select, textarea, label, option, summary, video, audio, iframe, [contenteditable], [disabled], [aria-disabled=true]";
 const MENUS = "nav, header, aside, [role=navigation], [role=menubar], [role=banner]";
+const HEADINGS = "h1, h2, h3, h4, h5, h6";
 const listening = new WeakSet();
 let clickables = new Map(); // key: element
 
 addEventListener("seedloft-listens", (event) => listening.add(event.composedPath()[0]), true);
 
+// Only a short label is judged by its words, since a post may be about deleting or buying.
 function isUnsafe(element, label) {
   const words = plain(label);
-  const isShort = words.split(" ").length <= 4 && words.length <= (/[\u3040-\ud7af]/.test(words) ? 8 : 30);
-  if (submitsForm(element) || (isShort && WORDS().unsafe.test(words))) return true;
+  const isShort = words.split(" ").length <= 4 && words.length <= 30 && (words.match(/[\u3040-\ud7af]/g) ?? []).length <= 6;
   const names = `${namesOf(element)} ${plain(element.getAttribute("aria-label") ?? "")}`;
-  return isShort && WORDS().unsafe.test(names);
+  return isShort && (WORDS().unsafe.test(words) || WORDS().unsafe.test(names));
 }
 
 function lookOf(element) {
@@ -21,7 +22,8 @@ function lookOf(element) {
     return [each?.localName, ...classes.slice(0, 3)].join(".").replace(/\d+/g, "");
   };
   const handler = (element.getAttribute("onclick") ?? "").match(/^[\s\w.]{0,40}/)[0];
-  return `${describe(parentOf(element))}>${describe(element)}${handler}`;
+  const traits = [handler, element.querySelector(HEADINGS)?.localName, element.closest(MENUS)?.localName];
+  return `${describe(parentOf(element))}>${describe(element)} ${traits}`;
 }
 
 function isClickable(element) {
@@ -30,6 +32,7 @@ function isClickable(element) {
   const isMeant = listening.has(element) || element.matches("a:not([name]), button, [onclick], [role=link], [role=button], [role=menuitem]");
   if (!isMeant && !(pointsAt(element) && !pointsAt(parentOf(element)))) return false;
   if (nearest(element, (each) => isLink(each) || omitted.has(each) || each === notice || each.matches(CONTROLS))) return false;
+  if (submitsForm(element)) return false;
   if (element.getElementsByTagName("*").length > 80 || element.querySelector("input, textarea, select")) return false;
   // A listener on a list of links is there for the links.
   if (!pointsAt(element) && element.querySelectorAll("a[href]").length > 1) return false;
@@ -47,9 +50,12 @@ function findClickables(elements = allElements()) {
   const described = found.map((element) => ({ element, label: labelOf(element), look: lookOf(element) }));
   const counts = new Map();
   for (const { label, look } of described) counts.set(look + label, (counts.get(look + label) ?? 0) + 1);
+  const titles = new Map(); // for each look, how many more labels are long than short
+  for (const { label, look } of described) titles.set(look, (titles.get(look) ?? 0) + (label.length >= 20 ? 1 : -1));
   clickables = new Map();
   return described.flatMap(({ element, label, look }) => {
-    if (isUnsafe(element, label)) return [];
+    const isHeading = element.matches(`${HEADINGS}, :has(${HEADINGS}), :is(${HEADINGS}) > a`);
+    if (!isHeading && !(label.length < 20 && titles.get(look) > 0) && isUnsafe(element, label)) return [];
     const words = plain(label);
     const picture = (element.localName === "img" ? element : element.querySelector("img"))?.getAttribute("src") ?? "";
     const isTitle = words.length >= 25;
@@ -77,7 +83,8 @@ function hasClickable(key) {
 // The page's URL stays as it is from the first press, and where it would have gone is noted.
 let hasPressed = false;
 
-function press(element) {
+function press(element, isProbing = false) {
+  performance.dispatchEvent(new CustomEvent("seedloft-probing", { detail: isProbing }));
   [guard, attempt, hasPressed] = ["nothing", null, true];
   click(element);
 }
@@ -85,10 +92,20 @@ function press(element) {
 // A click lands on the title, and rises from there to whichever element listens.
 async function probe(key) {
   const element = clickables.get(key);
-  const title = element.querySelector("h1, h2, h3, h4, h5, h6");
+  const title = element.querySelector(HEADINGS);
   const isFree = title && !nearest(title, (each) => isLink(each) || each.localName === "button");
-  press(isFree ? title : element);
+  const animations = new Set(document.getAnimations());
+  let isChanging = false;
+  const changes = new MutationObserver(() => (isChanging = true));
+  changes.observe(document, { attributes: true, subtree: true });
+  press(isFree ? title : element, true);
   await sleep(0);
+  // A page may fade out before it goes.
+  for (let waits = 0; !attempt && isChanging && waits < 20; waits++) {
+    isChanging = document.getAnimations().some((each) => each.playState === "running" && !animations.has(each));
+    await sleep(50);
+  }
+  changes.disconnect();
   return routeTaken();
 }
 
@@ -102,7 +119,9 @@ function routerHasMoved() {
 
 // A router may have drawn the other page although the URL stayed. It reads the URL again at this event.
 function returnRouter() {
+  if (isSamePage() && [...clickables.values()].every((element) => element.isConnected)) return false;
   dispatchEvent(new PopStateEvent("popstate", { state: history.state }));
+  return true;
 }
 
 let pageMark = "";

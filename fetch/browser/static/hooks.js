@@ -9,11 +9,24 @@
   delete window.RTCPeerConnection;
   delete window.webkitRTCPeerConnection;
   window.alert = window.print = () => {};
+  for (const name of ["log", "info", "debug", "warn", "error", "trace", "dir", "table"]) {
+    console[name] = () => {}; // each message would be sent to the driver
+  }
   window.confirm = () => false;
   window.prompt = () => null;
   window.open = (url) => {
     if (url) tell("seedloft-open", String(url));
     return null;
+  };
+
+  // Going back would leave the page. A router that is told that its push failed draws nothing in its place.
+  History.prototype.back = History.prototype.forward = History.prototype.go = () => {};
+  const { pushState } = History.prototype;
+  let isProbing = false;
+  performance.addEventListener("seedloft-probing", ({ detail }) => (isProbing = detail));
+  History.prototype.pushState = function (state, title, url) {
+    pushState.call(this, state, title, url);
+    if (isProbing && url && new URL(url, document.baseURI).href !== location.href) throw new Error("Refused");
   };
 
   // Answers come at a polite pace, so a page's time limits, such as a module loader's, are stretched.
@@ -46,7 +59,14 @@
     return id;
   };
   window.setInterval = function (handler, delay, ...values) {
-    return setInterval(() => fire(handler, values, -1, MOST_LINKS), stretched(Number(delay) || 0));
+    delay = Number(delay) || 0;
+    const run = () => {
+      delete pending[id];
+      fire(handler, values, -1, MOST_LINKS);
+    };
+    const id = setInterval(run, stretched(delay));
+    if (now() - fired.end >= 4) pending[id] = { run, delay, due: now() + delay, repeats: true };
+    return id;
   };
   window.clearTimeout = window.clearInterval = function (id) {
     delete pending[id];
@@ -65,7 +85,7 @@
       if (pending[id].delay <= detail && !(pending[next]?.due <= pending[id].due)) next = id;
     }
     if (!next) return;
-    clearTimeout(Number(next));
+    if (!pending[next].repeats) clearTimeout(Number(next));
     pending[next].run();
   });
 })();

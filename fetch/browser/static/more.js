@@ -12,7 +12,7 @@ function startAgain() {
 // 0 for a button that adds to a list, 1 for one that goes to its next page, and -1 for any other element.
 function rankAsMore(element) {
   const mayBeButton = listening.has(element) || element.matches(`${BUTTONS}, [role=link], [class*=more], [id*=more]`);
-  if (element.textContent.length > 200 || (!mayBeButton && element.childElementCount > 0)) return -1;
+  if ((!mayBeButton && element.childElementCount > 0) || element.textContent.length > 200) return -1;
   const isButtonLike = () => mayBeButton || getComputedStyle(element).cursor === "pointer";
   if (!mayBeButton && !(element.textContent.length < 50 && isButtonLike())) return -1;
   const link = nearest(element, isLink);
@@ -32,7 +32,7 @@ function findMore() {
     .map((element) => ({ element, rank: spent.has(element) ? -1 : rankAsMore(element) }))
     .filter(({ element, rank }) => rank >= 0 && isShown(element) && !nearest(element, isOut))
     .map((each) => ({ ...each, label: labelOf(each.element), look: lookOf(each.element) }))
-    .filter(({ element, label, look }) => !isUnsafe(element, label) && (spentLabels.get(look + label) ?? 0) < 2);
+    .filter(({ element, label, look }) => !submitsForm(element) && !isUnsafe(element, label) && (spentLabels.get(look + label) ?? 0) < 2);
   const innermost = ranked.filter(({ element }) => !ranked.some((other) => other.element !== element && element.contains(other.element)));
   more = innermost.find(({ rank }) => rank === 0) ?? innermost[0] ?? null;
   return more !== null;
@@ -51,6 +51,11 @@ function pressMore() {
   press(more.element);
 }
 
+function giveUpMore() {
+  spent.add(more.element);
+  spentLabels.set(more.look + more.label, (spentLabels.get(more.look + more.label) ?? 0) + 1);
+}
+
 function effectOfMore() {
   const { lines, addresses } = contents();
   const size = (some) => some.join("").length;
@@ -58,12 +63,10 @@ function effectOfMore() {
   const gained = [...lines].filter((line) => !seen.has(line) && !WORDS().more.test(plain(line)));
   const hasNewAddress = addresses.some((address) => !seen.has(address));
   // A list whose lines give way to others has been swapped. A counter or a calendar changes only short lines.
-  const isSwap = lost > 0 && lost > size(gained) / 3;
+  const isSwap = lost > size(gained) / 3 || (lost > 40 && Boolean(attempt || more.rank > 0));
   const isNew = hasNewAddress || (isSwap ? gained.some((line) => line.length > 16) : size(gained) > 0);
-  if (!isNew || (attempt && (isSwap || more.rank > 0))) {
-    spent.add(more.element);
-    spentLabels.set(more.look + more.label, (spentLabels.get(more.look + more.label) ?? 0) + 1);
-  }
+  if (!isNew || (attempt && (isSwap || more.rank > 0))) giveUpMore();
   if (isSwap && isNew) forgetScrolling();
-  return { key: more.key, label: more.label, route: routeTaken(), hasAdded: isNew && !isSwap, hasSwapped: isNew && isSwap };
+  const { key, label } = more;
+  return { key, label, route: routeTaken(), hasNewAddress, hasAdded: isNew && !isSwap, hasSwapped: isNew && isSwap };
 }

@@ -93,9 +93,15 @@ function takeOverlayAsNotice() {
   notice = framedOverlay;
 }
 
-async function awaitNoticeGone(pauses) {
-  forgetScrolling();
+async function awaitNoticeGone() {
   if (!notice || notice === document.body) return;
-  for (; pauses > 0 && isInView(notice); pauses--) await sleep(100);
-  if (!isInView(notice)) omitted.add(notice);
+  for (let pauses = 0; pauses < 8 && isInView(notice); pauses++) {
+    for (const fading of document.getAnimations()) {
+      if (fading.playbackRate && fading.effect?.getComputedTiming().endTime < Infinity) fading.finish();
+    }
+    await sleep(100);
+  }
+  if (isInView(notice)) return;
+  omitted.add(notice);
+  for (const element of allElements(notice)) links.delete(element.href);
 }

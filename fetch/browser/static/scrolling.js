@@ -1,5 +1,5 @@
 // Scrolling the page, and boxes within it, a screen at a time.
-const STEPS_IN_A_CALL = 100;
+const STEPS_IN_A_CALL = 25;
 const DEBOUNCE_SECONDS = 0.35;
 let reached = new WeakMap(); // for each box: how far it was scrolled, and how long it was then
 
@@ -36,8 +36,8 @@ async function scrollStep(box, top) {
 async function scrollDown(jumps = false) {
   let steps = 0;
   keepLinks();
-  const changes = new MutationObserver(() => (hasChanged = true));
   let hasChanged = false;
+  const changes = new MutationObserver(() => (hasChanged = true));
   changes.observe(document, { childList: true, subtree: true });
   for (const box of scrollBoxes().filter(hasMoreBelow)) {
     const screen = Math.min(box.clientHeight, innerHeight) || innerHeight;

@@ -1,5 +1,4 @@
 // Watching a page: whether it is quiet, and where it tries to go.
-const BLANK_CHARACTERS = 120;
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(1000)]);
 const largest = { elements: 0, characters: 0 };
@@ -24,6 +23,13 @@ async function hurryTimers(seconds) {
   }
 }
 
+// How many seconds to wait for a page that shows next to no text, since its scripts may yet draw it.
+function patience() {
+  if (!document.querySelector("script:not([type*=json])") || document.body?.localName !== "body") return 0;
+  const characters = visibleText(document.body, 120).length;
+  return characters < 20 ? 4 : characters < 120 ? 2 : 0;
+}
+
 async function pause(seconds) {
   await sleep(seconds * 1000);
   await new Promise((wake) => requestIdleCallback(wake, { timeout: 200 }));
@@ -33,12 +39,11 @@ async function pause(seconds) {
   largest.elements = Math.max(largest.elements, elements);
   largest.characters = Math.max(largest.characters, characters);
   const hasScripts = document.querySelector("script:not([type*=json]), [onload], iframe, frame") !== null;
-  const mayDraw = document.scripts.length > 0 && document.body?.localName === "body";
   return {
     hasGrown,
     hasScripts,
     isLoaded: document.readyState === "complete",
-    isBlank: mayDraw && visibleText(document.body, BLANK_CHARACTERS).length < BLANK_CHARACTERS,
+    patience: patience(),
     timers: runningTimers(),
   };
 }
