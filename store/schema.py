@@ -31,7 +31,7 @@ def _scripts(name: str) -> list[str]:
     return [script.read_text(encoding="utf-8") for script in in_order]
 
 
-def _tracker_macro() -> str:
+def tracker_macro() -> str:
     """`trackers.is_tracker` in SQL, from the same lists."""
     places = [(host, "") for host in sorted(trackers._HOSTS)]
     places += [(host, path) for host, paths in trackers._PATHS.items() for path in paths]
@@ -43,7 +43,7 @@ def _tracker_macro() -> str:
 MIGRATIONS = _scripts("migrations")
 VERSION = len(MIGRATIONS)  # of the collection's format
 # Views and comments hold no data, so they are all made again whenever one changes.
-_VIEWS = [_tracker_macro(), *_scripts("views")]
+_VIEWS = [tracker_macro(), *_scripts("views")]
 _DESCRIPTIONS = _PACKAGE.joinpath("public_tables.toml").read_text(encoding="utf-8")
 _VIEWS_DIGEST = hashlib.sha256("".join([*_VIEWS, _DESCRIPTIONS]).encode()).hexdigest()
 

@@ -31,7 +31,9 @@ _AGE_WORDS = (
     r"|date of birth|(?:adult|sensitive|mature) content|suitable for adults|volljährig|mayor de edad"
 )
 _CONSENT_WORDS = (
-    r"\bcookie|consent|personal data|einwillig|zustimm|toestemming|samtyck|zgod[aęy]\b|согласи|クッキー|쿠키"
+    r"\b(?:us[aei]|accept|allow|stor|set|verwend|nutz|utili[sz]|gebruik|använd|używ|использ)[^.]{0,60}cookie"
+    r"|\bcookie (?:policy|settings)|consent|personal data|einwillig|zustimm|toestemming|samtyck|zgod[aęy]\b"
+    r"|согласи|クッキー|쿠키|使用 ?cookie|cookie ?を"
 )
 _AGE_HEADING = (
     r"\bage (?:verification|check|gate|restrict)|(?:verify|confirm) your age|content warning"
@@ -52,9 +54,9 @@ _GATES = [
     )
 ]
 _WAY_IN = re.compile(
-    r"\b(?:accept|agree|allow|consent|continu|confirm|proceed|enter\b|entrar|entrer|verify|submit|yes\b"
-    r"|ok\b|got it|i am\b|i.m\b|akzept|zustimm|einverstanden|weiter|ja\b|oui\b|s[ií]\b|acept|aceit|accett"
-    r"|akkoord|godkänn|akcept|zgadzam|приня|соглас|да\b)|同意|接受|はい|동의",
+    r"\b(?:accept|agree|allow|consent|continu(?!e read)|confirm|proceed|enter\b|entrar|entrer|verify"
+    r"|submit|yes\b|ok\b|got it|i am\b|i.m\b|akzept|zustimm|einverstanden|weiter\b|ja\b|oui\b|s[ií]\b"
+    r"|acept|aceit|accett|akkoord|godkänn|akcept|zgadzam|приня|соглас|да\b)|同意|接受|はい|동의",
     re.IGNORECASE,
 )
 _WALL_HOST = re.compile(r"(?:log[io]n|signin|accounts?|auth|sso|consent|guce|myprivacy)\.[^.]+\.")

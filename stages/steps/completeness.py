@@ -89,7 +89,8 @@ def extent_of(cause: Row) -> str:
         return (
             f"{counted(cause['urls'], 'frame' if cause['kind'] == 'frame' else 'file')} missing from {pages}"
         )
-    return f"{pages} {'with something withheld' if cause['cause'] == 'withheld' else 'missing'}"
+    endings = {"withheld": "without a withheld file", "dead-link": "known only by a dead link"}
+    return f"{pages} {endings.get(cause['cause'], 'missing')}"
 
 
 def post_counts(row: Row) -> tuple[int, int]:

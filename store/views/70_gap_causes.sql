@@ -40,6 +40,8 @@ FROM (VALUES
      'The fault may pass, so {again} later.'),
     ('player', 'stream', 'Its player loads the video or audio only when a reader plays it.',
      'Crawl the page with Browsertrix, and add the result with `seedloft import`.'),
+    ('long-stream', 'stream', 'This part of a stream was not fetched: a limit was reached, or the stream is live.',
+     'Raise fetch.max_megabytes, and {again}. Or crawl the page with Browsertrix, and run `seedloft import`.'),
     ('socket', 'stream', 'It is a live connection, which a WARC cannot hold.',
      'Crawl the page with Browsertrix in case it has another source, and run `seedloft import`; or ask the owner.'),
     ('tracker', NULL, 'It belongs to a tracker or an advert service.',

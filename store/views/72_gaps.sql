@@ -1,6 +1,6 @@
 -- The stored problem of a seed or a blog has the name of any interstitial that hid it. No column says so.
-CREATE OR REPLACE MACRO wall_in(problem) AS
-nullif(regexp_extract(problem, 'a (bot check|login wall|login or consent page|consent notice|minimum-age check)', 1), '');
+CREATE OR REPLACE MACRO interstitial_in(problem) AS nullif(regexp_extract(problem,
+    'a (script-only page|bot check|login wall|login or consent page|consent notice|minimum-age check)', 1), '');
 
 -- A row for each gap, and one with `checked_by` for each captured page, whose `cause` is null if all is known of it.
 -- Planning this view is slow, so mention it once in a query.
@@ -27,7 +27,7 @@ seed_urls AS MATERIALIZED (
 -- The other captured pages. One that is no seed belongs to the seed with a wide scope that has the nearest folder.
 of_seeds AS MATERIALIZED (
     SELECT CASE WHEN own.url IS NULL THEN coalesce(wide.url, r.url) ELSE r.url END AS owner, r.url, problem FROM (
-        FROM requisites WHERE owner NOT LIKE 'http%' AND url NOT IN (
+        FROM requisites WHERE owner NOT LIKE 'http%' AND roles[url] IS NULL AND url NOT IN (
             SELECT unnest(needs) FROM requisites WHERE owner NOT LIKE 'http%'
             UNION ALL SELECT url FROM states WHERE is_style
             EXCEPT (SELECT url FROM seed_urls UNION ALL SELECT url FROM states WHERE is_page))) r
@@ -49,35 +49,39 @@ pages AS MATERIALIZED (
 ),
 -- Pages that are not held. `cause` is null where the last attempt tells it.
 absent_pages AS MATERIALIZED (
-    SELECT blog AS owner, url AS page, page_key, coalesce(interstitial, reason) AS detail,
+    SELECT owner, page, page_key, lost, matters, coalesce(interstitial, problem) AS detail,
            CASE WHEN interstitial = 'script-only page' THEN 'script-only' WHEN interstitial IS NOT NULL THEN 'wall'
-                WHEN state = 'pending' THEN 'unfetched' WHEN state = 'skipped' THEN 'left-out' WHEN state = 'trap' THEN 'trap'
-                WHEN lost AND routes = ['link'] THEN 'dead-link' END AS cause,
-           state <> 'skipped' AND (is_post_like OR NOT has_posts) AS matters
-    FROM of_blogs
-    WHERE NOT is_comment_link
-      AND (state = 'failed' AND NOT lost OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap'))
-    UNION ALL SELECT owner, url, NULL, coalesce(wall_in(problem), problem), if(wall_in(problem) IS NULL, NULL, 'wall'), true
-    FROM of_seeds WHERE problem IS NOT NULL
-    UNION ALL SELECT blog, blog, NULL, coalesce(wall_in(problem), problem, stopped),
-                     CASE WHEN problem IS NULL THEN 'stopped' WHEN wall_in(problem) IS NOT NULL THEN 'wall' END, true
-    FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
-    WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL
+                ELSE cause END AS cause
+    FROM (
+        SELECT blog AS owner, url AS page, page_key, lost, interstitial, reason AS problem,
+               state <> 'skipped' AND (is_post_like OR NOT has_posts) AS matters,
+               CASE WHEN state = 'pending' THEN 'unfetched' WHEN state = 'skipped' THEN 'left-out'
+                    WHEN state = 'trap' THEN 'trap' WHEN lost AND routes = ['link'] THEN 'dead-link' END AS cause
+        FROM of_blogs
+        WHERE NOT is_comment_link
+          AND (state = 'failed' AND NOT lost OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap'))
+        UNION ALL
+        SELECT owner, url, NULL, false, interstitial_in(problem), problem, true, NULL FROM of_seeds WHERE problem IS NOT NULL
+        UNION ALL
+        SELECT blog, blog, NULL, false, interstitial_in(problem), coalesce(problem, stopped), true,
+               if(problem IS NULL, 'stopped', NULL)
+        FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
+        WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL)
 ),
 
 -- Each URL that is asked for and not plainly held, with every URL that its redirects pass.
 -- An HTML page will not do for a picture, a script or the like.
 hops(url, refuses_html, target, hop) AS (
     SELECT url, refuses_html, split_part(url, '#', 1), 0 FROM (
-        SELECT need AS url, names_a_file(need) OR bool_or(role = 'file') AND NOT bool_or(role = 'frame')
+        SELECT need AS url, names_a_file(need) OR bool_or(role = 'file') AND NOT bool_or(role IN ('frame', 'page'))
                                                   AND NOT regexp_matches(need, '\.html?(\?|$)') AS refuses_html
         FROM (FROM needs UNION ALL SELECT NULL, page, 'page' FROM absent_pages)
-        WHERE need IS DISTINCT FROM parent AND need NOT IN (SELECT url FROM states WHERE held = 'file') GROUP BY need)
+        WHERE need NOT IN (SELECT url FROM states WHERE held = 'file') GROUP BY need)
     UNION ALL SELECT h.url, refuses_html, location, hop + 1 FROM hops h JOIN states s ON s.url = target
     WHERE location IS NOT NULL AND hop < 10
 ),
 ends AS MATERIALIZED (
-    SELECT h.url, site_host(arg_max(target, hop)) AS site,
+    SELECT h.url, split_part(arg_max(target, hop), '/', 3) AS site, bool_or(is_tracker(target)) AS tracks,
            bool_or(held = 'file' OR held = 'html' AND NOT refuses_html) IS TRUE AS is_held,
            is_player(h.url) AND bool_or(is_imported) IS NOT TRUE AS is_unplayed,
            arg_max(CASE WHEN target IN (FROM excluded_urls) AND s.url IS NULL THEN 'excluded'
@@ -88,7 +92,7 @@ ends AS MATERIALIZED (
 
 -- Each missing file, with every requisite that needs it in turn, however indirectly.
 direct AS MATERIALIZED (
-    SELECT * FROM needs WHERE need <> parent AND (
+    SELECT * FROM needs WHERE need <> split_part(parent, '#', 1) AND (
         need IN (SELECT url FROM ends WHERE NOT is_held OR is_unplayed)
         OR need IN (SELECT url FROM requisites UNION ALL SELECT url FROM renderings) AND role <> 'link')
 ),
@@ -110,25 +114,27 @@ lacking(holder, url, role, is_spare, by_style, by_tracker) AS (
 file_gaps AS (
     SELECT owner, page, page_key, l.url,
            CASE WHEN bool_or(role = 'stream') THEN 'stream' WHEN bool_or(role = 'frame') THEN 'frame' ELSE 'file' END AS kind,
-           CASE WHEN bool_or(role = 'dropped') OR is_tracker(l.url) THEN 'tracker' WHEN is_held THEN 'player'
-                ELSE cause END AS why,
+           CASE WHEN bool_or(role = 'dropped') OR tracks THEN 'tracker' WHEN is_held THEN 'player'
+                WHEN bool_or(role = 'stream') AND cause = 'unfetched' THEN 'long-stream' ELSE cause END AS why,
            detail, site,
            -- A browser chooses among sizes and rules, so without its word only one that the site lacks is harmless.
            why <> 'tracker' AND NOT bool_and(
                by_tracker OR l.url = regexp_extract(page, '^https?://[^/]*') || '/favicon.ico'
-               OR role = 'link' AND cause = 'other-page' AND site <> site_host(page)
+               OR role = 'link' AND cause = 'other-page' AND site <> split_part(page, '/', 3)
                OR checked_by = 'browser' AND problem IS NULL AND (is_spare OR by_style) AND role <> 'requested'
-               OR is_spare AND cause IN ('gone', 'other-page')) AS matters
+               OR is_spare AND (cause IN ('gone', 'other-page') OR role = 'stream')) AS matters
     FROM lacking l JOIN pages ON page = holder JOIN ends USING (url)
     WHERE NOT (is_held AND role = 'link')
-    GROUP BY owner, page, page_key, l.url, is_held, cause, detail, site
+    GROUP BY owner, page, page_key, l.url, is_held, tracks, cause, detail, site
 ),
 
 found AS (
     SELECT *, NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
     UNION ALL
     SELECT owner, page, page_key, if(a.cause = 'stopped', NULL, page), 'post',
-           coalesce(a.cause, e.cause, 'other-page'), a.detail, coalesce(site, site_host(page)), matters, NULL,
+           CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause <> 'gone' THEN 'other-page'
+                WHEN is_held AND page_key LIKE '%#%' THEN 'script-only' ELSE coalesce(e.cause, 'other-page') END,
+           a.detail, site, matters, NULL,
            if(page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests), 'capture again', 'harvest again')
     FROM absent_pages a LEFT JOIN ends e ON e.url = page
     UNION ALL

@@ -49,7 +49,7 @@ def test_it_follows_a_guid_through_renames_and_a_rebuild_until_it_is_lifted(coll
         rename(blog, post, name, redirects=redirects)
         harvest(collection)
         assert exported(collection) == others
-    assert column(collection, "SELECT missed FROM blogs") == [1]
+    assert column(collection, "SELECT missed FROM blogs") == [0]
     assert set(withholdings(collection)[0]["also"]) >= {blog.url(post)}
     assert "Hushone" not in (collection / "decisions.jsonl").read_text()
     web.hits.clear()
