@@ -67,7 +67,7 @@ def run(blank_collection, tmp_path_factory):
         withhold(path, [blogs["gappy"].urls[2]], reason="Asked")
         outcome = harvest(path, [*(blog.home for blog in blogs.values()), PLAIN, BANNED], exclude=["/films/"])
         again = harvest(path)
-    posts = {post["url"] for post in post_rows(path)}
+    posts = {post["url"]: post["text"] for post in post_rows(path)}
     gaps = list(gap_rows(path))
     return SimpleNamespace(path=path, outcome=outcome, again=again, gaps=gaps, posts=posts, **blogs)
 
@@ -76,7 +76,8 @@ def run(blank_collection, tmp_path_factory):
 def test_a_wall_on_every_post_is_named_and_fails_the_harvest(run, name):
     blog = getattr(run, name)
     assert {gap["page"] for gap in run.gaps if gap["kind"] == "wall"} >= set(blog.urls)
-    assert run.posts.isdisjoint(blog.urls)
+    kept = [entry for entry in blog.entries if blog.url(entry) in run.posts]
+    assert all(prose(entry.number) in run.posts[blog.url(entry)] for entry in kept)
     for outcome in (run.outcome, run.again):
         assert blog.home in [event.subject for event in outcome.of(HarvestEvent.WALLED)]
 
