@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...core.urls import path_of
+from ...extract.requisites.linked_files import kind_of_file
 from .platforms import post_of_comment_link
 
 _REPLY_LINK = "a reply link"
@@ -21,12 +22,6 @@ _SKIPPED = {
     r"|/wp-json/|\.(xml|rss|atom|rdf|json)$",
 }
 _SKIP_PATTERNS = {reason: re.compile(pattern, re.IGNORECASE) for reason, pattern in _SKIPPED.items()}
-_IMAGE = r"jpe?g|png|gif|webp|avif|svg|bmp|tiff?|ico"
-_FILE = re.compile(
-    rf"\.(?:({_IMAGE})|pdf|epub|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|zip|gz|tgz|bz2|xz|7z|rar|tar|jar|exe|dmg"
-    r"|mp[34]|m4[av]|og[gav]|opus|wav|flac|mov|avi|wmv|webm|flv|swf|css|ttf|woff2?|kml|gpx)$",
-    re.IGNORECASE,
-)
 _PAGER = re.compile(
     r"page[ds]?[/=_-]?\d|index\d|updated-max=|(start|offset|skip|before)=|/archives?(/|\.html)?$"
 )
@@ -49,12 +44,7 @@ def skip_reason(url: str) -> str | None:
 
 
 def is_file(url: str) -> bool:
-    return _FILE.search(path_of(url)) is not None
-
-
-def is_image(url: str) -> bool:
-    match = _FILE.search(path_of(url))
-    return bool(match and match[1])
+    return kind_of_file(url) is not None
 
 
 def leads_to_older_posts(url: str) -> bool:

@@ -1,33 +1,33 @@
-"""Fetching what captured pages need in order to replay: images, styles, fonts, scripts and enclosures.
+"""Fetching what captured pages need in order to replay: images, styles, scripts, frames and linked files.
 
 It is a job of its own because these live on hosts that many pages share, and each host goes to one worker.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
+from math import inf
 
 from ...core.folder import Folder
-from ...core.models.captures import History, Purpose, Requisites
+from ...core.models.captures import History, Purpose, Role
 from ...core.progress import Progress
 from ...core.settings import FetchSettings
-from ...core.urls import bare_host, path_of
+from ...core.urls import bare_host, typed_url
+from ...core.urls.trackers import is_tracker
 from ...engine.job import Job, Plan, Planning, Save, Split, Task
 from ...engine.run import run_job
-from ...fetch.client import each_by_host
-from ...fetch.fetcher import Fetcher, if_held
+from ...fetch.fetcher import Fetcher
 from ...sources.blogs.scope import Exclusions
-from ...sources.requisites import needs_of_style
+from ...sources.requisites.fetching import RequisiteFetching
+from ...sources.requisites.needs import DEEPEST_FRAME, DEEPEST_NEED, Key, Need, is_stream, known_below
+from ...sources.requisites.reading import may_need_more
 from ...store.privacy.withholdings import withheld
-from ...store.queries.requisites import needed_by, needed_by_styles
+from ...store.queries.requisites import add_proven_files, needed_by, needed_by_files
 from ...store.spill_files import SpillFile
 
-Need = tuple[str, str]  # the owner of the page, and the requisite's URL
-
-_DEEPEST_IMPORT = 5
 _FILES_WORTH_A_PROCESS = 5000
 
 
@@ -40,36 +40,76 @@ def fetch_requisites(
 ) -> None:
     """`allowances` names the owners, each with the bytes that may still be stored for it."""
     rounds = _Rounds(folder, dict(allowances), Exclusions(exclude), progress)
-    for _ in range(1 + _DEEPEST_IMPORT):
+    for _ in range(1 + DEEPEST_NEED):
         run_job(Job(folder, Purpose.REQUISITES, Split(rounds.plan, "Fetch files from"), settings), progress)
         if not rounds.next():
             break
+    add_proven_files(folder, allowances)
+
+
+def read_held_styles(folder: Folder, owners: Sequence[str], progress: Progress) -> None:
+    """Note what the style sheets, scripts, frames and playlists in the WARCs need, with no request."""
+    tried: set[Key] = set()
+    for _ in range(1 + DEEPEST_FRAME):
+        if needs := [need for need in _needs(folder, owners) if not (need.is_read or need.key in tried)]:
+            tried.update(need.key for need in needs)
+            task = partial(_fetch, needs, None, dict.fromkeys(owners, inf), Exclusions(()))
+            run_job(Job(folder, Purpose.REQUISITES, task, offline=True), progress)
+        if not _has_inner_frames(folder, owners):
+            break
+    add_proven_files(folder, owners)
+
+
+def _needs(folder: Folder, owners: Iterable[str]) -> Iterator[Need]:
+    """What the pages need, a host at a time; and then what those files are known to need, likewise."""
+    rows, read = needed_by_files(folder, owners), list[Need]()
+    for row in needed_by(folder, owners):
+        # A post that is known only from a feed has its page key in place of a URL.
+        url, page = row["url"], row["page"] if "://" in row["page"] else typed_url(row["page"]) or row["url"]
+        need = Need(row["owner"], url, page, page, row["role"] and Role(row["role"]), row["is_read"])
+        if row["is_sure"]:
+            read += [need] if need.is_read else []
+            yield need._replace(role=Role.STREAM) if is_stream(need, rows) else need
+        elif not need.is_read:
+            is_own = row["is_redirect"] or bare_host(url) == bare_host(page)
+            yield need._replace(is_possible=True, is_own=is_own)
+    seen = {need.key for need in read}
+    below = [inner for need in read for inner in known_below(need, rows, seen)]
+    yield from sorted(below, key=lambda need: bare_host(need.url))
+
+
+def _has_inner_frames(folder: Folder, owners: Iterable[str]) -> bool:
+    rows = needed_by_files(folder, owners).values()
+    return any(row.roles.get(need) == Role.FRAME for row in rows for need in row.needs)
 
 
 @dataclass(slots=True)
 class _Rounds:
-    """Plans each round. What a style sheet needs from another worker's host is left for the next one."""
+    """Plans each round. Frames in frames, and files on another worker's hosts, wait for the next."""
 
     folder: Folder
     allowances: dict[str, float]
     excluded: Exclusions
     progress: Progress
     began: datetime = field(default_factory=partial(datetime.now, UTC))
-    only: set[Need] | None = None
-    earlier_rounds: set[Need] = field(default_factory=set)
+    only: set[Key] | None = None
+    earlier_rounds: set[Key] = field(default_factory=set)
+    has_run: bool = False
     is_shared: bool = False
 
     def next(self) -> bool:
-        if not self.is_shared:
+        if not (self.is_shared or (self.has_run and _has_inner_frames(self.folder, self.allowances))):
             return False
-        self.only = needed_by_styles(self.folder, self.allowances) - self.earlier_rounds
+        below = (need for need in _needs(self.folder, self.allowances) if need.depth)
+        left = {need.key for need in below if self.is_shared or need.role == Role.FRAME}
+        self.only = left - self.earlier_rounds
         self.earlier_rounds |= self.only
-        self.is_shared = False
+        self.has_run = self.is_shared = False
         return bool(self.only)
 
     def plan(self, planning: Planning) -> Plan:
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        needs: SpillFile[Need] = SpillFile(planning.scratch, self._open_needs(planning, shares), tuple)
+        needs = SpillFile(planning.scratch, self._open_needs(planning, shares), Need._make)
         totals = Counter[str]()
         for share in shares.values():
             totals.update(share)
@@ -83,7 +123,7 @@ class _Rounds:
             # Workers cannot share a byte allowance, so each gets a part in proportion to its files.
             allowances = {owner: self.allowances[owner] * (n / totals[owner]) for owner, n in mine.items()}
             is_alone = len(hosts) == len(needs) and is_first_plan
-            self.is_shared |= not is_alone
+            self.has_run, self.is_shared = True, self.is_shared or not is_alone
             return partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded)
 
         extra_workers = totals.total() // _FILES_WORTH_A_PROCESS
@@ -91,39 +131,35 @@ class _Rounds:
 
     def _open_needs(
         self, planning: Planning, shares: Mapping[str, Counter[str]]
-    ) -> Iterator[tuple[str, Need]]:
+    ) -> Iterator[tuple[str, tuple]]:
         held, files = withheld(self.folder), 0
         wanted = (
-            (owner, url, read)
-            for owner, url, read in needed_by(self.folder, self.allowances)
-            if self.allowances[owner] > 0 and (self.only is None or (owner, url) in self.only)
-            if url not in self.excluded and url not in held
+            need
+            for need in _needs(self.folder, self.allowances)
+            if self.allowances[need.owner] > 0 and (self.only is None or need.key in self.only)
+            if need.url not in self.excluded and need.url not in held
         )
-        for host, rows in groupby(wanted, lambda row: bare_host(row[1])):
+        for host, group in groupby(wanted, lambda need: bare_host(need.url)):
             earlier, urls = planning.captures.of_host(host), set()
-            for owner, url, read in rows:
-                if _is_open(url, earlier, read):
-                    shares[host][owner] += 1
-                    urls.add(url)
-                    yield host, (owner, url)
+            for need in group:
+                if _is_open(need, earlier.get(need.url)) and not is_tracker(need.url):
+                    shares[host][need.owner] += 1
+                    urls.update(() if need.is_possible else [need.url])
+                    yield host, tuple(need)
             files += len(urls)
         if files and not planning.cut_off and self.only is None:
             self.progress.begin("Fetching images, styles and scripts", files)
 
 
-def read_held_styles(folder: Folder, owners: Sequence[str], progress: Progress) -> None:
-    """Note what the style sheets in the WARCs need, with no request."""
-    if needs := [(owner, url) for owner, url, read in needed_by(folder, owners) if not read]:
-        task = partial(_fetch, needs, dict.fromkeys(owners, float("inf")), Exclusions(()))
-        run_job(Job(folder, Purpose.REQUISITES, task, offline=True), progress)
-
-
-def _is_open(url: str, earlier: dict[str, History], read: bool) -> bool:
-    history = earlier.get(url)
+def _is_open(need: Need, history: History | None) -> bool:
     if history is None or history.retry_is_due(datetime.now(UTC)):
         return True
-    # A redirect's end may be missing, and a style sheet may have been captured but not yet read.
-    return bool(history.latest.location) or (history.latest.mime == "text/css" and not read)
+    # A redirect's end or a part of a stream may be missing, and a file may be held but not yet read.
+    if history.latest.location or need.is_possible:
+        return True
+    is_unread = need.role == Role.STREAM or not need.is_read
+    mime = (history.original or history.latest).mime
+    return history.latest.succeeded and is_unread and may_need_more(mime, need.url, need.role)
 
 
 async def _fetch_hosts(
@@ -136,36 +172,15 @@ async def _fetch_hosts(
     save: Save,
 ) -> None:
     mine = [need for host in hosts for need in needs.rows(host)]
-    await _fetch(mine, allowances, excluded, fetcher, save, None if is_alone else set(hosts))
+    await _fetch(mine, None if is_alone else set(hosts), allowances, excluded, fetcher, save)
 
 
 async def _fetch(
     needs: Sequence[Need],
+    own_hosts: set[str] | None,
     allowances: dict[str, float],
     excluded: Exclusions,
     fetcher: Fetcher,
     save: Save,
-    own_hosts: set[str] | None = None,
 ) -> None:
-    seen, began = set(needs), datetime.now(UTC)
-
-    async def visit(need: Need, depth: int = 0) -> None:
-        owner, url = need
-        if allowances[owner] <= 0 or url in excluded:
-            return
-        response = await fetcher.get(url, if_held, follow=lambda target: target not in excluded)
-        if response.record.fetched_at >= began:
-            allowances[owner] -= response.record.warc_length
-        is_css = response.record.mime == "text/css" or (
-            path_of(url).endswith(".css") and not response.is_html
-        )
-        if not (response.ok and is_css):
-            return
-        inner = needs_of_style(response) if depth < _DEEPEST_IMPORT else []
-        save(Requisites(owner=owner, url=url, needs=tuple(inner)))
-        for further in ((owner, address) for address in inner):
-            if further not in seen and (own_hosts is None or bare_host(further[1]) in own_hosts):
-                seen.add(further)
-                await visit(further, depth + 1)
-
-    await each_by_host(needs, lambda need: need[1], visit)
+    await RequisiteFetching(fetcher, save, allowances, excluded, own_hosts).run(needs)
