@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 
 from selectolax.lexbor import LexborNode
 
@@ -149,16 +150,17 @@ class _PageReader:
 
     def _playlists(self, text: str) -> None:
         """A player's settings name the playlist alone, or as a string in JSON or in code."""
-        strings = (string.replace("\\/", "/").replace("\\u0026", "&") for string in _QUOTE.split(text))
-        named = (string for string in strings if _PLAYLIST.search(string, 2) and " " not in string)
-        self._found.add((url for url in named if not _NOT_IN_URL.search(url)), Role.STREAM)
+        for before, string in pairwise(["", *_QUOTE.split(text)]):
+            is_whole = not (before.rstrip().endswith("+") or " " in string or _NOT_IN_URL.search(string))
+            if is_whole and _PLAYLIST.search(string, 1):
+                self._found.add([string.replace("\\/", "/").replace("\\u0026", "&")], Role.STREAM)
 
     def _style(self, node: LexborNode, _attributes: Attributes) -> None:
         add_inline_style(self._found, node.text())
 
     def _frame(self, _node: LexborNode, attributes: Attributes) -> None:
         if not (markup := attributes.get("srcdoc")):
-            self._found.add(_lazy_sources(attributes) or [attributes.get("src") or ""], Role.FRAME)
+            self._found.add([attributes.get("src") or "", *_lazy_sources(attributes)], Role.FRAME)
         elif self._depth < _DEEPEST_SRCDOC:
             with suppress(PastLimit):
                 inner = Document(self._document.base, markup.encode(), "text/html; charset=utf-8")
@@ -223,7 +225,7 @@ def _lazy_sources(attributes: Attributes) -> list[str]:
             continue
         if name.endswith(("srcset", "-bgset")):
             sources += _SRCSET_CANDIDATE.findall(value)
-        elif (name in _LAZY or name.endswith("src")) and "url(" not in value and not value.isalnum():
+        elif name.endswith("src") or (name in _LAZY and "url(" not in value and not value.isalnum()):
             sources.append(value)
     return sources
 

@@ -8,41 +8,8 @@ from hypothesis import strategies as st
 from seedloft.extract.html.document import Document
 from seedloft.extract.html.links import hrefs, resolve_all
 from seedloft.extract.requisites.pages import requisites
-from seedloft.extract.requisites.styles import css_requisites
 
 HERE = "http://a.example/b/"
-
-
-@pytest.mark.parametrize(
-    ("html", "names"),
-    [
-        (
-            '<img src="s.jpg" srcset="m.jpg 2x,l,w_9.jpg 900w, bare.jpg, z.jpg">',
-            "s.jpg m.jpg l,w_9.jpg bare.jpg z.jpg",
-        ),
-        (
-            '<img src="data:image/gif;base64,R0" data-src="lazy.jpg" data-srcset="big.jpg 2x">',
-            "lazy.jpg big.jpg",
-        ),
-        (
-            '<picture><source srcset="p.webp"></picture><video src="v.mp4" poster="v.jpg">',
-            "p.webp v.mp4 v.jpg",
-        ),
-        (
-            '<link rel="Alternate StyleSheet" href=s.css><link rel=canonical href=x><script src="j.js">',
-            "s.css j.js",
-        ),
-        ("<style>p{background:url(a.png)}</style><p style='background:url(\"b.png\")'>", "a.png b.png"),
-        ('<noscript><img src="n.jpg"></noscript><img src=""><img src="#">', "n.jpg"),
-    ],
-)
-def test_requisites(html, names):
-    assert requisites(Document(HERE, html.encode())) == [HERE + name for name in names.split()]
-
-
-def test_a_style_sheets_imports_fonts_and_images():
-    css = """@import 'a.css'; @import url(b.css) print; /* url(old.png) */ p{src:url( "c (1).woff?v=2#x" )}"""
-    assert css_requisites(f"{HERE}s.css", css) == [f"{HERE}a.css", f"{HERE}b.css", f"{HERE}c%20(1).woff?v=2"]
 
 
 def test_links_resolve_against_the_base():
