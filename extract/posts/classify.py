@@ -15,6 +15,7 @@ from ..rules.apply import value_of
 from ..rules.model import BodyRule, SiteRules
 from ..words import letters
 from .fields import FieldCandidates
+from .prose import is_prose
 from .url_shapes import is_dated, is_listing_url, matching_shape
 
 # The classes that WordPress, Ghost, Drupal and Movable Type give to <body>.
@@ -66,9 +67,26 @@ def is_post(
     document: Document, rules: SiteRules, offers: FieldCandidates, markup: Markup, rule: BodyRule | None
 ) -> bool:
     """`rule` is the body rule that matches the page, if one does."""
-    if rule:
-        return _fits_template(document, rules, offers, rule.select)
-    return _declares_post(document, rules, offers, markup)
+    if rule and _fits_template(document, rules, offers, rule.select):
+        return True
+    if not rule and _declares_post(document, rules, offers, markup):
+        return True
+    return document.is_rendered and _reads_as_post(document, rules, offers, rule)
+
+
+def _reads_as_post(
+    document: Document, rules: SiteRules, offers: FieldCandidates, rule: BodyRule | None
+) -> bool:
+    """Sites that scripts draw seldom mark their posts, or even change their <title>. So go by the text."""
+    shape = matching_shape(document.url, rules.post_urls)
+    if not rules.learned_from or is_standing_page(document.url, shape) or (rules.body and not rule):
+        return False
+    is_undated = "date" in rules.posts_have and not shows_date(offers, rules)
+    is_listing = (
+        rule is not None and "one body" in rules.posts_have and repeats(document.tree, rule.select) > 1
+    )
+    has_feed = not rules.listing_pages
+    return not (is_listing or ((is_undated or has_feed) and not shape)) and is_prose(document)
 
 
 def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates, selector: str) -> bool:

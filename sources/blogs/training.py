@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...core.models.blogs import FeedEntry
 from ...core.notices import ends_at_paywall, is_notice
-from ...core.urls import fetchable
+from ...core.urls import fetchable, path_of, route_as_path
 from ...core.urls.identity import page_key
 from ...extract.comments.learning import learn_comment_rule
 from ...extract.comments.reading import read_comments
@@ -15,8 +15,9 @@ from ...extract.learn.inferred_entries import infer_entries, seems_post
 from ...extract.learn.rules import Samples, learn_rules, rules_fit
 from ...extract.learn.teasers import Teaser, teasers_on
 from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
-from ...extract.posts.classify import is_standing_page
+from ...extract.posts.classify import is_plainly_no_post, is_standing_page
 from ...extract.posts.paywalls import shows_paywall
+from ...extract.posts.prose import is_prose
 from ...extract.posts.url_shapes import is_dated, is_listing_url, learn_shapes, matching_shape
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
@@ -39,6 +40,7 @@ _MOST_LISTINGS = 2
 _MOST_INDEXES = 4
 _LIKELY = 2  # a teaser's promise
 _SECTION = re.compile(r"(blog|posts|articles|writing|news|notes)(/|/index\.html|\.html)?")
+_IN_SECTION = re.compile(r"/(blog|posts?|articles?|writing|notes)/(?!index\.)[^/]")
 
 
 def are_blank(rules: SiteRules) -> bool:
@@ -157,6 +159,7 @@ class PostSampler:
         self, fetcher: Fetcher, site: Located, opened: Callable[[str], Awaitable[Document | None]]
     ) -> None:
         self.posts: list[tuple[Teaser, Document]] = []
+        self._unmarked: list[tuple[Teaser, Document]] = []  # pages of prose, with no other sign of a post
         self._fetcher, self._site, self._opened = fetcher, site, opened
         self._no_rules = SiteRules(home=site.scope.home)
         self._waiting: dict[str, Teaser] = {}
@@ -166,6 +169,11 @@ class PostSampler:
         self._lists: dict[str, set[str]] = {}  # each listing's URL, and the page keys that it links to
 
     async def explore(self) -> None:
+        await self._open_likeliest()
+        if len(self.posts) < max(_FEWEST_WITHOUT_FEED, len(self._unmarked) / 2):
+            self.posts += self._unmarked[: SAMPLES - len(self.posts)]
+
+    async def _open_likeliest(self) -> None:
         self._offer(self.leads(self._site.home))
         if self._site.start != self._site.scope.home:
             self._offer([Teaser(self._site.start, promise=_LIKELY)])
@@ -240,6 +248,8 @@ class PostSampler:
             self._shapes = learn_shapes([post.url for _, post in self.posts])
             # A post links to its neighbours, but is no listing, so its links count for less.
             leads = [Teaser(lead.url, lead.title, promise=min(lead.promise, 1) - 1) for lead in leads]
+        elif self._may_be_unmarked_post(page):
+            self._unmarked.append((teaser, page))
         else:
             self._lists[page.url] = {page_key(lead.url) for lead in leads}
         self._offer(leads)
@@ -253,5 +263,16 @@ class PostSampler:
                 break
         return found
 
+    def _may_be_unmarked_post(self, page: Document) -> bool:
+        """Prose alone makes no post. The page must be drawn by scripts, or lie under /blog/."""
+        is_in_section = _IN_SECTION.search(path_of(page.url)) is not None
+        return (
+            (page.is_rendered or is_in_section)
+            and not is_plainly_no_post(page, self._no_rules)
+            and is_prose(page)
+        )
+
     def _is_index(self, url: str) -> bool:
-        return leads_to_older_posts(url) or bool(_SECTION.fullmatch(url.removeprefix(self._site.scope.home)))
+        return leads_to_older_posts(url) or bool(
+            _SECTION.fullmatch(route_as_path(url).removeprefix(self._site.scope.home))
+        )
