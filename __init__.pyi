@@ -22,6 +22,7 @@ from .stages.importing import import_archives as import_archives
 from .stages.init import init as init
 from .stages.measures import compare as compare
 from .stages.measures import measures as measures
+from .stages.qa import qa as qa
 from .stages.score import score as score
 from .stages.sheets import decide_from as decide_from
 from .stages.status import status as status

@@ -1,32 +1,24 @@
 """Importing other crawlers' WARC and WACZ files, and reading the blogs in them with no network."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from ..archive.importing import Imported, import_file
 from ..core.errors import SourceError, UsageError
 from ..core.events import Message
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Purpose
-from ..core.models.harvests import BlogPage, PageState
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
 from ..core.urls.identity import page_key
-from ..engine.job import Plan, Save, Split
 from ..engine.loader import load_rows
-from ..fetch.fetcher import Fetcher
 from ..store.capture_index import histories
 from ..store.queries import blogs as blog_tables
 from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
-from .collection.versions import check_new_versions
 from .events.blogs import ImportEvent, blog_events
-from .steps.blog_task import BlogTask, read_posts_offline
-from .steps.imported_blogs import imported_blogs
+from .steps.imported_blogs import imported_blogs, read_held_blogs
 
 _DAMAGE_NAMED = 10
 
@@ -116,15 +108,7 @@ def _read_blogs(
     if not urls:
         outcome.add(ImportEvent.NO_BLOG)
         return
-    known = blog_tables.known_pages(folder)
-    gone = {page.page_key for page in chain(*known.values()) if page.state == PageState.GONE}
-    crawl = BlogTask(
-        folder=folder, urls=(), settings=settings.harvest, earlier=harvests, known=known, rebuilding=True
-    )
-    plan = Plan.of(urls, _host, lambda some: _KeepingGone(replace(crawl, urls=some), gone), each=1)
-    progress.begin("Reading blog posts")
-    read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
-    check_new_versions(folder)
+    read_held_blogs(folder, urls, progress, earlier)
     _sum_up(folder, urls, outcome)
 
 
@@ -148,21 +132,6 @@ def _remember(
     remembered = read_settings(folder).blogs
     if new := [url for url in dict.fromkeys(held) if url not in remembered]:
         update_settings(folder, {"blogs": [*remembered, *new]})
-
-
-@dataclass(frozen=True, slots=True)
-class _KeepingGone:
-    """A task that keeps deleted posts marked as gone: an old capture does not show that one is back."""
-
-    task: BlogTask
-    gone: Collection[str]
-
-    async def __call__(self, fetcher: Fetcher, save: Save) -> None:
-        def save_unless_gone(row: Any) -> None:
-            if not (isinstance(row, BlogPage) and row.page_key in self.gone):
-                save(row)
-
-        await self.task(fetcher, save_unless_gone)
 
 
 def _sum_up(folder: Folder, urls: Sequence[str], outcome: Outcome) -> None:

@@ -25,6 +25,7 @@ class Purpose(StrEnum):
     SITES = "sites"
     REFERENCE = "background"
     TEACH = "teach"
+    PATCH = "patch"
     IMPORT = "import"  # other crawlers' records
 
     @property
@@ -34,11 +35,14 @@ class Purpose(StrEnum):
 
 
 # A browser fetches requisites during the job that fetches pages, so the two jobs share what they hold.
+_PAGES = (Purpose.IMPORT, Purpose.HARVEST, Purpose.CAPTURE, Purpose.RECAPTURE)
+_FILES = (Purpose.REQUISITES, Purpose.PATCH)
 _ALSO_REUSED = {
-    Purpose.CAPTURE: (Purpose.SCORE, Purpose.REQUISITES),
-    Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE, Purpose.REQUISITES),
-    Purpose.HARVEST: (Purpose.IMPORT, Purpose.REQUISITES),
-    Purpose.REQUISITES: (Purpose.IMPORT, Purpose.HARVEST, Purpose.CAPTURE, Purpose.RECAPTURE),
+    Purpose.CAPTURE: (Purpose.SCORE, *_FILES),
+    Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE, *_FILES),
+    Purpose.HARVEST: (Purpose.IMPORT, *_FILES),
+    Purpose.REQUISITES: (*_PAGES, Purpose.PATCH),
+    Purpose.PATCH: (*_PAGES, Purpose.SCORE, Purpose.RECORDS, Purpose.REQUISITES),
     Purpose.RECORDS: (Purpose.HARVEST,),
     Purpose.SITES: (Purpose.SCORE, Purpose.CAPTURE, Purpose.HARVEST),
     Purpose.REFERENCE: (Purpose.SCORE,),

@@ -1,7 +1,7 @@
 """Answering a browser's requests: from the WARCs if they hold them, and otherwise through the fetcher."""
 
-from collections.abc import Container, Iterable
-from datetime import UTC, datetime
+from collections.abc import Callable, Container, Iterable
+from dataclasses import replace
 
 from ...archive.http_messages import Request
 from ...core.models.captures import Failure, History
@@ -17,7 +17,10 @@ _NOT_THERE = (404, 410)
 
 
 class Answers:
-    """For one page. `changing` are the types of request that are made again in each run."""
+    """For one page. `changing` are the types of request that are made again in each run.
+
+    `as_held` may give another URL whose capture stands for the one that is asked for.
+    """
 
     def __init__(
         self,
@@ -27,16 +30,18 @@ class Answers:
         changing: Container[str] = (),
         reuse: Reuse = if_held,
         most_fetched: float = float("inf"),
+        as_held: Callable[[str], str] = str,
     ) -> None:
         self.responses: dict[str, Response] = {}  # by indexed URL
         self.stored_bytes = 0
         self._fetcher, self._page, self._excluded = fetcher, page, excluded
         self._changing, self._reuse, self._room = changing, reuse, most_fetched
-        self._began = datetime.now(UTC)
+        self.as_held = as_held
 
     async def __call__(self, request: Request, kind: str) -> Reply | None:
         if kind == "Document" and request.indexed_url == self._page.url:
             return self._reply(self._page)
+        request = replace(request, url=self.as_held(request.url))
         response = await self._get(request, if_backing_off if kind in self._changing else self._reuse)
         if response is None:
             return None

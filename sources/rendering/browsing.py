@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Container, Iterable
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...core.markup_limits import PastLimit
 from ...core.models.captures import Fetch
@@ -20,7 +20,7 @@ from ...fetch.client import user_agent
 from ...fetch.fetcher import Fetcher
 from ...fetch.responses import Response
 from ..blogs.traps import is_file
-from ..requisites import needs_of_style, requisites_of
+from ..requisites import named_by, requisites_of
 from .answers import Answers
 from .records import PageInfo, as_resources
 
@@ -46,8 +46,8 @@ class SiteBrowser:
 
     fetcher: Fetcher
     browsers: Browsers
+    clicks: Clicks | None = field(default_factory=Clicks)  # None if routes are not wanted
     added: set[str] = field(default_factory=set)  # what scripts have added to its pages so far
-    _clicks: Clicks = field(default_factory=Clicks)
     _named: dict[str, frozenset[str]] = field(default_factory=dict)  # what each requisite names in turn
 
     async def render(
@@ -58,9 +58,10 @@ class SiteBrowser:
         optional = {*needs.roles, *(other for group in needs.alternatives for other in group[1:])}
         await answers.fetch_ahead(need for need in needs.needs if need not in optional)
         visit = await self.browsers.visit(
-            url, answers, None if top_only else self._clicks, scroll=not top_only
+            url, answers, None if top_only else self.clicks, scroll=not top_only
         )
-        unforeseen = self._unforeseen(visit, answers, needs.needs)
+        visit = replace(visit, requested={answers.as_held(to): kind for to, kind in visit.requested.items()})
+        unforeseen = self._unforeseen(visit, answers, page, needs.needs)
         found, dom = _additions(url, page, visit)
         kinds = _reasons_to_read(url, response, visit, found, dom, self.added)
         added = None
@@ -89,21 +90,15 @@ class SiteBrowser:
         )
         return info, self.fetcher.note_conversion(conversion)
 
-    def _unforeseen(self, visit: Visit, answers: Answers, needs: Iterable[str]) -> list[str]:
+    def _unforeseen(self, visit: Visit, answers: Answers, page: Document, needs: Iterable[str]) -> list[str]:
         """The requests that the page's markup does not lead to, even through style sheets or frames."""
         named, waiting = set(needs), list(needs)
         while waiting:
-            if response := answers.responses.get(waiting.pop()):
-                if response.url not in self._named:
-                    onward = (
-                        [response.redirects_to]
-                        if response.redirects_to
-                        else needs_of_style(response)
-                        if response.record.mime == "text/css"
-                        else []
-                    )
-                    self._named[response.url] = frozenset(onward)
-                waiting += (new := self._named[response.url] - named)
+            if response := answers.responses.get(url := waiting.pop()):
+                if url not in self._named:
+                    is_frame = visit.requested.get(url) == "Document"
+                    self._named[url] = frozenset(named_by(response, page, is_frame=is_frame))
+                waiting += (new := self._named[url] - named)
                 named |= new
         return [url for url in visit.requested if url not in named]
 

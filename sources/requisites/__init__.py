@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
-from ...core.models.captures import Requisites
+from ...core.models.captures import Requisites, Role
 from ...extract.html.document import Document
 from ...extract.requisites.linked_files import add_linked_files
 from ...extract.requisites.pages import found_in_page
 from ...extract.requisites.styles import found_in_style_sheet
 from ...fetch.responses import Response
 from ..blogs.traps import skip_reason
+from .needs import Need
+from .reading import found_in, may_need_more
 
 
 def requisites_of(
@@ -30,3 +32,14 @@ def requisites_of(
 def needs_of_style(response: Response) -> list[str]:
     content_type = response.record.content_type or ""
     return list(found_in_style_sheet(response.url, response.body(), content_type, None).needs)
+
+
+def named_by(requisite: Response, page: Document, *, is_frame: bool) -> list[str]:
+    """The URLs that one of a page's requisites leads to at once."""
+    role, url = Role.FRAME if is_frame else None, requisite.url
+    if requisite.redirects_to:
+        return [requisite.redirects_to]
+    if not (requisite.ok and may_need_more(requisite.record.mime, url, role)):
+        return []
+    found = found_in(Need("", url, page.url, page.url, role), requisite, page)
+    return list(found.needs) if found else []

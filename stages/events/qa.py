@@ -1,0 +1,17 @@
+"""Events of replaying captures and patching their gaps."""
+
+from ...core.events import FAILURE, SUMMARY, WARNING, Kind
+
+
+class QaEvent(Kind):
+    NOTHING = (
+        SUMMARY,
+        "There is no captured page to replay. Run `seedloft harvest`, `capture` or `import` first.",
+    )
+    NOT_HELD = (
+        FAILURE,
+        "No captured page is at or beneath {subject}. Check the URL, and that it is not withheld.",
+    )
+    REPLAYED = SUMMARY, "Replayed {count:#page} in a browser."
+    NO_BROWSER = WARNING, "No page was replayed, since {reason:clause}."
+    PATCHED = SUMMARY, "Fetched {count:#missing page or file|missing pages and files}."

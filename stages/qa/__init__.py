@@ -1,0 +1,173 @@
+"""Quality assurance: replaying captures to find their gaps, and fetching what they lack."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ...core.errors import UsageError
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT, SEEDS, Purpose, target_url
+from ...core.models.renderings import Rendering
+from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings import FetchSettings, Settings
+from ...core.urls import bare_host, fetchable, typed_page
+from ...core.urls.identity import page_key
+from ...engine.job import Job, Plan, Save, Split, fetch_settings
+from ...engine.run import run_job
+from ...extract.html.links import page_links
+from ...fetch.browser.model import BrowserUnavailable
+from ...fetch.browser.programs import find_browser
+from ...fetch.client import each_by_host
+from ...fetch.fetcher import Fetcher, if_held
+from ...sources.blogs.scope import Exclusions
+from ...sources.rendering.renderer import Renderer
+from ...sources.requisites import requisites_of
+from ...store.database import Row, query, visit
+from ...store.privacy.withholdings import withheld
+from ...store.queries.blogs import earlier_harvests
+from ...store.queries.gaps import gaps_sql
+from ...store.queries.qa import fetched_since, pages_and_gaps, unread_imports
+from ..collection import open_collection, running
+from ..collection.login import log_in
+from ..events.qa import QaEvent
+from ..steps.gaps import note_special_captures, sum_up_gaps
+from ..steps.imported_blogs import read_held_blogs
+from ..steps.requisites import fetch_requisites, read_held_styles
+from .replaying import ReplayTask, if_whole
+
+_PAGES_WORTH_A_PROCESS = 500
+
+
+def qa(
+    directory: str | Path,
+    urls: Sequence[str] = (),
+    *,
+    patch: bool = False,
+    delay: float | None = None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    """Replay the captured pages at or beneath `urls`, or else all, and record what they lack.
+
+    Nothing is fetched unless `patch` is set. A patch passes over the pages that a browser has found whole.
+    """
+    collection = open_collection(directory)
+    folder, settings = collection.folder, collection.settings
+    # `fetch.render` is about capturing. Here a browser is the point.
+    fetching, keys = (
+        fetch_settings(settings, delay, "always"),
+        _keys([urls] if isinstance(urls, str) else urls),
+    )
+    with running(folder, "qa", progress) as outcome:
+        began = datetime.now(UTC)
+        _read_imports(folder, progress)
+        pages = _chosen(pages_and_gaps(folder), keys, outcome)
+        if not pages:
+            return outcome if keys else outcome.add(QaEvent.NOTHING)
+        wanted = [page for page in pages if not (patch and page["is_proved"])]
+        if patch:
+            log_in(folder, fetching, {page["page"] for page in wanted}, outcome)
+            _patch(folder, settings, fetching, wanted, progress)
+            named = {page["page"] for page in wanted}
+            wanted = [page for page in pages_and_gaps(folder) if page["page"] in named]
+        held = list(dict.fromkeys(page["page"] for page in wanted if page["is_held"]))
+        _replay(
+            folder, ReplayTask(held, fetching, Exclusions(settings.harvest.exclude), patch), outcome, progress
+        )
+        with visit(folder):
+            if patch:
+                outcome.counts["patched"] = count = fetched_since(folder, began)
+                outcome.add(QaEvent.PATCHED, count=count)
+                note_special_captures(folder, began, outcome)
+            sum_up_gaps(folder, [page["page"] for page in pages] if keys else None, fetching, outcome)
+    return outcome
+
+
+def gap_rows(directory: str | Path, urls: Sequence[str] = ()) -> list[Row]:
+    """The gaps of the pages at or beneath `urls`, or else all."""
+    keys, rows = _keys(urls).values(), query(open_collection(directory).folder, gaps_sql())
+    return [row for row in rows if not keys or any(_is_within(row["page"], key) for key in keys)]
+
+
+def _keys(urls: Sequence[str]) -> dict[str, str]:
+    if mistyped := [url for url in urls if typed_page(url) is None]:
+        raise UsageError(f"“{mistyped[0]}” is not a URL. Give a page or a blog as https://example.org/blog/.")
+    return {url: page_key(typed_page(url) or url) for url in urls}
+
+
+def _is_within(page: str, key: str) -> bool:
+    return f"{page_key(page)}/".startswith((f"{key}/", f"{key}?", f"{key}#"))
+
+
+def _chosen(pages: list[Row], keys: Mapping[str, str], outcome: Outcome) -> list[Row]:
+    for url, key in keys.items():
+        if not any(_is_within(page["page"], key) for page in pages):
+            outcome.add(QaEvent.NOT_HELD, url)
+    return [page for page in pages if not keys or any(_is_within(page["page"], key) for key in keys.values())]
+
+
+def _read_imports(folder: Folder, progress: Progress) -> None:
+    """Note what imported pages need. Those of blogs were read when they were imported."""
+    hidden = withheld(folder)
+    if not (urls := [url for url in unread_imports(folder) if url not in hidden]):
+        return
+
+    async def read(fetcher: Fetcher, save: Save) -> None:
+        for url in urls:
+            shown = await Renderer(fetcher).get(url, if_held)
+            if shown.document and shown.rendering and shown.response.url == url:
+                save(requisites_of(IMPORT, url, shown.document, page_links(shown.document)))
+                save(shown.rendering)
+
+    progress.begin("Reading imported pages", len(urls))
+    run_job(Job(folder, Purpose.PATCH, read, unit=Rendering, offline=True), progress)
+    read_held_styles(folder, [IMPORT], progress)
+
+
+def _patch(
+    folder: Folder, settings: Settings, fetching: FetchSettings, pages: Sequence[Row], progress: Progress
+) -> None:
+    """Fetch the known gaps, read the posts among them, and fetch what those need in turn."""
+    excluded = Exclusions(settings.harvest.exclude)
+    # A request with a body cannot be made from its URL. The browser will make it again.
+    missing = {
+        url: page["page"]
+        for page in pages
+        for url in filter(None, map(fetchable, page["missing"]))
+        if url == target_url(url) and url not in excluded
+    }
+
+    async def fetch(fetcher: Fetcher, _save: Save) -> None:
+        async def get(url: str) -> None:
+            referrer = missing[url] if missing[url] != url else None
+            await fetcher.get(url, if_whole, follow=lambda to: to not in excluded, referrer=referrer)
+
+        await each_by_host(missing, str, get)
+
+    if missing:
+        progress.begin("Fetching what is missing", len(missing))
+        run_job(Job(folder, Purpose.PATCH, fetch, fetching), progress)
+    owners = {page["owner"] for page in pages}
+    blogs = {blog.blog: blog.address for blog in earlier_harvests(folder) if blog.blog in owners}
+    if lacking := {page["owner"] for page in pages if not page["is_held"]} & blogs.keys():
+        read_held_blogs(folder, [blogs[blog] for blog in sorted(lacking)], progress)
+    allowances = dict.fromkeys([*blogs, *((SEEDS, IMPORT) if owners - blogs.keys() else ())], math.inf)
+    fetch_requisites(folder, fetching, allowances, progress, settings.harvest.exclude)
+
+
+def _replay(folder: Folder, task: ReplayTask, outcome: Outcome, progress: Progress) -> None:
+    if not task.urls or find_browser(task.settings.browser) is None:
+        return
+    progress.begin("Replaying pages", len(task.urls))
+    plan = Plan.of(task.urls, bare_host, lambda urls: replace(task, urls=urls), _PAGES_WORTH_A_PROCESS)
+    split = Split(lambda _: plan, "Replay the pages on")
+    try:
+        run_job(
+            Job(folder, Purpose.PATCH, split, task.settings, Rendering, offline=not task.is_patch), progress
+        )
+    except BrowserUnavailable as error:
+        outcome.add(QaEvent.NO_BROWSER, reason=str(error))
+    else:
+        outcome.counts["replayed"] = len(task.urls)
+        outcome.add(QaEvent.REPLAYED, count=len(task.urls))

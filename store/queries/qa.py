@@ -1,0 +1,36 @@
+"""The pages that `qa` can replay, and what it can try to fetch for them."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from ...core.folder import Folder
+from ...core.models.captures import IMPORT
+from ..database import Row, column, query, stream
+
+
+def pages_and_gaps(folder: Folder) -> list[Row]:
+    """Each page that is held or known of, with the URLs that it lacks. Withheld ones are left out."""
+    sql = """SELECT owner, page, bool_or(checked_by IS NOT NULL) AS is_held,
+                    bool_or(checked_by = 'browser') IS TRUE AND NOT bool_or(matters) AS is_proved,
+                    coalesce(list(DISTINCT url) FILTER (matters AND url IS NOT NULL), []) AS missing
+             FROM visible_findings WHERE matters OR checked_by IS NOT NULL
+             GROUP BY ALL ORDER BY owner, page"""
+    return query(folder, sql)
+
+
+def unread_imports(folder: Folder) -> Iterator[str]:
+    """The imported web pages that belong to no blog, and that no other page is known to embed."""
+    sql = """SELECT url FROM fetches
+             WHERE split_part(warc_file, '-', 1) = $purpose AND status = 200 AND truncated IS NULL
+                 AND content_type ILIKE '%html%'
+             EXCEPT (SELECT url FROM requisites UNION ALL SELECT url FROM blog_pages
+                     UNION ALL SELECT need FROM needs WHERE role <> 'link')
+             ORDER BY url"""
+    return (row["url"] for row in stream(folder, sql, purpose=IMPORT))
+
+
+def fetched_since(folder: Folder, moment: datetime) -> int:
+    sql = """SELECT count(DISTINCT url) FROM fetches
+             WHERE fetched_at >= $moment AND status BETWEEN 200 AND 299 AND truncated IS NULL
+                 AND NOT ends_with(url, '/robots.txt')"""
+    return column(folder, sql, moment=moment)[0]
