@@ -25,34 +25,35 @@ _SHORTEST_NOTICE = 40
 
 _OUTSIDE_MENUS = ":not(:is(header, footer, nav, noscript) *)"
 _CONTROLS = "button, input[type=submit], input[type=button], [role=button], a"
-_AGE_WORDS = (
+_AGE_WORDS = re.compile(
     r"\b(?:1[68]|21)(?:\+| (?:years|or o|and o|jahre|ans\b|años|anos|anni|jaar|lat\b|лет))"
     r"|(?:18|21)\s?[歳岁세]|(?:over|at least|under) (?:the age of )?(?:1[68]|21)\b|legal (?:drinking )?age"
-    r"|date of birth|(?:adult|sensitive|mature) content|suitable for adults|volljährig|mayor de edad"
+    r"|date of birth|(?:adult|sensitive|mature) content|suitable for adults|volljährig|mayor de edad",
+    re.IGNORECASE,
 )
-_CONSENT_WORDS = (
+_CONSENT_WORDS = re.compile(
     r"\b(?:us[aei]|accept|allow|stor|set|verwend|nutz|utili[sz]|gebruik|använd|używ|использ)[^.]{0,60}cookie"
     r"|\bcookie (?:policy|settings)|consent|personal data|einwillig|zustimm|toestemming|samtyck|zgod[aęy]\b"
-    r"|согласи|クッキー|쿠키|使用 ?cookie|cookie ?を"
+    r"|согласи|クッキー|쿠키|使用 ?cookie|cookie ?を",
+    re.IGNORECASE,
 )
-_AGE_HEADING = (
+_AGE_HEADING = re.compile(
     r"\bage (?:verification|check|gate|restrict)|(?:verify|confirm) your age|content warning"
     r"|are you (?:over|at least|of legal|1\d|21)|alters(?:prüfung|verifi|nachweis)|vérification de l.âge"
-    r"|verificación de edad|年齢(?:確認|認証)"
+    r"|verificación de edad|年齢(?:確認|認証)",
+    re.IGNORECASE,
 )
-_CONSENT_HEADING = (
+_CONSENT_HEADING = re.compile(
     r"before you continue|we (?:value|respect|care about) your privacy|your privacy (?:choices|matters)"
     r"|(?:cookie|privacy) (?:consent|choices|wall)|(?:we|this (?:web)?site) uses? cookies|consent required"
     r"|bevor (?:sie|du) (?:fortf|weiter|zu )|avant de continuer|antes de continuar|prima di continuare"
-    r"|voordat je verdergaat|cookiemuur"
+    r"|voordat je verdergaat|cookiemuur",
+    re.IGNORECASE,
 )
-_GATES = [
-    (kind, re.compile(heading, re.IGNORECASE), re.compile(words, re.IGNORECASE))
-    for kind, heading, words in (
-        (Interstitial.AGE_CHECK, _AGE_HEADING, _AGE_WORDS),
-        (Interstitial.CONSENT, _CONSENT_HEADING, _CONSENT_WORDS),
-    )
-]
+_GATES = (
+    (Interstitial.AGE_CHECK, _AGE_HEADING, _AGE_WORDS),
+    (Interstitial.CONSENT, _CONSENT_HEADING, _CONSENT_WORDS),
+)
 _WAY_IN = re.compile(
     r"\b(?:accept|agree|allow|consent|continu(?!e read)|confirm|proceed|enter\b|entrar|entrer|verify"
     r"|submit|yes\b|ok\b|got it|i am\b|i.m\b|akzept|zustimm|einverstanden|weiter\b|ja\b|oui\b|s[ií]\b"

@@ -8,7 +8,7 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from seedloft.stages.status import status_figures
 from seedloft.stages.verify import verify
-from support.blogs import Blog, prose
+from support.blogs import Blog, prose, xml
 
 
 def troubles(collection):
@@ -31,6 +31,9 @@ def test_failing_blogs_are_still_failing_and_mended_ones_are_not(collection, web
         Blog(web, f"http://{name}.example/", posts=4) for name in names
     ]
     web.pages["http://empty.example/"] = "<title>Welcome</title><h1>Welcome</h1>"
+    web.pages["http://empty.example/sitemap.xml"] = xml(
+        "<urlset><url><loc>http://empty.example/2020/01/lost/</loc></url></urlset>"
+    )
     del web.pages[mended.home]
     harvest(collection, [*(blog.home for blog in blogs), "http://never.example/", "http://empty.example/"])
     mended.publish()
