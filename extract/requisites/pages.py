@@ -22,25 +22,20 @@ _LAZY = (
     *("data-background-image", "data-bg-image", "data-poster"),
 )
 _PAINTS = ("fill", "stroke", "filter", "mask", "clip-path", "marker-start", "marker-mid", "marker-end")
-_ALWAYS = "img, link, script, style, meta[content], iframe"
-# Each selector is tried on every element, so a rare one is used only if the page's source has its sign.
+_ELEMENTS = (
+    "img, link, script, style, meta, iframe, frame, source, video, audio, track, embed, object, param, "
+    "input[type=image i], use, image, feImage"
+)
+# An attribute is looked for on every element, so only where the page's source has a sign of it.
 _RARE = {
     b"url(": '[style*="url(" i]',
     b"image-set(": '[style*="image-set(" i]',
-    b"<frame": "frame",
-    b"<source": "source",
-    b"<video": "video",
-    b"<audio": "audio",
-    b"<track": "track",
-    b"<embed": "embed",
-    b"<object": "object, param",
-    b"<input": "input[type=image i]",
-    b"<svg": "use, image, feImage",
     b'="url(': ", ".join(f'[{name}^="url("]' for name in _PAINTS),
     b" background": "[background]",
     b"data-b": "[data-bg], [data-bgset], [data-bg-image], [data-background], [data-background-image]",
-    b"data-src": "[data-src], [data-srcset]",
 }
+_LAZY_NAME = re.compile(rb"data-[a-z-]{0,20}?src(?:set)?(?==)")
+_MOST_LAZY_NAMES = 20
 _NEEDED_RELS = {"stylesheet", "preload", "modulepreload", "manifest"}
 _ICON_RELS = {"icon", "apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon"}
 _PREVIEWS = {"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
@@ -89,7 +84,9 @@ class _PageReader:
 
     def read(self) -> Found:
         rare = (selector for sign, selector in _RARE.items() if sign in self._source)
-        selector = "*" if self._has_playlists else ", ".join((_ALWAYS, *rare))
+        names = list(dict.fromkeys(_LAZY_NAME.findall(self._source)))[:_MOST_LAZY_NAMES]
+        lazy = (f"[{name.decode()}]" for name in names)
+        selector = "*" if self._has_playlists else ", ".join((_ELEMENTS, *rare, *lazy))
         for node in self._document.tree.css(selector):
             attributes = node.attributes
             _READERS.get(node.tag or "", _PageReader._other)(self, node, attributes)

@@ -35,7 +35,7 @@ HERE = "http://a.example/b/"
         ("<P STYLE='BACKGROUND:URL(a.png)'><p style='background:image-set(\"b.png\" 1x)'>", "a.png b.png"),
         ('<link rel=preload as=image imagesrcset="a 1x, b 2x"><link rel=manifest href=m>', "a b m"),
         ('<link rel=prefetch href=next.html><link rel=prefetch href="c.js">', "c.js"),
-        ('<div data-src="a.jpg"></div><div data-src="#form"></div><div data-bg="url(b)"></div>', "a.jpg b"),
+        ('<i data-icon-src="a.jpg"></i><div data-src="#form"></div><div data-bg="url(b)"></div>', "a.jpg b"),
         ('<img data-src="{{ picture }}" data-lazy="true"><td background=t.gif>', ""),
         ("""<div data-setup='{"file": "v\\/a.m3u8?k=1"}'></div><p data-hls=b.m3u8>""", "v/a.m3u8?k=1 b.m3u8"),
         ("<script>load('a.m3u8', id + '/no.m3u8'); if (url.endsWith('.m3u8')) {}</script>", "a.m3u8"),
