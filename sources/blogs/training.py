@@ -170,7 +170,11 @@ class PostSampler:
 
     async def explore(self) -> None:
         await self._open_likeliest()
-        if len(self.posts) < max(_FEWEST_WITHOUT_FEED, len(self._unmarked) / 2):
+        self._add_unmarked(_FEWEST_WITHOUT_FEED)
+
+    def _add_unmarked(self, fewest: int) -> None:
+        """Pages of prose are taken for the posts only where few pages show a better sign of being one."""
+        if len(self.posts) < max(fewest, len(self._unmarked) / 2):
             self.posts += self._unmarked[: SAMPLES - len(self.posts)]
 
     async def _open_likeliest(self) -> None:
@@ -193,6 +197,7 @@ class PostSampler:
         for teaser in teasers:
             if page_key(teaser.url) not in self._done:
                 await self._open(teaser)
+        self._add_unmarked(1)
 
     @property
     def listing_pages(self) -> tuple[str, ...]:
