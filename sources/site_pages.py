@@ -8,7 +8,6 @@ from ..core.models.captures import Failure, Fetch
 from ..core.models.sites import SiteProfile, SiteStatus, site_key
 from ..core.urls import bare_host, hostname, registered_domain
 from ..extract.html.document import Document
-from ..extract.html.links import resolve_all
 from ..extract.pages.interstitials import Interstitial, find_interstitial, says_not_found
 from ..extract.pages.parking import is_parked
 from ..extract.sites.contacts import Contacts
@@ -132,5 +131,5 @@ def _described(profile: SiteProfile, home: Document, pages: dict[PageKind, Docum
 def _feeds(home: Document) -> tuple[str, ...]:
     """The feeds declared with <link>; or else, plain links that look like feeds."""
     feeds = advertised_feeds(home)
-    declared = resolve_all((node.attrs.get("href") or "" for node in home.tree.css("link[href]")), home.base)
+    declared = {home.resolve(node.attrs.get("href") or "") for node in home.tree.css("link[href]")}
     return tuple([url for url in feeds if url in declared] or feeds)

@@ -18,7 +18,7 @@ from ..core.privacy.withholding import PLACES, Lifting, Withholding, extent_in_w
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.urls import typed_page
 from ..core.urls.identity import page_key
-from ..extract.html.links import resolve_all
+from ..extract.html.links import page_links
 from ..store.curation.decisions import append_decisions
 from ..store.database import Row
 from ..store.privacy.erasure import redact_runs
@@ -191,7 +191,7 @@ def _short_links(folder: Folder, url: str) -> list[str]:
     with suppress(OSError, StorageError):  # a damaged WARC must not hold up a takedown
         for page in readable(folder, [captures[0] for captures in held.values()]):
             links = page.document.tree.css("link[rel=shortlink][href]")
-            urls = resolve_all((link.attributes["href"] or "" for link in links), page.document.base)
+            urls = page_links(page.document, (link.attributes["href"] or "" for link in links))
             # Some themes give the site's home page on every page.
             keys = (key for key in map(page_key, urls) if "?" in key or "/" in key)
             return [f"{SHORT_LINK}{key}" for key in keys if key != page_key(blog_of(folder, key) or "")]

@@ -11,7 +11,6 @@ from selectolax.lexbor import LexborNode
 
 from ...core.errors import SourceError
 from ...core.text import one_line
-from ...core.urls import fetchable
 from ..rules.model import Form
 from .class_names import lineage
 from .document import Document
@@ -33,7 +32,7 @@ def submissions(document: Document, form: Form, encoding: str = "utf-8") -> Iter
     controls = _controls(document, node)
     if any(_kind(control) == "password" for control in controls):
         raise SourceError("its form asks for a password, and only search forms are submitted")
-    action = fetchable(written, document.base) if (written := node.attributes.get("action")) else document.url
+    action = document.resolve(written) if (written := node.attributes.get("action")) else document.url
     if action is None:
         raise SourceError("its form is sent by a script, and scripts are not run")
     names = list(dict.fromkeys(map(_name, controls)))

@@ -80,7 +80,9 @@ def _links(document: Document) -> Iterator[tuple[LexborNode, str, str]]:
     for node in document.tree.css(_LINKS):
         for name, value in node.attributes.items():
             if value and (name in _URL_ATTRIBUTES or (name, node.tag) == ("value", "option")):
-                yield from ((node, name, url) for url in resolve_all([value], document.base))
+                yield from (
+                    (node, name, url) for url in resolve_all([value], document.base, document.encoding)
+                )
 
 
 def _drop(node: LexborNode, attributes: Iterable[str]) -> None:

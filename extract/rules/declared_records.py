@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...core.models.blogs import FailedCheck
-from ...core.urls import fetchable
 from ..html.document import Document
 from ..html.matching import Scope, matches
 from ..html.tables import row_value, rows_of, tables_at
@@ -59,5 +58,5 @@ def with_details(record: Record, details: Document | None, rule: RecordRule, rul
 def link_at(document: Document, scope: Scope, selector: str) -> str | None:
     """The first match that leads to another page."""
     written = (found if isinstance(found, str) else url_in(found) for found in matches(scope, selector))
-    urls = (fetchable(href, document.base) for href in written if href and not href.startswith("#"))
+    urls = (document.resolve(href) for href in written if href and not href.startswith("#"))
     return next((url for url in urls if url and url != document.url), None)

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...core.urls import fetchable
 from ...core.urls.trackers import is_tracker
 from ..html.document import Document
 
@@ -42,7 +41,7 @@ def scripts_of(page: Document) -> Scripts:
         attributes = node.attributes
         has_handlers |= "onload" in attributes or "onerror" in attributes
         source = attributes.get("src") or attributes.get("data-src") or attributes.get("data")
-        url = fetchable(source, page.base) if source else None
+        url = page.resolve(source) if source else None
         if url and is_tracker(url):
             continue
         if node.tag == "script":

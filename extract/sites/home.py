@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ...core.text import one_line
-from ...core.urls import bare_host, fetchable, path_of
+from ...core.urls import bare_host, path_of
 from ..html.document import Document
 from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
@@ -57,7 +57,7 @@ def read_home(document: Document) -> HomePage:
     description = meta("description", "og:description") or (tagline and one_line(tagline.text())) or None
     keywords = filter(None, map(str.strip, re.split("[,;，、،]", meta("keywords", "news_keywords") or "")))
     prose = " ".join(one_line(node.text()) for node in document.tree.css("h2, p")[:10])
-    logos = (fetchable(href, document.base) for href in _logos(document, markup) if href)
+    logos = (document.resolve(href) for href in _logos(document, markup) if href)
     return HomePage(
         home=_true_home(document),
         title=title,

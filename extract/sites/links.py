@@ -4,7 +4,7 @@ import re
 from enum import Enum
 from urllib.parse import unquote
 
-from ...core.urls import bare_host, fetchable, hostname, path_of, registered_domain
+from ...core.urls import bare_host, hostname, path_of, registered_domain
 from ..html.document import Document
 from ..html.links import resolve_all
 from ..posts.url_shapes import is_dated
@@ -49,7 +49,7 @@ def pages_about_site(document: Document) -> dict[PageKind, list[str]]:
         href = node.attrs.get("href") or ""
         slug = _EXTENSION.sub("", href.partition("#")[0].partition("?")[0]).rstrip("/").rpartition("/")[2]
         labelled, named = _kind(node.text()), _kind(unquote(slug))
-        if (kind := labelled or named) and (url := fetchable(href, document.base)):
+        if (kind := labelled or named) and (url := document.resolve(href)):
             is_post = (not labelled and is_dated(url)) or _LISTING.search(url)
             if not is_post and url != document.url and _is_the_sites(url, document.url):
                 found[kind].append(url)

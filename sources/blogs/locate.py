@@ -117,7 +117,7 @@ def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
         href = node.attrs.get("href") or ""
         is_link = node.tag == "a"
         is_feed = _FEED_LINK.search(href) if is_link else _FEED_TYPE.search(node.attrs.get("type") or "")
-        if is_feed and not _OF_AN_API.search(href) and (url := fetchable(href, page.base)):
+        if is_feed and not _OF_AN_API.search(href) and (url := page.resolve(href)):
             if is_link and bare_host(url) != bare_host(page.url) and "//feed" not in url:
                 continue  # a link to another blog's feed
             title = (node.attrs.get("title") or "").rpartition("»")[2]

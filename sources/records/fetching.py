@@ -9,16 +9,16 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from ...core.errors import SourceError
-from ...core.models.captures import History, Requisites
+from ...core.models.captures import History
 from ...core.settings import HarvestSettings
 from ...extract.html.forms import Request
 from ...extract.pages.interstitials import find_interstitial
-from ...extract.requisites.pages import requisites
 from ...extract.rules.model import RecordRule
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...fetch.responses import Response
 from ..blogs.scope import EXCLUDED, Exclusions
 from ..pages import document_of
+from ..requisites import requisites_of
 from .walk import Page, RecordSite, Walk, named_starts
 
 
@@ -97,6 +97,5 @@ class RecordFetching:
             self._new_pages += 1
             self._new_bytes += response.record.warc_length
         page = page_of(response)
-        needs = tuple(dict.fromkeys(requisites(page.document)))
-        self._save(Requisites(owner=owner_of_requisites(self._site), url=response.url, needs=needs))
+        self._save(requisites_of(owner_of_requisites(self._site), response.url, page.document))
         return page

@@ -107,6 +107,7 @@ def _additions(url: str, page: Document, visit: Visit) -> tuple[Additions | None
     with suppress(PastLimit):
         if visit.dom:
             dom = Document(url, visit.dom, "text/html; charset=utf-8", is_rendered=True)
+            dom.encoding = page.encoding
             return additions(page, dom, visit.text, lambda link: not is_file(link)), dom
     return None, None
 

@@ -224,9 +224,9 @@ class Renderer:
         if not held.detail:
             return Shown(response, page, row if response.ok else None)
         dom = stored_response(self.fetcher.folder, History(replace(held, robots=response.record.robots)))
-        return Shown(
-            dom := replace(dom, hops=response.hops, drawn_from=response.record), document_of(dom), row
-        )
+        if rendered := document_of(dom):
+            rendered.encoding = page.encoding  # its links' queries are encoded as the HTML was
+        return Shown(replace(dom, hops=response.hops, drawn_from=response.record), rendered, row)
 
     def _unrendered(self, url: str, response: Response, page: Document, scripts: Scripts) -> Shown:
         if not (response.ok or route_of(url)):

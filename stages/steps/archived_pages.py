@@ -15,7 +15,7 @@ from ...core.urls.identity import page_key
 from ...engine.job import Job, Save
 from ...engine.run import run_job
 from ...extract.html.document import Document
-from ...extract.html.links import hrefs, resolve_all
+from ...extract.html.links import page_links
 from ...extract.posts.url_shapes import is_listing_url, shape_of
 from ...extract.rules.declared_records import link_at
 from ...extract.rules.model import SiteRules
@@ -110,7 +110,7 @@ def _alike(url: str, pages: Iterable[Page]) -> list[str]:
         shape = shape_of(address)
         return shape if "?" in address else [*shape[:-1], "*" if shape else ""]
 
-    links = (link for page in pages for link in resolve_all(hrefs(page.document), page.document.base))
+    links = (link for page in pages for link in page_links(page.document))
     return [
         link
         for link in dict.fromkeys(links)

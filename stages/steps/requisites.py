@@ -17,7 +17,7 @@ from ...core.progress import Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, typed_url
 from ...core.urls.trackers import is_tracker
-from ...engine.job import Job, Plan, Planning, Save, Split, Task
+from ...engine.job import Job, Plan, Planning, Save, Split, Task, outdated_by
 from ...engine.run import run_job
 from ...fetch.fetcher import Fetcher
 from ...sources.blogs.scope import Exclusions
@@ -132,7 +132,7 @@ class _Rounds:
     def _open_needs(
         self, planning: Planning, shares: Mapping[str, Counter[str]]
     ) -> Iterator[tuple[str, tuple]]:
-        held, files = withheld(self.folder), 0
+        held, files, is_outdated = withheld(self.folder), 0, outdated_by(planning.job.settings)
         wanted = (
             need
             for need in _needs(self.folder, self.allowances)
@@ -142,7 +142,8 @@ class _Rounds:
         for host, group in groupby(wanted, lambda need: bare_host(need.url)):
             earlier, urls = planning.captures.of_host(host), set()
             for need in group:
-                if _is_open(need, earlier.get(need.url)) and not is_tracker(need.url):
+                past = earlier.get(need.url)
+                if (_is_open(need, past) or (past and is_outdated(past.latest))) and not is_tracker(need.url):
                     shares[host][need.owner] += 1
                     urls.update(() if need.is_possible else [need.url])
                     yield host, tuple(need)
