@@ -150,9 +150,10 @@ def blog_completeness(folder: Folder, redactor: Redactor, tally: Tally) -> list[
 
 
 def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
-    harvested = [blog for blog in blogs if blog["posts"]]
+    harvested = [blog for blog in blogs if not is_plain_site(blog)]
+    empty = sum(not blog["posts"] for blog in blogs)
     posts = sum((blog["replay"] for blog in harvested), Replay())
-    with_posts = {blog["blog"] for blog in blogs if not is_plain_site(blog)}
+    with_posts = {blog["blog"] for blog in harvested}
     pages = sum((replay for owner, replay in tally.pages.items() if owner not in with_posts), Replay())
     ranked = f"{n['ranked']:,} ranked" if n["ranked"] else "not ranked yet"
     sentences = [
@@ -171,7 +172,7 @@ def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
             f"{counted(len(harvested), 'blog')} harvested, with {counted(n['comments'], 'comment')}. "
             f"{describe_replay(posts, 'known post')}",
         ),
-        (len(blogs) > len(harvested), f"{counted(len(blogs) - len(harvested), 'blog')} gave no posts."),
+        (empty, f"{counted(empty, 'blog')} gave no posts."),
         (pages.held, f"Seeds and sites without posts: {describe_replay(pages, 'page')}"),
         (tally.gaps, f"{counted(tally.gaps, 'gap matters', 'gaps matter')} to readers."),
         (

@@ -11,9 +11,12 @@ from seedloft.core.folder import Folder
 from seedloft.core.models.captures import SEEDS, Fetch, Requisites, Role
 from seedloft.core.models.harvests import Blog, BlogPage, PageState, Route
 from seedloft.core.models.renderings import Check, Rendering
+from seedloft.core.progress import Outcome
 from seedloft.core.urls.identity import page_key
 from seedloft.core.urls.trackers import is_tracker
 from seedloft.engine.loader import load_rows
+from seedloft.stages.events.gaps import GapEvent
+from seedloft.stages.steps.gaps import note_special_captures
 from seedloft.store import schema
 from seedloft.store.queries.gaps import gap_tally, pages_to_crawl
 from support.collections import sql
@@ -61,6 +64,8 @@ def page(name, *needs, by=Check.PARSER, roles=None, sizes=(), requested=(), **re
 FILES = [
     Blog(address=HOME, blog=HOME, harvested_at=datetime.now(UTC), ever_reached=True),
     got("held.png"),
+    got("diary", restricted=True),
+    got("https://old.example/", certificate_fault="it has expired"),
     got("lost.png", 404),
     got("moved.png", 301, location=at("hop.png")),
     got("hop.png", 302, location=at("held.png")),
@@ -203,6 +208,12 @@ def test_the_tally_and_the_crawl_list_agree_with_the_view(stored, gaps):
     assert tally.gaps == len(lacking)
     assert tally.pages[HOME].checks == {"parser": 3, "browser": 4}
     assert set(pages_to_crawl(Folder(stored), HOME)) == set(lacking) - {at("dead")}
+
+
+def test_logins_and_faulty_certificates_are_told(stored):
+    note_special_captures(Folder(stored), datetime(2020, 1, 1, tzinfo=UTC), outcome := Outcome())
+    assert outcome.counts == {"restricted": 1}
+    assert "old.example (it has expired)" in outcome.of(GapEvent.CERTIFICATES)[0].lines[0]
 
 
 def test_sql_and_python_know_the_same_trackers():
