@@ -15,7 +15,7 @@ SELECT url,
                      -- Another crawler's revisit may refer to a file that was never imported.
                      AND (record_type = 'response' OR NOT starts_with(warc_file, 'import-')
                           OR payload_digest IN (SELECT payload_digest FROM fetches WHERE record_type = 'response'))
-                THEN if(content_type ILIKE '%html%', 'html', 'file') END) AS held,
+                THEN CASE WHEN content_type ILIKE '%html%' THEN 'html' ELSE 'file' END END) AS held,
        bool_or(starts_with(warc_file, 'import-')) AS is_imported,
        bool_or(split_part(warc_file, '-', 1) IN ('capture', 'recapture') AND content_type ILIKE '%html%') AS is_page,
        bool_or(starts_with(content_type, 'text/css')) AS is_style,
@@ -33,7 +33,8 @@ SELECT url,
 FROM fetches WHERE status IS NOT NULL OR failure IS NOT NULL GROUP BY url;
 
 CREATE OR REPLACE MACRO names_a_file(url) AS regexp_matches(url,
-    '(?i)^[^?]*//[^?]*/[^?]*\.(jpe?g|png|gif|webp|avif|svg|bmp|ico|css|m?js|json|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|m3u8|pdf)(\?|$)');
+    '(?i)^[^?]*//[^?]*/[^?]*\.(jpe?g|png|gif|webp|avif|svg|bmp|ico|css|m?js|json'
+    || '|woff2?|[ot]tf|eot|mp[34]|webm|og[gv]|m3u8|pdf)(\?|$)');
 
 -- A page's icons and manifest, which a browser fetches or not as it sees fit.
 CREATE OR REPLACE MACRO names_an_icon(url) AS regexp_matches(url,

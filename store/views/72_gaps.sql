@@ -37,7 +37,7 @@ of_seeds AS MATERIALIZED (
     QUALIFY row_number() OVER (
         PARTITION BY r.url ORDER BY starts_with(site_key(r.url), folder) DESC, site_host(r.url) = site_host(wide.url) DESC,
                                     wide.is_rejected IS TRUE, length(folder) DESC, wide.url) = 1
-        AND if(own.url IS NULL, wide.is_rejected, own.is_rejected) IS NOT TRUE
+        AND CASE WHEN own.url IS NULL THEN wide.is_rejected ELSE own.is_rejected END IS NOT TRUE
 ),
 pages AS MATERIALIZED (
     SELECT p.*, coalesce(checked_by, 'none') AS checked_by, is_walled, problem, streams FROM (
@@ -64,7 +64,7 @@ absent_pages AS MATERIALIZED (
         SELECT owner, url, NULL, false, interstitial_in(problem), problem, true, NULL FROM of_seeds WHERE problem IS NOT NULL
         UNION ALL
         SELECT blog, blog, NULL, false, interstitial_in(problem), coalesce(problem, stopped), true,
-               if(problem IS NULL, 'stopped', NULL)
+               CASE WHEN problem IS NULL THEN 'stopped' END
         FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
         WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL)
 ),
@@ -86,7 +86,8 @@ ends AS MATERIALIZED (
            is_player(h.url) AND bool_or(is_imported) IS NOT TRUE AS is_unplayed,
            arg_max(CASE WHEN target IN (FROM excluded_urls) AND s.url IS NULL THEN 'excluded'
                         WHEN s.url IS NULL THEN 'unfetched' ELSE coalesce(last.cause, 'other-page') END, hop) AS cause,
-           arg_max(if(last.cause IS NULL AND held = 'html', 'a web page came in its place', last.detail), hop) AS detail
+           arg_max(CASE WHEN last.cause IS NULL AND held = 'html' THEN 'a web page came in its place'
+                        ELSE last.detail END, hop) AS detail
     FROM hops h LEFT JOIN states s ON s.url = target GROUP BY h.url
 ),
 
@@ -113,7 +114,8 @@ lacking(holder, url, role, is_spare, by_style, by_tracker) AS (
 ),
 file_gaps AS (
     SELECT owner, page, page_key, l.url,
-           CASE WHEN bool_or(role = 'stream') THEN 'stream' WHEN bool_or(role = 'frame') THEN 'frame' ELSE 'file' END AS kind,
+           CASE WHEN bool_or(role = 'stream') THEN 'stream' WHEN bool_or(role = 'frame') THEN 'frame'
+                ELSE 'file' END AS kind,
            CASE WHEN bool_or(role = 'dropped') OR tracks THEN 'tracker' WHEN is_held THEN 'player'
                 WHEN bool_or(role = 'stream') AND cause = 'unfetched' THEN 'long-stream' ELSE cause END AS why,
            detail, site,
@@ -128,33 +130,36 @@ file_gaps AS (
     GROUP BY owner, page, page_key, l.url, is_held, tracks, cause, detail, site
 ),
 
+-- The gaps of files, of absent pages, of renderings and of readings, in the columns of the first.
 found AS (
     SELECT *, NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
     UNION ALL
-    SELECT owner, page, page_key, if(a.cause = 'stopped', NULL, page), 'post',
+    SELECT owner, page, page_key, CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END, 'post',
            CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause <> 'gone' THEN 'other-page'
                 WHEN is_held AND page_key LIKE '%#%' THEN 'script-only' ELSE coalesce(e.cause, 'other-page') END,
            a.detail, site, matters, NULL,
-           if(page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests), 'capture again', 'harvest again')
+           CASE WHEN page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests) THEN 'capture again'
+                ELSE 'harvest again' END
     FROM absent_pages a LEFT JOIN ends e ON e.url = page
     UNION ALL
     SELECT owner, page, page_key, NULL, NULL,
            CASE WHEN checked_by = 'none' THEN 'unrendered'
-                WHEN problem IS NOT NULL THEN if(checked_by = 'browser', 'cut-short', 'not-shown') END,
+                WHEN problem IS NOT NULL THEN CASE WHEN checked_by = 'browser' THEN 'cut-short' ELSE 'not-shown' END END,
            coalesce(problem, 'no browser has opened it'), NULL, true, checked_by, NULL
     FROM pages
     UNION ALL
     SELECT owner, page, page_key, page, NULL, 'wall', 'consent notice', NULL, true, NULL, NULL FROM pages WHERE is_walled
     UNION ALL
-    SELECT owner, page, page_key, stream, 'stream', if(is_tracker(stream), 'tracker', 'socket'), NULL, NULL,
-           NOT is_tracker(stream), NULL, NULL
+    SELECT owner, page, page_key, stream, 'stream', CASE WHEN is_tracker(stream) THEN 'tracker' ELSE 'socket' END,
+           NULL, NULL, NOT is_tracker(stream), NULL, NULL
     FROM (SELECT owner, page, page_key, unnest(streams) AS stream FROM pages)
     UNION ALL
     SELECT blog, url, page_key, NULL, NULL, cause, comment_widget, NULL, true, NULL, NULL FROM (
         SELECT *, unnest([
-            if(comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments), 'widget', NULL),
-            if(flag IN ('teaser', 'notice'), flag, NULL),
-            if(record_id IS NULL, 'feed-only', NULL)]) AS cause
+            CASE WHEN comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments)
+                 THEN 'widget' END,
+            CASE WHEN flag IN ('teaser', 'notice') THEN flag END,
+            CASE WHEN record_id IS NULL THEN 'feed-only' END]) AS cause
         FROM of_blogs WHERE post_key IS NOT NULL)
     WHERE cause IS NOT NULL
 ),
@@ -166,12 +171,12 @@ hidden AS MATERIALIZED (
             SELECT url FROM ends UNION ALL SELECT url FROM of_seeds UNION ALL SELECT blog FROM blog_harvests))
     JOIN withheld_places ON covers(extent, target, key)
 )
-SELECT owner, page, if(is_hidden, NULL, url) AS url, coalesce(c.kind, f.kind) AS kind,
+SELECT owner, page, CASE WHEN is_hidden THEN NULL ELSE url END AS url, coalesce(c.kind, f.kind) AS kind,
        replace(replace(reason, '{site}', coalesce(site, '')), '{detail}', rtrim(coalesce(detail, ''), '.')) AS reason,
        replace(replace(remedy, '{again}', coalesce(again, '')), '{site}', coalesce(site, '')) AS remedy,
        matters AND c.cause IS NOT NULL AS matters, c.cause, page_key, checked_by
 FROM (SELECT *, url IN (FROM hidden) IS TRUE AS is_hidden FROM found) f
-LEFT JOIN gap_causes c ON c.cause = if(is_hidden, 'withheld', why)
+LEFT JOIN gap_causes c ON c.cause = CASE WHEN is_hidden THEN 'withheld' ELSE why END
 WHERE page NOT IN (FROM hidden) AND (page_key IS NOT NULL OR owner NOT IN (FROM hidden));
 
 CREATE OR REPLACE VIEW gaps AS

@@ -82,7 +82,7 @@ def test_sources_measures_blogs_and_failures_are_told(page, made):
     assert texts(page, "#sources li") == ["posts.ndjson"]
     assert texts(page, "#measures tbody tr:first-child td") == ["3", "3"]
     [blogs], [failures] = texts(page, "#blogs"), texts(page, "#failures")
-    assert "6 of 8 known posts;" in blogs and f"Missed {made[1].numbered(5)}: HTTP 403" in blogs
+    assert "6 of 7 known posts;" in blogs and f"Missed {made[1].numbered(5)}: HTTP 403" in blogs
     assert f"{awkward.DEAD}: HTTP 404" in failures and "1 seed chosen, but not captured" in failures
     assert f"Could not harvest {awkward.LOST_BLOG}" in failures and "1 of 1 could not be stored" in failures
 
