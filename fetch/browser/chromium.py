@@ -43,7 +43,6 @@ class Chromium:
         self.on_paused: Callable[[dict[str, Any]], None] | None = None
         self.pages = 0
         self._processes: dict[int, psutil.Process] = {}
-        self._is_killed = False
 
     @classmethod
     async def start(cls, playwright: Playwright, program: Path) -> Self:
@@ -62,9 +61,8 @@ class Chromium:
         await self.megabytes()
         return self
 
-    @property
-    def is_running(self) -> bool:
-        return self.browser.is_connected() and not self._is_killed
+    async def is_running(self) -> bool:
+        return bool(await self.send("Browser.getVersion", {}))
 
     async def send(self, method: str, arguments: dict[str, Any]) -> dict[str, Any]:
         """The result is empty if the request or the browser has gone meanwhile."""
@@ -72,11 +70,12 @@ class Chromium:
             return await self._session.send(method, arguments)
         return {}
 
-    async def megabytes(self) -> float:
-        """The memory of all its processes, apart from the program that they share."""
-        listed = await self.send("SystemInfo.getProcessInfo", {})
+    async def megabytes(self) -> float | None:
+        """The memory of all its processes, apart from the program that they share. None if it has gone."""
+        if not (listed := await self.send("SystemInfo.getProcessInfo", {})):
+            return None
         used = 0
-        for pid in (process["id"] for process in listed.get("processInfo", ())):
+        for pid in (process["id"] for process in listed["processInfo"]):
             with suppress(psutil.Error):
                 memory = self._processes.setdefault(pid, psutil.Process(pid)).memory_info()
                 used += memory.rss - getattr(memory, "shared", 0)
@@ -86,7 +85,6 @@ class Chromium:
     async def close(self) -> None:
         with suppress(Error, TimeoutError):
             await asyncio.wait_for(self.browser.close(), _CLOSE_SECONDS)
-        self._is_killed = True
         for process in self._processes.values():
             with suppress(psutil.Error):
                 process.kill()
@@ -95,8 +93,9 @@ class Chromium:
 def unavailable(program: Path, error: Exception) -> BrowserUnavailable:
     """Playwright's message has its own summary first, and then a log with what the browser printed."""
     summary, *log = str(error).splitlines() or [type(error).__name__]
-    printed = [line.partition("[err] ")[2].strip() for line in log]
-    cause = " ".join(list(dict.fromkeys(filter(None, printed)))[:2]) or summary
+    printed = [line.partition("[err] ")[2] for line in log]
+    cause = max(printed, key=len, default="").strip() or summary
+    cause = cause.partition("] ")[2] if cause.startswith("[") else cause  # Chromium's time and source line
     return BrowserUnavailable(
         f"The browser {program} could not be started ({cause[:400].rstrip('.')}). Check that it starts for "
         "this user, with its sandbox and libraries, or name another in fetch.browser."

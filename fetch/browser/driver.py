@@ -1,6 +1,7 @@
 """Playwright and its browsers, and the limits of a visit. All of this runs in the browsers' thread."""
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ _GRACE_SECONDS = 10  # to save what a stopped page shows, and again to close it
 class Driver:
     def __init__(self, program: Path, settings: FetchSettings, user_agent: str) -> None:
         self._program, self._settings, self._user_agent = program, settings, user_agent
-        self._playwright: Playwright | None = None
+        self._playwrights: list[Playwright] = []
         self._refusal: BrowserUnavailable | None = None
         self._starting = asyncio.Lock()
         self._turns = asyncio.Semaphore(settings.browsers)
@@ -36,8 +37,9 @@ class Driver:
             self._visits.add(task)
             task.add_done_callback(self._visits.discard)
         async with self._turns:
-            await self._finish(self._provide())
-            chromium = self._idle.pop()
+            async with self._starting:
+                await self._finish(self._provide())
+                chromium = self._idle.pop()
             traffic = Traffic(url, answer, chromium.send, self._settings.page_requests)
             tab = Tab(traffic)
             try:
@@ -51,10 +53,10 @@ class Driver:
         await asyncio.gather(*self._visits, return_exceptions=True)
         await asyncio.gather(*self._chores, return_exceptions=True)
         await asyncio.gather(*(chromium.close() for chromium in self._idle))
-        if self._playwright:
-            await self._playwright.stop()
+        for playwright in self._playwrights:
+            await playwright.stop()
 
-    async def _finish(self, chore: Any) -> None:
+    async def _finish(self, chore: Coroutine[Any, Any, None]) -> None:
         """Starting and closing go on when a visit is cancelled, so that no process is lost track of."""
         task = asyncio.create_task(chore)
         self._chores.add(task)
@@ -62,18 +64,26 @@ class Driver:
         await asyncio.shield(task)
 
     async def _provide(self) -> None:
-        async with self._starting:
-            if self._refusal:
-                raise self._refusal
-            self._idle = [chromium for chromium in self._idle if chromium.is_running]
-            if self._idle:
+        """Have a running browser last among the idle ones."""
+        while self._idle:
+            if await (last := self._idle[-1]).is_running():
                 return
-            try:
-                self._playwright = self._playwright or await async_playwright().start()
-                self._idle.append(await Chromium.start(self._playwright, self._program))
-            except Exception as error:  # Playwright raises a plain Exception when its driver dies
-                self._refusal = unavailable(self._program, error)
-                raise self._refusal from error
+            self._idle.remove(last)
+            await last.close()
+        if self._refusal:
+            raise self._refusal
+        try:
+            self._idle.append(await self._start())
+        except Exception as error:  # Playwright raises a plain Exception when its own process dies
+            self._refusal = unavailable(self._program, error)
+            raise self._refusal from error
+
+    async def _start(self) -> Chromium:
+        if self._playwrights:
+            with suppress(Error):  # Playwright's own process may be what crashed
+                return await Chromium.start(self._playwrights[-1], self._program)
+        self._playwrights.append(await async_playwright().start())
+        return await Chromium.start(self._playwrights[-1], self._program)
 
     async def _put_back(self, chromium: Chromium, tab: Tab) -> None:
         chromium.on_paused = None
@@ -94,7 +104,7 @@ class Driver:
                 await reader.read()
             except Error:
                 tab.is_sound = False
-                return "the browser could not read it" if chromium.is_running else _CRASHED
+                return "the browser could not read it" if await chromium.is_running() else _CRASHED
             return None
 
         reading = asyncio.create_task(read())
@@ -126,10 +136,9 @@ class Driver:
 
     async def _memory(self, chromium: Chromium, tab: Tab) -> str:
         most = self._settings.page_megabytes
-        while chromium.is_running:
+        while (used := await chromium.megabytes()) is not None and used <= most:
             await asyncio.sleep(_WATCH_SECONDS)
-            if await chromium.megabytes() > most:
-                tab.is_sound = False
-                return f"it took more than {most:,g} MB of memory (fetch.page_megabytes)"
         tab.is_sound = False
-        return _CRASHED
+        return (
+            _CRASHED if used is None else f"it took more than {most:,g} MB of memory (fetch.page_megabytes)"
+        )

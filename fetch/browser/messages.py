@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ...archive.http_messages import Request
+from ...core.models.captures import percent_encoded
 from .model import Reply
 
 FROM_SCRIPTS = ("XHR", "Fetch")
@@ -55,7 +56,7 @@ def preflight_reply(request: Request) -> Reply:
 def fulfilment(reply: Reply, request: Request, resource_type: str) -> dict[str, Any]:
     """The arguments of Fetch.fulfillRequest."""
     headers = [
-        (name, _CONTROLS.sub(" ", value).strip())
+        (name, _as_sent(value) if name.lower() == "location" else _CONTROLS.sub(" ", value).strip())
         for name, value in reply.headers
         if _TOKEN.fullmatch(name) and not _NOT_PASSED_ON.match(name.lower())
     ]
@@ -72,6 +73,13 @@ def fulfilment(reply: Reply, request: Request, resource_type: str) -> dict[str, 
         "responseHeaders": [{"name": name, "value": value} for name, value in headers],
         "body": b64encode(body).decode(),
     }
+
+
+def _as_sent(location: str) -> str:
+    """Headers are read as Latin-1, so each character stands for one of the server's bytes."""
+    return percent_encoded(
+        location.strip().encode("latin-1" if max(location, default="") <= "\xff" else "utf-8")
+    )
 
 
 def _allowing_origin(request: Request) -> list[tuple[str, str]]:

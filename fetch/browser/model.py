@@ -57,11 +57,11 @@ class Clicks:
         self._misses: Counter[str] = Counter()
         self._leading: set[str] = set()
 
-    def add(self, element: Clickable, page: str, route: str | None) -> None:
+    def add(self, element: Clickable, page: str, route: str | None, *, has_opened: bool = False) -> None:
         self._routes.setdefault(element.key, {})[page] = route
         if route:
             self._leading.add(element.look)
-        else:
+        elif not has_opened:
             self._misses[element.look] += 1
 
     def route(self, element: Clickable, page: str) -> str | None:

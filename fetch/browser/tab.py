@@ -5,7 +5,7 @@ import json
 from base64 import b64decode
 from contextlib import suppress
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, CDPSession, Error
@@ -47,7 +47,7 @@ class Tab:
             accept_downloads=False,
         )
         page = await self._context.new_page()
-        page.on("crash", lambda _: self.crashed.done() or self.crashed.set_result(None))
+        page.on("crash", lambda _: None if self.crashed.done() else self.crashed.set_result(None))
         page.on("websocket", lambda socket: self.traffic.streams.setdefault(socket.url))
         self._session = await self._context.new_cdp_session(page)
         self._session.on("Page.frameNavigated", self._on_navigated)
@@ -111,6 +111,16 @@ class Tab:
     async def find_listeners(self) -> None:
         with suppress(Error):
             await self._evaluate(_script("listeners"), includeCommandLineAPI=True)
+
+    async def press_more(self, *, is_brief: bool = False) -> dict[str, Any] | None:
+        """Press "load more" or "next", if there is one. Returns what that did."""
+        if not await self.call("findMore"):
+            return None
+        self.traffic.has_clicked = True
+        self.traffic.reader_acts()
+        await self.call("pressMore")
+        await self.settle(is_brief=is_brief)
+        return await self.call("effectOfMore")
 
     async def move_mouse(self) -> None:
         """Some pages put off their scripts until there is a sign of a reader."""
@@ -177,4 +187,4 @@ class Tab:
 
 @cache
 def _script(name: str) -> str:
-    return (files(__package__) / "static" / f"{name}.js").read_text(encoding="utf-8")
+    return (Path(__file__).parent / "static" / f"{name}.js").read_text(encoding="utf-8")

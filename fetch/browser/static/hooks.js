@@ -19,6 +19,12 @@
     return null;
   };
 
+  const { click } = HTMLElement.prototype;
+  HTMLAnchorElement.prototype.click = function () {
+    if (this.target === "_blank" && !this.download) tell("seedloft-open", this.href);
+    click.call(this);
+  };
+
   // Going back would leave the page. A router that is told that its push failed draws nothing in its place.
   History.prototype.back = History.prototype.forward = History.prototype.go = () => {};
   const { pushState } = History.prototype;

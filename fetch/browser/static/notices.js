@@ -1,5 +1,6 @@
 // Consent notices: finding one by its buttons and its words, and closing it.
-const BUTTONS = "button, a, [role=button], input[type=button], input[type=submit], [onclick], [class*=btn], [class*=button]";
+const BUTTONS =
+  "button, a, [role=button], input[type=button], input[type=submit], [onclick], [class*=btn], [class*=button]";
 const NOTICE_CHARACTERS = 4000;
 const WALL_CHARACTERS = 1200; // a page that says no more than this may be nothing but a notice
 const pressedInNotices = new WeakSet();
@@ -9,13 +10,20 @@ let framedOverlay = null;
 
 function floats(element) {
   if (element.matches("html, body")) return false;
-  return element.matches("dialog, [role=dialog], [role=alertdialog]") || /fixed|sticky/.test(getComputedStyle(element).position);
+  return (
+    element.matches("dialog, [role=dialog], [role=alertdialog]") ||
+    /fixed|sticky/.test(getComputedStyle(element).position)
+  );
 }
 
 function isInView(element) {
-  if (!element.checkVisibility({ opacityProperty: true, checkOpacity: true }) || !isShown(element)) return false;
+  if (!element.checkVisibility({ opacityProperty: true, checkOpacity: true }) || !isShown(element))
+    return false;
   const box = element.getBoundingClientRect();
-  return !nearest(element, floats) || (box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth);
+  return (
+    !nearest(element, floats) ||
+    (box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth)
+  );
 }
 
 function asksConsent(element, most) {
@@ -24,7 +32,8 @@ function asksConsent(element, most) {
 }
 
 function noticeAround(button) {
-  const isNamed = (element) => !element.matches("html, body, main, article") && /cookie|consent|gdpr/.test(namesOf(element));
+  const isNamed = (element) =>
+    !element.matches("html, body, main, article") && /cookie|consent|gdpr/.test(namesOf(element));
   let found = null;
   for (let element = parentOf(button); element; element = parentOf(element)) {
     if (!floats(element) && !isNamed(element)) continue;
@@ -41,7 +50,8 @@ function isCovered(overlay) {
   const fills = ({ width, height }) => width * height > (innerWidth * innerHeight) / 2;
   if (overlay.matches(":modal") || (floats(overlay) && fills(box))) return true;
   return document.elementsFromPoint(innerWidth / 2, innerHeight / 2).some((element) => {
-    const isBackdrop = () => fills(element.getBoundingClientRect()) && (element.contains(overlay) || !visibleText(element, 1));
+    const isBackdrop = () =>
+      fills(element.getBoundingClientRect()) && (element.contains(overlay) || !visibleText(element, 1));
     const { position, zIndex } = getComputedStyle(element);
     return position === "fixed" && zIndex > 0 && isBackdrop() && !element.querySelector("main, article");
   });
@@ -54,28 +64,35 @@ function findNotice() {
   if (!texts.some((root) => WORDS().consent.test(root.textContent.toLowerCase()))) return null;
   const choices = [];
   for (const button of elements) {
-    if (!button.matches(BUTTONS) || button.textContent.length > 200 || button.querySelector("button, a")) continue;
+    if (!button.matches(BUTTONS) || button.textContent.length > 200 || button.querySelector("button, a"))
+      continue;
     const label = plain(labelOf(button));
     const rank = [WORDS().reject, WORDS().accept, WORDS().dismiss].findIndex((words) => words.test(label));
     if (rank < 0 || !isShown(button)) continue;
-    const isAlone = rank < 2 && asksConsent(document.body, window === top ? WALL_CHARACTERS : NOTICE_CHARACTERS);
+    const isAlone =
+      rank < 2 && asksConsent(document.body, window === top ? WALL_CHARACTERS : NOTICE_CHARACTERS);
     const around = noticeAround(button) ?? (isAlone ? document.body : null);
     if (!around || !(around === document.body || isInView(around) || isInView(button))) continue;
     const leaves = isLink(button) && !button.getAttribute("href").startsWith("#") && around === document.body;
-    const isUsable = !submitsForm(button) && !leaves && !pressedInNotices.has(button) && !WORDS().paying.test(label);
+    const isUsable =
+      !submitsForm(button) && !leaves && !pressedInNotices.has(button) && !WORDS().paying.test(label);
     choices.push({ button, around, rank: isUsable ? rank : Infinity });
   }
   if (!choices.length) return null;
   const best = choices.reduce((one, other) => (other.rank < one.rank ? other : one));
   [notice, noticeButton] = [best.around, best.button];
-  return { canClose: best.rank < Infinity, covers: notice === document.body ? isOnlyNotice() : isCovered(notice) };
+  return {
+    canClose: best.rank < Infinity,
+    covers: notice === document.body ? isOnlyNotice() : isCovered(notice),
+  };
 }
 
 // Whether the notice's own words are most of what the page says.
 function isOnlyNotice() {
   const lines = visibleText(document.body).split("\n");
   const about = lines.filter((line) => WORDS().consent.test(line.toLowerCase()));
-  return about.join("").length > lines.filter((line) => line.length > 60).join("").length / 2;
+  const length = about.join("").length;
+  return length > 40 && length > lines.filter((line) => line.length > 60).join("").length / 2;
 }
 
 function closeNotice() {
@@ -85,7 +102,9 @@ function closeNotice() {
 
 function findFramedOverlay() {
   const frames = allElements().filter((element) => element.localName === "iframe" && isInView(element));
-  framedOverlay = frames.map((frame) => nearest(frame, floats)).find((found) => found && visibleText(found, 200).length < 200);
+  framedOverlay = frames
+    .map((frame) => nearest(frame, floats))
+    .find((found) => found && visibleText(found, 200).length < 200);
   return framedOverlay ? { covers: isCovered(framedOverlay) } : null;
 }
 

@@ -12,7 +12,9 @@ function attribute(name, value) {
 }
 
 function isLeftOut(element) {
-  return omitted.has(element) || element.matches("noscript, base, meta[charset], meta[http-equiv=content-type i]");
+  return (
+    omitted.has(element) || element.matches("noscript, base, meta[charset], meta[http-equiv=content-type i]")
+  );
 }
 
 function snapshot(askedUrl, mostCharacters) {
@@ -29,7 +31,8 @@ function snapshot(askedUrl, mostCharacters) {
   };
 
   const write = (node) => {
-    if (node.nodeType === Node.TEXT_NODE || node.nodeType === Node.CDATA_SECTION_NODE) html += escapeHtml(node.data);
+    if (node.nodeType === Node.TEXT_NODE || node.nodeType === Node.CDATA_SECTION_NODE)
+      html += escapeHtml(node.data);
     else if (node.nodeType === Node.COMMENT_NODE) html += `<!--${node.data.replace(/^-?>|--!?>/g, "")}-->`;
     else if (node.nodeType === Node.ELEMENT_NODE && !isLeftOut(node)) writeElement(node);
   };
@@ -43,7 +46,8 @@ function snapshot(askedUrl, mostCharacters) {
     if (element instanceof HTMLAnchorElement) shown.push(element.href);
     // A link cannot hold another, nor a table's cells. Such an element's route goes at the end of the page.
     const key = keys.has(element) && !element.matches("tr, tbody, table") ? keys.get(element) : undefined;
-    const isWrapped = key && name !== "a" && !element.querySelector("a") && !nearest(parentOf(element), isAnchor);
+    const isWrapped =
+      key && name !== "a" && !element.querySelector("a") && !nearest(parentOf(element), isAnchor);
     const isOutside = VOID.has(name) || name === "svg" || name === "button";
     const wrap = (tag) => isWrapped && flush([key, tag, ""]);
     if (isWrapped) wrapped.add(element);
@@ -53,7 +57,11 @@ function snapshot(askedUrl, mostCharacters) {
       if (!(key && name === "a" && each.name === "href")) html += attribute(each.name, each.value);
     }
     if (key && name === "a") {
-      flush([key, ` href="${ROUTE}"`, element.hasAttribute("href") ? attribute("href", element.getAttribute("href")) : ""]);
+      flush([
+        key,
+        ` href="${ROUTE}"`,
+        element.hasAttribute("href") ? attribute("href", element.getAttribute("href")) : "",
+      ]);
     }
     html += ">";
     if (element === document.head) html += headStart();
@@ -80,6 +88,8 @@ function snapshot(askedUrl, mostCharacters) {
   write(document.documentElement);
   flush();
   if (size > mostCharacters) return null;
-  const ending = parts.splice(bodyEnd ?? parts.length).map((part) => (typeof part === "string" ? part : part[2]));
+  const ending = parts
+    .splice(bodyEnd ?? parts.length)
+    .map((part) => (typeof part === "string" ? part : part[2]));
   return { parts, ending: ending.join(""), text: visibleText(document.body), links: shown };
 }

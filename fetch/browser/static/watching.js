@@ -5,7 +5,10 @@ const largest = { elements: 0, characters: 0 };
 let timers = [];
 
 performance.addEventListener("seedloft-timers", (event) => {
-  timers = String(event.detail).split(" ").filter(Boolean).map((delay) => delay / 1000);
+  timers = String(event.detail)
+    .split(" ")
+    .filter(Boolean)
+    .map((delay) => delay / 1000);
 });
 
 // The delays of the page's running timers, in seconds.
@@ -31,6 +34,7 @@ function patience() {
 }
 
 async function pause(seconds) {
+  addEventListener("seedloft-listens", noteListener, true); // again each time, since document.open() drops it
   await sleep(seconds * 1000);
   await new Promise((wake) => requestIdleCallback(wake, { timeout: 200 }));
   const elements = document.getElementsByTagName("*").length;
@@ -62,7 +66,10 @@ function noteAttempt(address, isWithinDocument) {
   if (!URL.canParse(address, document.baseURI)) return;
   const url = new URL(address, document.baseURI);
   const [page, fragment = ""] = url.href.split("#");
-  const namesPlace = /^(!|0|top)?$/.test(fragment) || document.getElementById(fragment) || document.getElementsByName(fragment)[0];
+  const namesPlace =
+    /^(!|0|top)?$/.test(fragment) ||
+    document.getElementById(fragment) ||
+    document.getElementsByName(fragment)[0];
   const isHere = url.href === location.href || (page === location.href.split("#")[0] && namesPlace);
   if (/^https?:$/.test(url.protocol) && !isHere) attempt ??= { url: url.href, isWithinDocument };
 }

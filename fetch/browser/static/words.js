@@ -1,5 +1,9 @@
 // What buttons say, in the web's main languages. Labels are matched in lower case, without punctuation.
-const anyOf = (text) => `(?:${text.trim().split(/, |\n */).join("|")})`;
+const anyOf = (text) =>
+  `(?:${text
+    .trim()
+    .split(/, |\n */)
+    .join("|")})`;
 const whole = (text) => new RegExp(`^${anyOf(text)}$`, "u");
 const word = (text) => new RegExp(`(?<![\\p{Script=Latin}\\p{Script=Cyrillic}])${anyOf(text)}`, "u");
 const once = (make) => {
@@ -35,7 +39,8 @@ const WORDS = once(() => ({
     próxim, successiv, precedent, volgende, vorige, следующ, предыдущ, назад, 上一, 下一, 次, 前, 다음, 이전`),
   reject: whole(`
     (i )?(reject|decline|refuse|deny|disagree)( \\S+){0,3}, (i )?do not (accept|agree|consent), no thanks
-    (\\S+ ){0,2}(necessary|essential|required)( cookies)?( only)?, continue without \\S+, (\\S+ ){0,2}ablehnen
+    (\\S+ )?(only|just|accept|allow|use)( strictly)? (necessary|essential|required)( cookies)?
+    (\\S+ ){0,2}(necessary|essential|required)( cookies)? only, continue without \\S+, (\\S+ ){0,2}ablehnen
     nur (\\S+ )?(notwendige|essenzielle|erforderliche)( \\S+){0,2}, (tout |je )?refuser?( \\S+){0,2}, continuer sans accepter
     (rechazar|rejeitar|recusar|rifiuta|odrzuć|avvisa|afvis|avvis|hylkää|odmítnout|отклонить|відхилити|απόρριψη|tolak)( \\S+){0,3}
     (solo|apenas|alleen) (\\S+ )?(necesarias|necessari|necessários|noodzakelijke?)( \\S+)?, (alles )?(weigeren|afwijzen)
@@ -48,7 +53,9 @@ const WORDS = once(() => ({
     (alles |alle cookies )?(accepteren|toestaan), akkoord, zgadzam się, (tümünü )?kabul et, (terima|setuju)( \\S+)?, đồng ý
     (принять|принимаю|согласен|понятно|хорошо|прийняти|αποδοχή)( \\S+){0,2}, .{0,4}(接受|同意|許可|知道了).{0,4}, (모두 )?(동의|수락|허용)
     (قبول|موافق|أوافق)( \\S+)?`),
-  dismiss: whole("close, dismiss, continue, schließen, fermer, cerrar, fechar, chiudi, sluiten, закрыть, 关闭, 閉じる, 닫기, x"),
+  dismiss: whole(
+    "close, dismiss, continue, schließen, fermer, cerrar, fechar, chiudi, sluiten, закрыть, 关闭, 閉じる, 닫기, x",
+  ),
   paying: word("subscri, pay, abonn, suscri, abbona, assin"),
   consent: word(`
     cookie, consent, gdpr, your privacy, personal data, datenschutz, einwilligung, vie privée, données personnelles
@@ -65,5 +72,8 @@ const WORDS = once(() => ({
 }));
 
 function plain(text) {
-  return text.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim();
+  return text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{M}\p{N}]+/gu, " ")
+    .trim();
 }

@@ -43,7 +43,7 @@ def test_an_endless_loop_is_stopped_but_waiting_for_answers_is_not_counted():
         web = script("fetch('/slow').then(() => { document.body.append('Answered'); for (;;); })", slow=slow)
         seen = visit(web)
     assert seen.problem == "it was still busy after 6 seconds (fetch.page_seconds)"
-    assert seen.text.endswith("Answered")
+    assert seen.text.endswith("Answered") and seen.thumbnail
 
 
 def test_a_page_may_ask_only_so_often(visit):

@@ -79,6 +79,17 @@ def test_a_list_that_is_swapped_keeps_its_first_state_and_the_routes_of_all(visi
     assert set(links(seen, "nav[hidden] a")) == {"/link/1", "/card/1", "/link/2", "/card/2"}
 
 
+def test_links_behind_page_numbers_and_tabs_are_found(visit):
+    front = """<nav><button onclick="tab.innerHTML = card">Essays</button></nav><div id="tab"></div>
+    <div id="list"></div><ul id="numbers"></ul><script>
+    const card = `<div onclick="location.assign('/essay')"><h3>Eels</h3></div>`;
+    const draw = (n) => (list.innerHTML = `<a href="/link/${n}">Day ${n}</a>`);
+    for (const n of [1, 2, 3, 4, 5]) numbers.innerHTML += `<li><button onclick="draw(${n})">${n}</button>`;
+    draw(1);</script>"""
+    seen = visit(Web({"/": page(front)}), "/", Clicks())
+    assert set(links(seen)) == {"/essay", *(f"/link/{number}" for number in range(1, 6))}
+
+
 def test_routes_become_links_and_a_site_is_probed_once(visit):
     app = """<nav><span id="about" style="cursor:pointer">About</span><button id="out">Log out</button></nav>
     <main id="list"></main><form action="/search"><button>Go</button></form><button class="like">♥</button>
