@@ -4,24 +4,36 @@ import gzip
 import hashlib
 import struct
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import orjson
 
-from ..core.models.captures import Fetch
+from ..core.models.captures import Fetch, indexed_url, target_url
 from ..core.privacy.redaction import redact
 from .cdxj import cdxj
+from .posted_query import posted_query
 from .reader import Span, warc_records
 from .redacted_records import Redactor, shown_url
 
 _WARC = "data.warc.gz"
 _INDEX = "index.cdx.gz"
+_PAGES = "pages/pages.jsonl"
 _LINES_A_BLOCK = 1024
 _LINKS = ("warc-concurrent-to", "warc-refers-to")
+
+
+@dataclass(frozen=True, slots=True)
+class _Posted(Span):
+    """A request record with a body, which tells its response from others at the same URL."""
+
+    links: Sequence[str]
+    method: str
+    query: str
 
 
 class WaczWriter:
@@ -51,6 +63,13 @@ class WaczWriter:
         `bodies` maps a response's id to the decoded body that replaces its own.
         """
         redactor = Redactor(captures, self._signed, bodies or {}, self._withheld)
+        posted = {
+            link: span
+            for spans in excerpts.values()
+            for span in spans
+            if isinstance(span, _Posted)
+            for link in span.links
+        }
         placed: list[Fetch] = []
 
         def parts() -> Iterator[bytes]:
@@ -69,7 +88,7 @@ class WaczWriter:
         # The size only decides on ZIP64. A redacted record may be a little longer than its original.
         at_most = 2 * sum(span.length for spans in excerpts.values() for span in spans)
         self._add(f"archive/{_WARC}", parts(), ZIP_STORED, at_most)
-        blocks, summary = _in_blocks(cdxj(placed).splitlines(keepends=True))
+        blocks, summary = _in_blocks(sorted(_index_lines(placed, posted)))
         self._add(f"indexes/{_INDEX}", blocks, ZIP_STORED, sum(map(len, blocks)))
         self._add("indexes/index.idx", summary, ZIP_DEFLATED, sum(map(len, summary)))
 
@@ -84,7 +103,7 @@ class WaczWriter:
                 stated = redact({name: value for name, value in page.items() if value}, self._withheld)
                 yield _line({"id": str(count), **stated, "url": shown_url(page["url"], self._signed)})
 
-        self._add("pages/pages.jsonl", lines(), ZIP_DEFLATED)
+        self._add(_PAGES, lines(), ZIP_DEFLATED)
         return count
 
     def finish(self, title: str, software: str) -> None:
@@ -140,8 +159,44 @@ def _linked_records(path: Path) -> Iterator[tuple[str, Span, list[str]]]:
         for record in records:
             fields = record.rec_headers
             links = [value for name, value in fields.headers if name.lower() in _LINKS]
-            place = records.get_record_offset(), records.get_record_length()
-            yield record.rec_type, Span(fields.get_header("WARC-Record-ID"), *place), links
+            posted = posted_query(record.raw_stream) if record.rec_type == "request" else None
+            place = (
+                fields.get_header("WARC-Record-ID"),
+                records.get_record_offset(),
+                records.get_record_length(),
+            )
+            yield record.rec_type, _Posted(*place, links, *posted) if posted else Span(*place), links
+
+
+def _index_lines(captures: Iterable[Fetch], posted: Mapping[str, _Posted]) -> Iterator[bytes]:
+    """CDXJ lines, with what ReplayWeb.page needs beyond pywb's."""
+    for capture in captures:
+        url, more = target_url(capture.url), {}
+        if request := posted.get(capture.record_id):
+            more = {"method": request.method, "requestBody": request.query}
+            capture = replace(capture, url=indexed_url(url, request.method, request.query.encode()))
+        if line := cdxj([capture]):
+            if more:
+                head, _, fields = line.partition(b" {")
+                line = head + b" " + _line(orjson.loads(b"{" + fields) | more)
+            yield line
+            key = line.partition(b" ")[0]
+            # pywb's key for /blog/?p=7 has no slash. ReplayWeb.page's has, and may lie in another block.
+            if capture.url.partition("?")[0].endswith("/") and b"?" in key and b"/?" not in key:
+                yield line.replace(b"?", b"/?", 1)
+
+
+def read_pages(file: IO[bytes]) -> Iterator[dict[str, Any]]:
+    with ZipFile(file) as wacz, wacz.open(_PAGES) as lines:
+        yield from map(orjson.loads, islice(lines, 1, None))
+
+
+def read_index(file: IO[bytes]) -> Iterator[dict[str, Any]]:
+    """The fields of each line of the index, with its `timestamp`."""
+    with ZipFile(file) as wacz, wacz.open(f"indexes/{_INDEX}") as blocks, gzip.open(blocks) as lines:
+        for line in lines:
+            head, _, fields = line.partition(b" {")
+            yield orjson.loads(b"{" + fields) | {"timestamp": head[-14:].decode()}
 
 
 def _opened(excerpts: Mapping[Path, Sequence[Span]]) -> Iterator[tuple[IO[bytes], Span]]:

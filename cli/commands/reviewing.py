@@ -1,17 +1,21 @@
-"""The command that opens the review notebook."""
+"""The commands that open the review notebook and the replay in a browser."""
 
 import signal
 import sys
-from contextlib import suppress
+import time
+from contextlib import ExitStack, suppress
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
-from ..display import show
+from ..display import progress_display, show, show_outcome
 from .common import Directory, examples
 
 commands = typer.Typer()
+
+_Port = Annotated[int | None, Option(min=1, max=65535, metavar="N", help="In place of any free port.")]
+_NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the URL.")]
 
 
 @commands.command(epilog=examples("review flood", "review flood --no-browser --port 8700"))
@@ -20,10 +24,8 @@ def review(
     edit: Annotated[
         bool, Option("--edit", help="Open DIR/review.py, your own copy, for SQL and Python.")
     ] = False,
-    port: Annotated[
-        int | None, Option(min=1, max=65535, metavar="N", help="In place of any free port.")
-    ] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the URL.")] = False,
+    port: _Port = None,
+    no_browser: _NoBrowser = False,
 ) -> None:
     """Accept and reject seeds in your browser."""
     import webbrowser
@@ -42,3 +44,31 @@ def review(
             webbrowser.open(served.url)
         served.wait()
     show("The notebook is closed.")
+
+
+@commands.command(epilog=examples("replay flood", "replay flood millstreet-diary.example/about"))
+def replay(
+    directory: Directory,
+    url: Annotated[
+        str | None, Argument(metavar="[URL]", help="The page to open, in place of the list of pages.")
+    ] = None,
+    port: _Port = None,
+    no_browser: _NoBrowser = False,
+) -> None:
+    """See the archived pages in your browser."""
+    import webbrowser
+
+    from ...curate.replay import replaying
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        with progress_display() as progress:
+            served = stack.enter_context(replaying(directory, url, port=port, progress=progress))
+        show_outcome(served.outcome)
+        show("The archive is at this URL, on this machine only. Ctrl-C closes it.")
+        show(address := served.address(url), sys.stdout)
+        if not no_browser:
+            webbrowser.open(address)
+        while True:
+            time.sleep(3600)
+    show("The replay is closed.")

@@ -19,7 +19,7 @@ class WaczEvent(Kind):
     UNCAPTURED = (
         WARNING,
         "{count:#accepted seed} will replay without images and styles, or not at all. "
-        "Run `seedloft capture`, and export again.",
+        "Run `seedloft capture` first.",
     )
     RESTRICTED_LEFT_OUT = (
         WARNING,
@@ -34,6 +34,11 @@ class WaczEvent(Kind):
     NOT_REDACTED = (
         WARNING,
         "Left out {count:#capture} from which a withheld comment could not be cut surely: {urls}",
+    )
+    DATA_LEFT_OUT = (
+        WARNING,
+        "Left out {count:#script or data file|scripts and data files} with the text of a withheld post. "
+        "Pages that load one may not replay whole: {urls}",
     )
     ORPHANS = (
         WARNING,

@@ -8,7 +8,7 @@ from ...archive.manifest import checksum
 from ...archive.wacz import WaczWriter, excerpt
 from ...core.errors import StorageError, UsageError
 from ...core.folder import Folder
-from ...core.models.captures import Fetch
+from ...core.models.captures import Fetch, target_url
 from ...core.progress import SILENT, Outcome, Progress
 from ...fetch.client import software
 from ...store.curation.preserved import files_holding, kept, uncaptured_seeds
@@ -24,7 +24,7 @@ from .withheld_references import quoting_withheld, shown_by_imports
 
 _MOST_NAMED = 10
 _NOTHING_HELD = (
-    "There is nothing to put in a WACZ: it holds captured seeds and harvested blogs. "
+    "There is nothing to put in a WACZ or to replay: no seed is captured, and no blog is harvested. "
     "Run `seedloft capture` or `seedloft harvest` first."
 )
 _ALL_RESTRICTED = (
@@ -57,7 +57,7 @@ def write_wacz(
     files = _verified_files(folder, held.captures, progress)
     redacted = redactions(folder, held.captures.values(), withheld_urls, progress)
     avatars = (id for id, capture in held.captures.items() if capture.url in redacted.unshown)
-    held = held.without({*redacted.left_out, *avatars})
+    held = held.without({*redacted.left_out, *redacted.with_posts, *avatars})
     signed = find_signed_urls(folder, held.captures.values(), redacted.bodies)
     excerpts = {path: excerpt(path, held.captures) for path in files}
     records = sum(map(len, excerpts.values()))
@@ -78,13 +78,21 @@ def write_wacz(
         outcome.add(WaczEvent.QUOTING, count=len(quoting))
     if redacted.bodies:
         outcome.add(WaczEvent.REDACTED, count=len(redacted.bodies))
-    if unsure := sorted({capture.url for capture in redacted.left_out.values()}):
-        more = f" and {len(unsure) - _MOST_NAMED:,} more" if unsure[_MOST_NAMED:] else ""
-        named = ", ".join(unsure[:_MOST_NAMED]) + more
-        outcome.add(WaczEvent.NOT_REDACTED, count=len(redacted.left_out), urls=named)
+    for kind, left_out in (
+        (WaczEvent.NOT_REDACTED, redacted.left_out),
+        (WaczEvent.DATA_LEFT_OUT, redacted.with_posts),
+    ):
+        if left_out:
+            outcome.add(kind, count=len(left_out), urls=_named(left_out.values()))
     if held.orphans:
         outcome.add(WaczEvent.ORPHANS, held.orphans[0].url, count=len(held.orphans))
     return outcome
+
+
+def _named(captures: Iterable[Fetch]) -> str:
+    urls = sorted({target_url(capture.url) for capture in captures})
+    more = f" and {len(urls) - _MOST_NAMED:,} more" if urls[_MOST_NAMED:] else ""
+    return ", ".join(urls[:_MOST_NAMED]) + more
 
 
 def _count_restricted(captures: Iterable[Fetch]) -> int:

@@ -4,8 +4,10 @@ import codecs
 import re
 import zlib
 from collections import UserDict, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
 
 from ...core.folder import Folder
 from ...core.models.captures import IMPORT, Fetch, History
@@ -24,10 +26,14 @@ from ...fetch.responses import Response, stored_response
 from ...sources.blogs.feeds.redaction import without_comments
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
+from ...store.curation.preserved import requesting_pages
 from ...store.privacy import withheld_content as stored
+from ...store.privacy.withheld_texts import visible_posts, withheld_posts
 from ..steps.rule_files import load_rules, retired_rules
+from .redacted_data import WithheldPosts, without_items
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
+_DATA_TYPE = re.compile(r"|text/(?!html|css|xml).*|application/(?:.*json|.*script|octet-stream)")
 _RELATIVE_LINK = re.compile(r"""(href=(?:\\?["']|&quot;))(/[^\s"'<>&\\]{0,2000}+)""")  # in a feed's HTML
 
 
@@ -46,6 +52,7 @@ class Redactions:
     comments: WithheldComments
     bodies: _Compressed = field(default_factory=_Compressed)  # by record id
     left_out: dict[str, Fetch] = field(default_factory=dict)  # captures that could not be reliably redacted
+    with_posts: dict[str, Fetch] = field(default_factory=dict)  # data that a withheld post cannot be cut from
     unshown: set[str] = field(default_factory=set)  # the URLs of images that only withheld comments showed
 
 
@@ -55,14 +62,20 @@ def redactions(
     redactor = _BodyRedactor(folder, withheld)
     found = Redactions(redactor.comments)
     is_any_withheld = bool(withheld or redactor.comments)
-    texts = [each for each in captures if is_text(each) and (is_any_withheld or _may_hold_tokens(each))]
+    texts = [
+        capture
+        for capture in captures
+        if (is_text(capture) and (is_any_withheld or _may_hold_tokens(capture))) or redactor.is_data(capture)
+    ]
     if texts:
         progress.begin("Cutting out what is withheld", len(texts))
     for capture in texts:
         response = stored_response(folder, History(capture))
         body = response.body()
         source = decode_body(body, capture.content_type or "")
-        if (redacted := redactor.redact(response, source)) is None:
+        if (rest := redactor.without_posts(response, source)) is None:
+            found.with_posts[capture.record_id] = capture
+        elif (redacted := redactor.redact(response, rest)) is None:
             found.left_out[capture.record_id] = capture
         elif redacted != source:
             found.bodies[capture.record_id] = _encoded(redacted, source, body)
@@ -100,13 +113,58 @@ class _BodyRedactor:
         self.cut_images, self.shown = set[str](), set[str]()
         self.comments, hosts = stored.withheld_comments(folder)
         self._rules = _comment_rules(folder, hosts)
+        posts = withheld_posts(folder) if withheld else []
+        blogs = {post["blog"] for post in posts}
+        texts = itemgetter("title", "text")
+        self._posts = WithheldPosts(
+            map(texts, posts), map(texts, visible_posts(folder, blogs) if blogs else ())
+        )
+        self._post_hosts = set(map(bare_host, blogs))
+        self._asked_by = requesting_pages(folder) if posts or self.comments else {}
+
+    def is_data(self, capture: Fetch) -> bool:
+        """Whether it is a script, or text for one, on or for a blog with a withheld post or comment."""
+        if capture.record_type != "response" or not _DATA_TYPE.fullmatch(capture.mime):
+            return False
+        return self._serves(capture.url, self._post_hosts) or bool(self._commented_pages(capture.url))
+
+    def _serves(self, url: str, hosts: Container[str]) -> bool:
+        return any(bare_host(each) in hosts for each in (url, *self._asked_by.get(url, ())))
+
+    def _commented_pages(self, url: str) -> list[str]:
+        """Of the pages that asked for this URL, those with withheld comments; or else one of their blog."""
+        pages = [page for page in self._asked_by.get(url, ()) if bare_host(page) in self._rules]
+        return [page for page in pages if self.comments.on(page)] or pages[:1]
+
+    def without_posts(self, response: Response, source: str) -> str | None:
+        """Data without the withheld posts in it, or None if they cannot be cut out."""
+        url = response.record.url
+        if "\0" in source or not self._serves(url, self._post_hosts):
+            return source
+        if not response.is_html:
+            return self._posts.cut_from(source) if self.is_data(response.record) else source
+        is_fragment = url in self._asked_by and "<title" not in source.lower()
+        return None if is_fragment and self._posts.are_in(source) else source
 
     def redact(self, response: Response, source: str) -> str | None:
         """The redacted text, or None if a withheld comment cannot be reliably cut from it."""
         if "\0" in source:  # a binary file that was served as text
             return source
+        for page in self._commented_pages(response.record.url) if self.is_data(response.record) else ():
+            # A script's words are not names and comments, so only a quotation counts there.
+            is_in = self.comments.are_quoted_in
+            if not response.record.mime.endswith("script"):
+                is_in = partial(self.comments.are_in_data, url=page)
+            if (rest := without_items(source, is_in)) is None:
+                return None
+            source = rest
+        if not is_text(response.record):
+            return source
+        return self._redact_text(response, source)
+
+    def _redact_text(self, response: Response, source: str) -> str | None:
         # Match a comment's words only on its own blog's host. Elsewhere they are a text that it quoted.
-        same_host = bare_host(response.url) in self._rules
+        same_host = self._serves(response.record.url, self._rules)
         if (document := document_of(response)) is not None:
             redacted = self._redact_page(document, source, same_host=same_host)
         elif same_host and (feed := feed_of(response)) and source.lstrip("\ufeff \t\r\n").startswith("<"):
@@ -133,7 +191,18 @@ class _BodyRedactor:
         self.cut_images.update(set(before).difference(after))
         if self._withheld:
             changed |= cut_links(document, self._withheld, self._titles, self._openings)
+        if bare_host(url) in self._post_hosts:
+            changed |= self._cut_from_scripts(document)
         return (document.tree.html or "") if changed else source
+
+    def _cut_from_scripts(self, document: Document) -> bool:
+        """A page may carry other posts as data for its scripts."""
+        changed = False
+        for script in document.tree.css("script"):
+            if (text := script.child) and (data := text.text()) != (rest := self._posts.cut_from(data)):
+                text.replace_with((rest or "").replace("</", "<\\/"))
+                changed = True
+        return changed
 
 
 def _comment_rules(folder: Folder, blogs: Mapping[str, set[str]]) -> dict[str, list[CommentRule]]:

@@ -13,6 +13,7 @@ from ...extract.requisites.pages import requisites
 from ...fetch.responses import Response, stored_response
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
+from ...store.curation.preserved import requesting_pages
 from ...store.privacy import withheld_content as stored
 from ...store.queries.fetches import whole_pages
 
@@ -35,11 +36,14 @@ def quoting_withheld(folder: Folder, withheld: Container[str]) -> set[str]:
             openings[post["page_key"]].add(_letters(post["opening"])[:_LETTERS_OF_A_QUOTATION])
             hosts |= {bare_host(url) for url in (post["blog"], post["feed"]) if url}
     held = whole_pages(folder) if hosts else {}
+    # Other pages are drawn from the JSON that a browser requested, so the post is cut out of that instead.
+    requested = requesting_pages(folder) if hosts else {}
     return stored.listings_of_withheld_records(folder) | {
         capture.url
         for host in hosts
         for capture in held.get(host, ())
         if capture.url not in withheld
+        and not ("json" in capture.mime and capture.url in requested)
         and (
             (key := page_key(capture.url)) in own
             or (key not in posts and _quotes(stored_response(folder, History(capture)), openings))

@@ -74,10 +74,7 @@ _EMBEDDING = """<!doctype html><script src="/replay/ui.js"></script>
 
 def replaywebpage(site, wacz):
     """Has `site` serve ReplayWeb.page and the file. Returns a function from a capture to its replay URL."""
-    package = TOOLS / "replaywebpage"
-    if not package.exists():
-        lacking("ReplayWeb.page, from `make e2e-tools`")
-    data = wacz.read_bytes()
+    package, data = viewer_folder(), wacz.read_bytes()
 
     def in_ranges(handler):
         first, _, last = handler.headers.get("Range", "bytes=0-").removeprefix("bytes=").partition("-")
@@ -99,3 +96,49 @@ def replaywebpage(site, wacz):
 def _is_listening(port):
     with socket.socket() as client:
         return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def viewer_folder():
+    package = TOOLS / "replaywebpage"
+    return package if package.exists() else lacking("ReplayWeb.page, from `make e2e-tools`")
+
+
+@contextmanager
+def replay_command(collection, *arguments, **environment):
+    """The running `seedloft replay`. Its `address` is what it printed."""
+    command = [Path(sys.executable).with_name("seedloft"), "replay", collection, *arguments, "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=os.environ | environment, **pipes) as process:
+        try:
+            process.address = process.stdout.readline().strip()
+            assert process.address, process.stderr.read()
+            yield process
+        finally:
+            process.kill()
+
+
+class Reader:
+    """A tab on the viewer. `missing` has each archived page's request that the archive did not answer."""
+
+    def __init__(self, context):
+        self.page, self.missing = context.new_page(), []
+        self.page.set_default_timeout(120_000)
+        self.page.on("response", lambda response: response.status < 400 or self._note(response.request))
+        self.page.on("requestfailed", lambda one: "ABORTED" in one.failure or self._note(one))
+        self.archived = self.page.frame_locator("wr-coll-replay iframe")
+
+    def _note(self, request):
+        # The viewer asks whether it has read the package before, and whether that is still served.
+        if "/replay/w/api/" not in request.url and not request.url.endswith(".wacz"):
+            self.missing.append(request.url.rpartition("_/")[2])
+
+    def sees(self, text):
+        self.archived.get_by_text(text).first.wait_for()
+
+    def sees_listed(self, title):
+        self.page.locator("wr-page-entry").get_by_text(title).first.wait_for()
+
+    def picture_widths(self):
+        return self.archived.locator("body").evaluate(
+            "() => Promise.all([...document.images].map(one => one.decode().then(() => one.naturalWidth)))"
+        )
