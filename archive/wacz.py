@@ -168,22 +168,29 @@ def _linked_records(path: Path) -> Iterator[tuple[str, Span, list[str]]]:
             yield record.rec_type, _Posted(*place, links, *posted) if posted else Span(*place), links
 
 
-def _index_lines(captures: Iterable[Fetch], posted: Mapping[str, _Posted]) -> Iterator[bytes]:
+def _index_lines(captures: Sequence[Fetch], posted: Mapping[str, _Posted]) -> Iterator[bytes]:
     """CDXJ lines, with what ReplayWeb.page needs beyond pywb's."""
-    for capture in captures:
-        url, more = target_url(capture.url), {}
-        if request := posted.get(capture.record_id):
-            more = {"method": request.method, "requestBody": request.query}
-            capture = replace(capture, url=indexed_url(url, request.method, request.query.encode()))
-        if line := cdxj([capture]):
-            if more:
-                head, _, fields = line.partition(b" {")
-                line = head + b" " + _line(orjson.loads(b"{" + fields) | more)
-            yield line
-            key = line.partition(b" ")[0]
-            # pywb's key for /blog/?p=7 has no slash. ReplayWeb.page's has, and may lie in another block.
-            if capture.url.partition("?")[0].endswith("/") and b"?" in key and b"/?" not in key:
-                yield line.replace(b"?", b"/?", 1)
+    requests = {capture.warc_offset: posted.get(capture.record_id) for capture in captures}
+    keyed = (
+        replace(capture, url=indexed_url(target_url(capture.url), request.method, request.query.encode()))
+        if (request := requests[capture.warc_offset])
+        else capture
+        for capture in captures
+    )
+    for line in cdxj(keyed).splitlines(keepends=True):
+        head, fields = _split(line)
+        if request := requests[int(fields["offset"])]:
+            line = head + b" " + _line(fields | {"method": request.method, "requestBody": request.query})
+        yield line
+        # pywb's key for /blog/?p=7 has no slash. ReplayWeb.page's has, and may lie in another block.
+        if fields["url"].partition("?")[0].endswith("/") and b"?" in head and b"/?" not in head:
+            yield line.replace(b"?", b"/?", 1)
+
+
+def _split(line: bytes) -> tuple[bytes, dict[str, Any]]:
+    """A CDXJ line's key and timestamp, and its fields."""
+    head, _, fields = line.partition(b" {")
+    return head, orjson.loads(b"{" + fields)
 
 
 def read_pages(file: IO[bytes]) -> Iterator[dict[str, Any]]:
@@ -194,9 +201,8 @@ def read_pages(file: IO[bytes]) -> Iterator[dict[str, Any]]:
 def read_index(file: IO[bytes]) -> Iterator[dict[str, Any]]:
     """The fields of each line of the index, with its `timestamp`."""
     with ZipFile(file) as wacz, wacz.open(f"indexes/{_INDEX}") as blocks, gzip.open(blocks) as lines:
-        for line in lines:
-            head, _, fields = line.partition(b" {")
-            yield orjson.loads(b"{" + fields) | {"timestamp": head[-14:].decode()}
+        for head, fields in map(_split, lines):
+            yield fields | {"timestamp": head[-14:].decode()}
 
 
 def _opened(excerpts: Mapping[Path, Sequence[Span]]) -> Iterator[tuple[IO[bytes], Span]]:

@@ -7,6 +7,7 @@ from typer import Option
 
 from . import (
     archiving,
+    checking,
     collecting,
     deciding,
     exporting,
@@ -36,6 +37,7 @@ for group in (
     reviewing,
     deciding,
     archiving,
+    checking,
     teaching,
     importing,
     exporting,

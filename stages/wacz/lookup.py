@@ -6,8 +6,9 @@ from typing import IO
 
 from ...archive.wacz import read_index, read_pages
 from ...core.folder import Folder
+from ...core.urls import navigable
 from ...core.urls.identity import page_key
-from ...store.curation.preserved import rendered_pages, with_route
+from ...store.curation.preserved import rendered_pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +19,8 @@ class Memento:
 
 def find_page(folder: Folder, wacz: IO[bytes], url: str) -> Memento | None:
     """A listed page, or else any capture that is not an error, or a page that scripts drew from one."""
-    url, key = with_route(url), page_key(url)
+    url = navigable(url) or url
+    key = page_key(url)
     if listed := [page for page in read_pages(wacz) if page_key(page["url"]) == key]:
         page = max(listed, key=lambda page: page["url"] == url)
         return Memento(page["url"], re.sub(r"\D", "", page["ts"]))

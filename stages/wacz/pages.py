@@ -7,9 +7,10 @@ from ...core.folder import Folder
 from ...core.models.captures import IMPORT, Fetch, History
 from ...core.models.revisits import Originals
 from ...core.privacy.withheld_comments import WithheldComments
+from ...core.urls import navigable
 from ...fetch.responses import stored_response
 from ...sources.pages import document_of
-from ...store.curation.preserved import entry_pages, with_route
+from ...store.curation.preserved import entry_pages
 from ...store.database import Row
 from ..steps.seed_pages import content_of
 
@@ -26,7 +27,7 @@ def listed_pages(
     for page in entry_pages(folder):
         # Scripts may draw a page from a 404 response, on a site that is served from its error page.
         held = latest if page["rendered_at"] else whole
-        own = with_route(page["url"])
+        own = navigable(page["url"]) or ""
         url = own if own.partition("#")[0] in held else page["read_at"] or ""
         if url in listed or not (capture := held.get(url.partition("#")[0])):
             continue

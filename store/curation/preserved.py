@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from ...core.folder import Folder
 from ...core.models.captures import IMPORT, SEEDS, Fetch
 from ...core.models.revisits import Originals
-from ...core.urls import fetchable, host
-from ...core.urls.identity import page_key
+from ...core.urls import host, navigable
 from ..database import Row, column, in_utc, stream, tuples
 
 # Accepted seeds, and those that `capture` was told to take by their rank.
@@ -96,14 +95,8 @@ def _needs(folder: Folder) -> defaultdict[str, set[str]]:
     sql = """SELECT url, needs FROM requisites UNION ALL SELECT url, requested FROM renderings
              UNION ALL SELECT url, list(need) FROM former_needs GROUP BY url"""
     for row in stream(folder, sql):
-        needs[with_route(row["url"])].update(row["needs"])
+        needs[navigable(row["url"]) or row["url"]].update(row["needs"])
     return needs
-
-
-def with_route(url: str) -> str:
-    """The URL as it is fetched, but with its fragment if that chooses the page."""
-    route = page_key(url).partition("#")[2] if "#" in url else ""
-    return (fetchable(url) or url) + (f"#{route}" if route else "")
 
 
 def _blog_urls(folder: Folder) -> list[str]:
@@ -115,7 +108,7 @@ def _seed_urls(folder: Folder) -> Iterator[str]:
     sql = f"""SELECT unnest([k.url, f.url] || variants) AS url
               FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)"""
     rows = stream(folder, sql)
-    return (with_route(row["url"]) for row in rows if row["url"])
+    return (url for row in rows if (url := navigable(row["url"] or "")))
 
 
 def uncaptured_seeds(folder: Folder) -> int:

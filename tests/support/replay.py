@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -129,14 +130,15 @@ class Reader:
 
     def _note(self, request):
         # The viewer asks whether it has read the package before, and whether that is still served.
-        if "/replay/w/api/" not in request.url and not request.url.endswith(".wacz"):
+        # Its list of pages also looks for thumbnails.
+        if not re.search(r"/replay/w/api/|\.wacz$|_/urn:thumbnail:", request.url):
             self.missing.append(request.url.rpartition("_/")[2])
 
     def sees(self, text):
         self.archived.get_by_text(text).first.wait_for()
 
-    def sees_listed(self, title):
-        self.page.locator("wr-page-entry").get_by_text(title).first.wait_for()
+    def listed(self, title):
+        return self.page.locator("wr-page-entry").get_by_role("link", name=title)
 
     def picture_widths(self):
         return self.archived.locator("body").evaluate(

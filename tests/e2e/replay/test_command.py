@@ -110,9 +110,9 @@ def test_an_open_tab_follows_takedowns_and_new_posts(harvested, web, tmp_path):
             blog.publish()
             harvest(collection, [blog.home])
             reader.page.goto(home)
-            reader.sees_listed(second.title)
-            assert not reader.page.get_by_text(first.title).count()
-            reader.page.get_by_text(new.title).first.click()
+            reader.listed(second.title).wait_for()
+            assert not reader.listed(first.title).count()
+            reader.listed(new.title).click()
             reader.sees(prose(new.number))
             with reader.page.expect_event("framenavigated", lambda one: "/replay/" not in one.url):
                 reader.page.frames[-1].evaluate(CALLS_OUT, other.origin)
