@@ -84,7 +84,7 @@ def test_sources_measures_blogs_and_failures_are_told(page, made):
     [blogs], [failures] = texts(page, "#blogs"), texts(page, "#failures")
     assert "6 of 7 known posts;" in blogs and f"Missed {made[1].numbered(5)}: HTTP 403" in blogs
     assert f"{awkward.DEAD}: HTTP 404" in failures and "1 seed chosen, but not captured" in failures
-    assert f"Could not harvest {awkward.LOST_BLOG}" in failures and "1 of 1 could not be stored" in failures
+    assert f"Could not harvest {awkward.LOST_BLOG}" in failures and "What is missing says why" in failures
 
 
 def test_what_is_rejected_withheld_or_local_is_not_named(written, summary, made):
