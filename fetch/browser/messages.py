@@ -10,6 +10,9 @@ from ...core.models.captures import percent_encoded
 from .model import Reply
 
 FROM_SCRIPTS = ("XHR", "Fetch")
+# The browser is given only the start of a large picture or film, which tells its size.
+CUT_SHORT = ("Image", "Media")
+_START_BYTES = 2_000_000
 _BROWSERS_OWN = re.compile(
     r"sec-|proxy-|if-|(cookie|user-agent|range|host|connection|content-length|accept-(encoding|language)"
     r"|cache-control|pragma|priority|purpose|dnt|upgrade-insecure-requests|x-client-data)$"
@@ -63,7 +66,7 @@ def fulfilment(reply: Reply, request: Request, resource_type: str) -> dict[str, 
     if resource_type in _OPEN_TO_ALL and header(request, "origin"):
         headers = [pair for pair in headers if not pair[0].lower().startswith("access-control-")]
         headers += _allowing_origin(request)
-    body = reply.body
+    body = reply.body[:_START_BYTES] if resource_type in CUT_SHORT else reply.body
     if resource_type == "Document":
         headers.append(("Content-Security-Policy", "form-action 'none'"))
         body = body or b"\n"  # Chromium would show an error page of its own

@@ -14,7 +14,7 @@ from .tab import Tab
 _NEEDS_POST = "needs a POST request, and only GET is sent after a click"
 _MOST_NOTICES = 3
 _MOST_SWAPS = 200
-_MOST_DOM_CHARACTERS = 30_000_000
+_MOST_DOM_CHARACTERS = 20_000_000
 
 
 class Reader:

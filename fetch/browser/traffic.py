@@ -8,7 +8,7 @@ from typing import Any
 
 from ...archive.http_messages import Request
 from ...core.urls.trackers import is_tracker
-from .messages import FROM_SCRIPTS, fulfilment, header, is_same_host, preflight_reply, read_request
+from .messages import CUT_SHORT, FROM_SCRIPTS, fulfilment, header, is_same_host, preflight_reply, read_request
 from .model import Answer, Reply
 from .polling import Polling, series_of, unstamped
 
@@ -19,8 +19,7 @@ _INERT = ("Image", "Media", "Font")  # nothing more is asked for because one of 
 _MOST_REPEATS = 3
 _REPEAT_SECONDS = 0.1
 _MOST_NAVIGATIONS = 25  # with their redirects
-_MOST_BYTES = 48_000_000  # the pipe to the browser takes no more in one message
-_MOST_MEDIA_BYTES = 8_000_000
+_MOST_MEGABYTES = 20  # the time that Playwright takes over a message grows with the square of its size
 
 
 class Traffic:
@@ -185,8 +184,10 @@ class Traffic:
 
     async def _respond(self, event: dict[str, Any], request: Request, reply: Reply | None) -> None:
         paused, resource_type = {"requestId": event["requestId"]}, event["resourceType"]
-        most_bytes = _MOST_MEDIA_BYTES if resource_type == "Media" else _MOST_BYTES
-        if reply and 200 <= reply.status <= 999 and len(reply.body) <= most_bytes:
+        if reply and len(reply.body) > _MOST_MEGABYTES * 1e6 and resource_type not in CUT_SHORT:
+            too_large = f"more than the {_MOST_MEGABYTES} MB that a browser is given"
+            self.problem, reply = self.problem or f"{request.url[:200]} is {too_large}", None
+        if reply and 200 <= reply.status <= 999:
             await self._send("Fetch.fulfillRequest", paused | fulfilment(reply, request, resource_type))
         else:  # an aborted navigation leaves the page as it is, where a failed one shows an error page
             reason = "Aborted" if resource_type == "Document" else "Failed"

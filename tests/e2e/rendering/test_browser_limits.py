@@ -52,6 +52,14 @@ def test_a_page_may_ask_only_so_often(visit):
     assert len(seen.requested) == 19 and seen.dom
 
 
+def test_a_file_that_is_too_large_for_the_browser_is_named(visit):
+    seen = visit(
+        script("fetch('/data'); new Image().src = '/photo'", data="x" * 21_000_000, photo="x" * 21_000_000)
+    )
+    assert seen.problem == f"{HOME}/data is more than the 20 MB that a browser is given"
+    assert len(seen.requested) == 2
+
+
 def test_polling_is_answered_but_not_waited_for(visit):
     code = """const poll = () => fetch(`/news?_=${Date.now()}&r=${Math.random()}`).then(poll); poll();
     Promise.all([...Array(9)].map(() => fetch("/same"))).then(() => document.body.append("All nine"));
