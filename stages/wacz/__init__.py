@@ -11,7 +11,7 @@ from ...core.folder import Folder
 from ...core.models.captures import Fetch, target_url
 from ...core.progress import SILENT, Outcome, Progress
 from ...fetch.client import software
-from ...store.curation.preserved import files_holding, kept, uncaptured_seeds
+from ...store.curation.preserved import conversions, files_holding, kept, uncaptured_seeds
 from ...store.privacy.withholdings import withheld
 from ...store.queries.fetches import finished_captures
 from ..collection import Collection
@@ -20,7 +20,7 @@ from .pages import listed_pages
 from .redacted_bodies import redactions
 from .restricted import only_with_login, shown_without_login
 from .signed_urls import find_signed_urls
-from .withheld_references import quoting_withheld, shown_by_imports
+from .withheld_references import quoting_withheld, requested_in, shown_by_imports
 
 _MOST_NAMED = 10
 _NOTHING_HELD = (
@@ -41,15 +41,17 @@ def write_wacz(
     withheld_urls = withheld(folder)
     quoting = quoting_withheld(folder, withheld_urls) if withheld_urls else set()
     captures = finished_captures(folder)
-    private = (
-        0 if restricted else _count_restricted(each for each in captures if each.url not in withheld_urls)
-    )
+    private = 0 if restricted else _count_restricted(c for c in captures if c.url not in withheld_urls)
+    rendered = conversions(folder) if withheld_urls or private else []
+    left_out = quoting | (only_with_login([*captures, *rendered]) if private else set())
+    barred = [dom for dom in rendered if dom.url in withheld_urls or dom.url in left_out]
     held = kept(
         folder,
         captures if restricted else [capture for capture in captures if not capture.restricted],
         withheld_urls,
-        left_out=quoting | (only_with_login(folder, captures) if private else set()),
-        shown=shown_by_imports(folder, withheld_urls) if withheld_urls else {},
+        left_out,
+        shown=(shown_by_imports(folder, withheld_urls) if withheld_urls else {})
+        | requested_in(folder, barred),
         public=shown_without_login(folder, captures) if private else {},
     )
     if not held.captures:

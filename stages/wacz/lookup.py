@@ -8,7 +8,7 @@ from ...archive.wacz import read_index, read_pages
 from ...core.folder import Folder
 from ...core.urls import navigable
 from ...core.urls.identity import page_key
-from ...store.curation.preserved import rendered_pages
+from ...store.curation.preserved import conversions
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ def find_page(folder: Folder, wacz: IO[bytes], url: str) -> Memento | None:
     if listed := [page for page in read_pages(wacz) if page_key(page["url"]) == key]:
         page = max(listed, key=lambda page: page["url"] == url)
         return Memento(page["url"], re.sub(r"\D", "", page["ts"]))
-    drawn = {page.partition("#")[0]: page for page in rendered_pages(folder) if page_key(page) == key}
+    drawn = {dom.url.partition("#")[0]: dom.url for dom in conversions(folder) if page_key(dom.url) == key}
     held = [
         line
         for line in read_index(wacz)

@@ -7,7 +7,6 @@ from collections import UserDict, defaultdict
 from collections.abc import Collection, Container, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from operator import itemgetter
 
 from ...core.folder import Folder
 from ...core.models.captures import IMPORT, Fetch, History
@@ -28,9 +27,9 @@ from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
 from ...store.curation.preserved import requesting_pages
 from ...store.privacy import withheld_content as stored
-from ...store.privacy.withheld_texts import visible_posts, withheld_posts
 from ..steps.rule_files import load_rules, retired_rules
-from .redacted_data import WithheldPosts, without_items
+from .redacted_data import without_items
+from .withheld_references import withheld_texts
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
 _DATA_TYPE = re.compile(r"|text/(?!html|css|xml).*|application/(?:.*json|.*script|octet-stream)")
@@ -113,14 +112,8 @@ class _BodyRedactor:
         self.cut_images, self.shown = set[str](), set[str]()
         self.comments, hosts = stored.withheld_comments(folder)
         self._rules = _comment_rules(folder, hosts)
-        posts = withheld_posts(folder) if withheld else []
-        blogs = {post["blog"] for post in posts}
-        texts = itemgetter("title", "text")
-        self._posts = WithheldPosts(
-            map(texts, posts), map(texts, visible_posts(folder, blogs) if blogs else ())
-        )
-        self._post_hosts = set(map(bare_host, blogs))
-        self._asked_by = requesting_pages(folder) if posts or self.comments else {}
+        self._posts, self._post_hosts = withheld_texts(folder, withheld)
+        self._asked_by = requesting_pages(folder) if self._post_hosts or self.comments else {}
 
     def is_data(self, capture: Fetch) -> bool:
         """Whether it is a script, or text for one, on or for a blog with a withheld post or comment."""

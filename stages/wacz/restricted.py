@@ -7,14 +7,12 @@ from ...core.models.captures import Fetch, History
 from ...extract.requisites.pages import requisites
 from ...fetch.responses import stored_response
 from ...sources.pages import document_of
-from ...store.curation.preserved import rendered_pages
 
 
-def only_with_login(folder: Folder, captures: Sequence[Fetch]) -> set[str]:
+def only_with_login(captures: Sequence[Fetch]) -> set[str]:
     """The URLs and routes that were never captured without the login."""
-    routes = {url for url, restricted in rendered_pages(folder).items() if restricted and "#" in url}
     public = {capture.url for capture in captures if not capture.restricted}
-    return routes | {capture.url for capture in captures if capture.url not in public}
+    return {capture.url for capture in captures if capture.url not in public}
 
 
 def shown_without_login(folder: Folder, captures: Sequence[Fetch]) -> dict[str, set[str]]:

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, History
+from ...core.models.captures import IMPORT, Fetch, History
+from ...core.privacy.withholding import Withheld
 from ...core.urls import bare_host, fetchable
 from ...core.urls.identity import page_key
 from ...extract.html.links import hrefs, resolve_all
@@ -13,9 +14,13 @@ from ...extract.requisites.pages import requisites
 from ...fetch.responses import Response, stored_response
 from ...sources.blogs.locate import feed_of
 from ...sources.pages import document_of
-from ...store.curation.preserved import requesting_pages
+from ...sources.rendering.records import stored_info
+from ...store.curation.preserved import conversions, requesting_pages
 from ...store.privacy import withheld_content as stored
+from ...store.privacy.withheld_texts import visible_posts, withheld_posts
 from ...store.queries.fetches import whole_pages
+from ..steps.seed_pages import content_of
+from .redacted_data import WithheldPosts
 
 _URL = re.compile(r"https?://[^\s\"'<>\\]+")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
@@ -59,6 +64,32 @@ def shown_by_imports(folder: Folder, withheld: Container[str]) -> dict[str, set[
         if document := document_of(stored_response(folder, History(page))):
             shown.setdefault(page.url, set()).update(requisites(document))
     return shown
+
+
+def requested_in(folder: Folder, conversions: Iterable[Fetch]) -> dict[str, set[str]]:
+    """What each page asked for in any of these renderings. The tables have at most its last."""
+    requested: defaultdict[str, set[str]] = defaultdict(set)
+    for conversion in conversions:
+        if info := stored_info(folder, conversion):
+            requested[conversion.url].update(info.requested)
+    return dict(requested)
+
+
+def withheld_texts(folder: Folder, withheld: Withheld) -> tuple[WithheldPosts, set[str]]:
+    """The withheld posts, with the other withheld pages that scripts drew; and their hosts."""
+    if not withheld:
+        return WithheldPosts((), ()), set()
+    posts = withheld_posts(folder)
+    texts = [(post["title"], post["text"]) for post in posts]
+    hosts, keys = {bare_host(post["blog"]) for post in posts}, {post["page_key"] for post in posts}
+    for dom in conversions(folder):
+        if dom.detail and dom.url in withheld and page_key(dom.url) not in keys:
+            response = stored_response(folder, History(dom))
+            page = content_of(response, document_of(response))
+            texts.append(("", (page and page.text) or ""))  # its title may be the whole site's
+            hosts.add(bare_host(dom.url))
+    visible = ((post["title"], post["text"]) for post in visible_posts(folder, hosts)) if hosts else ()
+    return WithheldPosts(texts, visible), hosts
 
 
 def _quotes(response: Response, openings: Mapping[str, set[str]]) -> bool:

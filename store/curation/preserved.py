@@ -9,6 +9,7 @@ from ...core.models.captures import IMPORT, SEEDS, Fetch
 from ...core.models.revisits import Originals
 from ...core.urls import host, navigable
 from ..database import Row, column, in_utc, stream, tuples
+from ..queries.fetches import as_fetch
 
 # Accepted seeds, and those that `capture` was told to take by their rank.
 _KEPT_SEEDS = f"""
@@ -48,10 +49,10 @@ def kept(
     tables have none. A page in `public` leads to no other host, except for the URLs given there.
     """
     leads_to = _needs(folder)
-    known = {*leads_to, *(capture.url for capture in captures)}
-    barred = {*left_out, *(url for url in known if url in withheld)}
     for url, needs in shown.items():
         leads_to[url].update(needs)
+    known = {*leads_to, *(capture.url for capture in captures)}
+    barred = {*left_out, *(url for url in known if url in withheld)}
     unshown = set[str]()
     for url, needs in public.items():
         unshown |= (cut := {need for need in leads_to[url] if need not in needs and host(need) != host(url)})
@@ -148,11 +149,10 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
     return stream(folder, sql)
 
 
-def rendered_pages(folder: Folder) -> dict[str, bool]:
-    """The URL of each page that was rendered, and whether that was only ever with a login."""
-    sql = """SELECT url, bool_and(restricted IS TRUE) FROM fetches WHERE record_type = 'conversion'
-             GROUP BY url"""
-    return dict(tuples(folder, sql))
+def conversions(folder: Folder) -> list[Fetch]:
+    """The record of each time that a page was rendered. None of them goes into a WACZ."""
+    sql = "FROM fetches SEMI JOIN warc_files ON name = warc_file WHERE record_type = 'conversion'"
+    return list(map(as_fetch, stream(folder, sql)))
 
 
 def requesting_pages(folder: Folder) -> dict[str, list[str]]:

@@ -19,8 +19,8 @@ class Pipe:
 
 
 class Packed:
-    def __init__(self, collection):
-        self.outcome = write_wacz(open_collection(collection), pipe := Pipe())
+    def __init__(self, collection, **options):
+        self.outcome = write_wacz(open_collection(collection), pipe := Pipe(), **options)
         self.bytes, self.zip = pipe.written.getvalue(), ZipFile(pipe.written)
         self.warc = self.zip.read("archive/data.warc.gz")
         self.records = [

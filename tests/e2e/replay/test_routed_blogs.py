@@ -53,7 +53,6 @@ def test_posts_are_read_with_no_missing_request(harvested, browser):
             reader.archived.get_by_role("link", name=post["title"]).click()
             reader.sees(post["text"])
             assert reader.picture_widths() == [40]
-        reader.page.screenshot(path="/tmp/wt/replay/x/1.png")
     assert reader.missing == [with_json.posts[1]["url"]]  # its status was 404 on the live web too
 
 
