@@ -66,8 +66,8 @@ class Blog:
     url: str
     title: str
     tagline: str
-    platform: Literal["wordpress", "static"]  # decides URLs, feeds and paging
-    theme: Literal["hatom", "microdata"]  # decides the markup
+    platform: Literal["wordpress", "static", "app"]  # decides URLs, feeds and paging
+    theme: Literal["hatom", "microdata", "shell"]  # decides the markup
     posts: tuple[Post, ...]
 
     def link(self, post: Post) -> str:
@@ -122,6 +122,10 @@ def news() -> News:
 
 def blogs() -> list[Blog]:
     return [_read("millstreet-diary", Blog), _read("gauge-notes", Blog)]
+
+
+def script_drawn_blog() -> Blog:
+    return _read("the-ladle", Blog)
 
 
 def _read(name: str, kind: type[Record]) -> Record:
