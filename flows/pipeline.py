@@ -8,13 +8,14 @@ from prefect import Flow, State
 from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
+from ..core.settings import RenderMode
 from ..stages.collection.schedule import JOB_STAGES, stages_to_run
 from .redacting import errors_redacted, for_history
 from .run_lock import run_locked
 
 P = ParamSpec("P")
 
-RECRAWLING = ("capture", "harvest")  # the stages that take `due`
+RECRAWLING = ("capture", "harvest")  # the stages that take `due`, `render` and `cookies`
 
 
 def _run_name() -> str:
@@ -34,16 +35,24 @@ def _collection_flow(function: Callable[P, State]) -> Flow[P, State]:
 
 
 @_collection_flow
-def pipeline(collection: Path, delay: NonNegativeFloat | None = None, due: bool = False) -> State:
+def pipeline(
+    collection: Path,
+    delay: NonNegativeFloat | None = None,
+    due: bool = False,
+    render: RenderMode | None = None,
+    cookies: Path | None = None,
+) -> State:
     """Collect, score, capture and harvest, as far as the collection has work for each.
 
     Args:
         collection: The collection's folder.
         delay: Seconds between requests to one host, in place of the collection's setting.
         due: Leave out what is not yet due for a recrawl.
+        render: Which pages to open in a browser, in place of the collection's setting.
+        cookies: The path of a browser's cookies.txt, in place of the collection's setting.
     """
     stages = stages_to_run(collection)
-    recrawling = {stage: {"due": due} for stage in RECRAWLING}
+    recrawling = {stage: {"due": due, "render": render, "cookies": cookies} for stage in RECRAWLING}
     return run_locked(collection, {stage: {"delay": delay, **recrawling.get(stage, {})} for stage in stages})
 
 
@@ -92,6 +101,8 @@ def capture(
     min_score: float | None = None,
     delay: NonNegativeFloat | None = None,
     due: bool = False,
+    render: RenderMode | None = None,
+    cookies: Path | None = None,
 ) -> State:
     """Archive the chosen seeds with their images, styles and scripts.
 
@@ -101,14 +112,21 @@ def capture(
         min_score: Archive the seeds that score at least this as well as the accepted ones.
         delay: Seconds between requests to one host, in place of the collection's setting.
         due: Leave out what is not yet due for a recrawl.
+        render: Which pages to open in a browser, in place of the collection's setting.
+        cookies: The path of a browser's cookies.txt, in place of the collection's setting.
     """
     options = {"top": top, "min_score": min_score, "delay": delay, "due": due}
-    return run_locked(collection, {"capture": options})
+    return run_locked(collection, {"capture": options | {"render": render, "cookies": cookies}})
 
 
 @_collection_flow
 def harvest(
-    collection: Path, blogs: list[str] | None = None, delay: NonNegativeFloat | None = None, due: bool = False
+    collection: Path,
+    blogs: list[str] | None = None,
+    delay: NonNegativeFloat | None = None,
+    due: bool = False,
+    render: RenderMode | None = None,
+    cookies: Path | None = None,
 ) -> State:
     """Archive whole blogs and extract their posts.
 
@@ -117,8 +135,11 @@ def harvest(
         blogs: URLs to harvest, in place of the blogs that the collection lists.
         delay: Seconds between requests to one host, in place of the collection's setting.
         due: Leave out what is not yet due for a recrawl.
+        render: Which pages to open in a browser, in place of the collection's setting.
+        cookies: The path of a browser's cookies.txt, in place of the collection's setting.
     """
-    return run_locked(collection, {"harvest": {"blogs": blogs or (), "delay": delay, "due": due}})
+    options = {"blogs": blogs or (), "delay": delay, "due": due, "render": render, "cookies": cookies}
+    return run_locked(collection, {"harvest": options})
 
 
 @_collection_flow

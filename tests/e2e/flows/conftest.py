@@ -1,15 +1,21 @@
+import gzip
 import os
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 
+import psutil
 import pytest
 from filelock import FileLock
 
+from seedloft.cli.demo import story
+from seedloft.cli.demo.pages import blog_pages
 from seedloft.flows.server_process import is_listening
+from support.browser import find_chromium, lacking
 from support.flows import PAGE, Prefect, flood_collection, free_port
-from support.server import Site
+from support.server import Reply, Site
 
 # Each table that a test reads, with those that depend on it first.
 HISTORY = ("log", "artifact", "task_run", "flow_run", "deployment_schedule", "deployment", "block_document")
@@ -66,3 +72,65 @@ def joined(server, tmp_path):
 def make_collection(tmp_path, web):
     web.pages[PAGE] = "<title>River flood closes the bridge</title><p>The river rose overnight.</p>"
     return lambda name, **settings: flood_collection(tmp_path / name, **settings)
+
+
+@pytest.fixture
+def browser():
+    """For fetch.browser, which also holds on workers that were started with no browser."""
+    return find_chromium() or lacking("Chromium on PATH")
+
+
+class Chromiums:
+    """Chromium's processes overwrite their environment, so `survivors` may miss them."""
+
+    def __init__(self, *ancestors):
+        self.processes = []
+        for ancestor in ancestors:
+            for process in psutil.Process(ancestor.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    if "chrom" in process.name():
+                        self.processes.append(process)
+        assert self.processes
+
+    def have_ended(self):
+        return not any(map(is_alive, self.processes))
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.fixture
+def chromiums_of():
+    return Chromiums
+
+
+class MembersBlog:
+    """Scripts draw its two posts, from JSON that only a member may read."""
+
+    secret = "crumb-7f3a9c1e5b2d"
+
+    def __init__(self, web, folder):
+        blog = story.script_drawn_blog()
+        blog = replace(blog, posts=blog.posts[:2])
+        self.home, self.titles = blog.url, sorted(post.title for post in blog.posts)
+        for url, page in blog_pages(blog).items():
+            reply = Reply(page.text, content_type=page.content_type)
+            web.pages[url] = self.for_members(reply) if url.endswith(".json") else reply
+        self.cookies = folder / "cookies.txt"
+        self.cookies.write_text(f"the-ladle.example\tFALSE\t/\tFALSE\t0\tmember\t{self.secret}\n")
+
+    def for_members(self, reply):
+        return lambda request: reply if self.secret in request.headers.get("Cookie", "") else Reply("", 403)
+
+    def secret_is_in(self, *folders):
+        files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+        contents = (gzip.decompress(f.read_bytes()) if f.suffix == ".gz" else f.read_bytes() for f in files)
+        return any(self.secret.encode() in content for content in contents)
+
+
+@pytest.fixture
+def members_blog(web, tmp_path):
+    return MembersBlog(web, tmp_path)

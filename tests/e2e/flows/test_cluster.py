@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 from subprocess import DEVNULL
 
+import psutil
 import pytest
 from distributed import Client
 
@@ -127,12 +128,33 @@ def test_a_harvest_that_loses_a_worker_is_polite_and_ends_as_a_local_one(joined,
     )
 
 
-def test_workers_stop_when_the_flow_is_killed(joined, cluster, web, tmp_path):
+def test_a_worker_renders_a_blog_with_the_curators_login(
+    joined, cluster, dask, members_blog, browser, tmp_path
+):
+    settings = {"fetch__cluster": cluster[0], "fetch__browser": browser}
+    collection = new_collection(
+        tmp_path / "c", blogs=[members_blog.home], fetch__cookies=str(members_blog.cookies), **settings
+    )
+    # The flow's own process has no working proxy, so only a worker can have fetched the blog.
+    with Site() as nowhere:
+        flow = joined.start("-c", CALLER, collection, http_proxy=nowhere.origin, HTTP_PROXY=nowhere.origin)
+        output, noise = flow.communicate(timeout=900)
+    assert output == "[]\n", output + noise
+    assert column(collection, "SELECT title FROM blog_posts ORDER BY 1") == members_blog.titles
+    assert not members_blog.secret_is_in(collection, joined.home, dask[0].folder)
+    assert [psutil.Process(worker.pid).children() for worker in cluster[1]] == [[], []]
+
+
+def test_workers_stop_when_the_flow_is_killed(joined, cluster, web, browser, chromiums_of, tmp_path):
     web.hits.clear()
     blog = Blog(web, "http://long.example/", posts=300)
-    collection = new_collection(tmp_path / "c", blogs=[blog.home], fetch__cluster=cluster[0])
+    collection = new_collection(
+        tmp_path / "c", blogs=[blog.home], fetch__cluster=cluster[0], fetch__browser=browser
+    )
     flow = joined.start("-c", CALLER, collection)
     joined.wait_for(lambda: blog.urls[0] in web.asked)
+    browsers = chromiums_of(*cluster[1])
     flow.kill()
+    joined.wait_for(browsers.have_ended)
     joined.wait_for(lambda: list((collection / "warc").glob("*.warc.gz")))
     assert len(web.hits) < 100

@@ -66,12 +66,16 @@ def test_runs_keep_their_history_and_a_failure_lets_other_stages_finish(prefect,
 
 
 @pytest.mark.parametrize("blow", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_run_is_recorded_and_leaves_no_process(prefect, make_collection, web, blow):
-    collection = make_collection("flood")
+def test_an_interrupted_run_is_recorded_and_leaves_no_process(
+    prefect, make_collection, web, with_browser, chromiums_of, blow
+):
+    collection, levels = make_collection("flood"), "http://news.example/levels.json"
     release = threading.Event()
-    web.pages[PAGE] = lambda request: release.wait(120) and None
+    web.pages[PAGE] += f"<script>fetch('{levels}')</script>"
+    web.pages[levels] = lambda request: release.wait(120) and None
     process = prefect.launch(collection)
-    prefect.wait_for(lambda: PAGE in web.asked and len(prefect.states("task_run")) == 4)
+    prefect.wait_for(lambda: levels in web.asked and len(prefect.states("task_run")) == 6)
+    browsers = chromiums_of(process)
     assert len(prefect.survivors()) > 1
 
     if blow == "SIGINT":
@@ -79,13 +83,14 @@ def test_an_interrupted_run_is_recorded_and_leaves_no_process(prefect, make_coll
         assert prefect.results(process) == [{"error": "KeyboardInterrupt: ", "environment_kept": True}]
     else:
         process.kill()
-    prefect.wait_for(lambda: not prefect.survivors())
+    prefect.wait_for(lambda: not prefect.survivors() and browsers.have_ended())
     release.set()
 
     assert prefect.states("flow_run") == [("pipeline flood", "CRASHED")]
     assert prefect.states("task_run") == [
         *[(COLLECT, "COMPLETED"), ("Read post.json", "COMPLETED")],
-        *[(SCORE, "CRASHED"), ("Fetch the seeds on news.example", "CRASHED")],
+        *[(SCORE, "COMPLETED"), ("Fetch the seeds on news.example", "COMPLETED")],
+        *[(CAPTURE, "CRASHED"), ("Capture the seeds on news.example", "CRASHED")],
     ]
 
 

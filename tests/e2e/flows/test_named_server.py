@@ -8,7 +8,7 @@ from filelock import FileLock
 from seedloft.stages.status import status_figures
 from seedloft.stages.withhold import withhold
 from support.blogs import Blog
-from support.collections import comment, dump, submission
+from support.collections import column, comment, dump, submission
 from support.flows import Prefect
 from support.server import Reply
 
@@ -53,7 +53,7 @@ os.environ["NO_PROXY"] = "127.0.0.1"
 from seedloft.flows import pipeline as flows
 flows.collect({str(collection)!r}, sources=[{str(collection / "post.json")!r}])
 flows.score({str(collection)!r}, offline=True)
-flows.capture({str(collection)!r}, top=1, delay=0)
+flows.capture({str(collection)!r}, top=1, delay=0, render="never", cookies=None)
 flows.harvest({str(collection)!r}, blogs=["http://no-blog.example/"], delay=0)
 """
     _, errors = joined.start("-c", script, NO_PROXY="").communicate(timeout=180)
@@ -62,6 +62,27 @@ flows.harvest({str(collection)!r}, blogs=["http://no-blog.example/"], delay=0)
         *[(f"{flow} flood", "COMPLETED") for flow in ("pipeline", "collect", "score", "capture")],
         ("harvest flood", "FAILED"),
     ]
+
+
+def test_a_flow_renders_and_logs_in_as_its_parameters_say(
+    joined, make_collection, members_blog, with_browser
+):
+    collection = make_collection("flood", **{"fetch.render": "never"})
+    script = """
+import sys
+from seedloft.flows.pipeline import harvest
+harvest(sys.argv[1], [sys.argv[2]], delay=0, render="auto", cookies=sys.argv[3])
+"""
+    process = joined.start("-c", script, collection, members_blog.home, members_blog.cookies)
+    _, errors = process.communicate(timeout=600)
+    assert process.returncode == 0, errors
+    assert column(collection, "SELECT title FROM blog_posts ORDER BY 1") == members_blog.titles
+    [(state, message)] = joined.query(
+        "SELECT type, message FROM flow_run JOIN flow_run_state ON flow_run_state.id = state_id"
+    )
+    assert state == "COMPLETED" and "2 of 2 posts; 2 replay whole" in message
+    assert members_blog.secret not in errors and not members_blog.secret_is_in(collection, joined.home)
+    joined.wait_for(lambda: not joined.survivors())
 
 
 # Carries out runs that the scheduler made an hour ago, as a worker does that comes back after a pause.

@@ -116,7 +116,9 @@ def test_a_schedule_fires_again_and_picks_up_a_new_post(prefect, web, tmp_path):
     assert all(target.startswith(blog.home) for target in web.asked)
 
 
-def test_it_joins_a_server_uses_its_secrets_and_obeys_its_cancel(joined, web, tmp_path):
+def test_it_joins_a_server_uses_its_secrets_and_obeys_its_cancel(
+    joined, web, with_browser, chromiums_of, tmp_path
+):
     web.pages["http://town.example/api/v1/timelines/tag/flood?*"] = Reply(
         "[]", content_type="application/json"
     )
@@ -135,11 +137,13 @@ Secret(value="http://town.example").save("seedloft-mastodon-host")
     assert "collect-and-score completed" in serving.said
     assert f"Bearer {TOKEN}" in [hit.headers.get("Authorization") for hit in web.hits]
 
+    browsers = chromiums_of(serving.process)
     ((run,),) = joined.query("SELECT id FROM flow_run WHERE state_type = 'RUNNING'")
     api = joined.variables["PREFECT_API_URL"]
     order = {"state": {"type": "CANCELLING"}}  # what the UI's button sends
     httpx.post(f"{api}/flow_runs/{run}/set_state", json=order, trust_env=False, timeout=120)
     serving.wait_to_say("harvest cancelled")
+    serving.wait_for(browsers.have_ended)
     stuck.opened.set()
 
     # A job is dropped after its deployment was deleted in the UI.
@@ -156,14 +160,17 @@ Secret(value="http://town.example").save("seedloft-mastodon-host")
     assert [path for path in stored if path.is_file() and TOKEN.encode() in path.read_bytes()] == []
 
 
-def test_after_a_kill_its_run_stops_and_the_next_start_closes_what_is_open(joined, web, tmp_path):
+def test_after_a_kill_its_run_stops_and_the_next_start_closes_what_is_open(
+    joined, web, with_browser, chromiums_of, tmp_path
+):
     blog = Blog(web, posts=2)
     stuck = Gate(web, blog.urls[0])
     collection = collection_at(tmp_path / "blogs", {"blogs": [blog.home]})
     serving = Serving(joined, collection)
     serving.wait_for(stuck.reached.is_set)
+    browsers = chromiums_of(serving.process)
     serving.process.kill()
-    joined.wait_for(lambda: not joined.survivors())
+    joined.wait_for(lambda: not joined.survivors() and browsers.have_ended())
     stuck.opened.set()
     ((run,),) = joined.query("SELECT id FROM flow_run WHERE state_type = 'CANCELLED'")
 
