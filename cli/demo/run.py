@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...core.errors import UsageError
+from ...core.errors import SeedloftError, UsageError
 from ...core.files import write_whole
 from ...core.folder import Folder
 from ...core.progress import Outcome, Progress
 from ...core.settings.file import read_settings, update_settings
 from ...curate.exports import seed_rows
-from ...flows.environment import named_server
+from ...flows.environment import environment, named_server
 from ...flows.launch import run_pipeline
+from ...stages.browser_check import can_render
 from ...stages.collection import disk_errors_explained
 from ...stages.init import init
 from . import story
@@ -26,23 +27,40 @@ from .threads import thread_files
 TOP_SEEDS = 5
 MARKER = "ABOUT-THIS-DEMO.txt"
 ABOUT = "`seedloft demo` made this collection. The flood, the town, the people and the sites are invented.\n"
+WITH_A_BROWSER = "With Chrome, Edge or Chromium, the demo would also harvest a blog that scripts draw."
 
 
 def run_demo(directory: Path, progress: Progress) -> Outcome:
-    directory, blogs = directory.expanduser(), story.blogs()
+    directory, plain, drawn = directory.expanduser(), story.blogs(), story.script_drawn_blog()
+    folder = Folder(directory)
     with disk_errors_explained():
-        _prepare(directory, story.discussion(), [blog.url for blog in blogs])
+        _prepare(folder, story.discussion(), [blog.url for blog in (*plain, drawn)])
+        has_browser = _has_browser(folder, progress)
+        blogs = [*plain, drawn] if has_browser else plain
+        update_settings(folder, {"blogs": [blog.url for blog in blogs]})
     progress.say("Archiving an invented flood from a made-up web on this machine. No real site is contacted.")
-    with serving(web_pages(story.news(), blogs), unproxied=urlsplit(named_server() or "").hostname or ""):
+    with (
+        serving(web_pages(story.news(), blogs), unproxied=urlsplit(named_server() or "").hostname or ""),
+        environment({} if has_browser else {"SEEDLOFT_BROWSER": "none"}),
+    ):
         # The delay is not saved as a setting, or it would apply to real sites added to the folder later.
         outcome = run_pipeline(directory, delay=0, progress=progress)
     if outcome.failures:
         return outcome
-    return replace(outcome, summary=_closing_summary(directory, list(seed_rows(directory)), outcome))
+    done = outcome.summary if has_browser else [*outcome.summary, WITH_A_BROWSER]
+    return replace(outcome, summary=_closing_summary(directory, list(seed_rows(directory)), done))
 
 
-def _prepare(directory: Path, discussion: story.Discussion, blogs: list[str]) -> None:
-    folder = Folder(directory)
+def _has_browser(folder: Folder, progress: Progress) -> bool:
+    try:
+        return can_render(read_settings(folder).fetch)
+    except SeedloftError as error:
+        progress.say(f"{error} The demo goes on without a browser.")
+        return False
+
+
+def _prepare(folder: Folder, discussion: story.Discussion, blogs: list[str]) -> None:
+    directory = folder.root
     files = {f"threads/{name}": content for name, content in thread_files(discussion).items()}
     if not _is_free_for_demo(folder, {*files, *blogs}):
         raise UsageError(
@@ -54,7 +72,7 @@ def _prepare(directory: Path, discussion: story.Discussion, blogs: list[str]) ->
     for name, content in files.items():
         write_whole(directory / name, content)
     init(directory, topic=discussion.topic)
-    update_settings(folder, {"sources": list(files), "blogs": blogs, "capture.top": TOP_SEEDS})
+    update_settings(folder, {"sources": list(files), "capture.top": TOP_SEEDS})
 
 
 def _is_free_for_demo(folder: Folder, own_inputs: set[str]) -> bool:
@@ -68,8 +86,8 @@ def _is_free_for_demo(folder: Folder, own_inputs: set[str]) -> bool:
     return {*(spec.source for spec in settings.sources), *settings.blogs} <= own_inputs
 
 
-def _closing_summary(directory: Path, seeds: list[dict[str, Any]], outcome: Outcome) -> list[str]:
-    lines = ["What was done", *(f"  {line}" for line in outcome.summary)]
+def _closing_summary(directory: Path, seeds: list[dict[str, Any]], done: list[str]) -> list[str]:
+    lines = ["What was done", *(f"  {line}" for line in done)]
     if seeds:
         lines += ["", "Top seeds", *_seed_lines(seeds[:TOP_SEEDS])]
     if rest := seeds[TOP_SEEDS:]:
@@ -84,10 +102,12 @@ def _next_commands(name: str, seeds: list[dict[str, Any]]) -> list[list[str]]:
     live = [seed["url"] for seed in seeds if seed["liveness"] == "live"]
     return [
         ["review", name],
+        ["replay", name],
         ["report", name],
         ["status", name],
         *(["decide", name, "reject", url] for url in live[-1:]),
         ["export", name, "seeds"],
+        ["export", name, "gaps"],
         ["export", name, "posts", "--format", "jsonl", "-o", str(Path(name, "posts.jsonl"))],
     ]
 

@@ -1,3 +1,4 @@
+import json
 import os
 from dataclasses import replace
 from urllib.error import HTTPError
@@ -59,6 +60,15 @@ def test_a_new_theme_keeps_the_urls():
     link = blog.link(blog.posts[0])
     assert before.keys() == after.keys()
     assert "hentry" in before[link].text and "hentry" not in after[link].text
+
+
+def test_the_script_drawn_blog_shows_nothing_without_its_script():
+    blog = story.script_drawn_blog()
+    pages = blog_pages(blog)
+    assert {pages[blog.link(post)] for post in blog.posts} == {pages[blog.url]}
+    first = json.loads(pages[f"{blog.url}api/posts-1.json"].text)
+    more = json.loads(pages[blog.url + first["next"][1:]].text)
+    assert [post["title"] for post in first["posts"] + more["posts"]] == [p.title for p in blog.posts[::-1]]
 
 
 def test_the_users_proxy_settings_yield_to_the_demo_and_come_back(monkeypatch):

@@ -12,13 +12,15 @@ from pathlib import Path
 import pytest
 
 from seedloft.cli.demo import story
-from seedloft.cli.demo.run import run_demo
-from seedloft.core.progress import SILENT, Outcome
+from seedloft.cli.demo.run import WITH_A_BROWSER, run_demo
+from seedloft.core.progress import Outcome, Progress
 from seedloft.curate.exports import post_rows, seed_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.collect import collect
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
+from support.browser import browser_allowed
+from support.flows import Prefect
 
 ROOT = Path(__file__).parents[3]
 UV = [sys.executable, "-m", "uv", "--no-cache", "--quiet"]
@@ -82,10 +84,12 @@ def venv(repository, tmp_path_factory):
 class Demo:
     def __init__(self, venv, home):
         self.venv, self.home, self.collection = venv, home, home / "my demo"
-        self.output = self.seedloft("demo", "my demo")
+        with browser_allowed(), Prefect(home, home) as marked:
+            self.output = self.seedloft("demo", "my demo", TEST_MARK=marked.mark)
+            marked.wait_for(lambda: not marked.survivors())
 
-    def seedloft(self, *arguments):
-        variables = {"HOME": str(self.home), "PYTHONDONTWRITEBYTECODE": ""}
+    def seedloft(self, *arguments, **variables):
+        variables |= {"HOME": str(self.home), "PYTHONDONTWRITEBYTECODE": ""}
         return run(self.venv / "bin" / "seedloft", *arguments, cwd=self.home, **variables)
 
     def rows(self, table):
@@ -103,6 +107,7 @@ def test_the_wheel_has_every_file_of_the_source_folders(repository, venv):
     files = {
         path.relative_to(repository) for folder in folders for path in folder.rglob("*") if path.is_file()
     }
+    assert {Path("fetch/browser/static/hooks.js"), Path("cli/demo/templates/app.js")} <= files
     assert files - installed_files(venv).keys() == set()
 
 
@@ -141,7 +146,8 @@ def test_seeds_are_merged_classed_and_ranked(demo):
 
 
 def test_every_blog_post_is_extracted_as_it_was_written(demo):
-    written = {blog.link(post): post for blog in story.blogs() for post in blog.posts}
+    blogs = [*story.blogs(), story.script_drawn_blog()]
+    written = {blog.link(post): post for blog in blogs for post in blog.posts}
     found = {row["url"]: row for row in demo.rows("posts")}
     assert found.keys() == written.keys()
     for url, post in written.items():
@@ -149,9 +155,25 @@ def test_every_blog_post_is_extracted_as_it_was_written(demo):
         assert (row["title"], row["author"]) == (post.title, post.author)
         assert row["published"].startswith(post.published.date().isoformat())
         assert row["text"].startswith(post.text[:20]) and row["text"].endswith(post.text.strip()[-20:])
+        assert [comment["text"] for comment in row["comments"]] == [comment.text for comment in post.comments]
 
 
-def test_a_second_run_adds_no_duplicates(demo, monkeypatch):
+def test_every_post_replays_whole(demo):
+    assert "19 of 19 posts; 19 replay whole: 4 checked in a browser" in demo.output
+    assert "no gaps" in demo.seedloft("export", "my demo", "gaps")
+    assert WITH_A_BROWSER not in demo.output
+
+
+class Said(Progress, list):
+    def say(self, message):
+        self.append(message)
+
+
+@pytest.mark.parametrize(
+    ("browser", "cause"),
+    [("none", None), ("./broken", "libnss3.so: cannot open"), ("./absent", "is not a program")],
+)
+def test_a_second_run_needs_no_browser_and_adds_no_duplicates(demo, browser, cause, monkeypatch, tmp_path):
     def urls():
         return [sorted(row["url"] for row in rows(demo.collection)) for rows in (seed_rows, post_rows)]
 
@@ -161,18 +183,31 @@ def test_a_second_run_adds_no_duplicates(demo, monkeypatch):
 
     before = urls()
     monkeypatch.setattr("seedloft.cli.demo.run.run_pipeline", without_prefect)
-    assert not run_demo(demo.collection, SILENT).failures
+    (tmp_path / "broken").write_text("#!/bin/sh\necho 'libnss3.so: cannot open' >&2; exit 127\n")
+    (tmp_path / "broken").chmod(0o755)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SEEDLOFT_BROWSER", browser)
+    outcome = run_demo(demo.collection, said := Said())
+    assert not outcome.failures and f"  {WITH_A_BROWSER}" in outcome.summary
+    assert [cause in line for line in said if "without a browser" in line] == ([True] if cause else [])
     assert urls() == before
 
 
 def test_the_suggested_commands_work_once_the_web_is_gone(demo):
     suggested = demo.output.partition("Try next:")[2].splitlines()
     commands = [shlex.split(line) for line in suggested if line.startswith("  ")]
-    assert {command[1] for command in commands} == {"review", "report", "status", "export", "decide"}
+    assert {command[1] for command in commands} == {
+        "review",
+        "replay",
+        "report",
+        "status",
+        "export",
+        "decide",
+    }
     for command in commands:
         assert shutil.which(command[0])
-        # The notebook runs until it is stopped, and has tests of its own.
-        demo.seedloft(*command[1:], *["--help"] * (command[1] == "review"))
+        # These two run until they are stopped, and have tests of their own.
+        demo.seedloft(*command[1:], *["--help"] * (command[1] in ("review", "replay")))
     assert "Kettle embankment" in (demo.collection / "report.html").read_text(encoding="utf-8")
     assert (demo.collection / "posts.jsonl").stat().st_size
     assert len(list(seed_rows(demo.collection))) == 9

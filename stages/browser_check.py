@@ -1,0 +1,23 @@
+"""Finding out, before any work, whether pages can be rendered on this machine."""
+
+import asyncio
+
+from ..archive.http_messages import Request
+from ..core.settings import FetchSettings
+from ..fetch.browser.model import Reply
+from ..sources.rendering.browsing import open_browsers
+
+
+def can_render(settings: FetchSettings) -> bool:
+    """False if no browser is installed or wanted. One that does not start raises a `SeedloftError`."""
+
+    async def empty_page(_request: Request, _resource_type: str) -> Reply:
+        return Reply(200, [("Content-Type", "text/html")], b"<!doctype html>")
+
+    async def open_a_page() -> bool:
+        async with open_browsers(settings) as browsers:
+            if browsers:
+                await browsers.visit("http://empty.invalid/", empty_page, scroll=False)
+            return browsers is not None
+
+    return asyncio.run(open_a_page())
