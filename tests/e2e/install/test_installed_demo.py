@@ -171,7 +171,7 @@ class Said(Progress, list):
 
 @pytest.mark.parametrize(
     ("browser", "cause"),
-    [("none", None), ("./broken", "libnss3.so: cannot open"), ("./absent", "is not a program")],
+    [("none", None), ("{}/broken", "libnss3.so: cannot open"), ("{}/absent", "is not a program")],
 )
 def test_a_second_run_needs_no_browser_and_adds_no_duplicates(demo, browser, cause, monkeypatch, tmp_path):
     def urls():
@@ -185,8 +185,7 @@ def test_a_second_run_needs_no_browser_and_adds_no_duplicates(demo, browser, cau
     monkeypatch.setattr("seedloft.cli.demo.run.run_pipeline", without_prefect)
     (tmp_path / "broken").write_text("#!/bin/sh\necho 'libnss3.so: cannot open' >&2; exit 127\n")
     (tmp_path / "broken").chmod(0o755)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("SEEDLOFT_BROWSER", browser)
+    monkeypatch.setenv("SEEDLOFT_BROWSER", browser.format(tmp_path))
     outcome = run_demo(demo.collection, said := Said())
     assert not outcome.failures and f"  {WITH_A_BROWSER}" in outcome.summary
     assert [cause in line for line in said if "without a browser" in line] == ([True] if cause else [])
@@ -196,14 +195,8 @@ def test_a_second_run_needs_no_browser_and_adds_no_duplicates(demo, browser, cau
 def test_the_suggested_commands_work_once_the_web_is_gone(demo):
     suggested = demo.output.partition("Try next:")[2].splitlines()
     commands = [shlex.split(line) for line in suggested if line.startswith("  ")]
-    assert {command[1] for command in commands} == {
-        "review",
-        "replay",
-        "report",
-        "status",
-        "export",
-        "decide",
-    }
+    names = {command[1] for command in commands}
+    assert names == {"review", "replay", "report", "status", "export", "decide"}
     for command in commands:
         assert shutil.which(command[0])
         # These two run until they are stopped, and have tests of their own.
