@@ -6,6 +6,7 @@ from .core.progress import Outcome as Outcome
 from .core.progress import Progress as Progress
 from .curate.exports import comment_rows as comment_rows
 from .curate.exports import export as export
+from .curate.exports import gap_rows as gap_rows
 from .curate.exports import post_rows as post_rows
 from .curate.exports import seed_rows as seed_rows
 from .curate.report import report as report

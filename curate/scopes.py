@@ -7,10 +7,8 @@ from typing import Any
 
 from ..core.urls import hostname
 from ..core.urls.identity import page_key
-from ..core.urls.scopes import PAGE, CrawlScope, covers, folder_of, scope_of
+from ..core.urls.scopes import PAGE, CrawlScope
 from ..quality.pages.liveness import hidden_without_browser
-
-__all__ = ["PAGE", "CrawlScope", "Target", "covers", "folder_of", "needs_browser", "scope_of", "targets"]
 
 # These need scripts, but also refuse robots, so fetching a page cannot show that they do.
 _SCRIPT_PLATFORMS = re.compile(

@@ -7,12 +7,13 @@ from ..core.errors import UsageError
 from ..core.privacy.redaction import WITHHELD_URL, redact
 from ..core.privacy.withholding import Withheld
 from ..core.urls.identity import page_key
+from ..core.urls.scopes import CrawlScope, covers, scope_of
 from ..stages.collection import Collection
 from ..store.curation import exports
 from ..store.database import Row, visit
 from ..store.privacy import withholdings
 from ..store.queries import seeds
-from .scopes import CrawlScope, covers, needs_browser, scope_of
+from .scopes import needs_browser
 
 _NEEDS_BROWSER = {None: (True, False), "only": (True,), "skip": (False,)}
 

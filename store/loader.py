@@ -123,17 +123,34 @@ def _keep_feed_comments(connection: Connection, rows: Sequence[Row]) -> None:
 
 
 def _keep_needs(connection: Connection, rows: Sequence[Row]) -> None:
+    _keep_former(
+        connection, _replacements(connection, "requisites", rows, ("owner", "url"), ("needs",)), "needs"
+    )
+
+
+def _keep_requests(connection: Connection, rows: Sequence[Row]) -> None:
+    _keep_former(
+        connection, _replacements(connection, "renderings", rows, ("url",), ("requested",)), "requested"
+    )
+
+
+def _keep_former(connection: Connection, replaced: Sequence[tuple[Row, Row]], column: str) -> None:
     former = [
-        {"owner": old["owner"], "url": old["url"], "need": need}
-        for old, new in _replacements(connection, "requisites", rows, ("owner", "url"), ("needs",))
-        for need in set(old["needs"]) - set(new["needs"])
+        {"owner": old.get("owner", ""), "url": old["url"], "need": need}
+        for old, new in replaced
+        for need in set(old[column]) - set(new[column])
     ]
     if former:
         with as_query(connection, "former_needs", former) as source:
             connection.execute(f"INSERT INTO former_needs {source} EXCEPT FROM former_needs")
 
 
-_KEEPERS = {"post_readings": _keep_readings, "feed_comments": _keep_feed_comments, "requisites": _keep_needs}
+_KEEPERS = {
+    "post_readings": _keep_readings,
+    "feed_comments": _keep_feed_comments,
+    "requisites": _keep_needs,
+    "renderings": _keep_requests,
+}
 
 
 def _replacements(

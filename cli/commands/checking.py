@@ -27,12 +27,14 @@ def qa(
 
     Imported pages are replayed too. Without --patch, the network is not used.
     """
-    from ...stages.qa import gap_rows, qa
+    from ...stages.qa import gaps_beneath, qa
 
     def check(progress: Progress) -> Outcome:
         outcome = qa(directory, urls or (), patch=patch, delay=delay, progress=progress)
         if as_json:
-            print(json.dumps({"counts": outcome.counts, "gaps": gap_rows(directory, urls or ())}, indent=2))
+            print(
+                json.dumps({"counts": outcome.counts, "gaps": gaps_beneath(directory, urls or ())}, indent=2)
+            )
         return outcome
 
     perform(check)

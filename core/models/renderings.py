@@ -21,6 +21,9 @@ class Rendering:
     checked_by: Check
     requested: tuple[str, ...] = ()  # indexed URLs. For a template, those that its markup does not name
     frames: tuple[str, ...] = ()  # those of `requested` that are shown in frames
+    lacked: tuple[
+        str, ...
+    ] = ()  # scripts, styles and data that it ran without. Once held, they void the check
     dropped: tuple[str, ...] = ()  # trackers and beacons
     streams: tuple[str, ...] = ()  # WebSockets and event streams, which cannot be archived
     is_walled: bool = False  # a consent notice that could not be closed covers it

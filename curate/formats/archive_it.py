@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from xml.sax.saxutils import escape
 
-from ..scopes import PAGE, Target, folder_of
+from ...core.urls.scopes import PAGE, folder_of
+from ..scopes import Target
 from ..seed_list import SeedList
 from .common import Written, as_lines, crawl_plan, safe_line, zipped
 

@@ -7,9 +7,10 @@ from typing import IO, Any
 import yaml
 
 from ...core.urls import bare_host, path_of
+from ...core.urls.scopes import CrawlScope, folder_of
 from ...store.privacy.withholdings import withheld
 from ...store.queries.gaps import pages_to_crawl
-from ..scopes import CrawlScope, Target, folder_of
+from ..scopes import Target
 from ..seed_list import SeedList
 from .common import Written, crawl_plan, safe_line
 from .tables import Table

@@ -13,9 +13,10 @@ import orjson
 from ...core.errors import UsageError
 from ...core.text import one_line
 from ...core.urls import origin
+from ...core.urls.scopes import covers
 from ...core.wording import counted, printable
 from ...store.database import Row
-from ..scopes import Target, covers, targets
+from ..scopes import Target, targets
 from ..seed_list import SeedList
 
 _MOST_NAMED = 20

@@ -5,8 +5,9 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from ...core.urls import bare_host, host, path_of, web_url
+from ...core.urls.scopes import CrawlScope, folder_of
 from ...core.wording import counted
-from ..scopes import CrawlScope, Target, folder_of
+from ..scopes import Target
 from ..seed_list import SeedList
 from .common import Written, as_lines, crawl_plan
 

@@ -13,6 +13,7 @@ from ...core.models.decisions import Marks, marks_after
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome
 from ...core.urls import bare_host, typed_url
+from ...core.urls.scopes import scope_of
 from ...stages import decide as decisions
 from ...stages.collection import open_collection
 from ...stages.events.seeds import ScoreEvent
@@ -21,7 +22,6 @@ from ...store.curation.marks import latest_standing, lines_about
 from ...store.database import Row, visit
 from ..markup import render
 from ..panels.charts import CLASS_NAMES
-from ..scopes import scope_of
 from .ranking import rank_again
 from .reasons import best_quote, gist, main_reasons, score_parts, sharers_words
 from .tab import Fields, Reply, Tab

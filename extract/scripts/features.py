@@ -18,7 +18,9 @@ _NAME_IN_SCRIPT = re.compile(rb"[A-Za-z_][\w-]*+")
 _TEX = re.compile(rb"\\(?:[a-zA-Z]{2,20}|[(\[])|\$\$")
 _EMOJI = re.compile(rb"\xf0\x9f..|&#x1[fF]...", re.DOTALL)
 _TOKEN = re.compile(
-    r""""((?:[^"\\\n]|\\.)*+)("\s*+:|"?)|'((?:[^'\\\n]|\\.)*+)('\s*+:|'?)|([A-Za-z_$][\w$]*+)"""
+    r""""((?>(?:[^"\\\n]|\\.)*))("\s*+:|"?)"""  # a string, which is a key if a colon follows
+    r"""|'((?>(?:[^'\\\n]|\\.)*))('\s*+:|'?)"""
+    r"|([A-Za-z_$][\w$]*+)"
 )
 _EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4})$")
 _DIGITS = re.compile(r"\d+")

@@ -3,6 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, field
 
+from ...core.models.renderings import Rendering
 from .features import Vocabulary
 
 # Pages that must have behaved alike. More are wanted if scripts added something, since that may vary.
@@ -15,7 +16,7 @@ _MOST_BEHAVIOURS = 60  # with so many, nearly every page has its own
 class _Behaviour:
     """The pages to which scripts added exactly the same things."""
 
-    requested: tuple[str, ...]
+    example: Rendering
     pages: set[str | None] = field(default_factory=set)  # by digest, so that copies count once
     features: set[str] = field(default_factory=set)
     names: set[bytes] = field(default_factory=set)
@@ -42,20 +43,20 @@ class Template:
         features: Set[str],
         names: Set[bytes],
         added: frozenset[str],
-        requested: tuple[str, ...],
+        example: Rendering,
     ) -> None:
-        """`added` names all that scripts added to a rendered page. `requested` are the requests among it."""
+        """`added` names all that scripts added to a rendered page. `example` is a like page's row."""
         if self.is_hopeless:
             return
         names = self.vocabulary.known(names)
-        behaviour = self._behaviours.setdefault(added, _Behaviour(requested))
+        behaviour = self._behaviours.setdefault(added, _Behaviour(example))
         behaviour.pages.add(digest)
         behaviour.features |= features
         behaviour.names |= names
         self._samples.append((added, features, names))
 
-    def infer(self, features: Set[str], names: Set[bytes]) -> tuple[str, ...] | None:
-        """What a page's scripts would request. None if only a browser can tell.
+    def infer(self, features: Set[str], names: Set[bytes]) -> Rendering | None:
+        """The row of a page whose scripts behave as this one's would. None if only a browser can tell.
 
         It takes pages that behaved alike, and that between them have every feature of this one. No page
         without further features may have added more, since that shows a cause that the markup hides.
@@ -70,5 +71,5 @@ class Template:
                     or (theirs <= features and named <= names)
                     for _, theirs, named in beyond
                 ):
-                    return like.requested
+                    return like.example
         return None

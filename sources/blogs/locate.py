@@ -16,12 +16,14 @@ from ...extract.html.document import Document
 from ...extract.html.links import page_links
 from ...extract.pages.interstitials import Interstitial, find_interstitial, says_down
 from ...extract.pages.parking import is_parked
+from ...extract.pages.walls import find_wall
 from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
 from .feeds.parse import parse_feed
 from .scope import Scope, scope_of
+from .sitemaps import walk_sitemaps
 
 if TYPE_CHECKING:  # it imports the blog platforms, which import this module
     from ..rendering.renderer import Renderer
@@ -71,8 +73,10 @@ async def locate(renderer: "Renderer", given: str) -> Located:
         page = None
     elif page is None:
         raise SourceError(f"it is {response.record.mime or 'a file'}, not a web page or a feed")
-    elif (interstitial := find_interstitial(page)) not in (None, Interstitial.SCRIPT_ONLY):
-        raise SourceError(f"it is blocked by a {interstitial}")
+    elif (wall := find_wall(page)) not in (None, Interstitial.SCRIPT_ONLY):
+        if wall != Interstitial.BOT_CHECK and (site := await _behind_wall(renderer, response, page)):
+            return site
+        raise SourceError(f"it is blocked by a {wall}")
     elif is_parked(page):  # such a host serves the same notice for every post
         raise SourceError("its domain is parked, for sale, or shows a placeholder")
     else:
@@ -85,6 +89,15 @@ async def locate(renderer: "Renderer", given: str) -> Located:
         if page := front.document if front.response.ok else None:
             opened[front.response.record.record_id] = page
     return Located(renderer, scope, response.url, page, feed, former_host, opened, feed_problem)
+
+
+async def _behind_wall(renderer: "Renderer", response: Response, wall: Document) -> Located | None:
+    """A blog whose front page is a wall or leads to one, if a feed or a sitemap still names its posts."""
+    fetcher, asked = renderer.fetcher, (*response.hops, response.url)[0]
+    feed, _ = await _find_feed(fetcher, Document(asked, wall.source, "text/html; charset=utf-8"))
+    scope, former_host = await _scope(fetcher, asked, None, feed)
+    is_listed = feed or await anext(walk_sitemaps(fetcher, scope), None)
+    return Located(renderer, scope, asked, None, feed, former_host) if is_listed else None
 
 
 async def _open(renderer: "Renderer", given: str) -> tuple[Response, Document | None]:

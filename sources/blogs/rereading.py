@@ -13,7 +13,8 @@ from ...core.models.captures import Fetch
 from ...core.models.harvests import BlogPage, PageState, PostReading, Route
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
-from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...extract.pages.interstitials import says_down, says_not_found
+from ...extract.pages.walls import find_wall
 from ...extract.rules.model import LEARNED
 from ...extract.uzunext.unchanged import is_unchanged
 from ...fetch.responses import Response
@@ -131,7 +132,7 @@ class Rereading:
             document = document_or_refusal(self._opened(capture))
             if document is None:
                 return
-            if not is_current and (find_interstitial(document) or says_not_found(document)):
+            if not is_current and (find_wall(document) or says_not_found(document)):
                 return
             reader, was_post = self._reader_at(capture), page.page_key in self._were_posts
             inputs = reader, page, entry, was_post

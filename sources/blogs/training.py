@@ -14,7 +14,8 @@ from ...extract.html.document import Document
 from ...extract.learn.inferred_entries import infer_entries, seems_post
 from ...extract.learn.rules import Samples, learn_rules, rules_fit
 from ...extract.learn.teasers import Teaser, teasers_on
-from ...extract.pages.interstitials import find_interstitial, says_down, says_not_found
+from ...extract.pages.interstitials import says_down, says_not_found
+from ...extract.pages.walls import find_wall
 from ...extract.posts.classify import is_plainly_no_post, is_standing_page
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.posts.prose import is_prose
@@ -139,7 +140,7 @@ class Trainer:
         page = self._site.opened.get(response.record.record_id) or document_of(response)
         shown = await renderer.show(url, response, page, self._reuse)
         response, page = shown.response, shown.document if shown.response.ok else None
-        if page is None or self._is_front_page(page) or find_interstitial(page) or says_not_found(page):
+        if page is None or self._is_front_page(page) or find_wall(page) or says_not_found(page):
             return None
         return self._site.opened.setdefault(response.record.record_id, page)
 

@@ -11,8 +11,9 @@ from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
 from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
-from ...extract.html.links import hrefs, resolve_all
+from ...extract.html.links import hrefs, page_links
 from ...extract.pages.interstitials import Interstitial, says_down, says_not_found
+from ...extract.pages.text import visible_text
 from ...extract.pages.walls import find_wall, leads_to_wall, notice_digest
 from ...fetch.responses import Response
 from ..requisites import requisites_of
@@ -68,6 +69,10 @@ class Visitor:
             self._moved(page, response.redirects_to, is_temporary=response.status in _TEMPORARY)
         elif document and (wall := find_wall(document, response.status or 0, title)):
             self._walled(page, wall)
+            if wall == Interstitial.SCRIPT_ONLY and page.state not in _WAS_A_POST:
+                self._save(
+                    requisites_of(page.blog, document.url, document)
+                )  # its scripts may be all there is
         elif self._is_down and response.status in (404, 410) and page.state == PageState.POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif not response.ok or (document and response.record.truncated):
@@ -190,7 +195,7 @@ class Visitor:
         reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
         tags = [] if self._ignores_robots(record.url) else (record.robots or "").split()
         self.robots_tags.update(tags)
-        links = [] if "nofollow" in tags else resolve_all(written, document.base, document.encoding)
+        links = [] if "nofollow" in tags else page_links(document, written)
         enclosures = entry.enclosures if entry else ()
         requisites = requisites_of(page.blog, document.url, document, links, enclosures)
         self._follow(page, self._own_pages(links), requisites.needs, is_post=reading is not None)
@@ -263,6 +268,8 @@ def _names_maintenance(document: Document) -> bool:
 
 
 def _fingerprint(document: Document, links_as_written: list[str]) -> int:
+    if document.is_rendered:  # such a site often has one title, and the same menus on every page
+        return hash((visible_text(document), *links_as_written))
     if not links_as_written:
         return hash(document.source)
     title = document.tree.css_first("title")

@@ -13,6 +13,7 @@ from ...fetch.responses import Response
 
 # A film is stored but not played: the browser would be sent all of it in one message.
 _LARGEST_PLAYED = 4_000_000
+_ACTIVE = ("Script", "Stylesheet", "XHR", "Fetch", "Document")  # what may lead to further requests
 _NOT_THERE = (404, 410)
 
 
@@ -33,6 +34,7 @@ class Answers:
         as_held: Callable[[str], str] = str,
     ) -> None:
         self.responses: dict[str, Response] = {}  # by indexed URL
+        self.lacked: set[str] = set()
         self.stored_bytes = 0
         self._fetcher, self._page, self._excluded = fetcher, page, excluded
         self._changing, self._reuse, self._room = changing, reuse, most_fetched
@@ -43,6 +45,8 @@ class Answers:
             return self._reply(self._page)
         request = replace(request, url=self.as_held(request.url))
         response = await self._get(request, if_backing_off if kind in self._changing else self._reuse)
+        if kind in _ACTIVE and not (response and response.record.succeeded and not response.record.truncated):
+            self.lacked.add(request.indexed_url)
         if response is None:
             return None
         self.responses[request.indexed_url] = response

@@ -71,6 +71,7 @@ class SiteBrowser:
             self.added.update(added)
         info = PageInfo(
             requested=dict(visit.requested),
+            lacked=sorted(answers.lacked & visit.requested.keys()),
             dropped=list(visit.dropped),
             streams=list(visit.streams),
             is_walled=visit.is_walled,

@@ -16,6 +16,7 @@ class PageInfo:
     """It is stored as JSON, so the names of its fields must not change."""
 
     requested: dict[str, str]  # each indexed URL, and the browser's type for the request
+    lacked: list[str]
     dropped: list[str]
     streams: list[str]
     is_walled: bool
@@ -29,6 +30,7 @@ class PageInfo:
             checked_by=Check.BROWSER,
             requested=tuple(self.requested),
             frames=tuple(url for url, kind in self.requested.items() if kind == "Document"),
+            lacked=tuple(self.lacked),
             dropped=tuple(self.dropped),
             streams=tuple(self.streams),
             is_walled=self.is_walled,

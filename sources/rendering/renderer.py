@@ -1,11 +1,11 @@
 """Choosing which pages to open in a browser, and giving each as its readers see it."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from ...core.models.captures import Failure, Fetch, History
+from ...core.models.captures import Failure, Fetch, History, target_url
 from ...core.models.renderings import Check, Rendering
 from ...core.privacy.withholding import WITHHELD
 from ...core.urls import bare_host, fetchable, route_of
@@ -121,6 +121,11 @@ class Renderer:
             await self._learn(site, response, page, scripts, info, is_front_page=is_front_page)
         return self._with_dom(response, page, held, info)
 
+    async def can_get_any(self, urls: Iterable[str]) -> bool:
+        """Tries those whose wait is over. A request with a body cannot be made from its URL."""
+        wanted = (url for url in urls if url == target_url(url) and url not in self._excluded)
+        return any([(await self.fetcher.get(url, if_held)).ok for url in wanted])
+
     def _site(self, url: str) -> _Site:
         if (host := bare_host(url)) not in self._sites:
             self._sites[host] = _Site(self._browsers and SiteBrowser(self.fetcher, self._browsers))
@@ -140,9 +145,14 @@ class Renderer:
             return None, None
         if held.fetched_at >= self.began or not self.can_render:
             return held, info
+        if any(self._is_held(url) for url in info.lacked):
+            return None, None
         # What scripts drew may have changed while the HTML did not, and what stopped them may have passed.
         will_do = not (held.detail or info.problem) or reuse(History(replace(held, status=200)))
         return (held, info) if will_do and (top_only or info.problem != TOP_ONLY) else (None, None)
+
+    def _is_held(self, url: str) -> bool:
+        return (history := self.fetcher.histories.get(url)) is not None and history.latest.succeeded
 
     def _must_render(
         self, url: str, response: Response, page: Document, scripts: Scripts, site: _Site
@@ -164,9 +174,8 @@ class Renderer:
         template = site.templates.get(scripts.files)
         if template is None or template.is_hopeless:
             return None
-        requested = template.infer(*_features(page, scripts))
-        row = Rendering(url=url, checked_by=Check.TEMPLATE, requested=requested or ())
-        return None if requested is None else Shown(response, page, row)
+        like = template.infer(*_features(page, scripts))
+        return like and Shown(response, page, replace(like, url=url))
 
     async def _render(
         self,
@@ -217,7 +226,13 @@ class Renderer:
         if site.browser:
             site.browser.added.update(info.added or ())
         features |= {"front page"} if is_front_page and added else set()
-        template.learn(response.record.payload_digest, features, names, added, tuple(info.unforeseen))
+        lacked = tuple(
+            url for url in info.lacked if url in info.unforeseen or info.requested[url] != "Document"
+        )
+        example = Rendering(
+            url="", checked_by=Check.TEMPLATE, requested=tuple(info.unforeseen), lacked=lacked
+        )
+        template.learn(response.record.payload_digest, features, names, added, example)
 
     def _with_dom(self, response: Response, page: Document, held: Fetch, info: PageInfo) -> Shown:
         row = info.row(held.url, held.record_id)

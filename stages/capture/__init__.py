@@ -23,6 +23,7 @@ from ...store.queries.recrawl import captured_seeds, seed_recrawls
 from ..collection import open_collection, running
 from ..collection.login import log_in
 from ..events.seeds import CaptureEvent
+from ..steps.gaps import note_special_captures, sum_up_gaps
 from ..steps.requisites import fetch_requisites
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS
 from ..steps.selection import chosen_seeds
@@ -77,6 +78,8 @@ def capture(
         sum_up_scopes(folder, settings, max_pages, outcome)
         outcome.counts |= findings.counts
         outcome.extend(findings.events)
+        sum_up_gaps(folder, [*chosen, *earlier], settings, outcome)
+        note_special_captures(folder, began, outcome)
     return outcome
 
 

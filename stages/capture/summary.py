@@ -10,7 +10,8 @@ from ...core.urls.identity import page_key
 from ...core.urls.scopes import NOT_REACHED, TRAPPED, covers
 from ...fetch.robots import RobotsExemptions
 from ...store.database import visit
-from ...store.queries.fetches import capture_problems, requisite_figures
+from ...store.queries.fetches import capture_problems
+from ...store.queries.gaps import held_requisites
 from ...store.queries.provenance import count_tagged, pages_in_scope, recovered_seeds, redirects, seed_scopes
 from ..events.seeds import CaptureEvent
 
@@ -21,10 +22,10 @@ def sum_up_capture(folder: Folder, chosen: list[str], outcome: Outcome) -> None:
     with visit(folder):
         problems = capture_problems(folder)
         missed = {url: problems[url] for url in chosen if problems.get(url)}
-        held, needed = requisite_figures(folder, [SEEDS])
+        held = held_requisites(folder, [SEEDS])
         outcome.counts = {"chosen": len(chosen), "captured": len(chosen) - len(missed), "requisites": held}
         captured = outcome.counts["captured"]
-        outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held, needed=needed)
+        outcome.add(CaptureEvent.CAPTURED, count=captured, chosen=len(chosen), held=held)
         if recovered := len(recovered_seeds(folder).intersection(chosen)):
             outcome.counts["recovered"] = recovered
             outcome.add(CaptureEvent.RECOVERED, count=recovered)

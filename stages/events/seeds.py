@@ -63,7 +63,7 @@ class CaptureEvent(Kind):
     )
     CAPTURED = (
         SUMMARY,
-        "Captured {count} of {chosen:#chosen seed}, with {held} of {needed} images, styles and scripts.",
+        "Captured {count} of {chosen:#chosen seed}, with {held:,} images, styles, scripts and files.",
     )
     RECOVERED = SUMMARY, "Of those, {count:#dead seed} came from a web archive's copy."
     NOARCHIVE = (

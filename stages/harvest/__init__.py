@@ -100,7 +100,7 @@ def harvest(
         with visit(folder):
             learn_intervals(folder, urls, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
-            sum_up_harvest(folder, harvests, declaring, outcome)
+            sum_up_harvest(folder, harvests, declaring, outcome, fetching)
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)
             note_unused_files(folder, [*settings.blogs, *accepted], declaring.values(), outcome)

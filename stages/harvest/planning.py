@@ -14,7 +14,7 @@ from ...engine.pool import WorkerLost
 from ...engine.run import run_job
 from ...store.database import visit
 from ...store.queries.blogs import earlier_harvests, spilled_pages
-from ...store.queries.fetches import spilled_unrendered_pages
+from ...store.queries.fetches import spilled_unchecked_pages
 from ...store.queries.runs import unfinished_since
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
@@ -50,7 +50,9 @@ def fetch_blogs(
                 earlier=harvests,
                 known=pages,
                 newest=spilled_newest_posts(folder, planning.scratch),
-                unrendered=spilled_unrendered_pages(folder, planning.scratch),
+                unchecked={}
+                if settings.render == "never"
+                else spilled_unchecked_pages(folder, planning.scratch),
                 full=full,
                 same_owner=same_owner,
                 cut_off=cut_off,

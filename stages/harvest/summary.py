@@ -33,12 +33,9 @@ def sum_up_harvest(
     harvests: Sequence[Blog],
     declaring: Container[str],
     outcome: Outcome,
-    fetching: FetchSettings | None = None,
+    fetching: FetchSettings,
 ) -> None:
-    """The sites `declaring` records were harvested for those, and may have no posts at all.
-
-    `fetching` has the run's own settings, where they differ from the collection's.
-    """
+    """The sites `declaring` records were harvested for those, and may have no posts at all."""
     if not harvests:
         return
     settings = read_settings(folder)
@@ -57,7 +54,7 @@ def sum_up_harvest(
     ]
     if rows:
         _sum_up_blogs(folder, rows, outcome)
-    note_gaps(tally, fetching or settings.fetch, outcome)
+    note_gaps(tally, fetching, outcome)
     note_special_captures(folder, min(blog.harvested_at for blog in harvests), outcome)
 
 

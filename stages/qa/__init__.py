@@ -84,7 +84,7 @@ def qa(
     return outcome
 
 
-def gap_rows(directory: str | Path, urls: Sequence[str] = ()) -> list[Row]:
+def gaps_beneath(directory: str | Path, urls: Sequence[str] = ()) -> list[Row]:
     """The gaps of the pages at or beneath `urls`, or else all."""
     keys, rows = _keys(urls).values(), query(open_collection(directory).folder, gaps_sql())
     return [row for row in rows if not keys or any(_is_within(row["page"], key) for key in keys)]

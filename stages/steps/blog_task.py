@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,6 +28,7 @@ from ...sources.blogs.scope import Exclusions
 from ...sources.blogs.training import Trainer, are_blank
 from ...sources.rendering.browsing import open_browsers
 from ...sources.rendering.renderer import Renderer
+from ...store.database import Row
 from .blog_recrawl import INTERRUPTED
 from .rule_files import learned_rules, load_rules, save_learned
 
@@ -86,7 +87,7 @@ class BlogTask:
     earlier: Sequence[Blog]  # oldest first
     known: Mapping[str, Sequence[BlogPage]]
     newest: Mapping[str, Sequence[HeldPost]] = field(default_factory=dict)
-    unrendered: Mapping[str, Sequence[str]] = field(default_factory=dict)  # pages' URLs, by blog
+    unchecked: Mapping[str, Sequence[Row]] = field(default_factory=dict)  # see spilled_unchecked_pages
     full: bool = False
     same_owner: bool = False  # the curator says that each URL still leads to its blog
     rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
@@ -105,6 +106,7 @@ class BlogTask:
         try:
             if fresh.blog in Exclusions(self.settings.exclude):
                 raise SourceError("harvest.exclude leaves it out")
+            unrendered = await self._unrendered(blog.blog, renderer)
             site = await locate(renderer, url)
             last = _last_harvest(self.earlier, url, site)
             if last and (reason := await self._why_another_site(fetcher, site, last)):
@@ -118,11 +120,19 @@ class BlogTask:
             began = self._first_begun(last) or blog.harvested_at
             save(replace(blog, harvested_at=began, stopped=INTERRUPTED, alias=is_repeat))
             if not is_repeat:
-                save(await self._crawl(blog, site, last, fetcher, save))
+                save(await self._crawl(blog, site, last, unrendered, save))
         except Exception as error:  # one blog must not end the harvest of the others
             is_explained = isinstance(error, SeedloftError) and not isinstance(error, StorageError)
             problem = str(error) if is_explained else unreadable(error)
             save(replace(blog, harvested_at=fresh.harvested_at, problem=problem))
+
+    async def _unrendered(self, blog: str, renderer: Renderer) -> set[str]:
+        """The pages that had no browser, or that ran without a script or data which can now be had."""
+        urls: set[str] = set()
+        for row in self.unchecked.get(blog, ()) if renderer.can_render else ():
+            if not row["lacked"] or await renderer.can_get_any(row["lacked"]):
+                urls.update(row["urls"])
+        return urls
 
     async def _why_another_site(self, fetcher: Fetcher, site: Located, last: Blog) -> str | None:
         """What now stands at the blog's URL, if that is not the blog."""
@@ -158,8 +168,9 @@ class BlogTask:
         return None
 
     async def _crawl(
-        self, blog: Blog, site: Located, last: Blog | None, fetcher: Fetcher, save: Save
+        self, blog: Blog, site: Located, last: Blog | None, unrendered: Container[str], save: Save
     ) -> Blog:
+        fetcher = site.renderer.fetcher
         resuming = last is None or last.stopped is not None
         # Each old URL is asked where it now leads, so that its post continues there.
         has_just_moved = last is not None and _has_moved(last, site) and last.feed != blog.feed
@@ -185,7 +196,7 @@ class BlogTask:
             known=known,
             settings=self.settings,
             cut_off=cut_off,
-            unrendered=set(self.unrendered.get(blog.blog, ()) if site.renderer.can_render else ()),
+            unrendered=unrendered,
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
         held = fetcher.histories.items() if self.rebuilding else ()

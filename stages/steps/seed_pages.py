@@ -17,10 +17,11 @@ from ...engine.job import Job, Plan, Save, Split, Task, unreadable
 from ...engine.run import run_job
 from ...extract.genres.signs import stated_genre, traits
 from ...extract.html.document import Document
-from ...extract.pages.interstitials import find_interstitial, says_not_found
+from ...extract.pages.interstitials import says_not_found
 from ...extract.pages.parking import is_parked
 from ...extract.pages.pdf import is_pdf, read_pdf
 from ...extract.pages.text import PageText, read_page
+from ...extract.pages.walls import find_wall
 from ...extract.posts.blog_signs import blog_home
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, if_settled
@@ -102,7 +103,7 @@ def verdict_on(asked: str, response: Response, document: Document | None) -> Ver
         landed=response.url.partition("#")[0],
         status=response.status,
         failure=response.failure,
-        interstitial=document and find_interstitial(document, response.status or 0),
+        interstitial=document and find_wall(document, response.status or 0),
         says_not_found=bool(document and response.ok and says_not_found(document)),
     )
     if document and response.ok and is_parked(document):

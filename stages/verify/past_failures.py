@@ -57,7 +57,7 @@ def _of_harvests(collection: Collection) -> None:
     load_rows(folder, (blog for blog, _ in failing))
     save_blog_recrawls(folder, (state for _, state in failing))
     reached = [b for b in blog_tables.earlier_harvests(folder) if b.address in urls and not b.problem]
-    sum_up_harvest(folder, reached, record_sites(folder, urls), run := Outcome())
+    sum_up_harvest(folder, reached, record_sites(folder, urls), run := Outcome(), settings.fetch)
     sum_up_rules(folder, run, no_record=FAILURE)
     restore_failed_run(folder, "harvest", ended, run)
 

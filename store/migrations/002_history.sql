@@ -59,6 +59,7 @@ CREATE TABLE renderings (
     checked_by VARCHAR NOT NULL,
     requested VARCHAR[] NOT NULL,
     frames VARCHAR[] NOT NULL,
+    lacked VARCHAR[] NOT NULL,
     dropped VARCHAR[] NOT NULL,
     streams VARCHAR[] NOT NULL,
     is_walled BOOLEAN NOT NULL,

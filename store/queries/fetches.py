@@ -114,17 +114,6 @@ def capture_problems(folder: Folder) -> dict[str, str | None]:
     return dict(tuples(folder, "SELECT url, problem FROM requisites WHERE owner = $owner", owner=SEEDS))
 
 
-def requisite_figures(folder: Folder, owners: Iterable[str]) -> tuple[int, int]:
-    """How many of these owners' requisites are held whole, perhaps behind redirects; and of how many."""
-    sql = f"""WITH RECURSIVE held(url) AS (
-                  SELECT url FROM captures WHERE status = 200 AND truncated IS NULL
-                  UNION SELECT c.url FROM captures c JOIN held ON c.location = held.url)
-              SELECT count(*) FILTER (url IN (FROM held)) AS held, count(*) AS needed
-              FROM (SELECT DISTINCT unnest(needs) AS url FROM requisites
-                    WHERE owner IN {TEXTS.format("$owners")})"""
-    return tuples(folder, sql, owners=json_list(owners))[0]
-
-
 def commonest_failure(folder: Folder) -> tuple[str, int]:
     """One example of the commonest kind of failure, in libcurl's words, and on how many hosts it was met."""
     sql = """SELECT min(detail) AS detail, count(DISTINCT split_part(url, '/', 3)) AS hosts
@@ -132,10 +121,15 @@ def commonest_failure(folder: Folder) -> tuple[str, int]:
     return next(iter(tuples(folder, sql)), ("no cause is known", 0))
 
 
-def spilled_unrendered_pages(folder: Folder, scratch: Path) -> SpillFile[str]:
-    """By blog, the URLs of the pages whose scripts no browser has run."""
-    sql = """SELECT blog, url FROM blog_pages LEFT JOIN renderings USING (url)
-             WHERE checked_by = 'none' OR checked_by IS NULL AND state IN ('post', 'page', 'failed')
+def spilled_unchecked_pages(folder: Folder, scratch: Path) -> SpillFile[Row]:
+    """By blog, the `urls` of pages that a browser has still to check, and what it last `lacked` for them.
+
+    With nothing lacked, no browser has run their scripts.
+    """
+    sql = """SELECT blog, coalesce(lacked, []) AS lacked, list(url) AS urls
+             FROM blog_pages LEFT JOIN renderings USING (url)
+             WHERE checked_by = 'none' OR lacked <> []
+                 OR checked_by IS NULL AND state IN ('post', 'page', 'failed')
                  AND url IN (SELECT url FROM fetches WHERE status = 200 AND contains(content_type, 'html'))
-             ORDER BY blog"""
-    return SpillFile(scratch, ((row["blog"], row["url"]) for row in stream(folder, sql)), str)
+             GROUP BY ALL ORDER BY blog"""
+    return SpillFile(scratch, ((row["blog"], row) for row in stream(folder, sql)), dict)

@@ -45,7 +45,10 @@ pages AS MATERIALIZED (
         WHERE record_id IS NOT NULL AND state IN ('post', 'gone', 'moved', 'page')
           AND (post_key IS NOT NULL OR (blog, url) IN (SELECT owner, url FROM requisites))
         UNION ALL SELECT owner, url, NULL FROM of_seeds WHERE problem IS NULL) p
-    LEFT JOIN renderings ON url = page
+    -- A check is void once a script that the page ran without is held, since what that loads is unknown.
+    LEFT JOIN (FROM renderings WHERE url NOT IN (
+        SELECT url FROM (SELECT url, unnest(lacked) AS need FROM renderings)
+        WHERE need IN (SELECT url FROM states WHERE held IS NOT NULL AND last.cause IS NULL))) ON url = page
 ),
 -- Pages that are not held. `cause` is null where the last attempt tells it.
 absent_pages AS MATERIALIZED (

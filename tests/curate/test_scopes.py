@@ -1,6 +1,7 @@
 import pytest
 
-from seedloft.curate.scopes import CrawlScope, covers, needs_browser, scope_of
+from seedloft.core.urls.scopes import CrawlScope, covers, scope_of
+from seedloft.curate.scopes import needs_browser
 
 BLOG = "https://a.example/~ada/"
 

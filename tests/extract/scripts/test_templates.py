@@ -2,6 +2,7 @@
 
 import pytest
 
+from seedloft.core.models.renderings import Check, Rendering
 from seedloft.extract.html.document import Document
 from seedloft.extract.scripts.additions import additions, is_shell, without_cache_busters
 from seedloft.extract.scripts.features import features_of, scripts_of
@@ -20,12 +21,16 @@ def features(body=""):
     return features_of(document := page(body), scripts_of(document))
 
 
+def row(*requested):
+    return Rendering(url="", checked_by=Check.TEMPLATE, requested=requested)
+
+
 def template(*samples):
     """Each sample is a page's body, and what its scripts requested."""
     learned = Template()
     learned.vocabulary.add([THEME])
     for number, (body, *requested) in enumerate(samples):
-        learned.learn(str(number), *features(body), frozenset(requested), tuple(requested))
+        learned.learn(str(number), *features(body), frozenset(requested), row(*requested))
     return learned
 
 
@@ -47,14 +52,14 @@ def test_which_pages_run_scripts(markup, runs):
 
 def test_one_page_settles_nothing_and_nor_does_its_copy():
     learned = template(("one",))
-    learned.learn("0", *features("one"), frozenset(), ())
+    learned.learn("0", *features("one"), frozenset(), row())
     assert learned.infer(*features("three")) is None
-    assert template(("one",), ("two",)).infer(*features("three")) == ()
+    assert template(("one",), ("two",)).infer(*features("three")) == row()
 
 
 def test_what_every_page_requests_is_inferred_for_the_rest():
     assert template(*[("", EMOJI)] * 2).infer(*features()) is None
-    assert template(*[("", EMOJI)] * 3).infer(*features()) == (EMOJI,)
+    assert template(*[("", EMOJI)] * 3).infer(*features()) == row(EMOJI)
 
 
 def test_pages_that_each_request_their_own_file_are_all_rendered():
@@ -78,12 +83,12 @@ def test_pages_that_each_request_their_own_file_are_all_rendered():
 def test_a_feature_that_scripts_may_act_on_needs_a_browser_on_its_own_pages_only(novelty):
     assert template(("",), ("",)).infer(*features(novelty)) is None
     learned = template(("",), ("",), (novelty, "/extra.js"))
-    assert (learned.infer(*features(novelty)), learned.infer(*features())) == (None, ())
+    assert (learned.infer(*features(novelty)), learned.infer(*features())) == (None, row())
 
 
 def test_names_that_no_script_has_and_values_in_scripts_are_no_features():
     learned = template(*[(f'<i class="tag-{n}"><script>count("{n}", {n})</script>',) for n in (1, 2)])
-    assert learned.infer(*features('<b class="tag-herons post-77"><script>count("x", 9)</script>')) == ()
+    assert learned.infer(*features('<b class="tag-herons post-77"><script>count("x", 9)</script>')) == row()
 
 
 def added(before, after, shown):
