@@ -2,7 +2,7 @@
 
 from urllib.parse import urlsplit
 
-# Each name stands for its subdomains too. A company's own site is left out where its service has another name.
+# Each name stands for its subdomains too. A vendor's own site is left out if its service has another name.
 _HOSTS = frozenset(
     """
     google-analytics.com analytics.google.com googletagmanager.com googletagservices.com doubleclick.net
@@ -14,10 +14,10 @@ _HOSTS = frozenset(
     bat.bing.com clarity.ms c.bing.com dc.services.visualstudio.com
     analytics.yahoo.com ads.yahoo.com mc.yandex.ru mc.yandex.com an.yandex.ru top-fwz1.mail.ru
     counter.yadro.ru counter.rambler.ru hm.baidu.com zz.bdstatic.com push.zhanzhang.baidu.com pos.baidu.com
-    cnzz.com 51.la wcs.naver.net counter.fc2.com
+    cnzz.com 51.la wcs.naver.net counter.fc2.com xiti.com
     scorecardresearch.com quantserve.com quantcount.com imrworldwide.com chartbeat.net static.chartbeat.com
     cdn.parsely.com p1.parsely.com c.statcounter.com secure.statcounter.com sitemeter.com
-    histats.com static.getclicky.com in.getclicky.com secure.gaug.es ioam.de met.vgwort.de hit.gemius.pl xiti.com
+    histats.com static.getclicky.com in.getclicky.com secure.gaug.es ioam.de met.vgwort.de hit.gemius.pl
     static.hotjar.com script.hotjar.com in.hotjar.com hotjar.io script.crazyegg.com cdn.mouseflow.com
     edge.fullstory.com rs.fullstory.com cdn.inspectlet.com cdn.heapanalytics.com
     cdn.segment.com api.segment.io api.mixpanel.com api-js.mixpanel.com cdn.mxpnl.com
