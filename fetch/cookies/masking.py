@@ -11,7 +11,9 @@ from ...core.privacy.credentials import REDACTED
 from .jar import is_http_only
 
 _COOKIE_LINE = re.compile(rb"^(cookie:)[^\r\n]*+", re.IGNORECASE | re.MULTILINE)
-_SET_VALUE = re.compile(rb"^(set-cookie2?[ \t]*+:(?:[^=;\r\n]*+=)?+)[^;\r\n]*+", re.IGNORECASE | re.MULTILINE)
+_SET_VALUE = re.compile(
+    rb"^(set-cookie2?[ \t]*+:(?>(?:[^=;\r\n]*+=)?))[^;\r\n]*+", re.IGNORECASE | re.MULTILINE
+)
 _ENCODING_LINE = re.compile(rb"^(?=content-(?:encoding|length)[ \t]*+:)", re.IGNORECASE | re.MULTILINE)
 _CREDENTIAL_NAME = re.compile(
     r"sess|auth(?!or)|token|log(?:in|ged)|sid|secret|passw?|member|jwt|[cx]srf", re.I
