@@ -1,7 +1,7 @@
 """The scripts that a page runs, and the features of its markup that they may act on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from ...core.urls.trackers import is_tracker
 from ..html.document import Document
 
 _SCRIPT_TYPES = re.compile(r"|module|importmap|.{0,60}(?:java|ecma|j)script.{0,20}|text/(?:babel|jsx)")
-_RUNNING = "script, iframe, frame, object, embed, [onload], [onerror]"
+_RUNNING = "script, iframe, frame, object, embed"
 _NAMES = re.compile(rb"""\s(?:class|id)=(?:"([^"]{0,2000})"|'([^']{0,2000})'|([^\s>]{1,200}))""")
 _TAG = re.compile(rb"<([a-zA-Z][\w-]{0,60})")
 _DATA_ATTRIBUTE = re.compile(rb"\s(data-[\w-]{1,60})")
@@ -31,30 +31,35 @@ class Scripts:
     files: frozenset[str]  # URLs without their queries
     inline: tuple[str, ...]
     frames: frozenset[str]  # a frame may run scripts of its own
-    has_handlers: bool
 
-    def __bool__(self) -> bool:
-        return bool(self.files or self.inline or self.frames or self.has_handlers)
+
+def runs_scripts(page: Document) -> bool:
+    return any(_running(page)) or page.tree.css_first("[onload], [onerror]") is not None
 
 
 def scripts_of(page: Document) -> Scripts:
-    files, inline, frames, has_handlers = set(), [], set(), False
+    found: dict[str, list[str]] = {"file": [], "inline": [], "frame": []}
+    for kind, script in _running(page):
+        found[kind].append(script)
+    return Scripts(frozenset(found["file"]), tuple(found["inline"]), frozenset(found["frame"]))
+
+
+def _running(page: Document) -> Iterator[tuple[str, str]]:
+    """The kind of each script or frame, and its URL or code. Trackers are left out."""
     for node in page.tree.css(_RUNNING):
         attributes = node.attributes
-        has_handlers |= "onload" in attributes or "onerror" in attributes
         source = attributes.get("src") or attributes.get("data-src") or attributes.get("data")
         url = page.resolve(source) if source else None
         if url and is_tracker(url):
             continue
-        if node.tag == "script":
-            kind = (attributes.get("type") or "").strip().lower()
-            if url and _SCRIPT_TYPES.fullmatch(kind):
-                files.add(url.partition("?")[0])
-            elif _SCRIPT_TYPES.fullmatch(kind) and (code := node.text().strip()):
-                inline.append(code)
-        elif node.tag in ("iframe", "frame", "object", "embed") and (url or attributes.get("srcdoc")):
-            frames.add((url or page.url).partition("?")[0])
-    return Scripts(frozenset(files), tuple(inline), frozenset(frames), has_handlers)
+        if node.tag != "script":
+            if url or attributes.get("srcdoc"):
+                yield "frame", (url or page.url).partition("?")[0]
+        elif _SCRIPT_TYPES.fullmatch((attributes.get("type") or "").strip().lower()):
+            if url:
+                yield "file", url.partition("?")[0]
+            elif code := node.text().strip():
+                yield "inline", code
 
 
 def features_of(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]:

@@ -1,7 +1,7 @@
 """Inferring what scripts would do to a page, from rendered pages that run the same ones."""
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...core.models.renderings import Rendering
 from .features import Vocabulary
@@ -50,6 +50,7 @@ class Template:
             return
         names = self.vocabulary.known(names)
         behaviour = self._behaviours.setdefault(added, _Behaviour(example))
+        behaviour.example = _in_common(behaviour.example, example)
         behaviour.pages.add(digest)
         behaviour.features |= features
         behaviour.names |= names
@@ -73,3 +74,12 @@ class Template:
                 ):
                     return like.example
         return None
+
+
+def _in_common(one: Rendering, other: Rendering) -> Rendering:
+    """Pages that behave alike may still differ in the dead URLs that they ask for."""
+    return replace(
+        one,
+        requested=tuple(url for url in one.requested if url in other.requested),
+        lacked=tuple(url for url in one.lacked if url in other.lacked),
+    )

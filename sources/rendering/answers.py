@@ -68,7 +68,7 @@ class Answers:
         await each_by_host([url for url in urls if url not in histories and not is_tracker(url)], str, get)
 
     def exists(self, url: str) -> bool:
-        """Whether a reader's browser would have got it. One that is dead says nothing about other pages."""
+        """Whether a reader's browser would have got it."""
         response = self.responses.get(url)
         return response is None or not (response.status in _NOT_THERE or response.failure == Failure.DNS)
 

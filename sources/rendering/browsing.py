@@ -66,7 +66,11 @@ class SiteBrowser:
         kinds = _reasons_to_read(url, response, visit, found, dom, self.added)
         added = None
         if found and not found.is_drawn:
-            varying = without_cache_busters(filter(answers.exists, unforeseen))
+            # Data that one page lacks, such as its comments, the next may have. A dead file says nothing.
+            telling = (
+                to for to in unforeseen if visit.requested[to] in ("XHR", "Fetch") or answers.exists(to)
+            )
+            varying = without_cache_busters(telling)
             added = sorted({*varying, *found.lines, *found.links})
             self.added.update(added)
         info = PageInfo(

@@ -1,6 +1,5 @@
 """Choosing which pages to open in a browser, and giving each as its readers see it."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -13,8 +12,7 @@ from ...extract.html.document import Document
 from ...extract.pages.interstitials import Interstitial, find_interstitial
 from ...extract.posts.classify import is_redirect_stub
 from ...extract.scripts.additions import is_shell
-from ...extract.scripts.features import Scripts, features_of, scripts_of
-from ...extract.scripts.templates import Template
+from ...extract.scripts.features import runs_scripts
 from ...fetch.browser.model import BrowserUnavailable
 from ...fetch.browser.pool import Browsers
 from ...fetch.fetcher import Fetcher, Follow, Reuse, anywhere, if_held
@@ -22,6 +20,7 @@ from ...fetch.responses import Response, stored_response, unrecorded
 from ..pages import document_of, get_page
 from .answers import Answers
 from .browsing import TOP_ONLY, SiteBrowser
+from .inference import SiteTemplates
 from .records import PageInfo, stored_info
 
 # What a page's scripts fetch may change while the page itself does not.
@@ -42,9 +41,7 @@ class Shown:
 @dataclass(slots=True)
 class _Site:
     browser: SiteBrowser | None
-    templates: defaultdict[frozenset[str], Template] = field(default_factory=lambda: defaultdict(Template))
-    scripts_read: set[tuple[frozenset[str], str]] = field(default_factory=set)  # each template's, by URL
-    samples: set[str] = field(default_factory=set)  # the conversions that its templates have learned from
+    templates: SiteTemplates
     failed: dict[str, PageInfo] = field(default_factory=dict)  # the pages that gave no DOM
     is_drawn: bool = False
     empty_404s: int = 0
@@ -61,7 +58,9 @@ class Renderer:
         self._browsers, self._excluded = browsers, excluded
         self._sites: dict[str, _Site] = {}
         self.began = datetime.now(UTC)
-        self._why_not = "no browser was used"
+        self._why_not = (
+            "no browser was found" if fetcher.settings.render != "never" else "no browser was used"
+        )
 
     @property
     def can_render(self) -> bool:
@@ -94,31 +93,35 @@ class Renderer:
         top_only: bool = False,
     ) -> Shown:
         """`reuse` says whether an earlier run's DOM will do. A front page is rendered for its thumbnail."""
-        if page is None or not _may_be_shown(response, page):
+        if page is None or not _is_served(response):
             return Shown(response, page)
-        url, scripts = response.url + route_of(asked), scripts_of(page)
+        url = response.url + route_of(asked)
         site = self._site(url)
         held, info = self._held(url, response, reuse, top_only=top_only)
-        info = info or site.failed.get(url)
-        is_wanted = is_front_page or self._must_render(url, response, page, scripts, site)
-        if (
-            not info
-            and not is_wanted
-            and (shown := self._without_browser(url, response, page, scripts, site))
-        ):
-            return shown
-        if not info and site.browser and self.can_render:
-            info, held = await self._render(site.browser, url, response, page, reuse, top_only=top_only)
-            site.empty_404s += not response.ok and not (held and held.detail)
+        if not (info := info or site.failed.get(url)):
+            is_wanted = is_front_page or self._must_render(url, response, page, site)
+            if not (is_wanted or response.ok):
+                return Shown(response, page)
+            if not is_wanted and runs_scripts(page) and (row := site.templates.infer(page)):
+                return Shown(response, page, row)
+            if (
+                self.can_render
+                and site.browser
+                and (is_wanted or runs_scripts(page))
+                and _may_be_opened(page)
+            ):
+                info, held = await self._render(site.browser, url, response, page, reuse, top_only=top_only)
+                site.empty_404s += not response.ok and not (held and held.detail)
         if not info:
-            return self._unrendered(url, response, page, scripts)
+            return self._unrendered(url, response, page)
         if held is None:
             site.failed[url] = info
-            return replace(self._unrendered(url, response, page, scripts), rendering=info.row(url, None))
+            return replace(self._unrendered(url, response, page), rendering=info.row(url, None))
         site.is_drawn |= info.added is None
-        if response.ok and held.record_id not in site.samples:
-            site.samples.add(held.record_id)
-            await self._learn(site, response, page, scripts, info, is_front_page=is_front_page)
+        if site.browser:
+            site.browser.added.update(info.added or ())
+        if response.ok and self.fetcher.settings.render != "always":
+            site.templates.learn(response.record, page, info, is_front_page=is_front_page)
         return self._with_dom(response, page, held, info)
 
     async def can_get_any(self, urls: Iterable[str]) -> bool:
@@ -128,7 +131,9 @@ class Renderer:
 
     def _site(self, url: str) -> _Site:
         if (host := bare_host(url)) not in self._sites:
-            self._sites[host] = _Site(self._browsers and SiteBrowser(self.fetcher, self._browsers))
+            self._sites[host] = _Site(
+                self._browsers and SiteBrowser(self.fetcher, self._browsers), SiteTemplates(self.fetcher)
+            )
         return self._sites[host]
 
     def _held(
@@ -154,28 +159,12 @@ class Renderer:
     def _is_held(self, url: str) -> bool:
         return (history := self.fetcher.histories.get(url)) is not None and history.latest.succeeded
 
-    def _must_render(
-        self, url: str, response: Response, page: Document, scripts: Scripts, site: _Site
-    ) -> bool:
+    def _must_render(self, url: str, response: Response, page: Document, site: _Site) -> bool:
+        """Whether no template can speak for the page."""
         if not response.ok:
-            return bool(scripts) and is_shell(page) and (site.is_drawn or site.empty_404s < _EMPTY_404S)
-        history = self.fetcher.histories.get(url)
-        was_added_to = bool(scripts and history and history.conversion and history.conversion.detail)
-        return self.fetcher.settings.render == "always" or bool(route_of(url)) or was_added_to
-
-    def _without_browser(
-        self, url: str, response: Response, page: Document, scripts: Scripts, site: _Site
-    ) -> Shown | None:
-        """None if the page's scripts may do something that those of the pages rendered so far did not."""
-        if not response.ok:
-            return Shown(response, page)
-        if not scripts:
-            return Shown(response, page, Rendering(url=url, checked_by=Check.PARSER))
-        template = site.templates.get(scripts.files)
-        if template is None or template.is_hopeless:
-            return None
-        like = template.infer(*_features(page, scripts))
-        return like and Shown(response, page, replace(like, url=url))
+            return (site.is_drawn or site.empty_404s < _EMPTY_404S) and runs_scripts(page) and is_shell(page)
+        held = (history := self.fetcher.histories.get(url)) and history.conversion
+        return self.fetcher.settings.render == "always" or bool(route_of(url) or (held and held.detail))
 
     async def _render(
         self,
@@ -199,41 +188,6 @@ class Renderer:
         finally:
             self.stored_bytes += answers.stored_bytes
 
-    async def _learn(
-        self,
-        site: _Site,
-        response: Response,
-        page: Document,
-        scripts: Scripts,
-        info: PageInfo,
-        *,
-        is_front_page: bool,
-    ) -> None:
-        template = site.templates[scripts.files]
-        if template.is_hopeless or self.fetcher.settings.render == "always":
-            return
-        loaded = {(scripts.files, url) for url, kind in info.requested.items() if kind == "Script"}
-        held = (self.fetcher.histories.get(url) for _, url in loaded - site.scripts_read)
-        files = [
-            stored_response(self.fetcher.folder, History(h.original)).body() for h in held if h and h.original
-        ]
-        site.scripts_read |= loaded
-        template.vocabulary.add([*files, *(code.encode(errors="replace") for code in scripts.inline)])
-        features, names = _features(page, scripts)
-        # A page that was drawn, or cut short, is like no other.
-        is_unique = info.added is None or info.problem or info.streams or info.is_walled
-        added = frozenset([response.url] if is_unique else info.added or ())
-        if site.browser:
-            site.browser.added.update(info.added or ())
-        features |= {"front page"} if is_front_page and added else set()
-        lacked = tuple(
-            url for url in info.lacked if url in info.unforeseen or info.requested[url] != "Document"
-        )
-        example = Rendering(
-            url="", checked_by=Check.TEMPLATE, requested=tuple(info.unforeseen), lacked=lacked
-        )
-        template.learn(response.record.payload_digest, features, names, added, example)
-
     def _with_dom(self, response: Response, page: Document, held: Fetch, info: PageInfo) -> Shown:
         row = info.row(held.url, held.record_id)
         if not held.detail:
@@ -243,31 +197,29 @@ class Renderer:
             rendered.encoding = page.encoding  # its links' queries are encoded as the HTML was
         return Shown(replace(dom, hops=response.hops, drawn_from=response.record), rendered, row)
 
-    def _unrendered(self, url: str, response: Response, page: Document, scripts: Scripts) -> Shown:
-        if not (response.ok or route_of(url)):
-            return Shown(response, page)
-        is_plain = not scripts and not route_of(url)
-        row = Rendering(url=url, checked_by=Check.PARSER) if is_plain else None
-        row = row or Rendering(url=url, checked_by=Check.NONE, problem=self._why_not)
+    def _unrendered(self, url: str, response: Response, page: Document) -> Shown:
+        unknown = Rendering(url=url, checked_by=Check.NONE, problem=self._why_not)
         if route_of(url):  # the HTML is that of another page
-            return Shown(unrecorded(url, Failure.ERROR, "only a browser can show it"), None, row)
-        return Shown(response, page, row)
+            return Shown(unrecorded(url, Failure.ERROR, "only a browser can show it"), None, unknown)
+        if not response.ok:
+            return Shown(response, page)
+        # A page that only forwards its reader has nothing to replay.
+        is_plain = not runs_scripts(page) or is_redirect_stub(page.tree)
+        return Shown(response, page, Rendering(url=url, checked_by=Check.PARSER) if is_plain else unknown)
 
 
 def _requested(url: str) -> str:
     return (fetchable(url) or url) if "#" in url else url
 
 
-def _may_be_shown(response: Response, page: Document) -> bool:
-    """A bot check or a login form is left as it is: Seedloft does not try to get past them."""
-    is_served = (response.ok or response.status == 404) and not (
+def _is_served(response: Response) -> bool:
+    """A site on a static host may be served by its 404 page."""
+    return (response.ok or response.status == 404) and not (
         response.record.truncated or response.redirects_to
     )
-    if not is_served or is_redirect_stub(page.tree):
-        return False
-    return find_interstitial(page) not in (Interstitial.BOT_CHECK, Interstitial.LOGIN)
 
 
-def _features(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]:
-    features, names = features_of(page, scripts)
-    return features | ({"little text"} if is_shell(page) else set()), names
+def _may_be_opened(page: Document) -> bool:
+    """A bot check or a login form is left as it is: Seedloft does not try to get past them."""
+    is_wall = find_interstitial(page) in (Interstitial.BOT_CHECK, Interstitial.LOGIN)
+    return not (is_wall or is_redirect_stub(page.tree))

@@ -60,7 +60,9 @@ def _whole(replay: Replay) -> str:
 
 
 def describe_replay(replay: Replay, noun: str) -> str:
-    checks = listed([f"{replay.checks[check]:,} {words}" for check, words in _CHECKS.items()])
+    checks = listed(
+        [f"{replay.checks[check]:,} {words}" for check, words in _CHECKS.items() if replay.checks[check]]
+    )
     held = f"{replay.held:,} of {counted(replay.known, noun)}"
     return f"{held}; {_whole(replay)}{f': {checks}' if replay.whole else ''}."
 

@@ -49,8 +49,9 @@ FROM (VALUES
     ('wall', 'wall', 'A {detail} stands in front of it.',
      'If you may pass it, do so in your browser, and harvest again with `--full --cookies FILE`. Or crawl it with a '
      'Browsertrix profile, and add the result with `seedloft import`.'),
-    ('script-only', 'unrendered', 'Scripts draw it, and no browser has shown what they draw.',
-     'Harvest again with `--full --render auto`, which opens it in a browser.'),
+    ('script-only', 'unrendered', 'Scripts draw it, and what they draw is unknown: {detail}.',
+     'Harvest or capture again with a browser that works, and without `--render never`. If it stays empty, crawl it '
+     'with Browsertrix, and run `seedloft import`.'),
     ('unrendered', 'unrendered', 'What its scripts load is unknown: {detail}.',
      'Run `seedloft qa DIR --patch`, which opens it in a browser.'),
     ('not-shown', 'unrendered', 'The browser could not show it: {detail}.',

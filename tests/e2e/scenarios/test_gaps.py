@@ -99,7 +99,7 @@ def test_the_summary_says_how_much_replays_whole(run):
     said = "\n".join(run.outcome.summary)
     assert f"{run.gappy.home}  5 of 5 known posts; 1 replays whole" in said
     assert f"{run.gappy.home}2019/05/deleted/" in said and run.gappy.urls[2] not in said
-    assert "5 of 45 posts; 1 replays whole: 0 checked in a browser, 0 inferred" in said
+    assert "5 of 45 posts; 1 replays whole: 1 with no scripts." in said
     assert f"{PLAIN}  no posts; 2 of 2 pages; 2 replay whole" in said
     assert run.outcome.counts["whole"] == run.outcome.counts["whole_by_parser"] == 1
     assert len(run.outcome.of(GapEvent.NO_BROWSER)) == 1

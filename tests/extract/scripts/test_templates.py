@@ -5,7 +5,7 @@ import pytest
 from seedloft.core.models.renderings import Check, Rendering
 from seedloft.extract.html.document import Document
 from seedloft.extract.scripts.additions import additions, is_shell, without_cache_busters
-from seedloft.extract.scripts.features import features_of, scripts_of
+from seedloft.extract.scripts.features import features_of, runs_scripts, scripts_of
 from seedloft.extract.scripts.templates import Template
 from support.blogs import prose
 
@@ -47,7 +47,7 @@ def template(*samples):
     ],
 )
 def test_which_pages_run_scripts(markup, runs):
-    assert bool(scripts_of(Document("http://weir.example/", markup.encode()))) == runs
+    assert runs_scripts(Document("http://weir.example/", markup.encode())) == runs
 
 
 def test_one_page_settles_nothing_and_nor_does_its_copy():
