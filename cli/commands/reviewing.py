@@ -50,7 +50,7 @@ def review(
 def replay(
     directory: Directory,
     url: Annotated[
-        str | None, Argument(metavar="[URL]", help="The page to open, in place of the list of pages.")
+        str | None, Argument(metavar="URL", help="The page to open, in place of the list of pages.")
     ] = None,
     port: _Port = None,
     no_browser: _NoBrowser = False,

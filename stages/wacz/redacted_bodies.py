@@ -33,6 +33,7 @@ from .withheld_references import withheld_texts
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
 _DATA_TYPE = re.compile(r"|text/(?!html|css|xml).*|application/(?:.*json|.*script|octet-stream)")
+_LARGEST_UNTYPED = 2_000_000  # bytes. Servers give Markdown no type, but also videos
 _RELATIVE_LINK = re.compile(r"""(href=(?:\\?["']|&quot;))(/[^\s"'<>&\\]{0,2000}+)""")  # in a feed's HTML
 
 
@@ -118,6 +119,8 @@ class _BodyRedactor:
     def is_data(self, capture: Fetch) -> bool:
         """Whether it is a script, or text for one, on or for a blog with a withheld post or comment."""
         if capture.record_type != "response" or not _DATA_TYPE.fullmatch(capture.mime):
+            return False
+        if capture.mime.endswith("octet-stream") and capture.warc_length > _LARGEST_UNTYPED:
             return False
         return self._serves(capture.url, self._post_hosts) or bool(self._commented_pages(capture.url))
 

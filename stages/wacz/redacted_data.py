@@ -65,34 +65,42 @@ class WithheldPosts:
                 source = source.replace(before + title + after, before + WITHHELD_URL + after)
         return source
 
-    def _cut(self, value: Any, is_quoted: bool, is_item: bool = False) -> Any:
+    def _cut(self, value: Any, is_quoted: bool) -> Any:
         """Drop each object that describes a withheld post, and mask the strings that others have of one."""
         if isinstance(value, str):
             text = words_in_source(value)
             is_title = len(text) > 1 and text in self._title_words
             return WITHHELD_URL if is_title or (is_quoted and self._phrases_in(text)) else value
         if isinstance(value, list):
-            items = (self._cut(item, is_quoted, is_item=True) for item in value)
+            items = (self._cut(item, is_quoted) for item in value if not self._is_entry(item))
             return [item for item in items if item is not _GONE]
         if not isinstance(value, dict):
             return value
-        if self._describes_one(value, is_quoted, is_item):
+        if is_quoted and self._describes_one(value):
             return _GONE
         members = ((name, self._cut(member, is_quoted)) for name, member in value.items())
         return {name: None if member is _GONE else member for name, member in members}
 
-    def _describes_one(self, value: dict[str, Any], is_quoted: bool, is_item: bool) -> bool:
+    def _is_entry(self, item: Any) -> bool:
+        """Whether an item of a list has a withheld post's title, and is not another post's."""
+        texts = _own_texts(item) if isinstance(item, dict) else []
+        return not self._title_words.isdisjoint(texts) and not any(map(self._is_visible, texts))
+
+    def _describes_one(self, value: dict[str, Any]) -> bool:
         """Its own strings decide, since it may hold a neighbouring post's title. Failing those, all do."""
-        own = [member for member in value.values() if isinstance(member, str)]
-        for strings in (own, _strings(value)) if is_quoted else (own,):
-            texts = list(map(words_in_source, strings))
-            if any(map(self._is_visible, texts)):
+        for found in (_own_texts(value), self._texts_in(value)):
+            if any(map(self._is_visible, texts := list(found))):
                 return False
-            if is_quoted and any(map(self._phrases_in, texts)):
-                return True
-            if is_item and strings is own and not self._title_words.isdisjoint(texts):
+            if any(map(self._phrases_in, texts)):
                 return True
         return False
+
+    def _texts_in(self, value: Any) -> Iterator[Words]:
+        if isinstance(value, str):
+            yield words_in_source(value)
+        for member in _members(value):
+            if not (isinstance(value, list) and self._is_entry(member)):
+                yield from self._texts_in(member)
 
     def _is_visible(self, text: Words) -> bool:
         return text in self._visible_titles or not self._visible_openings.isdisjoint(_phrases(text))
@@ -133,11 +141,8 @@ def _members(value: Any) -> Iterable[Any]:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    for member in _members(value):
-        yield from _strings(member)
+def _own_texts(value: dict[str, Any]) -> list[Words]:
+    return [words_in_source(member) for member in value.values() if isinstance(member, str)]
 
 
 def _phrases(text: Words) -> list[Words]:

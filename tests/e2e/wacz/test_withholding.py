@@ -1,19 +1,21 @@
 """Withheld pages stay out of the WACZ through a repair, and after they have moved."""
 
 import gzip
+import json
 
 import pytest
 
 from seedloft.curate.exports import post_rows
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
+from seedloft.stages.events.exports import WaczEvent
 from seedloft.stages.harvest import harvest
 from seedloft.stages.score import score
 from seedloft.stages.verify import verify
 from seedloft.stages.withhold import lift, withhold
 from support.blogs import Blog, prose
 from support.collections import new_collection, share
-from support.server import redirect
+from support.server import Reply, redirect
 from support.wacz import Packed
 
 STORY = "http://news.example/2023/weir-fails"
@@ -61,3 +63,23 @@ def test_a_withheld_post_stays_out_at_its_former_url_and_its_comment_pages(web, 
     after = Packed(collection)
     assert set(blog.urls[1:]) <= after.urls
     assert not any(text.encode() in gzip.decompress(after.warc) for text in (words, "A private remark."))
+
+
+def test_a_withheld_post_is_cut_from_the_data_in_other_pages_and_from_scripts(collection, web):
+    blog = Blog(web, posts=4)
+    hidden, words = blog.entries[-1], prose(0)
+    state = json.dumps({"recent": [{"title": hidden.title, "text": words}, {"title": "</b> Other"}]})
+    blog.head += f'<script type="application/json">{state}</script><script>show("{words}")</script>'
+    blog.head += '<script src="/posts.js"></script><script src="/menu.js"></script>'
+    blog.publish()
+    for name, code in (("posts", f'show("{words}")'), ("menu", f'link("{hidden.title}")')):
+        web.pages[f"{blog.home}{name}.js"] = Reply(code, content_type="text/javascript")
+    harvest(collection, [blog.home])
+    withhold(collection, [blog.url(hidden)], reason="asked")
+    packed = Packed(collection)
+    records = gzip.decompress(packed.warc).decode()
+    assert words not in records and hidden.title not in records
+    assert '{"recent": [{"title": "<\\/b> Other"}]}' in records and 'link("[withheld]")' in records
+    assert set(blog.urls[:-1]) <= packed.urls
+    [left_out] = packed.outcome.of(WaczEvent.DATA_LEFT_OUT)
+    assert f"{blog.home}posts.js" in left_out.lines[0]
