@@ -77,7 +77,8 @@ def test_what_is_withheld_is_in_no_data_and_the_other_posts_still_replay(harvest
     assert with_markdown.posts[0]["picture"] not in packed.urls
     assert not [ada for ada, _ in with_json.comments.values() if ada["text"] in everything]
     assert with_json.comments[hidden[0]["slug"]][1]["text"] not in everything
-    assert not packed.outcome.of(WaczEvent.NOT_REDACTED, WaczEvent.DATA_LEFT_OUT)
+    [prefetched] = packed.outcome.of(WaczEvent.NOT_REDACTED, WaczEvent.DATA_LEFT_OUT)
+    assert prefetched.lines[0].endswith(f": {with_json.home}api/{hidden[0]['slug']}.json")
     with replay_command(collection, shown["url"]) as command, browser.new_context() as context:
         reader = Reader(context)
         reader.page.goto(command.address)
