@@ -11,8 +11,8 @@ class Use(Enum):
     BY_PAGE = auto()  # relative to the page
 
 
-_GAP = r"(?:\s++|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)*+"
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`(?:[^`\\$]++|\\.|\$(?!\{))*+`"""
+_GAP = r"(?>(?:\s++|//[^\n]*+|/\*(?>(?:[^*]++|\*(?!/))*)\*/)*)"
+_STRING = r""""(?>(?:[^"\\\n]++|\\.)*)"|'(?>(?:[^'\\\n]++|\\.)*)'|`(?>(?:[^`\\$]++|\\.|\$(?!\{))*)`"""
 _NAME = r"[\w$]++"
 _NAMES = rf"(?:\{{[^{{}}]*+\}}|\*{_GAP}(?:as{_GAP}{_NAME})?)"
 _BINDINGS = rf"(?:{_NAMES}|{_NAME}(?:{_GAP},{_GAP}{_NAMES})?){_GAP}from{_GAP}"
@@ -22,17 +22,17 @@ _IMPORT = re.compile(
 )
 _RELATIVE_TO_SCRIPT = re.compile(rf"URL{_CALLED_WITH},{_GAP}import\.meta\.url", re.DOTALL)
 _WORKER = re.compile(rf"(?:Shared)?Worker{_CALLED_WITH}[,)]", re.DOTALL)
-_WORKERS_IMPORTS = re.compile(rf"importScripts{_GAP}\(((?:{_GAP}(?:{_STRING}){_GAP},?)++)\)", re.DOTALL)
+_WORKERS_IMPORTS = re.compile(rf"importScripts{_GAP}\(((?>(?:{_GAP}(?:{_STRING}){_GAP},?)+))\)", re.DOTALL)
 _STRINGS = re.compile(r""""[^"]*+"|'[^']*+'""")
 
 _MAY_NAME_URL = re.compile(r"import[\s({*\"'./S]|from\s?[\"']|Worker\s?\(")
 _TOKEN = re.compile(
-    r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
+    r"""//[^\n]*+|/\*.*?(?:\*/|\Z)|"(?>(?:[^"\\\n]++|\\.)*)"?|'(?>(?:[^'\\\n]++|\\.)*)'?"""
     r"|[/`{}]|import|export|URL|SharedWorker|Worker",
     re.DOTALL,
 )
-_TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]++|\\.|\$(?!\{))*+(`|\$\{)?", re.DOTALL)
-_REGULAR_EXPRESSION = re.compile(r"/(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\])++/")
+_TEMPLATE_TEXT = re.compile(r"(?>(?:[^`\\$]++|\\.|\$(?!\{))*)(`|\$\{)?", re.DOTALL)
+_REGULAR_EXPRESSION = re.compile(r"/(?>(?:[^/\\\[\n]|\\.|\[(?>(?:[^\]\\\n]|\\.)*)\])+)/")
 _ENDS_IN_KEYWORD = re.compile(r"\b(?:return|typeof|case|in|of|else|do|void|delete|throw|yield|await)\Z")
 _LONGEST_REGULAR_EXPRESSION = 2000
 _LONGEST_STATEMENT = 20_000

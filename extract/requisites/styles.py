@@ -11,8 +11,8 @@ from .found import Found
 
 # tinycss2 reads a megabyte in about a second, so it is given only the declarations that may hold a URL.
 _DECLARATION = re.compile(
-    r"""(?:[^{};"'\\/u]++|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|\\."""
-    r"""|url\(\s*+(?!["'])(?:[^)\\]++|\\.)*+|[^{};])++""",
+    r"""(?>(?:[^{};"'\\/u]++|/\*.*?(?:\*/|\Z)|"(?>(?:[^"\\\n]++|\\.)*)"?|'(?>(?:[^'\\\n]++|\\.)*)'?|\\."""
+    r"""|url\(\s*+(?!["'])(?>(?:[^)\\]++|\\.)*)|[^{};])+)""",
     re.DOTALL | re.IGNORECASE,
 )
 _MAY_HOLD_URL = re.compile(r"url\(|@import|image-set\(|\\[0-9a-f]{2,6} ?[a-z(]|\\[url]", re.IGNORECASE)
@@ -22,7 +22,8 @@ _IMAGE_SETS = ("image-set", "-webkit-image-set")
 _CHARSET = re.compile(rb'@charset "([\w:.-]{1,40})";')
 _BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE)
 _OPENS_AS_CSS = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:\s++|/\*.*?(?:\*/|\Z))*+(?:@[a-z-]|[^{}<;]{1,1000}+\{\s*+(?:\}|/\*|[\w*-]++\s*+:))",
+    rb"(?:\xef\xbb\xbf)?(?>(?:\s++|/\*.*?(?:\*/|\Z))*)"
+    rb"(?:@[a-z-]|[^{}<;]{1,1000}+\{\s*+(?:\}|/\*|[\w*-]++\s*+:))",
     re.DOTALL | re.IGNORECASE,
 )
 
