@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, Fetch, History
+from ...core.models.captures import IMPORT, Fetch, History, target_url
 from ...core.privacy.credentials import json_without_tokens
 from ...core.privacy.redaction import WITHHELD_URL, without_withheld
 from ...core.privacy.withheld_comments import WithheldComments, Words, words
@@ -138,7 +138,10 @@ class _BodyRedactor:
         if "\0" in source or not self._serves(url, self._post_hosts):
             return source
         if not response.is_html:
-            return self._posts.cut_from(source) if self.is_data(response.record) else source
+            if not self.is_data(response.record):
+                return source
+            is_its_own = url in self._asked_by and self._posts.are_named_by(target_url(url))
+            return None if is_its_own else self._posts.cut_from(source)
         is_fragment = url in self._asked_by and "<title" not in source.lower()
         return None if is_fragment and self._posts.are_in(source) else source
 

@@ -4,11 +4,14 @@ A listing's data holds many posts, and a page may prefetch another's, so the URL
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from ...core.privacy.redaction import WITHHELD_URL
 from ...core.privacy.withheld_comments import Words, words, words_in_source
+from ...core.urls import path_of, route_as_path
 
 _PHRASE = 8  # this many words in a row do not match by chance
 _SHORTEST_TEXT = 4
@@ -20,8 +23,18 @@ _GONE = object()
 
 
 class WithheldPosts:
-    def __init__(self, withheld: Iterable[tuple[str, str]], visible: Iterable[tuple[str, str]]) -> None:
-        """Each is a title and a text. What a visible post has too is not treated as withheld."""
+    def __init__(
+        self,
+        withheld: Iterable[tuple[str, str]],
+        visible: Iterable[tuple[str, str]],
+        urls: Iterable[str] = (),
+    ) -> None:
+        """Each post is a title and a text. What a visible post has too is not treated as withheld.
+
+        A post that was never read is known only by its slug, which is taken from `urls`.
+        """
+        slugs = (_steps(path_of(route_as_path(url)))[-1] for url in urls)
+        self._slugs = {slug for slug in slugs if len(words(slug)) > 1}  # one word may also name a script
         posts = [(title, _phrases(words(text))) for title, text in withheld]
         self._phrases = {phrase for _, phrases in posts for phrase in phrases}
         self._visible_titles, self._visible_openings = set[Words](), set[Words]()
@@ -45,6 +58,9 @@ class WithheldPosts:
             source = source if cut == data else json.dumps(cut)
             is_quoted = is_quoted and self.are_in(source)
         return None if is_quoted else self._without_titles(source)
+
+    def are_named_by(self, url: str) -> bool:
+        return not self._slugs.isdisjoint(_steps(url.partition("//")[2].partition("/")[2]))
 
     def are_in(self, source: str) -> bool:
         """Whether it has the opening of one, or much of its text."""
@@ -82,9 +98,13 @@ class WithheldPosts:
         return {name: None if member is _GONE else member for name, member in members}
 
     def _is_entry(self, item: Any) -> bool:
-        """Whether an item of a list has a withheld post's title, and is not another post's."""
-        texts = _own_texts(item) if isinstance(item, dict) else []
-        return not self._title_words.isdisjoint(texts) and not any(map(self._is_visible, texts))
+        """Whether an item of a list has a withheld post's title or slug, and is not another post's."""
+        if not isinstance(item, dict) or any(map(self._is_visible, texts := _own_texts(item))):
+            return False
+        names = (
+            _steps(member)[-1] for member in item.values() if isinstance(member, str) and " " not in member
+        )
+        return not (self._title_words.isdisjoint(texts) and self._slugs.isdisjoint(names))
 
     def _describes_one(self, value: dict[str, Any]) -> bool:
         """Its own strings decide, since it may hold a neighbouring post's title. Failing those, all do."""
@@ -139,6 +159,11 @@ def _parsed(source: str) -> Any:
 
 def _members(value: Any) -> Iterable[Any]:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+
+
+def _steps(path: str) -> list[str]:
+    """The segments and query values of a path, less their extensions."""
+    return [step.partition(".")[0] for step in re.split(r"[/?=&]", unquote(path).rstrip("/"))]
 
 
 def _own_texts(value: dict[str, Any]) -> list[Words]:

@@ -18,6 +18,7 @@ from ...sources.rendering.records import stored_info
 from ...store.curation.preserved import conversions, requesting_pages
 from ...store.privacy import withheld_content as stored
 from ...store.privacy.withheld_texts import visible_posts, withheld_posts
+from ...store.privacy.withholdings import withheld_urls
 from ...store.queries.fetches import whole_pages
 from ..steps.seed_pages import content_of
 from .redacted_data import WithheldPosts
@@ -82,14 +83,16 @@ def withheld_texts(folder: Folder, withheld: Withheld) -> tuple[WithheldPosts, s
     posts = withheld_posts(folder)
     texts = [(post["title"], post["text"]) for post in posts]
     hosts, keys = {bare_host(post["blog"]) for post in posts}, {post["page_key"] for post in posts}
+    urls = withheld_urls(folder)
+    hosts.update(map(bare_host, urls))
     for dom in conversions(folder):
         if dom.detail and dom.url in withheld and page_key(dom.url) not in keys:
             response = stored_response(folder, History(dom))
             page = content_of(response, document_of(response))
             texts.append(("", (page and page.text) or ""))  # its title may be the whole site's
             hosts.add(bare_host(dom.url))
-    visible = ((post["title"], post["text"]) for post in visible_posts(folder, hosts)) if hosts else ()
-    return WithheldPosts(texts, visible), hosts
+    visible = ((post["title"], post["text"]) for post in visible_posts(folder, hosts))
+    return WithheldPosts(texts, visible, urls), hosts
 
 
 def _quotes(response: Response, openings: Mapping[str, set[str]]) -> bool:

@@ -6,10 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from seedloft.archive.writer import WarcWriter
 from seedloft.cli.demo import story
 from seedloft.cli.demo.pages import web_pages
-from seedloft.core.folder import Folder
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import add_seeds
 from seedloft.stages.harvest import harvest
@@ -122,10 +120,6 @@ def test_replaywebpage_replays_a_posts_revisits_from_the_wacz(folder, moments, b
         assert_replays(browser, replay_url(moment, URL))
 
 
-def test_the_validators_accept_the_warcs_and_the_wacz(folder, tmp_path):
-    (other := Folder(tmp_path)).create()
-    writer = WarcWriter(other, "test", {}, id)
-    writer.write_resource(f"urn:thumbnail:{URL}", "image/png", b"pixels")
-    writer.finish()
-    check_warcs(*other.warc.iterdir(), *folder.glob("c/warc/*"), folder / "unpacked/archive/data.warc.gz")
+def test_the_validators_accept_the_warcs_and_the_wacz(folder):
+    check_warcs(*folder.glob("c/warc/*"), folder / "unpacked/archive/data.warc.gz")
     validate_wacz(folder / "all.wacz")

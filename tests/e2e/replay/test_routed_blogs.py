@@ -11,7 +11,7 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.withhold import withhold
 from support.browser import browser_allowed, chromium
 from support.collections import new_collection
-from support.replay import Reader, replay_command, viewer_folder
+from support.replay import Reader, check_warcs, replay_command, validate_wacz, viewer_folder
 from support.routed_blogs import JsonBlog, MarkdownBlog
 from support.server import Site
 from support.wacz import Packed
@@ -56,11 +56,14 @@ def test_posts_are_read_with_no_missing_request(harvested, browser):
     assert reader.missing == [with_json.posts[1]["url"]]  # its status was 404 on the live web too
 
 
-def test_the_wacz_lists_the_posts_and_leaves_out_the_rendered_pages(harvested):
+def test_the_wacz_lists_the_posts_and_leaves_out_the_rendered_pages(harvested, tmp_path):
     packed = Packed(harvested[0])
     texts = {page["url"]: page.get("text") for page in packed.pages}
     assert all(texts[post["url"]] == post["text"] for blog in harvested[1:] for post in blog.posts)
     assert not packed.of_type("conversion", "resource")
+    (tmp_path / "all.wacz").write_bytes(packed.bytes)
+    validate_wacz(tmp_path / "all.wacz")
+    check_warcs(*harvested[0].glob("warc/*"))
 
 
 def test_what_is_withheld_is_in_no_data_and_the_other_posts_still_replay(harvested, browser, tmp_path):

@@ -61,3 +61,12 @@ def test_a_comment_is_cut_from_its_list_and_its_parent_stays():
     rest = without_items(json.dumps(thread), is_withheld)
     assert json.loads(rest) == {"comments": [{"text": "kind", "replies": []}]}
     assert without_items(json.dumps({"latest": "unkind"}), is_withheld) is None
+
+
+def test_a_post_that_was_never_read_is_known_by_its_slug():
+    posts = WithheldPosts([], [], ["http://a.example/#/posts/hard-winter", "http://a.example/app/"])
+    assert posts.are_named_by("http://a.example/page-data/posts/hard-winter/page-data.json")
+    assert posts.are_named_by("http://api.example/post?slug=hard-winter")
+    assert not any(map(posts.are_named_by, ("http://a.example/app.js", "http://a.example/hard-winter-2.md")))
+    entries = [{"path": "/posts/hard-winter/", "summary": "Snow"}, {"path": "/posts/spring/"}]
+    assert json.loads(posts.cut_from(json.dumps(entries))) == entries[1:]
