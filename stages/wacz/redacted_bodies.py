@@ -140,10 +140,15 @@ class _BodyRedactor:
         if not response.is_html:
             if not self.is_data(response.record):
                 return source
-            is_its_own = url in self._asked_by and self._posts.are_named_by(target_url(url))
-            return None if is_its_own else self._posts.cut_from(source)
+            return None if self._is_withheld_pages_own(url) else self._posts.cut_from(source)
         is_fragment = url in self._asked_by and "<title" not in source.lower()
         return None if is_fragment and self._posts.are_in(source) else source
+
+    def _is_withheld_pages_own(self, url: str) -> bool:
+        """A withheld page's slug may also be the folder of visible pages, whose data has it too."""
+        pages, is_named = self._asked_by.get(url, ()), self._posts.are_named_by
+        is_shared = any(is_named(page) and page not in self._withheld for page in pages)
+        return bool(pages) and is_named(target_url(url)) and not is_shared
 
     def redact(self, response: Response, source: str) -> str | None:
         """The redacted text, or None if a withheld comment cannot be reliably cut from it."""
