@@ -36,6 +36,8 @@ def find_browser(named: str) -> Path | None:
     if not named:
         return next(filter(None, map(_program, _usual_places())), None)
     path = Path(os.path.expanduser(named))  # noqa: PTH111, since Path raises for an unknown user
+    if path.name != named:  # a bare name is looked for on PATH, and Path would make one of ./chrome
+        path = path.absolute()
     if found := _program(path / "Contents/MacOS" / path.stem if path.suffix == ".app" else path):
         return found
     raise UsageError(
