@@ -30,7 +30,7 @@ LIBRARY_OWNERS = {"prefect": "flows", "duckdb": "store", "pycurl": "fetch", "war
 READERS = ("curate", "stages/status/__init__.py", "stages/explain.py", "stages/measures.py")
 FILTERED = {  # beside the views named visible_*
     *("blog_posts", "blog_post_versions", "blog_comments", "current_readings", "current_comments"),
-    *("records", "post_fields", "failed_checks"),
+    *("records", "post_fields", "failed_checks", "gaps"),
 }
 WITHOUT_PAGES = {  # no row is about one page, and URLs in their text go through `redact`
     *("social_posts", "threads", "post_groups", "micro_collections"),
@@ -47,7 +47,7 @@ NOT_READERS = {
         "stages.teach.induction",
     ),
     # These tell what to leave out.
-    *("store.privacy.withholdings", "store.privacy.withheld_content"),
+    *("store.privacy.withholdings", "store.privacy.withheld_content", "store.privacy.withheld_texts"),
     # These choose by URL, with `withheld(folder)`.
     *("stages.teach.clicking", "stages.status.recrawl_queue", "stages.collection.schedule"),
     # This reads the curators' own decisions, on seeds that the caller names.
@@ -55,15 +55,21 @@ NOT_READERS = {
 }
 MAY_READ_UNFILTERED = {
     # They only count.
-    "store.queries.fetches.requisite_figures": {"captures", "requisites"},
+    "store.queries.gaps.gap_tally": {"blog_harvests", "requisites"},
     "store.curation.overview.funnel_figures": {"shares", "withheld_seeds"},
     "store.queries.declared_records.failed_check_counts": {"post_readings", "record_readings"},
     "store.curation.review.ranking_in_force": {"seed_scores"},
     "store.queries.runs.archive_figures": {"captures"},
     "store.queries.runs.seed_figures": {"seeds"},
     "store.queries.runs.social_figures": {"seed_members"},
-    # A withheld post counts as a miss, and its URL is redacted.
-    "store.queries.blogs.completeness": {"latest_harvests", "blog_misses", "blog_pages", "post_readings"},
+    # A withheld post is counted apart, and not named.
+    "store.queries.blogs.completeness": {
+        "latest_harvests",
+        "blog_misses",
+        "blog_pages",
+        "post_readings",
+        "withheld_posts",
+    },
     # It finds each blog's rules, for sentences that are redacted.
     "store.queries.blogs.earlier_harvests": {"blog_harvests"},
     # They are joined to a visible view.
@@ -74,8 +80,16 @@ MAY_READ_UNFILTERED = {
     "store.queries.teaching.source_counts": {"post_readings"},
     # SQL cannot tell a URL's other spellings, so store.curation.preserved filters the captures.
     "store.queries.fetches._FINISHED": {"fetches"},
-    "store.curation.preserved._needs": {"requisites", "former_needs"},
+    "store.curation.preserved._needs": {"requisites", "former_needs", "renderings"},
+    "store.curation.preserved.conversions": {"fetches"},
+    "store.curation.preserved.requesting_pages": {"renderings"},
     "store.curation.preserved.files_holding": {"fetches"},
+    # `seed_scopes` starts from a visible view, and `pages_in_scope` filters with `withheld(folder)`.
+    "store.queries.provenance.seed_scopes": {"decision_log", "fetches", "seed_watches"},
+    "store.queries.provenance._PAGES": {"fetches", "requisites"},
+    "store.queries.provenance._NEEDED": {"requisites"},
+    "store.queries.provenance._NOT_A_SEED": {"seed_watches"},
+    "store.queries.recrawl.CAPTURED_SEEDS": {"requisites", "seed_watches"},
     # The curator's own query.
     "curate.review.notebook._": {"seeds"},
 }

@@ -18,6 +18,7 @@ _SHORTEST_LINE = 25
 _LEAST_OWN_TEXT = 60
 _DRAWN_SHARE = 0.3
 _MOST_SHELL_TEXT = 300
+_UNSET = ("/null", "/undefined")  # what a script leaves in a link that it has no URL for
 _CACHE_BUSTER = re.compile(r"(?<=[?&=])(?:1\d{9,12}|0\.\d{6,20})(?=&|$)")
 
 
@@ -27,6 +28,12 @@ class Additions:
     links: frozenset[str]  # on the page's own host
     is_drawn: bool  # much of the page's text comes from scripts
     has_comments: bool  # that the HTML lacks
+
+    @property
+    def names(self) -> frozenset[str]:
+        """For comparing pages. Text that is too little to be read makes no difference."""
+        has_text = self.has_comments or sum(self.lines.values()) >= _LEAST_OWN_TEXT
+        return self.links.union(self.lines if has_text else ())
 
     def kinds(self, on_other_pages: Container[str]) -> tuple[str, ...]:
         """Why the DOM is to be read in place of the HTML. A widget that other pages have too is no reason."""
@@ -44,7 +51,11 @@ def additions(page: Document, rendered: Document, shown: str, is_page: Callable[
     prose = {line for line in new if _size(line) >= _SHORTEST_LINE}
     telling = new if len(before) < _MOST_SHELL_TEXT else prose
     host, had = bare_host(page.url), {page_key(link) for link in (rendered.url, *page_links(page))}
-    links = (link for link in page_links(rendered) if bare_host(link) == host and is_page(link))
+    links = (
+        link
+        for link in page_links(rendered)
+        if bare_host(link) == host and is_page(link) and not link.endswith(_UNSET)
+    )
     return Additions(
         lines={f"text {crc32(line.encode(errors='replace')):x}": _size(line) for line in prose},
         links=frozenset(f"link {key}" for key in map(page_key, links) if key not in had),

@@ -67,10 +67,13 @@ class Answers:
         histories = self._fetcher.histories
         await each_by_host([url for url in urls if url not in histories and not is_tracker(url)], str, get)
 
-    def exists(self, url: str) -> bool:
-        """Whether a reader's browser would have got it."""
-        response = self.responses.get(url)
-        return response is None or not (response.status in _NOT_THERE or response.failure == Failure.DNS)
+    def dead(self) -> set[str]:
+        """What the sites do not have, and so no reader is given."""
+        return {
+            url
+            for url, response in self.responses.items()
+            if response.status in _NOT_THERE or response.failure == Failure.DNS
+        }
 
     @property
     def is_restricted(self) -> bool:

@@ -1,6 +1,6 @@
 """Opening one page in a browser, and storing what it showed."""
 
-from collections.abc import AsyncIterator, Container, Iterable
+from collections.abc import AsyncIterator, Container, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field, replace
 
@@ -8,7 +8,7 @@ from ...core.markup_limits import PastLimit
 from ...core.models.captures import Fetch
 from ...core.models.renderings import Conversion
 from ...core.settings import FetchSettings
-from ...core.urls import route_of
+from ...core.urls import bare_host, route_of
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import says_not_found
@@ -66,12 +66,7 @@ class SiteBrowser:
         kinds = _reasons_to_read(url, response, visit, found, dom, self.added)
         added = None
         if found and not found.is_drawn:
-            # Data that one page lacks, such as its comments, the next may have. A dead file says nothing.
-            telling = (
-                to for to in unforeseen if visit.requested[to] in ("XHR", "Fetch") or answers.exists(to)
-            )
-            varying = without_cache_busters(telling)
-            added = sorted({*varying, *found.lines, *found.links})
+            added = sorted(without_cache_busters(_telling(unforeseen, visit, answers, url)) | found.names)
             self.added.update(added)
         info = PageInfo(
             requested=dict(visit.requested),
@@ -106,6 +101,15 @@ class SiteBrowser:
                 waiting += (new := self._named[url] - named)
                 named |= new
         return [url for url in visit.requested if url not in named]
+
+
+def _telling(unforeseen: Iterable[str], visit: Visit, answers: Answers, page: str) -> Iterator[str]:
+    """A dead URL says nothing about other pages. But data that one page lacks, the next may have."""
+    dead = answers.dead()
+    alive = {bare_host(url) for url in (page, *answers.responses.keys() - dead)}
+    for url in unforeseen:
+        if url not in dead or (visit.requested[url] in ("XHR", "Fetch") and bare_host(url) in alive):
+            yield url
 
 
 def _additions(url: str, page: Document, visit: Visit) -> tuple[Additions | None, Document | None]:

@@ -76,10 +76,10 @@ def capture(
         if chosen:
             sum_up_capture(folder, list(chosen), outcome)
         sum_up_scopes(folder, settings, max_pages, outcome)
-        outcome.counts |= findings.counts
-        outcome.extend(findings.events)
         sum_up_gaps(folder, [*chosen, *earlier], settings, outcome)
         note_special_captures(folder, began, outcome)
+        outcome.counts |= findings.counts
+        outcome.extend(findings.events)
     return outcome
 
 

@@ -102,7 +102,7 @@ def _quotes(response: Response, openings: Mapping[str, set[str]]) -> bool:
         links = map(fetchable, _URL.findall(response.body().decode(errors="replace").replace("\\/", "/")))
     elif page := document_of(response):
         # A comment's permalink may show its whole post, and name it only as its canonical URL.
-        named = resolve_all([*hrefs(page), page.canonical or ""], page.base)
+        named = resolve_all([*hrefs(page), page.canonical or ""], page.base, page.encoding)
         linked = {page_key(link) for link in named} & openings.keys()
         text = _letters(page.tree.text() or "") if linked else ""
         # If a post's opening is unknown, it is empty, and so any link to the post counts as a quotation.

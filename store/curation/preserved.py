@@ -10,6 +10,7 @@ from ...core.models.revisits import Originals
 from ...core.urls import host, navigable
 from ..database import Row, column, in_utc, stream, tuples
 from ..queries.fetches import as_fetch
+from ..queries.provenance import pages_in_scope, seed_scopes
 
 # Accepted seeds, and those that `capture` was told to take by their rank.
 _KEPT_SEEDS = f"""
@@ -63,7 +64,7 @@ def kept(
     whole = {capture.url for capture in captures if capture.is_from("harvest", "records", IMPORT)}
     # Requisites that only withheld pages use are withheld with them.
     whole -= _reach([*barred, *unshown], leads_to, ())
-    urls = _reach([*whole, *_blog_urls(folder), *_seed_urls(folder)], leads_to, barred)
+    urls = _reach([*whole, *_blog_urls(folder), *_seed_urls(folder), *_scope_urls(folder)], leads_to, barred)
     return _with_originals([capture for capture in captures if capture.url in urls], captures, barred)
 
 
@@ -110,6 +111,11 @@ def _seed_urls(folder: Folder) -> Iterator[str]:
               FROM ({_KEPT_SEEDS}) k LEFT JOIN fetches f USING (record_id)"""
     rows = stream(folder, sql)
     return (url for row in rows if (url := navigable(row["url"] or "")))
+
+
+def _scope_urls(folder: Folder) -> list[str]:
+    pages = pages_in_scope(folder, seed_scopes(folder))
+    return [navigable(url) or url for url, problem in pages.items() if not problem]
 
 
 def uncaptured_seeds(folder: Folder) -> int:

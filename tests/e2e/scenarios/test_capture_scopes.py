@@ -13,6 +13,7 @@ from seedloft.store.queries.recrawl import captured_seeds
 from support.collections import share, sql
 from support.server import Reply, redirect
 from support.stages.recrawl import let_pass
+from support.wacz import Packed
 
 pytestmark = pytest.mark.usefixtures("no_retry_pauses")
 SITE = "http://town.example"
@@ -78,6 +79,7 @@ def test_a_scope_is_captured_widened_recrawled_narrowed_and_rebuilt(collection, 
     assert "Captured 10 further pages in the scope of 1 seed." in outcome.summary
     assert len(outcome.of(CaptureEvent.MISSED_IN_SCOPE, CaptureEvent.SCOPE_NOFOLLOW)) == 3
     assert captured_seeds(Folder(collection)) == [SEED]
+    assert {f"{SEED}roads", f"{SEED}bridges", f"{SITE}/road.png"} <= Packed(collection).urls
 
     decide(collection, None, [SEED], scope="domain")
     capture(collection)
@@ -101,6 +103,7 @@ def test_a_scope_is_captured_widened_recrawled_narrowed_and_rebuilt(collection, 
     decide(collection, None, [SEED], scope="page")
     capture(collection)
     assert not any(rows(collection).values())
+    assert f"{SEED}bridges" not in Packed(collection).urls
 
 
 def test_the_limit_is_named_and_the_next_run_carries_on(collection, web):

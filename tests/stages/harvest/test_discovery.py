@@ -260,7 +260,8 @@ async def test_what_a_post_needs_is_captured_on_any_host(host):
     wanted = {f"{blog.urls[-1]}{name}" for name in ("blank.gif", "weir.jpg", "m.jpg")}
     wanted |= {f"http://pics-{host.name}/full.jpg", f"http://cdn-{host.name}/f.woff2", f"{blog.home}app.js"}
     assert wanted | {f"{blog.home}papers/flood.pdf"} <= set(host.column("SELECT url FROM captures", by="url"))
-    assert not [url for url in host.asked if host.other("other") in url]
+    on_other_host = [url.rpartition("/")[2] for url in host.asked if host.other("other") in url]
+    assert on_other_host == ["robots.txt", "theirs.pdf"]  # its document, and not its pages
 
 
 @runs.test
