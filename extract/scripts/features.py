@@ -4,15 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from html import unescape
 
 from ...core.urls.trackers import is_tracker
 from ..html.document import Document
+from ..requisites.pages import requisites
 
 _SCRIPT_TYPES = re.compile(r"|module|importmap|.{0,60}(?:java|ecma|j)script.{0,20}|text/(?:babel|jsx)")
 _RUNNING = "script, iframe, frame, object, embed"
 _NAMES = re.compile(rb"""\s(?:class|id)=(?:"([^"]{0,2000})"|'([^']{0,2000})'|([^\s>]{1,200}))""")
 _TAG = re.compile(rb"<([a-zA-Z][\w-]{0,60})")
 _DATA_ATTRIBUTE = re.compile(rb"\s(data-[\w-]{1,60})")
+_FILE_IN_DATA = re.compile(
+    rb"""\s(data-[\w-]{1,60})=["']([^"'<>]{1,300}?\.(?:jpe?g|png|gif|webp|avif|svg|json))["']"""
+)
 _NAME_IN_SCRIPT = re.compile(rb"[A-Za-z_][\w-]*+")
 # Formulas and emoji are plain text, for which scripts load fonts and pictures.
 _TEX = re.compile(rb"\\(?:[a-zA-Z]{2,20}|[(\[])|\$\$")
@@ -75,8 +80,20 @@ def features_of(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]
     marks = {*_DATA_ATTRIBUTE.findall(source), *_TEX.findall(source)}
     marks.update(_EMOJI.findall(source) if b"emoji" in source else ())
     features.update(mark.decode("latin-1") for mark in marks)
+    features.update(_unparsed_files(page))
     names = {name for groups in set(_NAMES.findall(source)) for name in b"".join(groups).split()}
     return features, names.union(_TAG.findall(source))
+
+
+def _unparsed_files(page: Document) -> Iterator[str]:
+    """The attributes that name a file which only a script would fetch."""
+    if named := set(_FILE_IN_DATA.findall(page.source)):
+        needs = set(requisites(page))
+        yield from (
+            f"file in {name.decode()}"
+            for name, url in named
+            if page.resolve(unescape(url.decode())) not in needs
+        )
 
 
 @lru_cache(maxsize=512)  # a theme puts the same scripts in every page

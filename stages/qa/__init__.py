@@ -71,7 +71,9 @@ def qa(
             _patch(folder, settings, fetching, wanted, progress)
             named = {page["page"] for page in wanted}
             wanted = [page for page in pages_and_gaps(folder) if page["page"] in named]
-        held = list(dict.fromkeys(page["page"] for page in wanted if page["is_held"]))
+        held = list(
+            dict.fromkeys(page["page"] for page in wanted if page["is_held"] and not page["is_recovered"])
+        )
         _replay(
             folder, ReplayTask(held, fetching, Exclusions(settings.harvest.exclude), patch), outcome, progress
         )

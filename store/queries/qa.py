@@ -11,6 +11,7 @@ from ..database import Row, column, query, stream
 def pages_and_gaps(folder: Folder) -> list[Row]:
     """Each page that is held or known of, with the URLs that it lacks. Withheld ones are left out."""
     sql = """SELECT owner, page, bool_or(checked_by IS NOT NULL) AS is_held,
+                    bool_or(cause = 'recovered') IS TRUE AS is_recovered,
                     bool_or(checked_by = 'browser') IS TRUE AND NOT bool_or(matters) AS is_proved,
                     coalesce(list(DISTINCT url) FILTER (matters AND url IS NOT NULL), []) AS missing
              FROM visible_findings WHERE matters OR checked_by IS NOT NULL

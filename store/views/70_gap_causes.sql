@@ -54,6 +54,8 @@ FROM (VALUES
      'with Browsertrix, and run `seedloft import`.'),
     ('unrendered', 'unrendered', 'What its scripts load is unknown: {detail}.',
      'Run `seedloft qa DIR --patch`, which opens it in a browser.'),
+    ('recovered', 'unrendered', 'It is a web archive''s copy, and what any scripts in it load is unknown.',
+     'Look at it with `seedloft replay`, beside the copy in that archive.'),
     ('not-shown', 'unrendered', 'The browser could not show it: {detail}.',
      'Raise any limit that it met (fetch.page_seconds, page_requests, page_megabytes), and run `seedloft qa DIR '
      '--patch`. Or crawl it with Browsertrix, and run `seedloft import`.'),

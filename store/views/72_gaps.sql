@@ -148,7 +148,9 @@ found AS (
     FROM absent_pages a LEFT JOIN ends e ON e.url = page LEFT JOIN renderings r ON r.url = page
     UNION ALL
     SELECT owner, page, page_key, NULL, NULL,
-           CASE WHEN checked_by = 'none' THEN 'unrendered'
+           CASE WHEN checked_by = 'none' AND page IN (SELECT url FROM fetches WHERE recovered_from IS NOT NULL)
+                    THEN 'recovered'
+                WHEN checked_by = 'none' THEN 'unrendered'
                 WHEN problem IS NOT NULL THEN CASE WHEN checked_by = 'browser' THEN 'cut-short' ELSE 'not-shown' END END,
            coalesce(problem, 'no browser has opened it'), NULL, true, checked_by, NULL
     FROM pages

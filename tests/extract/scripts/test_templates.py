@@ -86,6 +86,12 @@ def test_a_feature_that_scripts_may_act_on_needs_a_browser_on_its_own_pages_only
     assert (learned.infer(*features(novelty)), learned.infer(*features())) == (None, row())
 
 
+def test_a_file_that_only_an_attribute_names_is_a_feature():
+    learned = template(*[(f'<a data-thumb="/{n}.png"><img src="/{n}.png">',) for n in (1, 2)])
+    assert learned.infer(*features('<a data-thumb="/3.png"><img src="/3.png">')) == row()
+    assert learned.infer(*features('<a data-thumb="/3-small.png"><img src="/3.png">')) is None
+
+
 def test_names_that_no_script_has_and_values_in_scripts_are_no_features():
     learned = template(*[(f'<i class="tag-{n}"><script>count("{n}", {n})</script>',) for n in (1, 2)])
     assert learned.infer(*features('<b class="tag-herons post-77"><script>count("x", 9)</script>')) == row()

@@ -92,7 +92,16 @@ def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     share(recovering, DEAD, "http://shut.example/a", "http://gone.example/never-archived")
     score(recovering)
     outcome = capture(recovering, top=3)
-    assert outcome.counts == {"chosen": 3, "captured": 1, "recovered": 1, "requisites": 2}
+    replay = dict.fromkeys(("whole", "whole_by_browser", "whole_by_template", "whole_by_parser"), 0)
+    assert outcome.counts == {
+        "chosen": 3,
+        "captured": 1,
+        "recovered": 1,
+        "requisites": 2,
+        "pages": 1,
+        "gaps": 3,
+        **replay,
+    }
     assert any("HTTP 404; archive.example has no good copy" in warning for warning in outcome.warnings)
     assert not [target for target in web.asked if "id_/http://shut" in target]
     source = f"{ARCHIVE}/{now}id_/{DEAD}"

@@ -28,7 +28,8 @@ def test_capture_takes_what_a_chosen_page_needs_and_only_once(collection, news):
     score(collection)
     decide(collection, "accept", [DEAD])
     outcome = capture(collection, top=1)
-    assert outcome.counts == {"chosen": 2, "captured": 1, "requisites": 4}
+    replay = dict.fromkeys(("whole", "whole_by_browser", "whole_by_template", "whole_by_parser"), 0)
+    assert outcome.counts == {"chosen": 2, "captured": 1, "requisites": 4, "pages": 1, "gaps": 3, **replay}
     assert (outcome.failures, outcome.warnings) == ([], [f"Not captured: {DEAD} (HTTP 404)"])
     assert "http://news.example/2024/cake.jpg" not in news.asked
     capture(collection, top=1)
