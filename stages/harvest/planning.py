@@ -22,6 +22,8 @@ from ..events.blogs import HarvestEvent
 from ..steps.blog_task import BlogTask, SharedClaims
 from ..steps.sites import ProfilingHarvest, site_visits
 
+_HOSTS_WORTH_A_PROCESS = 50  # at the usual pause, one process keeps up with twice as many
+
 
 def fetch_blogs(
     folder: Folder,
@@ -62,7 +64,7 @@ def fetch_blogs(
         return Plan(
             sizes={host: sum(known.get(url, 0) + 1 for url in on([host])) for host in by_host},
             task=lambda hosts: ProfilingHarvest(folder, replace(crawl, urls=on(hosts)), visited),
-            extra_workers=len(by_host),
+            extra_workers=_extra_workers(settings, len(by_host)),
             cut_off=cut_off,
         )
 
@@ -72,6 +74,11 @@ def fetch_blogs(
     except WorkerLost as error:
         outcome.add(Message.ERROR, text=error)
     check_new_versions(folder)
+
+
+def _extra_workers(settings: FetchSettings, hosts: int) -> int:
+    """A browser keeps a core busy on one host, and a curator who sets `fetch.workers` means them to run."""
+    return hosts if settings.workers or settings.render != "never" else hosts // _HOSTS_WORTH_A_PROCESS
 
 
 def _report(folder: Folder, urls: set[str]) -> Outcome:

@@ -24,11 +24,13 @@ from ...sources.blogs.scope import Exclusions
 from ...sources.requisites.fetching import RequisiteFetching
 from ...sources.requisites.needs import DEEPEST_FRAME, DEEPEST_NEED, Key, Need, is_stream, known_below
 from ...sources.requisites.reading import may_need_more
+from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries.requisites import add_proven_files, needed_by, needed_by_files
 from ...store.spill_files import SpillFile
 
-_FILES_WORTH_A_PROCESS = 5000
+# A process takes as long to start as 1,500 requests do, and sharing the hosts costs a further round.
+_FILES_WORTH_A_PROCESS = 25_000
 
 
 def fetch_requisites(
@@ -109,7 +111,8 @@ class _Rounds:
 
     def plan(self, planning: Planning) -> Plan:
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        needs = SpillFile(planning.scratch, self._open_needs(planning, shares), Need._make)
+        with visit(self.folder):
+            needs = SpillFile(planning.scratch, self._open_needs(planning, shares), Need._make)
         totals = Counter[str]()
         for share in shares.values():
             totals.update(share)
