@@ -57,7 +57,7 @@ def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, len
     body = None if (posted := field(POSTED_FIELD)) is None else posted[1:].encode()
     method = usual_method(body) if (stated := field(METHOD_FIELD)) is None else stated
     header = head.get if head else {}.get
-    location = fetchable(head.forwards_to, url) if head and head.forwards_to else None
+    location = fetchable(target, url) if head and (target := head.forwards_to) else None
     date = datetime.fromisoformat(field("WARC-Date"))
     pause = retry_after(head.get("Retry-After"), date) if head and head.status in (429, 503) else 0
     return Fetch(
@@ -156,9 +156,9 @@ def read_head(block: IO[bytes]) -> HttpHeaders:
     return HttpHeaders(bytes(raw))
 
 
-def digest_of(stream: IO[bytes]) -> str:
-    """The WARC digest of the rest of `stream`."""
-    digest = sha1(usedforsecurity=False)
+def digest_of(stream: IO[bytes], head: bytes = b"") -> str:
+    """The WARC digest of `head` and the rest of `stream`."""
+    digest = sha1(head, usedforsecurity=False)
     while part := stream.read(_BLOCK):
         digest.update(part)
     return f"sha1:{b32encode(digest.digest()).decode()}"

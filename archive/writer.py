@@ -38,6 +38,9 @@ from .reader import (
 from .redacted_records import REDACTED_FIELD
 
 _FAST_LEVEL = 1  # for compressed media and for requests, which gain little from more
+_WORTH_STORING_BYTES = (
+    4096  # a larger gzipped body grows by more, if compressed again, than its headers shrink
+)
 _ALREADY_COMPRESSED = ("image/", "video/", "audio/", "font/woff", "application/zip", "application/pdf")
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
 
@@ -59,8 +62,9 @@ class _RawHead(StatusAndHeaders):
 
 class _RecordWriter(WARCWriter):
     def ensure_digest(self, record: Any, block: bool = True, payload: bool = True) -> None:
-        """Give a payload digest only to HTTP messages. FastWARC's check rejects it on other records."""
-        super().ensure_digest(record, block, payload and record.http_headers is not None)
+        """Other records come with their digests. warcio would add a payload digest that FastWARC rejects."""
+        if record.rec_type == "warcinfo":
+            super().ensure_digest(record, block, payload)
 
 
 class _GzipMembers:
@@ -102,10 +106,13 @@ class _OpenWarc:
     def write(self, kind: str, fields: Fields, head: bytes, body: IO[bytes], level: int = LEVEL) -> Fields:
         """Write one record, and return `fields` with its type and id."""
         own = {"WARC-Type": kind, "WARC-Record-ID": f"<urn:uuid:{uuid4()}>"}
-        fields = own | fields | {"WARC-Warcinfo-ID": self._info_id}
+        body.seek(0)
+        fields = (
+            own | fields | {"WARC-Warcinfo-ID": self._info_id, "WARC-Block-Digest": digest_of(body, head)}
+        )
         header = StatusAndHeaders("", [], protocol="WARC/1.1")
         header.headers.extend(fields.items())  # faster than `warc_headers_dict`, which converts each field
-        length = body.seek(0, os.SEEK_END)
+        length = body.tell()
         body.seek(0)
         record = self._writer.create_warc_record(
             fields["WARC-Target-URI"],
@@ -210,13 +217,12 @@ class WarcWriter:
         if not_modified := head if kind == "revisit" and head and head.status == 304 else None:
             fields = fields | _validator_fields(not_modified)
             head, block = not_modified_head(fields.get), b""
-        level = _FAST_LEVEL if head and _is_compressed(head) else LEVEL
-        fields = warc.write(kind, fields, block, body, level)
+        fields = warc.write(kind, fields, block, body, _level(head, body) if head else LEVEL)
         fetch = describe(fields.get, head, warc.name, offset, warc.members.size - offset)
         shared = {name: fields[name] for name in ("WARC-Target-URI", "WARC-Date")}
         shared["WARC-Concurrent-To"] = fetch.record_id
         if request:
-            digest = {} if post else {"WARC-Payload-Digest": EMPTY_DIGEST}  # saves warcio computing it
+            digest = {"WARC-Payload-Digest": digest_of(BytesIO(post)) if post else EMPTY_DIGEST}
             warc.write("request", shared | digest, request, BytesIO(post or b""), _FAST_LEVEL)
         if not_modified:  # Keep the 304's own bytes as warc-fields. As HTTP, pywb would index it as the page.
             warc.write("metadata", shared, b"", BytesIO(b"status-line: " + not_modified.raw), _FAST_LEVEL)
@@ -297,9 +303,11 @@ def _key_fields(request: Request) -> Fields:
     return fields
 
 
-def _is_compressed(head: HttpHeaders) -> bool:
-    kind = head.get("Content-Type") or ""
-    return bool(head.get("Content-Encoding")) or (kind.startswith(_ALREADY_COMPRESSED) and "svg" not in kind)
+def _level(head: HttpHeaders, body: IO[bytes]) -> int:
+    coding, kind = head.get("Content-Encoding"), head.get("Content-Type") or ""
+    if coding in ("gzip", "br") and body.seek(0, os.SEEK_END) > _WORTH_STORING_BYTES:
+        return zlib.Z_NO_COMPRESSION
+    return _FAST_LEVEL if coding or (kind.startswith(_ALREADY_COMPRESSED) and "svg" not in kind) else LEVEL
 
 
 def _refer_to(original: Fetch, profile: str) -> Fields:

@@ -138,9 +138,10 @@ class Client:
                 attempt += 1
 
     def _with_defaults(self, request: Request) -> Request:
-        given = {name.lower() for name in request.headers}
-        defaults = self._headers | {"Referer": referer_for(request.referrer, request.url)}
-        headers = {name: value for name, value in defaults.items() if value and name.lower() not in given}
+        referer = referer_for(request.referrer, request.url)
+        headers = self._headers | {"Referer": referer} if referer else self._headers
+        if given := set(map(str.lower, request.headers)):
+            headers = {name: value for name, value in headers.items() if name.lower() not in given}
         max_bytes = min(request.max_bytes or self._max_bytes, self._max_bytes)
         return replace(request, headers={**headers, **request.headers}, max_bytes=max_bytes)
 
@@ -154,11 +155,14 @@ class Client:
 
     async def _send_when_due(self, host: _Host, request: Request) -> HttpExchange:
         name = bare_host(request.url)
+        pause, is_paced = self._pause(host), self._platforms.has_pace(host.platforms)
+        if not (pause or is_paced or self._slots.locked()):  # there is nothing to wait for
+            async with self._slots:
+                return await self._send(request)
         async with AsyncExitStack() as held:
-            is_paced = self._platforms.has_pace(host.platforms)
             async with self._platforms.next_in_line(name, host.platforms) if is_paced else nullcontext():
                 await held.enter_async_context(self._slots)
-            await held.enter_async_context(self._host_locks.hold(name, self._pause(host)))
+            await held.enter_async_context(self._host_locks.hold(name, pause))
             if closed := await self._platforms.start(name, host.platforms):
                 detail = f"its platform asked for a pause, of which {closed:,.0f} seconds remain"
                 return HttpExchange(request, failure=Failure.BACKOFF, detail=detail)

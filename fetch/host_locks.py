@@ -73,7 +73,7 @@ class PlatformPacer:
 
     def has_pace(self, platforms: Collection[str]) -> bool:
         """With no delay, a platform has a pace only after a 429."""
-        return self.gap > 0 or any(_path(self._folder, f"platform {name}").exists() for name in platforms)
+        return self.gap > 0 or any(_exists(self._folder, f"platform {name}") for name in platforms)
 
     @asynccontextmanager
     async def next_in_line(self, host: str, platforms: Collection[str]) -> AsyncIterator[None]:
@@ -110,7 +110,7 @@ class PlatformPacer:
         with ExitStack() as held:
             paces = {}
             for name in (f"platform {platform}" for platform in sorted(platforms)):
-                if create or _path(self._folder, name).exists():
+                if create or _exists(self._folder, name):
                     held.callback(os.close, file := _open(self._folder, name))
                     lock_descriptor(file)
                     held.callback(unlock_descriptor, file)
@@ -127,8 +127,12 @@ def _read_pace(file: int) -> Pace:
 
 
 @lru_cache(maxsize=4096)  # each request needs several
-def _path(folder: Path, name: str) -> Path:
-    return folder / hashlib.sha256(name.encode()).hexdigest()[:24]
+def _path(folder: Path, name: str) -> str:
+    return str(folder / hashlib.sha256(name.encode()).hexdigest()[:24])
+
+
+def _exists(folder: Path, name: str) -> bool:
+    return os.access(_path(folder, name), os.F_OK)  # Path.exists is far slower for a missing file
 
 
 def _open(folder: Path, name: str) -> int:

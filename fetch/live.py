@@ -149,10 +149,9 @@ class LiveFetcher(Fetcher):
             else:
                 if not is_for_robots:
                     self._client.honour_crawl_delay(url, robots.crawl_delay)
-                validators = _validators(history, self._cookies.logs_in(url)) if key == url else {}
-                exchange = await self._client.request(
-                    replace(request, headers={**validators, **request.headers})
-                )
+                if key == url and (validators := _validators(history, self._cookies.logs_in(url))):
+                    request = replace(request, headers={**validators, **request.headers})
+                exchange = await self._client.request(request)
             with closing(exchange):
                 return self._record(exchange, history)
 
@@ -179,15 +178,18 @@ class LiveFetcher(Fetcher):
         self._asked.add(fetch.url)
         self._bounced.discard(fetch.url)
         self._recorded(fetch)
-        response = stored_response(self.folder, history)
-        head, body = exchange.head, exchange.body
-        if markup and len(markup) <= _KEPT_IN_MEMORY_BYTES:
-            return replace(response, body=lambda: markup)
-        if head and body and not response.unchanged and body.seek(0, 2) <= _KEPT_IN_MEMORY_BYTES:
-            body.seek(0)
-            payload = body.read()  # the bytes just written, which saves reading them back
-            return replace(response, body=lambda: decode_body(payload, head.get("Content-Encoding")))
-        return response
+        return stored_response(self.folder, history, _body_in_memory(exchange, fetch, markup))
+
+
+def _body_in_memory(exchange: HttpExchange, fetch: Fetch, markup: bytes | None) -> Callable[[], bytes] | None:
+    """The body that was just written, if it is small. That saves reading it back."""
+    head, body = exchange.head, exchange.body
+    if markup and len(markup) <= _KEPT_IN_MEMORY_BYTES:
+        return lambda: markup
+    if not (head and body) or fetch.record_type == "revisit" or body.seek(0, 2) > _KEPT_IN_MEMORY_BYTES:
+        return None
+    body.seek(0)
+    return partial(decode_body, body.read(), head.get("Content-Encoding"))
 
 
 def is_outdated(attempt: Fetch, exempt: Container[str], cookies: CookieJar) -> bool:

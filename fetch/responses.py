@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 from ..archive.http_messages import LOOKS_LIKE_HTML
 from ..archive.reader import EMPTY_DIGEST, read_block, read_body
@@ -61,7 +62,8 @@ class Response:
         return "larger than fetch.max_megabytes" if self.ok else f"HTTP {self.status}"
 
 
-def stored_response(folder: Folder, history: History) -> Response:
+def stored_response(folder: Folder, history: History, body: Callable[[], bytes] | None = None) -> Response:
+    """`body` is for a caller that still has it, so that it need not be read from the WARC."""
     latest = history.latest
     if latest.is_conversion:
         record = replace(latest, status=200, content_type="text/html; charset=utf-8")
@@ -74,7 +76,7 @@ def stored_response(folder: Folder, history: History) -> Response:
         unchanged=unchanged,
         failure=latest.failure,
         detail=latest.detail,
-        body=lambda: read_body(folder, record) if record.record_type == "response" else b"",
+        body=body or (partial(read_body, folder, record) if record.record_type == "response" else bytes),
     )
 
 
