@@ -45,16 +45,14 @@ def forwarding_url(document: Document) -> str | None:
 
 def resolve_all(written: Iterable[str], base: str, encoding: str = "utf-8") -> list[str]:
     """`encoding` is that of the page or style sheet in which the URLs are written."""
-    site = f"{origin(base)}/"
-    # A site repeats its absolute links on every page, so those are cached.
-    urls = (
-        _resolved(href, site, encoding)
-        if href.startswith(("/", "http://", "https://"))
-        else fetchable(href, base, encoding)
-        for href in dict.fromkeys(written)
-        if href.strip() and not href.startswith(("#", "data:"))
-    )
-    return [url for url in dict.fromkeys(urls) if url]
+    site, urls = f"{origin(base)}/", {}
+    for href in written:
+        if href.startswith(("/", "http://", "https://")):
+            # A site repeats such links on every page, and they mean the same on each.
+            urls[_resolved(href, site, encoding)] = None
+        elif href.strip() and not href.startswith(("#", "data:")):
+            urls[_resolved(href, base, encoding)] = None
+    return list(filter(None, urls))
 
 
 _resolved = lru_cache(maxsize=32768)(fetchable)

@@ -92,9 +92,9 @@ def _find_gate(document: Document) -> Interstitial | None:
     heading = tree.css_first(f"h1{_OUTSIDE_MENUS}")
     headings = f"{unparsed_title(document)}\n{one_line(heading.text())[:200] if heading else ''}"
     for kind, announces, tells in _GATES:
-        others = [block for block in blocks if not (tells.search(block) or announces.search(block))]
         if not any(map(tells.search, blocks)):
             continue
+        others = [block for block in blocks if not (tells.search(block) or announces.search(block))]
         is_alone = sum(map(len, others)) <= _MOST_OTHER_PROSE and _shows_nothing_else(document)
         if (announces.search(headings) or is_alone) and any(map(_lets_in, tree.css(_CONTROLS))):
             return kind if len(visible_text(document)) <= _MOST_TEXT else None

@@ -33,7 +33,8 @@ _HINT_IN_URL = re.compile(r"(?<![a-z])(?:pdf|download|attachment|getfile|bitstre
 _HINT_IN_TEXT = re.compile(r"\b(?:pdf|docx?|xlsx?|pptx?|csv|epub|mp3)\b", re.IGNORECASE)
 _ICON_WIDTH = re.compile(r"[1-4]?\d")
 _SHARES = re.compile(r"/(?:share|intent|submit|pin/create)[\w./-]{0,30}+\?")
-_NAMES_A_TYPE = re.compile(rb"(?:PDF|pdf|DOCX?|XLSX?|PPTX?|CSV|EPUB|MP3)[^<>\"'/]{0,30}+</[aA]>")
+_NAMES_A_TYPE = re.compile(rb"(?:PDF|pdf|DOCX?|XLSX?|PPTX?|CSV|EPUB|MP3)[^<>\"'/]{0,30}+</a>")
+_END_OF_LINK = re.compile(rb"</[aA]>")
 
 
 def kind_of_file(url: str) -> Kind | None:
@@ -91,7 +92,7 @@ def _may_be_file(url: str) -> bool:
 def _marked_links(found: Found, page: Document) -> dict[str, bool]:
     """The links whose markup speaks of a file, and whether it leaves no doubt."""
     marked: dict[str, bool] = {}
-    for link in page.tree.css("a[href]") if _NAMES_A_TYPE.search(page.source) else ():
+    for link in page.tree.css("a[href]") if _has_link_naming_a_type(page) else ():
         if _HINT_IN_TEXT.search(link.text()[-200:]):
             marked |= dict.fromkeys(filter(_may_be_file, found.resolved([link.attrs["href"] or ""])), False)
     for node in page.tree.css("a[href] img, a[href][download], a[href][type]"):
@@ -112,6 +113,12 @@ def _marked_links(found: Found, page: Document) -> dict[str, bool]:
                 )
                 marked[url] = is_own or kind in ("image", "document")
     return marked
+
+
+def _has_link_naming_a_type(page: Document) -> bool:
+    """Only the links' last words are searched, which is faster than searching the page."""
+    last_words = [before[-40:] for before in _END_OF_LINK.split(page.source)]
+    return _NAMES_A_TYPE.search(b"</a>".join(last_words)) is not None
 
 
 def _is_button(picture: LexborNode, url: str) -> bool:

@@ -23,8 +23,8 @@ _LAZY = (
 )
 _PAINTS = ("fill", "stroke", "filter", "mask", "clip-path", "marker-start", "marker-mid", "marker-end")
 _ELEMENTS = (
-    "img, link, script, style, meta, iframe, frame, source, video, audio, track, embed, object, param, "
-    "input[type=image i], use, image, feImage"
+    "img, link, script, style, iframe, frame, source, video, audio, track, embed, object, param, "
+    "meta:is([property*=image], [name*=image]), input[type=image i], use, image, feImage"
 )
 # An attribute is looked for on every element, so only where the page's source has a sign of it.
 _RARE = {
