@@ -130,7 +130,9 @@ def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, 
     rules, language = shared.rules, declared_language(page.tree)
     body = marked_body(page.tree)[0]
     offers = page_candidates(page, Markup(page, body), rules, language)
-    title = _title(teaser, page, offers, rules)
+    pieces, spans = outline(page.tree)
+    announced = None if (title := _title(teaser, page, offers, rules)) else _announced(teaser, pieces, shared)
+    title = title or announced
     heading = _heading(page, title or "")
 
     def is_writing(piece: Piece) -> bool:
@@ -138,12 +140,11 @@ def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, 
             return False
         return len(piece.words) >= _LINE or not parse_date(piece.text, "dmy", language)
 
-    pieces, spans = outline(page.tree)
     if span := body and spans.get(body.mem_id):
         excerpt = _opening(filter(is_writing, pieces[span.start : span.end]))
     else:
         excerpt = _quoted(teaser, pieces, is_writing)
-    if title and not heading and not is_title(title, body.text().strip() if body else excerpt):
+    if title and not (heading or announced) and not is_title(title, body.text().strip() if body else excerpt):
         title = None
     cleaner = Cleaner(page.url, language, rules.date_order)
     near = _Vicinity([node for node in (heading, body) if node], cleaner)
@@ -195,6 +196,14 @@ def _title(teaser: Teaser, page: Document, offers: FieldCandidates, rules: SiteR
     if best is None or (heading := headings[best]) is None:
         return best
     return visible_text(heading, _SUBTITLES) or visible_text(heading)
+
+
+def _announced(teaser: Teaser, pieces: Iterable[Piece], shared: _Shared) -> str | None:
+    """The title where no markup gives one: the page's first line of its own, if the teaser has it too."""
+    own = (piece for piece in pieces if piece.words and piece.text not in shared.texts)
+    first = next((piece for piece in own if not parse_date(piece.text, "dmy", None)), None)
+    is_short = first is not None and len(first.words) < _LINE and len(first.text) < _LONGEST_LINE
+    return first.text if first and is_short and letters(first.text) in letters(teaser.text) else None
 
 
 def _opening(writing: Iterable[Piece]) -> str:
