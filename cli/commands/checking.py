@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from ...core.progress import Outcome, Progress
+from .archiving import Cookies
 from .common import AsJson, Delay, Directory, examples, perform
 
 commands = typer.Typer()
@@ -20,6 +21,7 @@ def qa(
         Argument(metavar="[URL]...", help="Only the pages at or beneath these. Default: all."),
     ] = None,
     patch: Annotated[bool, Option("--patch", help="Fetch what is missing.")] = False,
+    cookies: Cookies = None,
     as_json: AsJson = False,
     delay: Delay = None,
 ) -> None:
@@ -30,7 +32,7 @@ def qa(
     from ...stages.qa import gaps_beneath, qa
 
     def check(progress: Progress) -> Outcome:
-        outcome = qa(directory, urls or (), patch=patch, delay=delay, progress=progress)
+        outcome = qa(directory, urls or (), patch=patch, cookies=cookies, delay=delay, progress=progress)
         if as_json:
             print(
                 json.dumps({"counts": outcome.counts, "gaps": gaps_beneath(directory, urls or ())}, indent=2)

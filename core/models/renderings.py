@@ -5,6 +5,10 @@ from enum import StrEnum
 
 from .captures import Fetch
 
+# Why a DOM is read in place of the HTML. These are stored.
+TEXT, LINKS = "text", "links"  # scripts added them
+NOT_FOUND = "not-found"  # scripts drew a notice that the page does not exist
+
 
 class Check(StrEnum):
     BROWSER = "browser"  # it was rendered
@@ -47,6 +51,6 @@ class Conversion:
     url: str  # with its route, if it has one
     source: Fetch  # the response that the browser was given
     dom: bytes
-    added: tuple[str, ...]  # "text" and "links", if scripts added them. Only then is the DOM read
+    added: tuple[str, ...]  # the reasons to read it, if any
     resources: tuple[Resource, ...]
     is_restricted: bool

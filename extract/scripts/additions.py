@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
 from zlib import crc32
 
+from ...core.models.renderings import LINKS, TEXT
 from ...core.urls import bare_host
 from ...core.urls.identity import page_key
 from ..comments.reading import read_comments
@@ -40,7 +41,7 @@ class Additions:
         own_text = sum(size for line, size in self.lines.items() if line not in on_other_pages)
         has_text = self.is_drawn or self.has_comments or own_text >= _LEAST_OWN_TEXT
         has_links = any(link not in on_other_pages for link in self.links)
-        return ("text",) * has_text + ("links",) * has_links
+        return (TEXT,) * has_text + (LINKS,) * has_links
 
 
 def additions(page: Document, rendered: Document, shown: str, is_page: Callable[[str], bool]) -> Additions:

@@ -14,7 +14,13 @@ _SCRIPT_TYPES = re.compile(r"|module|importmap|.{0,60}(?:java|ecma|j)script.{0,2
 _RUNNING = "script, iframe, frame, object, embed"
 _NAMES = re.compile(rb"""\s(?:class|id)=(?:"([^"]{0,2000})"|'([^']{0,2000})'|([^\s>]{1,200}))""")
 _TAG = re.compile(rb"<([a-zA-Z][\w-]{0,60})")
-_DATA_ATTRIBUTE = re.compile(rb"\s(data-[\w-]{1,60})")
+# A value that is empty, 0 or false often switches a script off, so it is a feature of its own.
+_DATA_ATTRIBUTE = re.compile(
+    rb"""\s(data-[\w-]{1,60})(=(?:"(?:0|false|no|\[\])?"|'(?:0|false|no|\[\])?'|(?:0|false)[\s>]))?"""
+)
+_UNSET_KEY = re.compile(
+    r"""(?<=\w)(["']?\s{0,9}[:=])\s{0,9}(?:(?:0|false|null)(?![\w.])|"0?"|'0?'|\[\]|\{\})"""
+)
 _FILE_IN_DATA = re.compile(
     rb"""\s(data-[\w-]{1,60})=["']([^"'<>]{1,300}?\.(?:jpe?g|png|gif|webp|avif|svg|json))["']"""
 )
@@ -77,7 +83,8 @@ def features_of(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]
     features.update(*map(_shape, scripts.inline))
     data = page.tree.css("script[type*=json]:not([type*=ld])")
     features.update(*(_shape(node.text()) for node in data))
-    marks = {*_DATA_ATTRIBUTE.findall(source), *_TEX.findall(source)}
+    marks = {name + b"=0" * bool(unset) for name, unset in set(_DATA_ATTRIBUTE.findall(source))}
+    marks |= {*_TEX.findall(source)}
     marks.update(_EMOJI.findall(source) if b"emoji" in source else ())
     features.update(mark.decode("latin-1") for mark in marks)
     features.update(_unparsed_files(page))
@@ -100,7 +107,9 @@ def _unparsed_files(page: Document) -> Iterator[str]:
 def _shape(code: str) -> frozenset[str]:
     """A script's identifiers and keys, and the types of file that it names. Its values vary."""
     shape = set()
-    for double, after_double, single, after_single, identifier in set(_TOKEN.findall(code)):
+    for double, after_double, single, after_single, identifier in set(
+        _TOKEN.findall(_UNSET_KEY.sub(r"_unset\1 ", code))
+    ):
         if identifier or (after_double + after_single).endswith(":"):
             shape.add(f"script {_DIGITS.sub('0', identifier or double or single)}")
         elif extension := _EXTENSION.search((double or single)[-6:]):

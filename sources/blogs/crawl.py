@@ -2,7 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from ...core.errors import SeedloftError
 from ...core.models.blogs import Feed, FeedEntry
-from ...core.models.captures import Fetch, Requisites
+from ...core.models.captures import Fetch, History, Requisites
 from ...core.models.harvests import BlogPage, FeedComment, PageState, Route
 from ...core.settings import HarvestSettings
 from ...core.urls import bare_host, route_of
@@ -33,6 +33,7 @@ from .sitemaps import walk_sitemaps
 from .traps import is_file, skip_reason
 from .visit import Visitor
 
+_LISTINGS_RECHECKED = 20
 _OF_TAGS = {
     "nofollow": "a nofollow tag, whose links were not followed. See fetch.ignore_robots.",
     "noarchive": "a noarchive tag: see captures.robots, and withhold any that you may not publish.",
@@ -100,10 +101,17 @@ class Crawl:
         self._entries = {}
         await self._read_api()
         await self._read_sitemaps()
-        for url in (self._site.scope.home, self._site.start, *self._work.rules.listing_pages, *also):
-            if own := self._site.scope.own(url):
-                self._frontier.recheck(self._frontier.link(own))
+        for url in (self._site.scope.home, self._site.start, *self._work.rules.listing_pages):
+            self._recheck(url)
         await self._drain(Urgency.QUERY)
+        for url in also:
+            if url not in self._site.renderer.embedded:
+                self._recheck(url)
+        await self._drain(Urgency.QUERY)
+
+    def _recheck(self, url: str) -> None:
+        if own := self._site.scope.own(url):
+            self._frontier.recheck(self._frontier.link(own))
 
     @property
     def stored_bytes(self) -> int:
@@ -112,7 +120,14 @@ class Crawl:
     @property
     def warnings(self) -> list[str]:
         tags = self._visitor.robots_tags
-        return [f"{counted(tags[tag], 'page')} with {text}" for tag, text in _OF_TAGS.items() if tags[tag]]
+        notes = [f"{counted(tags[tag], 'page')} with {text}" for tag, text in _OF_TAGS.items() if tags[tag]]
+        if outdated := self._site.renderer.outdated:
+            cause = next(iter(outdated.values()))
+            notes.append(
+                f"{counted(len(outdated), 'page')} could not be rendered again, since {cause}. "
+                "New posts and edits may have been missed."
+            )
+        return notes
 
     def _queue_known_pages(self) -> None:
         known, histories = self._work.known, self._fetcher.histories
@@ -121,11 +136,24 @@ class Crawl:
             # A page that was fetched without the login may be a teaser or a refusal.
             if self._full or (past and not past.latest.restricted and self._fetcher.is_outdated(past)):
                 self._frontier.recheck(page)
-            elif page.url in self._work.unrendered or has_work_left(page, past, self._began):
+            elif (
+                self._has_new_html(page)
+                or page.url in self._work.unrendered
+                or has_work_left(page, past, self._began)
+            ):
                 self._frontier.queue(page)
         if not (self._resuming or self._work.cut_off):
             for page in longest_unchecked(known, histories, self._work.settings.recheck_share):
                 self._frontier.recheck(page)
+            for page in () if self._site.feed else _drawn_listings(known, histories):
+                self._frontier.recheck(page)
+
+    def _has_new_html(self, page: BlogPage) -> bool:
+        """Whether it is a route, and the HTML that it shares has been captured anew since it was rendered."""
+        if not (route_of(page.url) and page.state in CAPTURED):
+            return False
+        own, shared = (self._fetcher.histories.get(url) for url in (page.url, page.url.partition("#")[0]))
+        return bool(own and shared and shared.original and shared.original.fetched_at > own.latest.fetched_at)
 
     def _take_feed(self, feed: Feed, record: Fetch) -> tuple[dict[str, FeedEntry], bool]:
         """Offer a feed's posts. Returns the entries by page key, and whether a feed had listed any before."""
@@ -235,6 +263,8 @@ class Crawl:
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
             self._visitor.missed(page, f"{UNREADABLE} ({error!r})")
+        if page.url in self._site.renderer.outdated:
+            self._frontier.update(page, due=True)
         if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
             self._frontier.update(page, stamps={**page.stamps, MISSED_ON: response.record.record_id})
 
@@ -269,6 +299,19 @@ class Crawl:
         reason = None if page.state == PageState.POST or page.flag else page.reason
         self._frontier.update(page, due=False, reason=reason, flag=None)
         return True
+
+
+def _drawn_listings(pages: Iterable[BlogPage], histories: Mapping[str, History]) -> list[BlogPage]:
+    """Those that have gone longest unchecked. With no feed, any may have the only link to a new post."""
+    others = (
+        (page, histories.get(page.url)) for page in pages if page.state == PageState.PAGE and not page.reason
+    )
+    drawn = [
+        (past.conversion, page)
+        for page, past in others
+        if past and past.conversion and past.conversion.detail
+    ]
+    return [page for _, page in sorted(drawn, key=lambda pair: pair[0].fetched_at)[:_LISTINGS_RECHECKED]]
 
 
 def _may_come_back(page: BlogPage, status: int | None, target: str) -> bool:

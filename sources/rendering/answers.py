@@ -1,10 +1,11 @@
 """Answering a browser's requests: from the WARCs if they hold them, and otherwise through the fetcher."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import replace
 
 from ...archive.http_messages import Request
-from ...core.models.captures import Failure, History
+from ...core.models.captures import Failure, History, target_url
+from ...core.urls import bare_host
 from ...core.urls.trackers import is_tracker
 from ...fetch.browser.model import Reply
 from ...fetch.client import each_by_host
@@ -13,7 +14,8 @@ from ...fetch.responses import Response
 
 # A film is stored but not played: the browser would be sent all of it in one message.
 _LARGEST_PLAYED = 4_000_000
-_ACTIVE = ("Script", "Stylesheet", "XHR", "Fetch", "Document")  # what may lead to further requests
+DATA = ("XHR", "Fetch", "Document")  # the types of request whose responses may change while a page does not
+_ACTIVE = ("Script", "Stylesheet", *DATA)  # what may lead to further requests
 _NOT_THERE = (404, 410)
 
 
@@ -66,6 +68,19 @@ class Answers:
 
         histories = self._fetcher.histories
         await each_by_host([url for url in urls if url not in histories and not is_tracker(url)], str, get)
+
+    def outage(self, kinds: Mapping[str, str]) -> str | None:
+        """Names a script of the site's own, or data that was once held, whose request met a passing fault."""
+        for url in sorted(self.lacked & kinds.keys() & self.responses.keys()):
+            response, past = self.responses[url], self._fetcher.histories.get(url)
+            is_own = bare_host(url) == bare_host(self._page.url)
+            is_vital = is_own or (
+                kinds[url] in ("XHR", "Fetch") and past is not None and past.original is not None
+            )
+            is_refused = response.failure in (Failure.ROBOTS, Failure.WITHHELD, Failure.ACTION)
+            if is_vital and not (response.record.settled or is_refused):
+                return f"{target_url(url)} could not be fetched ({response.problem})"
+        return None
 
     def dead(self) -> set[str]:
         """What the sites do not have, and so no reader is given."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ...core.markup_limits import PastLimit
 from ...core.models.captures import Fetch
-from ...core.models.renderings import Conversion
+from ...core.models.renderings import NOT_FOUND, TEXT, Conversion
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, route_of
 from ...core.urls.identity import page_key
@@ -22,7 +22,7 @@ from ...fetch.responses import Response
 from ..blogs.traps import is_file
 from ..requisites import named_by, requisites_of
 from .answers import Answers
-from .records import PageInfo, as_resources
+from .records import PageInfo, Rendered, as_resources, html_signature
 
 TOP_ONLY = "only its top was loaded, for a thumbnail"  # stored
 
@@ -51,9 +51,19 @@ class SiteBrowser:
     _named: dict[str, frozenset[str]] = field(default_factory=dict)  # what each requisite names in turn
 
     async def render(
-        self, url: str, response: Response, page: Document, answers: Answers, *, top_only: bool = False
+        self,
+        url: str,
+        response: Response,
+        page: Document,
+        answers: Answers,
+        last: Rendered | None,
+        *,
+        top_only: bool = False,
     ) -> tuple[PageInfo, Fetch | None]:
-        """Returns what the page asked for, and its conversion record if there was a DOM to store."""
+        """Returns what the page asked for, and its conversion record if there was a DOM to store.
+
+        What a page shows during an outage is not stored after a `last` rendering that had its text.
+        """
         needs = requisites_of("", url, page)
         optional = {*needs.roles, *(other for group in needs.alternatives for other in group[1:])}
         await answers.fetch_ahead(need for need in needs.needs if need not in optional)
@@ -68,17 +78,19 @@ class SiteBrowser:
         if found and not found.is_drawn:
             added = sorted(without_cache_busters(_telling(unforeseen, visit, answers, url)) | found.names)
             self.added.update(added)
+        outage = answers.outage(visit.requested) if last and last.has_text else None
         info = PageInfo(
+            html=html_signature(url, response, page),
             requested=dict(visit.requested),
             lacked=sorted(answers.lacked & visit.requested.keys()),
             dropped=list(visit.dropped),
             streams=list(visit.streams),
             is_walled=visit.is_walled,
-            problem=visit.problem or (TOP_ONLY if top_only else None),
+            problem=outage or visit.problem or (TOP_ONLY if top_only else None),
             unforeseen=unforeseen,
             added=added,
         )
-        if visit.dom is None:
+        if visit.dom is None or outage:
             return info, None
         conversion = Conversion(
             url=url,
@@ -131,9 +143,11 @@ def _reasons_to_read(
 ) -> tuple[str, ...]:
     if found is None or dom is None:
         return ()
+    if response.ok and found.is_drawn and says_not_found(dom):
+        return (NOT_FOUND,)
     if response.ok:
         # A route has no HTML of its own to read.
-        return found.kinds(on_other_pages) or (("text",) if route_of(url) else ())
+        return found.kinds(on_other_pages) or ((TEXT,) if route_of(url) else ())
     # A site on a static host may be served whole by its 404 page. Its unknown URLs lead elsewhere, or say so.
     is_there = found.is_drawn and page_key(visit.url) == page_key(url) and not says_not_found(dom)
-    return ("text",) if is_there else ()
+    return (TEXT,) if is_there else ()

@@ -2,11 +2,16 @@
 
 import json
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 
 from ...archive.reader import read_resources
-from ...core.folder import Folder
 from ...core.models.captures import Fetch
-from ...core.models.renderings import Check, Rendering, Resource
+from ...core.models.renderings import TEXT, Check, Rendering, Resource
+from ...core.urls import route_of
+from ...extract.html.document import Document
+from ...extract.scripts.additions import without_cache_busters
+from ...fetch.fetcher import Fetcher
+from ...fetch.responses import Response
 
 _JSON, _JPEG = "application/json", "image/jpeg"
 
@@ -15,6 +20,7 @@ _JSON, _JPEG = "application/json", "image/jpeg"
 class PageInfo:
     """It is stored as JSON, so the names of its fields must not change."""
 
+    html: str  # the `html_signature` of what the browser was given
     requested: dict[str, str]  # each indexed URL, and the browser's type for the request
     lacked: list[str]
     dropped: list[str]
@@ -44,7 +50,26 @@ def as_resources(info: PageInfo, thumbnail: bytes | None) -> tuple[Resource, ...
     return (described, Resource("thumbnail", _JPEG, thumbnail)) if thumbnail else (described,)
 
 
-def stored_info(folder: Folder, conversion: Fetch) -> PageInfo | None:
-    """None if a crash came between the conversion record and this one."""
-    stored = read_resources(folder, conversion).get(_JSON)
-    return PageInfo(**json.loads(stored)) if stored else None
+@dataclass(frozen=True, slots=True)
+class Rendered:
+    record: Fetch  # a conversion
+    info: PageInfo
+
+    @property
+    def has_text(self) -> bool:
+        return TEXT in (self.record.detail or "")
+
+
+def last_rendered(fetcher: Fetcher, url: str) -> Rendered | None:
+    record = (history := fetcher.histories.get(url)) and history.conversion
+    # A crash may have come between the conversion record and this one.
+    stored = record and read_resources(fetcher.folder, record).get(_JSON)
+    return Rendered(record, PageInfo(**json.loads(stored))) if record and stored else None
+
+
+def html_signature(url: str, response: Response, page: Document) -> str:
+    """Changes when a page must be rendered again. Routes share their HTML, so only its scripts count."""
+    if not route_of(url):
+        return response.record.payload_digest or ""
+    scripts = without_cache_busters(node.attributes["src"] or "" for node in page.tree.css("script[src]"))
+    return sha256(" ".join(sorted(scripts)).encode()).hexdigest()

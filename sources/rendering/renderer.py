@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from ...core.models.captures import Failure, Fetch, History, target_url
+from ...core.models.captures import Failure, History, target_url
 from ...core.models.renderings import Check, Rendering
 from ...core.privacy.withholding import WITHHELD
 from ...core.urls import bare_host, fetchable, route_of
@@ -18,13 +18,11 @@ from ...fetch.browser.pool import Browsers
 from ...fetch.fetcher import Fetcher, Follow, Reuse, anywhere, if_held
 from ...fetch.responses import Response, stored_response, unrecorded
 from ..pages import document_of, get_page
-from .answers import Answers
+from .answers import DATA, Answers
 from .browsing import TOP_ONLY, SiteBrowser
 from .inference import SiteTemplates
-from .records import PageInfo, stored_info
+from .records import PageInfo, Rendered, html_signature, last_rendered
 
-# What a page's scripts fetch may change while the page itself does not.
-_DATA = ("XHR", "Fetch", "Document")
 _MOST_FOR_A_THUMBNAIL = 40  # requests
 _EMPTY_404S = 2  # rendered in vain, before a site's other 404s are believed
 
@@ -42,24 +40,31 @@ class Shown:
 class _Site:
     browser: SiteBrowser | None
     templates: SiteTemplates
-    failed: dict[str, PageInfo] = field(default_factory=dict)  # the pages that gave no DOM
+    failed: dict[str, PageInfo] = field(default_factory=dict)  # the pages that gave no DOM worth keeping
     is_drawn: bool = False
     empty_404s: int = 0
 
 
 class Renderer:
-    """With no `browsers`, it gives what was rendered earlier."""
+    """With no `browsers`, it gives what was rendered earlier.
+
+    A page that once had text from scripts keeps that DOM until a browser has shown a later one.
+    """
 
     def __init__(
         self, fetcher: Fetcher, browsers: Browsers | None = None, excluded: Container[str] = ()
     ) -> None:
         self.fetcher = fetcher
+        self.began = datetime.now(UTC)
         self.stored_bytes = 0  # of the requisites that browsers asked for
+        self.embedded: set[str] = set()  # the frames and data that pages have loaded
+        self.outdated: dict[
+            str, str
+        ] = {}  # the pages whose earlier DOM was given as a browser failed, and why
         self._browsers, self._excluded = browsers, excluded
         self._sites: dict[str, _Site] = {}
-        self.began = datetime.now(UTC)
         self._why_not = (
-            "no browser was found" if fetcher.settings.render != "never" else "no browser was used"
+            "no browser was used" if fetcher.settings.render == "never" else "no browser was found"
         )
 
     @property
@@ -96,116 +101,125 @@ class Renderer:
         if page is None or not _is_served(response):
             return Shown(response, page)
         url = response.url + route_of(asked)
-        site = self._site(url)
-        held, info = self._held(url, response, reuse, top_only=top_only)
-        if not (info := info or site.failed.get(url)):
-            is_wanted = is_front_page or self._must_render(url, response, page, site)
+        site, last = self._site(url), last_rendered(self.fetcher, url)
+        is_of_this_html = last is not None and last.info.html == html_signature(url, response, page)
+        if not (last and is_of_this_html and self._will_do(last, response, reuse, top_only=top_only)):
+            is_wanted = is_front_page or self._must_render(url, response, page, site, last)
             if not (is_wanted or response.ok):
                 return Shown(response, page)
             if not is_wanted and runs_scripts(page) and (row := site.templates.infer(page)):
                 return Shown(response, page, row)
-            if (
-                self.can_render
-                and site.browser
-                and (is_wanted or runs_scripts(page))
-                and _may_be_opened(page)
-            ):
-                info, held = await self._render(site.browser, url, response, page, reuse, top_only=top_only)
-                site.empty_404s += not response.ok and not (held and held.detail)
-        if not info:
-            return self._unrendered(url, response, page)
-        if held is None:
-            site.failed[url] = info
-            return replace(self._unrendered(url, response, page), rendering=info.row(url, None))
-        site.is_drawn |= info.added is None
+            is_due = (is_wanted or runs_scripts(page)) and url not in site.failed
+            new = await self._render(site, url, response, page, reuse, last, top_only) if is_due else None
+            if new is None:
+                return self._without_new_dom(url, response, page, last, is_of_this_html=is_of_this_html)
+            last = new
+        site.is_drawn |= last.info.added is None
         if site.browser:
-            site.browser.added.update(info.added or ())
+            site.browser.added.update(last.info.added or ())
         if response.ok and self.fetcher.settings.render != "always":
-            site.templates.learn(response.record, page, info, is_front_page=is_front_page)
-        return self._with_dom(response, page, held, info)
+            site.templates.learn(response.record, page, last.info, is_front_page=is_front_page)
+        return self._with_dom(response, page, last, last.info.row(url, last.record.record_id))
 
     async def can_get_any(self, urls: Iterable[str]) -> bool:
         """Tries those whose wait is over. A request with a body cannot be made from its URL."""
         wanted = (url for url in urls if url == target_url(url) and url not in self._excluded)
-        return any([(await self.fetcher.get(url, if_held)).ok for url in wanted])
+        responses = [await self.fetcher.get(url, if_held) for url in wanted]
+        return any(response.ok and not response.record.truncated for response in responses)
 
     def _site(self, url: str) -> _Site:
         if (host := bare_host(url)) not in self._sites:
-            self._sites[host] = _Site(
-                self._browsers and SiteBrowser(self.fetcher, self._browsers), SiteTemplates(self.fetcher)
-            )
+            browser = self._browsers and SiteBrowser(self.fetcher, self._browsers)
+            self._sites[host] = _Site(browser, SiteTemplates(self.fetcher))
         return self._sites[host]
 
-    def _held(
-        self, url: str, response: Response, reuse: Reuse, *, top_only: bool
-    ) -> tuple[Fetch, PageInfo] | tuple[None, None]:
-        """The page's conversion record, if there is no need to render it again."""
-        held = (history := self.fetcher.histories.get(url)) and history.conversion
-        # A route's response is that of the front page, and a 404 is stored anew each time.
-        if not held or not (held.refers_to == response.record.record_id or route_of(url) or not response.ok):
-            return None, None
-        if bool(held.restricted) < bool(response.record.restricted):  # the login may show more
-            return None, None
-        if (info := stored_info(self.fetcher.folder, held)) is None:
-            return None, None
-        if held.fetched_at >= self.began or not self.can_render:
-            return held, info
-        if any(self._is_held(url) for url in info.lacked):
-            return None, None
+    def _will_do(self, last: Rendered, response: Response, reuse: Reuse, *, top_only: bool) -> bool:
+        """Whether there is no need to render the same HTML again."""
+        record, info = last.record, last.info
+        if record.fetched_at >= self.began or not self.can_render:
+            return True
+        histories = filter(None, map(self.fetcher.histories.get, info.lacked))
+        has_more_to_show = (
+            bool(record.restricted) < bool(response.record.restricted)
+            or any(past.latest.succeeded and not past.latest.truncated for past in histories)
+            or (info.problem == TOP_ONLY and not top_only)
+        )
         # What scripts drew may have changed while the HTML did not, and what stopped them may have passed.
-        will_do = not (held.detail or info.problem) or reuse(History(replace(held, status=200)))
-        return (held, info) if will_do and (top_only or info.problem != TOP_ONLY) else (None, None)
+        may_have_changed = (record.detail or info.problem) and not reuse(History(replace(record, status=200)))
+        return not (has_more_to_show or may_have_changed)
 
-    def _is_held(self, url: str) -> bool:
-        return (history := self.fetcher.histories.get(url)) is not None and history.latest.succeeded
-
-    def _must_render(self, url: str, response: Response, page: Document, site: _Site) -> bool:
+    def _must_render(
+        self, url: str, response: Response, page: Document, site: _Site, last: Rendered | None
+    ) -> bool:
         """Whether no template can speak for the page."""
+        was_added_to = bool(last and last.record.detail)
         if not response.ok:
-            return (site.is_drawn or site.empty_404s < _EMPTY_404S) and runs_scripts(page) and is_shell(page)
-        held = (history := self.fetcher.histories.get(url)) and history.conversion
-        return self.fetcher.settings.render == "always" or bool(route_of(url) or (held and held.detail))
+            is_likely = was_added_to or site.is_drawn or site.empty_404s < _EMPTY_404S
+            return is_likely and runs_scripts(page) and is_shell(page)
+        return self.fetcher.settings.render == "always" or bool(route_of(url)) or was_added_to
 
     async def _render(
         self,
-        browser: SiteBrowser,
+        site: _Site,
         url: str,
         response: Response,
         page: Document,
         reuse: Reuse,
-        *,
+        last: Rendered | None,
         top_only: bool,
-    ) -> tuple[PageInfo | None, Fetch | None]:
+    ) -> Rendered | None:
+        if not (self.can_render and site.browser and _may_be_opened(page)):
+            return None
         # The posts of a page that scripts draw may be in the scripts themselves.
-        changing = () if reuse is if_held else (*_DATA, "Script") if is_shell(page) else _DATA
+        changing = () if reuse is if_held else (*DATA, "Script") if is_shell(page) else DATA
         most = _MOST_FOR_A_THUMBNAIL if top_only else float("inf")
         answers = Answers(self.fetcher, response, self._excluded, changing, most_fetched=most)
         try:
-            return await browser.render(url, response, page, answers, top_only=top_only)
+            info, record = await site.browser.render(url, response, page, answers, last, top_only=top_only)
         except BrowserUnavailable as error:
             self._browsers, self._why_not = None, str(error)
-            return None, None
+            return None
         finally:
             self.stored_bytes += answers.stored_bytes
+        site.empty_404s += not response.ok and not (record and record.detail)
+        if record is None:
+            site.failed[url] = info
+        return record and Rendered(record, info)
 
-    def _with_dom(self, response: Response, page: Document, held: Fetch, info: PageInfo) -> Shown:
-        row = info.row(held.url, held.record_id)
-        if not held.detail:
-            return Shown(response, page, row if response.ok else None)
-        dom = stored_response(self.fetcher.folder, History(replace(held, robots=response.record.robots)))
-        if rendered := document_of(dom):
-            rendered.encoding = page.encoding  # its links' queries are encoded as the HTML was
-        return Shown(replace(dom, hops=response.hops, drawn_from=response.record), rendered, row)
-
-    def _unrendered(self, url: str, response: Response, page: Document) -> Shown:
-        unknown = Rendering(url=url, checked_by=Check.NONE, problem=self._why_not)
+    def _without_new_dom(
+        self, url: str, response: Response, page: Document, last: Rendered | None, *, is_of_this_html: bool
+    ) -> Shown:
+        failed = self._site(url).failed.get(url)
+        row = (
+            failed.row(url, None)
+            if failed
+            else Rendering(url=url, checked_by=Check.NONE, problem=self._why_not)
+        )
+        # A bot check or a login form is a finding of its own.
+        if last and last.has_text and (failed or not self.can_render) and _may_be_opened(page):
+            if failed:
+                self.outdated[url] = failed.problem or ""
+            return self._with_dom(
+                response, page, last, last.info.row(url, last.record.record_id) if is_of_this_html else row
+            )
         if route_of(url):  # the HTML is that of another page
-            return Shown(unrecorded(url, Failure.ERROR, "only a browser can show it"), None, unknown)
+            return Shown(unrecorded(url, Failure.ERROR, "only a browser can show it"), None, row)
         if not response.ok:
             return Shown(response, page)
         # A page that only forwards its reader has nothing to replay.
         is_plain = not runs_scripts(page) or is_redirect_stub(page.tree)
-        return Shown(response, page, Rendering(url=url, checked_by=Check.PARSER) if is_plain else unknown)
+        return Shown(response, page, Rendering(url=url, checked_by=Check.PARSER) if is_plain else row)
+
+    def _with_dom(self, response: Response, page: Document, last: Rendered, row: Rendering) -> Shown:
+        self.embedded.update(url for url, kind in last.info.requested.items() if kind in DATA)
+        if not last.record.detail:
+            return Shown(response, page, row if response.ok else None)
+        dom = stored_response(
+            self.fetcher.folder, History(replace(last.record, robots=response.record.robots))
+        )
+        if rendered := document_of(dom):
+            rendered.encoding = page.encoding  # its links' queries are encoded as the HTML was
+        return Shown(replace(dom, hops=response.hops, drawn_from=response.record), rendered, row)
 
 
 def _requested(url: str) -> str:

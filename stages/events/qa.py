@@ -13,5 +13,9 @@ class QaEvent(Kind):
         "No captured page is at or beneath {subject}. Check the URL, and that it is not withheld.",
     )
     REPLAYED = SUMMARY, "Replayed {count:#page} in a browser."
-    NO_BROWSER = WARNING, "No page was replayed, since {reason:clause}."
+    NO_BROWSER = FAILURE, "No page was replayed. {reason}"
+    NEEDS_LOGIN = (
+        WARNING,
+        "{count:#page was|pages were} captured with a login, and not patched. Give `--cookies FILE`.",
+    )
     PATCHED = SUMMARY, "Fetched {count:#missing page or file|missing pages and files}."

@@ -1,18 +1,21 @@
 """Rebuilding a blog's lost crawl state by running its harvest again on the WARCs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.folder import Folder
 from ...core.models.captures import Fetch, History
+from ...core.models.renderings import TEXT
 from ...core.progress import Progress
 from ...core.settings import Settings
 from ...core.urls import bare_host
+from ...engine.job import grouped
 from ...sources.blogs.rereading import front_page_copies
 from ...store.queries import blogs as blog_tables
-from ...store.queries.fetches import whole_pages
+from ...store.queries.fetches import readable_pages, whole_pages
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
 from ..steps.blog_task import BlogTask, read_posts_offline
@@ -48,23 +51,38 @@ def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str
     """Three views of the web: each URL's first capture, its last good one, and any later 404 or 410.
 
     The latest captures alone would hide a blog that is now parked, and a post that is now a notice.
+    Likewise for each page's DOMs: the first and the last that had text, and then any later one.
     """
-    captures = whole_pages(folder)
+    captures, doms = whole_pages(folder), _doms_with_text(folder, earlier)
     first = {page.url: page for page in reversed(list(chain(*captures.values()))) if page.url in earlier}
-    if changed := {
-        url: History(page, page)
+    changed = {
+        url: History(page, page, conversion=earlier[url].conversion)
         for url, page in first.items()
         if page != earlier[url].original or earlier[url].latest.location
-    }:
-        yield earlier | changed
+    }
+    if changed or any(len(held) > 1 for held in doms.values()):
+        yield _showing(earlier | changed, {url: held[0] for url, held in doms.items()})
     earlier = earlier | _before_notices(folder, captures, earlier)
-    yield earlier
-    if missing := {
-        url: History(past.latest)
+    yield _showing(earlier, {url: held[-1] for url, held in doms.items()})
+    missing = {
+        url: History(past.latest, conversion=past.conversion)
         for url, past in earlier.items()
         if past.original and past.latest.status in (404, 410)
-    }:
+    }
+    if missing or any(earlier[url].conversion != held[-1] for url, held in doms.items()):
         yield earlier | missing
+
+
+def _doms_with_text(folder: Folder, earlier: Container[str]) -> dict[str, list[Fetch]]:
+    pages = chain(*readable_pages(folder).values())
+    doms = (
+        page for page in pages if page.is_conversion and TEXT in (page.detail or "") and page.url in earlier
+    )
+    return grouped(doms, lambda dom: dom.url)
+
+
+def _showing(web: dict[str, History], doms: dict[str, Fetch]) -> dict[str, History]:
+    return web | {url: replace(web[url], conversion=dom) for url, dom in doms.items()}
 
 
 def _before_notices(

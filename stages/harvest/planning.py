@@ -52,9 +52,7 @@ def fetch_blogs(
                 earlier=harvests,
                 known=pages,
                 newest=spilled_newest_posts(folder, planning.scratch),
-                unchecked={}
-                if settings.render == "never"
-                else spilled_unchecked_pages(folder, planning.scratch),
+                unchecked=spilled_unchecked_pages(folder, planning.scratch),
                 full=full,
                 same_owner=same_owner,
                 cut_off=cut_off,

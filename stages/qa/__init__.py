@@ -1,7 +1,7 @@
 """Quality assurance: replaying captures to find their gaps, and fetching what they lack."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,7 +28,14 @@ from ...store.database import Row, query, visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.gaps import gaps_sql
-from ...store.queries.qa import fetched_since, pages_and_gaps, unread_imports
+from ...store.queries.qa import (
+    blogs_with_unread_doms,
+    fetched_since,
+    pages_and_gaps,
+    restricted_pages,
+    unchecked_pages,
+    unread_imports,
+)
 from ..collection import open_collection, running
 from ..collection.login import log_in
 from ..events.qa import QaEvent
@@ -45,6 +52,7 @@ def qa(
     urls: Sequence[str] = (),
     *,
     patch: bool = False,
+    cookies: str | Path | None = None,
     delay: float | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
@@ -56,16 +64,24 @@ def qa(
     folder, settings = collection.folder, collection.settings
     # `fetch.render` is about capturing. Here a browser is the point.
     fetching, keys = (
-        fetch_settings(settings, delay, "always"),
+        fetch_settings(settings, delay, "always", cookies),
         _keys([urls] if isinstance(urls, str) else urls),
     )
     with running(folder, "qa", progress) as outcome:
         began = datetime.now(UTC)
         _read_imports(folder, progress)
+        _read_unchecked(folder, progress)
         pages = _chosen(pages_and_gaps(folder), keys, outcome)
         if not pages:
             return outcome if keys else outcome.add(QaEvent.NOTHING)
         wanted = [page for page in pages if not (patch and page["is_proved"])]
+        if (
+            patch
+            and not fetching.cookies
+            and (shut := restricted_pages(folder) & {page["page"] for page in wanted})
+        ):
+            outcome.add(QaEvent.NEEDS_LOGIN, count=len(shut))
+            wanted = [page for page in wanted if page["page"] not in shut]
         if patch:
             log_in(folder, fetching, {page["page"] for page in wanted}, outcome)
             _patch(folder, settings, fetching, wanted, progress)
@@ -77,6 +93,8 @@ def qa(
         _replay(
             folder, ReplayTask(held, fetching, Exclusions(settings.harvest.exclude), patch), outcome, progress
         )
+        if patch:
+            _read_blogs(folder, blogs_with_unread_doms(folder, began), progress)
         with visit(folder):
             if patch:
                 outcome.counts["patched"] = count = fetched_since(folder, began)
@@ -127,6 +145,26 @@ def _read_imports(folder: Folder, progress: Progress) -> None:
     read_held_styles(folder, [IMPORT], progress)
 
 
+def _read_unchecked(folder: Folder, progress: Progress) -> None:
+    """Find which of the pages from an older release run no scripts. That takes no browser."""
+
+    async def read(fetcher: Fetcher, save: Save) -> None:
+        for url in urls:
+            if row := (await Renderer(fetcher).get_page(url, if_held)).rendering:
+                save(replace(row, url=url))
+
+    if urls := unchecked_pages(folder):
+        progress.begin("Reading pages", len(urls))
+        run_job(Job(folder, Purpose.PATCH, read, unit=Rendering, offline=True), progress)
+
+
+def _read_blogs(folder: Folder, names: Container[str], progress: Progress) -> None:
+    if urls := list(
+        {blog.blog: blog.address for blog in earlier_harvests(folder) if blog.blog in names}.values()
+    ):
+        read_held_blogs(folder, urls, progress)
+
+
 def _patch(
     folder: Folder, settings: Settings, fetching: FetchSettings, pages: Sequence[Row], progress: Progress
 ) -> None:
@@ -151,10 +189,9 @@ def _patch(
         progress.begin("Fetching what is missing", len(missing))
         run_job(Job(folder, Purpose.PATCH, fetch, fetching), progress)
     owners = {page["owner"] for page in pages}
-    blogs = {blog.blog: blog.address for blog in earlier_harvests(folder) if blog.blog in owners}
-    if lacking := {page["owner"] for page in pages if not page["is_held"]} & blogs.keys():
-        read_held_blogs(folder, [blogs[blog] for blog in sorted(lacking)], progress)
-    allowances = dict.fromkeys([*blogs, *((SEEDS, IMPORT) if owners - blogs.keys() else ())], math.inf)
+    blogs = owners.intersection(blog.blog for blog in earlier_harvests(folder))
+    _read_blogs(folder, {page["owner"] for page in pages if not page["is_held"]}, progress)
+    allowances = dict.fromkeys([*blogs, *((SEEDS, IMPORT) if owners - blogs else ())], math.inf)
     fetch_requisites(folder, fetching, allowances, progress, settings.harvest.exclude)
 
 

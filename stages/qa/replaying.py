@@ -18,6 +18,7 @@ from ...fetch.fetcher import Fetcher
 from ...sources.pages import get_page
 from ...sources.rendering.answers import Answers
 from ...sources.rendering.browsing import SiteBrowser, open_browsers
+from ...sources.rendering.records import last_rendered
 
 
 def if_whole(history: History) -> bool:
@@ -67,14 +68,18 @@ class _Replayer:
         def is_held(history: History) -> bool:
             return bool(history.original or history.conversion or history.latest.location)
 
+        past = self.fetcher.histories.get(fetchable(url) or url)
+        if past and past.latest.restricted and self.fetcher.is_outdated(past):
+            return None  # without the login, another page would be fetched and checked in its place
         response, page = await get_page(self.fetcher, fetchable(url) or url, is_held)
         if page is None:
             return None
         shown = response.url + route_of(url)
         answers = Answers(self.fetcher, response, self.task.excluded, reuse=if_whole, as_held=self._as_held)
-        info, conversion = await self._sites[bare_host(shown)].render(shown, response, page, answers)
-        earlier = (history := self.fetcher.histories.get(shown)) and history.conversion
-        return info.row(url, (record := conversion or earlier) and record.record_id)
+        info, conversion = await self._sites[bare_host(shown)].render(
+            shown, response, page, answers, last := last_rendered(self.fetcher, shown)
+        )
+        return info.row(url, (record := conversion or (last and last.record)) and record.record_id)
 
     def _as_held(self, url: str) -> str:
         """Replay tools overlook a time or a random number in a query, so it is no gap."""

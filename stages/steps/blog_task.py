@@ -129,8 +129,11 @@ class BlogTask:
     async def _unrendered(self, blog: str, renderer: Renderer) -> set[str]:
         """The pages that had no browser, or that ran without a script or data which can now be had."""
         urls: set[str] = set()
-        for row in self.unchecked.get(blog, ()) if renderer.can_render else ():
-            if not row["lacked"] or await renderer.can_get_any(row["lacked"]):
+        for row in self.unchecked.get(blog, ()):
+            is_ready = renderer.can_render and (
+                not row["lacked"] or await renderer.can_get_any(row["lacked"])
+            )
+            if is_ready or row["is_unread"]:
                 urls.update(row["urls"])
         return urls
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Fetch, History, Purpose
+from ...core.models.renderings import TEXT
 from ...core.urls import bare_host
 from ..database import TEXTS, Row, column, json_list, stream, tuples
 from ..spill_files import SpillFile
@@ -16,8 +17,14 @@ _FINISHED = "fetches SEMI JOIN warc_files ON name = warc_file"
 _WHOLE_PAGE = """record_type = 'response' AND status = 200 AND truncated IS NULL AND failure IS NULL
     AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')"""
 _READ_DOM = "record_type = 'conversion' AND detail IS NOT NULL"
-READABLE = f"""FROM {_FINISHED} ANTI JOIN (SELECT url, refers_to AS record_id FROM fetches WHERE {_READ_DOM})
-               USING (url, record_id) WHERE ({_WHOLE_PAGE}) OR ({_READ_DOM})"""
+# A response gives way to its DOM. One that was never rendered may lack the text that an earlier DOM had.
+READABLE = f"""SELECT f.* FROM (FROM {_FINISHED} WHERE ({_WHOLE_PAGE}) OR ({_READ_DOM})) f
+    LEFT JOIN (SELECT url, refers_to AS record_id, bool_or(detail IS NOT NULL) AS is_replaced
+               FROM fetches WHERE record_type = 'conversion' GROUP BY ALL) USING (url, record_id)
+    ASOF LEFT JOIN (SELECT url, fetched_at, detail AS added
+                    FROM fetches WHERE record_type = 'conversion') last
+        ON last.url = f.url AND last.fetched_at < f.fetched_at
+    WHERE record_type = 'conversion' OR NOT coalesce(is_replaced, contains(added, '{TEXT}'), false)"""
 
 
 def as_fetch(row: Row) -> Fetch:
@@ -124,9 +131,9 @@ def commonest_failure(folder: Folder) -> tuple[str, int]:
 def spilled_unchecked_pages(folder: Folder, scratch: Path) -> SpillFile[Row]:
     """By blog, the `urls` of pages that a browser has still to check, and what it last `lacked` for them.
 
-    With nothing lacked, no browser has run their scripts.
+    With nothing lacked, no browser has run their scripts. If `is_unread`, it is not known that they have any.
     """
-    sql = """SELECT blog, coalesce(lacked, []) AS lacked, list(url) AS urls
+    sql = """SELECT blog, coalesce(lacked, []) AS lacked, checked_by IS NULL AS is_unread, list(url) AS urls
              FROM blog_pages LEFT JOIN renderings USING (url)
              WHERE checked_by = 'none' OR lacked <> []
                  OR checked_by IS NULL AND state IN ('post', 'page', 'failed')

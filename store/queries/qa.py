@@ -35,3 +35,23 @@ def fetched_since(folder: Folder, moment: datetime) -> int:
              WHERE fetched_at >= $moment AND status BETWEEN 200 AND 299 AND truncated IS NULL
                  AND NOT ends_with(url, '/robots.txt')"""
     return column(folder, sql, moment=moment)[0]
+
+
+def unchecked_pages(folder: Folder) -> list[str]:
+    sql = "SELECT page FROM visible_findings WHERE cause = 'unrendered' EXCEPT SELECT url FROM renderings"
+    return column(folder, sql)
+
+
+def restricted_pages(folder: Folder) -> set[str]:
+    """The pages whose last capture was made with a login."""
+    sql = """WITH shut AS (SELECT url FROM captures GROUP BY url
+                           HAVING arg_max(restricted IS TRUE, fetched_at))
+             FROM shut UNION SELECT url FROM renderings WHERE split_part(url, '#', 1) IN (FROM shut)"""
+    return set(column(folder, sql))
+
+
+def blogs_with_unread_doms(folder: Folder, since: datetime) -> set[str]:
+    sql = """SELECT DISTINCT blog FROM blog_pages WHERE url IN (
+                 SELECT url FROM fetches
+                 WHERE record_type = 'conversion' AND detail IS NOT NULL AND fetched_at >= $since)"""
+    return set(column(folder, sql, since=since))

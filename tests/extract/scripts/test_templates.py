@@ -86,6 +86,20 @@ def test_a_feature_that_scripts_may_act_on_needs_a_browser_on_its_own_pages_only
     assert (learned.infer(*features(novelty)), learned.infer(*features())) == (None, row())
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<div data-count="{}">',
+        "<div data-count={}>",
+        '<script>show({{"count": {}}})</script>',
+        "<script>n = {}</script>",
+    ],
+)
+def test_a_value_that_switches_a_script_off_is_a_feature(markup):
+    assert template(*[(markup.format(0),)] * 2).infer(*features(markup.format(3))) is None
+    assert template(*[(markup.format(20),)] * 2).infer(*features(markup.format(3))) == row()
+
+
 def test_a_file_that_only_an_attribute_names_is_a_feature():
     learned = template(*[(f'<a data-thumb="/{n}.png"><img src="/{n}.png">',) for n in (1, 2)])
     assert learned.infer(*features('<a data-thumb="/3.png"><img src="/3.png">')) == row()
