@@ -6,11 +6,7 @@ _EXPORT_AGAIN = "Log in with your browser, and export its cookies again."
 
 
 class LoginEvent(Kind):
-    USED = (
-        SUMMARY,
-        "Your cookies went to {sites:and}. What was fetched with them is restricted, "
-        "and is left out of packages for readers.",
-    )
+    USED = SUMMARY, "Your cookies went to {sites:and}."
     EXPIRED = WARNING, f"Its cookies in {{file}} have all expired, so none was sent. {_EXPORT_AGAIN}"
     NONE_APPLIES = (
         WARNING,

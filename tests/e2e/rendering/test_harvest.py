@@ -68,6 +68,25 @@ def test_a_drawn_blog_is_harvested_recrawled_and_rebuilt(collection, web, hashed
     assert web.asked == []
 
 
+def test_an_outage_a_redeploy_and_a_deletion_lose_nothing(collection, web, no_retry_pauses):
+    blog = DrawnBlog(web, HOME, hashed=True)
+    held = "SELECT url, text, versions, gone FROM blog_posts ORDER BY url"
+    with browser_allowed():
+        harvest(collection, [HOME])
+        web.pages[f"{HOME}data/notes/entry-1.json"] = Reply("{}", 500)  # its script then says "not found"
+        del web.pages[f"{HOME}data/notes/entry-2.json"]
+        outcome = harvest(collection, full=True)
+    assert any("1 page could not be rendered again" in warning for warning in outcome.warnings)
+    expected = [(url, text, 1, url.endswith("2")) for url, text in blog.texts.items()]
+    assert sql(collection, held) == expected
+
+    web.pages[HOME] = web.pages[HOME].replace("app.js", "app.js?v=2")
+    outcome = harvest(collection)
+    assert (outcome.failures, outcome.counts["whole"], sql(collection, held)) == ([], 0, expected)
+    lose_database(collection)
+    assert sql(collection, held) == expected
+
+
 def test_a_withheld_route_is_not_opened(collection, web, with_browser):
     blog = DrawnBlog(web, HOME, hashed=True)
     withhold(collection, [hidden := f"{HOME}#/notes/entry-1"], reason="The author asked")

@@ -7,7 +7,9 @@ from typer.testing import CliRunner
 
 from seedloft import UsageError, harvest, import_archives, qa
 from seedloft.cli.commands import app
+from seedloft.core.folder import Folder
 from seedloft.stages.events.qa import QaEvent
+from seedloft.store.database import execute
 from support.blogs import Blog, prose
 from support.browser import browser_allowed
 from support.collections import sql
@@ -59,6 +61,15 @@ def test_a_patch_fetches_a_missed_post_and_what_it_needs(collection, web):
     web.pages[missed] = page
     qa(collection, patch=True)
     assert (gaps(collection), sql(collection, "SELECT count(*) FROM blog_posts")) == (set(), [(6,)])
+
+
+def test_a_page_from_an_older_release_that_runs_no_script_is_whole_with_no_browser(collection, web):
+    harvest(collection, [Blog(web, posts=4).home])
+    for check in (qa, harvest):
+        execute(Folder(collection), "DELETE FROM renderings")
+        assert gaps(collection)
+        check(collection)
+        assert gaps(collection) == set()
 
 
 def test_a_url_that_is_not_held_is_named(collection):
