@@ -9,8 +9,8 @@ from ..core.progress import Progress
 from ..store.batches import BatchWriter, work_in
 from ..store.loader import load_batches, waiting_batches
 
-# A visit to the database costs more than loading many batch files does.
-_SECONDS_BETWEEN_LOADS = 30
+# A visit to the database costs more than loading many batch files does. Readers load what is waiting.
+_SECONDS_BETWEEN_LOADS = 120
 
 
 class BatchLoader:

@@ -111,8 +111,11 @@ class _Rounds:
 
     def plan(self, planning: Planning) -> Plan:
         shares: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        files = Counter[str]()
         with visit(self.folder):
-            needs = SpillFile(planning.scratch, self._open_needs(planning, shares), Need._make)
+            needs = SpillFile(planning.scratch, self._open_needs(planning, shares, files), Need._make)
+        if files.total() and not planning.cut_off and self.only is None:
+            self.progress.begin("Fetching images, styles and scripts", files.total())
         totals = Counter[str]()
         for share in shares.values():
             totals.update(share)
@@ -129,13 +132,14 @@ class _Rounds:
             self.has_run, self.is_shared = True, self.is_shared or not is_alone
             return partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded)
 
-        extra_workers = totals.total() // _FILES_WORTH_A_PROCESS
+        extra_workers = files.total() // _FILES_WORTH_A_PROCESS
         return Plan(sizes=needs.sizes, task=task, extra_workers=extra_workers, cut_off=self.began)
 
     def _open_needs(
-        self, planning: Planning, shares: Mapping[str, Counter[str]]
+        self, planning: Planning, shares: Mapping[str, Counter[str]], files: Counter[str]
     ) -> Iterator[tuple[str, tuple]]:
-        held, files, is_outdated = withheld(self.folder), 0, outdated_by(planning.job.settings)
+        """Counts each host's needs by owner in `shares`, and the sure files in `files`."""
+        held, is_outdated = withheld(self.folder), outdated_by(planning.job.settings)
         wanted = (
             need
             for need in _needs(self.folder, self.allowances)
@@ -150,9 +154,7 @@ class _Rounds:
                     shares[host][need.owner] += 1
                     urls.update(() if need.is_possible else [need.url])
                     yield host, tuple(need)
-            files += len(urls)
-        if files and not planning.cut_off and self.only is None:
-            self.progress.begin("Fetching images, styles and scripts", files)
+            files[host] += len(urls)
 
 
 def _is_open(need: Need, history: History | None) -> bool:
