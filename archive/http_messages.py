@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from functools import lru_cache
 from typing import IO
 
 import brotli
 
 from ..core.models.captures import Failure, indexed_url, percent_encoded
-from ..core.urls import fetchable, origin
+from ..core.urls import cached_fetchable, origin
 from .compression import zlib
 
 MAX_DECODED_BYTES = 64_000_000
@@ -47,14 +46,11 @@ class Request:
 
 def referer_for(referrer: str | None, url: str) -> str | None:
     """The Referer that a browser sends by its default policy, strict-origin-when-cross-origin."""
-    source = referrer and _as_referer(referrer)
+    source = referrer and cached_fetchable(referrer)
     if not source or (source.startswith("https:") and not url.startswith("https:")):
         return None
     is_whole = origin(source) == origin(url) and len(source) <= _LONGEST_REFERER
     return source if is_whole else f"{origin(source)}/"
-
-
-_as_referer = lru_cache(maxsize=4096)(fetchable)  # a page refers to many files
 
 
 def usual_method(body: bytes | None) -> str:

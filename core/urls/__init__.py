@@ -50,6 +50,9 @@ def fetchable(text: str, base: str | None = None, encoding: str = "utf-8") -> st
     return f"{scheme}//{authority.rpartition('@')[2]}/{path}"
 
 
+cached_fetchable = lru_cache(maxsize=32768)(fetchable)  # a site repeats its links on every page
+
+
 def navigable(text: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
     """As `fetchable`, but with a fragment such as `#/about`, by which a script chooses the page to show."""
     url = web_url(text, base, encoding)

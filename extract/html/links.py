@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
-from ...core.urls import fetchable, origin
+from ...core.urls import cached_fetchable, origin
 from .document import Document
 
 _LINKING = "a[href], area[href], link[rel=next], link[rel=prev], frame, meta[http-equiv]"
@@ -47,12 +46,8 @@ def resolve_all(written: Iterable[str], base: str, encoding: str = "utf-8") -> l
     """`encoding` is that of the page or style sheet in which the URLs are written."""
     site, urls = f"{origin(base)}/", {}
     for href in written:
-        if href.startswith(("/", "http://", "https://")):
-            # A site repeats such links on every page, and they mean the same on each.
-            urls[_resolved(href, site, encoding)] = None
+        if href.startswith(("/", "http://", "https://")):  # these mean the same on every page of the site
+            urls[cached_fetchable(href, site, encoding)] = None
         elif href.strip() and not href.startswith(("#", "data:")):
-            urls[_resolved(href, base, encoding)] = None
+            urls[cached_fetchable(href, base, encoding)] = None
     return list(filter(None, urls))
-
-
-_resolved = lru_cache(maxsize=32768)(fetchable)

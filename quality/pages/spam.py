@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse, pairwise
+from itertools import pairwise
 
 from ...core.models.seeds import Measure
 from ...core.wording import counted
@@ -128,9 +128,10 @@ def _in_prose(phrase: str, clauses: list[str], page: str) -> int:
 
 
 def _pitching(page: str) -> Iterator[tuple[float, str]]:
-    if not _names_a_ware(page):
+    words = _WORD.findall(page)
+    if WARES.isdisjoint(words):
         return
-    words, pitches = _WORD.findall(page), list(_pitches(page))
+    pitches = list(_pitches(page))
     different = list(dict.fromkeys(pitch for _, pitch in pitches))
     examples = ", ".join(f'"{pitch}"' for pitch in different[:3])
     thickness = len(pitches) / len(words)
@@ -146,13 +147,6 @@ def _pitching(page: str) -> Iterator[tuple[float, str]]:
         if len(block) >= _BLOCK_PITCHES:
             examples = ", ".join(f'"{pitch}"' for pitch in sorted(block)[:3])
             yield len(block) / _BLOCK_PITCHES, f"a block of sales pitches: {examples}"
-
-
-def _names_a_ware(page: str) -> bool:
-    """Splitting is far faster than `_WORD`, which is needed only where a word has punctuation."""
-    tokens = set(page.split())
-    punctuated = " ".join(filterfalse(str.isalnum, tokens))
-    return not (WARES.isdisjoint(tokens) and WARES.isdisjoint(_WORD.findall(punctuated)))
 
 
 def _pitches(page: str) -> Iterator[tuple[int, str]]:

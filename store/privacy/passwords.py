@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 
 from ...core.folder import Folder
+from ...core.privacy.credentials import without_logins
 from ...core.privacy.redaction import without_passwords
 from ..database import TEXTS, Connection, insert, json_list, transaction
 from ..schema import delete_meta, meta_value, write_meta
@@ -19,7 +20,7 @@ _SUSPECT = r'(?i)(//|%2F%2F)[^\s"/]*(:|%3A)[^\s"]*(@|%40)'
 def as_stored(tables: Mapping[str, Sequence[Any]]) -> bytes:
     """Rows by their tables, as JSON with no passwords."""
     text = (data := orjson.dumps(tables)).decode()
-    if without_passwords(text) == text:  # far quicker than checking each value
+    if without_logins(text) == text:  # far quicker than checking each value
         return data
     return orjson.dumps(
         {
