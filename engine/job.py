@@ -22,6 +22,7 @@ from ..fetch.fetcher import Fetcher
 from ..fetch.live import is_outdated
 from ..fetch.robots import RobotsExemptions
 from ..store.capture_index import CaptureIndex
+from .planner import HOSTS_A_BATCH
 
 T = TypeVar("T")
 Save = Callable[[Any], None]  # hands a row to the loader
@@ -67,6 +68,7 @@ class Plan:
     task: Callable[[Sequence[str]], Task]  # for some of the parts. The task must pickle
     extra_workers: int  # how many processes beyond the first would repay their start
     cut_off: datetime | None = None  # URLs that have been fetched since then are not requested again
+    hosts_a_batch: int = HOSTS_A_BATCH
 
     @staticmethod
     def of(

@@ -8,11 +8,11 @@ HOSTS_A_BATCH = 250
 URLS_A_BATCH = 100_000
 
 
-def partition(sizes: Mapping[str, int], at_least: int) -> list[list[str]]:
+def partition(sizes: Mapping[str, int], at_least: int, most_hosts: int = HOSTS_A_BATCH) -> list[list[str]]:
     """Whole hosts in batches of like size, no more of them than the limits ask for."""
     load = sum(min(size, URLS_A_BATCH) for size in sizes.values())
-    count = max(at_least, math.ceil(len(sizes) / HOSTS_A_BATCH), math.ceil(load / URLS_A_BATCH))
-    return share_out(sizes, count, HOSTS_A_BATCH)
+    count = max(at_least, math.ceil(len(sizes) / most_hosts), math.ceil(load / URLS_A_BATCH))
+    return share_out(sizes, count, most_hosts)
 
 
 def url_limit(hosts: int) -> float:

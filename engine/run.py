@@ -89,7 +89,10 @@ class _SplitRun:
             return
         with closing(self.runner.pool(self.job.settings)) as pool:
             count = min(pool.size, 1 + plan.extra_workers) if pool.is_local else pool.size
-            batches = (share_out if self.job.offline else partition)(plan.sizes, count)
+            if self.job.offline:
+                batches = share_out(plan.sizes, count)
+            else:
+                batches = partition(plan.sizes, count, plan.hosts_a_batch)
             _log.debug("Planned %d parts in %d batches", len(plan.sizes), len(batches))
             if len(batches) == 1 and pool.is_local:
                 steps = self._run_batch(pool, batches[0], plan, planning, here=True)
@@ -141,7 +144,10 @@ class _SplitRun:
             return []
         plan, planning = self._plan(self.began)
         sizes = {part: plan.sizes[part] for part in parts if part in plan.sizes}
-        return [partial(self._run_batch, pool, half, plan, planning) for half in partition(sizes, 2)]
+        return [
+            partial(self._run_batch, pool, half, plan, planning)
+            for half in partition(sizes, 2, plan.hosts_a_batch)
+        ]
 
     def _on_a_worker(self, pool: Pool, batch: Batch) -> bool:
         ticket = self.scratch / f"{uuid4().hex}.ticket"

@@ -31,6 +31,7 @@ from ...store.spill_files import SpillFile
 
 # A process takes as long to start as 1,500 requests do, and sharing the hosts costs a further round.
 _FILES_WORTH_A_PROCESS = 25_000
+_HOSTS_A_BATCH = 1000  # most of these hosts have only a few files
 
 
 def fetch_requisites(
@@ -132,8 +133,13 @@ class _Rounds:
             self.has_run, self.is_shared = True, self.is_shared or not is_alone
             return partial(_fetch_hosts, needs, hosts, is_alone, allowances, self.excluded)
 
-        extra_workers = files.total() // _FILES_WORTH_A_PROCESS
-        return Plan(sizes=needs.sizes, task=task, extra_workers=extra_workers, cut_off=self.began)
+        return Plan(
+            sizes=needs.sizes,
+            task=task,
+            extra_workers=files.total() // _FILES_WORTH_A_PROCESS,
+            cut_off=self.began,
+            hosts_a_batch=_HOSTS_A_BATCH,
+        )
 
     def _open_needs(
         self, planning: Planning, shares: Mapping[str, Counter[str]], files: Counter[str]
