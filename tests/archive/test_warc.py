@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 import zlib
 from datetime import datetime, timedelta, timezone
 from io import BytesIO
@@ -212,3 +213,18 @@ def test_dates_are_written_in_utc_with_microseconds(collection):
     assert {head["WARC-Date"] for head, _ in of(collection, visit.request.url)} == {
         "2020-01-01T18:04:05.000000Z"
     }
+
+
+def test_a_large_gzipped_body_does_not_grow_and_its_digests_hold(tmp_path):
+    folder, text = Folder(tmp_path), random.Random(0).randbytes(50_000)
+    folder.create()
+    writer, body = WarcWriter(folder, Purpose.HARVEST, {}, lambda _file: None), gzip.compress(text)
+    head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
+    fetch = writer.write(exchange("https://a.example/", body, head))
+    writer.finish()
+    assert fetch.warc_length < len(body) + 1000
+    assert read_body(folder, fetch) == text
+    with (folder.warc / fetch.warc_file).open("rb") as file:
+        for record in ArchiveIterator(file, check_digests=True):
+            record.content_stream().read()
+            assert record.digest_checker.passed

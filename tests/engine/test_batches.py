@@ -28,6 +28,7 @@ def test_every_host_is_in_one_batch_and_no_batch_is_too_large(large, small, at_l
 
 def test_thousands_of_small_hosts_make_few_batches():
     assert [len(batch) for batch in partition({f"h{n}": 1 for n in range(3000)}, 2)] == [250] * 12
+    assert [len(batch) for batch in partition({f"h{n}": 1 for n in range(3000)}, 1, 1000)] == [1000] * 3
 
 
 def test_workers_that_meet_at_a_host_keep_its_pace(site, tmp_path):
