@@ -218,13 +218,13 @@ def test_dates_are_written_in_utc_with_microseconds(collection):
 def test_a_large_gzipped_body_does_not_grow_and_its_digests_hold(tmp_path):
     folder, text = Folder(tmp_path), random.Random(0).randbytes(50_000)
     folder.create()
-    writer, body = WarcWriter(folder, Purpose.HARVEST, {}, lambda _file: None), gzip.compress(text)
-    head = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
+    writer = WarcWriter(folder, Purpose.HARVEST, {"software": "test"}, lambda _file: None)
+    head, body = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n", gzip.compress(text)
     fetch = writer.write(exchange("https://a.example/", body, head))
     writer.finish()
     assert fetch.warc_length < len(body) + 1000
     assert read_body(folder, fetch) == text
     with (folder.warc / fetch.warc_file).open("rb") as file:
         for record in ArchiveIterator(file, check_digests=True):
-            record.content_stream().read()
+            record.raw_stream.read()
             assert record.digest_checker.passed

@@ -66,7 +66,7 @@ def asked_again(collection, web, heads):
 @pytest.mark.parametrize("is_shared", [False, True])
 def test_frames_modules_and_styles_are_followed_within_limits(collection, web, heads, monkeypatch, is_shared):
     if is_shared:  # each host goes to a batch of its own
-        monkeypatch.setattr("seedloft.engine.run.partition", lambda sizes, _: [[host] for host in sizes])
+        monkeypatch.setattr("seedloft.engine.run.partition", lambda sizes, *_: [[host] for host in sizes])
     post = publish(
         web,
         f"""<iframe src="{OTHER}embed"></iframe><iframe src="{OTHER}endless?0"></iframe>

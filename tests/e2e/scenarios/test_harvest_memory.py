@@ -18,7 +18,9 @@ def test_a_blog_waits_for_the_network_with_no_parsed_samples(collection, web, mo
     if not has_feed:
         web.pages[f"{blog.home}feed/"] = Reply(status=404)
     documents, held, make = WeakSet(), set(), Document.__init__
-    monkeypatch.setattr(Document, "__init__", lambda page, *given: make(page, *given) or documents.add(page))
+    monkeypatch.setattr(
+        Document, "__init__", lambda page, *given, **named: make(page, *given, **named) or documents.add(page)
+    )
 
     def watched(answer):
         def respond(_request):  # the harvest is waiting, in this process
