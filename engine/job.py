@@ -1,6 +1,7 @@
 """Jobs: what a stage asks `run_job` to do."""
 
 import logging
+import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -132,7 +133,7 @@ def fetch_settings(
     options = {
         "delay": delay,
         "render": render,
-        "cookies": cookies and str(Path(cookies).expanduser().absolute()),
+        "cookies": cookies and os.path.abspath(os.path.expanduser(cookies)),  # noqa: PTH100, PTH111
     }
     given = {name: value for name, value in options.items() if value is not None}
     return RunSettings.model_construct(**dict(settings.fetch.allowing(*settings.blogs)) | given)

@@ -1,5 +1,7 @@
 """Analytics, beacon and advert services. A page looks the same without them, and each call counts a visit."""
 
+import re
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 # Each name stands for its subdomains too. A vendor's own site is left out if its service has another name.
@@ -58,17 +60,24 @@ _PATHS = {
     "vk.com": ("/rtrg",),
     "yandex.ru": ("/ads",),
 }
+_ORIGIN_AND_PATH = re.compile(r"([^/?#]*+//[^/?#]*+)([^?#]*+)")
 
 
 def is_tracker(url: str) -> bool:
     """Whether the URL belongs to a well-known service. Words in a site's own paths prove nothing."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
+    if not (parts := _ORIGIN_AND_PATH.match(url)):
         return False
-    labels = (parts.hostname or "").rstrip(".").split(".")[-8:]
-    domains = (".".join(labels[start:]) for start in range(len(labels)))
-    return any(
-        domain in _HOSTS or any(f"{parts.path}/".startswith(f"{path}/") for path in _PATHS.get(domain, ()))
-        for domain in domains
-    )
+    return f"{parts[2]}/".startswith(_tracking_paths(parts[1]))
+
+
+@lru_cache(maxsize=4096)
+def _tracking_paths(origin: str) -> tuple[str, ...]:
+    """How the paths of this origin's trackers begin."""
+    try:
+        labels = (urlsplit(origin).hostname or "").rstrip(".").split(".")[-8:]
+    except ValueError:
+        return ()
+    domains = [".".join(labels[start:]) for start in range(len(labels))]
+    if not _HOSTS.isdisjoint(domains):
+        return ("/",)
+    return tuple(f"{path}/" for domain in domains for path in _PATHS.get(domain, ()))

@@ -19,7 +19,7 @@ Attributes = Mapping[str, str | None]
 
 _LAZY = (
     *("data-original", "data-lazy", "data-lazyload", "data-echo", "data-bg", "data-background"),
-    *("data-background-image", "data-bg-image", "data-poster"),
+    *("data-background-image", "data-bg-image", "data-poster", "data-thumb", "data-thumbnail"),
 )
 _PAINTS = ("fill", "stroke", "filter", "mask", "clip-path", "marker-start", "marker-mid", "marker-end")
 _ELEMENTS = (
@@ -32,6 +32,7 @@ _RARE = {
     b"image-set(": '[style*="image-set(" i]',
     b'="url(': ", ".join(f'[{name}^="url("]' for name in _PAINTS),
     b" background": "[background]",
+    b"data-thumb": "[data-thumb], [data-thumbnail]",
     b"data-b": "[data-bg], [data-bgset], [data-bg-image], [data-background], [data-background-image]",
 }
 _LAZY_NAME = re.compile(rb"data-[a-z-]{0,20}?src(?:set)?(?==)")

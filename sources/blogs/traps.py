@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...core.urls import path_of
+from ...core.urls import path_of, route_as_path
 from ...extract.requisites.linked_files import kind_of_file
 from .platforms import post_of_comment_link
 
@@ -53,7 +53,7 @@ def leads_to_older_posts(url: str) -> bool:
 
 def family(url: str) -> str:
     """What a calendar's or a pager's URLs share: the query's names, or else the path without numbers."""
-    path, _, query = url.partition("?")
+    path, _, query = route_as_path(url).partition("?")
     if query:
         return "?" + "&".join(sorted({pair.partition("=")[0] for pair in query.split("&")}))
     return re.sub(r"\d+", "0", path_of(path))

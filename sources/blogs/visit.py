@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch
-from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
+from ...core.models.harvests import BlogPage, PageState, PostFlag, PostReading, Route
 from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
@@ -53,6 +53,7 @@ class Visitor:
         self._as_own_page: dict[str, str | None] = {}  # a cache, since every page repeats its menus
         # Pages that are no posts, by fingerprint. Many sites serve their front page for any unknown URL.
         self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
+        self._drawn_texts: set[int] = set()
         self._on_front_page = front_page_links(site)
         known = frontier.pages.values()
         self._moved_to: defaultdict[str, list[BlogPage]] = defaultdict(list)  # the posts that lead to a page
@@ -198,7 +199,9 @@ class Visitor:
         links = [] if "nofollow" in tags else page_links(document, written)
         enclosures = entry.enclosures if entry else ()
         requisites = requisites_of(page.blog, document.url, document, links, enclosures)
-        self._follow(page, self._own_pages(links), requisites.needs, is_post=reading is not None)
+        self._follow(
+            page, self._own_pages(links), requisites.needs, is_post=self._is_new_post(page, document, reading)
+        )
         if reading and page.state not in _WAS_A_POST and not self._bounds.spans(reading.post.published):
             self._settle(page, PageState.SKIPPED, reason=OUT_OF_SPAN)
             return
@@ -217,6 +220,14 @@ class Visitor:
         else:
             self._non_posts.setdefault(fingerprint, document.url)
             self._settle(page, PageState.PAGE, **read)
+
+    def _is_new_post(self, page: BlogPage, document: Document, reading: PostReading | None) -> bool:
+        """A script may draw one placeholder for routes without end, each linked from the last."""
+        if reading is None or page.listed or not document.is_rendered:
+            return reading is not None
+        count = len(self._drawn_texts)
+        self._drawn_texts.add(hash("".join(filter(str.isalpha, reading.post.text))))
+        return len(self._drawn_texts) > count
 
     def _is_ordinary(self, page: BlogPage, document: Document, shown: str, twin: str | None) -> bool:
         """On a blog that shows posts, a repeat may be a soft 404, or a post that was published again."""

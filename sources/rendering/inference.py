@@ -7,7 +7,7 @@ from ...core.models.captures import Fetch, History
 from ...core.models.renderings import Check, Rendering
 from ...extract.html.document import Document
 from ...extract.scripts.additions import is_shell
-from ...extract.scripts.features import Scripts, features_of, scripts_of
+from ...extract.scripts.features import Scripts, features_of, runs_scripts, scripts_of
 from ...extract.scripts.templates import Template
 from ...fetch.fetcher import Fetcher
 from ...fetch.responses import stored_response
@@ -23,7 +23,7 @@ class SiteTemplates:
 
     def infer(self, page: Document) -> Rendering | None:
         """None if the page's scripts may do something that those of the pages rendered so far did not."""
-        if not self._templates:
+        if not (self._templates and runs_scripts(page)):
             return None
         template = self._templates.get((scripts := scripts_of(page)).files)
         if template is None or template.is_hopeless:

@@ -107,9 +107,9 @@ class Renderer:
             is_wanted = is_front_page or self._must_render(url, response, page, site, last)
             if not (is_wanted or response.ok):
                 return Shown(response, page)
-            if not is_wanted and runs_scripts(page) and (row := site.templates.infer(page)):
+            if not is_wanted and (row := site.templates.infer(page)):
                 return Shown(response, page, row)
-            is_due = (is_wanted or runs_scripts(page)) and url not in site.failed
+            is_due = self.can_render and (is_wanted or runs_scripts(page)) and url not in site.failed
             new = await self._render(site, url, response, page, reuse, last, top_only) if is_due else None
             if new is None:
                 return self._without_new_dom(url, response, page, last, is_of_this_html=is_of_this_html)
