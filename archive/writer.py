@@ -4,18 +4,16 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from io import BytesIO
-from typing import IO, Any
-from uuid import uuid4
-
-from warcio import StatusAndHeaders, WARCWriter
+from typing import IO
 
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Provenance, WarcFile, percent_encoded, target_url
 from ..core.models.renderings import Conversion, Resource
 from ..core.text import one_line
-from .compression import GZIP, LEVEL, zlib
-from .files import finish, lease, release_lease
+from .compression import LEVEL, zlib
+from .files import finish, release_lease
 from .http_messages import HttpExchange, HttpHeaders, Request, usual_method
+from .open_warc import Fields, OpenWarc
 from .reader import (
     ADDED_FIELD,
     CERTIFICATE_FIELD,
@@ -24,7 +22,6 @@ from .reader import (
     EMPTY_DIGEST,
     FAILURE_FIELD,
     METHOD_FIELD,
-    OPEN_SUFFIX,
     POSTED_FIELD,
     RESTRICTED_FIELD,
     ROBOTS_FIELD,
@@ -46,86 +43,6 @@ _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
 
 _RESTRICTION = "login"
 
-Fields = dict[str, str]  # of a WARC header
-
-
-class _RawHead(StatusAndHeaders):
-    """An HTTP head that is written byte for byte. warcio would percent-encode what is not ASCII."""
-
-    def __init__(self, raw: bytes) -> None:
-        super().__init__("raw", [])
-        self._raw = raw
-
-    def to_ascii_bytes(self, filter_func: Any = None) -> bytes:
-        return self._raw
-
-
-class _RecordWriter(WARCWriter):
-    def ensure_digest(self, record: Any, block: bool = True, payload: bool = True) -> None:
-        """Other records come with their digests. warcio would add a payload digest that FastWARC rejects."""
-        if record.rec_type == "warcinfo":
-            super().ensure_digest(record, block, payload)
-
-
-class _GzipMembers:
-    """Makes each record one gzip member. warcio's own gzip is fixed at level 9, which is much slower."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._member = None
-        self.level = LEVEL
-        self.size = 0
-
-    def write(self, data: bytes) -> None:
-        self._member = self._member or zlib.compressobj(self.level, zlib.DEFLATED, GZIP)
-        self.size += self._file.write(self._member.compress(data))
-
-    def flush(self) -> None:
-        """warcio calls this at the end of each record."""
-        if self._member:
-            self.size += self._file.write(self._member.flush())
-            self._member = None
-
-
-class _OpenWarc:
-    """A WARC file that is being written in staging/, under a lease."""
-
-    def __init__(self, folder: Folder, purpose: str, info: Mapping[str, str]) -> None:
-        self.name = f"{purpose}-{datetime.now(UTC):%Y%m%d%H%M%S}-{uuid4().hex[:8]}.warc.gz"
-        self.path = folder.staging / f"{self.name}{OPEN_SUFFIX}"
-        self.lease = lease(self.path)
-        self.lease.acquire()
-        self.file = self.path.open("xb")
-        self.fetches: list[Fetch] = []
-        self.members = _GzipMembers(self.file)
-        self._writer = _RecordWriter(self.members, gzip=False, warc_version="1.1")
-        warcinfo = self._writer.create_warcinfo_record(self.name, {k: one_line(v) for k, v in info.items()})
-        self._info_id = warcinfo.rec_headers.get_header("WARC-Record-ID")
-        self._writer.write_record(warcinfo)
-
-    def write(self, kind: str, fields: Fields, head: bytes, body: IO[bytes], level: int = LEVEL) -> Fields:
-        """Write one record, and return `fields` with its type and id."""
-        own = {"WARC-Type": kind, "WARC-Record-ID": f"<urn:uuid:{uuid4()}>"}
-        body.seek(0)
-        fields = (
-            own | fields | {"WARC-Warcinfo-ID": self._info_id, "WARC-Block-Digest": digest_of(body, head)}
-        )
-        header = StatusAndHeaders("", [], protocol="WARC/1.1")
-        header.headers.extend(fields.items())  # faster than `warc_headers_dict`, which converts each field
-        length = body.tell()
-        body.seek(0)
-        record = self._writer.create_warc_record(
-            fields["WARC-Target-URI"],
-            kind,
-            payload=body if length else None,
-            length=length,
-            warc_headers=header,
-            http_headers=_RawHead(head) if head else None,
-        )
-        self.members.level = level
-        self._writer.write_record(record)
-        return fields
-
 
 class WarcWriter:
     """Writes one worker's WARC files. No file is created until there is a record for it."""
@@ -140,7 +57,7 @@ class WarcWriter:
     ) -> None:
         self._roll_over_bytes = megabytes * 1_000_000
         self._folder, self._purpose, self._info, self._finished = folder, purpose, info, finished
-        self._open: _OpenWarc | None = None
+        self._open: OpenWarc | None = None
 
     def write(self, exchange: HttpExchange, original: Fetch | None = None) -> Fetch:
         """Record an exchange. It becomes a revisit of `original` on a 304 or an identical payload."""
@@ -194,10 +111,10 @@ class WarcWriter:
             "conversion", fields, None, BytesIO(conversion.dom), resources=conversion.resources
         )
 
-    def _current_file(self) -> _OpenWarc:
+    def _current_file(self) -> OpenWarc:
         if self._open and self._open.members.size >= self._roll_over_bytes:
             self.finish()
-        self._open = self._open or _OpenWarc(self._folder, self._purpose, self._info)
+        self._open = self._open or OpenWarc(self._folder, self._purpose, self._info)
         return self._open
 
     def _append(

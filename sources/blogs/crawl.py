@@ -2,18 +2,17 @@
 
 import asyncio
 import hashlib
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import unquote
 
 from ...core.errors import SeedloftError
 from ...core.models.blogs import Feed, FeedEntry
-from ...core.models.captures import Fetch, History, Requisites
+from ...core.models.captures import Fetch, Requisites
 from ...core.models.harvests import BlogPage, FeedComment, PageState, Route
 from ...core.settings import HarvestSettings
-from ...core.urls import bare_host, route_of
+from ...core.urls import route_of
 from ...core.urls.identity import page_key
 from ...core.wording import counted
 from ...extract.comments.structured import comments_from_feed
@@ -27,13 +26,22 @@ from .frontier import Frontier, Urgency
 from .locate import Located
 from .platforms import post_lists
 from .readings import UNREADABLE, PostReader
-from .rechecks import CAPTURED, MISSED, MISSED_ON, has_work_left, longest_unchecked, met_before, read_since
-from .scope import Bounds
+from .rechecks import (
+    CAPTURED,
+    MISSED,
+    MISSED_ON,
+    drawn_listings,
+    has_new_html,
+    has_work_left,
+    longest_unchecked,
+    met_before,
+    read_since,
+)
+from .scope import Bounds, may_come_back
 from .sitemaps import walk_sitemaps
 from .traps import is_file, skip_reason
 from .visit import Visitor
 
-_LISTINGS_RECHECKED = 20
 _OF_TAGS = {
     "nofollow": "a nofollow tag, whose links were not followed. See fetch.ignore_robots.",
     "noarchive": "a noarchive tag: see captures.robots, and withhold any that you may not publish.",
@@ -137,7 +145,7 @@ class Crawl:
             if self._full or (past and not past.latest.restricted and self._fetcher.is_outdated(past)):
                 self._frontier.recheck(page)
             elif (
-                self._has_new_html(page)
+                has_new_html(page, histories)
                 or page.url in self._work.unrendered
                 or has_work_left(page, past, self._began)
             ):
@@ -145,15 +153,8 @@ class Crawl:
         if not (self._resuming or self._work.cut_off):
             for page in longest_unchecked(known, histories, self._work.settings.recheck_share):
                 self._frontier.recheck(page)
-            for page in () if self._site.feed else _drawn_listings(known, histories):
+            for page in () if self._site.feed else drawn_listings(known, histories):
                 self._frontier.recheck(page)
-
-    def _has_new_html(self, page: BlogPage) -> bool:
-        """Whether it is a route, and the HTML that it shares has been captured anew since it was rendered."""
-        if not (route_of(page.url) and page.state in CAPTURED):
-            return False
-        own, shared = (self._fetcher.histories.get(url) for url in (page.url, page.url.partition("#")[0]))
-        return bool(own and shared and shared.original and shared.original.fetched_at > own.latest.fetched_at)
 
     def _take_feed(self, feed: Feed, record: Fetch) -> tuple[dict[str, FeedEntry], bool]:
         """Offer a feed's posts. Returns the entries by page key, and whether a feed had listed any before."""
@@ -277,7 +278,7 @@ class Crawl:
         response = await renderer.fetch(
             page.url, reuse, follow=lambda url: page_key(url) == page.page_key and url not in excluded
         )
-        if not ((away := response.redirects_to) and _may_come_back(page, response.status, away)):
+        if not ((away := response.redirects_to) and may_come_back(page, response.status, away)):
             return response
         back = await renderer.fetch(page.url, if_held, follow=lambda url: url not in excluded)
         if page_key(back.url) == page.page_key:
@@ -299,27 +300,6 @@ class Crawl:
         reason = None if page.state == PageState.POST or page.flag else page.reason
         self._frontier.update(page, due=False, reason=reason, flag=None)
         return True
-
-
-def _drawn_listings(pages: Iterable[BlogPage], histories: Mapping[str, History]) -> list[BlogPage]:
-    """Those that have gone longest unchecked. With no feed, any may have the only link to a new post."""
-    others = (
-        (page, histories.get(page.url)) for page in pages if page.state == PageState.PAGE and not page.reason
-    )
-    drawn = [
-        (past.conversion, page)
-        for page, past in others
-        if past and past.conversion and past.conversion.detail
-    ]
-    return [page for _, page in sorted(drawn, key=lambda pair: pair[0].fetched_at)[:_LISTINGS_RECHECKED]]
-
-
-def _may_come_back(page: BlogPage, status: int | None, target: str) -> bool:
-    """Other redirects, such as those of short links, would put other sites' pages in the archive."""
-    names_the_way_back = bare_host(page.url) in unquote(target.partition("?")[2])
-    is_temporary = status in (302, 303, 307)
-    is_wanted = page.listed or page.post_shaped or bare_host(target) == bare_host(page.url)
-    return names_the_way_back or (is_temporary and is_wanted)
 
 
 def _stamp(value: object) -> str:

@@ -7,10 +7,12 @@ from datetime import UTC, datetime, timedelta
 from ...core.models.captures import Fetch, History
 from ...core.models.harvests import BlogPage, PageState
 from ...core.privacy.withholding import WITHHELD
+from ...core.urls import route_of
 
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
 MISSED_ON = "missed"  # stored: the stamp that names a capture which was read in vain, such as a soft 404
+_LISTINGS_RECHECKED = 20
 _REST_AFTER_A_NOTICE = timedelta(days=1)
 
 
@@ -67,3 +69,24 @@ def read_since(
         return []
     held = (histories.get(page.url) for page in pages if page.state in CAPTURED)
     return [past.original for past in held if past and past.original and past.original.fetched_at >= cut_off]
+
+
+def drawn_listings(pages: Iterable[BlogPage], histories: Mapping[str, History]) -> list[BlogPage]:
+    """Those that have gone longest unchecked. With no feed, any may have the only link to a new post."""
+    others = (
+        (page, histories.get(page.url)) for page in pages if page.state == PageState.PAGE and not page.reason
+    )
+    drawn = [
+        (past.conversion, page)
+        for page, past in others
+        if past and past.conversion and past.conversion.detail
+    ]
+    return [page for _, page in sorted(drawn, key=lambda pair: pair[0].fetched_at)[:_LISTINGS_RECHECKED]]
+
+
+def has_new_html(page: BlogPage, histories: Mapping[str, History]) -> bool:
+    """Whether it is a route, and the HTML that it shares has been captured anew since it was rendered."""
+    if not (route_of(page.url) and page.state in CAPTURED):
+        return False
+    own, shared = histories.get(page.url), histories.get(page.url.partition("#")[0])
+    return bool(own and shared and shared.original and shared.original.fetched_at > own.latest.fetched_at)

@@ -93,3 +93,11 @@ class Bounds:
         dated = _DATED.search(path_of(page.url)) if page.post_shaped else None
         published = (page.entry and page.entry.published) or (dated and f"{dated[1]}-{dated[2]}")
         return None if self.spans(published) else OUT_OF_SPAN
+
+
+def may_come_back(page: BlogPage, status: int | None, target: str) -> bool:
+    """Whether a redirect may be a detour. Following short links too would archive other sites."""
+    names_the_way_back = bare_host(page.url) in unquote(target.partition("?")[2])
+    is_temporary = status in (302, 303, 307)
+    is_wanted = page.listed or page.post_shaped or bare_host(target) == bare_host(page.url)
+    return names_the_way_back or (is_temporary and is_wanted)
