@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from hashlib import sha256
 
 from ...archive.reader import read_resources
+from ...core.folder import Folder
 from ...core.models.captures import Fetch
 from ...core.models.renderings import TEXT, Check, Rendering, Resource
 from ...core.urls import route_of
@@ -60,11 +61,16 @@ class Rendered:
         return TEXT in (self.record.detail or "")
 
 
+def stored_info(folder: Folder, conversion: Fetch) -> PageInfo | None:
+    """None if a crash came between the conversion record and this one."""
+    stored = read_resources(folder, conversion).get(_JSON)
+    return PageInfo(**json.loads(stored)) if stored else None
+
+
 def last_rendered(fetcher: Fetcher, url: str) -> Rendered | None:
     record = (history := fetcher.histories.get(url)) and history.conversion
-    # A crash may have come between the conversion record and this one.
-    stored = record and read_resources(fetcher.folder, record).get(_JSON)
-    return Rendered(record, PageInfo(**json.loads(stored))) if record and stored else None
+    info = record and stored_info(fetcher.folder, record)
+    return Rendered(record, info) if record and info else None
 
 
 def html_signature(url: str, response: Response, page: Document) -> str:
