@@ -34,6 +34,9 @@ _TOKEN = re.compile(
     r"|([A-Za-z_$][\w$]*+)"
 )
 _EXTENSION = re.compile(r"\.([a-z][a-z0-9]{1,4})$")
+_DECLARED = re.compile(r"\b(?:var|let|const)\s{1,9}([\w$]++)")
+_NUMBER = re.compile(rb"(?<=[-_])\d+")
+_FORMULAS = re.compile(rb"katex|mathjax|latex|temml", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -76,20 +79,19 @@ def _running(page: Document) -> Iterator[tuple[str, str]]:
 def features_of(page: Document, scripts: Scripts) -> tuple[set[str], set[bytes]]:
     """What may make scripts treat this page unlike another.
 
-    The second set has its tags, classes and ids. These count only if a script names them: see `Vocabulary`.
+    The second set has its tags, classes, ids, `data-` attributes, formulas and emoji. These count only if a
+    script may act on them: see `Vocabulary`.
     """
     source = page.source
     features = {f"frame {url}" for url in scripts.frames}
     features.update(*map(_shape, scripts.inline))
     data = page.tree.css("script[type*=json]:not([type*=ld])")
     features.update(*(_shape(node.text()) for node in data))
-    marks = {name + b"=0" * bool(unset) for name, unset in set(_DATA_ATTRIBUTE.findall(source))}
-    marks |= {*_TEX.findall(source)}
-    marks.update(_EMOJI.findall(source) if b"emoji" in source else ())
-    features.update(mark.decode("latin-1") for mark in marks)
     features.update(_unparsed_files(page))
-    names = {name for groups in set(_NAMES.findall(source)) for name in b"".join(groups).split()}
-    return features, names.union(_TAG.findall(source))
+    written = (name for groups in set(_NAMES.findall(source)) for name in b"".join(groups).split())
+    names = {_NUMBER.sub(b"0", name) for name in written}
+    names.update(name + b"=0" * bool(unset) for name, unset in set(_DATA_ATTRIBUTE.findall(source)))
+    return features, names.union(_TAG.findall(source), _TEX.findall(source), _EMOJI.findall(source))
 
 
 def _unparsed_files(page: Document) -> Iterator[str]:
@@ -106,12 +108,14 @@ def _unparsed_files(page: Document) -> Iterator[str]:
 @lru_cache(maxsize=512)  # a theme puts the same scripts in every page
 def _shape(code: str) -> frozenset[str]:
     """A script's identifiers and keys, and the types of file that it names. Its values vary."""
-    shape = set()
+    shape, own = set(), set(_DECLARED.findall(code))  # some themes make up their variables' names
     for double, after_double, single, after_single, identifier in set(
         _TOKEN.findall(_UNSET_KEY.sub(r"_unset\1 ", code))
     ):
-        if identifier or (after_double + after_single).endswith(":"):
-            shape.add(f"script {_DIGITS.sub('0', identifier or double or single)}")
+        key = double or single if (after_double + after_single).endswith(":") else ""
+        if name := identifier or key:
+            if name.removesuffix("_unset") not in own and "/" not in name:
+                shape.add(f"script {_DIGITS.sub('0', name)}")
         elif extension := _EXTENSION.search((double or single)[-6:]):
             shape.add(f"file {extension[1]}")
     return frozenset(shape)
@@ -125,7 +129,9 @@ class Vocabulary:
         self._verdicts: dict[bytes, bool] = {}
 
     def add(self, scripts: Iterable[bytes]) -> None:
-        if names := {name for code in scripts for name in _NAME_IN_SCRIPT.findall(code)}:
+        if names := {
+            _NUMBER.sub(b"0", name) for code in scripts for name in set(_NAME_IN_SCRIPT.findall(code))
+        }:
             self._names = b" %s " % b" ".join(names.union(self._names.split()))
             self._verdicts.clear()
 
@@ -134,8 +140,18 @@ class Vocabulary:
 
     def _has(self, name: bytes) -> bool:
         if (verdict := self._verdicts.get(name)) is None:
-            # A script may select by a prefix, as in [class^="language-"]. Nothing selects "post-123" so.
-            stem, dash, rest = name.partition(b"-")
-            forms = [name, stem + dash] if dash and not rest[-1:].isdigit() else [name]
-            verdict = self._verdicts[name] = any(b" %s " % form in self._names for form in forms)
+            verdict = self._verdicts[name] = self._may_act_on(name)
         return verdict
+
+    def _may_act_on(self, name: bytes) -> bool:
+        if _TEX.match(name):
+            return _FORMULAS.search(self._names) is not None
+        if _EMOJI.match(name):
+            return b"emoji" in self._names.lower()
+        stem, dash, rest = (name := name.removesuffix(b"=0")).partition(b"-")
+        # A script may select by a prefix, as in [class^="language-"]. Nothing selects "post-123" so.
+        forms = [name, stem + dash] if dash and not rest[-1:].isdigit() else [name]
+        if stem == b"data":  # as in `dataset.fullSize` and `.data("full-size")`
+            first, *others = rest.split(b"-")
+            forms += [rest, first + b"".join(other.title() for other in others)]
+        return any(b" %s " % form in self._names for form in forms)

@@ -104,7 +104,7 @@ class SiteBrowser:
 
     def _unforeseen(self, visit: Visit, answers: Answers, page: Document, needs: Iterable[str]) -> list[str]:
         """The requests that the page's markup does not lead to, even through style sheets or frames."""
-        named, waiting = set(needs), list(needs)
+        named, waiting = {*needs, page.url}, list(needs)
         while waiting:
             if response := answers.responses.get(url := waiting.pop()):
                 if url not in self._named:

@@ -14,11 +14,11 @@ from ..spill_files import SpillFile
 
 # A revisit may refer only to a finished WARC, so records in unfinished ones are not offered.
 _FINISHED = "fetches SEMI JOIN warc_files ON name = warc_file"
-_WHOLE_PAGE = """record_type = 'response' AND status = 200 AND truncated IS NULL AND failure IS NULL
-    AND NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')"""
+_WHOLE = "record_type = 'response' AND status = 200 AND truncated IS NULL AND failure IS NULL"
+_MAY_BE_PAGE = "NOT regexp_matches(coalesce(content_type, ''), '^(image|audio|video|font)/|css|script')"
 _READ_DOM = "record_type = 'conversion' AND detail IS NOT NULL"
 # A response gives way to its DOM. One that was never rendered may lack the text that an earlier DOM had.
-READABLE = f"""SELECT f.* FROM (FROM {_FINISHED} WHERE ({_WHOLE_PAGE}) OR ({_READ_DOM})) f
+READABLE = f"""SELECT f.* FROM (FROM {_FINISHED} WHERE ({_WHOLE}) OR ({_READ_DOM})) f
     LEFT JOIN (SELECT url, refers_to AS record_id, bool_or(detail IS NOT NULL) AS is_replaced
                FROM fetches WHERE record_type = 'conversion' GROUP BY ALL) USING (url, record_id)
     ASOF LEFT JOIN (SELECT url, fetched_at, detail AS added
@@ -96,13 +96,14 @@ def record_ids(folder: Folder) -> set[str]:
 
 def whole_pages(folder: Folder, purpose: str = "") -> dict[str, list[Fetch]]:
     """Every whole 200 response that could be a blog's page or feed, by host and oldest first."""
-    sql = f"FROM {_FINISHED} WHERE {_WHOLE_PAGE} AND starts_with(warc_file, $purpose) ORDER BY fetched_at"
+    sql = f"""FROM {_FINISHED} WHERE {_WHOLE} AND {_MAY_BE_PAGE} AND starts_with(warc_file, $purpose)
+              ORDER BY fetched_at"""
     return _by_host(stream(folder, sql, purpose=purpose))
 
 
 def readable_pages(folder: Folder) -> dict[str, list[Fetch]]:
     """As `whole_pages`, but with the rendered DOM in place of each response that scripts added to."""
-    return _by_host(stream(folder, f"FROM ({READABLE}) ORDER BY fetched_at"))
+    return _by_host(stream(folder, f"FROM ({READABLE}) WHERE {_MAY_BE_PAGE} ORDER BY fetched_at"))
 
 
 def _by_host(rows: Iterable[Row]) -> dict[str, list[Fetch]]:

@@ -31,7 +31,8 @@ def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[Row]:
         crawled AS (SELECT blog AS owner, url, state FROM blog_pages WHERE blog IN {TEXTS.format("$owners")}),
         redirects AS (SELECT owner, url AS parent, arg_max(location, fetched_at), 'link', false, true
                       FROM crawled JOIN fetches USING (url)
-                      WHERE state = 'failed' AND location IS NOT NULL GROUP BY owner, url),
+                      WHERE state = 'failed' GROUP BY owner, url
+                      HAVING arg_max(location IS NOT NULL, fetched_at)),
         wanted AS (SELECT owner, url, bool_or(is_sure) AS is_sure, bool_or(is_redirect) AS is_redirect,
                           coalesce(min(parent) FILTER (is_sure), min(parent)) AS parent,
                           coalesce(min(role) FILTER (role <> 'link'),

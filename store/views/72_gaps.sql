@@ -140,9 +140,10 @@ found AS (
     SELECT owner, page, page_key, CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END, 'post',
            CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause <> 'gone' THEN 'other-page'
                 WHEN is_held AND page_key LIKE '%#%' THEN 'script-only' ELSE coalesce(e.cause, 'other-page') END,
-           if(a.cause = 'script-only' OR is_held AND page_key LIKE '%#%',
-              coalesce(r.problem, if(r.checked_by = 'browser', 'a browser showed nothing', 'no browser has opened it')),
-              a.detail), site, matters, NULL,
+           CASE WHEN a.cause = 'script-only' OR is_held AND page_key LIKE '%#%'
+              THEN coalesce(r.problem, CASE WHEN r.checked_by = 'browser' THEN 'a browser showed nothing'
+                                            ELSE 'no browser has opened it' END)
+              ELSE a.detail END, site, matters, NULL,
            CASE WHEN page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests) THEN 'capture again'
                 ELSE 'harvest again' END
     FROM absent_pages a LEFT JOIN ends e ON e.url = page LEFT JOIN renderings r ON r.url = page

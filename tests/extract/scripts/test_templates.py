@@ -9,7 +9,8 @@ from seedloft.extract.scripts.features import features_of, runs_scripts, scripts
 from seedloft.extract.scripts.templates import Template
 from support.blogs import prose
 
-THEME = b'each(".gallery", show); each("code[class*=language-]", colour); each(".post", fade)'
+THEME = b'each(".gallery", show); each("code[class*=language-]", colour); each(".post", fade);'
+THEME += b'load("/katex.js"); use(it.dataset.photos, $(it).data("count"), it.dataset.zoom)'
 EMOJI = "http://weir.example/emoji.js"
 
 
@@ -100,10 +101,18 @@ def test_a_value_that_switches_a_script_off_is_a_feature(markup):
     assert template(*[(markup.format(20),)] * 2).infer(*features(markup.format(3))) == row()
 
 
+def test_what_no_script_could_act_on_is_no_feature():
+    learned = Template()
+    for n in (1, 2):
+        markup = f'<script>var _x{n}k = {{"/a/{n}": 1}}</script>'
+        learned.learn(str(n), *features(markup), frozenset(), row())
+    assert learned.infer(*features(r'<i data-cites="a">\sum 🦆<script>var _q = {"/b": 1}</script>')) == row()
+
+
 def test_a_file_that_only_an_attribute_names_is_a_feature():
-    learned = template(*[(f'<a data-thumb="/{n}.png"><img src="/{n}.png">',) for n in (1, 2)])
-    assert learned.infer(*features('<a data-thumb="/3.png"><img src="/3.png">')) == row()
-    assert learned.infer(*features('<a data-thumb="/3-small.png"><img src="/3.png">')) is None
+    learned = template(*[(f'<a data-zoom="/{n}.png"><img src="/{n}.png">',) for n in (1, 2)])
+    assert learned.infer(*features('<a data-zoom="/3.png"><img src="/3.png">')) == row()
+    assert learned.infer(*features('<a data-zoom="/3-small.png"><img src="/3.png">')) is None
 
 
 def test_names_that_no_script_has_and_values_in_scripts_are_no_features():
