@@ -14,7 +14,7 @@ from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import FetchSettings, Settings
 from ...core.urls import bare_host, fetchable, typed_page
 from ...core.urls.identity import page_key
-from ...engine.job import Job, Plan, Save, Split, fetch_settings
+from ...engine.job import Job, Plan, RunSettings, Save, Split, fetch_settings
 from ...engine.run import run_job
 from ...extract.html.links import page_links
 from ...fetch.browser.model import BrowserUnavailable
@@ -24,7 +24,7 @@ from ...fetch.fetcher import Fetcher, if_held
 from ...sources.blogs.scope import Exclusions
 from ...sources.rendering.renderer import Renderer
 from ...sources.requisites import requisites_of
-from ...store.database import Row, query, visit
+from ...store.database import Row, query
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.gaps import gaps_sql
@@ -63,10 +63,8 @@ def qa(
     collection = open_collection(directory)
     folder, settings = collection.folder, collection.settings
     # `fetch.render` is about capturing. Here a browser is the point.
-    fetching, keys = (
-        fetch_settings(settings, delay, "always", cookies),
-        _keys([urls] if isinstance(urls, str) else urls),
-    )
+    fetching = fetch_settings(settings, delay, "always", cookies)
+    keys = _keys([urls] if isinstance(urls, str) else urls)
     with running(folder, "qa", progress) as outcome:
         began = datetime.now(UTC)
         _read_imports(folder, progress)
@@ -74,33 +72,25 @@ def qa(
         pages = _chosen(pages_and_gaps(folder), keys, outcome)
         if not pages:
             return outcome if keys else outcome.add(QaEvent.NOTHING)
-        wanted = [page for page in pages if not (patch and page["is_proved"])]
-        if (
-            patch
-            and not fetching.cookies
-            and (shut := restricted_pages(folder) & {page["page"] for page in wanted})
-        ):
-            outcome.add(QaEvent.NEEDS_LOGIN, count=len(shut))
-            wanted = [page for page in wanted if page["page"] not in shut]
+        task = ReplayTask((), fetching, Exclusions(settings.harvest.exclude), patch)
         if patch:
-            log_in(folder, fetching, {page["page"] for page in wanted}, outcome)
+            wanted = _to_patch(folder, pages, fetching, outcome)
             _patch(folder, settings, fetching, wanted, progress)
             named = {page["page"] for page in wanted}
-            wanted = [page for page in pages_and_gaps(folder) if page["page"] in named]
-        held = list(
-            dict.fromkeys(page["page"] for page in wanted if page["is_held"] and not page["is_recovered"])
-        )
-        _replay(
-            folder, ReplayTask(held, fetching, Exclusions(settings.harvest.exclude), patch), outcome, progress
-        )
-        if patch:
+            _replay(
+                folder,
+                task,
+                [page for page in pages_and_gaps(folder) if page["page"] in named],
+                outcome,
+                progress,
+            )
             _read_blogs(folder, blogs_with_unread_doms(folder, began), progress)
-        with visit(folder):
-            if patch:
-                outcome.counts["patched"] = count = fetched_since(folder, began)
-                outcome.add(QaEvent.PATCHED, count=count)
-                note_special_captures(folder, began, outcome)
-            sum_up_gaps(folder, [page["page"] for page in pages] if keys else None, fetching, outcome)
+            outcome.counts["patched"] = count = fetched_since(folder, began)
+            outcome.add(QaEvent.PATCHED, count=count)
+            note_special_captures(folder, began, outcome)
+        else:
+            _replay(folder, task, pages, outcome, progress)
+        sum_up_gaps(folder, [page["page"] for page in pages] if keys else None, fetching, outcome)
     return outcome
 
 
@@ -165,6 +155,16 @@ def _read_blogs(folder: Folder, names: Container[str], progress: Progress) -> No
         read_held_blogs(folder, urls, progress)
 
 
+def _to_patch(folder: Folder, pages: Sequence[Row], fetching: RunSettings, outcome: Outcome) -> list[Row]:
+    """Without its login, a restricted page would give way to a teaser, so it is left alone."""
+    urls = {page["page"] for page in pages if not page["is_proved"]}
+    if not fetching.cookies and (restricted := restricted_pages(folder) & urls):
+        outcome.add(QaEvent.NEEDS_LOGIN, count=len(restricted))
+        urls -= restricted
+    log_in(folder, fetching, urls, outcome)
+    return [page for page in pages if page["page"] in urls]
+
+
 def _patch(
     folder: Folder, settings: Settings, fetching: FetchSettings, pages: Sequence[Row], progress: Progress
 ) -> None:
@@ -195,7 +195,11 @@ def _patch(
     fetch_requisites(folder, fetching, allowances, progress, settings.harvest.exclude)
 
 
-def _replay(folder: Folder, task: ReplayTask, outcome: Outcome, progress: Progress) -> None:
+def _replay(
+    folder: Folder, task: ReplayTask, pages: Sequence[Row], outcome: Outcome, progress: Progress
+) -> None:
+    held = (page["page"] for page in pages if page["is_held"] and not page["is_recovered"])
+    task = replace(task, urls=list(dict.fromkeys(held)))
     if not task.urls or find_browser(task.settings.browser) is None:
         return
     progress.begin("Replaying pages", len(task.urls))

@@ -76,8 +76,9 @@ class _Replayer:
             return None
         shown = response.url + route_of(url)
         answers = Answers(self.fetcher, response, self.task.excluded, reuse=if_whole, as_held=self._as_held)
-        info, conversion = await self._sites[bare_host(shown)].render(
-            shown, response, page, answers, last := last_rendered(self.fetcher, shown)
+        site, last = self._sites[bare_host(shown)], last_rendered(self.fetcher, shown)
+        info, conversion = await site.render(
+            shown, response, page, answers, last if self.task.is_patch else None
         )
         return info.row(url, (record := conversion or (last and last.record)) and record.record_id)
 
