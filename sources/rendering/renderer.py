@@ -76,10 +76,12 @@ class Renderer:
         return await self.show(url, response, document_of(response), reuse)
 
     async def get_page(self, url: str, reuse: Reuse) -> Shown:
-        """As `get`, but also following a <meta> refresh."""
+        """As `get`, but also following a <meta> refresh. A route that was not rendered gives its HTML."""
         if route_of(url) and url in self.fetcher.withheld:
             return Shown(unrecorded(url, Failure.WITHHELD, WITHHELD), None)
-        return await self.show(url, *await get_page(self.fetcher, _requested(url), reuse), reuse)
+        response, page = await get_page(self.fetcher, _requested(url), reuse)
+        shown = await self.show(url, response, page, reuse)
+        return shown if shown.document else Shown(response, page, shown.rendering)
 
     async def fetch(self, url: str, reuse: Reuse, *, follow: Follow = anywhere) -> Response:
         """The response that `show` needs for a URL, which may have a route."""

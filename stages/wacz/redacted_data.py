@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from ...core.privacy.redaction import WITHHELD_URL
 from ...core.privacy.withheld_comments import Words, words, words_in_source
-from ...core.urls import path_of, route_as_path
+from ...core.urls import path_of, route_as_path, web_url
 
 _PHRASE = 8  # this many words in a row do not match by chance
 _SHORTEST_TEXT = 4
@@ -33,7 +33,7 @@ class WithheldPosts:
 
         A post that was never read is known only by its slug, which is taken from `urls`.
         """
-        slugs = (_steps(path_of(route_as_path(url)))[-1] for url in urls)
+        slugs = (_steps(path_of(route_as_path(url)))[-1] for url in filter(None, map(web_url, urls)))
         self._slugs = {slug for slug in slugs if len(words(slug)) > 1}  # one word may also name a script
         posts = [(title, _phrases(words(text))) for title, text in withheld]
         self._phrases = {phrase for _, phrases in posts for phrase in phrases}

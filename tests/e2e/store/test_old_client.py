@@ -14,6 +14,7 @@ from support.collections import new_collection, unpacked
 ROOT = Path(__file__).parents[3]
 READ_ALL = """import duckdb, sys
 database = duckdb.connect(sys.argv[1], read_only=True)
+database.sql("SET enable_progress_bar = false")
 for table in sys.argv[2:]:
     database.sql(f"SELECT to_json(t) FROM {table} t").fetchall()
     assert all(comment for (comment,) in database.sql(
