@@ -117,6 +117,10 @@ class Fetch:
         return self.failure is None and self.status is not None and self.status < 400
 
     @property
+    def is_whole(self) -> bool:
+        return self.succeeded and not self.truncated
+
+    @property
     def settled(self) -> bool:
         """Whether asking again soon would get the same response."""
         if self.failure or self.status is None:

@@ -47,7 +47,7 @@ class Answers:
             return self._reply(self._page)
         request = replace(request, url=self.as_held(request.url))
         response = await self._get(request, if_backing_off if kind in self._changing else self._reuse)
-        if kind in _ACTIVE and not (response and response.record.succeeded and not response.record.truncated):
+        if kind in _ACTIVE and not (response and response.record.is_whole):
             self.lacked.add(request.indexed_url)
         if response is None:
             return None

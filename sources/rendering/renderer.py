@@ -58,9 +58,8 @@ class Renderer:
         self.began = datetime.now(UTC)
         self.stored_bytes = 0  # of the requisites that browsers asked for
         self.embedded: set[str] = set()  # the frames and data that pages have loaded
-        self.outdated: dict[
-            str, str
-        ] = {}  # the pages whose earlier DOM was given as a browser failed, and why
+        # The pages whose earlier DOM was given because a new rendering failed, and why.
+        self.outdated: dict[str, str] = {}
         self._browsers, self._excluded = browsers, excluded
         self._sites: dict[str, _Site] = {}
         self._why_not = (
@@ -143,7 +142,7 @@ class Renderer:
         histories = filter(None, map(self.fetcher.histories.get, info.lacked))
         has_more_to_show = (
             bool(record.restricted) < bool(response.record.restricted)
-            or any(past.latest.succeeded and not past.latest.truncated for past in histories)
+            or any(past.latest.is_whole for past in histories)
             or (info.problem == TOP_ONLY and not top_only)
         )
         # What scripts drew may have changed while the HTML did not, and what stopped them may have passed.
@@ -170,7 +169,7 @@ class Renderer:
         last: Rendered | None,
         top_only: bool,
     ) -> Rendered | None:
-        if not (self.can_render and site.browser and _may_be_opened(page)):
+        if not (site.browser and _may_be_opened(page)):
             return None
         # The posts of a page that scripts draw may be in the scripts themselves.
         changing = () if reuse is if_held else (*DATA, "Script") if is_shell(page) else DATA

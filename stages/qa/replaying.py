@@ -23,7 +23,7 @@ from ...sources.rendering.records import last_rendered
 
 def if_whole(history: History) -> bool:
     """A patch asks again for whatever failed, however lately."""
-    return history.latest.succeeded and not history.latest.truncated
+    return history.latest.is_whole
 
 
 @dataclass(frozen=True)
