@@ -13,7 +13,6 @@ from ...core.text import one_line
 from ...core.urls.identity import page_key
 from ..html.class_names import lineage
 from ..html.document import Document
-from ..html.render import render_html
 from ..html.selectors import is_reusable, own_selectors
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
@@ -29,19 +28,18 @@ from ..posts.fields import (
     SEPARATORS,
     Cleaner,
     FieldCandidates,
-    Value,
     agree,
     entry_candidates,
-    is_title,
     page_candidates,
 )
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
-from ..rules.model import FIELDS, MARKUP_KINDS, SiteRules
-from ..words import letters, words
-from .alignment import Sample, align, shingles
+from ..rules.model import SiteRules
+from ..words import words
+from .alignment import align, shingles
 from .body import learn_body
 from .fields import Page, learn_author, learn_date, learn_tags, learn_title
+from .trust import with_trust
 
 Samples = Sequence[tuple[FeedEntry, Document]]
 
@@ -49,7 +47,6 @@ _MOST_MARKS = 8
 _NEARLY_ALL = 0.8
 _ARTICLE_MARKS = ('meta[property="og:type"][content="article"]', 'meta[property="article:published_time"]')
 _TOLERATED_DROP = 0.25
-_BYLINE_SOURCES = ("rule", "microformats", "microdata", "json-ld")
 
 
 def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
@@ -80,7 +77,7 @@ def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
         learned_from=urls,
     )
     markups = [(sample, Markup(sample.document, node)) for sample, node in pages]
-    rules = replace(_with_trust(rules, markups), absent_markup=_absent_markup([m for _, m in markups]))
+    rules = with_trust(rules, markups)
     traits = (
         _traits(s.document, page_candidates(s.document, m, rules, s.language), rules) for s, m in markups
     )
@@ -154,12 +151,6 @@ def _features(tree: LexborHTMLParser, body: LexborNode | None) -> list[str]:
     ]
 
 
-def _absent_markup(pages: Sequence[Markup]) -> tuple[str, ...]:
-    present = {kind for page in pages for kind, fields in page.claims.items() if any(fields.values())}
-    present.update(["json-ld"] if any(page.warnings for page in pages) else [])
-    return tuple(kind for kind in MARKUP_KINDS if kind not in present)
-
-
 def _traits(document: Document, offers: FieldCandidates, rules: SiteRules) -> list[str]:
     found = find_body(document.tree, rules.body)
     has = {
@@ -188,79 +179,3 @@ def _usual(per_page: Iterable[Iterable[str]]) -> list[str]:
     pages = [dict.fromkeys(names) for names in per_page]
     counts = Counter(name for names in pages for name in names)
     return [name for name, count in counts.items() if count >= _NEARLY_ALL * len(pages)]
-
-
-def _with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> SiteRules:
-    """Add how far each source of each field agrees with the feed on this blog."""
-    entries = [sample.entry for sample, _ in pages]
-    offers = [_every_offer(sample, markup, rules) for sample, markup in pages]
-    bylines = [next((o["author"][s][0] for s in _BYLINE_SOURCES if s in o["author"]), None) for o in offers]
-    is_nameless = _names_no_real_author(entries, bylines, rules)
-    if not is_nameless:
-        rules = _with_authors(rules, entries, bylines)
-    trust = {name: _agreement(name, entries, offers, rules) for name in FIELDS}
-    picks = dict(rules.picks)
-    for name, shares in trust.items():
-        # A rule outranks every other source, so drop one that does worse than the markup.
-        if shares.pop("rule", 1) < max(shares.values(), default=0) - 0.15 and name != "tags":
-            del picks[name]
-    if is_nameless:
-        trust["author"] = {"feed": 0.0}
-        picks.pop("author", None)
-    return replace(rules, picks=picks, trust={name: shares for name, shares in trust.items() if shares})
-
-
-def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
-    """Every source's values, including the theme conventions that a field rule would otherwise hide."""
-    by_rule = page_candidates(sample.document, markup, rules, sample.language)
-    bare = replace(rules, picks={}, usual_author=None)
-    without = page_candidates(sample.document, markup, bare, sample.language)
-    return {name: without[name] | by_rule[name] for name in FIELDS}
-
-
-def _agreement(
-    name: str, entries: list[FeedEntry], offers: list[FieldCandidates], rules: SiteRules
-) -> dict[str, float]:
-    results: dict[str, list[float]] = {}
-    for entry, page in zip(entries, offers, strict=True):
-        wanted = entry_candidates(entry).get(name)
-        for source, value in page[name].items():
-            if name == "author":
-                value = (rules.author_names.get(value[0], value[0]),)
-            if wanted:
-                results.setdefault(source, []).append(_credit(name, value, wanted))
-            elif name == "title" and is_title(value[0], render_html(entry.html or "", "").text):
-                results.setdefault(source, []).append(0)
-    shares = {source: round(fmean(agreed), 2) for source, agreed in results.items()}
-    return dict(sorted(shares.items(), key=lambda item: -item[1]))
-
-
-def _credit(name: str, value: Value, wanted: Value) -> float:
-    if agree(name, value, wanted):
-        return 1
-    # Give partial credit where the feed adds to every title, or no source of titles would be trusted.
-    ours, theirs = letters(value[0]), letters(wanted[0])
-    return 0.3 if name == "title" and (ours in theirs or theirs in ours) else 0
-
-
-def _names_no_real_author(entries: list[FeedEntry], bylines: list[str | None], rules: SiteRules) -> bool:
-    """Whether the feed puts one name, often the blog's, on every entry while the pages name other authors."""
-    author, *others = {entry.author for entry in entries}
-    if others or author is None:
-        return False
-    unlike = [byline for byline in bylines if byline and letters(author) not in letters(byline)]
-    is_site = letters(author) in map(letters, rules.site_names)
-    return len(unlike) * 2 > len(entries) and (is_site or len(set(unlike)) > 1)
-
-
-def _with_authors(rules: SiteRules, entries: list[FeedEntry], bylines: list[str | None]) -> SiteRules:
-    """Learn the usual author, and how bylines map to the feed's names, which may be logins."""
-    authors = Counter(entry.author for entry in entries)
-    pairs = Counter((byline, entry.author) for byline, entry in zip(bylines, entries, strict=True))
-    names = {
-        byline: author
-        for (byline, author), seen in pairs.items()
-        if byline and author and byline != author and 1 < seen == bylines.count(byline) == authors[author]
-    }
-    usual, count = authors.most_common(1)[0]
-    return replace(rules, author_names=names, usual_author=usual if count >= 0.8 * len(entries) else None)

@@ -1,7 +1,6 @@
 """One harvest of one blog: read its feeds, API and sitemaps, and visit each page that may be new."""
 
 import asyncio
-import hashlib
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -10,21 +9,21 @@ from typing import Any
 from ...core.errors import SeedloftError
 from ...core.models.blogs import Feed, FeedEntry
 from ...core.models.captures import Fetch, Requisites
-from ...core.models.harvests import BlogPage, FeedComment, PageState, Route
+from ...core.models.harvests import BlogPage, PageState, Route
 from ...core.settings import HarvestSettings
 from ...core.urls import route_of
 from ...core.urls.identity import page_key
 from ...core.wording import counted
-from ...extract.comments.structured import comments_from_feed
 from ...extract.posts.read import looks_like_post
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, Reuse, if_backing_off, if_held, never
 from ...fetch.responses import Response
 from ..pages import document_or_refusal
-from .feeds.entries import by_post, feed_pages, lasting, site_comment_feed, sort_entries
+from .comments.sources import CommentSources
+from .feeds.entries import feed_pages, lasting, sort_entries, stamp_of
 from .frontier import Frontier, Urgency
 from .locate import Located
-from .platforms import post_lists
+from .platforms.listing import ApiListing
 from .readings import UNREADABLE, PostReader
 from .rechecks import (
     CAPTURED,
@@ -87,6 +86,8 @@ class Crawl:
         self._visitor = Visitor(
             work.site, self._frontier, reader, bounds, save, met, ignores_robots=fetcher.ignores_robots
         )
+        self.api = ApiListing(fetcher, work.site, self._frontier)
+        self._comments = CommentSources(fetcher, reader, work.site, self._frontier, save)
         self._entries: dict[str, FeedEntry] = {}
         self._began = datetime.now(UTC)
 
@@ -95,7 +96,7 @@ class Crawl:
         reuse = if_held if self._resuming and not (self._full or self._work.cut_off) else if_backing_off
         self._site.drop_sample_trees()
         self._queue_known_pages()
-        await self._read_comment_feed()
+        await self._comments.read_feed(everything=self._everything)
         async for feed, record in feed_pages(self._fetcher, self._site, self._site.feed, reuse):
             self._entries, reached_known = self._take_feed(feed, record)
             await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
@@ -107,7 +108,7 @@ class Crawl:
             if self.stopped or (reached_known and not self._everything):
                 break
         self._entries = {}
-        await self._read_api()
+        await self.api.read(everything=self._everything)
         await self._read_sitemaps()
         for url in (self._site.scope.home, self._site.start, *self._work.rules.listing_pages):
             self._recheck(url)
@@ -164,7 +165,7 @@ class Crawl:
             earlier = self._frontier.pages.get(page_key(url))
             reached_known |= bool(earlier and Route.FEED in earlier.routes)
             page = self._frontier.offer(
-                url, Route.FEED, listed=True, stamp=_stamp(entry), entry=lasting(entry)
+                url, Route.FEED, listed=True, stamp=stamp_of(entry), entry=lasting(entry)
             )
             entries[page.page_key] = entry
         if feed is self._site.feed:
@@ -180,18 +181,6 @@ class Crawl:
             self._save(reading)
             self._save(Requisites(owner=reading.blog, url=key, needs=reading.post.media))
 
-    async def _read_api(self) -> None:
-        for list_posts in post_lists(self._site):
-            async for posts in list_posts(self._fetcher, self._site, self._everything):
-                reached_known = False
-                for url, edited in posts:
-                    if own := self._site.scope.own(url):
-                        earlier = self._frontier.pages.get(page_key(own))
-                        reached_known |= bool(earlier and earlier.stamps.get(Route.API) == edited)
-                        self._frontier.offer(own, Route.API, listed=True, stamp=edited)
-                if reached_known and not self._everything:
-                    break
-
     async def _read_sitemaps(self) -> None:
         """With no sitemap, try the /archive page, whose link may be in a menu that a script draws."""
         found = False
@@ -206,23 +195,6 @@ class Crawl:
             return
         if (await self._fetcher.get(archive, if_backing_off, follow=lambda to: to == f"{archive}/")).ok:
             self._frontier.link(archive)
-
-    async def _read_comment_feed(self) -> None:
-        """Recheck the posts that have new comments. If pages show no comments, save those of the feed."""
-        first = await site_comment_feed(self._fetcher, self._site, if_backing_off)
-        is_only_source, seen = self._reader.rules.comments_in_feed_only, set()
-        async for feed, record in feed_pages(self._fetcher, self._site, first, if_backing_off):
-            reached_known = False
-            for url, entries in by_post(self._site, feed).items():
-                if url not in seen:
-                    seen.add(url)
-                    reached_known |= not self._frontier.note_comment(url, _stamp(entries[0]))
-                for comment in comments_from_feed(entries) if is_only_source else ():
-                    self._save(
-                        FeedComment(self._reader.blog, page_key(url), comment.id, comment, record.record_id)
-                    )
-            if (reached_known and not self._everything) or (self._everything and not is_only_source):
-                return
 
     async def _drain(self, at_least: Urgency) -> None:
         while not self.stopped and (page := self._frontier.next(at_least)):
@@ -300,8 +272,3 @@ class Crawl:
         reason = None if page.state == PageState.POST or page.flag else page.reason
         self._frontier.update(page, due=False, reason=reason, flag=None)
         return True
-
-
-def _stamp(value: object) -> str:
-    """Stamps are stored. If `repr(FeedEntry)` changes, the next harvest rechecks every listed post."""
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

@@ -108,3 +108,8 @@ def by_post(site: Located, feed: Feed) -> dict[str, list[FeedEntry]]:
         if (url := fetchable(entry.url or "")) and (own := site.scope.own(post_of_comment_link(url) or url)):
             posts[post_of_comment_page(own) or own].append(entry)
     return posts
+
+
+def stamp_of(entry: FeedEntry) -> str:
+    """Stamps are stored. If `repr(FeedEntry)` changes, the next harvest rechecks every listed post."""
+    return hashlib.sha256(repr(entry).encode()).hexdigest()[:16]

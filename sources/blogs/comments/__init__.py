@@ -1,0 +1,1 @@
+"""Comments that are not on a post's own page."""
