@@ -107,7 +107,7 @@ class _Writer:
                 )
             elif (tag := node.tag) in _SPECIAL:
                 _SPECIAL[tag](self, node)
-            elif not tag or tag in UNSEEN or ((own := node.attributes) and is_boilerplate(node, tag, own)):
+            elif not tag or tag in UNSEEN or ((own := node.attributes) and _is_self_link(node, tag, own)):
                 continue
             elif depth >= _DEEPEST:
                 add_text(text := node.text(separator=" "))
@@ -219,6 +219,11 @@ _SPECIAL = {
     "script": _Writer.formula,
     **dict.fromkeys(["iframe", "embed", "object"], _Writer.embed),
 }
+
+
+def _is_self_link(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
+    is_to_fragment = tag == "a" and (attributes.get("href") or "").startswith("#")
+    return is_to_fragment and node.text(strip=True) in ("#", "¶", "🔗")
 
 
 def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
