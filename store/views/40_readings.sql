@@ -1,0 +1,73 @@
+-- Whether two pages show one post: by its title, its first or last words, or its exact time.
+CREATE OR REPLACE MACRO are_alike(one, other) AS coalesce(
+    one.title = other.title OR left(one.text, 100) = left(other.text, 100) AND one.text <> ''
+    OR right(one.text, 100) = right(other.text, 100) AND length(one.text) > 300
+    OR one.published = other.published AND contains(one.published, 'T') AND NOT contains(one.published, 'T00:00:00'),
+    false);
+
+-- Sites also redirect a deleted post to some other one, or every post to a notice. Neither is a move.
+CREATE OR REPLACE VIEW false_moves AS
+SELECT blog, page_key FROM (
+    SELECT p.blog, p.page_key, bool_or(are_alike(was.post, now.post)) AS is_alike, count(now.digest) > 0 AS is_read,
+           count(*) OVER (PARTITION BY p.blog, p.moved_to) AS arrivals
+    FROM blog_pages p JOIN post_readings was USING (blog, page_key)
+    LEFT JOIN post_readings now ON (now.blog, now.page_key) = (p.blog, p.moved_to)
+    WHERE p.state = 'moved' GROUP BY p.blog, p.page_key, p.moved_to)
+WHERE NOT is_alike AND (is_read OR arrivals > 1);
+
+-- A post whose old URL now redirects continues under the new one.
+CREATE OR REPLACE VIEW placed_readings AS
+SELECT *, moved OR page_key = post_key AS is_version FROM (
+    SELECT blog, page_key, digest, named, r.fetched_at, read_at, p.listed, p.post_shaped,
+           list_sort(coalesce(p.routes, ['feed'])) AS routes, p.entry ->> 'published_raw' AS published_raw,
+           coalesce(p.state = 'gone', false) OR (lost_to IS NOT NULL AND p.flag IS NULL) AS gone,
+           coalesce(p.state = 'moved', false) AND lost_to IS NULL AS moved,
+           coalesce(CASE WHEN lost_to IS NULL THEN p.moved_to END, r.post_key) AS post_key,
+           CASE WHEN p.state <> 'moved' OR lost_to THEN p.flag END AS page_flag, p.reason AS page_reason
+    FROM post_readings r LEFT JOIN blog_pages p USING (blog, page_key)
+    LEFT JOIN (SELECT *, true AS lost_to FROM false_moves) USING (blog, page_key));
+
+-- `held_back` is null until a reading has been checked.
+CREATE OR REPLACE VIEW checked_readings AS
+SELECT p.*, flag, flag_reason, held_back FROM placed_readings p LEFT JOIN version_checks USING (blog, page_key, digest);
+
+CREATE OR REPLACE VIEW dated_readings AS
+SELECT *, least(fetched_at, earliest) AS first_fetched_at FROM checked_readings
+LEFT JOIN (SELECT blog, page_key, digest, min(fetched_at) AS earliest FROM replaced_readings GROUP BY ALL)
+    USING (blog, page_key, digest);
+
+-- The latest good reading of each post at its own URL. Of exact copies only one is kept,
+-- unless the blog itself gives them different names.
+-- Its flags are its own, plus the flag of whatever the blog currently shows in its place.
+CREATE OR REPLACE VIEW readings_by_blog AS
+WITH of_each_post AS (
+    SELECT *, greatest(1, count(DISTINCT digest) FILTER (is_version) OVER (PARTITION BY blog, post_key)) AS versions,
+           regexp_extract(post_key, '([^/]*?)(\.[a-z]{3,5})?$', 1) AS slug,
+           (gone, NOT named, listed IS NOT TRUE, post_shaped IS NOT TRUE, length(post_key), post_key) AS preference,
+           first_value(coalesce(page_flag, flag)) OVER newest AS last_flag,
+           first_value(CASE WHEN page_flag IS NULL THEN flag_reason ELSE page_reason END) OVER newest AS last_reason
+    FROM checked_readings
+    WINDOW newest AS (PARTITION BY blog, post_key
+                      ORDER BY moved, page_key = post_key DESC, gone, fetched_at DESC, read_at DESC, page_key)
+    QUALIFY row_number() OVER (
+        PARTITION BY blog, post_key
+        ORDER BY held_back IS TRUE, held_back IS NULL,
+                 moved, page_key = post_key DESC, gone, fetched_at DESC, read_at DESC, page_key) = 1
+)
+SELECT * REPLACE (coalesce(last_reason, flag_reason) AS flag_reason),
+       list_distinct([flag]) AS own_flags, list_sort(list_distinct([flag, last_flag])) AS flags,
+       is_withheld(page_key) OR is_withheld(post_key) AS withheld
+FROM of_each_post
+WINDOW copies AS (PARTITION BY blog, digest ORDER BY preference),
+       namesakes AS (PARTITION BY blog, digest, slug ORDER BY preference)
+QUALIFY row_number() OVER copies = 1 OR (named AND NOT gone AND row_number() OVER namesakes = 1);
+
+-- A blog in a folder lies within a blog at the site's root, and both may read one post. It is the inner blog's,
+-- unless only the outer one has a good reading of it or has seen it since that day.
+CREATE OR REPLACE VIEW latest_readings AS
+FROM readings_by_blog
+QUALIFY row_number() OVER (
+    PARTITION BY regexp_extract(blog, '//(?:www\.)?([^/]*)', 1), post_key
+    ORDER BY held_back IS TRUE, epoch_ms(fetched_at) // 86400000 DESC, versions DESC, length(blog) DESC, blog) = 1;
+
+CREATE OR REPLACE VIEW current_readings AS FROM latest_readings WHERE NOT withheld;

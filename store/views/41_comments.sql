@@ -1,0 +1,88 @@
+-- Every comment that a page has shown. A teaser or a notice in its place does not make any count as gone.
+CREATE OR REPLACE VIEW page_comments AS
+WITH pages AS (
+    SELECT blog, page_key, digest, post_key, gone, held_back IS TRUE AS held_back,
+           NOT moved AND fetched_at >= coalesce(
+               max(fetched_at) FILTER (held_back IS NOT TRUE) OVER page, fetched_at) AND (
+               held_back IS TRUE OR row_number() OVER (
+                   page ORDER BY held_back IS TRUE, fetched_at DESC, read_at DESC) = 1) AS is_latest
+    FROM checked_readings WINDOW page AS (PARTITION BY blog, page_key)
+), lists AS (
+    SELECT pages.*, comments, record_id, fetched_at FROM pages JOIN post_readings USING (blog, page_key, digest)
+    UNION ALL SELECT pages.* REPLACE (false AS is_latest), comments, record_id, fetched_at
+    FROM pages JOIN replaced_readings USING (blog, page_key, digest)
+)
+SELECT blog, post_key, unnest(comments) AS comment, record_id, fetched_at, is_latest, gone, held_back,
+       (instant(comments[1].published), page_key <> post_key, length(page_key), page_key) AS page,
+       generate_subscripts(comments, 1) AS place
+FROM lists;
+
+CREATE OR REPLACE MACRO letters(text) AS regexp_replace(lower(coalesce(text, '')), '[^\pL\pN]+', '', 'g');
+CREATE OR REPLACE MACRO word_set(text) AS list_distinct(regexp_extract_all(lower(text), '\p{Han}|\p{Hiragana}|\p{Katakana}|[\pL\pN]+'));
+
+-- An edit keeps the comment's author and most of its words. A removal notice or an excerpt does not.
+CREATE OR REPLACE MACRO is_edit_of(later, earlier) AS
+    coalesce(later.author = earlier.author, true)
+    AND 2 * len(list_intersect(word_set(later.text), word_set(earlier.text))) >= len(word_set(earlier.text))
+    AND length(later.text) >= 0.8 * length(earlier.text)
+    OR later.text = earlier.text;
+
+-- A new theme may give a comment another id, and its time in another form.
+CREATE OR REPLACE MACRO gist(comment) AS letters(comment.author) || ' ' || left(letters(comment.text), 60);
+
+-- The comments on a post's pages, or else in a comment feed; and then those that only earlier captures have.
+CREATE OR REPLACE VIEW all_comments AS
+WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
+    FROM seen WHERE is_latest
+    QUALIFY row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY gone, held_back, page) = 1
+), shown AS MATERIALIZED (
+    SELECT blog, post_key, comment, record_id, gone,
+           row_number() OVER (PARTITION BY blog, post_key ORDER BY page, place) AS place FROM on_pages
+    UNION ALL
+    SELECT blog, post_key, comment, record_id, (blog, post_key) IN (SELECT blog, page_key FROM blog_pages WHERE state = 'gone'),
+           row_number() OVER (PARTITION BY blog, post_key ORDER BY instant(comment.published), id)
+    FROM feed_comments ANTI JOIN on_pages USING (blog, post_key) WHERE id = comment.id
+), earlier AS MATERIALIZED (
+    SELECT *, min(fetched_at) OVER (PARTITION BY blog, post_key, comment.id, comment.text) AS since FROM (
+        SELECT blog, post_key, comment, record_id, fetched_at, place FROM seen WHERE NOT is_latest
+        UNION ALL SELECT blog, post_key, comment, record_id, f.fetched_at, 0
+        FROM feed_comments JOIN fetches f USING (record_id)
+        WHERE id <> comment.id OR (blog, post_key) IN (SELECT blog, post_key FROM on_pages))
+    QUALIFY row_number() OVER (PARTITION BY blog, post_key, comment.id, comment.text ORDER BY fetched_at DESC) = 1
+), later AS MATERIALIZED (
+    SELECT blog, post_key, any_value(comment) AS comment, max(fetched_at) AS fetched_at, min(since) AS since FROM (
+        SELECT blog, post_key, comment, 'infinity'::TIMESTAMPTZ AS fetched_at, 'infinity'::TIMESTAMPTZ AS since
+        FROM shown SEMI JOIN earlier USING (blog, post_key)
+        UNION ALL SELECT blog, post_key, comment, fetched_at, since FROM earlier) sighting
+    GROUP BY blog, post_key, sighting.comment.id, sighting.comment.text
+), lost AS (
+    SELECT e.* FROM earlier e
+    ANTI JOIN later same ON (same.blog, same.post_key, same.comment.id) = (e.blog, e.post_key, e.comment.id)
+        AND same.fetched_at > e.fetched_at AND is_edit_of(same.comment, e.comment)
+    ANTI JOIN later twin ON (twin.blog, twin.post_key, gist(twin.comment)) = (e.blog, e.post_key, gist(e.comment))
+        AND twin.since > e.fetched_at  -- and so the two were never shown together
+        AND (length(e.comment.text) > 30  -- someone may well have said “Thanks!” twice
+             OR twin.comment.published IS NOT DISTINCT FROM e.comment.published
+             OR length(twin.comment.published) IS DISTINCT FROM length(e.comment.published))
+), every AS (
+    SELECT *, NULL::TIMESTAMPTZ AS last_seen FROM shown
+    UNION ALL SELECT blog, post_key, comment, record_id, true, place, fetched_at FROM lost
+)
+SELECT blog, post_key, record_id, gone,
+       {'id': comment.id || CASE WHEN turn > 1 THEN '~' || turn ELSE '' END, 'parent': comment.parent,
+        'author': comment.author, 'published': comment.published, 'text': comment.text,
+        'pingback': comment.pingback} AS comment,
+       row_number() OVER (PARTITION BY blog, post_key ORDER BY last_seen NULLS FIRST, place, comment.id) AS place
+FROM (SELECT *, row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY last_seen DESC NULLS FIRST) AS turn
+      FROM every);
+
+CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment);
+
+CREATE OR REPLACE VIEW blog_comments AS
+SELECT r.post.url AS post_url, blog, k.place, comment.id, comment.parent, comment.author, comment.published,
+       instant(comment.published) AS published_at, comment.text, comment.pingback,
+       f.warc_file, f.warc_offset, k.record_id, k.gone
+FROM current_comments k
+JOIN current_readings c USING (blog, post_key)
+JOIN post_readings r USING (blog, page_key, digest)
+LEFT JOIN fetches f ON f.record_id = k.record_id;
