@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ....core.models.harvests import FeedComment
+from ....core.settings import HarvestSettings
 from ....core.urls.identity import page_key
 from ....extract.comments.structured import comments_from_feed
 from ....fetch.fetcher import Fetcher, if_backing_off
@@ -46,3 +47,6 @@ class CommentSources:
                     )
             if (reached_known and not everything) or (everything and not is_only_source):
                 return
+
+    async def read_threads(self, settings: HarvestSettings, *, full: bool) -> None:
+        """Read the comments that services keep for the posts."""
