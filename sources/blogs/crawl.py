@@ -56,6 +56,7 @@ class Assignment:
     settings: HarvestSettings
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
     unrendered: Container[str] = ()  # the URLs of pages that an earlier harvest had no browser for
+    keep_kind: Callable[[SiteRules], SiteRules] | None = None  # saves a kind of post, and gives the new rules
 
 
 class Crawl:
@@ -117,6 +118,7 @@ class Crawl:
             if url not in self._site.renderer.embedded:
                 self._recheck(url)
         await self._drain(Urgency.QUERY)
+        await self._comments.read_threads(self._work.settings, full=self._full)
 
     def _recheck(self, url: str) -> None:
         if own := self._site.scope.own(url):

@@ -1,10 +1,11 @@
 """Getting a blog's extraction rules: the saved ones while they fit its posts, or else new ones."""
 
 import re
-from collections.abc import Awaitable, Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 from ...core.models.blogs import FeedEntry
+from ...core.models.harvests import BlogPage
 from ...core.notices import ends_at_paywall, is_notice
 from ...core.urls import fetchable, path_of, route_as_path
 from ...core.urls.identity import page_key
@@ -77,7 +78,7 @@ class Trainer:
             return True
         return rules_fit(rules, _showing_posts(rules, await self._samples(self._entries)))
 
-    async def learn(self) -> SiteRules:
+    async def learn(self, earlier: SiteRules | None = None, pages: Sequence[BlogPage] = ()) -> SiteRules:
         samples, listing_pages = await self._samples(self._entries), ()
         if self._site.feed is None:
             samples, listing_pages = await self._sampled()

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.models.captures import Fetch
+from ....core.models.harvests import BlogPage
 from ....core.urls import bare_host, fetchable, navigable, on_origin, web_url
 from ....core.urls.identity import page_key
 from ....fetch.fetcher import Fetcher, Reuse, if_held
@@ -113,3 +114,11 @@ def by_post(site: Located, feed: Feed) -> dict[str, list[FeedEntry]]:
 def stamp_of(entry: FeedEntry) -> str:
     """Stamps are stored. If `repr(FeedEntry)` changes, the next harvest rechecks every listed post."""
     return hashlib.sha256(repr(entry).encode()).hexdigest()[:16]
+
+
+async def pages_by_feed(
+    site: Located, feed_url: str | None, pages: Sequence[BlogPage]
+) -> AsyncIterator[tuple[set[str], Sequence[BlogPage]]]:
+    """The pages that each feed speaks for, with the URLs of its held pages. `feed_url` is the main feed's."""
+    held = feed_pages(site.renderer.fetcher, site, site.feed, if_held)
+    yield {*filter(None, [feed_url]), *[feed.url async for feed, _ in held]}, pages

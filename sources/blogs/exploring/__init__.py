@@ -1,0 +1,1 @@
+"""Finding the posts that the main feed and its rules leave out."""
