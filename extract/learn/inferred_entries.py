@@ -52,7 +52,7 @@ _FIRST_PART = re.compile(rf"^(.+?) ?[{_MARKS}]{{1,20}} [^{_MARKS}]*$")
 _LAST_PART = re.compile(rf"(?:[{_MARKS}] |(?=\())(.+)")
 _LEVELS = 4
 _LONGEST_LINE = 160
-_LINES = "p, div, span, li, small, time, footer, address, td, font, h2, h3, h4, h5, h6"
+_LINES = "p, div, span, li, small, time, footer, address, td, font, h2, h3, h4, h5, h6, i, em, b, strong"
 _AUTHOR_LINKS = 'a[href*="author/"], a[href*="authors/"]'
 _AUTHORS = f"{_AUTHOR_LINKS}, [class*=author], [class*=byline]"
 _TAGS = ", ".join(f'a[href*="{folder}/"]' for folder in ("tag", "tags", "category", "categories", "label"))

@@ -38,6 +38,7 @@ from ..rules.model import SiteRules
 from ..words import words
 from .alignment import align, shingles
 from .body import learn_body
+from .feed_faults import corrected
 from .fields import Page, learn_author, learn_date, learn_tags, learn_title
 from .trust import with_trust
 
@@ -52,7 +53,9 @@ _TOLERATED_DROP = 0.25
 def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
     """`home` is the front page, an example of what is not a post."""
     samples = _with_own_pages(samples, home)
+    samples, doubts = corrected(samples, SiteRules(site_names=names_of_site([], home)))
     rules = SiteRules(
+        trust=doubts.trust,
         home=home.url if home else None,
         site_names=names_of_site(samples, home),
         use_canonical=_canonicals_are_right([page for _, page in samples] or ([home] if home else [])),
@@ -86,7 +89,7 @@ def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
 
 def rules_fit(rules: SiteRules, samples: Samples) -> bool:
     """Whether the rules reproduce today's feed about as well as the one that they were learned from."""
-    samples = _with_own_pages(samples, None)
+    samples, _ = corrected(_with_own_pages(samples, None), rules)
     if not samples:
         return True
     return bool(rules.body) and _fit(rules, samples) >= (rules.fit or 1) - _TOLERATED_DROP
