@@ -1,12 +1,12 @@
 """Reading one page of a blog as a post."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from html import escape
 
 from selectolax.lexbor import LexborNode
 
-from ...core.models.blogs import BlogPost, FailedCheck, FeedEntry
-from ...core.text import one_line
+from ...core.models.blogs import BlogPost, FeedEntry
 from ..html.document import Document
 from ..html.matching import first_element
 from ..html.render import Content, render, render_html
@@ -16,24 +16,24 @@ from ..metadata.structured_data import markup_values_in, raw_markup
 from ..rules.apply import boilerplate_in, find_body
 from ..rules.layers import learned_blocks
 from ..rules.model import LEARNED, BodyRule, SiteRules
-from ..rules.values import ValueReader, Values, typed_for
+from ..rules.values import Values
 from .classify import is_plainly_no_post, is_post, is_redirect_stub, permalink
+from .evidence import overrule, unread_markup, weigh
 from .fallback import body_without_rule, marked_body
 from .fields import (
-    Chosen,
     Cleaner,
     FieldCandidates,
-    agree,
-    by_origin,
-    choose,
     entry_candidates,
     page_candidates,
 )
+from .kinds import rules_for
 from .url_shapes import is_dated, is_listing_url, learn_shapes, matching_shape
 
 
 def looks_like_post(url: str, rules: SiteRules) -> bool:
     """Whether the URL has the shape of this blog's posts; with none learned, whether it is dated."""
+    if any(looks_like_post(url, kind) for kind in rules.kinds):
+        return True
     if is_listing_url(url, rules):
         return False
     return matching_shape(url, rules.post_urls) is not None if rules.post_urls else is_dated(url)
@@ -46,11 +46,13 @@ def read_post(
     *,
     listed: bool = False,
     all_markup: bool = False,
+    fetched_at: datetime | None = None,
 ) -> BlogPost | None:
     """The post on this page, or None if it is another kind of page.
 
     The page is taken for a post if it has a feed `entry`, or is `listed` as one elsewhere.
     """
+    rules = rules_for(document, rules)
     is_known = entry is not None or listed
     if (not is_known and is_plainly_no_post(document, rules)) or is_redirect_stub(document.tree):
         return None
@@ -72,10 +74,8 @@ def read_post(
         cleaner = Cleaner(document.url, language, rules.date_order, rules.site_names)
         weaker = cleaner.offers(markup_values_in(items, document))
         offers = {name: found | offers[name] for name, found in weaker.items()}
-    if entry:
-        offers = _with_entry(offers, entry)
-    chosen = choose(offers, rules, content.text)
-    custom = _overrule(chosen, document, rules, source) if rules.declared else Values()
+    chosen = weigh(own.markup, offers, rules, entry, content.text, fetched_at)
+    custom = overrule(chosen, document, rules, source) if rules.declared else Values()
     if not content and "title" not in chosen.values:
         return None
     return BlogPost(
@@ -112,7 +112,7 @@ class _Page:
     @classmethod
     def under(cls, rules: SiteRules, document: Document, language: str | None) -> "_Page":
         rule, body = find_body(document.tree, rules.body) or (None, None)
-        markup = Markup(document, body or marked_body(document.tree)[0], rules.absent_markup if body else ())
+        markup = Markup(document, body or marked_body(document.tree)[0], unread_markup(rules) if body else ())
         return cls(document, rules, rule, body, markup, page_candidates(document, markup, rules, language))
 
 
@@ -158,7 +158,7 @@ def post_from_entry(entry: FeedEntry, url: str) -> BlogPost:
         text=content.text,
         html=content.html,
         title=entry.title,
-        published=entry.published,
+        published=entry_candidates(entry).get("published", (None,))[0],
         author=entry.author,
         tags=entry.tags,
         language=language_of(content.text, None),
@@ -175,54 +175,3 @@ def _stand_in(document: Document, entry: FeedEntry | None, markup: Markup) -> tu
     if pictures := markup.meta.get("og:image"):
         return render_html(f'<img src="{escape(pictures[0])}">', document.base), "opengraph"
     return None
-
-
-def _with_entry(offers: FieldCandidates, entry: FeedEntry) -> FieldCandidates:
-    offers = offers | {
-        name: offers[name] | {"feed": value} for name, value in entry_candidates(entry).items()
-    }
-    if entry.html and not entry.title:
-        offers["title"] = {source: title for source, title in offers["title"].items() if source == "rule"}
-    return offers
-
-
-def _overrule(chosen: Chosen, document: Document, rules: SiteRules, body_source: str) -> Values:
-    """Put the values of hand-written and taught rules in `chosen`, above even the feed's.
-
-    Returns the custom fields and all failed checks. A check fails even if another source supplies
-    the value, since that is how a change of theme shows.
-    """
-    reader, failed = ValueReader(document, rules), []
-    own_body = [rule for rule in rules.body if rule.origin != LEARNED]
-    if any(rule.required for rule in own_body) and all(rule.origin != body_source for rule in own_body):
-        failed.append(FailedCheck("body", "required"))
-    for name, picks in rules.picks.items():
-        own = [typed_for(name, pick) for pick in picks if pick.origin != LEARNED]
-        found: list[str] = []
-        for picks_of_a_file in by_origin(own):
-            for alternatives in [[pick] for pick in picks_of_a_file] if name == "tags" else [picks_of_a_file]:
-                value, pick, checks = reader.read(name, alternatives, document.tree)
-                failed += checks
-                texts = [one_line(text) for text in (value if isinstance(value, list) else [value or ""])]
-                if pick and (texts := list(filter(None, texts))):
-                    found += texts if name == "tags" else [", ".join(texts)]
-                    _put(chosen, name, tuple(dict.fromkeys(found)), pick.origin)
-            if found:
-                break
-    custom = reader.read_all(rules.fields, document.tree)
-    return Values(custom.values, (*failed, *custom.failed))
-
-
-def _put(chosen: Chosen, name: str, value: tuple[str, ...], origin: str) -> None:
-    before, source = chosen.values.get(name), chosen.sources.get(name, origin)
-    if before and name == "published" and before[0].startswith(value[0]):
-        value = before  # the same day, told more exactly
-    others = chosen.disagreements.pop(name, {}) | ({source: ", ".join(before)} if before else {})
-    others = {s: text for s, text in others.items() if s not in (LEARNED, origin)}
-    if others := {s: t for s, t in others.items() if not agree(name, _as_value(name, t), value)}:
-        chosen.disagreements[name] = others
-    chosen.values[name], chosen.sources[name] = value, origin
-
-
-def _as_value(name: str, text: str) -> tuple[str, ...]:
-    return tuple(text.split(", ")) if name == "tags" else (text,)

@@ -25,7 +25,7 @@ _SETTINGS = {
     "post_marks": "Found on posts and not on the front page. A doubtful page needs half of them.",
     "posts_have": 'Any of "date", "title" (<title> repeats the heading) and "one body".',
     "ignored_classes": "Classes of <body> that mean a listing elsewhere, but that posts have here.",
-    "absent_markup": "Kinds of markup that the template lacks, and that are not looked for.",
+    "absent_markup": "Kinds of markup that are not to be read. It counts only if written by hand.",
     "use_canonical": "Whether <link rel=canonical> gives the permalink.",
     "comments_in_feed_only": "Whether the pages load comments by script, so that they come from a feed.",
     "date_order": "How to read 01/02/03: dmy, mdy or ymd.",
@@ -39,6 +39,7 @@ _SETTINGS = {
 _COMMENTS = """\
 `select` matches each comment once. Inside it, `text`, `author` and `published` say where those are,
 # and `remove` lists what is not the commenter's. A part that is not given is found by its markup."""
+_KIND = "Another kind of post. Its rules are used on pages that have its `post_urls`, `post_marks` and body."
 _TABLES = {
     "author_names": "An author's name on the page, and the same author's name in the feed.",
     "trust": "How often each source agreed with the feed. Where no rule matches, the best is used.",
@@ -130,6 +131,8 @@ def rules_to_toml(rules: SiteRules, header: str = _HEADER) -> str:
         parts.append(section(_COMMENTS, "comments", rules.comments))
     parts += [tomlkit.dumps({"records": {name: _nested(rule)}}) for name, rule in rules.records.items()]
     parts += [section(note, name, stated[name]) for name, note in _TABLES.items() if name in stated]
+    for kind in rules.kinds:
+        parts.append(f"# {_KIND}\n{tomlkit.dumps({'kinds': [tomllib.loads(rules_to_toml(kind))]})}")
     return "\n".join(parts)
 
 

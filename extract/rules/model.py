@@ -119,4 +119,5 @@ class SiteRules:
     comments: CommentRule | None = None
     author_names: dict[str, str] = field(default_factory=dict)
     trust: dict[str, dict[str, float]] = field(default_factory=dict)  # field -> source -> agreement
+    kinds: tuple["SiteRules", ...] = ()  # further kinds of post, each with its own URLs and template
     declared: frozenset[str] = frozenset()  # the hand-written or taught parts, as named in layers.py

@@ -79,7 +79,8 @@ def validated(data: dict[str, Any]) -> dict[str, Any]:
 def as_rules(values: dict[str, Any]) -> SiteRules:
     """`values` come from `validated`."""
     picks = {name: values[name] for name in FIELDS if values.get(name)}
-    return _RULES.validate_python(_without_empty_fields(values) | {"picks": picks})
+    kinds = [as_rules(kind) for kind in values.get("kinds", ())]
+    return _RULES.validate_python(_without_empty_fields(values) | {"picks": picks, "kinds": kinds})
 
 
 def _without_empty_fields(value: Any, key: str = "") -> Any:
@@ -356,4 +357,5 @@ class _File(_Table):
     records: dict[str, Annotated[Any, BeforeValidator(_records)]] = {}
     author_names: dict[str, Text] = {}
     trust: _Trust | None = None
+    kinds: Many["_File"] = ()
     as_learned: dict[str, Annotated[str, BeforeValidator(str), Field(pattern="^[0-9a-f]{8}$")]] = {}
