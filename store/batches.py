@@ -10,7 +10,16 @@ from uuid import uuid4
 from ..core.files import write_whole
 from ..core.folder import Folder
 from ..core.models.captures import Fetch, Requisites, WarcFile
-from ..core.models.harvests import Blog, BlogPage, FeedComment, PostReading, RecordReading, RecordSet
+from ..core.models.comments import ServiceComment, ThreadReading
+from ..core.models.harvests import (
+    Blog,
+    BlogPage,
+    FeedComment,
+    PostReading,
+    RecordReading,
+    RecordSet,
+    StandingPage,
+)
 from ..core.models.recrawl import SeedRecrawl
 from ..core.models.renderings import Rendering
 from ..core.models.seeds import SeedPage
@@ -33,7 +42,10 @@ TABLES: dict[type, str] = {
     Blog: "blog_harvests",
     BlogPage: "blog_pages",
     PostReading: "post_readings",
+    StandingPage: "standing_readings",
     FeedComment: "feed_comments",
+    ThreadReading: "thread_readings",
+    ServiceComment: "service_comments",
     RecordReading: "record_readings",
     RecordSet: "record_sets",
 }

@@ -37,6 +37,16 @@ class PostFlag(StrEnum):
     STUB = "stub"
     REPLACED = "replaced"
     WALL = "wall"
+    SHORT = "short"  # a doubt about the reading: it is empty, or far shorter than the page suggests
+
+
+class ListState(StrEnum):
+    """How a platform's list of posts was read."""
+
+    WHOLE = "whole"
+    SHARED = "shared"  # read whole, but it lists the posts of a wider site
+    FAILED = "failed"
+    NONE = "none"  # the platform has no list of all posts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +67,7 @@ class BlogPage:
     entry: FeedEntry | None = None  # kept for its date, author and tags after the feed has dropped it
     flag: str | None = None  # what its last response was, if that gave no version of the post
     interstitial: str | None = None  # what stood in front of it then, such as a login wall
+    part_of: str | None = None  # the page key of the post that goes on here
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,6 +81,7 @@ class Blog:
     feed: str | None = None
     generator: str | None = None
     claimed_posts: int | None = None
+    listing: str | None = None  # a ListState
     stored_bytes: int = 0  # of pages, in the last harvest
     stopped: str | None = None  # why the harvest ended before the blog did
     problem: str | None = None  # why the harvest failed
@@ -93,6 +105,28 @@ class PostReading:
     comments: tuple[Comment, ...] = ()
     suspected: PostFlag | None = None  # judged from the page around the text
     comment_widget: str | None = None  # the service that keeps comments which the page did not show
+    full_sizes: dict[str, str] = field(default_factory=dict)  # a resized picture's URL -> its original's
+    # Of a post over several pages, a digest of each. A page that could not be had has None.
+    page_digests: tuple[str | None, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StandingPage:
+    """A page such as About or CV, as one capture shows it."""
+
+    blog: str
+    page_key: str
+    record_id: str
+    fetched_at: datetime
+    read_at: datetime
+    url: str
+    title: str | None
+    text: str
+    html: str
+    language: str | None
+    links: tuple[str, ...]
+    media: tuple[str, ...]
+    suspected: PostFlag | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

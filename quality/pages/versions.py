@@ -41,6 +41,7 @@ class Check:
 
 _TEASER = "a paywall or a login hides the rest of it"
 _NOTICE = "a notice stands in place of its text"
+_SHORT = "its text is empty, or far shorter than its page suggests"
 
 
 def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
@@ -55,7 +56,9 @@ def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
             check = Check()
         if not check.held_back:
             accepted.append((version, check))
-        yield check
+        # This flag is a doubt about the reading, so it has no say in how later versions are judged.
+        is_short = check.flag is None and version.suspected == PostFlag.SHORT
+        yield Check(PostFlag.SHORT, _SHORT) if is_short else check
 
 
 def _is_restored(version: Version, accepted: Sequence[tuple[Version, Check]]) -> bool:

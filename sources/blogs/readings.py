@@ -12,8 +12,10 @@ from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
 from ...extract.comments.widgets import unread_widget
 from ...extract.html.document import Document
+from ...extract.posts.kinds import rules_for
 from ...extract.posts.paywalls import shows_paywall
 from ...extract.posts.read import post_from_entry, read_post
+from ...extract.posts.shortfall import falls_short
 from ...extract.rules.apply import find_body
 from ...extract.rules.model import SiteRules
 from ...extract.words import letters, normal_tag
@@ -24,7 +26,7 @@ from .scope import Scope
 UNREADABLE = "captured, but it could not be read"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PostReader:
     blog: str
     scope: Scope
@@ -38,18 +40,23 @@ class PostReader:
         continued = post_of_comment_page(document.url)
         listed = page.listed or was_post or bool(continued)
         entry = entry or page.entry
-        post = read_post(document, self.rules, entry, listed=listed, all_markup=self.all_markup)
+        rules = rules_for(document, self.rules)
+        post = read_post(
+            document, rules, entry, listed=listed, all_markup=self.all_markup, fetched_at=record.fetched_at
+        )
         if post is None:
             return None
-        suspected = PostFlag.TEASER if shows_paywall(document, self.rules, post.text) else None
+        suspected = PostFlag.TEASER if shows_paywall(document, rules, post.text) else None
         if was_post and not suspected and not self.has_posts_layout(document):
             suspected = PostFlag.NOTICE
         if was_post and entry and entry.html and _hides(post, document, suspected):
             return self.of_page(page, record, document, lasting(entry), was_post=True)
+        if not suspected and falls_short(post, document, rules, entry):
+            suspected = PostFlag.SHORT
         # A notice may name itself or the front page as canonical.
         if continued or suspected == PostFlag.NOTICE or not self.scope.own(post.url):
             post = replace(post, url=continued or document.url)
-        comments, source = comments_and_source(document, self.rules.comments)
+        comments, source = comments_and_source(document, rules.comments)
         if source:
             post = replace(post, sources=post.sources | {"comments": source})
         if continued and not comments:
@@ -60,8 +67,9 @@ class PostReader:
         return replace(reading, suspected=suspected, comment_widget=widget)
 
     def has_posts_layout(self, document: Document) -> bool:
-        has_body = not self.rules.body or find_body(document.tree, self.rules.body) is not None
-        return has_body and read_post(document, self.rules) is not None
+        rules = rules_for(document, self.rules)
+        has_body = not rules.body or find_body(document.tree, rules.body) is not None
+        return has_body and read_post(document, rules) is not None
 
     def of_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> PostReading | None:
         post = post_from_entry(entry, url)

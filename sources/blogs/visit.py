@@ -1,13 +1,12 @@
 """What one response from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable
 from typing import Any
 
 from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch
-from ...core.models.harvests import BlogPage, PageState, PostFlag, PostReading, Route
+from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
 from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
@@ -17,6 +16,7 @@ from ...extract.pages.text import visible_text
 from ...extract.pages.walls import find_wall, leads_to_wall, notice_digest
 from ...fetch.responses import Response
 from ..requisites import requisites_of
+from .exploring.following import LinkFollower
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page
@@ -24,7 +24,6 @@ from .readings import PostReader
 from .rechecks import MISSED_ON
 from .repeated_notices import NOTICE, RepeatedNotices
 from .scope import OUT_OF_SPAN, Bounds
-from .traps import TrapDetector, is_file, leads_to_older_posts
 
 _WAS_A_POST = (PageState.POST, PageState.GONE)
 _TEMPORARY = (302, 303, 307)
@@ -44,16 +43,15 @@ class Visitor:
         *,
         ignores_robots: Callable[[str], bool],
     ) -> None:
-        self.traps = TrapDetector()
+        self.links = LinkFollower(site, frontier, reader, known_before)
+        self.traps = self.links.traps
         self.robots_tags: Counter[str] = Counter()  # of the pages that were read
         self._ignores_robots = ignores_robots
         self._scope, self._frontier, self._reader, self._bounds = site.scope, frontier, reader, bounds
-        self._save, self._known_before = save, known_before
+        self._save = save
         self._home_key = page_key(site.scope.home)
-        self._as_own_page: dict[str, str | None] = {}  # a cache, since every page repeats its menus
         # Pages that are no posts, by fingerprint. Many sites serve their front page for any unknown URL.
         self._non_posts = {_fingerprint(site.home, hrefs(site.home)): site.home.url} if site.home else {}
-        self._drawn_texts: set[int] = set()
         self._on_front_page = front_page_links(site)
         known = frontier.pages.values()
         self._moved_to: defaultdict[str, list[BlogPage]] = defaultdict(list)  # the posts that lead to a page
@@ -159,7 +157,7 @@ class Visitor:
         if is_temporary and self._redirects_to_wall(page, location, is_post_like=is_post_like):
             return
         target = self._scope.own(location)
-        landing = self._frontier.link(target) if target and not is_file(target) else None
+        landing = self._frontier.link(target) if target and self.links.own_page(target) else None
         was_post = page.listed or page.state in _WAS_A_POST
         is_home = landing is not None and landing.page_key == self._home_key
         is_no_post = landing is None or is_home or (page.post_shaped and not landing.post_shaped)
@@ -199,9 +197,7 @@ class Visitor:
         links = [] if "nofollow" in tags else page_links(document, written)
         enclosures = entry.enclosures if entry else ()
         requisites = requisites_of(page.blog, document.url, document, links, enclosures)
-        self._follow(
-            page, self._own_pages(links), requisites.needs, is_post=self._is_new_post(page, document, reading)
-        )
+        self.links.follow(page, document, reading, links, requisites.needs)
         if reading and page.state not in _WAS_A_POST and not self._bounds.spans(reading.post.published):
             self._settle(page, PageState.SKIPPED, reason=OUT_OF_SPAN)
             return
@@ -221,14 +217,6 @@ class Visitor:
             self._non_posts.setdefault(fingerprint, document.url)
             self._settle(page, PageState.PAGE, **read)
 
-    def _is_new_post(self, page: BlogPage, document: Document, reading: PostReading | None) -> bool:
-        """A script may draw one placeholder for routes without end, each linked from the last."""
-        if reading is None or page.listed or not document.is_rendered:
-            return reading is not None
-        count = len(self._drawn_texts)
-        self._drawn_texts.add(hash("".join(filter(str.isalpha, reading.post.text))))
-        return len(self._drawn_texts) > count
-
     def _is_ordinary(self, page: BlogPage, document: Document, shown: str, twin: str | None) -> bool:
         """On a blog that shows posts, a repeat may be a soft 404, or a post that was published again."""
         if not self._notices.has_other_posts(shown):
@@ -242,34 +230,6 @@ class Visitor:
         else:
             self.traps.note_fruitless(page.url)
             self._settle(page, PageState.PAGE, reason=reason, **read)
-
-    def _own_pages(self, links: list[str]) -> list[str]:
-        for url in links:
-            if url not in self._as_own_page:
-                self._as_own_page[url] = None if is_file(url) else self._scope.own(url)
-        return [own for url in links if (own := self._as_own_page[url])]
-
-    def _follow(self, page: BlogPage, links: list[str], needs: Sequence[str], *, is_post: bool) -> None:
-        pages = self._frontier.pages
-        known = len(pages)
-        linked = list(map(self._frontier.link, links))
-        if is_post:
-            self.traps.note_fruitful(page.url, links)
-            for other in linked if page.state == PageState.POST else ():  # recheck its comment pages too
-                if (post := post_of_comment_page(other.url)) and page_key(post) == page.page_key:
-                    self._frontier.recheck(other)
-            return
-        posts = [other.page_key for other in linked if other.listed or other.post_shaped]
-        new = list(islice(reversed(pages.values()), len(pages) - known))
-        new_post = any(other.post_shaped for other in new) and not page.post_shaped
-        if self.traps.shows_something_new(page.url, [] if page.post_shaped else [*posts, *needs]) or new_post:
-            self.traps.note_fruitful(page.url, links)
-        else:
-            self.traps.note_fruitless(page.url, [other.url for other in new])
-        if self._known_before and not self._known_before.issuperset(posts):
-            for other in linked:  # new posts have pushed others on to the next page
-                if other.state == PageState.PAGE and leads_to_older_posts(other.url):
-                    self._frontier.recheck(other)
 
 
 def _names_maintenance(document: Document) -> bool:

@@ -13,7 +13,7 @@ from ...core.urls.identity import page_key
 from ...engine.job import Save
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.responses import stored_response
-from ...sources.blogs.feeds.entries import feed_pages
+from ...sources.blogs.feeds.entries import pages_by_feed
 from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.readings import PostReader
 from ...sources.blogs.rereading import Rereading, front_page_copies
@@ -38,30 +38,27 @@ class RereadTask:
         site = await _as_last_seen(fetcher, blog)
         if learned_rules(self.folder, blog.blog) is None:
             trainer = Trainer(fetcher, site, Exclusions(self.settings.exclude), if_held)
-            save_learned(self.folder, blog.blog, await trainer.learn())
+            save_learned(self.folder, blog.blog, await trainer.learn(pages=pages))
         rules = load_rules(self.folder, blog.blog)
         reader = PostReader(blog.blog, site.scope, rules, self.settings.all_markup)
         retired = [
             (until, replace(reader, rules=old)) for until, old in retired_rules(self.folder, blog.blog)
         ]
-        feed_urls = {
-            blog.feed,
-            *[feed.url async for feed, _ in feed_pages(fetcher, site, site.feed, if_held)],
-        }
-        feed_keys = {page_key(url) for url in feed_urls if url}
-        feeds = [held for held in self._at_hosts_of(feed_urls) if page_key(held.url) in feed_keys]
         captures = self._at_hosts_of([site.scope.home, *(page.url for page in pages)])
         notices = front_page_copies(captures, site.scope.home) - {page.record_id for page in pages}
-        rereading = Rereading(
-            pages,
-            [capture for capture in captures if capture.record_id not in notices],
-            opened=lambda capture: stored_response(self.folder, History(capture)),
-            reader_at=lambda capture: next(
-                (old for until, old in retired if capture.fetched_at < until), reader
-            ),
-        )
-        for row in rereading.rows(site, feeds):
-            save(row)
+        async for feed_urls, its_pages in pages_by_feed(site, blog.feed, pages):
+            feed_keys = set(map(page_key, feed_urls))
+            feeds = [held for held in self._at_hosts_of(feed_urls) if page_key(held.url) in feed_keys]
+            rereading = Rereading(
+                its_pages,
+                [capture for capture in captures if capture.record_id not in notices],
+                opened=lambda capture: stored_response(self.folder, History(capture)),
+                reader_at=lambda capture: next(
+                    (old for until, old in retired if capture.fetched_at < until), reader
+                ),
+            )
+            for row in rereading.rows(site, feeds):
+                save(row)
 
     def _at_hosts_of(self, urls: Iterable[str | None]) -> list[Fetch]:
         hosts = {bare_host(url) for url in urls if url}

@@ -58,10 +58,6 @@ def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> 
                         SELECT record_id FROM fetches WHERE url IN (SELECT feed FROM blog_harvests))""",
                 [blogs, moment],
             )
-        connection.execute(
-            """DELETE FROM version_checks
-               WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings)"""
-        )
 
 
 def completeness(folder: Folder) -> list[Row]:

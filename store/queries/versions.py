@@ -14,22 +14,64 @@ UNCHECKED = "unchecked"  # in seedloft_meta, from the loading of a blog's rows u
 VERSIONS = "FROM blog_post_versions ORDER BY blog, url, version"
 _NEWEST_POSTS = 10
 
+# Two readings of a page are one version if the later one only knows more. It then takes the other's place.
+_MERGE_FALSE_VERSIONS = """
+    CREATE TEMP TABLE merged AS
+    WITH several AS MATERIALIZED (
+        SELECT blog, page_key, digest, record_id, fetched_at, read_at, page_digests, md5(post.text) AS text,
+               post.title, left(post.published, 10) AS day, post.disagreements -> 'title' AS other_titles,
+               post.sources['title'] = 'feed' AS has_feed_title,
+               post.sources['published'] = 'feed' AS has_feed_date
+        FROM post_readings SEMI JOIN (
+            SELECT blog, page_key FROM post_readings SEMI JOIN new USING (blog, page_key)
+            GROUP BY ALL HAVING count(*) > 1) USING (blog, page_key))
+    SELECT blog, page_key, was.digest, arg_max(now.digest, now.read_at) AS kept,
+           bool_or((was.record_id, was.fetched_at) = (now.record_id, now.fetched_at)) AS is_same_capture
+    FROM several was JOIN several now USING (blog, page_key)
+    WHERE was.read_at < now.read_at AND (
+        (was.record_id, was.fetched_at) = (now.record_id, now.fetched_at)
+        -- It has the pages of the post that could not be had before.
+        OR list_count(was.page_digests) < list_count(now.page_digests)
+           AND list_count(was.page_digests) < len(was.page_digests)
+           AND list_has_all(now.page_digests, was.page_digests)
+        -- A feed that had not listed the post gives its title or date.
+        OR was.text = now.text
+           AND (was.day IS NOT DISTINCT FROM now.day OR now.has_feed_date AND was.has_feed_date IS NOT TRUE)
+           AND (was.title IS NOT DISTINCT FROM now.title
+                OR now.has_feed_title AND was.has_feed_title IS NOT TRUE
+                   AND (was.title IS NULL OR contains(letters(was.title), letters(now.title))
+                        OR contains(letters(concat(now.title, now.other_titles)), letters(was.title))))
+           AND (was.day, was.title) IS DISTINCT FROM (now.day, now.title))
+    GROUP BY ALL;
+    INSERT INTO replaced_readings
+    SELECT blog, page_key, digest, record_id, fetched_at, read_at, comments
+    FROM post_readings SEMI JOIN (FROM merged WHERE NOT is_same_capture) USING (blog, page_key, digest);
+    UPDATE replaced_readings r SET digest = kept FROM merged m
+    WHERE (r.blog, r.page_key, r.digest) = (m.blog, m.page_key, m.digest);
+    DELETE FROM post_readings WHERE (blog, page_key, digest) IN (SELECT blog, page_key, digest FROM merged)
+        OR (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
+    DELETE FROM replaced_readings
+    WHERE (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
+    DELETE FROM version_checks
+    WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings);"""
+
 
 def may_have_unchecked(folder: Folder) -> bool:
     return meta_value(folder, UNCHECKED) is not None
 
 
 def correct_new_readings(folder: Folder) -> None:
-    """Correct new readings for a faulty theme: a wrong canonical link, or a lost date or author."""
-    sql = """
+    """Merge false versions, and correct for a theme: a wrong canonical link, a lost date or author."""
+    sql = f"""
         CREATE TEMP TABLE new AS
         SELECT blog, page_key, digest, post_key FROM post_readings
         ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
+        {_MERGE_FALSE_VERSIONS}
 
         CREATE TEMP TABLE strays AS
         WITH posts AS (
-            SELECT blog, page_key, digest, post_key, {'title': post.title, 'published': NULL::VARCHAR,
-                                                      'text': left(post.text, 100)} AS post
+            SELECT blog, page_key, digest, post_key, {{'title': post.title, 'published': NULL::VARCHAR,
+                                                       'text': left(post.text, 100)}} AS post
             FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
         SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
         JOIN blog_pages p USING (blog, page_key)
