@@ -10,6 +10,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, TypeVar
 
 from ...core.text import one_line
+from ..metadata.language import language_of
 from .text import PageText
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def read_pdf(body: bytes) -> PageText:
         title=title[:_LONGEST_TITLE] or None,
         description=_property(reader, "/Subject")[:_MOST_TEXT] or None,
         text=text or None,
-        language=language[0] if language else None,
+        language=language_of(text, language[0] if language else None),
         published=created.date().isoformat() if created else None,
     )
 
