@@ -22,11 +22,20 @@ _MARKED = """:is(div, aside, section):is(
 _HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 
 
-def shows_paywall(document: Document, rules: SiteRules, text: str) -> bool:
-    if len(text) < _LONGEST_PREVIEW and _NOT_FREE.search(document.source):
+def shows_paywall(document: Document, rules: SiteRules, text: str, *, logged_in: bool = False) -> bool:
+    """Markup calls a paid post paid even when it is served whole, so after a login only a box counts."""
+    if not logged_in and len(text) < _LONGEST_PREVIEW and _is_marked_as_paid(document):
         return True
     found = find_body(document.tree, rules.body)
     return found is not None and any(map(_is_paywall, _boxes_near(found[1])))
+
+
+def _is_marked_as_paid(document: Document) -> bool:
+    """A post's own text may quote such markup."""
+    if not _NOT_FREE.search(document.source):
+        return False
+    nodes = document.tree.css("script, meta[itemprop], meta[property], meta[name]")
+    return any(_NOT_FREE.search((node.html or "").encode()) for node in nodes)
 
 
 def _is_paywall(box: LexborNode) -> bool:

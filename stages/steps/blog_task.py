@@ -5,6 +5,7 @@ import json
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -30,6 +31,7 @@ from ...sources.rendering.browsing import open_browsers
 from ...sources.rendering.renderer import Renderer
 from ...store.database import Row
 from .blog_recrawl import INTERRUPTED
+from .post_kinds import keep_kind
 from .rule_files import learned_rules, load_rules, save_learned
 
 Claim = tuple[str, str]  # the URL, and the name that it gave the blog
@@ -118,7 +120,8 @@ class BlogTask:
             is_repeat = first != url
             blog = _describe(fresh, name, site)
             began = self._first_begun(last) or blog.harvested_at
-            save(replace(blog, harvested_at=began, stopped=INTERRUPTED, alias=is_repeat))
+            total = blog.claimed_posts or (last.claimed_posts if last else None)
+            save(replace(blog, harvested_at=began, claimed_posts=total, stopped=INTERRUPTED, alias=is_repeat))
             if not is_repeat:
                 save(await self._crawl(blog, site, last, unrendered, save))
         except Exception as error:  # one blog must not end the harvest of the others
@@ -190,7 +193,7 @@ class BlogTask:
             retire_at = (cut_off or self.cut_off or blog.harvested_at) if is_old_theme else None
             if learned and not is_old_theme and site.feed:
                 blog = replace(blog, warnings=(*blog.warnings, _LEARNED_LATE))
-            save_learned(self.folder, blog.blog, await trainer.learn(), retire_at)
+            save_learned(self.folder, blog.blog, await trainer.learn(learned), retire_at)
         rules = load_rules(self.folder, blog.blog)
         work = Assignment(
             blog=blog.blog,
@@ -200,11 +203,14 @@ class BlogTask:
             settings=self.settings,
             cut_off=cut_off,
             unrendered=unrendered,
+            keep_kind=partial(keep_kind, self.folder, blog.blog),
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
+        crawl.api.last, crawl.api.is_rebuilding = last, self.rebuilding
         held = fetcher.histories.items() if self.rebuilding else ()
         pages = ((url, past.readable) for url, past in held)
         await crawl.run([url for url, page in pages if page and (page.is_conversion or "html" in page.mime)])
+        blog = crawl.api.summed_up(blog)
         return replace(
             blog,
             stopped=crawl.stopped,

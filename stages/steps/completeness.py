@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...core.models.harvests import Route
+from ...core.models.harvests import ListState, Route
 from ...core.models.renderings import Check
 from ...core.wording import counted, listed
 from ...store.database import Row
@@ -23,6 +23,11 @@ _LACKS = {  # for gaps that are not files
     "wall": "behind a wall",
     "unrendered": "left unrendered",
     "stream": "without a video, audio or live stream",
+}
+_OF_BLOGS = {  # for gaps of a whole blog
+    "stopped": "not harvested to the end",
+    "unfound": "with posts that were not found",
+    "uncounted": "with an unknown number of posts",
 }
 
 
@@ -52,7 +57,18 @@ def holdings(row: Row) -> str:
     if replay and is_plain_site(row):
         return f"no posts; {replay.held:,} of {counted(replay.known, 'page')}; {_whole(replay)}"
     captured, known = post_counts(row)
-    return f"{captured:,} of {counted(known, 'known post')}" + (f"; {_whole(replay)}" if replay else "")
+    held = f"{captured:,} of {counted(known, 'known post')}"
+    if _unfound(row):
+        held += f", but the blog counts {row['claimed_posts']:,}"
+    elif row["listing"] == ListState.NONE:
+        held += ", total unknown"
+    return held + (f"; {_whole(replay)}" if replay else "")
+
+
+def _unfound(row: Row) -> int:
+    """How many of the posts that the blog counts are not even known by their URLs."""
+    known = post_counts(row)[1] - row["gone"] + row["left_out"] + row["shared"] + row["withheld_posts"]
+    return max(0, (row["claimed_posts"] or 0) - known)
 
 
 def _whole(replay: Replay) -> str:
@@ -83,8 +99,8 @@ def describe_gaps(causes: Sequence[Row]) -> Iterator[str]:
 def extent_of(cause: Row) -> str:
     """Such as `3 files missing from 12 pages`."""
     pages = counted(cause["pages"], "page")
-    if cause["cause"] == "stopped":
-        return f"{counted(cause['pages'], 'blog')} not harvested to the end"
+    if cause["cause"] in _OF_BLOGS:
+        return f"{counted(cause['pages'], 'blog')} {_OF_BLOGS[cause['cause']]}"
     if cause["kind"] in _LACKS:
         return f"{pages} {_LACKS[cause['kind']]}"
     if cause["urls"]:
@@ -138,12 +154,13 @@ def caveats(row: Row) -> list[str]:
             row["traps"],
             f"{counted(row['traps'], 'URL')} left alone as a trap, such as a calendar",
         ),
+        (_unfound(row), f"{counted(_unfound(row), 'post')} that the blog counts could not be found"),
         (
-            (row["claimed_posts"] or 0) > known + row["left_out"] + row["shared"] + row["withheld_posts"],
-            f"its feed counts {row['claimed_posts']} posts",
+            row["listing"] == ListState.NONE,
+            "its platform has no list of all posts, so older ones may be missing",
         ),
         (
-            is_feed_alone and not row["claimed_posts"],
+            is_feed_alone and not row["claimed_posts"] and row["listing"] != ListState.NONE,
             "only the feed lists its posts, so there may be older ones",
         ),
     ]

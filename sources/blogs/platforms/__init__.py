@@ -4,15 +4,30 @@ To add a platform, write a module here that defines a `BlogPlatform` named `PLAT
 """
 
 import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from ....core.urls import fetchable
-from ..locate import Located, advertised_feeds
-from .base import BlogPlatform, FeedPosition, ListPosts
+from ....core.models.captures import Requisites, Role
+from ....core.models.harvests import BlogPage
+from ....core.urls import fetchable, origin
+from ....extract.html.document import Document
+from ....extract.posts.paywalls import shows_paywall
+from ....extract.rules.model import SiteRules
+from .base import BlogPlatform, FeedPosition
 
-_MODULES = (  # where two platforms give a URL, the earlier one wins
+if TYPE_CHECKING:  # it imports this module
+    from ..locate import Located
+
+_MODULES = (  # where two platforms give an answer, the earlier one wins
     "blogger",
+    "ghost",
+    "medium",
+    "squarespace",
     "substack",
+    "tumblr",
+    "wordpress_com",
     "wordpress",
 )
 PLATFORMS: list[BlogPlatform] = [import_module(f".{name}", __package__).PLATFORM for name in _MODULES]
@@ -22,21 +37,48 @@ _COMMENT_PAGE = re.compile(
 )
 
 
-def next_feed_page(site: Located, position: FeedPosition) -> str | None:
+def platforms_of(site: "Located") -> list[BlogPlatform]:
+    """Those that a site runs on. One may be built on another, as WordPress.com is."""
+    return [p for p in PLATFORMS if p.runs(site) or (site.home and p.made(site.home))]
+
+
+def runs_on(site: "Located", name: str) -> bool:
+    return any(p.name == name for p in platforms_of(site))
+
+
+def platform_feeds(page: Document) -> list[str]:
+    """The feeds that a page's platform has for its blog, whether or not the page names them."""
+    return [url for p in PLATFORMS if p.made(page) and (url := p.feed_url(page))]
+
+
+def with_platform_scope(site: "Located") -> "Located":
+    scope = next(filter(None, (p.scope(site) for p in platforms_of(site))), None)
+    return replace(site, scope=scope) if scope else site
+
+
+def furniture_rule(site: "Located") -> Callable[[BlogPage], str | None]:
+    """Gives the reason to skip a page that belongs to the platform rather than to the blog."""
+    patterns = [(p.furniture, f"one of {p.name}'s own pages") for p in platforms_of(site) if p.furniture]
+
+    def reason(page: BlogPage) -> str | None:
+        found = (why for pattern, why in patterns if pattern.search(page.url[len(origin(page.url)) :]))
+        return None if page.listed else next(found, None)
+
+    return reason
+
+
+def next_feed_page(site: "Located", position: FeedPosition) -> str | None:
     """The URL of the feed's next older page, by the platform's scheme or else by the feed's own link."""
-    likely = (p for p in PLATFORMS if p.runs(site) or p.may_be_its_feed(position.first))
+    likely = [*platforms_of(site), *(p for p in PLATFORMS if p.may_be_its_feed(position.first))]
     urls = (p.next_feed_page(site, position) for p in likely)
     return next(filter(None, urls), None) or fetchable(position.latest.older or "")
 
 
-def comment_feed_url(site: Located) -> str | None:
+def comment_feed_url(site: "Located") -> str | None:
+    from ..locate import advertised_feeds  # it imports this module
+
     advertised = next(iter(advertised_feeds(site.home, of_comments=True)), None) if site.home else None
-    urls = (p.comment_feed(site, advertised) for p in PLATFORMS if p.runs(site))
-    return next(filter(None, urls), advertised)
-
-
-def post_lists(site: Located) -> list[ListPosts]:
-    return [p.list_posts for p in PLATFORMS if p.list_posts and p.runs(site)]
+    return next(filter(None, (p.comment_feed(site, advertised) for p in platforms_of(site))), advertised)
 
 
 def post_of_comment_page(url: str) -> str | None:
@@ -49,3 +91,23 @@ def post_of_comment_page(url: str) -> str | None:
 def post_of_comment_link(url: str) -> str | None:
     """The URL of the post that holds the comment, if `url` is a link to one comment."""
     return next(filter(None, (p.post_of_comment_link(url) for p in PLATFORMS)), None)
+
+
+def is_preview(page: Document, rules: SiteRules, text: str, *, logged_in: bool) -> bool:
+    """Whether a page shows only a part of its post. The platform's word outranks the general signs."""
+    for platform in PLATFORMS:
+        if (said := platform.is_preview(page, text, logged_in)) is not None and platform.made(page):
+            return said
+    return shows_paywall(page, rules, text, logged_in=logged_in)
+
+
+def full_sizes(media: Iterable[str]) -> dict[str, str]:
+    """Where the original of each resized picture should be. That is a guess until it has been fetched."""
+    guesses = ((url, next(filter(None, (p.full_size(url) for p in PLATFORMS)), url)) for url in media)
+    return {url: original for url, guess in guesses if (original := fetchable(guess)) and original != url}
+
+
+def with_full_sizes(requisites: Requisites, originals: Mapping[str, str]) -> Requisites:
+    """Add the originals as possible files, which are fetched, but are no gap if they cannot be had."""
+    possible = {url: Role.LINK for url in originals.values() if url not in requisites.needs}
+    return replace(requisites, roles=possible | requisites.roles) if possible else requisites

@@ -1,11 +1,18 @@
 """What a blog platform may do its own way. Every hook is optional."""
 
-from collections.abc import AsyncIterator, Callable
+import re
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ....core.models.blogs import Feed
+from ....core.models.harvests import Route
+from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from ..locate import Located
+from ..scope import Scope
+
+if TYPE_CHECKING:  # it asks the platforms about a blog's feed and scope
+    from ..locate import Located
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,22 +25,59 @@ class FeedPosition:
     entries: int  # received so far
 
 
-# Pages of (post's URL, time of its last edit). The latest edits come first, unless the flag asks for all.
-ListPosts = Callable[[Fetcher, Located, bool], AsyncIterator[list[tuple[str, str]]]]
+@dataclass(frozen=True, slots=True)
+class ListPage:
+    """One answer from a platform's list of posts."""
+
+    posts: Sequence[tuple[str, str]]  # each post's URL, and a stamp that changes when the post does
+    total: int | None = None  # of the whole list, if the answer states it
+    is_newest_first: bool = True  # so that what follows a known post is known too
+
+
+class ListError(Exception):
+    """Why a list of posts could not be read to its end, as a clause."""
+
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
+
+
+@dataclass(frozen=True, slots=True)
+class PostList:
+    """`pages` begins with the newest posts or edits, ends where the list does, and may raise `ListError`."""
+
+    pages: Callable[[Fetcher, "Located"], AsyncIterator[ListPage]]
+    route: Route = Route.API
+    # Whether sites often turn it off. Its absence is then worth no warning.
+    is_optional: Callable[["Located"], bool] = lambda _site: False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class BlogPlatform:
     """A hook that returns None leaves the matter to the next platform, and then to the general rules."""
 
-    # Whether a site runs on this platform. The next three hooks are used only if it does.
-    runs: Callable[[Located], bool] = lambda _site: False
+    name: str = "its platform"
+    # Whether the platform made a page, by marks that a post which quotes or embeds it does not have.
+    made: Callable[[Document], bool] = lambda _page: False
+    # The feed of the blog that holds a page which it made.
+    feed_url: Callable[[Document], str | None] = lambda _page: None
+    # Whether a page that it made shows only a part of its post, given the text and whether a login was sent.
+    is_preview: Callable[[Document, str, bool], bool | None] = lambda _page, _text, _logged_in: None
+
+    # Whether a site runs on it although it did not make the front page. The next hooks are used if it does.
+    runs: Callable[["Located"], bool] = lambda _site: False
+    # The blog's scope, where the general rules would take in the platform's other blogs.
+    scope: Callable[["Located"], Scope | None] = lambda _site: None
     # The URL of the feed's next older page.
-    next_feed_page: Callable[[Located, FeedPosition], str | None] = lambda _site, _position: None
+    next_feed_page: Callable[["Located", FeedPosition], str | None] = lambda _site, _position: None
     # The URL of the feed of all comments, given the one that the home page advertises.
-    comment_feed: Callable[[Located, str | None], str | None] = lambda _site, _advertised: None
-    # The posts that the platform's API lists.
-    list_posts: ListPosts | None = None
+    comment_feed: Callable[["Located", str | None], str | None] = lambda _site, _advertised: None
+    # Its lists of all posts. Each is tried if those before it have failed.
+    post_lists: Sequence[PostList] = ()
+    # Whether it has no list of all posts, and its pages lead only to the newest.
+    hides_older_posts: bool = False
+    # The paths, with their queries, of its own pages on a blog's host, such as those for signing in.
+    furniture: re.Pattern[str] | None = None
 
     # The rest are asked of every site, since many sites hide what they run on.
     # Whether a feed looks enough like this platform's to try `next_feed_page`.
@@ -42,3 +86,5 @@ class BlogPlatform:
     post_of_comment_page: Callable[[str], str | None] = lambda _url: None
     # The post's URL, given a link to one of its comments. Such links are not fetched.
     post_of_comment_link: Callable[[str], str | None] = lambda _url: None
+    # Where the original should be, given the URL of a picture that the platform has resized.
+    full_size: Callable[[str], str | None] = lambda _url: None

@@ -1,25 +1,137 @@
-"""Offering the posts that a platform's API lists to a crawl."""
+"""Offering the posts that a platform lists to a crawl, and telling how many the blog has."""
 
-from ....core.models.harvests import Route
-from ....core.urls.identity import page_key
+from dataclasses import replace
+
+from ....core.models.harvests import Blog, BlogPage, ListState, PageState, Route
+from ....core.urls import bare_host, on_origin
 from ....fetch.fetcher import Fetcher
 from ..frontier import Frontier
 from ..locate import Located
-from . import post_lists
+from . import platforms_of, post_of_comment_page
+from .base import ListError, PostList
+from .reading import NeverAskedError
+
+_MOST_PAGES = 20_000
+_MOST_BARREN_PAGES = 1  # in a row. One may repeat what an earlier page showed in another order
+_READ_WHOLE = (ListState.WHOLE, ListState.SHARED)
 
 
 class ApiListing:
+    """A harvest sets `last`, the blog's previous harvest, and `is_rebuilding`, if WARCs stand for the web."""
+
     def __init__(self, fetcher: Fetcher, site: Located, frontier: Frontier) -> None:
+        self.last: Blog | None = None
+        self.is_rebuilding = False
         self._fetcher, self._site, self._frontier = fetcher, site, frontier
+        self._platforms = platforms_of(site)
+        self._state = ListState.NONE if any(p.hides_older_posts for p in self._platforms) else None
+        self._route = Route.API
+        self._stated: int | None = None
+        self._is_shared = self._has_answered = False
+        self._failure: str | None = None
 
     async def read(self, *, everything: bool) -> None:
-        for list_posts in post_lists(self._site):
-            async for posts in list_posts(self._fetcher, self._site, everything):
-                reached_known = False
-                for url, edited in posts:
-                    if own := self._site.scope.own(url):
-                        earlier = self._frontier.pages.get(page_key(own))
-                        reached_known |= bool(earlier and earlier.stamps.get(Route.API) == edited)
-                        self._frontier.offer(own, Route.API, listed=True, stamp=edited)
-                if reached_known and not everything:
-                    break
+        """Read the first list that works: to its end, or until the rest is sure to be known."""
+        everything = everything or not (self.last and self.last.listing in _READ_WHOLE)
+        for platform in self._platforms:
+            for posts in platform.post_lists:
+                try:
+                    await self._read(posts, everything)
+                except ListError as error:
+                    self._state, everything = ListState.FAILED, True
+                    if self._failure is None and self._is_worth_telling(error, posts):
+                        extent = " to its end" if self._has_answered else ""
+                        self._failure = f"{platform.name}'s list of posts could not be read{extent} ({error})"
+                else:
+                    self._state = ListState.SHARED if self._is_shared else ListState.WHOLE
+                    return
+
+    async def _read(self, posts: PostList, everything: bool) -> None:
+        self._route, route = posts.route, posts.route.value
+        self._is_shared = bool(not everything and self.last and self.last.listing == ListState.SHARED)
+        stamps = {key: page.stamps.get(route) for key, page in self._frontier.pages.items()}
+        seen: set[str] = set()
+        own: set[str] = set()
+        total, pages, barren = None, 0, 0
+        async for page in posts.pages(self._fetcher, self._site):
+            self._has_answered, before, is_unchanged = True, len(seen), False
+            if total is None and page.total is not None:
+                self._stated = total = page.total
+            for url, stamp in page.posts:
+                seen.add(url)
+                if offered := self._offer(url, stamp):
+                    own.add(offered.page_key)
+                    # The page's last post decides, since a pinned one comes first however old it is.
+                    is_unchanged = page.is_newest_first and stamps.get(offered.page_key) == stamp
+            if total is not None and len(seen) >= total:
+                break
+            if not everything and is_unchanged and self._adds_up(total, sum(not stamps.get(k) for k in own)):
+                return
+            pages, barren = pages + 1, barren + 1 if len(seen) == before and page.posts else 0
+            if barren > _MOST_BARREN_PAGES or pages >= _MOST_PAGES:
+                raise ListError("it repeats itself" if barren else "it does not end")
+        if total is not None and len(seen) < total:
+            # In the WARCs, the list's first page may be of a later harvest than the others.
+            raise (NeverAskedError if self.is_rebuilding else ListError)(
+                f"it gave {len(seen):,} of {total:,}"
+            )
+        if not seen and self._site.feed and self._site.feed.entries:
+            self._stated = None
+            raise ListError("it is empty, although the feed is not")
+        self._note_unlisted(own)
+
+    def _offer(self, url: str, stamp: str) -> BlogPage | None:
+        scope = self._site.scope
+        if own := scope.own(on_origin(url, scope.home) if bare_host(url) == self._site.former_host else url):
+            return self._frontier.offer(own, self._route, listed=True, stamp=stamp)
+        self._is_shared = True
+        return None
+
+    def _adds_up(self, total: int | None, new: int) -> bool:
+        """If it does not, a post was deleted, or was added under an old date."""
+        earlier = self.last and self.last.claimed_posts
+        return total is None or self._is_shared or total == (earlier or 0) + new
+
+    def _note_unlisted(self, listed: set[str]) -> None:
+        """Recheck the posts that have left an API's list, since they may have been deleted or moved."""
+        for page in list(self._frontier.pages.values()) if self._route == Route.API else ():
+            if Route.API in page.stamps and page.page_key not in listed:
+                stamps = {name: stamp for name, stamp in page.stamps.items() if name != Route.API}
+                self._frontier.recheck(self._frontier.update(page, stamps=stamps))
+
+    def _is_worth_telling(self, error: ListError, posts: PostList) -> bool:
+        has_worked = self._has_answered or (self.last and self.last.listing in _READ_WHOLE)
+        return not isinstance(error, NeverAskedError) and bool(
+            has_worked or not posts.is_optional(self._site)
+        )
+
+    def summed_up(self, blog: Blog) -> Blog:
+        """The blog with its total, after the crawl. It comes with the total that its feed states, if any."""
+        total, warnings = blog.claimed_posts, blog.warnings
+        if self._state in _READ_WHOLE:
+            total = self._counted() if self._stated is None or self._is_shared else self._stated
+        elif self._state == ListState.FAILED:
+            in_feed = sum(Route.FEED in page.routes for page in self._frontier.pages.values())
+            if self._failure and not (total and in_feed >= total):
+                warnings += (f"{self._failure}, so its posts were sought by feeds, sitemaps and links.",)
+            total = (
+                (None if self._is_shared else self._stated)
+                or total
+                or (self.last and self.last.claimed_posts)
+            )
+        return replace(blog, claimed_posts=total, listing=self._state, warnings=warnings)
+
+    def _counted(self) -> int:
+        """The posts that the list has named, less those that have since been seen to be gone."""
+
+        def counts(page: BlogPage) -> bool:
+            if self._route in page.stamps:
+                return page.listed and page.state != PageState.GONE
+            # Newer posts have pushed some from the list's first page, and the WARCs have no later second.
+            return self.is_rebuilding and page.state == PageState.POST and _is_known_post(page)
+
+        return len({page.moved_to or page.page_key for page in self._frontier.pages.values() if counts(page)})
+
+
+def _is_known_post(page: BlogPage) -> bool:
+    return (page.listed or page.post_shaped) and not post_of_comment_page(page.url)

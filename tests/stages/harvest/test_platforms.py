@@ -3,7 +3,7 @@
 import json
 
 from seedloft.sources.blogs import platforms
-from seedloft.sources.blogs.platforms.base import BlogPlatform
+from seedloft.sources.blogs.platforms.base import BlogPlatform, ListPage, PostList
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog
 from support.collections import sql
@@ -11,16 +11,16 @@ from support.server import as_json
 from support.stages.harvest_platforms import urls
 
 
-async def list_quill_posts(fetcher, site, everything):
+async def list_quill_posts(fetcher, site):
     response = await fetcher.get(f"{site.scope.home}quill/posts")
-    yield [(url, "2020-01-01") for url in json.loads(response.body())]
+    yield ListPage([(url, "2020-01-01") for url in json.loads(response.body())])
 
 
 QUILL = BlogPlatform(
     runs=lambda site: site.feed.generator == "Quill",
     next_feed_page=lambda site, position: f"{position.first.url}?skip={position.entries}",
     comment_feed=lambda site, advertised: f"{site.scope.home}quill/talk",
-    list_posts=list_quill_posts,
+    post_lists=[PostList(list_quill_posts)],
     post_of_comment_page=lambda url: url.removesuffix("talk") if url.endswith("/talk") else None,
     post_of_comment_link=lambda url: url.partition("remark-")[0] if "/remark-" in url else None,
 )
