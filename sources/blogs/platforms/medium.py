@@ -8,7 +8,7 @@ from ....core.urls import bare_host, fetchable, origin, path_of
 from ....extract.html.document import Document
 from ..scope import Scope
 from .base import BlogPlatform
-from .reading import at, json_after, script_with
+from .reading import at, json_after, assigned_to
 
 if TYPE_CHECKING:
     from ..locate import Located
@@ -62,10 +62,10 @@ def _scope(site: "Located") -> Scope:
 
 def _is_preview(page: Document, _text: str, logged_in: bool) -> bool | None:
     """The page's state also describes the other posts that it recommends."""
-    code = script_with(page, _STATE)
+    code = assigned_to(page, _STATE)
     if not (code and (match := _POST_ID.search(path_of(page.url)))):
         return None
-    state, key = json_after(code, _STATE), f"Post:{match[1]}"
+    state, key = json_after(code), f"Post:{match[1]}"
     if not isinstance(post := at(state, key), dict):
         return None
     contents = [part for name, part in post.items() if name.startswith("content")]

@@ -47,10 +47,13 @@ def json_of(response: Response, marker: str = "") -> Any:
     return json_after(response.body().decode(errors="replace"), marker)
 
 
-def script_with(page: Document, marker: str) -> str:
-    """The code of the first script that has `marker`. A post's text may quote the marker too."""
-    scripts = page.tree.tags("script") if marker.encode() in page.source else ()
-    return next((code for script in scripts if marker in (code := script.text())), "")
+def assigned_to(page: Document, name: str) -> str:
+    """The code after a script's `name =`, or nothing. A post's text may quote such code too."""
+    for script in page.tree.tags("script") if name.encode() in page.source else ():
+        for rest in script.text().split(name)[1:]:
+            if (code := rest.lstrip()).startswith("=") and not code.startswith("=="):
+                return code[1:]
+    return ""
 
 
 def generator(page: Document) -> str:

@@ -8,7 +8,7 @@ from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from .base import BlogPlatform, ListError, ListPage, PostList
-from .reading import CHANGED, ask, at, json_of, posts_in, script_with
+from .reading import CHANGED, ask, at, json_of, posts_in, assigned_to
 
 if TYPE_CHECKING:
     from ..locate import Located
@@ -21,7 +21,7 @@ _FURNITURE = re.compile(
 
 
 def _made(page: Document) -> bool:
-    return bool(script_with(page, "Static.SQUARESPACE_CONTEXT"))
+    return bool(assigned_to(page, "Static.SQUARESPACE_CONTEXT"))
 
 
 def _post(item: dict) -> tuple[Any, Any]:

@@ -9,7 +9,7 @@ from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from .base import BlogPlatform, ListPage, PostList
-from .reading import ask, at, digest, is_on_site, json_after, json_of, number, posts_in, script_with
+from .reading import ask, at, digest, is_on_site, json_after, json_of, number, posts_in, assigned_to
 
 if TYPE_CHECKING:
     from ..locate import Located
@@ -31,9 +31,8 @@ _FURNITURE = re.compile(
 
 def preloads(page: Document) -> dict[str, Any]:
     """What the page tells its scripts of the publication and the post. Empty if it tells nothing."""
-    code = script_with(page, _PRELOADS)
-    code = code[code.find(_PRELOADS) :]
-    facts = json_after(code, _PRELOADS) or json_after(str(json_after(code, "JSON.parse(")))
+    code = assigned_to(page, _PRELOADS)
+    facts = json_after(code) or json_after(str(json_after(code, "JSON.parse(")))
     return facts if isinstance(facts, dict) else {}
 
 
@@ -41,7 +40,7 @@ def _made(page: Document) -> bool:
     return (
         hostname(page.url).endswith(".substack.com")
         or (b"substackcdn.com/bundle/" in page.source and page.tree.css_first(_BUNDLE) is not None)
-        or bool(script_with(page, _PRELOADS))
+        or bool(assigned_to(page, _PRELOADS))
     )
 
 
@@ -66,13 +65,15 @@ async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
 
 
 def _is_preview(page: Document, text: str, logged_in: bool) -> bool | None:
-    post = preloads(page).get("post")
-    if not isinstance(audience := at(post, "audience"), str):
+    if not _made(page):
         return None
-    if audience == "everyone":
+    post = preloads(page).get("post")
+    if (audience := at(post, "audience")) == "everyone":
         return False
     if page.tree.css_first(".paywall, [data-testid=paywall]"):
         return True
+    if not isinstance(audience, str):
+        return None
     words = number(at(post, "wordcount"))
     return len(text.split()) < _WHOLE * words if words else not logged_in
 
