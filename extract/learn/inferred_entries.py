@@ -21,7 +21,7 @@ from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
-from ..posts.classify import is_plainly_no_post, is_post, is_redirect_stub, is_standing_page
+from ..posts.classify import is_plainly_no_post, is_post, is_redirect_stub, is_standing_page, listing_classes
 from ..posts.fallback import marked_body
 from ..posts.fields import (
     SEPARATORS,
@@ -75,9 +75,13 @@ class _Shared:
     rules: SiteRules  # the site's names, and how it writes dates
 
 
-def seems_post(teaser: Teaser, page: Document, leads: Sequence[Teaser], home: str) -> bool:
+def seems_post(
+    teaser: Teaser, page: Document, leads: Sequence[Teaser], home: str, ignored: Sequence[str] = ()
+) -> bool:
     """Whether the markup calls the page a post, or a listing links it by its heading. `leads` are its own."""
-    rules = SiteRules(home=home)
+    if teaser.published and teaser.promise >= _SURE:  # the listing knows better than the theme's classes
+        ignored = (*ignored, *(listing_classes(page.tree) - {"attachment"}))
+    rules = SiteRules(home=home, ignored_classes=tuple(ignored))
     if is_plainly_no_post(page, rules) or is_redirect_stub(page.tree):
         return False
     if not is_dated(page.url) and teaser.promise < _SURE and _is_mostly(leads, page):

@@ -21,6 +21,7 @@ from ..posts.classify import (
     is_named_by_heading,
     is_redirect_stub,
     listing_classes,
+    post_classes,
     repeats,
     shows_date,
 )
@@ -76,7 +77,7 @@ def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
         date_order=date_order,
         post_urls=learn_shapes(urls),
         post_marks=_post_marks(pages, home),
-        ignored_classes=tuple(sorted(_usual(listing_classes(page.tree) for _, page in samples))),
+        ignored_classes=_misleading_classes(samples, home),
         learned_from=urls,
     )
     markups = [(sample, Markup(sample.document, node)) for sample, node in pages]
@@ -136,6 +137,12 @@ def names_of_site(samples: Samples, home: Document | None) -> tuple[str, ...]:
         front = Markup(home, None).page_title
         names += [front, *re.split(f" [{re.escape(SEPARATORS.strip())}]+ ", front)]
     return tuple(sorted({one_line(name) for name in names} - {""}, key=lambda name: (-len(name), name)))
+
+
+def _misleading_classes(samples: Samples, home: Document | None) -> tuple[str, ...]:
+    """The classes of a post that the front page has, and those of a listing that the posts have."""
+    of_posts = post_classes(home.tree) if home else ()
+    return tuple(sorted([*of_posts, *_usual(listing_classes(page.tree, of_posts) for _, page in samples)]))
 
 
 def _post_marks(pages: Sequence[Page], home: Document | None) -> tuple[str, ...]:

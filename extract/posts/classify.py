@@ -1,6 +1,7 @@
 """Telling a post from the other pages of a blog, one page at a time."""
 
 import re
+from collections.abc import Collection
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -10,19 +11,21 @@ from ..html.class_names import lineage, names_comments, names_of
 from ..html.document import Document
 from ..html.matching import elements, first_element
 from ..metadata.dates import parse_date
+from ..metadata.language import declared_language
 from ..metadata.markup import ENTRIES, Markup
-from ..rules.apply import value_of
+from ..rules.apply import find_body, value_of
 from ..rules.model import BodyRule, SiteRules
-from ..words import letters
-from .fields import FieldCandidates
-from .prose import is_prose
-from .url_shapes import is_dated, is_listing_url, matching_shape
+from ..words import letters, words
+from .fields import FieldCandidates, page_candidates
+from .prose import is_mostly_links, is_prose
+from .url_shapes import is_dated, is_listing_url, is_set_apart, matching_shape
 
 # The classes that WordPress, Ghost, Drupal and Movable Type give to <body>.
 _NOT_POSTS = re.compile(
     r"home|(.*-)?archive(-listing)?|search(-results)?|error404|attachment|paged|(mt-)?main-index|page-id-\d+"
     r"|(page|home|tag|author)-template(-default)?|(page-)?node-type-page|page-taxonomy"
 )
+_OF_STANDING_PAGES = re.compile(r"page-id-\d+|page-template(-default)?|(page-)?node-type-page")
 _POSTS = frozenset(
     ["single-post", "post-template", "node-type-blog", "mt-entry-archive", "individual-entry-archive"]
 )
@@ -32,19 +35,80 @@ _STANDING_PAGE = re.compile(
 )
 _DECLARED_POSTS = f"{ENTRIES}, [itemtype$=BlogPosting]"
 _LINKED_HEADINGS = "h2 > a[href^='/'], h3 > a[href^='/']"
+_MENU_LINKS = ":is(nav, body > header, body > footer, .menu, #menu, .nav, #nav, .navbar) a[href]"
+_LONGEST_LABEL = 2  # words
 _FOLDER_OF_PAGES = re.compile(r"/(p/[^/]+\.html$|pages/|projects/)")
 
 
 def is_plainly_no_post(document: Document, rules: SiteRules) -> bool:
-    """Whether the URL is a listing's, which needs no parse, or the classes of <body> mark a listing."""
-    if is_listing_url(document.url, rules):
+    """Whether the URL is a listing's, which seldom needs a parse, or the classes of <body> mark a listing."""
+    seems_so = is_listing_url(document.url, rules) or listing_classes(document.tree, rules.ignored_classes)
+    return bool(seems_so) and not _is_like_the_posts(document, rules)
+
+
+def is_listing(document: Document, rules: SiteRules) -> bool:
+    """Whether a page that is no post only leads to others, as the front page, a tag or an attachment does."""
+    if is_listing_url(document.url.replace("page_id=", "id="), rules):
         return True
-    return bool(listing_classes(document.tree).difference(rules.ignored_classes))
+    classes = listing_classes(document.tree, rules.ignored_classes)
+    return not all(map(_OF_STANDING_PAGES.fullmatch, classes))
 
 
-def listing_classes(tree: LexborHTMLParser) -> set[str]:
-    classes = body_classes(tree)
+def listing_classes(tree: LexborHTMLParser, ignored: Collection[str] = ()) -> set[str]:
+    classes = set(body_classes(tree)).difference(ignored)
     return set(filter(_NOT_POSTS.fullmatch, classes)) if _POSTS.isdisjoint(classes) else set()
+
+
+def post_classes(tree: LexborHTMLParser, ignored: Collection[str] = ()) -> frozenset[str]:
+    return _POSTS.intersection(body_classes(tree)).difference(ignored)
+
+
+def _is_like_the_posts(document: Document, rules: SiteRules) -> bool:
+    """Whether the page has all that was learned of this blog's posts, which outranks any general pattern."""
+    url, shape = document.url, matching_shape(document.url, rules.post_urls)
+    if not shape or ("?" in url and "?" not in shape) or page_key(url) == page_key(rules.home or ""):
+        return False
+    tree = document.tree
+    classes = listing_classes(tree, rules.ignored_classes)
+    if "attachment" in classes or any(map(_OF_STANDING_PAGES.fullmatch, classes)):
+        return False
+    lacking = [mark for mark in rules.post_marks if tree.css_first(mark) is None]
+    if len(lacking) * 4 > len(rules.post_marks) or any(mark.startswith("body.") for mark in lacking):
+        return False
+    if (found := find_body(tree, rules.body)) is None or shows_several(document, rules, found[0].select):
+        return False
+    offers = page_candidates(document, Markup(document, found[1]), rules, declared_language(tree))
+    if not is_named_by_heading(offers) or is_mostly_links(found[1]) or is_in_own_menu(document):
+        return False
+    if "date" in rules.posts_have and not shows_date(offers, rules, by_markup=False):
+        return False
+    if is_set_apart(url, rules) or post_classes(tree, rules.ignored_classes):
+        return True
+    # Many themes date every page. Beside the posts, "About me" is then known only by its name.
+    is_headline = min(len(words(title[0])) for title in offers["title"].values()) > _LONGEST_LABEL
+    return is_headline or ("date" in rules.posts_have and not is_standing_page(url, shape))
+
+
+def shows_several(document: Document, rules: SiteRules, selector: str) -> bool:
+    """Whether the page repeats the body or the date, or has the heading of another page."""
+    is_crowded = "one body" in rules.posts_have and repeats(document.tree, selector) > 1
+    return (
+        is_crowded
+        or _lists_dates(document.tree, rules, selector)
+        or _heading_leads_elsewhere(document, rules)
+    )
+
+
+def is_in_own_menu(document: Document) -> bool:
+    """Whether the site's menu links to this page, as it does to standing pages."""
+    labels = (link for link in document.tree.css(_MENU_LINKS) if len(words(link.text())) <= _LONGEST_LABEL)
+    written = (link.attributes["href"] or "#" for link in labels if not _is_in_article(link))
+    targets = (document.link(href) for href in written if "#" not in href.replace(route_of(href), ""))
+    return page_key(document.url) in map(page_key, filter(None, targets))
+
+
+def _is_in_article(node: LexborNode) -> bool:
+    return any(up.tag in ("article", "main") or "breadcrumb" in names_of(up) for up in lineage(node))
 
 
 def is_redirect_stub(tree: LexborHTMLParser) -> bool:
@@ -92,7 +156,7 @@ def _reads_as_post(
 def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates, selector: str) -> bool:
     """For a page where the body rule matches, as it also may on listings and standing pages."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
-    if shape and not _POSTS.isdisjoint(body_classes(tree)):
+    if shape and post_classes(tree, rules.ignored_classes):
         return True
     is_named = is_named_by_heading(offers)
     if shape and "{n}" in shape and is_named:
@@ -105,7 +169,9 @@ def _fits_template(document: Document, rules: SiteRules, offers: FieldCandidates
     is_named = is_named or "title" not in rules.posts_have
     if shape and "{n}" in shape:
         return is_marked or is_named
-    if is_standing_page(document.url, shape) or _lists_dates(tree, rules, selector):
+    if is_standing_page(document.url, shape):
+        return _is_like_the_posts(document, rules)
+    if _lists_dates(tree, rules, selector):
         return False
     if "date" in rules.posts_have:
         signs = sum([bool(shape), is_marked, is_named])
@@ -130,7 +196,7 @@ def is_named_by_heading(offers: FieldCandidates) -> bool:
 def _declares_post(document: Document, rules: SiteRules, offers: FieldCandidates, markup: Markup) -> bool:
     """For a page that no body rule matches: one of an older template, or of a blog with no feed."""
     tree, shape = document.tree, matching_shape(document.url, rules.post_urls)
-    if not _POSTS.isdisjoint(body_classes(tree)):
+    if post_classes(tree, rules.ignored_classes):
         return True
     is_named = is_named_by_heading(offers)
     if is_dated(document.url) or (shape and "{n}" in shape):

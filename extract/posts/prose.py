@@ -1,5 +1,7 @@
 """Telling a page of writing from a list of links, where no markup says which it is."""
 
+from selectolax.lexbor import LexborNode
+
 from ...core.urls import bare_host
 from ..html.class_names import lineage
 from ..html.document import Document
@@ -10,6 +12,14 @@ _RUNNING_TEXT = frozenset(["p", "pre", "li", "blockquote", "td", "dd"])
 # In bytes, so that Chinese and Japanese count fairly.
 _SHORTEST_LOOSE_TEXT = 60
 _LEAST_PROSE = 150
+
+
+def is_mostly_links(body: LexborNode) -> bool:
+    """Whether the element is a list of links or a search form, with few words beside."""
+    links, size = body.css("a[href]"), len(body.text(strip=True))
+    if size < _LEAST_PROSE and body.css_first("input") is not None:
+        return True
+    return len(links) > 2 and sum(len(link.text(strip=True)) for link in links) * 2 > size
 
 
 def is_prose(page: Document) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from urllib.parse import parse_qsl
 
 from ...core.patterns import with_wildcards
-from ...core.urls import path_of, route_as_path
+from ...core.urls import origin, path_of, route_as_path
 from ..rules.model import SiteRules
 
 _INDEX = re.compile(r"(/(index|default))?\.(s?html?|php|aspx?)$")
@@ -24,6 +24,11 @@ _LISTINGS = [
         r"[?&](s|q|cat|tag|author|paged|attachment_id|page_id|updated-max)=",
     )
 ]
+_OTHER_WORKS = re.compile(
+    r"/(pages?|proje[ck]t[es]?|projets|pro[yj]e[ct]+os|portfolio|works?|case-studies|talks?|publications?|papers"
+    r"|teaching|courses?|events?|calendar|agenda|docs?|documentation|manual|wiki|forums?|shop|store|products?"
+    r"|software|people|team|members|jobs|legal|about|series|topics?)/"
+)
 _BY_DATE = re.compile(r"(^|/archives?|/blog|/date|/posts?)/(19|20)\d\d([/_-]?\d\d?){0,2}(_archive)?$")
 _IDENTIFYING_KEYS = re.compile(
     r"p|(post|entry|article|item|story)?_?id|post|entry|article|slug|q", re.IGNORECASE
@@ -77,6 +82,39 @@ def is_listing_url(url: str, rules: SiteRules) -> bool:
     return not (shape and (shape.endswith("{n}") or re.search(r"/\d\d?\.\w+$", path_of(url))))
 
 
+def has_post_slug(url: str, rules: SiteRules) -> bool:
+    """Whether the URL ends where a post has its name, which the author may choose freely."""
+    shapes = (*rules.post_urls, *(shape for kind in rules.kinds for shape in kind.post_urls))
+    shape = matching_shape(url, shapes)
+    if "?" in url or not (shape and shape.endswith("*")):
+        return False
+    # Beneath a post are its feed and its form for printing.
+    above = folder_above(url)
+    return is_listing_url(above, rules) or not matching_shape(above, shapes)
+
+
+def folder_above(url: str) -> str:
+    return f"{origin(url)}{_path(url).rpartition('/')[0]}/"
+
+
+def section_of(url: str) -> str:
+    """The URL's shape less its own name, which the pages of one kind share."""
+    *folders, last = shape_of(url) or [""]
+    return "/" + "/".join([*folders, last if last.startswith("?") else "*"])
+
+
+def is_of_other_works(url: str, rules: SiteRules) -> bool:
+    """Whether it lies in a folder for what may be dated and is no post, and that has none of the posts."""
+    found = _OTHER_WORKS.search(_within(url, rules.home))
+    return found is not None and not any(found[0] in shape.lower() for shape in rules.post_urls)
+
+
+def is_set_apart(url: str, rules: SiteRules) -> bool:
+    """Whether its shape gives posts a folder or a date, which the blog's other pages do not share."""
+    folder = _path(rules.home) if rules.home else ""
+    return bool((matching_shape(url, rules.post_urls) or "").removeprefix(folder).strip("/*"))
+
+
 def is_dated(url: str) -> bool:
     """Whether the URL has a year and month, and then a name."""
     return bool(re.search(r"/(19|20)\d\d[/-]\d\d?([/-]\d\d?)?[/-](?!\d\d?$)[^/]+$", _path(url)))
@@ -84,7 +122,9 @@ def is_dated(url: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _listing_patterns(home: str | None, posts: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [pattern for pattern in _LISTINGS if not any(pattern.search(_within(url, home)) for url in posts)]
+    # One post that is named "search" says nothing of the blog's other URLs.
+    places = [re.sub(r"/[a-z]+$", "/x", _within(url, home)) for url in posts]
+    return [pattern for pattern in _LISTINGS if not any(map(pattern.search, places))]
 
 
 @lru_cache(maxsize=64)

@@ -20,9 +20,12 @@ from ...fetch.fetcher import Fetcher, Reuse, if_backing_off, if_held, never
 from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .comments.sources import CommentSources
-from .feeds.entries import feed_pages, lasting, sort_entries, stamp_of
+from .exploring.feeds import FeedListing
+from .exploring.kinds import Survey
+from .feeds.entries import feed_pages
 from .frontier import Frontier, Urgency
-from .locate import Located
+from .locate import Located, advertised_feeds, feed_of
+from .platforms import with_full_sizes
 from .platforms.listing import ApiListing
 from .readings import UNREADABLE, PostReader
 from .rechecks import (
@@ -35,12 +38,15 @@ from .rechecks import (
     longest_unchecked,
     met_before,
     read_since,
+    section_pages,
 )
 from .scope import Bounds, may_come_back
 from .sitemaps import walk_sitemaps
+from .training import Trainer
 from .traps import is_file, skip_reason
 from .visit import Visitor
 
+_MOST_SECTION_FEEDS = 20
 _OF_TAGS = {
     "nofollow": "a nofollow tag, whose links were not followed. See fetch.ignore_robots.",
     "noarchive": "a noarchive tag: see captures.robots, and withhold any that you may not publish.",
@@ -56,7 +62,7 @@ class Assignment:
     settings: HarvestSettings
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
     unrendered: Container[str] = ()  # the URLs of pages that an earlier harvest had no browser for
-    keep_kind: Callable[[SiteRules], SiteRules] | None = None  # saves a kind of post, and gives the new rules
+    keep_kind: Callable[[SiteRules], SiteRules]  # saves a kind of post, and gives the new rules
 
 
 class Crawl:
@@ -75,20 +81,24 @@ class Crawl:
         self._resuming, self._full = resuming, full
         self._everything = resuming or full
         self._bounds = bounds = Bounds(work.settings)
+        self._reader = reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
         self._frontier = Frontier(
             work.blog,
             work.known,
-            is_post_shaped=lambda url: looks_like_post(url, work.rules) and not skip_reason(url),
-            skip_reason=lambda page: bounds.refusal(page) or (None if page.listed else skip_reason(page.url)),
+            is_post_shaped=lambda url: looks_like_post(url, reader.rules) and not skip_reason(url),
+            skip_reason=lambda page: bounds.refusal(page) or _skip_reason(page),
             save=save,
         )
-        self._reader = reader = PostReader(work.blog, work.site.scope, work.rules, work.settings.all_markup)
         met = met_before(work.known, fetcher.histories, work.cut_off)
         self._visitor = Visitor(
             work.site, self._frontier, reader, bounds, save, met, ignores_robots=fetcher.ignores_robots
         )
         self.api = ApiListing(fetcher, work.site, self._frontier)
         self._comments = CommentSources(fetcher, reader, work.site, self._frontier, save)
+        self._feeds = FeedListing(work.site, self._frontier)
+        self._survey = Survey(work.site, self._frontier.pages)
+        self._trainer = Trainer(fetcher, work.site, bounds.excluded, never if full else if_held)
+        self._feeds_read: set[str] = set()
         self._entries: dict[str, FeedEntry] = {}
         self._began = datetime.now(UTC)
 
@@ -98,27 +108,77 @@ class Crawl:
         self._site.drop_sample_trees()
         self._queue_known_pages()
         await self._comments.read_feed(everything=self._everything)
-        async for feed, record in feed_pages(self._fetcher, self._site, self._site.feed, reuse):
-            self._entries, reached_known = self._take_feed(feed, record)
-            await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
-            for key, entry in self._entries.items():
-                if (page := self._frontier.pages[key]).state == PageState.FAILED and (
-                    page.lost or route_of(page.url)
-                ):
-                    self._keep_entry(key, page.url, entry, record)
-            if self.stopped or (reached_known and not self._everything):
-                break
-        self._entries = {}
+        await self._read_feeds(reuse)
         await self.api.read(everything=self._everything)
         await self._read_sitemaps()
-        for url in (self._site.scope.home, self._site.start, *self._work.rules.listing_pages):
+        listings = (
+            url for rules in (self._work.rules, *self._work.rules.kinds) for url in rules.listing_pages
+        )
+        for url in (self._site.scope.home, self._site.start, *listings):
             self._recheck(url)
         await self._drain(Urgency.QUERY)
         for url in also:
             if url not in self._site.renderer.embedded:
                 self._recheck(url)
         await self._drain(Urgency.QUERY)
+        await self._find_other_kinds(reuse)
         await self._comments.read_threads(self._work.settings, full=self._full)
+
+    async def _read_feeds(self, reuse: Reuse) -> None:
+        self._feeds_read.clear()
+        for feed in filter(None, (self._site.feed, *self._site.side_feeds)):
+            await self._read_feed(feed, reuse)
+        await self._read_section_feeds(reuse)
+
+    async def _read_section_feeds(self, reuse: Reuse) -> None:
+        on_front_page = advertised_feeds(self._site.home) if self._site.home else []
+        named = self._survey.section_feeds(self._reader.rules)
+        for url in [url for url in named if url not in on_front_page][:_MOST_SECTION_FEEDS]:
+            is_wanted = not (self.stopped or url in self._feeds_read or url in self._bounds.excluded)
+            if is_wanted and (feed := feed_of(await self._fetcher.get(url, if_backing_off))):
+                await self._read_feed(feed, reuse)
+            self._feeds_read.add(url)
+
+    async def _read_feed(self, first: Feed, reuse: Reuse) -> None:
+        if first.url in self._feeds_read or self.stopped:
+            return
+        self._feeds_read.add(first.url)
+        side = None if first is self._site.feed else first.url
+        async for feed, record in feed_pages(self._fetcher, self._site, first, reuse):
+            listed = self._feeds.sort(feed, side, self._reader.rules)
+            unfamiliar = self._feeds.unfamiliar(listed, side, self._reader.rules)
+            wanted = {url: entry for url, entry in unfamiliar.items() if self._bounds.spans(entry.published)}
+            self._keep_kinds(await self._survey.kinds_in_feed(wanted, self._reader.rules, self._trainer.page))
+            self._entries = self._feeds.offer(listed.entries, side)
+            if feed is self._site.feed:
+                self._frontier.note_latest(self._entries)
+            for key, url, entry in listed.pageless:
+                self._keep_entry(key, url, entry, record)
+            await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
+            for key, entry in self._entries.items():
+                page = self._frontier.pages[key]
+                if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
+                    self._keep_entry(key, page.url, entry, record)
+            is_repetition = side and not (listed.entries or listed.pageless)
+            if self.stopped or is_repetition or (listed.reached_known and not self._everything):
+                break
+        self._entries = {}
+
+    async def _find_other_kinds(self, reuse: Reuse) -> None:
+        """Only the crawl shows which sections a blog has. Their feeds are the better witness, so go first."""
+        await self._read_section_feeds(reuse)
+        await self._drain(Urgency.QUERY)
+        if self._pages and self._keep_kinds(self._survey.kinds_in_pages(self._reader.rules)):
+            await self._read_feeds(if_held)  # so that a listed post is read with its entry
+            await self._drain(Urgency.QUERY)
+
+    def _keep_kinds(self, kinds: Sequence[SiteRules]) -> bool:
+        """Add them to the rules, and queue their pages that were read without them."""
+        for kind in kinds:
+            self._reader.rules = self._work.keep_kind(kind)
+            for page in self._survey.pages_of(kind):
+                self._frontier.read_again(self._frontier.update(page, post_shaped=True))
+        return bool(kinds)
 
     def _recheck(self, url: str) -> None:
         if own := self._site.scope.own(url):
@@ -158,39 +218,33 @@ class Crawl:
                 self._frontier.recheck(page)
             for page in () if self._site.feed else drawn_listings(known, histories):
                 self._frontier.recheck(page)
-
-    def _take_feed(self, feed: Feed, record: Fetch) -> tuple[dict[str, FeedEntry], bool]:
-        """Offer a feed's posts. Returns the entries by page key, and whether a feed had listed any before."""
-        paired, pageless = sort_entries(self._site, feed)
-        entries, reached_known = {}, False
-        for url, entry in paired.items():
-            earlier = self._frontier.pages.get(page_key(url))
-            reached_known |= bool(earlier and Route.FEED in earlier.routes)
-            page = self._frontier.offer(
-                url, Route.FEED, listed=True, stamp=stamp_of(entry), entry=lasting(entry)
-            )
-            entries[page.page_key] = entry
-        if feed is self._site.feed:
-            self._frontier.note_latest(entries)
-        for key, url, entry in pageless:
-            self._keep_entry(key, url, entry, record)
-        return entries, reached_known
+            for page in section_pages(known, self._site.scope.home):
+                self._frontier.recheck(page)
 
     def _keep_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> None:
         """Save a post from its feed entry, because it has no page that can be read."""
         is_wanted = url not in self._bounds.excluded and self._bounds.spans(entry.published)
         if is_wanted and (reading := self._reader.of_entry(key, url, entry, feed)):
             self._save(reading)
-            self._save(Requisites(owner=reading.blog, url=key, needs=reading.post.media))
+            self._save(
+                with_full_sizes(
+                    Requisites(owner=reading.blog, url=key, needs=reading.post.media), reading.full_sizes
+                )
+            )
 
     async def _read_sitemaps(self) -> None:
         """With no sitemap, try the /archive page, whose link may be in a menu that a script draws."""
         found = False
         async for location, of_posts in walk_sitemaps(self._fetcher, self._site.scope):
-            found = True
-            if (url := self._site.scope.own(location.url)) and not is_file(url):
-                listed = of_posts and looks_like_post(url, self._reader.rules)
+            found |= not location.is_of_feed
+            if (url := self._site.scope.own(location.url)) is None:
+                continue
+            is_misnamed = (is_file(url) or skip_reason(url)) and self._visitor.links.may_be_misnamed_post(url)
+            if is_misnamed or not is_file(url):
+                listed = of_posts and looks_like_post(url, self._reader.rules) and not is_misnamed
                 self._frontier.offer(url, Route.SITEMAP, listed=listed, stamp=location.lastmod)
+            if is_misnamed:
+                self._frontier.note_likely_post(url)
         archive = f"{self._site.scope.home}archive"
         is_known = page_key(archive) in self._frontier.pages
         if found or is_known or not self._everything or archive in self._bounds.excluded:
@@ -201,8 +255,7 @@ class Crawl:
     async def _drain(self, at_least: Urgency) -> None:
         while not self.stopped and (page := self._frontier.next(at_least)):
             self.stopped = self._limit_reached()
-            is_only_linked = page.state == PageState.PENDING and page.routes == (Route.LINK,)
-            if is_only_linked and self._visitor.traps.refuses(page.url):
+            if self._visitor.links.is_trap(page):
                 reason = "a trap: pages like it showed nothing new"
                 self._frontier.update(page, state=PageState.TRAP, reason=reason)
             elif not self.stopped:
@@ -274,3 +327,7 @@ class Crawl:
         reason = None if page.state == PageState.POST or page.flag else page.reason
         self._frontier.update(page, due=False, reason=reason, flag=None)
         return True
+
+
+def _skip_reason(page: BlogPage) -> str | None:
+    return None if page.listed or page.post_shaped else skip_reason(page.url)

@@ -15,6 +15,7 @@ _UNVISITED = (PageState.PENDING, PageState.SKIPPED, PageState.TRAP)
 # Stored keys of `BlogPage.stamps`, beside the routes.
 _COMMENTS = "comments"
 _LATEST = "latest"
+SIDE_FEED = "side feed"  # the URL of the feed that speaks for the post, if that is not the main one
 
 
 class Urgency(IntEnum):
@@ -84,6 +85,21 @@ class Frontier:
         if (is_wanted and page != before) or (entry and key in self._waiting):
             self.queue(page, Urgency.IN_FEED if entry else None)
         return self.pages[key]
+
+    def note_likely_post(self, url: str) -> None:
+        """Take a known URL for a post's, whatever general patterns say of it."""
+        page = self.update(self.pages[page_key(url)], post_shaped=True)
+        if page.state in _UNVISITED and page.page_key not in self._waiting:
+            self.queue(page)
+
+    def note_feed(self, page: BlogPage, side_feed: str | None) -> None:
+        stamps = {name: stamp for name, stamp in page.stamps.items() if name != SIDE_FEED}
+        self.update(page, stamps=stamps | ({SIDE_FEED: side_feed} if side_feed else {}))
+
+    def read_again(self, page: BlogPage) -> None:
+        """Have its capture read once more, since more is known of how to read it."""
+        self._visited.discard(page.page_key)
+        self.queue(self.update(page, record_id=None))
 
     def note_comment(self, url: str, stamp: str) -> bool:
         """Record the stamp of a post's latest comment. If it is new, recheck the post and return True."""

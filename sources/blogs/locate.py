@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ...core.errors import SourceError
@@ -21,7 +21,9 @@ from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
+from .feeds.counters import Counters
 from .feeds.parse import parse_feed
+from .platforms import platform_feeds, with_platform_scope
 from .scope import Scope, scope_of
 from .sitemaps import walk_sitemaps
 
@@ -38,7 +40,7 @@ _FEED_LINK = re.compile(
 )
 _OF_COMMENTS = re.compile(r"comment|kommentar|coment[aá]rio|комментар|评论|コメント", re.IGNORECASE)
 _OF_AN_API = re.compile(r"oembed|/wp-json/|rest_route=")
-_MOST_ADVERTISED = 6
+_MOST_ADVERTISED = 12
 _MOST_NOTICE_LINKS = 2
 
 
@@ -52,6 +54,8 @@ class Located:
     former_host: str | None = None  # the old host that the feed's links still name
     opened: dict[str, Document] = field(default_factory=dict)  # parsed pages by record id, kept for the crawl
     feed_problem: str | None = None  # why the feed that it advertises could not be read
+    counters: Counters | None = None
+    side_feeds: tuple[Feed, ...] = ()  # the others that the front page advertises
 
     def drop_sample_trees(self) -> None:
         """Free the pages' trees before a request, since hundreds of blogs may be waiting at once."""
@@ -81,23 +85,61 @@ async def locate(renderer: "Renderer", given: str) -> Located:
         raise SourceError("its domain is parked, for sale, or shows a placeholder")
     else:
         feed, feed_problem = await _find_feed(fetcher, page)
-    scope, former_host = await _scope(fetcher, response.url, page, feed)
+    is_feed_given = page is None
+    counters = _counters(renderer, response.url, page, feed)
+    scope, former_host = await _scope(fetcher, response.url, page, feed, counters)
+    scope = with_platform_scope(Located(renderer, scope, response.url, page, feed, former_host)).scope
     opened = {response.record.record_id: page} if page else {}
     if page is None or page.url != scope.home:
         first = await fetcher.get(scope.home, if_backing_off)
         front = await renderer.show(scope.home, first, document_of(first), if_backing_off, is_front_page=True)
         if page := front.document if front.response.ok else None:
             opened[front.response.record.record_id] = page
-    return Located(renderer, scope, response.url, page, feed, former_host, opened, feed_problem)
+    site = Located(renderer, scope, response.url, page, feed, former_host, opened, feed_problem, counters)
+    return await _with_side_feeds(site, keeps_feed=is_feed_given)
+
+
+def _counters(renderer: "Renderer", start: str, page: Document | None, feed: Feed | None) -> Counters:
+    own = (fetchable(url or "") for url in (start, feed and feed.home))
+    hosts = [bare_host(url) for url in own if url]
+    return Counters(renderer.fetcher, hosts if page else hosts[-1:], page, renderer.excluded)
+
+
+async def _with_side_feeds(site: Located, *, keeps_feed: bool) -> Located:
+    """The main feed is the first, unless the front page shows more of the posts that only another has."""
+    if not (site.home and site.feed):
+        return site
+    feeds = [site.feed]
+    for url in advertised_feeds(site.home):
+        if url != site.feed.url and url not in site.renderer.excluded:
+            feed = feed_of(await site.renderer.fetcher.get(url, if_backing_off))
+            if feed and feed.url not in (other.url for other in feeds) and not is_of_comments(feed):
+                feeds.append(feed)
+    if len(feeds) == 1:
+        return site
+    shown = front_page_links(site)
+    first, *others = (
+        shown.intersection(page_key(entry.url or "") for entry in feed.entries) for feed in feeds
+    )
+    counts = [len(first), *(len(keys - first) for keys in others)]
+    main = site.feed if keeps_feed else feeds[counts.index(max(counts))]
+    return replace(site, feed=main, side_feeds=tuple(feed for feed in feeds if feed is not main))
+
+
+def is_of_comments(feed: Feed) -> bool:
+    """By its links, since its URL and its title may be in any language."""
+    places = [(entry.url or "").partition("#")[2] for entry in feed.entries]
+    return sum(bool(_OF_COMMENTS.search(place)) for place in places) * 2 > len(places)
 
 
 async def _behind_wall(renderer: "Renderer", response: Response, wall: Document) -> Located | None:
     """A blog whose front page is a wall or leads to one, if a feed or a sitemap still names its posts."""
     fetcher, asked = renderer.fetcher, (*response.hops, response.url)[0]
     feed, _ = await _find_feed(fetcher, Document(asked, wall.source, "text/html; charset=utf-8"))
-    scope, former_host = await _scope(fetcher, asked, None, feed)
+    counters = _counters(renderer, asked, None, feed)
+    scope, former_host = await _scope(fetcher, asked, None, feed, counters)
     is_listed = feed or await anext(walk_sitemaps(fetcher, scope), None)
-    return Located(renderer, scope, asked, None, feed, former_host) if is_listed else None
+    return Located(renderer, scope, asked, None, feed, former_host, counters=counters) if is_listed else None
 
 
 async def _open(renderer: "Renderer", given: str) -> tuple[Response, Document | None]:
@@ -143,13 +185,13 @@ async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str
     """The feed, and the problem with an advertised one that could not be fetched."""
     folder = _scope_without_feed(page).home
     guesses = [place + path for place in (folder, f"{origin(folder)}/") for path in _USUAL_FEEDS]
-    advertised = advertised_feeds(page)
+    advertised = [*advertised_feeds(page), *platform_feeds(page)]
     elsewhere = problem = None
     for url in dict.fromkeys([*advertised, *guesses]):
         feed = feed_of(response := await fetcher.get(url, if_backing_off))
         if url in advertised and not response.ok:
             problem = problem or f"{url}: {response.problem}"
-        if feed is None or not feed.entries:
+        if feed is None or not feed.entries or is_of_comments(feed):
             continue
         links = [e.url for e in feed.entries if e.url and bare_host(e.url) == bare_host(folder)]
         if url in advertised and not links:
@@ -177,26 +219,34 @@ def _lists_siblings(links: list[str], url: str) -> bool:
 
 
 async def _scope(
-    fetcher: Fetcher, start: str, page: Document | None, feed: Feed | None
+    fetcher: Fetcher, start: str, page: Document | None, feed: Feed | None, counters: Counters
 ) -> tuple[Scope, str | None]:
     if feed is None:
         return _scope_without_feed(page) if page else scope_of(start, [], None), None
     start_is_feed = page is None
     links = [url for entry in feed.entries if entry.url and (url := fetchable(entry.url))]
     home = fetchable(feed.home) if feed.home else None
-    usual_host, count = Counter(map(bare_host, links)).most_common(1)[0] if links else (None, 0)
-    former_host = None
-    if usual_host != bare_host(start) and count * 2 > len(links):
-        example = next(link for link in links if bare_host(link) == usual_host)
-        if not start_is_feed and await _is_served_here(fetcher, on_origin(example, start)):
-            former_host = usual_host
-            links = [on_origin(link, start) for link in links if bare_host(link) == usual_host]
-        elif start_is_feed or (home and bare_host(home) == usual_host):
+    example, former_host = _elsewhere(links, start), None
+    if example and not start_is_feed and await _is_served_here(fetcher, on_origin(example, start)):
+        former_host = counters.former_host = bare_host(example)
+        links = [on_origin(link, start) for link in links if bare_host(link) == former_host]
+    else:
+        await counters.follow(feed)
+        behind = (counters.destination(entry) or fetchable(entry.url or "") for entry in feed.entries)
+        example = _elsewhere(links := list(filter(None, behind)), start)
+        if example and (start_is_feed or (home and bare_host(home) == bare_host(example))):
             start, start_is_feed = example, False
     posts = [link for link in links if bare_host(link) == bare_host(start)]
     if start_is_feed:
         start = posts[0] if posts else home or f"{origin(start)}/"
     return scope_of(start, posts, home), former_host
+
+
+def _elsewhere(links: list[str], start: str) -> str | None:
+    """One of the links, if most of them are on one other host."""
+    host, count = Counter(map(bare_host, links)).most_common(1)[0] if links else (None, 0)
+    is_away = host != bare_host(start) and count * 2 > len(links)
+    return next(link for link in links if bare_host(link) == host) if is_away else None
 
 
 async def _is_served_here(fetcher: Fetcher, url: str) -> bool:

@@ -1,6 +1,7 @@
 """Which of a blog's known pages a later harvest returns to. No I/O."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
@@ -8,11 +9,16 @@ from ...core.models.captures import Fetch, History
 from ...core.models.harvests import BlogPage, PageState
 from ...core.privacy.withholding import WITHHELD
 from ...core.urls import route_of
+from ...extract.posts.url_shapes import folder_above
 
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
 MISSED_ON = "missed"  # stored: the stamp that names a capture which was read in vain, such as a soft 404
 _LISTINGS_RECHECKED = 20
+_STREAM = re.compile(
+    r"(notes|now|micro(blog)?|asides|status(es)?|stream|journal|til|photos|pictures|links|linklog|bookmarks)"
+    r"(/|/index\.html|\.html)?"
+)
 _REST_AFTER_A_NOTICE = timedelta(days=1)
 
 
@@ -82,6 +88,19 @@ def drawn_listings(pages: Iterable[BlogPage], histories: Mapping[str, History]) 
         if past and past.conversion and past.conversion.detail
     ]
     return [page for _, page in sorted(drawn, key=lambda pair: pair[0].fetched_at)[:_LISTINGS_RECHECKED]]
+
+
+def section_pages(pages: Sequence[BlogPage], home: str) -> list[BlogPage]:
+    """The pages where posts that no feed lists may first show: by their names, or as such posts' folders."""
+    unlisted = (p for p in pages if p.state == PageState.POST and not (p.listed or p.post_shaped))
+    folders = {
+        folder
+        for page in unlisted
+        if not re.search(r"\d", folder := folder_above(page.url).removeprefix(home))
+    }
+    held = (page for page in pages if page.state == PageState.PAGE and not page.reason)
+    found = [p for p in held if _STREAM.fullmatch(name := p.url.removeprefix(home)) or name in folders]
+    return found[:_LISTINGS_RECHECKED]
 
 
 def has_new_html(page: BlogPage, histories: Mapping[str, History]) -> bool:

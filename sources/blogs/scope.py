@@ -25,6 +25,11 @@ class Scope:
     def home(self) -> str:
         return self.origin + self.folder
 
+    @property
+    def has_own_sitemaps(self) -> bool:
+        """False where the host's sitemaps list a whole platform."""
+        return True
+
     def shares_host(self, url: str) -> bool:
         return bare_host(url) == bare_host(self.home)
 

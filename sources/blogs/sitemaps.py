@@ -1,4 +1,4 @@
-"""Sitemaps: found through robots.txt or the usual paths, with indexes, gzip and plain text."""
+"""Sitemaps: found through robots.txt or the usual paths, with indexes, gzip, plain text and feeds."""
 
 import html
 import re
@@ -10,9 +10,13 @@ from ...archive.http_messages import decode_body
 from ...core.decoding import decode_saved
 from ...core.urls import fetchable, navigable, on_origin, path_of
 from ...fetch.fetcher import Fetcher, if_backing_off
+from .feeds.parse import parse_feed
 from .scope import Scope
 
-_USUAL_PATHS = ("sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml", "sitemap-index.xml", "sitemap.xml.gz")
+_USUAL_PATHS = (
+    *("sitemap.xml", "sitemap_index.xml", "wp-sitemap.xml"),
+    *("sitemap-index.xml", "sitemap.xml.gz", "sitemap.txt"),
+)
 _MOST_SITEMAPS = 2000
 # Read by pattern, since real sitemaps are often ill-formed and no entity should ever be expanded.
 _ITEM = re.compile(r"<(?:\w+:)?(url|sitemap)[\s>]")
@@ -26,10 +30,15 @@ class Location:
     url: str
     lastmod: str | None = None
     is_sitemap: bool = False
+    is_of_feed: bool = False
 
 
 def parse_sitemap(url: str, body: bytes) -> list[Location]:
-    text = decode_saved(decode_body(body, "gzip") if body.startswith(b"\x1f\x8b") else body)
+    body = decode_body(body, "gzip") if body.startswith(b"\x1f\x8b") else body
+    if feed := parse_feed(url, body):
+        links = ((navigable(entry.url or ""), entry.updated) for entry in feed.entries)
+        return [Location(link, updated, is_of_feed=True) for link, updated in links if link]
+    text = decode_saved(body)
     if not text.lstrip().startswith("<"):
         return [Location(found) for line in text.split() if (found := fetchable(line))]
     locations = []
@@ -45,6 +54,8 @@ def parse_sitemap(url: str, body: bytes) -> list[Location]:
 
 async def walk_sitemaps(fetcher: Fetcher, scope: Scope) -> AsyncIterator[tuple[Location, bool]]:
     """Each page of the blog that a sitemap lists, and whether that sitemap is one of posts alone."""
+    if not scope.has_own_sitemaps:
+        return
     named = [fetchable(url, scope.home) for url in (await fetcher.robots(scope.home)).sitemaps]
     guesses = [*(scope.home + path for path in _USUAL_PATHS), f"{scope.origin}/{_USUAL_PATHS[0]}"]
     seen: set[str] = set()
@@ -61,7 +72,7 @@ async def walk_sitemaps(fetcher: Fetcher, scope: Scope) -> AsyncIterator[tuple[L
                 if location.is_sitemap:
                     queue.append(location.url.partition("#")[0])
                 elif scope.own(location.url):
-                    found = True
+                    found |= not location.is_of_feed  # a feed may have only the newest pages
                     yield location, bool(_OF_POSTS.search(path_of(url)))
         if found:
             return

@@ -31,6 +31,7 @@ _LONGEST_URL = 2000
 _MOST_REPEATS = 2
 FRUITLESS_PAGES = 24
 FRUITLESS_QUERIES = 6
+MOST_GENERATED = 500  # a program can make up new text without end
 
 
 @lru_cache(maxsize=16)  # the frontier asks about each new URL twice in a row
@@ -69,6 +70,8 @@ class TrapDetector:
         self._fruitless: Counter[str] = Counter()
         self._shown: set[int] = set()
         self._suspects: set[str] = set()
+        self._from_their_like: set[str] = set()
+        self._generated: Counter[str] = Counter()
 
     def refuses(self, url: str) -> bool:
         if "?" in url:
@@ -83,6 +86,16 @@ class TrapDetector:
     def note_fruitless(self, url: str, new_links: Sequence[str] = ()) -> None:
         self._fruitless[family(url)] += 1
         self._suspects.update(new_links)
+
+    def note_new_text(self, url: str, links: Sequence[str], new_links: Sequence[str]) -> None:
+        """New text is fruitful, until very many pages of a family have been found only through each other."""
+        own = family(url)
+        self._generated[own] += url in self._from_their_like
+        self._from_their_like.update(link for link in new_links if family(link) == own)
+        if url in self._from_their_like and self._generated[own] > MOST_GENERATED:
+            self.note_fruitless(url, new_links)
+        else:
+            self.note_fruitful(url, links)
 
     def shows_something_new(self, url: str, shown: Sequence[str]) -> bool:
         """Whether no earlier page showed this set of posts and files, even if each of them is known."""

@@ -60,7 +60,7 @@ class Renderer:
         self.embedded: set[str] = set()  # the frames and data that pages have loaded
         # The pages whose earlier DOM was given because a new rendering failed, and why.
         self.outdated: dict[str, str] = {}
-        self._browsers, self._excluded = browsers, excluded
+        self._browsers, self.excluded = browsers, excluded
         self._sites: dict[str, _Site] = {}
         self._why_not = (
             "no browser was used" if fetcher.settings.render == "never" else "no browser was found"
@@ -124,7 +124,7 @@ class Renderer:
 
     async def can_get_any(self, urls: Iterable[str]) -> bool:
         """Tries those whose wait is over. A request with a body cannot be made from its URL."""
-        wanted = (url for url in urls if url == target_url(url) and url not in self._excluded)
+        wanted = (url for url in urls if url == target_url(url) and url not in self.excluded)
         responses = [await self.fetcher.get(url, if_held) for url in wanted]
         return any(response.ok and not response.record.truncated for response in responses)
 
@@ -174,7 +174,7 @@ class Renderer:
         # The posts of a page that scripts draw may be in the scripts themselves.
         changing = () if reuse is if_held else (*DATA, "Script") if is_shell(page) else DATA
         most = _MOST_FOR_A_THUMBNAIL if top_only else float("inf")
-        answers = Answers(self.fetcher, response, self._excluded, changing, most_fetched=most)
+        answers = Answers(self.fetcher, response, self.excluded, changing, most_fetched=most)
         try:
             info, record = await site.browser.render(url, response, page, answers, last, top_only=top_only)
         except BrowserUnavailable as error:

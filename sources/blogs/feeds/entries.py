@@ -12,6 +12,7 @@ from ....core.models.harvests import BlogPage
 from ....core.urls import bare_host, fetchable, navigable, on_origin, web_url
 from ....core.urls.identity import page_key
 from ....fetch.fetcher import Fetcher, Reuse, if_held
+from ..frontier import SIDE_FEED
 from ..locate import Located, feed_of
 from ..platforms import comment_feed_url, next_feed_page, post_of_comment_link, post_of_comment_page
 from ..platforms.base import FeedPosition
@@ -53,14 +54,21 @@ def _is_repeat(entry: FeedEntry, other: FeedEntry, *, on_a_page: bool) -> bool:
 
 def _own_page(site: Located, entry: FeedEntry) -> str | None:
     # A link blog's entries point elsewhere, and have their own page as their id.
-    for url in (navigable(entry.url or ""), fetchable(entry.guid or "")):
+    behind = site.counters and site.counters.destination(entry)
+    for url in (behind, navigable(entry.url or ""), fetchable(entry.guid or "")):
         if url and page_key(fetchable(url) or url) != page_key(site.scope.home):
             url = fetchable(url)  # only the front page has routes
         if url and bare_host(url) == site.former_host:
             url = on_origin(url, site.scope.home)
         if url and (own := site.scope.own(url)):
-            return own if page_key(own) != page_key(site.scope.home) else None
+            return _untracked(own) if page_key(own) != page_key(site.scope.home) else None
     return None
+
+
+def _untracked(url: str) -> str:
+    """Without its query, if that only tells the blog where a reader came from."""
+    plain = url.partition("?")[0]
+    return plain if page_key(plain) == page_key(url) else url
 
 
 def _pageless(site: Located, entry: FeedEntry, *, guid_is_unique: bool) -> Pageless:
@@ -85,6 +93,8 @@ async def feed_pages(
     seen: set[tuple[str | None, ...]] = set()
     feed, response, pages, entries = first, await fetcher.get(first.url, if_held), 0, 0
     while feed and (new := {(entry.url, entry.guid, entry.title) for entry in feed.entries} - seen):
+        if site.counters:
+            await site.counters.follow(feed)
         yield feed, response.record
         seen |= new
         pages, entries = pages + 1, entries + len(feed.entries)
@@ -120,5 +130,11 @@ async def pages_by_feed(
     site: Located, feed_url: str | None, pages: Sequence[BlogPage]
 ) -> AsyncIterator[tuple[set[str], Sequence[BlogPage]]]:
     """The pages that each feed speaks for, with the URLs of its held pages. `feed_url` is the main feed's."""
-    held = feed_pages(site.renderer.fetcher, site, site.feed, if_held)
-    yield {*filter(None, [feed_url]), *[feed.url async for feed, _ in held]}, pages
+    fetcher = site.renderer.fetcher
+    groups: dict[str | None, list[BlogPage]] = {}
+    for page in pages:
+        groups.setdefault(page.stamps.get(SIDE_FEED), []).append(page)
+    for side, its_pages in groups.items():
+        first = feed_of(await fetcher.get(side, if_held)) if side else site.feed
+        held = [feed.url async for feed, _ in feed_pages(fetcher, site, first, if_held)]
+        yield {*filter(None, [side or feed_url]), *held}, its_pages

@@ -1,0 +1,148 @@
+"""Looking for further kinds of post, among a feed's new entries and the pages that were captured."""
+
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import islice
+
+from ....core.models.blogs import FeedEntry
+from ....core.models.captures import History
+from ....core.models.harvests import BlogPage, PageState
+from ....core.urls.identity import page_key
+from ....extract.html.document import Document
+from ....extract.learn.kinds import infer_kind, is_covered, learn_kind, may_be_post
+from ....extract.learn.teasers import Teaser, teasers_on
+from ....extract.posts.kinds import is_of_kind
+from ....extract.posts.url_shapes import folder_above, is_listing_url, matching_shape, section_of
+from ....extract.rules.model import SiteRules
+from ....fetch.responses import stored_response
+from ...pages import document_of
+from ..locate import Located, advertised_feeds, front_page_links
+from ..platforms import post_of_comment_page
+from ..rechecks import CAPTURED
+
+SAMPLES = 12
+_MOST_KINDS = 8
+_MOST_OPENED = 60  # of one section, in a harvest
+_MOST_SECTIONS = 40
+_MOST_HUBS = 40
+_MOST_LISTINGS = 2
+
+
+def has_room_for_kind(rules: SiteRules) -> bool:
+    return bool(rules.learned_from) and len(rules.kinds) < _MOST_KINDS and "kinds" not in rules.declared
+
+
+class Survey:
+    """Reads the captures of `pages`, which it is given by key, and makes no request for them."""
+
+    def __init__(self, site: Located, pages: Mapping[str, BlogPage]) -> None:
+        self._site, self._pages, self._fetcher = site, pages, site.renderer.fetcher
+
+    def held(self, url: str) -> Document | None:
+        past = None if url in self._fetcher.withheld else self._fetcher.histories.get(url)
+        capture = past and past.readable
+        return document_of(stored_response(self._fetcher.folder, History(capture))) if capture else None
+
+    def section_feeds(self, rules: SiteRules) -> list[str]:
+        """The feeds that sections advertise. Those of tags and dates would only list the same posts again."""
+        bare = SiteRules(home=rules.home)
+        pages = (self.held(page.url) for page in self._hubs() if not is_listing_url(page.url, bare))
+        return list(dict.fromkeys(url for page in pages if page for url in advertised_feeds(page)))
+
+    async def kinds_in_feed(
+        self,
+        entries: Mapping[str, FeedEntry],
+        rules: SiteRules,
+        opened: Callable[[str], Awaitable[Document | None]],
+    ) -> list[SiteRules]:
+        """`entries` are by URL. Their pages are `opened`, which the crawl would do next anyway."""
+        kinds: list[SiteRules] = []
+        for urls in _by_section(list(entries)):
+            known = replace(rules, kinds=(*rules.kinds, *kinds))
+            if not has_room_for_kind(known):
+                break
+            samples = [(entries[url], page) for url in urls[:SAMPLES] if (page := await opened(url))]
+            odd = [(entry, page) for entry, page in samples if not is_covered(page, known, entry)]
+            if len(odd) * 2 > len(samples) and (kind := learn_kind(odd, self._site.home, self._usual(rules))):
+                kinds.append(kind)
+        return kinds
+
+    def kinds_in_pages(self, rules: SiteRules, *, every_page: bool = False) -> list[SiteRules]:
+        """Posts at the usual URLs are passed over, and large sections are sampled, unless `every_page`."""
+        kinds: list[SiteRules] = []
+        doubtful = [page.url for page in self._pages.values() if self._is_doubtful(page, rules, every_page)]
+        for urls in _by_section(doubtful)[:_MOST_SECTIONS]:
+            known = replace(rules, kinds=(*rules.kinds, *kinds))
+            if not has_room_for_kind(known):
+                break
+            opened = filter(None, map(self.held, urls if every_page else urls[-_MOST_OPENED:]))
+            odd = (page for page in opened if may_be_post(page, known) and not is_covered(page, known))
+            if not (pages := list(islice(odd, SAMPLES))):
+                continue
+            listings = cache(partial(self._listings, pages))
+            if kind := infer_kind(
+                pages, partial(_best_teasers, listings), self._site.home, self._usual(rules)
+            ):
+                fullest = sorted(listings(), key=lambda url: -len(listings()[url]))
+                kinds.append(replace(kind, listing_pages=tuple(fullest[:_MOST_LISTINGS])))
+        return kinds
+
+    def pages_of(self, kind: SiteRules) -> list[BlogPage]:
+        captured = (page for page in self._pages.values() if page.state in CAPTURED and not page.reason)
+        shaped = (page for page in captured if matching_shape(page.url, kind.post_urls))
+        return [page for page in shaped if (held := self.held(page.url)) and is_of_kind(held, kind)]
+
+    def _is_doubtful(self, page: BlogPage, rules: SiteRules, every_page: bool) -> bool:
+        if page.state not in CAPTURED or page.reason or is_listing_url(page.url, rules):
+            return False
+        above = self._pages.get(page_key(folder_above(page.url)))
+        if post_of_comment_page(page.url) or (above and above is not page and above.state == PageState.POST):
+            return False  # a post's attachment, or its form for printing
+        shapes = (*rules.post_urls, *(shape for kind in rules.kinds for shape in kind.post_urls))
+        return every_page or page.state == PageState.PAGE or not matching_shape(page.url, shapes)
+
+    def _usual(self, rules: SiteRules) -> Document | None:
+        return next(filter(None, map(self.held, rules.learned_from)), None)
+
+    def _hubs(self) -> Iterator[BlogPage]:
+        """The pages that may lead to a section: those that the front page links to, and folders."""
+        captured = [page for page in self._pages.values() if page.state in CAPTURED and not page.reason]
+        keys = self._on_front_page | set(map(page_key, {folder_above(page.url) for page in captured}))
+        hubs = [page for page in captured if page.state == PageState.PAGE and page.page_key in keys]
+        return islice(
+            sorted(hubs, key=lambda page: (_has_number(page.url, self._site), len(page.url))), _MOST_HUBS
+        )
+
+    @cached_property
+    def _on_front_page(self) -> set[str]:
+        return front_page_links(self._site)
+
+    def _listings(self, pages: Sequence[Document]) -> dict[str, list[Teaser]]:
+        """The teasers of these pages, by the URL of the listing that has them."""
+        keys = {page_key(page.url) for page in pages}
+        names = [key.rpartition("/")[2].encode() for key in keys]
+        hubs = (self.held(hub.url) for hub in self._hubs() if hub.page_key not in keys)
+        found = {}
+        for hub in filter(None, (self._site.home, *hubs)):
+            if any(name in hub.source or not name.isascii() or b"%" in name for name in names):
+                teasers = teasers_on(hub, self._site.scope.own)
+                found[hub.url] = [teaser for teaser in teasers if page_key(teaser.url) in keys]
+        return {url: teasers for url, teasers in found.items() if teasers}
+
+
+def _has_number(url: str, site: Located) -> bool:
+    return any(map(str.isdigit, url.removeprefix(site.scope.origin)))
+
+
+def _best_teasers(listings: Callable[[], dict[str, list[Teaser]]]) -> dict[str, Teaser]:
+    teasers = (teaser for found in listings().values() for teaser in found)
+    return {page_key(teaser.url): teaser for teaser in sorted(teasers, key=lambda teaser: teaser.promise)}
+
+
+def _by_section(urls: Sequence[str]) -> list[list[str]]:
+    """The largest first."""
+    sections: dict[str, list[str]] = {}
+    for url in urls:
+        sections.setdefault(section_of(url), []).append(url)
+    return sorted(sections.values(), key=len, reverse=True)
