@@ -17,7 +17,7 @@ POSSESSIVE_GROUP = re.compile(r"\(\?:.*\)[*+?]\+")
 
 def test_no_group_is_possessive():
     """Python before 3.11.5, which Debian 12 has, matches them wrongly. `(?>(?:x)*)` means the same."""
-    assert ROOT / "extract/html/render.py" in SOURCES
+    assert ROOT / "extract/html/document.py" in SOURCES
     assert [path for path in SOURCES if POSSESSIVE_GROUP.search(path.read_text(encoding="utf-8"))] == []
 
 

@@ -15,7 +15,7 @@ from ..requisites.pages import requisites
 from ..requisites.styles import css_requisites
 from ..teaching.finding import numbered
 from .document import Document
-from .render import image_source
+from .pictures import image_source
 
 Files = Mapping[str, tuple[str, Callable[[], bytes]]]  # by URL: its content type, and how to read it
 

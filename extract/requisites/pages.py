@@ -1,7 +1,6 @@
 """What a page, a frame, an SVG file or a web app manifest needs in order to replay."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
 
@@ -10,17 +9,20 @@ from selectolax.lexbor import LexborNode
 from ...core.markup_limits import PastLimit
 from ...core.models.captures import Role
 from ..html.document import Document
+from ..html.pictures import (
+    LAZY_BACKGROUNDS,
+    NOT_IN_URL,
+    PICTURE_TAGS,
+    Attributes,
+    full_sizes,
+    lazy_sources,
+    plain_sources,
+)
 from .found import Found
 from .linked_files import kind_of_file
 from .scripts import add_inline_script, json_object
 from .styles import add_inline_style
 
-Attributes = Mapping[str, str | None]
-
-_LAZY = (
-    *("data-original", "data-lazy", "data-lazyload", "data-echo", "data-bg", "data-background"),
-    *("data-background-image", "data-bg-image", "data-poster", "data-thumb", "data-thumbnail"),
-)
 _PAINTS = ("fill", "stroke", "filter", "mask", "clip-path", "marker-start", "marker-mid", "marker-end")
 _ELEMENTS = (
     "img, link, script, style, iframe, frame, source, video, audio, track, embed, object, param, "
@@ -32,6 +34,7 @@ _RARE = {
     b"image-set(": '[style*="image-set(" i]',
     b'="url(': ", ".join(f'[{name}^="url("]' for name in _PAINTS),
     b" background": "[background]",
+    b"<amp-": "amp-img, amp-anim",
     b"data-thumb": "[data-thumb], [data-thumbnail]",
     b"data-b": "[data-bg], [data-bgset], [data-bg-image], [data-background], [data-background-image]",
 }
@@ -41,11 +44,9 @@ _NEEDED_RELS = {"stylesheet", "preload", "modulepreload", "manifest"}
 _ICON_RELS = {"icon", "apple-touch-icon", "apple-touch-icon-precomposed", "mask-icon"}
 _PREVIEWS = {"og:image", "og:image:url", "og:image:secure_url", "twitter:image", "twitter:image:src"}
 _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
-_SRCSET_CANDIDATE = re.compile(r"([^\s,](?:\S*[^\s,])?)(?:,+|[^,]*)")
 _PREFETCHED = re.compile(r"\.(?:m?js|css|json|woff2?|jpe?g|png|gif|webp|avif|svg)(?:\?|$)", re.IGNORECASE)
 _PLAYLIST = re.compile(r"\.m3u8(?:[?#]|$)", re.IGNORECASE)
 _QUOTE = re.compile(r"""["'`]""")
-_NOT_IN_URL = re.compile(r"[{}<>]")  # as in JSON, or a template that a script fills in
 _XML_STYLE_SHEET = re.compile(rb"""<\?xml-stylesheet\s[^<>]{0,200}?href=["']([^"'<>]++)""")
 _DEEPEST_SRCDOC = 3
 
@@ -105,11 +106,11 @@ class _PageReader:
         siblings = parent.css("source") if parent and parent.tag == "picture" else ()
         plain, lazy = [], []
         for each in (*(sibling.attributes for sibling in siblings), attributes):
-            plain += _plain_sources(each)
-            lazy += _lazy_sources(each)
+            plain += plain_sources(each)
+            lazy += lazy_sources(each)
         if lazy:
             self._found.add(plain)
-        self._found.add_alternatives(lazy or plain)
+        self._found.add_alternatives([*(lazy or plain), *full_sizes(attributes)])
 
     def _media(self, node: LexborNode, attributes: Attributes) -> None:
         formats = []
@@ -121,14 +122,14 @@ class _PageReader:
         self._found.add(attributes.get(name) or "" for name in ("poster", "data-poster"))
 
     def _source_element(self, node: LexborNode, attributes: Attributes) -> None:
-        self._found.add([*_plain_sources(attributes), *_lazy_sources(attributes)])
+        self._found.add([*plain_sources(attributes), *lazy_sources(attributes)])
 
     def _link(self, _node: LexborNode, attributes: Attributes) -> None:
         rels, href = set((attributes.get("rel") or "").lower().split()), attributes.get("href") or ""
         if rels & _ICON_RELS:
             self._icons.append(href)
         elif rels & _NEEDED_RELS and attributes.get("as") != "document":
-            sizes = _SRCSET_CANDIDATE.findall(attributes.get("imagesrcset") or "")
+            sizes = plain_sources({"srcset": attributes.get("imagesrcset")})
             self._found.add_alternatives([href, *sizes])
         elif "prefetch" in rels and _PREFETCHED.search(href):  # a prefetched page is no part of this one
             self._found.add([href])
@@ -149,7 +150,7 @@ class _PageReader:
     def _playlists(self, text: str) -> None:
         """A player's settings name the playlist alone, or as a string in JSON or in code."""
         for before, string in pairwise(["", *_QUOTE.split(text)]):
-            is_whole = not (before.rstrip().endswith("+") or " " in string or _NOT_IN_URL.search(string))
+            is_whole = not (before.rstrip().endswith("+") or " " in string or NOT_IN_URL.search(string))
             if is_whole and _PLAYLIST.search(string, 1):
                 self._found.add([string.replace("\\/", "/").replace("\\u0026", "&")], Role.STREAM)
 
@@ -158,7 +159,7 @@ class _PageReader:
 
     def _frame(self, _node: LexborNode, attributes: Attributes) -> None:
         if not (markup := attributes.get("srcdoc")):
-            self._found.add([attributes.get("src") or "", *_lazy_sources(attributes)], Role.FRAME)
+            self._found.add([attributes.get("src") or "", *lazy_sources(attributes)], Role.FRAME)
         elif self._depth < _DEEPEST_SRCDOC:
             with suppress(PastLimit):
                 inner = Document(self._document.base, markup.encode(), "text/html; charset=utf-8")
@@ -166,7 +167,7 @@ class _PageReader:
 
     def _object(self, _node: LexborNode, attributes: Attributes) -> None:
         mime = (attributes.get("type") or "html").lower()
-        written = [attributes.get("data") or attributes.get("src") or "", *_lazy_sources(attributes)]
+        written = [attributes.get("data") or attributes.get("src") or "", *lazy_sources(attributes)]
         for url in self._found.resolved(written):
             self._found.add([url], Role.FRAME if "html" in mime and not kind_of_file(url) else None)
 
@@ -179,19 +180,19 @@ class _PageReader:
 
     def _other(self, node: LexborNode, attributes: Attributes) -> None:
         found = self._found
-        found.add(_plain_sources(attributes) if node.tag in ("track", "input") else ())
+        found.add(plain_sources(attributes) if node.tag in ("track", "input") else ())
         found.add([attributes.get("background") or ""])
         for name, value in attributes.items():
-            if value and (name in _PAINTS or name in _LAZY) and "url(" in value:
+            if value and (name in _PAINTS or name in LAZY_BACKGROUNDS) and "url(" in value:
                 add_inline_style(found, value)
         # On other elements than pictures, data-src may hold anything.
-        lazy = found.resolved(_lazy_sources(attributes))
-        is_background = any(name.startswith("data-b") for name in attributes if name in _LAZY)
+        lazy = found.resolved(lazy_sources(attributes))
+        is_background = any(name in attributes for name in LAZY_BACKGROUNDS)
         found.add(url for url in lazy if is_background or kind_of_file(url) in ("image", "document"))
 
 
 _READERS = {
-    "img": _PageReader._picture,
+    **dict.fromkeys(PICTURE_TAGS, _PageReader._picture),
     "video": _PageReader._media,
     "audio": _PageReader._media,
     "source": _PageReader._source_element,
@@ -208,24 +209,6 @@ _READERS = {
     "image": _PageReader._svg_reference,
     "feImage": _PageReader._svg_reference,
 }
-
-
-def _plain_sources(attributes: Attributes) -> list[str]:
-    sources = [source] if (source := attributes.get("src")) else []
-    return sources + _SRCSET_CANDIDATE.findall(attributes.get("srcset") or "")
-
-
-def _lazy_sources(attributes: Attributes) -> list[str]:
-    """What a script will move into `src` or `srcset`."""
-    sources = []
-    for name, value in attributes.items():
-        if not value or name in ("src", "srcset") or _NOT_IN_URL.search(value):
-            continue
-        if name.endswith(("srcset", "-bgset")):
-            sources += _SRCSET_CANDIDATE.findall(value)
-        elif name.endswith("src") or (name in _LAZY and "url(" not in value and not value.isalnum()):
-            sources.append(value)
-    return sources
 
 
 def _svg_href(attributes: Attributes) -> str:

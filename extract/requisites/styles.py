@@ -55,12 +55,12 @@ def looks_like_css(body: bytes) -> bool:
 
 
 def add_inline_style(found: Found, css: str) -> None:
-    for group in _inline_url_groups(css):
+    for group in inline_url_groups(css):
         found.add_alternatives(group)
 
 
 @lru_cache(maxsize=256)  # a theme puts the same styles in every page
-def _inline_url_groups(css: str) -> tuple[tuple[str, ...], ...]:
+def inline_url_groups(css: str) -> tuple[tuple[str, ...], ...]:
     return tuple(_url_groups(css))
 
 

@@ -48,7 +48,7 @@ def test_urls_become_absolute():
         BASE,
     )
     assert content.links == ("https://weir.example/map",)
-    assert content.media == (f"{BASE}s.jpg", f"{BASE}v.mp4", "https://tube.example/1")
+    assert content.media == ("https://weir.example/l.jpg", f"{BASE}v.mp4", "https://tube.example/1")
     assert f'srcset="{BASE}m.jpg 2x, https://weir.example/l.jpg 3x"' in content.html
 
 
@@ -70,6 +70,21 @@ ACTIVE = [
         "\0#",
         "&#0;p",
     ),
+    *(
+        "<span class=sidenote>a long note",
+        "<span style='white-space:pre'>\n ",
+        "<sup>",
+        "<rt>",
+        "</span>",
+        "x",
+    ),
+    *("<textarea>", "<button>", "<img class=emoji alt='<script>'>", "<a data-cfemail=003c7376673e>", "<td>1"),
+    *(
+        "<img class=latex alt='<svg>'>",
+        "<mjx-container><mjx-c class=mjx-c00>",
+        "<a href=#n>1</a>",
+        "<text>",
+    ),
 ]
 
 
@@ -81,4 +96,4 @@ def test_html_is_inert(html):
         assert node.tag not in ("script", "style", "iframe", "svg", "form")
         for name, value in node.attributes.items():
             assert not name.startswith("on")
-            assert name not in ("href", "src") or value.startswith("https://")
+            assert name not in ("href", "src") or value.startswith(("https://", "#"))
