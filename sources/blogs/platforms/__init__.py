@@ -16,6 +16,7 @@ from ....extract.html.document import Document
 from ....extract.posts.paywalls import shows_paywall
 from ....extract.rules.model import SiteRules
 from .base import BlogPlatform, FeedPosition
+from .scope import PlatformScope
 
 if TYPE_CHECKING:  # it imports this module
     from ..locate import Located
@@ -52,19 +53,17 @@ def platform_feeds(page: Document) -> list[str]:
 
 
 def with_platform_scope(site: "Located") -> "Located":
-    scope = next(filter(None, (p.scope(site) for p in platforms_of(site))), None)
-    return replace(site, scope=scope) if scope else site
-
-
-def furniture_rule(site: "Located") -> Callable[[BlogPage], str | None]:
-    """Gives the reason to skip a page that belongs to the platform rather than to the blog."""
-    patterns = [(p.furniture, f"one of {p.name}'s own pages") for p in platforms_of(site) if p.furniture]
-
-    def reason(page: BlogPage) -> str | None:
-        found = (why for pattern, why in patterns if pattern.search(page.url[len(origin(page.url)) :]))
-        return None if page.listed else next(found, None)
-
-    return reason
+    if not (platforms := platforms_of(site)):
+        return site
+    folder = next(filter(None, (p.folder_on_shared_host(site) for p in platforms)), None)
+    scope = PlatformScope(
+        site.scope.origin,
+        folder or site.scope.folder,
+        furniture=tuple(p.furniture for p in platforms if p.furniture),
+        needless_parameters=frozenset(name for p in platforms for name in p.needless_parameters),
+        is_host_shared=folder is not None,
+    )
+    return replace(site, scope=scope)
 
 
 def next_feed_page(site: "Located", position: FeedPosition) -> str | None:

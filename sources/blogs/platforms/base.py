@@ -66,8 +66,8 @@ class BlogPlatform:
 
     # Whether a site runs on it although it did not make the front page. The next hooks are used if it does.
     runs: Callable[["Located"], bool] = lambda _site: False
-    # The blog's scope, where the general rules would take in the platform's other blogs.
-    scope: Callable[["Located"], Scope | None] = lambda _site: None
+    # The blog's folder, if its host has the platform's other blogs too.
+    folder_on_shared_host: Callable[["Located"], str | None] = lambda _site: None
     # The URL of the feed's next older page.
     next_feed_page: Callable[["Located", FeedPosition], str | None] = lambda _site, _position: None
     # The URL of the feed of all comments, given the one that the home page advertises.
@@ -78,6 +78,8 @@ class BlogPlatform:
     hides_older_posts: bool = False
     # The paths, with their queries, of its own pages on a blog's host, such as those for signing in.
     furniture: re.Pattern[str] | None = None
+    # The parameters that it adds to links, and that leave the page the same.
+    needless_parameters: Sequence[str] = ()
 
     # The rest are asked of every site, since many sites hide what they run on.
     # Whether a feed looks enough like this platform's to try `next_feed_page`.

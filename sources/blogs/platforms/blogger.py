@@ -81,7 +81,8 @@ PLATFORM = BlogPlatform(
     next_feed_page=_next_feed_page,
     comment_feed=lambda site, _advertised: f"{site.scope.origin}/feeds/comments/default",
     post_lists=(PostList(_pages),),
-    furniture=re.compile(r"^/(?:b/|share-widget|view/)|[?&](?:m=[01]|action=\w{1,30})(?:&|$)"),
+    furniture=re.compile(r"^/(?:b/|share-widget|view/)|[?&]action="),
+    needless_parameters=("m", "spref"),
     post_of_comment_link=lambda url: (match := _COMMENT_LINK.search(url)) and url[: match.start()],
     full_size=_full_size,
 )

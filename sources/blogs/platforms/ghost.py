@@ -49,6 +49,7 @@ PLATFORM = BlogPlatform(
     is_preview=_is_preview,
     runs=lambda site: bool(site.feed and _GENERATOR.search((site.feed.generator or "").lower())),
     post_lists=(PostList(_pages, Route.SITEMAP),),
-    furniture=re.compile(r"^/(?:ghost|members/api|webmentions/receive)/|[?&]ref=[^&]{0,200}$"),
+    furniture=re.compile(r"^/(?:ghost|members/api|webmentions/receive)/"),
+    needless_parameters=("ref",),
     full_size=lambda url: _RESIZED.sub("", url) if "/content/images/size/" in url else None,
 )

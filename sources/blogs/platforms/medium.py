@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ....core.errors import SourceError
 from ....core.urls import bare_host, fetchable, origin, path_of
 from ....extract.html.document import Document
 from ..scope import Scope
@@ -21,19 +22,8 @@ _RESIZED = re.compile(
     r"(?:v2/(?:[a-z]{1,20}:[^/]{1,60}/){1,6}|(?:freeze/)?(?:max/\d{1,5}|fit/[a-z]/\d{1,5}/\d{1,5})/)([^/?]{1,200})"
 )
 _FURNITURE = re.compile(
-    r"^/(?:m|_|me|p|plans|membership|search|sitemap)(?:[/?]|$)|/(?:followers|following|activity|lists?)(?:[/?]|$)"
-    r"|[?&]responsesOpen="
+    r"^/(?:m|_|me|plans|membership|search)(?:[/?]|$)|/(?:followers|following|activity|lists?)(?:[/?]|$)"
 )
-
-
-@dataclass(frozen=True, slots=True)
-class _Scope(Scope):
-    """Medium adds to each link a parameter that says where the link stands."""
-
-    def own(self, url: str) -> str | None:
-        path, _, query = url.partition("?")
-        kept = "&".join(pair for pair in query.split("&") if not pair.startswith(("source=", "gi=")))
-        return Scope.own(self, f"{path}?{kept}" if kept else path)
 
 
 def _made(page: Document) -> bool:
@@ -50,14 +40,15 @@ def _feed_url(page: Document) -> str:
     return f"{origin(page.url)}/feed{name}"
 
 
-def _scope(site: "Located") -> Scope:
+def _folder(site: "Located") -> str | None:
     """An author's feed also lists what they wrote for publications, which are other blogs."""
-    is_shared = bare_host(site.scope.home) == _SHARED_HOST
-    if not is_shared:
-        return _Scope(site.scope.origin, "/")
-    named = (site.start, site.feed and fetchable(site.feed.home or ""), site.scope.home)
-    name = next(_name(url) for url in named if url and bare_host(url) == _SHARED_HOST)
-    return _Scope(site.scope.origin, f"/{name}/" if name else "/")
+    if bare_host(site.scope.home) != _SHARED_HOST:
+        return None
+    urls = (site.start, site.feed and fetchable(site.feed.home or ""), site.scope.home)
+    name = next((name for url in urls if url and bare_host(url) == _SHARED_HOST and (name := _name(url))), None)
+    if name is None:
+        raise SourceError("it is the whole of Medium: give the URL of an author or of a publication")
+    return f"/{name}/"
 
 
 def _is_preview(page: Document, _text: str, logged_in: bool) -> bool | None:
@@ -86,8 +77,9 @@ PLATFORM = BlogPlatform(
     runs=lambda site: (
         bool(site.feed and site.feed.generator == "Medium") or bare_host(site.scope.home) == _SHARED_HOST
     ),
-    scope=_scope,
+    folder_on_shared_host=_folder,
     hides_older_posts=True,
     furniture=_FURNITURE,
+    needless_parameters=("source", "gi", "responsesOpen", "sortBy"),
     full_size=lambda url: (match := _RESIZED.match(url)) and f"https://miro.medium.com/v2/{match[1]}",
 )

@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 _PICTURE_HOSTS = ("images.squarespace-cdn.com", "static1.squarespace.com", "static.squarespace.com")
 _WIDTH = re.compile(r"(?<=[?&]format=)\d{1,4}w(?=&|$)")
-_FURNITURE = re.compile(
-    r"^/(?:cart|checkout|account|commerce|config|api)(?:[/?]|$)|[?&](?:format|reversePaginate|month|view)="
-)
+_FURNITURE = re.compile(r"^/(?:cart|checkout|account|commerce|config|api)(?:[/?]|$)|[?&]reversePaginate=")
 
 
 def _made(page: Document) -> bool:

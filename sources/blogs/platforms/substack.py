@@ -25,7 +25,6 @@ _OLD_BUCKET = re.compile(r"^https://bucketeer-[0-9a-f-]{36}\.s3\.amazonaws\.com/
 _WHOLE = 0.8  # of the words that Substack counts. It counts some that are no text, such as those of buttons
 _FURNITURE = re.compile(
     r"^/(?:subscribe|sign-in|account|action|api|app-link|embed|publish|chat|notes|leaderboard|refer|i)(?:[/?]|$)"
-    r"|[?&](?:action=share|sort=|open=|triedRedirect=|r=|s=)"
 )
 
 
@@ -93,6 +92,7 @@ PLATFORM = BlogPlatform(
     runs=lambda site: bool(site.feed and site.feed.generator == "Substack"),
     post_lists=(PostList(_pages),),
     furniture=_FURNITURE,
+    needless_parameters=("r", "s", "sort", "open", "triedRedirect", "showWelcomeOnShare"),
     post_of_comment_page=lambda url: (match := _COMMENT_PAGE.search(url)) and url[: match.start(1)],
     post_of_comment_link=lambda url: (match := _COMMENT_LINK.search(url)) and url[: match.start(1)],
     full_size=_full_size,

@@ -23,8 +23,8 @@ _CONTENT = (
 _SIZE_IN_NAME = re.compile(r"_(?:75sq|100|250|400|500|540|640)(?=\.[a-z]{3,4}$)")
 _SIZE_AS_FOLDER = re.compile(r"/s\d{1,5}x\d{1,5}(?:u?_[a-z0-9]{1,3}){0,3}/")
 _FURNITURE = re.compile(
-    r"^/(?:notes|likes?|liked|reblog|follow|following|ask_form|submit_form|random|mobile|api|image|archive/filter-by)"
-    r"(?:[/?]|$)|^/post/\d{1,25}(?:/[^/?]{1,200})?/(?:amp|embed|mobile)/?$|[?&](?:is_related_post|is_highlighted_post|source|route)="
+    r"^/(?:notes|like|reblog|image)/\d|^/(?:ask_form|submit_form|random|mobile|api|archive/filter-by)(?:[/?]|$)"
+    r"|^/post/\d{1,25}/[^/?]{1,200}/(?:amp|embed|mobile)/?$"
 )
 
 
@@ -63,5 +63,6 @@ PLATFORM = BlogPlatform(
     runs=lambda site: bool(site.feed and (site.feed.generator or "").startswith("Tumblr")),
     post_lists=(PostList(_pages),),
     furniture=_FURNITURE,
+    needless_parameters=("source", "route", "is_related_post", "is_highlighted_post"),
     full_size=_full_size,
 )

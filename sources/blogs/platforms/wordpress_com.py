@@ -56,7 +56,6 @@ PLATFORM = BlogPlatform(
     is_preview=_is_preview,
     runs=_runs,
     post_lists=(PostList(_pages), PostList(_rest_pages)),
-    furniture=re.compile(
-        r"^/(?:remote-login\.php|wp-signup\.php|public\.api/|next/)|[?&](?:_wpnonce|blogsub|relatedposts\w{0,20})="
-    ),
+    furniture=re.compile(r"^/(?:remote-login\.php|wp-signup\.php|public\.api/)|[?&](?:_wpnonce|blogsub)="),
+    needless_parameters=("relatedposts_hit", "relatedposts_origin", "relatedposts_position"),
 )
