@@ -4,14 +4,13 @@ To add a platform, write a module here that defines a `BlogPlatform` named `PLAT
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ....core.models.captures import Requisites, Role
-from ....core.models.harvests import BlogPage
-from ....core.urls import fetchable, origin
+from ....core.urls import fetchable
 from ....extract.html.document import Document
 from ....extract.posts.paywalls import shows_paywall
 from ....extract.rules.model import SiteRules

@@ -9,7 +9,6 @@ from ....core.models.blogs import Feed
 from ....core.models.harvests import Route
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from ..scope import Scope
 
 if TYPE_CHECKING:  # it asks the platforms about a blog's feed and scope
     from ..locate import Located

@@ -1,15 +1,13 @@
 """Medium: many blogs on one host, a feed of ten posts, and no list of the rest."""
 
 import re
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ....core.errors import SourceError
 from ....core.urls import bare_host, fetchable, origin, path_of
 from ....extract.html.document import Document
-from ..scope import Scope
 from .base import BlogPlatform
-from .reading import at, json_after, assigned_to
+from .reading import assigned_to, at, json_after
 
 if TYPE_CHECKING:
     from ..locate import Located
@@ -45,7 +43,9 @@ def _folder(site: "Located") -> str | None:
     if bare_host(site.scope.home) != _SHARED_HOST:
         return None
     urls = (site.start, site.feed and fetchable(site.feed.home or ""), site.scope.home)
-    name = next((name for url in urls if url and bare_host(url) == _SHARED_HOST and (name := _name(url))), None)
+    name = next(
+        (name for url in urls if url and bare_host(url) == _SHARED_HOST and (name := _name(url))), None
+    )
     if name is None:
         raise SourceError("it is the whole of Medium: give the URL of an author or of a publication")
     return f"/{name}/"

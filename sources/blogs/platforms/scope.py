@@ -24,7 +24,9 @@ class PlatformScope(Scope):
             return None
         path, mark, query = own.partition("?")
         if mark and "#" not in own:
-            kept = [pair for pair in query.split("&") if pair.partition("=")[0] not in self.needless_parameters]
+            kept = [
+                pair for pair in query.split("&") if pair.partition("=")[0] not in self.needless_parameters
+            ]
             own = f"{path}?{'&'.join(kept)}" if kept else path
         target = own[len(origin(own)) :]
         return None if any(pattern.search(target) for pattern in self.furniture) else own

@@ -8,7 +8,7 @@ from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from .base import BlogPlatform, ListError, ListPage, PostList
-from .reading import CHANGED, ask, at, json_of, posts_in, assigned_to
+from .reading import CHANGED, ask, assigned_to, at, json_of, posts_in
 
 if TYPE_CHECKING:
     from ..locate import Located

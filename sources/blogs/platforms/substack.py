@@ -9,7 +9,7 @@ from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from .base import BlogPlatform, ListPage, PostList
-from .reading import ask, at, digest, is_on_site, json_after, json_of, number, posts_in, assigned_to
+from .reading import ask, assigned_to, at, digest, is_on_site, json_after, json_of, number, posts_in
 
 if TYPE_CHECKING:
     from ..locate import Located
