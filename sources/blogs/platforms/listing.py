@@ -29,6 +29,8 @@ class ApiListing:
         self._stated: int | None = None
         self._is_shared = self._has_answered = False
         self._failure: str | None = None
+        self._is_partly_read = False
+        self._known_before = {key for key, page in frontier.pages.items() if page.state == PageState.POST}
 
     async def read(self, *, everything: bool) -> None:
         """Read the first list that works: to its end, or until the rest is sure to be known."""
@@ -66,6 +68,7 @@ class ApiListing:
             if total is not None and len(seen) >= total:
                 break
             if not everything and is_unchanged and self._adds_up(total, sum(not stamps.get(k) for k in own)):
+                self._is_partly_read = True
                 return
             pages, barren = pages + 1, barren + 1 if len(seen) == before and page.posts else 0
             if barren > _MOST_BARREN_PAGES or pages >= _MOST_PAGES:
@@ -107,31 +110,39 @@ class ApiListing:
 
     def summed_up(self, blog: Blog) -> Blog:
         """The blog with its total, after the crawl. It comes with the total that its feed states, if any."""
-        total, warnings = blog.claimed_posts, blog.warnings
-        if self._state in _READ_WHOLE:
-            total = self._counted() if self._stated is None or self._is_shared else self._stated
-        elif self._state == ListState.FAILED:
-            in_feed = sum(Route.FEED in page.routes for page in self._frontier.pages.values())
-            if self._failure and not (total and in_feed >= total):
-                warnings += (f"{self._failure}, so its posts were sought by feeds, sitemaps and links.",)
-            total = (
-                (None if self._is_shared else self._stated)
-                or total
-                or (self.last and self.last.claimed_posts)
-            )
-        return replace(blog, claimed_posts=total, listing=self._state, warnings=warnings)
+        if self._state == ListState.FAILED:
+            return self._after_failure(blog)
+        if self._state not in _READ_WHOLE:
+            return replace(blog, listing=self._state)
+        if self._stated is not None and not self._is_shared:
+            return replace(blog, claimed_posts=self._stated, listing=self._state)
+        pages = self._frontier.pages.values()
+        listed = {
+            p.moved_to or p.page_key for p in pages if self._is_in_list(p) and p.state != PageState.GONE
+        }
+        # A post may have been added under an old date, and the WARCs may hold pages of different harvests.
+        may_lack = self._is_partly_read or self.is_rebuilding
+        lacked = {p.page_key for p in pages if may_lack and self._is_new_post(p)} - listed
+        return replace(
+            blog, claimed_posts=len(listed | lacked) or None, listing=None if lacked else self._state
+        )
 
-    def _counted(self) -> int:
-        """The posts that the list has named, less those that have since been seen to be gone."""
+    def _after_failure(self, blog: Blog) -> Blog:
+        """The last total that was known stands. A feed that gave all the posts it counts needs no list."""
+        in_feed = sum(Route.FEED in page.routes for page in self._frontier.pages.values())
+        if self._failure and not (blog.claimed_posts and in_feed >= blog.claimed_posts):
+            note = f"{self._failure}, so its posts were sought by feeds, sitemaps and links."
+            blog = replace(blog, warnings=(*blog.warnings, note))
+        totals = (
+            not self._is_shared and self._stated,
+            blog.claimed_posts,
+            self.last and self.last.claimed_posts,
+        )
+        return replace(blog, claimed_posts=next(filter(None, totals), None), listing=ListState.FAILED)
 
-        def counts(page: BlogPage) -> bool:
-            if self._route in page.stamps:
-                return page.listed and page.state != PageState.GONE
-            # Newer posts have pushed some from the list's first page, and the WARCs have no later second.
-            return self.is_rebuilding and page.state == PageState.POST and _is_known_post(page)
+    def _is_in_list(self, page: BlogPage) -> bool:
+        return page.listed and self._route in page.stamps
 
-        return len({page.moved_to or page.page_key for page in self._frontier.pages.values() if counts(page)})
-
-
-def _is_known_post(page: BlogPage) -> bool:
-    return (page.listed or page.post_shaped) and not post_of_comment_page(page.url)
+    def _is_new_post(self, page: BlogPage) -> bool:
+        is_new = page.state == PageState.POST and page.page_key not in self._known_before
+        return is_new and (page.listed or page.post_shaped) and not post_of_comment_page(page.url)
