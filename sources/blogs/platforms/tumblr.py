@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, Any
 
-from ....core.urls import hostname
+from ....core.urls import bare_host, hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from .base import BlogPlatform, ListPage, PostList
@@ -13,6 +13,7 @@ from .reading import ask, at, digest, is_on_site, json_of, number, posts_in
 if TYPE_CHECKING:
     from ..locate import Located
 
+_SHARED_HOST = "tumblr.com"  # it shows each blog in a folder, and has no API for it
 _MARKS = 'script[src*="assets.tumblr.com/"][src*=pre_tumblelog], link[href^="android-app://com.tumblr/"]'
 # A row's other fields, such as its count of notes, change while the post does not.
 _CONTENT = (
@@ -59,8 +60,9 @@ def _full_size(url: str) -> str | None:
 PLATFORM = BlogPlatform(
     name="Tumblr",
     made=_made,
-    feed_url=lambda page: None if hostname(page.url) == "www.tumblr.com" else page.resolve("/rss"),
+    feed_url=lambda page: None if bare_host(page.url) == _SHARED_HOST else page.resolve("/rss"),
     runs=lambda site: bool(site.feed and (site.feed.generator or "").startswith("Tumblr")),
+    folder_on_shared_host=lambda site: site.scope.folder if bare_host(site.start) == _SHARED_HOST else None,
     post_lists=(PostList(_pages),),
     furniture=_FURNITURE,
     needless_parameters=("source", "route", "is_related_post", "is_highlighted_post"),

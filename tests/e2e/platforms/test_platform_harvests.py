@@ -1,5 +1,6 @@
 """Two harvests of a blog on each platform, and a rebuild from their WARCs."""
 
+import gzip
 import os
 import shutil
 from types import SimpleNamespace
@@ -9,11 +10,14 @@ import pytest
 
 from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status
+from seedloft.stages.withhold import withhold
 from support import platform_blogs as made
+from support.blogs import prose
 from support.certificates import Authority
 from support.collections import sql
 from support.server import Reply, Site, as_json, once
 from support.steps import lose_database_and_repair
+from support.wacz import Packed
 
 WORKING = {
     "substack": made.Substack,
@@ -96,6 +100,7 @@ def run(blank_collection, tmp_path_factory):
         second = held(path)
     lose_database_and_repair(path)
     return SimpleNamespace(
+        path=path,
         blogs=blogs,
         said="\n".join([*outcome.summary, *outcome.warnings]),
         status="\n".join(told.summary),
@@ -185,3 +190,12 @@ def test_a_rebuild_gives_the_same_posts_and_totals(run):
     assert run.rebuilt.counts == run.second.counts
     assert run.rebuilt.warnings == run.second.warnings
     assert run.rebuilt.posts == run.second.posts
+
+
+def test_a_list_does_not_give_away_a_withheld_post(run, tmp_path):
+    path = shutil.copytree(run.path, tmp_path / "c")
+    posts = [(blog, entry) for blog in run.blogs.values() for entry in blog.entries if entry.number == 4]
+    withhold(path, [blog.url(entry) for blog, entry in posts], reason="Asked")
+    packed = gzip.decompress(Packed(path).warc).decode(errors="replace")
+    assert prose(4) not in packed and prose(5) in packed
+    assert not [url for blog, entry in posts if (url := blog.url(entry)) in packed]
