@@ -175,7 +175,8 @@ def _linked_size(above: LexborNode | None, largest: Size, sizes: list[Size], bas
     # Google's picture hosts put "=s1600" in place of an extension, and serve a web page at "/s1600-h/".
     if not (is_file or (size_in_name and size_in_name[0].startswith("="))) or "0-h/" in path:
         return None
-    is_smaller = size_in_name and size_in_name[1] and int(size_in_name[1]) < largest.rank[0]
+    is_resized = size_in_name is not None and size_in_name[1] and size_in_name[0] not in largest.url
+    is_smaller = size_in_name and is_resized and int(size_in_name[1]) < largest.rank[0]
     if is_smaller or url == largest.url or any(size.url == url for size in sizes):
         return None
     return url if are_sizes_of_one(url, largest.url) else None

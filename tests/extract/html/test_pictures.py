@@ -30,6 +30,7 @@ PICTURES = {
     "thumbnail": ('<a href="a.jpg"><img src="a-300x200.jpg"></a>', "a.jpg"),
     "thumbnail's folder": ('<a href="s1600/a.jpg"><img src="s320/a.jpg"></a>', "s1600/a.jpg"),
     "link to a smaller": ('<a href="a-600x400.jpg"><img src="a.jpg" srcset="a.jpg 900w"></a>', "a.jpg"),
+    "size in both names": ('<a href="a_60x40.png"><img srcset="w_90/a_60x40.png 90w"></a>', "a_60x40.png"),
     "link to another": ('<a href="photo12.jpg"><img src="photo1.jpg"></a>', "photo1.jpg"),
     "link to its page": ('<a href="wiki/File:A.jpg"><img src="A.jpg"></a>', "A.jpg"),
     "background": ("<div style=\"background-image: url('l.jpg')\"></div>", "l.jpg"),
