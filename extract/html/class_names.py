@@ -19,15 +19,9 @@ _COMMENTS_HEADING = re.compile(
     r"|reacties|комментарии|评论|コメント|댓글)( (on|to) .++)?\W*+\d*\W*",
     re.IGNORECASE,
 )
-_WIDGETS = re.compile(
-    r"^(sharedaddy|jp-relatedposts|addtoany|a2a-kit|addthis|sharethis|yarpp|crp-related|wpcnt|wp-rp|sociable"
-    r"|heateor|jetpack-likes|adsbygoogle|subscription-widget|headerlink|header-anchor|code-copy-button)(-|$)"
-    r"|^((post|entry|article|social)-)?(shar(e|ing)-(buttons?|links|bar|icons|box|this)|related-(posts|articles))$"
-    r"|^(post|entry|article|social)-shar(e|ing)$"
-)
 _SURROUNDINGS = re.compile(
-    r"(^|-)(related|recommended|shar(e|ing)|social|pagination|pager|breadcrumbs?|byline|meta|metadata|tags"
-    r"|newsletter|subscribe|bio|author|footer|nav|navigation|sidebar|read-next|read-more|copyright)(-|$)"
+    r"(^|-)(related(posts)?|recommended|shar(e|ing|edaddy)|social|pagination|pager|breadcrumbs?|byline|meta|metadata|tags"
+    r"|newsletter|subscri(be|ption)|bio|author|footer|nav|navigation|sidebar|read-next|read-more|copyright)(-|$)"
 )
 _CLUTTER = re.compile(
     r"(^|-)(ads?|advert\w*|sponsor\w*|promo|cookies?|consent|gdpr|modal|popup|signature|postprofile"
@@ -62,12 +56,10 @@ def _any_name(*searches: Callable[[str], object]) -> Callable[[str], bool]:
 
 names_body = _any_name(_BODY.search)
 names_comments = _any_name(_COMMENTS.search)
-# A plug-in's share buttons, adverts and the like, which are never an author's writing.
-names_widget = _any_name(_WIDGETS.search)
 # Bylines, menus and the like. Layouts also put these names on wrappers of the post, so take care.
 names_surroundings = _any_name(_SURROUNDINGS.search)
-# Widgets and surroundings, and the adverts, notices and signatures of other kinds of site.
-names_clutter = _any_name(_WIDGETS.search, _SURROUNDINGS.search, _CLUTTER.search)
+# Surroundings, and the adverts, notices and signatures of other kinds of site.
+names_clutter = _any_name(_SURROUNDINGS.search, _CLUTTER.search)
 
 
 def lineage(node: LexborNode | None) -> Iterator[LexborNode]:
@@ -87,3 +79,6 @@ def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
     """Each of these elements once, less those that are inside another."""
     by_id = {node.mem_id: node for node in nodes}
     return [node for node in by_id.values() if not any(up.mem_id in by_id for up in lineage(node.parent))]
+
+
+names_widget = names_surroundings

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.blogs import FeedEntry
-from ..html.class_names import heads_comments, names_comments, names_of, names_surroundings, names_widget
+from ..html.class_names import heads_comments, names_comments, names_of, names_surroundings
 from ..html.document import Document
 from ..html.render import UNSEEN, image_source
 from ..metadata.dates import parse_date, same_day
@@ -179,7 +179,7 @@ def _mark_apart(sample: Sample) -> None:
                 piece.kind = "apart"
         if "footnote" in names:
             continue
-        if tag in _APART or names_comments(names) or names_widget(names) or names_surroundings(names):
+        if tag in _APART or names_comments(names) or names_surroundings(names):
             holds_entry = matched[span.end] - matched[span.start] > matched[-1] / 2
             is_wrapper = not names_comments(names) and titles[span.end] > titles[span.start]
             if not holds_entry and not is_wrapper:

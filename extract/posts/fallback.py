@@ -1,6 +1,5 @@
 """Finding the body of a post that no rule covers."""
 
-import re
 import warnings
 from collections.abc import Callable
 from functools import cache
@@ -9,12 +8,16 @@ from html import escape
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.models.blogs import FeedEntry
+from ..body.texts import has_sentence, is_inside, plain_words
+from ..body.unruled import title_in, unruled_body
+from ..html.class_names import lineage
 from ..html.document import Document
-from ..html.render import Content, is_boilerplate, render, render_html
-from ..learn.alignment import is_cut_short
-from ..words import letters
+from ..html.render import Content, render_html
+from ..learn.alignment import align, is_cut_short
+from ..learn.body import can_be_body, score_elements
 
-_CODE = re.compile(r"(<pre>\s*)?<pre>([^<]*)</pre>(?(1)\s*</pre>)")
+_NEARLY_ALL = 0.9
+_LEAST_POST = 40  # words; fewer may be the summary under a title
 _MARKED_BODIES = {
     ".e-content": "microformats",
     "[itemprop~=articleBody]": "microdata",
@@ -34,11 +37,15 @@ def marked_body(tree: LexborHTMLParser) -> tuple[LexborNode | None, str]:
 
 def body_without_rule(document: Document, entry: FeedEntry | None) -> tuple[Content, str]:
     marked, source = marked_body(document.tree)
-    if marked is not None and (content := render(marked, document.base)):
+    if marked is not None and (content := unruled_body(document, marked).content(document)):
         return content, source
     content = _by_trafilatura(document)
     from_feed = render_html(entry.html, document.url) if entry and entry.html else None
-    if from_feed and not is_cut_short(from_feed.text) and len(from_feed.text) * 2 > len(content.text):
+    if (
+        from_feed
+        and not is_cut_short(from_feed.text)
+        and len(from_feed.text) > _NEARLY_ALL * len(content.text)
+    ):
         return from_feed, "feed"
     return content, "trafilatura"
 
@@ -54,27 +61,32 @@ def trafilatura_extract() -> Callable[..., str | None]:
 
 
 def _by_trafilatura(document: Document) -> Content:
-    # trafilatura lets some comments through, so they are taken out of a copy of the page first.
-    page = LexborHTMLParser(document.source)
-    for node in reversed(page.css("div, section, aside, details, ol, ul")):
-        if is_boilerplate(node, node.tag or "", node.attributes) and node.css_first("h1, main") is None:
-            node.decompose()
-    heading, title = page.css_first("h1"), page.css_first("title")
-    if heading and title and (words := letters(heading.text())) and words in letters(title.text()):
-        heading.decompose()
-    for block in page.css("pre:not(pre pre)"):
-        block.inner_html = f"<code>{escape(block.text())}</code>"
-    html = trafilatura_extract()(
-        page.html or "",
-        output_format="html",
-        include_comments=False,
-        include_formatting=True,
-        include_images=True,
-        include_links=True,
+    """trafilatura drops headings and pictures, so its text only serves to find the element that holds it."""
+    if (page := document.tree.body) is None:
+        return render_html("", document.base)
+    text = trafilatura_extract()(document.source.decode(), include_comments=False) or ""
+    html = "".join(f"<p>{escape(line)}</p>" for line in text.splitlines())
+    [sample] = align([(FeedEntry(url=document.url, html=html), document)])
+    scores = score_elements(sample, whole=True) if text else {}
+    ranked = [sample.spans[key].node for key in sorted(scores, key=scores.__getitem__, reverse=True)]
+    around_title = list(filter(can_be_body, lineage(title_in(document, page))))
+    for scope in around_title:
+        if scope.tag in ("article", "main") and plain_words([scope], _LEAST_POST) > _LEAST_POST:
+            ranked = [node for node in ranked if is_inside(node, {scope.mem_id})] or [scope]
+            break
+    if not ranked:
+        return render_html(html, document.base)
+    # A post of one paragraph or list may have a picture or a heading beside it.
+    best = next(filter(can_be_body, lineage(ranked[0])))
+    # trafilatura may keep a column of links, where the title's own element holds all the writing.
+    inner = (node for node in around_title if is_inside(node, {best.mem_id}) and _holds_all(node, best))
+    return unruled_body(document, next(inner, best)).content(document)
+
+
+def _holds_all(inner: LexborNode, outer: LexborNode) -> bool:
+    has_figures = len(inner.css("figure")) == len(outer.css("figure"))
+    return (
+        has_figures
+        and plain_words([inner], _LEAST_POST) > _LEAST_POST
+        and not has_sentence(outer, {inner.mem_id})
     )
-    return render_html(_CODE.sub(_as_code, html or ""), document.base)
-
-
-def _as_code(match: re.Match[str]) -> str:
-    """trafilatura writes `<pre>` for any code, and doubles it for a block."""
-    return f"<pre>{match[2]}</pre>" if match[1] or "\n" in match[2] else f"<code>{match[2]}</code>"

@@ -7,13 +7,15 @@ from html import escape
 from selectolax.lexbor import LexborNode
 
 from ...core.models.blogs import BlogPost, FeedEntry
+from ..body.reading import body_by_rule
+from ..body.unruled import trimmed
 from ..html.document import Document
 from ..html.matching import first_element
-from ..html.render import Content, render, render_html
+from ..html.render import Content, render_html
 from ..metadata.language import declared_language, language_of
 from ..metadata.markup import Markup
 from ..metadata.structured_data import markup_values_in, raw_markup
-from ..rules.apply import boilerplate_in, find_body
+from ..rules.apply import find_body
 from ..rules.layers import learned_blocks
 from ..rules.model import LEARNED, BodyRule, SiteRules
 from ..rules.values import Values
@@ -138,12 +140,15 @@ def _body(learned: _Page, rules: SiteRules, entry: FeedEntry | None) -> tuple[Co
     document, pictures = learned.document, None
     for rule in rules.body:
         if rule.origin != LEARNED and (node := first_element(document.tree, rule.select)) is not None:
-            content = render(node, document.base, boilerplate_in(node, rule))
+            content = body_by_rule(document, node, rule, rules.comments).content(document)
             if any(map(str.isalnum, content.text)):
                 return content, rule.origin
             pictures = pictures or ((content, rule.origin) if content.media else None)
     if learned.rule and learned.body:
-        found = render(learned.body, document.base, boilerplate_in(learned.body, learned.rule)), LEARNED
+        body = body_by_rule(document, learned.body, learned.rule, rules.comments)
+        if len(rules.learned_from) == 1:  # one page does not show what the template repeats
+            body = trimmed(document, body)
+        found = body.content(document), LEARNED
     else:
         found = body_without_rule(document, entry)
     found = found if found[0] else _stand_in(document, entry, learned.markup) or found

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.patterns import replaced, search
 from ...core.text import one_line
-from ..html.class_names import lineage, siblings
 from ..html.matching import elements, first_element, is_xpath, matches
 from ..html.render import UNSEEN
 from .model import BodyRule, CleanupStep, FieldRule
@@ -81,14 +79,3 @@ def find_body(tree: LexborHTMLParser, rules: Sequence[BodyRule]) -> tuple[BodyRu
         if (node := first_element(tree, rule.select)) is not None:
             return rule, node
     return None
-
-
-def boilerplate_in(body: LexborNode, rule: BodyRule) -> set[int]:
-    """The `mem_id` of each node inside `body` that the rule takes out."""
-    found = {node.mem_id for selector in rule.remove for node in elements(body, selector)}
-    for selector, side in ((rule.starts_after, "prev"), (rule.ends_before, "next")):
-        if selector and (edge := first_element(body, selector)) is not None:
-            found.add(edge.mem_id)
-            for node in takewhile(lambda above: above.mem_id != body.mem_id, lineage(edge)):
-                found.update(sibling.mem_id for sibling in siblings(node, side))
-    return found

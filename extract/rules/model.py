@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 FIELDS = ("title", "author", "published", "tags")
 MARKUP_KINDS = ("microformats", "microdata", "json-ld", "opengraph", "meta")
 TYPES = ("text", "integer", "number", "date", "url", "html", "table")
+TRAITS = ("link", "number", "title", "comments")
 # Where a rule came from, as `BlogPost.sources` names it; the strongest is first.
 HAND, TAUGHT, LEARNED = "hand", "taught", "rule"
 
@@ -42,12 +43,26 @@ FieldRules = dict[str, tuple[FieldRule, ...]]  # field -> rules, best first
 
 
 @dataclass(frozen=True, slots=True)
+class TemplatePart:
+    """What an element of the template was like on the sample pages."""
+
+    select: str = ""  # empty for loose text
+    says: str | None = None  # words that it always had
+    has: tuple[str, ...] = ()  # of TRAITS
+    words: int | None = None  # the most that it may have outside links
+    at: str | None = None  # the body's "start" or "end"
+    many: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class BodyRule:
     select: str
     remove: tuple[str, ...] = ()
     starts_after: str | None = None
     ends_before: str | None = None
     required: bool = False
+    template: tuple[TemplatePart, ...] = ()  # limits on the three kinds of selector above
+    followed_by: tuple[TemplatePart, ...] | None = None  # None if no sample page showed it
     origin: str = LEARNED
 
 

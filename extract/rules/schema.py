@@ -18,7 +18,7 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from ...core.patterns import mistake_in
 from ..html.matching import ITSELF, compiled, is_xpath, matches
-from .model import FIELDS, MARKUP_KINDS, TYPES, SiteRules
+from .model import FIELDS, MARKUP_KINDS, TRAITS, TYPES, SiteRules
 
 T = TypeVar("T")
 _RULES = TypeAdapter(SiteRules)
@@ -260,11 +260,23 @@ def _no_usual_field(fields: Any) -> Any:
 Fields = Annotated[dict[str, Many[T]], BeforeValidator(_no_stray_setting)]
 
 
+class _TemplatePart(_Table):
+    needs_one_of = ("select", "says")
+    select: Css = ""
+    says: Text = ""
+    has: Many[Annotated[str, _one_of(*TRAITS)]] = ()
+    words: Annotated[int, Field(strict=True, ge=0)] = 0
+    at: Annotated[str, _one_of("start", "end")] = ""
+    many: StrictBool = False
+
+
 class _Body(_Table):
     select: Elements = ""
     remove: Many[Elements] = ()
     starts_after: Elements = ""
     ends_before: Elements = ""
+    template: Many[_TemplatePart] = ()
+    followed_by: Many[_TemplatePart] = ()
     required: StrictBool = False
 
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from selectolax.lexbor import LexborNode
 
+from ..body.reading import body_by_rule
 from ..html.class_names import lineage, names_body, names_of
 from ..html.document import Document
-from ..html.render import render
 from ..html.selectors import selectors_for
 from ..learn.alignment import Sample, Span
-from ..learn.body import best_selector, score_elements, with_boilerplate
-from ..rules.apply import boilerplate_in, find_body
+from ..learn.body import best_selector, score_elements
+from ..learn.boilerplate import with_boilerplate
+from ..rules.apply import find_body
 from ..rules.model import BodyRule
 from .finding import ELLIPSIS, Example, NotTaught, SearchableText, as_typed, folded, quote
 
@@ -73,7 +74,7 @@ def _holds_paragraphs(node: LexborNode) -> bool:
 
 def body_text(document: Document, rules: Sequence[BodyRule]) -> str:
     rule, node = find_body(document.tree, rules) or (None, None)
-    return render(node, document.base, boilerplate_in(node, rule)).text if rule and node else ""
+    return body_by_rule(document, node, rule).content(document).text if rule and node else ""
 
 
 def gives(rules: Sequence[BodyRule], extent: Extent, document: Document) -> bool:
@@ -110,6 +111,9 @@ def _trimmed(rule: BodyRule, extent: Extent, sample: Sample, others: Sequence[Sa
     rule = replace(rule, remove=tuple(harmless))
     if not _keeps(rule, extent, document):
         rule = replace(rule, starts_after=None, ends_before=None)
+    # The last words are inside the element, so what comes after it is not wanted.
+    if extent.last and body_text(document, [rule]) != body_text(document, [replace(rule, followed_by=None)]):
+        rule = replace(rule, followed_by=None)
     for _ in range(_MOST_ELEMENTS):
         if extent.is_met_by(text := body_text(document, [rule])):
             break

@@ -7,9 +7,10 @@ from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.captures import History
 from ...core.urls import typed_url
+from ...extract.body.reading import body_by_rule
 from ...extract.html.inert import Files, inert_page
 from ...extract.html.matching import elements
-from ...extract.rules.apply import boilerplate_in, find_body
+from ...extract.rules.apply import find_body
 from ...extract.rules.values import ValueReader
 from ...extract.teaching.finding import Example, numbered
 from ...fetch.responses import stored_response
@@ -66,5 +67,6 @@ def elements_read(induced: InducedRules, page: Page) -> tuple[dict[str, list[int
         read[name] = found if name == "tags" else found[:1]
     if not (body := find_body(document.tree, rules.body)):
         return read, []
-    left_out = [numbers[key] for key in boilerplate_in(body[1], body[0]) if key in numbers]
-    return read | {"body": [numbers[body[1].mem_id]]}, left_out
+    nodes = body_by_rule(document, body[1], body[0])
+    left_out = [numbers[key] for key in nodes.left_out if key in numbers]
+    return read | {"body": [numbers[nodes.root.mem_id]]}, left_out

@@ -1,0 +1,1 @@
+"""Which nodes of a page are the body of its post."""
