@@ -13,7 +13,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...core.models.blogs import FeedEntry
 from ..html.class_names import heads_comments, names_comments, names_of, names_surroundings
 from ..html.document import Document
-from ..html.render import UNSEEN, image_source
+from ..html.render import UNSEEN, image_source, readable
 from ..metadata.dates import parse_date, same_day
 from ..metadata.language import declared_language
 from ..words import letters, words
@@ -113,7 +113,7 @@ def outline(tree: LexborHTMLParser) -> tuple[list[Piece], dict[int, Span]]:
         if isinstance(node, Span):
             node.end = len(pieces)
         elif (tag := node.tag) == "-text":
-            if found := words(text := node.text()):
+            if found := words(text := readable(node.text())):
                 pieces.append(Piece(text, found, linked))
         elif tag not in UNSEEN and tag != "iframe":
             spans[node.mem_id] = span = Span(node, len(pieces))

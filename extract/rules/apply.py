@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...core.patterns import replaced, search
 from ...core.text import one_line
 from ..html.matching import elements, first_element, is_xpath, matches
-from ..html.render import UNSEEN
+from ..html.render import text_line
 from .model import BodyRule, CleanupStep, FieldRule
 
 
@@ -59,19 +59,8 @@ def cleaned(value: str, steps: Sequence[CleanupStep]) -> str:
 
 
 def visible_text(node: LexborNode, without: str | None = None, separator: str = "") -> str:
-    first = node.first_child
-    is_one_text = first is not None and first.next is None and first.is_text_node
-    if is_one_text or (not without and node.css_first("br, script, style, svg, button") is None):
-        return one_line(node.text(separator=separator))
-    left_out = {inner.mem_id for inner in elements(node, without)} if without else set()
-    parts, waiting = [], list(node.iter(include_text=True))[::-1]
-    while waiting:
-        inner = waiting.pop()
-        if inner.tag in ("-text", "br"):
-            parts.append(inner.text() or " ")
-        elif inner.tag not in UNSEEN and inner.mem_id not in left_out:
-            waiting += list(inner.iter(include_text=True))[::-1]
-    return one_line(separator.join(parts))
+    left_out = {inner.mem_id for inner in elements(node, without)} if without else ()
+    return text_line(node, left_out, separator)
 
 
 def find_body(tree: LexborHTMLParser, rules: Sequence[BodyRule]) -> tuple[BodyRule, LexborNode] | None:
