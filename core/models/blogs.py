@@ -17,7 +17,9 @@ class FeedEntry:
     published: str | None = None
     published_raw: str | None = None
     updated: str | None = None
-    author: str | None = None
+    # The feed says only when the post was last changed. Stored stamps are hashes of the repr without this.
+    is_date_of_edit: bool = field(default=False, repr=False)
+    author: str | None = None  # joint authors are in one text
     tags: tuple[str, ...] = ()
     enclosures: tuple[str, ...] = ()
     comments_feed: str | None = None

@@ -9,7 +9,9 @@ from selectolax.lexbor import LexborNode
 
 from ..html.class_names import lineage, names_comments, names_of
 from ..html.selectors import best_candidate, own_selectors, selectors_for
+from ..metadata.authors import adds_authors, are_same, first_named
 from ..metadata.dates import date_on_page, depends_on_order, order_shown, same_day
+from ..metadata.publication import same_instant
 from ..rules.apply import picked, value_of, visible_text
 from ..rules.model import FieldRule
 from ..words import letters, normal_tag
@@ -48,7 +50,10 @@ def learn_title(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
 
 def learn_author(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     def judge(sample: Sample, value: str) -> float:
-        return letters(value) == letters(sample.entry.author or "")
+        author = sample.entry.author or ""
+        # A rule finds the first of joint authors, and a feed may name only the first.
+        is_among = letters(value) == letters(first_named(author)) or adds_authors((value,), (author,))
+        return 1 if are_same((value,), (author,)) else 0.99 * is_among
 
     signed = [page for page in pages if page[0].entry.author]
     # With a single author, the name in the masthead matches too, so require a place near the body.
@@ -187,9 +192,11 @@ def _title_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
 
 def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     author = sample.entry.author or ""
-    wanted = letters(author)
+    wanted, first = letters(author), letters(first_named(author))
     for node, text in sample.short_elements:
-        if text == wanted and letters(visible_text(node)) == wanted:
+        if text in (wanted, first) and letters(visible_text(node)) == text:
+            yield node, FieldRule("")
+        elif first != wanted and first in text and are_same((visible_text(node),), (author,)):
             yield node, FieldRule("")
         elif wanted in text and author in node.text(deep=False):
             before, _, after = visible_text(node).partition(author)
@@ -214,7 +221,9 @@ def _date_score(sample: Sample, text: str, order: str) -> float:
     wanted = sample.entry.published or ""
     if not found or not same_day(found, wanted):
         return 0
-    return 1 if found == wanted else 0.99 if found[:10] == wanted[:10] else 0.985
+    return (
+        1 if found == wanted or same_instant(found, wanted) else 0.99 if found[:10] == wanted[:10] else 0.985
+    )
 
 
 def _best_date_score(sample: Sample, text: str) -> float:

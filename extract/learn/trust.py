@@ -7,16 +7,17 @@ from statistics import fmean
 
 from ...core.models.blogs import FeedEntry
 from ..html.render import render_html
+from ..metadata.authors import adds_authors, joined
 from ..metadata.markup import Markup
 from ..posts.fields import (
     FieldCandidates,
     Value,
     agree,
     entry_candidates,
+    every_candidate,
     is_title,
-    page_candidates,
 )
-from ..rules.model import FIELDS, MARKUP_KINDS, SiteRules
+from ..rules.model import FIELDS, SiteRules
 from ..words import letters
 from .alignment import Sample
 
@@ -26,8 +27,9 @@ _BYLINE_SOURCES = ("rule", "microformats", "microdata", "json-ld")
 def with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> SiteRules:
     """Add how far each source of each field agrees with the feed on this blog."""
     entries = [sample.entry for sample, _ in pages]
-    offers = [_every_offer(sample, markup, rules) for sample, markup in pages]
-    bylines = [next((o["author"][s][0] for s in _BYLINE_SOURCES if s in o["author"]), None) for o in offers]
+    offers = [every_candidate(sample.document, markup, rules, sample.language) for sample, markup in pages]
+    named = (next((o["author"][s] for s in _BYLINE_SOURCES if s in o["author"]), ()) for o in offers)
+    bylines = [joined(names) or None for names in named]
     is_nameless = _names_no_real_author(entries, bylines, rules)
     if not is_nameless:
         rules = _with_authors(rules, entries, bylines)
@@ -40,16 +42,8 @@ def with_trust(rules: SiteRules, pages: Sequence[tuple[Sample, Markup]]) -> Site
     if is_nameless:
         trust["author"] = {"feed": 0.0}
         picks.pop("author", None)
-    trust = {name: shares for name, shares in trust.items() if shares}
-    return replace(rules, picks=picks, trust=trust, absent_markup=_absent_markup([m for _, m in pages]))
-
-
-def _every_offer(sample: Sample, markup: Markup, rules: SiteRules) -> FieldCandidates:
-    """Every source's values, including the theme conventions that a field rule would otherwise hide."""
-    by_rule = page_candidates(sample.document, markup, rules, sample.language)
-    bare = replace(rules, picks={}, usual_author=None)
-    without = page_candidates(sample.document, markup, bare, sample.language)
-    return {name: without[name] | by_rule[name] for name in FIELDS}
+    trust = {name: shares | rules.trust.get(name, {}) for name, shares in trust.items()}
+    return replace(rules, picks=picks, trust={name: shares for name, shares in trust.items() if shares})
 
 
 def _agreement(
@@ -60,7 +54,7 @@ def _agreement(
         wanted = entry_candidates(entry).get(name)
         for source, value in page[name].items():
             if name == "author":
-                value = (rules.author_names.get(value[0], value[0]),)
+                value = tuple(rules.author_names.get(each, each) for each in value)
             if wanted:
                 results.setdefault(source, []).append(_credit(name, value, wanted))
             elif name == "title" and is_title(value[0], render_html(entry.html or "", "").text):
@@ -95,12 +89,7 @@ def _with_authors(rules: SiteRules, entries: list[FeedEntry], bylines: list[str 
         byline: author
         for (byline, author), seen in pairs.items()
         if byline and author and byline != author and 1 < seen == bylines.count(byline) == authors[author]
+        if not adds_authors((byline,), (author,))
     }
     usual, count = authors.most_common(1)[0]
     return replace(rules, author_names=names, usual_author=usual if count >= 0.8 * len(entries) else None)
-
-
-def _absent_markup(pages: Sequence[Markup]) -> tuple[str, ...]:
-    present = {kind for page in pages for kind, fields in page.claims.items() if any(fields.values())}
-    present.update(["json-ld"] if any(page.warnings for page in pages) else [])
-    return tuple(kind for kind in MARKUP_KINDS if kind not in present)

@@ -8,9 +8,11 @@ nothing is filled in from the clock, so "3 days ago" is no date.
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, timezone
 from functools import cache, lru_cache
 from importlib import import_module
+
+from .zones import is_ambiguous, offset_of
 
 _MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -80,14 +82,13 @@ _DAY_THEN_NUMBERED = re.compile(r"(\d(?<!\d\d)\d?) (?:tháng |thg )?(\d\d?)[月�
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(.*))?")
 _TIME = re.compile(
     r"(\d(?<![\d:+]\d)\d?)[:h時时](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d) ?(?:([ap])\.?m\b\.?)? ?"
-    r"(?:(?:GMT|UTC)?([+-]\d\d?)(?::?(\d\d))?(?![\d:])|(Z|UTC?|GMT|[ECMP][SD]T|CES?T|JST)\b)?",
+    r"(?:(?:\(?(?:GMT|UTC) ?)?([+-]\d\d??)(?::?(\d\d))?(?![\d:])"
+    r"|(?:Uhr )?[(\[]?(Z|UTC?|GMT|[ECMP][SD]T|(?-i:[A-Z][a-z]{1,9}/[\w/+-]{1,30}|[A-Z]{2,5}))\b)?",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~،·•–—’|]+")
 _IN_URL = re.compile(r"((?:19|20)(?<!\d\d\d)\d\d)([-/])(\d\d?)\2(\d\d?)(?=[-/_.]|$)")
 _MONTH_IN_URL = re.compile(r"/((?:19|20)\d\d)/(\d\d)/")
-_ZONE_HOURS = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "JST": 9}
-_ZONE_HOURS |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _CHINESE_MONTHS = dict(zip([*"一二三四五六七八九十", "十一", "十二"], range(1, 13), strict=True))
 _CHINESE_MONTH = re.compile("(十[一二]?|[一二三四五六七八九])月")
 _AFTERNOON = re.compile(r"(?:下午|午後|오후) ?(\d\d?:\d\d)")
@@ -110,11 +111,23 @@ def parse_date(text: str, order: str | None = None, language: str | None = None)
     if compact := _COMPACT.fullmatch(text):
         year, month, day, hour, minute, second, zone = compact.groups()
         text = f"{year}-{month}-{day}" + (f" {hour}:{minute}:{second}{zone}" if hour else "")
+    rest = text
+    if clock := _TIME.search(text):
+        # Capitals after a time may be its zone, or the month.
+        month = clock[7] if clock[7] and clock[7].lower() in _names("en") else ""
+        rest = f"{text[: clock.start()]} {month} {text[clock.end() :]}"
+    day = _in_numbers(rest, order) or _in_words(rest, language)
+    return (_moment(day, clock, language) if day and clock else None) or (day and day.isoformat())
+
+
+def has_ambiguous_zone(text: str) -> bool:
     clock = _TIME.search(text)
-    if clock:
-        text = f"{text[: clock.start()]} {text[clock.end() :]}"
-    day = _in_numbers(text, order) or _in_words(text, language)
-    return day.isoformat() + (_time(clock) if clock else "") if day else None
+    return clock is not None and is_ambiguous(clock[7] or "")
+
+
+def month_in_url(url: str) -> str | None:
+    match = _MONTH_IN_URL.search(url)
+    return match and f"{match[1]}-{match[2]}"
 
 
 def date_in_url(url: str) -> str | None:
@@ -152,7 +165,7 @@ def same_day(one: str, other: str) -> bool:
 
 def _plain(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("ي", "ی")
+        text = unicodedata.normalize("NFKC", text).replace("ي", "ی").replace("\N{MINUS SIGN}", "-")
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
         text = _CHINESE_MONTH.sub(lambda month: f"{_CHINESE_MONTHS[month[1]]}月", text)
         text = _AFTERNOON.sub(lambda time: f"{time[1]} pm", text)
@@ -223,15 +236,15 @@ def _from_solar_hijri(year: int, month: int, day: int) -> date | None:
     return date(2021, 3, 21) + timedelta(days=(year - 1400) * 365 + leap_days + in_year)
 
 
-def _time(clock: re.Match[str]) -> str:
+def _moment(day: date, clock: re.Match[str], language: str | None) -> str | None:
     hour, minute, second = int(clock[1]), int(clock[2]), int(clock[3] or 0)
     if clock[4] and hour <= 12:
         hour = hour % 12 + (12 if clock[4].lower() == "p" else 0)
     if hour > 23 or minute > 59 or second > 59:
-        return ""
-    zone = ""
+        return None
+    moment, offset = datetime(day.year, day.month, day.day, hour, minute, second), None
     if clock[5] and abs(int(clock[5])) <= 14 and int(clock[6] or 0) < 60:
-        zone = f"{clock[5][0]}{abs(int(clock[5])):02}:{clock[6] or '00'}"
-    elif clock[7]:
-        zone = f"{_ZONE_HOURS[clock[7].upper()]:+03}:00"
-    return f"T{hour:02}:{minute:02}:{second:02}{zone}"
+        offset = timedelta(hours=int(clock[5]), minutes=int(clock[5][0] + (clock[6] or "0")))
+    elif name := clock[7]:
+        offset = offset_of(name if "/" in name else name.upper(), moment, language)
+    return (moment if offset is None else moment.replace(tzinfo=timezone(offset))).isoformat()

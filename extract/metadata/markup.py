@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -19,6 +20,9 @@ from ..html.document import Document
 from ..rules.apply import visible_text
 from ..rules.model import MARKUP_KINDS
 from ..words import letters
+from .authors import joint_authors
+from .datelines import lines_beside
+from .titles import without_anchor_sign
 
 MarkupValues = dict[str, dict[str, list[str]]]  # source -> field -> values, best first
 
@@ -37,7 +41,7 @@ _MICRODATA = {
     "tags": "[itemprop~=keywords]",
 }
 _CONVENTIONS = {
-    "author": "a[rel~=author], .author-name, .post-author, .author, .username",
+    "author": "a[rel~=author], [class*=author][class*=name], .post-author, .author, .username",
     "published": "time, .post-date, .entry-date, .date, .post-meta, .submitted, .entry-footer",
     "tags": "a[rel~=tag], :is(.tags, .post-tags, .entry-tags) a",
 }
@@ -62,13 +66,18 @@ _DATE_NAMES = (
 _DATE_IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')  # also where the JSON is nested or broken
 _MARKED_TIMES = "time[itemprop=datePublished], time[pubdate], time.published, time.dt-published"
 _LABEL = re.compile(r"^\w+ ?(?:: |：)")
-_MOST_VALUES = {"title": 2, "author": 2, "published": 2, "tags": 50}
+_MOST_VALUES = {"title": 2, "published": 2, "tags": 50}
+_REVISED = re.compile(r"updat|modif|edited|lastmod", re.IGNORECASE)
+# Text that a page must have if it has this kind of markup. To search for it is cheaper than a selector.
+_SIGNS = {"microformats": (b"hentry", b"h-entry"), "microdata": (b"itemtype",), "json-ld": (b"ld+json",)}
+# Old themes hide JSON-LD from XML parsers in a comment or a CDATA section.
+_WRAPPERS = ("/*", "//", "<!--", "<![CDATA[")
 
 
 class Markup:
     def __init__(self, document: Document, body: LexborNode | None, absent: Collection[str] = ()) -> None:
         """`body` tells the post's markup from that of comments and teasers. `absent` kinds are not read."""
-        self.tree, self._absent = document.tree, absent
+        self.document, self.tree, self._body, self._absent = document, document.tree, body, absent
         self.warnings: list[str] = []
         self._around_body = {node.mem_id for node in lineage(body)}
 
@@ -107,7 +116,7 @@ class Markup:
         items: list[dict[str, Any]] = []
         for script in self.tree.css('script[type="application/ld+json"]'):
             try:
-                data = orjson.loads(one_line(script.text()).removeprefix("//<![CDATA[").removesuffix("//]]>"))
+                data = orjson.loads(_unwrapped(one_line(script.text())))
             except orjson.JSONDecodeError:
                 self.warnings.append("A JSON-LD block is not valid JSON and was skipped.")
                 continue
@@ -125,6 +134,8 @@ class Markup:
         return claims | {"page-title": {"title": [self.page_title]}}
 
     def _claims_in(self, kind: str) -> dict[str, list[str]]:
+        if kind in _SIGNS and not any(sign in self.document.source for sign in _SIGNS[kind]):
+            return {}
         if kind == "microformats":
             return self._read(self._enclosing(ENTRIES), _MICROFORMATS)
         if kind == "microdata":
@@ -141,25 +152,54 @@ class Markup:
     def by_convention(self, field: str, site_names: Sequence[str]) -> Iterator[str]:
         """Guesses from the way that themes are usually written, for a field that no rule gives."""
         if field == "title":
-            yield from map(visible_text, self._headings(site_names))
-            return
-        yield from self._read(self._surroundings, {field: _CONVENTIONS[field]}).get(field, ())
-        if field == "published":
+            yield from (_values(node, field)[0] for node in self._headings(site_names))
+        elif field == "author":
+            yield from self._byline(self._surroundings) or self._lone_byline()
+        elif field == "tags":
+            yield from self._read(self._surroundings, {field: _CONVENTIONS[field]}).get(field, ())
+        else:
+            nodes = islice(self._own(self._surroundings, _CONVENTIONS[field]), _MOST_VALUES[field])
+            yield from (_values(node, field)[0] for node in sorted(nodes, key=_is_revised))
             yield from (node.text() for node in self.tree.css(".date-header")[:1])
             for heading in self._headings(site_names):
                 for around in list(lineage(heading))[1:3]:
                     yield one_line(around.text(separator=" ")).replace(visible_text(heading), "")[:120]
+            yield from (line for line in self.datelines(site_names) if len(line) < 50)
+
+    def dated_elements(self) -> Iterator[LexborNode]:
+        """The first elements in the post that themes use for a date."""
+        selector = f"{_CONVENTIONS['published']}, .published, .date-header"
+        yield from islice(self._own(self._surroundings, selector), 3)
+
+    def datelines(self, site_names: Sequence[str]) -> Iterator[str]:
+        """Short lines beside the heading and the body, which may show the date."""
+        for anchor in filter(None, (*self._headings(site_names), self._body)):
+            yield from lines_beside(anchor, self._around_body)
+
+    def _byline(self, scope: LexborNode | None) -> list[str]:
+        nodes = self._own(scope, _CONVENTIONS["author"])
+        # The inner element has the name alone.
+        names = (n for n in nodes if len({m.mem_id for m in n.css(_CONVENTIONS["author"])} - {n.mem_id}) == 0)
+        return joint_authors((node, _values(node, "author")[0]) for node in names)
+
+    def _lone_byline(self) -> list[str]:
+        """Some themes put the byline outside the post's element. It counts if the page has no other."""
+        names = set(map(visible_text, self._own(self.tree.body, "[class*=post-author][class*=name]")))
+        return list(names) if len(names) == 1 else []
 
     def _headings(self, site_names: Sequence[str]) -> list[LexborNode]:
         """The heading that <title> repeats, or else the first in the post."""
-        page_title = letters(self.page_title)
+        page_title, stated = letters(self.page_title), letters(self.meta.get("og:title", [""])[0])
+        repeated = []
         for node in self.tree.css(_HEADINGS)[:12]:
-            text = visible_text(node)
+            text = _values(node, "title")[0]
             if text and text not in site_names and _is_an_end(letters(text), page_title):
-                return [node]
+                if not stated or letters(text) in stated:
+                    return [node]
+                repeated.append(node)  # perhaps the site's name
         scope = self._enclosing("article, .post")
         node = scope and scope.css_first("h1, .post-title, .entry-title")
-        return [node] if node else []
+        return repeated[:1] or ([node] if node else [])
 
     def _enclosing(self, selector: str) -> LexborNode | None:
         """The match that holds the body, or else the page's only match."""
@@ -174,13 +214,16 @@ class Markup:
             return {}
         found: dict[str, list[str]] = {}
         for field, selector in selectors.items():
-            values = found[field] = []
-            for node in scope.css(selector):
-                if len(values) >= _MOST_VALUES[field]:
-                    break
-                if self._is_of_post(node, scope):
-                    values += _values(node, field)
+            if field == "author":
+                named = ((node, _values(node, field)[0]) for node in self._own(scope, selector))
+                found[field] = joint_authors(named, are_marked=True)
+            else:
+                nodes = islice(self._own(scope, selector), _MOST_VALUES[field])
+                found[field] = [value for node in nodes for value in _values(node, field)]
         return found
+
+    def _own(self, scope: LexborNode | None, selector: str) -> Iterator[LexborNode]:
+        return (node for node in scope.css(selector) if self._is_of_post(node, scope)) if scope else iter(())
 
     def _is_of_post(self, node: LexborNode, scope: LexborNode) -> bool:
         """Whether the element belongs to the post, and not to a comment, a sidebar or a teaser."""
@@ -188,7 +231,9 @@ class Markup:
             key = ancestor.mem_id
             if key in self._around_body or key == scope.mem_id:
                 return True
-            if ancestor.tag in ("aside", "nav") or names_comments(names_of(ancestor)):
+            if ancestor.tag in ("aside", "nav") or names_comments(names := names_of(ancestor)):
+                return False
+            if "h-cite" in names:  # the post that this one answers
                 return False
             if ancestor.tag == "article" and self._around_body:
                 return False
@@ -208,14 +253,39 @@ def tags_in(node: LexborNode, text: str) -> list[str]:
 def schema_fields(item: dict[str, Any], graph: list[dict[str, Any]]) -> dict[str, list[str]]:
     """The fields of a schema.org article, whose author may be a reference to another item of the graph."""
     by_id = {other["@id"]: other for other in graph if isinstance(other.get("@id"), str) and "name" in other}
-    people = [by_id.get(str(person.get("@id")), person) for person in objects(item.get("author"))]
-    names = [name for person in people for name in strings(person.get("name"))]
+    people = item.get("author") or item.get("creator")
     return {
         "title": strings(item.get("headline") or item.get("name")),
-        "author": [", ".join(names or strings(item.get("author")))],
+        "author": [name for one in _listed(people) for name in _name_of(one, by_id)],
         "published": strings(item.get("datePublished") or item.get("dateCreated")),
         "tags": [tag for text in strings(item.get("keywords")) for tag in _LABEL.sub("", text).split(",")],
     }
+
+
+def _name_of(person: Any, by_id: dict[str, dict[str, Any]]) -> list[str]:
+    """A person is a name, an item, or the id of an item."""
+    if not isinstance(person, dict):
+        known = by_id.get(str(person))
+        return strings(known["name"] if known else person)[:1]
+    person = by_id.get(str(person.get("@id")), person)
+    parts = [*strings(person.get("givenName")), *strings(person.get("familyName"))]
+    return strings(person.get("name"))[:1] or [" ".join(parts)]
+
+
+def _unwrapped(script: str) -> str:
+    if not script.startswith(_WRAPPERS):
+        return script.removesuffix(";")
+    inner = script.replace("<![CDATA[", "", 1).lstrip("/*<!- ")
+    return "".join(inner.rsplit("]]>", 1)).rstrip("/*->; ")
+
+
+def _is_revised(node: LexborNode) -> bool:
+    names = names_of(node)
+    return bool(_REVISED.search(f"{names} {node.text()[:20]}")) and "publish" not in names
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def _is_an_end(part: str, whole: str) -> bool:
@@ -224,11 +294,11 @@ def _is_an_end(part: str, whole: str) -> bool:
 
 def objects(value: Any) -> list[dict[str, Any]]:
     """The JSON objects of a value that may be one or a list."""
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+    return [item for item in _listed(value) if isinstance(item, dict)]
 
 
 def strings(value: Any) -> list[str]:
-    return [html.unescape(s) for s in (value if isinstance(value, list) else [value]) if isinstance(s, str)]
+    return [html.unescape(s) for s in _listed(value) if isinstance(s, str)]
 
 
 def _values(node: LexborNode, field: str) -> list[str]:
@@ -237,4 +307,6 @@ def _values(node: LexborNode, field: str) -> list[str]:
         stated = attributes.get("datetime") or attributes.get("content") or attributes.get("value")
         return [stated or f"{attributes.get('title') or ''} | {one_line(node.text(separator=' '))[:200]}"]
     text = attributes.get("content") or visible_text(node)
+    if field == "title":
+        return [without_anchor_sign(node, text)]
     return tags_in(node, text) if field == "tags" else [text]

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from ..html.class_names import outermost
 from ..html.document import Document
-from .markup import MarkupValues, is_article, schema_fields
+from .markup import MarkupValues, is_article, objects, schema_fields
 
 _MICROFORMAT_ROOTS = (
     ".h-entry, .hentry, .h-card, .vcard, .h-event, .vevent, .h-review, .hreview, .h-recipe, .hrecipe"
@@ -45,8 +45,8 @@ def markup_values_in(items: dict[str, Any], document: Document) -> MarkupValues:
     articles = [item for item in items.get("microdata", ()) if is_article(item.get("type"))]
     if len(articles) == 1:
         properties = articles[0].get("properties", {})
-        if isinstance(author := properties.get("author"), dict):
-            properties = {**properties, "author": author.get("properties")}
+        if people := objects(properties.get("author")):
+            properties = {**properties, "author": [person.get("properties") for person in people]}
         claims["microdata"] = schema_fields(properties, [])
     entries = [it["properties"] for it in items.get("microformat", ()) if "h-entry" in it.get("type", ())]
     # The parser gives the entry its comments' authors and dates, unless the comments are entries too.

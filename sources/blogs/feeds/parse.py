@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from frostwork.encoding import autodetect_encoding, declared_encoding
@@ -16,6 +16,7 @@ from ....core.markup_limits import excess
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.text import decode_body, one_line
 from ....core.urls import web_url
+from ....extract.metadata.authors import distinct, joined
 from ....extract.metadata.dates import parse_date
 
 _SNIFFED_BYTES = 8192
@@ -28,10 +29,20 @@ _MEDIA_TEXT = re.compile(
     rb"<(media:(?:description|title|text|credit|keywords|category))\b[^<>]*(?<!/)>(?:(?!<media:).)*?</\1>",
     re.DOTALL,
 )
+_ITUNES_AUTHOR = re.compile(rb"<itunes:author>[^<>]*(?:<!\[CDATA\[[^<>]*>\s*)?</itunes:author>")
 _WIDE_REFERENCES = re.compile(rb"(?:&#(?:\d{5,20}|[xX][\da-fA-F]{4,20});)+")
 _MARKUP = re.compile(r"</?(?:a|b|i|em|strong|code|span|sub|sup|small|br|p|div|img|del)\b[^<>]*>")
 _MAIL_THEN_NAME = re.compile(r"\S[^\s@]*@[^\s(]+\s*\((.+)\)")
 _BLOGGER_KIND = "http://schemas.google.com/g/2005#kind"
+
+
+class _Context(NamedTuple):
+    """What a feed says of all its entries."""
+
+    base: str
+    author: str | None
+    language: str | None
+    has_dc_dates: bool
 
 
 def is_feed(body: bytes) -> bool:
@@ -69,15 +80,19 @@ def _from_xml(url: str, source: bytes) -> Feed:
     if declaration := _DECLARATION.search(source, 0, _SNIFFED_BYTES):
         source = source[declaration.end() :]
     source = _WIDE_REFERENCES.sub(_mended, _MEDIA_TEXT.sub(b"", source))
+    if b"<dc:creator" in source:  # then iTunes' author is the show or its network
+        source = _ITUNES_AUTHOR.sub(b"", source)
     # feedparser would take bytes for a path. Its HTML cleaning is slow, and extraction does that anyway.
     parsed: Any = feedparser.parse(io.BytesIO(source), sanitize_html=False, resolve_relative_uris=False)
     about = parsed.feed
     links = {link.get("rel"): link.get("href") for link in about.get("links", ())}
     total = next((str(value) for key, value in about.items() if key.endswith("_totalresults")), "")
     author = _xml_author(about) if parsed.get("version", "").startswith("atom") else None
+    # feedparser calls dc:date `updated`, though feeds use it for publication.
+    context = _Context(url, author, about.get("language"), has_dc_dates=b"<dc:date" in source)
     return Feed(
         url=url,
-        entries=tuple(_xml_entry(item, url, author) for item in parsed.entries),
+        entries=tuple(_xml_entry(item, context) for item in parsed.entries),
         title=_title(about),
         home=_url(about.get("link"), url),
         generator=about.get("generator") or None,
@@ -96,26 +111,29 @@ def _mended(references: re.Match[bytes]) -> bytes:
     return b"".join(b"&#%d;" % ord(character) for character in text)
 
 
-def _xml_entry(item: Any, base: str, feed_author: str | None) -> FeedEntry:
+def _xml_entry(item: Any, context: _Context) -> FeedEntry:
     def links(rel: str) -> list[Any]:
         return [link for link in item.get("links", ()) if link.get("rel") == rel]
 
+    base = context.base
     pages = [link.get("href") for link in links("alternate")]
     # feedparser offers any guid as the link, even "1".
     guid_link = item.get("link") if str(item.get("link")).startswith(("http", "/")) else None
     url = _url(item.get("feedburner_origlink") or next(filter(None, pages), guid_link), base)
     updated = dict.get(item, "updated")
-    raw_date = item.get("published") or item.get("created") or updated
+    published = item.get("published") or item.get("created")
+    raw_date = published or updated
     replies = [link.get("href") for link in links("replies") if "html" not in link.get("type", "")]
     return FeedEntry(
         url=url,
         guid=item.get("id") or None,
         title=_title(item),
         html=_xml_content(item),
-        published=parse_date(raw_date or ""),
+        published=parse_date(raw_date or "", None, context.language),
         published_raw=raw_date or None,
-        updated=parse_date(updated or ""),
-        author=_xml_author(item) or feed_author,
+        updated=parse_date(updated or "", None, context.language),
+        is_date_of_edit=bool(updated) and not published and not context.has_dc_dates,
+        author=_xml_author(item) or context.author,
         tags=_distinct(tag.get("term") for tag in item.get("tags", ()) if tag.get("scheme") != _BLOGGER_KIND),
         enclosures=_distinct(_url(link.get("href"), url or base) for link in links("enclosure")),
         comments_feed=_url(item.get("wfw_commentrss") or next(iter(replies), None), base),
@@ -138,9 +156,10 @@ def _title(item: Any) -> str | None:
 
 
 def _xml_author(item: Any) -> str | None:
-    if match := _MAIL_THEN_NAME.fullmatch(item.get("author") or ""):
-        return _line(match[1])
-    return _line(item.get("author_detail", {}).get("name") or item.get("author") or "")
+    texts = [_line(one.get("name") or one.get("email") or "") or "" for one in item.get("authors", ())]
+    names = [match[1] if (match := _MAIL_THEN_NAME.fullmatch(text)) else text for text in filter(None, texts)]
+    # An address beside a name is nearly always the same person's.
+    return joined(distinct([name for name in names if "@" not in name[1:]] or names[:1])) or None
 
 
 def _from_json(url: str, source: bytes) -> Feed | None:
@@ -170,6 +189,7 @@ def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> Fee
         published=parse_date(raw_date or ""),
         published_raw=raw_date,
         updated=parse_date(_text(item, "date_modified") or ""),
+        is_date_of_edit=bool(raw_date) and not _text(item, "date_published"),
         author=_json_author(item) or feed_author,
         tags=_distinct(_several(item, "tags", str)),
         enclosures=_distinct(_url(_text(f, "url"), url or base) for f in _several(item, "attachments", dict)),
@@ -178,7 +198,7 @@ def _json_entry(item: dict[str, Any], base: str, feed_author: str | None) -> Fee
 
 def _json_author(item: dict[str, Any]) -> str | None:
     people = _several(item, "authors", dict) or _several(item, "author", dict)
-    return ", ".join(_distinct(_text(person, "name") for person in people)) or None
+    return joined(distinct(_text(person, "name") or "" for person in people)) or None
 
 
 def _text(item: dict[str, Any], key: str) -> str | None:

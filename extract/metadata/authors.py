@@ -1,0 +1,98 @@
+"""Authors' names, and telling joint authors from editors, commenters and a name given twice."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from selectolax.lexbor import LexborNode
+
+from ...core.text import one_line
+from ..html.class_names import lineage, names_comments, names_of
+from ..words import letters, words
+
+Names = tuple[str, ...]
+
+MOST_AUTHORS = 30
+_BYLINE = re.compile(
+    r"^(?:(?:posted|written|published) )?(?:by|von|par|por|door|authors?)\b(?::| |$) ?", re.IGNORECASE
+)
+_AND_WORD = re.compile("(?:and|with|und|et|y|e|en|og|och|ja|i|a|и|і|ve|dan|と|和|与|與)?")
+_AND = re.compile(r" (?:and|und|et|&) ")
+_COMMA = re.compile("[,;、]")
+_OTHER_ROLE = re.compile(
+    r"edit(?:ed|or)|review|translat|photo(?:graph|s? by)|illustrat|fact.?check|updated by|in.reply", re.I
+)
+_LEVELS = 4
+
+
+def name_in(text: str) -> str:
+    """The name in a byline. Empty for a URL or a biography."""
+    name = _BYLINE.sub("", one_line(text))
+    is_too_long = len(name) > 80 and max(map(len, _each((name[:1000],)))) > 40
+    return "" if is_too_long or name.startswith(("http:", "https:", "/")) else name
+
+
+def distinct(names: Iterable[str]) -> Names:
+    """Each person once, by the first of their names: "Ada", "ada.reed" and "Reed, Ada" repeat "Ada Reed"."""
+    kept: list[str] = []
+    for name in islice(filter(None, names), MOST_AUTHORS):
+        if not any(_is_same_person(name, other) for other in kept):
+            kept.append(name)
+    return tuple(kept)
+
+
+def joined(names: Sequence[str]) -> str:
+    return ("; " if any("," in name for name in names) else ", ").join(names)
+
+
+def first_named(text: str) -> str:
+    return _each((text,))[0].strip()
+
+
+def are_same(one: Names, other: Names) -> bool:
+    return letters("".join(one)) == letters("".join(other)) or _keys(one) == _keys(other)
+
+
+def adds_authors(more: Names, fewer: Names) -> bool:
+    """Whether `more` lists the same people and others. A comma alone may only lead to a job title."""
+    return (len(more) > 1 or bool(_AND.search(more[0]))) and _keys(more) > _keys(fewer)
+
+
+def joint_authors(named: Iterable[tuple[LexborNode, str]], *, are_marked: bool = False) -> list[str]:
+    """The first of these elements' names, and the names that stand in one list with it.
+
+    Only a comma or an "and" may come between two, unless markup calls each an author: `are_marked`.
+    """
+    found: list[tuple[LexborNode, str]] = []
+    for node, text in islice(named, MOST_AUTHORS):
+        if not name_in(text) or any(_is_same_person(name_in(text), name_in(seen)) for _, seen in found):
+            continue
+        if found and not _is_listed_after(*found[-1], node, text, are_marked):
+            break
+        found.append((node, text))
+    return [text for _, text in found]
+
+
+def _is_listed_after(last: LexborNode, last_name: str, node: LexborNode, name: str, are_marked: bool) -> bool:
+    for before, above in islice(zip(lineage(last), lineage(node), strict=False), _LEVELS + 1):
+        if before.mem_id == above.mem_id:
+            between = one_line(above.text()).partition(last_name)[2].partition(name)[0][-200:]
+            is_joined = bool(_AND_WORD.fullmatch(" ".join(words(between))))
+            return is_joined or (are_marked and not _OTHER_ROLE.search(between[-30:]))
+        names = names_of(above)
+        if names_comments(names) or (_OTHER_ROLE.search(names) and not _OTHER_ROLE.search(names_of(before))):
+            return False
+    return False
+
+
+def _each(names: Names) -> list[str]:
+    return [part for name in names for listed in _AND.split(name) for part in _COMMA.split(listed)]
+
+
+def _keys(names: Names) -> set[str]:
+    return set(map(letters, _each(names))) - {""}
+
+
+def _is_same_person(one: str, other: str) -> bool:
+    ours, theirs = set(words(one)), set(words(other))
+    return letters(one) == letters(other) or bool(ours and theirs and (ours <= theirs or theirs <= ours))
