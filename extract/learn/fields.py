@@ -194,9 +194,9 @@ def _author_places(sample: Sample) -> Iterator[tuple[LexborNode, FieldRule]]:
     author = sample.entry.author or ""
     wanted, first = letters(author), letters(first_named(author))
     for node, text in sample.short_elements:
-        if text in (wanted, first) and letters(visible_text(node)) == text:
-            yield node, FieldRule("")
-        elif first != wanted and first in text and are_same((visible_text(node),), (author,)):
+        if first in text and (
+            are_same((shown := visible_text(node),), (author,)) or letters(shown) == first == text
+        ):
             yield node, FieldRule("")
         elif wanted in text and author in node.text(deep=False):
             before, _, after = visible_text(node).partition(author)

@@ -8,7 +8,7 @@ nothing is filled in from the clock, so "3 days ago" is no date.
 
 import re
 import unicodedata
-from datetime import UTC, date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import cache, lru_cache
 from importlib import import_module
 
@@ -168,7 +168,7 @@ def _plain(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).replace("ي", "ی").replace("\N{MINUS SIGN}", "-")
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
         text = _CHINESE_MONTH.sub(lambda month: f"{_CHINESE_MONTHS[month[1]]}月", text)
-        text = _AFTERNOON.sub(lambda time: f"{time[1]} pm", text)
+        text = _AFTERNOON.sub(lambda clock: f"{clock[1]} pm", text)
     return " ".join(text.split())
 
 
@@ -242,7 +242,7 @@ def _moment(day: date, clock: re.Match[str], language: str | None) -> str | None
         hour = hour % 12 + (12 if clock[4].lower() == "p" else 0)
     if hour > 23 or minute > 59 or second > 59:
         return None
-    moment, offset = datetime(day.year, day.month, day.day, hour, minute, second), None
+    moment, offset = datetime.combine(day, time(hour, minute, second)), None
     if clock[5] and abs(int(clock[5])) <= 14 and int(clock[6] or 0) < 60:
         offset = timedelta(hours=int(clock[5]), minutes=int(clock[5][0] + (clock[6] or "0")))
     elif name := clock[7]:

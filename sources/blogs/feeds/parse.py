@@ -32,7 +32,10 @@ _MEDIA_TEXT = re.compile(
 _ITUNES_AUTHOR = re.compile(rb"<itunes:author>[^<>]*(?:<!\[CDATA\[[^<>]*>\s*)?</itunes:author>")
 _WIDE_REFERENCES = re.compile(rb"(?:&#(?:\d{5,20}|[xX][\da-fA-F]{4,20});)+")
 _MARKUP = re.compile(r"</?(?:a|b|i|em|strong|code|span|sub|sup|small|br|p|div|img|del)\b[^<>]*>")
-_MAIL_THEN_NAME = re.compile(r"\S[^\s@]*@[^\s(]+\s*\((.+)\)")
+# feedparser takes the end of a long top-level domain for the start of the name.
+_MAIL_THEN_NAME = re.compile(
+    rb"(<(?:author|dc:creator)>\s*+(?:<!\[CDATA\[)?)[^\s@<>]++@[^\s(<>]++\s*+\(([^<>\]]+)\)"
+)
 _BLOGGER_KIND = "http://schemas.google.com/g/2005#kind"
 
 
@@ -80,6 +83,7 @@ def _from_xml(url: str, source: bytes) -> Feed:
     if declaration := _DECLARATION.search(source, 0, _SNIFFED_BYTES):
         source = source[declaration.end() :]
     source = _WIDE_REFERENCES.sub(_mended, _MEDIA_TEXT.sub(b"", source))
+    source = _MAIL_THEN_NAME.sub(rb"\1\2", source)
     if b"<dc:creator" in source:  # then iTunes' author is the show or its network
         source = _ITUNES_AUTHOR.sub(b"", source)
     # feedparser would take bytes for a path. Its HTML cleaning is slow, and extraction does that anyway.
@@ -156,10 +160,10 @@ def _title(item: Any) -> str | None:
 
 
 def _xml_author(item: Any) -> str | None:
-    texts = [_line(one.get("name") or one.get("email") or "") or "" for one in item.get("authors", ())]
-    names = [match[1] if (match := _MAIL_THEN_NAME.fullmatch(text)) else text for text in filter(None, texts)]
+    people = [(one.get("name") or "", one.get("email") or "") for one in item.get("authors", ())]
+    names = [_line(name) or "" for name, mail in people if not mail or mail + name != item.get("author")]
     # An address beside a name is nearly always the same person's.
-    return joined(distinct([name for name in names if "@" not in name[1:]] or names[:1])) or None
+    return joined(distinct(name for name in names if "@" not in name[1:])) or _line(item.get("author") or "")
 
 
 def _from_json(url: str, source: bytes) -> Feed | None:
