@@ -12,6 +12,7 @@ from ..html.selectors import best_candidate, own_selectors, selectors_for
 from ..metadata.authors import adds_authors, are_same, first_named
 from ..metadata.dates import date_on_page, depends_on_order, order_shown, same_day
 from ..metadata.publication import same_instant
+from ..posts.fields import picked_authors
 from ..rules.apply import picked, value_of, visible_text
 from ..rules.model import FieldRule
 from ..words import letters, normal_tag
@@ -50,24 +51,26 @@ def learn_title(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
 
 def learn_author(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     def judge(sample: Sample, value: str) -> float:
-        author = sample.entry.author or ""
-        # A rule finds the first of joint authors, and a feed may name only the first.
-        is_among = letters(value) == letters(first_named(author)) or adds_authors((value,), (author,))
-        return 1 if are_same((value,), (author,)) else 0.99 * is_among
+        told = (sample.entry.author or "",)
+        # A feed may name only the first of joint authors.
+        return are_same((value,), told) or adds_authors((value,), told)
+
+    def read(sample: Sample, rule: FieldRule) -> str:
+        return " and ".join(picked_authors(sample.document, rule))
 
     signed = [page for page in pages if page[0].entry.author]
     # With a single author, the name in the masthead matches too, so require a place near the body.
     alone = len({sample.entry.author for sample, _ in signed}) == 1
     candidates = propose(signed, "author", _author_places, must_be_near=alone)
-    return _best(candidates, [sample for sample, _ in signed], judge)
+    return _best(candidates, [sample for sample, _ in signed], judge, read)
 
 
 def learn_date(pages: Sequence[Page]) -> tuple[tuple[FieldRule, ...], str | None]:
     """The field rules, and the order in which the blog writes day and month."""
     dated = [page for page in pages if page[0].entry.published]
     samples = [sample for sample, _ in dated]
-    rules = _best(propose(dated, "published", date_places), samples, _best_date_score, " ")
-    texts = [(sample, _first(sample, rule, " ")) for sample in samples for rule in rules]
+    rules = _best(propose(dated, "published", date_places), samples, _best_date_score, _first_date)
+    texts = [(sample, _first_date(sample, rule)) for sample in samples for rule in rules]
     scores = {order: sum(_date_score(*text, order) for text in texts) for order in _ORDERS}
     order = max(scores, key=scores.__getitem__)
     if scores[order] > min(scores.values()):
@@ -98,17 +101,24 @@ def learn_tags(pages: Sequence[Page]) -> tuple[FieldRule, ...]:
     return tuple(rules)
 
 
-def _first(sample: Sample, rule: FieldRule, separator: str = "") -> str:
-    return next(picked(sample.document.tree, rule, separator), "")
+def _first(sample: Sample, rule: FieldRule) -> str:
+    return next(picked(sample.document.tree, rule), "")
+
+
+def _first_date(sample: Sample, rule: FieldRule) -> str:
+    return next(picked(sample.document.tree, rule, " "), "")
 
 
 def _best(
-    candidates: Candidates, samples: Sequence[Sample], judge: Judge, separator: str = ""
+    candidates: Candidates,
+    samples: Sequence[Sample],
+    judge: Judge,
+    read: Callable[[Sample, FieldRule], str] = _first,
 ) -> tuple[FieldRule, ...]:
     """The rule that agrees most with the feed, and a second for the pages where that finds nothing."""
 
     def score(rule: FieldRule, sample: Sample) -> float:
-        value = _first(sample, rule, separator)
+        value = read(sample, rule)
         if not value:
             return 0
         merit = judge(sample, value)

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from ...core.models.blogs import FeedEntry
 from ..html.render import render_html
-from ..metadata.authors import adds_authors, joined
+from ..metadata.authors import adds_authors, first_named, joined
 from ..metadata.markup import Markup
 from ..posts.fields import (
     FieldCandidates,
@@ -89,7 +89,7 @@ def _with_authors(rules: SiteRules, entries: list[FeedEntry], bylines: list[str 
         byline: author
         for (byline, author), seen in pairs.items()
         if byline and author and byline != author and 1 < seen == bylines.count(byline) == authors[author]
-        if not adds_authors((byline,), (author,))
+        if not adds_authors((byline,), (author,)) and byline != first_named(author)
     }
     usual, count = authors.most_common(1)[0]
     return replace(rules, author_names=names, usual_author=usual if count >= 0.8 * len(entries) else None)

@@ -54,18 +54,28 @@ def in_authors_time(utc: str, witnesses: Iterable[tuple[str, str]]) -> tuple[str
     no offset, so the result is then that day alone.
     """
     instant, first_day = datetime.fromisoformat(utc), None
+    mislabelled: dict[str, tuple[str, str]] = {}  # by day: local times that a theme calls UTC
     for source, told in witnesses:
-        if is_utc(told) or not same_day(told, utc):
+        if not same_day(told, utc):
             continue
         if has_own_offset(told):
-            if told[:16] == utc[:16]:  # a local time was labelled as UTC
+            if told[:16] == utc[:16]:  # the instant was a local time labelled as UTC
                 return source, told
             if same_instant(told, utc):
                 return source, instant.astimezone(datetime.fromisoformat(told).tzinfo).isoformat()
-        elif told[10:] not in ("", "T00:00:00"):
-            offset = datetime.fromisoformat(told[:16]) - datetime.fromisoformat(utc[:16])
-            if offset and offset in _OFFSETS:
-                return source, instant.astimezone(timezone(offset)).isoformat()
-        first_day = first_day or (source, told[:10])
-    days = (str((instant + offset).date()) for offset in (min(_OFFSETS), max(_OFFSETS)))
-    return first_day if first_day and first_day[1] != utc[:10] and first_day[1] in days else None
+        elif local := _by_clock(instant, told):
+            if not is_utc(told):
+                return source, local
+            mislabelled[told[:10]] = source, local
+        if not is_utc(told):
+            first_day = first_day or (source, told[:10])
+    days = {str((instant + offset).date()) for offset in (min(_OFFSETS), max(_OFFSETS))} - {utc[:10]}
+    return mislabelled.get(first_day[1], first_day) if first_day and first_day[1] in days else None
+
+
+def _by_clock(instant: datetime, told: str) -> str | None:
+    """The instant with the offset at which clocks showed the time `told`, if that is a real zone's."""
+    if told[10:19] in ("", "T00:00:00"):  # midnight stands for a day with no time
+        return None
+    offset = datetime.fromisoformat(told[:16]) - instant.replace(second=0, tzinfo=None)
+    return instant.astimezone(timezone(offset)).isoformat() if offset and offset in _OFFSETS else None

@@ -44,6 +44,10 @@ def without_site_name(title: str, names: Sequence[str]) -> str:
     return title
 
 
+def is_cut(title: str) -> bool:
+    return bool(_CUT.search(title[-5:]))
+
+
 def is_spoiled(told: str, title: str, site_names: Sequence[str]) -> bool:
     """Whether `told` is `title` cut short or with a label added, or only stands in for a title."""
     bare = without_site_name(told, site_names)
@@ -53,6 +57,6 @@ def is_spoiled(told: str, title: str, site_names: Sequence[str]) -> bool:
         return bare != told
     if letters(title).startswith(letters(_CUT.sub("", bare))):
         is_subtitle = title[len(bare) :].lstrip()[:1] in SEPARATORS
-        return bool(_CUT.search(bare)) or (len(bare) >= _SHORTEST_SILENT_CUT and not is_subtitle)
+        return is_cut(bare) or (len(bare) >= _SHORTEST_SILENT_CUT and not is_subtitle)
     label = bare.removesuffix(title).rstrip()
     return 0 < len(label) < len(bare) and label[-1] in f"{SEPARATORS}])】："

@@ -12,7 +12,7 @@ from ..metadata.dates import date_on_page, has_ambiguous_zone, parse_date, same_
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
 from ..metadata.publication import in_authors_time, is_swapped, is_utc, is_zero, same_instant
-from ..metadata.titles import is_spoiled
+from ..metadata.titles import is_cut, is_spoiled
 from ..rules.model import LEARNED, SiteRules
 from ..rules.values import ValueReader, Values, typed_for
 from ..words import letters, words
@@ -73,8 +73,13 @@ def better_title(titles: dict[str, Value], rules: SiteRules) -> str | None:
     told = titles["feed"][0]
     if letters(told) == letters(title):
         return None
-    # A label that the page's own <title> has too is part of the title.
-    is_backed = told.endswith(title) and letters(told) in letters(titles.get("page-title", ("",))[0])
+    said = [value[0] for source, value in titles.items() if source not in (*_HEADINGS, "feed")]
+    if told.endswith(title):  # a label is part of the title if the page's head has it too
+        is_backed = any(letters(told) in letters(other) for other in said)
+    elif title.startswith(told) and not is_cut(told):  # the heading may hold a subtitle
+        is_backed = told in said or not any(title in other for other in said)
+    else:
+        is_backed = False
     return title if not is_backed and is_spoiled(told, title, rules.site_names) else None
 
 

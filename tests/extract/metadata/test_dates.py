@@ -52,6 +52,39 @@ def test_nothing_is_filled_in(text):
     assert parse_date(text) is None
 
 
+@pytest.mark.parametrize(
+    ("zone", "language", "offset"),
+    [
+        ("AEST", None, "+10:00"),
+        ("NZST", None, "+12:00"),
+        ("MEST", None, "+02:00"),
+        ("Uhr MESZ", "de", "+02:00"),
+        ("(SGT)", None, "+08:00"),
+        ("ET", None, "-04:00"),
+        ("Europe/Berlin", None, "+02:00"),
+        ("America/Argentina/Buenos_Aires", None, "-03:00"),
+        ("GMT+2", None, "+02:00"),
+        ("UTC \N{MINUS SIGN}3:30", None, "-03:30"),
+        ("GMT+0530 (IST)", None, "+05:30"),
+        ("BST", None, "+01:00"),
+        ("BST", "bn", "+06:00"),
+        ("CST", None, "-06:00"),
+        ("CST", "zh-CN", "+08:00"),
+        ("IST", "en", ""),
+        ("IST", "en-IN", "+05:30"),
+        ("Mars/Olympus", None, ""),
+        ("get it", None, ""),
+        ("RSS", None, ""),
+    ],
+)
+def test_a_named_zone_gives_an_offset_if_its_meaning_is_known(zone, language, offset):
+    assert parse_date(f"24 Sep 2021 10:30 {zone}", None, language) == f"2021-09-24T10:30:00{offset}"
+
+
+def test_capitals_after_a_time_may_be_the_month():
+    assert parse_date("10:30 SEP 24, 2021") == "2021-09-24T10:30:00"
+
+
 def test_an_ambiguous_date_needs_an_order():
     assert [parse_date("01/02/2003", order) for order in (None, "dmy", "mdy")] == [
         None,

@@ -122,6 +122,21 @@ def test_the_original_link_beats_feedburners():
     assert entry.url == f"{SITE}/a"
 
 
+def test_each_of_joint_authors_is_named_once():
+    names = "<dc:creator>Ada Reed</dc:creator><dc:creator>Bo Marsh</dc:creator>"
+    others = "<author>ada@weir.example</author><itunes:author>Weir Radio</itunes:author>"
+    assert item(names + others).author == "Ada Reed, Bo Marsh"
+    assert item(f"<author>ada@weir.example (Ada Reed)</author>{names}").author == "Ada Reed, Bo Marsh"
+
+
+def test_the_date_of_an_edit_is_marked_without_changing_the_entrys_stamp():
+    source = b'<feed xmlns="http://www.w3.org/2005/Atom"><entry><updated>2021-09-06</updated></entry></feed>'
+    (edited,) = parse_feed("https://weir.example/feed", source).entries
+    assert edited.is_date_of_edit
+    assert "is_date_of_edit" not in repr(edited)
+    assert not item("<dc:date>2021-09-06</dc:date>").is_date_of_edit
+
+
 def test_an_author_is_a_name_and_not_a_mail_address():
     assert item("<author>noreply@weir.example (Ada Reed)</author>").author == "Ada Reed"
 
