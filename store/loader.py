@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 
 import orjson
@@ -61,7 +62,7 @@ def _load(connection: Connection, paths: list[Path]) -> None:
             _replace(connection, table, rows)
     if any(page.get("interstitial") for page in tables.get("blog_pages", ())):
         _drop_notices(connection)
-    if tables.keys() & {"post_readings", "blog_pages"}:
+    if tables.keys() & {"post_readings", "standing_readings", "blog_pages"}:
         write_meta(connection, UNCHECKED, "")
     if tables.keys() & BLOG_TABLES:
         follow_withholdings(connection)
@@ -101,9 +102,14 @@ def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
         {name: old[name] for name in (*key, *kept)}
         | {"comments": old["comments"] if _lacks_any(new, old) else []}
         for old, new in _replacements(connection, "post_readings", rows, key, kept)
-        if old["record_id"] != new["record_id"]  # a new extraction of the same capture is a correction
+        if _capture(old) != _capture(new)  # a new extraction of the same capture is a correction
     ]
     insert(connection, "replaced_readings", replaced)
+
+
+def _capture(reading: Row) -> tuple[str, datetime]:
+    """A post over several pages has its first page's record, and the time of its latest."""
+    return reading["record_id"], datetime.fromisoformat(reading["fetched_at"])
 
 
 def _lacks_any(new: Row, old: Row) -> bool:

@@ -106,8 +106,8 @@ class PostReading:
     suspected: PostFlag | None = None  # judged from the page around the text
     comment_widget: str | None = None  # the service that keeps comments which the page did not show
     full_sizes: dict[str, str] = field(default_factory=dict)  # a resized picture's URL -> its original's
-    # Of a post over several pages, a digest of each. A page that could not be had has None.
-    page_digests: tuple[str | None, ...] | None = None
+    # Of a post over several pages, a digest of each by its key. A page that could not be had has None.
+    page_digests: dict[str, str | None] | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -61,6 +61,21 @@ def check_versions(versions: Sequence[Version]) -> Iterator[Check]:
         yield Check(PostFlag.SHORT, _SHORT) if is_short else check
 
 
+def last_good_page(versions: Sequence[Version]) -> tuple[int, tuple[Check, Check]]:
+    """Which version of a standing page to keep, with its check and that of the latest.
+
+    A page such as Now is often written anew, so a text on another subject is an edit.
+    """
+    best, of_best = 0, _alone(versions[0])
+    latest = of_best
+    for at, version in enumerate(versions[1:], 1):
+        latest = of_best if version == versions[best] else _after(versions[best], of_best, version)
+        latest = Check() if latest.flag == PostFlag.REPLACED else latest
+        if not latest.held_back:
+            best, of_best = at, latest
+    return best, (of_best, latest)
+
+
 def _is_restored(version: Version, accepted: Sequence[tuple[Version, Check]]) -> bool:
     """Whether an earlier text has returned, after an unrelated one was accepted as an edit."""
     words = _words(version.text)

@@ -1,7 +1,7 @@
 """What one response from a blog means: a post, a page, a move or a miss, and where it leads. No I/O."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...core.models.blogs import FeedEntry
@@ -19,8 +19,8 @@ from ..requisites import requisites_of
 from .exploring.following import LinkFollower
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
-from .platforms import post_of_comment_page
-from .readings import PostReader
+from .platforms import post_of_comment_page, with_full_sizes
+from .readings import LaterPage, PostReader
 from .rechecks import MISSED_ON
 from .repeated_notices import NOTICE, RepeatedNotices
 from .scope import OUT_OF_SPAN, Bounds
@@ -61,7 +61,12 @@ class Visitor:
         self._is_down = site.home is not None and says_down(site.home)
 
     def take(
-        self, page: BlogPage, response: Response, document: Document | None, entry: FeedEntry | None
+        self,
+        page: BlogPage,
+        response: Response,
+        document: Document | None,
+        entry: FeedEntry | None,
+        later: Sequence[LaterPage] = (),
     ) -> None:
         title = told.title if (told := entry or page.entry) else None
         if response.redirects_to and not response.failure:
@@ -86,7 +91,7 @@ class Visitor:
             else:
                 self.missed(page, f"{_SOFT_404}: the page says that it was not found", for_good=True)
         else:
-            self._read(page, response.record, document, entry or page.entry)
+            self._read(page, response.record, document, entry or page.entry, later)
 
     def missed(
         self, page: BlogPage, reason: str, *, for_good: bool = False, flag: PostFlag | None = None
@@ -180,18 +185,32 @@ class Visitor:
         notice = {"flag": PostFlag.NOTICE, "reason": _NOTICE} if is_passing else {}
         self._settle(page, PageState.MOVED, moved_to=landing.page_key, **notice)
 
-    def _read(self, page: BlogPage, record: Fetch, document: Document, entry: FeedEntry | None) -> None:
+    def _read(
+        self,
+        page: BlogPage,
+        record: Fetch,
+        document: Document,
+        entry: FeedEntry | None,
+        later: Sequence[LaterPage],
+    ) -> None:
         written = hrefs(document)
         fingerprint = _fingerprint(document, written)
         read = {"url": document.url, "record_id": record.record_id}
         twin = self._non_posts.get(fingerprint)
-        shown = notice_digest(document, entry and entry.title) if self._notices.may_hide_post(page) else None
+        twin = twin if twin and self.links.is_copy(document, twin) else None
+        may_hide_post = self._notices.may_hide_post(page) and not page.part_of
+        shown = notice_digest(document, entry and entry.title) if may_hide_post else None
         if shown and not self._is_ordinary(page, document, shown, twin) and self._is_repeated(page, shown):
             return
         if twin and page_key(twin) != page.page_key:  # a copy's relative links could lead on without end
             self._repeat(page, twin, read)
             return
-        reading = self._reader.of_page(page, record, document, entry, was_post=page.state in _WAS_A_POST)
+        was_post = page.state in _WAS_A_POST
+        reading = (
+            None
+            if page.part_of
+            else self._reader.of_page(page, record, document, entry, was_post=was_post, later=later)
+        )
         tags = [] if self._ignores_robots(record.url) else (record.robots or "").split()
         self.robots_tags.update(tags)
         links = [] if "nofollow" in tags else page_links(document, written)
@@ -201,11 +220,11 @@ class Visitor:
         if reading and page.state not in _WAS_A_POST and not self._bounds.spans(reading.post.published):
             self._settle(page, PageState.SKIPPED, reason=OUT_OF_SPAN)
             return
-        self._save(requisites)
+        self._save(with_full_sizes(requisites, reading.full_sizes) if reading else requisites)
         if reading:
             self._save(reading)
             self._notices.note_post(shown)
-            self._settle(page, PageState.POST, **read)
+            self._settle(page, PageState.POST, due=any(each.record is None for each in later), **read)
             # The feed's link may have added a query to the post's URL.
             if page.entry and page.page_key.startswith(f"{reading.post_key}?"):
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
@@ -214,7 +233,10 @@ class Visitor:
         elif page.state in _WAS_A_POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         else:
-            self._non_posts.setdefault(fingerprint, document.url)
+            if standing := self._reader.of_standing_page(page, record, document):
+                self._save(standing)
+            if not page.part_of:
+                self._non_posts.setdefault(fingerprint, document.url)
             self._settle(page, PageState.PAGE, **read)
 
     def _is_ordinary(self, page: BlogPage, document: Document, shown: str, twin: str | None) -> bool:

@@ -13,15 +13,25 @@ from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import Settings
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
-from ...engine.job import Plan, Split, Task
+from ...engine.job import Plan, Save, Split, Task
 from ...engine.pool import worker_limit
+from ...extract.posts.pagers import is_numbered
+from ...fetch.fetcher import Fetcher
+from ...sources.blogs.paging import is_post_in_its_own_right
 from ...store import consistency
 from ...store.capture_index import histories
-from ...store.database import visit
+from ...store.database import Row, visit
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
 from ...store.queries.fetches import readable_pages, whole_pages
+from ...store.rereading import (
+    drop_feed_comments,
+    drop_readings_before,
+    kept_from_feeds,
+    last_reader,
+    note_reader,
+)
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
@@ -34,6 +44,8 @@ from ..steps.seed_pages import read_held_seeds, settle_genres
 from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
 from .crawl_state import rebuild_crawl_state
+from .feeds import reread_feeds
+from .upgrade import learn_again, reader_digest, renew_comment_signs
 from .worker import RereadTask
 
 _PAGES_WORTH_A_PROCESS = 500
@@ -50,6 +62,7 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         settle_genres(folder, settings, outcome, progress, anew=True)
         if lost_since(folder):
             consistency.drop_blogs(folder)
+            note_reader(folder, "")  # the rules in rules/ may be older than the database
         blogs = extract_blogs(folder, settings, progress)
         with visit(folder):
             urls = every_blog(folder, settings)
@@ -81,18 +94,50 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
     rebuild_crawl_state(folder, settings, lost, earlier, progress)
     if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
         rebuild_crawl_state(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
+    return _reread(folder, settings, earlier, progress, only)
+
+
+def extract_after_upgrade(folder: Folder, settings: Settings, progress: Progress) -> None:
+    """Before a harvest. Only readings by one reader can show whether a post has been edited."""
+    if last_reader(folder) != reader_digest():
+        _reread(folder, settings, histories(folder, Purpose.HARVEST.reuses), progress)
+
+
+def _reread(
+    folder: Folder,
+    settings: Settings,
+    earlier: dict[str, History],
+    progress: Progress,
+    only: str | None = None,
+) -> int:
+    """After an upgrade every blog is read, whatever `only` names."""
     with visit(folder):
+        is_upgraded = last_reader(folder) != reader_digest()
         blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
-        wanted = blogs.keys() & {only} if only else blogs
+        wanted = blogs.keys() & {only} if only and not is_upgraded else blogs
         pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}
+        kept = kept_from_feeds(folder, list(pages)) if pages else []
+    renamed: list[Row] = []
+
+    async def prepare(fetcher: Fetcher, save: Save) -> None:
+        if is_upgraded:
+            await learn_again(fetcher, settings, blogs.values(), pages)
+            await renew_comment_signs(fetcher, blogs)
+        renamed.extend(await reread_feeds(fetcher, blogs, kept, save))
+
     if pages:
-        progress.begin("Reading blog posts")
+        progress.begin("Reading the blogs again after an upgrade" if is_upgraded else "Reading blog posts")
         began = datetime.now(UTC)
+        if is_upgraded or kept:
+            read_posts_offline(folder, settings, prepare, earlier, progress)
         plan = _plan(folder, settings, blogs, pages)
         read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
         with visit(folder, write=True):
-            blog_tables.drop_readings_before(folder, list(pages), began)
+            drop_feed_comments(folder, renamed)
+            drop_readings_before(folder, list(pages), [each.capture.record_id for each in kept], began)
             check_new_versions(folder)
+    if is_upgraded:
+        note_reader(folder, reader_digest())
     return len(pages)
 
 
@@ -127,9 +172,11 @@ def _plan(
         count = workers if learned_rules(folder, blog) and len(rows) > total / workers else 1
         parts |= {f"{start} {blog}": rows[start::count] for start in range(count) if rows[start::count]}
     captures = readable_pages(folder)
+    listed = (page.page_key for rows in pages.values() for page in rows if is_post_in_its_own_right(page))
+    numbered = frozenset(filter(is_numbered, listed))
 
     def task(names: Sequence[str]) -> Task:
         mine = [(blogs[parts[name][0].blog], parts[name]) for name in names]
-        return RereadTask(folder, settings.harvest, mine, captures)
+        return RereadTask(folder, settings.harvest, mine, captures, numbered)
 
     return Plan(sizes={name: len(rows) for name, rows in parts.items()}, task=task, extra_workers=workers - 1)

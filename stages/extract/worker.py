@@ -29,13 +29,14 @@ class RereadTask:
     settings: HarvestSettings
     parts: Sequence[tuple[Blog, Sequence[BlogPage]]]
     captures: dict[str, list[Fetch]]  # by host
+    numbered_posts: frozenset[str]  # the keys of listed posts that could pass for later pages of others
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
         for blog, pages in self.parts:
             await self._reread(blog, pages, fetcher, save)
 
     async def _reread(self, blog: Blog, pages: Sequence[BlogPage], fetcher: Fetcher, save: Save) -> None:
-        site = await _as_last_seen(fetcher, blog)
+        site = await as_last_seen(fetcher, blog)
         if learned_rules(self.folder, blog.blog) is None:
             trainer = Trainer(fetcher, site, Exclusions(self.settings.exclude), if_held)
             save_learned(self.folder, blog.blog, await trainer.learn(pages=pages))
@@ -56,6 +57,7 @@ class RereadTask:
                 reader_at=lambda capture: next(
                     (old for until, old in retired if capture.fetched_at < until), reader
                 ),
+                is_listed=self.numbered_posts.__contains__,
             )
             for row in rereading.rows(site, feeds):
                 save(row)
@@ -66,7 +68,7 @@ class RereadTask:
         return sorted(held, key=lambda capture: capture.fetched_at)
 
 
-async def _as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
+async def as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
     """Locate the blog in the WARCs. If it has since been parked or blocked, go by its stored URL."""
     renderer = Renderer(fetcher)
     try:

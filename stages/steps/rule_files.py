@@ -139,10 +139,31 @@ def save_taught(folder: Folder, blog: str, rules: SiteRules) -> None:
 
 def retired_rules(folder: Folder, blog: str) -> Sequence[tuple[datetime, SiteRules]]:
     """The rules for earlier themes, oldest first, each with the time until which it holds."""
-    kept, layers = _learned_path(folder, blog), own_layers(folder, blog)
+    layers = own_layers(folder, blog)
+    return [(until, layered(_read(path), *layers)) for until, path in _retired_paths(folder, blog)]
+
+
+def learned_by_theme(folder: Folder, blog: str) -> list[tuple[datetime | None, SiteRules]]:
+    """As `retired_rules`, but only what was learned, and then today's theme. An edited file is left out."""
+    has_learned = _learned_path(folder, blog).exists() and rule_path(folder, blog).exists()
+    paths = [*_retired_paths(folder, blog), *([(None, _learned_path(folder, blog))] if has_learned else [])]
+    layers = ((until, read_layer(path)) for until, path in paths)
+    return [(until, layer.rules) for until, layer in layers if not layer.parts]
+
+
+def replace_learned(folder: Folder, blog: str, rules: SiteRules, until: datetime | None) -> None:
+    """For rules that were learned again from the same theme. `until` is as in `learned_by_theme`."""
+    if until:
+        _write(dict(_retired_paths(folder, blog))[until], learned_to_toml(rules))
+    else:
+        save_learned(folder, blog, rules)
+
+
+def _retired_paths(folder: Folder, blog: str) -> list[tuple[datetime, Path]]:
+    kept = _learned_path(folder, blog)
     named = re.compile(re.escape(kept.stem) + r"@until-(\d{8}T\d{6}\.\d{6}Z)\.toml")
     return [
-        (datetime.strptime(match[1], _UNTIL).replace(tzinfo=UTC), layered(_read(path), *layers))
+        (datetime.strptime(match[1], _UNTIL).replace(tzinfo=UTC), path)
         for path in sorted(kept.parent.glob("*.toml"))
         if (match := named.fullmatch(path.name))
     ]

@@ -21,7 +21,7 @@ ALTER TABLE post_readings ADD COLUMN comment_widget VARCHAR;
 ALTER TABLE blog_pages ADD COLUMN interstitial VARCHAR;
 UPDATE blog_pages SET interstitial = reason[14:] WHERE starts_with(reason, 'blocked by a ');
 ALTER TABLE blog_pages ADD COLUMN part_of VARCHAR;
-ALTER TABLE post_readings ADD COLUMN page_digests VARCHAR[];
+ALTER TABLE post_readings ADD COLUMN page_digests MAP(VARCHAR, VARCHAR);
 ALTER TABLE post_readings ADD COLUMN full_sizes MAP(VARCHAR, VARCHAR);
 ALTER TABLE blog_harvests ADD COLUMN listing VARCHAR;
 

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
 from ...core.models.harvests import Blog, BlogPage, PageState, Route
-from ..database import Row, column, has_rows, in_utc, query, stream, transaction
+from ..database import Row, column, has_rows, in_utc, query, stream
 from ..spill_files import SpillFile
 
 _PAGES = "FROM blog_pages ORDER BY blog, page_key"
@@ -40,24 +39,6 @@ def earlier_harvests(folder: Folder) -> list[Blog]:
 
 def _with_tuples(row: Row) -> Row:
     return {name: tuple(value) if isinstance(value, list) else value for name, value in row.items()}
-
-
-def drop_readings_before(folder: Folder, blogs: list[str], moment: datetime) -> None:
-    """After every page of these blogs has been read again, its older readings are out of date.
-
-    A reading taken from the feed while the post's page was missing is not repeated, so it stays.
-    """
-    with transaction(folder) as connection:
-        for table in ("post_readings", "replaced_readings"):
-            connection.execute(
-                f"""DELETE FROM {table} WHERE list_contains(?, blog) AND read_at < ?
-                    AND (blog, page_key) IN (
-                        SELECT blog, page_key FROM blog_pages
-                        WHERE record_id IS NOT NULL AND state IN ('post', 'page', 'gone', 'moved'))
-                    AND record_id NOT IN (
-                        SELECT record_id FROM fetches WHERE url IN (SELECT feed FROM blog_harvests))""",
-                [blogs, moment],
-            )
 
 
 def completeness(folder: Folder) -> list[Row]:

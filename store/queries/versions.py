@@ -1,6 +1,6 @@
-"""The versions of blog posts, and what checking them found."""
+"""The versions of blog posts and standing pages, and what checking them found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -14,11 +14,27 @@ UNCHECKED = "unchecked"  # in seedloft_meta, from the loading of a blog's rows u
 VERSIONS = "FROM blog_post_versions ORDER BY blog, url, version"
 _NEWEST_POSTS = 10
 
+# A later page of a post passes for a post of its own if it is read before the first, or apart from it.
+_MARK_LATER_PAGES = """
+    CREATE TEMP TABLE paged AS
+    SELECT blog, page_key AS post_key, unnest(map_keys(page_digests)) AS page_key
+    FROM post_readings SEMI JOIN new USING (blog, page_key, digest);
+    UPDATE blog_pages p SET part_of = post_key, post_shaped = true,
+                            state = CASE WHEN state IN ('post', 'gone') THEN 'page' ELSE state END
+    FROM paged WHERE (p.blog, p.page_key) = (paged.blog, paged.page_key) AND p.page_key <> post_key
+                     AND NOT list_has_any(routes, ['feed', 'api']) AND post_key NOT IN (
+                         SELECT page_key FROM paged WHERE page_key <> post_key);
+    DELETE FROM post_readings
+    WHERE (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
+    DELETE FROM replaced_readings
+    WHERE (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);"""
+
 # Two readings of a page are one version if the later one only knows more. It then takes the other's place.
 _MERGE_FALSE_VERSIONS = """
     CREATE TEMP TABLE merged AS
     WITH several AS MATERIALIZED (
-        SELECT blog, page_key, digest, record_id, fetched_at, read_at, page_digests, md5(post.text) AS text,
+        SELECT blog, page_key, digest, record_id, fetched_at, read_at, md5(post.text) AS text,
+               map_values(page_digests) AS page_digests,
                post.title, left(post.published, 10) AS day, post.disagreements -> 'title' AS other_titles,
                post.sources['title'] = 'feed' AS has_feed_title,
                post.sources['published'] = 'feed' AS has_feed_date
@@ -48,10 +64,7 @@ _MERGE_FALSE_VERSIONS = """
     FROM post_readings SEMI JOIN (FROM merged WHERE NOT is_same_capture) USING (blog, page_key, digest);
     UPDATE replaced_readings r SET digest = kept FROM merged m
     WHERE (r.blog, r.page_key, r.digest) = (m.blog, m.page_key, m.digest);
-    DELETE FROM post_readings WHERE (blog, page_key, digest) IN (SELECT blog, page_key, digest FROM merged)
-        OR (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
-    DELETE FROM replaced_readings
-    WHERE (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
+    DELETE FROM post_readings WHERE (blog, page_key, digest) IN (SELECT blog, page_key, digest FROM merged);
     DELETE FROM version_checks
     WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings);"""
 
@@ -66,6 +79,7 @@ def correct_new_readings(folder: Folder) -> None:
         CREATE TEMP TABLE new AS
         SELECT blog, page_key, digest, post_key FROM post_readings
         ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
+        {_MARK_LATER_PAGES}
         {_MERGE_FALSE_VERSIONS}
 
         CREATE TEMP TABLE strays AS
@@ -139,6 +153,30 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
             WHERE flag IS NOT NULL AND (blog, page_key) IN (SELECT blog, page_key FROM false_moves);
 
             DELETE FROM seedloft_meta WHERE key = '{UNCHECKED}'"""
+        )
+
+
+def unchecked_standing_pages(folder: Folder) -> Iterator[list[Row]]:
+    """The readings of each standing page that has an unchecked one, oldest first."""
+    sql = """SELECT blog, page_key, record_id, title, text, len(media) AS pictures, suspected
+             FROM standing_readings
+             SEMI JOIN (FROM standing_readings WHERE flags IS NULL) USING (blog, page_key)
+             ORDER BY blog, page_key, fetched_at"""
+    rows = stream(folder, sql)
+    return (list(page) for _, page in groupby(rows, lambda row: (row["blog"], row["page_key"])))
+
+
+def keep_standing_pages(folder: Folder, kept: Sequence[Row]) -> None:
+    """Each row names the one reading to keep of a page, and has its `flags` and `flag_reason`."""
+    if not kept:
+        return
+    with transaction(folder) as connection, as_query(connection, "standing_readings", kept) as source:
+        connection.execute(
+            f"""CREATE TEMP TABLE kept AS {source};
+            DELETE FROM standing_readings s USING kept k
+            WHERE (s.blog, s.page_key) = (k.blog, k.page_key) AND s.record_id <> k.record_id;
+            UPDATE standing_readings s SET flags = k.flags, flag_reason = k.flag_reason FROM kept k
+            WHERE (s.blog, s.page_key) = (k.blog, k.page_key)"""
         )
 
 
