@@ -144,5 +144,6 @@ class ApiListing:
         return page.listed and self._route in page.stamps
 
     def _is_new_post(self, page: BlogPage) -> bool:
-        is_new = page.state == PageState.POST and page.page_key not in self._known_before
-        return is_new and (page.listed or page.post_shaped) and not post_of_comment_page(page.url)
+        is_new = self.is_rebuilding or page.page_key not in self._known_before
+        is_post = page.state == PageState.POST and (page.listed or page.post_shaped)
+        return is_new and is_post and not post_of_comment_page(page.url)

@@ -34,6 +34,7 @@ FAILING = {  # after the list's first page, in the first harvest; and the cause 
     "reshaped": (made.WordPressCom, as_json({"items": []}), "not in the expected form"),
     "short": (made.Tumblr, as_json({"posts": []}), "it gave 4 of 10"),
 }
+SECRET = "The key to the sluice lies under the third stone."  # in each blog's post number 4
 ORIGINAL, LOST = "http://pictures.example/weir.png", "http://pictures.example/lost.png"
 RESIZED = {url: f"http://substackcdn.com/image/fetch/w_848/{quote(url, safe='')}" for url in (ORIGINAL, LOST)}
 
@@ -49,6 +50,9 @@ def publish(web):
     web.pages["http://forbidden.example/sitemap.xml"] = blogs["forbidden"].sitemap(blogs["forbidden"].entries)
     blogs["shut"] = made.WordPress(web, "http://shut.example/", 4)
     web.pages[blogs["shut"].list_url] = as_json({"code": "rest_disabled"}, 401)
+    for name in WORKING:
+        blogs[name].entries[5].body += f"<p>{SECRET}</p>"
+        blogs[name].publish()
 
     substack = blogs["substack"]
     substack.entries[6].body += "".join(f'<img src="{url}">' for url in RESIZED.values())
@@ -197,5 +201,5 @@ def test_a_list_does_not_give_away_a_withheld_post(run, tmp_path):
     posts = [(blog, entry) for blog in run.blogs.values() for entry in blog.entries if entry.number == 4]
     withhold(path, [blog.url(entry) for blog, entry in posts], reason="Asked")
     packed = gzip.decompress(Packed(path).warc).decode(errors="replace")
-    assert prose(4) not in packed and prose(5) in packed
+    assert SECRET not in packed and prose(5) in packed
     assert not [url for blog, entry in posts if (url := blog.url(entry)) in packed]
