@@ -49,6 +49,7 @@ _SIZE_IN_NAME = re.compile(
     r"[-_](\d{2,5})x\d{2,5}|=[swh]\d.*|[-_.](?:thumb|small|medium|large|scaled|full|orig).*|_[a-z]$"
 )
 _MAY_BE_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:[?#]|$)|=[swh]\d", re.IGNORECASE)
+_LEAST_WIDTH = re.compile(r"min-width:\s?(\d{1,5})")
 _TILED = re.compile(r"(?<![\w-])repeat(?![\w:])|(?<![\w-])(?:width|height):\s?[1-4]?\dpx")
 
 cached_web_url = lru_cache(maxsize=256)(web_url)  # a picture's URL comes again in its link and its twin
@@ -118,6 +119,8 @@ def _largest(
     for source in sorted(sources, key=lambda source: "type" in source):
         single, sizes = _offered(source)
         srcset = max(srcset, sizes or single, key=_best_rank)
+    if not _best_rank(srcset)[0] and (widest := max(sources, key=_least_width, default=None)):
+        shown = _offered(widest)[1][:1] or shown if _least_width(widest) else shown
     sizes = _resolved(srcset, base)
     if full := _resolved(list(map(Size, full_sizes(attributes))), base):
         return Picture(full[0].url, tuple(sizes))
@@ -130,6 +133,12 @@ def _largest(
         return None
     is_plain = not sizes and shown[0].url == attributes.get("src")
     return Picture(_linked_size(parent, largest, sizes, base) or largest.url, tuple(sizes), is_plain)
+
+
+def _least_width(source: Attributes) -> int:
+    """The width of the screens from which a <source> is used."""
+    found = _LEAST_WIDTH.search(source.get("media") or "")
+    return int(found[1]) if found else 0
 
 
 def backgrounds(attributes: Attributes, base: str) -> list[str]:

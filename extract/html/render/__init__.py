@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ....core.text import one_line
-from ..class_names import names_comments, names_widget
 from ..pictures import image_source
-from .output import BREAKS, UNSEEN
+from .output import UNSEEN
 from .plain_text import plain_text, readable
-from .traits import HEADINGS
 from .writer import Writer
 
 __all__ = ["UNSEEN", "Content", "image_source", "readable", "render", "render_html", "text_line"]
@@ -55,19 +53,3 @@ def text_line(node: LexborNode, left_out: Collection[int] = (), separator: str =
     writer = Writer("", left_out)
     writer.inside(node)
     return one_line(plain_text(separator.join(filter(None, writer.text)), writer.code))
-
-
-def is_boilerplate(node: LexborNode, tag: str, attributes: dict[str, str | None]) -> bool:
-    names = attributes.get("class") or ""
-    is_to_fragment = tag == "a" and (attributes.get("href") or "").startswith("#")
-    if is_to_fragment and node.text(strip=True) in ("#", "¶", "🔗"):
-        return True
-    if tag not in BREAKS or tag in HEADINGS:
-        return names_widget(names)
-    # Site generators make ids from headings ("comments-in-python"), so only short ids count.
-    identifier = attributes.get("id") or ""
-    if identifier and tag == "div" and "section" not in names and identifier.count("-") < 2:
-        names = f"{names} {identifier}"
-    elif identifier == "comments" and "level" not in names:
-        return True
-    return names_widget(names) or names_comments(names)

@@ -13,7 +13,9 @@ _EMOJI_FOLDER = re.compile(
 _CODE_POINTS = re.compile(r"(?:emoji_u)?((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:[-_][0-9a-f]{4,5}){0,9})\.")
 _FORMULA_CLASS = re.compile(r"(?<!\S)(?:(?:la)?tex|math|equation|mwe-math-fallback|ql-img)(?![^\s-])")
 _FORMULA_SERVICE = re.compile(r"latex\.php\?|//latex\.|tex\.cgi\?|cht=tx|/render/math|/math/render/|\?tex=")
-_WIDEST_EMOJI = 72
+_SMILEY = re.compile(r"[:;=8][-^'o]?[)(DPpOo|/\\*]{1,3}|\^_?\^|<3")
+_AS_HIGH_AS_TEXT = re.compile(r"(?:height|width):\s?(?:1(?:\.\d)?em|[12]\dpx)")
+_WIDEST_EMOJI, _LONGEST_EMOJI = 72, 16
 _RAISED = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
 _FIGURES = re.compile(r"[-−–0-9+=(),]+")
@@ -40,7 +42,7 @@ def emoji_of(attributes: Attributes) -> str | None:
     """What the author typed, if this picture stands for an emoji or a smiley."""
     alt, source = (attributes.get("alt") or "").strip(), attributes.get("src") or ""
     is_named = _EMOJI_CLASS.search(attributes.get("class") or "")
-    is_drawn = not alt.isascii() and is_emoji(alt)
+    is_drawn = len(alt) <= _LONGEST_EMOJI and (_SMILEY.fullmatch(alt) if alt.isascii() else is_emoji(alt))
     if not (is_named or is_drawn or _EMOJI_FOLDER.search(source)):
         return None
     width = (attributes.get("width") or "").removesuffix("px")[:6]
@@ -48,7 +50,8 @@ def emoji_of(attributes: Attributes) -> str | None:
         return None
     points = _CODE_POINTS.match(image_source(attributes).rpartition("/")[2].lower())
     if is_drawn:  # a photograph too may be described by an emoji
-        return alt if is_named or points or width.isdecimal() or _EMOJI_FOLDER.search(source) else None
+        is_small = width.isdecimal() or _AS_HIGH_AS_TEXT.search(attributes.get("style") or "")
+        return alt if is_named or points or is_small or _EMOJI_FOLDER.search(source) else None
     if points and is_emoji(named := "".join(map(character, re.split("[-_]", points[1])))):
         return named
     if not alt or (" " in alt and not is_named):
@@ -59,7 +62,7 @@ def emoji_of(attributes: Attributes) -> str | None:
 def is_emoji(text: str) -> bool:
     kinds = {unicodedata.category(letter) for letter in text.lstrip("#*0123456789")}
     is_of_symbols = kinds <= {"So", "Sk", "Sm", "Po", "Mn", "Me", "Cf", "Cn"}
-    return is_of_symbols and bool(kinds - {"Po", "Sm", "Cf"}) and len(text) <= 16
+    return is_of_symbols and bool(kinds - {"Po", "Sm", "Cf"}) and len(text) <= _LONGEST_EMOJI
 
 
 def character(code_point: str) -> str:

@@ -12,7 +12,7 @@ from ..pictures import Attributes
 from .characters import emoji_of, unmasked
 
 # What makes a block's text differ from its text nodes run together, or adds to its links and pictures.
-_MARKUP = "br, div, p, li, table, button, script, style, svg, img, a[href^=http], [data-cfemail]"
+_MARKUP = "br, div, p, ul, li, table, button, script, style, svg, img, a[href^=http], [data-cfemail]"
 _DEEPEST = 50
 _UNSEEN = ("-comment", "button", "script", "style", "svg", "template")
 _LINES = ("div", "p", "li", "tr")
@@ -22,6 +22,9 @@ _NUMBER = re.compile(r"\s*+(\d{1,6})[.:|]?\s*+")
 _GUTTER = re.compile(
     r"line|gutter|(?<![a-z])(?:ln[a-z]{0,2}|gl|nums|li?num)(?![a-z])|select|padding|margin|aria-hidden|href",
     re.IGNORECASE,
+)
+GUTTER_CLASS = re.compile(
+    r"(?:line-?(?:numbers?|nums?|nos?)|gutter|pre-numbering)(?:-\w{1,12})?", re.IGNORECASE
 )
 _HIGHLIGHTER = re.compile(r"line|gutter|code|highlight|syntax|hljs", re.IGNORECASE)
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
@@ -34,6 +37,7 @@ def code_of(block: LexborNode) -> tuple[str, list[LexborNode]]:
     if markup or start[:1].isdigit() or "\n" not in start:
         tables = (node for node in markup if node.tag == "table")
         gutters = [cell for table in tables for cell in gutter_of(table, is_in_code=True)]
+        gutters += (node for node in markup if node.tag in ("div", "ul") and is_gutter(node))
         text = _without_numbers(block, gutters)
     return text.replace("\xa0", " "), [node for node in markup if node.tag in ("a", "img")]
 
@@ -44,6 +48,14 @@ def code_beside(gutter: list[LexborNode]) -> str:
     return "\n".join(_lines(cell.css_first("pre") or cell, ()).strip("\n") for cell in cells).replace(
         "\xa0", " "
     )
+
+
+def continues_code(gutter: list[LexborNode]) -> bool:
+    """Whether the table is a later line of a listing that has a table for each."""
+    number = _NUMBER.fullmatch(gutter[0].text())
+    above = next((node.parent for node in lineage(gutter[0]) if node.tag == "table"), None)
+    is_line = above is not None and above.prev is not None and _names_line(_names(above))
+    return len(gutter) == 1 and number is not None and int(number[1]) > 1 and is_line
 
 
 def language_of(block: LexborNode) -> str | None:
@@ -76,6 +88,14 @@ def gutter_of(table: LexborNode, *, is_in_code: bool = False) -> list[LexborNode
     return gutter if is_in_code or (is_code and (is_marked or is_column)) else []
 
 
+def is_gutter(node: LexborNode) -> bool:
+    """Whether an element is a column of line numbers that stands beside its code."""
+    if not GUTTER_CLASS.search(_names(node)) or not _count_up(node.text(separator=" ").split() or ["-"]):
+        return False
+    parent = node.parent
+    return parent is not None and any(code.mem_id != node.mem_id for code in parent.css("pre, code"))
+
+
 def _names(node: LexborNode) -> str:
     return node.attributes.get("class") or ""
 
@@ -96,16 +116,18 @@ def _without_numbers(block: LexborNode, gutters: list[LexborNode]) -> str:
     if gutters or not text.lstrip()[:1].isdigit() or not (numbers := _line_numbers(block, text)):
         return text
     lines = _lines(block, numbers).split("\n")
-    is_spaced = not numbers[0].text().endswith(" ") and all(line.startswith(" ") for line in lines if line)
-    return "\n".join(line[1:] if is_spaced else line for line in lines)
+    # Old Pygments writes a space after each number's element.
+    is_spaced = _names(numbers[0]) == "lineno" and not numbers[0].text().endswith(" ")
+    return "\n".join(line.removeprefix(" ") if is_spaced else line for line in lines)
 
 
 def _line_numbers(block: LexborNode, text: str) -> list[LexborNode]:
     """The elements that are written like the one with the block's first number, if they number its lines."""
-    first = next(node for node in block.traverse(include_text=True) if (node.text_content or "").strip())
-    for holder in lineage(first.parent):
+    texts = (node for node in block.traverse(include_text=True) if (node.text_content or "").strip())
+    first = next((node for node in texts if (node.text_content or "").lstrip()[0].isdigit()), None)
+    for holder in lineage(first and first.parent):
         own = holder.text(separator=" ").split()
-        if holder.mem_id == block.mem_id or holder.tag == "code" or not _count_up(own):
+        if holder.mem_id == block.mem_id or holder.tag == "code" or not own or not _count_up(own):
             break
         alike = (node for node in block.css(holder.tag or "") if _likeness(node) == _likeness(holder))
         numbers = [node for node in alike if _count_up(node.text(separator=" ").split() or ["-"])]

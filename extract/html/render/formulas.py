@@ -22,10 +22,15 @@ _DEEPEST = 50
 
 
 def formula_text(node: LexborNode) -> str:
-    """MathML, or MathJax's drawing of it, with its fractions, roots and scripts spelled out."""
-    shown = one_line(_linear(node, 0).translate(_INVISIBLE_OPERATORS))
-    source = None if shown else node.css_first("annotation")
-    return shown or tex(source.text() if source else node.attributes.get("alttext") or "")
+    """MathML, or MathJax's drawing of it, with its fractions, roots and scripts spelled out.
+
+    Accents, limits and matrices do not fit on a line, so for them the author's TeX is given if it is there.
+    """
+    annotation = node.css_first("annotation[encoding*=tex i]")
+    source = tex(annotation.text() if annotation else node.attributes.get("alttext") or "")
+    if source and node.css_first("mover, munder, munderover, mtable"):
+        return source
+    return one_line(_linear(node, 0).translate(_INVISIBLE_OPERATORS)) or source
 
 
 def tex(source: str) -> str:

@@ -106,8 +106,11 @@ class Output:
                 self.media[url] = None
         return url
 
-    def listing(self, text: str, language: str | None) -> None:
-        if block := visible(text).lstrip("\n").rstrip():
+    def listing(self, text: str, language: str | None, *, continues: bool = False) -> None:
+        block = visible(text).lstrip("\n").rstrip()
+        if continues and self.code:
+            self.code[-1] += f"\n{block}"
+        elif block:
             self.text.append(PARAGRAPH + CODE + PARAGRAPH)
             self.code.append(block)
         label = f' class="language-{language}"' if language else ""
@@ -135,7 +138,7 @@ class Output:
         self.html.append(self.image_tag(picture, attributes))
 
     def image_tag(self, picture: Picture, attributes: Attributes) -> str:
-        srcset = picture.srcset and ", ".join(" ".join(size).strip() for size in picture.srcset)
+        srcset = ", ".join(" ".join(size).strip() for size in picture.srcset)
         sizes = f' srcset="{escape(srcset)}"' if srcset else ""
         return f'<img src="{escape(picture.url)}"{sizes}{self.attributes("img", attributes)}>'
 

@@ -14,6 +14,7 @@ _SPACE = "\0s"
 _GAP = re.compile(r"(\0[plbc](?:\s*\0[plbc])*)")
 _MARK = re.compile(r"\0.")
 _INDENT = re.compile(r"(\0[plb])([ \t\xa0]++)(?=[^\s\0])")
+_TYPED_INDENT = re.compile(r"(\0[lb])[ \t\n]*+(\xa0[ \xa0]++)(?=[^\s\0])")
 _NOTE_OR_END_OF_BLOCK = re.compile(r"(\0[()plc#])")
 # The joiners and the marks of direction change what is shown, so they stay.
 _INVISIBLE = "\xad\u200b\u2060\ufeff"
@@ -37,6 +38,8 @@ def plain_text(marked: str, code: Sequence[str]) -> str:
     """`code` has a block for each of its marks, kept apart while white space is collapsed."""
     if NOTE_START in marked:
         marked = _with_notes_after_their_blocks(marked)
+    if "\xa0" in marked:
+        marked = _TYPED_INDENT.sub(_kept_indent, marked)
     pieces = _GAP.split(readable(marked))
     pieces[::2] = map(one_line, pieces[::2])
     pieces[1::2] = map(_gap, pieces[1::2])
@@ -50,9 +53,11 @@ def without_marks(marked: str) -> str:
 
 def with_lines_kept(marked: str) -> str:
     """The text as `white-space: pre` shows it."""
-    return _INDENT.sub(
-        lambda found: found[1] + _SPACE * len(found[2].expandtabs(4)), marked.replace("\n", BR)
-    )
+    return _INDENT.sub(_kept_indent, marked.replace("\n", BR))
+
+
+def _kept_indent(found: re.Match[str]) -> str:
+    return found[1] + _SPACE * len(found[2].expandtabs(4))
 
 
 def _with_notes_after_their_blocks(marked: str) -> str:

@@ -10,11 +10,14 @@ from ...words import letters
 from ..class_names import lineage, siblings
 from ..pictures import LAZY_BACKGROUNDS, Attributes
 from .characters import MASKED_LINK, is_emoji
+from .code import GUTTER_CLASS, is_gutter
 from .plain_text import visible
 
 
 class Trait(Enum):
     UNSEEN = auto()
+    GUTTER = auto()  # line numbers
+    FORMULA = auto()
     MASKED = auto()  # an e-mail address in a cipher
     CONTROL = auto()  # a picture to click on, whose words are a label
     BACKGROUND = auto()
@@ -25,7 +28,7 @@ class Trait(Enum):
     JOINS_LINES = auto()
 
 
-HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _TELLING = frozenset(["hidden", "aria-hidden", "role", "data-cfemail", *LAZY_BACKGROUNDS])
 _STYLES = (
     (re.compile(r"(?<![\w-])display:none"), Trait.UNSEEN),
@@ -34,7 +37,7 @@ _STYLES = (
     (re.compile(r"white-space:no"), Trait.JOINS_LINES),
     (re.compile(r"(?<![\w-])display:block"), Trait.LINE),
 )
-# A class may move words or break a line. MathJax's drawing is dropped only where its source follows it.
+# A class may move words or break a line. What it calls a copy or a gutter must prove to be one.
 _CLASSES = (
     (re.compile(r"MathJax\w*|mjx-chtml"), Trait.UNSEEN),
     (
@@ -43,10 +46,13 @@ _CLASSES = (
         ),
         Trait.NOTE,
     ),
+    (GUTTER_CLASS, Trait.GUTTER),
+    (re.compile(r"latex-rendered"), Trait.FORMULA),
     (re.compile(r"whitespace-(?:pre.*|break-spaces)|poem|poetry|verse|stanza|lyrics"), Trait.KEEPS_LINES),
     (re.compile(r"(?:code-|verse-)?line"), Trait.LINE),
 )
 _SIGN = re.compile(r"[#¶§🔗⚓↩↵⤴∞\ue000-\uf8ff][\ufe0e\ufe0f]?")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _FOOTNOTE_MARK = re.compile(r"\d{1,3}|[a-z]|[ivx]{1,5}")
 _OPENERS = (
     "button, input, label, summary, h2, h3, h4, h5, h6, "
@@ -74,7 +80,7 @@ def is_among_words(button: LexborNode) -> bool:
     if all(other is not None and (other.text_content or "").strip() for other in (button.prev, button.next)):
         return True
     parent = button.parent
-    is_heading = parent is not None and parent.tag in (*HEADINGS, "dt", "th", "summary")
+    is_heading = parent is not None and parent.tag in (*_HEADINGS, "dt", "th", "summary")
     return parent is not None and is_heading and parent.text(strip=True) == button.text(strip=True)
 
 
@@ -142,11 +148,17 @@ def _bears_out(trait: Trait, node: LexborNode, tag: str) -> bool:
         return any(
             other.tag == "script" and "math/" in (other.attributes.get("type") or "") for other in near
         )
+    if trait is Trait.GUTTER:
+        return tag not in ("td", "th") and is_gutter(node)
     if trait is Trait.NOTE:
-        return tag in ("span", "small", "cite") and len(node.text().strip()) > 5 and not node.css_first("pre")
+        return (
+            tag in ("span", "small", "cite")
+            and _WORD.search(node.text()) is not None
+            and not node.css_first("pre")
+        )
     if trait is Trait.KEEPS_LINES:
         return node.css_first("br, p + p, div + div") is None
-    return tag == "span"
+    return tag == "span" or trait is Trait.FORMULA
 
 
 def _stays_hidden(node: LexborNode, attributes: Attributes) -> bool:

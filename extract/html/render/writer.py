@@ -6,9 +6,10 @@ from html import escape
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ...requisites.scripts import json_object
 from ..pictures import PICTURE_TAGS, Attributes, Picture, backgrounds, picture_of
 from .characters import after_a_word, emoji_of, formula_of, unmasked
-from .code import code_beside, code_of, gutter_of, language_of
+from .code import code_beside, code_of, continues_code, gutter_of, language_of
 from .formulas import formula_text, tex
 from .output import BREAKS, UNSEEN, WRITTEN, Output
 from .plain_text import BR, LINE, NOTE_END, NOTE_START, PARAGRAPH, without_marks
@@ -145,7 +146,8 @@ class Writer(Output):
         if caption := node.css_first("caption"):
             self.children(caption, depth + 1)
         block = node.css("pre")[-1:]
-        self.listing(code_beside(gutter), language_of(block[0]) if block else None)
+        language = language_of(block[0]) if block else None
+        self.listing(code_beside(gutter), language, continues=continues_code(gutter))
 
     def text_area(self, node: LexborNode, own: Attributes, depth: int) -> None:
         if holds_own_text(node):
@@ -164,6 +166,14 @@ class Writer(Output):
         source = node.css_first("[data-latex]")
         text = tex(source.attributes["data-latex"] or "") if source else formula_text(node)
         self.formula(text, is_block=own.get("display") in ("true", "block"))
+
+    def undrawn_math(self, node: LexborNode, own: Attributes, depth: int) -> None:
+        """Substack leaves the element empty, for a script to draw the TeX in its attribute."""
+        source = json_object((own.get("data-attrs") or "").encode()).get("persistentExpression")
+        if isinstance(source, str) and source.replace("\n", "").isprintable() and not node.text(strip=True):
+            self.formula(tex(source), is_block=True)
+        else:
+            self.element(node, own, depth)
 
     def script(self, node: LexborNode, own: Attributes, depth: int) -> None:
         kind = own.get("type") or ""
@@ -255,6 +265,8 @@ _BY_TAG: dict[str, _Handler] = {
 }
 _BY_TRAIT: dict[Trait, _Handler] = {
     Trait.UNSEEN: lambda *_: None,
+    Trait.GUTTER: lambda *_: None,
+    Trait.FORMULA: Writer.undrawn_math,
     Trait.MASKED: Writer.masked,
     Trait.CONTROL: Writer.control,
     Trait.BACKGROUND: Writer.background,

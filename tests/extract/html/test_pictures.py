@@ -17,6 +17,7 @@ PICTURES = {
         "l",
     ),
     "another format": ('<picture><source type="image/avif" srcset="l.avif"><img src="l.jpg">', "l.jpg"),
+    "wide screens": ('<picture><source media="(min-width:600px)" srcset="l.jpg"><img src="s.jpg">', "l.jpg"),
     "lazy": ('<img src="blank.gif" data-lowsrc="s.jpg" nitro-lazy-src="l.jpg">', "l.jpg"),
     "lazy srcset": ('<img src="blank.gif" srcset="data:,a 1w" data-lazy-srcset="s 1w, l 2w">', "l"),
     "original": ('<img src="s.jpg" srcset="m.jpg 900w" data-orig-file="l.jpg">', "l.jpg"),

@@ -55,6 +55,7 @@ def cases(**by_name):
     ),
     wordpress=('<img src="//s.example/latex.php?latex=x" alt="x^2" class="latex">', "x^2"),
     kramdown=('<script type="math/tex">% <![CDATA[\nx < 2 %]]></script>', "x < 2"),
+    accent=(r'<math alttext="{\displaystyle \hat y}"><mover><mi>y</mi><mo>^</mo></mover></math>', r"\hat y"),
     fraction=("<math><mfrac><mn>1</mn><mrow><mi>a</mi> <mo>+</mo> <msqrt><mn>2</mn></math>", "1/(a+√2)"),
 )
 def test_a_formula_is_given_once(html, expected):
@@ -82,6 +83,13 @@ LISTINGS = {
     "unnamed": "<pre>" + each_line("<i>{n}</i>{line}", "\n"),
     "column": f"<pre><span class=line-numbers>{NUMBERS}</span><code>{CODE}</code></pre>",
     "prism": f"<pre><code>{CODE}<span class=line-numbers-rows><span></span></span></code></pre>",
+    "beside": f"<div><pre>{CODE}</pre><div class=line-numbers>{each_line('<i>{n}</i><br>')}</div></div>",
+    "after": f"<pre><code>{CODE}</code><ul class=pre-numbering>{each_line('<li>{n}')}</ul></pre>",
+    "with a button": "<pre><button>Copy</button>" + each_line("<span class=ln>{n}</span>{line}", "\n"),
+    "tables": each_line(
+        "<div class=line><table><tr><td class=number>{n}<td><code>{line}</code></table></div>"
+    ),
+    "typed": each_line("{line}", "<br>").replace("    ", "&nbsp; &nbsp; "),
     "spans": "<pre>" + each_line("<span class=line>{line}</span>"),
     "list": "<pre><ol>" + each_line("<li>{line}</li>"),
     "textarea": f"<textarea>{CODE}</textarea>",
@@ -111,6 +119,7 @@ def test_the_authors_numbers_stay(html, expected):
     poem=('<div class="poem">a\nb</div><div class="poem">c<br>\nd</div>', "a\nb\nc\nd"),
     block=('<span style="display:block">a</span><span class="line">b</span>c', "a\nb\nc"),
     wrapped=("川の\n  水、\n魚 と\neel\n한국\n어", "川の水、魚 と eel 한국 어"),
+    substack=("""a<div class="latex-rendered" data-attrs='{"persistentExpression":"x^2"}'>""", "a\n\nx^2"),
     ruby=("<ruby>東<rp>(</rp><rt>とう</rt><rp>)</rp>京<rt>きょう</rt></ruby>へ", "東京へ"),
     footnote=('In 1953<sup><a href="#f">2</a></sup> it rose.<a href="#g">3</a>', "In 1953[2] it rose.[3]"),
     bracketed=('a<sup><a href="#f">[2]</a></sup> b<sup>[<a href="#f">3</a>]</sup>', "a[2] b[3]"),
@@ -145,6 +154,7 @@ def test_lines_annotations_and_controls(html, expected):
         '<img width="16" src="/emoji.php/v9/1f642.png" alt=""><span style="display:none">🙂</span>',
         "🙂",
     ),
+    small=('<img src="grin.gif" alt=":-D" width="15">', ":-D"),
     named=('<img class="wlEmoticon" src="e.png" alt="Smile">', ":Smile:"),
 )
 def test_emoji_are_characters(html, expected):
