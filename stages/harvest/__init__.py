@@ -19,6 +19,7 @@ from ...store.queries.blogs import earlier_harvests
 from ..collection import open_collection, running
 from ..collection.login import log_in
 from ..events.blogs import HarvestEvent
+from ..extract import extract_after_upgrade
 from ..steps.blog_recrawl import due_blogs, learn_intervals
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
@@ -83,6 +84,7 @@ def harvest(
         if due and not (urls := due_blogs(folder, urls, settings.revisit, outcome)):
             return outcome
         log_in(folder, fetching, urls, outcome)
+        extract_after_upgrade(folder, settings, progress)
         began = datetime.now(UTC)
         renew_taught_rules(folder, fetching, urls, bounds.exclude, outcome, progress)
         if crawled := to_crawl(folder, urls):
