@@ -65,7 +65,7 @@ def joint_authors(named: Iterable[tuple[LexborNode, str]], *, are_marked: bool =
     """
     found: list[tuple[LexborNode, str]] = []
     for node, text in islice(named, MOST_AUTHORS):
-        if not name_in(text) or any(_is_same_person(name_in(text), name_in(seen)) for _, seen in found):
+        if not (name := name_in(text)) or any(_is_same_person(name, name_in(seen)) for _, seen in found):
             continue
         if found and not _is_listed_after(*found[-1], node, text, are_marked):
             break

@@ -69,7 +69,11 @@ _LABEL = re.compile(r"^\w+ ?(?:: |：)")
 _MOST_VALUES = {"title": 2, "published": 2, "tags": 50}
 _REVISED = re.compile(r"updat|modif|edited|lastmod", re.IGNORECASE)
 # Text that a page must have if it has this kind of markup. To search for it is cheaper than a selector.
-_SIGNS = {"microformats": (b"hentry", b"h-entry"), "microdata": (b"itemtype",), "json-ld": (b"ld+json",)}
+_SIGNS = {
+    "microformats": (b"hentry", b"h-entry"),
+    "microdata": (b"itemtype",),
+    "json-ld": (b"application/ld+json",),
+}
 # Old themes hide JSON-LD from XML parsers in a comment or a CDATA section.
 _WRAPPERS = ("/*", "//", "<!--", "<![CDATA[")
 

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborNode
 
 from ...core.text import one_line
+from ..html.render import readable
 from ..words import letters
 
 SEPARATORS = " |-–—:·•»«›~/｜_"
-# Joiners are left in, since Persian and emoji are spelled with them.
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
 _CUT = re.compile(r"[\[(]?(?:…|\.\.\.)[\])]?$")
 _PLACEHOLDER = re.compile(
     r"(?:untitled|notitle|title|null|none|undefined|autodraft|newpost|blogpost|sanstitre|ohnetitel"
@@ -20,7 +19,7 @@ _SHORTEST_SILENT_CUT = 20
 
 
 def plain_title(text: str) -> str:
-    return one_line(text if text.isascii() else text.translate(_INVISIBLE))
+    return one_line(readable(text))
 
 
 def without_anchor_sign(heading: LexborNode, text: str) -> str:

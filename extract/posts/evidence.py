@@ -17,6 +17,7 @@ from ..rules.model import LEARNED, SiteRules
 from ..rules.values import ValueReader, Values, typed_for
 from ..words import letters, words
 from .fields import (
+    HEARD,
     Chosen,
     FieldCandidates,
     Value,
@@ -90,7 +91,7 @@ def _is_date_in_doubt(entry: FeedEntry, offers: dict[str, Value], rules: SiteRul
     if told is None or same_day(told, dates.get("url", "0001-01-01")):
         return False
     trust = trust_in("published", rules)
-    others = {s: date for s, date in dates.items() if trust[s] >= 0.4 and not same_day(date, told)}
+    others = {s: date for s, date in dates.items() if trust[s] >= HEARD and not same_day(date, told)}
     earlier = [source for source, date in others.items() if date < told]
     if entry.is_date_of_edit and earlier:
         return True
@@ -116,7 +117,7 @@ def _prefer_authors_time(chosen: Chosen, offers: dict[str, Value], markup: Marku
         return
     trust = trust_in("published", rules)
     instants = {s: told for s, (told,) in offers.items() if is_utc(told) and same_day(told, date)}
-    utc = date if is_utc(date) else next((told for s, told in instants.items() if trust[s] >= 0.4), None)
+    utc = date if is_utc(date) else next((told for s, told in instants.items() if trust[s] >= HEARD), None)
     if utc is None:
         return
     found = in_authors_time(utc, _local_dates(utc, offers, markup, rules))
@@ -153,7 +154,7 @@ def _local_dates(
             break
     else:
         yield from (("html", date) for date in map(near, markup.datelines(rules.site_names)) if date)
-    is_url_trusted = trust_in("published", rules)["url"] >= 0.5
+    is_url_trusted = trust_in("published", rules)["url"] >= HEARD
     yield from ((s, date) for s, (date,) in offers.items() if s != "url" or is_url_trusted)
 
 

@@ -39,7 +39,7 @@ _UNTESTED = {
     "page-title": 0.44,
 }
 _DISCREDITED = 0.5
-_HEARD = 0.4  # a source that is trusted less cannot back up another
+HEARD = 0.4  # a source that is trusted less cannot back up another
 
 
 @dataclass(slots=True)
@@ -209,10 +209,12 @@ def choose(
     """
     chosen, opening = Chosen(), text[:1000]
     for name, by_source in offers.items():
-        trust = trust_in(name, rules) | ({"feed": 0.0} if name in doubted else {})
+        trust = trust_in(name, rules)
+        if name in doubted:
+            trust["feed"] = 0.0
         if name == "author" and (logins := rules.author_names):
             by_source = {source: tuple(logins.get(n, n) for n in v) for source, v in by_source.items()}
-        ranked = _ranked(by_source, trust)
+        ranked = _ranked(by_source, trust) if len(by_source) > 1 else list(by_source)
         if name == "title":
             trusted = (s for s in ranked if trust[s] or (s == "feed" and len(ranked) > 1 and name in doubted))
             ranked = [s for s in trusted if is_title(by_source[s][0], opening, s in ("feed", "rule"))]
@@ -223,7 +225,7 @@ def choose(
             source = _best_date({s: by_source[s][0] for s in ranked}, trust, url, fetched_at)
         elif source and name == "author":
             fuller = (s for s in ranked[1:] if adds_authors(by_source[s], by_source[ranked[0]]))
-            source = next((s for s in fuller if trust[s] >= _HEARD), source)
+            source = next((s for s in fuller if trust[s] >= HEARD), source)
         value = by_source[source] if source else ()
         if source:
             chosen.values[name], chosen.sources[name] = value, source
@@ -264,7 +266,7 @@ def _best_date(
         return next(iter(plausible), None)
 
     def witnesses(source: str) -> int:
-        heard = (s for s in plausible if trust[s] >= _HEARD and same_day(dates[s], dates[source]))
+        heard = (s for s in plausible if trust[s] >= HEARD and same_day(dates[s], dates[source]))
         kinds = {s if s in ("feed", "url") else "page" for s in heard}
         if kinds and "url" not in dates and is_in_month_of(url, dates[source]):
             kinds.add("url")
