@@ -55,7 +55,7 @@ def are_same(one: Names, other: Names) -> bool:
 
 def adds_authors(more: Names, fewer: Names) -> bool:
     """Whether `more` lists the same people and others. A comma alone may only lead to a job title."""
-    return (len(more) > 1 or bool(_AND.search(more[0]))) and _keys(more) > _keys(fewer)
+    return (len(more) > 1 or any(map(_AND.search, more))) and _keys(more) > _keys(fewer)
 
 
 def joint_authors(named: Iterable[tuple[LexborNode, str]], *, are_marked: bool = False) -> list[str]:

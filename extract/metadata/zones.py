@@ -76,4 +76,4 @@ def _abbreviations() -> dict[str, timedelta]:
 
     zones = (zone for group in timezone_info_list for zone in group["timezones"])
     # An offset that is no multiple of a quarter of an hour is a local mean time of the 19th century.
-    return {name: timedelta(seconds=offset) for name, offset in zones if offset % 900 == 0}
+    return {str(name): timedelta(seconds=int(offset)) for name, offset in zones if int(offset) % 900 == 0}
