@@ -85,8 +85,9 @@ def export(
     restricted: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Write `seeds`, `posts`, `versions`, `comments`, `records`, `gaps` or the `wacz`, to a file if named.
+    """Write `seeds`, `posts`, `versions`, `comments`, `pages`, `records`, `gaps` or the `wacz`.
 
+    It goes to the file `output`, if that is named. `pages` are the standing pages of blogs.
     `blog` keeps the gaps of that blog alone. `restricted` puts pages fetched with a login into the WACZ.
     """
     path = None if output is None or str(output) == STANDARD_OUTPUT else Path(output).expanduser()

@@ -18,6 +18,7 @@ from ..store.queries import blogs as blog_tables
 from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
 from .events.blogs import ImportEvent, blog_events
+from .extract import extract_after_upgrade
 from .steps.imported_blogs import imported_blogs, read_held_blogs
 
 _DAMAGE_NAMED = 10
@@ -108,6 +109,7 @@ def _read_blogs(
     if not urls:
         outcome.add(ImportEvent.NO_BLOG)
         return
+    extract_after_upgrade(folder, settings, progress)
     read_held_blogs(folder, urls, progress, earlier)
     _sum_up(folder, urls, outcome)
 

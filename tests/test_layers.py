@@ -29,7 +29,8 @@ LIBRARY_OWNERS = {"prefect": "flows", "duckdb": "store", "pycurl": "fetch", "war
 # What gives content to readers. It and all that it calls may read only what takedowns have filtered.
 READERS = ("curate", "stages/status/__init__.py", "stages/explain.py", "stages/measures.py")
 FILTERED = {  # beside the views named visible_*
-    *("blog_posts", "blog_post_versions", "blog_comments", "current_readings", "current_comments"),
+    *("blog_posts", "blog_post_versions", "blog_comments", "blog_standing_pages"),
+    *("current_readings", "current_comments"),
     *("records", "post_fields", "failed_checks", "gaps"),
 }
 WITHOUT_PAGES = {  # no row is about one page, and URLs in their text go through `redact`

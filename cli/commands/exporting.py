@@ -48,7 +48,7 @@ def export(
         bool, Option("--restricted", help="Put pages that were fetched with your login into the WACZ.")
     ] = False,
 ) -> None:
-    """Write a seed list, posts, their versions, comments, records, gaps or a WACZ.
+    """Write a seed list, posts, their versions, comments, standing pages, records, gaps or a WACZ.
 
     Seeds come best first, without the rejected and the withheld ones.
     """

@@ -58,7 +58,7 @@ TABLE_FORMATS = {
     "csv": Format("Spreadsheet (CSV)", "{table}.csv", "tables:csv"),
     "parquet": Format("Parquet", "{table}.parquet", "tables:parquet", is_text=False),
 }
-TABLES = ("posts", "versions", "comments", "records", "gaps")
+TABLES = ("posts", "versions", "comments", "pages", "records", "gaps")
 
 
 def _for_table(table: str) -> dict[str, Format]:
@@ -70,6 +70,7 @@ FORMATS = {  # the first format of each is its default
     **{table: _for_table(table) for table in TABLES},
     "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz", is_text=False)},
 }
+FORMATS["pages"] = {name: replace(f, noun="standing page") for name, f in FORMATS["pages"].items()}
 FORMATS["gaps"]["browsertrix"] = Format(
     "Browsertrix crawl of the pages with gaps", "gaps.yaml", "browser_crawlers:pages_with_gaps", noun="page"
 )

@@ -1,4 +1,4 @@
-"""Posts, versions, comments, records and gaps, written row by row."""
+"""Posts, versions, comments, standing pages, records and gaps, written row by row."""
 
 import shutil
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ _SOURCES = {  # each table's SQL, and the function that gives its rows
     "posts": (blogs.POSTS, blogs.posts),
     "versions": (versions.VERSIONS, versions.version_rows),
     "comments": (blogs.COMMENTS, blogs.comments),
+    "pages": (blogs.STANDING_PAGES, blogs.standing_pages),
     "records": (declared_records.RECORDS, declared_records.record_rows),
 }
 _CAPTURE = "warc_file warc_offset record_id"
@@ -27,6 +28,7 @@ _CSV_COLUMNS = {
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
     f"title published author text {_CAPTURE}",
     "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone",
+    "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted",
     "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",
     "gaps": "owner page url kind reason remedy matters",
 }

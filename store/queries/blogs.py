@@ -117,11 +117,16 @@ def comment_count(folder: Folder, blogs: list[str]) -> int:
 
 POSTS = "FROM blog_posts ORDER BY blog, published_at DESC NULLS LAST, url"
 COMMENTS = "FROM blog_comments ORDER BY blog, post_url, place"
+STANDING_PAGES = "FROM blog_standing_pages ORDER BY blog, url"
 
 
 def posts(folder: Folder) -> Iterator[Row]:
     columns = f"* EXCLUDE (published_at, markup) REPLACE ({in_utc('fetched_at')} AS fetched_at)"
     return stream(folder, f"SELECT {columns} {POSTS}")
+
+
+def standing_pages(folder: Folder) -> Iterator[Row]:
+    return stream(folder, f"SELECT * REPLACE ({in_utc('fetched_at')} AS fetched_at) {STANDING_PAGES}")
 
 
 def comments(folder: Folder) -> Iterator[Row]:

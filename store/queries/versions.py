@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.harvests import HeldPost, PostFlag
-from ..database import Row, as_query, execute, in_utc, stream, transaction
+from ..database import Row, as_query, in_utc, stream, transaction
+from ..privacy.renames import follow_withholdings
 from ..schema import meta_value
 from ..spill_files import SpillFile
 
@@ -107,7 +108,10 @@ def correct_new_readings(folder: Folder) -> None:
               GROUP BY ALL HAVING count(*) > 1) was
         WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
           AND (post.published IS NULL OR post.author IS NULL)"""
-    execute(folder, sql)
+    with transaction(folder) as connection:
+        connection.execute(sql)
+        if connection.execute("FROM paged LIMIT 1").fetchall():
+            follow_withholdings(connection)
 
 
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
