@@ -7,7 +7,8 @@ closed, the element swallows what the template puts next.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache
+from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -18,14 +19,24 @@ from ..html.matching import elements
 from ..html.selectors import own_selectors
 from ..rules.model import TemplatePart
 from .template import is_like
-from .texts import HEADINGS, beyond, has_picture, has_sentence, has_text, opens_comments, plain_words, texts
+from .texts import (
+    HEADINGS,
+    beyond,
+    has_picture,
+    has_sentence,
+    has_text,
+    is_inside,
+    lists_teasers,
+    opens_comments,
+    plain_words,
+)
 
 LANDMARKS = frozenset(["nav", "footer", "aside", "form", "header"])
 _WRITING = frozenset(["p", "pre", "blockquote", "figure", "ul", "ol", "dl", "table"])
 _CONTAINERS = frozenset(["div", "section", "article", "main"])
 _CONTINUES = re.compile(r"more|extended|continu", re.IGNORECASE)
 _LEAST_SECTION = 40  # words, in a block that nothing else marks as the author's
-_MOST_NODES = 2000
+_LONGEST_CAPTION = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,32 +68,38 @@ def name_of(node: LexborNode) -> str:
     return min((own := own_selectors(node)), key=own.__getitem__, default=tag or "*")
 
 
+def ends_as_usual(body: LexborNode, template: Sequence[TemplatePart]) -> bool:
+    """Whether the template goes on right after the body's element, as it does on nearly every page."""
+    first = next(followers(body), None)
+    return first is not None and _is_template(first.node, template[:1], is_section=True)
+
+
 def continuation(
-    document: Document, body: LexborNode, selector: str | None, template: Sequence[TemplatePart] | None
+    document: Document, body: LexborNode, selector: str, template: Sequence[TemplatePart] | None
 ) -> list[LexborNode]:
     """The nodes after the body's element that are the author's too.
 
     `template` is what followed it on the sample pages. Without that, loose writing needs a stray tag.
     """
     found: list[LexborNode] = []
-    unsure: list[LexborNode] = []  # kept only if more writing comes after them
-    is_spilled: bool | None = None
-    for each in islice(followers(body), _MOST_NODES):
-        node = each.node
-        is_section = _is_another_section(each, selector)
-        if _is_template(node, template or (), is_section) or _is_apart(node):
+    unsure: list[LexborNode] = []  # short lines and named boxes
+    is_spilled = cache(lambda: _surplus(document, body) < 0)
+    for each in followers(body):
+        node, is_section = each.node, _is_another_section(each, selector)
+        if _is_template(node, template or (), is_section):
+            if unsure and (found or all(line.tag in _WRITING for line in unsure)) and is_spilled():
+                found += takewhile(lambda line: not _is_box(line), unsure)
+            break
+        if _is_apart(node):
             break
         if not (is_section or _is_extended(each)):
-            if template is None or not each.is_adjacent:
-                is_spilled = _surplus(document, body) < 0 if is_spilled is None else is_spilled
-                if not (is_spilled or found):
-                    break
+            is_expected = each.is_adjacent and template is not None
             if not _is_loose_writing(node):
-                if _is_named(node) and has_text(node) and not (found and _may_be_inset(node)):
+                if _is_box(node) and has_text(node) and not (found and _may_be_inset(node)):
                     break
                 unsure.append(node)
                 continue
-            if not (each.is_adjacent or is_spilled):
+            if not (is_expected or is_spilled()):
                 break
         found += [*unsure, node]
         unsure = []
@@ -91,25 +108,29 @@ def continuation(
 
 def sections(body: LexborNode, selector: str) -> list[LexborNode]:
     """The further matches of the selector that stand right after the body, in wrappers like its own."""
-    found = []
-    for each in islice(followers(body), _MOST_NODES):
-        if not _is_another_section(each, selector):
-            break
-        found.append(each.node)
-    return found
+    return [
+        each.node for each in takewhile(lambda each: _is_another_section(each, selector), followers(body))
+    ]
 
 
 def swallowed(document: Document, body: LexborNode, template: Sequence[TemplatePart]) -> list[LexborNode]:
     """The end of the body's element, from where it holds what should have followed it."""
-    for part in template:
-        if not (part.select and (part.says or not part.select.isalnum())):
+    for part in (part for part in template if part.select):
+        alike = (node for node in reversed(elements(document.tree, part.select)) if is_like(part, node))
+        last = next(alike, None)
+        if last is None or last.mem_id == body.mem_id or not is_inside(last, {body.mem_id}):
             continue
-        inside = [node for node in elements(body, part.select) if node.mem_id != body.mem_id]
-        if (node := next((node for node in reversed(inside) if is_like(part, node)), None)) is not None:
-            is_last = [each for each in elements(document.tree, part.select) if is_like(part, each)][-1]
-            if is_last.mem_id == node.mem_id and _surplus(document, body) > 0:
-                return [node, *beyond(node, body, "next")]
+        if (part.says or not part.select.isalnum() or _follows_open_tag(last)) and _surplus(
+            document, body
+        ) > 0:
+            return [last, *beyond(last, body, "next")]
     return []
+
+
+def _follows_open_tag(node: LexborNode) -> bool:
+    """The tag that was to end the body has closed the author's <div>, or is ignored inside a table."""
+    before = next((each for each in siblings(node, "prev") if each.is_element_node), None)
+    return (before is not None and before.tag in _CONTAINERS) or (node.parent or node).tag == "td"
 
 
 def _surplus(document: Document, body: LexborNode) -> int:
@@ -125,6 +146,10 @@ def _shows(node: LexborNode) -> bool:
 
 def _is_named(node: LexborNode) -> bool:
     return node.is_element_node and bool(names_of(node).strip())
+
+
+def _is_box(node: LexborNode) -> bool:
+    return _is_named(node) and node.tag not in _WRITING and node.tag not in HEADINGS
 
 
 def _is_template(node: LexborNode, template: Sequence[TemplatePart], is_section: bool) -> bool:
@@ -150,33 +175,34 @@ def _is_apart(node: LexborNode) -> bool:
     return node.tag in _CONTAINERS and (names_comments(names := names_of(node)) or names_surroundings(names))
 
 
-def _is_another_section(each: Follower, selector: str | None) -> bool:
-    node, after = each.node, each.after
-    if not (selector and each.is_adjacent and node.tag == after.tag != "article"):
+def _is_twin(each: Follower) -> bool:
+    """Whether it has the tag and a class of the element before it, which holds nothing but the body."""
+    if not (each.is_adjacent and each.node.tag == each.after.tag != "article"):
         return False
-    ours, theirs = (set((one.attributes.get("class") or "").split()) for one in (node, after))
-    if ours != theirs and ours.isdisjoint(theirs):
-        return False
-    holders = (lineage(match) for match in elements(node.parent or node, selector)[:200])
-    return any(above.mem_id == node.mem_id for holder in holders for above in holder)
+    ours, theirs = (set((node.attributes.get("class") or "").split()) for node in (each.node, each.after))
+    return ours == theirs or not ours.isdisjoint(theirs)
+
+
+def _is_another_section(each: Follower, selector: str) -> bool:
+    # An XPath searches the whole page, so its matches may lie elsewhere.
+    return _is_twin(each) and any(is_inside(n, {each.node.mem_id}) for n in elements(each.node, selector))
 
 
 def _is_extended(each: Follower) -> bool:
     """Whether it is a box of prose beside the body, as a blog engine makes for the part after "Read more"."""
     node = each.node
-    if not (each.is_adjacent and node.tag in _CONTAINERS and _is_named(node)) or node.css_matches("form"):
+    if not (each.is_adjacent and node.tag in _CONTAINERS and _is_named(node)):
         return False
-    if _CONTINUES.search(names_of(node)):
-        is_enough = has_sentence(node)
-    else:
-        opening = list(islice(texts(node), 60))
-        is_linked = sum(len(text) * (1 if linked else -0.3) for text, linked in opening) > 0
-        is_enough = not is_linked and plain_words([node], _LEAST_SECTION) > _LEAST_SECTION
-    return is_enough and not ends_at_paywall(node.text(separator="\n").strip())
+    if node.css_matches("form") or lists_teasers(node) or not has_sentence(node):
+        return False
+    is_marked = _is_twin(each) or _CONTINUES.search(names_of(node))
+    if not is_marked and plain_words([node], _LEAST_SECTION) <= _LEAST_SECTION:
+        return False
+    return not ends_at_paywall(node.text(separator="\n").strip())
 
 
 def _is_loose_writing(node: LexborNode) -> bool:
-    if _is_named(node) and node.tag not in _WRITING:
+    if _is_box(node):
         return False
     if node.tag in ("pre", "figure") or has_sentence(node):
         return True
@@ -184,5 +210,5 @@ def _is_loose_writing(node: LexborNode) -> bool:
 
 
 def _may_be_inset(node: LexborNode) -> bool:
-    """Whether a named element could stand amid writing, as a heading, code or a captioned picture does."""
-    return node.tag in HEADINGS or node.css_matches("pre") or plain_words([node], 60) <= 60
+    """Whether a named element could stand amid writing, as code or a captioned picture does."""
+    return node.css_matches("pre") or plain_words([node], _LONGEST_CAPTION) <= _LONGEST_CAPTION

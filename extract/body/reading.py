@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborNode
 from ..html.document import Document
 from ..html.render import Content, render
 from ..rules.model import BodyRule, CommentRule
-from .extent import continuation, sections, swallowed
+from .extent import continuation, ends_as_usual, sections, swallowed
 from .template import template_in
 from .texts import beyond
 from .widgets import widgets_in
@@ -32,6 +32,8 @@ def body_by_rule(
     left_out = template_in(node, rule)
     if rule.followed_by is None:
         more = sections(node, rule.select)
+    elif ends_as_usual(node, rule.followed_by):
+        more = []
     elif tail := swallowed(document, node, rule.followed_by):
         more, left_out = [], left_out | {each.mem_id for each in tail}
     else:

@@ -56,6 +56,11 @@ def has_sentence(node: LexborNode, left_out: Container[int] = ()) -> bool:
     return any(len(words(text)) >= (3 if text.endswith(_FULL_STOPS) else 10) for text in plain)
 
 
+def lists_teasers(node: LexborNode) -> bool:
+    """Whether it has several headings that link to other pages."""
+    return len(node.css(":is(h2, h3, h4, h5) a[href]:not([href^='#'])")) > 1
+
+
 def opens_comments(node: LexborNode) -> bool:
     if node.is_text_node:
         return False

@@ -14,7 +14,7 @@ from ..metadata.dates import parse_date
 from ..words import letters
 from .extent import continuation, name_of
 from .reading import Body, joined
-from .texts import HEADINGS, has_picture, has_sentence, has_text, is_inside, plain_words, texts
+from .texts import HEADINGS, has_picture, has_sentence, has_text, is_inside, lists_teasers, plain_words, texts
 
 _WRAPPERS = frozenset(["div", "section", "article", "main", "header"])
 _LONGEST_BYLINE = 20  # words
@@ -99,8 +99,7 @@ def _ending(root: LexborNode, left_out: set[int]) -> Iterator[LexborNode]:
 
 
 def _is_links(node: LexborNode, left_out: set[int]) -> bool:
-    """Whether it has links and no sentence, or is a list of teasers: headings that link to other pages."""
-    if len(node.css(":is(h2, h3, h4, h5) a[href]:not([href^='#'])")) > 1:
+    if lists_teasers(node):
         return True
     return node.css_matches("a, time") and not (
         has_sentence(node, left_out) or node.css_matches("pre, figure")

@@ -14,16 +14,20 @@ from ..comments.reading import by_rule, without_rule
 from ..html.class_names import heads_comments, lineage, names_comments, names_of, siblings
 from ..html.document import Document
 from ..rules.model import CommentRule
+from ..words import words
 from .texts import has_sentence, has_text, is_inside, plain_words, texts
 
 # One search, which finds nothing in most posts.
-_SUSPECTS = """form, a:is([href*=share], [href*='=http'], [href$='/comments'], [href*='/subscribe']),
+_SUSPECTS = """form,
+    a:is([href*='share='], [href*='=share'], [href*='=http'], [href$='/comments'], [href*='/subscribe']),
     :is(div, section, article, ol, ul, li, details):is([class*=omment], [id*=omment], [id^=disqus])"""
-_SHARES = re.compile(r"[?&](share=|action=share\b)|/shar(e|er|earticle)\b|/intent/", re.IGNORECASE)
+_SHARES = re.compile(r"(^|&)(share=|action=share\b)")
+_LABEL = re.compile(r"[:：]$|^share\b", re.IGNORECASE)
 _SIGN_UP = "textarea, input:is([type=email], [name*=mail i])"
 _BOXES = frozenset(["div", "section", "aside", "footer", "nav", "form", "ul", "ol", "li", "p", "center"])
 _LONGEST_LABELS = 16  # words
 _LONGEST_APPEAL = 50
+_MOST_BUTTONS = 100
 
 
 def widgets_in(
@@ -54,15 +58,15 @@ def _acts_on_page(link: LexborNode, document: Document) -> bool:
         if place.endswith((f"{page}/comments", f"{page.partition('/')[0]}/subscribe")):
             return True
         is_passed_on = page in query and len(link.text().split()) <= 4
-        if is_passed_on or (page.partition("?")[0] in place and _SHARES.search(f"?{query}")):
+        if is_passed_on or (page.partition("?")[0] in place and _SHARES.search(query)):
             return True
-    return bool(_SHARES.search(place)) and not (query and has_text(link)) and len(link.text().split()) <= 1
+    return False
 
 
 def _buttons(links: list[LexborNode], body: LexborNode) -> list[LexborNode]:
     """For each link, the largest box around it that holds only such links and their labels."""
     keys, found = {link.mem_id for link in links}, dict[int, LexborNode]()
-    for link in links:
+    for link in links[:_MOST_BUTTONS]:
         if is_inside(link, found):
             continue
         box = None
@@ -76,22 +80,17 @@ def _buttons(links: list[LexborNode], body: LexborNode) -> list[LexborNode]:
 
 
 def _holds_only(box: LexborNode, links: set[int]) -> bool:
-    labels = plain_words([box], _LONGEST_LABELS)
-    if labels > _LONGEST_LABELS or has_sentence(box):
+    if plain_words([box], _LONGEST_LABELS) > _LONGEST_LABELS or has_sentence(box):
         return False
-    anchors = [link for link in box.css("a[href]") if link.mem_id in links or has_text(link)]
-    buttons = sum(link.mem_id in links for link in anchors)
     if any(not is_inside(picture, links) for picture in box.css("img, pre, video")):
         return False
-    # A line with one such link is a sentence of the author's, and so is a paragraph beside the buttons.
-    if labels and any(buttons < 2 or not line.css_matches("a") for line in box.css("p") if has_text(line)):
-        return buttons > 1 and all(_is_label(line) for line in box.css("p") if not line.css_matches("a"))
-    return buttons * 3 >= len(anchors)
-
-
-def _is_label(line: LexborNode) -> bool:
-    text = line.text(strip=True)
-    return not text or text.endswith((":", "：")) or "shar" in text.lower()
+    anchors = [link for link in box.css("a[href]") if link.mem_id in links or has_text(link)]
+    buttons = [link for link in anchors if link.mem_id in links]
+    # One such link amid other words is part of a sentence of the author's.
+    if len(buttons) == 1 and words((buttons[0].parent or box).text(deep=False)):
+        return False
+    lines = (line.text(strip=True) for line in box.css("p") if not line.css_matches("a"))
+    return len(buttons) * 3 >= len(anchors) and all(not line or _LABEL.search(line) for line in lines)
 
 
 def _sign_up_box(form: LexborNode, body: LexborNode) -> LexborNode | None:
@@ -104,6 +103,8 @@ def _sign_up_box(form: LexborNode, body: LexborNode) -> LexborNode | None:
         if count > _LONGEST_APPEAL or count * 2 > whole or above.css_matches("pre, figure"):
             break
         box = above
+        if has_sentence(box):
+            break
     return box
 
 

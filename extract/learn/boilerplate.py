@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 
 from ..body.extent import followers, name_of
 from ..body.template import has_trait, labels_in
-from ..body.texts import has_sentence, plain_words
+from ..body.texts import has_sentence, opens_comments, plain_words
 from ..html.class_names import names_comments, names_of
 from ..html.selectors import Costed, own_selectors, place_of
 from ..rules.model import TRAITS, BodyRule, TemplatePart
@@ -24,6 +24,7 @@ _WRAPPERS = frozenset(["div", "section", "article", "main", "header", "footer", 
 _SUBHEADINGS = frozenset(["h2", "h3", "h4", "h5", "h6"])
 _BOXES = frozenset(["div", "section", "aside"])
 _FOLLOWERS, _MOST_FOLLOWERS = 3, 6
+_NEARLY_ALL = 0.8
 _MOST_WORDS = 1000
 
 
@@ -62,7 +63,7 @@ def with_boilerplate(selector: str, samples: Sequence[Sample], whole: bool) -> B
     edges = [name for name in sorted(usable, key=usable.__getitem__) if ":nth" not in name]
     start, end = (_edge(edges, bodies, left, before) for before in (True, False))
     template = tuple(parts[name] for name in dict.fromkeys((*remove, start, end)) if name)
-    return BodyRule(selector, remove, start, end, template=template, followed_by=_followed_by(bodies, whole))
+    return BodyRule(selector, remove, start, end, template=template, followed_by=_followed_by(bodies))
 
 
 def _described(selector: str, found: Sequence[tuple[Sample, LexborNode]]) -> TemplatePart:
@@ -101,30 +102,36 @@ def _has_own_sentence(sample: Sample, span: Span) -> bool:
     return is_unrepeated and has_sentence(span.node)
 
 
-def _followed_by(bodies: Sequence[_Body], whole: bool) -> tuple[TemplatePart, ...]:
+def _followed_by(bodies: Sequence[_Body]) -> tuple[TemplatePart, ...]:
     """The first things of the template's after the body, at which a body that spills over must end."""
     groups: dict[tuple[str, int], list[tuple[Sample, LexborNode]]] = defaultdict(list)
     for body in bodies:
         after = (each.node for each in islice(followers(body.span.node), 200))
         seen: Counter[str] = Counter()
-        for node in islice((n for n in after if not _is_writing(body.sample, n, whole)), _FOLLOWERS):
+        for node in islice((n for n in after if not _is_writing(body.sample, n)), _FOLLOWERS):
             seen[name := name_of(node)] += 1
             groups[name, seen[name]].append((body.sample, node))
-    parts = []
-    for (name, _), found in groups.items():
-        if len(found) * 2 >= len(bodies) or len(found) > 1:
-            parts.append(_described(name, found))
-    return tuple(dict.fromkeys(part for part in parts if part.select or part.says))[:_MOST_FOLLOWERS]
+            if opens_comments(node):
+                break
+    usual = [(name, found) for (name, _), found in groups.items() if len(found) >= min(2, len(bodies))]
+    parts = (_described(name, found) for name, found in usual)
+    known = (part for at, part in enumerate(parts) if _stands_out(part, is_first=at == 0))
+    return tuple(dict.fromkeys(known))[:_MOST_FOLLOWERS]
 
 
-def _is_writing(sample: Sample, node: LexborNode, whole: bool) -> bool:
+def _stands_out(part: TemplatePart, is_first: bool) -> bool:
+    """A plain <p> or <div> looks like any of the author's, so it counts only right after the body."""
+    return bool(part.says or (part.select and (is_first or part.has or not part.select.isalnum())))
+
+
+def _is_writing(sample: Sample, node: LexborNode) -> bool:
     """Whether a node after the body's element goes on with the post."""
     if (span := sample.spans.get(node.mem_id)) is None or span.start == span.end:
         return False
     tally = sample.inside(span)
     if sample.pieces[span.start].kind != "own":
         return tally.matched > sum(tally) / 2 and has_sentence(node)
-    return tally.matched + (0 if whole else tally.own) > sum(tally) / 2
+    return tally.matched + tally.own > sum(tally) / 2
 
 
 def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:
@@ -210,7 +217,7 @@ def _is_boilerplate(selector: str, cost: float, bodies: Sequence[_Body]) -> bool
             is_preamble = is_before and cost < 5 and span.node.css_first("img") is None
             own += 0 if is_preamble else tally.own + tally.linked / (2 if cost < 5 else 1)
             other += tally.other + tally.title + is_preamble
-    needed = len(bodies) * (0.8 if cost >= 5 or selector[:2] in _SUBHEADINGS else 0.3)
+    needed = len(bodies) * (_NEARLY_ALL if cost >= 5 or selector[:2] in _SUBHEADINGS else 0.3)
     return pages >= max(needed, min(2, len(bodies))) and other > own / 2
 
 
@@ -236,9 +243,16 @@ def _edge(selectors: list[str], bodies: Sequence[_Body], left: list[set[int]], b
 
     def gain(selector: str) -> int:
         total = 0
+        is_usual = sum(bool(body.spans(selector)) for body in bodies) >= _NEARLY_ALL * len(bodies)
         for body, rest in zip(bodies, left, strict=True):
             if spans := body.spans(selector):
                 if spans[0].end > body.start if before else spans[0].start < body.end:
+                    return 0
+                # A mark that only some posts have, with prose after it, is where the feed's text breaks off.
+                if (
+                    not (before or is_usual)
+                    and body.sample.tally(spans[0].end, body.span.end).own > _LONGEST_PREAMBLE
+                ):
                     return 0
                 total += sum(at < spans[0].start if before else at >= spans[0].end for at in rest)
         return total

@@ -10,12 +10,13 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...core.models.blogs import FeedEntry
 from ..body.texts import has_sentence, is_inside, plain_words
 from ..body.unruled import title_in, unruled_body
-from ..html.class_names import lineage
+from ..html.class_names import lineage, names_of
 from ..html.document import Document
 from ..html.render import Content, render_html
 from ..learn.alignment import align, is_cut_short
 from ..learn.body import can_be_body, score_elements
 
+_EXHIBITS = "figure:not(header *), pre, p img, blockquote"
 _NEARLY_ALL = 0.9
 _LEAST_POST = 40  # words; fewer may be the summary under a title
 _MARKED_BODIES = {
@@ -78,15 +79,22 @@ def _by_trafilatura(document: Document) -> Content:
         return render_html(html, document.base)
     # A post of one paragraph or list may have a picture or a heading beside it.
     best = next(filter(can_be_body, lineage(ranked[0])))
-    # trafilatura may keep a column of links, where the title's own element holds all the writing.
-    inner = (node for node in around_title if is_inside(node, {best.mem_id}) and _holds_all(node, best))
-    return unruled_body(document, next(inner, best)).content(document)
+    if any(node.mem_id == best.mem_id for node in around_title):
+        best = _narrowed(best)
+    return unruled_body(document, best).content(document)
+
+
+def _narrowed(outer: LexborNode) -> LexborNode:
+    """The innermost named element with all the writing, since trafilatura may keep a byline or a menu too."""
+    best, inner = outer, outer
+    while inner := next((each for each in inner.iter() if _holds_all(each, outer)), None):
+        best = inner if can_be_body(inner) and names_of(inner).strip() else best
+    return best
 
 
 def _holds_all(inner: LexborNode, outer: LexborNode) -> bool:
-    has_figures = len(inner.css("figure")) == len(outer.css("figure"))
     return (
-        has_figures
-        and plain_words([inner], _LEAST_POST) > _LEAST_POST
+        plain_words([inner], _LEAST_POST) > _LEAST_POST
         and not has_sentence(outer, {inner.mem_id})
+        and len(inner.css(_EXHIBITS)) == len(outer.css(_EXHIBITS))
     )

@@ -55,7 +55,10 @@ def test_a_tag_link_is_not_the_permalink():
 
 
 def test_reader_comments_stay_out_of_the_body():
-    comments = '<details class="CommentBox">Nice photos</details>'
+    comments = (
+        '<details class="CommentBox"><div class="comment"><b class="author">Mo</b> '
+        "<time>2 January 2020</time><p>Nice photos</p></div></details>"
+    )
     by_trafilatura = without_rules(f"<article>{story(20).html}{comments}</article>")
     assert (by_trafilatura.text, by_trafilatura.sources["body"]) == (story(20).text, "trafilatura")
     assert (
