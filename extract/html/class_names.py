@@ -81,4 +81,3 @@ def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
     return [node for node in by_id.values() if not any(up.mem_id in by_id for up in lineage(node.parent))]
 
 
-names_widget = names_surroundings
