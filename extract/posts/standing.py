@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborNode
 
 from ...core.text import one_line
+from ..body.reading import body_by_rule
 from ..html.class_names import lineage
 from ..html.document import Document
 from ..html.matching import first_element
 from ..html.render import Content, render
 from ..metadata.language import declared_language, language_of
-from ..rules.apply import boilerplate_in, find_body, visible_text
+from ..rules.apply import find_body, visible_text
 from ..rules.model import SiteRules
 from ..words import letters
 from .classify import is_listing, is_redirect_stub
@@ -40,7 +41,8 @@ def _body(document: Document, rules: SiteRules, heading: LexborNode | None) -> C
     tree, left_out = document.tree, {heading.mem_id} if heading else set[int]()
     if found := find_body(tree, rules.body):
         rule, node = found
-        if content := render(node, document.base, left_out | boilerplate_in(node, rule)):
+        body = body_by_rule(document, node, rule, rules.comments)
+        if content := render(body.root, document.base, left_out | body.left_out):
             return content
     for node in (marked_body(tree)[0], *_landmarks(document)):
         if node is not None:
