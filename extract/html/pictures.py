@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -50,6 +51,7 @@ _SIZE_IN_NAME = re.compile(
 )
 _MAY_BE_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:[?#]|$)|=[swh]\d", re.IGNORECASE)
 _LEAST_WIDTH = re.compile(r"min-width:\s?(\d{1,5})")
+_MOST_IN_PICTURE = 40
 _TILED = re.compile(r"(?<![\w-])repeat(?![\w:])|(?<![\w-])(?:width|height):\s?[1-4]?\dpx")
 
 cached_web_url = lru_cache(maxsize=256)(web_url)  # a picture's URL comes again in its link and its twin
@@ -92,6 +94,13 @@ def full_sizes(attributes: Attributes) -> list[str]:
     return [value for name in _FULL_SIZES if name in attributes and _is_url(value := attributes[name] or "")]
 
 
+def sources_in(parent: LexborNode | None) -> list[Attributes]:
+    """The attributes of each <source>, if this is a <picture>."""
+    if parent is None or parent.tag != "picture":
+        return []
+    return [node.attributes for node in islice(parent.traverse(), _MOST_IN_PICTURE) if node.tag == "source"]
+
+
 def image_source(attributes: Attributes) -> str:
     """The picture that is shown, where `src` may be a placeholder that a script would replace."""
     return next((size.url for sizes in _offered(attributes) for size in sizes), "")
@@ -102,9 +111,9 @@ def picture_of(node: LexborNode, attributes: Attributes, base: str) -> Picture |
     if attributes.get("width") in ("0", "1") and attributes.get("height") in ("0", "1"):
         return None
     parent = node.parent
-    sources = parent.css("source") if parent is not None and parent.tag == "picture" else []
+    sources = sources_in(parent)
     if sources or not _PLAIN.issuperset(attributes):
-        return _largest(attributes, [source.attributes for source in sources], parent, base)
+        return _largest(attributes, sources, parent, base)
     source = attributes.get("src") or ""
     if not (_is_real(source) and (url := cached_web_url(source, base))):
         return None

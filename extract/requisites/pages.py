@@ -17,6 +17,7 @@ from ..html.pictures import (
     full_sizes,
     lazy_sources,
     plain_sources,
+    sources_in,
 )
 from .found import Found
 from .linked_files import kind_of_file
@@ -102,10 +103,8 @@ class _PageReader:
 
     def _picture(self, node: LexborNode, attributes: Attributes) -> None:
         """The plain source of a lazy picture is a placeholder, so it is no alternative to the others."""
-        parent = node.parent
-        siblings = parent.css("source") if parent and parent.tag == "picture" else ()
         plain, lazy = [], []
-        for each in (*(sibling.attributes for sibling in siblings), attributes):
+        for each in (*sources_in(node.parent), attributes):
             plain += plain_sources(each)
             lazy += lazy_sources(each)
         if lazy:

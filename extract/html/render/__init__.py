@@ -16,7 +16,7 @@ __all__ = ["UNSEEN", "Content", "image_source", "readable", "render", "render_ht
 # Without these, an element's text is its text nodes run together.
 _CHANGES_TEXT = (
     "br, script, style, svg, button, img, math, mjx-container, rt, sup, sub, "
-    "[data-cfemail], [hidden], [aria-hidden], a[href^='#']"
+    "[data-cfemail], [hidden], [aria-hidden], a[href*='#']"
 )
 
 

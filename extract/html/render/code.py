@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from ..class_names import lineage
+from ..class_names import lineage, siblings
 from ..pictures import Attributes
 from .characters import emoji_of, unmasked
 
@@ -90,10 +90,12 @@ def gutter_of(table: LexborNode, *, is_in_code: bool = False) -> list[LexborNode
 
 def is_gutter(node: LexborNode) -> bool:
     """Whether an element is a column of line numbers that stands beside its code."""
-    if not GUTTER_CLASS.search(_names(node)) or not _count_up(node.text(separator=" ").split() or ["-"]):
+    if not GUTTER_CLASS.search(_names(node)):
         return False
-    parent = node.parent
-    return parent is not None and any(code.mem_id != node.mem_id for code in parent.css("pre, code"))
+    near = (other for side in ("prev", "next") for other in islice(siblings(node, side), 3))
+    is_in_code = node.parent is not None and node.parent.tag in ("pre", "code")
+    is_by_code = is_in_code or any(other.is_element_node and other.css_first("pre, code") for other in near)
+    return is_by_code and _count_up(node.text(separator=" ").split() or ["-"])
 
 
 def _names(node: LexborNode) -> str:

@@ -203,7 +203,7 @@ class Writer(Output):
 
     def drawing(self, node: LexborNode, own: Attributes, depth: int) -> None:
         """The pictures and labels of an SVG drawing."""
-        for each in node.css("image, text, foreignObject"):
+        for each in node.css("image, :is(text, foreignObject):not(text *, foreignObject *)"):
             attributes = each.attributes
             if each.tag == "image":
                 self.image(each, {"src": attributes.get("href") or attributes.get("xlink:href")}, depth)
