@@ -4,11 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ...core.models.blogs import FeedEntry
 from ...core.text import one_line
 from ...core.urls import bare_host
 from ...core.urls.identity import page_key
+from ..html.class_names import siblings
 from ..html.document import Document
 from ..metadata.dates import date_on_page, parse_date, same_day
 from ..metadata.language import declared_language
@@ -34,6 +36,7 @@ from .teasers import Teaser, teasers_on
 _FEWEST_UNANNOUNCED = 3  # dated pages in a folder, if no listing gives their dates
 _DATE_LINES = "time, p, div, span, small, li, footer, td, dd, i, em, a, h1, h2, h3, h4, h5, h6"
 _LONGEST_DATE_LINE = 100
+_LONGEST_LABEL = 30
 _WORDS_IN_DATE_LINE = 16
 _DATED_ONLY = 2  # the promise of a link that merely has a date beside it
 _REVISED = re.compile(r"updat|modif|edited|revis|reviewed|aktualis|geändert|mis à jour|actualiz|更新", re.I)
@@ -74,12 +77,20 @@ def is_covered(page: Document, rules: SiteRules, entry: FeedEntry | None = None)
 
 def learn_kind(samples: Samples, home: Document | None, usual: Document | None) -> SiteRules | None:
     """The rules for pages that are known to be posts. They must not claim `usual`, one of the main kind."""
+    samples = [(entry, page) for entry, page in samples if not is_standing_page(page.url, None)]
+    if not samples or (len(samples) == 1 and not _has_own_place(samples[0][1].url, home)):
+        return None
     kind = replace(learn_rules(samples, home), site_names=())
     if usual and is_of_kind(usual, kind):
         marks = tuple(mark for mark in kind.post_marks if usual.tree.css_first(mark) is None)
         kind = replace(kind, post_marks=marks)
     is_distinct = not (usual and is_of_kind(usual, kind))
     return kind if is_distinct and any(is_of_kind(page, kind) for _, page in samples) else None
+
+
+def _has_own_place(url: str, home: Document | None) -> bool:
+    """Whether its section is any other than that of the standing pages."""
+    return is_set_apart(url, SiteRules(home=home and home.url, post_urls=(section_of(url),)))
 
 
 def may_be_post(page: Document, rules: SiteRules) -> bool:
@@ -106,8 +117,7 @@ def infer_kind(
     `teasers` gives what listings say of them, by page key. It is called only for pages that show dates.
     """
     dated = [page for page in pages if is_dated(page.url) or next(_dated_lines(page), None)]
-    place = SiteRules(home=home and home.url, post_urls=(section_of(pages[0].url),))
-    has_own_place = is_set_apart(pages[0].url, place)
+    has_own_place = _has_own_place(pages[0].url, home)
     if not dated or (has_own_place and len(dated) * 2 <= len(pages)):
         return None
     told = teasers()
@@ -125,24 +135,25 @@ def infer_kind(
     ]
     samples = [sample for _, sample in posts]
     days = {(entry.published or "")[:10] for entry, _ in samples}
-    if not has_own_place:  # such pages lie among the standing pages
-        samples = announced if len(announced) > 1 else []
+    if not has_own_place:
+        samples = announced
     elif len(samples) * 2 <= len(pages) or not (announced or len(days) >= _FEWEST_UNANNOUNCED):
         samples = []
-    kind = learn_kind(samples, home, usual) if samples else None
+    kind = learn_kind(samples, home, usual)
     is_right = kind and sum(_reads_back(kind, *sample) for sample in samples) * 2 > len(samples)
     return kind if is_right else None
 
 
 def _dated_lines(page: Document) -> Iterator[str]:
-    """The short lines in which the page shows a date."""
+    """Each date that the page shows, after any label that stands before it."""
     language = declared_language(page.tree)
     for node in page.tree.css(f"body :is({_DATE_LINES})"):
         own = node.attributes.get("datetime") or node.text(deep=False)
         is_short = len(own := one_line(own)) < _LONGEST_DATE_LINE and any(map(str.isdigit, own))
         if is_short and date_on_page(own, page.url, "dmy", language):
-            lines = (one_line(each.text(separator=" ")) for each in (node.parent, node) if each)
-            yield next((line for line in lines if len(line) < _LONGEST_DATE_LINE), own)
+            before = (one_line(each.text()) for each in islice(siblings(node, "prev"), 2))
+            label = next(filter(None, before), "")
+            yield f"{label if len(label) < _LONGEST_LABEL else ''} {one_line(node.text())}"
 
 
 def _is_published(entry: FeedEntry, page: Document) -> bool:

@@ -21,6 +21,7 @@ from ..words import words
 HEADINGS = ("h1", "h2", "h3", "h4")
 _MOST_LINKS = 600
 _DEEPEST_CARD = 6
+_ITEMS = ("li", "tr")
 _MENUS = ("nav", "aside", "footer")
 
 
@@ -49,7 +50,7 @@ def teasers_on(listing: Document, own: Callable[[str], str | None]) -> list[Teas
     for url, node in best:
         kind = _kind(node)
         around = [n for n in islice(lineage(node), _DEEPEST_CARD) if held[kind, n.mem_id] == 1]
-        card = around[-1] if kinds[kind] > 1 else node
+        card = around[-1] if kinds[kind] > 1 else next((n for n in around if n.tag in _ITEMS), node)
         published = next(filter(None, (date_on_page(t, url, None, language) for t in _lines(card))), None)
         signs = 2 * is_dated(url) + 2 * bool(published) + 2 * _is_heading(node) + (kinds[kind] > 2)
         text = one_line(card.text(separator=" "))

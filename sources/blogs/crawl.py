@@ -7,11 +7,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SeedloftError
-from ...core.models.blogs import Feed, FeedEntry
-from ...core.models.captures import Fetch, Requisites
 from ...core.models.harvests import BlogPage, PageState, Route
 from ...core.settings import HarvestSettings
-from ...core.urls import route_of
 from ...core.urls.identity import page_key
 from ...core.wording import counted
 from ...extract.posts.read import looks_like_post
@@ -21,11 +18,10 @@ from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .comments.sources import CommentSources
 from .exploring.feeds import FeedListing
-from .exploring.kinds import Survey
-from .feeds.entries import feed_pages
+from .exploring.kinds import KindLearning
 from .frontier import Frontier, Urgency
-from .locate import Located, advertised_feeds, feed_of
-from .platforms import with_full_sizes
+from .locate import Located
+from .paging import Paging
 from .platforms.listing import ApiListing
 from .readings import UNREADABLE, PostReader
 from .rechecks import (
@@ -46,7 +42,6 @@ from .training import Trainer
 from .traps import is_file, skip_reason
 from .visit import Visitor
 
-_MOST_SECTION_FEEDS = 20
 _OF_TAGS = {
     "nofollow": "a nofollow tag, whose links were not followed. See fetch.ignore_robots.",
     "noarchive": "a noarchive tag: see captures.robots, and withhold any that you may not publish.",
@@ -95,11 +90,21 @@ class Crawl:
         )
         self.api = ApiListing(fetcher, work.site, self._frontier)
         self._comments = CommentSources(fetcher, reader, work.site, self._frontier, save)
-        self._feeds = FeedListing(work.site, self._frontier)
-        self._survey = Survey(work.site, self._frontier.pages)
-        self._trainer = Trainer(fetcher, work.site, bounds.excluded, never if full else if_held)
-        self._feeds_read: set[str] = set()
-        self._entries: dict[str, FeedEntry] = {}
+        self._paging = Paging(
+            work.site, self._frontier, reader, self._visitor, self._get, lambda page: not bounds.refusal(page)
+        )
+        trainer = Trainer(fetcher, work.site, bounds.excluded, never if full else if_held)
+        self._kinds = KindLearning(work.site, self._frontier, reader, trainer.page, work.keep_kind)
+        self._feeds = FeedListing(
+            work.site,
+            self._frontier,
+            reader,
+            bounds,
+            self._kinds,
+            save,
+            self._drain,
+            everything=self._everything,
+        )
         self._began = datetime.now(UTC)
 
     async def run(self, also: Iterable[str] = ()) -> None:
@@ -108,7 +113,7 @@ class Crawl:
         self._site.drop_sample_trees()
         self._queue_known_pages()
         await self._comments.read_feed(everything=self._everything)
-        await self._read_feeds(reuse)
+        await self._feeds.read_all(reuse)
         await self.api.read(everything=self._everything)
         await self._read_sitemaps()
         listings = (
@@ -124,61 +129,13 @@ class Crawl:
         await self._find_other_kinds(reuse)
         await self._comments.read_threads(self._work.settings, full=self._full)
 
-    async def _read_feeds(self, reuse: Reuse) -> None:
-        self._feeds_read.clear()
-        for feed in filter(None, (self._site.feed, *self._site.side_feeds)):
-            await self._read_feed(feed, reuse)
-        await self._read_section_feeds(reuse)
-
-    async def _read_section_feeds(self, reuse: Reuse) -> None:
-        on_front_page = advertised_feeds(self._site.home) if self._site.home else []
-        named = self._survey.section_feeds(self._reader.rules)
-        for url in [url for url in named if url not in on_front_page][:_MOST_SECTION_FEEDS]:
-            is_wanted = not (self.stopped or url in self._feeds_read or url in self._bounds.excluded)
-            if is_wanted and (feed := feed_of(await self._fetcher.get(url, if_backing_off))):
-                await self._read_feed(feed, reuse)
-            self._feeds_read.add(url)
-
-    async def _read_feed(self, first: Feed, reuse: Reuse) -> None:
-        if first.url in self._feeds_read or self.stopped:
-            return
-        self._feeds_read.add(first.url)
-        side = None if first is self._site.feed else first.url
-        async for feed, record in feed_pages(self._fetcher, self._site, first, reuse):
-            listed = self._feeds.sort(feed, side, self._reader.rules)
-            unfamiliar = self._feeds.unfamiliar(listed, side, self._reader.rules)
-            wanted = {url: entry for url, entry in unfamiliar.items() if self._bounds.spans(entry.published)}
-            self._keep_kinds(await self._survey.kinds_in_feed(wanted, self._reader.rules, self._trainer.page))
-            self._entries = self._feeds.offer(listed.entries, side)
-            if feed is self._site.feed:
-                self._frontier.note_latest(self._entries)
-            for key, url, entry in listed.pageless:
-                self._keep_entry(key, url, entry, record)
-            await self._drain(Urgency.IN_FEED)  # at once, so that only one page of the feed is in memory
-            for key, entry in self._entries.items():
-                page = self._frontier.pages[key]
-                if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
-                    self._keep_entry(key, page.url, entry, record)
-            is_repetition = side and not (listed.entries or listed.pageless)
-            if self.stopped or is_repetition or (listed.reached_known and not self._everything):
-                break
-        self._entries = {}
-
     async def _find_other_kinds(self, reuse: Reuse) -> None:
         """Only the crawl shows which sections a blog has. Their feeds are the better witness, so go first."""
-        await self._read_section_feeds(reuse)
+        await self._feeds.read_sections(reuse)
         await self._drain(Urgency.QUERY)
-        if self._pages and self._keep_kinds(self._survey.kinds_in_pages(self._reader.rules)):
-            await self._read_feeds(if_held)  # so that a listed post is read with its entry
+        if self._pages and self._kinds.learn_from_pages():
+            await self._feeds.read_all(if_held)  # so that a listed post is read again with its entry
             await self._drain(Urgency.QUERY)
-
-    def _keep_kinds(self, kinds: Sequence[SiteRules]) -> bool:
-        """Add them to the rules, and queue their pages that were read without them."""
-        for kind in kinds:
-            self._reader.rules = self._work.keep_kind(kind)
-            for page in self._survey.pages_of(kind):
-                self._frontier.read_again(self._frontier.update(page, post_shaped=True))
-        return bool(kinds)
 
     def _recheck(self, url: str) -> None:
         if own := self._site.scope.own(url):
@@ -221,17 +178,6 @@ class Crawl:
             for page in section_pages(known, self._site.scope.home):
                 self._frontier.recheck(page)
 
-    def _keep_entry(self, key: str, url: str, entry: FeedEntry, feed: Fetch) -> None:
-        """Save a post from its feed entry, because it has no page that can be read."""
-        is_wanted = url not in self._bounds.excluded and self._bounds.spans(entry.published)
-        if is_wanted and (reading := self._reader.of_entry(key, url, entry, feed)):
-            self._save(reading)
-            self._save(
-                with_full_sizes(
-                    Requisites(owner=reading.blog, url=key, needs=reading.post.media), reading.full_sizes
-                )
-            )
-
     async def _read_sitemaps(self) -> None:
         """With no sitemap, try the /archive page, whose link may be in a menu that a script draws."""
         found = False
@@ -252,7 +198,8 @@ class Crawl:
         if (await self._fetcher.get(archive, if_backing_off, follow=lambda to: to == f"{archive}/")).ok:
             self._frontier.link(archive)
 
-    async def _drain(self, at_least: Urgency) -> None:
+    async def _drain(self, at_least: Urgency) -> bool:
+        """Returns whether the harvest may go on."""
         while not self.stopped and (page := self._frontier.next(at_least)):
             self.stopped = self._limit_reached()
             if self._visitor.links.is_trap(page):
@@ -260,6 +207,7 @@ class Crawl:
                 self._frontier.update(page, state=PageState.TRAP, reason=reason)
             elif not self.stopped:
                 await self._visit(page)
+        return not self.stopped
 
     def _limit_reached(self) -> str | None:
         settings = self._work.settings
@@ -286,7 +234,8 @@ class Crawl:
             if shown.rendering:
                 self._save(shown.rendering)
             if not self._is_read(page, response):
-                self._visitor.take(page, response, shown.document, self._entries.get(page.page_key))
+                entry = self._feeds.entries.get(page.page_key)
+                await self._paging.take(page, response, shown.document, entry, reuse)
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
@@ -317,8 +266,10 @@ class Crawl:
     def _is_read(self, page: BlogPage, response: Response) -> bool:
         """Whether this very record has been read before. If so, the page is no longer due."""
         is_nofollow = "nofollow" in (response.record.robots or "")
-        has_work = page.url in self._work.unrendered or (
-            is_nofollow and self._fetcher.ignores_robots(page.url)
+        has_work = (
+            self._paging.is_paged(page)
+            or page.url in self._work.unrendered
+            or (is_nofollow and self._fetcher.ignores_robots(page.url))
         )
         if has_work or not (
             response.ok and response.record.record_id == page.record_id and page.state in CAPTURED

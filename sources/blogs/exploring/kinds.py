@@ -17,8 +17,10 @@ from ....extract.posts.url_shapes import folder_above, is_listing_url, matching_
 from ....extract.rules.model import SiteRules
 from ....fetch.responses import stored_response
 from ...pages import document_of
+from ..frontier import Frontier
 from ..locate import Located, advertised_feeds, front_page_links
 from ..platforms import post_of_comment_page
+from ..readings import PostReader
 from ..rechecks import CAPTURED
 
 SAMPLES = 12
@@ -28,8 +30,10 @@ _MOST_SECTIONS = 40
 _MOST_HUBS = 40
 _MOST_LISTINGS = 2
 
+Opener = Callable[[str], Awaitable[Document | None]]
 
-def has_room_for_kind(rules: SiteRules) -> bool:
+
+def _has_room_for_kind(rules: SiteRules) -> bool:
     return bool(rules.learned_from) and len(rules.kinds) < _MOST_KINDS and "kinds" not in rules.declared
 
 
@@ -54,13 +58,13 @@ class Survey:
         self,
         entries: Mapping[str, FeedEntry],
         rules: SiteRules,
-        opened: Callable[[str], Awaitable[Document | None]],
+        opened: Opener,
     ) -> list[SiteRules]:
         """`entries` are by URL. Their pages are `opened`, which the crawl would do next anyway."""
         kinds: list[SiteRules] = []
         for urls in _by_section(list(entries)):
             known = replace(rules, kinds=(*rules.kinds, *kinds))
-            if not has_room_for_kind(known):
+            if not _has_room_for_kind(known):
                 break
             samples = [(entries[url], page) for url in urls[:SAMPLES] if (page := await opened(url))]
             odd = [(entry, page) for entry, page in samples if not is_covered(page, known, entry)]
@@ -74,7 +78,7 @@ class Survey:
         doubtful = [page.url for page in self._pages.values() if self._is_doubtful(page, rules, every_page)]
         for urls in _by_section(doubtful)[:_MOST_SECTIONS]:
             known = replace(rules, kinds=(*rules.kinds, *kinds))
-            if not has_room_for_kind(known):
+            if not _has_room_for_kind(known):
                 break
             opened = filter(None, map(self.held, urls if every_page else urls[-_MOST_OPENED:]))
             odd = (page for page in opened if may_be_post(page, known) and not is_covered(page, known))
@@ -84,17 +88,18 @@ class Survey:
             if kind := infer_kind(
                 pages, partial(_best_teasers, listings), self._site.home, self._usual(rules)
             ):
-                fullest = sorted(listings(), key=lambda url: -len(listings()[url]))
+                found = {url: len(each) for url, each in listings().items() if url not in kind.learned_from}
+                fullest = sorted(found, key=lambda url: -found[url])
                 kinds.append(replace(kind, listing_pages=tuple(fullest[:_MOST_LISTINGS])))
         return kinds
 
     def pages_of(self, kind: SiteRules) -> list[BlogPage]:
         captured = (page for page in self._pages.values() if page.state in CAPTURED and not page.reason)
-        shaped = (page for page in captured if matching_shape(page.url, kind.post_urls))
+        shaped = (page for page in captured if not page.part_of and matching_shape(page.url, kind.post_urls))
         return [page for page in shaped if (held := self.held(page.url)) and is_of_kind(held, kind)]
 
     def _is_doubtful(self, page: BlogPage, rules: SiteRules, every_page: bool) -> bool:
-        if page.state not in CAPTURED or page.reason or is_listing_url(page.url, rules):
+        if page.state not in CAPTURED or page.reason or page.part_of or is_listing_url(page.url, rules):
             return False
         above = self._pages.get(page_key(folder_above(page.url)))
         if post_of_comment_page(page.url) or (above and above is not page and above.state == PageState.POST):
@@ -122,13 +127,45 @@ class Survey:
         """The teasers of these pages, by the URL of the listing that has them."""
         keys = {page_key(page.url) for page in pages}
         names = [key.rpartition("/")[2].encode() for key in keys]
-        hubs = (self.held(hub.url) for hub in self._hubs() if hub.page_key not in keys)
+        hubs = (self.held(hub.url) for hub in self._hubs())
         found = {}
         for hub in filter(None, (self._site.home, *hubs)):
             if any(name in hub.source or not name.isascii() or b"%" in name for name in names):
                 teasers = teasers_on(hub, self._site.scope.own)
                 found[hub.url] = [teaser for teaser in teasers if page_key(teaser.url) in keys]
         return {url: teasers for url, teasers in found.items() if teasers}
+
+
+class KindLearning:
+    """Adds kinds of post to a crawl's rules, and queues their pages that were read without them.
+
+    `keep` saves a kind, and gives the rules that are then in force.
+    """
+
+    def __init__(
+        self,
+        site: Located,
+        frontier: Frontier,
+        reader: PostReader,
+        opened: Opener,
+        keep: Callable[[SiteRules], SiteRules],
+    ) -> None:
+        self.survey = Survey(site, frontier.pages)
+        self._frontier, self._reader, self._opened, self._keep = frontier, reader, opened, keep
+
+    async def learn_from_entries(self, entries: Mapping[str, FeedEntry]) -> None:
+        self._add(await self.survey.kinds_in_feed(entries, self._reader.rules, self._opened))
+
+    def learn_from_pages(self) -> bool:
+        """Returns whether it found any."""
+        self._add(kinds := self.survey.kinds_in_pages(self._reader.rules))
+        return bool(kinds)
+
+    def _add(self, kinds: Sequence[SiteRules]) -> None:
+        for kind in kinds:
+            self._reader.rules = self._keep(kind)
+            for page in self.survey.pages_of(kind):
+                self._frontier.read_again(self._frontier.update(page, post_shaped=True))
 
 
 def _has_number(url: str, site: Located) -> bool:

@@ -30,9 +30,10 @@ class Counters:
     async def follow(self, feed: Feed) -> None:
         """Ask each counter where its links lead. A link that is held is not asked for again."""
         links = [url for entry in feed.entries if (url := self._doubtful_link(entry))]
+        of_feed = {bare_host(url) for url in (feed.url, fetchable(feed.home or "")) if url}  # another site's
         for host, count in Counter(map(bare_host, links)).items():
             its = list(dict.fromkeys(url for url in links if bare_host(url) == host))
-            if host == self.former_host:
+            if host == self.former_host or (host not in self._hosts and {host} == of_feed):
                 continue
             if host not in self._is_counter and count >= _LEAST_SHARE * len(feed.entries):
                 self._is_counter[host] = await self._proves_counter(host, its)
