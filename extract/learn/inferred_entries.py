@@ -21,17 +21,16 @@ from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
+from ..metadata.titles import SEPARATORS, without_site_name
 from ..posts.classify import is_plainly_no_post, is_post, is_redirect_stub, is_standing_page, listing_classes
 from ..posts.fallback import marked_body
 from ..posts.fields import (
-    SEPARATORS,
     Cleaner,
     FieldCandidates,
     Value,
     choose,
     is_title,
     page_candidates,
-    without_site_name,
 )
 from ..posts.url_shapes import is_dated
 from ..rules.apply import visible_text

@@ -16,6 +16,7 @@ from ..html.document import Document
 from ..html.selectors import is_reusable, own_selectors
 from ..metadata.language import declared_language
 from ..metadata.markup import Markup
+from ..metadata.titles import SEPARATORS
 from ..posts.classify import (
     body_classes,
     is_named_by_heading,
@@ -26,7 +27,6 @@ from ..posts.classify import (
     shows_date,
 )
 from ..posts.fields import (
-    SEPARATORS,
     Cleaner,
     FieldCandidates,
     agree,

@@ -19,7 +19,7 @@ from ..pages import document_or_refusal
 from .comments.sources import CommentSources
 from .exploring.feeds import FeedListing
 from .exploring.kinds import KindLearning
-from .frontier import Frontier, Urgency
+from .frontier import UNREAD, Frontier, Urgency
 from .locate import Located
 from .paging import Paging
 from .platforms.listing import ApiListing
@@ -126,7 +126,8 @@ class Crawl:
             if url not in self._site.renderer.embedded:
                 self._recheck(url)
         await self._drain(Urgency.QUERY)
-        await self._find_other_kinds(reuse)
+        if not self.stopped:
+            await self._find_other_kinds(reuse)
         await self._comments.read_threads(self._work.settings, full=self._full)
 
     async def _find_other_kinds(self, reuse: Reuse) -> None:
@@ -240,6 +241,8 @@ class Crawl:
             raise
         except Exception as error:  # one unreadable page is reported, and must not end the harvest
             self._visitor.missed(page, f"{UNREADABLE} ({error!r})")
+        if UNREAD in page.stamps:
+            self._frontier.note_read(page)
         if page.url in self._site.renderer.outdated:
             self._frontier.update(page, due=True)
         if (page := self._frontier.pages[page.page_key]).state in MISSED and response.ok:
@@ -267,7 +270,8 @@ class Crawl:
         """Whether this very record has been read before. If so, the page is no longer due."""
         is_nofollow = "nofollow" in (response.record.robots or "")
         has_work = (
-            self._paging.is_paged(page)
+            UNREAD in page.stamps
+            or self._paging.is_paged(page)
             or page.url in self._work.unrendered
             or (is_nofollow and self._fetcher.ignores_robots(page.url))
         )

@@ -15,6 +15,7 @@ _UNVISITED = (PageState.PENDING, PageState.SKIPPED, PageState.TRAP)
 # Stored keys of `BlogPage.stamps`, beside the routes.
 _COMMENTS = "comments"
 _LATEST = "latest"
+UNREAD = "unread"  # its capture is to be read again
 SIDE_FEED = "side feed"  # the URL of the feed that speaks for the post, if that is not the main one
 
 
@@ -93,13 +94,16 @@ class Frontier:
             self.queue(page)
 
     def note_feed(self, page: BlogPage, side_feed: str | None) -> None:
-        stamps = {name: stamp for name, stamp in page.stamps.items() if name != SIDE_FEED}
+        stamps = _without(page.stamps, SIDE_FEED)
         self.update(page, stamps=stamps | ({SIDE_FEED: side_feed} if side_feed else {}))
 
     def read_again(self, page: BlogPage) -> None:
         """Have its capture read once more, since more is known of how to read it."""
         self._visited.discard(page.page_key)
-        self.queue(self.update(page, record_id=None))
+        self.queue(self.update(page, stamps={**self.pages[page.page_key].stamps, UNREAD: "yes"}))
+
+    def note_read(self, page: BlogPage) -> None:
+        self.update(page, stamps=_without(self.pages[page.page_key].stamps, UNREAD))
 
     def note_comment(self, url: str, stamp: str) -> bool:
         """Record the stamp of a post's latest comment. If it is new, recheck the post and return True."""
@@ -115,8 +119,7 @@ class Frontier:
             if page.page_key in keys:
                 self.update(page, stamps={**page.stamps, _LATEST: "yes"})
             elif _LATEST in page.stamps:
-                stamps = {name: stamp for name, stamp in page.stamps.items() if name != _LATEST}
-                self.recheck(self.update(page, stamps=stamps))
+                self.recheck(self.update(page, stamps=_without(page.stamps, _LATEST)))
 
     def is_in_feed(self, page: BlogPage) -> bool:
         return _LATEST in self.pages[page.page_key].stamps
@@ -155,6 +158,10 @@ class Frontier:
     def _keep(self, page: BlogPage) -> None:
         self.pages[page.page_key] = page
         self._save(page)
+
+
+def _without(stamps: dict[str, str], name: str) -> dict[str, str]:
+    return {other: stamp for other, stamp in stamps.items() if other != name}
 
 
 def _urgency(page: BlogPage) -> Urgency:

@@ -10,6 +10,7 @@ from ...core.models.harvests import BlogPage, PageState
 from ...core.privacy.withholding import WITHHELD
 from ...core.urls import route_of
 from ...extract.posts.url_shapes import folder_above
+from .frontier import UNREAD
 
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
@@ -24,6 +25,8 @@ _REST_AFTER_A_NOTICE = timedelta(days=1)
 
 def has_work_left(page: BlogPage, history: History | None, now: datetime) -> bool:
     if page.due or page.state in (PageState.PENDING, PageState.SKIPPED):  # the settings may allow it now
+        return True
+    if UNREAD in page.stamps:
         return True
     if page.reason == WITHHELD:  # stored; the takedown may be lifted, and if not, no request is made
         return True

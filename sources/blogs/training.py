@@ -52,6 +52,10 @@ def _showing_posts(rules: SiteRules, samples: Samples) -> Samples:
     return [sample for sample in samples if shows(*sample)]
 
 
+def _of_main_kind(rules: SiteRules, samples: Samples) -> Samples:
+    return [(entry, page) for entry, page in samples if rules_for(page, rules) is rules]
+
+
 class Trainer:
     def __init__(self, fetcher: Fetcher, site: Located, excluded: Exclusions, reuse: Reuse) -> None:
         self._fetcher, self._site, self._excluded, self._reuse = fetcher, site, excluded, reuse
@@ -63,13 +67,13 @@ class Trainer:
         if self._site.feed is None:
             return await self._fit_without_feed(rules, known)
         probes = [pair for at, pair in enumerate(self._entries) if at == 0 or page_key(pair[0]) not in known]
-        if rules_fit(rules, _showing_posts(rules, await self._samples(probes))):
+        if rules_fit(rules, _of_main_kind(rules, _showing_posts(rules, await self._samples(probes)))):
             return True
         return await self._fit(rules, _showing_posts(rules, await self._samples(self._entries)))
 
     async def _fit(self, rules: SiteRules, samples: Samples) -> bool:
         """Posts at other URLs may be of another kind. The theme is the same while the usual ones fit."""
-        if rules_fit(rules, samples := [each for each in samples if rules_for(each[1], rules) is rules]):
+        if rules_fit(rules, samples := _of_main_kind(rules, samples)):
             return True
         if usual := [each for each in samples if matching_shape(each[1].url, rules.post_urls)]:
             return rules_fit(rules, usual)

@@ -45,17 +45,19 @@ class FeedListing:
         self._kinds, self._save, self._drain, self._everything = kinds, save, drain, everything
         self._fetcher = site.renderer.fetcher
         self._done: set[str] = set()
+        self._may_go_on = True
 
     async def read_all(self, reuse: Reuse) -> None:
         self._done = set(advertised_feeds(self._site.home) if self._site.home else ())
         for feed in filter(None, (self._site.feed, *self._site.side_feeds)):
-            await self._read(feed, reuse)
+            if self._may_go_on:
+                await self._read(feed, reuse)
         await self.read_sections(reuse)
 
     async def read_sections(self, reuse: Reuse) -> None:
         """Read the further feeds that the pages captured so far advertise."""
         for url in self._kinds.survey.section_feeds(self._reader.rules)[:_MOST_SECTION_FEEDS]:
-            if url not in self._done and url not in self._bounds.excluded:
+            if self._may_go_on and url not in self._done and url not in self._bounds.excluded:
                 feed = feed_of(await self._fetcher.get(url, if_backing_off))
                 if feed and feed.url not in self._done:
                     await self._read(feed, reuse)
@@ -73,13 +75,13 @@ class FeedListing:
                 self._frontier.note_latest(self.entries)
             for key, url, entry in pageless:
                 self._keep_entry(key, url, entry, record)
-            may_go_on = await self._drain(Urgency.IN_FEED)  # at once, so that one page of it is in memory
+            self._may_go_on = await self._drain(Urgency.IN_FEED)  # at once, to hold one page in memory
             for key, entry in self.entries.items():
                 page = self._frontier.pages[key]
                 if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
                     self._keep_entry(key, page.url, entry, record)
             reached_known = len(new) < len(paired) and not self._everything
-            if reached_known or not may_go_on or (side and not (paired or pageless)):
+            if reached_known or not self._may_go_on or (side and not (paired or pageless)):
                 break
         self.entries = {}
 
