@@ -119,3 +119,25 @@ def test_with_no_feed_posts_and_listings_are_still_told_apart():
     assert (post.title, post.published) == (story(20).title, "2019-08-06")
     assert story(20).text in post.text
     assert read_post(listing("birds/", 3), rules) is None
+
+
+@pytest.mark.parametrize("slug", ["search", "tag", "about", "2020", "feed", "page2"])
+def test_a_post_may_be_named_like_a_listing(slug):
+    post = story(20, url=f"{HOME}notes/{slug}/")
+    assert read_post(page(CLASSIC, post), RULES).title == post.title
+    assert read_post(listing(f"notes/{slug}/", 1), RULES) is None
+    assert read_post(page(CLASSIC.replace("{day}", ""), post), RULES) is None
+
+
+def test_a_page_that_the_menu_names_is_no_post_in_any_template():
+    theme = f'<nav><a href="/notes/about/">About</a></nav>{CLASSIC}'
+    assert read_post(page(theme, story(20, url=f"{HOME}notes/about/")), learned(theme)) is None
+
+
+def test_one_post_named_like_a_listing_lets_no_listing_in():
+    rules = learned(CLASSIC, posts=[story(0, url=f"{HOME}notes/tag/"), *map(story, range(1, 5))])
+    assert read_post(page(CLASSIC, story(20, url=f"{HOME}tag/mud/")), rules) is None
+
+
+def test_a_post_outranks_the_class_that_its_category_gives_it():
+    assert read_post(page(CLASSIC, story(20), body_class="category-archive"), RULES)
