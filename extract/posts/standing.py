@@ -3,20 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.text import one_line
-from ..body.reading import body_by_rule
+from ...core.urls import bare_host
+from ..body.reading import Body, body_by_rule
+from ..body.texts import HEADINGS
+from ..body.unruled import unruled_body
 from ..html.class_names import lineage
 from ..html.document import Document
 from ..html.matching import first_element
-from ..html.render import Content, render
+from ..html.render import Content
 from ..metadata.language import declared_language, language_of
 from ..rules.apply import find_body, visible_text
 from ..rules.model import SiteRules
 from ..words import letters
 from .classify import is_listing, is_redirect_stub
 from .fallback import body_without_rule, marked_body
+from .read import looks_like_post
+
+_MOSTLY = 0.4  # a list also has dates and counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,25 +37,36 @@ def read_standing_page(document: Document, rules: SiteRules) -> Standing | None:
     if is_listing(document, rules) or is_redirect_stub(document.tree):
         return None
     heading = _heading(document, rules)
-    if not (content := _body(document, rules, heading)):
+    if not (content := _body(document, rules, heading)) or _lists_pages(document, rules, content):
         return None
     title = visible_text(heading) if heading else _title_in_tab(document, rules)
     return Standing(title or None, content, language_of(content.text, declared_language(document.tree)))
 
 
 def _body(document: Document, rules: SiteRules, heading: LexborNode | None) -> Content:
-    tree, left_out = document.tree, {heading.mem_id} if heading else set[int]()
-    if found := find_body(tree, rules.body):
-        rule, node = found
-        body = body_by_rule(document, node, rule, rules.comments)
-        if content := render(body.root, document.base, left_out | body.left_out):
+    for body in _bodies(document, rules):
+        left_out = body.left_out | ({heading.mem_id} if heading else set())
+        if content := Body(body.root, left_out).content(document):
             return content
-    for node in (marked_body(tree)[0], *_landmarks(document)):
-        if node is not None:
-            around = node.css("nav, aside, #comments, #respond") if node.tag in ("main", "article") else ()
-            if content := render(node, document.base, left_out | {each.mem_id for each in around}):
-                return content
     return body_without_rule(document, None)[0]
+
+
+def _bodies(document: Document, rules: SiteRules) -> Iterator[Body]:
+    """The likeliest first."""
+    if found := find_body(document.tree, rules.body):
+        yield body_by_rule(document, found[1], found[0], rules.comments)
+    for node in filter(None, (marked_body(document.tree)[0], *_landmarks(document))):
+        yield unruled_body(document, node)
+
+
+def _lists_pages(document: Document, rules: SiteRules, content: Content) -> bool:
+    """Whether it is mostly links within the site, or has posts' titles as headings. A blogroll is neither."""
+    tree, host = LexborHTMLParser(content.html), bare_host(document.url)
+    own = [link for link in tree.css("a[href^=http]") if bare_host(link.attrs["href"] or "") == host]
+    to_posts = [link for link in own if looks_like_post(link.attrs["href"] or "", rules)]
+    titles = [link for link in to_posts if any(node.tag in HEADINGS for node in lineage(link))]
+    linked = len(letters("".join(link.text() for link in own)))
+    return len(titles) > 1 or (len(own) > 1 and linked > _MOSTLY * len(letters(content.text)))
 
 
 def _landmarks(document: Document) -> Iterator[LexborNode]:

@@ -20,10 +20,6 @@ ALTER TABLE post_readings ADD COLUMN suspected VARCHAR;
 ALTER TABLE post_readings ADD COLUMN comment_widget VARCHAR;
 ALTER TABLE blog_pages ADD COLUMN interstitial VARCHAR;
 UPDATE blog_pages SET interstitial = reason[14:] WHERE starts_with(reason, 'blocked by a ');
-ALTER TABLE blog_pages ADD COLUMN part_of VARCHAR;
-ALTER TABLE post_readings ADD COLUMN page_digests MAP(VARCHAR, VARCHAR);
-ALTER TABLE post_readings ADD COLUMN full_sizes MAP(VARCHAR, VARCHAR);
-ALTER TABLE blog_harvests ADD COLUMN listing VARCHAR;
 
 -- What is left of a reading when a later one with the same text takes its place.
 CREATE TABLE replaced_readings (
@@ -48,54 +44,6 @@ CREATE TABLE version_checks (
     flag_reason VARCHAR,
     held_back BOOLEAN NOT NULL,
     opening VARCHAR NOT NULL
-);
-
--- A page has one row once its readings have been checked: the last good one.
-CREATE TABLE standing_readings (
-    blog VARCHAR,
-    page_key VARCHAR,
-    record_id VARCHAR,
-    fetched_at TIMESTAMPTZ NOT NULL,
-    read_at TIMESTAMPTZ NOT NULL,
-    url VARCHAR NOT NULL,
-    title VARCHAR,
-    text VARCHAR NOT NULL,
-    html VARCHAR NOT NULL,
-    language VARCHAR,
-    links VARCHAR[] NOT NULL,
-    media VARCHAR[] NOT NULL,
-    suspected VARCHAR,
-    flags VARCHAR[],  -- null until it has been checked
-    flag_reason VARCHAR,
-    PRIMARY KEY (blog, page_key, record_id)
-);
-
--- Comments that a service keeps apart from the page. core/models/comments.py explains the columns.
-CREATE TABLE thread_readings (
-    blog VARCHAR,
-    page_key VARCHAR,
-    service VARCHAR,
-    fetched_at TIMESTAMPTZ,
-    record_id VARCHAR NOT NULL,
-    urls VARCHAR[] NOT NULL,
-    stated BIGINT,
-    is_whole BOOLEAN NOT NULL,
-    cause VARCHAR,
-    detail VARCHAR,
-    PRIMARY KEY (blog, page_key, service, fetched_at)
-);
-CREATE TABLE service_comments (
-    blog VARCHAR,
-    page_key VARCHAR,
-    digest VARCHAR,
-    service VARCHAR NOT NULL,
-    fetched_at TIMESTAMPTZ NOT NULL,
-    record_id VARCHAR NOT NULL,
-    place INTEGER NOT NULL,
-    comment STRUCT(
-        id VARCHAR, parent VARCHAR, author VARCHAR, published VARCHAR, text VARCHAR, pingback BOOLEAN
-    ) NOT NULL,
-    PRIMARY KEY (blog, page_key, digest)
 );
 
 -- What only earlier captures of a page need in order to replay.
