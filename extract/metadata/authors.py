@@ -94,5 +94,5 @@ def _keys(names: Names) -> set[str]:
 
 
 def _is_same_person(one: str, other: str) -> bool:
-    ours, theirs = set(words(one)), set(words(other))
+    ours, theirs = (set(re.findall(r"\w+", name.casefold())) for name in (one, other))
     return letters(one) == letters(other) or bool(ours and theirs and (ours <= theirs or theirs <= ours))

@@ -83,7 +83,7 @@ _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)(.*))?")
 _TIME = re.compile(
     r"(\d(?<![\d:+]\d)\d?)[:h時时](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?!\d) ?(?:([ap])\.?m\b\.?)? ?"
     r"(?:(?:\(?(?:GMT|UTC) ?)?([+-]\d\d??)(?::?(\d\d))?(?![\d:])"
-    r"|(?:Uhr )?[(\[]?(Z|UTC?|GMT|[ECMP][SD]T|(?-i:[A-Z][a-z]{1,9}/[\w/+-]{1,30}|[A-Z]{2,5}))\b)?",
+    r"|(?:Uhr )?[(\[]?(Z|UTC?|GMT|[ECMP][SD]T|(?-i:[A-Z][A-Za-z]{1,9}/[\w/+-]{1,30}|[A-Z]{2,5}))\b)?",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(r"\d+|[^\s\d!-/:-@\[-`{-~،·•–—’|]+")
@@ -247,4 +247,6 @@ def _moment(day: date, clock: re.Match[str], language: str | None) -> str | None
         offset = timedelta(hours=int(clock[5]), minutes=int(clock[5][0] + (clock[6] or "0")))
     elif name := clock[7]:
         offset = offset_of(name if "/" in name else name.upper(), moment, language)
-    return (moment if offset is None else moment.replace(tzinfo=timezone(offset))).isoformat()
+    if offset is None or offset.seconds % 60:  # ISO 8601 cannot write the local mean times of long ago
+        return moment.isoformat()
+    return moment.replace(tzinfo=timezone(offset)).isoformat()

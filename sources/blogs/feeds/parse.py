@@ -163,7 +163,9 @@ def _xml_author(item: Any) -> str | None:
     people = [(one.get("name") or "", one.get("email") or "") for one in item.get("authors", ())]
     names = [_line(name) or "" for name, mail in people if not mail or mail + name != item.get("author")]
     # An address beside a name is nearly always the same person's.
-    return joined(distinct(name for name in names if "@" not in name[1:])) or _line(item.get("author") or "")
+    return joined(distinct(name for name in names if " " in name or "@" not in name[1:])) or _line(
+        item.get("author") or ""
+    )
 
 
 def _from_json(url: str, source: bytes) -> Feed | None:

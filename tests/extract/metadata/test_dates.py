@@ -61,6 +61,7 @@ def test_nothing_is_filled_in(text):
         ("Uhr MESZ", "de", "+02:00"),
         ("(SGT)", None, "+08:00"),
         ("ET", None, "-04:00"),
+        ("US/Pacific", None, "-07:00"),
         ("Europe/Berlin", None, "+02:00"),
         ("America/Argentina/Buenos_Aires", None, "-03:00"),
         ("GMT+2", None, "+02:00"),
