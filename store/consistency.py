@@ -32,6 +32,8 @@ _READ_FROM_CAPTURES = {
     "post_readings": "post.url",
     "replaced_readings": "page_key",
     "feed_comments": "post_key",
+    "service_comments": "page_key",
+    "thread_readings": "page_key",
     "seed_pages": "url",
     "site_profiles": "address",
     "record_readings": "url",
@@ -137,5 +139,6 @@ def drop_blogs(folder: Folder) -> None:
     """Drop what was harvested since the database was lost, or it would count as each blog's whole history."""
     with transaction(folder) as connection:
         readings = ("post_readings", "replaced_readings", "version_checks")
-        for table in ("blog_harvests", "blog_pages", *readings, "feed_comments"):
+        comments = ("feed_comments", "service_comments", "thread_readings")
+        for table in ("blog_harvests", "blog_pages", *readings, *comments):
             connection.execute(f"DELETE FROM {table}")

@@ -13,7 +13,7 @@ class ThreadReading:
     blog: str
     page_key: str
     service: str  # empty if there is none to ask
-    fetched_at: datetime  # of the last response
+    fetched_at: datetime  # of its newest record, which stays the same while the responses do
     record_id: str  # the capture of the post's page
     urls: tuple[str, ...] = ()  # all that were requested
     stated: int | None = None  # how many comments there should be

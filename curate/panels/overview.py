@@ -149,6 +149,13 @@ def blog_completeness(folder: Folder, redactor: Redactor, tally: Tally) -> list[
     return blogs
 
 
+def _comments(held: int, tally: Tally) -> str:
+    """Comments that were not read must not pass for none."""
+    unread = sum(cause["pages"] for cause in tally.causes if cause["kind"] == "comments")
+    count = f", with {counted(held, 'comment')}." if held or not unread else "."
+    return f"{count} Comments on {counted(unread, 'post')} could not be read." if unread else count
+
+
 def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
     harvested = [blog for blog in blogs if not is_plain_site(blog)]
     empty = sum(not blog["posts"] for blog in blogs)
@@ -169,7 +176,7 @@ def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
         (n["rejected"] or n["withheld"], f"Left out of this report: {_left_out(n)}."),
         (
             harvested,
-            f"{counted(len(harvested), 'blog')} harvested, with {counted(n['comments'], 'comment')}. "
+            f"{counted(len(harvested), 'blog')} harvested{_comments(n['comments'], tally)} "
             f"{describe_replay(posts, 'known post')}",
         ),
         (empty, f"{counted(empty, 'blog')} gave no posts."),

@@ -38,6 +38,8 @@ _BY_MARK = (
 )
 # These draw into the page, where a rendered page's comments can be read. The rest use a frame.
 _UNFRAMED = {"Commento", "Comentario", "Isso", "IntenseDebate", "Gitalk", "Valine", "Waline", "Twikoo"}
+# A harvest asks these for their comments, so another service on the same page is named first.
+_ASKED = {"Disqus", "giscus", "utterances"}
 _ID = re.compile(rb"""id=["']?([\w-]{6,20})""")
 
 
@@ -52,4 +54,5 @@ def unread_widget(document: Document, *, has_comments: bool) -> str | None:
         for mark, selector, name in _BY_MARK
         if mark.encode() in source and any(mark in (node.html or "") for node in tree.css(selector))
     ]
-    return next((name for name in names if not (has_comments and name in _UNFRAMED)), None)
+    unread = (name for name in names if not (has_comments and name in _UNFRAMED))
+    return min(unread, key=_ASKED.__contains__, default=None)

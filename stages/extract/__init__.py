@@ -43,6 +43,7 @@ from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rule
 from ..steps.seed_pages import read_held_seeds, settle_genres
 from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
+from .comments import reread_comments
 from .crawl_state import rebuild_crawl_state
 from .feeds import reread_feeds
 from .upgrade import learn_again, reader_digest, renew_comment_signs
@@ -136,6 +137,7 @@ def _reread(
             drop_feed_comments(folder, renamed)
             drop_readings_before(folder, list(pages), [each.capture.record_id for each in kept], began)
             check_new_versions(folder)
+        reread_comments(folder, pages)
     if is_upgraded:
         note_reader(folder, reader_digest())
     return len(pages)

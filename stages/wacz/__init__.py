@@ -12,6 +12,7 @@ from ...core.models.captures import Fetch, target_url
 from ...core.progress import SILENT, Outcome, Progress
 from ...fetch.client import software
 from ...store.curation.preserved import conversions, files_holding, kept, uncaptured_seeds
+from ...store.privacy.withheld_content import threads_of_withheld_posts
 from ...store.privacy.withholdings import withheld
 from ...store.queries.fetches import finished_captures
 from ..collection import Collection
@@ -43,7 +44,8 @@ def write_wacz(
     captures = finished_captures(folder)
     private = 0 if restricted else _count_restricted(c for c in captures if c.url not in withheld_urls)
     rendered = conversions(folder) if withheld_urls or private else []
-    left_out = quoting | (only_with_login([*captures, *rendered]) if private else set())
+    left_out = quoting | (threads_of_withheld_posts(folder) if withheld_urls else set())
+    left_out |= only_with_login([*captures, *rendered]) if private else set()
     barred = [dom for dom in rendered if dom.url in withheld_urls or dom.url in left_out]
     held = kept(
         folder,

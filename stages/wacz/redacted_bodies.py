@@ -5,7 +5,7 @@ import re
 import zlib
 from collections import UserDict, defaultdict
 from collections.abc import Collection, Container, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...core.folder import Folder
@@ -29,6 +29,7 @@ from ...store.curation.preserved import requesting_pages
 from ...store.privacy import withheld_content as stored
 from ..steps.rule_files import load_rules, retired_rules
 from .redacted_data import without_items
+from .redacted_threads import without_comments_by_id
 from .withheld_references import withheld_texts
 
 _XML_ENCODING = re.compile(r"""\A(<\?xml\s++version=\S++)\s++encoding=["'][\w.-]*+["']""")
@@ -115,6 +116,7 @@ class _BodyRedactor:
         self._rules = _comment_rules(folder, hosts)
         self._posts, self._post_hosts = withheld_texts(folder, withheld)
         self._asked_by = requesting_pages(folder) if self._post_hosts or self.comments else {}
+        self._threads = stored.thread_urls(folder) if self.comments else {}
 
     def is_data(self, capture: Fetch) -> bool:
         """Whether it is a script, or text for one, on or for a blog with a withheld post or comment."""
@@ -154,6 +156,14 @@ class _BodyRedactor:
         """The redacted text, or None if a withheld comment cannot be reliably cut from it."""
         if "\0" in source:  # a binary file that was served as text
             return source
+        if (rest := self._redact_thread(response, source)) is None:
+            return None
+        if rest != source:
+            source, record = (
+                rest,
+                replace(response.record, content_type=f"{response.record.mime}; charset=utf-8"),
+            )
+            response = replace(response, record=record, body=rest.encode)
         for page in self._commented_pages(response.record.url) if self.is_data(response.record) else ():
             # A script's words are not names and comments, so only a quotation counts there.
             is_in = self.comments.are_quoted_in
@@ -165,6 +175,19 @@ class _BodyRedactor:
         if not is_text(response.record):
             return source
         return self._redact_text(response, source)
+
+    def _redact_thread(self, response: Response, source: str) -> str | None:
+        """A service's URL does not say which post it is about, and its comments are known by their ids."""
+        url = response.record.url
+        is_frame = bare_host(url) == "disqus.com"
+        pages = self._threads.get(url) or (self._asked_by.get(url, ()) if is_frame else ())
+        if not pages or feed_of(response):
+            return source
+        for page in filter(self.comments.on, pages):
+            source = without_comments_by_id(source, {comment.id for comment in self.comments.on(page)})
+            if self.comments.are_in_data(source, page):
+                return None
+        return source
 
     def _redact_text(self, response: Response, source: str) -> str | None:
         # Match a comment's words only on its own blog's host. Elsewhere they are a text that it quoted.

@@ -51,7 +51,7 @@ class WithheldPosts:
     def cut_from(self, source: str) -> str | None:
         """The text without them, or None if it holds one and nothing else, or is not JSON."""
         is_quoted = self.are_in(source)
-        if (data := _parsed(source)) is not None:
+        if (data := parsed(source)) is not None:
             cut = self._cut(data, is_quoted)
             if cut is _GONE or cut == WITHHELD_URL:
                 return None
@@ -140,11 +140,11 @@ def without_items(source: str, is_withheld: Callable[[str], bool]) -> str | None
 
     if not is_withheld(source):
         return source
-    data = _parsed(source)
+    data = parsed(source)
     return None if data is None or is_withheld(rest := json.dumps(cut(data))) else rest
 
 
-def _parsed(source: str) -> Any:
+def parsed(source: str) -> Any:
     """None unless it is JSON that is shallow enough to walk. Python's parser keeps long integers exact."""
     try:
         data = json.loads(source)

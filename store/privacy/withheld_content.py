@@ -67,3 +67,23 @@ def listings_of_withheld_records(folder: Folder) -> set[str]:
     sql = """SELECT DISTINCT f.url FROM record_readings r JOIN fetches f USING (record_id)
              WHERE is_withheld(r.details_key) AND NOT is_withheld(r.page_key)"""
     return set(column(folder, sql))
+
+
+def thread_urls(folder: Folder) -> dict[str, list[str]]:
+    """For each URL at which a comment service was asked, the URLs of the posts that it was asked about."""
+    sql = """SELECT asked, list(DISTINCT url) FROM blog_pages
+             JOIN (SELECT blog, page_key, unnest(urls) AS asked FROM thread_readings) USING (blog, page_key)
+             GROUP BY asked"""
+    return dict(tuples(folder, sql))
+
+
+def threads_of_withheld_posts(folder: Folder) -> set[str]:
+    """Their URLs. Any search or list of GitHub issues may have such a post's title and summary too."""
+    sql = """WITH asked AS (SELECT blog, page_key, service, unnest(urls) AS url FROM thread_readings),
+                  hidden AS (SELECT blog, page_key FROM placed_readings
+                             WHERE is_withheld(page_key) OR is_withheld(post_key))
+             SELECT DISTINCT url FROM asked
+             WHERE (blog, page_key) IN (FROM hidden)
+                OR service = 'utterances' AND NOT contains(url, '/comments?')
+                   AND blog IN (SELECT blog FROM hidden)"""
+    return set(column(folder, sql))

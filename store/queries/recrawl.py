@@ -65,7 +65,8 @@ def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:
                   FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} GROUP BY blog, page_key)
               SELECT blog, count(*) AS posts, max(published) FILTER (published <= now()) AS newest,
                      sum(comments)
-                     + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog) AS comments
+                     + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog)
+                     + (SELECT count(*) FROM service_comments s WHERE s.blog = posts.blog) AS comments
               FROM posts GROUP BY blog"""
     rows = query(folder, sql, blogs=json_list(blogs))
     return {row["blog"]: row for row in rows}

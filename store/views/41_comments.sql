@@ -30,21 +30,59 @@ CREATE OR REPLACE MACRO is_edit_of(later, earlier) AS
 -- A new theme may give a comment another id, and its time in another form.
 CREATE OR REPLACE MACRO gist(comment) AS letters(comment.author) || ' ' || left(letters(comment.text), 60);
 
--- The comments on a post's pages, or else in a comment feed; and then those that only earlier captures have.
+-- Every version of the comments that services keep. One is gone if the last whole reading of its thread lacks it.
+CREATE OR REPLACE VIEW placed_service_comments AS
+SELECT blog, post_key, service, comment, record_id, fetched_at, place,
+       (gone OR fetched_at < whole_at) IS TRUE AS gone,
+       row_number() OVER (PARTITION BY blog, post_key, service, comment.id ORDER BY fetched_at DESC, page_key) = 1
+           AS is_latest
+FROM service_comments
+JOIN (SELECT blog, page_key, arg_max(post_key, fetched_at) AS post_key, bool_or(gone) AS gone
+      FROM placed_readings GROUP BY blog, page_key) USING (blog, page_key)
+LEFT JOIN (SELECT blog, page_key, service, max(fetched_at) AS whole_at FROM thread_readings WHERE is_whole GROUP BY ALL)
+    USING (blog, page_key, service);
+
+-- The comments on a post's pages, or else in a comment feed; those that a service keeps; and then those that only
+-- earlier captures have. Of a comment that both the blog and a service have, the service's copy is taken.
 CREATE OR REPLACE VIEW all_comments AS
 WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
     FROM seen WHERE is_latest
     QUALIFY row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY gone, held_back, page) = 1
-), shown AS MATERIALIZED (
+), on_blog AS MATERIALIZED (
     SELECT blog, post_key, comment, record_id, gone,
            row_number() OVER (PARTITION BY blog, post_key ORDER BY page, place) AS place FROM on_pages
     UNION ALL
     SELECT blog, post_key, comment, record_id, (blog, post_key) IN (SELECT blog, page_key FROM blog_pages WHERE state = 'gone'),
            row_number() OVER (PARTITION BY blog, post_key ORDER BY instant(comment.published), id)
     FROM feed_comments ANTI JOIN on_pages USING (blog, post_key) WHERE id = comment.id
+), from_services AS MATERIALIZED (FROM placed_service_comments
+), likenesses AS MATERIALIZED (  -- `turn` pairs off those that say the same
+    SELECT blog, post_key, is_served, comment.id, likeness,
+           row_number() OVER (PARTITION BY blog, post_key, is_served, likeness ORDER BY gone, place, comment.id) AS turn
+    FROM (SELECT *, unnest(['#' || comment.id, gist(comment), CASE WHEN length(letters(comment.text)) > 60
+                                                                   THEN letters(comment.text) END]) AS likeness
+          FROM (SELECT blog, post_key, comment, gone, place, true AS is_served FROM from_services WHERE is_latest
+                UNION ALL SELECT blog, post_key, comment, gone, place, false
+                FROM on_blog SEMI JOIN from_services USING (blog, post_key)))
+), twins AS MATERIALIZED (
+    SELECT blog, post_key, own.id, arg_min(served.id, (served.id <> own.id, served.id)) AS twin
+    FROM likenesses own JOIN likenesses served USING (blog, post_key, likeness, turn)
+    WHERE served.is_served AND NOT own.is_served GROUP BY blog, post_key, own.id
+), shown AS MATERIALIZED (
+    SELECT c.blog, c.post_key, record_id, gone, place,
+           {'id': comment.id, 'parent': coalesce(above.twin, comment.parent), 'author': comment.author,
+            'published': comment.published, 'text': comment.text, 'pingback': comment.pingback} AS comment,
+           instant(min(comment.published) OVER (PARTITION BY c.blog, c.post_key)) AS since, '' AS service
+    FROM on_blog c ANTI JOIN twins ON (twins.blog, twins.post_key, twins.id) = (c.blog, c.post_key, comment.id)
+    LEFT JOIN twins above ON (above.blog, above.post_key, above.id) = (c.blog, c.post_key, comment.parent)
+    UNION ALL
+    SELECT blog, post_key, record_id, gone, place, comment,
+           instant(min(comment.published) OVER (PARTITION BY blog, post_key, service)), service
+    FROM from_services WHERE is_latest
 ), earlier AS MATERIALIZED (
     SELECT *, min(fetched_at) OVER (PARTITION BY blog, post_key, comment.id, comment.text) AS since FROM (
         SELECT blog, post_key, comment, record_id, fetched_at, place FROM seen WHERE NOT is_latest
+        UNION ALL SELECT blog, post_key, comment, record_id, fetched_at, place FROM from_services WHERE NOT is_latest
         UNION ALL SELECT blog, post_key, comment, record_id, f.fetched_at, 0
         FROM feed_comments JOIN fetches f USING (record_id)
         WHERE id <> comment.id OR (blog, post_key) IN (SELECT blog, post_key FROM on_pages))
@@ -65,7 +103,10 @@ WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
              OR twin.comment.published IS NOT DISTINCT FROM e.comment.published
              OR length(twin.comment.published) IS DISTINCT FROM length(e.comment.published))
 ), every AS (
-    SELECT *, NULL::TIMESTAMPTZ AS last_seen FROM shown
+    SELECT blog, post_key, comment, record_id, gone,
+           row_number() OVER (PARTITION BY blog, post_key
+                              ORDER BY gone AND service <> '', since NULLS FIRST, service, place, comment.id) AS place,
+           NULL::TIMESTAMPTZ AS last_seen FROM shown
     UNION ALL SELECT blog, post_key, comment, record_id, true, place, fetched_at FROM lost
 )
 SELECT blog, post_key, record_id, gone,

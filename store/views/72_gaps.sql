@@ -19,6 +19,26 @@ of_blogs AS MATERIALIZED (
         FROM post_readings r LEFT JOIN version_checks USING (blog, page_key, digest) GROUP BY blog, page_key
     ) r USING (blog, page_key)
 ),
+harvests AS MATERIALIZED (
+    FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1
+),
+-- The threads that posts' pages name. A failure to refresh one that has been read is no gap.
+threads_named AS MATERIALIZED (
+    SELECT blog, page_key, url, post_key, service, arg_max(stated, fetched_at) FILTER (t.record_id = p.record_id) AS stated,
+           unnest(arg_max({cause: cause, detail: detail},
+                          ((is_whole OR cause = 'comments-partial') IS TRUE, len(urls) > 0, fetched_at)))
+    FROM thread_readings t JOIN of_blogs p USING (blog, page_key) WHERE post_key IS NOT NULL
+    GROUP BY blog, page_key, url, post_key, service HAVING bool_or(t.record_id = p.record_id)
+),
+comment_gaps AS (
+    SELECT blog, url, page_key, coalesce(cause, 'comments-counted') AS why,
+           CASE WHEN cause IS NULL THEN coalesce(held, 0) || ' of ' || stated ELSE detail END AS detail,
+           CASE WHEN cause = 'comments-robots' THEN detail ELSE service END AS site
+    FROM threads_named LEFT JOIN (
+        SELECT blog, post_key, count(DISTINCT comment.id) AS held
+        FROM comment_readings JOIN of_blogs USING (blog, page_key) GROUP BY blog, post_key) USING (blog, post_key)
+    WHERE coalesce(stated > coalesce(held, 0), cause IS NOT NULL)
+),
 seed_urls AS MATERIALIZED (
     SELECT m.url, [m.page_key, seed, ended_key] AS keys, decision = 'reject' AS is_rejected, m.site, scope
     FROM seed_members m LEFT JOIN seed_pages USING (page_key) LEFT JOIN seed_marks USING (seed)
@@ -68,8 +88,7 @@ absent_pages AS MATERIALIZED (
         UNION ALL
         SELECT blog, blog, NULL, false, interstitial_in(problem), coalesce(problem, stopped), true,
                CASE WHEN problem IS NULL THEN 'stopped' END
-        FROM (FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1)
-        WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL)
+        FROM harvests WHERE NOT ever_reached AND problem IS NOT NULL OR problem IS NULL AND stopped IS NOT NULL)
 ),
 
 -- Each URL that is asked for and not plainly held, with every URL that its redirects pass.
@@ -165,11 +184,24 @@ found AS (
     SELECT blog, url, page_key, NULL, NULL, cause, comment_widget, NULL, true, NULL, NULL FROM (
         SELECT *, unnest([
             CASE WHEN comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments)
+                  AND (blog, page_key, comment_widget) NOT IN (SELECT blog, page_key, service FROM threads_named)
                  THEN 'widget' END,
-            CASE WHEN flag IN ('teaser', 'notice') THEN flag END,
+            CASE WHEN flag IN ('teaser', 'notice', 'short') THEN flag END,
             CASE WHEN record_id IS NULL THEN 'feed-only' END]) AS cause
         FROM of_blogs WHERE post_key IS NOT NULL)
     WHERE cause IS NOT NULL
+    UNION ALL
+    SELECT blog, url, page_key, NULL, NULL, why, detail, site, true, NULL, NULL FROM comment_gaps
+    UNION ALL
+    SELECT blog, blog, NULL, NULL, 'post', CASE WHEN claimed_posts > known THEN 'unfound' ELSE 'uncounted' END,
+           (claimed_posts - known) || ' of ' || claimed_posts, NULL, true, NULL, NULL
+    FROM harvests JOIN (
+        SELECT blog, count(DISTINCT coalesce(post_key, page_key)) FILTER (
+            coalesce(state, '') NOT IN ('gone', 'moved') AND (
+                post_key IS NOT NULL OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap')
+                                        AND NOT (lost AND routes = ['link']))) AS known
+        FROM of_blogs GROUP BY blog) USING (blog)
+    WHERE problem IS NULL AND stopped IS NULL AND (claimed_posts > known OR listing = 'none')
 ),
 hidden AS MATERIALIZED (
     SELECT url FROM (

@@ -1,17 +1,29 @@
 """Reading a blog's comments from where they are kept apart from its pages."""
 
+import asyncio
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
-from ....core.models.harvests import FeedComment
+from ....core.models.captures import Fetch, History
+from ....core.models.comments import ThreadReading
+from ....core.models.harvests import BlogPage, FeedComment, PageState
 from ....core.settings import HarvestSettings
 from ....core.urls.identity import page_key
 from ....extract.comments.structured import comments_from_feed
 from ....fetch.fetcher import Fetcher, if_backing_off
+from ....fetch.responses import stored_response
+from ...pages import document_of
 from ..feeds.entries import by_post, feed_pages, site_comment_feed, stamp_of
 from ..frontier import Frontier
 from ..locate import Located
+from ..platforms import post_of_comment_page
 from ..readings import PostReader
+from ..scope import Exclusions
+from .rechecks import due, stamps_after
+from .requests import Requests
+from .threads import read_thread, stated_count, threads_of, unasked
 
 
 class CommentSources:
@@ -30,6 +42,7 @@ class CommentSources:
             frontier,
             save,
         )
+        self._began = datetime.now(UTC)
 
     async def read_feed(self, *, everything: bool) -> None:
         """Recheck the posts that have new comments. If pages show no comments, save those of the feed."""
@@ -49,4 +62,37 @@ class CommentSources:
                 return
 
     async def read_threads(self, settings: HarvestSettings, *, full: bool) -> None:
-        """Read the comments that services keep for the posts."""
+        """Read the comments that services keep for the posts. Call once the posts' pages have been read."""
+        requests = Requests(self._fetcher, Exclusions(settings.exclude))
+        posts = [page for page in self._frontier.pages.values() if page.state == PageState.POST]
+        for page in posts if full else due(posts, self._is_fresh):
+            await asyncio.sleep(0)  # reading from the WARCs never waits, and would starve the other blogs
+            past = self._fetcher.histories.get(page.url)
+            held = (past.original, past.conversion) if past else ()
+            capture = next((each for each in held if each and each.record_id == page.record_id), None)
+            if capture and page.url not in self._fetcher.withheld and not post_of_comment_page(page.url):
+                readings = await self._read_threads_of(page, capture, requests)
+                self._frontier.update(page, stamps=stamps_after(page, readings, self._began))
+
+    def _is_fresh(self, page: BlogPage) -> bool:
+        """Whether the post is recent, or this harvest has had some reason to ask for its page."""
+        past = self._fetcher.histories.get(page.url)
+        return self._frontier.is_in_feed(page) or bool(past and past.latest.fetched_at >= self._began)
+
+    async def _read_threads_of(
+        self, page: BlogPage, capture: Fetch, requests: Requests
+    ) -> list[ThreadReading]:
+        if not (document := document_of(stored_response(self._fetcher.folder, History(capture)))):
+            return []
+        before, readings = unasked(page.blog, page.page_key, capture), []
+        for service, thread in threads_of(document, self._reader.rules):
+            reading, comments = await read_thread(before, service, thread, requests)
+            for row in (
+                *comments,
+                reading,
+            ):  # the reading is last, since it marks those that it lacks as gone
+                self._save(row)
+            readings.append(reading)
+        if not readings and (stated := stated_count(document)):
+            self._save(replace(before, stated=stated))
+        return readings

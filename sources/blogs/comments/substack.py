@@ -1,0 +1,71 @@
+"""Substack: a page shows two comments, and the publication's API has the whole thread."""
+
+import re
+from collections.abc import AsyncIterator
+from typing import Any
+
+from ....core.models.blogs import Comment
+from ....core.urls import origin
+from ....extract.html.document import Document
+from ....fetch.responses import Response
+from .base import (
+    CommentService,
+    Part,
+    Thread,
+    comment,
+    count_at,
+    json_of,
+    member,
+    objects_in,
+    parsed_json,
+    text_at,
+)
+from .requests import Cause, Requests, Unread
+
+_PRELOADS = re.compile(
+    r"""window\._preloads\s*+=\s*+(?:JSON\.parse\(("(?:[^"\\]|\\.)*+"?)|(\{.*+))""", re.DOTALL
+)
+
+
+def _post(document: Document) -> Any:
+    for script in document.tree.css("script:not([src])"):
+        if found := _PRELOADS.search(script.text()):
+            source = parsed_json(found[1]) if found[1] else found[2].rstrip("; \t\r\n")
+            return member(parsed_json(source or ""), "post")
+    return None
+
+
+def _find(document: Document) -> Thread | None:
+    post = _post(document)
+    if not (number := text_at(post, "id")).isdecimal():
+        return None
+    readers = {text_at(post, "audience"), text_at(post, "write_comment_permissions")}
+    return Thread(
+        url=f"{origin(document.url)}/api/v1/post/{number}/comments?all_comments=true&sort=oldest_first",
+        page=document.url,
+        is_gated=not readers <= {"", "everyone", "none"},
+        stated=count_at(post, "comment_count"),
+    )
+
+
+def _top_comments(response: Response) -> list[dict[str, Any]] | None:
+    return objects_in(member(json_of(response), "comments")) if response.ok else None
+
+
+async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
+    top, record_id = await requests.get(thread.url, _top_comments)
+    if thread.is_gated and thread.stated and not top:
+        raise Unread(Cause.GATED)
+    comments: list[Comment] = []
+    removed: list[Comment] = []
+    waiting = [(item, "") for item in top]
+    for item, parent in waiting:  # the list grows, since replies nest to any depth
+        id = f"comment-{item['id']}"  # as on the page
+        is_removed = item.get("deleted") or text_at(item, "status") not in ("", "published")
+        said = comment(id, parent, text_at(item, "name"), text_at(item, "date"), text_at(item, "body"))
+        (removed if is_removed or item.get("body") is None else comments).append(said)
+        waiting += [(reply, id) for reply in objects_in(item.get("children")) or ()]
+    yield Part(comments=comments, removed=removed, record_id=record_id)
+
+
+SERVICE = CommentService(name="Substack", mark=b"window._preloads", find=_find, read=_read, is_the_blogs=True)
