@@ -31,6 +31,7 @@ _READ_FROM_CAPTURES = {
     "blog_pages": "url",
     "post_readings": "post.url",
     "replaced_readings": "page_key",
+    "standing_readings": "url",
     "feed_comments": "post_key",
     "service_comments": "page_key",
     "thread_readings": "page_key",
@@ -138,7 +139,7 @@ def owners(folder: Folder) -> list[str]:
 def drop_blogs(folder: Folder) -> None:
     """Drop what was harvested since the database was lost, or it would count as each blog's whole history."""
     with transaction(folder) as connection:
-        readings = ("post_readings", "replaced_readings", "version_checks")
+        readings = ("post_readings", "replaced_readings", "standing_readings", "version_checks")
         comments = ("feed_comments", "service_comments", "thread_readings")
         for table in ("blog_harvests", "blog_pages", *readings, *comments):
             connection.execute(f"DELETE FROM {table}")

@@ -47,6 +47,8 @@ _CONTROL = re.compile(
 _LABEL = re.compile(r"[^\s()\[\]|·][^()\[\]|·]*")
 _SENTENCE = re.compile(r"[^\W\d]{2}\)?[.!?。！？]$|[!?！？]$|(?: [a-z']+){5}|[a-z]{5}[.!?] [A-Z][a-z]")
 _SIGNED = re.compile(rf"\d:\d\d|\b{_SAYS}\W*$|ago\W*$|^(?:posted|submitted|by)\b", re.IGNORECASE)
+_SPEAKER = re.compile(rf"\s*+((?:[^\s,:;!?“\"]{{1,30}}+\s{{1,9}}+){{1,4}}?){_SAYS}\s?(?:[:：]|\.\.\.|…)")
+_SPEAKS = re.compile(rf"\b{_SAYS}\s?[:：.…]")
 _LEFT_BY_CONTROLS = re.compile(r"\n\s{0,40}(?:(?:\( ?\)|\[ ?\]|[|·])\s*){1,40}$")
 
 
@@ -54,6 +56,19 @@ def is_control(text: str) -> bool:
     """Whether a text is one or more button labels, such as "Reply"."""
     labels = _LABEL.findall(text) if len(text) < 140 else []
     return bool(labels) and all(_CONTROL.fullmatch(label.strip()) for label in labels)
+
+
+def speaker_and_rest(text: str) -> tuple[str, str] | None:
+    """The name and what follows, if the text opens with a byline such as "Luis said:"."""
+    if not (found := _SPEAKER.match(text)):
+        return None
+    name = one_line(found[1])
+    is_prose = " " in name and name.split()[-1].islower()  # "As my aunt said:"
+    return None if is_prose else (name, text[found.end() :].strip())
+
+
+def may_name_speaker(text: str) -> bool:
+    return bool(_SPEAKS.search(text))
 
 
 def is_sentence(text: str) -> bool:

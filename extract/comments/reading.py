@@ -14,10 +14,11 @@ from ..html.document import Document
 from ..metadata.dates import order_shown, parse_date
 from ..metadata.language import declared_language
 from ..rules.model import LEARNED, CommentRule
+from .bylines import speaker_and_rest
 from .conventions import PINGS, depth_named, names_pings, names_replies
 from .items import Item, Marks, Surroundings, distinct, enclosing, find_anchor, innermost, marks_in
 from .parts import Parts, parts_of
-from .structure import dated_groups, grown, may_hold_date, sections_under_headings, with_runs
+from .structure import dated_groups, grown, may_hold_date, sections_under_headings, speaker_lines, with_runs
 from .structured import Ids, comments_from_json_ld, reads_as_ping
 from .survey import siblings
 
@@ -75,7 +76,20 @@ def without_rule(document: Document) -> list[Found]:
         found = read_items(items, document)
         if any(each.is_signed for each in found):
             return [each for each in found if each.is_signed or each.item.anchor]
-    return by_shape(document, marks.sections) or by_shape(document, sections_under_headings(document.tree))
+    if found := by_shape(document, marks.sections):
+        return found
+    headed = sections_under_headings(document.tree)
+    return by_shape(document, headed) or list(_by_speaker(document, [*marks.sections, *headed]))
+
+
+def _by_speaker(document: Document, sections: Sequence[LexborNode]) -> Iterator[Found]:
+    lines = speaker_lines(sections)
+    found = read_items(grown([Item(node) for node in lines]), document) if lines else []
+    for each in found:
+        if each.parts.author:
+            yield each
+        elif said := speaker_and_rest(each.parts.text):
+            yield replace(each, parts=replace(each.parts, author=said[0], text=said[1]))
 
 
 def _marked(marks: Marks) -> Iterator[list[Item]]:

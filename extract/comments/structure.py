@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from ...core.text import one_line
 from ..html.class_names import heads_comments, lineage, names_of
 from ..html.render import UNSEEN
-from .bylines import is_sentence, tells_time
+from .bylines import is_sentence, may_name_speaker, speaker_and_rest, tells_time
 from .conventions import Role, names_elsewhere, names_list
 from .items import Item
 from .survey import INLINE, role_of, siblings
@@ -43,6 +43,22 @@ def dated_groups(sections: Sequence[LexborNode], language: str | None) -> list[l
         for node in dated_in(section, language):
             groups.setdefault(signature(node), []).append(node)
     return sorted(groups.values(), key=len, reverse=True)
+
+
+def speaker_lines(sections: Sequence[LexborNode]) -> list[LexborNode]:
+    """The largest group of like elements that each open with a byline that has no date."""
+    groups: dict[tuple[str | None, ...], dict[int, LexborNode]] = {}
+    waiting = list(reversed(sections))
+    while waiting:
+        node = waiting.pop()
+        if node.tag in _PASSED_OVER or not may_name_speaker(text := node.text(separator=" ")):
+            continue
+        first = next(node.iter(), None)
+        if speaker_and_rest(text) and not (first and speaker_and_rest(first.text(separator=" "))):
+            groups.setdefault(signature(node), {})[node.mem_id] = node
+        elif not names_elsewhere(names_of(node)):
+            waiting += reversed(list(node.iter()))
+    return list(max(groups.values(), key=len, default={}).values())
 
 
 def may_hold_date(node: LexborNode) -> bool:

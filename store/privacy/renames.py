@@ -87,6 +87,16 @@ _PINGBACKS = """
     WHERE comment.pingback AND starts_with(folded(comment.author), title)
       AND regexp_matches(folded(comment.author)[length(title) + 1:], '^($| [-–—|«»·])')"""
 
+# A takedown of any page of a post over several pages covers all of them.
+_OTHER_PAGES = """
+    INSERT INTO withheld_names
+    SELECT line, unnest(keys) FROM withheld_places JOIN (
+        SELECT keys, unnest(keys) AS key FROM (
+            SELECT list(page_key) || [part_of] AS keys FROM blog_pages
+            WHERE part_of IS NOT NULL GROUP BY blog, part_of)
+    ) ON covers(extent, target, key) WHERE extent = 'page'
+    EXCEPT (FROM withheld_names UNION ALL SELECT line, target FROM named_places)"""
+
 
 def follow_withholdings(connection: Connection) -> None:
     """Call in every transaction that changes the log's copy or one of `BLOG_TABLES`."""
@@ -107,6 +117,7 @@ def follow_withholdings(connection: Connection) -> None:
             for id, text in same
         ]
     insert(connection, "withheld_names", names)
+    connection.execute(_OTHER_PAGES)
     insert(connection, "withheld_comments", comments)
     connection.execute(_PINGBACKS)
 

@@ -9,7 +9,7 @@ WITH RECURSIVE states AS MATERIALIZED (FROM url_states),
 
 -- The pages of blogs, each with its last good reading. A post that is only in a feed has a reading and no page.
 of_blogs AS MATERIALIZED (
-    SELECT blog, page_key, coalesce(p.url, r.url) AS url, state, reason, lost, routes, interstitial, moved_to,
+    SELECT blog, page_key, coalesce(p.url, r.url) AS url, state, reason, lost, routes, interstitial, moved_to, part_of,
            p.record_id, r.post_key, r.flag, r.comment_widget, listed OR post_shaped AS is_post_like,
            bool_or(r.post_key IS NOT NULL) OVER (PARTITION BY blog) AS has_posts, is_comment_link
     FROM linked_pages p FULL JOIN (
@@ -156,7 +156,8 @@ file_gaps AS (
 found AS (
     SELECT *, NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
     UNION ALL
-    SELECT owner, page, page_key, CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END, 'post',
+    SELECT owner, coalesce(first_page, page), coalesce(part_of, page_key), CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END,
+           CASE WHEN part_of IS NULL THEN 'post' ELSE 'partial' END,
            CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause <> 'gone' THEN 'other-page'
                 WHEN is_held AND page_key LIKE '%#%' THEN 'script-only' ELSE coalesce(e.cause, 'other-page') END,
            CASE WHEN a.cause = 'script-only' OR is_held AND page_key LIKE '%#%'
@@ -166,6 +167,10 @@ found AS (
            CASE WHEN page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests) THEN 'capture again'
                 ELSE 'harvest again' END
     FROM absent_pages a LEFT JOIN ends e ON e.url = page LEFT JOIN renderings r ON r.url = page
+    LEFT JOIN (  -- a post that lacks one of its later pages is partial
+        SELECT later.blog AS owner, later.page_key, later.part_of, opening.url AS first_page
+        FROM of_blogs later JOIN of_blogs opening ON (opening.blog, opening.page_key) = (later.blog, later.part_of)
+    ) USING (owner, page_key)
     UNION ALL
     SELECT owner, page, page_key, NULL, NULL,
            CASE WHEN checked_by = 'none' AND page IN (SELECT url FROM fetches WHERE recovered_from IS NOT NULL)
@@ -197,7 +202,7 @@ found AS (
            (claimed_posts - known) || ' of ' || claimed_posts, NULL, true, NULL, NULL
     FROM harvests JOIN (
         SELECT blog, count(DISTINCT coalesce(post_key, page_key)) FILTER (
-            coalesce(state, '') NOT IN ('gone', 'moved') AND (
+            coalesce(state, '') NOT IN ('gone', 'moved') AND part_of IS NULL AND (
                 post_key IS NOT NULL OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap')
                                         AND NOT (lost AND routes = ['link']))) AS known
         FROM of_blogs GROUP BY blog) USING (blog)

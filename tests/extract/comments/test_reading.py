@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from seedloft.core.models.blogs import FeedEntry
 from seedloft.extract.comments.reading import read_comments
 from seedloft.extract.comments.structured import comments_from_feed
+from seedloft.extract.html.document import Document
 from seedloft.extract.rules.model import CommentRule
 from support.comment_themes import TALK, THEMES, URL, page, themed
 
@@ -227,3 +228,20 @@ def test_any_markup_gives_distinct_ids_and_parents_that_come_first(pieces, rule)
         assert each.id not in seen
         assert each.parent is None or each.parent in seen
         seen.add(each.id)
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "<div><p><b>{}</b> said:</p><p>{}</p></div>",
+        "<h4>{} said...</h4><p>{}</p>",
+        "<li><strong>{} said:</strong> {}</li>",
+        "<div>{} wrote:<br>{}</div>",
+    ],
+)
+def test_comments_with_no_date_and_no_class_are_known_by_who_said_them(item):
+    said = [("Luis", "The weir held."), ("Mo Li", "As my aunt said: it always does.")]
+    items = "".join(item.format(*each) for each in said)
+    page = f"<h1>Eels</h1><p>Ines said: eels.</p><h3>2 responses</h3><div>{items}</div>"
+    comments = read_comments(Document("http://weir.example/eels", page.encode()))
+    assert [(comment.author, comment.text) for comment in comments] == said
