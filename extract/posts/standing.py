@@ -7,10 +7,11 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ...core.text import one_line
 from ...core.urls import bare_host
+from ...core.urls.identity import page_key
 from ..body.reading import Body, body_by_rule
 from ..body.texts import HEADINGS
 from ..body.unruled import unruled_body
-from ..html.class_names import lineage
+from ..html.class_names import lineage, names_of
 from ..html.document import Document
 from ..html.matching import first_element
 from ..html.render import Content
@@ -18,10 +19,11 @@ from ..metadata.language import declared_language, language_of
 from ..rules.apply import find_body, visible_text
 from ..rules.model import SiteRules
 from ..words import letters
-from .classify import is_listing, is_redirect_stub
+from .classify import is_listing, is_redirect_stub, repeats
 from .fallback import body_without_rule, marked_body
 from .read import looks_like_post
 
+_BESIDE = ("head", "nav", "aside", "footer")
 _MOSTLY = 0.4  # a list also has dates and counts
 
 
@@ -34,13 +36,35 @@ class Standing:
 
 def read_standing_page(document: Document, rules: SiteRules) -> Standing | None:
     """For a page that is no post. None if it is a listing, or has nothing to read."""
-    if is_listing(document, rules) or is_redirect_stub(document.tree):
+    if is_listing(document, rules) or is_redirect_stub(document.tree) or _shows_posts(document, rules):
         return None
     heading = _heading(document, rules)
     if not (content := _body(document, rules, heading)) or _lists_pages(document, rules, content):
         return None
     title = visible_text(heading) if heading else _title_in_tab(document, rules)
     return Standing(title or None, content, language_of(content.text, declared_language(document.tree)))
+
+
+def _shows_posts(document: Document, rules: SiteRules) -> bool:
+    """Whether the page's headings lead to posts. Beside a page's one body, they may be a widget's."""
+    tree = document.tree
+    ruled = (first_element(tree, pick.select) for pick in rules.picks.get("title", ()))
+    if (title := next(filter(None, ruled), None)) and _leads_to_post(document, rules, title):
+        return True
+    found = find_body(tree, rules.body)
+    if repeats(tree, found[0].select) == 1 if found else marked_body(tree)[0] is not None:
+        return False
+    return sum(_leads_to_post(document, rules, node) for node in tree.css("h1, h2, h3, h4")) > 1
+
+
+def _leads_to_post(document: Document, rules: SiteRules, heading: LexborNode) -> bool:
+    around = [node for node in lineage(heading) if node.tag not in ("body", "html")]
+    link = next((node for node in around if node.tag == "a"), None) or heading.css_first("a[href]")
+    url = link and document.link(link.attributes.get("href") or "")
+    if not url or bare_host(url) != bare_host(document.url) or page_key(url) == page_key(document.url):
+        return False
+    is_beside = any(node.tag in _BESIDE or "sidebar" in names_of(node).split() for node in around)
+    return not is_beside and looks_like_post(url, rules)
 
 
 def _body(document: Document, rules: SiteRules, heading: LexborNode | None) -> Content:
@@ -60,13 +84,13 @@ def _bodies(document: Document, rules: SiteRules) -> Iterator[Body]:
 
 
 def _lists_pages(document: Document, rules: SiteRules, content: Content) -> bool:
-    """Whether it is mostly links within the site, or has posts' titles as headings. A blogroll is neither."""
+    """Whether it is mostly links within the site, unlike a blogroll, or has pages' titles as headings."""
     tree, host = LexborHTMLParser(content.html), bare_host(document.url)
     own = [link for link in tree.css("a[href^=http]") if bare_host(link.attrs["href"] or "") == host]
-    to_posts = [link for link in own if looks_like_post(link.attrs["href"] or "", rules)]
-    titles = [link for link in to_posts if any(node.tag in HEADINGS for node in lineage(link))]
+    titles = [link for link in own if any(node.tag in HEADINGS for node in lineage(link))]
+    of_posts = sum(looks_like_post(link.attrs["href"] or "", rules) for link in titles)
     linked = len(letters("".join(link.text() for link in own)))
-    return len(titles) > 1 or (len(own) > 1 and linked > _MOSTLY * len(letters(content.text)))
+    return of_posts > 1 or len(titles) > 2 or (len(own) > 1 and linked > _MOSTLY * len(letters(content.text)))
 
 
 def _landmarks(document: Document) -> Iterator[LexborNode]:
@@ -83,7 +107,7 @@ def _heading(document: Document, rules: SiteRules) -> LexborNode | None:
         node
         for node in (*filter(None, ruled), *document.tree.css("h1, h2, h3"))
         if letters(node.text()) not in ("", *names)
-        and not any(above.tag in ("head", "nav", "aside", "footer") for above in lineage(node))
+        and not any(above.tag in _BESIDE for above in lineage(node))
     ]
     named = next((node for node in headings if letters(node.text()) == in_tab), None)
     first_level = {node.mem_id: node for node in headings if node.tag == "h1" and not node.css_first("a")}

@@ -91,11 +91,11 @@ async def test_a_page_that_comes_late_is_a_gap_and_then_no_edit(host):
     await rebuilt_alike(host)
 
 
-@runs.each(WALL, Reply("Busy", 500))
+@runs.each("wall", "error")
 async def test_a_page_that_is_later_hidden_stays_in_the_post(host, instead):
     blog, urls = paged(host)
     await host.harvest(blog.home)
-    host.pages[urls[1]] = instead
+    host.pages[urls[1]] = WALL if instead == "wall" else Reply("Busy", 500)
     await host.harvest(full=True)
     assert (post := post_at(host, urls[0]))["text"] == "\n\n".join(TEXTS)
     assert post["versions"] == 1
