@@ -1,10 +1,21 @@
 """Events of harvesting, importing and extracting blogs."""
 
 from ...core.events import FAILURE, SUMMARY, WARNING, Event, Kind, present
+from ...core.wording import counted
 from ...store.database import Row
 from ..steps.completeness import describe_blog
 
 _FAILED = "Could not harvest {subject}: {problem:clause}."
+
+
+def _total(
+    posts: int, comments: int, blogs: int, requisites: int, unread: int, **_others: object
+) -> list[str]:
+    """`unread` is the number of posts with comments that were not read. These may have any number."""
+    held = counted(posts, "post") + (f" and {counted(comments, 'comment')}" if comments or not unread else "")
+    files = counted(requisites, "image, style, script or other file", "images, styles, scripts and files")
+    lacking = f" Comments are missing from {counted(unread, 'post')}." if unread else ""
+    return [f"Harvested {held} from {counted(blogs, 'blog')}, with {files}.{lacking}"]
 
 
 class HarvestEvent(Kind):
@@ -35,14 +46,10 @@ class HarvestEvent(Kind):
     )
     FLAGGED = (
         WARNING,
-        "{count:#post is|posts are} flagged: a paywall, a notice, spam or another text stood in its place. "
-        "The export `versions` has each text that was read.",
+        "{count:#post is|posts are} flagged: a paywall, a notice, spam or another text stood in its place, "
+        "or too little of it was read. The export `versions` has each text that was read.",
     )
-    TOTAL = (
-        SUMMARY,
-        "Harvested {posts:#post} and {comments:#comment} from {blogs:#blog}, with "
-        "{requisites:#image, style, script or other file|images, styles, scripts and files}.",
-    )
+    TOTAL = SUMMARY, _total
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}, and the text of {seeds:#seed}."
 
 

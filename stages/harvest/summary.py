@@ -11,7 +11,14 @@ from ...core.settings.file import read_settings
 from ...sources.blogs.scope import Exclusions
 from ...store.database import Row
 from ...store.queries.blogs import comment_count, completeness
-from ...store.queries.gaps import Replay, gap_tally, held_requisites, save_excluded, unfetched_requisites
+from ...store.queries.gaps import (
+    Replay,
+    Tally,
+    gap_tally,
+    held_requisites,
+    save_excluded,
+    unfetched_requisites,
+)
 from ..events.blogs import HarvestEvent, blog_events
 from ..events.gaps import GapEvent
 from ..steps.completeness import is_plain_site, with_replay
@@ -53,12 +60,12 @@ def sum_up_harvest(
         if row["blog"] not in need_no_posts or row["posts"] or row["feed"] or row["stopped"]
     ]
     if rows:
-        _sum_up_blogs(folder, rows, outcome)
+        _sum_up_blogs(folder, rows, tally, outcome)
     note_gaps(tally, fetching, outcome)
     note_special_captures(folder, min(blog.harvested_at for blog in harvests), outcome)
 
 
-def _sum_up_blogs(folder: Folder, rows: Sequence[Row], outcome: Outcome) -> None:
+def _sum_up_blogs(folder: Folder, rows: Sequence[Row], tally: Tally, outcome: Outcome) -> None:
     names = [row["blog"] for row in rows]
     posts = sum((row["replay"] for row in rows if not is_plain_site(row)), Replay())
     pages = sum((row["replay"] for row in rows if is_plain_site(row)), Replay())
@@ -76,7 +83,8 @@ def _sum_up_blogs(folder: Folder, rows: Sequence[Row], outcome: Outcome) -> None
     if outcome.counts["flagged"]:
         outcome.add(HarvestEvent.FLAGGED, count=outcome.counts["flagged"])
     if posts.known:
-        outcome.add(HarvestEvent.TOTAL, **outcome.counts)
+        unread = sum(cause["pages"] for cause in tally.causes if cause["kind"] == "comments")
+        outcome.add(HarvestEvent.TOTAL, unread=unread, **outcome.counts)
         outcome.add(GapEvent.REPLAY, replay=posts, noun="post")
     if pages.known:
         outcome.add(GapEvent.REPLAY, replay=pages, noun="page")
