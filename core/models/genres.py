@@ -21,7 +21,7 @@ class Genre(StrEnum):
 
 
 class TextFilter(BaseModel):
-    """Settings for removing boilerplate. The defaults leave everything to trafilatura."""
+    """Settings for removing boilerplate. The defaults suit every genre but forums."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -30,7 +30,7 @@ class TextFilter(BaseModel):
     trust_markup: bool = False
     comments: bool = False
     tables: bool = True
-    favor: Literal["balance", "precision", "recall"] = "balance"
+    favor: Literal["balance", "precision", "recall"] = "recall"
 
     @cached_property
     def key(self) -> str:
@@ -72,12 +72,13 @@ class GenreSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     sites: Annotated[dict[str, Genre], BeforeValidator(_named_sites)] = {}
-    news: TextFilter = TextFilter(link_ratio=0.5, remove_clutter=True, favor="precision")
-    blog: TextFilter = TextFilter(link_ratio=0.8, remove_clutter=True, trust_markup=True)
-    forum: TextFilter = TextFilter(remove_clutter=True, trust_markup=True, comments=True)
-    shop: TextFilter = TextFilter(link_ratio=0.5, remove_clutter=True)
+    news: TextFilter = UNFILTERED
+    blog: TextFilter = UNFILTERED
+    # Only forums measured better with a filter of their own.
+    forum: TextFilter = TextFilter(trust_markup=True, comments=True)
+    shop: TextFilter = UNFILTERED
     reference: TextFilter = UNFILTERED
-    other: TextFilter = TextFilter(link_ratio=0.8, remove_clutter=True)
+    other: TextFilter = UNFILTERED
 
     @field_validator(*Genre, mode="before")
     @classmethod

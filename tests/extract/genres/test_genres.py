@@ -51,23 +51,25 @@ def test_the_genre_that_a_page_states(html, genre):
     assert stated_genre(document(html)) == genre
 
 
-@pytest.mark.parametrize(
-    ("html", "wanted", "unwanted"),
-    [
-        (pages.news(), pages.STORY, [pages.APPEAL, pages.REPLY]),
-        (pages.blog(), [*pages.STORY, *pages.GAUGES], [pages.APPEAL, pages.REPLY]),
-        (pages.forum(), pages.MESSAGES, [pages.SIGNATURE, "Posts: 12"]),
-        (pages.shop(), [*pages.PRODUCT, "9000 litres"], [pages.APPEAL]),
-    ],
-    ids=["news", "blog", "forum", "shop"],
-)
-def test_each_genres_filter_does_better_than_none(html, wanted, unwanted):
-    def faults(text_filter):
-        text = read_page(document(html), text_filter).text
-        return [each for each in wanted if each not in text] + [each for each in unwanted if each in text]
+def test_only_forums_have_a_filter_of_their_own():
+    assert [genre for genre in Genre if getattr(USUAL, genre) != UNFILTERED] == ["forum"]
+    assert read_page(document(pages.forum()), USUAL.forum).text == "\n\n".join(pages.MESSAGES)
+    assert pages.SIGNATURE in read_page(document(pages.forum())).text
 
-    assert faults(getattr(USUAL, stated_genre(document(html)))) == []
-    assert faults(UNFILTERED)
+
+@pytest.mark.parametrize(
+    ("html", "wanted"),
+    [
+        (pages.news(), pages.STORY),
+        (pages.blog(), [*pages.STORY, *pages.GAUGES]),
+        (pages.shop(), [*pages.PRODUCT, "9000 litres"]),
+    ],
+    ids=["news", "blog", "shop"],
+)
+def test_the_other_genres_are_read_whole_and_without_comments(html, wanted):
+    text = read_page(document(html)).text
+    assert [each for each in wanted if each not in text] == []
+    assert pages.REPLY not in text
 
 
 def test_each_setting_has_its_effect():
@@ -81,6 +83,8 @@ def test_each_setting_has_its_effect():
     assert has(listing, "mill story", link_ratio=0.5)
     assert not has(listing, "mill story", link_ratio=0.2)
     assert has(pages.news(), pages.REPLY, comments=True, remove_clutter=True)
+    assert has(pages.news(), pages.APPEAL)
+    assert not has(pages.news(), pages.APPEAL, remove_clutter=True)
     assert not has(pages.shop(), "9000 litres", tables=False)
 
 
@@ -151,7 +155,9 @@ def test_the_nearest_choice_holds(url, genre):
 
 
 def test_one_changed_setting_keeps_the_genres_others():
-    assert settings("[genres.news]\ntables = false").news == USUAL.news.model_copy(update={"tables": False})
+    assert settings("[genres.forum]\ntables = false").forum == USUAL.forum.model_copy(
+        update={"tables": False}
+    )
 
 
 @pytest.mark.parametrize(

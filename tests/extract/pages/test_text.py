@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,6 +12,10 @@ STORY = "".join(
     for day in range(1, 9)
 )
 MENU = '<nav><a href="/sport">Sport</a> <a href="/puzzles">Puzzles</a></nav>'
+
+
+def schema(item):
+    return f'<script type="application/ld+json">{json.dumps(item)}</script>'
 
 
 def read(html):
@@ -29,6 +35,25 @@ def test_an_article_is_read_without_its_menu_or_scripts():
     assert page.text.startswith("On day 1")
     assert page.text.endswith("uphill.")
     assert "Puzzles" not in page.text
+
+
+def test_the_element_that_holds_the_text_is_read_whole_and_once():
+    again = "<p>On day 1 the river rose again, and the lower town carried what they could uphill.</p>"
+    aside = (
+        "<div class=slide><p>Sandbags are handed out at the depot.</p></div><ul><li><a href=/m>Map</a></ul>"
+    )
+    text = read(
+        f"{MENU}<article>{STORY}{aside}{again}<div class=share-buttons>Send this</div></article>"
+    ).text
+    assert text.endswith("uphill.\n\nSandbags are handed out at the depot.\n\nMap")
+
+
+def test_a_consent_notice_is_not_the_text():
+    notice = STORY.replace("the river rose", "our partners stored cookies")
+    text = read(
+        f"<div role=dialog><article>{notice}</article></div><div>The weir is closed today.</div>"
+    ).text
+    assert text == "The weir is closed today."
 
 
 def test_what_a_page_does_not_say_is_none():
@@ -67,6 +92,13 @@ def test_a_small_page_keeps_its_words_whole_and_apart():
             '<title>Weir</title><meta property="og:title" content=C><meta property="og:site_name" content=C>',
             "Weir",
         ),
+        ("<title>Weir prices 2024 | Best deals</title><main><h1>What a weir costs</h1>", "Weir prices 2024"),
+        ("<title>Weir costs 2024</title><main><h1>What a weir costs</h1>", "What a weir costs"),
+        ("<title>Weir repairs</title><h1>We go with the flow</h1>", "Weir repairs"),
+        ("<title>Weir falls</title><h1>Weir falls <span>87 replies</span></h1>", "Weir falls"),
+        ("<title>Weir - A.example</title>", "Weir"),
+        ("<title>Weir - Courier</title>" + schema({"@type": "WebSite", "name": "Courier"}), "Weir"),
+        (schema({"@graph": [{"@type": "NewsArticle", "headline": "Weir &amp; mill"}]}), "Weir & mill"),
         ('<meta name="twitter:title" content="Weir">', "Weir"),
         ("<body><svg><title>Logo</title></svg><h1>Weir</h1>", "Weir"),
         ('<title> </title><meta property="og:title" content>', None),
@@ -84,6 +116,17 @@ def test_the_title_is_the_pages_and_not_the_sites(html, title):
         ('<meta name="date" content="2024-03-05 at dawn">', "2024-03-05"),
         ('<article><time datetime="2024-03-05T08:00"></time></article>', "2024-03-05T08:00:00"),
         ('<article><time datetime="2024-03-05"></time></article>' * 2, None),
+        (schema({"@type": "Article", "datePublished": "March 5, 2024"}), "2024-03-05"),
+        ("<h1>Weir</h1><p>By Ann, 5 March 2024, 8:30</p>", "2024-03-05T08:30:00"),
+        ("<h1>Weir</h1><p>Updated 9 May 2024</p><p>5 March 2024</p>", "2024-03-05"),
+        ('<meta name="date" content="2024-03-05"><h1>Weir</h1><p>Updated 9 May 2024</p>', "2024-03-05"),
+        ('<meta name="date" content="2026-01-09"><h1>Weir</h1><p>5 March 2024</p>', "2024-03-05"),
+        (f"{STORY}<p class=post-date>March 5, 2024</p>", "2024-03-05"),
+        ("<p class=date>March 5, 2024</p><p class=date>March 7, 2024</p>", "2024-03-05"),
+        ("<p class=date>March 7, 2024</p><p class=date>March 5, 2024</p>", None),
+        ("<header><p class=date>March 5, 2024</p></header><main><h1>Weir</h1></main>", None),
+        ('<h1>Weir</h1><script>built = "2024-03-05T08:00:00"</script><footer>© 2024</footer>', None),
+        ("<h1>Weir</h1><p>03/05/2024</p>", None),
         ('<meta name="date" content="2024-13-45">', None),
         ('<meta name="date" content="0001-01-01T00:00:00Z">', None),
     ],
