@@ -71,6 +71,18 @@ def after_visit(
     )
 
 
+def read_anew(state: SeedRecrawl, last: PageVisit) -> SeedRecrawl:
+    """The state as today's code would have made it. `last` is the last good capture, read again.
+
+    That capture was no change from the stored passages. If it seems one, then the reading has changed.
+    """
+    page = f"{last.title}\n{last.text}"
+    if not last.text or not has_changed(state.passages, now := passages(page, last.digest)):
+        return state
+    is_spam = (spam(last.title, last.text).value or 0) >= FLAGGED
+    return replace(state, passages=now, first_terms=page_terms(page), was_spam=is_spam)
+
+
 def _missed(state: SeedRecrawl, visit: PageVisit) -> SeedRecrawl:
     if state.record_id is None:  # never captured, so there is nothing to flag: its liveness says enough
         return state.failed(visit.at, visit.detail)

@@ -7,7 +7,7 @@ from functools import partial
 
 from ...core.events import first_few, present
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Purpose, Requisites
+from ...core.models.captures import Failure, Fetch, History, Purpose, Requisites
 from ...core.models.recrawl import SeedRecrawl, is_due
 from ...core.models.seeds import Liveness
 from ...core.progress import Outcome, Progress
@@ -19,11 +19,13 @@ from ...extract.html.document import Document
 from ...extract.pages.text import PageText
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher, Reuse, never
-from ...fetch.responses import Response
-from ...quality.pages.changes import PageVisit, after_visit
+from ...fetch.responses import Response, stored_response
+from ...quality.pages.changes import PageVisit, after_visit, read_anew
 from ...quality.relevance.terms import terms
+from ...sources.pages import document_of
 from ...sources.rendering.browsing import open_browsers
 from ...sources.rendering.renderer import Renderer
+from ...store.queries.fetches import last_good_captures
 from ...store.queries.recrawl import seed_recrawls, seeds_to_visit
 from ..events.seeds import CaptureEvent
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, content_of, verdict_on
@@ -44,19 +46,23 @@ class ChangeDetector:
         return cls(frozenset(terms(" ".join((settings.topic, *settings.about.include)))), settings.revisit)
 
     def seen(
-        self, state: SeedRecrawl, at: datetime, response: Response, document: Document | None
+        self,
+        state: SeedRecrawl,
+        at: datetime,
+        response: Response,
+        document: Document | None,
+        last: Response | None = None,
     ) -> SeedRecrawl:
-        verdict, record = verdict_on(state.url, response, document), response.record
-        sight = PageVisit(
-            at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
+        """`last` is the last good capture. It is read again before a change is believed."""
+        sight = _sight(state.url, at, response, document)
+        seen = after_visit(state, sight, self.topic, self.bounds)
+        seems_changed = sight.liveness == Liveness.LIVE and (
+            seen.failures or seen.changed_at != state.changed_at
         )
-        if sight.liveness == Liveness.LIVE and record.truncated:
-            sight = replace(sight, liveness=Liveness.BLOCKED, detail=response.problem)
-        elif sight.liveness == Liveness.LIVE:
-            page, digest = content_of(response, document) or PageText(), record.payload_digest or ""
-            title, text = page.title or "", page.text or ""
-            sight = replace(sight, record_id=response.source.record_id, title=title, text=text, digest=digest)
-        return after_visit(state, sight, self.topic, self.bounds)
+        if last and seems_changed:
+            state = read_anew(state, _sight(state.url, at, last, document_of(last)))
+            return after_visit(state, sight, self.topic, self.bounds)
+        return seen
 
     async def visit(
         self,
@@ -66,19 +72,34 @@ class ChangeDetector:
         at: datetime,
         earlier: Requisites | None = None,
         reuse: Reuse = never,
+        last: Response | None = None,
     ) -> tuple[SeedRecrawl, Page]:
         """Capture a seed's page. Returns its new state, which is for the caller to save."""
         seen = state
 
         def judge(response: Response, document: Document | None) -> str | None:
             nonlocal seen
-            seen = self.seen(state, at, response, document)
+            seen = self.seen(state, at, response, document, last)
             return seen.problem
 
         page = await capture_page(renderer, save, state.url, reuse, judge, earlier)
         if page.problem and seen.failures <= state.failures:  # it could not be read
             seen = state.failed(at, page.problem)
         return seen, page
+
+
+def _sight(url: str, at: datetime, response: Response, document: Document | None) -> PageVisit:
+    verdict, record = verdict_on(url, response, document), response.record
+    sight = PageVisit(
+        at=at, liveness=_DOUBTFUL.get(response.failure, verdict.liveness), detail=verdict.detail
+    )
+    if sight.liveness != Liveness.LIVE:
+        return sight
+    if record.truncated:
+        return replace(sight, liveness=Liveness.BLOCKED, detail=response.problem)
+    page, digest = content_of(response, document) or PageText(), record.payload_digest or ""
+    title, text = page.title or "", page.text or ""
+    return replace(sight, record_id=response.source.record_id, title=title, text=text, digest=digest)
 
 
 def recapture(
@@ -104,25 +125,27 @@ def recapture(
 
 def _plan(detector: ChangeDetector, wanted: Sequence[str], planning: Planning) -> Plan:
     seeds, cut_off = seeds_to_visit(planning.job.folder, wanted), planning.cut_off
+    captures = last_good_captures(planning.job.folder)
     left = [url for url, (state, _) in seeds.items() if not (cut_off and state.checked_at >= cut_off)]
 
     def task(urls: list[str]) -> Task:
-        return partial(_recrawl, detector, {url: seeds[url] for url in urls})
+        return partial(_recrawl, detector, {url: (*seeds[url], captures.get(url)) for url in urls})
 
     return Plan.of(left, bare_host, task, PAGES_WORTH_A_PROCESS)
 
 
 async def _recrawl(
     detector: ChangeDetector,
-    seeds: Mapping[str, tuple[SeedRecrawl, Requisites]],
+    seeds: Mapping[str, tuple[SeedRecrawl, Requisites, Fetch | None]],
     fetcher: Fetcher,
     save: Save,
 ) -> None:
     began = datetime.now(UTC)
 
     async def visit(renderer: Renderer, url: str) -> None:
-        state, earlier = seeds[url]
-        state, _ = await detector.visit(renderer, save, state, began, earlier)
+        state, earlier, capture = seeds[url]
+        last = capture and stored_response(fetcher.folder, History(capture))
+        state, _ = await detector.visit(renderer, save, state, began, earlier, last=last)
         save(state)
 
     async with open_browsers(fetcher.settings) as browsers:

@@ -106,6 +106,19 @@ def readable_pages(folder: Folder) -> dict[str, list[Fetch]]:
     return _by_host(stream(folder, f"FROM ({READABLE}) WHERE {_MAY_BE_PAGE} ORDER BY fetched_at"))
 
 
+def last_good_captures(folder: Folder) -> dict[str, Fetch]:
+    """What each seed's next visit is compared with: a response, or its DOM if scripts added to it."""
+    sql = """WITH held AS (
+                 SELECT w.url AS seed, f FROM seed_watches w JOIN fetches f USING (record_id)
+                 UNION ALL
+                 SELECT w.url, f FROM seed_watches w JOIN fetches f ON f.refers_to = w.record_id
+                 WHERE record_type = 'conversion' AND detail IS NOT NULL
+                   AND split_part(f.url, '#', 2) IN ('', split_part(w.url, '#', 2))
+                   AND fetched_at < coalesce(failing_since, 'infinity'))
+             SELECT seed, arg_max(f, f.fetched_at) AS capture FROM held GROUP BY seed"""
+    return {row["seed"]: as_fetch(row["capture"]) for row in stream(folder, sql)}
+
+
 def _by_host(rows: Iterable[Row]) -> dict[str, list[Fetch]]:
     by_host: defaultdict[str, list[Fetch]] = defaultdict(list)
     for fetch in map(as_fetch, rows):
