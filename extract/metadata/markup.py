@@ -22,7 +22,6 @@ from ..rules.model import MARKUP_KINDS
 from ..words import letters
 from .authors import joint_authors
 from .datelines import lines_beside
-from .titles import without_anchor_sign
 
 MarkupValues = dict[str, dict[str, list[str]]]  # source -> field -> values, best first
 
@@ -59,12 +58,6 @@ _META = {
         "published": ["dcterms.issued", "dcterms.date", "dc.date", "date", "citation_publication_date"],
     },
 }
-_DATE_NAMES = (
-    *("article:published_time", "datepublished", "citation_publication_date", "dcterms.issued"),
-    *("dc.date.issued", "parsely-pub-date", "pubdate", "publishdate", "dc.date", "date"),
-)
-_DATE_IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]+)"')  # also where the JSON is nested or broken
-_MARKED_TIMES = "time[itemprop=datePublished], time[pubdate], time.published, time.dt-published"
 _LABEL = re.compile(r"^\w+ ?(?:: |：)")
 _MOST_VALUES = {"title": 2, "published": 2, "tags": 50}
 _REVISED = re.compile(r"updat|modif|edited|lastmod", re.IGNORECASE)
@@ -97,18 +90,6 @@ class Markup:
     def first_meta(self, *names: str) -> str | None:
         values = (one_line(value) for name in names for value in self.meta.get(name, ()))
         return next(filter(None, values), None)
-
-    def stated_dates(self) -> Iterator[str]:
-        """For a page of any kind, where no rule tells which source to trust. The best come first."""
-        yield from filter(None, map(self.first_meta, _DATE_NAMES))
-        for node in self.tree.css("meta[itemprop=datePublished i][content]"):
-            yield node.attrs["content"] or ""
-        for script in self.tree.css('script[type="application/ld+json"]'):
-            yield from _DATE_IN_JSON.findall(script.text())
-        yield from (node.attributes.get("datetime") or "" for node in self.tree.css(_MARKED_TIMES))
-        # Among several times, none can be taken for the page's own.
-        if len(times := self.tree.css("article time[datetime]")) == 1:
-            yield times[0].attributes["datetime"] or ""
 
     @cached_property
     def page_title(self) -> str:
@@ -156,7 +137,7 @@ class Markup:
     def by_convention(self, field: str, site_names: Sequence[str]) -> Iterator[str]:
         """Guesses from the way that themes are usually written, for a field that no rule gives."""
         if field == "title":
-            yield from (_values(node, field)[0] for node in self._headings(site_names))
+            yield from map(visible_text, self._headings(site_names))
         elif field == "author":
             yield from self._byline(self._surroundings) or self._lone_byline()
         elif field == "tags":
@@ -196,7 +177,7 @@ class Markup:
         page_title, stated = letters(self.page_title), letters(self.meta.get("og:title", [""])[0])
         repeated = []
         for node in self.tree.css(_HEADINGS)[:12]:
-            text = _values(node, "title")[0]
+            text = visible_text(node)
             if text and text not in site_names and _is_an_end(letters(text), page_title):
                 if not stated or letters(text) in stated:
                     return [node]
@@ -311,6 +292,4 @@ def _values(node: LexborNode, field: str) -> list[str]:
         stated = attributes.get("datetime") or attributes.get("content") or attributes.get("value")
         return [stated or f"{attributes.get('title') or ''} | {one_line(node.text(separator=' '))[:200]}"]
     text = attributes.get("content") or visible_text(node)
-    if field == "title":
-        return [without_anchor_sign(node, text)]
     return tags_in(node, text) if field == "tags" else [text]

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from selectolax.lexbor import LexborNode
-
 from ...core.text import one_line
 from ..html.render import readable
 from ..words import letters
@@ -20,17 +18,6 @@ _SHORTEST_SILENT_CUT = 20
 
 def plain_title(text: str) -> str:
     return one_line(readable(text))
-
-
-def without_anchor_sign(heading: LexborNode, text: str) -> str:
-    """A heading's `text` less the # or ¶ that links to the heading itself."""
-    if text[:1].isalnum() and text[-1].isalnum():
-        return text
-    for link in heading.css("a[href]"):
-        sign = one_line(link.text())
-        if len(sign) <= 2 and not sign.isalnum() and sign != text:
-            text = (text.removesuffix(sign) if text.endswith(sign) else text.removeprefix(sign)).strip()
-    return text
 
 
 def without_site_name(title: str, names: Sequence[str]) -> str:

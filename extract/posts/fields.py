@@ -15,9 +15,7 @@ from ..metadata.authors import adds_authors, are_same, distinct, joined, joint_a
 from ..metadata.dates import date_in_url, date_on_page, parse_date, same_day
 from ..metadata.markup import Markup, MarkupValues, tags_in
 from ..metadata.publication import is_future, is_in_month_of, is_zero
-from ..metadata.titles import SEPARATORS as SEPARATORS
-from ..metadata.titles import plain_title, without_anchor_sign
-from ..metadata.titles import without_site_name as without_site_name
+from ..metadata.titles import plain_title, without_site_name
 from ..rules.apply import picked, value_of
 from ..rules.model import FIELDS, FieldRule, SiteRules
 from ..words import letters, normal_tag
@@ -133,7 +131,7 @@ class Cleaner:
         if name == "published":
             # Themes put a date's day, month and year in adjoining elements.
             return self.clean(name, (text for pick in picks for text in picked(document.tree, pick, " ")))
-        read = picked_authors if name == "author" else picked_title
+        read = picked_authors if name == "author" else _picked_title
         return next(filter(None, (read(document, pick) for pick in picks)), ())
 
     def clean(self, name: str, texts: Iterable[str]) -> Value:
@@ -154,11 +152,8 @@ class Cleaner:
         return ()
 
 
-def picked_title(document: Document, pick: FieldRule) -> Value:
+def _picked_title(document: Document, pick: FieldRule) -> Value:
     title = plain_title(next(picked(document.tree, pick), ""))
-    if title and not (title[0].isalnum() and title[-1].isalnum()):
-        for heading in elements(document.tree, pick.select)[:1]:
-            title = without_anchor_sign(heading, title)
     return (title,) if title else ()
 
 
