@@ -111,6 +111,9 @@ def infer_entries(
         replace(entry, published=min(dates, key=lambda date: date[:10] in common, default=None))
         for entry, dates in guesses
     ]
+    # A title that most pages have is the label of untitled posts, such as "Note".
+    titles = Counter(entry.title for entry in entries)
+    entries = [replace(e, title=None) if titles[e.title] > max(1, len(pages) / 2) else e for e in entries]
     # Drop a field that few pages have: it was found in their text, and not in the template.
     for name in ("author", "published"):
         if sum(getattr(entry, name) is not None for entry in entries) * 3 <= len(entries):

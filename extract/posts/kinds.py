@@ -9,7 +9,7 @@ from ..rules.model import FIELDS, LEARNED, BodyRule, FieldRule, SiteRules
 from .url_shapes import matching_shape
 
 _Rule = TypeVar("_Rule", BodyRule, FieldRule)
-_OF_THE_WHOLE_SITE = ("home", "site_names", "comments", "comments_in_feed_only", "decimal_mark", "fields")
+_OF_THE_WHOLE_SITE = ("home", "comments", "comments_in_feed_only", "decimal_mark", "fields")
 
 
 def rules_for(document: Document, rules: SiteRules) -> SiteRules:
@@ -25,6 +25,7 @@ def rules_for(document: Document, rules: SiteRules) -> SiteRules:
     written = rules.declared.intersection(["date_order", "use_canonical", "usual_author", "author_names"])
     return replace(
         replace(kind, usual_author=kind.usual_author or rules.usual_author),
+        site_names=(*kind.site_names, *rules.site_names),
         body=_beneath(rules.body, kind.body),
         picks={name: found for name, found in picks.items() if found},
         declared=rules.declared,

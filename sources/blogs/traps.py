@@ -74,7 +74,7 @@ class TrapDetector:
         self._generated: Counter[str] = Counter()
 
     def refuses(self, url: str) -> bool:
-        if "?" in url:
+        if "?" in url and "?page_id=" not in url:  # those are WordPress's standing pages
             return self._fruitless[family(url)] >= FRUITLESS_QUERIES
         return url in self._suspects and self._fruitless[family(url)] >= FRUITLESS_PAGES
 
@@ -87,8 +87,8 @@ class TrapDetector:
         self._fruitless[family(url)] += 1
         self._suspects.update(new_links)
 
-    def note_new_text(self, url: str, links: Sequence[str], new_links: Sequence[str]) -> None:
-        """New text is fruitful, until very many pages of a family have been found only through each other."""
+    def note_new_content(self, url: str, links: Sequence[str], new_links: Sequence[str]) -> None:
+        """It is fruitful, until very many pages of a family have been found only through each other."""
         own = family(url)
         self._generated[own] += url in self._from_their_like
         self._from_their_like.update(link for link in new_links if family(link) == own)

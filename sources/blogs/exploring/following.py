@@ -96,12 +96,12 @@ class LinkFollower:
         posts = [other.page_key for other in linked if other.listed or other.post_shaped]
         new = list(islice(reversed(pages.values()), len(pages) - known))
         new_post = any(other.post_shaped for other in new) and not page.post_shaped
-        has_new_text = reading is None and self._novelty.has_new_text(document)
+        has_new_content = reading is None and self._novelty.has_new_content(document)
         self._gists[document.url] = hash(frozenset(every_link)), gist(document)
         if self.traps.shows_something_new(page.url, [] if page.post_shaped else [*posts, *needs]) or new_post:
             self.traps.note_fruitful(page.url, links)
-        elif has_new_text:
-            self.traps.note_new_text(page.url, links, [other.url for other in new])
+        elif has_new_content:
+            self.traps.note_new_content(page.url, links, [other.url for other in new])
         else:
             self.traps.note_fruitless(page.url, [other.url for other in new])
         if self._known_before and not self._known_before.issuperset(posts):

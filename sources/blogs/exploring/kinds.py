@@ -10,7 +10,7 @@ from ....core.models.captures import History
 from ....core.models.harvests import BlogPage, PageState
 from ....core.urls.identity import page_key
 from ....extract.html.document import Document
-from ....extract.learn.kinds import infer_kind, is_covered, learn_kind, may_be_post
+from ....extract.learn.kinds import infer_kinds, is_covered, learn_kind, may_be_post
 from ....extract.learn.teasers import Teaser, teasers_on
 from ....extract.posts.kinds import is_of_kind
 from ....extract.posts.url_shapes import folder_above, is_listing_url, matching_shape, section_of
@@ -85,7 +85,7 @@ class Survey:
             if not (pages := list(islice(odd, SAMPLES))):
                 continue
             listings = cache(partial(self._listings, pages))
-            if kind := infer_kind(
+            for kind in infer_kinds(
                 pages, partial(_best_teasers, listings), self._site.home, self._usual(rules)
             ):
                 found = {url: len(each) for url, each in listings().items() if url not in kind.learned_from}

@@ -17,9 +17,11 @@ class Novelty:
         self._lines: set[int] = set()
         self._runs: set[int] = set()
 
-    def has_new_text(self, page: Document) -> bool:
-        """Whether one of its lines is mostly unlike all that were seen before, which it then joins."""
-        is_new = False
+    def has_new_content(self, page: Document) -> bool:
+        """Whether it has a new picture, or a line that is mostly unlike all those seen before."""
+        pictures = {hash(source.partition("?")[0]) for source in _pictures(page)}
+        is_new = not pictures <= self._lines
+        self._lines |= pictures
         for line in _lines(page):
             if (key := hash(line)) not in self._lines:
                 self._lines.add(key)
@@ -33,7 +35,11 @@ def gist(page: Document) -> int:
     """The same for two pages that differ only in their numbers, or in quoting their own URLs."""
     own = _NUMBER.sub("0", unquote(path_of(page.url))).strip("/")
     said = [unquote(line).replace(own, "") for line in _lines(page)]
-    return hash((*said, *(image.attributes.get("src") for image in page.tree.css("img"))))
+    return hash((*said, *_pictures(page)))
+
+
+def _pictures(page: Document) -> list[str]:
+    return [image.attributes.get("src") or "" for image in page.tree.css("img")]
 
 
 def _lines(page: Document) -> list[str]:

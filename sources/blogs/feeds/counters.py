@@ -36,7 +36,7 @@ class Counters:
             if host == self.former_host or (host not in self._hosts and {host} == of_feed):
                 continue
             if host not in self._is_counter and count >= _LEAST_SHARE * len(feed.entries):
-                self._is_counter[host] = await self._proves_counter(host, its)
+                self._is_counter[host] = await self._proves_counter(host, its) or self._is_shut(feed, its[0])
             for url in its if self._is_counter.get(host) else ():
                 await self._ask(url)
 
@@ -45,7 +45,8 @@ class Counters:
         url = fetchable(entry.url or "")
         if url and self._is_counter.get(bare_host(url)) and (target := self._held_target(url)):
             return target
-        is_away = url is not None and bare_host(url) not in self._hosts and not self._has_own_guid(entry)
+        is_own = url is None or (bare_host(url) in self._hosts and not self._is_counter.get(bare_host(url)))
+        is_away = not is_own and not self._has_own_guid(entry)
         return self._titled.get(letters(entry.title)) if is_away and entry.title else None
 
     def _has_own_guid(self, entry: FeedEntry) -> bool:
@@ -71,6 +72,14 @@ class Counters:
         if not shown.isdisjoint(map(page_key, links)) or not (first := await self._ask(links[0])):
             return False
         return await self._ask(links[1]) not in (None, first)  # in an outage, all lead to one notice
+
+    def _is_shut(self, feed: Feed, link: str) -> bool:
+        """Whether a link on the blog's own host is refused, and its title leads to another of its pages."""
+        past = self._fetcher.histories.get(link) if bare_host(link) in self._hosts else None
+        if past is None or past.original or past.latest.succeeded:
+            return False
+        titles = (letters(entry.title) for entry in feed.entries if entry.title and entry.url == link)
+        return any(page_key(url) != page_key(link) for url in map(self._titled.get, titles) if url)
 
     async def _ask(self, link: str) -> str | None:
         url = link

@@ -10,7 +10,7 @@ from seedloft.stages.harvest import harvest
 from support.blogs import Blog, prose
 from support.server import Reply, redirect
 from support.shared_runs import SharedRuns
-from support.stages.kinds import LINK, NOTE, PHOTO, PLAIN_ITEM, UNTITLED, Section, feed_link
+from support.stages.kinds import LINK, LOOSE, NOTE, PHOTO, PLAIN_ITEM, UNTITLED, Section, feed_link
 from support.steps import lose_database_and_repair
 
 runs = SharedRuns()
@@ -24,6 +24,7 @@ KINDS = {
         Section, index="photos/", path="photos/{name}/", template=PHOTO, item=PLAIN_ITEM, words=6
     ),
     "links": partial(Section, index="links/", path="links/{name}.html", template=LINK),
+    "bare": partial(Section, index="said/", path="said/{name}/", template=LOOSE, item=PLAIN_ITEM),
     "at the root": partial(Section, index="jottings/", path="{name}/"),
     "by query": partial(Section, index="jottings/", path="note.php?id={number}"),
 }
@@ -146,10 +147,10 @@ async def test_feeds_that_add_no_posts(host):
     assert not [url for url in host.asked if "atom/feed/?" in url or url in other.urls]
 
 
-@runs.each("another host", "two hops", "own host", "dead", "given as the feed")
+@runs.each("another host", "two hops", "own host", "forbidden", "dead", "given as the feed")
 async def test_links_through_a_counter(host, where):
     blog = host.blog(posts=5, per_page=5)
-    counter = f"{blog.home}go/" if where == "own host" else host.other("clicks")
+    counter = f"{blog.home}go/" if where in ("own host", "forbidden") else host.other("clicks")
     items = [blog.item(entry, f"{counter}{entry.number}", f"n{entry.number}") for entry in blog.entries[:4]]
     host.pages[f"{blog.home}feed/"] = blog.feed([], items=items)
     for entry in blog.entries if where != "dead" else ():
@@ -159,12 +160,14 @@ async def test_links_through_a_counter(host, where):
             hop: target,
             f"{counter}{entry.number}": redirect(hop) if where == "two hops" else target,
         }
+    if where == "forbidden":
+        host.pages[f"{blog.home}robots.txt"] = "User-agent: *\nDisallow: /go/"
     outcome = await host.harvest(blog.home + "feed/" * (where == "given as the feed"))
     assert host.post_urls == blog.urls
     assert "5 of 5 known posts" in outcome.summary[0]
     assert [post["published"][10:] for post in host.posts] == [*["T09:00:00+01:00"] * 4, ""]
     await host.harvest()
-    assert where == "dead" or host.asked.count(f"{counter}4") == 1
+    assert where in ("dead", "forbidden") or host.asked.count(f"{counter}4") == 1
 
 
 @runs.each("rss", "atom", "text")

@@ -11,6 +11,7 @@ NOTE = (
     '<div class="said"><p>{text}</p></div></div>'
 )
 UNTITLED = '<div class="status"><div class="said"><p>{text}</p></div><small>{day:%d %B %Y}</small></div>'
+LOOSE = '<div>{text}<br><small><a href="/{day:%Y/%m/%d}/">{day:%d %B %Y}</a></small></div>'
 PHOTO = (
     '<div class="snap"><h1>{title}</h1><figure><img src="/pictures/{name}.jpg">'
     '<figcaption>{text}</figcaption></figure><p class="taken">{day:%B %d, %Y}</p></div>'
