@@ -1,6 +1,6 @@
 """Reading a blog's standing pages, such as About or CV."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -9,13 +9,13 @@ from ...core.text import one_line
 from ...core.urls import bare_host
 from ...core.urls.identity import page_key
 from ..body.reading import Body, body_by_rule
-from ..body.texts import HEADINGS
 from ..body.unruled import unruled_body
 from ..html.class_names import lineage, names_of
 from ..html.document import Document
 from ..html.matching import first_element
 from ..html.render import Content
 from ..metadata.language import declared_language, language_of
+from ..pages.interstitials import says_down
 from ..rules.apply import find_body, visible_text
 from ..rules.model import SiteRules
 from ..words import letters
@@ -24,6 +24,7 @@ from .fallback import body_without_rule, marked_body
 from .read import looks_like_post
 
 _BESIDE = ("head", "nav", "aside", "footer")
+_HEADINGS = "h1, h2, h3, h4"
 _MOSTLY = 0.4  # a list also has dates and counts
 
 
@@ -35,8 +36,10 @@ class Standing:
 
 
 def read_standing_page(document: Document, rules: SiteRules) -> Standing | None:
-    """For a page that is no post. None if it is a listing, or has nothing to read."""
+    """For a page that is no post. None if it is a listing or a notice, or has nothing to read."""
     if is_listing(document, rules) or is_redirect_stub(document.tree) or _shows_posts(document, rules):
+        return None
+    if says_down(document):
         return None
     heading = _heading(document, rules)
     if not (content := _body(document, rules, heading)) or _lists_pages(document, rules, content):
@@ -49,22 +52,29 @@ def _shows_posts(document: Document, rules: SiteRules) -> bool:
     """Whether the page's headings lead to posts. Beside a page's one body, they may be a widget's."""
     tree = document.tree
     ruled = (first_element(tree, pick.select) for pick in rules.picks.get("title", ()))
-    if (title := next(filter(None, ruled), None)) and _leads_to_post(document, rules, title):
+    title = next(filter(None, ruled), None)
+    if title and (url := _led_to(document, title)) and looks_like_post(url, rules):
         return True
     found = find_body(tree, rules.body)
     if repeats(tree, found[0].select) == 1 if found else marked_body(tree)[0] is not None:
         return False
-    return sum(_leads_to_post(document, rules, node) for node in tree.css("h1, h2, h3, h4")) > 1
+    return _are_teasers([url for node in tree.css(_HEADINGS) if (url := _led_to(document, node))], rules)
 
 
-def _leads_to_post(document: Document, rules: SiteRules, heading: LexborNode) -> bool:
+def _are_teasers(urls: Sequence[str], rules: SiteRules) -> bool:
+    """`urls` are the site's pages to which headings lead."""
+    return len(set(urls)) > 2 or sum(looks_like_post(url, rules) for url in set(urls)) > 1
+
+
+def _led_to(document: Document, heading: LexborNode) -> str | None:
+    """The site's other page to which a heading links, unless it stands in a menu or a sidebar."""
     around = [node for node in lineage(heading) if node.tag not in ("body", "html")]
     link = next((node for node in around if node.tag == "a"), None) or heading.css_first("a[href]")
     url = link and document.link(link.attributes.get("href") or "")
     if not url or bare_host(url) != bare_host(document.url) or page_key(url) == page_key(document.url):
-        return False
+        return None
     is_beside = any(node.tag in _BESIDE or "sidebar" in names_of(node).split() for node in around)
-    return not is_beside and looks_like_post(url, rules)
+    return None if is_beside else url
 
 
 def _body(document: Document, rules: SiteRules, heading: LexborNode | None) -> Content:
@@ -87,10 +97,9 @@ def _lists_pages(document: Document, rules: SiteRules, content: Content) -> bool
     """Whether it is mostly links within the site, unlike a blogroll, or has pages' titles as headings."""
     tree, host = LexborHTMLParser(content.html), bare_host(document.url)
     own = [link for link in tree.css("a[href^=http]") if bare_host(link.attrs["href"] or "") == host]
-    titles = [link for link in own if any(node.tag in HEADINGS for node in lineage(link))]
-    of_posts = sum(looks_like_post(link.attrs["href"] or "", rules) for link in titles)
+    titles = [url for node in tree.css(_HEADINGS) if (url := _led_to(document, node))]
     linked = len(letters("".join(link.text() for link in own)))
-    return of_posts > 1 or len(titles) > 2 or (len(own) > 1 and linked > _MOSTLY * len(letters(content.text)))
+    return _are_teasers(titles, rules) or (len(own) > 1 and linked > _MOSTLY * len(letters(content.text)))
 
 
 def _landmarks(document: Document) -> Iterator[LexborNode]:

@@ -181,7 +181,9 @@ class Paging:
     async def _later_pages(
         self, page: BlogPage, response: Response, document: Document, entry: FeedEntry | None, reuse: Reuse
     ) -> list[LaterPage]:
-        pages = self._frontier.pages
+        pages, fetcher = self._frontier.pages, self._renderer.fetcher
+        if "nofollow" in (response.record.robots or "") and not fetcher.ignores_robots(page.url):
+            return []
         post = PagedPost(document, self._reader, lambda key: is_post_in_its_own_right(pages.get(key)))
         was_post = page.state == PageState.POST
         if not (

@@ -25,6 +25,7 @@ from .locate import Located, feed_of
 from .paging import PagedPost
 from .readings import UNREADABLE, LaterPage, PostReader
 from .rechecks import CAPTURED
+from .repeated_notices import NOTICE
 
 _ONCE_READ = (*CAPTURED, PageState.GONE, PageState.MOVED)
 # All that a reading depends on beside the capture: the reader, the page's row, its entry, and `was_post`.
@@ -86,7 +87,7 @@ class Rereading:
         }
         # A standing page stays in the table after its page has failed.
         failed = (p for p in pages if p.record_id and p.state == PageState.FAILED and not p.post_shaped)
-        self._pages |= {page.page_key: page for page in failed if not page.listed}
+        self._pages |= {page.page_key: page for page in failed if not (page.listed or NOTICE in page.stamps)}
         self._opened, self._reader_at, self._is_listed = opened, reader_at, is_listed
         self._captures: defaultdict[str, list[Fetch]] = defaultdict(list)
         self._numbered: defaultdict[str, list[Fetch]] = defaultdict(list)  # these may be posts' later pages

@@ -69,6 +69,7 @@ class Visitor:
         later: Sequence[LaterPage] = (),
     ) -> None:
         title = told.title if (told := entry or page.entry) else None
+        is_held = page.state == PageState.POST and response.record.record_id == page.record_id
         if response.redirects_to and not response.failure:
             self._moved(page, response.redirects_to, is_temporary=response.status in _TEMPORARY)
         elif document and (wall := find_wall(document, response.status or 0, title)):
@@ -83,7 +84,7 @@ class Visitor:
             self.missed(page, response.problem, for_good=response.status in (404, 410))
         elif document is None:
             self._settle(page, PageState.PAGE, url=response.url, record_id=response.record.record_id)
-        elif self._is_notice(page, document, entry):
+        elif not is_held and self._is_notice(page, document, entry):
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif says_not_found(document):
             if page.state == PageState.POST and (self._is_down or _names_maintenance(document)):

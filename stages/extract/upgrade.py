@@ -16,6 +16,7 @@ from ...core.models.harvests import Blog, BlogPage
 from ...core.privacy.renames import comment_signs, is_same_comment
 from ...core.privacy.withholding import Withholding
 from ...core.settings import Settings
+from ...engine.job import unreadable
 from ...extract.comments.reading import read_comments
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_held
@@ -78,8 +79,12 @@ async def learn_again(
             if visit is None and until:
                 continue
             then = OfflineFetcher(folder, AsOf(timeline, visit)) if visit else fetcher
-            trainer = Trainer(then, await as_last_seen(then, blog), excluded, if_held)
-            new = await trainer.learn(pages=() if until else pages.get(blog.blog, ()))
+            try:
+                trainer = Trainer(then, await as_last_seen(then, blog), excluded, if_held)
+                new = await trainer.learn(pages=() if until else pages.get(blog.blog, ()))
+            except Exception as error:  # one blog keeps its rules, and must not hold up the others
+                unreadable(error)
+                continue
             if not _is_poorer(new, old):
                 replace_learned(folder, blog.blog, new, until)
 

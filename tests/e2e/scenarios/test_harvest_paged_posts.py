@@ -113,8 +113,8 @@ async def test_a_sequel_and_a_page_of_comments_are_no_later_pages(host):
     host.pages[url] = host.pages.pop(blog.urls[4])
     host.pages[f"{blog.urls[3]}?page=2"] = host.pages[blog.urls[3]]
     await host.harvest(blog.home)
-    assert prose(sequel.number) in post_at(host, url)["text"]
-    assert prose(sequel.number) not in post_at(host, blog.urls[5])["text"]
+    assert prose(-2) in post_at(host, url)["text"]
+    assert prose(-2) not in post_at(host, blog.urls[5])["text"]
     assert post_at(host, blog.urls[3])["text"].count(prose(talked_about.number)) == 1
 
 
