@@ -93,7 +93,7 @@ def _by_speaker(document: Document, sections: Sequence[LexborNode]) -> Iterator[
 
 
 def _marked(marks: Marks) -> Iterator[list[Item]]:
-    items = distinct(marks.items)
+    items = [item for item in distinct(marks.items) if item.anchor or not _awaits_script(item.node)]
     anchors = list({anchor.number: anchor for anchor in reversed(marks.anchors)}.values())[::-1]
     if items and len(items) >= len(anchors):
         yield with_runs(items)
@@ -101,8 +101,14 @@ def _marked(marks: Marks) -> Iterator[list[Item]]:
         yield grown(anchors)
     if items and len(items) < len(anchors):
         yield items
-    if texts := [node for node in innermost(marks.texts) if node.css_first("textarea") is None]:
-        yield grown([Item(node) for node in texts])
+    texts = (node for node in innermost(marks.texts) if node.css_first("textarea") is None)
+    if filled := [Item(node) for node in texts if not _awaits_script(node)]:
+        yield grown(filled)
+
+
+def _awaits_script(node: LexborNode) -> bool:
+    """Whether it is the empty box of a widget. Widened to a whole comment, it would take in the post."""
+    return not node.text(strip=True) and node.css_first("img") is None
 
 
 def by_shape(document: Document, sections: Sequence[LexborNode]) -> list[Found]:

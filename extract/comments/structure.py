@@ -53,12 +53,20 @@ def speaker_lines(sections: Sequence[LexborNode]) -> list[LexborNode]:
         node = waiting.pop()
         if node.tag in _PASSED_OVER or not may_name_speaker(text := node.text(separator=" ")):
             continue
-        first = next(node.iter(), None)
-        if speaker_and_rest(text) and not (first and speaker_and_rest(first.text(separator=" "))):
+        if _opens_with_speaker(node, text):
             groups.setdefault(signature(node), {})[node.mem_id] = node
         elif not names_elsewhere(names_of(node)):
             waiting += reversed(list(node.iter()))
     return list(max(groups.values(), key=len, default={}).values())
+
+
+def _opens_with_speaker(node: LexborNode, text: str) -> bool:
+    """The byline must stand apart from what follows, unlike "That said: …"."""
+    first = next(node.iter(), None)
+    inner = one_line(first.text(separator=" ")) if first else ""
+    if not (said := speaker_and_rest(text)) or speaker_and_rest(inner):
+        return False
+    return not said[1] or inner == said[0] or bool(first and first.tag == "br")
 
 
 def may_hold_date(node: LexborNode) -> bool:

@@ -31,13 +31,25 @@ _BY_MARK = (
     (".disqus.com/embed", "script, iframe", "Disqus"),
     ("giscus.app/", "script, iframe", "giscus"),
     ("utteranc.es/", "script, iframe", "utterances"),
+    ('data-ghost-comments="', "script", "Ghost"),
+    ("squarespace-comments", ".squarespace-comments", "Squarespace"),
     ("fb-comments", ".fb-comments", "Facebook"),
     ("<fb:comments", r"fb\:comments", "Facebook"),
     ("<hyvor-talk-comments", "hyvor-talk-comments", "Hyvor Talk"),
     ("<comentario-comments", "comentario-comments", "Comentario"),
 )
 # These draw into the page, where a rendered page's comments can be read. The rest use a frame.
-_UNFRAMED = {"Commento", "Comentario", "Isso", "IntenseDebate", "Gitalk", "Valine", "Waline", "Twikoo"}
+_UNFRAMED = {
+    "Commento",
+    "Comentario",
+    "Isso",
+    "IntenseDebate",
+    "Gitalk",
+    "Valine",
+    "Waline",
+    "Twikoo",
+    "Squarespace",
+}
 # A harvest asks these for their comments, so another service on the same page is named first.
 _ASKED = {"Disqus", "giscus", "utterances"}
 _ID = re.compile(rb"""id=["']?([\w-]{6,20})""")

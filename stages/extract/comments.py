@@ -11,12 +11,11 @@ from ...core.urls import bare_host
 from ...engine.loader import load_rows
 from ...fetch.client import run_to_end
 from ...fetch.offline import OfflineFetcher
-from ...fetch.responses import stored_response
 from ...sources.blogs.comments.requests import Cause, Requests
-from ...sources.blogs.comments.threads import SERVICES, read_thread, thread_of, unasked
-from ...sources.pages import document_of
+from ...sources.blogs.comments.threads import SERVICES, documents_of, read_thread, thread_of, unasked
 from ...store.capture_index import Timeline
 from ...store.comment_threads import drop_misread_comments, named_threads
+from ...store.curation.preserved import conversions
 
 _Visits = Mapping[str, Mapping[str, dict[str, History]]]  # by host, WARC file and URL
 
@@ -26,8 +25,9 @@ def reread_comments(folder: Folder, blogs: Iterable[str]) -> None:
     if not (threads := named_threads(folder, blogs)):
         return
     visits = _visits(Timeline(folder, [Purpose.HARVEST], only_theirs=True))
+    doms = {dom.url: dom for dom in sorted(conversions(folder), key=lambda dom: dom.fetched_at)}
     for _, of_blog in groupby(threads, lambda thread: thread[0]):
-        readings, comments = run_to_end(_reread(folder, list(of_blog), visits))
+        readings, comments = run_to_end(_reread(folder, list(of_blog), visits, doms))
         load_rows(folder, [*comments, *readings])
         if comments:
             drop_misread_comments(folder, comments)
@@ -42,12 +42,14 @@ def _visits(timeline: Timeline) -> _Visits:
 
 
 async def _reread(
-    folder: Folder, threads: Sequence[tuple[str, str, str, Fetch]], visits: _Visits
+    folder: Folder, threads: Sequence[tuple[str, str, str, Fetch]], visits: _Visits, doms: Mapping[str, Fetch]
 ) -> tuple[list[ThreadReading], list[ServiceComment]]:
     named = {}
     for blog, key, name, capture in threads:
-        document = document_of(stored_response(folder, History(capture)))
-        if document and (thread := thread_of(SERVICES[name], document)):
+        found = (
+            thread_of(SERVICES[name], each) for each in documents_of(folder, capture, doms.get(capture.url))
+        )
+        if thread := next(filter(None, found), None):
             named[key, thread.url] = unasked(blog, key, capture), SERVICES[name], thread
     readings: list[ThreadReading] = []
     comments: list[ServiceComment] = []

@@ -31,16 +31,17 @@ def _mark_of(page: BlogPage) -> Mark:
 
 
 def stamps_after(page: BlogPage, readings: Sequence[ThreadReading], now: datetime) -> dict[str, str]:
-    causes = {reading.cause for reading in readings}
+    before, causes = _mark_of(page), {reading.cause for reading in readings}
+    had_turn = Cause.LIMITED not in causes and all(reading.urls for reading in readings)
     if not readings:
         state = State.NONE
     elif causes <= {None, Cause.PARTIAL, Cause.GATED}:
         state = State.READ
-    elif Cause.LIMITED in causes or not all(reading.urls for reading in readings):
-        state = State.OWED
-    else:
+    elif had_turn or before.state == State.FAILED:
         state = State.FAILED
-    asked_at = now.isoformat() if state in (State.READ, State.FAILED) else _mark_of(page).asked_at
+    else:
+        state = State.OWED
+    asked_at = now.isoformat() if had_turn and readings else before.asked_at
     return {**page.stamps, _STAMP: " ".join(Mark(state, asked_at, page.record_id or ""))}
 
 

@@ -6,15 +6,13 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from ....core.models.captures import Fetch, History
+from ....core.models.captures import Fetch
 from ....core.models.comments import ThreadReading
 from ....core.models.harvests import BlogPage, FeedComment, PageState
 from ....core.settings import HarvestSettings
 from ....core.urls.identity import page_key
 from ....extract.comments.structured import comments_from_feed
 from ....fetch.fetcher import Fetcher, if_backing_off
-from ....fetch.responses import stored_response
-from ...pages import document_of
 from ..feeds.entries import by_post, feed_pages, site_comment_feed, stamp_of
 from ..frontier import Frontier
 from ..locate import Located
@@ -23,7 +21,7 @@ from ..readings import PostReader
 from ..scope import Exclusions
 from .rechecks import due, stamps_after
 from .requests import Requests
-from .threads import read_thread, stated_count, threads_of, unasked
+from .threads import documents_of, read_thread, stated_count, threads_of, unasked
 
 
 class CommentSources:
@@ -35,13 +33,8 @@ class CommentSources:
         frontier: Frontier,
         save: Callable[[Any], None],
     ) -> None:
-        self._fetcher, self._reader, self._site, self._frontier, self._save = (
-            fetcher,
-            reader,
-            site,
-            frontier,
-            save,
-        )
+        self._fetcher, self._reader, self._site = fetcher, reader, site
+        self._frontier, self._save = frontier, save
         self._began = datetime.now(UTC)
 
     async def read_feed(self, *, everything: bool) -> None:
@@ -71,7 +64,7 @@ class CommentSources:
             held = (past.original, past.conversion) if past else ()
             capture = next((each for each in held if each and each.record_id == page.record_id), None)
             if capture and page.url not in self._fetcher.withheld and not post_of_comment_page(page.url):
-                readings = await self._read_threads_of(page, capture, requests)
+                readings = await self._read_threads_of(page, capture, past and past.conversion, requests)
                 self._frontier.update(page, stamps=stamps_after(page, readings, self._began))
 
     def _is_fresh(self, page: BlogPage) -> bool:
@@ -80,19 +73,19 @@ class CommentSources:
         return self._frontier.is_in_feed(page) or bool(past and past.latest.fetched_at >= self._began)
 
     async def _read_threads_of(
-        self, page: BlogPage, capture: Fetch, requests: Requests
+        self, page: BlogPage, capture: Fetch, dom: Fetch | None, requests: Requests
     ) -> list[ThreadReading]:
-        if not (document := document_of(stored_response(self._fetcher.folder, History(capture)))):
-            return []
-        before, readings = unasked(page.blog, page.page_key, capture), []
-        for service, thread in threads_of(document, self._reader.rules):
+        before, readings, threads, stated = unasked(page.blog, page.page_key, capture), [], [], None
+        for document in documents_of(self._fetcher.folder, capture, dom):
+            if threads := threads_of(document, self._reader.rules):
+                break
+            stated = stated or stated_count(document)
+        for service, thread in threads:
             reading, comments = await read_thread(before, service, thread, requests)
-            for row in (
-                *comments,
-                reading,
-            ):  # the reading is last, since it marks those that it lacks as gone
-                self._save(row)
+            for comment in comments:
+                self._save(comment)
+            self._save(reading)  # last, since it makes those that are not saved count as gone
             readings.append(reading)
-        if not readings and (stated := stated_count(document)):
+        if stated and not threads:
             self._save(replace(before, stated=stated))
         return readings

@@ -1,6 +1,5 @@
 """Substack: a page shows two comments, and the publication's API has the whole thread."""
 
-import re
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -8,6 +7,7 @@ from ....core.models.blogs import Comment
 from ....core.urls import origin
 from ....extract.html.document import Document
 from ....fetch.responses import Response
+from ..platforms.substack import preloads
 from .base import (
     CommentService,
     Part,
@@ -17,26 +17,13 @@ from .base import (
     json_of,
     member,
     objects_in,
-    parsed_json,
     text_at,
 )
 from .requests import Cause, Requests, Unread
 
-_PRELOADS = re.compile(
-    r"""window\._preloads\s*+=\s*+(?:JSON\.parse\(("(?:[^"\\]|\\.)*+"?)|(\{.*+))""", re.DOTALL
-)
-
-
-def _post(document: Document) -> Any:
-    for script in document.tree.css("script:not([src])"):
-        if found := _PRELOADS.search(script.text()):
-            source = parsed_json(found[1]) if found[1] else found[2].rstrip("; \t\r\n")
-            return member(parsed_json(source or ""), "post")
-    return None
-
 
 def _find(document: Document) -> Thread | None:
-    post = _post(document)
+    post = preloads(document).get("post")
     if not (number := text_at(post, "id")).isdecimal():
         return None
     readers = {text_at(post, "audience"), text_at(post, "write_comment_permissions")}

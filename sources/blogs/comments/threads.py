@@ -6,15 +6,18 @@ To add a service, write a module here that defines a `CommentService` named `SER
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ....core.folder import Folder
 from ....core.models.blogs import Comment
-from ....core.models.captures import Fetch
+from ....core.models.captures import Fetch, History
 from ....core.models.comments import ServiceComment, ThreadReading
 from ....extract.comments.reading import read_comments
 from ....extract.html.document import Document
 from ....extract.rules.model import SiteRules
+from ....fetch.responses import stored_response
+from ...pages import document_of
 from . import blogger, disqus, giscus, substack, utterances, wordpress
 from .base import CommentService, Part, Thread
 from .requests import Requests, Unread
@@ -28,6 +31,13 @@ _COUNTS = (
     re.compile(rb"""itemprop=["']commentCount["'](?: content=["']|>)(\d{1,6})\b"""),
     re.compile(rb"""data-num-comments=["'](\d{1,6})\b"""),
 )
+
+
+def documents_of(folder: Folder, capture: Fetch, dom: Fetch | None) -> Iterator[Document]:
+    """A page as it was read, and then as a browser drew it, since a script file may add the widget."""
+    for record in dict.fromkeys(filter(None, (capture, dom))):
+        if document := document_of(stored_response(folder, History(record))):
+            yield document
 
 
 def stated_count(document: Document) -> int | None:

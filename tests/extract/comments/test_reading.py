@@ -245,3 +245,13 @@ def test_comments_with_no_date_and_no_class_are_known_by_who_said_them(item):
     page = f"<h1>Eels</h1><p>Ines said: eels.</p><h3>2 responses</h3><div>{items}</div>"
     comments = read_comments(Document("http://weir.example/eels", page.encode()))
     assert [(comment.author, comment.text) for comment in comments] == said
+
+
+def test_the_post_before_a_widgets_empty_box_is_no_comment():
+    post = (
+        '<article><h1>Eels</h1><time datetime="2024-03-01">1 March 2024</time><p>They return.</p></article>'
+    )
+    box = (
+        '<div class="comment-wrap"><div class="comment-container"><script src="/ui.js"></script></div></div>'
+    )
+    assert read_comments(Document("http://weir.example/eels", f"<main>{post}{box}</main>".encode())) == ()

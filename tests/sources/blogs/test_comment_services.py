@@ -1,13 +1,19 @@
 """Finding a post's thread as sites write the embed, and putting its comments in order."""
 
+from dataclasses import replace
+from datetime import UTC, datetime
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from seedloft.core.models.blogs import Comment
+from seedloft.core.models.comments import ThreadReading
+from seedloft.core.models.harvests import BlogPage
 from seedloft.extract.html.document import Document
 from seedloft.extract.rules.model import SiteRules
 from seedloft.sources.blogs.comments import base, disqus, utterances
+from seedloft.sources.blogs.comments.rechecks import due, stamps_after
+from seedloft.sources.blogs.comments.requests import Cause
 from seedloft.sources.blogs.comments.threads import stated_count, threaded, threads_of
 
 URL = "https://weir.example/posts/eels.html"
@@ -118,3 +124,21 @@ def test_replies_follow_their_parents_whatever_the_service_says():
 def test_counts_that_differ_are_not_the_posts():
     pages = (b'{"commentCount":"4"}', b'{"commentCount": 4}, {"commentCount": 9}')
     assert [stated_count(Document(URL, page)) for page in pages] == [4, None]
+
+
+def after(key, *attempts):
+    """A post after some harvests, each with the cause of any failure and whether a request was made."""
+    page, now = BlogPage(blog="", page_key=key, url="", record_id="r"), datetime.now(UTC)
+    blank = ThreadReading(blog="", page_key=key, service="Disqus", fetched_at=now, record_id="r")
+    for cause, was_asked in attempts:
+        page = replace(
+            page, stamps=stamps_after(page, [replace(blank, cause=cause, urls=(URL,) * was_asked)], now)
+        )
+    return page
+
+
+def test_unread_threads_come_first_and_failing_ones_last_and_few_old_ones_are_refreshed():
+    failing = after("failing", (Cause.FAILED, True), (Cause.FAILED, False))
+    read = [after(str(n), (None, True)) for n in range(30)]
+    order = due([failing, *read, after("owed", (Cause.LIMITED, True))], lambda page: page.page_key == "29")
+    assert [page.page_key for page in order] == ["owed", *map(str, range(20)), "29", "failing"]
