@@ -18,7 +18,7 @@ _CHECKS = {
     Check.PARSER: "with no scripts",
 }
 _LACKS = {  # for gaps that are not files
-    "comments": "without comments",
+    "comments": "with comments that were not read",
     "partial": "held in part",
     "wall": "behind a wall",
     "unrendered": "left unrendered",
