@@ -18,6 +18,7 @@ from ....extract.html.document import Document
 from ....extract.rules.model import SiteRules
 from ....fetch.responses import stored_response
 from ...pages import document_of
+from ..platforms import comment_count
 from . import blogger, disqus, giscus, substack, utterances, wordpress
 from .base import CommentService, Part, Thread
 from .requests import Requests, Unread
@@ -43,7 +44,7 @@ def documents_of(folder: Folder, capture: Fetch, dom: Fetch | None) -> Iterator[
 def stated_count(document: Document) -> int | None:
     """The number of comments in the page's markup. Where counts differ, some are other posts'."""
     counts = {int(count) for pattern in _COUNTS for count in pattern.findall(document.source)}
-    return counts.pop() if len(counts) == 1 else None
+    return counts.pop() if len(counts) == 1 else comment_count(document)
 
 
 def thread_of(service: CommentService, document: Document) -> Thread | None:

@@ -99,6 +99,11 @@ def is_preview(page: Document, rules: SiteRules, text: str, *, logged_in: bool) 
     return shows_paywall(page, rules, text, logged_in=logged_in)
 
 
+def comment_count(page: Document) -> int | None:
+    counts = (p.comment_count(page) for p in PLATFORMS if p.comment_count and p.made(page))
+    return next((count for count in counts if count is not None), None)
+
+
 def full_sizes(media: Iterable[str]) -> dict[str, str]:
     """Where the original of each resized picture should be. That is a guess until it has been fetched."""
     guesses = ((url, next(filter(None, (p.full_size(url) for p in PLATFORMS)), url)) for url in media)

@@ -62,6 +62,8 @@ class BlogPlatform:
     feed_url: Callable[[Document], str | None] = lambda _page: None
     # Whether a page that it made shows only a part of its post, given the text and whether a login was sent.
     is_preview: Callable[[Document, str, bool], bool | None] = lambda _page, _text, _logged_in: None
+    # How many comments a page that it made says that its post has.
+    comment_count: Callable[[Document], int | None] | None = None
 
     # Whether a site runs on it although it did not make the front page. The next hooks are used if it does.
     runs: Callable[["Located"], bool] = lambda _site: False

@@ -1,13 +1,13 @@
 """Medium: many blogs on one host, a feed of ten posts, and no list of the rest."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ....core.errors import SourceError
 from ....core.urls import bare_host, fetchable, origin, path_of
 from ....extract.html.document import Document
 from .base import BlogPlatform
-from .reading import assigned_to, at, json_after
+from .reading import assigned_to, at, json_after, number
 
 if TYPE_CHECKING:
     from ..locate import Located
@@ -51,16 +51,30 @@ def _folder(site: "Located") -> str | None:
     return f"/{name}/"
 
 
-def _is_preview(page: Document, _text: str, logged_in: bool) -> bool | None:
-    """The page's state also describes the other posts that it recommends."""
+def _records(page: Document) -> tuple[dict, dict[str, Any]]:
+    """The page's own post in its state, and the parts of that. The state has recommended posts too."""
     code = assigned_to(page, _STATE)
     if not (code and (match := _POST_ID.search(path_of(page.url)))):
-        return None
+        return {}, {}
     state, key = json_after(code), f"Post:{match[1]}"
     if not isinstance(post := at(state, key), dict):
-        return None
-    contents = [part for name, part in post.items() if name.startswith("content")]
-    contents += [part for name, part in state.items() if name.startswith(f"${key}.content")]
+        return {}, {}
+    apart = {
+        name.removeprefix(f"${key}."): part for name, part in state.items() if name.startswith(f"${key}.")
+    }
+    return post, post | apart
+
+
+def _comment_count(page: Document) -> int | None:
+    """Medium calls them responses, and shows them only by script."""
+    if shown := page.tree.css_first(".pw-responses-count"):
+        return number(shown.text(strip=True))
+    return number(at(_records(page)[1], "postResponses", "count"))
+
+
+def _is_preview(page: Document, _text: str, logged_in: bool) -> bool | None:
+    post, parts = _records(page)
+    contents = [part for name, part in parts.items() if name.startswith("content")]
     flags = [flag for part in (post, *contents) if (flag := at(part, "isLockedPreviewOnly")) is not None]
     if flags:
         return any(flags)
@@ -74,6 +88,7 @@ PLATFORM = BlogPlatform(
     made=_made,
     feed_url=_feed_url,
     is_preview=_is_preview,
+    comment_count=_comment_count,
     runs=lambda site: (
         bool(site.feed and site.feed.generator == "Medium") or bare_host(site.scope.home) == _SHARED_HOST
     ),

@@ -6,6 +6,7 @@ import pytest
 
 from seedloft.extract.html.document import Document
 from seedloft.extract.rules.model import SiteRules
+from seedloft.sources.blogs.comments.threads import stated_count
 from seedloft.sources.blogs.platforms import PLATFORMS, full_sizes, is_preview
 from seedloft.sources.blogs.platforms.base import ListError
 from seedloft.sources.blogs.platforms.reading import json_after, number, posts_in
@@ -70,6 +71,19 @@ def medium(own, **more):
 def test_a_preview_is_told_from_a_post_that_was_served_whole(html, without_login, with_login):
     found = [is_preview(page(html), SiteRules(), "sana " * 100, logged_in=login) for login in (False, True)]
     assert found == [without_login, with_login]
+
+
+@pytest.mark.parametrize(
+    ("html", "count"),
+    [
+        (f'{MEDIUM_MARK}<span class="pw-responses-count">18</span>', 18),
+        (medium({"postResponses": {"count": 4}}), 4),
+        (medium({"postResponses": {"id": "x"}}, **{"$Post:0123456789ab.postResponses": {"count": 2}}), 2),
+        (medium({}, **{"$Post:ffffffffffff.postResponses": {"count": 2}}), None),
+    ],
+)
+def test_mediums_responses_are_counted_so_that_they_are_a_gap(html, count):
+    assert stated_count(page(html)) == count
 
 
 @pytest.mark.parametrize(
