@@ -28,6 +28,7 @@ class PagerLink:
     url: str
     number: int  # as its URL has it
     is_sure: bool  # if not, the URL could well be another post's
+    label: str
 
 
 def _numberings(key: str) -> Iterator[tuple[str, int, bool]]:
@@ -63,7 +64,10 @@ def pager_links(document: Document, first_key: str) -> list[PagerLink]:
                 if number > 1 or label == "2" or _is_next(node):  # some pagers count from 0
                     is_sure = (is_sure and stem == first_key) or label == str(number)
                     if is_sure or _is_next(node) or len(label) <= _LONGEST_LABEL:
-                        found.append(PagerLink(url, number, is_sure))
+                        found.append(
+                            PagerLink(url, number, is_sure, f"{label} {node.attrs.get('title') or ''}")
+                        )
+                break
     return found
 
 

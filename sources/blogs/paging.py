@@ -24,6 +24,7 @@ from .readings import LaterPage, PostReader
 from .visit import Visitor
 
 _PAGE_IN_TITLE = re.compile(r"(page|seite|p[aá]gina|strona|страница|第)\d+(\D{1,4}\d*)?|\d+(页|ページ目?)")
+_NAMES_A_POST = re.compile(r"\b(post|entry|article|newer|older|beitrag|entrada|billet)\b", re.IGNORECASE)
 _NOT_SHOWN = "it does not show the rest of the post"
 
 
@@ -93,7 +94,8 @@ class PagedPost:
         for link in pager_links(document, self._key):
             known, url = self._links.get(link.number), self._reader.scope.own(link.url)
             if url and not (known and known.is_sure) and not self._is_other_post(page_key(url)):
-                self._links[link.number] = replace(link, url=url)
+                label = f"{known.label if known else ''} {link.label}"
+                self._links[link.number] = replace(link, url=url, label=label)
 
     def _goes_on(self, link: PagerLink, post: BlogPost, document: Document) -> bool:
         """A page of comments repeats the text or has none. Another post has its own date or title."""
@@ -110,6 +112,8 @@ class PagedPost:
         if link.is_sure:
             in_tab = document.tree.css_first("title")
             return not later_title or title in later_title + letters(in_tab.text() if in_tab else "")
+        if title in letters(link.label) or _NAMES_A_POST.search(link.label):  # two posts may share a title
+            return False
         added = later_title.removeprefix(title)
         return (
             bool(title)

@@ -51,7 +51,7 @@ def test_other_links_do_not(markup):
         ('<div>Pages: <span>1</span> <a href="2/">2</a> <a href="3/">3</a></div>', ""),
         ('Seiten: 1 <a href="2/">2</a>', ""),
         (
-            '<nav><span>Page 1 of 2</span><ul><li>1<li><a href="2/">2</a><li><a href="2/">Next</a></ul></nav>',
+            '<nav><b>Page 1 of 2</b><ul><li>1<li><a href="2/">2</a><li><a href="2/">Next</a></ul></nav>',
             "",
         ),
         ('<div><div>1</div><div><a href="2/">2</a></div></div>', ""),
