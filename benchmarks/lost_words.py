@@ -6,7 +6,9 @@ BLOGS is a folder of zip files. Each has a `truth.json`, whose `posts` give a `u
 POSTS.jsonl comes from `seedloft export DIR posts --format jsonl`.
 
 A word of the truth is held if it is among four in a row that the export has too, whatever their case,
-spacing and punctuation. Posts that were not exported are counted apart, since they are a fault of finding.
+spacing and punctuation. A truth may hold the numbers beside lines of code, which Seedloft leaves out on
+purpose, so a post that lacks only those is listed but not counted. Posts that were not exported are counted
+apart, since they are a fault of finding.
 """
 
 import argparse
@@ -14,7 +16,7 @@ import json
 import sys
 import zipfile
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -39,6 +41,10 @@ def lost_runs(truth: str, text: str) -> list[list[str]]:
     return [run for run in lost if len(run) >= LEAST_RUN]
 
 
+def is_line_numbers(run: list[str]) -> bool:
+    return all(map(str.isdecimal, run)) and all(int(b) == int(a) + 1 for a, b in pairwise(run))
+
+
 def key_of(url: str) -> str:
     return unquote(page_key(url)).removesuffix(".html")
 
@@ -57,21 +63,22 @@ def main() -> int:
     options = parser.parse_args()
     with options.posts.open(encoding="utf-8") as lines:
         texts = {key_of(row["url"]): row["text"] or "" for row in map(json.loads, lines)}
-    judged = lacking = absent = 0
+    judged = lacking = numbered = absent = 0
     for url, truth in true_texts(options.blogs):
         if (text := texts.get(key_of(url))) is None:
             absent += 1
             continue
         judged += 1
         if runs := lost_runs(truth, text):
-            lacking += 1
-            print(url)
+            is_excused = all(map(is_line_numbers, runs))
+            lacking, numbered = lacking + (not is_excused), numbered + is_excused
+            print(url + " (line numbers)" * is_excused)
             for run in runs:
                 print(f"{len(run):8} words: {' '.join(run[:SHOWN_WORDS])}{' …' * (len(run) > SHOWN_WORDS)}")
     if not judged:
         sys.exit(f"{options.posts} has none of the posts whose text {options.blogs} gives.")
     print(f"\n{lacking} of {judged} posts lack {LEAST_RUN} or more words in a row: {lacking / judged:.2%}")
-    print(f"{absent} more were not exported")
+    print(f"{numbered} more lack only line numbers, and {absent} were not exported")
     return int(lacking / judged >= MOST)
 
 

@@ -17,6 +17,7 @@ from .texts import beyond, opens_comments, plain_words, texts
 
 _OPENING = 8  # texts
 _LONGEST_LABEL = 8  # words
+_MANY = 50
 _TITLE_LETTERS = 24
 _MOST_WORDS_BEYOND = 50  # such as a subtitle above a byline
 _BY_TAG_ALONE = re.compile(r"^\w+$|:nth")
@@ -89,8 +90,8 @@ def _in_place(
     if part is None or part.at is None or part.says:
         return nodes
     side = "prev" if part.at == "start" else "next"
-    if not part.many:
-        nodes = nodes[:1] if part.at == "start" else nodes[-1:]
+    count = _MANY if part.many else 1
+    nodes = nodes[:count] if part.at == "start" else nodes[-count:]
     if "comments" in part.has:
         return nodes
     return [node for node in nodes if _is_at_edge(node, body, side, suspects)]

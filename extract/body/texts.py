@@ -62,7 +62,7 @@ def lists_teasers(node: LexborNode) -> bool:
 
 
 def opens_comments(node: LexborNode) -> bool:
-    if node.is_text_node:
+    if node.is_text_node or node.tag == "p":
         return False
     return heads_comments(next(texts(node), ("",))[0][:200]) or node.css_matches(_COMMENTS)
 

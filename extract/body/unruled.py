@@ -90,7 +90,8 @@ def _ending(root: LexborNode, left_out: set[int]) -> Iterator[LexborNode]:
         if node.is_text_node:
             return
         is_named = node.tag in ("footer", "aside") or names_surroundings(names_of(node))
-        if node.tag == "nav" or heads_comments(node.text()[:200]) or (is_named and _is_links(node, left_out)):
+        is_heading = node.tag in HEADINGS and heads_comments(node.text()[:200])
+        if node.tag == "nav" or is_heading or (is_named and _is_links(node, left_out)):
             yield node
         elif node.tag in _WRAPPERS:
             waiting += _blocks(node, left_out)

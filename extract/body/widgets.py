@@ -5,17 +5,17 @@ They are found even where the sample pages had none, or there were no samples.
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborNode
 
 from ..comments.reading import by_rule, without_rule
-from ..html.class_names import heads_comments, lineage, names_comments, names_of, siblings
+from ..html.class_names import heads_comments, lineage, names_comments, names_of, outermost, siblings
 from ..html.document import Document
 from ..rules.model import CommentRule
 from ..words import words
-from .texts import has_sentence, has_text, is_inside, plain_words, texts
+from .texts import beyond, has_picture, has_sentence, has_text, is_inside, opens_comments, plain_words, texts
 
 # One search, which finds nothing in most posts.
 _SUSPECTS = """form,
@@ -27,7 +27,9 @@ _SIGN_UP = "textarea, input:is([type=email], [name*=mail i])"
 _BOXES = frozenset(["div", "section", "aside", "footer", "nav", "form", "ul", "ol", "li", "p", "center"])
 _LONGEST_LABELS = 16  # words
 _LONGEST_APPEAL = 50
-_MOST_BUTTONS = 100
+_LINE = 8
+_MOST_BUTTONS, _MOST_FORMS = 50, 10
+_NEAR = 8  # nodes
 
 
 def widgets_in(
@@ -39,7 +41,8 @@ def widgets_in(
     if not nodes:
         return set()
     found = _buttons([node for node in nodes if node.tag == "a" and _acts_on_page(node, document)], body)
-    found += [box for node in nodes if node.tag == "form" and (box := _sign_up_box(node, body))]
+    forms = [node for node in nodes if node.tag == "form"][:_MOST_FORMS]
+    found += filter(None, (_sign_up_box(form, body) for form in forms))
     if boxes := [node for node in nodes if node.tag not in ("a", "form") and names_comments(names_of(node))]:
         found += _comments(document, boxes, body, rule)
     return {node.mem_id for node in found}
@@ -116,11 +119,20 @@ def _comments(
     items = [node for each in read if each.is_signed for node in (each.item.node, *each.item.run)]
     keys = {node.mem_id for node in items}
     holders = keys | {above.mem_id for node in items for above in lineage(node.parent)}
-    found = [box for box in boxes if box.mem_id in holders or box.css_matches("textarea") or _is_bare(box)]
+    found = [
+        box for box in boxes if box.mem_id in holders or box.css_matches("form textarea") or _is_bare(box)
+    ]
     found += [node for node in items if is_inside(node, {body.mem_id}) and node.mem_id != body.mem_id]
-    before = (next(filter(has_text, siblings(box, "prev")), None) for box in found)
-    return [*found, *(node for node in before if node and heads_comments(node.text()[:200]))]
+    # One that stands amid the post's paragraphs is quoted by the author.
+    found = [box for box in outermost(found) if not _precedes_writing(box, body)]
+    before = (next(filter(has_text, islice(siblings(box, "prev"), _NEAR)), None) for box in found)
+    return [*found, *(node for node in before if node and opens_comments(node) and not has_sentence(node))]
+
+
+def _precedes_writing(box: LexborNode, body: LexborNode) -> bool:
+    after = islice(beyond(box, body, "next"), _NEAR)
+    return any(n.tag == "p" and not n.attributes and plain_words([n], _LINE) > _LINE for n in after)
 
 
 def _is_bare(box: LexborNode) -> bool:
-    return all(heads_comments(text[:200]) for text, _ in texts(box)) and not box.css_matches("img")
+    return all(heads_comments(text[:200]) for text, _ in texts(box)) and not has_picture(box)

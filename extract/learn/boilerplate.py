@@ -10,8 +10,8 @@ from selectolax.lexbor import LexborNode
 
 from ..body.extent import followers, name_of
 from ..body.template import has_trait, labels_in
-from ..body.texts import has_sentence, opens_comments, plain_words
-from ..html.class_names import names_comments, names_of
+from ..body.texts import has_sentence, lists_teasers, opens_comments, plain_words
+from ..html.class_names import names_comments, names_of, names_surroundings
 from ..html.selectors import Costed, own_selectors, place_of
 from ..rules.model import TRAITS, BodyRule, TemplatePart
 from ..words import words
@@ -34,6 +34,7 @@ class _Body:
     span: Span
     start: int  # the first piece that is the author's
     end: int  # the piece after the author's last
+    is_in_feed: bool  # the whole post
 
     def spans(self, selector: str) -> list[Span]:
         found = (self.sample.spans.get(node.mem_id) for node in self.span.node.css(selector))
@@ -89,7 +90,7 @@ def _inner_part(selector: str, bodies: Sequence[_Body], whole: bool) -> Template
         return None
     if not (part.says or is_first or whole or "comments" in part.has):
         # The feed does not show where these posts end.
-        own = [span for body, span in spans if _has_own_sentence(body.sample, span)]
+        own = [s for body, s in spans if _has_own_sentence(body.sample, s) and not lists_teasers(s.node)]
         if any(not names_comments(names_of(span.node)) or "number" not in part.has for span in own):
             return None
     many = not part.says and len(spans) > len({id(body) for body, _ in spans})
@@ -141,7 +142,7 @@ def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:
     sure = [at for at in matched if pieces[at].kind == "own"] or matched
     own = [at for at in inside if pieces[at].kind == "own" and pieces[at].words and not pieces[at].linked]
     if not sure and not own:
-        return _Body(sample, span, span.start, span.end)
+        return _Body(sample, span, span.start, span.end, whole)
     start = sure[0] if sure else own[0]
     # After this much prose, the match is a hand-written summary, and does not mark the start of the text.
     if sample.tally(span.start, start).own > _LONGEST_PREAMBLE:
@@ -153,7 +154,7 @@ def _locate_writing(sample: Sample, span: Span, whole: bool) -> _Body:
         start -= 1
     while end + 1 in matched:
         end += 1
-    return _Body(sample, span, start, end + 1)
+    return _Body(sample, span, start, end + 1, whole)
 
 
 def _outer_elements(body: _Body, parent: LexborNode, depth: int) -> Iterator[LexborNode]:
@@ -169,16 +170,23 @@ def _outer_elements(body: _Body, parent: LexborNode, depth: int) -> Iterator[Lex
 
 
 def _is_template(body: _Body, span: Span) -> bool:
-    tally = body.sample.inside(span)
-    if span.node.tag in _SUBHEADINGS and not tally.title:
+    tally, node = body.sample.inside(span), span.node
+    if (node.tag in _SUBHEADINGS and not tally.title) or node.css_matches("pre"):
         return False
+    if _is_repeated_widget(body.sample, span):
+        return True
     is_at_an_end = span.start - body.span.start < 20 or body.span.end - span.end < 20
-    # Amid the text, only a box that calls for a click counts, since authors repeat their own lines too.
-    if span.node.css_matches("pre") or not (
-        is_at_an_end or (span.node.tag in _BOXES and span.node.css_matches("a, form"))
-    ):
+    # Authors repeat lines too. So a box amid the text must be absent from the feed, or ask for a click.
+    is_inset = node.tag in _BOXES and (body.is_in_feed or node.css_matches("a, form"))
+    is_mostly = tally.matched <= 3 and tally.other + tally.title > 2 * (tally.own + tally.matched)
+    return is_mostly and (is_at_an_end or is_inset)
+
+
+def _is_repeated_widget(sample: Sample, span: Span) -> bool:
+    """Whether it is named as a widget and has only links and repeated words, even if the feed has it."""
+    if span.node.tag not in _BOXES or not names_surroundings(names_of(span.node)):
         return False
-    return tally.matched <= 3 and tally.other + tally.title > 2 * (tally.own + tally.matched)
+    return {p.kind for p in sample.pieces[span.start : span.end] if p.words and not p.linked} == {"template"}
 
 
 def _selectors(node: LexborNode, body: _Body, container: str) -> Costed:
@@ -216,7 +224,7 @@ def _is_boilerplate(selector: str, cost: float, bodies: Sequence[_Body]) -> bool
             is_before = len(bodies) > 1 and span.end <= body.start
             is_preamble = is_before and cost < 5 and span.node.css_first("img") is None
             own += 0 if is_preamble else tally.own + tally.linked / (2 if cost < 5 else 1)
-            other += tally.other + tally.title + is_preamble
+            other += tally.other + tally.title + is_preamble + _is_repeated_widget(body.sample, span)
     needed = len(bodies) * (_NEARLY_ALL if cost >= 5 or selector[:2] in _SUBHEADINGS else 0.3)
     return pages >= max(needed, min(2, len(bodies))) and other > own / 2
 

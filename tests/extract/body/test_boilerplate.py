@@ -132,3 +132,15 @@ def test_what_was_seen_of_the_template_is_kept_in_the_file():
     rules = rules_of("{body}" + RELATED, "full")
     assert rules.body[0].template[0].says == "you may like"
     assert rules_from_toml(rules_to_toml(rules), "a").body == rules.body
+
+
+def test_a_comment_that_the_author_quotes_stays():
+    text = text_of(f"{COMMENTS}{{body}}", rules_of("{body}", "full"))
+    assert "Nice photos." in text
+
+
+def test_a_widget_that_the_feed_repeats_too_is_left_out_but_not_the_authors_closing_line():
+    closing = f'{OWN}</p><div class="subscribe">Have each note sent to you</div><p>'
+    posts = [story(n, paragraphs=(*story(n).paragraphs, closing)) for n in range(5)]
+    post = read_post(page(CLASSIC, posts[4]), learned(CLASSIC, posts=posts[:4]))
+    assert post.text == f"{story(4).text}\n\n{OWN}"
