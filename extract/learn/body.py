@@ -17,6 +17,7 @@ _MOST_TEMPLATES = 3
 _PART_TAGS = "p a img pre ul ol li blockquote figure em i b strong h1 h2 h3 h4 tr tbody"
 _PARTS_OF_A_BODY = frozenset(_PART_TAGS.split())
 _SERVED = 0.7
+_LONGEST_CAPTION = 60  # words
 
 Scores = dict[int, float]
 
@@ -75,7 +76,12 @@ def score_elements(sample: Sample, whole: bool) -> Scores:
         measure = partial(_like_prose, found if is_on_page else 0, page)
     scores = {}
     innermost = {(span.start, span.end): key for key, span in sample.spans.items() if can_be_body(span.node)}
+    pictures = [at for at, piece in enumerate(sample.pieces) if piece.matched and not piece.words]
+    is_photo_post = bool(pictures) and page.matched + page.own <= _LONGEST_CAPTION
     for key, span in sample.spans.items():
+        lacks_photo = is_photo_post and not any(span.start <= at < span.end for at in pictures)
+        if span.node.tag in ("img", "figcaption") or lacks_photo:
+            continue
         if span.start < span.end and (score := measure(sample.inside(span))) > 0.1:
             scores[key] = score * _prior(span, innermost.get((span.start, span.end)) == key)
     best = max(scores.values(), default=1)
