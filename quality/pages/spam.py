@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...core.models.seeds import Measure
+from ...core.wares import WARES
 from ...core.wording import counted
 from ..proxies.base import saturating
 
@@ -16,21 +17,6 @@ def _vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# The vocabulary of web spam. A word on its own never counts against a page.
-WARES = _vocabulary("""
-    viagra cialis levitra kamagra sildenafil tadalafil vardenafil priligy propecia finasteride xanax
-    alprazolam valium diazepam clonazepam klonopin ativan lorazepam ambien zolpidem tramadol ultram soma
-    carisoprodol oxycodone oxycontin hydrocodone vicodin percocet codeine adderall ritalin modafinil provigil
-    phentermine adipex xenical orlistat ozempic semaglutide prozac zoloft paxil lexapro wellbutrin accutane
-    clomid nolvadex lasix prednisone amoxicillin doxycycline zithromax azithromycin cipro flagyl diflucan
-    valtrex lipitor metformin neurontin gabapentin ivermectin stromectol steroids pills meds pharmacy
-    pharmacies drugstore pharmacie apotheke farmacia
-    casino casinos kasino cassino slots slot pokies roulette blackjack baccarat poker betting sportsbook
-    jackpot jackpots togel judi gacor bahis spins
-    loan loans payday lender lenders kredit préstamos préstamo
-    replica replicas rolex vuitton oakley uggs jerseys handbags essay essays escorts porn
-    виагра виагру сиалис казино слоты ставки займ займы кредит
-""")
 # Words that turn a ware into an offer when they stand next to it.
 LURES = _vocabulary("""
     buy order purchase cheap cheapest discount discounted sale coupon coupons bonus bonuses promo free best

@@ -7,7 +7,8 @@ from itertools import pairwise
 from ...core.models.harvests import PostFlag
 from ...core.notices import LONGEST_NOTICE, ends_at_paywall, is_notice
 from ...core.text import WORD
-from .spam import FLAGGED, LURES, REPORTING, WARES, WEAK_LURES, spam
+from ...core.wares import WARES
+from .spam import FLAGGED, LURES, REPORTING, WEAK_LURES, spam
 
 _RUN = 4  # words in a row that show two texts to share a passage
 

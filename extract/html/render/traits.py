@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+from ....core.text import WORD
+from ....core.wares import WARES
 from ...words import letters
 from ..class_names import lineage, siblings
 from ..pictures import LAZY_BACKGROUNDS, Attributes
@@ -168,6 +170,8 @@ def _stays_hidden(node: LexborNode, attributes: Attributes) -> bool:
     ):
         return False
     if node.css_first("img, math, pre") or is_emoji(node.text().strip()):
+        return False
+    if not WARES.isdisjoint(WORD.findall(node.text().casefold())):  # kept, so that a hacked post is flagged
         return False
     before = _beside(node, "prev") or (node.parent and _beside(node.parent, "prev"))
     return node.tag == "textarea" or not (before and before.is_element_node and _is_opener(before))
