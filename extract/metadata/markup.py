@@ -67,6 +67,7 @@ _SIGNS = {
     "microdata": (b"itemtype",),
     "json-ld": (b"application/ld+json",),
 }
+_OTHERS_WORDS = ("/Comment", "/UserComments", "/Answer")  # microdata items within a post
 # Old themes hide JSON-LD from XML parsers in a comment or a CDATA section.
 _WRAPPERS = ("/*", "//", "<!--", "<![CDATA[")
 
@@ -219,6 +220,8 @@ class Markup:
             if ancestor.tag in ("aside", "nav") or names_comments(names := names_of(ancestor)):
                 return False
             if "h-cite" in names:  # the post that this one answers
+                return False
+            if (ancestor.attributes.get("itemtype") or "").rstrip("/").endswith(_OTHERS_WORDS):
                 return False
             if ancestor.tag == "article" and self._around_body:
                 return False
