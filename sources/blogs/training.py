@@ -56,6 +56,10 @@ def _of_main_kind(rules: SiteRules, samples: Samples) -> Samples:
     return [(entry, page) for entry, page in samples if rules_for(page, rules) is rules]
 
 
+def _adding(rules: SiteRules, kinds: Sequence[SiteRules]) -> SiteRules:
+    return replace(rules, kinds=(*rules.kinds, *kinds))
+
+
 class Trainer:
     def __init__(self, fetcher: Fetcher, site: Located, excluded: Exclusions, reuse: Reuse) -> None:
         self._fetcher, self._site, self._excluded, self._reuse = fetcher, site, excluded, reuse
@@ -94,21 +98,23 @@ class Trainer:
         rules = replace(rules, comments=rule, comments_in_feed_only=are_unseen)
         if earlier:
             rules = replace(rules, kinds=earlier.kinds)
-        return await self._with_kinds(rules, pages) if pages else rules
+        return await self.with_kinds(rules, pages) if pages else rules
 
-    async def _with_kinds(self, rules: SiteRules, pages: Sequence[BlogPage]) -> SiteRules:
-        """Look where a harvest looks in the course of its crawl: in the feeds, and then among the pages."""
+    async def with_kinds(
+        self, rules: SiteRules, pages: Sequence[BlogPage], earlier: Sequence[SiteRules] = ()
+    ) -> SiteRules:
+        """Look where a crawl does: in the feeds, then among the pages. No `earlier` kind is lost."""
         site, survey = self._site, Survey(self._site, {page.page_key: page for page in pages})
         async for urls, its_pages in pages_by_feed(site, None, pages):
             listed = {page.page_key for page in its_pages if page.listed}
-            for feed in filter(
-                None, [feed_of(await self._fetcher.get(url, if_held)) for url in sorted(urls)]
-            ):
-                paired = {url: e for url, e in sort_entries(site, feed)[0].items() if page_key(url) in listed}
-                rules = replace(
-                    rules, kinds=(*rules.kinds, *await survey.kinds_in_feed(paired, rules, self.page))
-                )
-        return replace(rules, kinds=(*rules.kinds, *survey.kinds_in_pages(rules, every_page=True)))
+            for url in sorted(urls):
+                feed = feed_of(await self._fetcher.get(url, if_held))
+                paired = sort_entries(site, feed)[0] if feed else {}
+                entries = {post: entry for post, entry in paired.items() if page_key(post) in listed}
+                rules = _adding(rules, await survey.kinds_in_feed(entries, rules, self.page))
+        rules = _adding(rules, survey.kinds_in_pages(rules, every_page=True))
+        found = {kind.post_urls for kind in rules.kinds}
+        return _adding(rules, [kind for kind in earlier if kind.post_urls not in found])
 
     async def _sampled(self) -> tuple[Samples, tuple[str, ...]]:
         sampler = PostSampler(self._fetcher, self._site, self.page)
