@@ -72,12 +72,8 @@ def _buttons(links: list[LexborNode], body: LexborNode) -> list[LexborNode]:
     for link in links[:_MOST_BUTTONS]:
         if is_inside(link, found):
             continue
-        box = None
-        for above in _within(link, body):
-            if not _holds_only(above, keys):
-                break
-            box = above if above.tag in _BOXES else box
-        if box is not None:
+        boxes = [above for above in _within(link, body) if above.tag in _BOXES]
+        if box := next((box for box in reversed(boxes) if _holds_only(box, keys)), None):
             found[box.mem_id] = box
     return list(found.values())
 

@@ -84,8 +84,8 @@ def _inner_part(selector: str, bodies: Sequence[_Body], whole: bool) -> Template
     """None if nothing but their name sets the selector's matches apart from the author's writing."""
     spans = [(body, span) for body in bodies for span in body.spans(selector) if span.start < span.end]
     part = _described(selector, [(body.sample, span.node) for body, span in spans])
-    is_first = all(span.end <= body.start for body, span in spans)
-    is_last = all(span.start >= body.end for body, span in spans)
+    is_first = all(span.start <= body.start for body, span in spans)
+    is_last = all(span.end >= body.end for body, span in spans)
     if not (part.says or is_first or is_last):
         return None
     if not (part.says or is_first or whole or "comments" in part.has):
