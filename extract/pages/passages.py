@@ -88,6 +88,8 @@ class _Reader:
     def _read(self, parent: LexborNode, place: Place, depth: int, *, in_link: bool) -> None:
         for node in parent.iter(include_text=True):
             key, passage = node.mem_id, self.passages[-1]
+            if node.is_empty_text_node and not passage.nodes:
+                continue
             if node.tag == "time":
                 passage.times.append(node.attributes.get("datetime") or "")
             if key in self._not_text or node.first_child is None or depth > _DEEPEST:
@@ -104,21 +106,29 @@ class _Reader:
                 self._read(node, place, depth + 1, in_link=in_link or node.tag == "a")
 
     def _begin(self, place: Place) -> None:
-        self.passages.append(Passage(place))
+        last = self.passages[-1]
+        if last.nodes or last.times:
+            self.passages.append(Passage(place))
+        else:
+            last.place = place
 
     def _inside(self, node: LexborNode, outer: Place) -> Place:
         key, names = node.mem_id, names_of(node)
         in_content = outer.in_content or key in self._content
-        place = replace(outer, blocks=(*outer.blocks, node), in_content=in_content)
-        if key in self._wrappers:
+        place = Place(
+            (*outer.blocks, node), in_content, outer.in_template, outer.in_clutter, outer.in_comments
+        )
+        if key in self._wrappers or outer.in_template:
             return place
         if key in self._dialogs:
             return replace(place, in_template=True)
         if key in self._landmarks or _CONSENT.search(names):
-            return replace(place, in_clutter=True, in_template=outer.in_template or not in_content)
+            return replace(place, in_clutter=True, in_template=not in_content)
         if names_comments(names):
             return replace(place, in_comments=True)
-        if key in self._hidden or (names_clutter(names) and _length(node) < self._largest):
+        if key in self._hidden or (
+            not outer.in_clutter and names_clutter(names) and _length(node) < self._largest
+        ):
             return replace(place, in_clutter=True)
         return place
 

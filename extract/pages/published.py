@@ -81,7 +81,7 @@ def _stated(markup: Markup, items: list[Item]) -> Iterator[str]:
     yield from filter(None, map(markup.first_meta, _META_NAMES))
     yield from own_values(items, "dateCreated")
     tree = markup.tree
-    # Broken JSON and stray microdata, which extruct skips. Of several days, none can be taken for the page's.
+    # Then JSON that is broken or nested, and microdata. Of several days, none can be taken for the page's.
     in_json = [found for node in tree.css(JSON_LD) for found in _IN_JSON.findall(node.text())]
     for texts in (in_json, _values(tree.css(_MARKED))):
         if len({text[:10] for text in texts}) == 1:

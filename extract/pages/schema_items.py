@@ -9,21 +9,38 @@ from ..metadata.markup import is_article, objects, strings
 Item = dict[str, Any]
 
 JSON_LD = 'script[type="application/ld+json"]'
-_MARKS = {"json-ld": JSON_LD, "microdata": "[itemscope]"}
+_MOST_SCRIPTS, _MOST_ITEMS = 50, 1000
 _OTHER_WORKS = frozenset(["Question", "Recipe", "Report", "HowTo", "Dataset"])
 _SITES = frozenset(["WebSite", "Organization", "NewsMediaOrganization", "Corporation"])
 
 
 def schema_items(document: Document) -> list[Item]:
     """From JSON-LD and microdata. Nested items, such as comments, stay in the items that hold them."""
-    if not (syntaxes := [name for name, mark in _MARKS.items() if document.tree.css_first(mark)]):
-        return []
-    import extruct
-
-    found = extruct.extract(document.source, syntaxes=syntaxes, errors="ignore", uniform=True)
-    outer = [item for syntax in syntaxes for item in objects(found.get(syntax))]
+    tree = document.tree
+    # Each script is given alone, so that a broken one does not cost the others.
+    scripts = ((node.html or "").encode() for node in tree.css(JSON_LD)[:_MOST_SCRIPTS])
+    outer = [item for script in scripts for item in _extracted(script, "json-ld")]
+    # Items that refer to each other by `itemref` can keep extruct busy for many minutes.
+    if 0 < len(tree.css("[itemscope]")) <= _MOST_ITEMS and not tree.css_first("[itemref]"):
+        outer += map(_as_json_ld, _extracted(document.source, "microdata"))
     items = [each for item in outer for each in (item, *objects(item.get("@graph")))]
     return [each for item in items for each in (item, *objects(item.get("mainEntity")))]
+
+
+def _extracted(html: bytes, syntax: str) -> list[Item]:
+    import extruct
+
+    return objects(extruct.extract(html, syntaxes=[syntax], errors="ignore").get(syntax))
+
+
+def _as_json_ld(item: Item) -> Item:
+    """extruct's own `uniform` raises an error on a page whose microdata it could not read."""
+    properties = item.get("properties", {})
+    main = [
+        {"@type": each.get("type"), **each.get("properties", {})}
+        for each in objects(properties.get("mainEntity"))
+    ]
+    return {**properties, "@type": item.get("type"), "mainEntity": main}
 
 
 def own_values(items: list[Item], name: str) -> Iterator[str]:

@@ -38,9 +38,8 @@ class PageText:
 def read_page(document: Document, text_filter: TextFilter = UNFILTERED) -> PageText:
     markup, is_huge = Markup(document, None), document.source.count(b"<") > _MOST_TAGS
     passages, items = ([], []) if is_huge else (passages_of(document.tree), schema_items(document))
-    text = visible_text(document)
-    if is_filtered := len(text) >= _SMALL_TEXT and not is_huge:
-        text = main_text(document, passages, text_filter) or text
+    is_filtered = sum(len(each.text) for each in passages) >= _SMALL_TEXT
+    text = (is_filtered and main_text(document, passages, text_filter)) or visible_text(document)
     title = title_of(document, markup, items, passages)
     language = language_of(text, declared_language(document.tree))
     return PageText(

@@ -1,5 +1,6 @@
 """Fetching shared pages, and reading what was captured."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -66,11 +67,13 @@ def seed_task(genres: Genres, wanted: Sequence[Wanted]) -> Task:
 
 
 async def _fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
+    turn = asyncio.Lock()
+
     async def visit(item: Wanted) -> None:
         key, urls = item
         pages = []
         for url in urls[:SPELLINGS_TRIED]:
-            pages.append(await _fetch_seed_page(key, url, genres, fetcher))
+            pages.append(await _fetch_seed_page(key, url, genres, fetcher, turn))
             if pages[-1].liveness == Liveness.LIVE:
                 break
         save(pages[-1] if pages[-1].liveness == Liveness.LIVE else pages[0])
@@ -78,10 +81,16 @@ async def _fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: F
     await each_by_host(wanted, lambda item: item[1][0], visit)
 
 
-async def _fetch_seed_page(key: str, address: str, genres: Genres, fetcher: Fetcher) -> SeedPage:
+async def _fetch_seed_page(
+    key: str, address: str, genres: Genres, fetcher: Fetcher, turn: asyncio.Lock
+) -> SeedPage:
     url = fetchable(address) or address
     try:
-        return _seed_page(key, address, genres, *await get_page(fetcher, url, if_settled, BYTES_FOR_SCORING))
+        response, document = await get_page(fetcher, url, if_settled, BYTES_FOR_SCORING)
+        # Reading blocks the event loop. A hundred pages in a row would make the other requests time out.
+        async with turn:
+            await asyncio.sleep(0)
+            return _seed_page(key, address, genres, response, document)
     except Exception as error:  # one odd page must not cost the others their scores
         problem, history = unreadable(error), fetcher.histories.get(url)
         return SeedPage(

@@ -152,8 +152,16 @@ def test_the_language_is_the_declared_one_unless_the_script_rules_it_out(html, l
 
 @pytest.mark.parametrize(
     "html",
-    ["<div>" * 3000 + STORY, f"\x00\x0b{STORY}\ufffe", f"<?xml encoding='x'?>{STORY}"],
-    ids=["deep", "controls", "xml"],
+    [
+        "<div>" * 3000 + STORY,
+        f"\x00\x0b{STORY}\ufffe",
+        f"<?xml encoding='x'?>{STORY}",
+        "<div itemscope itemprop=a>" * 900 + STORY,
+        "".join(f'<b itemscope id=a{n} itemprop=x itemref="a{n + 1} a{n + 2}"></b>' for n in range(60))
+        + "<b itemscope itemref=a0></b>"
+        + STORY,
+    ],
+    ids=["deep", "controls", "xml", "nested items", "itemref"],
 )
 def test_odd_markup_still_gives_its_text(html):
     assert "the river rose" in read(html).text
