@@ -98,9 +98,11 @@ def without_pager(document: Document, keys: Collection[str]) -> Document:
     tree, own = LexborHTMLParser(document.source), page_key(document.url)
     links = {}
     for node in tree.css("a[href]"):
-        key = page_key(url) if (url := document.link(node.attrs["href"] or "")) else own
+        href = node.attrs["href"] or ""
+        key = page_key(url) if (url := document.link(href)) else own
+        is_in_pager = key != own or bool(url and "#" not in href and node.text(strip=True).isdecimal())
         is_of_post = key in keys or any(stem in keys for stem, _, _ in _numberings(key))
-        if key != own and is_of_post and _letters_in(node, ()) <= _LONGEST_LABEL and not _is_heading(node):
+        if is_in_pager and is_of_post and _letters_in(node, ()) <= _LONGEST_LABEL and not _is_heading(node):
             links[node.mem_id] = node
     pagers = {node.mem_id: node for link in links.values() for node in _pager_around(link, links)}
     outermost = [n for n in pagers.values() if all(above.mem_id not in pagers for above in lineage(n.parent))]

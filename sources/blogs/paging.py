@@ -100,7 +100,7 @@ class PagedPost:
     def _goes_on(self, link: PagerLink, post: BlogPost, document: Document) -> bool:
         """A page of comments repeats the text or has none. Another post has its own date or title."""
         first = self._posts[0]
-        is_repeat = any((post.text, post.media) == (other.text, other.media) for other in self._posts)
+        is_repeat = any(post.media == other.media and _is_within(post, other) for other in self._posts)
         if is_repeat or post.sources["body"] != first.sources["body"]:
             return False
         length = 10 if link.is_sure else None
@@ -120,6 +120,12 @@ class PagedPost:
             and later_title.startswith(title)
             and (not added or bool(_PAGE_IN_TITLE.fullmatch(added)))
         )
+
+
+def _is_within(post: BlogPost, other: BlogPost) -> bool:
+    """Whether one text begins with the other, as when only a pager of comments tells them apart."""
+    shorter, longer = sorted((letters(post.text), letters(other.text)), key=len)
+    return longer.startswith(shorter) and bool(shorter or not longer)
 
 
 def _is_hidden(document: Document) -> bool:
