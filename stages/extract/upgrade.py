@@ -81,7 +81,10 @@ async def learn_again(
             then = OfflineFetcher(folder, AsOf(timeline, visit)) if visit else fetcher
             try:
                 trainer = Trainer(then, await as_last_seen(then, blog), excluded, if_held)
-                new = await trainer.learn(pages=() if until else pages.get(blog.blog, ()))
+                new = await trainer.learn(old if until else None)
+                if not until:  # a kind of post may have first appeared after that visit
+                    today = Trainer(fetcher, await as_last_seen(fetcher, blog), excluded, if_held)
+                    new = await today.with_kinds(new, pages.get(blog.blog, ()), old.kinds)
             except Exception as error:  # one blog keeps its rules, and must not hold up the others
                 unreadable(error)
                 continue

@@ -7,7 +7,7 @@ from typing import Any
 
 from .redacted_data import parsed
 
-_DISQUS_DATA = re.compile(r"""(id=["']disqus-threadData["'][^<>]{0,200}+>)((?:[^<]|<(?!/script))*+)""")
+_DISQUS_DATA = re.compile(r"""(id=["']disqus-threadData["'][^<>]{0,200}+>)((?>(?:[^<]|<(?!/script))*))""")
 _PLACE = ("id", "parent", "children", "replies", "replyToId")  # what keeps its replies in the thread
 _DELETED = {"deleted": True, "isDeleted": True}
 
