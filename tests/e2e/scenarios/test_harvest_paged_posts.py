@@ -91,6 +91,16 @@ async def test_a_page_that_comes_late_is_a_gap_and_then_no_edit(host):
     await rebuilt_alike(host)
 
 
+@runs.each(7)
+async def test_a_harvest_that_stops_early_is_finished_by_the_next(host, most):
+    blog, urls = paged(host)
+    blog.web.pages[blog.home] += f'<a href="{urls[2]}">The end of it</a>'
+    await host.harvest(blog.home, max_pages=most)
+    await host.harvest()
+    assert (post := post_at(host, urls[0]))["text"] == "\n\n".join(TEXTS)
+    assert post["versions"] == 1
+
+
 @runs.each("wall", "error")
 async def test_a_page_that_is_later_hidden_stays_in_the_post(host, instead):
     blog, urls = paged(host)
