@@ -38,7 +38,10 @@ class PageText:
 def read_page(document: Document, text_filter: TextFilter = UNFILTERED) -> PageText:
     markup, is_huge = Markup(document, None), document.source.count(b"<") > _MOST_TAGS
     passages, items = ([], []) if is_huge else (passages_of(document.tree), schema_items(document))
-    is_filtered = sum(len(each.text) for each in passages) >= _SMALL_TEXT
+    # A forum that scripts draw may give its whole thread in <noscript>.
+    for_no_scripts = (node.text(strip=True) for node in document.tree.css("body noscript:has(p)")[:1])
+    size = sum(len(each.text) for each in passages) + sum(map(len, for_no_scripts))
+    is_filtered = size >= _SMALL_TEXT and not is_huge
     text = (is_filtered and main_text(document, passages, text_filter)) or visible_text(document)
     title = title_of(document, markup, items, passages)
     language = language_of(text, declared_language(document.tree))

@@ -56,6 +56,10 @@ def test_a_consent_notice_is_not_the_text():
     assert text == "The weir is closed today."
 
 
+def test_a_page_that_gives_its_text_only_for_browsers_without_scripts_is_read():
+    assert "On day 8" in read(f"<body><div id=app></div><noscript>{STORY}</noscript>").text
+
+
 def test_what_a_page_does_not_say_is_none():
     assert read("") == PageText()
     assert read("<title>Weir</title>") == PageText(title="Weir")
