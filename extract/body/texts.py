@@ -12,7 +12,8 @@ from ..words import words
 PICTURES = "img, video, audio, iframe, embed, object"
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
 _UNREAD = UNSEEN | {"noscript", "iframe"}
-_COMMENTS = "textarea, :is(div, section, ol, li):is(#comments, .comments, .comment, .comment-body)"
+_COMMENTS = """textarea, [itemprop~=comment], [itemtype$='/Comment'], .h-cite.p-comment,
+    :is(div, section, ol, li):is(#comments, .comments, .comment, .comment-body)"""
 _FULL_STOPS = (".", "。", "?", "？", "।", "؟")
 
 

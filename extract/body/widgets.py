@@ -18,7 +18,7 @@ from ..words import words
 from .texts import beyond, has_picture, has_sentence, has_text, is_inside, opens_comments, plain_words, texts
 
 # One search, which finds nothing in most posts.
-_SUSPECTS = """form,
+_SUSPECTS = """form, [itemtype$='/Comment'],
     a:is([href*='share='], [href*='=share'], [href*='=http'], [href$='/comments'], [href*='/subscribe']),
     :is(div, section, article, ol, ul, li, details):is([class*=omment], [id*=omment], [id^=disqus])"""
 _SHARES = re.compile(r"(^|&)(share=|action=share\b)")
@@ -43,7 +43,8 @@ def widgets_in(
     found = _buttons([node for node in nodes if node.tag == "a" and _acts_on_page(node, document)], body)
     forms = [node for node in nodes if node.tag == "form"][:_MOST_FORMS]
     found += filter(None, (_sign_up_box(form, body) for form in forms))
-    if boxes := [node for node in nodes if node.tag not in ("a", "form") and names_comments(names_of(node))]:
+    marked = [node for node in nodes if node.tag not in ("a", "form")]
+    if boxes := [node for node in marked if names_comments(names_of(node)) or "itemtype" in node.attributes]:
         found += _comments(document, boxes, body, rule)
     return {node.mem_id for node in found}
 

@@ -69,6 +69,7 @@ def test_sections_in_wrappers_are_joined_with_the_pictures_between_them():
     [
         f'<div class="author-bio"><p>{MORE}</p></div>',
         f'<div id="comments"><p>{MORE}</p></div>',
+        f'<div class="note" itemscope itemtype="https://schema.org/Comment"><p>{MORE}</p></div>',
         f"<h3>2 Comments</h3><p>{MORE}</p>",
         f"<aside><p>{MORE}</p></aside>",
         '<div class="old">This note is over two years old.</div>',
