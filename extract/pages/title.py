@@ -39,7 +39,9 @@ def title_of(
     in_tab = one_line(tab.text())[:_LONGEST] if tab else ""
     shared = (markup.first_meta("og:title", "twitter:title") or "")[:_LONGEST]
     headline = one_line(next(own_values(items, "headline"), ""))[:_LONGEST]
-    site = _site_names(document, markup, items)
+    # A page with no text is ranked by its title alone, so no part of that is cut on a guess.
+    has_text = any(each.text for each in passages)
+    site = _stated_site_names(markup, items) | (_host_names(document.url) if has_text else set())
     headings = [each for each in _headings(document, passages) if letters(each.text) not in site]
     # Some themes give the site's name as every page's og:title.
     if in_tab.endswith(shared) and 0 < len(shared) < len(in_tab) / 2:
@@ -47,14 +49,19 @@ def title_of(
     stated = [own for title in (shared, in_tab, headline) if (own := _without_site_name(title, site))]
     if heading := _borne_out(headings, stated, unquote(path_of(document.url))):
         return _main_part(_without_site_name(_as_stated(heading, stated), site) or heading.text)
-    return _main_part(stated[0]) if stated else in_tab or shared or None
+    title = stated[0] if stated else in_tab or shared
+    return (_main_part(title) if has_text else title) or None
 
 
-def _site_names(document: Document, markup: Markup, items: list[Item]) -> set[str]:
+def _stated_site_names(markup: Markup, items: list[Item]) -> set[str]:
     """The letters of each name that the site goes by."""
-    host = hostname(document.url).removeprefix("www.")
     stated = [markup.first_meta("og:site_name"), markup.first_meta("application-name"), *site_names(items)]
-    return {letters(name) for name in (*stated, host, *host.split(".")[-3:-1]) if name}
+    return {letters(name) for name in stated if name}
+
+
+def _host_names(url: str) -> set[str]:
+    host = hostname(url).removeprefix("www.")
+    return {letters(name) for name in (host, *host.split(".")[-3:-1]) if name}
 
 
 def _without_site_name(title: str, site: set[str]) -> str:
