@@ -15,6 +15,7 @@ from .frontier import UNREAD
 CAPTURED = (PageState.POST, PageState.PAGE)
 MISSED = (PageState.FAILED, PageState.GONE)
 MISSED_ON = "missed"  # stored: the stamp that names a capture which was read in vain, such as a soft 404
+STANDING = "standing"  # stored: the stamp of a page that has been read as a standing page
 _LISTINGS_RECHECKED = 20
 _STREAM = re.compile(
     r"(notes|now|micro(blog)?|asides|status(es)?|stream|journal|til|photos|pictures|links|linklog|bookmarks)"
@@ -45,11 +46,15 @@ def longest_unchecked(
     """The `share` of the posts that has gone longest unchecked, and as many that a notice or redirect hid."""
     asked = [page for page in pages if page.url in histories]
     asked.sort(key=lambda page: histories[page.url].latest.fetched_at)
-    posts = [page for page in asked if page.state == PageState.POST]
+    posts = [page for page in asked if page.state == PageState.POST or _is_standing(page)]
     rested_by = datetime.now(UTC) - _REST_AFTER_A_NOTICE
     hidden = [page for page in asked if _is_hidden(page, histories[page.url].latest, rested_by)]
     count = math.ceil((len(posts) + len(hidden)) * share)
     return [*posts[:count], *hidden[:count]]
+
+
+def _is_standing(page: BlogPage) -> bool:
+    return page.state == PageState.PAGE and STANDING in page.stamps
 
 
 def _is_hidden(page: BlogPage, latest: Fetch, since: datetime) -> bool:
