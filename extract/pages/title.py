@@ -39,18 +39,20 @@ def title_of(
     in_tab = one_line(tab.text())[:_LONGEST] if tab else ""
     shared = (markup.first_meta("og:title", "twitter:title") or "")[:_LONGEST]
     headline = one_line(next(own_values(items, "headline"), ""))[:_LONGEST]
-    # A page with no text is ranked by its title alone, so no part of that is cut on a guess.
-    has_text = any(each.text for each in passages)
-    site = _stated_site_names(markup, items) | (_host_names(document.url) if has_text else set())
-    headings = [each for each in _headings(document, passages) if letters(each.text) not in site]
+    named = _stated_site_names(markup, items)
+    site = named | _host_names(document.url)
+    on_page = _headings(document, passages)
+    headings = [each for each in on_page if letters(each.text) not in site]
+    # A heading that repeats the tab says that all of it is the title, so no part is cut on a guess.
+    if in_tab and [each.text for each in on_page if each.node.tag == "h1"] == [in_tab]:
+        return _without_site_name(in_tab, named) or in_tab
     # Some themes give the site's name as every page's og:title.
     if in_tab.endswith(shared) and 0 < len(shared) < len(in_tab) / 2:
         site |= {letters(shared)} - {letters(each.text) for each in headings}
     stated = [own for title in (shared, in_tab, headline) if (own := _without_site_name(title, site))]
     if heading := _borne_out(headings, stated, unquote(path_of(document.url))):
         return _main_part(_without_site_name(_as_stated(heading, stated), site) or heading.text)
-    title = stated[0] if stated else in_tab or shared
-    return (_main_part(title) if has_text else title) or None
+    return _main_part(stated[0]) if stated else in_tab or shared or None
 
 
 def _stated_site_names(markup: Markup, items: list[Item]) -> set[str]:

@@ -101,7 +101,7 @@ def test_a_small_page_keeps_its_words_whole_and_apart():
         ("<title>Weir repairs</title><h1>We go with the flow</h1>", "Weir repairs"),
         ("<title>Weir falls</title><h1>Weir falls <span>87 replies</span></h1>", "Weir falls"),
         ("<title>Weir - A.example</title><p>Closed", "Weir"),
-        ("<title>Mill v Weir | River Cup</title>", "Mill v Weir | River Cup"),
+        ("<title>Mill v Weir | River Cup</title><h1>Mill v Weir | River Cup</h1>", "Mill v Weir | River Cup"),
         ("<title>Weir - Courier</title>" + schema({"@type": "WebSite", "name": "Courier"}), "Weir"),
         (schema({"@graph": [{"@type": "NewsArticle", "headline": "Weir &amp; mill"}]}), "Weir & mill"),
         ('<meta name="twitter:title" content="Weir">', "Weir"),
