@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SeedloftError
-from ...core.models.harvests import BlogPage, PageState, Route
+from ...core.models.harvests import Blog, BlogPage, PageState, Route
 from ...core.settings import HarvestSettings
 from ...core.urls.identity import page_key
 from ...core.wording import counted
@@ -55,6 +55,8 @@ class Assignment:
     rules: SiteRules
     known: Sequence[BlogPage]
     settings: HarvestSettings
+    last: Blog | None  # the blog's previous harvest
+    is_rebuilding: bool  # the WARCs stand in for the web
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
     unrendered: Container[str] = ()  # the URLs of pages that an earlier harvest had no browser for
     keep_kind: Callable[[SiteRules], SiteRules]  # saves a kind of post, and gives the new rules
@@ -88,7 +90,7 @@ class Crawl:
         self._visitor = Visitor(
             work.site, self._frontier, reader, bounds, save, met, ignores_robots=fetcher.ignores_robots
         )
-        self.api = ApiListing(fetcher, work.site, self._frontier)
+        self.api = ApiListing(fetcher, work.site, self._frontier, work.last, is_rebuilding=work.is_rebuilding)
         self._comments = CommentSources(fetcher, reader, work.site, self._frontier, save)
         self._paging = Paging(
             work.site, self._frontier, reader, self._visitor, self._get, lambda page: not bounds.refusal(page)

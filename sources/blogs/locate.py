@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from ...core.errors import SourceError
 from ...core.models.blogs import Feed
@@ -21,14 +20,12 @@ from ...extract.posts.classify import is_one_entry
 from ...fetch.fetcher import Fetcher, if_backing_off, never
 from ...fetch.responses import Response
 from ..pages import document_of, get_page
+from ..rendering.renderer import Renderer
 from .feeds.counters import Counters
 from .feeds.parse import parse_feed
-from .platforms import platform_feeds, with_platform_scope
+from .platforms import platform_feeds, platform_scope
 from .scope import Scope, scope_of
 from .sitemaps import walk_sitemaps
-
-if TYPE_CHECKING:  # it imports the blog platforms, which import this module
-    from ..rendering.renderer import Renderer
 
 _USUAL_FEEDS = (
     *("feed/", "feed.xml", "index.xml", "atom.xml", "rss.xml", "rss/", "feeds/posts/default"),
@@ -46,7 +43,7 @@ _MOST_NOTICE_LINKS = 2
 
 @dataclass(frozen=True, slots=True)
 class Located:
-    renderer: "Renderer"
+    renderer: Renderer
     scope: Scope
     start: str
     home: Document | None
@@ -69,7 +66,7 @@ def feed_of(response: Response) -> Feed | None:
     return parse_feed(response.url, response.body(), content_type) if response.ok else None
 
 
-async def locate(renderer: "Renderer", given: str) -> Located:
+async def locate(renderer: Renderer, given: str) -> Located:
     fetcher = renderer.fetcher
     response, page = await _open(renderer, given)
     feed_problem = None
@@ -88,7 +85,7 @@ async def locate(renderer: "Renderer", given: str) -> Located:
     is_feed_given = page is None
     counters = _counters(renderer, response.url, page, feed)
     scope, former_host = await _scope(fetcher, response.url, page, feed, counters)
-    scope = with_platform_scope(Located(renderer, scope, response.url, page, feed, former_host)).scope
+    scope = platform_scope(Located(renderer, scope, response.url, page, feed))
     opened = {response.record.record_id: page} if page else {}
     if page is None or page.url != scope.home:
         first = await fetcher.get(scope.home, if_backing_off)
@@ -99,7 +96,7 @@ async def locate(renderer: "Renderer", given: str) -> Located:
     return await _with_side_feeds(site, keeps_feed=is_feed_given)
 
 
-def _counters(renderer: "Renderer", start: str, page: Document | None, feed: Feed | None) -> Counters:
+def _counters(renderer: Renderer, start: str, page: Document | None, feed: Feed | None) -> Counters:
     own = (fetchable(url or "") for url in (start, feed and feed.home))
     hosts = [bare_host(url) for url in own if url]
     return Counters(renderer.fetcher, hosts if page else hosts[-1:], page, renderer.excluded)
@@ -132,7 +129,7 @@ def is_of_comments(feed: Feed) -> bool:
     return sum(bool(_OF_COMMENTS.search(place)) for place in places) * 2 > len(places)
 
 
-async def _behind_wall(renderer: "Renderer", response: Response, wall: Document) -> Located | None:
+async def _behind_wall(renderer: Renderer, response: Response, wall: Document) -> Located | None:
     """A blog whose front page is a wall or leads to one, if a feed or a sitemap still names its posts."""
     fetcher, asked = renderer.fetcher, (*response.hops, response.url)[0]
     feed, _ = await _find_feed(fetcher, Document(asked, wall.source, "text/html; charset=utf-8"))
@@ -142,7 +139,7 @@ async def _behind_wall(renderer: "Renderer", response: Response, wall: Document)
     return Located(renderer, scope, asked, None, feed, former_host, counters=counters) if is_listed else None
 
 
-async def _open(renderer: "Renderer", given: str) -> tuple[Response, Document | None]:
+async def _open(renderer: Renderer, given: str) -> tuple[Response, Document | None]:
     fetcher, url = renderer.fetcher, typed_url(given) or given
     response, page = await get_page(fetcher, url, never)
     if "://" not in given and response.failure in (Failure.TLS, Failure.CONNECT, Failure.PROXY):

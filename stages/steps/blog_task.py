@@ -201,12 +201,13 @@ class BlogTask:
             rules=rules,
             known=known,
             settings=self.settings,
+            last=last,
+            is_rebuilding=self.rebuilding,
             cut_off=cut_off,
             unrendered=unrendered,
             keep_kind=partial(keep_kind, self.folder, blog.blog),
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
-        crawl.api.last, crawl.api.is_rebuilding = last, self.rebuilding
         held = fetcher.histories.items() if self.rebuilding else ()
         pages = ((url, past.readable) for url, past in held)
         await crawl.run([url for url, page in pages if page and (page.is_conversion or "html" in page.mime)])

@@ -13,7 +13,7 @@ from ....core.urls import bare_host, fetchable, navigable, on_origin, web_url
 from ....core.urls.identity import page_key
 from ....fetch.fetcher import Fetcher, Reuse, if_held
 from ..frontier import SIDE_FEED
-from ..locate import Located, feed_of
+from ..locate import Located, advertised_feeds, feed_of
 from ..platforms import comment_feed_url, next_feed_page, post_of_comment_link, post_of_comment_page
 from ..platforms.base import FeedPosition
 
@@ -106,7 +106,8 @@ async def feed_pages(
 
 async def site_comment_feed(fetcher: Fetcher, site: Located, reuse: Reuse) -> Feed | None:
     """The feed of the latest comments on the whole blog."""
-    url = comment_feed_url(site)
+    advertised = advertised_feeds(site.home, of_comments=True) if site.home else []
+    url = comment_feed_url(site, next(iter(advertised), None))
     feed = feed_of(await fetcher.get(url, reuse)) if url else None
     # Some sites serve the feed of posts at every feed URL.
     posts = {entry.url for entry in site.feed.entries} if site.feed else set()

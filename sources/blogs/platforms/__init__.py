@@ -7,18 +7,15 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from ....core.models.captures import Requisites, Role
 from ....core.urls import fetchable
 from ....extract.html.document import Document
 from ....extract.posts.paywalls import shows_paywall
 from ....extract.rules.model import SiteRules
-from .base import BlogPlatform, FeedPosition
+from ..scope import Scope
+from .base import BlogPlatform, FeedPosition, Site
 from .scope import PlatformScope
-
-if TYPE_CHECKING:  # it imports this module
-    from ..locate import Located
 
 _MODULES = (  # where two platforms give an answer, the earlier one wins
     "blogger",
@@ -37,13 +34,9 @@ _COMMENT_PAGE = re.compile(
 )
 
 
-def platforms_of(site: "Located") -> list[BlogPlatform]:
+def platforms_of(site: Site) -> list[BlogPlatform]:
     """Those that a site runs on. One may be built on another, as WordPress.com is."""
     return [p for p in PLATFORMS if p.runs(site) or (site.home and p.made(site.home))]
-
-
-def runs_on(site: "Located", name: str) -> bool:
-    return any(p.name == name for p in platforms_of(site))
 
 
 def platform_feeds(page: Document) -> list[str]:
@@ -51,31 +44,27 @@ def platform_feeds(page: Document) -> list[str]:
     return [url for p in PLATFORMS if p.made(page) and (url := p.feed_url(page))]
 
 
-def with_platform_scope(site: "Located") -> "Located":
+def platform_scope(site: Site) -> Scope:
     if not (platforms := platforms_of(site)):
-        return site
+        return site.scope
     folder = next(filter(None, (p.folder_on_shared_host(site) for p in platforms)), None)
-    scope = PlatformScope(
+    return PlatformScope(
         site.scope.origin,
         folder or site.scope.folder,
         furniture=tuple(p.furniture for p in platforms if p.furniture),
         needless_parameters=frozenset(name for p in platforms for name in p.needless_parameters),
         is_host_shared=folder is not None,
     )
-    return replace(site, scope=scope)
 
 
-def next_feed_page(site: "Located", position: FeedPosition) -> str | None:
+def next_feed_page(site: Site, position: FeedPosition) -> str | None:
     """The URL of the feed's next older page, by the platform's scheme or else by the feed's own link."""
     likely = [*platforms_of(site), *(p for p in PLATFORMS if p.may_be_its_feed(position.first))]
     urls = (p.next_feed_page(site, position) for p in likely)
     return next(filter(None, urls), None) or fetchable(position.latest.older or "")
 
 
-def comment_feed_url(site: "Located") -> str | None:
-    from ..locate import advertised_feeds  # it imports this module
-
-    advertised = next(iter(advertised_feeds(site.home, of_comments=True)), None) if site.home else None
+def comment_feed_url(site: Site, advertised: str | None) -> str | None:
     return next(filter(None, (p.comment_feed(site, advertised) for p in platforms_of(site))), advertised)
 
 

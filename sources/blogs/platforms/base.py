@@ -3,15 +3,26 @@
 import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from ....core.models.blogs import Feed
 from ....core.models.harvests import Route
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
+from ..scope import Scope
 
-if TYPE_CHECKING:  # it asks the platforms about a blog's feed and scope
-    from ..locate import Located
+
+class Site(Protocol):
+    """What a platform may know of a blog."""
+
+    @property
+    def scope(self) -> Scope: ...
+    @property
+    def start(self) -> str: ...
+    @property
+    def home(self) -> Document | None: ...
+    @property
+    def feed(self) -> Feed | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +56,10 @@ class ListError(Exception):
 class PostList:
     """`pages` begins with the newest posts or edits, ends where the list does, and may raise `ListError`."""
 
-    pages: Callable[[Fetcher, "Located"], AsyncIterator[ListPage]]
+    pages: Callable[[Fetcher, Site], AsyncIterator[ListPage]]
     route: Route = Route.API
     # Whether sites often turn it off. Its absence is then worth no warning.
-    is_optional: Callable[["Located"], bool] = lambda _site: False
+    is_optional: Callable[[Site], bool] = lambda _site: False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,13 +77,13 @@ class BlogPlatform:
     comment_count: Callable[[Document], int | None] | None = None
 
     # Whether a site runs on it although it did not make the front page. The next hooks are used if it does.
-    runs: Callable[["Located"], bool] = lambda _site: False
+    runs: Callable[[Site], bool] = lambda _site: False
     # The blog's folder, if its host has the platform's other blogs too.
-    folder_on_shared_host: Callable[["Located"], str | None] = lambda _site: None
+    folder_on_shared_host: Callable[[Site], str | None] = lambda _site: None
     # The URL of the feed's next older page.
-    next_feed_page: Callable[["Located", FeedPosition], str | None] = lambda _site, _position: None
+    next_feed_page: Callable[[Site, FeedPosition], str | None] = lambda _site, _position: None
     # The URL of the feed of all comments, given the one that the home page advertises.
-    comment_feed: Callable[["Located", str | None], str | None] = lambda _site, _advertised: None
+    comment_feed: Callable[[Site, str | None], str | None] = lambda _site, _advertised: None
     # Its lists of all posts. Each is tried if those before it have failed.
     post_lists: Sequence[PostList] = ()
     # Whether it has no list of all posts, and its pages lead only to the newest.

@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from .base import BlogPlatform, FeedPosition, ListError, ListPage, PostList
+from .base import BlogPlatform, FeedPosition, ListError, ListPage, PostList, Site
 from .reading import CHANGED, ask, at, generator, json_of, number, posts_in
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _COMMENT_LINK = re.compile(r"[?&]showComment=\d+$")
 _FEED_OF_ALL = re.compile(r"/feeds/(posts|comments)/(?:default|full|summary)/?(?:\?|$)")
@@ -27,14 +24,14 @@ def _made(page: Document) -> bool:
     return "blogger" in generator(page).split()
 
 
-def _runs(site: "Located") -> bool:
+def _runs(site: Site) -> bool:
     feed = site.feed
     return bool(
         feed and ((feed.generator or "").lower().startswith("blogger") or "/feeds/posts/" in feed.url)
     )
 
 
-def _next_feed_page(site: "Located", position: FeedPosition) -> str | None:
+def _next_feed_page(site: Site, position: FeedPosition) -> str | None:
     match = _FEED_OF_ALL.search(position.first.url)
     is_handed_over = position.first is site.feed and not site.scope.shares_host(position.first.url)
     if not (match or position.first is site.feed):
@@ -55,7 +52,7 @@ def _post(entry: dict) -> tuple[Any, Any]:
     return next(pages, None), at(entry, "updated", "$t")
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     received = 0
     while True:
         query = f"alt=json&orderby=updated&redirect=false&start-index={received + 1}&max-results=150"

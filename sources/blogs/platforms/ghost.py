@@ -3,17 +3,13 @@
 import re
 from collections.abc import AsyncIterator
 from itertools import count
-from typing import TYPE_CHECKING
 
 from ....core.models.harvests import Route
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
 from ..sitemaps import parse_sitemap
-from .base import BlogPlatform, ListError, ListPage, PostList
+from .base import BlogPlatform, ListError, ListPage, PostList, Site
 from .reading import CHANGED, ask, generator
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _GENERATOR = re.compile(r"^ghost(?: \d|$)", re.MULTILINE)
 _POSTS_A_SITEMAP = 50_000
@@ -23,7 +19,7 @@ _CALL = ".gh-post-upgrade-cta, .gh-content > :is(.gh-cta, .single-cta):last-chil
 _GATED = ":is(body, article:has(h1)):is(.post-access-members, .post-access-paid, .post-access-tiers)"
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     locations = []
     for part in count(1):
         response = await ask(fetcher, f"{site.scope.home}sitemap-posts{f'-{part}' if part > 1 else ''}.xml")

@@ -17,11 +17,12 @@ _READ_WHOLE = (ListState.WHOLE, ListState.SHARED)
 
 
 class ApiListing:
-    """A harvest sets `last`, the blog's previous harvest, and `is_rebuilding`, if WARCs stand for the web."""
+    """`last` is the blog's previous harvest. `is_rebuilding`: the WARCs stand in for the web."""
 
-    def __init__(self, fetcher: Fetcher, site: Located, frontier: Frontier) -> None:
-        self.last: Blog | None = None
-        self.is_rebuilding = False
+    def __init__(
+        self, fetcher: Fetcher, site: Located, frontier: Frontier, last: Blog | None, *, is_rebuilding: bool
+    ) -> None:
+        self._last, self._is_rebuilding = last, is_rebuilding
         self._fetcher, self._site, self._frontier = fetcher, site, frontier
         self._platforms = platforms_of(site)
         self._state = ListState.NONE if any(p.hides_older_posts for p in self._platforms) else None
@@ -34,7 +35,7 @@ class ApiListing:
 
     async def read(self, *, everything: bool) -> None:
         """Read the first list that works: to its end, or until the rest is sure to be known."""
-        everything = everything or not (self.last and self.last.listing in _READ_WHOLE)
+        everything = everything or not (self._last and self._last.listing in _READ_WHOLE)
         for platform in self._platforms:
             for posts in platform.post_lists:
                 try:
@@ -50,7 +51,7 @@ class ApiListing:
 
     async def _read(self, posts: PostList, everything: bool) -> None:
         self._route, route = posts.route, posts.route.value
-        self._is_shared = bool(not everything and self.last and self.last.listing == ListState.SHARED)
+        self._is_shared = bool(not everything and self._last and self._last.listing == ListState.SHARED)
         stamps = {key: page.stamps.get(route) for key, page in self._frontier.pages.items()}
         seen: set[str] = set()
         own: set[str] = set()
@@ -75,7 +76,7 @@ class ApiListing:
                 raise ListError("it repeats itself" if barren else "it does not end")
         if total is not None and len(seen) < total:
             # In the WARCs, the list's first page may be of a later harvest than the others.
-            raise (NeverAskedError if self.is_rebuilding else ListError)(
+            raise (NeverAskedError if self._is_rebuilding else ListError)(
                 f"it gave {len(seen):,} of {total:,}"
             )
         if not seen and self._site.feed and self._site.feed.entries:
@@ -92,7 +93,7 @@ class ApiListing:
 
     def _adds_up(self, total: int | None, new: int) -> bool:
         """If it does not, a post was deleted, or was added under an old date."""
-        earlier = self.last and self.last.claimed_posts
+        earlier = self._last and self._last.claimed_posts
         return total is None or self._is_shared or total == (earlier or 0) + new
 
     def _note_unlisted(self, listed: set[str]) -> None:
@@ -103,7 +104,7 @@ class ApiListing:
                 self._frontier.recheck(self._frontier.update(page, stamps=stamps))
 
     def _is_worth_telling(self, error: ListError, posts: PostList) -> bool:
-        has_worked = self._has_answered or (self.last and self.last.listing in _READ_WHOLE)
+        has_worked = self._has_answered or (self._last and self._last.listing in _READ_WHOLE)
         return not isinstance(error, NeverAskedError) and bool(
             has_worked or not posts.is_optional(self._site)
         )
@@ -121,7 +122,7 @@ class ApiListing:
             p.moved_to or p.page_key for p in pages if self._is_in_list(p) and p.state != PageState.GONE
         }
         # A post may have been added under an old date, and the WARCs may hold pages of different harvests.
-        may_lack = self._is_partly_read or self.is_rebuilding
+        may_lack = self._is_partly_read or self._is_rebuilding
         lacked = {p.page_key for p in pages if may_lack and self._is_new_post(p)} - listed
         return replace(
             blog, claimed_posts=len(listed | lacked) or None, listing=None if lacked else self._state
@@ -136,7 +137,7 @@ class ApiListing:
         totals = (
             not self._is_shared and self._stated,
             blog.claimed_posts,
-            self.last and self.last.claimed_posts,
+            self._last and self._last.claimed_posts,
         )
         return replace(blog, claimed_posts=next(filter(None, totals), None), listing=ListState.FAILED)
 
@@ -144,6 +145,6 @@ class ApiListing:
         return page.listed and self._route in page.stamps
 
     def _is_new_post(self, page: BlogPage) -> bool:
-        is_new = self.is_rebuilding or page.page_key not in self._known_before
+        is_new = self._is_rebuilding or page.page_key not in self._known_before
         is_post = page.state == PageState.POST and (page.listed or page.post_shaped)
         return is_new and is_post and not post_of_comment_page(page.url)

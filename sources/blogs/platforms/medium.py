@@ -1,16 +1,13 @@
 """Medium: many blogs on one host, a feed of ten posts, and no list of the rest."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.errors import SourceError
 from ....core.urls import bare_host, fetchable, origin, path_of
 from ....extract.html.document import Document
-from .base import BlogPlatform
+from .base import BlogPlatform, Site
 from .reading import assigned_to, at, json_after, number
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _SHARED_HOST = "medium.com"
 _STATE = "window.__APOLLO_STATE__"
@@ -38,7 +35,7 @@ def _feed_url(page: Document) -> str:
     return f"{origin(page.url)}/feed{name}"
 
 
-def _folder(site: "Located") -> str | None:
+def _folder(site: Site) -> str | None:
     """An author's feed also lists what they wrote for publications, which are other blogs."""
     if bare_host(site.scope.home) != _SHARED_HOST:
         return None

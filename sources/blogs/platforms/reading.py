@@ -3,17 +3,14 @@
 import hashlib
 import json
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.models.captures import Failure
 from ....core.urls import fetchable, hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher, Reuse, never
 from ....fetch.responses import Response
-from .base import ListError
-
-if TYPE_CHECKING:
-    from ..locate import Located
+from .base import ListError, Site
 
 CHANGED = "its answer was not in the expected form"
 _MOST_POSTS = 10**9
@@ -80,7 +77,7 @@ def digest(*values: Any) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
 
 
-def is_on_site(link: Any, site: "Located") -> bool:
+def is_on_site(link: Any, site: Site) -> bool:
     return bool((url := fetchable(str(link))) and site.scope.shares_host(url))
 
 

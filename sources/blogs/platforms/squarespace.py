@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from .base import BlogPlatform, ListError, ListPage, PostList
+from .base import BlogPlatform, ListError, ListPage, PostList, Site
 from .reading import CHANGED, ask, assigned_to, at, json_of, posts_in
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _PICTURE_HOSTS = ("images.squarespace-cdn.com", "static1.squarespace.com", "static.squarespace.com")
 _WIDTH = re.compile(r"(?<=[?&]format=)\d{1,4}w(?=&|$)")
@@ -26,7 +23,7 @@ def _post(item: dict) -> tuple[Any, Any]:
     return item.get("fullUrl"), item.get("updatedOn")
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     """The total is counted, since `itemCount` takes in drafts."""
     # A site may have several blogs, and a front page that is none of them. A feed is its blog's page as RSS.
     is_own_feed = site.feed and "format=rss" in site.feed.url and site.scope.shares_host(site.feed.url)

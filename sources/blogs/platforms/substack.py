@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import unquote
 
 from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from .base import BlogPlatform, ListPage, PostList
+from .base import BlogPlatform, ListPage, PostList, Site
 from .reading import ask, assigned_to, at, digest, is_on_site, json_after, json_of, number, posts_in
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _COMMENT_PAGE = re.compile(r"/p/[^/?]+(/comments)$")
 _COMMENT_LINK = re.compile(r"/p/[^/]+(/comment/\d+)$", re.IGNORECASE)
@@ -43,7 +40,7 @@ def _made(page: Document) -> bool:
     )
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     """A page may be short, so only an empty one is the end."""
 
     def post(row: dict) -> tuple[Any, str]:

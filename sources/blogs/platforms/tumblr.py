@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.urls import bare_host, hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from .base import BlogPlatform, ListPage, PostList
+from .base import BlogPlatform, ListPage, PostList, Site
 from .reading import ask, at, digest, is_on_site, json_of, number, posts_in
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _SHARED_HOST = "tumblr.com"  # it shows each blog in a folder, and has no API for it
 _MARKS = 'script[src*="assets.tumblr.com/"][src*=pre_tumblelog], link[href^="android-app://com.tumblr/"]'
@@ -33,7 +30,7 @@ def _made(page: Document) -> bool:
     return b"tumblr" in page.source and page.tree.css_first(_MARKS) is not None
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     def post(row: dict) -> tuple[Any, str]:
         url = row.get("url-with-slug") or row.get("url")
         # The URL may be that of Tumblr's own view of the post.

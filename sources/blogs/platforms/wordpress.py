@@ -4,17 +4,14 @@ import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....core.models.blogs import Feed
 from ....core.urls import fetchable, path_of
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher, Reuse, if_backing_off, never
-from .base import BlogPlatform, FeedPosition, ListError, ListPage, PostList
+from .base import BlogPlatform, FeedPosition, ListError, ListPage, PostList, Site
 from .reading import ask, generator, json_of, number, posts_in
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _PER_PAGE = 100
 _USUAL_FEED_LENGTH = 10
@@ -26,12 +23,12 @@ _PHOTON = re.compile(r"^https?://i\d\.wp\.com/")
 _SIZE_IN_QUERY = re.compile(r"(?:^|&)(?:w|h|resize|fit)=")
 
 
-def _advertised_api(site: "Located") -> str | None:
+def _advertised_api(site: Site) -> str | None:
     link = site.home and site.home.tree.css_first(_API)
     return fetchable(link.attrs["href"] or "", site.scope.home) if link else None
 
 
-def api_root(site: "Located") -> str:
+def api_root(site: Site) -> str:
     return _advertised_api(site) or f"{site.scope.home}wp-json/"
 
 
@@ -47,7 +44,7 @@ def _with(url: str, parameters: str) -> str:
     return f"{url}{'&' if '?' in url else '?'}{parameters}"
 
 
-def _next_feed_page(_site: "Located", position: FeedPosition) -> str | None:
+def _next_feed_page(_site: Site, position: FeedPosition) -> str | None:
     return None if position.latest.older else _with(position.first.url, f"paged={position.pages + 1}")
 
 
@@ -81,7 +78,7 @@ async def rest_pages(fetcher: Fetcher, posts_url: str, reuse: Reuse = never) -> 
             return
 
 
-def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     reuse = never if _advertised_api(site) else if_backing_off
     return rest_pages(fetcher, f"{api_root(site)}wp/v2/posts", reuse)
 

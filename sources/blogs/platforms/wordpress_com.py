@@ -2,25 +2,22 @@
 
 import re
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from ....core.urls import hostname
 from ....extract.html.document import Document
 from ....fetch.fetcher import Fetcher
-from .base import BlogPlatform, ListPage, PostList
+from .base import BlogPlatform, ListPage, PostList, Site
 from .reading import ask, at, generator, json_of, number, posts_in
 from .wordpress import rest_pages
-
-if TYPE_CHECKING:
-    from ..locate import Located
 
 _API = "https://public-api.wordpress.com"
 _GATES = """.wp-block-jetpack-subscriber-paywall, .jetpack-subscribe-paywall,
     .wp-block-premium-content-logged-out-view"""
 
 
-def _runs(site: "Located") -> bool:
+def _runs(site: Site) -> bool:
     named = (site.feed and site.feed.generator) or ""
     return "wordpress.com" in named.lower() or hostname(site.scope.home).endswith(".wordpress.com")
 
@@ -29,7 +26,7 @@ def _post(row: dict) -> tuple[Any, Any]:
     return row.get("URL"), row.get("modified")
 
 
-async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+async def _pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     query = "number=100&order_by=modified&fields=ID,URL,modified"
     url = first = f"{_API}/rest/v1.1/sites/{hostname(site.scope.home)}/posts?{query}"
     while True:
@@ -41,7 +38,7 @@ async def _pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
         url = f"{first}&page_handle={quote(str(handle), safe='')}"
 
 
-def _rest_pages(fetcher: Fetcher, site: "Located") -> AsyncIterator[ListPage]:
+def _rest_pages(fetcher: Fetcher, site: Site) -> AsyncIterator[ListPage]:
     return rest_pages(fetcher, f"{_API}/wp/v2/sites/{hostname(site.scope.home)}/posts")
 
 
