@@ -41,10 +41,9 @@ def title_of(
     headline = one_line(next(own_values(items, "headline"), ""))[:_LONGEST]
     named = _stated_site_names(markup, items)
     site = named | _host_names(document.url)
-    on_page = _headings(document, passages)
-    headings = [each for each in on_page if letters(each.text) not in site]
-    # A heading that repeats the tab says that all of it is the title, so no part is cut on a guess.
-    if in_tab and [each.text for each in on_page if each.node.tag == "h1"] == [in_tab]:
+    headings = [each for each in _headings(document, passages) if letters(each.text) not in site]
+    # A page that shows nothing but its title is ranked by that alone, so no part is cut on a guess.
+    if [each.text for each in passages if each.text] == [in_tab]:
         return _without_site_name(in_tab, named) or in_tab
     # Some themes give the site's name as every page's og:title.
     if in_tab.endswith(shared) and 0 < len(shared) < len(in_tab) / 2:
