@@ -79,5 +79,3 @@ def outermost(nodes: Iterable[LexborNode]) -> list[LexborNode]:
     """Each of these elements once, less those that are inside another."""
     by_id = {node.mem_id: node for node in nodes}
     return [node for node in by_id.values() if not any(up.mem_id in by_id for up in lineage(node.parent))]
-
-

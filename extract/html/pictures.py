@@ -52,6 +52,7 @@ _SIZE_IN_NAME = re.compile(
 _MAY_BE_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?:[?#]|$)|=[swh]\d", re.IGNORECASE)
 _LEAST_WIDTH = re.compile(r"min-width:\s?(\d{1,5})")
 _MOST_IN_PICTURE = 40
+_LONGEST_LINK = 2000
 _TILED = re.compile(r"(?<![\w-])repeat(?![\w:])|(?<![\w-])(?:width|height):\s?[1-4]?\dpx")
 
 cached_web_url = lru_cache(maxsize=256)(web_url)  # a picture's URL comes again in its link and its twin
@@ -95,10 +96,11 @@ def full_sizes(attributes: Attributes) -> list[str]:
 
 
 def sources_in(parent: LexborNode | None) -> list[Attributes]:
-    """The attributes of each <source>, if this is a <picture>."""
+    """The attributes of each <source>, if this is a <picture> of the usual few elements."""
     if parent is None or parent.tag != "picture":
         return []
-    return [node.attributes for node in islice(parent.traverse(), _MOST_IN_PICTURE) if node.tag == "source"]
+    inner = list(islice(parent.traverse(), _MOST_IN_PICTURE))
+    return [node.attributes for node in inner if node.tag == "source" and len(inner) < _MOST_IN_PICTURE]
 
 
 def image_source(attributes: Attributes) -> str:
@@ -185,7 +187,9 @@ def _linked_size(above: LexborNode | None, largest: Size, sizes: list[Size], bas
             break
         above = above.parent
     href = above.attributes.get("href") if above is not None and above.tag == "a" else None
-    if not (href and _MAY_BE_PICTURE.search(href) and (url := cached_web_url(href.partition("#")[0], base))):
+    if not (href and len(href) < _LONGEST_LINK and _MAY_BE_PICTURE.search(href)):
+        return None
+    if not (url := cached_web_url(href.partition("#")[0], base)) or url == largest.url:
         return None
     path = path_of(url)
     is_file = is_named_as_file(url, is_own=False)
@@ -195,7 +199,7 @@ def _linked_size(above: LexborNode | None, largest: Size, sizes: list[Size], bas
         return None
     is_resized = size_in_name is not None and size_in_name[1] and size_in_name[0] not in largest.url
     is_smaller = size_in_name and is_resized and int(size_in_name[1]) < largest.rank[0]
-    if is_smaller or url == largest.url or any(size.url == url for size in sizes):
+    if is_smaller or any(size.url == url for size in sizes):
         return None
     return url if are_sizes_of_one(url, largest.url) else None
 

@@ -8,10 +8,12 @@ from ..pictures import Attributes, image_source
 MASKED_LINK = "/cdn-cgi/l/email-protection"
 _EMOJI_CLASS = re.compile(r"emoji|emoticon|smiley|smilie", re.IGNORECASE)
 _EMOJI_FOLDER = re.compile(
-    r"/(?:(?:tw|j)?emoji(?:s|one)?|emoticons?|smil(?:ie|ey|e)s|emotes)[/.@]|/icon_\w{1,12}\.gif"
+    r"/(?:(?:tw|j)?emoji(?:s|one)?|emoticons?|smil(?:ie|ey|e)s|emotes)(?:[/@]|\.php)|/icon_\w{1,12}\.gif"
 )
 _CODE_POINTS = re.compile(r"(?:emoji_u)?((?:1f[0-9a-f]{3}|[23][0-9a-f]{3})(?:[-_][0-9a-f]{4,5}){0,9})\.")
-_FORMULA_CLASS = re.compile(r"(?<!\S)(?:(?:la)?tex|math|equation|mwe-math-fallback|ql-img)(?![^\s-])")
+_FORMULA_CLASS = re.compile(
+    r"(?<!\S)(?:(?:la)?tex|math|equation|mwe-math-fallback|ql-img)(?:(?!\S)|-(?:inline|display|block|im|formula))"
+)
 _FORMULA_SERVICE = re.compile(r"latex\.php\?|//latex\.|tex\.cgi\?|cht=tx|/render/math|/math/render/|\?tex=")
 _SMILEY = re.compile(r"[:;=8][-^'o]?[)(DPpOo|/\\*]{1,3}|\^_?\^|<3")
 _AS_HIGH_AS_TEXT = re.compile(r"(?:height|width):\s?(?:1(?:\.\d)?em|[12]\dpx)")
@@ -49,12 +51,14 @@ def emoji_of(attributes: Attributes) -> str | None:
     if width.isdecimal() and int(width) > _WIDEST_EMOJI:
         return None
     points = _CODE_POINTS.match(image_source(attributes).rpartition("/")[2].lower())
+    is_small = width.isdecimal() or _AS_HIGH_AS_TEXT.search(attributes.get("style") or "")
     if is_drawn:  # a photograph too may be described by an emoji
-        is_small = width.isdecimal() or _AS_HIGH_AS_TEXT.search(attributes.get("style") or "")
         return alt if is_named or points or is_small or _EMOJI_FOLDER.search(source) else None
     if points and is_emoji(named := "".join(map(character, re.split("[-_]", points[1])))):
         return named
-    if not alt or (" " in alt and not is_named):
+    # A post about emoji may keep its pictures in a folder of that name.
+    is_icon = is_small or source.endswith(".gif") or not alt[:1].isalnum()
+    if not alt or not (is_named or (is_icon and " " not in alt)):
         return None
     return f":{alt}:" if len(alt) > 2 and alt.replace(" ", "").isalpha() else alt
 

@@ -14,19 +14,21 @@ from .characters import emoji_of, unmasked
 # What makes a block's text differ from its text nodes run together, or adds to its links and pictures.
 _MARKUP = "br, div, p, ul, li, table, button, script, style, svg, img, a[href^=http], [data-cfemail]"
 _DEEPEST = 50
+_MOST_TABLES = 20  # in one block; nested ones would each read the others again
 _UNSEEN = ("-comment", "button", "script", "style", "svg", "template")
 _LINES = ("div", "p", "li", "tr")
 _LINE = re.compile(r"(?<!\S)(?:\w{1,12}-)?line(?!\S)|display:\s?(?:block|flex)")
 _NUMBER = re.compile(r"\s*+(\d{1,6})[.:|]?\s*+")
 # A gutter is told by its place and its numbers. These signs part it from numbers that the author typed.
 _GUTTER = re.compile(
-    r"line|gutter|(?<![a-z])(?:ln[a-z]{0,2}|gl|nums|li?num)(?![a-z])|select|padding|margin|aria-hidden|href",
+    r"(?<![a-z])(?:(?:code)?line|(?:ln[a-z]{0,2}|gl|nums|li?num)(?![a-z]))|gutter|select|aria-hidden|href"
+    r"|(?:padding|margin)[^;1-9]{0,20}[1-9]",
     re.IGNORECASE,
 )
 GUTTER_CLASS = re.compile(
     r"(?:line-?(?:numbers?|nums?|nos?)|gutter|pre-numbering)(?:-\w{1,12})?", re.IGNORECASE
 )
-_HIGHLIGHTER = re.compile(r"line|gutter|code|highlight|syntax|hljs", re.IGNORECASE)
+_HIGHLIGHTER = re.compile(r"(?<![a-z])line|gutter|code|highlight|syntax|hljs", re.IGNORECASE)
 _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 
 
@@ -35,7 +37,7 @@ def code_of(block: LexborNode) -> tuple[str, list[LexborNode]]:
     text, markup = block.text(), block.css(_MARKUP)
     start = text.strip()
     if markup or start[:1].isdigit() or "\n" not in start:
-        tables = (node for node in markup if node.tag == "table")
+        tables = islice((node for node in markup if node.tag == "table"), _MOST_TABLES)
         gutters = [cell for table in tables for cell in gutter_of(table, is_in_code=True)]
         gutters += (node for node in markup if node.tag in ("div", "ul") and is_gutter(node))
         text = _without_numbers(block, gutters)
@@ -45,9 +47,14 @@ def code_of(block: LexborNode) -> tuple[str, list[LexborNode]]:
 def code_beside(gutter: list[LexborNode]) -> str:
     """The code in a table, given the cells that hold its line numbers."""
     cells = (_cells(cell.parent)[-1] for cell in gutter if cell.parent)
-    return "\n".join(_lines(cell.css_first("pre") or cell, ()).strip("\n") for cell in cells).replace(
-        "\xa0", " "
-    )
+    lines = (_text_of(cell.css_first("pre") or cell).strip("\n") for cell in cells)
+    return "\n".join(lines).replace("\xa0", " ")
+
+
+def _text_of(code: LexborNode) -> str:
+    """Walking a listing is dear, and needless where line feeds end its lines."""
+    text = code.text()
+    return text if "\n" in text.strip() and not code.css_first(_MARKUP) else _lines(code, ())
 
 
 def continues_code(gutter: list[LexborNode]) -> bool:
@@ -80,12 +87,16 @@ def gutter_of(table: LexborNode, *, is_in_code: bool = False) -> list[LexborNode
     if not gutter or not _count_up(numbers):
         return []
     first, code = gutter[0], _cells(gutter[0].parent or table)[-1]
-    is_marked = bool(_GUTTER.search(_names(first)) or "number" in _names(first))
     if not numbers:  # a style sheet draws them
         return gutter if "data-line-number" in first.attributes else []
-    is_code = code.css_first("pre, code") is not None or _HIGHLIGHTER.search(_names(code))
-    is_column = len(numbers) > len(gutter) or first.css_first("pre") is not None
-    return gutter if is_in_code or (is_code and (is_marked or is_column)) else []
+    is_column = len(numbers) > len(gutter) or (len(gutter) == 1 and first.css_first("pre") is not None)
+    if is_in_code or is_column or _GUTTER.search(_names(first)):
+        return (
+            gutter if is_in_code or _HIGHLIGHTER.search(_names(code)) or code.css_first("pre, code") else []
+        )
+    # A table of steps or of error codes has many rows. Some highlighters write a table for each line.
+    is_line = len(gutter) == 1 and "number" in _names(first) and code.css_first("pre, code")
+    return gutter if is_line else []
 
 
 def is_gutter(node: LexborNode) -> bool:
@@ -106,11 +117,13 @@ def _cells(row: LexborNode) -> list[LexborNode]:
     return [cell for cell in row.iter() if cell.tag in ("td", "th")]
 
 
-def _count_up(texts: Iterable[str]) -> bool:
+def _count_up(texts: Iterable[str], longest_step: int = 10) -> bool:
     """Whether these are line numbers. Some highlighters number only every fifth line."""
     found = [_NUMBER.fullmatch(text) for text in texts]
     numbers = [int(number[1]) for number in found if number]
-    return len(numbers) == len(found) and all(0 < after - before <= 10 for before, after in pairwise(numbers))
+    return len(numbers) == len(found) and all(
+        0 < after - before <= longest_step for before, after in pairwise(numbers)
+    )
 
 
 def _without_numbers(block: LexborNode, gutters: list[LexborNode]) -> str:
@@ -127,7 +140,7 @@ def _line_numbers(block: LexborNode, text: str) -> list[LexborNode]:
     """The elements that are written like the one with the block's first number, if they number its lines."""
     texts = (node for node in block.traverse(include_text=True) if (node.text_content or "").strip())
     first = next((node for node in texts if (node.text_content or "").lstrip()[0].isdigit()), None)
-    for holder in lineage(first and first.parent):
+    for holder in islice(lineage(first and first.parent), 4):
         own = holder.text(separator=" ").split()
         if holder.mem_id == block.mem_id or holder.tag == "code" or not own or not _count_up(own):
             break
@@ -135,9 +148,10 @@ def _line_numbers(block: LexborNode, text: str) -> list[LexborNode]:
         numbers = [node for node in alike if _count_up(node.text(separator=" ").split() or ["-"])]
         written = " ".join(node.text(separator=" ") for node in numbers).split()
         is_marked = _GUTTER.search(" ".join(f"{name} {value}" for name, value in holder.attributes.items()))
-        # No author runs a number into the start of every line.
+        # No author runs 1, 2, 3 into the start of every line.
         rest = text.lstrip().removeprefix(own[0])
         is_run_in = rest[:1].isalpha() and 1 < len(written) == text.strip().count("\n") + 1
+        is_run_in = is_run_in and _count_up(written, 1) and "-number" not in _names(holder)
         is_whole_line = len(own) == 1 and _names_line(_names(holder)) and rest[:1] in "\n"
         if (is_marked or is_run_in) and not is_whole_line and _count_up(written):
             return numbers

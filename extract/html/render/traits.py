@@ -3,13 +3,14 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from ....core.text import WORD
 from ....core.wares import WARES
 from ...words import letters
-from ..class_names import lineage, siblings
+from ..class_names import lineage, names_of, siblings
 from ..pictures import LAZY_BACKGROUNDS, Attributes
 from .characters import MASKED_LINK, is_emoji
 from .code import GUTTER_CLASS, is_gutter
@@ -56,11 +57,14 @@ _CLASSES = (
 _SIGN = re.compile(r"[#¶§🔗⚓↩↵⤴∞\ue000-\uf8ff][\ufe0e\ufe0f]?")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _FOOTNOTE_MARK = re.compile(r"\d{1,3}|[a-z]|[ivx]{1,5}")
-_OPENERS = (
-    "button, input, label, summary, h2, h3, h4, h5, h6, "
-    "[onclick], [role=button], a[href^='#'], a[href^=javascript]"
+_TO_FOOTNOTE = re.compile(r"^#|#.{0,20}(?:fn|ftn|foot|note)", re.IGNORECASE)
+_OPENABLE = re.compile(
+    r"spoiler|answer|solution|hint|more|collaps|toggle|accordion|slide|pane|tabs?\b|transcript", re.IGNORECASE
 )
+_SCRIPT_HANDLES = ("id", "role", "aria-labelledby", "data-", "x-", "v-")
+_OPENERS = "button, input, label, summary, [onclick], [role=button], a[href^='#'], a[href^=javascript]"
 _LONGEST_LABEL = 100
+_NEAR_TEXTAREA = 500  # elements
 
 
 def trait_of(node: LexborNode, tag: str, attributes: Attributes) -> Trait | None:
@@ -78,12 +82,14 @@ def trait_of(node: LexborNode, tag: str, attributes: Attributes) -> Trait | None
 
 
 def is_among_words(button: LexborNode) -> bool:
-    """Whether a button is part of a sentence, or is the whole of a heading that opens a section."""
-    if all(other is not None and (other.text_content or "").strip() for other in (button.prev, button.next)):
+    """Whether a button is part of a sentence, or is the heading of a section that it opens."""
+    before, after = _beside(button, "prev"), _beside(button, "next")
+    if any(other is not None and _WORD.search(other.text_content or "") for other in (before, after)):
         return True
-    parent = button.parent
-    is_heading = parent is not None and parent.tag in (*_HEADINGS, "dt", "th", "summary")
-    return parent is not None and is_heading and parent.text(strip=True) == button.text(strip=True)
+    if before is None and after is None:
+        return button.parent is not None and button.parent.tag in (*_HEADINGS, "dt", "th", "summary")
+    label = button.text().strip()
+    return after is not None and (label.endswith(("?", "？")) or "accordion" in names_of(button))
 
 
 def is_notice(noscript: LexborNode) -> bool:
@@ -97,8 +103,9 @@ def holds_own_text(textarea: LexborNode) -> bool:
     text, above = letters(textarea.text()), list(lineage(textarea.parent))
     if not text or (any(node.tag == "form" for node in above) and "name" in textarea.attributes):
         return False
-    listings = above[:2][-1].css("pre, td") if above else ()
-    return not any(letters(listing.text()) == text for listing in listings[:20])
+    near = islice(above[:2][-1].traverse(), _NEAR_TEXTAREA) if above else ()
+    listings = islice((node for node in near if node.tag in ("pre", "td")), 5)
+    return not any(letters(listing.text()) == text for listing in listings)
 
 
 def _declared(node: LexborNode, tag: str, attributes: Attributes) -> Trait | None:
@@ -121,13 +128,17 @@ def _of_link(link: LexborNode, href: str) -> Trait | None:
     text = visible(link.text()).strip()
     if len(text) > 5 or MASKED_LINK in href:
         return None
+    above = link.parent.tag if link.parent is not None else None
+    before, after = ((other and other.text_content) or "" for other in (link.prev, link.next))
     if _SIGN.fullmatch(text):
-        return Trait.UNSEEN
-    parent = link.parent
-    is_raised = (parent is not None and parent.tag == "sup") or link.css_first("sup") is not None
-    before = link.prev.text() if link.prev is not None else ""
-    is_run_in = text.isdigit() and before[-1:].strip() not in ("", "(", "[", "#", "§")
-    return Trait.FOOTNOTE_MARK if _FOOTNOTE_MARK.fullmatch(text) and (is_raised or is_run_in) else None
+        return None if before.strip() and after.strip() and above not in _HEADINGS else Trait.UNSEEN
+    if not _FOOTNOTE_MARK.fullmatch(text):
+        return None
+    if above == "sup" or link.css_first("sup") is not None:
+        return Trait.FOOTNOTE_MARK
+    last = link.prev.text()[-1:].strip() if link.prev is not None else ""
+    is_run_in = text.isdigit() and last not in ("", "(", "[", "#", "§")
+    return Trait.FOOTNOTE_MARK if is_run_in and _TO_FOOTNOTE.search(href) else None
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +157,7 @@ def _bears_out(trait: Trait, node: LexborNode, tag: str) -> bool:
         following = (
             other for other in siblings(node, "next") if other.text_content is None or other.text().strip()
         )
-        near = (other for other, _ in zip(following, range(2), strict=False))
+        near = islice(following, 2)
         return any(
             other.tag == "script" and "math/" in (other.attributes.get("type") or "") for other in near
         )
@@ -165,20 +176,31 @@ def _bears_out(trait: Trait, node: LexborNode, tag: str) -> bool:
 
 def _stays_hidden(node: LexborNode, attributes: Attributes) -> bool:
     """A spoiler, a tab or a slide is hidden only until the reader opens it, so it is part of the post."""
-    if attributes.get("hidden") == "until-found" or any(
-        map(attributes.get, ("id", "role", "aria-labelledby"))
-    ):
+    if attributes.get("hidden") == "until-found" or node.tag in ("dd", "li", "tr"):
+        return False
+    names = attributes.get("class") or ""
+    if _OPENABLE.search(names) or any(name.startswith(_SCRIPT_HANDLES) for name in attributes):
         return False
     if node.css_first("img, math, pre") or is_emoji(node.text().strip()):
         return False
     if not WARES.isdisjoint(WORD.findall(node.text().casefold())):  # kept, so that a hacked post is flagged
         return False
-    before = _beside(node, "prev") or (node.parent and _beside(node.parent, "prev"))
-    return node.tag == "textarea" or not (before and before.is_element_node and _is_opener(before))
+    sides = (_beside(node, side) or (node.parent and _beside(node.parent, side)) for side in ("prev", "next"))
+    before, after = (other if other and other.is_element_node else None for other in sides)
+    if names and any(other and _are_alike(node, other) for other in (before, after)):
+        return False
+    return node.tag == "textarea" or not (
+        _is_label(before, f"{_OPENERS}, h2, h3, h4, h5, h6") or _is_label(after, _OPENERS)
+    )
 
 
-def _is_opener(node: LexborNode) -> bool:
-    return len(node.text(strip=True)) < _LONGEST_LABEL and node.css_first(_OPENERS) is not None
+def _are_alike(node: LexborNode, other: LexborNode) -> bool:
+    """As the slides or tabs of one series are."""
+    return node.tag == other.tag and names_of(node).split()[:1] == names_of(other).split()[:1]
+
+
+def _is_label(node: LexborNode | None, selector: str) -> bool:
+    return bool(node and len(node.text(strip=True)) < _LONGEST_LABEL and node.css_first(selector))
 
 
 def _is_duplicate(node: LexborNode, tag: str) -> bool:

@@ -123,9 +123,9 @@ class Writer(Output):
     def raised_or_lowered(self, node: LexborNode, own: Attributes, depth: int) -> None:
         if not self.last_character().strip() or node.css_first("p, div, br, pre"):
             self.ordinary(node, own, depth)
-        elif text := without_marks(self.html_only(node, own, depth)):
-            self.text.append(after_a_word(text, is_raised=node.tag == "sup"))
-            self.text.append(" " * node.text()[-1:].isspace())
+            return
+        text = without_marks(self.html_only(node, own, depth))
+        self.text += [after_a_word(text, is_raised=node.tag == "sup"), " " * node.text()[-1:].isspace()]
 
     def masked(self, node: LexborNode, own: Attributes, depth: int) -> None:
         self.write(unmasked(own["data-cfemail"]) or node.text())
@@ -208,9 +208,11 @@ class Writer(Output):
             if each.tag == "image":
                 self.image(each, {"src": attributes.get("href") or attributes.get("xlink:href")}, depth)
             elif own.get("aria-hidden") != "true" and not (each.tag == "text" and _is_fallback(each)):
-                self.text.append(LINE)
-                self.write(f" {each.text(separator=' ')} ")
-                self.text.append(LINE)
+                label = each.text(separator=" ")
+                if any(map(str.isalnum, label)):  # others are ornaments
+                    self.text.append(LINE)
+                    self.write(f" {label} ")
+                    self.text.append(LINE)
 
     def button(self, node: LexborNode, own: Attributes, depth: int) -> None:
         if is_among_words(node):

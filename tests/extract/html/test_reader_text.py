@@ -108,6 +108,11 @@ def test_code_has_its_lines_and_no_line_numbers(name):
     basic=("<pre>10 PRINT\n20 GOTO 10</pre>", "10 PRINT\n20 GOTO 10"),
     steps=("<table><tr><td>1<td><code>ls</code><tr><td>2<td><code>cd</code></table>", "1\tls\n2\tcd"),
     ranks=("<table><tr><td class=number>1<td>Eel<tr><td class=number>2<td>Pike</table>", "1\tEel\n2\tPike"),
+    years=("<table><tr><td class=timeline>2001<td class=timeline>Born</table>", "2001\tBorn"),
+    errors=("<table><tr><td class=number>1<td class=code>A<tr><td class=number>2<td>B", "1\tA\n2\tB"),
+    signals=("<table><tr><td><pre>1</pre><td><pre>A</pre><tr><td><pre>2</pre><td><pre>B", "1\n\nA\n\n2\n\nB"),
+    hashes=("<pre><span class=c>1</span>a2b\n<span class=c>4</span>d5e</pre>", "1a2b\n4d5e"),
+    pasted=('<pre><span style="margin:0;padding:0">1</span> + x\ny</pre>', "1 + x\ny"),
 )
 def test_the_authors_numbers_stay(html, expected):
     assert text(html) == expected
@@ -131,12 +136,19 @@ def test_the_authors_numbers_stay(html, expected):
     self_link=('<h2>Eels<a href="#e">\u200b</a><a href="/b/#e">§</a></h2>', "Eels"),
     hidden=('<p>a<span hidden>b</span></p><p style="DISPLAY: none">c</p>', "a"),
     spoiler=('<button>Show</button><div style="display:none">b</div><p hidden id="tab">c', "b\n\nc"),
+    read_more=('<p>a<span style="display:none"> b</span></p><button>More</button>', "a b"),
+    series=('<div class="s on">a</div><div class="s" hidden>b</div>', "a\nb"),
+    answer=("<dl><dt>a<dd hidden>b</dl><p hidden x-show=open>c<p hidden class=spoiler>d", "a\nb\n\nc\n\nd"),
+    question=("<button>Why?</button><p>Press <button>Save</button>", "Why?\n\nPress Save"),
+    linked_words=('C<a href="/c#s">#</a> and RFC<a href="/r#a">822</a>', "C# and RFC822"),
+    raised_space=("a<sup> </sup>b", "a b"),
     aria_hidden=('<p aria-hidden="true">a</p><b aria-hidden="true">b</b><i>b</i>', "a\n\nb"),
     buttons=(
         "<h3><button>Why?</button></h3>An <button>elver</button> is<p><button>Share",
         "Why?\n\nAn elver is",
     ),
     drawing=("<svg><title>Icon</title></svg><svg><text>Weir</text><text>Lock</text></svg>", "Weir\nLock"),
+    ornament=("a<svg><text>❦</text></svg>", "a"),
     noscript=("<noscript>Please enable JavaScript.</noscript><noscript>Eels</noscript>", "Eels"),
     player=('<video src="v.mp4">Your browser cannot play this.</video>a', "a"),
     form=('<form><p>Vote</p><textarea name="why">Say why</textarea></form>', "Vote"),
@@ -165,7 +177,13 @@ def test_emoji_are_characters(html, expected):
 
 @pytest.mark.parametrize(
     "attributes",
-    ['src="cat.jpg" alt="😀"', 'src="my-smile.jpg" alt="smile"', 'src="/emoji/1f600.png" width="600"'],
+    [
+        'src="/posts/emoji/chart.png" alt="chart"',
+        'src="t.jpg" class="tex-mex" alt="Tacos"',
+        'src="cat.jpg" alt="😀"',
+        'src="my-smile.jpg" alt="smile"',
+        'src="/emoji/1f600.png" width="600"',
+    ],
 )
 def test_a_photograph_is_no_emoji(attributes):
     content = render_html(f"<img {attributes}>", BASE)
