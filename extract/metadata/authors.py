@@ -22,6 +22,7 @@ _COMMA = re.compile("[,;、]")
 _OTHER_ROLE = re.compile(
     r"edit(?:ed|or)|review|translat|photo(?:graph|s? by)|illustrat|fact.?check|updated by|in.reply", re.I
 )
+_ROLE_AFTER = re.compile(rf" ?\((?:{_OTHER_ROLE.pattern})", re.IGNORECASE)
 _LEVELS = 4
 
 
@@ -54,8 +55,16 @@ def are_same(one: Names, other: Names) -> bool:
 
 
 def adds_authors(more: Names, fewer: Names) -> bool:
-    """Whether `more` lists the same people and others. A comma alone may only lead to a job title."""
-    return (len(more) > 1 or any(map(_AND.search, more))) and _keys(more) > _keys(fewer)
+    """Whether `more` lists the same people and others."""
+    return (len(more) > 1 or any(map(_is_a_list, more))) and _keys(more) > _keys(fewer)
+
+
+def _is_a_list(byline: str) -> bool:
+    """A comma may only lead to a job title, as in "Ada Reed, writer and editor"."""
+    if not _AND.search(byline):
+        return False
+    parts = (part.strip() for part in _each((byline,)))
+    return not _COMMA.search(byline) or all(" " in part and part[0].isupper() for part in parts if part)
 
 
 def joint_authors(named: Iterable[tuple[LexborNode, str]], *, are_marked: bool = False) -> list[str]:
@@ -74,15 +83,24 @@ def joint_authors(named: Iterable[tuple[LexborNode, str]], *, are_marked: bool =
 
 
 def _is_listed_after(last: LexborNode, last_name: str, node: LexborNode, name: str, are_marked: bool) -> bool:
+    are_alike = True
     for before, above in islice(zip(lineage(last), lineage(node), strict=False), _LEVELS + 1):
         if before.mem_id == above.mem_id:
-            between = one_line(above.text()).partition(last_name)[2].partition(name)[0][-200:]
-            is_joined = bool(_AND_WORD.fullmatch(" ".join(words(between))))
-            return is_joined or (are_marked and not _OTHER_ROLE.search(between[-30:]))
+            between, _, after = one_line(above.text()).partition(last_name)[2].partition(name)
+            if _ROLE_AFTER.match(after):
+                return False
+            if _AND_WORD.fullmatch(" ".join(words(between[-200:]))):
+                return are_marked or are_alike or bool(between.strip())
+            return are_marked and not _OTHER_ROLE.search(between[-30:])
+        are_alike = are_alike and _kind(before) == _kind(above)
         names = names_of(above)
         if names_comments(names) or (_OTHER_ROLE.search(names) and not _OTHER_ROLE.search(names_of(before))):
             return False
     return False
+
+
+def _kind(node: LexborNode) -> tuple[str | None, list[str]]:
+    return node.tag, (node.attributes.get("class") or "").split()[:1]
 
 
 def _each(names: Names) -> list[str]:

@@ -8,7 +8,7 @@ import html
 import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import Any
 
 import orjson
@@ -155,12 +155,18 @@ class Markup:
     def dated_elements(self) -> Iterator[LexborNode]:
         """The first elements in the post that themes use for a date."""
         selector = f"{_CONVENTIONS['published']}, .published, .date-header"
-        yield from islice(self._own(self._surroundings, selector), 3)
+        yield from filterfalse(_is_revised, islice(self._own(self._surroundings, selector), 3))
+
+    def opening(self) -> str:
+        """The body's first words."""
+        return one_line(self._body.text(separator=" ")[:400])[:120] if self._body else ""
 
     def datelines(self, site_names: Sequence[str]) -> Iterator[str]:
         """Short lines beside the heading and the body, which may show the date."""
         for anchor in filter(None, (*self._headings(site_names), self._body)):
-            yield from lines_beside(anchor, self._around_body)
+            yield from (
+                line for line in lines_beside(anchor, self._around_body) if not _REVISED.search(line[:20])
+            )
 
     def _byline(self, scope: LexborNode | None) -> list[str]:
         nodes = self._own(scope, _CONVENTIONS["author"])
@@ -241,13 +247,19 @@ def tags_in(node: LexborNode, text: str) -> list[str]:
 def schema_fields(item: dict[str, Any], graph: list[dict[str, Any]]) -> dict[str, list[str]]:
     """The fields of a schema.org article, whose author may be a reference to another item of the graph."""
     by_id = {other["@id"]: other for other in graph if isinstance(other.get("@id"), str) and "name" in other}
-    people = item.get("author") or item.get("creator")
+    credited = _listed(item.get("author") or item.get("creator"))
+    people = [one for one in credited if not _is_organization(one, by_id)] or credited
     return {
         "title": strings(item.get("headline") or item.get("name")),
-        "author": [name for one in _listed(people) for name in _name_of(one, by_id)],
+        "author": [name for one in people for name in _name_of(one, by_id)],
         "published": strings(item.get("datePublished") or item.get("dateCreated")),
         "tags": [tag for text in strings(item.get("keywords")) for tag in _LABEL.sub("", text).split(",")],
     }
+
+
+def _is_organization(author: Any, by_id: dict[str, dict[str, Any]]) -> bool:
+    items = (by_id.get(str(item.get("@id")), item) for item in objects(author))
+    return any(kind.endswith("Organization") for item in items for kind in strings(item.get("@type")))
 
 
 def _name_of(person: Any, by_id: dict[str, dict[str, Any]]) -> list[str]:

@@ -10,6 +10,7 @@ _UTC = "+00:00"
 _ZEROS = ("1970-01-01", "1969-12-31", "1900-01-01", "1980-01-01T00:00:00")
 _PART_HOURS = (-9.5, -4.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75)
 _OFFSETS = frozenset(timedelta(hours=hours) for hours in (*range(-12, 15), *_PART_HOURS))
+_FURTHEST = (min(_OFFSETS), max(_OFFSETS))
 
 
 def is_zero(published: str) -> bool:
@@ -69,7 +70,7 @@ def in_authors_time(utc: str, witnesses: Iterable[tuple[str, str]]) -> tuple[str
             mislabelled[told[:10]] = source, local
         if not is_utc(told):
             first_day = first_day or (source, told[:10])
-    days = {str((instant + offset).date()) for offset in (min(_OFFSETS), max(_OFFSETS))} - {utc[:10]}
+    days = {str((instant + offset).date()) for offset in _FURTHEST} - {utc[:10]}
     return mislabelled.get(first_day[1], first_day) if first_day and first_day[1] in days else None
 
 

@@ -45,6 +45,8 @@ def weigh(
     doubted = []
     if entry:
         offers = _with_entry(offers, entry, markup.document)
+    offers = offers | {"published": _without_subject_date(offers["published"], markup, rules)}
+    if entry:
         if better_title(offers["title"], rules):
             doubted.append("title")
         if _is_date_in_doubt(entry, offers["published"], rules):
@@ -82,6 +84,20 @@ def better_title(titles: dict[str, Value], rules: SiteRules) -> str | None:
     else:
         is_backed = False
     return title if not is_backed and is_spoiled(told, title, rules.site_names) else None
+
+
+def _without_subject_date(dates: dict[str, Value], markup: Markup, rules: SiteRules) -> dict[str, Value]:
+    """A date guessed from the body's first words may be that of an event, so it is only a last resort."""
+    if "html" not in dates or trust_in("published", rules)["html"] > _TRUSTED:
+        return dates
+    others = {source: value for source, value in dates.items() if source != "html"}
+    if not others or dates["html"][0][:10] in {date[:10] for (date,) in others.values()}:
+        return dates
+    document = markup.document
+    mentioned = date_on_page(
+        markup.opening(), document.url, rules.date_order, declared_language(document.tree)
+    )
+    return others if mentioned == dates["html"][0] else dates
 
 
 def _is_date_in_doubt(entry: FeedEntry, offers: dict[str, Value], rules: SiteRules) -> bool:

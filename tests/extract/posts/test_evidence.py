@@ -186,6 +186,31 @@ def test_a_page_adds_authors_to_the_feeds_but_no_job_title():
     assert read(json_ld(author="Ada Reed, Lock Keeper"), author="Ada Reed").author == "Ada Reed"
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        json_ld(author="Ada Reed, writer and editor"),
+        json_ld(author=["Ada Reed", {"@type": "Organization", "name": "Weir Media"}]),
+        '<p><a rel="author">Ada Reed</a>, <a rel="author">Bo Marsh</a> (editor)</p>',
+        '<p><a rel="author">Ada Reed</a></p><div class="likes"><a rel="author">Bo Marsh</a></div>',
+    ],
+)
+def test_others_whom_the_page_names_are_no_joint_authors(markup):
+    assert read(markup, author="Ada Reed").author == "Ada Reed"
+
+
+@pytest.mark.parametrize("day", ["24 September 2021", "3 June 1944"])
+def test_a_date_in_the_first_words_does_not_outweigh_the_feed(day):
+    html = f'<title>{TITLE}</title><article><h1>{TITLE}</h1><div class="entry-content">On {day} it rose.'
+    item = FeedEntry(url=None, published=EVENING, is_date_of_edit=True)
+    assert read_post(document(html, HOME + "p/"), SiteRules(), item, listed=True).published == EVENING
+
+
+def test_the_day_of_an_edit_is_not_the_authors_day():
+    line = '<time class="updated">24 September 2021</time><time class="published">25 September 2021</time>'
+    assert read(line, published=EVENING).published == EVENING
+
+
 def test_a_learned_rule_finds_each_name_in_the_byline():
     theme = CLASSIC.replace("</a> on", '</a> and <a href="/who">Di Brook</a> on')
     assert read_post(page(theme, story(20)), RULES).author == f"{story(20).author}, Di Brook"
