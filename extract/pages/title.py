@@ -92,7 +92,7 @@ def _leads_home(heading: LexborNode, document: Document) -> bool:
 
 def _borne_out(headings: Sequence[_Heading], stated: Sequence[str], path: str) -> _Heading | None:
     """The <h1> that is most like a stated title or the URL, or else an <h2> that is part of a title."""
-    parts = _parts(stated)
+    parts, titles = _parts(stated), set(map(letters, stated))
     exact = [each for each in headings if letters(each.text) in parts]
     first_rank = [each for each in headings if each.node.tag == "h1"]
     if not stated:
@@ -105,14 +105,17 @@ def _borne_out(headings: Sequence[_Heading], stated: Sequence[str], path: str) -
 
     def may_name_site(heading: _Heading) -> bool:
         """Outside the content, a heading that is one part of a title may be the part that names the site."""
-        if heading.in_content or heading not in exact or letters(heading.text) in map(letters, stated):
+        if heading.in_content or heading not in exact or letters(heading.text) in titles:
             return False
         if _is_in_masthead(heading.node):
             return all(3 * len(heading.text) < 2 * len(title) for title in stated)
         rivals = (each for each in exact if not _is_in_masthead(each.node))
         return any(each.text not in heading.text and heading.text not in each.text for each in rivals)
 
-    for rank in ([each for each in first_rank if likeness(each)[0] >= _LEAST_SHARED], exact):
+    whole = [each for each in first_rank if letters(each.text) in titles and not _is_in_masthead(each.node)]
+    # A front page's heading is mostly a slogan.
+    least = 1 if path == "/" else _LEAST_SHARED
+    for rank in (whole, [each for each in first_rank if likeness(each)[0] >= least], exact):
         if found := [each for each in rank if not may_name_site(each)]:
             return max(found, key=lambda each: (each.in_content, likeness(each)[1]))
     return None

@@ -88,6 +88,10 @@ def test_a_small_page_keeps_its_words_whole_and_apart():
             "Weir - a history",
         ),
         ("<title>Weir - a history</title><h1>Weir - a history</h1><h2>Weir</h2>", "Weir - a history"),
+        (
+            "<title>Mending a weir</title><h1>Mending a weir</h1><article><h1>Mending, step 1</h1>",
+            "Mending a weir",
+        ),
         ("<title>Courier - Weir</title><header><h1>Courier</h1></header>", "Courier - Weir"),
         ('<title>Courier - Weir</title><h1><a href="/">Courier</a></h1>', "Courier - Weir"),
         ("<title>Courier - Weir</title><h1>Courier</h1><h2>Weir</h2>", "Courier - Weir"),
@@ -182,3 +186,8 @@ def test_the_shared_tree_is_left_as_it_was():
 @given(st.lists(st.binary() | st.sampled_from([b"<title>", b"<frameset>", b"<meta content", b">", b"<svg>"])))
 def test_any_bytes_are_read(parts):
     assert read_page(Document("https://a.example/", b"".join(parts), "charset=utf-8")).text != ""
+
+
+def test_a_front_pages_slogan_is_not_its_title():
+    html = b"<title>Weir Mending Works</title><main><h1>Mending with heart</h1><p>Call us.</p></main>"
+    assert read_page(Document("http://mill.example/", html)).title == "Weir Mending Works"
