@@ -17,6 +17,9 @@ _NUMBER = re.compile(r"[1-9]\d?")
 _NAMES_PAGE = re.compile(r"pa?g|seite|strona", re.IGNORECASE)
 _NAMES_COMMENTS = re.compile(r"comment|reply|cpage", re.IGNORECASE)
 _ENDS_IN_NUMBER = re.compile(r"(?<!\d)[1-9]\d?(?:/|\.[a-z]{3,5})?(?:$|[#?&])")
+_SAYS_NEXT = re.compile(
+    r"\W{0,4}(next( page)?|weiter|(page )?suivante?|siguiente|下一页|次へ)\W{0,4}", re.IGNORECASE
+)
 _LINKS = "a[href], link[rel~=next][href]"
 _LISTS = frozenset(["ul", "ol", "li"])
 _INLINE = frozenset(["-text", "-comment", "a", "span", "b", "strong", "em", "i", "small", "font", "svg"])
@@ -82,7 +85,9 @@ def first_page(document: Document) -> str | None:
 
 
 def _is_next(link: LexborNode) -> bool:
-    return "next" in (link.attributes.get("rel") or "").split()
+    picture = link.css_first("img[alt]")
+    label = link.text(strip=True) or (picture and picture.attrs["alt"]) or ""
+    return "next" in (link.attributes.get("rel") or "").split() or bool(_SAYS_NEXT.fullmatch(label))
 
 
 def _may_be_in_pager(link: LexborNode) -> bool:

@@ -103,7 +103,8 @@ class PagedPost:
         is_repeat = any(post.media == other.media and _is_within(post, other) for other in self._posts)
         if is_repeat or post.sources["body"] != first.sources["body"]:
             return False
-        length = 10 if link.is_sure else None
+        is_beneath = page_key(link.url).startswith(tuple(self._key + mark for mark in "/?&"))
+        length = 10 if link.is_sure and is_beneath else None  # the parts of a series may share a day
         if first.published and post.published and first.published[:length] != post.published[:length]:
             return False
         if link.is_sure and page_key(document.canonical or "") == self._key:

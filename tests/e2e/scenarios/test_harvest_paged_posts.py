@@ -158,6 +158,20 @@ async def test_a_standing_page_follows_edits_but_not_walls_or_spam(host):
     await rebuilt_alike(host)
 
 
+@runs.test
+async def test_the_numbered_parts_of_a_series_on_one_day_stay_apart(host):
+    blog = host.blog(posts=6)
+    first, url = blog.entries[5], blog.urls[5][:-1] + "-2/"
+    first.body += f'<p>1 <a href="{url}">2</a></p>'
+    blog.publish()
+    sequel = replace(first, title=f"{first.title} 2", body=f"<p>{prose('sequel')}</p>")
+    for at, entry, hour in ((blog.urls[5], first, "08"), (url, sequel, "17")):
+        time = f'<meta property="article:published_time" content="{first.day:%Y-%m-%d}T{hour}:10:00Z">'
+        host.pages[at] = blog.page(entry).replace("<title>", time + "<title>")
+    await host.harvest(blog.home)
+    assert [post["url"] for post in host.posts if prose("sequel") in post["text"]] == [url]
+
+
 def test_a_takedown_covers_every_page_of_a_post_and_a_standing_page(collection, web, tmp_path):
     blog, urls = paged(web, "{stem}-{n}", blog=Blog(web, posts=6))
     harvest(collection, [blog.home])

@@ -30,6 +30,13 @@ def test_a_numbered_link_leads_to_a_later_page(first, later):
 
 
 @pytest.mark.parametrize(
+    "markup", ['<a href="?start=1">Next »</a>', '<a href="2/"><img src="on.gif" alt="Next page"></a>']
+)
+def test_so_does_a_link_that_says_next(markup):
+    assert len(pager_links(page("/eels/", markup), "weir.example/eels")) == 1
+
+
+@pytest.mark.parametrize(
     "markup",
     [
         '<a href="/2020/02/">2</a>',
