@@ -1,6 +1,7 @@
 """What reading the captures again starts from, and dropping the rows that it has put out of date."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from .queries.fetches import as_fetch
 from .queries.versions import UNCHECKED
 from .schema import meta_value, write_meta
 
-READER = "reader"  # in seedloft_meta: a digest of the code and libraries that the blogs were read with
+_READERS = "readers"  # in seedloft_meta
 _BLOGS, _FEEDS = TEXTS.format("$blogs"), TEXTS.format("$feeds")
 _WITH_URL = "JOIN (SELECT blog, page_key, digest, post.url FROM post_readings) USING (blog, page_key, digest)"
 
@@ -24,13 +25,14 @@ class KeptFromFeed(NamedTuple):
     comments: list[Row]  # of feed_comments
 
 
-def last_reader(folder: Folder) -> str | None:
-    return meta_value(folder, READER)
+def last_readers(folder: Folder) -> dict[str, list[str]]:
+    """What each blog was last read with. stages.extract.upgrade.Readers explains it."""
+    return json.loads(meta_value(folder, _READERS) or "{}")
 
 
-def note_reader(folder: Folder, digest: str) -> None:
+def note_readers(folder: Folder, readers: Mapping[str, Sequence[str]]) -> None:
     with transaction(folder) as connection:
-        write_meta(connection, READER, digest)
+        write_meta(connection, _READERS, json.dumps(readers))
 
 
 def kept_from_feeds(folder: Folder, blogs: list[str]) -> list[KeptFromFeed]:

@@ -12,6 +12,7 @@ from ...core.urls.identity import page_key
 from ...extract.comments.reading import comments_and_source
 from ...extract.comments.widgets import unread_widget
 from ...extract.html.document import Document
+from ...extract.pages.interstitials import says_down
 from ...extract.posts.kinds import rules_for
 from ...extract.posts.pagers import without_pager
 from ...extract.posts.paywalls import shows_paywall
@@ -23,9 +24,11 @@ from ...extract.rules.model import SiteRules
 from ...extract.words import letters, normal_tag
 from .feeds.entries import lasting
 from .platforms import full_sizes, is_preview, post_of_comment_page
+from .rechecks import STANDING
 from .scope import Scope
 
 UNREADABLE = "captured, but it could not be read"
+ON_AN_OUTAGE = "outage"  # stored: the stamp of a post that itself tells of an outage, and so is no notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +172,18 @@ class PostReader:
             comments=tuple(comments),
             full_sizes=full_sizes(post.media),
         )
+
+
+def stamps_after(
+    page: BlogPage, document: Document, row: PostReading | StandingPage | None
+) -> dict[str, str]:
+    """The page's stamps, once it has been read as this row."""
+    holds = {
+        STANDING: isinstance(row, StandingPage),
+        ON_AN_OUTAGE: isinstance(row, PostReading) and says_down(document),
+    }
+    others = {name: stamp for name, stamp in page.stamps.items() if name not in holds}
+    return others | {name: "yes" for name, is_so in holds.items() if is_so}
 
 
 def _digest(content: object) -> str:

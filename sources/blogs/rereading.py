@@ -16,6 +16,8 @@ from ...extract.html.document import Document
 from ...extract.pages.interstitials import says_down, says_not_found
 from ...extract.pages.walls import find_wall
 from ...extract.posts.pagers import is_numbered
+from ...extract.posts.read import looks_like_post
+from ...extract.posts.standing import is_plainly_standing
 from ...extract.rules.model import LEARNED
 from ...extract.uzunext.unchanged import is_unchanged
 from ...fetch.responses import Response
@@ -23,7 +25,7 @@ from ..pages import document_of, document_or_refusal
 from .feeds.entries import lasting, sort_entries
 from .locate import Located, feed_of
 from .paging import PagedPost
-from .readings import UNREADABLE, LaterPage, PostReader
+from .readings import ON_AN_OUTAGE, UNREADABLE, LaterPage, PostReader, stamps_after
 from .rechecks import CAPTURED
 from .repeated_notices import NOTICE
 
@@ -64,6 +66,12 @@ def _is_reusable(reading: PostReading, reader: PostReader) -> bool:
     return post.sources["body"] == LEARNED and not (
         reader.rules.declared or post.markup is not None or reading.suspected
     )
+
+
+def _stays_a_post(page: BlogPage, document: Document, reader: PostReader) -> bool:
+    """For a page that today's reader would not pick out as a post. A doubt must not cost the blog one."""
+    is_shaped = page.state == PageState.POST and looks_like_post(page.url, reader.rules)
+    return (is_shaped or page.state == PageState.GONE) and not is_plainly_standing(document, reader.rules)
 
 
 class Rereading:
@@ -146,13 +154,14 @@ class Rereading:
         self, page: BlogPage, capture: Fetch, entry: FeedEntry | None
     ) -> list[PostReading | StandingPage]:
         try:
-            rows = self._readings(page, capture, entry)
+            document = document_or_refusal(self._opened(capture))
+            rows = document and self._readings(page, capture, document, entry)
         except (SeedloftError, OSError):
             raise
         except Exception as error:  # one unreadable page is reported, and keeps its earlier readings
             self._mend(page.page_key, state=PageState.FAILED, reason=f"{UNREADABLE} ({error!r})")
             return []
-        if rows is None:
+        if document is None or rows is None:
             return []
         posts = [row for row in rows if isinstance(row, PostReading)]
         if posts:
@@ -160,27 +169,32 @@ class Rereading:
         if capture.record_id == page.record_id and page.state in CAPTURED and not page.part_of:
             lacks_page = bool(posts) and None in (posts[-1].page_digests or {}).values()
             self._mend(
-                page.page_key, state=PageState.POST if posts else PageState.PAGE, due=page.due or lacks_page
+                page.page_key,
+                state=PageState.POST if posts else PageState.PAGE,
+                due=page.due or lacks_page,
+                stamps=stamps_after(page, document, rows[-1] if rows else None),
             )
         return rows
 
     def _readings(
-        self, page: BlogPage, capture: Fetch, entry: FeedEntry | None
+        self, page: BlogPage, capture: Fetch, document: Document, entry: FeedEntry | None
     ) -> list[PostReading | StandingPage] | None:
         """None if the capture does not show the page."""
         is_current = capture.record_id == page.record_id
-        document = document_or_refusal(self._opened(capture))
-        if document is None or (not is_current and (find_wall(document) or says_not_found(document))):
+        if not is_current and (find_wall(document) or says_not_found(document)):
             return None
         reader, was_post = self._reader_at(capture), page.page_key in self._were_posts
         inputs = reader, page, entry, was_post
         if reading := self._parsed and self._parsed.reading_for(inputs, capture, document):
             return [reading]
-        if not is_current and says_down(document):
+        if not is_current and ON_AN_OUTAGE not in page.stamps and says_down(document):
             return None
         reading = reader.of_page(page, capture, document, entry, was_post=was_post)
         if reading is None:
-            return list(filter(None, [reader.of_standing_page(page, capture, document)]))
+            standing = reader.of_standing_page(page, capture, document)
+            if standing and _stays_a_post(page, document, reader):
+                return self._readings(replace(page, listed=True), capture, document, entry)
+            return [standing] if standing else []
         if page.state == PageState.FAILED:
             return None
         states = list(self._later_pages(capture, document, reader))

@@ -20,7 +20,7 @@ from .exploring.following import LinkFollower
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
 from .platforms import post_of_comment_page, with_full_sizes
-from .readings import LaterPage, PostReader
+from .readings import ON_AN_OUTAGE, LaterPage, PostReader, stamps_after
 from .rechecks import MISSED_ON
 from .repeated_notices import NOTICE, RepeatedNotices
 from .scope import OUT_OF_SPAN, Bounds
@@ -69,7 +69,6 @@ class Visitor:
         later: Sequence[LaterPage] = (),
     ) -> None:
         title = told.title if (told := entry or page.entry) else None
-        is_held = page.state == PageState.POST and response.record.record_id == page.record_id
         if response.redirects_to and not response.failure:
             self._moved(page, response.redirects_to, is_temporary=response.status in _TEMPORARY)
         elif document and (wall := find_wall(document, response.status or 0, title)):
@@ -84,7 +83,7 @@ class Visitor:
             self.missed(page, response.problem, for_good=response.status in (404, 410))
         elif document is None:
             self._settle(page, PageState.PAGE, url=response.url, record_id=response.record.record_id)
-        elif not is_held and self._is_notice(page, document, entry):
+        elif self._is_notice(page, document, entry):
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif says_not_found(document):
             if page.state == PageState.POST and (self._is_down or _names_maintenance(document)):
@@ -132,6 +131,8 @@ class Visitor:
     def _is_notice(self, page: BlogPage, document: Document, entry: FeedEntry | None) -> bool:
         if page.page_key == self._home_key:
             return self._front_is_notice
+        if ON_AN_OUTAGE in page.stamps:
+            return False
         # On a first visit, a page that tells of an outage may be a short post about one.
         has_shown_more = page.state in (PageState.PAGE, *_WAS_A_POST)
         if not (has_shown_more or self._is_outage) or (entry and is_outage_notice(entry.title or "")):
@@ -222,10 +223,13 @@ class Visitor:
             self._settle(page, PageState.SKIPPED, reason=OUT_OF_SPAN)
             return
         self._save(with_full_sizes(requisites, reading.full_sizes) if reading else requisites)
+        standing = None if reading or was_post else self._reader.of_standing_page(page, record, document)
+        stamps = stamps_after(self._frontier.pages[page.page_key], document, reading or standing)
         if reading:
             self._save(reading)
             self._notices.note_post(shown)
-            self._settle(page, PageState.POST, due=any(each.record is None for each in later), **read)
+            lacks_page = any(each.record is None for each in later)
+            self._settle(page, PageState.POST, due=lacks_page, stamps=stamps, **read)
             # The feed's link may have added a query to the post's URL.
             if page.entry and page.page_key.startswith(f"{reading.post_key}?"):
                 self._frontier.offer(reading.post.url, Route.FEED, listed=True, entry=page.entry)
@@ -234,11 +238,11 @@ class Visitor:
         elif page.state in _WAS_A_POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         else:
-            if standing := self._reader.of_standing_page(page, record, document):
+            if standing:
                 self._save(standing)
             if not page.part_of:
                 self._non_posts.setdefault(fingerprint, document.url)
-            self._settle(page, PageState.PAGE, **read)
+            self._settle(page, PageState.PAGE, stamps=stamps, **read)
 
     def _is_ordinary(self, page: BlogPage, document: Document, shown: str, twin: str | None) -> bool:
         """On a blog that shows posts, a repeat may be a soft 404, or a post that was published again."""

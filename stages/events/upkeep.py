@@ -18,6 +18,11 @@ class CollectionEvent(Kind):
         "The database was lost, and the new one may lack scores and blog posts that the WARC files hold. "
         "Run: seedloft verify {directory:shell} --repair",
     )
+    NOT_READ_AGAIN = (
+        WARNING,
+        "{subject} is missing, so its blogs cannot be read again. Until they are, an unchanged post may pass "
+        "for an edit. Put the file back, or run: seedloft verify {directory:shell} --repair",
+    )
     STALLED = FAILURE, "It is running, but has long fetched nothing. If its log shows no progress, stop it."
 
 

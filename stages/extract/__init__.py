@@ -1,18 +1,19 @@
 """Extracting again from the WARCs, with no network."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from ...core.events import WARNING
+from ...core.events import WARNING, present
 from ...core.folder import Folder
 from ...core.models.captures import History, Purpose
 from ...core.models.genres import Genres
 from ...core.models.harvests import Blog, BlogPage
-from ...core.progress import SILENT, Outcome, Progress
+from ...core.progress import SILENT, Outcome, Progress, say
 from ...core.settings import Settings
-from ...core.urls import typed_url
+from ...core.urls import bare_host, typed_url
 from ...core.urls.identity import page_key
+from ...core.wording import counted
 from ...engine.job import Plan, Save, Split, Task
 from ...engine.pool import worker_limit
 from ...extract.posts.pagers import is_numbered
@@ -24,21 +25,22 @@ from ...store.database import Row, visit
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
-from ...store.queries.fetches import readable_pages, whole_pages
+from ...store.queries.fetches import known_warcs, readable_pages, whole_pages
 from ...store.rereading import (
     drop_feed_comments,
     drop_readings_before,
     kept_from_feeds,
-    last_reader,
-    note_reader,
+    note_readers,
+    withheld_comment_readings,
 )
 from ..collection import open_collection, running
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
+from ..events.upkeep import CollectionEvent
 from ..steps.blog_task import read_posts_offline
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
 from ..steps.imported_blogs import imported_blogs
-from ..steps.rule_files import learned_rules, load_rules
+from ..steps.rule_files import has_mistake, learned_rules, load_rules
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from ..steps.seed_pages import read_held_seeds, settle_genres
 from ..steps.selection import every_blog
@@ -46,7 +48,7 @@ from ..steps.sites import rebuild_profiles
 from .comments import reread_comments
 from .crawl_state import rebuild_crawl_state
 from .feeds import reread_feeds
-from .upgrade import learn_again, reader_digest, renew_comment_signs
+from .upgrade import Readers, learn_again, renew_comment_signs
 from .worker import RereadTask
 
 _PAGES_WORTH_A_PROCESS = 500
@@ -63,7 +65,7 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         settle_genres(folder, settings, outcome, progress, anew=True)
         if lost_since(folder):
             consistency.drop_blogs(folder)
-            note_reader(folder, "")  # the rules in rules/ may be older than the database
+            note_readers(folder, {})  # the rules in rules/ may be older than the database
         blogs = extract_blogs(folder, settings, progress)
         with visit(folder):
             urls = every_blog(folder, settings)
@@ -95,51 +97,83 @@ def extract_blogs(folder: Folder, settings: Settings, progress: Progress, only: 
     rebuild_crawl_state(folder, settings, lost, earlier, progress)
     if not harvests:  # with the database lost, a blog that has left the settings shows only in its captures
         rebuild_crawl_state(folder, settings, _unnamed_blogs(folder, earlier, progress), earlier, progress)
-    return _reread(folder, settings, earlier, progress, only)
+    blogs = _reached(folder)
+    readers = Readers(folder, blogs)
+    wanted = {name: blog for name, blog in blogs.items() if only in (None, name)}
+    for blog in wanted:
+        load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
+    count = _reread(folder, settings, wanted, readers.upgraded, earlier, progress, "Reading blog posts")
+    readers.note(wanted)
+    return count
 
 
 def extract_after_upgrade(folder: Folder, settings: Settings, progress: Progress) -> None:
-    """Before a harvest. Only readings by one reader can show whether a post has been edited."""
-    if last_reader(folder) != reader_digest():
-        _reread(folder, settings, histories(folder, Purpose.HARVEST.reuses), progress)
+    """Before a harvest. Only readings by the same code and rules can show whether a post has been edited."""
+    blogs = _reached(folder)
+    readers = Readers(folder, blogs)
+    if ready := {blog: blogs[blog] for blog in _readable(folder, readers.changed, progress)}:
+        cause = "after an upgrade" if readers.upgraded & ready.keys() else "with the rules that you edited"
+        step = f"Reading {counted(len(ready), 'blog')} again from the WARCs, {cause}"
+        earlier = histories(folder, Purpose.HARVEST.reuses)
+        _reread(folder, settings, ready, readers.upgraded, earlier, progress, step)
+    readers.note(ready)
+
+
+def _reached(folder: Folder) -> dict[str, Blog]:
+    return {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
+
+
+def _readable(folder: Folder, blogs: Collection[str], progress: Progress) -> Iterator[str]:
+    """A blog with a mistake in its rules, or a missing WARC, waits. It must not hold up the others."""
+    missing = {name for name in known_warcs(folder) if not (folder.warc / name).exists()} if blogs else ()
+    captures = readable_pages(folder) if missing else {}
+    needed: set[str] = set()
+    for blog in blogs:
+        if lost := {held.warc_file for held in captures.get(bare_host(blog), ())}.intersection(missing):
+            needed |= lost
+        elif not has_mistake(folder, blog):
+            yield blog
+    if needed:
+        say(
+            progress,
+            present(CollectionEvent.NOT_READ_AGAIN, folder.warc / min(needed), directory=folder.root),
+        )
 
 
 def _reread(
     folder: Folder,
     settings: Settings,
+    blogs: dict[str, Blog],
+    upgraded: Collection[str],
     earlier: dict[str, History],
     progress: Progress,
-    only: str | None = None,
+    step: str,
 ) -> int:
-    """After an upgrade every blog is read, whatever `only` names."""
     with visit(folder):
-        is_upgraded = last_reader(folder) != reader_digest()
-        blogs = {blog.blog: blog for blog in blog_tables.earlier_harvests(folder) if blog.ever_reached}
-        wanted = blogs.keys() & {only} if only and not is_upgraded else blogs
-        pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in wanted}
-        kept = kept_from_feeds(folder, list(pages)) if pages else []
+        pages = {blog: rows for blog, rows in blog_tables.known_pages(folder).items() if blog in blogs}
+        if not pages:
+            return 0
+        kept = kept_from_feeds(folder, list(pages))
+    outdated = {name: blog for name, blog in blogs.items() if name in upgraded}
     renamed: list[Row] = []
 
     async def prepare(fetcher: Fetcher, save: Save) -> None:
-        if is_upgraded:
-            await learn_again(fetcher, settings, blogs.values(), pages)
-            await renew_comment_signs(fetcher, blogs)
+        if outdated:
+            await learn_again(fetcher, settings, outdated.values(), pages)
+        await renew_comment_signs(fetcher, blogs)
         renamed.extend(await reread_feeds(fetcher, blogs, kept, save))
 
-    if pages:
-        progress.begin("Reading the blogs again after an upgrade" if is_upgraded else "Reading blog posts")
-        began = datetime.now(UTC)
-        if is_upgraded or kept:
-            read_posts_offline(folder, settings, prepare, earlier, progress)
-        plan = _plan(folder, settings, blogs, pages)
-        read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
-        with visit(folder, write=True):
-            drop_feed_comments(folder, renamed)
-            drop_readings_before(folder, list(pages), [each.capture.record_id for each in kept], began)
-            check_new_versions(folder)
-        reread_comments(folder, pages)
-    if is_upgraded:
-        note_reader(folder, reader_digest())
+    progress.begin(step)
+    began = datetime.now(UTC)
+    if outdated or kept or any(withheld_comment_readings(folder)):
+        read_posts_offline(folder, settings, prepare, earlier, progress)
+    plan = _plan(folder, settings, blogs, pages)
+    read_posts_offline(folder, settings, Split(lambda _: plan), earlier, progress)
+    with visit(folder, write=True):
+        drop_feed_comments(folder, renamed)
+        drop_readings_before(folder, list(pages), [each.capture.record_id for each in kept], began)
+        check_new_versions(folder)
+    reread_comments(folder, pages)
     return len(pages)
 
 
@@ -170,7 +204,6 @@ def _plan(
     workers = min(worker_limit(settings.fetch), 1 + total // _PAGES_WORTH_A_PROCESS)
     parts: dict[str, list[BlogPage]] = {}
     for blog, rows in read.items():
-        load_rules(folder, blog)  # so that a mistake in any file stops the work before it begins
         count = workers if learned_rules(folder, blog) and len(rows) > total / workers else 1
         parts |= {f"{start} {blog}": rows[start::count] for start in range(count) if rows[start::count]}
     captures = readable_pages(folder)

@@ -1,4 +1,4 @@
-"""Telling that Seedloft or a library was upgraded, and renewing the rules and signs of the earlier reader."""
+"""Telling which blogs would be read differently today, and renewing an earlier reader's rules and signs."""
 
 import hashlib
 import re
@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from ...core.folder import Folder
 from ...core.models.blogs import Comment
 from ...core.models.captures import History, Purpose
 from ...core.models.harvests import Blog, BlogPage
@@ -29,8 +30,8 @@ from ...sources.blogs.training import Trainer, are_blank
 from ...sources.pages import document_of
 from ...store.capture_index import AsOf, Timeline
 from ...store.curation.decisions import append_decisions
-from ...store.rereading import withheld_comment_readings
-from ..steps.rule_files import learned_by_theme, load_rules, replace_learned, retired_rules
+from ...store.rereading import last_readers, note_readers, withheld_comment_readings
+from ..steps.rule_files import digest_of_edits, learned_by_theme, load_rules, replace_learned, retired_rules
 from .worker import as_last_seen
 
 _ROOT = Path(__file__).parents[2]
@@ -38,6 +39,23 @@ _READING_CODE = ("core", "extract", "sources/blogs")
 _IMPORTED = re.compile(rb"^ *+(?:from|import) (\w+)", re.MULTILINE)
 _NAME = re.compile(r"[\w.-]+")
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
+_NEW_BLOGS = ""  # stored: stands for those that were first harvested after the readers were noted
+
+
+class Readers:
+    """What each blog was last read with: the `reader_digest`, and a digest of the curator's edits."""
+
+    def __init__(self, folder: Folder, blogs: Iterable[str]) -> None:
+        self._folder, stored = folder, last_readers(folder)
+        self._today = {blog: [reader_digest(), digest_of_edits(folder, blog)] for blog in blogs}
+        self._last = {blog: stored.get(blog, stored.get(_NEW_BLOGS, ["", ""])) for blog in self._today}
+        self.changed = {blog for blog, last in self._last.items() if last != self._today[blog]}
+        self.upgraded = {blog for blog, (code, _) in self._last.items() if code != reader_digest()}
+
+    def note(self, read: Iterable[str]) -> None:
+        readers = self._last | {blog: self._today[blog] for blog in read}
+        if (readers := readers | {_NEW_BLOGS: [reader_digest(), ""]}) != last_readers(self._folder):
+            note_readers(self._folder, readers)
 
 
 @cache
@@ -101,13 +119,15 @@ async def renew_comment_signs(fetcher: Fetcher, blogs: Mapping[str, Blog]) -> No
     """A withheld comment is known by hashes of its words. If they read otherwise today, log those too."""
     folder, lines = fetcher.folder, {}
     for row, capture in withheld_comment_readings(folder):
+        if row["blog"] not in blogs:
+            continue
         response = stored_response(folder, History(capture))
         if document := document_of(response):
             retired = (old for until, old in retired_rules(folder, row["blog"]) if capture.fetched_at < until)
             comments = read_comments(
                 document, (next(retired, None) or load_rules(folder, row["blog"])).comments
             )
-        elif row["blog"] in blogs and (feed := feed_of(response)):
+        elif feed := feed_of(response):
             comments = comments_in(await as_last_seen(fetcher, blogs[row["blog"]]), feed).get(
                 row["page_key"], ()
             )

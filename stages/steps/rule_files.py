@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from ...core.decoding import decode_saved
+from ...core.errors import UsageError
 from ...core.files import modified_at, write_whole
 from ...core.folder import Folder
 from ...core.urls import bare_host, origin, path_of
@@ -89,6 +90,15 @@ def load_rules(folder: Folder, blog: str) -> SiteRules:
     return layered(learned_rules(folder, blog) or SiteRules(), *own_layers(folder, blog))
 
 
+def has_mistake(folder: Folder, blog: str) -> bool:
+    """For work on other blogs. A command that uses this blog's rules names the mistake."""
+    try:
+        load_rules(folder, blog)
+    except UsageError:
+        return True
+    return False
+
+
 def last_changed(folder: Folder, blog: str) -> datetime:
     """When the curator last wrote or taught something. The site must have some such rule."""
     paths = rule_path(folder, blog), taught_path(folder, blog), _learned_path(folder, blog)
@@ -122,9 +132,14 @@ def _is_a_copy(own: Path, kept: Path) -> bool:
 
 def may_have_own_rules(folder: Folder, blog: str) -> bool:
     """Whether the blog may have written or taught rules. It parses nothing, since most blogs have none."""
+    return bool(digest_of_edits(folder, blog)) or taught_path(folder, blog).exists()
+
+
+def digest_of_edits(folder: Folder, blog: str) -> str:
+    """Of the curator's file. It is empty until that has been edited."""
     own = rule_path(folder, blog)
     is_edited = own.exists() and not _is_a_copy(own, _learned_path(folder, blog))
-    return is_edited or taught_path(folder, blog).exists()
+    return hashlib.sha256(own.read_bytes()).hexdigest()[:16] if is_edited else ""
 
 
 def taught_rules(folder: Folder, blog: str) -> SiteRules:

@@ -5,9 +5,13 @@ from dataclasses import replace
 import pytest
 
 from seedloft.core.folder import Folder
+from seedloft.core.progress import SILENT
+from seedloft.extract.posts import read
 from seedloft.extract.rules.model import HAND
 from seedloft.sources.blogs import paging, readings
 from seedloft.stages import extract as extracting
+from seedloft.stages.collection import open_collection
+from seedloft.stages.extract import extract_after_upgrade, upgrade
 from seedloft.stages.harvest import harvest
 from seedloft.stages.steps.rule_files import learned_rules, load_rules, rule_path, save_learned
 from seedloft.stages.withhold import withhold
@@ -32,7 +36,7 @@ def as_an_earlier_reader(patch):
         readings.post_from_entry,
         readings.comments_and_source,
     )
-    patch.setattr(extracting, "reader_digest", lambda: "earlier")
+    patch.setattr(upgrade, "reader_digest", lambda: "earlier")
     patch.setattr(readings, "read_post", lambda *given, **named: misread(read_post(*given, **named)))
     patch.setattr(readings, "post_from_entry", lambda *given: misread(from_entry(*given)))
     patch.setattr(readings, "comments_and_source", lambda *given: misread_comments(*comments(*given)))
@@ -87,3 +91,55 @@ def test_only_real_edits_are_versions(collection, web):
     rules = load_rules(folder, blog.home)
     assert (rules.body, rules.fields["day"][0].origin) == (learned.body, HAND)
     assert not list(folder.rules.glob("learned/*@until*"))
+
+
+def test_a_blog_that_cannot_be_read_again_waits_and_holds_up_no_other(collection, web, tmp_path):
+    blog, folder = Blog(web, posts=5), Folder(collection)
+    with pytest.MonkeyPatch.context() as patch:
+        as_an_earlier_reader(patch)
+        harvest(collection, [blog.home])
+
+    def misread_after_upgrade():
+        extract_after_upgrade(folder, open_collection(collection).settings, SILENT)
+        return len(column(collection, "SELECT url FROM blog_posts WHERE contains(text, ?)", MISREAD))
+
+    warc = min(folder.warc.glob("harvest-*"))
+    away = warc.rename(tmp_path / warc.name)
+    assert misread_after_upgrade() == 5
+    away.rename(warc)
+    rules = (path := rule_path(folder, blog.home)).read_text()
+    path.write_text(f"{rules}\n[[body]\n")
+    assert misread_after_upgrade() == 5
+    path.write_text(rules)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(extracting, "drop_readings_before", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            misread_after_upgrade()
+
+    web.pages.clear()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(read, "_is_post", lambda *_: False)  # the feed has dropped the oldest post
+        assert misread_after_upgrade() == 0
+    assert column(collection, "SELECT versions FROM blog_posts") == [1] * 5
+
+
+def test_later_harvests_see_real_changes_only(collection, web):
+    blog, folder = Blog(web, posts=6), Folder(collection)
+    outage = "<title>Down for maintenance</title><h1>Down for maintenance</h1><p>I am mending the boat.</p>"
+    blog.entries[0].body += '<p class="postscript">Mind the eels.</p>'
+    blog.publish()
+    web.pages[blog.urls[5]] = outage
+    harvest(collection, [blog.home])
+    rule_path(folder, blog.home).write_text('[[body]]\nselect = "p.postscript"\n')
+
+    blog.sidebar += "<p>Tuesday</p>"
+    blog.publish()
+    web.pages[blog.urls[5]] = f"{outage}<!-- Tuesday -->"
+    about = f"{blog.home}about/"
+    web.pages[about] = web.pages[about].replace(prose("about"), f"{prose('about')} I have moved.")
+    folder.settings.write_text(f'blogs = ["{blog.home}"]\n[fetch]\ndelay = 0\n[harvest]\nrecheck_share = 1\n')
+    harvest(collection)
+
+    assert sql(collection, "SELECT versions, 'notice' IN flags FROM blog_posts") == [(1, False)] * 6
+    assert column(collection, "SELECT text FROM blog_posts WHERE url = ?", blog.urls[0]) == ["Mind the eels."]
+    assert column(collection, "SELECT right(text, 6) FROM blog_standing_pages") == ["moved."]
