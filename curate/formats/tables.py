@@ -27,7 +27,7 @@ _CSV_COLUMNS = {
     "restricted",
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
     f"title published author text {_CAPTURE}",
-    "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone",
+    "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone restricted",
     "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted",
     "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",
     "gaps": "owner page url kind reason remedy matters",

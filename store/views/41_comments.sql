@@ -122,7 +122,7 @@ CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_i
 CREATE OR REPLACE VIEW blog_comments AS
 SELECT r.post.url AS post_url, blog, k.place, comment.id, comment.parent, comment.author, comment.published,
        instant(comment.published) AS published_at, comment.text, comment.pingback,
-       f.warc_file, f.warc_offset, k.record_id, k.gone
+       f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted
 FROM current_comments k
 JOIN current_readings c USING (blog, post_key)
 JOIN post_readings r USING (blog, page_key, digest)

@@ -18,9 +18,10 @@ SELECT r.post.url, blog, r.post.title, r.post.published, instant(r.post.publishe
             ELSE without_repeats([coalesce(originals[medium], medium) FOR medium IN r.post.media]) END AS media,
        coalesce(k.comments, []) AS comments, r.post.sources, r.post.disagreements, visible_markup(c.post_key, r.post.markup) AS markup,
        r.post.fields, r.post.failed_checks, r.post.warnings, c.versions, c.gone, r.fetched_at, f.warc_file, f.warc_offset, r.record_id,
-       c.flags, c.flag_reason, coalesce(f.restricted, false) AS restricted
+       c.flags, c.flag_reason, (f.restricted OR k.restricted) IS TRUE AS restricted
 FROM current_readings c
-LEFT JOIN (SELECT blog, post_key, list(struct_insert(comment, gone := gone) ORDER BY place) AS comments
+LEFT JOIN (SELECT blog, post_key, list(struct_insert(comment, gone := gone) ORDER BY place) AS comments,
+                  bool_or(record_id IN (SELECT record_id FROM fetches WHERE restricted)) AS restricted
            FROM current_comments GROUP BY ALL) k
     USING (blog, post_key)
 JOIN post_readings r USING (blog, page_key, digest)
