@@ -18,7 +18,7 @@ from ..html.document import Document
 from ..html.matching import elements
 from ..html.selectors import own_selectors
 from ..rules.model import TemplatePart
-from .template import is_like
+from .template import has_trait, is_like
 from .texts import (
     HEADINGS,
     beyond,
@@ -34,9 +34,11 @@ from .texts import (
 LANDMARKS = frozenset(["nav", "footer", "aside", "form", "header"])
 _WRITING = frozenset(["p", "pre", "blockquote", "figure", "ul", "ol", "dl", "table"])
 _CONTAINERS = frozenset(["div", "section", "article", "main"])
-_CONTINUES = re.compile(r"more|extended|continu", re.IGNORECASE)
+_CONTINUES = re.compile(
+    r"(more|extend|continu)(ed|e)?[-_]?(text|body|entry|content|\d{1,12})?(\s|$)", re.IGNORECASE
+)
 _LEAST_SECTION = 40  # words, in a block that nothing else marks as the author's
-_LONGEST_CAPTION = 60
+_LONGEST_BOX, _LONGEST_NOTICE = 150, 12  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,27 +84,35 @@ def continuation(
     `template` is what followed it on the sample pages. Without that, loose writing needs a stray tag.
     """
     found: list[LexborNode] = []
-    unsure: list[LexborNode] = []  # short lines and named boxes
+    unsure: list[LexborNode] = []  # short lines and named boxes, which count if writing follows them
     is_spilled = cache(lambda: _surplus(document, body) < 0)
     for each in followers(body):
         node, is_section = each.node, _is_another_section(each, selector)
         if _is_template(node, template or (), is_section):
-            if unsure and (found or all(line.tag in _WRITING for line in unsure)) and is_spilled():
-                found += takewhile(lambda line: not _is_box(line), unsure)
+            if unsure and is_spilled():
+                found += takewhile(_is_line if found else _is_plain_line, unsure)
             break
-        if _is_apart(node):
+        # Amid a spill, only the template or the comments end the text, and no name does.
+        is_amid_spill = bool(found and template) and is_spilled()
+        if _is_apart(node) and not (is_amid_spill and _may_be_inset(node)):
             break
-        if not (is_section or _is_extended(each)):
-            is_expected = each.is_adjacent and template is not None
-            if not _is_loose_writing(node):
-                if _is_box(node) and has_text(node) and not (found and _may_be_inset(node)):
-                    break
-                unsure.append(node)
-                continue
-            if not (is_expected or is_spilled()):
+        is_expected = each.is_adjacent and template is not None
+        if (
+            is_section
+            or _is_extended(each)
+            or (
+                _is_loose_writing(node)
+                and ((is_expected and (found or _is_like_body(node, body))) or is_spilled())
+            )
+        ):
+            # A box at the end of an element is not amid the writing that follows that element.
+            if any(_is_box(box) and not _are_siblings(box, node) for box in unsure):
                 break
-        found += [*unsure, node]
-        unsure = []
+            found, unsure = [*found, *unsure, node], []
+        elif _is_box(node) and has_text(node) and not (found or (each.is_adjacent and is_spilled())):
+            break
+        else:
+            unsure.append(node)
     return found
 
 
@@ -137,7 +147,11 @@ def _surplus(document: Document, body: LexborNode) -> int:
     """How many more elements the page opens than it closes, of the kinds that can end or prolong a body."""
     tags = {"div", "table", body.tag if body.tag in _CONTAINERS else "div"}
     source = document.source.lower()
-    return sum(len(document.tree.tags(tag)) - source.count(f"</{tag}".encode()) for tag in tags if tag)
+    scripts = "".join(script.text() for script in document.tree.tags("script")).lower()
+    return sum(
+        len(document.tree.tags(tag)) - source.count(f"</{tag}".encode()) + scripts.count(f"</{tag}")
+        for tag in filter(None, tags)
+    )
 
 
 def _shows(node: LexborNode) -> bool:
@@ -196,9 +210,24 @@ def _is_extended(each: Follower) -> bool:
     if node.css_matches("form") or lists_teasers(node) or not has_sentence(node):
         return False
     is_marked = _is_twin(each) or _CONTINUES.search(names_of(node))
-    if not is_marked and plain_words([node], _LEAST_SECTION) <= _LEAST_SECTION:
+    if not (is_marked or _is_prose(node, _LEAST_SECTION)):
         return False
     return not ends_at_paywall(node.text(separator="\n").strip())
+
+
+def _is_prose(box: LexborNode, least: int) -> bool:
+    """Whether it is made of paragraphs, as a body is.
+
+    An author's box, comments and teasers open with a name, a count or a label, and nest their text deeper.
+    """
+    parts = list(filter(_shows, box.iter(include_text=True)))
+    while len(parts) == 1 and parts[0].tag in _CONTAINERS:
+        parts = list(filter(_shows, parts[0].iter(include_text=True)))
+    if not parts or (not has_sentence(parts[0]) and has_trait(parts[0], "number")):
+        return False
+    is_plain = has_sentence(parts[0]) and not box.css_matches("li > a, [rel~=author], [itemprop~=author]")
+    least = least if is_plain else _LONGEST_BOX
+    return plain_words((part for part in parts if part.is_text_node or part.tag == "p"), least) > least
 
 
 def _is_loose_writing(node: LexborNode) -> bool:
@@ -209,6 +238,28 @@ def _is_loose_writing(node: LexborNode) -> bool:
     return not _is_named(node) and node.tag != "a" and has_picture(node) and node.css_first("img") is not None
 
 
+def _is_like_body(node: LexborNode, body: LexborNode) -> bool:
+    """Whether it is the author's even if the page's tags balance. A notice or a list of pingbacks is not."""
+    if node.tag in ("pre", "figure", "blockquote"):
+        return True
+    if node.tag in _CONTAINERS:
+        return _is_prose(node, _LONGEST_NOTICE)
+    usual = {None, *(each.attributes.get("class") for each in body.css("p"))}
+    is_alike = node.is_text_node or (node.tag not in ("ul", "ol") and node.attributes.get("class") in usual)
+    return is_alike and plain_words([node], _LONGEST_NOTICE) > _LONGEST_NOTICE
+
+
+def _is_line(node: LexborNode) -> bool:
+    return not _is_apart(node) and (not _is_box(node) or node.css_matches("pre, figure"))
+
+
+def _is_plain_line(node: LexborNode) -> bool:
+    return node.tag in _WRITING or node.tag in HEADINGS
+
+
 def _may_be_inset(node: LexborNode) -> bool:
-    """Whether a named element could stand amid writing, as code or a captioned picture does."""
-    return node.css_matches("pre") or plain_words([node], _LONGEST_CAPTION) <= _LONGEST_CAPTION
+    return node.tag in ("aside", "div", "section") and not opens_comments(node)
+
+
+def _are_siblings(one: LexborNode, other: LexborNode) -> bool:
+    return (one.parent or one).mem_id == (other.parent or other).mem_id

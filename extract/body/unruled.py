@@ -5,10 +5,12 @@ tag says that it is no part of the text.
 """
 
 from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborNode
 
-from ..html.class_names import heads_comments, lineage, names_of, names_surroundings
+from ..html.class_names import heads_comments, lineage, names_body, names_of, names_surroundings
 from ..html.document import Document
 from ..metadata.dates import parse_date
 from ..words import letters
@@ -17,6 +19,8 @@ from .reading import Body, joined
 from .texts import HEADINGS, has_picture, has_sentence, has_text, is_inside, lists_teasers, plain_words, texts
 
 _WRAPPERS = frozenset(["div", "section", "article", "main", "header"])
+_NAVIGATION = """a:is([rel~=tag], [rel~=prev], [rel~=next],
+    [href*='/tag/'], [href*='/tags/'], [href*='/category/'], [href*='/categories/'])"""
 _LONGEST_BYLINE = 20  # words
 
 
@@ -28,7 +32,7 @@ def unruled_body(document: Document, node: LexborNode) -> Body:
 def trimmed(document: Document, body: Body) -> Body:
     left_out = set(body.left_out)
     left_out |= {each.mem_id for each in _heading(document, body.root, left_out)}
-    left_out |= {each.mem_id for each in _ending(body.root, left_out)}
+    left_out |= {each.mem_id for each in _ending(document, body.root, left_out)}
     return Body(body.root, left_out) if any(texts(body.root, left_out)) or has_picture(body.root) else body
 
 
@@ -82,7 +86,7 @@ def _is_line(node: LexborNode, left_out: set[int], needs_sign: bool) -> bool:
     return node.tag not in HEADINGS and any(parse_date(text, "dmy", None) for text, _ in texts(node))
 
 
-def _ending(root: LexborNode, left_out: set[int]) -> Iterator[LexborNode]:
+def _ending(document: Document, root: LexborNode, left_out: set[int]) -> Iterator[LexborNode]:
     """Menus, and boxes of links or labels that are named as tags, related posts or the like."""
     waiting = _blocks(root, left_out)
     while waiting:
@@ -91,12 +95,25 @@ def _ending(root: LexborNode, left_out: set[int]) -> Iterator[LexborNode]:
             return
         is_named = node.tag in ("footer", "aside") or names_surroundings(names_of(node))
         is_heading = node.tag in HEADINGS and heads_comments(node.text()[:200])
-        if node.tag == "nav" or is_heading or (is_named and _is_links(node, left_out)):
+        is_menu = node.tag == "nav" or (is_named and _is_links(node, left_out))
+        if is_heading or (is_menu and not _is_authors(document, node)):
             yield node
         elif node.tag in _WRAPPERS:
             waiting += _blocks(node, left_out)
         else:
             return
+
+
+def _is_authors(document: Document, box: LexborNode) -> bool:
+    """Whether it is inside what the page calls its body, or links only to other sites."""
+    if box.css_matches(_NAVIGATION):
+        return False
+    if any(names_body(names_of(above)) for above in islice(lineage(box), 1, 3)):
+        return True
+    if box.tag in ("nav", "footer") or box.css_matches("time"):
+        return box.css_matches("li a[href^='#']")  # footnotes
+    links = (document.resolve(link.attributes["href"] or "") for link in box.css("a[href]"))
+    return all(urlsplit(url).netloc != urlsplit(document.url).netloc for url in links if url)
 
 
 def _is_links(node: LexborNode, left_out: set[int]) -> bool:

@@ -23,7 +23,7 @@ _SUSPECTS = """form, [itemtype$='/Comment'],
     :is(div, section, article, ol, ul, li, details):is([class*=omment], [id*=omment], [id^=disqus])"""
 _SHARES = re.compile(r"(^|&)(share=|action=share\b)")
 _LABEL = re.compile(r"[:：]$|^share\b", re.IGNORECASE)
-_SIGN_UP = "textarea, input:is([type=email], [name*=mail i])"
+_SIGN_UP = "textarea[name*=comment i], input:is([type=email], [name*=mail i])"
 _BOXES = frozenset(["div", "section", "aside", "footer", "nav", "form", "ul", "ol", "li", "p", "center"])
 _LONGEST_LABELS = 16  # words
 _LONGEST_APPEAL = 50
@@ -94,7 +94,7 @@ def _holds_only(box: LexborNode, links: set[int]) -> bool:
 
 
 def _sign_up_box(form: LexborNode, body: LexborNode) -> LexborNode | None:
-    """A form that asks for an address or a message, with the few lines that introduce it."""
+    """A form that asks for an address or a comment, with the few lines that introduce it."""
     if not form.css_matches(_SIGN_UP):
         return None
     box, whole = None, plain_words([body], 4 * _LONGEST_APPEAL)
@@ -120,13 +120,15 @@ def _comments(
         box for box in boxes if box.mem_id in holders or box.css_matches("form textarea") or _is_bare(box)
     ]
     found += [node for node in items if is_inside(node, {body.mem_id}) and node.mem_id != body.mem_id]
-    # One that stands amid the post's paragraphs is quoted by the author.
-    found = [box for box in outermost(found) if not _precedes_writing(box, body)]
+    found = [box for box in outermost(found) if not _is_quoted(box, body)]
     before = (next(filter(has_text, islice(siblings(box, "prev"), _NEAR)), None) for box in found)
     return [*found, *(node for node in before if node and opens_comments(node) and not has_sentence(node))]
 
 
-def _precedes_writing(box: LexborNode, body: LexborNode) -> bool:
+def _is_quoted(box: LexborNode, body: LexborNode) -> bool:
+    """Whether it stands in a quotation, or amid the post's paragraphs."""
+    if any(above.tag in ("blockquote", "figure") for above in islice(_within(box, body), 1, None)):
+        return True
     after = islice(beyond(box, body, "next"), _NEAR)
     return any(n.tag == "p" and not n.attributes and plain_words([n], _LINE) > _LINE for n in after)
 

@@ -144,3 +144,20 @@ def test_a_widget_that_the_feed_repeats_too_is_left_out_but_not_the_authors_clos
     posts = [story(n, paragraphs=(*story(n).paragraphs, closing)) for n in range(5)]
     post = read_post(page(CLASSIC, posts[4]), learned(CLASSIC, posts=posts[:4]))
     assert post.text == f"{story(4).text}\n\n{OWN}"
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        '<ul class="related"><li><a href="/older">Kingfishers</a></ul>',
+        '<p class="author"><a href="https://a.example/">Kingfishers</a></p>',
+        '<footer><ol><li>Kingfishers <a href="#r1">back</a></ol></footer>',
+        "<div><p>Kingfishers can be counted here.</p><form><textarea></textarea></form></div>",
+        f"<blockquote>{COMMENTS.replace('Nice photos', 'Kingfishers')}</blockquote>",
+    ],
+)
+def test_the_authors_closing_block_stays_with_one_sample_or_none(closing):
+    theme = CLASSIC.replace("words", "entry-content")
+    older = page(theme.replace("{body}", "{body}" + closing), OLD)
+    for rules in (learned(theme, posts=[story(0)]), SiteRules()):
+        assert "Kingfishers" in read_post(older, rules, listed=True).text

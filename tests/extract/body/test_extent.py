@@ -44,10 +44,20 @@ def text_with(theme, body, feed="full"):
         (f"{{body}}<div><div><p>{LAST}</p>", [LAST]),
         (f"{{body}}<table><tr><td>{LAST}", [LAST]),
         (f"{{body}}<p><b>{LAST}</p>", [LAST]),
+        (f'{{body}}</div><div class="code"><pre>x = 1</pre></div><p>{LAST}</p>', ["x = 1", LAST]),
+        (f"{{body}}</div><p>{MORE}</p><aside>Eels</aside><p>{LAST}</p>", [MORE, "Eels", LAST]),
+        (
+            f'{{body}}</div><p>{MORE}</p><div class="share"><p>Eels</p></div><p>{LAST}</p>',
+            [MORE, "Eels", LAST],
+        ),
+        (f'{{body}}</div><p>{MORE}</p><div class="code"><pre>x = 1</pre></div>', [MORE, "x = 1"]),
+        ("{body}</div><h2>Later</h2><ul><li>Eels</li></ul>", ["Later", "Eels"]),
+        (f"{{body}}</div><p>{LAST}</p><div><p>{MORE}</p>", [LAST, MORE]),
     ],
     ids=[
         *("stray tag", "loose text", "two stray tags", "short lines last", "extended entry", "more"),
         *("second section", "open div", "two open divs", "open table", "open bold"),
+        *("code first", "aside", "named box", "code last", "no sentence", "balanced tags"),
     ],
 )
 def test_the_body_ends_where_the_authors_text_does(theme, feed, body, rest):
@@ -74,6 +84,12 @@ def test_sections_in_wrappers_are_joined_with_the_pictures_between_them():
         f"<aside><p>{MORE}</p></aside>",
         '<div class="old">This note is over two years old.</div>',
         f'<div class="join"><p>{MORE}</p><form><input type="email"></form></div>',
+        f'<div class="abh"><img src="me.jpg"><h4>Ada Reed</h4><p>{MORE}</p></div>',
+        f'<div class="series"><p>{MORE}</p><ol><li><a href="/1">One</a></ol></div>',
+        f'<div class="talk"><h3>3 thoughts</h3><p>{MORE}</p></div>',
+        f'<div class="more-posts"><p><a href="/1">One</a> {LAST}</p></div>',
+        f'<h3>Trackbacks</h3><ol><li><a href="https://a.example/">A blog</a> {MORE}</ol>',
+        "<p>Comments are closed.</p><script>document.write('</div>')</script>",
     ],
 )
 def test_what_the_theme_adds_after_an_older_post_stays_out(after):
