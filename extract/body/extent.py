@@ -48,18 +48,19 @@ class Follower:
     node: LexborNode
     after: LexborNode  # its sibling: the body, or an ancestor of the body
     is_adjacent: bool  # whether `after` holds nothing but the body
+    is_opened: bool  # whether `after` begins with the body
 
 
 def followers(body: LexborNode) -> Iterator[Follower]:
-    is_adjacent = True
+    is_adjacent = is_opened = True
     for above in lineage(body):
         if above.tag in ("body", "html"):
             return
         for node in siblings(above, "next"):
             if _shows(node):
-                yield Follower(node, above, is_adjacent)
-        is_adjacent = is_adjacent and not any(map(has_text, siblings(above, "prev")))
-        is_adjacent = is_adjacent and not any(map(has_text, siblings(above, "next")))
+                yield Follower(node, above, is_adjacent, is_opened)
+        is_opened = is_opened and not any(map(has_text, siblings(above, "prev")))
+        is_adjacent = is_adjacent and is_opened and not any(map(has_text, siblings(above, "next")))
 
 
 def name_of(node: LexborNode) -> str:
@@ -93,26 +94,20 @@ def continuation(
                 found += takewhile(_is_line if found else _is_plain_line, unsure)
             break
         # Amid a spill, only the template or the comments end the text, and no name does.
-        is_amid_spill = bool(found and template) and is_spilled()
-        if _is_apart(node) and not (is_amid_spill and _may_be_inset(node)):
+        is_inset = node.tag == "aside" or (bool(found and template) and is_spilled())
+        if _is_apart(node) and not (is_inset and _may_be_inset(node)):
             break
         is_expected = each.is_adjacent and template is not None
-        if (
-            is_section
-            or _is_extended(each)
-            or (
-                _is_loose_writing(node)
-                and ((is_expected and (found or _is_like_body(node, body))) or is_spilled())
-            )
-        ):
-            # A box at the end of an element is not amid the writing that follows that element.
-            if any(_is_box(box) and not _are_siblings(box, node) for box in unsure):
-                break
-            found, unsure = [*found, *unsure, node], []
-        elif _is_box(node) and has_text(node) and not (found or (each.is_adjacent and is_spilled())):
-            break
-        else:
+        is_loose = _is_loose_writing(node) and not _is_apart(node)
+        is_loose = is_loose and ((is_expected and (bool(found) or _is_like_body(node, body))) or is_spilled())
+        if not (is_section or is_loose or _is_extended(each)):
             unsure.append(node)
+            continue
+        if boxes := [box for box in unsure if (_is_box(box) or _is_apart(box)) and has_text(box)]:
+            is_amid = is_section or _is_twin(each) or found or (each.is_adjacent and is_spilled())
+            if not (is_amid and _are_siblings(boxes[0], node)):
+                break
+        found, unsure = [*found, *unsure, node], []
     return found
 
 
@@ -190,8 +185,8 @@ def _is_apart(node: LexborNode) -> bool:
 
 
 def _is_twin(each: Follower) -> bool:
-    """Whether it has the tag and a class of the element before it, which holds nothing but the body."""
-    if not (each.is_adjacent and each.node.tag == each.after.tag != "article"):
+    """Whether it has the tag and a class of the element before it, which begins with the body."""
+    if not (each.is_opened and each.node.tag == each.after.tag != "article"):
         return False
     ours, theirs = (set((node.attributes.get("class") or "").split()) for node in (each.node, each.after))
     return ours == theirs or not ours.isdisjoint(theirs)
@@ -207,7 +202,9 @@ def _is_extended(each: Follower) -> bool:
     node = each.node
     if not (each.is_adjacent and node.tag in _CONTAINERS and _is_named(node)):
         return False
-    if node.css_matches("form") or lists_teasers(node) or not has_sentence(node):
+    if node.css_matches("form") or lists_teasers(node) or _is_apart(node):
+        return False
+    if not (has_sentence(node) or node.css_matches("pre, figure")):
         return False
     is_marked = _is_twin(each) or _CONTINUES.search(names_of(node))
     if not (is_marked or _is_prose(node, _LEAST_SECTION)):
@@ -244,7 +241,7 @@ def _is_like_body(node: LexborNode, body: LexborNode) -> bool:
         return True
     if node.tag in _CONTAINERS:
         return _is_prose(node, _LONGEST_NOTICE)
-    usual = {None, *(each.attributes.get("class") for each in body.css("p"))}
+    usual = (None, (body.css_first("p") or body).attributes.get("class"))
     is_alike = node.is_text_node or (node.tag not in ("ul", "ol") and node.attributes.get("class") in usual)
     return is_alike and plain_words([node], _LONGEST_NOTICE) > _LONGEST_NOTICE
 

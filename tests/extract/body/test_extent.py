@@ -117,3 +117,20 @@ def test_an_extended_entry_that_the_feed_leaves_out_is_not_taken_for_the_templat
     rules = learn_rules(samples(CLASSIC)[:5] + samples(extended)[5:], None)
     text = read_post(page(extended, OLD), rules).text
     assert text == f"{OLD.text}\n\n{prose(f'chat {OLD.url}', 60)}"
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        '<div class="divider">Eels</div>',
+        '<aside class="pull">Eels</aside>',
+        '<div class="s code"><pre>Eels</pre></div>',
+    ],
+)
+def test_what_stands_between_sections_is_the_authors(between):
+    theme = CLASSIC.replace(
+        '<div class="words">{body}</div>', '<div class="s"><div class="in">{body}</div></div>'
+    )
+    body = f'{{body}}</div><div class="in">{MORE}</div></div>{between}<div class="s"><div class="in">{LAST}'
+    text = read_post(page(theme.replace("{body}", body), OLD), rules_of(theme)).text
+    assert text.split() == f"{OLD.text} {MORE} Eels {LAST}".split()
