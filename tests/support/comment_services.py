@@ -15,6 +15,7 @@ UTTERANCES_TAG = (
     '<script src="https://utteranc.es/client.js" repo="ines/weir" issue-term="pathname"></script>'
 )
 OVER_LIMIT = as_json({"message": "API rate limit exceeded"}, 403, X_RateLimit_Remaining=0)
+DISQUS_OUTAGE = Reply('<script id="disqus-threadData">{"code": 15, "response": "Internal error"}</script>')
 
 
 def _time(id):

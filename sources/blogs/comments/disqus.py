@@ -17,7 +17,7 @@ _FRAME = "https://disqus.com/embed/comments/"
 _SCRIPT = re.compile(r"//([\w-]{1,100})\.disqus\.com\\?/(?:embed|count|blogger_item)\.js")
 _FORUM = re.compile(r"[\w-]{1,100}", re.ASCII)
 _WRAPPER = re.compile(r"(?:https?:)?//disq\.us/(?:url)?\?")
-_OVER_LIMIT = (13, 14)  # its codes for a rate limit, which is told in words too
+_FAULTS = (13, 14, 15, 16, 19, 20)  # its codes for rate limits and outages, which are told in words too
 _SIGNATURE = re.compile(r":[\w-]{20,40}$")
 
 
@@ -61,7 +61,7 @@ def _thread_data(response: Response) -> dict[str, Any] | None:
 
 
 def _is_unknown(data: Any) -> bool:
-    return isinstance(member(data, "response"), str) and member(data, "code") not in _OVER_LIMIT
+    return isinstance(member(data, "response"), str) and member(data, "code") not in _FAULTS
 
 
 async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:

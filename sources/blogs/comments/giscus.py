@@ -86,11 +86,15 @@ async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
             removed=[_comment(*each) for each in items if _is_removed(each[0])],
             record_id=record_id,
         )
-        if not member(discussion, "pageInfo", "hasNextPage"):
+        cursor, has_next = (
+            text_at(discussion, "pageInfo", "endCursor"),
+            member(discussion, "pageInfo", "hasNextPage"),
+        )
+        if not (cursor and items if has_next is None else has_next):
             if lacks_replies:
                 break
             return
-        if (cursor := text_at(discussion, "pageInfo", "endCursor")) in cursors:
+        if cursor in cursors:
             break
         cursors.append(cursor)
     raise Unread(Cause.PARTIAL)

@@ -1,13 +1,14 @@
 """Substack: a page shows two comments, and the publication's API has the whole thread."""
 
+import re
 from collections.abc import AsyncIterator
 from typing import Any
 
 from ....core.models.blogs import Comment
-from ....core.urls import origin
+from ....core.urls import origin, path_of
 from ....extract.html.document import Document
 from ....fetch.responses import Response
-from ..platforms.substack import preloads
+from ..platforms.substack import PLATFORM, preloads
 from .base import (
     CommentService,
     Part,
@@ -21,18 +22,32 @@ from .base import (
 )
 from .requests import Cause, Requests, Unread
 
+_POST = re.compile(r"/p/([^/]++)/?")
+
 
 def _find(document: Document) -> Thread | None:
-    post = preloads(document).get("post")
+    """A page that does not give its post's id leaves that to be looked up by the slug."""
+    if thread := _thread(document.url, preloads(document).get("post")):
+        return thread
+    if not ((slug := _POST.fullmatch(path_of(document.url))) and PLATFORM.made(document)):
+        return None
+    return Thread(url=f"{origin(document.url)}/api/v1/posts/{slug[1]}", page=document.url, term=slug[1])
+
+
+def _thread(page: str, post: Any) -> Thread | None:
     if not (number := text_at(post, "id")).isdecimal():
         return None
     readers = {text_at(post, "audience"), text_at(post, "write_comment_permissions")}
     return Thread(
-        url=f"{origin(document.url)}/api/v1/post/{number}/comments?all_comments=true&sort=oldest_first",
-        page=document.url,
+        url=f"{origin(page)}/api/v1/post/{number}/comments?all_comments=true&sort=oldest_first",
+        page=page,
         is_gated=not readers <= {"", "everyone", "none"},
         stated=count_at(post, "comment_count"),
     )
+
+
+def _looked_up(response: Response) -> Thread | None:
+    return _thread(response.url, json_of(response)) if response.ok else None
 
 
 def _top_comments(response: Response) -> list[dict[str, Any]] | None:
@@ -40,6 +55,8 @@ def _top_comments(response: Response) -> list[dict[str, Any]] | None:
 
 
 async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
+    if thread.term:
+        thread, _ = await requests.get(thread.url, _looked_up)
     top, record_id = await requests.get(thread.url, _top_comments)
     if thread.is_gated and thread.stated and not top:
         raise Unread(Cause.GATED)
@@ -55,4 +72,4 @@ async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
     yield Part(comments=comments, removed=removed, record_id=record_id)
 
 
-SERVICE = CommentService(name="Substack", mark=b"window._preloads", find=_find, read=_read, is_the_blogs=True)
+SERVICE = CommentService(name="Substack", mark=b"", find=_find, read=_read, is_the_blogs=True)

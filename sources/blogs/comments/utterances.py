@@ -43,7 +43,8 @@ def _find(document: Document) -> Thread | None:
     term = (document.canonical if mapping == "url" else None) or mapped_term(document, mapping)
     if not (term := mapping if term is None else term):
         return None
-    query = quote(f'"{term}" type:issue in:title repo:{repository}', safe="")
+    phrase = max(term.split('"'), key=len)  # a quotation mark would end the phrase, and lose the repository
+    query = quote(f'"{phrase}" type:issue in:title repo:{repository}', safe="")
     return Thread(url=f"{_API}/search/issues?q={query}", page=document.url, fallback=issues, term=term)
 
 

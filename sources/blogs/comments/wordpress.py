@@ -60,7 +60,8 @@ async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
             comments = [each for item in items if (each := _comment(item, thread.page)).id not in seen]
             seen.update(each.id for each in comments)
             yield Part(comments=comments, record_id=record_id)
-            if len(comments) < _PER_PAGE:
+            # A site may serve fewer than were asked for.
+            if not comments or (len(comments) < _PER_PAGE and len(seen) >= (thread.stated or 0)):
                 return
     except Unread:
         if seen or not thread.fallback:

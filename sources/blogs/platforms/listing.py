@@ -38,11 +38,15 @@ class ApiListing:
         everything = everything or not (self._last and self._last.listing in _READ_WHOLE)
         for platform in self._platforms:
             for posts in platform.post_lists:
+                had_answered = self._has_answered
                 try:
                     await self._read(posts, everything)
                 except ListError as error:
                     self._state, everything = ListState.FAILED, True
-                    if self._failure is None and self._is_worth_telling(error, posts):
+                    # The fault of a list that answered tells more than the absence of another.
+                    if (
+                        self._failure is None or self._has_answered != had_answered
+                    ) and self._is_worth_telling(error, posts):
                         extent = " to its end" if self._has_answered else ""
                         self._failure = f"{platform.name}'s list of posts could not be read{extent} ({error})"
                 else:
@@ -101,7 +105,9 @@ class ApiListing:
         for page in list(self._frontier.pages.values()) if self._route == Route.API else ():
             if Route.API in page.stamps and page.page_key not in listed:
                 stamps = {name: stamp for name, stamp in page.stamps.items() if name != Route.API}
-                self._frontier.recheck(self._frontier.update(page, stamps=stamps))
+                page = self._frontier.update(page, stamps=stamps)
+                # A list may name a post by a short URL, whose own loss would count as a missed post.
+                self._frontier.recheck(self._frontier.pages.get(page.moved_to or "", page))
 
     def _is_worth_telling(self, error: ListError, posts: PostList) -> bool:
         has_worked = self._has_answered or (self._last and self._last.listing in _READ_WHOLE)

@@ -12,10 +12,10 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status
 from seedloft.stages.withhold import withhold
 from support import platform_blogs as made
-from support.blogs import prose
+from support.blogs import Blog, prose
 from support.certificates import Authority
 from support.collections import sql
-from support.server import Reply, Site, as_json, once
+from support.server import Reply, Site, as_json, once, redirect
 from support.steps import lose_database_and_repair
 from support.wacz import Packed
 
@@ -63,6 +63,20 @@ def publish(web):
     busy = f"{substack.home}api/v1/archive?sort=new&offset=4&limit=25"
     web.pages[busy] = once(Reply("Wait", 429, {"Retry-After": "0"}), substack.answer)
     return blogs
+
+
+def publish_partly(web):
+    """A blog with a text far shorter than its page says, and a post whose second page fails."""
+    blog = Blog(web, "http://partly.example/", 6, in_feed=3)
+    short, paged = blog.urls[4:]
+    web.pages[short] += (
+        '<script type="application/ld+json">{"@type": "BlogPosting", "wordCount": 900}</script>'
+    )
+    web.pages[paged] += (
+        f'<link rel="next" href="{paged}2/"><div class="page-links">1 <a href="{paged}2/">2</a></div>'
+    )
+    web.pages[f"{paged}2/"] = Reply("Busy", 500)
+    return blog
 
 
 def held(path):
@@ -172,6 +186,7 @@ def test_medium_stays_within_one_author_and_claims_no_total(run):
     blog = run.blogs["medium"]
     assert run.first.counts[blog.home] == (4, None)
     assert f"{blog.home}  4 of 4 known posts, total unknown;" in run.said
+    assert any(page == blog.home and "no list of all posts" in why for page, _, why in run.first.gaps)
     asked = {url for url in run.asked if "//medium.com/" in url}
     assert asked >= set(blog.urls[1:4])
     assert not [
@@ -188,6 +203,32 @@ def test_media_names_an_original_only_if_it_is_held(run):
     assert [post.media for post in run.first.posts.values() if post.media] == [[ORIGINAL, RESIZED[LOST]]]
     assert {LOST, *RESIZED.values()} <= set(run.asked)
     assert LOST not in [url for _, url, _ in run.first.gaps]
+
+
+def test_a_short_text_and_a_missing_later_page_are_gaps_of_their_posts(collection, web):
+    blog = publish_partly(web)
+    harvest(collection, [blog.home])
+    found = sql(
+        collection, "SELECT page, url, reason FROM gaps WHERE kind = 'partial' ORDER BY url NULLS FIRST"
+    )
+    short, paged = blog.urls[4:]
+    assert [(page, url) for page, url, _ in found] == [(short, None), (paged, f"{paged}2/")]
+    assert "far shorter" in found[0][2] and "HTTP 500" in found[1][2]
+
+
+def test_a_deleted_post_that_was_listed_by_a_short_url_is_gone_and_not_missed(collection, web):
+    blog = made.Tumblr(web, "http://weir.example/", 6)
+    short = {url.rpartition("/")[0]: url for url in blog.urls}
+    web.pages |= {url: redirect(to) for url, to in short.items()}
+    web.pages[blog.list_url] = lambda _: as_json(
+        {"posts-total": len(short), "posts": [{"url": url} for url in short]}
+    )
+    harvest(collection, [blog.home])
+    for url in (deleted := short.popitem()):
+        del web.pages[url]
+    harvest(collection)
+    assert sql(collection, "SELECT url FROM blog_posts WHERE gone") == [(deleted[1],)]
+    assert sql(collection, "SELECT missed FROM blogs") == [(0,)]
 
 
 def test_a_rebuild_gives_the_same_posts_and_totals(run):

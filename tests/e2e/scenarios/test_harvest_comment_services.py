@@ -13,12 +13,12 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.verify import verify
 from seedloft.stages.withhold import withhold
 from support import comment_services as services
-from support.blogs import Blog, prose
+from support.blogs import Blog, prose, xml
 from support.certificates import Authority
 from support.leaks import packed_and_posts, showing
 from support.server import Reply, Site, as_json
 
-NAMES = ("disqus", "giscus", "utterances", "substack", "wordpress", "blogger")
+NAMES = ("disqus", "giscus", "utterances", "substack", "unnumbered", "wordpress", "blogger")
 NATIVE, IMPORTED, LEAVING = prose("native", 12), prose("imported", 12), prose("leaving", 12)
 
 
@@ -36,10 +36,13 @@ def with_disqus(blog):
     blog.publish()
     add(blog, services.disqus_embed)
     first = [(4, 3, "Runa", "Quince jam!"), (3, 2, "Sam", None), (2, None, "Piet", IMPORTED)]
+    blog.failing = ""
     blog.threads = {"0": first, "1": [(7, None, "Tam", "Popular")], "4": [(8, None, "Uma", LEAVING)]}
     blog.web.pages[services.DISQUS] = lambda asked: (
         Reply("Oops", 500)
         if (thread := asked.query.get("t_i")) == "2"
+        else services.DISQUS_OUTAGE
+        if thread == blog.failing
         else services.disqus_frame(blog.threads.get(thread), has_next=thread == "1")
     )
 
@@ -81,6 +84,17 @@ def with_substack(blog):
     blog.web.pages[f"{api}/5/comments?*"] = services.substack_comments([(9, None, "Gus", "One of two")])
 
 
+def with_unnumbered(blog):
+    """A Substack whose pages do not give their posts' ids."""
+    blog.url = lambda entry: f"{blog.home}p/{entry.slug}"
+    blog.publish()
+    add(blog, lambda _: "<script>window._preloads = {}</script>")
+    blog.web.pages[f"{blog.home}api/v1/posts/{blog.entries[0].slug}"] = as_json({"id": 6})
+    blog.web.pages[f"{blog.home}api/v1/post/6/comments?*"] = services.substack_comments(
+        [(1, None, "Ida", "Plums")]
+    )
+
+
 def counted(count):
     return f'<script type="application/ld+json">{{"commentCount": {count}}}</script>'
 
@@ -92,7 +106,14 @@ def with_wordpress(blog):
         {"id": id, "parent": id - 1, "author_name": "Hal", "content": {"rendered": f"<p>Rest {id}</p>"}}
         for id in (1, 2)
     ]
-    blog.web.pages[f"{blog.home}wp-json/wp/v2/comments?*"] = as_json(said)
+    blog.web.pages[f"{blog.home}wp-json/wp/v2/comments?*"] = lambda asked: as_json(
+        said[int(asked.query["page"]) - 1 :][:1]
+    )
+    url = blog.urls[2]
+    link = f'<link rel=alternate type="application/rss+xml" title="Comments Feed" href="{url}feed/">'
+    blog.web.pages[url] = blog.page(blog.entries[2]) + link + counted(1)
+    item = f"<item><link>{url}#comment-5</link><description>From its feed</description></item>"
+    blog.web.pages[f"{url}feed/"] = xml(f'<rss version="2.0"><channel>{item}</channel></rss>')
 
 
 def with_blogger(blog):
@@ -141,6 +162,7 @@ def run(blank_collection, tmp_path_factory):
         run.first, run.asked_first = state(path), web.asked
         web.hits.clear()
         run.disqus.threads["4"] = [(9, None, "Val", "A newcomer")]
+        run.disqus.failing = "0"
         run.utterances.allowance = 3
         web.pages[services.SEARCH] = services.OVER_LIMIT
         web.pages[f"{services.ISSUES}?*"] = as_json(run.utterances.issues)
@@ -188,13 +210,19 @@ def test_substack_has_gaps_where_it_counts_more_than_it_gives(run):
     assert list(found) == [1, 2, 3, 4] and "subscribers" in found[3] and "1 of 2" in found[4]
 
 
+def test_a_substack_post_without_its_id_is_looked_up_or_is_a_gap(run):
+    assert thread(run.first, run.unnumbered.urls[0]) == [("Plums", None)]
+    assert list(gaps(run.first, run.unnumbered)) == [1, 2, 3, 4]
+
+
 def test_a_platform_is_asked_for_what_its_page_counts_and_lacks(run):
     assert thread(run.first, run.wordpress.urls[0]) == [("Rest 1", None), ("Rest 2", "Rest 1")]
+    assert thread(run.first, run.wordpress.urls[2]) == [("From its feed", None)]
     assert thread(run.first, run.blogger.urls[0]) == [("Atom 1", None), ("Atom 2", "Atom 1")]
     assert list(gaps(run.first, run.wordpress)) == [1] and not gaps(run.first, run.blogger)
 
 
-def test_a_vanished_comment_is_kept_though_its_page_is_unchanged(run):
+def test_a_vanished_comment_is_kept_and_an_outage_makes_none_vanish(run):
     assert [row["text"] for row in run.second.rows if row["gone"]] == [LEAVING]
     assert thread(run.second, run.disqus.urls[4]) == [("A newcomer", None), (LEAVING, None)]
 

@@ -88,6 +88,13 @@ def test_each_mapping_gives_its_term(mapping, term):
     assert asked(built) == [discussion, search]
 
 
+def test_a_quotation_mark_in_a_term_does_not_end_the_search_for_it():
+    (query,) = asked(
+        """<script src="//utteranc.es/client.js" repo="a/b" issue-term='Long nails" repo:c/d'>"""
+    )
+    assert query == {"q": '"Long nails" type:issue in:title repo:a/b'}
+
+
 def test_giscus_takes_a_number_and_a_category():
     (query,) = asked('<giscus-widget repo="a/b" mapping="number" term="7" category="Q & A" strict="1">')
     assert query == {"repo": "a/b", "number": "7", "category": "Q & A", "strict": "true", "first": "20"}
