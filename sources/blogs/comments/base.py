@@ -14,6 +14,7 @@ from ....extract.html.document import Document
 from ....extract.html.render import render_html
 from ....extract.metadata.dates import parse_date
 from ....fetch.responses import Response
+from ..platforms.reading import at
 from .requests import Requests
 
 _EMAIL = re.compile(r"([^\s@]++)@[\w-]++\.[\w.-]++")
@@ -62,19 +63,13 @@ def parsed_json(source: str | bytes) -> Any:
         return None
 
 
-def member(data: Any, *path: str) -> Any:
-    for name in path:
-        data = data.get(name) if isinstance(data, dict) else None
-    return data
-
-
 def text_at(data: Any, *path: str) -> str:
-    value = member(data, *path)
+    value = at(data, *path)
     return str(value) if type(value) in (str, int) else ""
 
 
 def count_at(data: Any, *path: str) -> int | None:
-    value = member(data, *path)
+    value = at(data, *path)
     return value if type(value) is int and 0 <= value < 10**9 else None
 
 

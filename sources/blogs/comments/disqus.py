@@ -9,7 +9,8 @@ from ....core.models.blogs import Comment
 from ....extract.html.document import Document
 from ....fetch.responses import Response
 from ...pages import document_of
-from .base import CommentService, Part, Thread, comment, member, objects_in, parsed_json, plain_text, text_at
+from ..platforms.reading import at
+from .base import CommentService, Part, Thread, comment, objects_in, parsed_json, plain_text, text_at
 from .embeds import Settings, of_attributes, of_frame, of_scripts, scripts_naming
 from .requests import Cause, Requests, Unread
 
@@ -57,11 +58,11 @@ def _thread_data(response: Response) -> dict[str, Any] | None:
     document = document_of(response) if response.ok or response.status in (400, 404) else None
     script = document and document.tree.css_first("script#disqus-threadData")
     data = parsed_json(script.text()) if script else None
-    return data if _is_unknown(data) or objects_in(member(data, "response", "posts")) is not None else None
+    return data if _is_unknown(data) or objects_in(at(data, "response", "posts")) is not None else None
 
 
 def _is_unknown(data: Any) -> bool:
-    return isinstance(member(data, "response"), str) and member(data, "code") not in _FAULTS
+    return isinstance(at(data, "response"), str) and at(data, "code") not in _FAULTS
 
 
 async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
@@ -74,13 +75,13 @@ async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
                 raise
     if _is_unknown(data) and not thread.term:
         raise Unread(Cause.FAILED, "a script names the thread, and the page's URL does not find it")
-    posts = member(data, "response", "posts") or []
+    posts = at(data, "response", "posts") or []
     yield Part(
         comments=[_comment(post) for post in posts if not _is_removed(post)],
         removed=[_comment(post) for post in posts if _is_removed(post)],
         record_id=record_id,
     )
-    if member(data, "cursor", "hasNext") or member(data, "response", "cursor", "hasNext"):
+    if at(data, "cursor", "hasNext") or at(data, "response", "cursor", "hasNext"):
         raise Unread(Cause.PARTIAL)
 
 

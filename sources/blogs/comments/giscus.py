@@ -8,6 +8,7 @@ from ....core.models.blogs import Comment
 from ....core.urls import origin
 from ....extract.html.document import Document
 from ....fetch.responses import Response
+from ..platforms.reading import at
 from .base import (
     CommentService,
     Part,
@@ -15,7 +16,6 @@ from .base import (
     comment,
     count_at,
     json_of,
-    member,
     objects_in,
     plain_text,
     text_at,
@@ -61,12 +61,12 @@ def _find(document: Document) -> Thread | None:
 def _discussion(response: Response) -> dict[str, Any] | None:
     """Empty if there is none, as before a post's first comment."""
     data = json_of(response)
-    if response.status == 404 and member(data, "error"):
+    if response.status == 404 and at(data, "error"):
         return {}
     if not (response.ok and isinstance(data, dict) and "discussion" in data):
         return None
     discussion = data["discussion"] or {}
-    return discussion if not discussion or objects_in(member(discussion, "comments")) is not None else None
+    return discussion if not discussion or objects_in(at(discussion, "comments")) is not None else None
 
 
 async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
@@ -88,7 +88,7 @@ async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:
         )
         cursor, has_next = (
             text_at(discussion, "pageInfo", "endCursor"),
-            member(discussion, "pageInfo", "hasNextPage"),
+            at(discussion, "pageInfo", "hasNextPage"),
         )
         if not (cursor and items if has_next is None else has_next):
             if lacks_replies:

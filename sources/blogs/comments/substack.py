@@ -8,6 +8,7 @@ from ....core.models.blogs import Comment
 from ....core.urls import origin, path_of
 from ....extract.html.document import Document
 from ....fetch.responses import Response
+from ..platforms.reading import at
 from ..platforms.substack import PLATFORM, preloads
 from .base import (
     CommentService,
@@ -16,7 +17,6 @@ from .base import (
     comment,
     count_at,
     json_of,
-    member,
     objects_in,
     text_at,
 )
@@ -51,7 +51,7 @@ def _looked_up(response: Response) -> Thread | None:
 
 
 def _top_comments(response: Response) -> list[dict[str, Any]] | None:
-    return objects_in(member(json_of(response), "comments")) if response.ok else None
+    return objects_in(at(json_of(response), "comments")) if response.ok else None
 
 
 async def _read(thread: Thread, requests: Requests) -> AsyncIterator[Part]:

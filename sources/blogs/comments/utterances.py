@@ -8,6 +8,7 @@ from ....core.models.blogs import Comment
 from ....core.text import one_line
 from ....extract.html.document import Document
 from ....fetch.responses import Response
+from ..platforms.reading import at
 from .base import (
     CommentService,
     Part,
@@ -15,7 +16,6 @@ from .base import (
     comment,
     count_at,
     json_of,
-    member,
     objects_in,
     plain_text,
     text_at,
@@ -54,7 +54,7 @@ def _issues(value: Any) -> list[Issue] | None:
 
 def _hits(response: Response) -> dict[str, Any] | None:
     data = json_of(response) if response.ok else None
-    return data if _issues(member(data, "items")) is not None else None
+    return data if _issues(at(data, "items")) is not None else None
 
 
 def _listed(response: Response) -> list[Issue] | None:

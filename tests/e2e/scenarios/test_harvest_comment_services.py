@@ -15,6 +15,7 @@ from seedloft.stages.withhold import withhold
 from support import comment_services as services
 from support.blogs import Blog, prose, xml
 from support.certificates import Authority
+from support.collections import sql
 from support.leaks import packed_and_posts, showing
 from support.server import Reply, Site, as_json
 
@@ -110,7 +111,7 @@ def with_wordpress(blog):
         said[int(asked.query["page"]) - 1 :][:1]
     )
     url = blog.urls[2]
-    link = f'<link rel=alternate type="application/rss+xml" title="Comments Feed" href="{url}feed/">'
+    link = f'<link rel=alternate type="text/xml" title="Comments" href="{url}feed/">'
     blog.web.pages[url] = blog.page(blog.entries[2]) + link + counted(1)
     item = f"<item><link>{url}#comment-5</link><description>From its feed</description></item>"
     blog.web.pages[f"{url}feed/"] = xml(f'<rss version="2.0"><channel>{item}</channel></rss>')
@@ -124,7 +125,8 @@ def with_blogger(blog):
             f"""<feed xmlns='http://www.w3.org/2005/Atom'
                 xmlns:openSearch='http://a9.com/-/spec/opensearchrss/1.0/'>
                 <openSearch:totalResults>2</openSearch:totalResults><entry><id>{id}</id>{link}
-                <link rel='alternate' href='{blog.urls[0]}#c{id}'/><content>Atom {id}</content></entry></feed>""",
+                <link rel='alternate' href='{blog.urls[0]}#c{id}'/>
+                <content>Atom {id}</content></entry></feed>""",
             content_type="application/atom+xml",
         )
 
@@ -238,6 +240,19 @@ def test_they_are_read_again_with_no_network(run, copy):
     assert not verify(copy, repair=True).failures
     assert state(copy).rows == run.second.rows
     assert state(copy).gaps.keys() == run.second.gaps.keys()
+
+
+def test_comments_that_took_a_login_are_restricted_though_their_page_is_not(collection, web, tmp_path):
+    blog = Blog(web, "http://weir.example/", 3)
+    add(blog, lambda at: services.substack_preloads(at + 1, 1, "only_paid"))
+    web.pages[f"{blog.home}api/v1/post/1/comments?*"] = lambda asked: services.substack_comments(
+        [(1, None, "Ida", "Plums")] if asked.headers.get("Cookie") else []
+    )
+    harvest(collection, [blog.home])
+    (cookies := tmp_path / "cookies.txt").write_text("weir.example\tFALSE\t/\tFALSE\t0\tsid\tabc\n")
+    harvest(collection, cookies=cookies)
+    assert [(row["text"], row["restricted"]) for row in comment_rows(collection)] == [("Plums", True)]
+    assert sql(collection, "SELECT url FROM blog_posts WHERE restricted") == [(blog.urls[0],)]
 
 
 def test_takedowns_reach_the_stored_responses(run, copy):
