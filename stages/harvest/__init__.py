@@ -94,7 +94,8 @@ def harvest(
             )
         with visit(folder):
             harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
-            declaring = record_sites(folder, [*settings.blogs, *accepted])
+            listed = [*settings.blogs, *accepted]
+            declaring = record_sites(folder, listed, idle=set(listed) - set(urls))
         sites, allowed = distinct(declaring, urls), bounds.max_megabytes * 1_000_000 or math.inf
         allowances = {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
         fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
@@ -105,7 +106,7 @@ def harvest(
             sum_up_harvest(folder, harvests, declaring, outcome, fetching)
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)
-            note_unused_files(folder, [*settings.blogs, *accepted], declaring.values(), outcome)
+            note_unused_files(folder, listed, declaring.values(), outcome)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
 

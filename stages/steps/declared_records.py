@@ -1,13 +1,14 @@
 """The records that sites' rules declare: fetching their pages, and reading them from the WARCs."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 from operator import attrgetter
 
+from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.captures import Fetch, History, Purpose
 from ...core.models.harvests import PageState
@@ -30,8 +31,13 @@ from .requisites import fetch_requisites
 from .rule_files import load_rules, place_of_records, places_above, rule_path
 
 
-def record_sites(folder: Folder, blog_urls: Sequence[str]) -> dict[str, RecordSite]:
-    """For each URL, the nearest site at or above it that declares records, if there is one."""
+def record_sites(
+    folder: Folder, blog_urls: Sequence[str], idle: Container[str] = ()
+) -> dict[str, RecordSite]:
+    """For each URL, the nearest site at or above it that declares records, if there is one.
+
+    The `idle` URLs have no part in this run, so a mistake in their rules does not stop it.
+    """
     homes = {blog.address: blog.blog for blog in earlier_harvests(folder) if blog.ever_reached}
     sites: dict[str, RecordSite] = {}
     files: dict[str, str] = {}
@@ -39,7 +45,13 @@ def record_sites(folder: Folder, blog_urls: Sequence[str]) -> dict[str, RecordSi
         url, home = typed_url(address) or address, homes.get(address)
         if home and bare_host(home) == bare_host(url):
             url = on_origin(url, home)  # use the scheme that the crawl found to work
-        if place := place_of_records(folder, [*places_above(url), *places_above(home or url)]):
+        try:
+            place = place_of_records(folder, [*places_above(url), *places_above(home or url)])
+        except UsageError:
+            if address in idle:
+                continue
+            raise
+        if place:
             name = files[address] = rule_path(folder, place).name
             site = sites.get(name) or RecordSite(site=place, urls=(), rules=load_rules(folder, place))
             sites[name] = replace(site, urls=(*site.urls, url))

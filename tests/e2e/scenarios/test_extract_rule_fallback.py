@@ -62,12 +62,11 @@ def test_a_lesson_tells_of_its_sample_and_then_of_every_post(collection, blog):
     assert posts(collection) == before
 
 
-def test_a_harvest_counts_only_the_posts_that_it_read_with_the_rule(collection, blog):
+def test_a_harvest_reads_the_held_posts_too_with_an_edited_rule(collection, blog):
     rule_path(Folder(collection), blog.home).write_text('body = ".story > div"\ncomments.select = ".absent"')
     blog.write().comments = [("Piet", prose("two", 20))]
     blog.publish()
     outcome = harvest(collection, delay=0)
-    assert says(outcome, "body: the learned rule answered on 1 of ")
+    assert says(outcome, "body: the learned rule answered on 4 of 15 posts")
     assert says(outcome, "comments: the learned rule answered on ")
-    assert says(outcome, "read since the rules changed")
     assert sql(collection, "SELECT count_if(text <> ''), sum(len(comments)) FROM blog_posts") == [(15, 2)]
