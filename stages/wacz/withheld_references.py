@@ -41,19 +41,36 @@ def quoting_withheld(folder: Folder, withheld: Container[str]) -> set[str]:
         if post["url"] in withheld or post["page_key"] in own:
             openings[post["page_key"]].add(_letters(post["opening"])[:_LETTERS_OF_A_QUOTATION])
             hosts |= {bare_host(url) for url in (post["blog"], post["feed"]) if url}
-    held = whole_pages(folder) if hosts else {}
+    quoting = stored.listings_of_withheld_records(folder)
+    if not hosts:
+        return quoting
     # Other pages are drawn from the JSON that a browser requested, so the post is cut out of that instead.
-    requested = requesting_pages(folder) if hosts else {}
-    return stored.listings_of_withheld_records(folder) | {
+    requested = requesting_pages(folder)
+    titles = stored.withheld_titles(folder)
+
+    def quotes(capture: Fetch) -> bool:
+        """A blog's feed may be on any host, and may name a post by a counter's link or by a former URL."""
+        is_on_blog = bare_host(capture.url) in hosts
+        if is_on_blog and ((key := page_key(capture.url)) in own or key in posts):
+            return key in own
+        if not (is_on_blog or capture.mime.endswith(("xml", "json"))):
+            return False
+        response = stored_response(folder, History(capture))
+        if (feed := feed_of(response)) is None:
+            return is_on_blog and _quotes(response, openings)
+        named = (fetchable(url or "") for entry in feed.entries for url in (entry.url, entry.guid))
+        return (is_on_blog or bare_host(fetchable(feed.home or "") or feed.url) in hosts) and (
+            any(url in withheld or page_key(url) in openings for url in named if url)
+            or any(entry.title in titles for entry in feed.entries)
+        )
+
+    return quoting | {
         capture.url
-        for host in hosts
-        for capture in held.get(host, ())
+        for captures in whole_pages(folder).values()
+        for capture in captures
         if capture.url not in withheld
         and not ("json" in capture.mime and capture.url in requested)
-        and (
-            (key := page_key(capture.url)) in own
-            or (key not in posts and _quotes(stored_response(folder, History(capture)), openings))
-        )
+        and quotes(capture)
     }
 
 
@@ -96,9 +113,7 @@ def withheld_texts(folder: Folder, withheld: Withheld) -> tuple[WithheldPosts, s
 
 
 def _quotes(response: Response, openings: Mapping[str, set[str]]) -> bool:
-    if feed := feed_of(response):
-        links = (fetchable(entry.url) for entry in feed.entries if entry.url)
-    elif "json" in response.record.mime:  # a platform's API
+    if "json" in response.record.mime:  # a platform's API
         links = map(fetchable, _URL.findall(response.body().decode(errors="replace").replace("\\/", "/")))
     elif page := document_of(response):
         # A comment's permalink may show its whole post, and name it only as its canonical URL.
