@@ -137,7 +137,8 @@ def _entry(teaser: Teaser, page: Document, shared: _Shared) -> tuple[FeedEntry, 
     body = marked_body(page.tree)[0]
     offers = page_candidates(page, Markup(page, body), rules, language)
     pieces, spans = outline(page.tree)
-    announced = None if (title := _title(teaser, page, offers, rules)) else _announced(teaser, pieces, shared)
+    title = _title(teaser, page, offers, rules)
+    announced = None if title else _announced(teaser, page, pieces, shared)
     title = title or announced
     heading = _heading(page, title or "")
 
@@ -204,12 +205,19 @@ def _title(teaser: Teaser, page: Document, offers: FieldCandidates, rules: SiteR
     return visible_text(heading, _SUBTITLES) or visible_text(heading)
 
 
-def _announced(teaser: Teaser, pieces: Iterable[Piece], shared: _Shared) -> str | None:
-    """The title where no markup gives one: the page's first line of its own, if the teaser has it too."""
-    own = (piece for piece in pieces if piece.words and piece.text not in shared.texts)
-    first = next((piece for piece in own if not parse_date(piece.text, "dmy", None)), None)
-    is_short = first is not None and len(first.words) < _LINE and len(first.text) < _LONGEST_LINE
-    return first.text if first and is_short and letters(first.text) in letters(teaser.text) else None
+def _announced(teaser: Teaser, page: Document, pieces: Iterable[Piece], shared: _Shared) -> str | None:
+    """The title where no markup gives one: the page's first line of its own, if the teaser has it too.
+
+    A plain paragraph, or a line that nothing follows, is the text of an untitled note.
+    """
+    own = (piece for piece in pieces if piece.text not in shared.texts)
+    undated = (p for p in own if len(p.words) >= _LINE or not (p.words and parse_date(p.text, "dmy", None)))
+    first = next((piece for piece in undated if piece.words), None)
+    if first is None or len(first.words) >= _LINE or len(first.text) >= _LONGEST_LINE:
+        return None
+    is_plain = any(words(p.text(deep=False)) == first.words for p in page.tree.css("p:not([class], [id])"))
+    is_heading = not is_plain and any(not piece.linked for piece in undated)
+    return first.text if is_heading and letters(first.text) in letters(teaser.text) else None
 
 
 def _opening(writing: Iterable[Piece]) -> str:

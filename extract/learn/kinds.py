@@ -133,7 +133,7 @@ def infer_kinds(
             posts.append((entry, page))
             if is_dated(page.url) or (teaser.published and same_day(teaser.published, entry.published)):
                 announced.append((entry, page))
-    days = {(entry.published or "")[:10] for entry, _ in posts}
+    days = {(entry.published or "")[:10] for entry, page in posts if not _is_fact(entry, page)}
     if has_own_place and (
         len(posts) * 2 <= len(pages) or not (announced or len(days) >= _FEWEST_UNANNOUNCED)
     ):
@@ -179,6 +179,12 @@ def _is_revision(entry: FeedEntry, page: Document) -> bool:
         return found is not None and not parse_date(found.string[: found.start()], "dmy")
 
     return bool(nodes := _showing_date(entry, page)) and all(map(says_so, nodes))
+
+
+def _is_fact(entry: FeedEntry, page: Document) -> bool:
+    """Whether its date is a value beside a label in a table, such as the day on which a bridge was built."""
+    values = page.tree.css("th + td, td + td, dt + dd")
+    return bool(nodes := _showing_date(entry, page)) and all(node in values for node in nodes)
 
 
 def _shared_texts(pages: Sequence[Document]) -> set[str]:

@@ -107,7 +107,7 @@ async def _with_side_feeds(site: Located, *, keeps_feed: bool) -> Located:
     if not (site.home and site.feed):
         return site
     feeds = [site.feed]
-    for url in advertised_feeds(site.home):
+    for url in advertised_feeds(site.home, only_own=True):
         if url != site.feed.url and url not in site.renderer.excluded:
             feed = feed_of(await site.renderer.fetcher.get(url, if_backing_off))
             if feed and feed.url not in (other.url for other in feeds) and not is_of_comments(feed):
@@ -162,15 +162,18 @@ async def _open(renderer: Renderer, given: str) -> tuple[Response, Document | No
     raise SourceError(f"it is blocked by a {interstitial}" if interstitial else response.problem)
 
 
-def advertised_feeds(page: Document, *, of_comments: bool = False) -> list[str]:
-    """Feeds named in the page's head, and then those that it merely links to."""
+def advertised_feeds(page: Document, *, of_comments: bool = False, only_own: bool = False) -> list[str]:
+    """Feeds named in the page's head, and then those that it merely links to.
+
+    `only_own` leaves out links to a feed service, which may be a blogroll's.
+    """
     found = []
     for node in page.tree.css("link[rel~=alternate][href], link[rel~=feed][href], a[href]"):
         href = node.attrs.get("href") or ""
         is_link = node.tag == "a"
         is_feed = _FEED_LINK.search(href) if is_link else _FEED_TYPE.search(node.attrs.get("type") or "")
         if is_feed and not _OF_AN_API.search(href) and (url := page.resolve(href)):
-            if is_link and bare_host(url) != bare_host(page.url) and "//feed" not in url:
+            if is_link and bare_host(url) != bare_host(page.url) and (only_own or "//feed" not in url):
                 continue  # a link to another blog's feed
             title = (node.attrs.get("title") or "").rpartition("»")[2]
             if bool(_OF_COMMENTS.search(f"{url[len(origin(url)) :]} {title}")) == of_comments:

@@ -45,6 +45,7 @@ class FeedListing:
         self._kinds, self._save, self._drain, self._everything = kinds, save, drain, everything
         self._fetcher = site.renderer.fetcher
         self._done: set[str] = set()
+        self._pageless: dict[str, str | None] = {}  # the feed that first listed each such entry, by its URL
         self._may_go_on = True
 
     async def read_all(self, reuse: Reuse) -> None:
@@ -74,7 +75,8 @@ class FeedListing:
             if feed is self._site.feed:
                 self._frontier.note_latest(self.entries)
             for key, url, entry in pageless:
-                self._keep_entry(key, url, entry, record)
+                if self._pageless.setdefault(url, side) == side:
+                    self._keep_entry(key, url, entry, record)
             self._may_go_on = await self._drain(Urgency.IN_FEED)  # at once, to hold one page in memory
             for key, entry in self.entries.items():
                 page = self._frontier.pages[key]

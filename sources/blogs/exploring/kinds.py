@@ -52,7 +52,8 @@ class Survey:
         """The feeds that sections advertise. Those of tags and dates would only list the same posts again."""
         bare = SiteRules(home=rules.home)
         pages = (self.held(page.url) for page in self._hubs() if not is_listing_url(page.url, bare))
-        return list(dict.fromkeys(url for page in pages if page for url in advertised_feeds(page)))
+        feeds = (url for page in pages if page for url in advertised_feeds(page, only_own=True))
+        return list(dict.fromkeys(feeds))
 
     async def kinds_in_feed(
         self,

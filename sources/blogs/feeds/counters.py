@@ -29,11 +29,12 @@ class Counters:
 
     async def follow(self, feed: Feed) -> None:
         """Ask each counter where its links lead. A link that is held is not asked for again."""
+        if bare_host(fetchable(feed.home or "") or feed.url) not in self._hosts:
+            return  # another site's feed
         links = [url for entry in feed.entries if (url := self._doubtful_link(entry))]
-        of_feed = {bare_host(url) for url in (feed.url, fetchable(feed.home or "")) if url}  # another site's
         for host, count in Counter(map(bare_host, links)).items():
             its = list(dict.fromkeys(url for url in links if bare_host(url) == host))
-            if host == self.former_host or (host not in self._hosts and {host} == of_feed):
+            if host == self.former_host:
                 continue
             if host not in self._is_counter and count >= _LEAST_SHARE * len(feed.entries):
                 self._is_counter[host] = await self._proves_counter(host, its) or self._is_shut(feed, its[0])

@@ -1,5 +1,6 @@
 """Finding every post: by what was learned, in every feed, and of every kind."""
 
+import gzip
 import re
 import shutil
 from functools import partial
@@ -7,11 +8,13 @@ from functools import partial
 from seedloft.curate.exports import post_rows
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
+from seedloft.stages.withhold import withhold
 from support.blogs import Blog, prose
 from support.server import Reply, redirect
 from support.shared_runs import SharedRuns
 from support.stages.kinds import LINK, LOOSE, NOTE, PHOTO, PLAIN_ITEM, UNTITLED, Section, feed_link
 from support.steps import lose_database_and_repair
+from support.wacz import Packed
 
 runs = SharedRuns()
 KINDS = {
@@ -26,6 +29,14 @@ KINDS = {
     "links": partial(Section, index="links/", path="links/{name}.html", template=LINK),
     "bare": partial(Section, index="said/", path="said/{name}/", template=LOOSE, item=PLAIN_ITEM),
     "at the root": partial(Section, index="jottings/", path="{name}/"),
+    "shown whole": partial(
+        Section,
+        index="said/",
+        path="said/{number}/",
+        template=UNTITLED,
+        item='<div><p>{text}</p><a href="{url}">{day}</a></div>',
+        words=7,
+    ),
     "by query": partial(Section, index="jottings/", path="note.php?id={number}"),
 }
 NO_POSTS = {
@@ -35,6 +46,13 @@ NO_POSTS = {
     ),
     "undated": partial(
         Section, index="walks/", path="walks/{name}/", template="<h1>{title}</h1><p>{text}</p>"
+    ),
+    "facts": partial(
+        Section,
+        index="locks/",
+        path="locks/{name}/",
+        template="<h1>{title}</h1><dl><dt>Opened<dd>{day}</dl><div class=about><p>{text}</p></div>",
+        item=PLAIN_ITEM,
     ),
     "standing": partial(Section, index="more/", path="{name}/", item=PLAIN_ITEM),
     "days": partial(
@@ -145,6 +163,31 @@ async def test_feeds_that_add_no_posts(host):
         (blog.url(e), e.title) for e in blog.entries
     ]
     assert not [url for url in host.asked if "atom/feed/?" in url or url in other.urls]
+
+
+@runs.test
+async def test_a_blogrolls_feeds_are_not_read(host):
+    blog = host.blog(posts=4)
+    blog.sidebar += (
+        f'<a href="{(friend := host.other("feeds").replace("feeds-", "feeds."))}friend">Friend</a>'
+    )
+    blog.publish()
+    await host.harvest(blog.home)
+    assert host.post_urls == blog.urls
+    assert not host.column(f"SELECT url FROM fetches WHERE starts_with(url, '{friend}')", by="url")
+
+
+@runs.test
+async def test_notes_on_one_page_that_two_feeds_list(host):
+    blog = host.blog(posts=4)
+    blog.head += feed_link("/log.rss") + feed_link("/log.atom")
+    blog.publish()
+    urls = [f"{blog.home}log/#n{n}" for n in range(2)]
+    for name in ("log.rss", "log.atom"):
+        items = [blog.item(blog.write(), url, name + url[-1]) for url in urls]
+        host.pages[blog.home + name] = blog.feed([], items=items)
+    await host.harvest(blog.home)
+    assert sorted(url for url in host.post_urls if "#" in url) == urls
 
 
 @runs.each("another host", "two hops", "own host", "forbidden", "dead", "given as the feed")
@@ -280,3 +323,18 @@ def test_the_same_rows_come_from_the_warcs(collection, web):
     assert rows() == harvested
     lose_database_and_repair(collection)
     assert rows() == harvested
+
+
+def test_a_withheld_post_does_not_leave_in_a_counted_feed_or_a_side_feed(collection, web):
+    blog = Blog(web, posts=4)
+    blog.head += feed_link(side := "http://mirror.example/all.xml")
+    blog.publish()
+    links = [f"http://clicks.example/{entry.number}" for entry in blog.entries]
+    web.pages |= {link: redirect(url) for link, url in zip(links, blog.urls, strict=True)}
+    items = [blog.item(entry, link, f"n{link[-1]}") for entry, link in zip(blog.entries, links, strict=True)]
+    web.pages |= {f"{blog.home}feed/": blog.feed([], items=items), side: blog.feed(blog.entries)}
+    withhold(collection, blog.urls[:1], reason="asked")
+    harvest(collection, [blog.home])
+    packed = Packed(collection)
+    assert side in web.asked and {*blog.urls[1:]} <= packed.urls
+    assert prose(-4).encode() not in gzip.decompress(packed.warc)
