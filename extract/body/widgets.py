@@ -23,7 +23,7 @@ _SUSPECTS = """form, [itemtype$='/Comment'],
     :is(div, section, article, ol, ul, li, details):is([class*=omment], [id*=omment], [id^=disqus])"""
 _SHARES = re.compile(r"(^|&)(share=|action=share\b)")
 _LABEL = re.compile(r"[:：]$|^share\b", re.IGNORECASE)
-_SIGN_UP = "textarea[name*=comment i], input:is([type=email], [name*=mail i])"
+_SIGN_UP = "[method=post i] textarea, textarea[name*=comment i], input:is([type=email], [name*=mail i])"
 _BOXES = frozenset(["div", "section", "aside", "footer", "nav", "form", "ul", "ol", "li", "p", "center"])
 _LONGEST_LABELS = 16  # words
 _LONGEST_APPEAL = 50

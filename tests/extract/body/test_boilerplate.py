@@ -18,6 +18,7 @@ SHARE = (
     f'<li><a href="{OLD.url}?share=mail">Mail</a><li><a href="#">Print</a></ul></div>'
 )
 SIGN_UP = '<div><p>New notes come by post every week.</p><form><input type="email"></form></div>'
+REPLY = '<div><h3>Add yours</h3><form method="POST"><textarea name="message"></textarea></form></div>'
 COMMENTS = (
     '<h3>1 Comment</h3><ol class="comments"><li class="comment" id="comment-7">'
     '<b class="author">Mo</b> <time datetime="2020-01-02">2 January 2020</time><p>Nice photos.</p></ol>'
@@ -90,7 +91,7 @@ def test_a_box_that_the_template_puts_amid_the_text_is_left_out(feed):
     assert read_post(shown(long(20)), rules, listed=True).text == long(20).text.replace("@\n\n", "")
 
 
-@pytest.mark.parametrize("widget", [SHARE, SIGN_UP, COMMENTS])
+@pytest.mark.parametrize("widget", [SHARE, SIGN_UP, REPLY, COMMENTS])
 def test_a_widget_that_no_sample_had_is_known_by_what_it_does(widget):
     for rules in (rules_of("{body}", "full"), SiteRules()):
         assert text_of("{body}" + widget, rules) == OLD.text
