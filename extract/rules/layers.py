@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .file import parse_rules, rules_to_toml, section
-from .model import FIELDS, LEARNED, SiteRules
+from .model import FIELDS, LEARNED, BodyRule, SiteRules
 
 _NAMED = ("fields", "records")
 _AS_LEARNED = "How Seedloft knows which parts you have changed. Delete a line to keep that part for good."
@@ -67,7 +67,7 @@ def layered(learned: SiteRules, *layers: Layer) -> SiteRules:
             if part in FIELDS:
                 changes["picks"][part] = _over(layer, top.picks.get(part, ()), rules.picks.get(part, ()))
             elif part == "body":
-                changes[part] = _over(layer, top.body, rules.body)
+                changes[part] = _over(layer, tuple(_own(rule, learned) for rule in top.body), rules.body)
             elif part == "comments" and top.comments:
                 changes[part] = replace(top.comments, origin=layer.origin, weaker=rules.comments)
             elif part.partition(".")[0] not in _NAMED:
@@ -90,6 +90,12 @@ def learned_blocks(rules: SiteRules) -> SiteRules:
     picks = {name: tuple(p for p in each if p.origin == LEARNED) for name, each in rules.picks.items()}
     body = tuple(rule for rule in rules.body if rule.origin == LEARNED)
     return replace(rules, body=body, picks={name: each for name, each in picks.items() if each})
+
+
+def _own(rule: BodyRule, learned: SiteRules) -> BodyRule:
+    """A block whose `select` was edited still has what followed the learned element. That does not apply."""
+    sources = [each.select for each in learned.body if each.followed_by == rule.followed_by]
+    return replace(rule, followed_by=None) if sources and rule.select not in sources else rule
 
 
 def _over(layer: Layer, blocks: tuple[Any, ...], below: tuple[Any, ...]) -> tuple[Any, ...]:
