@@ -109,6 +109,7 @@ def test_a_blog_that_cannot_be_read_again_waits_and_holds_up_no_other(collection
     away.rename(warc)
     rules = (path := rule_path(folder, blog.home)).read_text()
     path.write_text(f"{rules}\n[[body]\n")
+    assert harvest(collection, [Blog(web, "http://mill.example/", posts=1).home]).counts["posts"] == 1
     assert misread_after_upgrade() == 5
     path.write_text(rules)
     with pytest.MonkeyPatch.context() as patch:
@@ -120,7 +121,7 @@ def test_a_blog_that_cannot_be_read_again_waits_and_holds_up_no_other(collection
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(read, "_is_post", lambda *_: False)  # the feed has dropped the oldest post
         assert misread_after_upgrade() == 0
-    assert column(collection, "SELECT versions FROM blog_posts") == [1] * 5
+    assert column(collection, "SELECT versions FROM blog_posts") == [1] * 6
 
 
 def test_later_harvests_see_real_changes_only(collection, web):
