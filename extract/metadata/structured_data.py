@@ -3,9 +3,9 @@
 from html import escape
 from typing import Any
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ..html.class_names import outermost
+from ..html.class_names import lineage, outermost
 from ..html.document import Document
 from .markup import MarkupValues, is_article, objects, schema_fields
 
@@ -20,6 +20,21 @@ _OF_OLD_ENTRY = (
 )
 _PROPERTIES = "[rel~=tag], .vcard, .h-card, .p-category, .u-photo, .u-in-reply-to, .dt-published, .published"
 _IN_COMMENTS = ":is([class*=comment i], [id*=comment i]) :is(.p-author, .author, .dt-published, .published)"
+_MOST_ITEMS, _MOST_COPIES, _MOST_REFERENCES = 1000, 5000, 4
+
+
+def has_readable_microdata(tree: LexborHTMLParser) -> bool:
+    """Many `itemref`s keep extruct busy for minutes. Deep items overflow its stack, and leave it locked."""
+    items = tree.css("[itemscope]")
+    references = sum(len((item.attrs.get("itemref") or "").split()) for item in items)
+    if not 0 < len(items) <= _MOST_ITEMS or references > _MOST_REFERENCES:
+        return False
+    # An item is copied for each name of each item around it. One more for each also bounds the depth.
+    copies: dict[int, int] = {}
+    for item in items:
+        outer = next((copies[node.mem_id] for node in lineage(item.parent) if node.mem_id in copies), 1)
+        copies[item.mem_id] = outer * (1 + max(len((item.attrs.get("itemprop") or "").split()), 1))
+    return max(copies.values()) <= _MOST_COPIES
 
 
 def raw_markup(document: Document) -> dict[str, Any]:
@@ -30,7 +45,7 @@ def raw_markup(document: Document) -> dict[str, Any]:
         document.source,
         base_url=document.base,
         encoding="UTF-8",
-        syntaxes=["json-ld", "microdata", "opengraph"],
+        syntaxes=["json-ld", "opengraph", *(["microdata"] if has_readable_microdata(document.tree) else [])],
         errors="ignore",
     )
     # Only the parts of the page that hold microformats are parsed for them, since that is slow.

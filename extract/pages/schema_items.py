@@ -5,11 +5,12 @@ from typing import Any
 
 from ..html.document import Document
 from ..metadata.markup import is_article, objects, strings
+from ..metadata.structured_data import has_readable_microdata
 
 Item = dict[str, Any]
 
 JSON_LD = 'script[type="application/ld+json"]'
-_MOST_SCRIPTS, _MOST_ITEMS = 50, 1000
+_MOST_SCRIPTS = 50
 _OTHER_WORKS = frozenset(["Question", "Recipe", "Report", "HowTo", "Dataset"])
 _SITES = frozenset(["WebSite", "Organization", "NewsMediaOrganization", "Corporation"])
 
@@ -20,8 +21,7 @@ def schema_items(document: Document) -> list[Item]:
     # Each script is given alone, so that a broken one does not cost the others.
     scripts = ((node.html or "").encode() for node in tree.css(JSON_LD)[:_MOST_SCRIPTS])
     outer = [item for script in scripts for item in _extracted(script, "json-ld")]
-    # Items that refer to each other by `itemref` can keep extruct busy for many minutes.
-    if 0 < len(tree.css("[itemscope]")) <= _MOST_ITEMS and not tree.css_first("[itemref]"):
+    if has_readable_microdata(tree):
         outer += map(_as_json_ld, _extracted(document.source, "microdata"))
     items = [each for item in outer for each in (item, *objects(item.get("@graph")))]
     return [each for item in items for each in (item, *objects(item.get("mainEntity")))]
