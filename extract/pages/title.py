@@ -50,7 +50,7 @@ def title_of(
         site |= {letters(shared)} - {letters(each.text) for each in headings}
     stated = [own for title in (shared, in_tab, headline) if (own := _without_site_name(title, site))]
     if heading := _borne_out(headings, stated, unquote(path_of(document.url))):
-        return _main_part(_without_site_name(_as_stated(heading, stated), site) or heading.text)
+        return _without_site_name(_as_stated(heading, stated), site) or heading.text
     return _main_part(stated[0]) if stated else in_tab or shared or None
 
 

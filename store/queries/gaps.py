@@ -54,7 +54,8 @@ def gap_tally(folder: Folder, urls: Iterable[str] | None = None) -> Tally:
               pages AS (
                   SELECT owner, page_key, any_value(checked_by) AS checked_by,
                          NOT bool_or(matters) AS is_whole, bool_or(kind = 'wall') IS TRUE AS is_walled
-                  FROM found WHERE cause IS NULL OR cause NOT IN ('stopped', 'unfound', 'uncounted', 'dead-link')
+                  FROM found
+                  WHERE cause IS NULL OR cause NOT IN ('stopped', 'unfound', 'uncounted', 'dead-link')
                   GROUP BY owner, page, page_key),
               alike AS (
                   SELECT owner, is_post, checked_by, is_whole, is_walled, count(*) AS pages FROM pages

@@ -218,4 +218,7 @@ def test_a_harvest_names_a_rule_that_it_tried_in_vain(collection, web):
     (warning,) = harvest(collection, [Blog(web).home]).warnings
     assert "for `title` in" in warning
     declare(collection, 'title = "h1"', "weir.example.toml")
+    (warning,) = harvest(collection).warnings  # an edited rule is tried on the held posts
+    assert "for `title` in" in warning
+    declare(collection, 'title = "div.post h2"', "weir.example.toml")
     assert not harvest(collection).warnings
