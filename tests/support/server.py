@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import threading
 import time
 from dataclasses import dataclass, field
@@ -124,3 +125,14 @@ class Site(ThreadingHTTPServer):
     def __exit__(self, *error):
         self.shutdown()
         self.server_close()
+
+
+def use_as_proxy(web, patch):
+    """Send every request through `web`, and trust its certificates if it has an authority."""
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        patch.delenv(name)
+    patch.setenv("HTTP_PROXY", web.origin)
+    if web.authority:
+        patch.setenv("HTTPS_PROXY", web.origin)
+        for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
+            patch.setenv(name, str(web.authority.certificate))

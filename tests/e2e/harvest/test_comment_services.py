@@ -1,6 +1,5 @@
 """Comments that services keep, through two harvests, a rebuilding and takedowns."""
 
-import os
 import shutil
 from types import SimpleNamespace
 
@@ -17,7 +16,7 @@ from support.blogs import Blog, prose, xml
 from support.certificates import Authority
 from support.collections import sql
 from support.leaks import packed_and_posts, showing
-from support.server import Reply, Site, as_json
+from support.server import Reply, Site, as_json, use_as_proxy
 
 NAMES = ("disqus", "giscus", "utterances", "substack", "unnumbered", "wordpress", "blogger")
 NATIVE, IMPORTED, LEAVING = prose("native", 12), prose("imported", 12), prose("leaving", 12)
@@ -150,13 +149,8 @@ def gaps(held, blog):
 def run(blank_collection, tmp_path_factory):
     path = shutil.copytree(blank_collection, tmp_path_factory.mktemp("services") / "c")
     with Site() as web, pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-            patch.delenv(name)
         web.authority = Authority(tmp_path_factory.mktemp("authority"))
-        for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"):
-            patch.setenv(name, str(web.authority.certificate))
-        for name in ("HTTP_PROXY", "HTTPS_PROXY"):
-            patch.setenv(name, web.origin)
+        use_as_proxy(web, patch)
         run = SimpleNamespace(path=path, **{name: Blog(web, f"http://{name}.example/", 5) for name in NAMES})
         for name in NAMES:
             globals()[f"with_{name}"](getattr(run, name))

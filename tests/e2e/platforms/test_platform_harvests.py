@@ -1,7 +1,6 @@
 """Two harvests of a blog on each platform, and a rebuild from their WARCs."""
 
 import gzip
-import os
 import shutil
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -15,7 +14,7 @@ from support import platform_blogs as made
 from support.blogs import Blog, prose
 from support.certificates import Authority
 from support.collections import sql
-from support.server import Reply, Site, as_json, once, redirect
+from support.server import Reply, Site, as_json, once, redirect, use_as_proxy
 from support.steps import lose_database_and_repair
 from support.wacz import Packed
 
@@ -94,12 +93,8 @@ def held(path):
 def run(blank_collection, tmp_path_factory):
     path = shutil.copytree(blank_collection, tmp_path_factory.mktemp("platforms") / "c")
     with Site() as web, pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-            patch.delenv(name)
         web.authority = Authority(tmp_path_factory.mktemp("authority"))
-        for name, value in {"HTTP_PROXY": web.origin, "HTTPS_PROXY": web.origin}.items():
-            patch.setenv(name, value)
-        patch.setenv("SSL_CERT_FILE", str(web.authority.certificate))
+        use_as_proxy(web, patch)
         patch.setattr("seedloft.fetch.client._FIRST_RETRY_PAUSE", 0.001)
         blogs = publish(web)
         outcome = harvest(path, [blog.home for blog in blogs.values()])

@@ -1,7 +1,6 @@
 """One harvest of blogs that each lack something, and all that is then said of it."""
 
 import csv
-import os
 import shutil
 from types import SimpleNamespace
 from urllib.parse import quote
@@ -18,7 +17,7 @@ from seedloft.stages.harvest import harvest
 from seedloft.stages.status import status, status_figures
 from seedloft.stages.withhold import withhold
 from support.blogs import Blog, prose
-from support.server import Reply, Site, redirect
+from support.server import Reply, Site, redirect, use_as_proxy
 
 CONSENT = "<h1>We value your privacy</h1><p>We and our partners use cookies.</p><button>Accept all</button>"
 LOGIN = "<title>Log in</title><form><input type=password></form>"
@@ -60,9 +59,7 @@ def publish(web):
 def run(blank_collection, tmp_path_factory):
     path = shutil.copytree(blank_collection, tmp_path_factory.mktemp("gaps") / "c")
     with Site() as web, pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
-            patch.delenv(name)
-        patch.setenv("HTTP_PROXY", web.origin)
+        use_as_proxy(web, patch)
         blogs = publish(web)
         withhold(path, [blogs["gappy"].urls[2]], reason="Asked")
         outcome = harvest(path, [*(blog.home for blog in blogs.values()), PLAIN, BANNED], exclude=["/films/"])
