@@ -17,6 +17,19 @@ class Liveness(StrEnum):
     UNREACHABLE = "unreachable"  # a fault that may be temporary
 
 
+class SourceKind(StrEnum):
+    """Who published a seed, or its medium where that matters more."""
+
+    OFFICIAL = "official"
+    RESEARCH = "research"
+    LOCAL = "local"
+    NEWS = "news"
+    PERSONAL = "personal"
+    VIDEO = "video"
+    DOCUMENT = "document"
+    OTHER = "other"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Share:
     """One link in one post."""
@@ -81,6 +94,10 @@ class SeedScore:
     flags: tuple[str, ...] = ()
     duplicate_of: str | None = None
     telling: int | None = None  # 1 for the seed from whose verdict the ranking would learn the most
+    kind: SourceKind | None = None
+    kind_evidence: str | None = None
+    plain_rank: int | None = None  # its place by score alone
+    variety: str | None = None  # what it repeats of the seeds above it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -180,6 +180,7 @@ class CollectSettings(_Section):
     limit: int = Field(100, ge=1)
     active_days: float = Field(7, ge=0)
     follow_links: bool = True
+    seed_look_ups: int = Field(20, ge=0)
     subreddits: TextList = ()
     arctic_shift: _BaseUrl = "https://arctic-shift.photon-reddit.com"
     pullpush: _BaseUrl = "https://api.pullpush.io"
@@ -202,6 +203,7 @@ class AboutSettings(_Section):
     exclude: TextList = ()
     examples: TextList = ()
     wikipedia: str = ""
+    find_wikipedia: bool = True
     wider_subject: str = ""
     place: str = ""
     began: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
@@ -212,11 +214,14 @@ class RankingSettings(_Section):
     weights: dict[str, Annotated[float, Field(ge=0)]] = {}
     flip: TextList = ()
     combine: Literal["mean", "norm"] = "mean"
+    variety: float = Field(1, ge=0, le=5)
     learn: bool = True
     domain_table: str = ""
     archive_look_ups: int = Field(0, ge=0)
     archive_index: _BaseUrl = "https://web.archive.org/cdx/search/cdx"
     site_profiles: int = Field(20, ge=0)
+    domain_look_ups: int = Field(0, ge=0)
+    rdap_index: _BaseUrl = "https://data.iana.org/rdap/dns.json"
 
 
 class CaptureSettings(_Section):

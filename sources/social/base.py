@@ -88,6 +88,10 @@ class Source(ABC):
         """A search's results, page by page. A source overrides either this or `search`."""
         raise NotImplementedError
 
+    def posts_linking(self, url: str, limit: int) -> AsyncIterator[Post]:
+        """Up to `limit` posts that may link to an outside page, each with a `url` that `thread` takes."""
+        raise Unusable("it cannot be searched by URL")
+
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
         return topic
