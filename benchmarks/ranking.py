@@ -25,7 +25,7 @@ from seedloft.core.models.seeds import Candidate, SeedScore, TopicSpec
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES, Profile
 from seedloft.stages.collection import open_collection
-from seedloft.store.queries.seeds import candidates
+from seedloft.store.ranking import candidates
 
 DEFAULT = PROFILES["balanced"]
 ROUNDS, BATCH = 5, 20

@@ -15,7 +15,7 @@ from ..quality.ranking.profiles import contributions
 from ..store.curation.marks import marks_on
 from ..store.database import Row, visit
 from ..store.privacy.withholdings import withheld
-from ..store.queries.seeds import one_seed
+from ..store.ranking import one_seed
 from .collection import loss_events, open_collection
 from .events.exports import ExplainEvent
 

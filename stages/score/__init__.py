@@ -25,8 +25,8 @@ from ...store.database import visit
 from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.runs import seed_figures
-from ...store.queries.seeds import candidates, replace_scores
 from ...store.queries.sites import site_addresses
+from ...store.ranking import candidates, replace_scores
 from ..collection import Collection, open_collection, running
 from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
