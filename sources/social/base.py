@@ -3,7 +3,8 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ...core.errors import SourceError
@@ -26,6 +27,35 @@ class Reading(NamedTuple):
 Reader = Callable[[Any, bool], Reading | None]
 
 
+@dataclass(slots=True)
+class Coverage:
+    """What the running search says about how much of its window it read. Its hits are kept in any case.
+
+    A search may be stopped at any hit, so it says these things as soon as it knows them.
+    """
+
+    is_partial: bool = False
+    end: datetime | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    def missed(self, remark: str) -> None:
+        """Some of the window was not read, so the next run asks for all of it again."""
+        self.is_partial = True
+        self.remark(remark)
+
+    def ends_at(self, moment: datetime) -> None:
+        """Nothing after this moment was searched, so the next run starts there. The earliest one counts."""
+        self.end = min(moment, self.end or moment)
+
+    def remark(self, remark: str) -> None:
+        """Add a clause to the search's summary line."""
+        if remark not in self.remarks:
+            self.remarks.append(remark)
+
+    def clear(self) -> None:
+        self.is_partial, self.end, self.remarks = False, None, []
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Session:
     api: "Api"
@@ -33,7 +63,9 @@ class Session:
     server: str  # of a federated platform: where to search when a query names none
     user_agent: str
     secrets: Mapping[str, str]  # each of the platform's `env_vars`; empty if it is not set
-    note: Callable[[str], None]  # for what the curator should know, such as a search that was cut short
+    note: Callable[[str], None]  # for what the curator should know, such as a thread that was cut short
+    coverage: Coverage = field(default_factory=Coverage)  # cleared before each search
+    communities: Callable[[], Sequence[str]] = tuple  # of the platform's threads that are held, best first
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +97,7 @@ class Source(ABC):
 
     def __init__(self, session: Session) -> None:
         self.session, self.api, self.note = session, session.api, session.note
+        self.coverage = session.coverage
 
     @classmethod
     def is_post(cls, url: str) -> bool:
@@ -81,7 +114,10 @@ class Source(ABC):
         """The whole thread that the post is in."""
 
     def search(self, query: str, window: Window) -> AsyncIterator[Post]:
-        """Hits within the window, up to its limit, each with a `url` that `thread` takes."""
+        """Hits within the window, up to its limit, each with a `url` that `thread` takes.
+
+        A repeated search has no limit. Its caller stops once it has enough new hits, so fetch pages lazily.
+        """
         return _hits_in(self.pages(query, window), window)
 
     def pages(self, query: str, window: Window) -> AsyncIterator[Sequence[Post]]:

@@ -2,13 +2,13 @@
 
 import hashlib
 import random
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SourceError
-from ...core.models.social import SourceMark, ThreadVisit, Window
+from ...core.models.social import Post, SourceMark, ThreadVisit, Window
 from ...core.urls import hostname, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
@@ -50,9 +50,13 @@ class Collector:
         return len(thread.posts)
 
     async def search(self, query: str, window: Window, quiet: Collection[str]) -> int:
-        """Returns the number of hits. `quiet` threads are stored already, so they are not fetched again."""
+        self.source.coverage.clear()
+        return await self.take(self.source.search(query, window), quiet, window.limit)
+
+    async def take(self, found: AsyncIterator[Post], quiet: Collection[str], limit: int | None = None) -> int:
+        """Collect hits with their threads, and count them. `quiet` threads are not fetched again."""
         hits, self._failing = 0, []
-        async for hit in self.source.search(query, window):
+        async for hit in found:
             hits += 1
             self.save(hit)
             if hit.url and not ({hit.id, hit.thread_id} & self._seen) and hit.thread_id not in quiet:
@@ -60,7 +64,7 @@ class Collector:
                 self.save(ThreadVisit(hit.thread_id, self.name, _NEVER, followed=False))
                 if not await self._try(hit.url, hit.id, followed=False):
                     self.save(replace(hit, hides_replies=True))
-            if hits == window.limit:
+            if hits == limit:
                 break
         self._has_responded = True
         return hits

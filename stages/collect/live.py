@@ -21,7 +21,7 @@ from ...sources.social.registry import Platform, live_platforms
 from ...sources.social.requests import PostUrl, Search
 from ...store.database import Row
 from ...store.privacy.erasure import erase_deleted
-from ...store.queries.social import join_threads, post_urls
+from ...store.queries.social import communities, join_threads, post_urls
 from ..events.collect import CollectEvent
 from ..forget import posts_at
 from .intake import Intake
@@ -38,6 +38,7 @@ class LiveRun:
     marks: Mapping[str, SourceMark]  # when each source was last collected
     visited: Sequence[Row]
     revisit: bool
+    look_up: Callable[[Collector], Awaitable[Event | None]] | None = None  # run after a platform's searches
 
     def collect(self, delay: float | None) -> None:
         """Stores the posts, and then erases those that their platform has deleted."""
@@ -72,7 +73,7 @@ class LiveRun:
         name, settings, note = platform.name, self.settings.collect, self.intake.outcome.warn
         asked = [(spec, request) for spec, request in self.asked if request.platform in (platform, None)]
         due = [row for row in self.visited if self.revisit and row["active"] and row["source"] == name]
-        if not due and not asked:
+        if not (due or asked or self.look_up):
             return
         session = Session(
             api=api,
@@ -81,6 +82,7 @@ class LiveRun:
             user_agent=user_agent(self.settings.fetch.contact),
             secrets=platform.secrets_in(os.environ),
             note=note,
+            communities=partial(self._communities, name),
         )
         held = partial(post_urls, self.intake.folder)
         collector = Collector(name, platform.source_class()(session), deferred, self.intake.save, held)
@@ -89,9 +91,15 @@ class LiveRun:
             await self._part(label, partial(self._ask, collector, spec, request))
         if due:
             await self._part(f"the active threads of {name}", partial(collector.revisit, due))
+        if self.look_up:
+            await self._part(f"the look-ups on {name}", partial(self.look_up, collector))
         if settings.follow_links:
             follow = partial(collector.follow_links, self.marks, settings.limit)
             await self._part(f"the links of {name}", follow)
+
+    def _communities(self, platform: str) -> list[str]:
+        self.intake.flush()
+        return communities(self.intake.folder, platform)
 
     async def _part(self, label: str, work: Callable[[], Awaitable[Event | None]]) -> None:
         async def guarded() -> Outcome:

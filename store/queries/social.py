@@ -216,6 +216,13 @@ def post_urls(folder: Folder, thread_id: str) -> dict[str, str]:
     return dict(tuples(folder, held, thread=thread_id))
 
 
+def communities(folder: Folder, platform: str) -> list[str]:
+    """Where a platform's stored threads are from. Those with the most threads come first."""
+    sql = """SELECT community FROM social_posts WHERE platform = $platform AND community IS NOT NULL
+             GROUP BY ALL ORDER BY count(DISTINCT thread_id) DESC, count(*) DESC, community"""
+    return [name for (name,) in tuples(folder, sql, platform=platform)]
+
+
 def thread_ids(folder: Folder) -> set[str]:
     return set(column(folder, "SELECT DISTINCT thread_id FROM social_posts"))
 

@@ -8,13 +8,14 @@ from seedloft.core.models.social import Window
 from seedloft.core.settings import CollectSettings, FetchSettings
 from seedloft.fetch.api import LONGEST_API_WAIT, Api
 from seedloft.fetch.client import Client, run_to_end
-from seedloft.sources.social.base import Session
+from seedloft.sources.social.base import Coverage, Session
 from seedloft.sources.social.registry import platform_named
 
 
 class Using:
-    def __init__(self, name, **settings):
+    def __init__(self, name, communities=(), **settings):
         self.platform, self.settings, self.notes = platform_named(name), CollectSettings(**settings), []
+        self.coverage, self.communities = Coverage(), communities
 
     def run(self, use):
         async def in_session(scratch):
@@ -26,6 +27,8 @@ class Using:
                 server=self.platform.server_in(self.settings),
                 secrets=self.platform.secrets_in(os.environ),
                 note=self.notes.append,
+                coverage=self.coverage,
+                communities=lambda: self.communities,
             )
             try:
                 return await use(self.platform.source_class()(session))
@@ -41,5 +44,12 @@ class Using:
     def search(self, query, **window):
         async def hits(source):
             return [post async for post in source.search(query, Window(**{"limit": 100, **window}))]
+
+        self.coverage.clear()
+        return self.run(hits)
+
+    def posts_linking(self, url, limit=10):
+        async def hits(source):
+            return [post async for post in source.posts_linking(url, limit)]
 
         return self.run(hits)
