@@ -18,7 +18,7 @@ class Liveness(StrEnum):
 
 
 class SourceKind(StrEnum):
-    """Who published a seed, or its medium where that matters more."""
+    """Who published a seed, or in what medium. A seed may be of several kinds."""
 
     OFFICIAL = "official"
     RESEARCH = "research"
@@ -72,6 +72,9 @@ class Candidate:
     decision: str | None = None  # "accepted" or "rejected"
     liveness: Liveness | None = None
     liveness_detail: str | None = None  # such as "HTTP 404"
+    content_type: str | None = None
+    genre: str | None = None  # its site's
+    stated_kind: str | None = None  # by its own markup
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +97,7 @@ class SeedScore:
     flags: tuple[str, ...] = ()
     duplicate_of: str | None = None
     telling: int | None = None  # 1 for the seed from whose verdict the ranking would learn the most
-    kind: SourceKind | None = None
+    kinds: tuple[SourceKind, ...] = ()
     kind_evidence: str | None = None
     plain_rank: int | None = None  # its place by score alone
     variety: str | None = None  # what it repeats of the seeds above it
@@ -124,6 +127,7 @@ class SeedPage:
     spam: float | None = None
     spam_evidence: str | None = None
     stated_genre: Genre | None = None
+    stated_kind: SourceKind | None = None
     traits: str | None = None  # features of its markup, by which its site's genre is inferred
     read_with: str | None = None  # the key of its boilerplate filter, if one affected the text
 

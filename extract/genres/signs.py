@@ -4,6 +4,7 @@ import re
 from zlib import crc32
 
 from ...core.models.genres import Genre
+from ...core.models.seeds import SourceKind
 from ..html.document import Document
 from ..metadata.markup import Markup
 from ..posts.blog_signs import blog_home, is_named_as_news
@@ -21,6 +22,12 @@ _CARTS = "form[action*='/cart/add'], [name=add-to-cart], #add-to-cart-button"
 _REFERENCE_ENGINE = re.compile(r"wiki|sphinx|docutils|mkdocs|gitbook|doxygen|rustdoc|javadoc")
 _ARTICLES = {"article", "blogposting", "review"}
 _POSTS = "body.single-post, body.post-template, .h-entry, .hentry"
+# Publishers and repositories write these tags for indexes such as Google Scholar.
+_PAPER_MARKS = ", ".join(
+    f"meta[name=citation_{name} i]"
+    for name in ("doi", "journal_title", "conference_title", "pdf_url", "dissertation_institution")
+)
+_VIDEO_MARK = 'meta[property="og:type"][content^=video i]'
 _CONTROLS = "nav a, header a, footer a, aside :is(h2, h3, h4), [class*=menu] a, button, label"
 _NAME_PARTS = re.compile(r"[A-Z]?[a-z]{3,}")
 _MOST_NODES = 1500
@@ -45,6 +52,13 @@ def stated_genre(document: Document) -> Genre | None:
     if news or is_named_as_news(document):
         return Genre.NEWS
     return Genre.BLOG if "blogposting" in types or has(_POSTS) else None
+
+
+def stated_kind(document: Document) -> SourceKind | None:
+    """None unless the page's markup says that it is a scholarly paper or a video."""
+    if document.tree.css_first(_PAPER_MARKS):
+        return SourceKind.RESEARCH
+    return SourceKind.VIDEO if document.tree.css_first(_VIDEO_MARK) else None
 
 
 def traits(document: Document) -> str:

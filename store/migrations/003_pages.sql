@@ -2,10 +2,11 @@ ALTER TABLE blog_pages ADD COLUMN part_of VARCHAR;
 ALTER TABLE post_readings ADD COLUMN page_digests MAP(VARCHAR, VARCHAR);
 ALTER TABLE post_readings ADD COLUMN full_sizes MAP(VARCHAR, VARCHAR);
 ALTER TABLE blog_harvests ADD COLUMN listing VARCHAR;
-ALTER TABLE seed_scores ADD COLUMN kind VARCHAR;
+ALTER TABLE seed_scores ADD COLUMN kinds VARCHAR[];
 ALTER TABLE seed_scores ADD COLUMN kind_evidence VARCHAR;
 ALTER TABLE seed_scores ADD COLUMN plain_rank INTEGER;
 ALTER TABLE seed_scores ADD COLUMN variety VARCHAR;
+ALTER TABLE seed_pages ADD COLUMN stated_kind VARCHAR;
 
 -- A page has one row once its readings have been checked: the last good one.
 CREATE TABLE standing_readings (

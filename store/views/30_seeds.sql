@@ -106,7 +106,7 @@ WITH shared AS (
 )
 SELECT seed, chosen.url, chosen.site, coalesce(variants, []) AS variants,
        coalesce(post_classes, []) AS post_classes, coalesce(times_shared, 0) AS times_shared, first_shared_at,
-       s.rank, s.score, s.kind, coalesce(s.flags, []) || CASE WHEN watch.flag IS NULL THEN [] ELSE [watch.flag] END
+       s.rank, s.score, coalesce(s.kinds, []) AS kinds, coalesce(s.flags, []) || CASE WHEN watch.flag IS NULL THEN [] ELSE [watch.flag] END
            || CASE WHEN clash IS NULL THEN [] ELSE ['clash'] END AS flags,
        watch.flag_reason, watch.flagged_since, s.duplicate_of,
        nullif(m.decision, 'reset') || 'ed' AS decision, nullif(m.note, '') AS note, coalesce(m.tags, []) AS tags,
