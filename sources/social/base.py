@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from ...core.errors import SourceError
 from ...core.models.social import Post, Window
 from ...core.settings import CollectSettings
+from .checks import Check
 
 if TYPE_CHECKING:
     from ...fetch.api import Api
@@ -131,6 +132,10 @@ class Source(ABC):
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
         return topic
+
+    def checks(self) -> Sequence[Check]:
+        """What `doctor` asks. With none, it asks for one hit of a search."""
+        return ()
 
 
 async def _hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:

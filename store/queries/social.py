@@ -217,9 +217,13 @@ def post_urls(folder: Folder, thread_id: str) -> dict[str, str]:
 
 
 def communities(folder: Folder, platform: str) -> list[str]:
-    """Where a platform's stored threads are from. Those with the most threads come first."""
-    sql = """SELECT community FROM social_posts WHERE platform = $platform AND community IS NOT NULL
-             GROUP BY ALL ORDER BY count(DISTINCT thread_id) DESC, count(*) DESC, community"""
+    """Where a platform's stored threads are from. Those with the most threads come first.
+
+    Threads that were only reached by a link come last, since they are often about something else.
+    """
+    sql = """SELECT community FROM social_posts LEFT JOIN thread_visits USING (thread_id)
+             WHERE platform = $platform AND community IS NOT NULL GROUP BY community
+             ORDER BY count(DISTINCT thread_id) FILTER (followed IS NOT true) DESC, count(*) DESC, community"""
     return [name for (name,) in tuples(folder, sql, platform=platform)]
 
 
