@@ -42,6 +42,16 @@ class SiteProfile:
     contact_address_page: str | None = None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Registration:
+    """A domain's dates, as its registry gave them at `asked_at`."""
+
+    site: str  # the registered domain
+    asked_at: datetime
+    registered_at: datetime | None = None
+    expires_at: datetime | None = None
+
+
 def site_key(home: str) -> str:
     """The prefix of the key of every URL within the site. The SQL macro of this name does the same."""
     return bare_host(home) + path_of(home)

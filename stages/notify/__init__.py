@@ -1,0 +1,1 @@
+"""Telling people of what changed in an unattended run."""
