@@ -7,6 +7,8 @@ import signal
 import pytest
 from hypothesis import settings
 
+from seedloft.core.urls import hostname
+from seedloft.fetch.http_proxies import proxy_for
 from support.browser import browser_allowed
 from support.certificates import Authority
 from support.collections import new_collection
@@ -23,9 +25,24 @@ gc.set_threshold(100_000)  # as the command does; with all the tests loaded, eac
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
+MADE_UP = re.compile(r"(\b(example|test|invalid|localhost)|\d|:)$")  # or an IP address
+
 
 def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None  # compressed bytes differ between workers
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_service():
+    """An https request for a real name that has no proxy goes to one on loopback, which refuses it."""
+
+    def or_dead_end(url, **options):
+        is_real = url.startswith("https:") and not MADE_UP.search(hostname(url))
+        return proxy_for(url, **options) or (dead_end.origin if is_real else None)
+
+    with Site() as dead_end, pytest.MonkeyPatch.context() as patch:
+        patch.setattr("seedloft.fetch.transport.proxy_for", or_dead_end)
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -72,7 +72,8 @@ def _prepare(folder: Folder, discussion: story.Discussion, blogs: list[str]) -> 
     for name, content in files.items():
         write_whole(directory / name, content)
     init(directory, topic=discussion.topic)
-    update_settings(folder, {"sources": list(files), "capture.top": TOP_SEEDS})
+    no_look_ups = {"about.find_wikipedia": False, "collect.seed_look_ups": 0}  # nobody else knows this flood
+    update_settings(folder, {"sources": list(files), "capture.top": TOP_SEEDS, **no_look_ups})
 
 
 def _is_free_for_demo(folder: Folder, own_inputs: set[str]) -> bool:

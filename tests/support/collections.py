@@ -16,6 +16,9 @@ from seedloft.stages.init import init
 from seedloft.store.database import connect
 from seedloft.store.opening import open_store
 
+# By default Seedloft asks some outside services unbidden. A test of one of these turns it on again.
+NO_LOOK_UPS = {"about.find_wikipedia": False, "collect.seed_look_ups": 0}
+
 
 @cache
 def _empty_database():
@@ -31,7 +34,8 @@ def new_collection(path, topic="", **settings):
         folder.database.write_bytes(_empty_database())
     init(path, topic)
     changes = {name.replace("__", "."): value for name, value in settings.items()}
-    update_settings(folder, {"fetch.delay": 0, "fetch.workers": 1, "ranking.site_profiles": 0, **changes})
+    quick = {"fetch.delay": 0, "fetch.workers": 1, "ranking.site_profiles": 0}
+    update_settings(folder, quick | NO_LOOK_UPS | changes)
     return path
 
 

@@ -16,6 +16,7 @@ from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
 from seedloft.flows.environment import NO_TELEMETRY
 from seedloft.stages.init import init
+from support.collections import NO_LOOK_UPS
 
 PAGE = "http://news.example/flood"
 
@@ -115,5 +116,5 @@ def flood_collection(directory, **settings):
     init(directory, topic="river flood")
     post = {"id": "a1", "title": "Flood", "author": "ann", "subreddit": "town", "url": PAGE}
     (directory / "post.json").write_text(json.dumps({"kind": "t3", "data": post}))
-    update_settings(Folder(directory), {"sources": ["post.json"], "capture.top": 1, **settings})
+    update_settings(Folder(directory), {"sources": ["post.json"], "capture.top": 1} | NO_LOOK_UPS | settings)
     return directory
