@@ -25,8 +25,10 @@ def candidates(folder: Folder) -> list[Candidate]:
         row["post_classes"] = tuple(map(sys.intern, row["post_classes"]))
         shares[row.pop("seed")].append(Share(**row))
     sql = """SELECT seed, f.url, f.site, title, description, published, terms, sketch, spam, spam_evidence,
-                    decision, f.liveness, liveness_detail
-             FROM seed_faces f LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)"""
+                    decision, f.liveness, liveness_detail, stated_kind, content_type,
+                    genre_of(f.url).genre AS genre
+             FROM seed_faces f LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)
+             LEFT JOIN (SELECT record_id, content_type FROM fetches) USING (record_id)"""
     rows = stream(folder, sql)
     seeds = []
     for row in rows:
@@ -50,6 +52,7 @@ def one_seed(folder: Folder, seed: str) -> Row | None:
     rows = query(
         folder,
         """SELECT s.* EXCLUDE (text), proxies, evidence, profile_score, learned,
+                  kind_evidence, plain_rank, variety,
                   (SELECT max(rank) FROM visible_seed_scores) AS ranked,
                   (SELECT value FROM seedloft_meta WHERE key = 'profile') AS profile,
                   (SELECT list(sh ORDER BY shared_at, post_id) FROM visible_seed_shares sh WHERE seed = $seed

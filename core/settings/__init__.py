@@ -94,7 +94,7 @@ class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class _Dated(_Section):
+class Dated(_Section):
     since: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
     until: Annotated[date | None, BeforeValidator(partial(_day, last=True))] = None
 
@@ -115,7 +115,7 @@ class _Dated(_Section):
             raise UsageError(f"--{str(fault['loc'][0]).replace('_', '-')} {cannot_be(fault)}") from None
 
 
-class SourceSpec(_Dated):
+class SourceSpec(Dated):
     """A file, a thread's URL or a search, with the options that it was collected with."""
 
     source: str
@@ -232,7 +232,7 @@ class CaptureSettings(_Section):
     recover_from: _BaseUrl = "https://web.archive.org/web"
 
 
-class HarvestSettings(_Dated):
+class HarvestSettings(Dated):
     exclude: Annotated[TextList, AfterValidator(_patterns)] = ()
     max_pages: int = Field(200_000, ge=1)
     max_megabytes: float = Field(0, ge=0)

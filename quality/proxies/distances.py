@@ -7,14 +7,15 @@ from functools import cache, lru_cache
 
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import counted
-from ..geo.places import EARTH_RADIUS_KM, Place, country_of, find_place, kilometres
+from ..geo.event_place import site_place
+from ..geo.places import EARTH_RADIUS_KM, Place, find_place, kilometres
 from .base import Inputs, Missing, Proxy, logarithmic
 
 # Distances are counted in units of this size, so that those within one town make little difference.
 _TOWN_KM = 25
 _FARTHEST_KM = math.pi * EARTH_RADIUS_KM
 _NO_AUTHOR_PLACE = Measure(None, "no author who shared it gives a place that could be found")
-_NO_SITE_PLACE = Measure(None, "its site has no known address or telling country code")
+_NO_SITE_PLACE = Measure(None, "its site has no known address, local name or telling country code")
 
 _FARTHEST_DAYS = 3650
 # Earlier dates are placeholders, such as 1970-01-01, far more often than they are true.
@@ -47,11 +48,8 @@ def _of_sites(inputs: Inputs) -> list[Measure]:
     def of_site(site: str) -> Measure:
         if not event:
             return _no_event(inputs)
-        if place := find_place(inputs.reference.site_addresses.get(site, "")):
-            return _distance(event, place, "its site's address is in")
-        if place := country_of(site):
-            return _distance(event, place, "its domain's ending stands for")
-        return _NO_SITE_PLACE
+        found = site_place(site, inputs.reference.site_addresses.get(site, ""), event)
+        return _distance(event, *found) if found else _NO_SITE_PLACE
 
     return inputs.by_site(of_site)
 
@@ -78,7 +76,7 @@ DOMAIN_DISTANCE = Proxy("domain_distance", "Site's distance", _of_sites, Missing
 
 
 def _time_gaps(inputs: Inputs) -> list[Measure]:
-    appeared = list(map(_appeared, inputs.seeds))
+    appeared = list(map(first_known, inputs.seeds))
     start = inputs.topic.began or _estimated_start(appeared, inputs.relevance)
     start_words = f"the event's {'start' if inputs.topic.began else 'estimated start'}, {start}"
 
@@ -93,7 +91,7 @@ def _time_gaps(inputs: Inputs) -> list[Measure]:
     return [gap(*found) if found else _UNDATED for found in appeared]
 
 
-def _appeared(seed: Candidate) -> tuple[date, str] | None:
+def first_known(seed: Candidate) -> tuple[date, str] | None:
     """The earliest date known. A publication date after the first share is that of an update."""
     days = [(share.shared_at.date(), "shared") for share in seed.shares if share.shared_at]
     if seed.published and (published := _date(seed.published)):

@@ -22,6 +22,7 @@ _REGISTERED = (  # as "module:NAME", in the order in which they are shown
     "popularity:RETRIEVABILITY",
     "reputation:BROAD_REPUTATION",
     "reputation:NARROW_REPUTATION",
+    "reputation:AUTHORITY",
     "reputation:SCARCITY",
     "reputation:DOMAIN_RATING",
     "given:UNARCHIVED",

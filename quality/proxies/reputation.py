@@ -9,11 +9,13 @@ from urllib.parse import unquote
 from ...core.models.seeds import Citations, Measure
 from ...core.urls import hostname, path_of
 from ...core.wording import counted
+from ..publishers import publisher_of
 from .base import Inputs, Missing, Proxy, TrackRecords
 
 _NO_SUBJECT = Measure(None, "no Wikipedia articles on the wider subject are known")
 _NO_ARTICLE = Measure(None, "no Wikipedia references for the event are known")
 _NO_OTHERS = Measure(None, "no other seed of known relevance is from its site")
+_NO_AUTHORITY = Measure(0.0, "its URL is not known as an official or academic one")
 _NO_RATINGS = Measure(None, "the collection has no table of ratings")
 _UNRATED = Measure(None, "not in the table of ratings")
 
@@ -37,6 +39,12 @@ def _cited(inputs: Inputs, cited: Citations | None, unknown: Measure, noun: str,
         return Measure(min(1.0, count / cited.total), evidence)
 
     return inputs.by_site(of_site)
+
+
+def _authority(inputs: Inputs) -> Iterator[Measure]:
+    for seed in inputs.seeds:
+        publisher = publisher_of(seed.url)
+        yield Measure(1.0, publisher[1]) if publisher else _NO_AUTHORITY
 
 
 def _scarcity(inputs: Inputs) -> list[Measure]:
@@ -89,6 +97,7 @@ def _folder(path: str) -> str:
 EXPERTISE = Proxy("expertise", "Site's expertise", _expertise, missing=Missing.MEAN)
 BROAD_REPUTATION = Proxy("broad_reputation", "Site cited on the subject", _broad_reputation, log_scale=True)
 NARROW_REPUTATION = Proxy("narrow_reputation", "Site cited on the event", _narrow_reputation, log_scale=True)
+AUTHORITY = Proxy("authority", "Official or academic site", _authority)
 SCARCITY = Proxy("scarcity", "Rare site", _scarcity)
 # If a null were left out, an unrated seed with a high score would beat a well-rated one.
 DOMAIN_RATING = Proxy("domain_rating", "Your rating of the site", _ratings, missing=Missing.HALF)

@@ -18,6 +18,7 @@ from ...core.urls import bare_host
 from ...engine.job import Job, Plan, Split, fetch_settings
 from ...engine.run import run_job
 from ...fetch.fetcher import if_backing_off
+from ...quality.geo.event_place import place_in_topic
 from ...quality.geo.places import find_place
 from ...quality.ranking.order import rank
 from ...quality.ranking.profiles import Profile, chosen_profile, normalizer
@@ -110,9 +111,13 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     progress.begin("Ranking")
     folder, settings = collection.folder, collection.settings.ranking
     topic, reference = load_reference_data(collection, outcome)
+    ranked = candidates(folder)
+    if not topic.place and (place := place_in_topic(topic.topic, (seed.title or "" for seed in ranked))):
+        topic = replace(topic, place=place.name)
     if topic.place:
         reference = replace(reference, site_addresses=site_addresses(folder))
-    scores = rank(candidates(folder), topic, reference, profile, learn=settings.learn)
+    scores = rank(ranked, topic, reference, profile, learn=settings.learn, variety=settings.variety)
+    del ranked
     outcome.counts |= {
         "flagged": sum(bool(each.flags) for each in scores),
         "near_duplicates": sum(bool(each.duplicate_of) for each in scores),

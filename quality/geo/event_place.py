@@ -1,0 +1,87 @@
+"""Where an event took place if the curator has not said, and the names by which its local sites are known."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from .places import Place, country_of, find_place, fold, gazetteer, kilometres
+
+_NEAR_KM = 150
+# Smaller towns often share a name with a person, a storm or an everyday word.
+_NOTED_TOWN = 50_000
+_LARGE_TOWN = 250_000
+_SHORTEST_NAME = 4
+_LONGEST_NAME = 3  # words
+_FEWEST_TITLES = 3
+
+
+def place_in_topic(topic: str, titles: Iterable[str]) -> Place | None:
+    """The one place that the topic names. A town counts if seeds' titles give its region or country too."""
+    if not (names := _phrases(fold(topic).split())):
+        return None
+    known = gazetteer()
+    names = [name for name in names if name in known.towns or name in known.areas]
+    # "York" is not meant in "New York".
+    names = [name for name in names if not any(f" {name} " in f" {other} " for other in {*names} - {name})]
+    folded = [f" {fold(title)} " for title in titles] if names else []
+    found = [place for name in names if (place := _meant(name, folded))]
+    inner = {one for one in found if not any(one != other and one.contains(other) for other in found)}
+    return inner.pop() if len(inner) == 1 else None
+
+
+def _phrases(words: Sequence[str]) -> list[str]:
+    spans = (words[at : at + size] for size in range(1, _LONGEST_NAME + 1) for at in range(len(words)))
+    return [name for name in dict.fromkeys(map(" ".join, spans)) if len(name) >= _SHORTEST_NAME]
+
+
+def _meant(name: str, titles: Sequence[str]) -> Place | None:
+    known, naming = gazetteer(), [title for title in titles if f" {name} " in title]
+    if name in known.areas:
+        return known.areas[name][0] if len(naming) >= _FEWEST_TITLES else None
+
+    def support(town: Place) -> int:
+        around = [f" {fold(area)} " for area in town.name.split(", ")[1:]]
+        return sum(any(area in title for area in around) for title in naming)
+
+    towns = [town for town in known.towns[name] if town.population >= _NOTED_TOWN]
+    best = max(towns, key=support, default=None)
+    return best if best and support(best) >= _FEWEST_TITLES else None
+
+
+def site_place(site: str, address: str, event: Place) -> tuple[Place, str] | None:
+    """Where a site is, and the words that say how that is known, to be followed by the place's name."""
+    if place := find_place(address):
+        return place, "its site's address is in"
+    if place := _place_in_name(site, event):
+        return place, "its site is named after"
+    return (place, "its domain's ending stands for") if (place := country_of(site)) else None
+
+
+def _place_in_name(site: str, event: Place) -> Place | None:
+    letters = site.replace("-", "")
+    return next((place for name, place in _local_names(event).items() if name in letters), None)
+
+
+@cache
+def _local_names(event: Place) -> dict[str, Place]:
+    """The event's place, its region and the large towns near it, as a domain would spell them."""
+    known = gazetteer()
+    regions = (
+        area for areas in known.areas.values() for area in areas if area.region and area.contains(event)
+    )
+    towns = (
+        town
+        for towns in known.towns.values()
+        if (town := towns[0]).population >= _LARGE_TOWN and is_near(town, event)
+    )
+    names: dict[str, Place] = {}
+    for place in (event, *regions, *towns):
+        names.setdefault(fold(place.name.partition(", ")[0]).replace(" ", ""), place)
+    # A short name is found inside too many other words.
+    return {name: place for name, place in names.items() if len(name) > _SHORTEST_NAME}
+
+
+def is_near(place: Place, event: Place) -> bool:
+    """Whether a place lies within the event's area, is the region around it, or is a short journey away."""
+    if event.contains(place) or (place.region and place.contains(event)):
+        return True
+    return event.spread_km is None and max(kilometres(event, place), place.spread_km or 0) <= _NEAR_KM
