@@ -40,6 +40,16 @@ class Api:
         """Pause at least this long between calls to a host, unless the user gave a delay."""
         self._client.honour_crawl_delay(f"{url}/", seconds)
 
+    def limit_wait(self, url: str, seconds: float) -> None:
+        """Give a host up if it asks for a longer pause than this."""
+        self._client.limit_wait(url, seconds)
+
+    def was_limited(self, url: str) -> bool:
+        return self._client.was_limited(url)
+
+    async def resolves_privately(self, url: str) -> bool:
+        return await self._client.resolves_privately(url)
+
     async def call(
         self,
         url: str,

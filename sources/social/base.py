@@ -67,6 +67,9 @@ class Session:
     note: Callable[[str], None]  # for what the curator should know, such as a thread that was cut short
     coverage: Coverage = field(default_factory=Coverage)  # cleared before each search
     communities: Callable[[], Sequence[str]] = tuple  # of the platform's threads that are held, best first
+    place: str = ""  # the setting about.place
+    contact: str = ""  # the setting fetch.contact
+    say: Callable[[str], None] = lambda _: None  # for what cannot wait, such as why a source is slow
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +135,10 @@ class Source(ABC):
     def topic_query(self, topic: str) -> str:
         """The query that looks for a topic here. Raises Unusable if there is none."""
         return topic
+
+    def scope(self) -> str:
+        """The settings that decide where a search looks. When they change, its window is read afresh."""
+        return ""
 
     def checks(self) -> Sequence[Check]:
         """What `doctor` asks. With none, it asks for one hit of a search."""

@@ -83,6 +83,9 @@ class LiveRun:
             secrets=platform.secrets_in(os.environ),
             note=note,
             communities=partial(self._communities, name),
+            place=self.settings.about.place,
+            contact=self.settings.fetch.contact,
+            say=self.intake.progress.say,
         )
         held = partial(post_urls, self.intake.folder)
         collector = Collector(name, platform.source_class()(session), deferred, self.intake.save, held)
@@ -126,7 +129,7 @@ class LiveRun:
                     raise
                 event = present(CollectEvent.THREAD_DELETED, spec.source)
         else:
-            key += f" {request.query}"
+            key += f" {request.query} {collector.source.scope()}".rstrip()
             try:
                 event = await self._search(collector, spec, request, self.marks.get(key))
             except Unusable as reason:

@@ -223,7 +223,8 @@ def communities(folder: Folder, platform: str) -> list[str]:
     """
     sql = """SELECT community FROM social_posts LEFT JOIN thread_visits USING (thread_id)
              WHERE platform = $platform AND community IS NOT NULL GROUP BY community
-             ORDER BY count(DISTINCT thread_id) FILTER (followed IS NOT true) DESC, count(*) DESC, community"""
+             ORDER BY count(DISTINCT thread_id) FILTER (followed IS NOT true) DESC,
+                      count(*) DESC, community"""
     return [name for (name,) in tuples(folder, sql, platform=platform)]
 
 
