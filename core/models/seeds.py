@@ -6,6 +6,7 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from .genres import Genre
+from .sites import Registration
 
 
 class Liveness(StrEnum):
@@ -126,6 +127,7 @@ class SeedPage:
     sketch: str | None = None
     spam: float | None = None
     spam_evidence: str | None = None
+    adult: bool | None = None  # whether it labels itself so
     stated_genre: Genre | None = None
     stated_kind: SourceKind | None = None
     traits: str | None = None  # features of its markup, by which its site's genre is inferred
@@ -162,3 +164,4 @@ class ReferenceData:
     ratings: Mapping[str, float] = field(default_factory=dict)  # a host, perhaps with a path -> 0 to 1
     site_addresses: Mapping[str, str] = field(default_factory=dict)  # registered domain -> postal address
     archived: Mapping[str, bool] = field(default_factory=dict)  # seed -> whether a web archive has it
+    registrations: Mapping[str, Registration] = field(default_factory=dict)  # by registered domain

@@ -253,6 +253,10 @@ class ScheduleSettings(_Section):
     timezone: Annotated[str, AfterValidator(zone_named)] = ""
 
 
+class NotifySettings(_Section):
+    targets: TextList = ()
+
+
 class RevisitSettings(_Section):
     shortest: Annotated[timedelta, BeforeValidator(_span)] = timedelta(hours=6)
     longest: Annotated[timedelta, BeforeValidator(_span)] = timedelta(days=14)
@@ -279,6 +283,7 @@ class Settings(_Section):
     replay: ReplaySettings = ReplaySettings()
     revisit: RevisitSettings = RevisitSettings.model_validate({})
     schedule: ScheduleSettings = ScheduleSettings.model_validate({})
+    notify: NotifySettings = NotifySettings()
 
 
 def cannot_be(fault: ErrorDetails) -> str:

@@ -86,7 +86,15 @@ def _syntax_message(error: str, text: str, path: Path) -> str:
         remedy = "It is set twice: remove one of the two."
     else:
         remedy = 'Write name = "text", name = 1.5 or name = ["one", "two"].'
+    headings = re.findall(r"^[ \t]*+\[(\w+)", "\n".join(lines[:number]), re.MULTILINE)
+    if headings[-1:] == ["notify"] or line.startswith("notify"):
+        line = _without_targets(line)
     return f"{path}, line {number}: cannot read `{line}`. {remedy}"
+
+
+def _without_targets(text: str) -> str:
+    """Any part of an Apprise URL may be its token."""
+    return re.sub(r"://\S+", "://…", text)
 
 
 def _value_message(fault: ErrorDetails, text: str, path: Path) -> str:
@@ -98,7 +106,8 @@ def _value_message(fault: ErrorDetails, text: str, path: Path) -> str:
     place = f"{path}, line {text.count(chr(10), 0, found.start()) + 1}" if found else str(path)
     if fault["type"] == "extra_forbidden":
         return f"{place}: there is no setting `{'.'.join(names)}`. {_suggestion(names)}"
-    return f"{place}: `{'.'.join(names)}` {cannot_be(fault)}"
+    wrong = _without_targets(cannot_be(fault)) if names[0] == "notify" else cannot_be(fault)
+    return f"{place}: `{'.'.join(names)}` {wrong}"
 
 
 def _suggestion(names: list[str]) -> str:

@@ -7,6 +7,16 @@ ALTER TABLE seed_scores ADD COLUMN kind_evidence VARCHAR;
 ALTER TABLE seed_scores ADD COLUMN plain_rank INTEGER;
 ALTER TABLE seed_scores ADD COLUMN variety VARCHAR;
 ALTER TABLE seed_pages ADD COLUMN stated_kind VARCHAR;
+ALTER TABLE seed_pages ADD COLUMN adult BOOLEAN;
+ALTER TABLE site_profiles ADD COLUMN adult BOOLEAN;
+
+-- A copy of background/domains.json, for the view `sites`.
+CREATE TABLE registrations (
+    site VARCHAR PRIMARY KEY,
+    asked_at TIMESTAMPTZ NOT NULL,
+    registered_at TIMESTAMPTZ,
+    expires_at TIMESTAMPTZ
+);
 
 -- A page has one row once its readings have been checked: the last good one.
 CREATE TABLE standing_readings (
