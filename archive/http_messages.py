@@ -8,6 +8,7 @@ from email.utils import parsedate_to_datetime
 from typing import IO
 
 import brotli
+import zstandard
 
 from ..core.models.captures import Failure, indexed_url, percent_encoded
 from ..core.urls import cached_fetchable, origin
@@ -69,6 +70,9 @@ class HttpHeaders:
         for line in lines:
             name, _, value = line.partition(b":")
             self._headers.setdefault(name.strip().lower(), value)
+        # Repeated lines make one list. The Wayback Machine has sent a blank one before the real one.
+        if codings := self.every("Content-Encoding"):
+            self._headers[b"content-encoding"] = b", ".join(filter(None, codings))
 
     def get(self, name: str) -> str | None:
         if (value := self._headers.get(name.lower().encode())) is None:
@@ -84,6 +88,11 @@ class HttpHeaders:
             return []
         lines = (line.partition(b":") for line in self.raw.split(b"\n"))
         return [value.strip() for key, _, value in lines if key.strip().lower() == wanted]
+
+    @property
+    def own_status(self) -> int:
+        """The status, but 200 for a web archive's copy: an archived 429 is no request to slow down."""
+        return 200 if b"memento-datetime" in self._headers else self.status
 
     @property
     def forwards_to(self) -> str | None:
@@ -117,6 +126,7 @@ class HttpExchange:
     restricted: bool = False  # the request carried the curator's login
     redacted: str | None = None  # "headers" or "payload", if the login's values were masked there
     certificate_fault: str | None = None
+    tunnel_status: int | None = None  # the HTTP proxy's response to CONNECT
 
     def close(self) -> None:
         if self.body:
@@ -131,7 +141,10 @@ def decode_body(payload: bytes, content_encoding: str | None) -> bytes:
                 payload = _inflate(payload, headerless_allowed=coding == "deflate")
             elif coding == "br":
                 payload = brotli.Decompressor().process(payload, output_buffer_limit=MAX_DECODED_BYTES)
-        except (zlib.error, brotli.error):
+            elif coding == "zstd":
+                frames = zstandard.ZstdDecompressor().stream_reader(payload, read_across_frames=True)
+                payload = frames.read(MAX_DECODED_BYTES)
+        except (zlib.error, brotli.error, zstandard.ZstdError):
             break
     return payload[:MAX_DECODED_BYTES]
 
@@ -154,7 +167,7 @@ def _inflate(payload: bytes, *, headerless_allowed: bool) -> bytes:
 
 def pause_asked(head: HttpHeaders, now: datetime, *, is_busy: bool) -> float:
     remaining = head.get("X-RateLimit-Remaining") or head.get("RateLimit-Remaining") or ""
-    is_spent = head.status == 429 or bool(_NUMBER.fullmatch(remaining) and float(remaining) < 1)
+    is_spent = head.own_status == 429 or bool(_NUMBER.fullmatch(remaining) and float(remaining) < 1)
     reset = head.get("X-RateLimit-Reset") or head.get("RateLimit-Reset") or ""
     until_reset = _until_reset(reset, now) if is_spent else 0
     return max(until_reset, retry_after(head.get("Retry-After"), now) if is_busy else 0)

@@ -59,7 +59,7 @@ def describe(field: Field, head: HttpHeaders | None, file: str, offset: int, len
     header = head.get if head else {}.get
     location = fetchable(target, url) if head and (target := head.forwards_to) else None
     date = datetime.fromisoformat(field("WARC-Date"))
-    pause = retry_after(head.get("Retry-After"), date) if head and head.status in (429, 503) else 0
+    pause = retry_after(head.get("Retry-After"), date) if head and head.own_status in (429, 503) else 0
     return Fetch(
         record_id=field("WARC-Record-ID"),
         record_type=field("WARC-Type"),

@@ -36,6 +36,7 @@ class RunSettings(FetchSettings):
     """The settings of one run. Its jobs share the jar, which lasts no longer than this and its copies."""
 
     jar: InstanceOf[CookieJar] = Field(default_factory=CookieJar, exclude=True, repr=False)
+    retries_after_429: bool = True
 
 
 def jar_of(settings: FetchSettings) -> CookieJar:

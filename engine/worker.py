@@ -22,7 +22,7 @@ from ..fetch.offline import OfflineFetcher
 from ..fetch.session import Session
 from ..store.batches import BatchWriter
 from ..store.capture_index import CaptureIndex
-from .job import Save, Task
+from .job import RunSettings, Save, Task
 
 _SECONDS_BETWEEN_CHECKS = 0.5
 _LONGEST_PAUSE = timedelta(days=1)
@@ -78,6 +78,7 @@ async def _fetch(
     rows = BatchWriter(folder, counts=batch.counts, before=lambda: writer.sync(), after=after_rows)
     writer = WarcWriter(folder, live.purpose, _warcinfo(folder, live), rows.add, settings.warc_megabytes)
     client = Session(settings, folder.staging, live.cookies)
+    client.retries_after_429 = not isinstance(settings, RunSettings) or settings.retries_after_429
     try:
         fetcher = LiveFetcher(
             folder, settings, client, writer, live.captures, rows.add, withheld=live.withheld

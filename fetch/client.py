@@ -21,6 +21,7 @@ from .host_locks import HostLocks, PlatformPacer
 from .hosting import REQUESTS_A_DELAY, platform_in_headers, platform_named
 from .http_proxies import ProxyError
 from .robots import ROBOT_NAME
+from .ssrf import is_public_address
 
 T = TypeVar("T")
 
@@ -64,7 +65,9 @@ class _Host:
     last_response: float = float("-inf")
     extra_pause: float = 0  # asked for by Retry-After or a rate limit
     backoff: float = 0  # the pause after a fault, halved by each good response
+    longest_wait: float = float("inf")  # if it is less than the client's
     faults: int = 0
+    was_limited: bool = False
     given_up: str | None = None  # why no more requests go to it
     platforms: set[str] = field(default_factory=set)  # known by its name, IP address and headers
 
@@ -100,6 +103,19 @@ class Client:
     def honour_crawl_delay(self, url: str, seconds: float) -> None:
         self._hosts[bare_host(url)].crawl_delay = min(seconds, LONGEST_WAIT)
 
+    def limit_wait(self, url: str, seconds: float) -> None:
+        """Give a host up if it asks for a longer pause than this."""
+        self._hosts[bare_host(url)].longest_wait = seconds
+
+    async def resolves_privately(self, url: str) -> bool:
+        """Whether DNS puts the host on a private network. Behind a proxy that is unknown, and so False."""
+        address = await self._transport.address_of(url)
+        return address is not None and not is_public_address(address)
+
+    def was_limited(self, url: str) -> bool:
+        """Whether the host has answered 429, even if a retry then succeeded."""
+        return self._hosts[bare_host(url)].was_limited
+
     def pause_host(self, url: str, seconds: float) -> None:
         """Obey the rest of a Retry-After that an earlier run was given."""
         host = self._hosts[bare_host(url)]
@@ -131,7 +147,7 @@ class Client:
                         return exchange
                     again = self._note_and_retry(host, exchange, attempt)
                     self._note_for_platforms(host, exchange, began := began or exchange.started_at)
-                    is_429 = exchange.head is not None and exchange.head.status == 429
+                    is_429 = exchange.head is not None and exchange.head.own_status == 429
                     if not again or (is_429 and not self.retries_after_429):
                         return exchange
                     exchange.close()
@@ -177,11 +193,11 @@ class Client:
             return
         if platform := platform_in_headers(exchange.head):
             host.platforms.add(platform)
-        if exchange.head.status != 429:
+        if exchange.head.own_status != 429:
             return
         name, now = bare_host(exchange.request.url), time.time()
         gap, pause = self._platforms.gap, host.extra_pause
-        if pause > self._longest_wait:
+        if pause > min(self._longest_wait, host.longest_wait):
             until, pause = now + pause, 0
             self._platforms.change(host.platforms, lambda pace: pace.after_long_pause(name, until))
         self._platforms.change(
@@ -199,9 +215,10 @@ class Client:
     def _note_and_retry(self, host: _Host, exchange: HttpExchange, attempt: int) -> bool:
         """Update the host's pace from an exchange, and return whether to try again."""
         host.last_response, head = time.monotonic(), exchange.head
-        is_fault = exchange.failure in _TRANSIENT_FAILURES or bool(head and head.status in _BUSY_STATUSES)
+        host.was_limited |= bool(head and head.own_status == 429)
+        is_fault = exchange.failure in _TRANSIENT_FAILURES or bool(head and head.own_status in _BUSY_STATUSES)
         host.extra_pause = pause_asked(head, datetime.now(UTC), is_busy=is_fault) if head else 0
-        if host.extra_pause > self._longest_wait:
+        if host.extra_pause > min(self._longest_wait, host.longest_wait):
             host.given_up = f"the host asked for a pause of {host.extra_pause:,.0f} seconds"
             return False
         if not is_fault:

@@ -1,5 +1,6 @@
 """Choosing the HTTP proxy for a URL, from the environment or else from the system's settings."""
 
+import re
 import sys
 from collections.abc import Callable, Mapping
 from ipaddress import ip_address, ip_network
@@ -7,9 +8,22 @@ from ipaddress import ip_address, ip_network
 from ..core.errors import LocalError
 from ..core.urls import host, hostname
 
+_SCHEME = re.compile(r"\w{1,9}://")
+
 
 class ProxyError(LocalError):
     """The HTTP proxy itself cannot be used."""
+
+
+class ProxyLoginError(ProxyError):
+    """The HTTP proxy wants a user name and password that it knows."""
+
+
+def proxy_address(proxy: str) -> str:
+    """The proxy without its login, however that is mistyped."""
+    login, _, address = proxy.rpartition("@")
+    scheme = _SCHEME.match(login)
+    return f"{scheme[0]}{address}" if scheme else address
 
 
 def system_proxy(url: str) -> str | None:

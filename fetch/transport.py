@@ -19,7 +19,7 @@ from ..archive.http_messages import HttpExchange, HttpHeaders, Request
 from ..core.errors import LocalError
 from ..core.models.captures import Failure
 from ..core.urls import host, hostname, origin
-from .http_proxies import ProxyError, proxy_for
+from .http_proxies import ProxyError, ProxyLoginError, proxy_address, proxy_for
 from .ssrf import is_public_address, is_public_name
 
 _CONNECT_SECONDS = 20
@@ -39,7 +39,7 @@ _TRUNCATIONS = {None: "length", Failure.TIMEOUT: "time", Failure.DISCONNECT: "di
 _PROXY_UNREACHABLE = (pycurl.E_COULDNT_RESOLVE_PROXY, pycurl.E_COULDNT_CONNECT, pycurl.E_UNSUPPORTED_PROTOCOL)
 _CHECK_THE_PROXY = (
     "Check HTTP_PROXY, HTTPS_PROXY and ALL_PROXY, or else your system's proxy settings, "
-    "and run the same command to carry on."
+    "and run the same command to carry on. `seedloft doctor` says more."
 )
 _NATIVE_CA: int = pycurl.SSLOPT_NATIVE_CA  # pyright: ignore (newer than the type stubs)
 _REVOKE_BEST_EFFORT: int = pycurl.SSLOPT_REVOKE_BEST_EFFORT  # pyright: ignore
@@ -55,6 +55,10 @@ _PROXY_TARGET = re.compile(rb"\A([A-Z]+) https?://[^/ ]+")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _ENDS_A_HEADER = re.compile(r"[\r\n\0]")
+
+
+class CertificatesError(LocalError):
+    """The file of trusted certificates cannot be read."""
 
 
 def certificate_trust(platform: str, override: str | None, bundles: Iterable[str]) -> tuple[str | None, int]:
@@ -141,7 +145,7 @@ class Transport:
         """The error for a fault that would stop every request, and so must not be blamed on a URL."""
         code, proxy = transfer.code, transfer.proxy
         if code == pycurl.E_SSL_CACERT_BADFILE:
-            return LocalError(
+            return CertificatesError(
                 f"No certificates can be read from {self._ca_file or 'the system'}, so no https URL can be "
                 "fetched. Set SSL_CERT_FILE to a file of PEM certificates, or unset it to use the system's."
             )
@@ -150,10 +154,14 @@ class Transport:
         # A SOCKS proxy connects to the host before a request is sent, so the fault may be the host's.
         is_at_proxy = code in _PROXY_UNREACHABLE or (code in _FAILURES and not proxy.startswith("socks"))
         if is_at_proxy and not transfer.sent:
-            return ProxyError(f"The proxy cannot be reached ({transfer.message}). {_CHECK_THE_PROXY}")
+            # libcurl's message quotes a mistyped proxy's password, so only its name for the error is given.
+            cause = f"{proxy_address(proxy)}: {pycurl.easy_strerror(code).lower()}"
+            return ProxyError(f"The proxy cannot be reached ({cause}). {_CHECK_THE_PROXY}")
         status = transfer.head.status if transfer.head else transfer.curl.getinfo(pycurl.HTTP_CONNECTCODE)
         if status == 407 and proxy not in self._working_proxies:
-            return ProxyError(f"The proxy wants a user name and password that it knows. {_CHECK_THE_PROXY}")
+            return ProxyLoginError(
+                f"The proxy wants a user name and password that it knows. {_CHECK_THE_PROXY}"
+            )
         if status and status != 407:
             self._working_proxies.add(proxy)
         return None
@@ -238,6 +246,7 @@ class _Transfer:
         """Fill in the exchange from what was received."""
         if not self.proxy:
             exchange.ip = self.curl.getinfo(pycurl.PRIMARY_IP) or None
+        exchange.tunnel_status = self.curl.getinfo(pycurl.HTTP_CONNECTCODE) or None
         if self.code and not self._too_large:
             exchange.failure, exchange.detail = self._failure(), self.message
         if self.code == pycurl.E_PEER_FAILED_VERIFICATION:

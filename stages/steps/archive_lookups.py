@@ -96,10 +96,11 @@ def look_up_archives(
 
 
 def settings_for_archive(fetching: FetchSettings, url: str) -> FetchSettings:
+    """Web archives ban those who ask too fast, or who ask again after a 429."""
     delay = _SECONDS_APART if fetching.delay is None else fetching.delay
     if registered_domain(hostname(f"{url}/")) == "archive.org":
         delay = max(delay, _SECONDS_APART)  # a short delay, meant for other hosts, would earn a ban
-    return fetching.allowing(url).model_copy(update={"delay": delay})
+    return fetching.allowing(url).model_copy(update={"delay": delay, "retries_after_429": False})
 
 
 async def _ask(

@@ -7,6 +7,7 @@ from io import BytesIO
 
 import brotli
 import pytest
+import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from warcio.archiveiterator import ArchiveIterator
@@ -179,7 +180,9 @@ def test_a_file_whose_writer_lives_is_left_alone(collection):
         ("deflate", zlib.compress(b"text")),
         ("deflate", zlib.compress(b"text")[2:-4]),
         ("br", brotli.compress(b"text")),
+        ("zstd", zstandard.compress(b"te") + zstandard.compress(b"xt")),
         ("gzip", b"text"),
+        ("zstd", b"text"),
     ],
 )
 def test_content_codings(coding, payload):
@@ -189,6 +192,7 @@ def test_content_codings(coding, payload):
 def test_a_body_is_not_inflated_without_end(monkeypatch):
     monkeypatch.setattr(http_messages, "MAX_DECODED_BYTES", 100)
     assert decode_body(gzip.compress(b"0" * 10**6), "gzip") == b"0" * 100
+    assert decode_body(zstandard.compress(b"0" * 10**6), "zstd") == b"0" * 100
 
 
 def test_the_size_is_a_setting_and_every_record_has_a_digest(site, fetch, collection):

@@ -65,3 +65,11 @@ def test_a_score_that_reaches_no_host_fails_with_the_cause(web, collection, tmp_
     (failure,) = score(collection, delay=0).failures
     assert "No host answered at all" in failure
     assert "CONNECT tunnel failed" in failure
+
+
+@pytest.mark.parametrize("password", ["s3cret word", "s3cret@home", "s3cret/#?"])
+def test_a_mistyped_proxys_password_is_not_quoted(web, fetch, monkeypatch, no_retry_pauses, password):
+    monkeypatch.setenv("HTTPS_PROXY", web.origin.replace("//", f"//ann:{password}@"))
+    with pytest.raises(LocalError, match=f"cannot be reached .{web.origin}: ") as raised:
+        fetch(PAGE)
+    assert "s3cret" not in str(raised.value)

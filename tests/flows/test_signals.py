@@ -19,6 +19,14 @@ def test_only_the_first_signal_interrupts():
     assert signal.getsignal(signal.SIGTERM) == before
 
 
+def test_windows_has_no_hangup_to_stop_on(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr("sys.platform", "win32")
+        windows.delattr(signal, "SIGHUP", raising=False)
+        numbers = stop_signals()
+    assert numbers == [signal.SIGINT, signal.SIGTERM]
+
+
 def test_sigterm_cancels_a_coroutine_at_its_next_wait_as_ctrl_c_does():
     steps = []
 

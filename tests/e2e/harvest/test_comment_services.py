@@ -114,6 +114,13 @@ def with_wordpress(blog):
     blog.web.pages[url] = blog.page(blog.entries[2]) + link + counted(1)
     item = f"<item><link>{url}#comment-5</link><description>From its feed</description></item>"
     blog.web.pages[f"{url}feed/"] = xml(f'<rss version="2.0"><channel>{item}</channel></rss>')
+    url = blog.urls[3]  # its feed is full, and gives the same latest comments on every page
+    blog.web.pages[url] = blog.page(blog.entries[3]) + link.replace(blog.urls[2], url) + counted(25)
+    items = (
+        f"<item><link>{url}#comment-{n}</link><description>Late {n}</description></item>"
+        for n in range(16, 26)
+    )
+    blog.web.pages[f"{url}feed/?*"] = xml(f'<rss version="2.0"><channel>{"".join(items)}</channel></rss>')
 
 
 def with_blogger(blog):
@@ -215,7 +222,13 @@ def test_a_platform_is_asked_for_what_its_page_counts_and_lacks(run):
     assert thread(run.first, run.wordpress.urls[0]) == [("Rest 1", None), ("Rest 2", "Rest 1")]
     assert thread(run.first, run.wordpress.urls[2]) == [("From its feed", None)]
     assert thread(run.first, run.blogger.urls[0]) == [("Atom 1", None), ("Atom 2", "Atom 1")]
-    assert list(gaps(run.first, run.wordpress)) == [1] and not gaps(run.first, run.blogger)
+    assert list(gaps(run.first, run.wordpress)) == [1, 3] and not gaps(run.first, run.blogger)
+
+
+def test_a_wordpress_comment_feed_does_not_page_so_its_older_comments_are_a_gap(run):
+    url = run.wordpress.urls[3]
+    assert len(thread(run.first, url)) == 10 and url in run.first.gaps
+    assert [asked for asked in run.asked_first if asked.startswith(f"{url}feed/")] == [f"{url}feed/"]
 
 
 def test_a_vanished_comment_is_kept_and_an_outage_makes_none_vanish(run):

@@ -131,6 +131,27 @@ async def test_blogger_is_paged_by_the_entries_received(host):
 
 
 @runs.test
+async def test_blogger_is_paged_though_its_feed_was_handed_to_feedburner(host):
+    blog = host.blog(posts=16, generator="Blogger")
+    blog.unlink_older_posts()
+    burner, missing = host.other("feedburner"), host.fallback
+    host.pages[burner], host.pages[f"{blog.home}feed/"] = (
+        blog.feed(blog.entries[:4]),
+        redirect(burner, 302),
+    )
+
+    def redirects_unless_told_not_to(handler):
+        if not (start := re.search(r"/feeds/posts/default\?start-index=(\d+)", handler.path)):
+            return missing
+        if handler.query.get("redirect") != "false":
+            return redirect(burner, 302)
+        return blog.feed(blog.entries[int(start[1]) - 1 :][:5])
+
+    host.fallback = redirects_unless_told_not_to
+    assert await harvested(host, blog.home) == blog.urls
+
+
+@runs.test
 async def test_archived_feeds_are_followed(host):
     blog = host.blog()
     blog.unlink_older_posts()

@@ -1,10 +1,12 @@
 """Dead seeds and faulty pages, as far as replay in pywb."""
 
+import gzip
 import json
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
 import pytest
+import zstandard
 
 from seedloft.core.folder import Folder
 from seedloft.core.settings.file import update_settings
@@ -36,14 +38,47 @@ def test_a_copy_of_an_error_page_gives_way_to_an_earlier_one(recovering, web):
     assert column(recovering, "SELECT recovered_from FROM seeds") == [f"{ARCHIVE}/20200101000000id_/{DEAD}"]
 
 
-def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(recovering, web):
-    limited = Reply(status=429, headers={"Retry-After": "3600"})
+def test_copies_in_their_original_coding_or_of_a_429_are_read_for_what_they_are(recovering, web):
+    packed, parked = gzip.compress(STORY.encode()), b"<title>Page not found</title><h1>Page not found</h1>"
+    later = {
+        "blank": Reply(packed, headers={"content-encoding": "", "Content-Encoding": "gzip"}),
+        "doubled": Reply(packed, headers={"content-encoding": "gzip", "Content-Encoding": "gzip"}),
+        "zstd": Reply(zstandard.compress(STORY.encode()), headers={"Content-Encoding": "zstd"}),
+        "bad-zstd": Reply(zstandard.compress(parked), headers={"Content-Encoding": "zstd"}),
+        "bad-blank": Reply(
+            gzip.compress(parked), headers={"content-encoding": "", "Content-Encoding": "gzip"}
+        ),
+        "bad-429": Reply("Slow down", 429, {"Retry-After": "3600"}),
+    }
+    copies = {f"{DEAD}-{name}": reply for name, reply in later.items()}
+    be_an_archive(
+        web, {url: {"20231115000000": copies[url], "20200101000000": Reply(STORY)} for url in copies}
+    )
+    share(recovering, *copies)
+    assert not capture(recovering, top=len(copies)).failures
+    assert sorted(column(recovering, "SELECT recovered_from FROM seeds")) == sorted(
+        f"{ARCHIVE}/{'20200101000000' if '-bad-' in url else '20231115000000'}id_/{url}" for url in copies
+    )
+    assert web.asked.count(f"{ARCHIVE}/20231115000000id_/{DEAD}-bad-429") == 1
+
+
+@pytest.mark.parametrize("headers", [{"Retry-After": "3600"}, {}])
+def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(recovering, web, headers):
+    limited = Reply(status=429, headers=headers)
     web.fallback = lambda handler: limited if "id_/" in handler.path else Reply(status=404)
     share(recovering, DEAD, f"{DEAD}-again")
     for _ in range(2):
         failures = capture(recovering, top=2).failures
         assert ["archive.example could not be asked" in failure for failure in failures] == [True, True]
-    assert len([target for target in web.asked if "id_/" in target]) == 1
+    assert len([target for target in web.asked if "id_/" in target]) == (1 if headers else 2)
+
+
+def test_a_dead_page_is_recovered_though_its_sites_certificate_has_expired(recovering, secure_web):
+    dead = "https://expired.example/2023/weir-fails"
+    be_an_archive(secure_web, {dead: {"20200101000000": Reply(STORY)}})
+    share(recovering, dead)
+    capture(recovering, top=1)
+    assert column(recovering, "SELECT recovered_from FROM seeds") == [f"{ARCHIVE}/20200101000000id_/{dead}"]
 
 
 @pytest.mark.parametrize("stage", [score, lambda collection: capture(collection, top=2)])
