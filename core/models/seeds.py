@@ -117,6 +117,7 @@ class SeedPage:
     settled: bool  # False if the next run should fetch it again
     record_id: str
     ended_key: str | None = None  # where the redirects ended, whatever was there
+    stated_key: str | None = None  # the page that its canonical link names, or that it is a copy of
     title: str | None = None
     description: str | None = None
     text: str | None = None

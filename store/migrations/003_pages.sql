@@ -72,3 +72,11 @@ ALTER TABLE decision_log ADD COLUMN imported_at TIMESTAMPTZ;
 -- These two are set only if the page was no seed of this copy.
 ALTER TABLE decision_log ADD COLUMN imported_title VARCHAR;
 ALTER TABLE decision_log ADD COLUMN imported_variants VARCHAR[];
+
+ALTER TABLE seed_pages ADD COLUMN stated_key VARCHAR;
+-- The next `score` looks for a cleaner URL for these. It reuses the responses that are held.
+UPDATE seed_pages SET settled = false
+WHERE liveness = 'live' AND regexp_matches(url, '\?|.https?:') AND url NOT IN (SELECT url FROM seed_watches);
+
+-- Pages that proved to be one, though no redirect joins them. quality/pages/merges.py explains the columns.
+CREATE TABLE page_merges (key VARCHAR PRIMARY KEY, seed VARCHAR NOT NULL, captured_url VARCHAR);
