@@ -4,6 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -11,6 +12,7 @@ from ....core.errors import SourceError
 from ....core.models.social import Post, Window
 from ....fetch.api import ApiError
 from ..base import Gone, Session, Source, Thread, Unusable
+from ..checks import Answer, Check, one_hit
 from ..parsing import fields
 from ..parsing.trees import as_hits, unfold
 from ..servers import base_of, error_code
@@ -39,6 +41,7 @@ class Bluesky(Source):
         self._logs_in = bool(self._handle or self._password)
         self._token: str | None = None
         self._withheld: set[str] = set()
+        self._refusal: str | None = None
 
     async def thread(self, url: str) -> Thread:
         """Never `whole`: the replies below a deleted one drop out of the tree, though they still exist."""
@@ -106,22 +109,49 @@ class Bluesky(Source):
         asking = {"q": query, "sort": "top", "limit": _PAGE}
         asking |= {"since": _stamp(window.since), "until": _stamp(window.until)}
         while True:
-            try:
-                response = await self._call(_ANONYMOUS_SEARCH, "app.bsky.feed.searchPosts", asking)
-            except ApiError as error:
-                if error.status in (401, 403) and not self._logs_in:
-                    raise Unusable(f"{error}; to search with a login, {_LOG_IN}") from None
-                raise
-            if not isinstance(views := fields.mapping(response).get("posts"), list):
-                raise SourceError("Bluesky sent something other than hits")
-            self._withhold(views)
-            yield as_hits(self._shown(posts := posts_of(views)))
-            asking["cursor"] = fields.text(response.get("cursor"))
-            if not (posts and asking["cursor"]):
+            hits, asking["cursor"] = await self._hits(asking)
+            yield hits
+            if not asking["cursor"]:
                 return
             if not self._logs_in:
-                self.note(f"Bluesky gives one page of hits for {query} without a login. For more, {_LOG_IN}.")
+                self.coverage.missed(f"there is one page of hits without a login; for more, {_LOG_IN}")
                 return
+
+    async def posts_linking(self, url: str, limit: int) -> AsyncIterator[Post]:
+        """Bluesky ignores `www.` and a last slash, but not the scheme. Few of its posts have plain http."""
+        for spelling in dict.fromkeys([url, f"https:{url.partition(':')[2]}"]):
+            hits, _ = await self._hits({"q": "*", "url": spelling, "sort": "top", "limit": min(limit, _PAGE)})
+            for hit in hits[:limit]:
+                yield hit
+            if (limit := limit - len(hits)) <= 0:
+                return
+
+    async def _hits(self, asking: dict[str, Any]) -> tuple[list[Post], str | None]:
+        """A page of hits, and the cursor of the next. A refusal holds for the rest of the run."""
+        if self._refusal:
+            raise Unusable(self._refusal)
+        try:
+            response = await self._call(_ANONYMOUS_SEARCH, "app.bsky.feed.searchPosts", asking)
+        except ApiError as error:
+            if error.status in (401, 403) and not self._logs_in:
+                self._refusal = f"{error}; to search with a login, {_LOG_IN}"
+                raise Unusable(self._refusal) from None
+            raise
+        if not isinstance(views := fields.mapping(response).get("posts"), list):
+            raise SourceError("Bluesky sent something other than hits")
+        self._withhold(views)
+        posts = posts_of(views)
+        return as_hits(self._shown(posts)), fields.text(response.get("cursor")) if posts else None
+
+    def checks(self) -> list[Check]:
+        """Threads may work while a search without a login is refused."""
+
+        async def threads() -> Answer:
+            await self._uri("https://bsky.app/profile/bsky.app/post/1")  # this only resolves the handle
+            return Answer()
+
+        search = Check("Bluesky search", partial(one_hit, self), is_login=self._logs_in)
+        return [Check("Bluesky threads", threads), search]
 
     async def _call(self, without_login: str, method: str, asking: dict[str, Any]) -> Any:
         if not self._logs_in:

@@ -4,25 +4,36 @@ import re
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from math import ceil
+from string import ascii_letters, digits
 from typing import Any
 
 from ....core.errors import SourceError
 from ....core.models.social import Post, PostKind, Window
+from ....core.urls import bare_host, origin
+from ....core.urls.identity import page_key
 from ....fetch.api import ApiError
-from ..base import Gone, Source, Thread
+from ..base import Gone, Session, Source, Thread
 from ..parsing import fields
 from .hn import flattened, is_item, reading_of
 
 _ALGOLIA = "https://hn.algolia.com/api/v1"
 _OFFICIAL = "https://hacker-news.firebaseio.com/v0"
 _POST_URL = re.compile(r"^https?://news\.ycombinator\.com/item\?(?:[^#]*&)?id=(\d+)(?:[&#].*)?")
+_ANY_ITEM = "(story,comment)"
 _MOST_HITS = 1000  # for one query, however it is paged
 _PAGE = 100
+_LONGEST_QUERY = 500  # Algolia refuses more than 512 bytes
+# A comment shows 60 characters of a URL, and only those are indexed.
+_SHOWN_AFTER_WWW = 60 - len("https://www.")
 
 
 class HackerNews(Source):
     post_noun = "Hacker News item"
     post_url = _POST_URL
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._looked_up: dict[str, list[Post]] = {}
 
     async def thread(self, url: str) -> Thread:
         try:
@@ -73,12 +84,15 @@ class HackerNews(Source):
                 hits += page
                 yield [post for post in page if post.id not in seen]
             seen |= {post.id for post in hits}
-            if not by_date or len(hits) < _MOST_HITS:
+            if len(hits) < _MOST_HITS:
+                return
+            if not by_date:
+                self.coverage.missed(f"Algolia gives only the best {_MOST_HITS:,}")
                 return
             # Slices overlap by a second, since a slice may end among hits of the same second.
             overlap = int(min((hit.created_at.timestamp() for hit in hits if hit.created_at), default=0)) + 1
             if before is not None and overlap >= before:
-                self.note(f"The Hacker News search for {query} stopped early: it gave no older hits.")
+                self.coverage.missed("it stopped early, since Algolia gave no older hits")
                 return
             before = overlap
 
@@ -87,12 +101,39 @@ class HackerNews(Source):
     ) -> AsyncIterator[list[Post]]:
         bounds = [f"created_at_i>={ceil(window.since.timestamp())}"] if window.since else []
         bounds += [] if before is None else [f"created_at_i<{before}"]
-        asking = {"query": query, "tags": "(story,comment)", "numericFilters": ",".join(bounds) or None}
-        url = f"{_ALGOLIA}/{'search_by_date' if by_date else 'search'}"
+        asking = {"query": query, "tags": _ANY_ITEM, "numericFilters": ",".join(bounds) or None}
         for page in range(_MOST_HITS // _PAGE):
-            response = await self.api.call(url, asking | {"hitsPerPage": _PAGE, "page": page})
-            if not isinstance(hits := fields.mapping(response).get("hits"), list):
-                raise SourceError("hn.algolia.com sent something other than hits")
-            yield list(reading_of(hits, standalone=True).posts)
-            if not hits or page + 1 >= (fields.count(response.get("nbPages")) or 0):
+            hits, pages = await self._hits("search_by_date" if by_date else "search", asking | {"page": page})
+            yield hits
+            if page + 1 >= pages:
                 return
+
+    async def posts_linking(self, url: str, limit: int) -> AsyncIterator[Post]:
+        """Algolia matches a URL word by word, so the scheme and `www.` are left out."""
+        words = (bare_host(url) + url.removeprefix(origin(url))).rstrip("/")
+        if words not in self._looked_up:
+            in_url = {"tags": "story", "restrictSearchableAttributes": "url"}
+            self._looked_up[words] = [
+                *(await self._hits("search", in_url | {"query": _cut(words, _LONGEST_QUERY)}))[0],
+                *(await self._hits("search", {"tags": _ANY_ITEM, "query": _cut(words, _SHOWN_AFTER_WWW)}))[0],
+            ]
+        # Most hits may be for other pages of the site. Those with the very URL go before the limit.
+        hits, key = {hit.id: hit for hit in self._looked_up[words]}.values(), page_key(url)
+        for hit in sorted(hits, key=lambda hit: all(page_key(link.url) != key for link in hit.links))[:limit]:
+            yield hit
+
+    async def _hits(self, order: str, asking: dict[str, Any]) -> tuple[list[Post], int]:
+        """A page of hits, and how many pages there are. By default, Algolia matches misspellings too."""
+        always = {"typoTolerance": "false", "hitsPerPage": _PAGE, "page": 0}
+        response = await self.api.call(f"{_ALGOLIA}/{order}", always | asking)
+        if not isinstance(hits := fields.mapping(response).get("hits"), list):
+            raise SourceError("hn.algolia.com sent something other than hits")
+        pages = fields.count(response.get("nbPages")) if hits else 0
+        return list(reading_of(hits, standalone=True).posts), pages or 0
+
+
+def _cut(words: str, length: int) -> str:
+    """At most so long, and with no word cut in two."""
+    if len(words) <= length:
+        return words
+    return words[: length + 1].rstrip(ascii_letters + digits)[:-1] or words[:length]

@@ -111,7 +111,8 @@ def test_anonymous_search_takes_one_page_and_says_so(sky):
     using = Using("bluesky")
     hits = using.search("flood", limit=250)
     assert (len(hits), len(sky.hits), hits[1].standalone) == (100, 1, True)
-    assert "BLUESKY_HANDLE" in using.notes[0] and Bluesky.is_post(hits[0].url)
+    assert using.coverage.is_partial and "BLUESKY_HANDLE" in using.coverage.remarks[0]
+    assert Bluesky.is_post(hits[0].url)
 
 
 def test_refused_anonymous_search_is_not_tried_elsewhere(sky):
