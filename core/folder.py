@@ -1,7 +1,13 @@
 """Where each part of a collection lives."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
+
+
+def prefect_home() -> Path:
+    """The one folder outside a collection that its runs write to."""
+    return Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser()
 
 
 class _Part:
@@ -23,6 +29,7 @@ class Folder:
     decisions = _Part("decisions.jsonl")
     format = _Part("format.txt")
     salt = _Part("salt.txt")
+    notifications = _Part("notifications.json")
     manifest = _Part("manifest.sha256")
     damaged = _Part("damaged")
     repairs = _Part("damaged/repairs.log")
@@ -45,5 +52,5 @@ class Folder:
 
     def owns(self, path: Path) -> bool:
         parts = (self.settings, self.database, self.decisions, self.format, self.manifest, self.damaged)
-        parts += (self.salt, *self._subfolders)
+        parts += (self.salt, self.notifications, *self._subfolders)
         return any(path.resolve().is_relative_to(part.resolve()) for part in parts)

@@ -8,6 +8,8 @@ from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
 from ..stages.collection import folder_at, open_collection
 from ..stages.collection.schedule import being_served, scheduled_jobs, stages_to_run
+from ..stages.notify.delivery import failure_told
+from ..stages.notify.targets import check_targets
 from .environment import NO_TELEMETRY, QUIET, environment, loopback_unproxied, named_server
 from .server import LocalServer, local_server, password_file
 from .signals import interrupted_once_by, stop_signals
@@ -20,11 +22,14 @@ def run_pipeline(
 
     It is recorded by the server at PREFECT_API_URL, or else by one that is started for the purpose.
     """
-    stages_to_run(directory)  # a wrong collection is refused before the wait for Prefect
-    with _server(progress) as server:
-        from .session import run_here
+    with ExitStack() as stack:
+        with failure_told(directory):
+            _check(directory)
+            server = stack.enter_context(_server(progress))
+            from .session import connected, run_here
 
-        return run_here({"collection": folder_at(directory).root, "delay": delay}, server, progress)
+            client = stack.enter_context(connected(server))
+        return run_here(client, {"collection": folder_at(directory).root, "delay": delay}, server, progress)
 
 
 def serve(
@@ -32,9 +37,11 @@ def serve(
 ) -> None:
     """Run the collections' schedules until Ctrl-C, SIGTERM or the closing of the terminal."""
     with suppress(KeyboardInterrupt), interrupted_once_by(stop_signals()), ExitStack() as stack:
-        collections = {_servable(directory): str(directory) for directory in directories}
-        for folder in collections:
+        with failure_told(*directories):
+            collections = {_servable(directory): str(directory) for directory in directories}
+        for folder in collections:  # if another `serve` has it, its jobs are being done
             stack.enter_context(being_served(folder))
+        stack.enter_context(failure_told(*directories))
         sign_in = ""
         if server := stack.enter_context(_server(progress, port)):
             sign_in = (
@@ -45,9 +52,14 @@ def serve(
         run_schedules(collections, server, sign_in, progress)
 
 
-def _servable(directory: str | Path) -> Folder:
-    """A wrong collection or schedule is refused before the wait for Prefect."""
+def _check(directory: str | Path) -> None:
+    """A wrong collection or target is refused before the wait for Prefect."""
     stages_to_run(directory)
+    check_targets(folder_at(directory))
+
+
+def _servable(directory: str | Path) -> Folder:
+    _check(directory)
     collection = open_collection(directory)
     scheduled_jobs(collection)
     return Folder(collection.folder.root.resolve())

@@ -9,9 +9,9 @@ from prefect.runtime import flow_run
 from pydantic import NonNegativeFloat, NonNegativeInt
 
 from ..core.settings import RenderMode
-from ..stages.collection.schedule import JOB_STAGES, stages_to_run
+from ..stages.collection.schedule import JOB_STAGES
 from .redacting import errors_redacted, for_history
-from .run_lock import run_locked
+from .run_lock import run_locked, stages_of
 
 P = ParamSpec("P")
 
@@ -51,7 +51,7 @@ def pipeline(
         render: Which pages to open in a browser, in place of the collection's setting.
         cookies: The path of a browser's cookies.txt, in place of the collection's setting.
     """
-    stages = stages_to_run(collection)
+    stages = stages_of(collection)
     recrawling = {stage: {"due": due, "render": render, "cookies": cookies} for stage in RECRAWLING}
     return run_locked(collection, {stage: {"delay": delay, **recrawling.get(stage, {})} for stage in stages})
 
@@ -64,7 +64,7 @@ def collect_and_score(collection: Path, delay: NonNegativeFloat | None = None) -
         collection: The collection's folder.
         delay: Seconds between requests to one host, in place of the collection's setting.
     """
-    stages = [stage for stage in stages_to_run(collection) if stage in JOB_STAGES["collect"]]
+    stages = [stage for stage in stages_of(collection) if stage in JOB_STAGES["collect"]]
     return run_locked(collection, {stage: {"delay": delay} for stage in stages})
 
 

@@ -1,8 +1,8 @@
 """What every flow does around its stages: take the run lock, skip a needless run, and load credentials."""
 
 import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,10 +19,12 @@ from ..core.progress import Outcome
 from ..stages.collect import login_variables
 from ..stages.collection import find_collection, holding
 from ..stages.collection.schedule import has_run_since, stages_to_run
+from ..stages.notify.delivery import failure_told, notify
+from ..stages.notify.targets import VARIABLE, check_targets
 from .environment import environment
 from .redacting import history_of
 from .signals import SERVE_PID, stopping_with
-from .tasks import run_stages
+from .tasks import logged, run_stages
 from .watching import LoggedProgress, current_watcher
 
 Stages = Mapping[str, dict[str, Any]]  # the stages to run, each with its options
@@ -37,15 +39,29 @@ def run_locked(collection: Path, stages: Stages) -> State:
 
 
 def _run_locked(collection: Path, stages: Stages) -> State:
-    folder = find_collection(collection)
-    # Each stage takes the collection lock, but with that alone two flows would interleave their stages.
-    with holding(folder.staging / "flow.lock", _say_waiting):
+    with ExitStack() as stack:
+        stack.enter_context(stored_targets())
+        with failure_told(collection):
+            check_targets(folder := find_collection(collection))
+            # With only the lock that each stage takes, two flows would interleave their stages.
+            stack.enter_context(holding(folder.staging / "flow.lock", _say_waiting))
         if (moment := _scheduled_for()) and (reason := reason_to_skip(folder, stages, moment)):
-            return Completed(
-                name="Skipped", message=reason, data=Outcome().add(Message.TABLE, lines=[reason])
+            skipped = (
+                Outcome().add(Message.TABLE, lines=[reason]).extend(logged(notify(collection, {})).events)
             )
-        with environment(_stored_credentials() if "collect" in stages else {}), history_of(collection):
+            return Completed(name="Skipped", message=reason, data=skipped)
+        logins = _stored_credentials(login_variables() if "collect" in stages else ())
+        with environment(logins), history_of(collection):
             return run_stages(collection, stages)
+
+
+def stages_of(collection: Path) -> list[str]:
+    with stored_targets(), failure_told(collection):
+        return stages_to_run(collection)
+
+
+def stored_targets() -> AbstractContextManager[None]:
+    return environment(_stored_credentials([[VARIABLE]]))
 
 
 def _say_waiting() -> None:
@@ -69,21 +85,19 @@ def reason_to_skip(folder: Folder, stages: Stages, scheduled_for: datetime) -> s
     return None
 
 
-def _stored_credentials() -> dict[str, str]:
+def _stored_credentials(groups: Iterable[Sequence[str]]) -> dict[str, str]:
     """Variables from Prefect's Secret blocks: REDDIT_CLIENT_ID is the block `seedloft-reddit-client-id`.
 
     A platform with any variable in the environment takes none from blocks, or one server's token
     might be sent to another.
     """
-    unset = [
-        names for names in login_variables() if not any(os.environ.get(name, "").strip() for name in names)
-    ]
+    unset = [names for names in groups if not any(os.environ.get(name, "").strip() for name in names)]
     found = {}
     with get_client(sync_client=True) as client:
         for name in (name for names in unset for name in names):
             with suppress(ObjectNotFound):
                 block = client.read_block_document_by_name(
-                    f"seedloft-{name.lower().replace('_', '-')}", "secret"
+                    f"seedloft-{name.lower().replace('_', '-').removeprefix('seedloft-')}", "secret"
                 )
                 found[name] = str(block.data.get("value") or "")
     return found

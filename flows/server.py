@@ -21,7 +21,7 @@ from uuid import UUID
 
 from ..core.errors import SeedloftError, StorageError, UsageError
 from ..core.files import keep_secret, write_whole
-from .environment import prefect_home
+from ..core.folder import prefect_home
 from .server_process import HOST, is_listening
 
 STOP_SECONDS = 60

@@ -14,7 +14,7 @@ from uuid import UUID
 
 from filelock import FileLock
 
-from .environment import prefect_home
+from ..core.folder import prefect_home
 
 HOST = "127.0.0.1"
 

@@ -28,20 +28,24 @@ from prefect.states import Cancelled
 from prefect.types.entrypoint import EntrypointType
 
 from ..core.errors import SeedloftError
+from ..core.events import Message
 from ..core.folder import Folder
 from ..core.privacy.redaction import redact
-from ..core.progress import Progress
+from ..core.progress import Outcome, Progress
 from ..core.settings.schedules import Cron, Interval
 from ..core.wording import counted
 from ..engine.pool import terminal_signals_blocked
 from ..stages.collection import open_collection
-from ..stages.collection.schedule import ScheduledJob, due_times, path_mark, scheduled_jobs
+from ..stages.collection.schedule import JOB_STAGES, ScheduledJob, due_times, path_mark, scheduled_jobs
+from ..stages.notify.delivery import notify
+from ..stages.notify.survey import killed_stages
 from . import pipeline
 from .environment import environment
 from .runs import KILLED, close_runs
 from .server import LocalServer
 from .session import cause_of, connected
 from .signals import SERVE_PID
+from .tasks import STAGES
 
 POLL_SECONDS = 3
 RUNS_AT_ONCE = max(4, os.cpu_count() or 1)
@@ -251,6 +255,17 @@ class _Served:
                 lines[:hidden] = [f"({counted(hidden, 'more line')} in the run's log)"]
             result = "did not start" if state.is_scheduled() else (state.name or "").lower()
             self._say("\n    ".join([f"{name} {result}", *lines]))
+            if state.is_crashed() and not self.stopping.is_set():
+                self._tell_of_crash(deployment.job, state.message)
+
+    def _tell_of_crash(self, job: str, message: str | None) -> None:
+        """The run's own process has told no one. It may have died before any stage began."""
+        own = JOB_STAGES.get(job) or [*STAGES]
+        stages = killed_stages(self.folder).intersection(own) or own[:1]
+        crash = Outcome().add(Message.ERROR, text=message or KILLED.message)
+        told = notify(self.folder.root, dict.fromkeys(stages, crash))
+        for line in (*told.summary, *told.warnings):
+            self._say(line)
 
     def _settings_changed_at(self) -> int:
         try:

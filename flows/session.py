@@ -53,7 +53,9 @@ def connected(server: LocalServer | None) -> Iterator[SyncPrefectClient]:
             ) from error
 
 
-def run_here(parameters: dict[str, Any], server: LocalServer | None, progress: Progress) -> Outcome:
+def run_here(
+    client: SyncPrefectClient, parameters: dict[str, Any], server: LocalServer | None, progress: Progress
+) -> Outcome:
     """Run the pipeline flow in this process, and see that its history is complete before the server stops."""
     guarded: list[UUID] = []
 
@@ -62,16 +64,15 @@ def run_here(parameters: dict[str, Any], server: LocalServer | None, progress: P
             guarded.append(flow_run.id)
             server.guard(flow_run.id)
 
-    with connected(server) as client:
-        token = WATCHER.set(watcher := Watcher(progress))
-        try:
-            return outcome_of(pipeline.with_options(on_running=[guard])(**parameters, return_state=True))
-        finally:
-            WATCHER.reset(token)
-            for handler in logging.getLogger("prefect.flow_runs").handlers:
-                handler.flush()
-            if guarded and not _tasks_recorded(client, guarded[0], watcher.tasks_started):
-                progress.say("Prefect's history of this run lacks some tasks. The collection is unharmed.")
+    token = WATCHER.set(watcher := Watcher(progress))
+    try:
+        return outcome_of(pipeline.with_options(on_running=[guard])(**parameters, return_state=True))
+    finally:
+        WATCHER.reset(token)
+        for handler in logging.getLogger("prefect.flow_runs").handlers:
+            handler.flush()
+        if guarded and not _tasks_recorded(client, guarded[0], watcher.tasks_started):
+            progress.say("Prefect's history of this run lacks some tasks. The collection is unharmed.")
 
 
 def _tasks_recorded(client: SyncPrefectClient, flow_run: UUID, expected: int) -> bool:

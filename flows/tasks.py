@@ -29,6 +29,8 @@ from ..stages.capture import capture
 from ..stages.collect import collect
 from ..stages.collection.schedule import path_mark, record_refusal
 from ..stages.harvest import harvest
+from ..stages.notify.delivery import notify, notify_of_killed
+from ..stages.notify.survey import failure_of
 from ..stages.score import score
 from ..stages.verify import verify
 from .redacting import errors_redacted, for_history
@@ -68,13 +70,20 @@ logging.getLogger("prefect.flow_runs").addFilter(_worth_logging)
 
 def run_stages(collection: Path, options_by_stage: Mapping[str, dict[str, Any]]) -> State:
     """Run each stage as a task. One that fails does not hold up the rest, but fails the run."""
-    whole = Outcome()
+    whole, outcomes = Outcome(), {}
+    logged(notify_of_killed(collection, options_by_stage))
     for stage, options in options_by_stage.items():
-        outcome = outcome_of(_as_task(run_stage, stage, STAGES[stage][1], stage, collection, options))
+        try:
+            outcome = outcome_of(_as_task(run_stage, stage, STAGES[stage][1], stage, collection, options))
+        except Exception as error:
+            logged(notify(collection, outcomes | {stage: failure_of(error)}))
+            raise
+        outcomes[stage] = outcome
         whole.counts |= {f"{stage}.{name}": count for name, count in outcome.counts.items()}
         # A fault of the collection itself fails every stage with the same error.
         errors = whole.of(Message.ERROR)
         whole.extend(event for event in outcome.events if event not in errors)
+    whole.extend(logged(notify(collection, outcomes)).events)
     _publish_summary(collection)
     return _final_state(whole)
 
@@ -161,12 +170,16 @@ def _lost_its_worker(_task: object, _run: object, state: State) -> bool:
 
 
 def _logged_state(outcome: Outcome) -> State:
+    return _final_state(logged(outcome))
+
+
+def logged(outcome: Outcome) -> Outcome:
     log = get_run_logger()
     levels = (log.info, outcome.summary), (log.warning, outcome.warnings), (log.error, outcome.failures)
     for write, lines in levels:
         for line in lines:
             write(for_history(line))
-    return _final_state(outcome)
+    return outcome
 
 
 def _final_state(outcome: Outcome) -> State:

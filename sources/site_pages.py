@@ -15,6 +15,7 @@ from ..extract.sites.home import about_text, blurb, read_home
 from ..extract.sites.links import PageKind, outgoing_links, pages_about_site
 from ..fetch.fetcher import Fetcher, Reuse
 from ..fetch.responses import Response
+from .adult_labels import labels_itself_adult
 from .blogs.locate import advertised_feeds
 from .pages import document_of, get_page
 from .rendering.renderer import Renderer
@@ -36,12 +37,16 @@ async def profile_site(url: str, renderer: Renderer, reuse: Reuse, archive: Fetc
         return None
     status, detail = _status(url, response, home)
     profile = _outline(url, fetcher.histories[response.url].latest, status, detail)
+    adult = labels_itself_adult(fetcher.folder, response, home)
     if status in (SiteStatus.ONLINE, SiteStatus.REDIRECTED):
         home = (await renderer.show(url, response, home, reuse, is_front_page=True, top_only=True)).document
     elif not response.ok:
         fetcher = archive
         response, home = await get_page(archive, url, reuse)
         status, _ = _status(url, response, home)
+        adult = adult or labels_itself_adult(fetcher.folder, response, home)
+    # A parking page's label is not the site's, and a bot check that has none says nothing.
+    profile = replace(profile, adult=None if status is SiteStatus.PARKED or not (status or adult) else adult)
     if home is None or status not in (SiteStatus.ONLINE, SiteStatus.REDIRECTED):
         return profile
     pages = await _further_pages(home, fetcher, reuse)

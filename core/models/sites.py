@@ -40,6 +40,7 @@ class SiteProfile:
     postal_address_page: str | None = None
     contact_address: str | None = None
     contact_address_page: str | None = None
+    adult: bool | None = None  # whether its home page labels itself so
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

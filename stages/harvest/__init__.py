@@ -16,8 +16,9 @@ from ...engine.job import fetch_settings
 from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
-from ..collection import open_collection, running
+from ..collection import Collection, open_collection, running
 from ..collection.login import log_in
+from ..domain_lookups import look_up_blogs_domains
 from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
 from ..steps.blog_recrawl import due_blogs, learn_intervals
@@ -107,6 +108,8 @@ def harvest(
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)
             note_unused_files(folder, listed, declaring.values(), outcome)
+        reached = [blog.blog for blog in harvests if blog.ever_reached]
+        look_up_blogs_domains(Collection(folder, settings), reached, fetching, outcome, progress)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
 

@@ -21,6 +21,7 @@ from ..collection import Collection, loss_events
 from ..collection.schedule import ScheduledJob, due_times, is_served, scheduled_jobs
 from ..events.blogs import HarvestEvent
 from ..events.upkeep import CollectionEvent
+from ..notify.state import undelivered
 from .recrawl_queue import recrawl_queue
 
 _GRACE = timedelta(hours=1)
@@ -98,6 +99,10 @@ def health(collection: Collection, now: datetime) -> Health:
     failing = [Failing(**row) for row in standing_failures(folder) if row["stage"] in wordings]
     if lost := lost_since(folder):
         failing += [Failing("verify", event.lines[0], lost) for event in loss_events(folder)]
+    failing += [
+        Failing("notify", outbox.as_event().lines[0], outbox.waiting[0].made_at)
+        for outbox in undelivered(folder, now)
+    ]
     visits, named = recrawl_queue(collection, now), set(map(str.strip, collection.settings.blogs))
     troubled = [visit for visit in visits if visit.flag or visit.failing_since]
     failed_blogs = [visit for visit in troubled if visit.kind == "blog" and visit.url in named]

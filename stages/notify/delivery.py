@@ -1,0 +1,109 @@
+"""Telling each target of each change once, and trying again what was not delivered."""
+
+import logging
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from ...core.events import Event, present
+from ...core.folder import Folder, prefect_home
+from ...core.progress import Outcome
+from ...store.privacy.withholdings import withheld
+from ..collection import folder_at
+from ..events.notify import NotifyEvent
+from .changes import STARTING
+from .messages import Notification, as_sent, message_of
+from .state import LONGEST_KEPT, Outbox, State, read_state, save_state, spare_file
+from .survey import failure_of, find_changes, killed_stages
+from .targets import Target, named_targets, send
+
+_MOST_WAITING = 20
+
+_log = logging.getLogger(__name__)
+
+
+def notify(directory: str | Path, outcomes: Mapping[str, Outcome]) -> Outcome:
+    """Tell of what has changed, given the outcome of each stage that has just run.
+
+    It also sends what earlier runs could not. It raises nothing, and its own outcome has no failures.
+    """
+    folder, told = folder_at(directory), Outcome()
+    try:
+        if targets := named_targets(folder)[0]:
+            with _taking_turns(folder):
+                state, now, held = read_state(folder), datetime.now(UTC), _withheld(folder)
+                message = message_of(find_changes(folder, state, outcomes, now), folder, held or (), now)
+                state.outboxes = _outboxes(state.outboxes, targets, message, now)
+                save_state(folder, state)
+                for target in targets:
+                    told.extend(_deliver(folder, state, target, held))
+    except Exception as error:  # its text could quote a target
+        told.add(NotifyEvent.BROKEN, fault=type(error).__name__)
+    return told
+
+
+@contextmanager
+def failure_told(*directories: str | Path) -> Iterator[None]:
+    """An error in this block keeps any run on these collections from beginning."""
+    try:
+        yield
+    except Exception as error:
+        for directory in directories:
+            for line in notify(directory, {STARTING: failure_of(error)}).warnings:
+                _log.warning(line)
+        raise
+
+
+def notify_of_killed(directory: str | Path, stages: Iterable[str]) -> Outcome:
+    """A killed process can tell no one, so the next one does."""
+    folder = folder_at(directory)
+    killed = killed_stages(folder).intersection(stages) if named_targets(folder)[0] else ()
+    return (
+        notify(directory, dict.fromkeys(killed, Outcome().add(NotifyEvent.KILLED))) if killed else Outcome()
+    )
+
+
+def _taking_turns(folder: Folder) -> ExitStack:
+    stack = ExitStack()
+    with suppress(OSError):
+        prefect_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        stack.enter_context(FileLock(spare_file(folder).with_suffix(".lock")))
+    return stack
+
+
+def _outboxes(
+    before: Mapping[str, Outbox], targets: list[Target], message: Notification | None, now: datetime
+) -> dict[str, Outbox]:
+    """A new target takes the messages of one that is named no more, since it may be that one corrected."""
+    keys = {target.key for target in targets}
+    gone = [outbox for key, outbox in before.items() if key not in keys]
+    orphaned = max((outbox.waiting for outbox in gone), key=len, default=[])
+    after = {}
+    for target in targets:
+        earlier = before[target.key].waiting if target.key in before else orphaned
+        waiting = [each for each in (*earlier, message) if each and now - each.made_at < LONGEST_KEPT]
+        after[target.key] = Outbox(label=target.label, waiting=waiting[-_MOST_WAITING:])
+    return after
+
+
+def _deliver(folder: Folder, state: State, target: Target, held: Container[str] | None) -> Iterator[Event]:
+    outbox, sent = state.outboxes[target.key], 0
+    while outbox.waiting and not outbox.problem:
+        outbox.problem = send(target, as_sent(outbox.waiting[0], held)) or ""
+        if not outbox.problem:
+            outbox.waiting, sent = outbox.waiting[1:], sent + 1
+        save_state(folder, state)
+    if sent:
+        yield present(NotifyEvent.SENT, target.label, count=sent)
+    if outbox.waiting:
+        yield outbox.as_event()
+
+
+def _withheld(folder: Folder) -> Container[str] | None:
+    """None if the takedowns cannot be read."""
+    with suppress(Exception):  # `find_changes` meets the same fault, and tells of it
+        return withheld(folder) if folder.database.exists() else None
+    return None
