@@ -52,6 +52,7 @@ def _heading(seed: Row) -> list[str]:
         seed["note"] and f"Note: {' / '.join(seed['note'].splitlines())}",
         seed["flags"] and f"Flagged as {', '.join(seed['flags'])}.",
         seed["flag_reason"] and f"Since {seed['flagged_since']:%Y-%m-%d}: {_quote(seed['flag_reason'])}.",
+        seed["kinds"] and f"Kind of source: {', '.join(seed['kinds'])} ({seed['kind_evidence']}).",
         seed["blog"] and f"A post of the blog {seed['blog']}",
         *(f"Near-duplicate: {other}" for other in seed["near_duplicates"] or ()),
     ]
@@ -84,6 +85,9 @@ def _score(seed: Row) -> list[str]:
     ]
     if seed["duplicate_of"]:
         lines.append("As a near-duplicate it follows the first of its group, whatever its own score.")
+    elif seed["variety"] and seed["rank"] != seed["plain_rank"]:
+        way = "up" if seed["rank"] < seed["plain_rank"] else "down"
+        lines.append(f"Variety moved it {way} from rank {seed['plain_rank']:,}: {seed['variety']}.")
     if seed["learned"]:
         lines.append(
             f"The proxies give {seed['profile_score']:.3f}. Learned from decisions: {seed['learned']}"

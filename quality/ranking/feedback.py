@@ -13,6 +13,7 @@ from scipy.sparse import csr_array, hstack
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed
 from ..relevance.matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
+from ..relevance.reasons import is_telling
 
 Values = Mapping[str, Sequence[float | None]]  # for each proxy, its value for each seed
 
@@ -20,6 +21,7 @@ Values = Mapping[str, Sequence[float | None]]  # for each proxy, its value for e
 _FIELDS = {"title": 1.0, "URL": 1.0, "leading terms": 1.0}
 # How far each kind of feature is expected to move the log odds of an accept: a standard deviation.
 _WORDS, _PROXY, _STRICTNESS = 2.0, 0.7, 1.0
+_WORDING = "its wording"  # in place of a stop word
 _GROUPS = [
     ("site", 1.0, "its site"),
     ("thread", 0.5, "a thread it was shared in"),
@@ -79,7 +81,7 @@ def _features(seeds: Sequence[Candidate], values: Values) -> Iterator[tuple[csr_
     vocabulary = Vocabulary()
     vectors, _ = unit_vectors(vocabulary.fields(seeds, _FIELDS), _FIELDS)
     vectors.data *= _WORDS
-    yield vectors, [f'"{spelling}"' for spelling in vocabulary.spellings]
+    yield vectors, [f'"{word}"' if is_telling(word) else _WORDING for word in vocabulary.spellings]
     for kind, scale, reason in _GROUPS:
         table = memberships(seeds, kind)
         yield scale * unit_rows(table), [reason] * width(table)

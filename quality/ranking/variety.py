@@ -9,16 +9,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from ...core.models.seeds import Candidate, SourceKind
+from ...core.models.seeds import Candidate, Liveness, SourceKind
 from ...core.wording import listed
+from ..pages.spam import FLAGGED
 from ..proxies.base import saturating
 from ..proxies.distances import first_known
 
 # The most that each kind of repetition can cost, and the number of better seeds at which it costs half that.
-_SITE, _KIND, _PERIOD = (0.24, 5), (0.08, 15), (0.04, 15)
+_SITE, _KIND, _PERIOD = (0.24, 6), (0.04, 15), (0.02, 15)
 _SEEDS_FOR_SPAN = 200
 _FEWEST_PERIODS = 6
 _UNDATED = "undated"
+_GONE = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)
+_VOID = "a page that is gone or looks like spam adds no variety"
 _PERIODS: list[tuple[int, Callable[[date], str]]] = [  # by their length in days
     (365, lambda day: f"from {day.year}"),
     (30, lambda day: f"from {day:%Y-%m}"),
@@ -46,9 +49,16 @@ def repetitions(
             f"of the kind “{kind}”": _KIND,
             period_of(day) if day else _UNDATED: _PERIOD,
         }
-        cost = sum(most * saturating(earlier[group], half) for group, (most, half) in groups.items())
-        said = listed([_count(earlier[group], group) for group in groups])
-        yield Repetition((1 - cost) ** variety, f"of the seeds that score higher, {said}")
+        # A page that is gone or is spam must not rise merely for being unlike the rest.
+        is_void = seed.liveness in _GONE or (seed.spam or 0) >= FLAGGED
+        cost = sum(
+            most * saturating(max(earlier[group], half * is_void), half)
+            for group, (most, half) in groups.items()
+        )
+        said = (
+            f"of the seeds above it by score, {listed([_count(earlier[group], group) for group in groups])}"
+        )
+        yield Repetition((1 - cost) ** variety, f"{_VOID}; {said}" if is_void else said)
         if seed.decision != "rejected":
             earlier.update(groups.keys())
 

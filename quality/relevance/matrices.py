@@ -119,6 +119,10 @@ def strongest(table: csr_array, weights: Numbers, most: int) -> list[list[int]]:
     return [row[:size] for row, size in zip(found.tolist(), sizes.tolist(), strict=True)]
 
 
+def field_of(seed: Candidate, name: str) -> str:
+    return _FIELDS[name](seed)
+
+
 def _real_shares(seed: Candidate) -> list[Share]:
     """The shares without noise links: a GIF or a bot's footer is unrelated to the text around it."""
     return [share for share in seed.shares if not share.furniture]

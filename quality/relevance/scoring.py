@@ -1,6 +1,6 @@
 """The relevance proxy: how far a seed is about the topic. Each sign of it gives every seed 0 to 1."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from ...core.models.seeds import Candidate, Measure, TopicSpec
 from ...core.wording import listed, quoted
 from .matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
+from .reasons import is_telling, telling_words, where_found
 from .terms import page_terms, read_page_term, read_run, terms
 
 # A seed's own score is its match with the topic's words, and its similarity to the best matches.
@@ -19,8 +20,9 @@ _MATCH_SHARE = 0.4
 _OWN_SHARE = 0.55
 _NEIGHBOUR_SHARES = {"thread": 0.25, "post": 0.1, "site": 0.1}
 _NEIGHBOUR_WORDS = {"thread": "in its threads", "post": "in the same posts", "site": "to its site"}
-_PHRASES_SHOWN, _KEYWORDS_SHOWN = 6, 3
+_KEYWORDS_TRIED = 5
 _ALIKE, _MARKED_DOWN, _GOOD_NEIGHBOURS = 0.2, 0.9, 0.25
+_NO_MATCH = "none of the topic's words in its title, its URL or its text's commonest words"
 _TEMPLATED = "marked down as one of many similar pages on its site"
 
 # What a page says of itself counts for more than what was said beside a link to it.
@@ -67,9 +69,9 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
         return [Measure(None, "the collection has no topic words")] * len(seeds)
     vocabulary = Vocabulary()
     fields = vocabulary.fields(seeds, _FIELD_WEIGHTS)
-    topic = _find(topic_words, fields, vocabulary, "{} in its {}")
-    included = _find(_phrases(spec.include), fields, vocabulary, "{}, which you include, in its {}")
-    excluded = _find(_phrases(spec.exclude), fields, vocabulary, "marked down for {} in its {}")
+    topic = _find(topic_words, seeds, fields, vocabulary, "{} in its {}")
+    included = _find(_phrases(spec.include), seeds, fields, vocabulary, "{}, which you include, in its {}")
+    excluded = _find(_phrases(spec.exclude), seeds, fields, vocabulary, "marked down for {} in its {}")
     vectors, rarity = unit_vectors(fields, _FIELD_WEIGHTS)
     written = fields["title"], fields["text"]
     del fields
@@ -86,9 +88,9 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
 
     keywords[[*topic.columns, *included.columns]] = 0
     remarks = zip(
-        [said or "none of the topic's words" * bool(topic_words) for said in topic.remarks],
+        [said or _NO_MATCH * bool(topic_words) for said in topic.remarks],
         included.remarks,
-        _keyword_remarks(written, keywords * rarity, similarity, vocabulary),
+        _keyword_remarks(seeds, written, keywords * rarity, guide, similarity, vocabulary),
         _neighbour_remarks(neighbours),
         [_TEMPLATED if is_templated else "" for is_templated in (distinctness < _MARKED_DOWN).tolist()],
         excluded.remarks,
@@ -102,25 +104,24 @@ def _phrases(texts: Iterable[str]) -> dict[str, set[str]]:
 
 
 def _find(
-    phrases: Mapping[str, set[str]], fields: Mapping[str, csr_array], vocabulary: Vocabulary, wording: str
+    phrases: Mapping[str, set[str]],
+    seeds: Sequence[Candidate],
+    fields: Mapping[str, csr_array],
+    vocabulary: Vocabulary,
+    wording: str,
 ) -> _Found:
     wanted = vocabulary.known([(term, 1) for term in sorted(phrase)] for phrase in phrases.values())
     sizes = np.array([len(phrase) for phrase in phrases.values()], float)
     used = {name: _uses(table, wanted, sizes) for name, table in fields.items()}
-    confidence = _confidence(used)
     names = list(phrases)
-
-    @cache
-    def remark(found: tuple[int, ...], *places: bool) -> str:
-        said = [names[number] for number in sorted(found)]
-        # In scripts without spaces, the characters of a word are terms too.
-        longest = [one for one in said if len(one) > 1 or "".join(said).count(one) == 1]
-        where = [name for name, there in zip(used, places, strict=True) if there]
-        return wording.format(quoted(longest), listed(where)) if found else ""
-
-    found = map(tuple, strongest(confidence, np.ones(len(names)), _PHRASES_SHOWN))
-    places = ((use.sum(axis=1) > 0).tolist() for use in used.values())
-    return _Found(confidence, wanted.indices.tolist(), list(map(remark, found, *places)))
+    found: defaultdict[int, dict[str, list[str]]] = defaultdict(dict)
+    for field, use in used.items():
+        for row, column in sorted(zip(*(at.tolist() for at in use.nonzero()), strict=True)):
+            found[row].setdefault(field, []).append(names[column])
+    remarks = [
+        where_found(seed, found[row], wording) if row in found else "" for row, seed in enumerate(seeds)
+    ]
+    return _Found(_confidence(used), wanted.indices.tolist(), remarks)
 
 
 def _match(topic: csr_array, included: csr_array) -> Numbers:
@@ -155,16 +156,23 @@ def _unit(vector: Numbers) -> Numbers:
 
 
 def _keyword_remarks(
-    written: Iterable[csr_array], keywords: Numbers, similarity: Numbers, vocabulary: Vocabulary
+    seeds: Sequence[Candidate],
+    written: Iterable[csr_array],
+    keywords: Numbers,
+    guide: Numbers,
+    similarity: Numbers,
+    vocabulary: Vocabulary,
 ) -> Iterator[str]:
-    telling = keywords * [not spelling.isdigit() for spelling in vocabulary.spellings]
-    columns = np.flatnonzero(telling)
-    spellings = [vocabulary.spellings[column] for column in columns]
+    columns = [column for column in np.flatnonzero(keywords) if is_telling(vocabulary.spellings[column])]
+    known, is_alike = list(vocabulary.columns), similarity > _ALIKE
     title, text = (table[:, columns] for table in written)
-    shared = strongest(title + text, telling[columns], _KEYWORDS_SHOWN)
-    for found, alike in zip(shared, (similarity > _ALIKE).tolist(), strict=True):
-        words = [spellings[number] for number in found] if alike else []
-        yield f"shares {quoted(words)} with the best matches" if words else ""
+    # A word is not shared with the best matches if the seed is the only one of them that has it.
+    is_shared = ((title + text).sign().T @ is_alike > 1) | (guide[columns] > 0)
+    others = "the best matches or what you described" if guide.any() else "the best matches"
+    shared = strongest(title + text, keywords[columns] * is_shared, _KEYWORDS_TRIED)
+    for seed, found, alike in zip(seeds, shared, is_alike.tolist(), strict=True):
+        words = telling_words(seed, [known[columns[number]] for number in found]) if alike and found else []
+        yield f"shares {quoted(words)} with {others}" if words else ""
 
 
 def _neighbour_remarks(neighbours: Mapping[str, Numbers]) -> Iterator[str]:

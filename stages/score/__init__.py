@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...core.events import FAILURE, WARNING
 from ...core.folder import Folder
@@ -40,6 +40,13 @@ from .reference_data import load_reference_data, read_ratings, refresh_reference
 _REFUSED_HERE = (Failure.ROBOTS, Failure.NOARCHIVE, Failure.PRIVATE_ADDRESS)
 
 
+class _Basis(NamedTuple):
+    """What a ranking had to go on."""
+
+    measured: set[str]  # the weighted proxies that some seed has
+    place: str  # the curator's, or else the one that the topic names
+
+
 def score(
     directory: str | Path,
     *,
@@ -65,15 +72,15 @@ def score(
         genres = Genres(collection.settings.genres)
         read_held_seeds(folder, fetching, genres, seeds.shared_pages(folder, unread_only=True), progress)
         settle_genres(folder, collection.settings, outcome, progress)
-        measured = _rank(collection, weighing, outcome, progress)
+        basis = _rank(collection, weighing, outcome, progress)
         if not offline:
             # Look-ups and profiles cover the best seeds only, so they need a ranking, and may then change it.
             learned = look_up_archives(collection, fetching, outcome, progress)
             profiled = profile_sites(collection, fetching, outcome, progress)
-            if learned or (profiled and collection.settings.about.place):
-                measured = _rank(collection, weighing, outcome, progress)
+            if learned or (profiled and basis.place):
+                basis = _rank(collection, weighing, outcome, progress)
         with visit(folder):
-            sum_up_ranking(collection, fetched, measured, outcome)
+            _sum_up(collection, fetched, basis, outcome)
     return outcome
 
 
@@ -106,8 +113,7 @@ def _backing_off(folder: Folder) -> set[str]:
     }
 
 
-def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: Progress) -> set[str]:
-    """Returns the weighted proxies that some seed has."""
+def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: Progress) -> _Basis:
     progress.begin("Ranking")
     folder, settings = collection.folder, collection.settings.ranking
     topic, reference = load_reference_data(collection, outcome)
@@ -124,7 +130,7 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     }
     measured = {name for name in profile.weights if any(s.proxies[name] is not None for s in scores)}
     replace_scores(folder, _drained(scores), _as_used(settings, profile, scores))
-    return measured
+    return _Basis(measured, topic.place)
 
 
 def _drained(scores: list[SeedScore]) -> Iterator[SeedScore]:
@@ -148,7 +154,7 @@ def _as_used(settings: RankingSettings, profile: Profile, scores: list[SeedScore
     }
 
 
-def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], outcome: Outcome) -> None:
+def _sum_up(collection: Collection, fetched: int, basis: _Basis, outcome: Outcome) -> None:
     figures, settings = seed_figures(collection.folder), collection.settings
     outcome.counts |= {"seeds": figures["seeds"], "fetched": fetched, **figures["liveness"]}
     if not figures["seeds"]:
@@ -163,22 +169,22 @@ def sum_up_ranking(collection: Collection, fetched: int, measured: set[str], out
     }
     if any(found.values()):
         outcome.add(ScoreEvent.SET_APART, counts=found)
-    _note_what_is_missing(settings, measured, outcome)
+    _note_what_is_missing(settings, basis, outcome)
     outcome.extend(clash_events(collection.folder))
 
 
-def _note_what_is_missing(settings: Settings, measured: set[str], outcome: Outcome) -> None:
-    about, ranking = settings.about, settings.ranking
+def _note_what_is_missing(settings: Settings, basis: _Basis, outcome: Outcome) -> None:
+    about, ranking, measured = settings.about, settings.ranking, basis.measured
     if not (settings.topic or about.description or about.include or about.examples or about.wikipedia):
         outcome.add(ScoreEvent.NO_TOPIC)
     if settings.topic and "relevance" not in {*measured, *ranking.weights}:
         outcome.add(ScoreEvent.TOPIC_HAS_NO_TERM, settings.topic)
     if idle := [name for name, weight in ranking.weights.items() if weight and name not in measured]:
         outcome.add(ScoreEvent.IDLE_WEIGHTS, proxies=idle)
-    if ranking.profile == "local" and not (about.place and measured & {"author_distance", "domain_distance"}):
-        outcome.add(ScoreEvent.NO_DISTANCES if about.place else ScoreEvent.NEEDS_PLACE)
-    if about.place and (place := find_place(about.place)):
-        outcome.add(ScoreEvent.PLACE, place.name)
+    if ranking.profile == "local" and not (basis.place and measured & {"author_distance", "domain_distance"}):
+        outcome.add(ScoreEvent.NO_DISTANCES if basis.place else ScoreEvent.NEEDS_PLACE)
+    if place := find_place(basis.place):
+        outcome.add(ScoreEvent.PLACE if about.place else ScoreEvent.PLACE_GUESSED, place.name)
     elif about.place:
         outcome.add(ScoreEvent.UNKNOWN_PLACE, about.place)
     if ranking.profile == "authoritative" and not (

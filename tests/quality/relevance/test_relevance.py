@@ -8,6 +8,8 @@ from seedloft.quality.relevance.terms import page_terms
 
 TOPIC = "the Millbrook flood"
 
+NO_MATCH = "none of the topic's words in its title, its URL or its text's commonest words"
+
 
 def share(thread="t1", post=None, anchor="", context="", title=None, furniture=False):
     return Share(
@@ -55,7 +57,7 @@ def test_the_topic_is_found_in_every_field_and_the_evidence_says_where(field, on
     found = measures(seed("a", "The best of the bread"), on_topic)
     assert found["z"].value > 0
     assert found["z"].evidence.split("; ")[0] == f'"millbrook" and "flood" in its {field}'
-    assert (found["a"].value, found["a"].evidence) == (0, "none of the topic's words")
+    assert (found["a"].value, found["a"].evidence) == (0, NO_MATCH)
 
 
 @pytest.mark.parametrize(
@@ -84,6 +86,33 @@ def test_evidence_in_a_script_without_spaces_names_words_and_not_their_character
     assert found["z"].evidence.startswith('"河南" and "暴雨" in its title')
 
 
+def test_evidence_names_for_each_field_only_the_words_that_it_has():
+    page = seed("z", "Millbrook waits", share(title="Flood news"), path="millbrook-flood")
+    assert measures(page)["z"].evidence.split("; ")[:3] == [
+        '"millbrook" in its title',
+        '"millbrook" and "flood" in its URL',
+        '"flood" in its thread\'s title',
+    ]
+
+
+def test_evidence_quotes_the_seeds_own_words():
+    page = seed("z", "Communism, and a poisoned well of lead")
+    found = measures(page, topic="community", include=("lead poisoning",))["z"].evidence
+    assert found == '"communism" in its title; "lead" with "poisoned", which you include, in its title'
+
+
+def test_shared_words_are_the_seeds_own_and_no_stop_word_or_site_name():
+    title = "Millbrook flood: who says the government failed, aber nicht | Gazette"
+    best = [seed(f"e{n}", title, site="gazette") for n in range(3)]
+    page = seed("z", "Governor who says aber nicht: Millbrook flood | Gazette", site="gazette")
+    assert 'shares "governor" with the best matches' in measures(*best, page)["z"].evidence
+
+
+def test_a_word_that_no_other_match_has_is_not_called_shared():
+    found = measures(seed("y", "Millbrook flood: sandbags"), seed("z", "Millbrook flood: insurance"))
+    assert found["z"].evidence == '"millbrook" and "flood" in its title'
+
+
 def test_a_page_that_dwells_on_the_topic_beats_one_that_mentions_it():
     filler = "bread oven yeast crust " * 100
     found = values(
@@ -96,7 +125,7 @@ def test_words_learned_from_the_best_matches_lift_a_page_without_the_topics_own(
     examples = [seed(f"e{n}", f"Millbrook flood: levee breach, day {n}") for n in range(3)]
     found = measures(*examples, seed("a", "Bread prices"), seed("z", "Why the levee broke"))
     assert found["z"].value > found["a"].value
-    assert found["z"].evidence == 'none of the topic\'s words; shares "levee" with the best matches'
+    assert found["z"].evidence == f'{NO_MATCH}; shares "levee" with the best matches'
 
 
 def test_a_link_of_which_nothing_is_known_takes_after_its_post_then_its_thread():
