@@ -1,96 +1,184 @@
-"""Reddit without keys: its two public archives, which of them to ask, and what to do when one fails."""
+"""Reddit's two public archives, Arctic Shift and PullPush: the questions that each can be asked."""
 
+import asyncio
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from typing import Any, ClassVar
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from ...base import Session, Thread, Unusable
+from .....fetch.api import ApiError
+from ...base import Session
 from ...parsing import fields
-from . import threads, urls
-from .posts import Row
-from .threads import Hits, Tree
-from .urls import Live, Query, Share, Submission, Wiki, submission_at
+from . import threads
+from .posts import Row, short_id
+from .threads import Tree
+from .urls import Share, Submission, Wiki, submission_at
 
+LONGEST_LAG = timedelta(days=1)  # an archive whose newest post is older than this is not up to date
 MOST_COMMENT_PAGES = 50  # for one thread
-_PAGE = 100
+PAGE = 100
 _LARGEST_TREE = 25_000
 _MOST_IDS = 500
-KEYS = "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET"
+_SECONDS_FOR_A_SIGN_OF_LIFE = 30
+_REFUSALS = (401, 403, 429)
+_UNREACHABLE = (502, 503, 521, 522, 523, 525, 526, 530)  # a gateway or Cloudflare answers for a dead server
+_TIMEOUTS = (None, 408, 504, 524)
+
+
+class ArchiveError(SourceError):
+    """`status` is that of the response, or None if there was none."""
+
+    def __init__(self, message: str, status: int | None) -> None:
+        super().__init__(message)
+        self.status = status
+
+    @property
+    def is_refusal(self) -> bool:
+        """Whether the archive turns this client away, so that no other question should be tried."""
+        return self.status in _REFUSALS
 
 
 class Archive:
     name: str
+    setting: str
     _pause: float
     _submissions_by_id: str
     _search: str
+    _comment_search: str
     _words_parameter: str
-    _paging: ClassVar[dict[str, Any]]
+    _size_parameter: str
+    _order: ClassVar[dict[str, str]]
+    _smaller_pages: tuple[int, ...] = ()  # the sizes to try when a page fails
 
     def __init__(self, session: Session, base: str) -> None:
         self._session, self._base = session, base
+        self.newest: datetime | None = None  # the time of the newest post that it has sent
+        self.outage: ArchiveError | None = None  # why it is not asked again in this run
+        self._is_reach_asked = False
         session.api.keep_pace(base, self._pause)
 
-    async def tree(self, asked: Submission) -> Tree:
+    async def newest_post(self) -> datetime:
+        """Ask how far the archive's data reaches."""
+        await self._ask_for_newest()
+        if not self.newest:
+            raise SourceError(f"{self.name} has no posts")
+        return self.newest
+
+    async def learn_reach(self) -> None:
+        """Set `newest`, if the archive will say. It is asked once in a run."""
+        if not self._is_reach_asked:
+            self._is_reach_asked = True
+            with suppress(SourceError):
+                await self.newest_post()
+
+    def reaches(self, moment: datetime | None) -> bool:
+        """Whether it is known to hold posts up to this moment, or for None, up to the present."""
+        present = datetime.now(UTC) - LONGEST_LAG
+        return bool(self.newest and self.newest >= min(moment or present, present))
+
+    async def submission(self, asked: Submission) -> Post:
         rows = await self._rows(self._submissions_by_id, {"ids": asked.id})
         if not (root := next((threads.submission(r) for r in rows if r.get("id") == asked.id), None)):
             raise SourceError(f"{self.name} does not have the thread")
-        tree = Tree(root)
-        try:
-            await self._add_comments(asked, tree)
-        except SourceError as error:
-            tree.stop(str(error))
-        return tree
+        return root
 
-    async def submissions(self, subreddit: str | None, words: str, window: Window) -> AsyncIterator[Post]:
+    async def add_comments(self, tree: Tree) -> None:
+        pages = 0
+        async for page in self._newest_first(self._comment_search, {"link_id": short_id(tree.root.id)}):
+            tree.add(page)
+            if (pages := pages + 1) == MOST_COMMENT_PAGES and len(page) >= PAGE:
+                raise SourceError(f"it needs more than {MOST_COMMENT_PAGES} requests to {self.name}")
+
+    async def pages(self, subreddit: str | None, words: str, window: Window) -> AsyncIterator[list[Row]]:
+        """Submissions, newest first."""
         wanted = {"subreddit": subreddit, self._words_parameter: words or None}
-        async for page in self._newest_first(self._search, wanted, window):
-            for row in page:
-                if post := threads.submission(row):
-                    yield post
+        async for page in self._newest_first(self._search, wanted, window.since, window.until):
+            self._note_newest(page)
+            yield page
 
-    async def _add_comments(self, asked: Submission, tree: Tree) -> None:
-        raise NotImplementedError
+    async def linking(self, url: str, *, exact: bool) -> list[Row]:
+        """The newest submissions whose target is this URL, or unless `exact`, begins with it."""
+        return (await self._page(self._search, {"url": url, **self._order}, PAGE))[0]
+
+    async def _ask_for_newest(self, subreddit: str | None = None) -> None:
+        asked = {"subreddit": subreddit, self._size_parameter: 1, **self._order}
+        self._note_newest(await self._rows(self._search, asked))
+
+    def _note_newest(self, rows: Sequence[Row]) -> None:
+        self.newest = max(filter(None, [self.newest, *times(rows)]), default=None)
 
     async def _newest_first(
-        self, path: str, parameters: dict[str, Any], window: Window
+        self,
+        path: str,
+        parameters: dict[str, Any],
+        since: datetime | None = None,
+        until: datetime | None = None,
     ) -> AsyncIterator[list[Row]]:
         """Pages overlap by a second, since one may end among posts of the same time."""
-        after = max(0, math.ceil(window.since.timestamp()) - 1) if window.since else None
-        before = math.ceil(window.until.timestamp()) if window.until else None
+        after = max(0, math.ceil(since.timestamp()) - 1) if since else None
+        before = math.ceil(until.timestamp()) if until else None
+        size = PAGE
         while True:
-            span = {"sort": "desc", "after": after, "before": before}
-            page = await self._rows(path, parameters | self._paging | span)
+            span = {**self._order, "after": after, "before": before}
+            page, size = await self._page(path, parameters | span, size)
             yield page
-            if len(page) < _PAGE:
+            if len(page) < size:
                 return
-            times = [moment for row in page if (moment := fields.moment(row.get("created_utc")))]
-            if not times or (before is not None and min(times).timestamp() >= before):
+            earliest = min(times(page), default=None)
+            if not earliest or (before is not None and earliest.timestamp() >= before):
                 raise SourceError(f"{self.name} sends the same page again and again")
-            oldest = int(min(times).timestamp())
+            oldest = int(earliest.timestamp())
             if before == oldest + 1:
                 self._session.note(f"{self.name} cannot page within one second, so some posts may be missing")
             before = oldest if before == oldest + 1 else oldest + 1
 
+    async def _page(self, path: str, parameters: dict[str, Any], size: int) -> tuple[list[Row], int]:
+        """A page, and the size that was granted."""
+        smaller = [less for less in self._smaller_pages if less < size]
+        while True:
+            try:
+                return await self._rows(path, parameters | {self._size_parameter: size}), size
+            except ArchiveError as error:
+                if not smaller or not (_is_aborted(error) or error.status in _TIMEOUTS):
+                    raise
+                size = smaller.pop(0)
+                if error.status in _TIMEOUTS:  # after three of these in a row, the client gives a host up
+                    smaller = []
+
     async def _rows(self, path: str, parameters: dict[str, Any]) -> list[Row]:
+        if self.outage:
+            raise self.outage
         try:
             response = fields.mapping(await self._session.api.call(self._base + path, parameters))
-        except SourceError as error:
-            raise SourceError(f"{self.name} at {error}") from None
+        except ApiError as error:
+            raise ArchiveError(f"{self.name} at {error}", error.status) from None
         if isinstance(rows := response.get("data"), list) and not response.get("error"):
             return fields.mappings(rows)
         said = "".join(filter(str.isprintable, str(response.get("error") or "it sent no data")))
-        raise SourceError(f"{self.name} failed ({said[:200]})")
+        raise ArchiveError(f"{self.name} failed ({said[:200]})", 200)
+
+
+def times(rows: Sequence[Row]) -> list[datetime]:
+    return [moment for row in rows if (moment := fields.moment(row.get("created_utc")))]
+
+
+def _is_aborted(error: ArchiveError) -> bool:
+    """Whether the archive broke a query off, as Arctic Shift does when it is busy or its cache is cold."""
+    return error.status in (200, 422, 500)
 
 
 class ArcticShift(Archive):
-    name = "Arctic Shift"
+    name, setting = "Arctic Shift", "collect.arctic_shift"
     _pause = 0.5  # "a couple of requests per second"
     _submissions_by_id = "/api/posts/ids"
     _search = "/api/posts/search"
-    _words_parameter = "query"
-    _paging: ClassVar = {"limit": _PAGE}
+    _comment_search = "/api/comments/search"
+    _words_parameter, _size_parameter = "query", "limit"
+    _order: ClassVar = {"sort": "desc"}
+    _smaller_pages = (25, 10)
 
     async def resolve(self, share: Share) -> Submission:
         for row in await self._rows("/api/short_links", {"paths": share.path}):
@@ -106,129 +194,85 @@ class ArcticShift(Archive):
                 return page
         raise SourceError(f"{self.name} does not have the wiki page")
 
-    async def _add_comments(self, asked: Submission, tree: Tree) -> None:
+    async def subreddits(self, name: str, *, exact: bool) -> list[Row]:
+        """The subreddit of this name, or unless `exact`, the largest whose names begin with it."""
+        wanted = "display_name,subscribers,over18,title,public_description,description"
+        asked = {"subreddit" if exact else "subreddit_prefix": name, "fields": wanted}
+        return (await self._page("/api/subreddits/search", asked, PAGE))[0]
+
+    async def try_keywords(self) -> None:
+        """Raises SourceError if the keyword search, which is sometimes off for weeks, does not answer."""
+        await self._rows(self._search, {"subreddit": "Archivists", "query": "web", "limit": 1})
+
+    async def linking(self, url: str, *, exact: bool) -> list[Row]:
+        asked = {"url": url, "url_exact": "true" if exact else None, **self._order}
+        return (await self._page(self._search, asked, PAGE))[0]
+
+    async def add_comments(self, tree: Tree) -> None:
         unfolded = dict.fromkeys(("limit", "start_breadth", "start_depth"), _LARGEST_TREE)
-        tree.add(await self._rows("/api/comments/tree", {"link_id": f"t3_{asked.id}", **unfolded}))
+        asked = {"link_id": f"t3_{short_id(tree.root.id)}", **unfolded}
+        try:
+            tree.add(await self._rows("/api/comments/tree", asked))
+        except ArchiveError as error:
+            if not (_is_aborted(error) or error.status in _TIMEOUTS):
+                raise
+            try:  # a tree that is too large for one query can be read by pages
+                await super().add_comments(tree)
+            except ArchiveError:
+                raise error from None
         for _ in range(MOST_COMMENT_PAGES):
             if not (folded := tree.folded(_MOST_IDS)):
                 return
             tree.unfold(folded, await self._rows("/api/comments/ids", {"ids": ",".join(folded)}))
 
+    async def _ask_for_newest(self, subreddit: str | None = None) -> None:
+        try:
+            await super()._ask_for_newest(subreddit)
+        except ArchiveError as error:
+            if error.status in (*_REFUSALS, *_UNREACHABLE, *_TIMEOUTS):
+                raise
+            # A listing of all Reddit is not documented. This subreddit has new posts every minute.
+            await super()._ask_for_newest("AskReddit")
+
+    async def _rows(self, path: str, parameters: dict[str, Any]) -> list[Row]:
+        """Arctic Shift's own advice on an aborted query is to ask a second time."""
+        try:
+            return await super()._rows(path, parameters)
+        except ArchiveError as error:
+            if not _is_aborted(error):
+                raise
+        return await super()._rows(path, parameters)
+
 
 class PullPush(Archive):
-    name = "PullPush"
+    """It is often down for weeks and throttles many clients, so it is given up soon."""
+
+    name, setting = "PullPush", "collect.pullpush"
     _pause = 4  # 15 requests a minute, and 1,000 an hour
     _submissions_by_id = _search = "/reddit/search/submission/"
-    _words_parameter = "q"
-    _paging: ClassVar = {"size": _PAGE, "sort_type": "created_utc"}
+    _comment_search = "/reddit/search/comment/"
+    _words_parameter, _size_parameter = "q", "size"
+    _order: ClassVar = {"sort": "desc", "sort_type": "created_utc"}
+    _LONGEST_WAIT = 10
 
-    async def _add_comments(self, asked: Submission, tree: Tree) -> None:
-        pages = 0
-        async for page in self._newest_first("/reddit/search/comment/", {"link_id": asked.id}, Window()):
-            tree.add(page)
-            if (pages := pages + 1) == MOST_COMMENT_PAGES and len(page) >= _PAGE:
-                raise SourceError(f"it needs more than {MOST_COMMENT_PAGES} requests to {self.name}")
+    def __init__(self, session: Session, base: str) -> None:
+        super().__init__(session, base)
+        if session.settings.arctic_shift:  # else there is nothing better to do than to wait
+            session.api.limit_wait(base, self._LONGEST_WAIT)
 
+    async def _ask_for_newest(self, subreddit: str | None = None) -> None:
+        try:
+            async with asyncio.timeout(_SECONDS_FOR_A_SIGN_OF_LIFE):
+                await super()._ask_for_newest(subreddit)
+        except TimeoutError:
+            cause = f"{self.name} did not answer in {_SECONDS_FOR_A_SIGN_OF_LIFE} seconds"
+            self.outage = ArchiveError(cause, None)
+            raise self.outage from None
 
-class Keyless:
-    """Reads Reddit's archives. They may lack comments, so no thread from here is marked `whole`."""
-
-    def __init__(self, session: Session) -> None:
-        self._session, settings = session, session.settings
-        self._arctic = ArcticShift(session, settings.arctic_shift) if settings.arctic_shift else None
-        self._pullpush = PullPush(session, settings.pullpush) if settings.pullpush else None
-        self._said: set[str] = set()
-
-    async def resolve(self, share: Share) -> Submission:
-        return await self._only_arctic("share links").resolve(share)
-
-    async def wiki(self, wiki: Wiki) -> Thread:
-        return Thread([await self._only_arctic("wiki pages").wiki(wiki)])
-
-    async def live(self, live: Live) -> Thread:
-        raise Unusable(f"no archive keeps live threads, so they need {KEYS}")
-
-    async def submission(self, asked: Submission) -> Thread:
-        failures: list[str] = []
-        partial: list[Tree] = []
-        for archive in self._in_turn(failures):
-            try:
-                tree = await archive.tree(asked)
-            except SourceError as error:
-                failures.append(str(error))
-                continue
-            if not tree.failure:
-                return Thread(tree.posts())
-            failures.append(tree.failure)
-            partial.append(tree)
-        if not partial:
-            raise SourceError(", and ".join(failures))
-        best = max(partial, key=lambda tree: len(tree.comments))
-        self._session.note(f"{best.root.url} is partial: {best.failure}")
-        return Thread(best.posts())
-
-    def check_searchable(self, words: str) -> None:
-        self._archives()
-        if not self._pullpush and not self._session.settings.subreddits:
-            raise Unusable(_no_wide_search("collect.pullpush is switched off", words))
-
-    def search(self, query: Query, window: Window) -> AsyncIterator[Post]:
-        hits = Hits(window)
-        if not query.subreddits:
-            return self._everywhere(query.words, hits)
-        return hits.in_turn(self._within(name, query.words, window) for name in query.subreddits)
-
-    async def _within(self, subreddit: str, words: str, window: Window) -> AsyncIterator[Post]:
-        failures: list[str] = []
-        for archive in self._in_turn(failures):
-            try:
-                async for post in archive.submissions(subreddit, words, window):
-                    yield post
-                return
-            except SourceError as error:
-                failures.append(str(error))
-        raise SourceError(f"{', and '.join(failures)}; a shorter span of --since and --until may help")
-
-    async def _everywhere(self, words: str, hits: Hits) -> AsyncIterator[Post]:
-        self.check_searchable(words)
-        cause = "collect.pullpush is switched off"
-        if self._pullpush:
-            try:
-                async for post in hits.in_turn([self._pullpush.submissions(None, words, hits.window)]):
-                    yield post
-                return
-            except SourceError as error:
-                cause = str(error)
-        names = [urls.subreddit(name) for name in self._session.settings.subreddits]
-        if not (arctic := self._arctic):
-            raise SourceError(cause)
-        if not names:
-            raise SourceError(_no_wide_search(cause, words))
-        self._session.note(f"{cause}, so {arctic.name} is searched in r/{', r/'.join(names)} only")
-        async for post in hits.in_turn(arctic.submissions(name, words, hits.window) for name in names):
-            yield post
-
-    def _archives(self) -> list[Archive]:
-        if archives := [archive for archive in (self._arctic, self._pullpush) if archive]:
-            return list(archives)
-        raise Unusable(f"Reddit needs collect.arctic_shift, collect.pullpush, or {KEYS}")
-
-    def _only_arctic(self, things: str) -> ArcticShift:
-        if not self._arctic:
-            raise Unusable(f"{things} need collect.arctic_shift, or {KEYS}")
-        return self._arctic
-
-    def _in_turn(self, failures: list[str]) -> Iterator[Archive]:
-        """Each archive. If the caller has added to `failures`, the curator is told once of the fallback."""
-        for archive in self._archives():
-            if failures and failures[-1] not in self._said:
-                self._said.add(failures[-1])
-                self._session.note(f"{failures[-1]}, so {archive.name} is asked instead")
-            yield archive
-
-
-def _no_wide_search(cause: str, words: str) -> str:
-    return (
-        f"{cause}, and without keys only PullPush can search all of Reddit; "
-        f'try "reddit:r/NAME {words}", or list some subreddits in collect.subreddits'
-    )
+    async def _rows(self, path: str, parameters: dict[str, Any]) -> list[Row]:
+        try:
+            return await super()._rows(path, parameters)
+        except ArchiveError as error:
+            if error.status in (*_REFUSALS, *_UNREACHABLE, *_TIMEOUTS):
+                self.outage = error
+            raise

@@ -1,24 +1,16 @@
 """Threads and searches from Reddit's own API, for those who have keys."""
 
-import asyncio
-import threading
-from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-import praw
-from praw.exceptions import PRAWException
-from prawcore import exceptions
-
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
-from .....fetch.api import LONGEST_API_WAIT
-from ...base import Thread
+from ...base import Session, Thread
 from ...parsing import fields
 from . import threads
-from .archives import KEYS
+from .praw_calls import Moved, Praw
 from .threads import Hits, Tree, children, row_of
 from .urls import Live, Query, Share, Submission, Wiki, submission_at
 
@@ -30,15 +22,14 @@ _SUBREDDIT_ORDERS = ("hot", "top", "new", "controversial")
 _NEAR_SEARCH_CAP, _NEAR_LISTING_CAP = 200, 900
 _PERIODS = {"day": 1, "week": 7, "month": 28, "year": 365}
 _COMMENTS = {"limit": 2048, "sort": "confidence"}
-_ATTEMPTS = 3
-_USUAL_WAIT = 60
-_WITHOUT_KEYS = f"unset {KEYS} to collect from Reddit's archives without keys"
-_MEANINGS = {403: "refuses access", 404: "has no such page", 451: "withholds it for legal reasons"}
 
 
 class Official:
-    def __init__(self, praw: "Praw", note: Callable[[str], None]) -> None:
-        self._praw, self._note = praw, note
+    def __init__(self, praw: Praw, session: Session) -> None:
+        self._praw, self._note, self._coverage = praw, session.note, session.coverage
+
+    async def try_keys(self) -> None:
+        await self._praw.try_keys()
 
     async def resolve(self, share: Share) -> Submission:
         try:
@@ -109,6 +100,15 @@ class Official:
         orders = _SEARCH_ORDERS if query.words else _SUBREDDIT_ORDERS
         return Hits(window).in_turn(self._ordered(query, order, window) for order in orders)
 
+    async def posts_linking(self, url: str) -> AsyncIterator[Post]:
+        """`url:` matches a part of a post's target, so the scheme and `www.` are left off."""
+        part = url.partition("://")[2].removeprefix("www.").rstrip("/").replace('"', "%22")
+        page = await anext(
+            self._pages("/r/all/search/", {"q": f'url:"{part}"', "sort": "comments", "t": "all"})
+        )
+        for post in filter(None, map(threads.submission, page)):
+            yield post
+
     async def _ordered(self, query: Query, order: str, window: Window) -> AsyncIterator[Post]:
         path, parameters = _listing(query, order)
         found = 0
@@ -125,7 +125,7 @@ class Official:
                 raise SourceError(f"Reddit has no r/{'+'.join(query.subreddits)}") from None
             raise
         if order == "new" and found >= (_NEAR_SEARCH_CAP if query.words else _NEAR_LISTING_CAP):
-            self._note(
+            self._coverage.missed(
                 f"Reddit stopped after the newest {found} results, so older ones may be missing; "
                 "its archives, which are used when no keys are set, can search by date"
             )
@@ -157,111 +157,3 @@ def _period(since: datetime | None) -> str:
     """Reddit has no date range, only periods that end now."""
     age = datetime.now(UTC) - since if since else timedelta.max
     return next((name for name, days in _PERIODS.items() if age < timedelta(days)), "all")
-
-
-class Moved(SourceError):
-    def __init__(self, path: str) -> None:
-        super().__init__(f"Reddit redirects to {path} in place of sending data")
-        self.path = path
-
-
-class _Throttled(Exception):
-    def __init__(self, headers: Mapping[str, str]) -> None:
-        asked = (fields.count(headers.get(name)) for name in ("Retry-After", "X-Ratelimit-Reset"))
-        self.seconds = next((seconds for seconds in asked if seconds is not None), _USUAL_WAIT)
-
-
-class Praw:
-    """Raw JSON from the API. PRAW signs in, keeps to the rate headers and retries server faults."""
-
-    def __init__(self, client_id: str, secret: str, user_agent: str) -> None:
-        try:
-            # The URLs are explicit, so that a stray praw.ini cannot send the keys elsewhere.
-            self._reddit = praw.Reddit(
-                client_id=client_id,
-                client_secret=secret,
-                user_agent=user_agent,
-                oauth_url="https://oauth.reddit.com",
-                reddit_url="https://www.reddit.com",
-                check_for_updates=False,
-            )
-        except Exception as error:  # configparser raises many kinds of error for a bad praw.ini
-            raise SourceError(
-                f"PRAW cannot start ({type(error).__name__}); mend or remove praw.ini"
-            ) from None
-        self._reddit.read_only = True
-        self._one_at_a_time = asyncio.Lock()
-        self._in_use = threading.Lock()  # a cancelled call's thread outlives the lock above
-        self._given_up: str | None = None
-
-    async def call(self, path: str, parameters: Mapping[str, Any] | None = None, method: str = "GET") -> Any:
-        given = {name: value for name, value in (parameters or {}).items() if value is not None}
-        async with self._one_at_a_time:
-            attempt = 1
-            while not self._given_up:
-                try:
-                    return await _off_the_loop(lambda: self._request(method, path, given))
-                except _Throttled as throttled:
-                    if attempt == _ATTEMPTS or throttled.seconds > LONGEST_API_WAIT:
-                        self._given_up = "Reddit is limiting the rate of requests (HTTP 429); try again later"
-                    else:
-                        attempt += 1
-                        await asyncio.sleep(throttled.seconds)
-            raise SourceError(self._given_up)
-
-    def _request(self, method: str, path: str, given: dict[str, Any]) -> Any:
-        params, data = (given, None) if method == "GET" else (None, given)
-        try:
-            with self._in_use:
-                return self._reddit.request(method=method, path=path, params=params, data=data)
-        except exceptions.Redirect as error:
-            raise Moved(error.path) from None
-        except (exceptions.OAuthException, exceptions.ResponseException) as error:
-            raise self._refusal(error.response) from None
-        except exceptions.RequestException as error:
-            cause = type(error.original_exception).__name__  # its text could quote the keys
-            raise SourceError(f"Reddit could not be reached ({cause})") from None
-        except PRAWException:
-            raise SourceError("Reddit rejected the request (HTTP 400)") from None
-        except (ValueError, LookupError, TypeError):  # PRAW trusts the shape of tokens and headers
-            raise SourceError(
-                "Reddit is blocked or failing: its response was not the documented one"
-            ) from None
-
-    def _refusal(self, response: Any) -> Exception:
-        status = response.status_code
-        if status == 429:
-            return _Throttled(response.headers)
-        if status == 401 or (response.url.endswith("/access_token") and status < 500):
-            self._given_up = f"Reddit refused the keys (HTTP {status}); check them, or {_WITHOUT_KEYS}"
-            return SourceError(self._given_up)
-        is_page = response.content.lstrip().startswith(b"<")
-        if is_page and status in (200, 403):
-            return SourceError(f"Reddit is blocked: it sent a web page in place of data; {_WITHOUT_KEYS}")
-        if status == 200:
-            return SourceError("Reddit sent broken data")
-        return SourceError(f"Reddit {_MEANINGS.get(status, 'failed')} (HTTP {status}{_reason(response)})")
-
-
-def _reason(response: Any) -> str:
-    """Reddit's reason for a refusal, such as `private`, `quarantined` or `banned`."""
-    try:
-        reason = fields.text(fields.mapping(response.json()).get("reason"))
-    except ValueError:
-        return ""
-    return f": {reason[:100]}" if reason and reason.isprintable() else ""
-
-
-async def _off_the_loop(work: Callable[[], Any]) -> Any:
-    """Runs `work` in a daemon thread. With asyncio.to_thread, Ctrl-C would wait out PRAW's long sleeps."""
-    outcome: Future[Any] = Future()
-
-    def run() -> None:
-        if outcome.set_running_or_notify_cancel():
-            try:
-                outcome.set_result(work())
-            except Exception as error:
-                outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)

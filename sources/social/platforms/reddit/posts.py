@@ -7,6 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from .....core.models.social import Link, Post, PostKind
+from .....core.text import one_line
+from .....core.urls import typed_url
 from ...noise import is_roundup
 from ...parsing import fields
 from ...parsing.links import Home, distinct, html_links, markdown_links
@@ -48,7 +50,7 @@ def submission(row: Row) -> Post | None:
         created_at=fields.moment(row.get("created_utc")),
         title=_title(row),
         text=text,
-        links=() if deleted else distinct([*_target(row), *links, *_crossposted(row)]),
+        links=() if deleted else distinct([*_target(row), *links, *_captioned(row), *_crossposted(row)]),
         votes=fields.count(row.get("score")),
         replies=fields.count(row.get("num_comments")),
         shares=fields.count(row.get("num_crossposts")),
@@ -214,11 +216,23 @@ def _target(row: Row) -> Iterator[Link]:
         yield link
 
 
+def _captioned(row: Row) -> Iterator[Link]:
+    """The links under a gallery's pictures, and in their captions."""
+    title = _title(row) or ""
+    for item in fields.mappings(fields.mapping(row, "gallery_data").get("items")):
+        caption = one_line(_plain(item.get("caption")) or "")
+        url = (_plain(item.get("outbound_url")) or "").strip()
+        href = url if "://" in url else typed_url(url)  # Reddit takes a URL with no scheme
+        if href and (link := HOME.link(href, caption, caption or title)):
+            yield link
+        yield from markdown_links(caption, HOME)
+
+
 def _crossposted(row: Row) -> Iterator[Link]:
     for original in fields.mappings(row.get("crosspost_parent_list")):
         _, links, text_is_gone = body(original, "selftext", "selftext_html")
         if not text_is_gone or _is_only_unlisted(original):
-            yield from (*_target(original), *links)
+            yield from (*_target(original), *links, *_captioned(original))
 
 
 def _plain(value: Any) -> str | None:

@@ -157,10 +157,13 @@ class Hits:
         self.window = window
         self._seen: set[str] = set()
 
+    def __len__(self) -> int:
+        return len(self._seen)
+
     async def in_turn(self, lists: Iterable[AsyncIterator[Post]]) -> AsyncIterator[Post]:
         """One new post from each list in turn. A list that fails is reported when the others are done."""
         waiting = deque(lists)
-        failures: dict[str, None] = {}
+        failures: dict[str, SourceError] = {}
         while waiting and len(self._seen) != self.window.limit:
             posts = waiting.popleft()
             try:
@@ -171,6 +174,8 @@ class Hits:
                         yield post
                         break
             except SourceError as error:
-                failures[str(error)] = None
+                failures[str(error)] = error
+        if len(failures) == 1:
+            raise failures.popitem()[1]
         if failures:
             raise SourceError("; ".join(failures))

@@ -85,8 +85,12 @@ def query(text: str) -> Query:
     return Query((), " ".join(words))
 
 
+def is_name(name: str) -> bool:
+    return bool(re.fullmatch(_NAME, name, re.IGNORECASE))
+
+
 def subreddit(written: str) -> str:
     name = re.sub(r"^/?[rR]/", "", written.strip()).rstrip("/")
-    if not re.fullmatch(_NAME, name, re.IGNORECASE):
+    if not is_name(name):
         raise SourceError(f"{written!r} is not the name of a subreddit; write it like r/Michigan")
     return name

@@ -5,14 +5,27 @@ import pytest
 from seedloft.core.errors import SourceError
 from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms.reddit import archives
-from support.reddit import THREAD, at, comment, hiding, names, reply, stub, submission
+from support.reddit import (
+    ARCTIC,
+    PULLPUSH,
+    THREAD,
+    TIMED_OUT,
+    Archives,
+    at,
+    comment,
+    data,
+    hiding,
+    names,
+    newest_first,
+    reply,
+    stub,
+    submission,
+)
 from support.server import Reply, as_json
 from support.sources import Using
 
-ARCTIC, PULLPUSH = "https://arctic.example", "https://pullpush.example"
 IDS, TREE, SEARCH = (f"{ARCTIC}/api/{path}?*" for path in ("posts/ids", "comments/tree", "posts/search"))
 SUBMISSIONS, COMMENTS = (f"{PULLPUSH}/reddit/search/{kind}/?*" for kind in ("submission", "comment"))
-TIMED_OUT = as_json({"data": None, "error": "Timeout"}, 422)
 
 
 @pytest.fixture
@@ -25,27 +38,8 @@ def using(**settings):
     return Using("reddit", **{"arctic_shift": ARCTIC, "pullpush": PULLPUSH, **settings})
 
 
-def data(*rows):
-    return as_json({"data": rows})
-
-
 def by_time(rows):
-    """Both services page by exclusive times, a hundred rows at most."""
-
-    def response(request):
-        query = request.query
-        if "query" in query and "subreddit" not in query:
-            return as_json({"data": None, "error": "query needs a subreddit"}, 400)
-        found = [
-            row
-            for row in sorted(rows, key=lambda row: row["created_utc"], reverse=query["sort"] == "desc")
-            if int(query.get("after", 0)) < row["created_utc"] < int(query.get("before", 2**40))
-            and query.get("subreddit") in (None, row.get("subreddit"))
-            and (query.get("q") or query.get("query") or "") in row.get("title", "")
-        ]
-        return data(*found[: min(100, int(query.get("limit") or query["size"]))])
-
-    return response
+    return lambda request: data(*newest_first(rows, request.query))
 
 
 def test_a_thread_from_arctic_shift_is_unfolded_but_never_whole(pages):
@@ -132,9 +126,9 @@ def test_what_cannot_be_done_says_what_it_needs(pages):
     async def topic(source):
         return source.topic_query("Flood")
 
-    with pytest.raises(Unusable, match="reddit:r/NAME Flood"):
-        using(pullpush="").run(topic)
-    assert using().run(topic) == using(pullpush="", subreddits=["town"]).run(topic) == "Flood"
+    with pytest.raises(Unusable, match="REDDIT_CLIENT_ID"):
+        using(arctic_shift="", pullpush="").run(topic)
+    assert using(pullpush="").run(topic) == "Flood"
 
 
 def test_half_a_key_is_pointed_out(pages, monkeypatch):
@@ -174,15 +168,38 @@ def test_a_search_that_fails_midway_goes_on_at_pullpush_without_repeats(pages):
     assert names(using().search("r/town", limit=1000)) == [f"p{n}" for n in range(149, -1, -1)]
 
 
-@pytest.mark.parametrize("pullpush", [PULLPUSH, ""])
-def test_without_pullpush_a_wide_search_needs_subreddits(pages, pullpush):
-    pages[SUBMISSIONS] = Reply("<p>Blocked</p>", 403)
-    pages[SEARCH] = by_time([submission(f"{s}{n}", -n, subreddit=s) for s in "abc" for n in range(5)])
-    with pytest.raises(SourceError, match="reddit:r/NAME Flood"):
-        using(pullpush=pullpush).search("Flood")
-    reddit = using(pullpush=pullpush, subreddits=["a", "r/b"])
-    assert names(reddit.search("Flood", limit=4)) == ["a0", "b0", "a1", "b1"]
-    assert "r/a, r/b only" in reddit.notes[0]
+def test_a_tree_that_times_out_is_read_by_pages(pages):
+    pages[IDS], pages[TREE] = data(submission()), TIMED_OUT
+    pages[f"{ARCTIC}/api/comments/search?*"] = by_time([comment(f"c{n}", seconds=n) for n in range(150)])
+    thread = using().thread(THREAD)
+    assert (len(thread.posts), hiding(thread)) == (151, [])
+
+
+def test_comments_that_one_archive_lacks_come_from_the_other(pages):
+    pages[IDS], pages[TREE], pages[COMMENTS] = data(submission(num_comments=1)), data(), data(comment("a"))
+    assert names(using().thread(THREAD).posts) == ["x9", "a"]
+
+
+def test_posts_that_link_to_a_page(pages):
+    urls = ["https://a.example/1", "http://a.example/1/?x=y", "https://a.example/12", "https://a.example/"]
+    archives = Archives(pages, [submission(f"p{n}", url=url) for n, url in enumerate(urls)])
+    assert names(using().posts_linking("https://a.example/1/")) == ["p0", "p1"]
+    assert names(using().posts_linking("https://a.example/")) == ["p3"]
+    archives.aborts = lambda query: True
+    with pytest.raises(SourceError, match="PullPush is not up to date"):
+        using().posts_linking("https://a.example/1")
+
+
+def test_each_archive_is_checked_for_its_reach(pages):
+    archives = Archives(pages, [submission("old"), submission("new", 9)], frozen_at=5)
+    archives.aborts = lambda query: "query" in query
+
+    async def answers(source):
+        return {check.name: (await check.ask()).newest for check in source.checks()}
+
+    reddit = using()
+    assert reddit.run(answers) == {"Arctic Shift": at(9), "PullPush": at(0)}
+    assert "keyword search" in reddit.notes[0]
 
 
 def test_comments_of_another_thread_are_left_out(pages):

@@ -9,9 +9,22 @@ import pytest
 from prawcore.sessions import FiniteRetryStrategy
 
 from seedloft.core.errors import SourceError
+from seedloft.core.models.social import Window
 from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms.reddit import official
-from support.reddit import THREAD, at, hiding, listing, names, reply, stub, submission, thing
+from support.reddit import (
+    ARCTIC,
+    THREAD,
+    Archives,
+    at,
+    hiding,
+    listing,
+    names,
+    reply,
+    stub,
+    submission,
+    thing,
+)
 from support.server import Reply, as_json, redirect
 from support.sources import Using
 
@@ -186,7 +199,7 @@ def test_the_orderings_share_the_limit_without_repeats(reddit, pages):
 def test_a_search_that_meets_the_cap_says_so(reddit, pages, secure_web):
     pages[f"{API}/r/town/search/?*"] = paged(hits("a", 250))
     assert len(reddit.search("r/town flood", limit=1000)) == 250
-    assert "newest 250" in reddit.notes[0]
+    assert "newest 250" in reddit.coverage.remarks[0] and reddit.coverage.is_partial
     assert "restrict_sr=True" in secure_web.asked[-1]
 
 
@@ -224,7 +237,7 @@ def test_a_failed_search_is_never_zero_results(reddit, pages, response, said):
     ("response", "said"),
     [
         (Reply("<form>Log in</form>"), "is blocked"),
-        (Reply("<p>No</p>", 403), "is blocked"),
+        (as_json({"error": 403}, 403), "refuses access"),
         (Reply('[{"kind"'), "broken data"),
         (as_json([]), "other than a thread"),
         (as_json({"error": 404}, 404), "no such page"),
@@ -237,7 +250,7 @@ def test_a_failed_search_is_never_zero_results(reddit, pages, response, said):
     ],
 )
 def test_faults_are_named_and_erase_nothing(reddit, pages, response, said):
-    pages[COMMENTS] = response
+    pages[COMMENTS], pages[f"{API}/r/all/new?*"] = response, paged([])
     with pytest.raises(SourceError, match=said) as raised:
         reddit.thread(THREAD)
     assert not isinstance(raised.value, Gone)
@@ -250,13 +263,46 @@ def test_a_throttle_is_waited_out_and_passing_faults_are_retried(reddit, pages, 
     assert secure_web.hits[2].at - secure_web.hits[1].at >= 1
 
 
-@pytest.mark.parametrize("response", [as_json({"error": 401}, 401), as_json({"error": "invalid_grant"})])
-def test_refused_keys_are_tried_once_and_the_remedy_is_given(reddit, pages, secure_web, response):
-    pages[TOKEN] = response
-    with pytest.raises(SourceError, match=r"refused the keys.*unset REDDIT_CLIENT_ID") as raised:
-        reddit.search("flood")
-    assert "hush" not in str(raised.value)
-    assert secure_web.asked == [TOKEN]
+@pytest.mark.parametrize("first", ["search", "thread"])
+@pytest.mark.parametrize(
+    ("at_the_token", "response"),
+    [
+        (True, as_json({"error": 401}, 401)),
+        (True, as_json({"error": "invalid_grant"})),
+        (False, as_json({"error": 401}, 401)),
+        (False, Reply("<p>Blocked</p>", 403)),
+    ],
+)
+def test_refused_keys_are_named_once_and_the_archives_take_over(
+    pages, secure_web, at_the_token, response, first
+):
+    Archives(pages, [submission()])
+    secure_web.fallback = response
+    if at_the_token:
+        pages[TOKEN] = response
+
+    async def both(source):
+        if first == "thread":
+            await source.thread(THREAD)
+        found = [post async for post in source.search("r/town flood", Window())]
+        return names([*found, *(await source.thread(THREAD)).posts])
+
+    reddit = Using("reddit", arctic_shift=ARCTIC, pullpush="")
+    assert reddit.run(both) == ["x9", "x9"]
+    (note,) = reddit.notes
+    assert "refused the keys" in note and "reported" in note and "2027-01-12" in note and "hush" not in note
+    assert not at_the_token or secure_web.asked.count(TOKEN) == 1
+
+
+def test_the_check_of_the_keys_has_no_fallback(reddit, pages):
+    pages[f"{API}/r/all/new?*"] = as_json({"error": 403}, 403)
+    with pytest.raises(SourceError, match="refused the keys"):
+        reddit.run(lambda source: source.checks()[-1].ask())
+
+
+def test_posts_that_link_to_a_page(reddit, pages):
+    pages[f"{API}/r/all/search/?*"] = paged(lambda query: hits("a", 3 * (query["q"] == 'url:"a.example/1"')))
+    assert names(reddit.posts_linking("https://www.a.example/1/", 2)) == ["a0", "a1"]
 
 
 def test_calls_run_off_the_loop_one_at_a_time(reddit, pages):

@@ -226,3 +226,23 @@ def test_odd_values_harm_neither_their_post_nor_the_next(kind, changes):
         values = [*astuple(post), *(value for link in post.links for value in astuple(link))]
         assert b"\0" not in "".join(value for value in values if isinstance(value, str)).encode()
         assert abs(post.votes or 0) < 2**31
+
+
+@pytest.mark.parametrize("is_crosspost", [False, True])
+def test_links_under_the_pictures_of_a_gallery(is_crosspost):
+    items = [
+        {"caption": "The dyke", "outbound_url": "https://a.example/?a=1&amp;b=2"},
+        {"caption": "From https://b.example/map.", "outbound_url": "c.example/story"},
+        {"outbound_url": "javascript:x"},
+        None,
+    ]
+    gallery = {"id": "g1", "subreddit": "fen", "title": "Breach", "gallery_data": {"items": items}}
+    row = {"id": "x1", "subreddit": "town", "title": "Look", "crosspost_parent_list": [gallery]}
+    (post,) = shapes.read(row if is_crosspost else gallery, True).posts
+    assert [link.url for link in post.links] == [
+        "https://a.example/?a=1&b=2",
+        "https://c.example/story",
+        "https://b.example/map",
+    ]
+    assert post.links[0].anchor == "The dyke"
+    assert not shapes.read(gallery | {"removed_by_category": "deleted"}, True).posts[0].links
