@@ -101,7 +101,7 @@ def _adjustment(measured: float | None, counts_as: float | None) -> str:
     if measured == counts_as:
         return ""
     if measured is None:
-        return " (not known, so taken as middling)"
+        return f" (not known, so taken as {'middling' if counts_as else 0})"
     return f" (measured as {measured:.2g}, and scaled to the collection's highest)"
 
 

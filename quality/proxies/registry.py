@@ -26,6 +26,7 @@ _REGISTERED = (  # as "module:NAME", in the order in which they are shown
     "reputation:SCARCITY",
     "reputation:DOMAIN_RATING",
     "given:UNARCHIVED",
+    "expiry:EXPIRY",
 )
 PROXIES: dict[str, Proxy] = {
     proxy.name: proxy for proxy in (resolve_name(f"{__package__}.{line}") for line in _REGISTERED)

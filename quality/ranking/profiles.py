@@ -80,6 +80,7 @@ _WEIGHTS = {
     "at-risk": {
         "relevance": 0.5,
         "unarchived": 0.35,
+        "expiry": 0.25,
         "liveness": 0.2,  # only a page that is still live can be saved
         "scarcity": 0.1,
         "domain_popularity": 0.1,

@@ -28,7 +28,9 @@ from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.runs import seed_figures
 from ...store.queries.sites import site_addresses
 from ...store.ranking import candidates, replace_scores
+from ...store.registrations import load_registrations
 from ..collection import Collection, open_collection, running
+from ..domain_lookups import look_up_seeds_domains
 from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task, settle_genres
@@ -76,6 +78,7 @@ def score(
         if not offline:
             # Look-ups and profiles cover the best seeds only, so they need a ranking, and may then change it.
             learned = look_up_archives(collection, fetching, outcome, progress)
+            learned |= look_up_seeds_domains(collection, fetching, outcome, progress)
             profiled = profile_sites(collection, fetching, outcome, progress)
             if learned or (profiled and basis.place):
                 basis = _rank(collection, weighing, outcome, progress)
@@ -117,6 +120,7 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     progress.begin("Ranking")
     folder, settings = collection.folder, collection.settings.ranking
     topic, reference = load_reference_data(collection, outcome)
+    reference = replace(reference, registrations=load_registrations(folder))
     ranked = candidates(folder)
     if not topic.place and (place := place_in_topic(topic.topic, (seed.title or "" for seed in ranked))):
         topic = replace(topic, place=place.name)
