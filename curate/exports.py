@@ -1,13 +1,15 @@
 """Seed lists, blog posts, comments and the whole archive, as rows for programs and as files."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 from typing import IO
 
 from ..core.errors import UsageError
+from ..core.events import Event
 from ..core.files import replacing, write_whole
 from ..core.folder import Folder
 from ..core.progress import SILENT, Outcome, Progress
@@ -19,10 +21,11 @@ from ..stages.events.exports import ExportEvent
 from ..stages.steps.selection import clash_events
 from ..store.database import Row, visit
 from ..store.queries.blogs import earlier_harvests
-from ..store.queries.seeds import Selection
+from .appraisal import appraisal_rows
 from .formats import FORMATS, STANDARD_OUTPUT, Format
 from .formats.common import Written, zipped
 from .formats.tables import Table
+from .seed_filters import Values, read_selection
 from .seed_list import SeedList, read_seed_list
 
 _FORMAT_OF_ENDING = {"ndjson": "jsonl"}
@@ -36,10 +39,33 @@ def seed_rows(
     top: int | None = None,
     min_score: float | None = None,
     browser: str | None = None,
+    site: Values = None,
+    liveness: Values = None,
+    kind: Values = None,
+    tag: Values = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    per_site: int | None = None,
 ) -> Iterator[Row]:
-    """Every seed that is neither rejected nor withheld, best first."""
-    selection = Selection(accepted=accepted, top=top, min_score=min_score)
+    """Every seed that is neither rejected nor withheld, in the order of rank. The filters are `export`'s."""
+    selection = read_selection(
+        accepted=accepted,
+        top=top,
+        min_score=min_score,
+        site=site,
+        liveness=liveness,
+        kind=kind,
+        tag=tag,
+        since=since,
+        until=until,
+        per_site=per_site,
+    )
     return iter(read_seed_list(open_collection(directory), selection, browser).rows_for_readers)
+
+
+def decision_rows(directory: str | Path) -> Iterator[Row]:
+    """The appraisal record: every seed that was decided on or marked, rejected ones included."""
+    return appraisal_rows(open_collection(directory).folder)
 
 
 def post_rows(directory: str | Path) -> Iterator[Row]:
@@ -81,22 +107,44 @@ def export(
     top: int | None = None,
     min_score: float | None = None,
     browser: str | None = None,
+    site: Values = None,
+    liveness: Values = None,
+    kind: Values = None,
+    tag: Values = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
+    per_site: int | None = None,
     blog: str | None = None,
     restricted: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Write `seeds`, `posts`, `versions`, `comments`, `pages`, `records`, `gaps` or the `wacz`.
+    """Write `seeds`, `decisions`, `posts`, `versions`, `comments`, `pages`, `records`, `gaps` or `wacz`.
 
     It goes to the file `output`, if that is named. `pages` are the standing pages of blogs.
     `blog` keeps the gaps of that blog alone. `restricted` puts pages fetched with a login into the WACZ.
+
+    The other options choose among seeds. `site`, `liveness`, `kind` and `tag` each take one value or several,
+    of which a seed must have one. The filters apply first, then `per_site`, and then `top`.
     """
     path = None if output is None or str(output) == STANDARD_OUTPUT else Path(output).expanduser()
     chosen = _choose_format(what, format, path)
-    selection = Selection(accepted=accepted, top=top, min_score=min_score)
-    if what != "seeds" and (selection != Selection() or browser):
-        raise UsageError(
-            f"--accepted, --top, --min-score and --browser choose among seeds, not {what}. Leave them out."
-        )
+    selection = read_selection(
+        accepted=accepted,
+        top=top,
+        min_score=min_score,
+        site=site,
+        liveness=liveness,
+        kind=kind,
+        tag=tag,
+        since=since,
+        until=until,
+        per_site=per_site,
+    )
+    limits = {"per_site": per_site, "top": top, "browser": browser}
+    given = [*selection.filters, *(name for name, value in limits.items() if value is not None)]
+    if what != "seeds" and given:
+        options = listed([f"--{name.replace('_', '-')}" for name in given])
+        raise UsageError(f"Leave out {options}, which can only choose among seeds, not {what}.")
     if blog is not None and what != "gaps":
         raise UsageError(f"--blog chooses among gaps, not {what}. Leave it out.")
     if restricted and what != "wacz":
@@ -117,10 +165,10 @@ def export(
         else:
             table = _table(collection.folder, what, blog)
             with destination(path, collection) as file:
-                count = chosen.load_writer()(table, file)
+                count = chosen.load_writer(_ending(path) if path else STANDARD_OUTPUT)(table, file)
             outcome = _outcome(what, count, chosen.noun or what.removesuffix("s"), path)
     with visit(collection.folder):
-        clashes = clash_events(collection.folder) if what == "seeds" else []
+        clashes = clash_events(collection.folder) if what in ("seeds", "decisions") else []
         return outcome.extend([*clashes, *loss_events(collection.folder)])
 
 
@@ -128,7 +176,7 @@ def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection
     ending = _ending(path) if path else STANDARD_OUTPUT
     written: Written = format.load_writer(ending)(seeds)
     content = written.content
-    outcome = _outcome("seeds", written.count, written.noun, path)
+    outcome = _outcome("seeds", written.count, written.noun, path, seeds.notes)
     for note in written.warnings:
         outcome.warn(note)
     if unranked := sum(row["score"] is None for row in seeds.rows):
@@ -146,11 +194,11 @@ def _export_seeds(seeds: SeedList, format: Format, path: Path | None, collection
     return outcome
 
 
-def _outcome(what: str, count: int, noun: str, path: Path | None) -> Outcome:
-    outcome = Outcome(counts={what: count})
+def _outcome(what: str, count: int, noun: str, path: Path | None, notes: Sequence[Event] = ()) -> Outcome:
+    outcome = Outcome(counts={what: count}).extend(notes)
     if path:
         outcome.add(ExportEvent.WROTE, path, count=count, noun=noun)
-    return outcome if count else outcome.add(ExportEvent.EMPTY, noun=noun)
+    return outcome if count or notes else outcome.add(ExportEvent.EMPTY, noun=noun)
 
 
 def _fill_folder(path: Path, files: Mapping[str, bytes], collection: Collection) -> None:

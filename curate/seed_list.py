@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import UsageError
+from ..core.events import Event, present
 from ..core.privacy.redaction import WITHHELD_URL, redact
 from ..core.privacy.withholding import Withheld
 from ..core.urls.identity import page_key
 from ..core.urls.scopes import CrawlScope, covers, scope_of
 from ..stages.collection import Collection
+from ..stages.events.exports import ExportEvent
 from ..store.curation import exports
 from ..store.database import Row, visit
 from ..store.privacy import withholdings
 from ..store.queries import seeds
 from .scopes import needs_browser
+from .seed_filters import emptied_by, unknown_values
 
 _NEEDS_BROWSER = {None: (True, False), "only": (True,), "skip": (False,)}
 
@@ -26,6 +29,7 @@ class SeedList:
     withheld: list[str]  # for warnings; never to be written
     topic: str
     contact: str
+    notes: list[Event]  # on filters that match nothing
 
     @property
     def rows_for_readers(self) -> list[Row]:
@@ -40,8 +44,6 @@ def read_seed_list(
 
     Without `with_blogs` no blog is looked up, which will do for a format that has no scopes.
     """
-    if selection.top is not None and selection.top < 0:
-        raise UsageError(f"--top cannot be {selection.top}: give the number of seeds.")
     if browser not in _NEEDS_BROWSER:
         raise UsageError(f"--browser cannot be “{browser}”: give only or skip.")
     folder = collection.folder
@@ -49,6 +51,7 @@ def read_seed_list(
         held = withholdings.withheld(folder)
         held_urls = withholdings.withheld_urls(folder) if held else []
         chosen = list(seeds.selected_seeds(folder, selection))
+        notes = [*unknown_values(folder, selection), *(() if chosen else emptied_by(folder, selection))]
         blogs = exports.known_blogs(folder) if with_blogs else []
         harvested = exports.harvested_seeds(folder) if with_blogs else {}
         limited = set(map(page_key, exports.limited_pages(folder))) if blogs else set()
@@ -79,13 +82,15 @@ def read_seed_list(
             rows.append(row)
             if key in known and key not in limited:
                 wanted[key] = known[key]
+    if chosen and browser and not rows:
+        notes.append(present(ExportEvent.EMPTIED, f"--browser {browser}", count=len(chosen)))
     if selection == seeds.Selection() and browser != "only":
         wanted |= {key: blog for key, blog in known.items() if blog["harvested"] and key not in limited}
     for blog in wanted.values():
         blog["title"] = redact(blog["title"], held)
         blog["feed"] = None if (blog["feed"] or "") in held else blog["feed"]
     settings = collection.settings
-    return SeedList(rows, list(wanted.values()), held_urls, settings.topic, settings.fetch.contact)
+    return SeedList(rows, list(wanted.values()), held_urls, settings.topic, settings.fetch.contact, notes)
 
 
 def _redacted(held: Withheld, value: Any) -> Any:

@@ -25,8 +25,8 @@ from ..core.models.decisions import (
     in_words,
     is_set,
     log_lines,
-    marks_in,
     marks_in_words,
+    net_changes,
     tidy_tags,
     tidy_text,
     wanted_marks,
@@ -192,9 +192,9 @@ def undo(
                 f"There is no action “{action}” to undo, or it is undone already. "
                 f"`seedloft decide {for_shell(directory)} history` lists them."
             )
-        restored, undoing = compensation(action, history), _new_action()
+        restored, undoing = compensation(action, history), new_action()
         append_decisions(folder, log_lines(restored, curator, datetime.now(UTC), undoing, action))
-    done = in_words([marks_in(line) for line in history if line["action"] == action and not line["merged"]])
+    done = in_words(net_changes(line for line in history if line["action"] == action and not line["merged"]))
     changed = sum(map(bool, restored.values()))
     outcome = Recorded(counts={"changed": changed}, action=undoing).add(DecisionEvent.UNDONE, changes=done)
     if kept := len(restored) - changed:
@@ -209,7 +209,7 @@ def recent_actions(directory: str | Path, limit: int = 20) -> list[Action]:
             action=row["action"],
             curator=row["curator"] or "unknown",
             decided_at=datetime.fromisoformat(row["decided_at"]),
-            summary=in_words([marks_in(change) for change in row["changes"]]),
+            summary=("read a record in: " if row["imported"] else "") + in_words(net_changes(row["changes"])),
             undone=row["undone"],
         )
         for row in marks.latest_actions(open_collection(directory).folder, limit)
@@ -253,13 +253,13 @@ def record(
 ) -> None:
     outcome.counts["changed"] = len(changes)
     if changes:
-        outcome.action = _new_action()
+        outcome.action = new_action()
         lines = log_lines(changes, curator_name(curator), datetime.now(UTC), outcome.action)
         append_decisions(collection.folder, lines)
         outcome.add(DecisionEvent.RECORDED, changes=in_words(list(changes.values())).capitalize())
 
 
-def _new_action() -> str:
+def new_action() -> str:
     return uuid4().hex[:10]
 
 

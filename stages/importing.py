@@ -13,12 +13,14 @@ from ..core.settings.file import read_settings, update_settings
 from ..core.urls import bare_host, fetchable, typed_url
 from ..core.urls.identity import page_key
 from ..engine.loader import load_rows
+from ..sources.lists.decision_sheets import holds_decisions
 from ..store.capture_index import histories
 from ..store.queries import blogs as blog_tables
 from ..store.queries.fetches import record_ids, whole_pages
 from .collection import open_collection, running
 from .events.blogs import ImportEvent, blog_events
 from .extract import extract_after_upgrade
+from .sheets import decide_from
 from .steps.imported_blogs import imported_blogs, read_held_blogs
 
 _DAMAGE_NAMED = 10
@@ -33,17 +35,33 @@ def import_archives(
 ) -> Outcome:
     """Copy the records of these WARC and WACZ files in, and extract the blogs that they hold.
 
-    `blogs` names those that are not found unaided, and is remembered.
+    `blogs` names those that are not found unaided, and is remembered. A file of decisions goes to
+    `decide_from`.
     """
     paths = _paths([files] if isinstance(files, str | Path) else files)
     if wrong := next((url for url in blogs if typed_url(url) is None), None):
         raise UsageError(f"“{wrong}” is not a URL. Give a blog as https://example.org/blog/.")
     folder = open_collection(directory, create=True).folder
-    with running(folder, "import", progress) as outcome:
-        hosts = _copy_in(folder, paths, outcome, progress)
-        if hosts or blogs:
-            _read_blogs(folder, hosts, blogs, outcome, progress)
+    sheets = [path for path in paths if holds_decisions(path)]
+    outcome = Outcome()
+    if blogs or sheets != paths or not paths:
+        with running(folder, "import", progress) as outcome:
+            hosts = _copy_in(folder, [path for path in paths if path not in sheets], outcome, progress)
+            if hosts or blogs:
+                _read_blogs(folder, hosts, blogs, outcome, progress)
+    for path in sheets:
+        _read_decisions(directory, path, outcome)
     return outcome
+
+
+def _read_decisions(directory: str | Path, path: Path, outcome: Outcome) -> None:
+    try:
+        read = decide_from(directory, path)
+    except UsageError as error:
+        outcome.add(Message.ERROR, text=error)
+    else:
+        outcome.extend(read.events)
+        outcome.counts["decisions"] = outcome.counts.get("decisions", 0) + read.counts["changed"]
 
 
 def _paths(files: Sequence[str | Path]) -> list[Path]:
@@ -52,7 +70,9 @@ def _paths(files: Sequence[str | Path]) -> list[Path]:
         if path.is_dir():
             raise UsageError(f"{path} is a folder. Name the files in it, as in {path / '*.warc.gz'}.")
         if not path.is_file():
-            raise UsageError(f"There is no file {path}. Name WARC or WACZ files on this computer.")
+            raise UsageError(
+                f"There is no file {path}. Name WARC or WACZ files, or exported decisions, on this computer."
+            )
     return paths
 
 

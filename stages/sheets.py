@@ -1,17 +1,22 @@
-"""Reading a seeds CSV that was edited in a spreadsheet back as decisions."""
+"""Reading decisions from a file: an edited seeds CSV, or another copy's appraisal record."""
 
+from collections.abc import Sequence
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from ..core.errors import UsageError
-from ..core.events import Event, first_few, present
-from ..core.models.decisions import Marks, edits
+from ..core.events import FAILURE, WARNING, Event, first_few, present
+from ..core.models.decision_record import RecordRow
+from ..core.models.decisions import Marks, SheetRow, edits
 from ..core.progress import SILENT, Outcome, Progress
 from ..sources.lists.decision_sheets import read_sheet
 from ..store.curation.marks import lines_about
 from ..store.database import Row
-from .decide import Recorded, deciding, named_seeds, record
+from ..store.privacy.withholdings import withheld
+from .appraisal import Note, read_in
+from .collection import Collection
+from .decide import Recorded, curator_name, deciding, named_seeds, record
 from .events.curation import SheetEvent
 
 _PROBLEMS_NAMED = 50
@@ -25,7 +30,10 @@ def decide_from(
     curator: str | None = None,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Record the cells that were edited, as one action. With `overwrite` they overrule newer decisions."""
+    """Record a sheet's edited cells, or what is new in an appraisal record, as one action.
+
+    With `overwrite` the file overrules the decisions that it conflicts with.
+    """
     content = _content(Path(file).expanduser())
     return decide_from_content(directory, str(file), content, overwrite=overwrite, curator=curator)
 
@@ -33,7 +41,7 @@ def decide_from(
 def decide_from_content(
     directory: str | Path, file: str, content: bytes, *, overwrite: bool = False, curator: str | None = None
 ) -> Outcome:
-    outcome, changes, problems = Recorded(), dict[str, Marks](), list[tuple[int, Event]]()
+    outcome, problems = Recorded(), list[tuple[int, Event]]()
 
     def note(line: int, kind: SheetEvent, **values: Any) -> None:
         problems.append((line, present(kind, file, line=line, **values)))
@@ -44,30 +52,44 @@ def decide_from_content(
     rows = list(read_sheet(file, content, unreadable, outcome.warn))
     outcome.counts["rows"] = len(rows)
     with deciding(directory) as collection:
-        seeds = named_seeds(collection, [row.url for row in rows])
-        history = lines_about(collection.folder, (seed["seed"] for seed in seeds.values() if seed))
-        first, outdated = dict[str, Row](), 0
-        for row in rows:
-            if (seed := seeds[row.url]) is None:
-                note(row.line, SheetEvent.NOT_A_SEED, url=row.url)
-                continue
-            edited = edits(row, history[seed["seed"]])
-            outdated += edited.is_outdated
-            seed = first.setdefault(seed["seed"], seed)
-            url = seed["url"]
-            for name, value in edited.cells.items():
-                if name in edited.newer and not overwrite:
-                    who, at = edited.newer[name]["curator"] or "someone", edited.newer[name]["decided_at"]
-                    note(row.line, SheetEvent.OVERRULED, url=row.url, name=name, curator=who, at=at)
-                elif changes.setdefault(url, {"merged": seed["merged"]}).setdefault(name, value) != value:
-                    note(row.line, SheetEvent.REPEATED, url=row.url, name=name)
-        outcome.add(SheetEvent.READ if changes else SheetEvent.READ_UNCHANGED, count=len(rows))
-        record(collection, changes, curator, outcome)
-    if outdated:
-        outcome.add(SheetEvent.OUTDATED, file, count=outdated)
-    outcome.counts["problems"] = len(problems)
-    in_order = [event for _, event in sorted(problems, key=itemgetter(0))]
-    return outcome.extend(first_few(in_order, _PROBLEMS_NAMED, SheetEvent.MORE, file))
+        if record_rows := [row for row in rows if isinstance(row, RecordRow)]:
+            read_in(collection, record_rows, curator_name(curator), outcome, note, overwrite=overwrite)
+        else:
+            sheet = [row for row in rows if isinstance(row, SheetRow)]
+            changes, outdated = _edited(collection, sheet, note, overwrite=overwrite)
+            outcome.add(SheetEvent.READ if changes else SheetEvent.READ_UNCHANGED, count=len(rows))
+            record(collection, changes, curator, outcome)
+            if outdated:
+                outcome.add(SheetEvent.OUTDATED, file, count=outdated)
+    outcome.counts["problems"] = sum(event.level is FAILURE for _, event in problems)
+    for level, more in ((WARNING, SheetEvent.MORE_NOTES), (FAILURE, SheetEvent.MORE)):
+        in_order = [event for _, event in sorted(problems, key=itemgetter(0)) if event.level is level]
+        outcome.extend(first_few(in_order, _PROBLEMS_NAMED, more, file))
+    return outcome
+
+
+def _edited(
+    collection: Collection, rows: Sequence[SheetRow], note: Note, *, overwrite: bool
+) -> tuple[dict[str, Marks], int]:
+    """The changes by URL, and how many rows are out of date."""
+    seeds, held = named_seeds(collection, [row.url for row in rows]), withheld(collection.folder)
+    history = lines_about(collection.folder, (seed["seed"] for seed in seeds.values() if seed))
+    changes, first, outdated = dict[str, Marks](), dict[str, Row](), 0
+    for row in rows:
+        if (seed := seeds[row.url]) is None:
+            note(row.line, SheetEvent.NOT_A_SEED, url=row.url)
+            continue
+        edited = edits(row, history[seed["seed"]], held)
+        outdated += edited.is_outdated
+        seed = first.setdefault(seed["seed"], seed)
+        url = seed["url"]
+        for name, value in edited.cells.items():
+            if name in edited.newer and not overwrite:
+                who, at = edited.newer[name]["curator"] or "someone", edited.newer[name]["decided_at"]
+                note(row.line, SheetEvent.OVERRULED, url=row.url, name=name, curator=who, at=at)
+            elif changes.setdefault(url, {"merged": seed["merged"]}).setdefault(name, value) != value:
+                note(row.line, SheetEvent.REPEATED, url=row.url, name=name)
+    return changes, outdated
 
 
 def _content(path: Path) -> bytes:
@@ -75,5 +97,5 @@ def _content(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise UsageError(
-            f"Cannot read {path}: {error.strerror}. Name the CSV file that you edited."
+            f"Cannot read {path}: {error.strerror}. Name an edited CSV file, or an export of decisions."
         ) from None

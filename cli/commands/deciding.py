@@ -65,10 +65,12 @@ def decide(
     ] = None,
     sheet: Annotated[
         str | None,
-        Option("--from", metavar="FILE", help="Read a seeds CSV that was edited in a spreadsheet."),
+        Option(
+            "--from", metavar="FILE", help="Read an edited seeds CSV, or another copy's `export decisions`."
+        ),
     ] = None,
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Let its edited cells overrule newer decisions.")
+        bool, Option("--overwrite", help="Let that file overrule the decisions that it conflicts with.")
     ] = False,
     curator: Curator = None,
 ) -> None:

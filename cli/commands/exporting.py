@@ -2,11 +2,12 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from ...core.models.seeds import Liveness, SourceKind
 from ...core.wording import listed
 from ...curate.formats import FORMATS, SEED_FORMATS, TABLE_FORMATS, TABLES
 from ..display import show_outcome
@@ -14,16 +15,23 @@ from .common import Directory, MinScore, Top, examples, perform
 
 commands = typer.Typer()
 _FORMATS = (
-    f"For seeds: {', '.join(SEED_FORMATS)}. For {listed(TABLES)}: {', '.join(TABLE_FORMATS)}. "
+    f"For seeds: {', '.join(SEED_FORMATS)}. For decisions, {listed(TABLES)}: {', '.join(TABLE_FORMATS)}. "
     "For gaps also: browsertrix."
 )
+
+
+def _several(name: str, metavar: str, meaning: str) -> Any:
+    return Option(name, metavar=metavar, help=f"{meaning}. Repeat it, or use commas, for several.")
 
 
 @commands.command(
     epilog=examples(
         "export flood seeds --top 100",
+        "export flood seeds --liveness live --since 2016 --per-site 3 --top 100",
+        "export flood seeds --kind official,research --site .gov",
         "export flood seeds --accepted --format archive-it -o flood.zip",
         "export flood seeds --browser only --format browsertrix -o crawl.yaml",
+        "export flood decisions -o appraisal.csv",
         "export blogs posts -o posts.jsonl",
         "export blogs gaps -o gaps.csv",
         "export blogs gaps --format browsertrix -o crawl.yaml",
@@ -40,6 +48,27 @@ def export(
     accepted: Annotated[bool, Option("--accepted", help="Accepted seeds only.")] = False,
     top: Top = None,
     min_score: MinScore = None,
+    site: Annotated[
+        list[str] | None, _several("--site", "SITE", "Seeds on this site or its subdomains")
+    ] = None,
+    liveness: Annotated[
+        list[str] | None,
+        _several("--liveness", "STATE", f"Seeds that are {', '.join(Liveness)} or not-fetched"),
+    ] = None,
+    kind: Annotated[
+        list[str] | None, _several("--kind", "KIND", f"Seeds of this kind: {', '.join(SourceKind)}")
+    ] = None,
+    tag: Annotated[
+        list[str] | None, _several("--tag", "TAG", "Seeds to which a curator gave this tag")
+    ] = None,
+    since: Annotated[
+        str | None,
+        Option(
+            metavar="DATE", help="Seeds published, or else first shared, from this day, month or year on."
+        ),
+    ] = None,
+    until: Annotated[str | None, Option(metavar="DATE", help="Seeds up to the end of this one.")] = None,
+    per_site: Annotated[int | None, Option(min=1, metavar="N", help="At most N seeds of each site.")] = None,
     browser: Annotated[
         str | None, Option(metavar="only|skip", help="Only the pages that need a browser, or all but those.")
     ] = None,
@@ -48,13 +77,19 @@ def export(
         bool, Option("--restricted", help="Put pages that were fetched with your login into the WACZ.")
     ] = False,
 ) -> None:
-    """Write a seed list, posts, their versions, comments, standing pages, records, gaps or a WACZ.
+    """Write a seed list, decisions, posts, versions, comments, standing pages, records, gaps or a WACZ.
 
-    Seeds come best first, without the rejected and the withheld ones.
+    Seeds come in the order of rank, without the rejected and the withheld ones. The filters apply first,
+    then --per-site, and then --top.
+
+    The decisions are the appraisal record, rejections and reasons included. `seedloft import` reads it into
+    another copy of the collection.
     """
     from ...curate.exports import export
 
     choice = {"accepted": accepted, "top": top, "min_score": min_score, "browser": browser}
+    choice |= {"site": site, "liveness": liveness, "kind": kind, "tag": tag}
+    choice |= {"since": since, "until": until, "per_site": per_site}
     write = partial(
         export, directory, what, output, format=format, blog=blog, restricted=restricted, **choice
     )

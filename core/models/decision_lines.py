@@ -15,8 +15,9 @@ from .decisions import CHOICES, SCOPES, UNSET, marks_in
 Entry = dict[str, Any]
 
 _SIGNATURE = {"curator", "decided_at"}
+_IMPORTED = {"imported_by", "imported_at", "imported_title", "imported_variants"}
 _FIELDS_OF_KIND = {
-    "url": {"url", "merged", "action", "undoes", *UNSET, *_SIGNATURE},
+    "url": {"url", "merged", "action", "undoes", *UNSET, *_SIGNATURE, *_IMPORTED},
     "withhold": LINE_FIELDS - {"lift"},
     "lift": LINE_FIELDS - {"withhold", "until"},
     "forget": {"forget", *_SIGNATURE},
@@ -39,7 +40,7 @@ def _list_of(fits: Callable[[Any], bool]) -> Callable[[Any], bool]:
 # What each field must be, and a test that is false or raises if it is not. Any other field is text.
 _VALUES: dict[str, tuple[str, Callable[[Any], object]]] = {
     **dict.fromkeys(("url", "withhold", "lift"), ("a URL", _is_url)),
-    "merged": ("a list of URLs", _list_of(_is_url)),
+    **dict.fromkeys(("merged", "imported_variants"), ("a list of URLs", _list_of(_is_url))),
     "decision": ("accept, reject or reset", CHOICES.__contains__),
     "tags": ("a list of texts", _list_of(_is_text)),
     "scope": ("page, prefix, host, domain or empty", ("", *SCOPES).__contains__),
@@ -47,7 +48,9 @@ _VALUES: dict[str, tuple[str, Callable[[Any], object]]] = {
     "signs": ("a list of signs", _list_of(is_sign)),
     "extent": (f"one of {', '.join(EXTENTS)}", EXTENTS.__contains__),
     "until": ("a date such as 2040-01-31", lambda value: value == "" or date.fromisoformat(value)),
-    "decided_at": ("a time such as 2040-01-31T09:30:00Z", datetime.fromisoformat),
+    **dict.fromkeys(
+        ("decided_at", "imported_at"), ("a time such as 2040-01-31T09:30:00Z", datetime.fromisoformat)
+    ),
     "forget": ("a SHA-256 hash", re.compile(r"^\s*+[0-9a-f]{64}\s*+").fullmatch),
 }
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -150,6 +150,14 @@ def marks_in_words(marks: Marks) -> str:
     return listed([words(name) for name in UNSET if name in marks])
 
 
+def net_changes(lines: Iterable[Mapping[str, Any]]) -> list[Marks]:
+    """What these lines come to for each URL. An imported record may have several about one."""
+    changes: dict[str, Marks] = {}
+    for line in lines:
+        changes.setdefault(line["url"], {}).update(marks_in(line))
+    return list(changes.values())
+
+
 def in_words(changes: Sequence[Marks]) -> str:
     """Such as `accepted 12 seeds, changed the note of 1 seed`."""
     verbs: Counter[str] = Counter()
@@ -175,29 +183,31 @@ class Edits:
     is_outdated: bool  # a cell that was not edited no longer says what stands
 
 
-def edits(row: SheetRow, history: Sequence[Mapping[str, Any]]) -> Edits:
+def edits(row: SheetRow, history: Sequence[Mapping[str, Any]], held: Container[str] = ()) -> Edits:
     """`history` is the log's lines about the row's seed, in order."""
     # If the row's revision is not one of this seed's lines, assume that its editor saw none of them.
     seen = [line for line in history if line["line"] <= row.revision]
     seen = seen if seen and seen[-1]["line"] == row.revision else []
     exported, standing = marks_after(seen), marks_after(history)
     newer = {name: line for line in history[len(seen) :] for name in marks_in(line)}
-    differing = {name: cell for name, cell in row.marks.items() if not _is_as_saved(standing[name], cell)}
-    edited = {name: cell for name, cell in differing.items() if not _is_as_saved(exported[name], cell)}
+    differing = {
+        name: cell for name, cell in row.marks.items() if not is_as_saved(standing[name], cell, held)
+    }
+    edited = {name: cell for name, cell in differing.items() if not is_as_saved(exported[name], cell, held)}
     # If seeds have merged since the export, the row never showed what was said of the others.
     alone = marks_after([line for line in seen if line.get("page_key") == seen[-1].get("page_key")])
-    unseen = {name for name, cell in edited.items() if _is_as_saved(alone[name], cell)}
+    unseen = {name for name, cell in edited.items() if is_as_saved(alone[name], cell, held)}
     if edited.get("decision") == "reject":  # no rejected seed is exported, so somebody wrote this
         unseen.discard("decision")
     newer = {name: line for line in standing_lines(seen) for name in unseen & marks_in(line).keys()} | newer
     return Edits(edited, {name: newer[name] for name in edited if name in newer}, edited != differing)
 
 
-def _is_as_saved(ours: str | list[str], cell: str | list[str]) -> bool:
+def is_as_saved(ours: Any, cell: Any, held: Container[str] = ()) -> bool:
     """Whether a cell differs only by what an export or a spreadsheet does to text that nobody touched."""
-    if ours == cell:
-        return True
-    ours = redact(ours)
+    if ours == cell or isinstance(ours, bool):
+        return ours == cell
+    ours = redact(ours, held)
     ours, cell = (" | ".join(text) if isinstance(text, list) else text for text in (ours, cell))
     if ours.isdecimal() and cell.isdecimal():
         return ours.lstrip("0") == cell
@@ -209,4 +219,5 @@ def _is_as_saved(ours: str | list[str], cell: str | list[str]) -> bool:
 
 
 def _levelled(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    """An export puts a space after a semicolon, where that would start a formula."""
+    return " ".join(unicodedata.normalize("NFC", text).replace(";", "; ").split())

@@ -58,6 +58,14 @@ TABLE_FORMATS = {
     "csv": Format("Spreadsheet (CSV)", "{table}.csv", "tables:csv"),
     "parquet": Format("Parquet", "{table}.parquet", "tables:parquet", is_text=False),
 }
+# Their file is not named decisions.jsonl, or it could be taken for the collection's own log.
+_DECISION_FORMATS = {
+    "jsonl": Format("JSON lines", "appraisal.jsonl", "decisions:jsonl"),
+    "csv": Format(
+        "Spreadsheet (CSV)", "appraisal.csv", "decisions:csv_with_bom", {STANDARD_OUTPUT: "decisions:csv"}
+    ),
+    "parquet": Format("Parquet", "appraisal.parquet", "decisions:parquet", is_text=False),
+}
 TABLES = ("posts", "versions", "comments", "pages", "records", "gaps")
 
 
@@ -67,6 +75,7 @@ def _for_table(table: str) -> dict[str, Format]:
 
 FORMATS = {  # the first format of each is its default
     "seeds": SEED_FORMATS,
+    "decisions": _DECISION_FORMATS,
     **{table: _for_table(table) for table in TABLES},
     "wacz": {"wacz": Format("Web archive (WACZ)", "collection.wacz", is_text=False)},
 }

@@ -25,7 +25,7 @@ _NOT_IN_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 # Where the list separator is a semicolon, a spreadsheet starts a new cell at one, even within quotes.
 _FORMULA_AFTER_A_SPLIT = re.compile(r'(?<=[;\t])(?="?[=+\-@])')
-_PROSE = {"title", "description", "text", "author", "reason"}
+_PROSE = {"title", "description", "text", "author", "reason", "note", "curator"}
 # These are valid in JSON, but some control a terminal and some readers take others as line ends.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -64,9 +64,9 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 def crawl_plan(seeds: SeedList) -> tuple[list[Target], list[str]]:
     """The targets for a crawler, and what its operator should know of them."""
     if not seeds.rows:
-        raise UsageError(
-            "No seeds were chosen, and a crawler needs at least one. Ask for more, or see `seedloft status`."
-        )
+        causes = " ".join(line for note in seeds.notes for line in note.lines)
+        remedy = causes or "Ask for more, or see `seedloft status`."
+        raise UsageError(f"No seeds were chosen, and a crawler needs at least one. {remedy}")
     planned, warnings = targets(seeds.rows), []
     if blogs := [target.url for target in planned if target.seed is None]:
         warnings.append(

@@ -1,19 +1,31 @@
-"""A curator's decisions from a seeds CSV, however a spreadsheet saved it."""
+"""A curator's decisions from a seeds CSV or an appraisal record, however a spreadsheet saved it."""
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import orjson
 
 from ...core.decoding import NotText, decode_list
 from ...core.errors import UsageError
-from ...core.models.decisions import SCOPES, Marks, SheetRow, tidy_tags, tidy_text
+from ...core.models.decision_record import Change, RecordRow, in_utc
+from ...core.models.decisions import SCOPES, Marks, SheetRow, is_set, tidy_tags, tidy_text
+from ...core.privacy.redaction import without_passwords
 from ...core.text import without_invisible
+from ...core.urls import typed_page
 from ..tabular import find_separator, read_rows
 
 Problem = Callable[[int, str], None]  # told of a line, and what is wrong with it
 
 _MOST_ROWS_ABOVE_HEADINGS = 20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_PARQUET = b"PAR1"
+_JSON_LINES = (".jsonl", ".ndjson")
+_ENDINGS = (*_JSON_LINES, ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods")
 _HYPERLINK = re.compile(r'=HYPERLINK\(\s*"([^"]+)".*|="([^"]+)"', re.IGNORECASE | re.DOTALL)
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[=+\-@＝＋－＠])")
 _REVISION = re.compile(r"(\d{1,9}|\d{1,3}(?:[,.'\s]\d{3}){1,2})(?:[.,]00?)?")
@@ -26,6 +38,10 @@ _COLUMNS = {
     "scope": ("scope",),
     "revision": ("revision",),
 }
+_RECORD_COLUMNS = {
+    "decided_at": ("decided_at", "decided at"),
+    **{name: (name,) for name in ("curator", "added", "title", "variants", "history")},
+}
 _DECISION_WORDS = {
     "accept": "accept accepted yes y x keep true 1 ✓ ✔ ja oui sí si sim wahr vrai verdadero",
     "reject": "reject rejected no n drop false 0 nein non não nee falsch faux falso",
@@ -34,16 +50,49 @@ _DECISION_WORDS = {
 _DECISIONS = {word: decision for decision, words in _DECISION_WORDS.items() for word in words.split()}
 
 
+def holds_decisions(path: Path) -> bool:
+    """Whether a file is meant as decisions, by its ending or by a field of the appraisal record."""
+    with path.open("rb") as file:
+        first = file.readline(100_000).replace(b"\0", b"")
+    return path.suffix.lower() in _ENDINGS or (b"decided_at" in first and not first.startswith(_WORKBOOKS))
+
+
 def read_sheet(
     name: str, data: bytes, problem: Problem, note: Callable[[str], None] = lambda _: None
-) -> Iterator[SheetRow]:
-    """`note` is told of an encoding that had to be assumed."""
+) -> Iterator[SheetRow | RecordRow]:
+    """A file with `decided_at` and no `revision` is a record. `note` is told of a guessed encoding."""
     if data.startswith(_WORKBOOKS):
         raise UsageError(f"{name} is a workbook. In the spreadsheet, save it as CSV, and name that file.")
+    if data.startswith(_PARQUET):
+        raise UsageError(f"{name} is Parquet. Export the decisions as jsonl or csv, and name that file.")
     try:
         text = decode_list(data, lambda rest: note(f"{name} {rest}"))
     except NotText as error:
         raise UsageError(f"{name} {error}") from None
+    if name.lower().endswith(_JSON_LINES) or _plain(text[:1000]).startswith("{"):
+        return _json_rows(name, text, problem)
+    return _csv_rows(name, text, problem)
+
+
+def _json_rows(name: str, text: str, problem: Problem) -> Iterator[RecordRow]:
+    for line, written in enumerate(text.split("\n"), 1):
+        if not _plain(written):
+            continue
+        try:
+            entry = _json(written.lstrip("\ufeff"), dict, "it is not a whole JSON object.")
+            if "action" in entry or "revision" in entry:
+                raise UsageError(
+                    f"{name} is a collection's own log or its list of seeds, and no appraisal record. "
+                    "Make that with `seedloft export DIR decisions -o appraisal.jsonl`."
+                )
+            if "decided_at" not in entry:
+                raise ValueError("it has no decided_at, as each line of `export decisions` has.")
+            yield _record_row(line, _as_cells(entry))
+        except ValueError as error:
+            problem(line, str(error))
+
+
+def _csv_rows(name: str, text: str, problem: Problem) -> Iterator[SheetRow | RecordRow]:
     separator = find_separator(text, _has_headings)
     if not (separator and _has_headings(text, separator)):
         raise UsageError(
@@ -53,10 +102,15 @@ def read_sheet(
     rows = read_rows(text, separator)
     headings = next(row.cells for row in rows if _are_headings(row.cells))
     places = _places(headings)
+    is_record = "decided_at" in places and "revision" not in places
     for line, cells, _, has_open_quote in rows:
         if _places(cells) == places or not any(map(_plain, cells)):
             continue
-        named = {column: cells[place] for column, place in places.items() if place < len(cells)}
+        named = {
+            column: _FORMULA_GUARD.sub("", cells[place])
+            for column, place in places.items()
+            if place < len(cells)
+        }
         try:
             if has_open_quote:
                 raise ValueError("a quotation mark is not closed.")
@@ -64,7 +118,10 @@ def read_sheet(
                 raise ValueError(
                     f"it has more cells than headings. Put quotes around a cell that holds “{separator}”."
                 )
-            yield SheetRow(line=line, url=_url(named), marks=_marks(named), revision=_revision(named))
+            if is_record:
+                yield _record_row(line, named)
+            else:
+                yield SheetRow(line=line, url=_url(named), marks=_marks(named), revision=_revision(named))
         except ValueError as error:
             problem(line, str(error))
 
@@ -77,14 +134,14 @@ def _has_headings(sample: str, separator: str) -> bool:
 
 def _are_headings(cells: list[str]) -> bool:
     places = _places(cells)
-    return "url" in places and bool(places.keys() - {"url", "revision"})
+    return "url" in places and bool(places.keys() & _COLUMNS.keys() - {"url", "revision"})
 
 
 def _places(headings: list[str]) -> dict[str, int]:
     names = [_plain(heading).strip('"').lower() for heading in headings]
     return {
         column: names.index(name)
-        for column, spellings in _COLUMNS.items()
+        for column, spellings in (_COLUMNS | _RECORD_COLUMNS).items()
         for name in reversed(spellings)
         if name in names
     }
@@ -113,9 +170,9 @@ def _marks(cells: dict[str, str]) -> Marks:
         if scope and scope not in SCOPES:
             raise ValueError(f"“{scope[:40]}” is not a crawl scope. Write page, prefix, host or domain.")
     if "note" in cells:
-        marks["note"] = tidy_text(_FORMULA_GUARD.sub("", cells["note"]))
+        marks["note"] = tidy_text(cells["note"])
     if "tags" in cells:
-        marks["tags"] = tidy_tags(_FORMULA_GUARD.sub("", cells["tags"]))
+        marks["tags"] = tidy_tags(cells["tags"])
     return marks
 
 
@@ -124,3 +181,67 @@ def _revision(cells: dict[str, str]) -> int:
     if not (found := _REVISION.fullmatch(text)):
         raise ValueError(f"its revision, “{text[:40]}”, is not the number that was exported.")
     return int(re.sub(r"\D", "", found[1]))
+
+
+def _record_row(line: int, cells: dict[str, str]) -> RecordRow:
+    if (url := typed_page(written := _url(cells))) is None:
+        raise ValueError(f"“{written[:200]}” is not a URL.")
+    marks = _record_marks(cells)
+    if _plain(cells.get("history", "")):
+        fault = "its history is damaged. Export it again, or empty that cell to read the rest of the row."
+        entries = _json(cells["history"], list, fault)
+        if not all(isinstance(entry, dict) for entry in entries):
+            raise ValueError(fault)
+        history = [_change(_as_cells({n: v for n, v in each.items() if v is not None})) for each in entries]
+    else:
+        said = {name: value for name, value in marks.items() if is_set(name, marks)}
+        history = [replace(_change(cells), marks=said)] if said else []
+    return RecordRow(
+        line=line,
+        url=url,
+        variants=tuple(filter(None, map(typed_page, cells.get("variants", "").split()))),
+        title=tidy_text(cells.get("title", "")),
+        history=tuple(change for change in history if change.marks),
+        marks=marks,
+    )
+
+
+def _record_marks(cells: dict[str, str]) -> Marks:
+    marks = without_passwords(_marks(cells))
+    if "added" in cells:
+        word = _plain(cells["added"]).lower() or "no"
+        if word not in _DECISIONS:
+            raise ValueError(f"“{word[:40]}” does not say whether it was added. Write true or false.")
+        marks["added"] = _DECISIONS[word] == "accept"
+    return marks
+
+
+def _change(cells: dict[str, str]) -> Change:
+    written = _plain(cells.get("decided_at", "")).removeprefix("'")
+    try:
+        decided_at = in_utc(written.replace("/", "-"))
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"its decided_at, “{written[:40]}”, is not a time such as 2040-01-31 09:30."
+        ) from None
+    return Change(
+        _record_marks(cells), " ".join(tidy_text(cells.get("curator", "")).split()) or None, decided_at
+    )
+
+
+def _json(text: str, kind: type, fault: str) -> Any:
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(value := orjson.loads(text), kind):
+            return value
+    raise ValueError(fault)
+
+
+def _as_cells(entry: dict[str, Any]) -> dict[str, str]:
+    """A JSON object's fields as a CSV has them, so that both are read alike."""
+
+    def cell(name: str, value: Any) -> str:
+        if name != "history" and isinstance(value, list) and all(isinstance(item, str) for item in value):
+            return " | ".join(value)
+        return value if isinstance(value, str) else "" if value is None else orjson.dumps(value).decode()
+
+    return {name: cell(name, value) for name, value in entry.items()}

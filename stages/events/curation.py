@@ -45,6 +45,33 @@ class SheetEvent(Kind):
         "{subject}, line {line:d}: {curator} set the {name} of {url} at {at:.16} UTC, which this row does "
         "not know of. That was kept; --overwrite puts the sheet first.",
     )
+    CONFLICT = (
+        FAILURE,
+        "{subject}, line {line:d}: {url} {theirs} there, but here it {ours} ({curator}, {at}). "
+        "That was kept; `decide --from` with --overwrite puts the record first.",
+    )
+    SUPERSEDED = (
+        WARNING,
+        "{subject}, line {line:d}: {url} {theirs} there, but was changed here since, and {ours} "
+        "({curator}, {at}). That was kept.",
+    )
+    CLASH = (
+        FAILURE,
+        "{subject}, lines {first:d} and {line:d}: {url} is one seed here, which one row accepts and another "
+        "rejects. They count as accepting it.",
+    )
+    MASKED = (
+        FAILURE,
+        "{subject}, line {line:d}: {url:.200} is not a seed here, and its token is masked. Add the whole "
+        "URL with `seedloft decide DIR add`, and read the file again.",
+    )
+    NEW_SEEDS = SUMMARY, "{count:#page is a new seed|pages are new seeds} here."
+    KEPT_FOR_LATER = (
+        SUMMARY,
+        "{count:#page is|pages are} not among the seeds. What was said holds if one turns up.",
+    )
+    TO_UNDO = SUMMARY, "To take it all back: seedloft decide {directory:shell} undo {action}"
+    MORE_NOTES = WARNING, "{subject} has {count:#more such row}."
     MORE = FAILURE, "{subject} has {count:#more problem}. Mend these and read it again."
 
 

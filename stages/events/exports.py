@@ -6,6 +6,12 @@ from ...core.events import FAILURE, SUMMARY, WARNING, Kind
 class ExportEvent(Kind):
     WROTE = SUMMARY, "Wrote {count:#{noun}} to {subject}."
     EMPTY = WARNING, "There were no {noun}s to export. See `seedloft status`."
+    EMPTIED = WARNING, "{subject} leaves none of the {count:#seed}."
+    EMPTIED_AFTER = WARNING, "{subject} leaves none of the {count:#seed} left by {earlier}."
+    NO_SUCH_SITE = WARNING, "No seed to export is on {subject}."
+    SITE_MISTYPED = WARNING, "No seed to export is on {subject}. Did you mean {close:and}?"
+    NO_SUCH_TAG = WARNING, "No seed to export has the tag “{subject}”. Tags in use: {close:commas}."
+    NO_TAGS = WARNING, "No seed to export has the tag “{subject}”, or any other."
     FILES = SUMMARY, "It holds {names:and}."
     UNRANKED = (
         WARNING,

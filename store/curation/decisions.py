@@ -211,6 +211,7 @@ def _rows_of(entry: Row, number: int) -> tuple[str, list[Row]]:
     if "withhold" in entry or "lift" in entry:
         return "withholding_log", [row | log_row(entry)]
     row["action"] = entry.get("action") or f"line-{number}"
+    row["imported_at"] = (imported := entry.get("imported_at")) and datetime.fromisoformat(imported)
     merged = entry.get("merged")
     own = row | _page(entry["url"]) | {"merged": None if merged is None else False}
     return "decision_log", [own, *(row | _page(url) | {"merged": True} for url in merged or ())]

@@ -1,4 +1,4 @@
-"""What seed lists need to know beside the seeds, and exports as Parquet."""
+"""What seed lists and the appraisal record need to know, and exports as Parquet."""
 
 from collections.abc import Container, Iterable
 from pathlib import Path
@@ -11,7 +11,8 @@ from .marks import has_decisions
 
 _SEED_ROWS = """(
     url VARCHAR, variants VARCHAR[], title VARCHAR, description VARCHAR, site VARCHAR, language VARCHAR,
-    published VARCHAR, blog VARCHAR, score DOUBLE, flags VARCHAR[], flag_reason VARCHAR,
+    published VARCHAR, blog VARCHAR, score DOUBLE, rank INTEGER, kinds VARCHAR[],
+    flags VARCHAR[], flag_reason VARCHAR,
     flagged_since VARCHAR, duplicate_of VARCHAR,
     proxies MAP(VARCHAR, DOUBLE), evidence MAP(VARCHAR, VARCHAR), post_classes VARCHAR[], decision VARCHAR,
     note VARCHAR, tags VARCHAR[], scope VARCHAR, added BOOLEAN, revision INTEGER,
@@ -22,6 +23,13 @@ _SEED_ROWS = """(
         post_classes VARCHAR[], furniture BOOLEAN
     )[],
     crawl_scope VARCHAR, crawl_prefix VARCHAR, needs_browser BOOLEAN)"""
+_DECISION_ROWS = """(
+    url VARCHAR, title VARCHAR, decision VARCHAR, note VARCHAR, curator VARCHAR, decided_at VARCHAR,
+    tags VARCHAR[], scope VARCHAR, added BOOLEAN, site VARCHAR, variants VARCHAR[],
+    history STRUCT(
+        decision VARCHAR, note VARCHAR, tags VARCHAR[], scope VARCHAR, added BOOLEAN,
+        curator VARCHAR, decided_at VARCHAR
+    )[])"""
 
 
 def known_blogs(folder: Folder) -> list[Row]:
@@ -51,9 +59,26 @@ def limited_pages(folder: Folder) -> list[str]:
     return column(folder, sql) if has_decisions(folder) else []
 
 
+def appraised_pages(folder: Folder) -> list[Row]:
+    """The `seed`, `url`, `site`, `title` and `variants` of each page of which a curator has said anything."""
+    sql = """SELECT seed, coalesce(s.url, i.url) AS url, coalesce(s.site, i.site) AS site,
+                    coalesce(s.title, i.title) AS title, list_concat(s.variants, i.variants) AS variants
+             FROM (FROM visible_seeds WHERE revision > 0) s FULL JOIN visible_imported_pages i USING (seed)
+             ORDER BY 2, seed"""
+    return list(stream(folder, sql)) if has_decisions(folder) else []
+
+
 def seeds_as_parquet(rows: Iterable[Row]) -> bytes:
+    return _as_parquet(_SEED_ROWS, rows)
+
+
+def decisions_as_parquet(rows: Iterable[Row]) -> bytes:
+    return _as_parquet(_DECISION_ROWS, rows)
+
+
+def _as_parquet(columns: str, rows: Iterable[Row]) -> bytes:
     with scratch_folder() as scratch:
-        _write_parquet(_SEED_ROWS, rows, path := scratch / "seeds.parquet")
+        _write_parquet(columns, rows, path := scratch / "rows.parquet")
         return path.read_bytes()
 
 

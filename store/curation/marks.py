@@ -7,6 +7,7 @@ from ...core.folder import Folder
 from ..database import TEXTS, Row, column, has_rows, in_utc, json_list, stream, visit
 
 _UNDONE = "(SELECT undoes FROM decision_log WHERE undoes IS NOT NULL)"
+_ACTOR = "coalesce(imported_by, curator)"  # an import is the action of whoever read the record in
 _MARKS = "decision, note, tags, scope, added, accept_line + reject_line IS NOT NULL AS clash"
 
 
@@ -73,7 +74,7 @@ def history_around(folder: Folder, action: str) -> list[Row]:
 
 def latest_to_undo(folder: Folder, curator: str) -> str | None:
     sql = f"""SELECT arg_max(action, line) AS action FROM decision_log
-              WHERE curator = $curator AND undoes IS NULL AND action NOT IN {_UNDONE}"""
+              WHERE {_ACTOR} = $curator AND undoes IS NULL AND action NOT IN {_UNDONE}"""
     return column(folder, sql, curator=curator)[0]
 
 
@@ -88,9 +89,11 @@ def latest_actions(folder: Folder, limit: int) -> Iterator[Row]:
     """Newest first, each with the marks that it set."""
     return stream(
         folder,
-        f"""SELECT action, any_value(curator) AS curator, action IN {_UNDONE} AS undone,
-                   {in_utc("max(decided_at)")} AS decided_at,
-                   list({{decision: decision, note: note, tags: tags, scope: scope, added: added}}) AS changes
+        f"""SELECT action, any_value({_ACTOR}) AS curator, action IN {_UNDONE} AS undone,
+                   {in_utc("max(coalesce(imported_at, decided_at))")} AS decided_at,
+                   bool_or(imported_by IS NOT NULL) AS imported,
+                   list({{url: url, decision: decision, note: note, tags: tags, scope: scope, added: added}}
+                        ORDER BY line) AS changes
             FROM decision_log WHERE merged IS NOT TRUE AND action IN (
                 SELECT action FROM decision_log WHERE undoes IS NULL
                 GROUP BY action ORDER BY max(line) DESC LIMIT $limit)

@@ -11,7 +11,7 @@ from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.models.recrawl import Flag
 from ..database import TEXTS, Row, column, connect, connect_alone, json_list, query, rows_of, tuples, visit
-from ..queries.seeds import BEST_FIRST
+from ..queries.seeds import BEST_FIRST, DATED_SEEDS, FILTERS
 from ..schema import read_meta
 from .marks import has_clashes
 
@@ -49,24 +49,19 @@ class Filter:
     telling_first: bool = False  # in place of best first: the seeds from which the ranking would learn most
 
 
-_SHOWN = """(SELECT *, coalesce(instant(published), first_shared_at)::DATE AS day,
-                    instant(published) IS NOT NULL AS dated_by_page
-             FROM visible_seeds)"""
 _LANGUAGE = "lower(split_part(language, '-', 1))"
 _IN_GROUPS = "(SELECT id, title, post_class, links, unnest(post_ids) AS post_id FROM micro_collections)"
 _CONDITIONS = {
+    # A whole site is decided at one key, so a platform must not stand for the blogs on its subdomains.
     "site": "$site IN (site, site_host(url))",
     "post_class": """seed IN (SELECT seed FROM visible_seed_shares
                                WHERE list_contains(post_classes, $post_class))""",
     "platform": "seed IN (SELECT seed FROM visible_seed_shares WHERE platform = $platform)",
     "language": f"{_LANGUAGE} = $language",
-    "since": "day >= $since",
-    "until": "day <= $until",
     "lowest": "round(score, 2) >= $lowest",
     "highest": "round(score, 2) <= $highest",
     "decision": "coalesce(decision, 'undecided') = $decision",
-    "liveness": "coalesce(liveness, 'not fetched') = $liveness",
-    "tag": "list_contains(tags, $tag)",
+    **{name: FILTERS[name] for name in ("since", "until", "liveness", "tag")},
     "group": f"""seed IN (SELECT seed FROM visible_seed_shares JOIN {_IN_GROUPS} USING (post_id)
                            WHERE id = $group)""",
 }
@@ -78,6 +73,7 @@ _HAS_WORD = """(
 
 def _where(wanted: Filter) -> tuple[str, Row]:
     values = {name: value for name in _CONDITIONS if (value := getattr(wanted, name)) not in (None, "")}
+    values |= {name: [values[name]] for name in values.keys() & {"liveness", "tag"}}
     words = {f"word_{number}": word for number, word in enumerate(wanted.words)}
     conditions = [
         FLAGS.get(wanted.flag, "true"),
@@ -97,7 +93,7 @@ def queue_page(folder: Folder, wanted: Filter, size: int, *, after: int = 0, bef
     side = "place < $edge ORDER BY place DESC" if before else "place > $edge ORDER BY place"
     sql = f"""WITH placed AS (
                   SELECT *, row_number() OVER (ORDER BY {order}) AS place
-                  FROM {_SHOWN} LEFT JOIN (SELECT seed, telling FROM visible_seed_scores) USING (seed)),
+                  FROM {DATED_SEEDS} LEFT JOIN (SELECT seed, telling FROM visible_seed_scores) USING (seed)),
               matches AS (
                   SELECT seed, url, site, rank, score, flags, duplicate_of, liveness, liveness_detail,
                          title, description, day, dated_by_page, times_shared, blog, record_id, place,
@@ -133,7 +129,7 @@ _DETAILS = f"""
 def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
     """The revision of each seed that matches the filter."""
     where, values = _where(wanted)
-    return dict(tuples(folder, f"SELECT seed, revision FROM {_SHOWN} WHERE {where}", **values))
+    return dict(tuples(folder, f"SELECT seed, revision FROM {DATED_SEEDS} WHERE {where}", **values))
 
 
 def standing(folder: Folder, seeds: Iterable[str]) -> Row:
@@ -161,7 +157,7 @@ def clashes(folder: Folder) -> list[Row]:
 def filter_choices(folder: Folder, most: int) -> dict[str, list[str]]:
     """The commonest values of each field that the collection has."""
     sources = {
-        "site": f"SELECT site FROM {_SHOWN}",
+        "site": f"SELECT site FROM {DATED_SEEDS}",
         "language": f"SELECT {_LANGUAGE} FROM visible_seed_pages",
         "platform": "SELECT platform FROM social_posts",
     }
@@ -193,7 +189,7 @@ def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
     """A seed with its score's parts, shares, micro-collections, near-duplicates and site."""
     sql = f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
                      proxies, evidence, profile_score, learned, curator, decided_at
-              FROM {_SHOWN} s LEFT JOIN visible_seed_scores USING (seed)
+              FROM {DATED_SEEDS} s LEFT JOIN visible_seed_scores USING (seed)
               LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed"""
     with connect(folder.database) as connection:
         found = rows_of(connection, sql, seed=seed, longest=longest_text)
@@ -215,11 +211,11 @@ _SHARES = "FROM visible_seed_shares WHERE seed = $seed ORDER BY furniture, share
 _GROUPS = f"""SELECT DISTINCT id, title, post_class, links
               FROM visible_seed_shares JOIN {_IN_GROUPS} USING (post_id)
               WHERE seed = $seed ORDER BY links DESC, id"""
-_COPIES = f"""SELECT url, title, rank, decision FROM {_SHOWN}
+_COPIES = f"""SELECT url, title, rank, decision FROM {DATED_SEEDS}
               WHERE seed <> $seed AND $head IN (seed, duplicate_of) ORDER BY rank"""
 _SITE_FIGURES = f"""SELECT count(*) AS seeds, count(*) FILTER (decision = 'accepted') AS accepted,
                            count(*) FILTER (decision = 'rejected') AS rejected
-                    FROM {_SHOWN} WHERE site = $site"""
+                    FROM {DATED_SEEDS} WHERE site = $site"""
 # The view `sites` would work out every site's links to give one profile.
 _SITE_PROFILE = """FROM visible_site_profiles
                    WHERE site_host(address) = site_host($url) AND starts_with(site_key($url), site_key)

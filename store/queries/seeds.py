@@ -1,7 +1,8 @@
 """Queries about seeds."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
 
 from ...core.folder import Folder
 from ..database import (
@@ -20,32 +21,93 @@ from ..database import (
 IS_KEPT = "decision IS DISTINCT FROM 'rejected' AND NOT withheld"
 BEST_FIRST = "rank NULLS LAST, times_shared DESC, url"
 
+NOT_FETCHED = "not fetched"
+# The day that a page states is in its own time zone, as its readers saw it.
+DATED_SEEDS = """(SELECT *, try_cast(published[:10] AS DATE) IS NOT NULL AS dated_by_page,
+                         coalesce(try_cast(published[:10] AS DATE), first_shared_at::DATE) AS day
+                  FROM visible_seeds)"""
+# Conditions on DATED_SEEDS, each with a parameter of its own name. Of a list, a seed must meet one value.
+FILTERS = {
+    "accepted": "(decision = 'accepted') = $accepted",
+    "min_score": "score >= $min_score",
+    "site": "list_bool_or([ends_with('.' || site_host(url), '.' || name) OR site = name FOR name IN $site])",
+    "liveness": f"list_contains($liveness, coalesce(liveness, '{NOT_FETCHED}'))",
+    "kind": "list_has_any(kinds, $kind)",
+    "tag": "list_has_any([folded(own) FOR own IN tags], [folded(name) FOR name IN $tag])",
+    "since": "day >= $since",
+    "until": "day <= $until",
+}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Selection:
-    """Which seeds to take, best first. Rejected and withheld ones never are."""
+    """Which seeds to take, in the order of rank. Rejected and withheld ones never are.
+
+    The filters apply first, then `per_site`, and then `top`.
+    """
 
     accepted: bool = False
-    top: int | None = None
     min_score: float | None = None
+    site: tuple[str, ...] = ()  # each with its subdomains
+    liveness: tuple[str, ...] = ()
+    kind: tuple[str, ...] = ()
+    tag: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+    per_site: int | None = None
+    top: int | None = None
+
+    @property
+    def filters(self) -> Row:
+        """Those of `FILTERS` that are set, with their values."""
+        return {name: value for name in FILTERS if (value := getattr(self, name)) != getattr(_ALL, name)}
 
 
-_SELECTED = f"""
-    SELECT *, row_number() OVER (ORDER BY {BEST_FIRST}) AS place FROM visible_seeds
-    WHERE {IS_KEPT} AND (NOT $accepted OR decision = 'accepted')
-      AND ($min_score::DOUBLE IS NULL OR score >= $min_score)
-    ORDER BY place LIMIT $top"""
+_ALL = Selection()
 
 
-def _parameters(selection: Selection) -> Row:
-    return asdict(selection) | {"top": selection.top and min(selection.top, 2**62)}
+def _meeting(filters: Iterable[str]) -> str:
+    return " AND ".join([IS_KEPT, *(FILTERS[name] for name in filters)])
+
+
+def _selected(selection: Selection) -> tuple[str, Row]:
+    """A query for the seeds, each with its `place`, and the query's parameters."""
+    sql = f"""FROM (SELECT *, row_number() OVER (ORDER BY {BEST_FIRST}) AS place
+                    FROM {DATED_SEEDS} WHERE {_meeting(selection.filters)})
+              QUALIFY $per_site::BIGINT IS NULL
+                   OR row_number() OVER (PARTITION BY site ORDER BY place) <= $per_site
+              ORDER BY place LIMIT $top"""
+    limits = {"per_site": selection.per_site, "top": selection.top}
+    return sql, selection.filters | {name: most and min(most, 2**62) for name, most in limits.items()}
 
 
 def selected_urls(folder: Folder, selection: Selection) -> list[str]:
-    return column(folder, f"SELECT url FROM ({_SELECTED}) ORDER BY place", **_parameters(selection))
+    selected, parameters = _selected(selection)
+    return column(folder, f"SELECT url FROM ({selected}) ORDER BY place", **parameters)
+
+
+def has_any(folder: Folder, selection: Selection) -> bool:
+    return has_rows(folder, f"FROM {DATED_SEEDS} WHERE {_meeting(selection.filters)}", **selection.filters)
+
+
+def counts_after_filters(folder: Folder, selection: Selection) -> tuple[int, dict[str, int]]:
+    """How many seeds there are, and how many are left after each filter in turn."""
+    names = list(selection.filters)
+    counts = ", ".join(f"count(*) FILTER ({_meeting(names[:done])})" for done in range(len(names) + 1))
+    [(whole, *left)] = tuples(folder, f"SELECT {counts} FROM {DATED_SEEDS}", **selection.filters)
+    return whole, dict(zip(names, left, strict=True))
+
+
+def kept_sites(folder: Folder) -> list[str]:
+    return column(folder, f"SELECT DISTINCT site FROM visible_seeds WHERE {IS_KEPT} ORDER BY ALL")
+
+
+def kept_tags(folder: Folder) -> list[str]:
+    return column(folder, f"SELECT DISTINCT unnest(tags) FROM visible_seeds WHERE {IS_KEPT} ORDER BY ALL")
 
 
 def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
+    selected, parameters = _selected(selection)
     sql = f"""WITH provenance AS (
                   SELECT seed, list({{
                       post_id: post_id, post_url: post_url, thread_id: thread_id, thread_title: thread_title,
@@ -55,16 +117,17 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
                   }} ORDER BY shared_at, post_id, url) AS shared_in
                   FROM visible_seed_shares GROUP BY seed)
               SELECT url, variants, title, description, site, language, published, blog, s.score,
+                     s.rank, s.kinds,
                      s.flags, flag_reason, {in_utc("flagged_since")} AS flagged_since,
                      note, tags, scope, added, revision,
                      (SELECT url FROM visible_seed_faces WHERE seed = s.duplicate_of) AS duplicate_of,
                      coalesce(proxies, MAP {{}}) AS proxies, coalesce(evidence, MAP {{}}) AS evidence,
                      post_classes, decision, liveness, liveness_detail, recovered_from, times_shared,
                      coalesce(shared_in, []) AS shared_in
-              FROM ({_SELECTED}) s LEFT JOIN provenance USING (seed)
+              FROM ({selected}) s LEFT JOIN provenance USING (seed)
               LEFT JOIN visible_seed_scores USING (seed)
               ORDER BY place"""
-    return stream(folder, sql, **_parameters(selection))
+    return stream(folder, sql, **parameters)
 
 
 def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:

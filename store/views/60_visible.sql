@@ -29,3 +29,10 @@ CREATE OR REPLACE VIEW visible_blog_pages AS FROM blog_pages WHERE NOT is_withhe
 CREATE OR REPLACE VIEW visible_post_readings AS
 SELECT blog, page_key, digest, normal_tags, {url: post.url, title: post.title, published: post.published, tags: post.tags} AS post
 FROM post_readings SEMI JOIN current_readings USING (blog, page_key, digest);
+
+-- Pages known from another copy's appraisal record. Any other decided page that is no seed went with an erased post.
+CREATE OR REPLACE VIEW visible_imported_pages AS
+FROM (SELECT seed, arg_max(url, line) AS url, arg_max(site, line) AS site, arg_max(imported_title, line) AS title,
+             arg_max(imported_variants, line) AS variants
+      FROM seed_log WHERE stands AND imported_title IS NOT NULL AND NOT merged GROUP BY seed) page
+ANTI JOIN withheld_seeds USING (seed) WHERE NOT is_withheld(page.seed);

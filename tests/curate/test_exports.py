@@ -300,3 +300,47 @@ def test_no_control_character_is_written():
 def test_the_help_names_every_export_and_format():
     words = re.findall(r"[\w-]+", re.sub(r"-\n +", "-", CliRunner().invoke(app, ["export", "--help"]).stdout))
     assert {*FORMATS, *(name for formats in FORMATS.values() for name in formats)} <= set(words)
+
+
+@pytest.mark.parametrize(
+    ("filters", "wanted"),
+    [
+        ({"site": ["HTTPS://WWW.Paper.example/a,b", "agency.example,maps.example"]}, {STORY, AGENCY, APP}),
+        ({"tag": "River: Level", "liveness": "LIVE,soft404", "site": ".example"}, {STORY, LONG}),
+        ({"since": "2020-02", "until": "2020", "site": "diary.example", "per_site": 1}, {POSTS[1]}),
+    ],
+)
+def test_filters_are_read_as_people_type_them(curated, filters, wanted):
+    assert {row["url"] for row in seed_rows(curated[0], **filters)} == wanted
+
+
+def test_filters_come_before_per_site_and_that_before_top(curated):
+    rows = list(seed_rows(curated[0]))
+    kinds = rows[-1]["kinds"]
+    firsts = {row["site"]: row for row in reversed(rows) if {*kinds} & {*row["kinds"]}}
+    wanted = [row for row in rows if row in firsts.values()][:5]
+    assert list(seed_rows(curated[0], kind=kinds, per_site=1, top=5)) == wanted
+
+
+def test_an_empty_list_says_which_filter_emptied_it(curated, tmp_path):
+    outcome = export(curated[0], "seeds", tmp_path / "a.opml", site="diary.example,dairy.example", tag="0o17")
+    assert b"<outline" not in (tmp_path / "a.opml").read_bytes()
+    assert outcome.warnings == [
+        "No seed to export is on dairy.example. Did you mean diary.example?",
+        "--tag 0o17 leaves none of the 2 seeds left by --site diary.example,dairy.example.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("what", "filters", "said"),
+    [
+        ("seeds", {"kind": "offical"}, "official, research"),
+        ("seeds", {"site": "paper"}, "such as example.org"),
+        ("seeds", {"tag": ""}, "--tag is empty"),
+        ("seeds", {"since": "2021", "until": "2020"}, "--until cannot be"),
+        ("decisions", {"since": "2021", "per_site": 1}, "--since and --per-site"),
+    ],
+)
+def test_a_filter_that_cannot_be_is_refused(tmp_path, what, filters, said):
+    with pytest.raises(UsageError, match=said):
+        export(tmp_path, what, **filters)

@@ -1,0 +1,56 @@
+"""How another copy's history of a seed joins this one's."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from seedloft.core.models.decision_record import Change, history_of, reconcile, standing_marks
+
+
+def by(curator, day, **marks):
+    return Change(marks, curator, datetime(2020, 1, day, tzinfo=UTC))
+
+
+NO, YES = by("Ann", 1, decision="reject", note="spam"), by("Ann", 2, decision="accept")
+OURS, CLEARED, ME = by("Bo", 3, decision="accept"), by("Ann", 4, decision="reset"), by("Cy", 9)
+ANN_TAGS, BO_TAGS = by("Ann", 1, tags=["a"]), by("Bo", 2, tags=["b"])
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "recorded", "conflicts", "superseded"),
+    [
+        ([NO, YES], [], [NO, YES], [], []),
+        ([NO, YES], [NO], [YES], [], []),
+        ([NO, CLEARED], [NO], [CLEARED], [], []),
+        ([NO], [OURS], [], ["decision"], []),
+        ([NO], [by("Ann", 1, decision="accept")], [], ["decision"], []),
+        ([NO], [NO, OURS], [], [], ["decision"]),
+        ([YES], [OURS], [], [], []),
+        ([YES, CLEARED], [OURS], [], [], []),
+        ([NO], [by("Bo", 3, note="good")], [by("Ann", 1, decision="reject")], ["note"], []),
+        ([NO], [OURS, by("Bo", 4, decision="reset")], [NO], [], []),
+        ([ANN_TAGS], [BO_TAGS], [ANN_TAGS, by("Cy", 9, tags=["b", "a"])], [], []),
+    ],
+)
+def test_only_what_their_history_knows_of_gives_way(theirs, ours, recorded, conflicts, superseded):
+    found = reconcile(theirs, ours, ME, (), overwrite=False)
+    assert (found.changes, list(found.conflicts), list(found.superseded)) == (recorded, conflicts, superseded)
+    for overwrite in (False, True):
+        after = [*ours, *reconcile(theirs, ours, ME, (), overwrite=overwrite).changes]
+        assert reconcile(theirs, after, ME, (), overwrite=overwrite).changes == []
+    assert all(standing_marks(after)[name] == standing_marks(theirs)[name] for name in conflicts + superseded)
+
+
+def test_a_note_with_a_withheld_url_is_known_by_its_masked_copy():
+    url = "https://a.example/letter"
+    ours, theirs = (by("Ann", 1, note=f"see {text}") for text in (url, "[withheld]"))
+    found = reconcile([theirs], [ours], ME, {url}, overwrite=True)
+    assert (found.changes, found.conflicts) == ([], {})
+
+
+def test_a_merged_seeds_history_ends_as_its_marks_stand():
+    lines = [
+        {"page_key": "a", "decision": "accept", "note": "good", "curator": "Ann", "decided_at": "2020-01-01"},
+        {"page_key": "b", "decision": "reject", "note": "bad", "curator": "Bo", "decided_at": "2020-01-02"},
+    ]
+    assert history_of(lines)[2:] == [by("Ann", 1, decision="accept"), by("Bo", 2, note="bad\ngood")]
