@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ...core.privacy.redaction import redact
-from ...core.text import one_line, without_invisible
+from ...core.text import UNSPACED, one_line, without_invisible
 from ...core.urls.identity import page_key
 from ...core.wording import printable
+from ..prose import MARKS, NOT_AT_NEXT_URL, url_at, url_end
 from ..tabular import SEPARATORS, Row, find_separator, read_rows
 from .url_faults import fault_in
 
@@ -18,17 +19,20 @@ _FORMULA = re.compile(
 _COMMENT = re.compile(r"""[\s"]*(?:#(?!\d+\b)|//\s)""")
 _HASHTAG = re.compile(r"^#(?=[^\W\d])")  # also matches #N/A; in a sheet, neither is a comment
 _NUMBERING = re.compile(r"^\s*(?:[(\[#]?\d+[.):\]]|#\d+)(?!\d)")
-_AROUND_A_NOTE = " -–—:;,|#*•·>\"'“”"
-_EMPTY_BRACKETS = re.compile(r"\(\s*\)\.?|<\s*>|\[\s*\]")
+_AROUND_A_NOTE = " -–—:;,|#*•·>\"'“”：；，、"
+_EMPTY_BRACKETS = re.compile(r"\(\s*\)\.?|<\s*>|\[\s*\]|（\s*）。?")
 _LETTER = re.compile(r"[^\W\d_]")
 
-_FULL = re.compile(r"""https?://(?:(?![,;](?:https?://|www\.)|\]\()[^\s"“”«»<>，。、；）])+""", re.IGNORECASE)
+_FULL = re.compile(
+    rf"""https?://(?:(?![,;](?:https?://|www\.)|\]\(){NOT_AT_NEXT_URL}[^\s"“”«»<>])+""", re.IGNORECASE
+)
 _BARE = re.compile(
-    r"""(?<![^\s"'“‘(\[<,;|•])
-        (?:(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)|(?:localhost|\d{1,3}(?:\.\d{1,3}){3})(?=[:/]))(?::\d+)?
-        (?:[/?][^\s"“”<>]*|(?=\.?(?:[\s"'”’)\]>,;|]|$)))""",
+    rf"""(?:(?<![^\s"'“‘(\[<,;|•])|(?<=[{MARKS}])(?=[a-zA-Z]))
+        (?:(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)|(?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?=[:/]))(?::\d+)?
+        (?:[/?](?:{NOT_AT_NEXT_URL}[^\s"“”<>])*|(?=\.?(?:[\s"'”’)\]>,;|{MARKS}]|$)))""",
     re.VERBOSE,
 )
+_WORD_BEFORE_WWW = re.compile(rf"(?<=[{UNSPACED}])(?=www\.)")
 _FILE_ENDING = (
     r"pdf|txt|[ct]sv|html?|php|aspx?|docx?|xlsx?|pptx?|od[pst]|rtf|epub|jpe?g|png|gif|svg|tiff?|webp|mp[34]|wav"
     r"|avi|js|jsonl?|xml|opml|gz|zst|rar|tar|warc|wacz|exe"
@@ -47,7 +51,6 @@ _FILE_WITH_SPACES = re.compile(
 )
 # A title that is joined to a URL, in a list that is not otherwise a table.
 _JOINED_TITLE = re.compile(r"(https?://[^\s?|,;]{1,2000})(?:\||[,;](?=[A-Z][a-z]*(?:\s|$)))")
-_ABBREVIATION = re.compile(r"[_.][A-Z][a-z]{0,3}\.$")  # as in /Washington,_D.C.
 
 _URL_HEADING = re.compile(r"(?:\b|_)(?:ur[li]|link|seed|web ?site|address|adresse)s?(?:\b|_)", re.I)
 _NOTE_HEADINGS = [
@@ -90,13 +93,13 @@ def sheet_urls(rows: Iterable[Row], problem: Problem) -> Iterator[Listed]:
         links = {}
         for column, link in row.links.items():
             shown = cells[column]
-            if _FULL.fullmatch(shown) and not fault_in(shown, shown) and not link.startswith(shown):
+            if _is_url(shown) and not fault_in(shown, shown) and not link.startswith(shown):
                 # Editing or copying a cell keeps its old link.
                 if page_key(shown) != page_key(link):
                     problem(f"row {row.line:,}: `{_shown(shown)}` was taken, not its link `{_shown(link)}`.")
             elif _FULL.match(link):
                 links[column] = link.replace(" ", "%20")
-                cells[column] = "" if _FULL.fullmatch(shown) else shown
+                cells[column] = "" if _is_url(shown) else shown
         return Row(row.line, cells, links)
 
     return _in_rows(map(tidied, rows), "\t", problem, unit="row")
@@ -162,7 +165,7 @@ def _separator_score(sample: str, mark: str) -> int:
     if any(mark in line and _URL_HEADING.search(line) for line in above):
         split = sum(mark in line for line in listing)
         return split and split + len(listing)
-    if len(listing) == 1 and _FULL.fullmatch(listing[0].strip()):
+    if len(listing) == 1 and _is_url(listing[0].strip()):
         return 0  # with no other line to go by, the mark may be part of the URL
     split = sum(_splits_line(mark, line) for line in listing)
     return split if split > 0.7 * len(listing) else 0
@@ -179,12 +182,12 @@ def _rejoined(cells: list[str], separator: str | None, width: int) -> list[str]:
     """The cells, with any URL that was split at its own unquoted commas put back together."""
     cells = cells.copy()
     for start, cell in enumerate(cells):
-        if separator not in (",", ";") or not _FULL.fullmatch(cell) or cell.count("/") < 3:
+        if separator not in (",", ";") or not _is_url(cell) or cell.count("/") < 3:
             continue
         spare = min(len(cells) - max(width, start + 1), _MOST_COMMAS)
         for end in range(start + spare, start, -1):
             joined = separator.join(cells[start : end + 1])
-            if _FULL.fullmatch(joined) and _URL_TAIL.fullmatch(cells[end]):
+            if _is_url(joined) and _URL_TAIL.fullmatch(cells[end]):
                 cells[start : end + 1] = [joined]
                 break
     return cells
@@ -206,7 +209,7 @@ def _in_row(cells: list[str], links: Mapping[int, str], headings: list[str]) -> 
 def _urls(cells: list[str]) -> list[str]:
     """The URLs in some cells. A bare host beside a full URL is a note, unless the row has only URLs."""
     full = [url for cell in cells for url in _full_urls(cell)]
-    rest = [_FULL.sub(" ", cell) for cell in cells]
+    rest = [_FULL.sub(_after_url, cell) for cell in cells]
     bare = [url for cell in rest for url in _bare_urls(cell)]
     if full and any(_note(cell, bare) for cell in rest):
         bare = []
@@ -216,32 +219,28 @@ def _urls(cells: list[str]) -> list[str]:
     return list(dict.fromkeys(full + bare))
 
 
+def _after_url(run: re.Match[str]) -> str:
+    return " " + run.string[url_end(run.string, *run.span()) : run.end()]
+
+
+def _is_url(cell: str) -> bool:
+    return bool(_FULL.fullmatch(cell)) and url_end(cell, 0, len(cell)) == len(cell)
+
+
 def _full_urls(cell: str) -> list[str]:
     if _FILE_WITH_SPACES.fullmatch(cell) and " - " not in cell:
         return [cell]
-    return [_trimmed(found[0], cell[: found.start()]) for found in _FULL.finditer(cell)]
+    return [url_at(cell, *found.span()) for found in _FULL.finditer(cell)]
 
 
 def _bare_urls(cell: str) -> Iterator[str]:
-    for found in _BARE.finditer(_NUMBERING.sub(" ", cell)):
+    for found in _BARE.finditer(_WORD_BEFORE_WWW.sub("、", _NUMBERING.sub(" ", cell))):
         ending, is_on_the_web = found["ending"] or "", found[0].lower().startswith("www.")
         is_a_name = ending.istitle()  # as in J.Smith
         may_be_a_file = ending.lower() in _FILE_OR_DOMAIN_ENDING and "/" not in found[0]
         is_a_file = re.fullmatch(_FILE_ENDING, ending.lower())
         if not is_a_file and (is_on_the_web or not (is_a_name or may_be_a_file)):
-            yield _trimmed(found[0], found.string[: found.start()])
-
-
-def _trimmed(url: str, before: str) -> str:
-    """The URL without the closing punctuation of the sentence around it."""
-    while not _ABBREVIATION.search(url[-6:]):
-        last = url[-1]
-        opener = {")": "(", "]": "["}.get(last)
-        is_unopened = opener and url.count(opener) < url.count(last)
-        if not (is_unopened or last in ".,;:|’" or (last in "'*`" and before.endswith(last))):
-            break
-        url = url[:-1]
-    return url
+            yield url_at(found.string, *found.span())
 
 
 def _note(cell: str, urls: list[str]) -> str:

@@ -19,7 +19,7 @@ class LookUpEvent(Kind):
     STOPPED = WARNING, "Could not ask {subject} who shared the seeds: {cause:clause}. A later run asks again."
     WAITING = (
         SUMMARY,
-        "{count:#more URL waits|more URLs wait} to be looked up; collect.seed_look_ups allows {budget} a run.",
+        "{count:#more URL waits|more URLs wait} for a later run; collect.seed_look_ups allows {budget} a run.",
     )
     KEPT_BACK = SUMMARY, "Not looked up: {count:#URL} that may be private, or that you rejected or withheld."
     OFFERED = (

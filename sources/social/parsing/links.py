@@ -5,12 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ....core.models.social import Link
 from ....core.text import one_line
 from ....core.urls import hostname, web_url
+from ...prose import url_end, urls_in
 
 _CONTEXT_REACH = 250  # characters on each side of a link
 _LINE_BREAKING = {"blockquote", "br", "div", "hr", "li", "p", "pre", "tr", *(f"h{n}" for n in range(1, 7))}
@@ -22,6 +24,8 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 _SPELLED_URL = re.compile(r"(?:https?://|www\.)\S+", re.IGNORECASE)
+_SCHEME = re.compile(r"^https?://", re.IGNORECASE)
+_UNSPACED_BEFORE = re.compile(r"(?<=[^\x00-\x7f\s])")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _ABSOLUTE = re.compile(r"https?://[^/\\]", re.IGNORECASE)
 _ESCAPED_AMPERSAND = re.compile(r"&(?:amp;)+")  # people paste URLs that were already escaped
@@ -47,13 +51,14 @@ class Home:
 
 
 class _Anchor(NamedTuple):
-    href: str
+    href: str  # empty for code, in which a URL is no link
     start: int
     end: int
 
 
 def html_links(html: str, home: Home) -> Iterator[Link]:
     text, anchors = _flatten(html)
+    anchors = list(_as_written(text, anchors))
     starts = _sentence_starts(text, anchors)
     previous_end = 0
     for anchor in anchors:
@@ -61,6 +66,45 @@ def html_links(html: str, home: Home) -> Iterator[Link]:
         if link := home.link(anchor.href, label, _sentence(text, starts, anchor, previous_end)):
             yield link
         previous_end = anchor.end
+
+
+def _as_written(text: str, anchors: list[_Anchor]) -> Iterator[_Anchor]:
+    """The links that the writer meant. Platforms find bare URLs by the spaces around them."""
+    if text.isascii() and all(anchor.href.isascii() for anchor in anchors):
+        yield from (anchor for anchor in anchors if anchor.href)
+        return
+    at = 0
+    for anchor in [*sorted(anchors, key=lambda anchor: anchor.start), _Anchor("", len(text), len(text))]:
+        for start, end in urls_in(text, at, anchor.start):
+            if _UNSPACED_BEFORE.match(text, start) and not text.startswith(("...", "…"), end):
+                yield _linked(text, start, end)
+        yield from _as_meant(text, anchor) if anchor.href else ()
+        at = max(at, anchor.end)
+
+
+def _as_meant(text: str, anchor: _Anchor) -> list[_Anchor]:
+    """The URLs in a link that its platform ran on to the next space."""
+    label, href = text[anchor.start : anchor.end], anchor.href
+    if label.isascii() and href.isascii():
+        return [anchor]
+    shown, target = (unquote(_SCHEME.sub("", each)) for each in (label, href))
+    if label.endswith(("...", "…")) and shown != target and target.startswith(shown.rstrip(".…")[:12]):
+        # The label is cut short, so only the link itself has the rest of the sentence.
+        source = text[anchor.start - 1 : anchor.start] + href
+        start = len(source) - len(href)
+        urls = [_linked(source, *span).href for span in urls_in(source, start, len(source))]
+        is_whole = url_end(source, start, len(source)) == len(source) and len(urls) < 2
+        return [anchor] if is_whole else [anchor._replace(href=url) for url in urls]
+    if shown != target or not _SPELLED_URL.match(label):
+        return [anchor]
+    spans = list(urls_in(text, anchor.start, anchor.end))
+    is_whole = url_end(text, anchor.start, anchor.end) == anchor.end and len(spans) < 2
+    return [anchor] if is_whole else [_linked(text, *span) for span in spans]
+
+
+def _linked(text: str, start: int, end: int) -> _Anchor:
+    url = text[start:end]
+    return _Anchor(url if _SCHEME.match(url) else f"http://{url}", start, end)
 
 
 def markdown_links(markdown: str, home: Home) -> Iterator[Link]:
@@ -113,6 +157,8 @@ def _contents(node: LexborNode, position: int) -> list[LexborNode | str | _Ancho
     children = node.iter(include_text=tag != "tr")  # a row reads as one line
     if tag == "a" and (href := node.attributes.get("href")):
         return [*children, _Anchor(href, position, position)]
+    if tag == "code":
+        return [*children, _Anchor("", position, position)]
     edge = "\n" if tag in _LINE_BREAKING else " " if tag in ("td", "th") else ""
     return [edge, *children, edge]
 

@@ -7,10 +7,12 @@ from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
 from markdown_it.rules_inline import StateInline
 
+from ...prose import NOT_AT_NEXT_URL, url_end
+
 _BARE_START = r"(?<![a-z0-9])(?:https?://|(?<![/@.])www\.)(?=[^\W_])"
 _MENTION = r"(?<![\w/])/?[ru]/\w[\w+/-]+"
 _NEXT_MARKUP = r"""\]\(|\[[^\[\]]*\]\(|\*\*|~~|["']>"""
-_BARE = re.compile(rf"{_BARE_START}(?:(?!{_NEXT_MARKUP})[^\s<\u200b])+", re.IGNORECASE)
+_BARE = re.compile(rf"{_BARE_START}(?:(?!{_NEXT_MARKUP}){NOT_AT_NEXT_URL}[^\s<\u200b])+", re.IGNORECASE)
 _MENTIONED = re.compile(_MENTION, re.ASCII)
 _END_OF_TEXT = re.compile(rf"[\n\\`*_~\[\]<>&^!]|(?i:{_BARE_START})|(?a:{_MENTION})")
 _SUPERSCRIPT = re.compile(r"\^+(?:\(([^()\[\]\n]*)\))?")
@@ -65,7 +67,8 @@ def _bare_link(state: StateInline, silent: bool) -> bool:
     if silent or state.linkLevel:
         return False
     if found := _BARE.match(state.src, state.pos, state.posMax):
-        written = _without_punctuation(found[0], state.src[max(0, state.pos - 500) : state.pos])
+        run = state.src[state.pos : url_end(state.src, *found.span())]
+        written = _without_punctuation(run, state.src[max(0, state.pos - 500) : state.pos])
         label = unescapeAll(written)
         href = f"http://{label}" if label[0] in "wW" else label
     elif found := _MENTIONED.match(state.src, state.pos, state.posMax):
@@ -87,7 +90,7 @@ def _without_punctuation(url: str, before: str) -> str:
         last = url[-1]
         if last == ";" and (entity := _TRAILING_ENTITY.search(url)):
             url = url[: entity.start()]
-        elif last in '?!.,:;"”’»…。，*\\>' or (last in "'_~|" and _is_open(last, before)):
+        elif last in '?!.,:;"’*\\>' or (last in "'_~|" and _is_open(last, before)):
             url = url[:-1]
         else:
             return url
