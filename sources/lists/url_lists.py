@@ -27,7 +27,7 @@ _FULL = re.compile(
     rf"""https?://(?:(?![,;](?:https?://|www\.)|\]\(){NOT_AT_NEXT_URL}[^\s"“”«»<>])+""", re.IGNORECASE
 )
 _BARE = re.compile(
-    rf"""(?:(?<![^\s"'“‘(\[<,;|•])|(?<=[{MARKS}])(?=[a-zA-Z]))
+    rf"""(?:(?<![^\s"'“‘(\[<,;|•])|(?<=[{MARKS}])(?<!\w)(?=[a-zA-Z]))
         (?:(?:[\w-]+\.)+(?P<ending>[^\W\d_][\w-]+)|(?:localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?=[:/]))(?::\d+)?
         (?:[/?](?:{NOT_AT_NEXT_URL}[^\s"“”<>])*|(?=\.?(?:[\s"'”’)\]>,;|{MARKS}]|$)))""",
     re.VERBOSE,

@@ -12,7 +12,7 @@ from ...fetch.ssrf import is_public_name
 
 _MOST_SPELLINGS = 2  # each costs a search on each platform
 _LONGEST_URL = 1000
-_IP_ADDRESS = re.compile(r"[\d.]+|.*:.*")
+_IPV4_ADDRESS = re.compile(r"[\d.]+")
 _PRIVATE_NAME = re.compile(
     r"(?:^|\.)(?:intranet|internal)\.|\.(?:intranet|corp|home|lan|localdomain|onion)\.?$"
 )
@@ -35,10 +35,10 @@ class Confidential:
     def __contains__(self, url: str) -> bool:
         name = hostname(url)
         is_private = (
-            name != host(url)  # a port of its own
+            name != host(url)  # it has a port of its own, or is an IPv6 address
             or name in self.hosts
             or not is_public_name(name)
-            or _IP_ADDRESS.fullmatch(name)
+            or _IPV4_ADDRESS.fullmatch(name)
             or _PRIVATE_NAME.search(name)
         )
         return bool(is_private) or redact(url) != url or url in self.withheld or page_key(url) in self.keys
