@@ -19,12 +19,15 @@ from ..stages.events.exports import ExportEvent
 from ..stages.measures import measures
 from ..store.curation import overview as stored
 from ..store.database import Row, visit
+from ..store.queries.sites import best_sites, suggested_sites
+from ..store.reference_data import article_in_use
 from .exports import destination
 from .markup import STYLE, render, stylesheet
 from .panels.charts import CLASS_NAMES, collection_charts
 from .panels.overview import Redactor, overview
 
 TOP_SEEDS = 25
+_TOP_SITES = 15
 _FAILURES_NAMED = 10
 _REASONS_NAMED = 4
 _LIVENESS = {
@@ -83,6 +86,9 @@ def _html(collection: Collection, top: int) -> str:
             version=version("seedloft"),
             sources=[_source(spec, seen.redactor) for spec in collection.settings.sources],
             seeds=[seed | {"description": _description(seed)} for seed in seen.seeds],
+            article=article_in_use(folder, collection.settings),
+            sites=best_sites(folder, min(top, _TOP_SITES)),
+            suggested=suggested_sites(folder),
             platforms=stored.platforms(folder),
             charts=collection_charts(folder),
             groups=list(groups),

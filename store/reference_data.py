@@ -7,9 +7,12 @@ import orjson
 
 from ..core.files import write_whole
 from ..core.folder import Folder
+from ..core.settings import Settings
+from .database import Row, query
 
 Lookups = dict[str, dict[str, Any]]  # by what was looked up; each has its time in "asked_at"
 
+FOUND = "found_article"  # the result of searching Wikipedia for the topic
 _LIFETIME_OF_A_NO = timedelta(days=14)
 
 
@@ -54,3 +57,38 @@ def known_archived(folder: Folder, index: str) -> Lookups:
 
 def archived_seeds(folder: Folder, index: str) -> dict[str, bool]:
     return {seed: answer["archived"] for seed, answer in known_archived(folder, index).items()}
+
+
+def wikipedia_question(settings: Settings, name: str) -> str:
+    """The key of the answer to a setting under [about], or to `FOUND`. Empty if there is nothing to ask."""
+    about = settings.about
+    if name == FOUND:
+        words = settings.topic.strip() if about.find_wikipedia and not about.wikipedia.strip() else ""
+    else:
+        words = getattr(about, name).strip()
+    return words and f"{words} ({settings.collect.wikipedia_language})"  # titles differ between editions
+
+
+def from_wikipedia(folder: Folder, settings: Settings, name: str) -> dict[str, Any] | None:
+    return cached_lookups(folder, name, by_domain=dict, total=int).get(wikipedia_question(settings, name))
+
+
+def article_in_use(folder: Folder, settings: Settings) -> dict[str, Any] | None:
+    """The event's article, if it has references. `is_found` is whether the curator named none."""
+    for name in ("wikipedia", FOUND):
+        if (held := from_wikipedia(folder, settings, name)) and held["total"]:
+            return {"article": None, "title": None} | held | {"is_found": name == FOUND}
+    return None
+
+
+def sample_of_pages(folder: Folder, most: int) -> list[Row]:
+    """Seeds that are not rejected, live ones first, by which to tell which event a topic means."""
+    sql = """SELECT seed AS key, f.site, coalesce(title, '') AS title, coalesce(terms, '') AS terms,
+                    list_distinct([year(instant(published)), shared_in]) AS years,
+                    lower(split_part(language, '-', 1)) AS language
+             FROM seed_faces f LEFT JOIN seed_pages USING (page_key)
+             LEFT JOIN (SELECT seed, year(min(shared_at)) AS shared_in FROM seed_shares GROUP BY seed)
+                 USING (seed)
+             WHERE seed NOT IN (SELECT seed FROM decisions WHERE decision = 'rejected')
+             ORDER BY f.liveness = 'live' DESC NULLS LAST, hash(seed) LIMIT $most"""
+    return query(folder, sql, most=most)

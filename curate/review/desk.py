@@ -14,7 +14,7 @@ from ...stages.collection import open_collection
 from ...store.curation import review
 from ...store.database import Row
 from ..markup import STYLE, render
-from . import downloads, forms, ranking, seeds, teaching
+from . import downloads, forms, ranking, seeds, sites, teaching
 from .launch import FOLDER_VARIABLE
 from .tab import Tab
 
@@ -22,6 +22,7 @@ TABS: dict[str, Tab] = {
     "Queue": seeds.TAB,
     "Add seeds": forms.ADDING,
     "Ranking": ranking.TAB,
+    "Sites": sites.TAB,
     "Charts": forms.CHARTS,
     "Blogs": forms.BLOGS,
     "Teach": teaching.TAB,

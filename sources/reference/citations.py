@@ -11,8 +11,7 @@ from ...core.errors import SourceError
 from ...core.models.social import Post
 from ...core.urls import hostname, registered_domain, typed_url
 from ...core.urls.identity import page_key, unwrap
-from ...fetch.api import Api
-from ..social.platforms.wikipedia import best_titles, edition_and_title, fetch_article, is_secondary
+from ..social.platforms.wikipedia import Article, Wiki, edition_and_title, is_secondary
 
 ARTICLES_ON_A_SUBJECT = 25
 _MOST_TEXT = 50_000
@@ -26,29 +25,33 @@ _COPY = re.compile(
 )
 
 
-async def event_article(api: Api, name: str, usual_edition: str) -> dict[str, Any]:
+async def event_article(wiki: Wiki, name: str, usual_edition: str) -> dict[str, Any]:
     """The event's Wikipedia article: its text, and how many pages it cites on each domain."""
     edition, title = _edition_and_title(name, usual_edition)
-    if (article := await fetch_article(api, edition, title)) is None:
+    if (article := await wiki.article(edition, title)) is None:
         # Only suggest similar titles: the best match may be another event, and would skew the ranking.
-        similar = "”, “".join(await best_titles(api, edition, title, 3))
+        similar = "”, “".join(hit.title for hit in await wiki.search(edition, title, 3))
         hint = f"; the nearest titles are “{similar}”" if similar else ""
         raise SourceError(f"{edition}.wikipedia.org has no article called “{title}”{hint}")
+    return references_of(article) | {"text": prose(article.html)}
+
+
+def references_of(article: Article) -> dict[str, Any]:
     cited = cited_domains(article.post)
     return {
         "article": article.post.url,
+        "title": article.post.title,
         "total": cited.total(),
         "by_domain": dict(cited.most_common()),
-        "text": _prose(article.html),
     }
 
 
-async def subject_articles(api: Api, name: str, usual_edition: str) -> dict[str, Any]:
+async def subject_articles(wiki: Wiki, name: str, usual_edition: str) -> dict[str, Any]:
     """How many of the best articles on a subject cite each domain."""
     edition, words = _edition_and_title(name, usual_edition)
     cited: dict[str | None, Counter[str]] = {}
-    for title in await best_titles(api, edition, words, ARTICLES_ON_A_SUBJECT):
-        if (article := await fetch_article(api, edition, title)) and (domains := cited_domains(article.post)):
+    for hit in await wiki.search(edition, words, ARTICLES_ON_A_SUBJECT):
+        if (article := await wiki.article(edition, hit.title)) and (domains := cited_domains(article.post)):
             cited[article.post.url] = domains
     if not cited:
         raise SourceError(f"{edition}.wikipedia.org has no articles with references on “{words}”")
@@ -56,11 +59,15 @@ async def subject_articles(api: Api, name: str, usual_edition: str) -> dict[str,
     return {"articles": list(cited), "total": len(cited), "by_domain": dict(citing.most_common())}
 
 
-def cited_domains(article: Post) -> Counter[str]:
-    """The number of cited pages on each domain. An archived copy counts as its original."""
+def cited_pages(article: Post) -> dict[str, str]:
+    """Their URLs, by page key. An archived copy counts as its original."""
     sources = (_original(link.url) for link in article.links if not link.furniture)
-    pages = {page_key(url): url for url in sources if url and not is_secondary(url)}
-    return Counter(registered_domain(hostname(url)) for url in pages.values())
+    return {page_key(url): url for url in sources if url and not is_secondary(url)}
+
+
+def cited_domains(article: Post) -> Counter[str]:
+    """The number of cited pages on each domain."""
+    return Counter(registered_domain(hostname(url)) for url in cited_pages(article).values())
 
 
 def _original(url: str) -> str | None:
@@ -76,7 +83,7 @@ def _edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
     return edition, title
 
 
-def _prose(html: str) -> str:
+def prose(html: str) -> str:
     tree = LexborHTMLParser(html)
     for node in reversed(tree.css(_NOT_PROSE)):
         node.decompose()

@@ -1,16 +1,31 @@
 """Events of scoring and capturing seeds."""
 
+from collections.abc import Iterator, Sequence
+
 from ...core.events import SUMMARY, WARNING, Kind
+from ...core.wording import for_shell
 
 _RANKED = "Ranked {seeds:#seed} by the {profile} profile"
+
+
+def _no_article(subject: str, nearest: Sequence[str]) -> Iterator[str]:
+    others = f" The nearest are “{'”, “'.join(nearest)}”." if nearest else ""
+    yield (
+        f"No Wikipedia article is clearly on “{subject}”, so ranking does without its references.{others} "
+        "If there is one, name it as about.wikipedia in collection.toml."
+    )
+
+
+def _whole_site(subject: str, scope: str, reason: str, directory: object) -> Iterator[str]:
+    yield f"{subject} seems to be about the event: {reason}. To take the whole site as one seed:"
+    yield f"  seedloft decide {for_shell(directory)} add {for_shell(subject)} --scope {scope}"
 
 
 class ScoreEvent(Kind):
     BACKING_OFF = SUMMARY, "Left for a later day: {count:#seed} that kept failing."
     NO_NETWORK = (
         WARNING,
-        "No host answered at all ({cause}). Check the network, HTTPS_PROXY and SSL_CERT_FILE, then score "
-        "again.",
+        "No host answered at all ({cause}). Run `seedloft doctor` to find the cause, then score again.",
     )
     READ_AGAIN = SUMMARY, "Read {count:#seed} again, with the filter of each one's genre."
     PROFILED = SUMMARY, "Profiled {count:#site}."
@@ -18,6 +33,20 @@ class ScoreEvent(Kind):
     NOT_LOOKED_UP = WARNING, "ranking.archive_look_ups: no answer for {count:#seed}: {cause}."
     WIKIPEDIA_STALE = WARNING, "{subject}: {cause}. The earlier answer is used."
     WIKIPEDIA_FAILED = WARNING, "{subject}: {cause}. Ranking does without it."
+    ARTICLE_FOUND = (
+        SUMMARY,
+        "Sites gain reputation from the {count:#reference} of Wikipedia's “{title}” ({subject}). If that is "
+        "the wrong article, name the right one as about.wikipedia in collection.toml, or set "
+        "about.find_wikipedia = false.",
+    )
+    NO_ARTICLE = SUMMARY, _no_article
+    ARTICLE_NOT_SOUGHT = (
+        SUMMARY,
+        "Wikipedia could not be searched for the topic's article: {cause:clause}. The next run tries again, "
+        "unless about.find_wikipedia is false.",
+    )
+    WHOLE_SITE = SUMMARY, _whole_site
+    MORE_WHOLE_SITES = SUMMARY, "And {count:#more such site}, which `seedloft export DIR sites` marks."
     EXAMPLE_FAILED = WARNING, "{subject}: {url} is not used: {cause}."
     NOT_FETCHED = WARNING, "{subject} has not been fetched yet. Score without --offline to use it."
     DOMAIN_TABLE_NOTE = WARNING, "ranking.domain_table: in {subject}, {note}"

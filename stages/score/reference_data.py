@@ -1,7 +1,5 @@
 """What ranking draws on besides the seeds: example pages, Wikipedia, and the curator's domain table."""
 
-from collections.abc import Awaitable, Callable
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -19,21 +17,24 @@ from ...engine.job import Job, Save
 from ...engine.run import run_job
 from ...extract.pages.pdf import read_pdf
 from ...extract.pages.text import read_page
-from ...fetch.api import Api
-from ...fetch.client import Client, each_by_host, run_to_end
+from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher
 from ...sources.pages import get_page
-from ...sources.reference.citations import event_article, subject_articles
 from ...sources.reference.domain_tables import read_domain_table
-from ...store.reference_data import Lookups, archived_seeds, cached_lookups, dated, is_recent, save_lookups
+from ...store.reference_data import (
+    FOUND,
+    Lookups,
+    archived_seeds,
+    cached_lookups,
+    dated,
+    from_wikipedia,
+    save_lookups,
+)
 from ..collection import Collection
 from ..events.seeds import ScoreEvent
 from ..steps.seed_pages import BYTES_FOR_SCORING, verdict_on
+from .wikipedia import refresh_wikipedia
 
-Ask = Callable[[Api, str, str], Awaitable[dict[str, Any]]]
-
-_FROM_WIKIPEDIA: dict[str, Ask] = {"wikipedia": event_article, "wider_subject": subject_articles}
-_LIFETIME = timedelta(days=30)
 _NOTES_SHOWN = 5
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -41,26 +42,23 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def refresh_reference_data(
     collection: Collection, fetching: FetchSettings, outcome: Outcome, progress: Progress
 ) -> None:
-    """Fetch what the settings under [about] name, unless it is held already."""
+    """Fetch what the settings under [about] ask for, unless it is held already."""
     _refresh_examples(collection, fetching, outcome, progress)
-    for setting in _FROM_WIKIPEDIA:
-        question, held = _question(collection, setting), _from_wikipedia(collection, setting)
-        if question and not is_recent(held, _LIFETIME):
-            progress.begin("Reading Wikipedia")
-            try:
-                response = run_to_end(_ask_wikipedia(collection, fetching, setting))
-            except SourceError as error:
-                kind = ScoreEvent.WIKIPEDIA_STALE if held else ScoreEvent.WIKIPEDIA_FAILED
-                outcome.add(kind, f"about.{setting}", cause=error)
-            else:
-                save_lookups(collection.folder, setting, {question: dated(response)})
+    refresh_wikipedia(collection, fetching, outcome, progress)
 
 
 def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[TopicSpec, ReferenceData]:
     """The topic and the reference data that are stored. Makes no request."""
     about = collection.settings.about
     examples = _examples(collection.folder)
-    article, subject = (_from_wikipedia(collection, setting) for setting in _FROM_WIKIPEDIA)
+    article, subject, found = (
+        from_wikipedia(collection.folder, collection.settings, name)
+        for name in ("wikipedia", "wider_subject", FOUND)
+    )
+    if found and found["total"] and not outcome.of(ScoreEvent.ARTICLE_FOUND):  # a run may rank twice
+        outcome.add(
+            ScoreEvent.ARTICLE_FOUND, found.get("article"), title=found.get("title"), count=found["total"]
+        )
     lacking = {
         "about.examples": any(example not in examples for example in about.examples),
         "about.wikipedia": about.wikipedia.strip() and not article,
@@ -69,6 +67,7 @@ def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[Topic
     for setting, is_lacking in lacking.items():
         if is_lacking and all(event.subject != setting for event in outcome.events):
             outcome.add(ScoreEvent.NOT_FETCHED, setting)
+    # An article that was only found does not steer relevance, so that a wrong one costs little.
     texts = (held.get("text") for held in (*map(examples.get, about.examples), article) if held)
     topic = TopicSpec(
         topic=collection.settings.topic,
@@ -80,7 +79,7 @@ def load_reference_data(collection: Collection, outcome: Outcome) -> tuple[Topic
         began=about.began,
     )
     return topic, ReferenceData(
-        event_references=_citations(article),
+        event_references=_citations(article or found),
         subject_articles=_citations(subject),
         ratings=read_ratings(collection, outcome),
         archived=archived_seeds(collection.folder, collection.settings.ranking.archive_index),
@@ -129,31 +128,10 @@ async def _read_example(fetcher: Fetcher, url: str) -> dict[str, Any]:
     return {"record_id": response.record.record_id, "text": f"{page.title or ''}\n{page.text}".strip()}
 
 
-def _question(collection: Collection, setting: str) -> str:
-    """The key of a stored answer. It has the language, since a bare title differs between editions."""
-    name = getattr(collection.settings.about, setting).strip()
-    return name and f"{name} ({collection.settings.collect.wikipedia_language})"
-
-
-def _from_wikipedia(collection: Collection, setting: str) -> dict[str, Any] | None:
-    answers = cached_lookups(collection.folder, setting, by_domain=dict, total=int)
-    return answers.get(_question(collection, setting))
-
-
-async def _ask_wikipedia(collection: Collection, fetching: FetchSettings, setting: str) -> dict[str, Any]:
-    name, edition = (
-        getattr(collection.settings.about, setting),
-        collection.settings.collect.wikipedia_language,
-    )
-    client = Client(fetching, collection.folder.staging)
-    try:
-        return await _FROM_WIKIPEDIA[setting](Api(client), name, edition)
-    finally:
-        await client.close()
-
-
 def _citations(response: dict[str, Any] | None) -> Citations | None:
-    return Citations(response["by_domain"], response["total"]) if response and response["total"] else None
+    if not (response and response["total"]):
+        return None
+    return Citations(response["by_domain"], response["total"], response.get("title") or "")
 
 
 def read_ratings(collection: Collection, outcome: Outcome) -> dict[str, float]:

@@ -17,11 +17,13 @@ from .marks import has_clashes
 
 FLAGS = {
     "spam": "list_contains(flags, 'spam')",
+    "adult": "list_contains(flags, 'adult')",
     "clash": "clash IS NOT NULL",
     "near-duplicate": "duplicate_of IS NOT NULL",
     "lost since capture": "flag_reason IS NOT NULL",
     **{flag.value: f"list_contains(flags, '{flag}')" for flag in Flag},
     "none of those": "len(flags) = 0 AND duplicate_of IS NULL",
+    "site suggested whole": "seed IN (SELECT seed FROM visible_suggested_sites)",
     "blog post": "blog IS NOT NULL",
     "added by hand": "added",
     "has a note": "note IS NOT NULL",
@@ -121,9 +123,10 @@ _DETAILS = f"""
     openings AS (
         SELECT seed, left(text, 400) AS opening FROM visible_seed_faces SEMI JOIN page USING (seed)
         JOIN visible_seed_pages USING (page_key) WHERE description IS NULL)
-    SELECT seed, coalesce(shares, []) AS shares, "group", opening, proxies, evidence, profile_score, learned
+    SELECT seed, coalesce(shares, []) AS shares, "group", opening, proxies, evidence, profile_score, learned,
+           suggested_site
     FROM page LEFT JOIN quotes USING (seed) LEFT JOIN largest USING (seed) LEFT JOIN openings USING (seed)
-    LEFT JOIN visible_seed_scores USING (seed)"""
+    LEFT JOIN visible_seed_scores USING (seed) LEFT JOIN visible_suggested_sites USING (seed)"""
 
 
 def matching_seeds(folder: Folder, wanted: Filter) -> dict[str, int]:
@@ -188,8 +191,10 @@ def ranks(folder: Folder) -> dict[str, int]:
 def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
     """A seed with its score's parts, shares, micro-collections, near-duplicates and site."""
     sql = f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
-                     proxies, evidence, profile_score, learned, curator, decided_at
+                     proxies, evidence, profile_score, learned, curator, decided_at,
+                     suggested_site, suggested_scope, suggested_because
               FROM {DATED_SEEDS} s LEFT JOIN visible_seed_scores USING (seed)
+              LEFT JOIN visible_suggested_sites USING (seed)
               LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed"""
     with connect(folder.database) as connection:
         found = rows_of(connection, sql, seed=seed, longest=longest_text)

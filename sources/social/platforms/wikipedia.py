@@ -1,7 +1,10 @@
 """Wikipedia: an article's list of references, which is one page edited by many."""
 
+import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -11,6 +14,7 @@ from ....core.errors import SourceError
 from ....core.models.social import Link, Post, PostKind, Window
 from ....core.urls import hostname, typed_url, web_url
 from ..base import Reading, Session, Source, Thread
+from ..checks import Answer, Check
 from ..parsing import fields
 from ..parsing.links import Home, distinct
 
@@ -29,6 +33,13 @@ _CATALOGUES = re.compile(
 )
 _ARCHIVES = re.compile(r"web\.archive\.org|archive\.(today|is|ph)|(www\.)?webcitation\.org|ghostarchive\.org")
 _CONTEXT_LENGTH = 500
+# Wikimedia's limits on requests, which count all its sites together.
+_WITHOUT_CONTACT, _WITH_CONTACT = 10, 200
+_MINUTE = 60.0
+SLOW = (
+    f"Wikipedia is slow to read: it allows {_WITHOUT_CONTACT} requests a minute from programs that give no "
+    f"contact. For {_WITH_CONTACT}, set fetch.contact in collection.toml to your e-mail address or a URL."
+)
 
 
 def read(value: Any, whole_file: bool) -> Reading | None:
@@ -96,11 +107,19 @@ def _named_by(url: str) -> tuple[str, str] | None:
 class Wikipedia(Source):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._wiki = Wiki(session.api, session.contact, session.say)
         self._read: dict[tuple[str, str], Post] = {}
 
     @classmethod
     def is_post(cls, url: str) -> bool:
         return _named_by(url) is not None
+
+    def checks(self) -> list[Check]:
+        async def ask() -> Answer:
+            await self._wiki.search(self.session.settings.wikipedia_language, "news", 1)
+            return Answer()
+
+        return [Check("Wikipedia", ask)]
 
     def topic_query(self, topic: str) -> str:
         return f"{self.session.settings.wikipedia_language}:{topic}"
@@ -115,15 +134,15 @@ class Wikipedia(Source):
         """The article of that title, or else the best match for those words."""
         edition, title = edition_and_title(query, self.session.settings.wikipedia_language)
         if (article := await self._article(edition, title)) is None:
-            for match in await best_titles(self.api, edition, title, 1):
-                if article := await self._article(edition, match):
+            for match in await self._wiki.search(edition, title, 1):
+                if article := await self._article(edition, match.title):
                     self.note(f"Wikipedia has no article called “{title}”; its best match is {article.url}")
         if article:
             yield article
 
     async def _article(self, edition: str, title: str) -> Post | None:
         if (edition, title) not in self._read:
-            if (found := await fetch_article(self.api, edition, title)) is None:
+            if (found := await self._wiki.article(edition, title)) is None:
                 return None
             self._read[edition, title] = self._read[edition, found.post.title or title] = found.post
         return self._read[edition, title]
@@ -132,6 +151,12 @@ class Wikipedia(Source):
 class Article(NamedTuple):
     post: Post
     html: str
+    is_disambiguation: bool
+
+
+class Hit(NamedTuple):
+    title: str
+    redirect: str  # the title that matched, if it was one that redirects to the article
 
 
 def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
@@ -143,23 +168,52 @@ def edition_and_title(name: str, usual_edition: str) -> tuple[str, str]:
     return edition, ((match[2] or match[3]) if match else name).strip()
 
 
-async def fetch_article(api: "Api", edition: str, title: str) -> Article | None:
-    response = await _call(api, edition, action="parse", page=title, prop="text|externallinks", redirects=1)
-    if not {"title", "pageid"} <= (parsed := fields.mapping(response, "parse")).keys():
-        return None
-    return Article(_article(parsed, edition), _html(parsed))
+class Wiki:
+    """The API of every edition, at the pace that Wikimedia allows. No delay setting can make it faster.
 
+    `say` is called once with `SLOW`, if the want of a contact causes a wait.
+    """
 
-async def best_titles(api: "Api", edition: str, words: str, limit: int) -> list[str]:
-    response = await _call(api, edition, action="query", list="search", srsearch=words, srlimit=limit)
-    hits = fields.items(fields.mapping(response, "query").get("search"))
-    return [str(fields.mapping(hit).get("title")) for hit in hits[:limit]]
+    def __init__(self, api: "Api", contact: str, say: Callable[[str], None]) -> None:
+        has_contact = "@" in contact or "://" in contact
+        self._api, self._say = api, None if has_contact else say
+        self._answered = deque[float](maxlen=_WITH_CONTACT if has_contact else _WITHOUT_CONTACT)
 
+    async def article(self, edition: str, title: str) -> Article | None:
+        wanted = "text|externallinks|properties"
+        response = await self._call(edition, action="parse", page=title, prop=wanted, redirects=1)
+        if not {"title", "pageid"} <= (parsed := fields.mapping(response, "parse")).keys():
+            return None
+        is_disambiguation = "disambiguation" in fields.mapping(parsed, "properties")
+        return Article(_article(parsed, edition), _html(parsed), is_disambiguation)
 
-async def _call(api: "Api", edition: str, **parameters: Any) -> dict[str, Any]:
-    url = f"https://{edition}.wikipedia.org/w/api.php"
-    response = fields.mapping(await api.call(url, {**parameters, "format": "json", "formatversion": 2}))
-    error = fields.mapping(response, "error")  # sent with status 200
-    if error and error.get("code") not in ("missingtitle", "invalidtitle"):
-        raise SourceError(f"{hostname(url)} failed ({error.get('code')}: {error.get('info')})")
-    return response
+    async def search(self, edition: str, words: str, limit: int) -> list[Hit]:
+        response = await self._call(
+            edition, action="query", list="search", srsearch=words, srlimit=limit, srprop="redirecttitle"
+        )
+        if not {"query", "batchcomplete"} & response.keys():
+            raise SourceError(f"{edition}.wikipedia.org sent something other than hits")
+        hits = map(fields.mapping, fields.items(fields.mapping(response, "query").get("search"))[:limit])
+        return [Hit(str(hit.get("title")), str(hit.get("redirecttitle") or "")) for hit in hits]
+
+    async def _call(self, edition: str, **parameters: Any) -> dict[str, Any]:
+        url, answered = f"https://{edition}.wikipedia.org/w/api.php", self._answered
+        if len(answered) == answered.maxlen and (wait := answered[0] + _MINUTE - time.monotonic()) > 0:
+            self._explain()
+            await asyncio.sleep(wait)
+        try:
+            data = await self._api.call(url, {**parameters, "format": "json", "formatversion": 2})
+        finally:
+            answered.append(time.monotonic())
+            if self._api.was_limited(url):  # an earlier command, or a colleague, has used up the minute
+                self._explain()
+        response = fields.mapping(data)
+        error = fields.mapping(response, "error")  # sent with status 200
+        if error and error.get("code") not in ("missingtitle", "invalidtitle"):
+            raise SourceError(f"{hostname(url)} failed ({error.get('code')}: {error.get('info')})")
+        return response
+
+    def _explain(self) -> None:
+        if self._say:
+            self._say(SLOW)
+        self._say = None
