@@ -4,7 +4,7 @@ from pathlib import Path
 
 import orjson
 
-from ..core.events import Message
+from ..core.events import Message, present
 from ..core.privacy.redaction import redact
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.text import one_line
@@ -18,6 +18,7 @@ from ..store.privacy.withholdings import withheld
 from ..store.ranking import one_seed
 from .collection import loss_events, open_collection
 from .events.exports import ExplainEvent
+from .events.seeds import ScoreEvent
 
 _BAR = 10
 _MOST_SHARES = 20
@@ -34,7 +35,14 @@ def explain(directory: str | Path, url: str, *, progress: Progress = SILENT) -> 
         if (seed := one_seed(folder, found["seed"])) is None:
             return Outcome().add(ExplainEvent.WITHHELD)
         seed = redact(seed, withheld(folder))
-    lines = [*_heading(seed), "", *_score(seed), "", *_shares(seed["shared_in"] or [])]
+    lines = [
+        *_heading(seed),
+        *_whole_site(seed, directory),
+        "",
+        *_score(seed),
+        "",
+        *_shares(seed["shared_in"] or []),
+    ]
     return Outcome().add(Message.TABLE, lines=lines).extend(loss_events(folder))
 
 
@@ -57,6 +65,13 @@ def _heading(seed: Row) -> list[str]:
         *(f"Near-duplicate: {other}" for other in seed["near_duplicates"] or ()),
     ]
     return [line for line in lines if line]
+
+
+def _whole_site(seed: Row, directory: str | Path) -> tuple[str, ...]:
+    if not (home := seed["suggested_site"]):
+        return ()
+    values = {"scope": seed["suggested_scope"], "reason": seed["suggested_because"], "directory": directory}
+    return present(ScoreEvent.WHOLE_SITE, home, **values).lines
 
 
 def _score(seed: Row) -> list[str]:

@@ -53,6 +53,7 @@ def one_seed(folder: Folder, seed: str) -> Row | None:
         folder,
         """SELECT s.* EXCLUDE (text), proxies, evidence, profile_score, learned,
                   kind_evidence, plain_rank, variety,
+                  suggested_site, suggested_scope, suggested_because,
                   (SELECT max(rank) FROM visible_seed_scores) AS ranked,
                   (SELECT value FROM seedloft_meta WHERE key = 'profile') AS profile,
                   (SELECT list(sh ORDER BY shared_at, post_id) FROM visible_seed_shares sh WHERE seed = $seed
@@ -62,7 +63,8 @@ def one_seed(folder: Folder, seed: str) -> Row | None:
                    WHERE seed <> $seed
                      AND coalesce(other.duplicate_of, seed) = coalesce(s.duplicate_of, $seed)
                   ) AS near_duplicates
-           FROM visible_seeds s LEFT JOIN visible_seed_scores USING (seed) WHERE seed = $seed""",
+           FROM visible_seeds s LEFT JOIN visible_seed_scores USING (seed)
+           LEFT JOIN visible_suggested_sites USING (seed) WHERE seed = $seed""",
         seed=seed,
     )
     return rows[0] if rows else None

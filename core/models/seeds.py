@@ -154,6 +154,7 @@ class Citations:
 
     by_domain: Mapping[str, int]
     total: int
+    title: str = field(default="", compare=False)  # of the article, if they are one article's
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -27,7 +27,9 @@ def _broad_reputation(inputs: Inputs) -> list[Measure]:
 
 def _narrow_reputation(inputs: Inputs) -> list[Measure]:
     references = inputs.reference.event_references
-    return _cited(inputs, references, _NO_ARTICLE, "reference", "of the event's Wikipedia article")
+    title = references and references.title
+    article = f"Wikipedia's “{title}” (about.wikipedia)" if title else "the event's Wikipedia article"
+    return _cited(inputs, references, _NO_ARTICLE, "reference", f"of {article}")
 
 
 def _cited(inputs: Inputs, cited: Citations | None, unknown: Measure, noun: str, where: str) -> list[Measure]:

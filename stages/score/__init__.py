@@ -36,6 +36,7 @@ from ..steps.archive_lookups import look_up_archives
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task, settle_genres
 from ..steps.selection import clash_events
 from ..steps.sites import profile_sites
+from .event_sites import suggest_sites
 from .reference_data import load_reference_data, read_ratings, refresh_reference_data
 
 # A change of settings can end these refusals at any time, so they cause no back-off.
@@ -84,6 +85,7 @@ def score(
                 basis = _rank(collection, weighing, outcome, progress)
         with visit(folder):
             _sum_up(collection, fetched, basis, outcome)
+        suggest_sites(collection, directory, outcome)
     return outcome
 
 
@@ -192,7 +194,7 @@ def _note_what_is_missing(settings: Settings, basis: _Basis, outcome: Outcome) -
     elif about.place:
         outcome.add(ScoreEvent.UNKNOWN_PLACE, about.place)
     if ranking.profile == "authoritative" and not (
-        about.wikipedia or about.wider_subject or ranking.domain_table
+        about.wikipedia or about.wider_subject or ranking.domain_table or outcome.of(ScoreEvent.ARTICLE_FOUND)
     ):
         outcome.add(ScoreEvent.NEEDS_REFERENCES)
     if ranking.profile == "at-risk" and not ranking.archive_look_ups:

@@ -6,6 +6,7 @@ ALTER TABLE seed_scores ADD COLUMN kinds VARCHAR[];
 ALTER TABLE seed_scores ADD COLUMN kind_evidence VARCHAR;
 ALTER TABLE seed_scores ADD COLUMN plain_rank INTEGER;
 ALTER TABLE seed_scores ADD COLUMN variety VARCHAR;
+ALTER TABLE seed_scores ADD COLUMN event_site STRUCT(home VARCHAR, key VARCHAR, scope VARCHAR, reason VARCHAR);
 ALTER TABLE seed_pages ADD COLUMN stated_kind VARCHAR;
 ALTER TABLE seed_pages ADD COLUMN adult BOOLEAN;
 ALTER TABLE site_profiles ADD COLUMN adult BOOLEAN;
