@@ -56,6 +56,10 @@ class ScoreEvent(Kind):
     RANKED_WITH_DECISIONS = SUMMARY, _RANKED + " and {decisions:#decision}: {liveness:tally}."
     SET_APART = SUMMARY, "Of those, {counts:tally}."
     PLACE = SUMMARY, "Distances are measured from {subject}."
+    PLACE_GUESSED = (
+        SUMMARY,
+        "The topic seems to name {subject}, so sites there count as local. To correct that, set about.place.",
+    )
     NO_TOPIC = WARNING, 'With no topic, relevance is not measured. Set one: seedloft init DIR --topic "…"'
     TOPIC_HAS_NO_TERM = (
         WARNING,

@@ -51,7 +51,7 @@ def reference_data(path, *, online=True, **settings):
 
 def test_with_nothing_set_there_is_no_request(tmp_path, web):
     brief, known, warnings = reference_data(
-        tmp_path, topic="flood", about={"place": "Bonn", "include": "dam"}
+        tmp_path, topic="flood", about={"place": "Bonn", "include": "dam", "find_wikipedia": False}
     )
     assert (brief.topic, brief.place, brief.include, brief.examples) == ("flood", "Bonn", ("dam",), ())
     assert (known, warnings, web.asked) == (ReferenceData(), [], [])
