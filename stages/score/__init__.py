@@ -29,6 +29,7 @@ from ...store.queries.runs import seed_figures
 from ...store.queries.sites import site_addresses
 from ...store.ranking import candidates, replace_scores
 from ...store.registrations import load_registrations
+from ..collect.look_ups import look_ups_offered
 from ..collection import Collection, open_collection, running
 from ..domain_lookups import look_up_seeds_domains
 from ..events.seeds import ScoreEvent
@@ -177,6 +178,7 @@ def _sum_up(collection: Collection, fetched: int, basis: _Basis, outcome: Outcom
         outcome.add(ScoreEvent.SET_APART, counts=found)
     _note_what_is_missing(settings, basis, outcome)
     outcome.extend(clash_events(collection.folder))
+    outcome.extend(look_ups_offered(collection.folder, settings))
 
 
 def _note_what_is_missing(settings: Settings, basis: _Basis, outcome: Outcome) -> None:
