@@ -80,4 +80,4 @@ UPDATE seed_pages SET settled = false
 WHERE liveness = 'live' AND regexp_matches(url, '\?|.https?:') AND url NOT IN (SELECT url FROM seed_watches);
 
 -- Pages that proved to be one, though no redirect joins them. quality/pages/merges.py explains the columns.
-CREATE TABLE page_merges (key VARCHAR PRIMARY KEY, seed VARCHAR NOT NULL, captured_url VARCHAR);
+CREATE TABLE page_merges (key VARCHAR PRIMARY KEY, seed VARCHAR NOT NULL, url VARCHAR);
