@@ -47,9 +47,8 @@ def no_real_service():
 
 @pytest.fixture(autouse=True)
 def nothing_from_outside(monkeypatch):
-    for name in [
-        name for name in os.environ if name.startswith(("REDDIT_", "BLUESKY_", "MASTODON_", "LEMMY_"))
-    ]:
+    secrets = ("REDDIT_", "BLUESKY_", "MASTODON_", "LEMMY_", "SEEDLOFT_NOTIFY")
+    for name in [name for name in os.environ if name.startswith(secrets)]:
         monkeypatch.delenv(name)
     for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
         monkeypatch.delenv(name, raising=False)

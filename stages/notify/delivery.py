@@ -10,8 +10,10 @@ from filelock import FileLock
 
 from ...core.events import Event, present
 from ...core.folder import Folder, prefect_home
+from ...core.privacy.redaction import redact
 from ...core.progress import Outcome
-from ...store.privacy.withholdings import withheld
+from ...core.urls.identity import page_key
+from ...store.privacy.withholdings import withheld, withheld_urls
 from ..collection import folder_at
 from ..events.notify import NotifyEvent
 from .changes import STARTING
@@ -102,8 +104,18 @@ def _deliver(folder: Folder, state: State, target: Target, held: Container[str] 
         yield outbox.as_event()
 
 
+class _Withheld:
+    """A waiting message has its URLs with their tokens masked, so that spelling counts too."""
+
+    def __init__(self, folder: Folder) -> None:
+        self._held, self._masked = withheld(folder), {page_key(redact(url)) for url in withheld_urls(folder)}
+
+    def __contains__(self, url: object) -> bool:
+        return str(url) in self._held or page_key(str(url)) in self._masked
+
+
 def _withheld(folder: Folder) -> Container[str] | None:
     """None if the takedowns cannot be read."""
     with suppress(Exception):  # `find_changes` meets the same fault, and tells of it
-        return withheld(folder) if folder.database.exists() else None
+        return _Withheld(folder) if folder.database.exists() else None
     return None

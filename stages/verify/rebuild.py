@@ -28,6 +28,7 @@ from ...store.database import visit
 from ...store.opening import lost_since, note_rebuilt
 from ...store.queries.fetches import finished_captures
 from ...store.queries.runs import seed_figures
+from ...store.registrations import load_registrations
 from ..capture.pages import read_page
 from ..capture.recapture import ChangeDetector
 from ..capture.scopes import read_held_scopes
@@ -51,6 +52,7 @@ def rebuild(folder: Folder, progress: Progress) -> list[Event]:
         scored = score(folder.root, offline=True, progress=progress)
         done += scored.of(ScoreEvent.RANKED, ScoreEvent.RANKED_WITH_DECISIONS)
     with running(folder, "repair", progress):  # after scoring, which tells a seed's URL and its blog
+        load_registrations(folder)
         read_held_scopes(folder)
         read_held_styles(folder, consistency.owners(folder), progress)
     if is_lost := lost_since(folder):  # after scoring, since the ranking may choose the seeds to capture
