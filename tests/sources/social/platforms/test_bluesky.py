@@ -8,6 +8,7 @@ from seedloft.sources.social.base import Gone, Unusable
 from seedloft.sources.social.platforms import bluesky
 from seedloft.sources.social.platforms.bluesky_api import Bluesky
 from support.server import as_json, once
+from support.sharing import BlueskySearch
 from support.sources import Using
 
 PUBLIC = "https://public.api.bsky.app/xrpc"
@@ -179,3 +180,8 @@ def test_a_saved_feed_gives_the_posts_that_it_quotes():
     quoting = view(0) | {"embed": {"record": ref(8) | {"value": {"text": "Look"}, "embeds": [inner]}}}
     _, _, quoted = bluesky.read({"feed": [{"post": quoting}]}, True).posts
     assert quoted.links[0].context == "Dam fails"
+
+
+def test_a_url_is_looked_up_under_https_too(secure_web):
+    BlueskySearch(secure_web).thread("Read this", "https://www.a.example/weir/")
+    assert [post.text for post in Using("bluesky").posts_linking("http://a.example/weir")] == ["Read this"]

@@ -7,6 +7,7 @@ from seedloft.core.errors import SourceError
 from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms import hn
 from support.server import Reply, as_json
+from support.sharing import Algolia
 from support.sources import Using
 
 API = "https://hn.algolia.com/api/v1"
@@ -99,3 +100,26 @@ def test_a_saved_comment_hit_stands_alone_without_its_storys_link():
     }
     (post,) = hn.read({"hits": [hit | {"comment_text": "Yes"}]}, True).posts
     assert (post.id, post.thread_id, post.standalone, post.links) == ("hn:3", "hn:1", True, ())
+
+
+def test_a_search_does_not_match_misspellings(secure_web):
+    algolia = Algolia(secure_web)
+    for title in ("Flint water", "Fling water"):
+        algolia.story(title)
+    assert [post.title for post in Using("hn").search("flint water")] == ["Flint water"]
+
+
+def test_a_search_that_cannot_get_past_one_second_says_so(news):
+    hits = [{"objectID": str(n), "created_at_i": 5, "title": "Flood"} for n in range(1, 1001)]
+    news.pages[f"{API}/search_by_date?*"] = as_json({"hits": hits, "nbPages": 1})
+    using = Using("hn")
+    assert len(using.search("flood", limit=5000)) == 1000 and using.coverage.is_partial
+
+
+def test_a_long_url_is_found_in_stories_and_in_comments_that_show_only_its_start(secure_web):
+    algolia, path = Algolia(secure_web), "news.example/2016/01/21/the-weir-that-nobody-mended-in-forty-years"
+    algolia.story("Ask HN: Good long reads?", None, [f"https://www.{path}"])
+    algolia.story("A weir", f"http://{path}/?utm_source=x")
+    algolia.story("Another", "https://news.example/2016/01/22/other")
+    assert {post.id for post in Using("hn").posts_linking(f"https://{path}")} == {"hn:101", "hn:300"}
+    assert Using("hn").posts_linking(f"https://{path}{'-again' * 100}")
