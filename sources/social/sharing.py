@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
+from urllib.parse import unquote
 
 from ...core.models.social import Post
 from ...core.privacy.redaction import redact
@@ -12,6 +13,7 @@ from ...fetch.ssrf import is_public_name
 
 _MOST_SPELLINGS = 2  # each costs a search on each platform
 _LONGEST_URL = 1000
+_ORIGIN = re.compile(r"https?://[^/?#&]+")
 _IPV4_ADDRESS = re.compile(r"[\d.]+")
 _PRIVATE_NAME = re.compile(
     r"(?:^|\.)(?:intranet|internal)\.|\.(?:intranet|corp|home|lan|localdomain|onion)\.?$"
@@ -33,15 +35,19 @@ class Confidential:
     hosts: Container[str]  # on the curator's own network
 
     def __contains__(self, url: str) -> bool:
+        carried = filter(None, map(web_url, _ORIGIN.findall(unquote(url))))  # as a web archive's URL does
+        is_private = any(map(self._is_private, [url, *carried]))
+        return is_private or redact(url) != url or url in self.withheld or page_key(url) in self.keys
+
+    def _is_private(self, url: str) -> bool:
         name = hostname(url)
-        is_private = (
+        return bool(
             name != host(url)  # it has a port of its own, or is an IPv6 address
             or name in self.hosts
             or not is_public_name(name)
             or _IPV4_ADDRESS.fullmatch(name)
             or _PRIVATE_NAME.search(name)
         )
-        return bool(is_private) or redact(url) != url or url in self.withheld or page_key(url) in self.keys
 
 
 def page_to_look_up(url: str, variants: Sequence[str], confidential: Confidential) -> Page | None:
@@ -49,7 +55,7 @@ def page_to_look_up(url: str, variants: Sequence[str], confidential: Confidentia
     if not (normal := web_url(url)) or normal in confidential or len(normal) > _LONGEST_URL:
         return None
     shared = [each for each in map(web_url, variants) if each and each not in confidential]
-    # A wrapper, such as a web archive's URL, is unwrapped here, and may hide a private URL.
+    # A redirector's URL is unwrapped here, so what it held is checked too.
     best = [each for urls in ([normal], shared) for each in best_spellings(urls) if each not in confidential]
     spellings = tuple(dict.fromkeys(_without_tracking(each) for each in best if len(each) <= _LONGEST_URL))
     keys = frozenset(map(page_key, [url, *variants]))

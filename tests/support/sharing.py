@@ -16,7 +16,7 @@ def words_of(text):
 
 
 class Algolia:
-    """Every word must match, misspelt unless told otherwise. Of a comment's link, only its label is indexed."""
+    """Every word must match, misspelt unless told otherwise. Only a link's label is indexed."""
 
     def __init__(self, web):
         self.items, self.queries = [], []
@@ -75,7 +75,7 @@ class BlueskySearch:
 
     def thread(self, text, url, *replies):
         root = self._view(f"t{len(self.threads)}", text, url) | {"replyCount": len(replies)}
-        above = {"reply": dict.fromkeys(("root", "parent"), {"uri": root["uri"]})}
+        above = {"reply": {place: {"uri": root["uri"]} for place in ("root", "parent")}}
         below = [self._view(f"t{len(self.threads)}r{n}", "Also", url, above) for n, url in enumerate(replies)]
         self.threads.append({"post": root, "replies": [{"post": view} for view in below]})
 
