@@ -35,7 +35,6 @@ def test_a_first_collect_finds_its_subreddits_and_loses_no_window(collection, se
 
     outcome = collect(collection)
     (line,) = [line for line in outcome.summary if line.startswith("reddit:")]
-    print(*outcome.summary, "--", *outcome.warnings, "--", *outcome.failures, sep="\n")
     assert (outcome.failures, seeds()) == ([], ["c1", "x9"])
     assert "r/river and r/Fenland" in line and "PullPush's newest post is of 2015-12-13" in line
 
