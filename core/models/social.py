@@ -102,7 +102,10 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class SourceMark:
-    """When a source was last collected without fault, and for a file, what it was like then."""
+    """When a source was last collected without fault.
+
+    `fingerprint` is what a file was like then or, for a federated thread, the URL of its copy.
+    """
 
     source: str
     collected_at: datetime

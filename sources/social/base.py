@@ -15,6 +15,8 @@ from .checks import Check
 if TYPE_CHECKING:
     from ...fetch.api import Api
 
+_SMALLEST_FULL_PAGE = 10  # no service has a smaller default
+
 
 class Reading(NamedTuple):
     """What one JSON value held."""
@@ -83,6 +85,7 @@ class Thread:
     posts: Sequence[Post]
     whole: bool = False
     look_up: Callable[[str], Awaitable[object]] | None = None
+    is_interrupted: bool = False  # its server gave the post, but failed to give the replies
 
 
 class Gone(SourceError):
@@ -98,10 +101,12 @@ class Source(ABC):
 
     post_url: ClassVar[re.Pattern[str]]  # or override `is_post`
     post_noun: ClassVar[str] = "post"
+    is_federated: ClassVar[bool] = False  # its posts are on many servers, each of which may fail alone
 
     def __init__(self, session: Session) -> None:
         self.session, self.api, self.note = session, session.api, session.note
         self.coverage = session.coverage
+        self.copies: dict[str, str] = {}  # if federated: by a hit's id, its URL on the searched server
 
     @classmethod
     def is_post(cls, url: str) -> bool:
@@ -122,7 +127,7 @@ class Source(ABC):
 
         A repeated search has no limit. Its caller stops once it has enough new hits, so fetch pages lazily.
         """
-        return _hits_in(self.pages(query, window), window)
+        return _hits_in(self.pages(query, window), window, self.coverage)
 
     def pages(self, query: str, window: Window) -> AsyncIterator[Sequence[Post]]:
         """A search's results, page by page. A source overrides either this or `search`."""
@@ -145,12 +150,16 @@ class Source(ABC):
         return ()
 
 
-async def _hits_in(pages: AsyncIterator[Sequence[Post]], window: Window) -> AsyncIterator[Post]:
+async def _hits_in(
+    pages: AsyncIterator[Sequence[Post]], window: Window, coverage: Coverage
+) -> AsyncIterator[Post]:
     """The hits within the window, once each. Paging stops at the limit, or at a page of repeats."""
     seen: set[str] = set()
     found = 0
     async for page in pages:
         if page and all(post.id in seen for post in page):
+            if len(page) >= _SMALLEST_FULL_PAGE:
+                coverage.missed("the service sent the same page again, so there may be more")
             return
         for post in page:
             if post.id not in seen and not post.deleted and window.holds(post.created_at):

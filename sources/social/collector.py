@@ -3,13 +3,14 @@
 import hashlib
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from ...core.errors import SourceError
-from ...core.models.social import Post, SourceMark, ThreadVisit, Window
-from ...core.urls import hostname, web_url
+from ...core.models.social import Post, SourceMark, ThreadVisit
+from ...core.urls import hostname, origin, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
 from .base import Gone, Source, Thread, Unusable
@@ -37,8 +38,9 @@ class Collector:
     held: Callable[[str], Mapping[str, str]]  # the URLs of a thread's stored posts, by id
     _seen: set[str] = field(default_factory=set)  # the ids and page keys of this run's posts and threads
     _links: dict[str, str] = field(default_factory=dict)
-    _failing: list[str] = field(default_factory=list)  # the hosts of the threads that have just failed
+    _failures: int = 0  # of threads in a row, on the service's own server
     _has_responded: bool = False
+    _given_up: set[str] = field(default_factory=set)  # hosts whose threads are read from copies
 
     async def thread(self, url: str) -> int:
         try:
@@ -49,36 +51,43 @@ class Collector:
         await self._keep(thread, followed=False)
         return len(thread.posts)
 
-    async def search(self, query: str, window: Window, quiet: Collection[str]) -> int:
-        self.source.coverage.clear()
-        return await self.take(self.source.search(query, window), quiet, window.limit)
+    def has_read(self, post: Post) -> bool:
+        """Whether a thread of this run held the post."""
+        return post.id in self._seen
 
     async def take(self, found: AsyncIterator[Post], quiet: Collection[str], limit: int | None = None) -> int:
         """Collect hits with their threads, and count them. `quiet` threads are not fetched again."""
-        hits, self._failing = 0, []
+        hits = self._failures = 0
         async for hit in found:
             hits += 1
             self.save(hit)
             if hit.url and not ({hit.id, hit.thread_id} & self._seen) and hit.thread_id not in quiet:
                 # Record the thread before fetching it, so that the next run tries again if the fetch fails.
                 self.save(ThreadVisit(hit.thread_id, self.name, _NEVER, followed=False))
-                if not await self._try(hit.url, hit.id, followed=False):
+                copy = self.source.copies.get(hit.id)
+                self._note_copy(hit.thread_id, copy)
+                if not await self._try(hit.url, hit.id, followed=False, copy=copy):
                     self.save(replace(hit, hides_replies=True))
             if hits == limit:
                 break
         self._has_responded = True
         return hits
 
-    async def revisit(self, threads: Sequence[Mapping[str, Any]]) -> None:
+    async def revisit(self, threads: Sequence[Mapping[str, Any]], marks: Mapping[str, SourceMark]) -> None:
         """Fetch threads again. A failed visit is recorded too, or a lost thread would be tried for ever."""
-        self._failing = []
+        self._failures, has_failed = 0, False
         for thread in threads:
             if {thread["thread_id"], thread["post_id"]} & self._seen:
                 continue
-            await self._try(thread["url"], thread["post_id"], followed=thread["followed"])
+            mark = marks.get(_copy_mark(thread["thread_id"]))
+            copy = mark.fingerprint if mark else None
+            is_read = await self._try(
+                thread["url"], thread["post_id"], followed=thread["followed"], copy=copy
+            )
+            has_failed |= not (is_read or thread["followed"])
             if thread["post_id"] not in self.deferred.deleted:  # else the next run uses another post's URL
                 self._visited(thread["thread_id"], followed=thread["followed"])
-        if self._failing and not self._has_responded:
+        if has_failed and not self._has_responded:
             raise SourceError("none could be read")
 
     async def follow_links(self, marked: Collection[str], limit: int) -> None:
@@ -96,21 +105,56 @@ class Collector:
             note = f"{self.name}: {more} to other posts were not followed; collect.limit allows {limit}."
             self.source.note(note)
 
-    async def _try(self, url: str, post_id: str | None, *, followed: bool) -> bool:
-        """Collect a thread, and return whether it worked. Several failures in a row on one host raise."""
+    async def _try(self, url: str, post_id: str | None, *, followed: bool, copy: str | None = None) -> bool:
+        """Collect a thread, and return whether it worked.
+
+        Several failures in a row raise, but not those of a third party's server.
+        """
         try:
-            await self._keep(await self.source.thread(url), followed=followed)
+            thread = await self._read(url, copy)
         except Gone:
             self.deferred.deleted.update([post_id] if post_id else [])
         except SourceError as error:
             if not (followed or isinstance(error, Unusable)):
-                self._failing.append(hostname(url))
-                if self._failing[-_FAILURES_IN_A_ROW:].count(hostname(url)) == _FAILURES_IN_A_ROW:
+                is_third_party = self.source.is_federated and not (copy and origin(copy) == origin(url))
+                self._failures += not is_third_party
+                if self._failures == _FAILURES_IN_A_ROW:
                     raise
             self.source.note(f"Could not read the thread of {url}: {error}")
             return False
-        self._failing, self._has_responded = [], True
+        else:
+            await self._keep(thread, followed=followed)
+            for thread_id in {post.thread_id for post in thread.posts}:
+                self._note_copy(thread_id, copy)
+        self._failures, self._has_responded = 0, True
         return True
+
+    async def _read(self, url: str, copy: str | None) -> Thread:
+        """The thread from its own server, or else its copy on the server where a search found it."""
+        if not copy or origin(copy) == origin(url):
+            return await self.source.thread(url)
+        if (host := hostname(url)) not in self._given_up:
+            try:
+                thread = await self.source.thread(url)
+            except Gone:
+                raise
+            except SourceError as error:
+                self._given_up.add(host)
+                self.source.note(f"Threads on {host} are read from {hostname(copy)} instead: {error}.")
+            else:
+                if not thread.is_interrupted:
+                    return thread
+                with suppress(SourceError):
+                    return max(thread, await self.source.thread(copy), key=lambda each: len(each.posts))
+                return thread
+        try:
+            return await self.source.thread(copy)
+        except Gone:  # a server also drops its copies of posts that still exist
+            raise SourceError(f"{host} cannot be read, and {hostname(copy)} has no copy") from None
+
+    def _note_copy(self, thread_id: str, copy: str | None) -> None:
+        if copy:
+            self.save(SourceMark(_copy_mark(thread_id), datetime.now(UTC), copy))
 
     async def _keep(self, thread: Thread, *, followed: bool) -> None:
         self._has_responded = True
@@ -133,7 +177,10 @@ class Collector:
 
     async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
         """Look up stored posts that the thread lacked. They are sampled at random, so each gets a turn."""
-        absent = [(id_, url) for id_, url in self.held(thread_id).items() if id_ not in self._seen]
+        held = self.held(thread_id).items()
+        absent = [
+            (id_, url) for id_, url in held if id_ not in self._seen and hostname(url) not in self._given_up
+        ]
         for post_id, url in random.sample(absent, min(len(absent), _MOST_LOOK_UPS)):
             try:
                 await look_up(url)
@@ -141,6 +188,10 @@ class Collector:
                 self.deferred.deleted.add(post_id)
             except SourceError as error:
                 self.source.note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
+
+
+def _copy_mark(thread_id: str) -> str:
+    return f"copy of {thread_id}"
 
 
 def _mark(key: str) -> str:

@@ -1,7 +1,7 @@
-"""A federated platform's servers: which one a query means, and which may see the token."""
+"""A federated platform's servers: which one a query means, which may see the token, and whom to believe."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from ...core.errors import SourceError
@@ -17,12 +17,18 @@ _AT_HOST = re.compile(
 _WANTS_A_LOGIN = ("instance_is_private", "not_logged_in", "This method requires an authenticated user")
 
 
+class OtherApi(SourceError):
+    """The server is there, but it does not have the API that was called."""
+
+
 class FederatedSource(Source):
+    is_federated = True
     software: ClassVar[str]  # as in `Mastodon`; in capitals, it begins the names of its `env_vars`
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._prefix = self.software.upper()
+        self._answered: set[str] = set()  # the servers that have shown that they have the API
         self._token = session.secrets[f"{self._prefix}_TOKEN"]
         self.own = base_of(session.secrets[f"{self._prefix}_HOST"]) if self._token else None
         if self._token and not self.own:
@@ -47,14 +53,28 @@ class FederatedSource(Source):
             response = await self.api.call(server + path, parameters, token=token)
         except ApiError as error:
             if error.status in (200, 404, 405) and not error_code(error):
-                raise SourceError(f"{wrong_software}: {error}") from None
+                raise OtherApi(f"{wrong_software}: {error}") from None
             if error.status == 401 or error_code(error) in _WANTS_A_LOGIN:
                 remedy = f"set {self._prefix}_HOST to it and {self._prefix}_TOKEN to a valid token"
                 raise (SourceError if token else Unusable)(f"{error}; {remedy}") from None
             raise
         if not is_valid(response):
-            raise SourceError(f"{wrong_software}: it sent other data")
+            raise OtherApi(f"{wrong_software}: it sent other data")
+        self._answered.add(server)
         return response
+
+    async def has_api(self, server: str, not_found: ApiError, paths: Sequence[str]) -> bool:
+        """Whether a 404 was about a post. A server that lacks the API says the same of `paths` too."""
+        if server in self._answered:
+            return True
+        for path in paths:
+            try:
+                await self.api.call(server + path, {"limit": 1})
+            except ApiError as error:
+                if error.status != 404 or error_code(error) == error_code(not_found):
+                    continue
+            return True
+        return False
 
 
 def base_of(typed: str) -> str | None:

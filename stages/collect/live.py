@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import partial
 
 from ...core.errors import SeedloftError, StorageError
-from ...core.events import Event, present
+from ...core.events import FAILURE, WARNING, Event, present
 from ...core.models.social import SourceMark
 from ...core.progress import Outcome
 from ...core.settings import Settings, SourceSpec
@@ -25,9 +25,8 @@ from ...store.queries.social import communities, join_threads, post_urls
 from ..events.collect import CollectEvent
 from ..forget import posts_at
 from .intake import Intake
-
-# A repeated search starts this long before the last one, since indexes and archives lag behind the platform.
-_OVERLAP = timedelta(days=2)
+from .look_ups import LookUps
+from .searching import SearchRun
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,19 +36,33 @@ class LiveRun:
     asked: Sequence[tuple[SourceSpec, Search | PostUrl]]
     marks: Mapping[str, SourceMark]  # when each source was last collected
     visited: Sequence[Row]
-    revisit: bool
-    look_up: Callable[[Collector], Awaitable[Event | None]] | None = None  # run after a platform's searches
+    revisit: bool  # the run names no source
+    full: bool
+    look_ups: LookUps | None
+    _by_default: list[Event] = field(default_factory=list)  # from platforms that the curator did not name
 
     def collect(self, delay: float | None) -> None:
         """Stores the posts, and then erases those that their platform has deleted."""
         folder, deferred = self.intake.folder, Deferred()
         self.intake.progress.begin("Collecting posts")
         run_to_end(self._gather(delay, deferred))
+        self.intake.outcome.extend(self._judged())
         self.intake.flush()
         join_threads(folder)
         deleted = deferred.deleted.union(*posts_at(folder, deferred.deleted_urls).values())
         if deleted or deferred.whole:
             erase_deleted(folder, deleted, deferred.whole)
+
+    def _judged(self) -> list[Event]:
+        """A platform that the curator did not name fails the run only if none of them answered."""
+        events = self._by_default
+        is_asked = self.revisit and any(request.platform is None for _, request in self.asked)
+        if is_asked and not any(event.kind is CollectEvent.SEARCHED for event in events):
+            return [*events, present(CollectEvent.NONE_ANSWERED, self.intake.folder.root)]
+        if failed := sum(event.level is FAILURE for event in events):
+            events = [replace(event, level=WARNING) if event.level is FAILURE else event for event in events]
+            events.append(present(CollectEvent.ASKED_AGAIN, count=failed))
+        return events
 
     async def _gather(self, delay: float | None, deferred: Deferred) -> None:
         fetching = fetch_settings(self.settings, delay).allowing(*self._named_hosts())
@@ -73,7 +86,8 @@ class LiveRun:
         name, settings, note = platform.name, self.settings.collect, self.intake.outcome.warn
         asked = [(spec, request) for spec, request in self.asked if request.platform in (platform, None)]
         due = [row for row in self.visited if self.revisit and row["active"] and row["source"] == name]
-        if not (due or asked or self.look_up):
+        look_ups = self.look_ups if self.look_ups and self.look_ups.due.get(name) else None
+        if not (due or asked or look_ups):
             return
         session = Session(
             api=api,
@@ -89,22 +103,29 @@ class LiveRun:
         )
         held = partial(post_urls, self.intake.folder)
         collector = Collector(name, platform.source_class()(session), deferred, self.intake.save, held)
+        is_named = not self.revisit or any(request.platform for _, request in asked)
         for spec, request in asked:
-            label = spec.source if request.platform else name
-            await self._part(label, partial(self._ask, collector, spec, request))
+            label, ask = (
+                spec.source if request.platform else name,
+                partial(self._ask, collector, spec, request),
+            )
+            await self._part(label, ask, by_default=self.revisit and not request.platform)
         if due:
-            await self._part(f"the active threads of {name}", partial(collector.revisit, due))
-        if self.look_up:
-            await self._part(f"the look-ups on {name}", partial(self.look_up, collector))
+            revisit = partial(collector.revisit, due, self.marks)
+            await self._part(f"the active threads of {name}", revisit, by_default=not is_named)
+        if look_ups:
+            await self._part(f"the look-ups on {name}", partial(look_ups.on, collector), by_default=True)
         if settings.follow_links:
-            follow = partial(collector.follow_links, self.marks, settings.limit)
-            await self._part(f"the links of {name}", follow)
+            follow = partial(collector.follow_links, () if self.full else self.marks, settings.limit)
+            await self._part(f"the links of {name}", follow, by_default=not is_named)
 
     def _communities(self, platform: str) -> list[str]:
         self.intake.flush()
         return communities(self.intake.folder, platform)
 
-    async def _part(self, label: str, work: Callable[[], Awaitable[Event | None]]) -> None:
+    async def _part(
+        self, label: str, work: Callable[[], Awaitable[Event | None]], *, by_default: bool
+    ) -> None:
         async def guarded() -> Outcome:
             try:
                 return Outcome().extend(filter(None, [await work()]))
@@ -115,39 +136,39 @@ class LiveRun:
             except Exception as error:  # one source must not stop the others
                 return Outcome().add(CollectEvent.UNREADABLE, label, error=error)
 
-        self.intake.outcome.extend((await current_runner().source(f"Collect {label}", guarded)).events)
+        events = (await current_runner().source(f"Collect {label}", guarded)).events
+        (self._by_default if by_default else self.intake.outcome).extend(events)
 
     async def _ask(self, collector: Collector, spec: SourceSpec, request: Search | PostUrl) -> Event | None:
-        began, key = datetime.now(UTC), f"{collector.name} {spec.key}"
-        if isinstance(request, PostUrl):
-            if self.revisit and key in self.marks:
-                return None  # the thread is revisited anyway while it is active
+        key = f"{collector.name} {spec.key}"
+        if isinstance(request, Search):
             try:
-                event = present(CollectEvent.THREAD, spec.source, count=await collector.thread(request.url))
-            except Gone:
-                if not self.revisit:
-                    raise
-                event = present(CollectEvent.THREAD_DELETED, spec.source)
-        else:
-            key += f" {request.query} {collector.source.scope()}".rstrip()
-            try:
-                event = await self._search(collector, spec, request, self.marks.get(key))
+                event = await self._search(collector, spec, request, key)
             except Unusable as reason:
                 if request.platform:
                     raise
                 return present(CollectEvent.SKIPPED, collector.name, reason=reason)
+        elif self.revisit and key in self.marks and not self.full:
+            return None  # the thread is revisited anyway while it is active
+        else:
+            event = await self._thread(collector, spec, request)
+            self.intake.save(SourceMark(key, datetime.now(UTC)))
         self.intake.remember(spec)
-        self.intake.save(SourceMark(key, began))
         return event
 
-    async def _search(
-        self, collector: Collector, spec: SourceSpec, request: Search, mark: SourceMark | None
-    ) -> Event:
-        window = spec.window(self.settings.collect.limit)
-        if mark and not (window.since and window.since > mark.collected_at - _OVERLAP):
-            window = replace(window, since=mark.collected_at - _OVERLAP)
+    async def _thread(self, collector: Collector, spec: SourceSpec, request: PostUrl) -> Event:
+        try:
+            return present(CollectEvent.THREAD, spec.source, count=await collector.thread(request.url))
+        except Gone:
+            if not self.revisit:
+                raise
+            return present(CollectEvent.THREAD_DELETED, spec.source)
+
+    async def _search(self, collector: Collector, spec: SourceSpec, request: Search, key: str) -> Event:
         query = request.query if request.platform else collector.source.topic_query(request.query)
-        is_over = window.since and window.until and window.since >= window.until
         quiet = {row["thread_id"] for row in self.visited if not row["active"]}
-        hits = 0 if is_over else await collector.search(query, window, quiet)
-        return present(CollectEvent.SEARCHED, f"{collector.name}:{query}", hits=hits, window=window)
+        window = spec.window(self.settings.collect.limit)
+        key += f" {request.query} {collector.source.scope()}".rstrip()
+        return await SearchRun(collector, self.intake.folder, query, window, quiet).run(
+            key, self.marks, self.full
+        )

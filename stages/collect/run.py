@@ -22,6 +22,7 @@ from ..collection.grouping import regroup
 from ..events.collect import CollectEvent
 from .files import collect_files
 from .intake import Intake
+from .look_ups import planned_look_ups
 
 _MOST_NOTES = 200
 _MOST_PARTIAL_THREADS = 5
@@ -57,18 +58,20 @@ def run_collect(
         # A file that was read before may have gone, since dumps are often deleted after use.
         gone = [(spec, path) for spec, path in files if not given and spec.key in marks and not path.exists()]
         intake.outcome.extend(present(CollectEvent.FILE_GONE, path) for _, path in gone)
-        marks = {} if full else marks
+        unless_full = {} if full else marks
         try:
-            collect_files([file for file in files if file not in gone], {} if given else marks, intake)
+            collect_files([file for file in files if file not in gone], {} if given else unless_full, intake)
             active_for = timedelta.max / 1000 if full else timedelta(days=settings.collect.active_days)
             visited = social.visited_threads(folder, active_for) if live or not given else []
-            if live or any(row["active"] for row in visited):
+            look_ups = None if given else planned_look_ups(intake, settings, unless_full)
+            if live or look_ups or any(row["active"] for row in visited):
                 from .live import LiveRun  # the HTTP client is slow to import
 
-                LiveRun(intake, settings, live, marks, visited, revisit=not given).collect(delay)
+                LiveRun(intake, settings, live, marks, visited, not given, full, look_ups).collect(delay)
         finally:
             outcome.extend(_tidied(intake.outcome.events))
             intake.flush()
+        outcome.extend(look_ups.summary() if look_ups else ())
         progress.begin("Grouping posts")
         with visit(folder):
             join_threads(folder)

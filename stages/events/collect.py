@@ -1,17 +1,31 @@
 """Events of collecting posts."""
 
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from ...core.events import FAILURE, SUMMARY, WARNING, Kind
-from ...core.models.social import Window
 from ...core.wording import counted
 
 
-def _searched(subject: str, hits: int, window: Window) -> Iterator[str]:
-    since = f" since {window.since:%Y-%m-%d}" if window.since else ""
-    capped = "; --limit allows no more" if hits == window.limit else ""
-    yield f"{subject}  {counted(hits, 'hit')}{since}{capped}"
+def _searched(
+    subject: str,
+    hits: int,
+    since: datetime | None,
+    remarks: list[str],
+    is_partial: bool,
+    is_at_limit: bool,
+    is_repeated: bool,
+) -> Iterator[str]:
+    found = "nothing in the part that was read" if is_partial and not hits else counted(hits, "hit")
+    clauses = [f"{found} since {since:%Y-%m-%d}" if since else found, *remarks]
+    if is_at_limit and is_repeated:
+        clauses.append("--limit allows no more new ones, so later runs take the rest")
+    elif is_at_limit:
+        clauses.append("--limit allows no more")
+    if is_partial:
+        clauses.append("the next run asks for these dates again")
+    yield f"{subject}  {'; '.join(clauses)}"
 
 
 def _partial(subject: str, thread: Mapping[str, Any]) -> Iterator[str]:
@@ -26,6 +40,14 @@ class CollectEvent(Kind):
     SKIPPED = SUMMARY, "{subject}  skipped: {reason}"
     FAILED = FAILURE, "Could not collect {subject}: {cause:clause}."
     UNREADABLE = FAILURE, "Could not collect {subject}: its response could not be read ({error!r})."
+    ASKED_AGAIN = (
+        WARNING,
+        "The next run asks again for {count:#source} that failed. `seedloft doctor` may show the cause.",
+    )
+    NONE_ANSWERED = (
+        FAILURE,
+        "No source answered. Run `seedloft doctor {subject:shell}` to see what works from this machine.",
+    )
     ALL_FILTERED_OUT = WARNING, "No post in {files:commas} passed the filters."
     FILE_GONE = (
         WARNING,

@@ -228,6 +228,13 @@ def communities(folder: Folder, platform: str) -> list[str]:
     return [name for (name,) in tuples(folder, sql, platform=platform)]
 
 
+def collected_posts(folder: Folder, platform: str, since: datetime) -> set[str]:
+    """The ids of a platform's posts since a time, in threads that came from the live source."""
+    sql = """SELECT id FROM social_posts SEMI JOIN thread_visits USING (thread_id)
+             WHERE platform = $platform AND coalesce(created_at >= $since, true)"""
+    return {id_ for (id_,) in tuples(folder, sql, platform=platform, since=since)}
+
+
 def thread_ids(folder: Folder) -> set[str]:
     return set(column(folder, "SELECT DISTINCT thread_id FROM social_posts"))
 

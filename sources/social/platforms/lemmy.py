@@ -1,4 +1,4 @@
-"""Lemmy's posts, comment lists, listings, searches and user pages (API v3) as Posts.
+"""Lemmy's posts, comment lists, listings, searches and user pages (API v3 and v4) as Posts.
 
 A post has another number on every server that shows it, so its id comes from its `ap_id`.
 """
@@ -22,7 +22,8 @@ POST_URL = re.compile(
 )
 _PERSON_OR_COMMUNITY = re.compile(r"[!@][\w.-]+@[\w.-]+")
 _ERRORS = ("couldnt_find_post", "couldnt_find_comment", "couldnt_find_community", "instance_is_private")
-_PARTS = frozenset({"post_view", "comment_view", "posts", "comments", "post", "error"})
+_LISTS = ("posts", "comments", "items", "results", "search")  # betas of 1.0 have used the last two
+_PARTS = frozenset({"post_view", "comment_view", "post", "error", *_LISTS})
 
 View = dict[str, Any]
 
@@ -40,14 +41,27 @@ def read(value: Any, whole_file: bool) -> Reading | None:
         views = fields.items(value)
     if not any(map(is_view, views)):
         return None
-    is_thread = isinstance(value, dict) and "comments" in value and "posts" not in value
-    posts = posts_of(views, standalone=not is_thread)
+    posts = posts_of(views, standalone=not (isinstance(value, dict) and _is_comment_list(value)))
     return Reading([*_roots_of(views, posts), *posts], len(views) - len(posts))
 
 
+def _is_comment_list(response: dict[str, Any]) -> bool:
+    """Version 4 has one shape for all lists, so there it is one that holds only comments on one post."""
+    if items := fields.mappings(response.get("items")):
+        return all("comment" in item for item in items) and len({_id(i.get("post")) for i in items}) == 1
+    return "comments" in response and "posts" not in response
+
+
+def is_list(response: Any) -> bool:
+    return any(isinstance(fields.mapping(response).get(name), list) for name in _LISTS)
+
+
 def views_in(response: dict[str, Any]) -> list[Any]:
+    """The entries that should be posts or comments. A list in version 4 may hold people too."""
     single = [response[name] for name in ("post_view", "comment_view") if name in response]
-    return [*single, *fields.items(response.get("posts")), *fields.items(response.get("comments"))]
+    listed = (entry for name in _LISTS for entry in fields.items(response.get(name)))
+    kinds = ("post", "comment")
+    return [*single, *(e for e in listed if str(fields.mapping(e).get("type_", "post")).lower() in kinds)]
 
 
 def is_view(value: Any) -> bool:
@@ -101,7 +115,8 @@ def _parent(view: View, comments: dict[str, str], server: str | None) -> str | N
 
 
 def _post(view: View, parent: str | None, standalone: bool, server: str | None) -> Post:
-    item, counts = view[_part(view)], fields.mapping(view, "counts")
+    item = view[_part(view)]
+    counts = fields.mapping(view, "counts") or item  # version 4 has them in the item
     url = _ap_id(item) or ""
     if server and not POST_URL.fullmatch(url):  # written with other software
         url = web_url(f"{server}/{_part(view)}/{item.get('id')}") or url
@@ -115,7 +130,7 @@ def _post(view: View, parent: str | None, standalone: bool, server: str | None) 
         url=url,
         community=_name(view.get("community")),
         author=_name(view["creator"]),
-        created_at=fields.moment(item.get("published")),
+        created_at=fields.moment(item.get("published_at") or item.get("published")),
         title=title,
         text=text,
         links=distinct(_links(item, title or "", text or "", _home(view, url, server))),

@@ -69,9 +69,20 @@ class Mastodon(FederatedSource):
             # Only the post's own server can confirm a deletion. Others drop their copies, and a
             # logged-in account gets the same 404 if the author has blocked it.
             is_sure = not (found["remote"] or found["any"] or origin(url) == self.own)
-            if is_sure and error.status == 404 and error_code(error) in ("Record not found", "Not Found"):
+            if is_sure and error.status == 404 and await self._is_about_a_post(origin(url), error):
                 raise Gone("its server says that the post is deleted, or was never public") from None
             raise
+
+    async def _is_about_a_post(self, server: str, error: ApiError) -> bool:
+        """Other software also says "Not Found", of an API that it lacks."""
+        if error_code(error) == "Not Found":
+            return await self.has_api(server, error, ["/api/v1/instance"])
+        return error_code(error) == "Record not found"
+
+    def _hits(self, page: list[Any], server: str) -> list[Post]:
+        for status in map(original, filter(is_status, page)):
+            self.copies[id_of(status)] = f"{server}/web/statuses/{status['id']}"
+        return as_hits(posts_of(page, server))
 
     async def _timeline(self, server: str, tag: str, window: Window) -> AsyncIterator[list[Post]]:
         path, before = f"/api/v1/timelines/tag/{quote(tag, safe='')}", _number_at(window.until)
@@ -79,7 +90,7 @@ class Mastodon(FederatedSource):
         while before not in asked:
             asked.add(before)
             page = await self.call(server, path, {"limit": _PAGE, "max_id": before}, _is_timeline)
-            yield (posts := as_hits(posts_of(page, server)))
+            yield (posts := self._hits(page, server))
             if not page or all_too_old(posts, window):
                 return
             before = str(list(filter(is_status, page))[-1]["id"])
@@ -90,9 +101,9 @@ class Mastodon(FederatedSource):
         seen: set[str] = set()
         while True:
             page = (await self.call(server, "/api/v2/search", asking, _is_search))["statuses"]
+            yield self._hits(page, server)
             if not (fresh := {id_of(status) for status in filter(is_status, page)} - seen):
                 break
-            yield as_hits(posts_of(page, server))
             seen |= fresh
             asking["offset"] += len(page)
         if not seen:

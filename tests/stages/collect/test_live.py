@@ -36,7 +36,8 @@ def test_a_hit_becomes_its_whole_thread_and_nothing_enters_a_warc(collection, bo
 def test_a_topic_alone_searches_every_source_and_one_failure_stops_no_other(collection, board):
     outcome = collect(collection)
     assert outcome.summary[:2] == ["board:river flood  1 hit", "locked  skipped: it needs LOCKED_TOKEN"]
-    assert outcome.failures == ["Could not collect down: down.example failed (HTTP 404)."]
+    assert outcome.failures == []
+    assert outcome.warnings[0] == "Could not collect down: down.example failed (HTTP 404)."
     assert seeds(collection) == [A, B]
 
 

@@ -7,7 +7,8 @@ from seedloft.fetch.api import Api
 from seedloft.sources.social.base import Gone
 from seedloft.sources.social.platforms import lemmy, lemmy_api
 from seedloft.sources.social.platforms.lemmy_api import Lemmy
-from support.server import as_json, once
+from support.fediverse import LemmyServer
+from support.server import Reply, as_json, once
 from support.sources import Using
 
 TOWN = "https://town.example"
@@ -92,7 +93,7 @@ def test_a_throttle_is_waited_out(town, monkeypatch, throttle):
     monkeypatch.setattr(lemmy_api, "THROTTLED_PAUSES", (0.2,))
     town.pages[f"{API}/post?id=1"] = once(throttle, town.pages[f"{API}/post?id=1"])
     assert Using("lemmy").thread(f"{TOWN}/post/1").whole
-    assert town.hits[1].at - town.hits[0].at >= 0.2
+    assert town.hits[2].at - town.hits[1].at >= 0.2
 
 
 def test_a_throttle_that_lasts_is_a_failure(town, monkeypatch):
@@ -100,7 +101,7 @@ def test_a_throttle_that_lasts_is_a_failure(town, monkeypatch):
     town.pages[f"{API}/search?*"] = as_json({"error": "rate_limit_error"}, 400)
     with pytest.raises(SourceError, match="rate_limit_error"):
         Using("lemmy").search("flood@town.example")
-    assert len(town.hits) == 3
+    assert sum(url.startswith(API) for url in town.asked) == 3
 
 
 def test_a_blog_with_the_same_shape_of_url_is_named_as_such(town):
@@ -111,10 +112,11 @@ def test_a_blog_with_the_same_shape_of_url_is_named_as_such(town):
 
 def test_search_pages_at_its_own_pace(town, monkeypatch):
     paces = []
+    monkeypatch.setattr(lemmy_api, "QUICK_SEARCHES", 1)
     monkeypatch.setattr(Api, "keep_pace", lambda _, url, seconds: paces.append((len(town.hits), seconds)))
     hits = Using("lemmy").search("flood@town.example")
     assert (len(hits), sum(hit.standalone for hit in hits)) == (75, 5)
-    assert paces == [(0, 10), (1, 0), (1, 10), (2, 0)]
+    assert paces == [(0, 0), (2, 0), (2, 10), (3, 0)]
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,7 @@ def test_search_pages_at_its_own_pace(town, monkeypatch):
 )
 def test_query_forms(town, query, asked):
     Using("lemmy", lemmy_host="town.example").search(query, since=datetime(2020, 1, 1, tzinfo=UTC))
-    assert town.asked[0].startswith(f"{API}/{asked}")
+    assert town.asked[1].startswith(f"{API}/{asked}")
 
 
 @pytest.mark.parametrize(
@@ -155,3 +157,98 @@ def test_a_federated_blogs_article_is_a_seed():
     saved = post(ap_id="https://blog.example/?p=3", url="https://blog.example/flood")
     (article,) = lemmy.read({"posts": [saved]}, True).posts
     assert article.url == f"{TOWN}/post/1" and not article.links[0].on_platform
+
+
+def test_a_search_that_ignores_paging_is_not_taken_for_whole(town):
+    town.pages[f"{API}/search?*"] = as_json({"posts": [post(n) for n in range(1, 21)], "comments": []})
+    using = Using("lemmy")
+    assert len(using.search("flood@town.example")) == 20 and using.coverage.is_partial
+
+
+def test_a_search_that_reaches_the_last_page_allowed_is_not_whole(town, monkeypatch):
+    monkeypatch.setattr(lemmy_api, "_MOST_PAGES", 1)
+    using = Using("lemmy")
+    assert len(using.search("flood@town.example")) == 55 and using.coverage.is_partial
+
+
+def test_version_3_is_searched_by_url(town):
+    assert len(Using("lemmy", lemmy_host="town.example").posts_linking("https://a.example/", 3)) == 3
+    assert town.asked[-1].startswith(f"{API}/search?q=https%3A%2F%2Fa.example%2F&type_=Url&")
+
+
+@pytest.fixture
+def new_town(secure_web):
+    server = LemmyServer(secure_web)
+    for number in range(1, 61):
+        server.post(number, url=f"https://a.example/{number}/")
+        server.comment(number, 1, "flood" if number <= 55 else "Yes")
+    server.post(61, "Something else")
+    return server
+
+
+@pytest.mark.parametrize(("query", "found"), [("flood", 115), ("!news", 61), ("drought", 0)])
+def test_version_4_is_paged_to_the_end(new_town, query, found):
+    using = Using("lemmy", lemmy_host="town.example")
+    hits = using.search(query, limit=None)
+    assert len(hits) == found and all(hit.created_at for hit in hits) and not using.coverage.is_partial
+
+
+def test_version_4_lists_that_ignore_the_words_give_no_hits(new_town, secure_web):
+    secure_web.pages[f"{TOWN}/api/v4/post/list?*"] = as_json({"items": [new_town.view("post", 61)]})
+    using = Using("lemmy")
+    assert len(using.search("flood@town.example")) == 40 and using.coverage.is_partial
+
+
+def test_an_error_in_version_4_does_not_lead_to_the_lossy_version_3(new_town, secure_web):
+    secure_web.pages[f"{TOWN}/api/v4/search?*"] = Reply(status=500)
+    with pytest.raises(SourceError, match="500"):
+        Using("lemmy").search("flood@town.example")
+
+
+@pytest.mark.parametrize("path", ["post/1", "comment/60"])
+def test_version_4_gives_a_whole_thread(new_town, path):
+    thread = Using("lemmy").thread(f"{TOWN}/{path}")
+    root = thread.posts[0]
+    assert thread.whole and len(thread.posts) == 61
+    assert (root.author, root.votes, root.replies) == ("post1@town.example", 4, 60)
+
+
+@pytest.mark.parametrize("path", ["post/99", "comment/99"])
+def test_version_4_names_a_deletion(new_town, path):
+    with pytest.raises(Gone):
+        Using("lemmy").thread(f"{TOWN}/{path}")
+
+
+def test_not_found_from_a_server_without_the_api_is_no_deletion(secure_web):
+    secure_web.fallback = as_json({"error": "not_found"}, 404)
+    secure_web.pages[f"{API}/site?*"] = as_json({"version": "PieFed"})
+    with pytest.raises(SourceError, match="does not respond as a Lemmy server"):
+        Using("lemmy").thread(f"{TOWN}/post/1")
+
+
+def test_version_4_is_searched_by_url(new_town):
+    (hit,) = Using("lemmy", lemmy_host="town.example").posts_linking("https://a.example/7/")
+    assert hit.links[0].url == "https://a.example/7/"
+
+
+def test_the_checks_name_the_version_and_try_the_login(new_town, secure_web, monkeypatch):
+    monkeypatch.setenv("LEMMY_TOKEN", "sesame")
+    monkeypatch.setenv("LEMMY_HOST", "town.example")
+    secure_web.pages[f"{TOWN}/api/v4/account/validate_auth"] = as_json({"error": "incorrect_login"}, 401)
+    using = Using("lemmy", lemmy_host="town.example")
+    assert using.run(lambda source: source.checks()[0].ask()).detail == "version 4 of the API"
+    with pytest.raises(SourceError, match="LEMMY_TOKEN"):
+        using.run(lambda source: source.checks()[1].ask())
+
+
+def test_saved_lists_of_version_4(new_town):
+    comments = lemmy.read({"items": [new_town.view("comment", n) for n in (1, 2)]}, True)
+    assert [(post.id.rpartition("example/")[2], post.standalone) for post in comments.posts] == [
+        ("post/1", False),
+        ("comment/1", False),
+        ("comment/2", False),
+    ]
+    mixed = [{"type_": "person", "person": {}}, {"type_": "post"} | new_town.view("post", 2)]
+    (found,), skipped, _ = lemmy.read({"items": mixed, "next_page": "x"}, True)
+    assert (found.votes, found.community, skipped) == (4, "news@town.example", 0)
+    assert lemmy.read({"items": [{"title": "A feed's entry"}]}, True) is None

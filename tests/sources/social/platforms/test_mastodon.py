@@ -67,9 +67,17 @@ def test_replies_past_the_anonymous_limit_are_marked(secure_web):
 @pytest.mark.parametrize("said", ["Record not found", "Not Found"])
 def test_only_a_posts_own_server_can_say_that_it_is_gone(secure_web, path, gone, said):
     secure_web.fallback = as_json({"error": said}, 404)
+    secure_web.pages[f"{TOWN}/api/v1/instance?*"] = as_json({"version": "4.5.0"})
     with pytest.raises(SourceError) as missing:
         Using("mastodon").thread(f"{TOWN}/{path}")
     assert isinstance(missing.value, Gone) == gone
+
+
+def test_a_server_that_finds_no_route_has_deleted_nothing(secure_web):
+    secure_web.fallback = as_json({"error": "Not Found"}, 404)
+    with pytest.raises(SourceError) as missing:
+        Using("mastodon").thread(f"{TOWN}/@ann/5")
+    assert not isinstance(missing.value, Gone)
 
 
 @pytest.mark.parametrize("response", [Reply("<p>No", 404), Reply("<p>A blog"), as_json({"ok": 1})])

@@ -1,0 +1,78 @@
+"""Searches on Lemmy and Mastodon, whose hits were written on servers that cannot be read."""
+
+from seedloft.stages.collect import collect
+from support.collections import column
+from support.fediverse import LemmyServer, MastodonServer
+from support.server import Reply, as_json
+from support.stages.collect_live import seeds
+
+HOMES = {
+    "dead.example": lambda _: None,
+    "blocking.example": Reply("<title>Just a moment</title>", 403),
+    "piefed.example": Reply("<title>Not found</title>", 404),
+    "other.example": as_json({"error": "not_found"}, 404),
+    "misskey.example": as_json({"error": "Not Found", "statusCode": 404}, 404),
+    "gotosocial.example": as_json({"error": "Unauthorized: token not supplied"}, 401),
+}
+HITS = dict(enumerate([host for host in HOMES for _ in range(3)], 1))
+
+
+def break_homes(web):
+    def answer(asked):
+        reply = HOMES.get(asked.headers["Host"], Reply(status=404))
+        return reply(asked) if callable(reply) else reply
+
+    web.fallback = answer
+
+
+def asked_of(web, host):
+    return {hit.target for hit in web.hits if hit.headers["Host"] == host}
+
+
+def test_lemmy_threads_are_read_from_the_searched_server(collection, secure_web):
+    break_homes(secure_web)
+    town = LemmyServer(secure_web)
+    for number, host in HITS.items():
+        town.post(number, home=f"https://{host}")
+        town.comment(number, number, f"https://news.example/{number}")
+    outcome = collect(collection, ["lemmy:flood@town.example"])
+    assert (outcome.failures, len(outcome.warnings), len(seeds(collection))) == ([], len(HOMES), len(HITS))
+    assert len(asked_of(secure_web, "dead.example")) == 1
+    assert "lemmy:dead.example/post/91" in column(collection, "SELECT id FROM social_posts")
+
+    # The search does not find them again, and the searched server has dropped one of its copies.
+    for post in town.posts.values():
+        post["name"] = "Renamed"
+    town.comment(100, 1, "https://news.example/late")
+    del town.posts[2], town.comments[2]
+    outcome = collect(collection)
+    assert (outcome.failures, outcome.counts["new_posts"], outcome.counts["new_deleted"]) == ([], 1, 0)
+    assert outcome.counts["threads"] == len(HITS)
+
+
+def test_comments_that_their_own_server_fails_to_list_come_from_the_copy(collection, secure_web):
+    town, far = LemmyServer(secure_web), LemmyServer(secure_web, "https://far.example")
+    far.post(91)
+    town.post(1, home=far.base)
+    town.comment(1, 1, "https://news.example/1")
+    secure_web.pages[f"{far.base}/api/v4/comment/list?*"] = Reply(status=500)
+    collect(collection, ["lemmy:flood@town.example"])
+    assert seeds(collection) == ["https://news.example/1"]
+    del far.posts[91]
+    assert collect(collection).counts["new_deleted"] == 1
+
+
+def test_mastodon_threads_are_read_from_the_searched_server(collection, secure_web):
+    break_homes(secure_web)
+    town = MastodonServer(secure_web)
+    for number, host in HITS.items():
+        town.post(number, home=f"https://{host}")
+        town.post(100 + number, f'<a href="https://news.example/{number}">here</a>', parent=number)
+    outcome = collect(collection, ["mastodon:#flood@town.example"])
+    assert (outcome.failures, len(seeds(collection)), outcome.counts["posts"]) == ([], len(HITS), 36)
+    assert len(asked_of(secure_web, "dead.example")) == 1
+
+    secure_web.pages[f"{town.base}/api/v1/timelines/tag/flood?*"] = as_json([])
+    town.post(200, "A late reply", parent=1)
+    outcome = collect(collection)
+    assert (outcome.failures, outcome.counts["new_posts"], outcome.counts["new_deleted"]) == ([], 1, 0)
