@@ -8,7 +8,7 @@ from ipaddress import ip_address, ip_network
 from ..core.errors import LocalError
 from ..core.urls import host, hostname
 
-_SCHEME = re.compile(r"\w{1,9}://")
+_ADDRESS = re.compile(r"(\w{1,9}://)?+(?:.*@)?(\[[\w:.%]*+\]|[\w.-]*+)(:\d++(?![^:/\s]))?", re.DOTALL)
 
 
 class ProxyError(LocalError):
@@ -20,10 +20,9 @@ class ProxyLoginError(ProxyError):
 
 
 def proxy_address(proxy: str) -> str:
-    """The proxy without its login, however that is mistyped."""
-    login, _, address = proxy.rpartition("@")
-    scheme = _SCHEME.match(login)
-    return f"{scheme[0]}{address}" if scheme else address
+    """The proxy's scheme, host and port, without its login however that is mistyped."""
+    found = _ADDRESS.match(proxy.strip())
+    return "".join(found.groups("")) if found else ""
 
 
 def system_proxy(url: str) -> str | None:

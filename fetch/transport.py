@@ -155,7 +155,8 @@ class Transport:
         is_at_proxy = code in _PROXY_UNREACHABLE or (code in _FAILURES and not proxy.startswith("socks"))
         if is_at_proxy and not transfer.sent:
             # libcurl's message quotes a mistyped proxy's password, so only its name for the error is given.
-            cause = f"{proxy_address(proxy)}: {pycurl.easy_strerror(code).lower()}"
+            name: str = pycurl.easy_strerror(code)  # pyright: ignore (newer than the type stubs)
+            cause = f"{proxy_address(proxy)}: {name.lower()}"
             return ProxyError(f"The proxy cannot be reached ({cause}). {_CHECK_THE_PROXY}")
         status = transfer.head.status if transfer.head else transfer.curl.getinfo(pycurl.HTTP_CONNECTCODE)
         if status == 407 and proxy not in self._working_proxies:

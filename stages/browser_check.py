@@ -4,7 +4,7 @@ import asyncio
 
 from ..archive.http_messages import Request
 from ..core.settings import FetchSettings
-from ..fetch.browser.model import Reply
+from ..fetch.browser.model import BrowserUnavailable, Reply
 from ..sources.rendering.browsing import open_browsers
 
 
@@ -16,8 +16,14 @@ def can_render(settings: FetchSettings) -> bool:
 
     async def open_a_page() -> bool:
         async with open_browsers(settings) as browsers:
-            if browsers:
-                await browsers.visit("http://empty.invalid/", empty_page, scroll=False)
-            return browsers is not None
+            if browsers is None:
+                return False
+            visit = await browsers.visit("http://empty.invalid/", empty_page, scroll=False)
+            if visit.dom is None:
+                raise BrowserUnavailable(
+                    f"The browser starts, but cannot show an empty page ({visit.problem}). "
+                    "Update it, or name another in fetch.browser."
+                )
+            return True
 
     return asyncio.run(open_a_page())

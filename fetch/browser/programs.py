@@ -27,12 +27,16 @@ _IN_PLAYWRIGHT = (
 )
 
 
+def is_switched_off(named: str) -> bool:
+    return (named or os.environ.get(_VARIABLE, "")).lower() == "none"
+
+
 def find_browser(named: str) -> Path | None:
     """The program in fetch.browser or SEEDLOFT_BROWSER, or else one that is installed. "none" gives None."""
     setting = "fetch.browser" if named else _VARIABLE
-    named = named or os.environ.get(_VARIABLE, "")
-    if named.lower() == "none":
+    if is_switched_off(named):
         return None
+    named = named or os.environ.get(_VARIABLE, "")
     if not named:
         return next(filter(None, map(_program, _usual_places())), None)
     path = Path(os.path.expanduser(named))  # noqa: PTH111, since Path raises for an unknown user
