@@ -98,6 +98,7 @@ class SeedScore:
     flags: tuple[str, ...] = ()
     duplicate_of: str | None = None
     telling: int | None = None  # 1 for the seed from whose verdict the ranking would learn the most
+    event_site: dict[str, str] | None = None  # the home, key, scope and reason of a site about the event
     kinds: tuple[SourceKind, ...] = ()
     kind_evidence: str | None = None
     plain_rank: int | None = None  # its place by score alone
@@ -165,5 +166,6 @@ class ReferenceData:
     subject_articles: Citations | None = None  # articles on the wider subject that cite each domain
     ratings: Mapping[str, float] = field(default_factory=dict)  # a host, perhaps with a path -> 0 to 1
     site_addresses: Mapping[str, str] = field(default_factory=dict)  # registered domain -> postal address
+    home_pages: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # site key -> title, description
     archived: Mapping[str, bool] = field(default_factory=dict)  # seed -> whether a web archive has it
     registrations: Mapping[str, Registration] = field(default_factory=dict)  # by registered domain

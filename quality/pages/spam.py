@@ -8,7 +8,7 @@ from itertools import pairwise
 from ...core.models.seeds import Measure
 from ...core.wares import WARES
 from ...core.wording import counted
-from ..proxies.base import saturating
+from ..scales import saturating
 
 FLAGGED = 0.5
 

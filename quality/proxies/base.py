@@ -1,6 +1,5 @@
-"""What a quality proxy is, and what proxies share: who shared a seed, and ways to scale into [0, 1]."""
+"""What a quality proxy is, and what proxies share, such as who shared a seed."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ...core.models.seeds import Candidate, Measure, ReferenceData, Share, TopicSpec
+from ..event_sites import EventSite, HomePage, event_sites
 
 _NO_SITE = Measure(None, "its site is not known")
 
@@ -42,6 +42,13 @@ class Inputs:
         """One value for each seed."""
         return [measure.value for measure in self.relevance_measures]
 
+    @cached_property
+    def event_sites(self) -> dict[str, EventSite]:
+        """The site of each seed that is on one about the event."""
+        homes = {key: HomePage(*page) for key, page in self.reference.home_pages.items()}
+        found = event_sites(self.seeds, self.relevance, self.topic, homes) if self.topic.topic else ()
+        return {seed: site for site in found for seed in site.seeds}
+
     def by_site(self, measure: Callable[[str], Measure]) -> list[Measure]:
         """Measure each registered domain once, and give the result to all its seeds."""
         found = {site: measure(site) if site else _NO_SITE for site in {seed.site for seed in self.seeds}}
@@ -56,16 +63,6 @@ class Proxy:
     missing: Missing = Missing.LEFT_OUT
     lower_is_better: bool = False
     log_scale: bool = False  # for values near 0 for most seeds, which a weight would otherwise hardly move
-
-
-def saturating(amount: float, half: float) -> float:
-    """0 at 0 and 0.5 at `half`. It approaches 1."""
-    return amount / (amount + half)
-
-
-def logarithmic(amount: float, most: float) -> float:
-    """0 at 0 and 1 from `most` up, on a log scale."""
-    return min(1.0, math.log1p(amount) / math.log1p(most))
 
 
 def is_listed(share: Share) -> bool:

@@ -9,7 +9,8 @@ from ...core.models.seeds import Candidate, Measure
 from ...core.wording import counted
 from ..geo.event_place import site_place
 from ..geo.places import EARTH_RADIUS_KM, Place, find_place, kilometres
-from .base import Inputs, Missing, Proxy, logarithmic
+from ..scales import logarithmic
+from .base import Inputs, Missing, Proxy
 
 # Distances are counted in units of this size, so that those within one town make little difference.
 _TOWN_KM = 25

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.models.social import PostClass
 from ...core.wording import counted
-from .base import NOT_SHARED, ONLY_NOISE, Inputs, Proxy, is_listed, saturating
+from ..scales import saturating
+from .base import NOT_SHARED, ONLY_NOISE, Inputs, Proxy, is_listed
 
 # The weights of the number of links, the words about each, and the kind of post.
 _GATHERING, _ANNOTATION, _FORM = 0.4, 0.4, 0.2

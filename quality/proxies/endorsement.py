@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.wording import counted
+from ..scales import saturating
 from .base import (
     CURATOR,
     NOT_SHARED,
@@ -13,7 +14,6 @@ from .base import (
     Proxy,
     Sharer,
     TrackRecords,
-    saturating,
     sharer_of,
     sharers_of,
 )

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 from ...core.models.seeds import Candidate, Measure, Share
 from ...core.models.social import PostClass
 from ...core.wording import counted
-from .base import CURATOR, NOT_SHARED, Inputs, Missing, Proxy, Sharer, is_listed, logarithmic, sharers_of
+from ..scales import logarithmic
+from .base import CURATOR, NOT_SHARED, Inputs, Missing, Proxy, Sharer, is_listed, sharers_of
 
 _REACTIONS = (("vote", "votes"), ("reply", "replies"), ("share", "shares"))
 _NO_REACTIONS = Measure(None, "no votes, replies or shares to compare")

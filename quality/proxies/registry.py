@@ -23,6 +23,7 @@ _REGISTERED = (  # as "module:NAME", in the order in which they are shown
     "reputation:BROAD_REPUTATION",
     "reputation:NARROW_REPUTATION",
     "reputation:AUTHORITY",
+    "reputation:DEDICATION",
     "reputation:SCARCITY",
     "reputation:DOMAIN_RATING",
     "given:UNARCHIVED",

@@ -16,6 +16,8 @@ _NO_SUBJECT = Measure(None, "no Wikipedia articles on the wider subject are know
 _NO_ARTICLE = Measure(None, "no Wikipedia references for the event are known")
 _NO_OTHERS = Measure(None, "no other seed of known relevance is from its site")
 _NO_AUTHORITY = Measure(0.0, "its URL is not known as an official or academic one")
+_NOT_DEDICATED = Measure(0.0, "nothing shows that its site is about the event")
+_NO_EVENT_SITE = Measure(None, "no site was found to be about the event")
 _NO_RATINGS = Measure(None, "the collection has no table of ratings")
 _UNRATED = Measure(None, "not in the table of ratings")
 
@@ -47,6 +49,14 @@ def _authority(inputs: Inputs) -> Iterator[Measure]:
     for seed in inputs.seeds:
         publisher = publisher_of(seed.url)
         yield Measure(1.0, publisher[1]) if publisher else _NO_AUTHORITY
+
+
+def _dedication(inputs: Inputs) -> Iterator[Measure]:
+    for seed in inputs.seeds:
+        if site := inputs.event_sites.get(seed.seed):
+            yield Measure(1.0, f"{site.home} seems to be about the event: {site.reason}")
+        else:
+            yield _NOT_DEDICATED if inputs.event_sites else _NO_EVENT_SITE
 
 
 def _scarcity(inputs: Inputs) -> list[Measure]:
@@ -100,6 +110,7 @@ EXPERTISE = Proxy("expertise", "Site's expertise", _expertise, missing=Missing.M
 BROAD_REPUTATION = Proxy("broad_reputation", "Site cited on the subject", _broad_reputation, log_scale=True)
 NARROW_REPUTATION = Proxy("narrow_reputation", "Site cited on the event", _narrow_reputation, log_scale=True)
 AUTHORITY = Proxy("authority", "Official or academic site", _authority)
+DEDICATION = Proxy("dedication", "Site about the event", _dedication)
 SCARCITY = Proxy("scarcity", "Rare site", _scarcity)
 # If a null were left out, an unrated seed with a high score would beat a well-rated one.
 DOMAIN_RATING = Proxy("domain_rating", "Your rating of the site", _ratings, missing=Missing.HALF)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...core.models.seeds import Candidate, ReferenceData, SeedScore, TopicSpec
+from ...core.urls.identity import page_key
+from ..event_sites import EventSite
 from ..pages.duplicates import near_duplicates
 from ..pages.spam import FLAGGED
 from ..proxies.base import Inputs
@@ -33,7 +35,8 @@ def rank(
     if not seeds:
         return []
     reference = reference or ReferenceData()
-    measures = measure_proxies(Inputs(seeds, measure_relevance(seeds, topic), topic, reference))
+    inputs = Inputs(seeds, measure_relevance(seeds, topic), topic, reference)
+    measures = measure_proxies(inputs)
     values = {name: [measure.value for measure in column] for name, column in measures.items()}
     by_profile = profile.scores(values, len(seeds))
     learned = learn_from_decisions(seeds, values, by_profile) if learn else None
@@ -61,6 +64,7 @@ def rank(
             flags=("spam",) if (values["spam"][at] or 0) >= FLAGGED else (),
             duplicate_of=seeds[heads[at]].seed if at in heads else None,
             telling=asked.get(at),
+            event_site=_stored(inputs.event_sites.get(seeds[at].seed)),
             kinds=tuple(kinds[at]),
             kind_evidence="; ".join(dict.fromkeys(kinds[at].values())),
             plain_rank=plain_ranks[at],
@@ -68,6 +72,15 @@ def rank(
         )
         for place, at in enumerate(_order(merits, scores, heads), 1)
     ]
+
+
+def _stored(site: EventSite | None) -> dict[str, str] | None:
+    return site and {
+        "home": site.home,
+        "key": page_key(site.home),
+        "scope": site.scope,
+        "reason": site.reason,
+    }
 
 
 def _order(merits: Sequence[float], scores: Sequence[float], heads: Mapping[int, int]) -> list[int]:

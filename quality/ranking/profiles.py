@@ -9,8 +9,9 @@ from typing import Any
 
 from ...core.errors import UsageError
 from ...core.settings import RankingSettings
-from ..proxies.base import Missing, logarithmic
+from ..proxies.base import Missing
 from ..proxies.registry import PROXIES
+from ..scales import logarithmic
 
 _LOG_RANGE = 100
 
@@ -44,6 +45,7 @@ _WEIGHTS = {
         "spam": 0.08,
         "narrow_reputation": 0.1,
         "authority": 0.05,
+        "dedication": 0.05,
         "domain_rating": 0.15,
     },
     "authoritative": {

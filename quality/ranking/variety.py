@@ -12,8 +12,8 @@ from datetime import date, timedelta
 from ...core.models.seeds import Candidate, Liveness, SourceKind
 from ...core.wording import listed
 from ..pages.spam import FLAGGED
-from ..proxies.base import saturating
 from ..proxies.distances import first_known
+from ..scales import saturating
 
 # The most that each kind of repetition can cost, and the number of better seeds at which it costs half that.
 _SITE, _KIND, _PERIOD = (0.24, 6), (0.04, 15), (0.02, 15)

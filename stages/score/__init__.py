@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...core.events import FAILURE, WARNING
+from ...core.events import FAILURE, WARNING, Event, first_few, present
 from ...core.folder import Folder
 from ...core.models.captures import Failure, Purpose
 from ...core.models.genres import Genres
@@ -26,7 +26,7 @@ from ...store.database import visit
 from ...store.queries import seeds
 from ...store.queries.fetches import commonest_failure, failing_seeds
 from ...store.queries.runs import seed_figures
-from ...store.queries.sites import site_addresses
+from ...store.queries.sites import home_pages, site_addresses, suggested_sites
 from ...store.ranking import candidates, replace_scores
 from ...store.registrations import load_registrations
 from ..collect.look_ups import look_ups_offered
@@ -37,11 +37,11 @@ from ..steps.archive_lookups import look_up_archives
 from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, seed_task, settle_genres
 from ..steps.selection import clash_events
 from ..steps.sites import profile_sites
-from .event_sites import suggest_sites
 from .reference_data import load_reference_data, read_ratings, refresh_reference_data
 
 # A change of settings can end these refusals at any time, so they cause no back-off.
 _REFUSED_HERE = (Failure.ROBOTS, Failure.NOARCHIVE, Failure.PRIVATE_ADDRESS)
+_SITES_NAMED = 3
 
 
 class _Basis(NamedTuple):
@@ -82,11 +82,11 @@ def score(
             learned = look_up_archives(collection, fetching, outcome, progress)
             learned |= look_up_seeds_domains(collection, fetching, outcome, progress)
             profiled = profile_sites(collection, fetching, outcome, progress)
-            if learned or (profiled and basis.place):
+            if learned or profiled:
                 basis = _rank(collection, weighing, outcome, progress)
         with visit(folder):
             _sum_up(collection, fetched, basis, outcome)
-        suggest_sites(collection, directory, outcome)
+            outcome.extend(_suggestions(folder, directory))
     return outcome
 
 
@@ -123,7 +123,8 @@ def _rank(collection: Collection, profile: Profile, outcome: Outcome, progress: 
     progress.begin("Ranking")
     folder, settings = collection.folder, collection.settings.ranking
     topic, reference = load_reference_data(collection, outcome)
-    reference = replace(reference, registrations=load_registrations(folder))
+    homes = {key: (title, description) for key, title, description in home_pages(folder)}
+    reference = replace(reference, registrations=load_registrations(folder), home_pages=homes)
     ranked = candidates(folder)
     if not topic.place and (place := place_in_topic(topic.topic, (seed.title or "" for seed in ranked))):
         topic = replace(topic, place=place.name)
@@ -179,6 +180,15 @@ def _sum_up(collection: Collection, fetched: int, basis: _Basis, outcome: Outcom
     _note_what_is_missing(settings, basis, outcome)
     outcome.extend(clash_events(collection.folder))
     outcome.extend(look_ups_offered(collection.folder, settings))
+
+
+def _suggestions(folder: Folder, directory: str | Path) -> list[Event]:
+    """Sites to take whole. `directory` is the collection as the user named it, for the command to copy."""
+    events = [
+        present(ScoreEvent.WHOLE_SITE, site.pop("home"), directory=directory, **site)
+        for site in suggested_sites(folder)
+    ]
+    return first_few(events, _SITES_NAMED, ScoreEvent.MORE_WHOLE_SITES)
 
 
 def _note_what_is_missing(settings: Settings, basis: _Basis, outcome: Outcome) -> None:

@@ -1,12 +1,10 @@
 """Queries about sites."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
-import orjson
-
 from ...core.folder import Folder
-from ..database import Row, column, execute, query, stream, tuples
+from ..database import Row, column, query, stream, tuples
 from .seeds import IS_KEPT
 
 SITES = "FROM visible_sites ORDER BY rank NULLS LAST, name"
@@ -29,30 +27,11 @@ def suggested_sites(folder: Folder) -> list[Row]:
     return query(folder, sql)
 
 
-def ranked_pages(folder: Folder) -> Iterator[Row]:
-    """Each seed's `relevance`, with the fields of a `Candidate` that tell what its site is about."""
-    sql = """SELECT seed, f.url, f.site, title, description, spam, decision, f.liveness,
-                    genre_of(f.url).genre AS genre, proxies['relevance'] AS relevance
-             FROM seed_faces f JOIN seed_scores USING (seed)
-             LEFT JOIN seed_pages USING (page_key) LEFT JOIN decisions USING (seed)"""
-    return stream(folder, sql)
-
-
 def home_pages(folder: Folder) -> list[tuple[str, str, str]]:
     """The key, title and description of each site that was online when it was profiled."""
     sql = """SELECT site_key, coalesce(title, ''), coalesce(description, '') FROM site_profiles
              WHERE status = 'online'"""
     return tuples(folder, sql)
-
-
-def mark_event_sites(folder: Folder, sites: Iterable[Row]) -> None:
-    """Each has its `seeds`. The marks are kept with the scores, and so last until the next ranking."""
-    sql = """UPDATE seed_scores SET event_site = {home: home, key: key, scope: scope, reason: reason}
-             FROM (SELECT home, key, scope, reason, unnest(seeds) AS member
-                   FROM (SELECT unnest(from_json($sites, $shape), recursive := true)))
-             WHERE seed = member"""
-    shape = [dict.fromkeys(("home", "key", "scope", "reason"), "VARCHAR") | {"seeds": ["VARCHAR"]}]
-    execute(folder, sql, sites=orjson.dumps(list(sites)).decode(), shape=orjson.dumps(shape).decode())
 
 
 def best_homes(folder: Folder, most: int | None = None) -> list[str]:
