@@ -8,7 +8,7 @@ from ipaddress import ip_address, ip_network
 from ..core.errors import LocalError
 from ..core.urls import host, hostname
 
-_ADDRESS = re.compile(r"(\w{1,9}://)?+(?:.*@)?(\[[\w:.%]*+\]|[\w.-]*+)(:\d++(?![^:/\s]))?", re.DOTALL)
+_ADDRESS = re.compile(r"(\w{1,9}://)?(?:.*@)?(\[[\w:.%]*+\]|[\w.-]*+)(:\d++(?![^:/\s]))?", re.DOTALL)
 
 
 class ProxyError(LocalError):

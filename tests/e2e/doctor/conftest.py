@@ -25,6 +25,7 @@ def services(secure_web, monkeypatch, no_retry_pauses):
         "https://api.bsky.app/xrpc/app.bsky.feed.searchPosts?*": as_json({"posts": []}),
         "https://mastodon.social/api/v1/timelines/tag/news?*": as_json([]),
         "https://lemmy.world/api/v3/search?*": as_json({"posts": [], "comments": []}),
+        "https://lemmy.world/api/v3/post/list?*": as_json({"posts": []}),
         "https://en.wikipedia.org/w/api.php?*": as_json({"query": {"search": [{"title": "News"}]}}),
         "https://web.archive.org/cdx/search/cdx?*": as_json([]),
     }
