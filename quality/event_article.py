@@ -1,5 +1,6 @@
 """Telling whether a Wikipedia article is on the collection's event. A wrong article is worse than none."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from .relevance.terms import read_page_term, terms
 _USED = 0.03  # the share of the pages that must use a name, if the article's title adds one to the topic
 _OF_THAT_YEAR = 0.2
 _HALLMARK, _FEWEST_SITES = 0.3, 3
+_YEAR_SIGN = re.compile(r"(?<=\d{4})[年년]")
 _SHORTEST_ROOT = 4
 _SHORTEST_OPENING, _LONGEST_OPENING = 40, 700  # characters
 _LONG_ENOUGH = 1500  # characters; a shorter article may well leave out what the pages all say
@@ -49,7 +51,7 @@ class Evidence:
 
     def suits(self, title: str) -> bool:
         """Whether the title has some of the topic's words, and adds only what the pages bear out."""
-        own = set(terms(title))
+        own = set(terms(_YEAR_SIGN.sub(" ", title)))
         is_wider = len(own) == 1 or "," in title  # "Flood", or "Flint, Michigan"
         if not own & self._words or (is_wider and not own >= self._words):
             return False
@@ -71,11 +73,7 @@ class Evidence:
         least = max(_FEWEST_SITES, _HALLMARK * len(self._sites))
         hallmarks = {term: len(sites) for term, sites in self._title_sites.items() if len(sites) >= least}
         missing = sum(sites for term, sites in hallmarks.items() if term not in said)
-        return (
-            (len(text) < _LONG_ENOUGH and self.is_exact(title))
-            or not missing
-            or 2 * missing < sum(hallmarks.values())
-        )
+        return len(text) < _LONG_ENOUGH or not missing or 2 * missing < sum(hallmarks.values())
 
     def best(self, articles: Mapping[str, Collection[str]]) -> str | None:
         """Of articles that agree, by title with the keys of what they cite: the one that cites most pages.

@@ -192,7 +192,7 @@ def seed_in_full(folder: Folder, seed: str, longest_text: int) -> Row | None:
     """A seed with its score's parts, shares, micro-collections, near-duplicates and site."""
     sql = f"""SELECT s.* REPLACE (left(text, $longest) AS text), length(text) > $longest AS text_is_cut,
                      proxies, evidence, profile_score, learned, curator, decided_at,
-                     suggested_site, suggested_scope, suggested_because
+                     kind_evidence, plain_rank, variety, suggested_site, suggested_because
               FROM {DATED_SEEDS} s LEFT JOIN visible_seed_scores USING (seed)
               LEFT JOIN visible_suggested_sites USING (seed)
               LEFT JOIN visible_decisions USING (seed) WHERE seed = $seed"""
