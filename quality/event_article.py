@@ -9,7 +9,7 @@ from .relevance.terms import read_page_term, terms
 
 _USED = 0.03  # the share of the pages that must use a name, if the article's title adds one to the topic
 _OF_THAT_YEAR = 0.2
-_HALLMARK, _FEWEST_SITES = 0.3, 3
+_HALLMARK, _FEWEST_SITES = 0.5, 3  # a word in the titles of this share of the sites marks the event
 _YEAR_SIGN = re.compile(r"(?<=\d{4})[年년]")
 _SHORTEST_ROOT = 4
 _SHORTEST_OPENING, _LONGEST_OPENING = 40, 700  # characters

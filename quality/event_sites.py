@@ -63,7 +63,7 @@ def event_sites(
 ) -> list[EventSite]:
     """No seed is in two of them. `home_pages` are by `site_key`, and add to those that are seeds."""
     live = {
-        seed.seed: 0 if seed.decision == "rejected" or (seed.spam or 0) >= FLAGGED else value
+        seed.seed: 0 if (seed.spam or 0) >= FLAGGED else value
         for seed, value in zip(seeds, relevance, strict=True)
         if seed.liveness == Liveness.LIVE and value is not None
     }

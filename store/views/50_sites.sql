@@ -7,14 +7,16 @@ CREATE OR REPLACE MACRO genre_of(url) AS (
     WHERE g.host = site_host(url) AND starts_with(regexp_extract(url, '^https?://[^/]*([^?#]*)', 1) || '/', g.folder));
 
 -- The seeds of each site that is about the event. The site is `suggested` until a curator decides on its home page,
--- gives any of its seeds a scope, or harvests it. Nor is it suggested if a crawl of it would meet a withheld page.
+-- gives any of its seeds a scope, rejects half of them, or harvests it. Nor is one that has a withheld page.
 CREATE OR REPLACE VIEW event_site_seeds AS
 SELECT seed, event_site.home, event_site.scope, event_site.reason,
-       NOT bool_or(nullif(m.scope, '') IS NOT NULL OR seed IN (FROM withheld_seeds)) OVER (PARTITION BY event_site.home)
+       NOT bool_or(m.scope IS NOT NULL OR seed IN (FROM withheld_seeds)) OVER same_site
+       AND avg((m.decision IS NOT DISTINCT FROM 'reject')::INTEGER) OVER same_site < 0.5
        AND event_site.key NOT IN (SELECT page_key FROM page_marks WHERE decision <> 'reset' OR scope <> '')
        AND site_key(event_site.home) NOT IN (SELECT site_key(blog) FROM blog_harvests WHERE ever_reached)
        AND NOT EXISTS (FROM withheld_places w WHERE starts_with(w.target || '/', event_site.key || '/')) AS suggested
-FROM seed_scores LEFT JOIN seed_marks m USING (seed) WHERE event_site IS NOT NULL;
+FROM seed_scores LEFT JOIN seed_marks m USING (seed) WHERE event_site IS NOT NULL
+WINDOW same_site AS (PARTITION BY event_site.home);
 
 -- Each seed belongs to the nearest profile that covers it, or else to the rest of its domain.
 CREATE OR REPLACE VIEW placed_seeds AS

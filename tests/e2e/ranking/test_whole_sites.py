@@ -87,6 +87,9 @@ def test_it_is_not_suggested_again_once_decided(own):
     assert suggested(own) == [HOME]
     decide(own, "accept", DIARY[:1])
     assert suggested(own) == [HOME]
+    decide(own, "reject", DIARY[1:])
+    assert suggested(own) == []
+    undo(own)
     decide(own, None, DIARY[:1], scope="page")
     assert suggested(own) == []
 

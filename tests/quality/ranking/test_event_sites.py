@@ -75,7 +75,7 @@ def test_nearly_all_of_its_pages_must_be_on_the_topic():
     topic, home = "millbrook water crisis", "http://millbrookwater.example/"
     assert found(topic, home, off_topic=1) == [(home, "host")]
     assert found(topic, home, off_topic=2) == found(topic, home, pages=1) == []
-    assert found(topic, home, spam=0.9) == found(topic, home, decision="rejected") == []
+    assert found(topic, home, spam=0.9) == []
 
 
 def test_a_newspapers_section_is_no_site():
