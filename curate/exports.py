@@ -118,7 +118,7 @@ def export(
     restricted: bool = False,
     progress: Progress = SILENT,
 ) -> Outcome:
-    """Write `seeds`, `decisions`, `posts`, `versions`, `comments`, `pages`, `records`, `gaps` or `wacz`.
+    """Write `seeds`, `decisions`, `sites`, `posts` or another of `FORMATS`.
 
     It goes to the file `output`, if that is named. `pages` are the standing pages of blogs.
     `blog` keeps the gaps of that blog alone. `restricted` puts pages fetched with a login into the WACZ.

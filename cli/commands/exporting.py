@@ -15,8 +15,8 @@ from .common import Directory, MinScore, Top, examples, perform
 
 commands = typer.Typer()
 _FORMATS = (
-    f"For seeds: {', '.join(SEED_FORMATS)}. For decisions, {listed(TABLES)}: {', '.join(TABLE_FORMATS)}. "
-    "For gaps also: browsertrix."
+    f"For seeds: {', '.join(SEED_FORMATS)}. "
+    f"For decisions, {listed(TABLES)}: {', '.join(TABLE_FORMATS)}. For gaps also: browsertrix."
 )
 
 
@@ -77,7 +77,7 @@ def export(
         bool, Option("--restricted", help="Put pages that were fetched with your login into the WACZ.")
     ] = False,
 ) -> None:
-    """Write a seed list, decisions, posts, versions, comments, standing pages, records, gaps or a WACZ.
+    """Write seeds, decisions, sites, posts, versions, comments, standing pages, records, gaps or a WACZ.
 
     Seeds come in the order of rank, without the rejected and the withheld ones. The filters apply first,
     then --per-site, and then --top.

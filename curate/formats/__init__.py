@@ -66,7 +66,7 @@ _DECISION_FORMATS = {
     ),
     "parquet": Format("Parquet", "appraisal.parquet", "decisions:parquet", is_text=False),
 }
-TABLES = ("posts", "versions", "comments", "pages", "records", "gaps")
+TABLES = ("sites", "posts", "versions", "comments", "pages", "records", "gaps")
 
 
 def _for_table(table: str) -> dict[str, Format]:

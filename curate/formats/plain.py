@@ -12,7 +12,7 @@ _SHEET_COLUMNS = (
     *("url", "title", "score", "decision", "scope", "tags", "note", "liveness", "times_shared"),
     *("post_classes", "site", "description", "language", "published", "flags", "duplicate_of", "blog"),
     *("variants", "recovered_from", "crawl_scope", "crawl_prefix", "needs_browser"),
-    *("flag_reason", "flagged_since", "rank", "kinds", "revision"),
+    *("flag_reason", "flagged_since", "rank", "kinds", "suggested_site", "revision"),
 )
 _NOMINATION_COLUMNS = ("url", "title", "description", "language", "tags", "crawl_scope", "crawl_prefix")
 _LONGEST_NOMINATED_URL = 300

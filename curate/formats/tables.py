@@ -1,4 +1,4 @@
-"""Posts, versions, comments, standing pages, records and gaps, written row by row."""
+"""Sites, posts, versions, comments, standing pages, records and gaps, written row by row."""
 
 import shutil
 from collections.abc import Iterator
@@ -11,10 +11,11 @@ from ...core.scratch import scratch_folder
 from ...store.curation.exports import copy_as_parquet
 from ...store.database import Row, stream
 from ...store.privacy.withholdings import withheld
-from ...store.queries import blogs, declared_records, gaps, versions
+from ...store.queries import blogs, declared_records, gaps, sites, versions
 from .common import write_csv, write_jsonl
 
 _SOURCES = {  # each table's SQL, and the function that gives its rows
+    "sites": (sites.SITES, sites.site_rows),
     "posts": (blogs.POSTS, blogs.posts),
     "versions": (versions.VERSIONS, versions.version_rows),
     "comments": (blogs.COMMENTS, blogs.comments),
@@ -23,6 +24,8 @@ _SOURCES = {  # each table's SQL, and the function that gives its rows
 }
 _CAPTURE = "warc_file warc_offset record_id"
 _CSV_COLUMNS = {
+    "sites": "rank name site score seeds times_shared best_score best_seed event_site event_site_reason "
+    "suggested home title description language genre status adult registered_at expires_at",
     "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason "
     "restricted",
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "

@@ -12,7 +12,7 @@ from .marks import has_decisions
 _SEED_ROWS = """(
     url VARCHAR, variants VARCHAR[], title VARCHAR, description VARCHAR, site VARCHAR, language VARCHAR,
     published VARCHAR, blog VARCHAR, score DOUBLE, rank INTEGER, kinds VARCHAR[],
-    flags VARCHAR[], flag_reason VARCHAR,
+    suggested_site VARCHAR, flags VARCHAR[], flag_reason VARCHAR,
     flagged_since VARCHAR, duplicate_of VARCHAR,
     proxies MAP(VARCHAR, DOUBLE), evidence MAP(VARCHAR, VARCHAR), post_classes VARCHAR[], decision VARCHAR,
     note VARCHAR, tags VARCHAR[], scope VARCHAR, added BOOLEAN, revision INTEGER,

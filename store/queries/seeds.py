@@ -117,7 +117,7 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
                   }} ORDER BY shared_at, post_id, url) AS shared_in
                   FROM visible_seed_shares GROUP BY seed)
               SELECT url, variants, title, description, site, language, published, blog, s.score,
-                     s.rank, s.kinds,
+                     s.rank, s.kinds, suggested_site,
                      s.flags, flag_reason, {in_utc("flagged_since")} AS flagged_since,
                      note, tags, scope, added, revision,
                      (SELECT url FROM visible_seed_faces WHERE seed = s.duplicate_of) AS duplicate_of,
@@ -125,7 +125,7 @@ def selected_seeds(folder: Folder, selection: Selection) -> Iterator[Row]:
                      post_classes, decision, liveness, liveness_detail, recovered_from, times_shared,
                      coalesce(shared_in, []) AS shared_in
               FROM ({selected}) s LEFT JOIN provenance USING (seed)
-              LEFT JOIN visible_seed_scores USING (seed)
+              LEFT JOIN visible_seed_scores USING (seed) LEFT JOIN visible_suggested_sites USING (seed)
               ORDER BY place"""
     return stream(folder, sql, **parameters)
 
@@ -135,7 +135,7 @@ def pages_to_fetch(folder: Folder) -> list[tuple[str, list[str]]]:
     sql = """SELECT page_key, addresses FROM shared_pages LEFT JOIN seed_pages USING (page_key)
              WHERE settled IS NOT TRUE
                AND page_key NOT IN (SELECT seed FROM decisions WHERE decision = 'rejected')
-               AND coalesce(landed_key, page_key) NOT IN (FROM withheld_seeds)
+               AND page_key NOT IN (SELECT page_key FROM seed_members SEMI JOIN withheld_seeds USING (seed))
              ORDER BY page_key"""
     return tuples(folder, sql)
 

@@ -14,7 +14,7 @@ CREATE OR REPLACE VIEW visible_seed_scores AS FROM seed_scores ANTI JOIN withhel
 CREATE OR REPLACE VIEW visible_decisions AS FROM decisions ANTI JOIN withheld_seeds USING (seed);
 
 CREATE OR REPLACE VIEW visible_seed_pages AS
-FROM seed_pages ANTI JOIN withheld_seeds ON seed = coalesce(landed_key, page_key);
+FROM seed_pages ANTI JOIN (FROM seed_members SEMI JOIN withheld_seeds USING (seed)) USING (page_key);
 
 CREATE OR REPLACE VIEW visible_site_profiles AS FROM site_profiles WHERE NOT is_withheld(rtrim(site_key, '/'));
 
