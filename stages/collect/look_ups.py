@@ -144,7 +144,7 @@ def _leading_pages(folder: Folder, settings: Settings) -> tuple[list[Page], int]
         keys = rejected_keys(folder).union(map(page_key, private_urls(folder)))
         hosts = {hostname(url) for name in settings.fetch.allow_hosts if (url := typed_url(name))}
         confidential = Confidential(withheld(folder), keys, hosts)
-    # Reading a typed URL drops its password, so that is looked for first.
+    # Reading a typed URL drops a token that stands as its user's name, so that is looked for first.
     typed = [text for text in settings.about.examples if redact(text) == text]
     examples = {page_key(url): url for url in map(typed_page, typed) if url}
     # An example that is also a seed is looked up as that seed, in the example's place.
