@@ -16,6 +16,7 @@ from .stages.collect import collect as collect
 from .stages.decide import add_seeds as add_seeds
 from .stages.decide import decide as decide
 from .stages.decide import undo as undo
+from .stages.doctor import doctor as doctor
 from .stages.extract import reextract as reextract
 from .stages.forget import forget as forget
 from .stages.harvest import harvest as harvest

@@ -4,7 +4,8 @@
 
 Each folder in TOPICS_FOLDER holds topic.txt and labels.jsonl.gz, whose lines have `url` and `relevant`.
 Each COLLECTION is already scored and has one of those topics. It is ranked afresh, in memory, by the default
-profile and the topic's words alone; its own settings and decisions are left out.
+profile and the topic's words alone; its own settings and decisions are left out. Only the table of the varied
+order has any variety.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from statistics import fmean
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from seedloft.core.models.seeds import Candidate, SeedScore, TopicSpec
+from seedloft.quality.geo.event_place import place_in_topic
 from seedloft.quality.ranking.order import rank
 from seedloft.quality.ranking.profiles import PROFILES, Profile
 from seedloft.stages.collection import open_collection
@@ -175,6 +177,21 @@ def report_rankers(topics: Sequence[Topic]) -> None:
     ranker_row("times shared", topics, map(by_times_shared, topics))
 
 
+def report_variety(topics: Sequence[Topic]) -> None:
+    heading("The first 100: precision / sites / pages from the three largest", topics)
+    for variety in (0, 0.5, 1, 2):
+        row(f"variety = {variety}", (variety_cell(topic, variety) for topic in topics))
+
+
+def variety_cell(topic: Topic, variety: float) -> str:
+    place = place_in_topic(topic.words, (seed.title or "" for seed in topic.seeds))
+    spec = TopicSpec(topic=topic.words, place=place.name if place else "")
+    order = keys(rank(topic.seeds, spec, learn=False, variety=variety))
+    first = set(order[:100])
+    sites = Counter(seed.site for seed in topic.seeds if seed.seed in first)
+    return f"{topic.figures(order)[1]:.2f} / {len(sites)} / {sum(count for _, count in sites.most_common(3))}"
+
+
 def report_feedback(topics: Sequence[Topic]) -> None:
     heading(f"Error on the rest after {ROUNDS * BATCH} decisions: without -> with (rejects)", topics, "cut")
     for name, choose in (
@@ -220,7 +237,7 @@ def main() -> None:
     files = arguments.topics_folder.glob("*/topic.txt")
     folders = {file.read_text(encoding="utf-8").strip(): file.parent for file in files}
     topics = [load(directory, folders) for directory in arguments.collections]
-    for report in (report_rankers, report_feedback, report_ablation, report_classes):
+    for report in (report_rankers, report_variety, report_feedback, report_ablation, report_classes):
         report(topics)
 
 

@@ -14,6 +14,7 @@ _NAMES = """
     stages.decide.add_seeds stages.decide.undo stages.sheets.decide_from stages.withhold.withhold
     stages.withhold.lift stages.withhold.withholdings stages.capture.capture stages.harvest.harvest
     stages.importing.import_archives stages.extract.extract stages.teach.teach stages.status.status
+    stages.doctor.doctor
     stages.verify.verify stages.measures.measures stages.measures.compare curate.exports.export
     curate.exports.seed_rows curate.exports.post_rows curate.exports.comment_rows curate.report.report
     curate.review.desk.Desk curate.review.desk.Desk:tabs curate.review.desk.Desk:table
