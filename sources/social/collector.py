@@ -17,6 +17,7 @@ from .base import Gone, Source, Thread, Unusable
 
 _FAILURES_IN_A_ROW = 3
 _MOST_LOOK_UPS = 20  # for one reading of a thread
+_LONGEST_THIRD_PARTY_WAIT = 30  # seconds; past that, reading a copy is better than waiting
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -40,7 +41,7 @@ class Collector:
     _links: dict[str, str] = field(default_factory=dict)
     _failures: int = 0  # of threads in a row, on the service's own server
     _has_responded: bool = False
-    _given_up: set[str] = field(default_factory=set)  # hosts whose threads are read from copies
+    _given_up: set[str] = field(default_factory=set)  # federated servers that have failed in this run
 
     async def thread(self, url: str) -> int:
         try:
@@ -81,10 +82,8 @@ class Collector:
                 continue
             mark = marks.get(_copy_mark(thread["thread_id"]))
             copy = mark.fingerprint if mark else None
-            is_read = await self._try(
-                thread["url"], thread["post_id"], followed=thread["followed"], copy=copy
-            )
-            has_failed |= not (is_read or thread["followed"])
+            if not await self._try(thread["url"], thread["post_id"], followed=thread["followed"], copy=copy):
+                has_failed |= not thread["followed"]
             if thread["post_id"] not in self.deferred.deleted:  # else the next run uses another post's URL
                 self._visited(thread["thread_id"], followed=thread["followed"])
         if has_failed and not self._has_responded:
@@ -134,6 +133,7 @@ class Collector:
         if not copy or origin(copy) == origin(url):
             return await self.source.thread(url)
         if (host := hostname(url)) not in self._given_up:
+            self.source.api.limit_wait(url, _LONGEST_THIRD_PARTY_WAIT)
             try:
                 thread = await self.source.thread(url)
             except Gone:
@@ -177,16 +177,15 @@ class Collector:
 
     async def _find_deleted(self, thread_id: str, look_up: Callable[[str], Awaitable[object]]) -> None:
         """Look up stored posts that the thread lacked. They are sampled at random, so each gets a turn."""
-        held = self.held(thread_id).items()
-        absent = [
-            (id_, url) for id_, url in held if id_ not in self._seen and hostname(url) not in self._given_up
-        ]
+        absent = [(id_, url) for id_, url in self.held(thread_id).items() if id_ not in self._seen]
         for post_id, url in random.sample(absent, min(len(absent), _MOST_LOOK_UPS)):
             try:
-                await look_up(url)
+                if hostname(url) not in self._given_up:
+                    await look_up(url)
             except Gone:
                 self.deferred.deleted.add(post_id)
             except SourceError as error:
+                self._given_up.update([hostname(url)] if self.source.is_federated else [])
                 self.source.note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
 
 

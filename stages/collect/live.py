@@ -105,10 +105,8 @@ class LiveRun:
         collector = Collector(name, platform.source_class()(session), deferred, self.intake.save, held)
         is_named = not self.revisit or any(request.platform for _, request in asked)
         for spec, request in asked:
-            label, ask = (
-                spec.source if request.platform else name,
-                partial(self._ask, collector, spec, request),
-            )
+            label = spec.source if request.platform else name
+            ask = partial(self._ask, collector, spec, request)
             await self._part(label, ask, by_default=self.revisit and not request.platform)
         if due:
             revisit = partial(collector.revisit, due, self.marks)
@@ -169,6 +167,5 @@ class LiveRun:
         quiet = {row["thread_id"] for row in self.visited if not row["active"]}
         window = spec.window(self.settings.collect.limit)
         key += f" {request.query} {collector.source.scope()}".rstrip()
-        return await SearchRun(collector, self.intake.folder, query, window, quiet).run(
-            key, self.marks, self.full
-        )
+        search = SearchRun(collector, self.intake.folder, query, window, quiet)
+        return await search.run(key, self.marks, self.full)

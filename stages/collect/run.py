@@ -113,8 +113,9 @@ def _as_remembered(spec: SourceSpec, path: Path, folder: Folder) -> SourceSpec:
 def _tidied(events: list[Event]) -> list[Event]:
     """Sources end in any order, so their summaries are sorted. Repeated notes are dropped."""
     summaries = sorted((event for event in events if event.level is SUMMARY), key=lambda event: event.lines)
-    notes = list(dict.fromkeys(event for event in events if event.level is WARNING))
-    failures = [event for event in events if event.level is FAILURE]
+    # A default source's failure may be only a warning, but it is never left out.
+    failures = [e for e in events if FAILURE in (e.level, e.kind.level) or e.kind is CollectEvent.ASKED_AGAIN]
+    notes = list(dict.fromkeys(e for e in events if e.level is WARNING and e not in failures))
     return [*summaries, *first_few(notes, _MOST_NOTES, CollectEvent.MORE_NOTES), *failures]
 
 

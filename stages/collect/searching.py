@@ -65,9 +65,8 @@ class SearchRun:
 
     async def _take_best(self) -> None:
         found = self._counted(self.collector.source.search(self.query, self.wanted))
-        self._is_at_limit = (
-            await self.collector.take(found, self.quiet, self.wanted.limit) == self.wanted.limit
-        )
+        hits = await self.collector.take(found, self.quiet, self.wanted.limit)
+        self._is_at_limit = hits == self.wanted.limit
 
     async def _take_new(self, window: Window) -> None:
         if window.since and not (window.until and window.since >= window.until):

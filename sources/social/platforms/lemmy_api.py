@@ -140,7 +140,7 @@ class Lemmy(FederatedSource):
 
     async def posts_linking(self, url: str, limit: int) -> AsyncIterator[Post]:
         """Lemmy matches only a post's own link, and only as it was spelled."""
-        _, server = self.split("any")
+        _, server = self.split("any words")  # the default server
         asking = {"q": url, "type_": "Url", "listing_type": "All", "sort": "TopAll"}
         for post in self._hits(await self._page(server, "search", asking), server)[:limit]:
             if not post.deleted:

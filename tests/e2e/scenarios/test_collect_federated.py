@@ -9,6 +9,7 @@ from support.stages.collect_live import seeds
 HOMES = {
     "dead.example": lambda _: None,
     "blocking.example": Reply("<title>Just a moment</title>", 403),
+    "throttling.example": as_json({}, 429, Retry_After=600),
     "piefed.example": Reply("<title>Not found</title>", 404),
     "other.example": as_json({"error": "not_found"}, 404),
     "misskey.example": as_json({"error": "Not Found", "statusCode": 404}, 404),
@@ -69,7 +70,7 @@ def test_mastodon_threads_are_read_from_the_searched_server(collection, secure_w
         town.post(number, home=f"https://{host}")
         town.post(100 + number, f'<a href="https://news.example/{number}">here</a>', parent=number)
     outcome = collect(collection, ["mastodon:#flood@town.example"])
-    assert (outcome.failures, len(seeds(collection)), outcome.counts["posts"]) == ([], len(HITS), 36)
+    assert (outcome.failures, len(seeds(collection)), outcome.counts["posts"]) == ([], len(HITS), 42)
     assert len(asked_of(secure_web, "dead.example")) == 1
 
     secure_web.pages[f"{town.base}/api/v1/timelines/tag/flood?*"] = as_json([])
