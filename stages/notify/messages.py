@@ -47,12 +47,12 @@ def message_of(
     for job, failures in changes.failed.items():
         # A message cannot be taken back, and a failure may name a post or an author who is later forgotten.
         lines = [sites_only(redact(line, withheld)) for line in failures]
-        tell("it cannot run" if job == STARTING else f"{job} has failed", lines, _MOST_FAILURES)
+        tell("no job can run" if job == STARTING else f"{job} has failed", lines, _MOST_FAILURES)
     for kind, nouns in _LOST.items():
         if lost := [_loss(page, changes.held) for page in changes.lost if page.kind == kind]:
             tell(counted(len(lost), *nouns), lost)
     for job in changes.mended:
-        tell("it runs again" if job == STARTING else f"{job} works again")
+        tell("jobs can run again" if job == STARTING else f"{job} works again")
     for kind in ("seed", "blog"):
         if back := [_link(page.url) for page in changes.back if page.kind == kind]:
             tell(counted(len(back), f"{kind} is back", f"{kind}s are back"), back)

@@ -30,12 +30,12 @@ LONGEST_WAIT = 20  # seconds, for one message to one target
 _SETTING = "notify.targets"
 _VARIABLE_NAME = re.compile(rf"\$?\{{?({VARIABLE}\w*+)\}}?")
 # A comma parts two URLs only before a scheme, since it also parts one URL's recipients.
-_BETWEEN_URLS = re.compile(r"[\s,]{1,99}(?=[a-zA-Z][a-zA-Z0-9]{0,30}+://)")
+_BETWEEN_URLS = re.compile(r"\s|,(?=[a-zA-Z][a-zA-Z0-9]{0,30}+://)")
 _SECTION = re.compile(r"^\[notify\].*+(?:\n(?!\[).*+)*+", re.MULTILINE)
 _SHORTEST_SECRET = 4
 _EXAMPLES = (
-    "Write mailtos://USER:PASSWORD@HOST?to=ADDRESS for mail, or jsons://HOST/PATH for a webhook. "
-    "https://appriseit.com/services/ has the others."
+    "Write mailtos://USER:PASSWORD@HOST?to=ADDRESS for mail, or jsons://HOST/PATH for a webhook, with any "
+    "space, #, / or ? in a value percent-encoded. https://appriseit.com/services/ has the others."
 )
 
 
@@ -81,7 +81,7 @@ def check_targets(folder: Folder) -> None:
 
 
 def _in_variable(name: str) -> list[Target]:
-    urls = filter(None, (url.strip(" \t\r\n,") for url in _BETWEEN_URLS.split(os.environ.get(name, ""))))
+    urls = filter(None, (url.strip(",") for url in _BETWEEN_URLS.split(os.environ.get(name, ""))))
     return [Target(f"target {number} in {name}", url) for number, url in enumerate(urls, 1)]
 
 
@@ -101,7 +101,7 @@ def _in_settings(folder: Folder) -> list[str]:
 
 def _apprise(target: Target) -> "Apprise":
     """It is empty if the URL cannot be used."""
-    from apprise import Apprise, AppriseAsset
+    from apprise import Apprise, AppriseAsset, LogCapture
 
     logging.getLogger("apprise").propagate = False  # its log quotes URLs, and Prefect would store it
     # With a time limit of its own, Apprise sends from threads that the process must wait for as it ends.
@@ -109,8 +109,11 @@ def _apprise(target: Target) -> "Apprise":
         app_id="Seedloft", app_desc="Seedloft", image_url_mask="", async_mode=False, service_timeout=0
     )
     sender = Apprise(asset=asset)
-    if service := Apprise.instantiate(target.url, asset):
-        sender.add(service)
+    with LogCapture(level=logging.WARNING, fmt="%(levelname)s") as log:
+        service = Apprise.instantiate(target.url, asset)
+        # Apprise only warns of a part that it drops, such as a mistyped recipient.
+        if service and "WARNING" not in log.getvalue().splitlines():
+            sender.add(service)
     return sender
 
 

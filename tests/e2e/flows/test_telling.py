@@ -30,7 +30,7 @@ for flow in (flows.pipeline, flows.capture):
 """
         (joined.folder / "script.py").write_text(script)
         output, errors = joined.start("script.py").communicate(timeout=300)
-    assert hook.headlines() == ["collect has failed", "collect works again", "it cannot run"], errors
+    assert hook.headlines() == ["collect has failed", "collect works again", "no job can run"], errors
     assert "2 notifications could not be delivered to target 2" in output
     assert TOKEN not in output + errors
     stored = [*collection.rglob("*"), *joined.home.glob("prefect.db*")]

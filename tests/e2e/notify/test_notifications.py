@@ -133,9 +133,9 @@ def test_a_missing_folder_is_told_of_once(hook, tmp_path):
     for start in (run_pipeline, lambda path: serve([path], port=free_port())):
         with pytest.raises(UsageError, match="not a collection"):
             start(tmp_path / "flood")
-    assert hook.headlines() == ["it cannot run"]
+    assert hook.headlines() == ["no job can run"]
     notify(flood_collection(tmp_path / "flood"), {"collect": Outcome()})
-    assert hook.headlines() == ["it runs again"]
+    assert hook.headlines() == ["jobs can run again"]
 
 
 def test_broken_settings_are_told_of_to_the_targets_in_them(hooks, tmp_path):
@@ -195,6 +195,7 @@ def test_a_target_that_never_answers_is_given_up(hooks, monkeypatch):
     [
         (f"jsno://127.0.0.1/{TOKEN}", "Apprise cannot read target 1 in notify.targets"),
         (f"mailtos://ann:{TOKEN}@mill.example", "keeps no password"),
+        ("mailto://mill.example?from=ann@mill.example&to=bo.mill.example", "Apprise cannot read"),
         ("SEEDLOFT_NOTIFY_FLOOD", "SEEDLOFT_NOTIFY_FLOOD, which is not set"),
     ],
 )
