@@ -11,7 +11,8 @@ import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from io import StringIO
+from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
 from ...core.decoding import decode_saved
@@ -31,7 +32,7 @@ _SETTING = "notify.targets"
 _VARIABLE_NAME = re.compile(rf"\$?\{{?({VARIABLE}\w*+)\}}?")
 # A comma parts two URLs only before a scheme, since it also parts one URL's recipients.
 _BETWEEN_URLS = re.compile(r"\s|,(?=[a-zA-Z][a-zA-Z0-9]{0,30}+://)")
-_SECTION = re.compile(r"^\[notify\].*+(?:\n(?!\[).*+)*+", re.MULTILINE)
+_BEFORE_HEADING = re.compile(r"^(?=\[)", re.MULTILINE)
 _SHORTEST_SECRET = 4
 _EXAMPLES = (
     "Write mailtos://USER:PASSWORD@HOST?to=ADDRESS for mail, or jsons://HOST/PATH for a webhook, with any "
@@ -89,13 +90,12 @@ def _in_settings(folder: Folder) -> list[str]:
     """Read apart from the other settings, since a mistake among those is something to tell of."""
     with suppress(OSError, SeedloftError):
         text = decode_saved(folder.settings.read_bytes())
-        for part in (text, *_SECTION.findall(text)):
+        for part in (text, *_BEFORE_HEADING.split(text)):
             with suppress(tomllib.TOMLDecodeError):
                 match tomllib.loads(part):
                     case {"notify": {"targets": str() | list() as listed}}:
                         entries = [listed] if isinstance(listed, str) else listed
                         return [entry for each in entries if (entry := str(each).strip())]
-                return []
     return []
 
 
@@ -112,7 +112,7 @@ def _apprise(target: Target) -> "Apprise":
     with LogCapture(level=logging.WARNING, fmt="%(levelname)s") as log:
         service = Apprise.instantiate(target.url, asset)
         # Apprise only warns of a part that it drops, such as a mistyped recipient.
-        if service and "WARNING" not in log.getvalue().splitlines():
+        if service and "WARNING" not in cast(StringIO, log).getvalue().splitlines():
             sender.add(service)
     return sender
 
