@@ -145,5 +145,5 @@ def _without_secrets(text: str, url: str) -> str:
     parts = {part for spelling in (rest, unquote(rest)) for part in re.split("[/:@?&=,#]", spelling)}
     for part in sorted(parts, key=len, reverse=True):
         if len(part) >= _SHORTEST_SECRET:
-            text = re.sub(re.escape(part), "…", text, flags=re.IGNORECASE)
+            text = text.replace(part, "…").replace(part.lower(), "…")
     return one_line(text)[:200].rstrip(".")
