@@ -63,7 +63,7 @@ def read_in(
         append_decisions(collection.folder, lines)
         outcome.action = action
         outcome.add(DecisionEvent.RECORDED, changes=in_words(changes).capitalize())
-        _sum_up(collection, net_changes([line for line in lines if "imported_title" in line]), outcome)
+        _sum_up(collection, net_changes([line for line in lines if "imported_variants" in line]), outcome)
 
 
 def _pages_named(
@@ -81,14 +81,13 @@ def _pages_named(
         if not found and REDACTED in row.url:
             note(row.line, SheetEvent.MASKED, url=row.url)
         elif not found:
-            described = {"imported_title": row.title, "imported_variants": row.variants}
-            found = {page_key(row.url): {"url": row.url, "merged": []} | described}
+            found = {page_key(row.url): {"url": row.url, "merged": [], "imported_variants": row.variants}}
         unknown = {page_key(url): url for url in (*row.variants, row.url) if not named[url]}
         # A rejected link is never followed, so it would not be found to be the same page when it turns up.
         is_rejected = row.marks.get("decision") == "reject" and not row.marks.get("added")
         also = [url for key, url in unknown.items() if is_rejected and key not in found]
         for seed, page in found.items():
-            pages.setdefault(seed, page | {"merged": [*page["merged"], *also]})
+            pages.setdefault(seed, page | {"merged": [*page["merged"], *also], "imported_title": row.title})
             rows_of[seed].append(row)
     return pages, rows_of
 

@@ -75,6 +75,8 @@ def read_sheet(
 
 
 def _json_rows(name: str, text: str, problem: Problem) -> Iterator[RecordRow]:
+    if text.lstrip().startswith("["):
+        raise UsageError(f"{name} is one JSON list. Give one object to a line, as `export decisions` does.")
     for line, written in enumerate(text.split("\n"), 1):
         if not _plain(written):
             continue
@@ -187,7 +189,7 @@ def _record_row(line: int, cells: dict[str, str]) -> RecordRow:
     if (url := typed_page(written := _url(cells))) is None:
         raise ValueError(f"“{written[:200]}” is not a URL.")
     marks = _record_marks(cells)
-    if _plain(cells.get("history", "")):
+    if _plain(cells.get("history", "")) not in ("", "[]"):
         fault = "its history is damaged. Export it again, or empty that cell to read the rest of the row."
         entries = _json(cells["history"], list, fault)
         if not all(isinstance(entry, dict) for entry in entries):

@@ -60,11 +60,14 @@ def limited_pages(folder: Folder) -> list[str]:
 
 
 def appraised_pages(folder: Folder) -> list[Row]:
-    """The `seed`, `url`, `site`, `title` and `variants` of each page of which a curator has said anything."""
+    """The `seed`, `url`, `site`, `title` and `variants` of each page of which a curator has said anything.
+
+    A page that is no seed counts only if a record brought it in. Any other went with an erased post.
+    """
     sql = """SELECT seed, coalesce(s.url, i.url) AS url, coalesce(s.site, i.site) AS site,
                     coalesce(s.title, i.title) AS title, list_concat(s.variants, i.variants) AS variants
              FROM (FROM visible_seeds WHERE revision > 0) s FULL JOIN visible_imported_pages i USING (seed)
-             ORDER BY 2, seed"""
+             WHERE s.seed IS NOT NULL OR i.variants IS NOT NULL ORDER BY 2, seed"""
     return list(stream(folder, sql)) if has_decisions(folder) else []
 
 

@@ -30,7 +30,7 @@ CREATE OR REPLACE VIEW visible_post_readings AS
 SELECT blog, page_key, digest, normal_tags, {url: post.url, title: post.title, published: post.published, tags: post.tags} AS post
 FROM post_readings SEMI JOIN current_readings USING (blog, page_key, digest);
 
--- Pages known from another copy's appraisal record. Any other decided page that is no seed went with an erased post.
+-- What other copies' appraisal records told of pages. `variants` is null if the page was a seed here already.
 CREATE OR REPLACE VIEW visible_imported_pages AS
 FROM (SELECT seed, arg_max(url, line) AS url, arg_max(site, line) AS site, arg_max(imported_title, line) AS title,
              arg_max(imported_variants, line) AS variants

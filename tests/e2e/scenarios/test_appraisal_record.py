@@ -24,13 +24,10 @@ A, B, C, D, SHORT, ADDED = (f"http://{name}.example/story" for name in "abcdsz")
 NOTE = '=水 + 1;=2, "so"\nsaid Zoë'
 
 
-@pytest.fixture
-def pair(collection, web):
-    """A collection with decisions, and a copy from before any of them and before any page was fetched."""
+def curate(collection, web):
     web.pages |= {url: f"<title>=Story {url[7]}</title><p>The river rose." for url in (A, B, C, D)}
     web.pages[SHORT] = redirect(B)
     share(collection, A, SHORT, C, D)
-    copy = shutil.copytree(collection, collection.parent / "copy")
     score(collection)
     decide(collection, "reject", [A, B], note="off topic", curator="Ann")
     decide(collection, "accept", [A], note=NOTE, tags=["-x", "é"], scope="host", curator="Zoë")
@@ -38,6 +35,14 @@ def pair(collection, web):
     decide(collection, "accept", [D], curator="Bo")
     undo(collection, curator="Bo")
     add_seeds(collection, [ADDED], curator="Bo")
+
+
+@pytest.fixture
+def pair(collection, build_once, blank_collection):
+    """A collection with decisions, and a copy that has fetched no page and decided nothing."""
+    build_once(curate)
+    copy = shutil.copytree(blank_collection, collection.parent / "copy")
+    share(copy, A, SHORT, C, D)
     return collection, copy
 
 
@@ -84,6 +89,7 @@ def test_a_copy_keeps_its_own_decisions_follows_changed_minds_and_can_undo(pair)
     outcome = decide_from(copy, path := exported(collection), curator="Cy")
     assert [event.kind for event in outcome.of(*SheetEvent) if A in event.lines[0]] == [SheetEvent.CONFLICT]
     assert decisions(copy) == {A: "rejected", SHORT: "rejected", ADDED: "accepted"}
+    assert {row["url"]: row["title"] for row in decision_rows(copy)}[SHORT] == "=Story b"
     assert recent_actions(copy)[0].curator == "Cy"
     assert undo(copy, curator="Ann").action is None
     undo(copy, curator="Cy")
