@@ -66,8 +66,10 @@ class Evidence:
         own, said = set(terms(title)), set(terms(f"{title} {text}"))
         first = next((line for line in text.splitlines() if len(line) >= _SHORTEST_OPENING), text)
         opening = own.union(terms(first[:_LONGEST_OPENING]))
-        if self._other_nouns(title):
-            opening.update(terms(redirect), said if 2 * len(own & self._words) > len(self._words) else ())
+        if nouns := self._other_nouns(title):
+            # A title that adds a name or a year is of one event. "Ebola virus disease" is of a wider subject.
+            is_of_one_event = own - self._topic - nouns and 2 * len(own & self._words) > len(self._words)
+            opening.update(terms(redirect), said if is_of_one_event else ())
         if len(self._topic - opening) > len(self._topic) // 4:
             return False
         least = max(_FEWEST_SITES, _HALLMARK * len(self._sites))

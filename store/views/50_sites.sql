@@ -27,15 +27,17 @@ FROM seeds s LEFT JOIN site_profiles p
   ON site_host(p.address) = site_host(s.url) AND starts_with(site_key(s.url), p.site_key)
 QUALIFY row_number() OVER (PARTITION BY seed ORDER BY length(p.site_key) DESC) = 1;
 
--- Only a site's five best seeds count, and each for less than the one before. So several good pages beat one,
--- and any number of poor pages beat none that is good.
+-- A site gets 70% of its best seed's score, and up to 30% more for its next four. So several good pages beat one,
+-- but no number of poor pages beats a good one.
 CREATE OR REPLACE MACRO site_score(best) AS
-round(list_sum([best[place] * [0.6, 0.2, 0.1, 0.06, 0.04][place] FOR place IN range(1, len(best) + 1)]), 6);
+round(best[1] * (0.7 + 0.3 * (0.4 * coalesce(best[2], 0) + 0.3 * coalesce(best[3], 0)
+                              + 0.2 * coalesce(best[4], 0) + 0.1 * coalesce(best[5], 0))), 6);
 
 CREATE OR REPLACE MACRO site_figures(with_withheld) AS TABLE
 SELECT *, CASE WHEN score IS NOT NULL THEN row_number() OVER (ORDER BY score DESC NULLS LAST, site, site_key) END AS rank
 FROM (SELECT site, site_key, count(*) AS seeds, sum(times_shared)::BIGINT AS times_shared, max(score) AS best_score,
              site_score(max(counted_score, 5)) AS score, min(url) AS first_url,
+             CASE WHEN min(host) = max(host) THEN min(host) END AS only_host,
              arg_max(url, (counted_score, url)) FILTER (counted_score IS NOT NULL) AS best_seed,
              arg_max({home: home, reason: reason, suggested: suggested}, (score, seed)) FILTER (home IS NOT NULL) AS event
       FROM placed_seeds LEFT JOIN event_site_seeds USING (seed) WHERE with_withheld OR NOT withheld

@@ -4,7 +4,11 @@ FROM event_site_seeds WHERE suggested;
 
 -- Without what a profile may tell of a private person, and without links, which may lead to withheld pages.
 CREATE OR REPLACE VIEW visible_sites AS
-SELECT n.rank, coalesce(rtrim(p.site_key, '/'), n.site) AS name, coalesce(p.site, n.site) AS site, n.score,
+SELECT n.rank,
+       coalesce(rtrim(p.site_key, '/'), coalesce(only_host, n.site) || CASE
+           WHEN coalesce(only_host, n.site) || '/' IN (SELECT site_key FROM visible_site_profiles)
+           THEN ' (other hosts)' ELSE '' END) AS name,
+       coalesce(p.site, n.site) AS site, n.score,
        coalesce(seeds, 0) AS seeds, coalesce(times_shared, 0) AS times_shared, best_score, best_seed,
        event.home AS event_site, event.reason AS event_site_reason, coalesce(event.suggested, false) AS suggested,
        home, title, description, language, genre_of(coalesce(p.address, first_url)).genre AS genre, status, adult,

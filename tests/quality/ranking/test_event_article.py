@@ -54,6 +54,7 @@ def test_the_events_article_is_taken(known, title, text):
     [
         (EBOLA, "Ebola", "It is caused by a virus, and comes in outbreaks in West Africa."),
         (EBOLA, "Ebola virus", "It is one of six species of its genus, found in West Africa.\nOutbreaks"),
+        (EBOLA, "Ebola virus disease", "It is a fever of humans and other primates, in Africa.\nOutbreaks"),
         (EBOLA, "List of Ebola outbreaks", "These are the outbreaks of Ebola virus in West Africa."),
         (EBOLA, "Kivu Ebola epidemic", "It was an outbreak of Ebola virus, unlike that in West Africa."),
         (EBOLA, "1976 Ebola virus outbreak", "It was the first in Africa, and not in the west."),
