@@ -21,6 +21,7 @@ from seedloft.stages.decide import decide
 from seedloft.stages.score import score
 from seedloft.stages.withhold import withhold
 from seedloft.store.curation import review
+from seedloft.store.database import execute
 from support.blogs import prose
 from support.collections import column, comment, dump, new_collection, submission
 from support.server import Site
@@ -179,14 +180,13 @@ def test_pages_go_by_place_so_that_deciding_skips_nothing(own, monkeypatch):
     assert seen == column(own.root, "SELECT seed FROM seeds WHERE decision = 'accepted' ORDER BY rank")
 
 
-def test_the_most_telling_seeds_can_come_first(folder):
-    telling = column(
-        folder.root,
-        "SELECT seed FROM seed_scores JOIN seeds s USING (seed) WHERE NOT withheld ORDER BY telling, s.rank",
+def test_the_most_telling_seeds_can_come_first(own):
+    execute(own, "UPDATE seed_scores SET telling = 10 - rank")  # so few seeds may well come in one order
+    best, telling = (
+        [row["seed"] for row in review.queue_page(own, seeds.read_filter(fields), 50)]
+        for fields in ({}, {"order": "telling"})
     )
-    rows = review.queue_page(folder, seeds.read_filter({"order": "telling"}), 50)
-    assert [row["seed"] for row in rows] == telling
-    assert telling != [row["seed"] for row in review.queue_page(folder, review.Filter(), 50)]
+    assert telling == best[::-1] != best
 
 
 def test_a_micro_collection_is_decided_and_taken_back_as_one(own):
