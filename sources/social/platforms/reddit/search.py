@@ -239,4 +239,4 @@ def _posts(rows: Sequence[Row]) -> list[Post]:
 def _reach(archive: Archive) -> str:
     if archive.newest:
         return f"{archive.name}'s newest post is of {archive.newest:%Y-%m-%d}"
-    return f"{archive.name} does not say how far its data reaches"
+    return f"{archive.name} did not show how far its data reaches"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
@@ -41,12 +41,16 @@ class Subreddit(NamedTuple):
 async def find(session: Session, arctic: ArcticShift, words: str, hits: Sequence[Row]) -> list[str]:
     """Those of the settings, and then one from each other kind of evidence in turn."""
     wanted, unwanted = _settings(session)
-    try:
-        named, neighbours = await _by_name(arctic, name_words(words), session.place)
-    except SourceError as error:
-        named, neighbours = [], []
-        say = session.coverage.remark if wanted else session.coverage.missed
-        say(f"subreddits could not be looked up by name: {error}")
+    say = session.coverage.remark if wanted else session.coverage.missed
+
+    async def look_up(name: str, exact: bool) -> list[Subreddit]:
+        try:
+            return usable(await arctic.subreddits(name, exact=exact))
+        except SourceError:
+            say(f"{arctic.name} did not answer a search for subreddits")
+            return []
+
+    named, neighbours = await _by_name(look_up, name_words(words), session.place)
     kinds = (session.communities(), named, of_hits(hits), neighbours)
     found = _distinct(filter(None, chain.from_iterable(zip_longest(*kinds))), [*wanted, *unwanted])
     return [*wanted, *[name for name in found if not name.startswith("u_")][:MOST_FOUND]]
@@ -64,15 +68,17 @@ def _settings(session: Session) -> tuple[list[str], list[str]]:
     return _distinct((urls.subreddit(n) for n in written if not n.startswith("-")), unwanted), unwanted
 
 
-async def _by_name(arctic: ArcticShift, words: Sequence[str], place: str) -> tuple[list[str], list[str]]:
+async def _by_name(
+    look_up: Callable[[str, bool], Awaitable[list[Subreddit]]], words: Sequence[str], place: str
+) -> tuple[list[str], list[str]]:
     """The subreddits that are named for the topic, and those of its place or that the former point to."""
-    by_word = {word: usable(await arctic.subreddits(word, exact=False)) for word in words}
+    by_word = {word: await look_up(word, False) for word in words}
     named = named_for(by_word)
     places = ["".join(name_words(part)) for part in place.split(",")]
     candidates = _distinct(filter(None, [*places, *pointed_to(named, words)]), [sub.name for sub in named])
     neighbours = []
     for name in candidates[:_MOST_NEIGHBOURS]:
-        found = usable(await arctic.subreddits(name, exact=True))
+        found = await look_up(name, True)
         neighbours += [
             s.name for s in found if s.name.lower() == name.lower() and _has(s, _FEWEST_SUBSCRIBERS)
         ]
