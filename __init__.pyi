@@ -5,6 +5,7 @@ from .core.errors import UsageError as UsageError
 from .core.progress import Outcome as Outcome
 from .core.progress import Progress as Progress
 from .curate.exports import comment_rows as comment_rows
+from .curate.exports import decision_rows as decision_rows
 from .curate.exports import export as export
 from .curate.exports import gap_rows as gap_rows
 from .curate.exports import post_rows as post_rows

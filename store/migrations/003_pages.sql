@@ -70,7 +70,7 @@ CREATE TABLE service_comments (
 -- A line from another copy's appraisal record keeps its curator and time, so these say who read it in.
 ALTER TABLE decision_log ADD COLUMN imported_by VARCHAR;
 ALTER TABLE decision_log ADD COLUMN imported_at TIMESTAMPTZ;
--- These two are set only if the page was no seed of this copy.
+-- The page's title in that record, and its other URLs if it was no seed of this copy.
 ALTER TABLE decision_log ADD COLUMN imported_title VARCHAR;
 ALTER TABLE decision_log ADD COLUMN imported_variants VARCHAR[];
 
