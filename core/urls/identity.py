@@ -9,7 +9,7 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 from . import fetchable, registered_domain, web_url
 from .canonicalization import SiteRules, rules_for, unwrap
 
-__all__ = ["best_spellings", "page_key", "unwrap"]
+__all__ = ["best_spellings", "page_key", "unwrap", "without_tracking"]
 
 # Already in normal form, with nothing to decode, resolve or unwrap.
 _PLAIN = re.compile(
@@ -54,9 +54,23 @@ def page_key(url: str) -> str:
 
 
 def best_spellings(urls: Sequence[str]) -> list[str]:
-    """The distinct URLs by which to fetch a page, best first. `urls` has an item for each share."""
+    """The distinct URLs by which to fetch a page, best first. `urls` has an item for each share.
+
+    The first has no known tracking parameters, even if every share had some.
+    """
     counts = Counter(filter(None, map(_fetchable_spelling, urls)))
-    return sorted(counts, key=lambda url: (*_drawbacks(url), -counts[url], len(url), url))
+    shared = sorted(counts, key=lambda url: (*_drawbacks(url), -counts[url], len(url), url))
+    return list(dict.fromkeys([*map(without_tracking, shared[:1]), *shared]))
+
+
+def without_tracking(url: str) -> str:
+    """A URL in normal form, less the parameters and the fragment that its page key ignores."""
+    host, path, query, fragment = _split(url)
+    site = _site(host, deep=bool(path.strip("/")))[1]
+    plain = _path(path, site)
+    kept = [pair for pair in query.split("&") if pair and not _is_needless(_recode_pair(pair), plain, site)]
+    page = _SESSION_IN_PATH.sub("", url.partition("#")[0].partition("?")[0])
+    return f"{page}{'?' if kept else ''}{'&'.join(kept)}{_route(fragment, site)}"
 
 
 def _fetchable_spelling(url: str) -> str | None:

@@ -78,7 +78,7 @@ _MISSING = (
     r"|ページが見つかりません(?:でした)?|페이지를 찾을 수 없습니다|الصفحة غير موجودة|صفحه (?:پیدا|یافت) نشد"
 )
 _CODE = r"(?:(?:http |error |erreur |fehler )?4(?:04|10)(?: error)?)"
-_NOT_FOUND = re.compile(rf"(?:(?:sorry|oops|error) )?(?:{_CODE}|(?:{_CODE} )?(?:{_MISSING})(?: {_CODE})?)")
+NOT_FOUND = re.compile(rf"(?:(?:sorry|oops|error) )?(?:{_CODE}|(?:{_CODE} )?(?:{_MISSING})(?: {_CODE})?)")
 _POST_MARKS = (
     'meta[property="article:published_time"], [itemprop=datePublished], .h-entry, '
     "article time, .hentry .published, .post time"
@@ -87,7 +87,7 @@ _POST_MARKS = (
 
 def find_interstitial(document: Document, status: int = 200) -> Interstitial | None:
     """What the site showed instead of the page, if anything."""
-    title = _title_parts(document)
+    title = title_parts(document)
     if _is_bot_check(document, title, status):
         return Interstitial.BOT_CHECK
     if status == 401 or _is_login(document, title):
@@ -101,20 +101,19 @@ def says_not_found(document: Document) -> bool:
     """Whether the page says that it is missing, whatever its status."""
     if b"error404" in document.source and document.tree.css_first("body.error404"):
         return True
-    title = _title_parts(document)
-    headings = [_words(_unescape(found)) for found in _PLAIN_HEADING.findall(document.source)[:3]]
+    title = title_parts(document)
     # A later part of the title may be the site's name, so it counts only if it speaks of a page.
-    claims = [*title[:1], *(part for part in title[1:] if "page" in part), *headings]
-    return any(map(_NOT_FOUND.fullmatch, claims)) and _is_only_a_notice(document)
+    claims = [*title[:1], *(part for part in title[1:] if "page" in part), *main_headings(document)]
+    return any(map(NOT_FOUND.fullmatch, claims)) and is_only_a_notice(document)
 
 
 def says_down(document: Document) -> bool:
     """Whether the page's title or a main heading tells of an outage, and it has nothing else to say."""
     headings = [node.text() for node in document.tree.css("title, h1, h2")[:4]]
-    return any(map(is_outage_notice, headings)) and _is_only_a_notice(document)
+    return any(map(is_outage_notice, headings)) and is_only_a_notice(document)
 
 
-def _is_only_a_notice(document: Document) -> bool:
+def is_only_a_notice(document: Document) -> bool:
     prose = sum(len(node.text()) for node in document.tree.css("p, pre"))
     return prose < _MOST_NOTICE_PROSE and not has_post_marks(document)
 
@@ -193,8 +192,12 @@ def unparsed_title(document: Document) -> str:
     return one_line(_unescape(match[1])) if match else ""
 
 
-def _title_parts(document: Document) -> list[str]:
+def title_parts(document: Document) -> list[str]:
     return [_words(part) for part in _TITLE_SEPARATOR.split(unparsed_title(document))]
+
+
+def main_headings(document: Document) -> list[str]:
+    return [_words(_unescape(found)) for found in _PLAIN_HEADING.findall(document.source)[:3]]
 
 
 def _unescape(markup: bytes) -> str:

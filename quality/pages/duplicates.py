@@ -37,12 +37,12 @@ _TITLE_BREAK = re.compile(r" [-–—·»:]+ |\|")
 
 def minhash_signature(text: str | None) -> str | None:
     """None if the text is too short to tell a copy from a coincidence."""
-    tokens = _tokens((text or "")[:_CHARACTERS_READ])
-    joined = "".join(tokens)
+    found = tokens((text or "")[:_CHARACTERS_READ])
+    joined = "".join(found)
     letters = len(joined) + (0 if joined.isascii() else 2 * len(_DENSE_CHARACTER.findall(joined)))
     if letters < _FEWEST_LETTERS:
         return None
-    encoded = " ".join(tokens).encode().split(b" ")
+    encoded = " ".join(found).encode().split(b" ")
     runs = set(map(zlib.crc32, map(b" ".join, zip(*(encoded[n:] for n in range(_RUN)), strict=False))))
     if len(runs) < _FEWEST_RUNS:
         return None
@@ -55,8 +55,19 @@ def minhash_signature(text: str | None) -> str | None:
     return (_LONG if letters >= _ARTICLE_LETTERS else _SHORT) + base64.b64encode(packed).decode()
 
 
-def _tokens(text: str) -> list[str]:
+def tokens(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).lower())
+
+
+def is_long(signature: str | None) -> bool:
+    """Whether the text is as long as an article's."""
+    return (signature or "").startswith(_LONG)
+
+
+def similarity(one: str, other: str) -> float:
+    """The estimated share of runs of words that two texts have in common."""
+    first, second = (memoryview(base64.b64decode(each[1:])).cast("H") for each in (one, other))
+    return sum(map(int.__eq__, first, second)) / _HASHES
 
 
 def near_duplicates(seeds: Sequence[Candidate]) -> list[list[int]]:
@@ -69,10 +80,10 @@ def near_duplicates(seeds: Sequence[Candidate]) -> list[list[int]]:
     # Which pairs are compared depends on the order, so sort by key to get the same result every time.
     signed.sort(key=lambda index: seeds[index].seed)
     group_of = {index: [index] for index in signed}
-    for first, second, similarity in _alike_pairs([seeds[index].sketch or "" for index in signed]):
+    for first, second, share in _alike_pairs([seeds[index].sketch or "" for index in signed]):
         one, other = signed[first], signed[second]
         smaller, larger = sorted((group_of[one], group_of[other]), key=len)
-        if smaller is not larger and _are_copies(seeds[one], seeds[other], similarity):
+        if smaller is not larger and _are_copies(seeds[one], seeds[other], share):
             larger += smaller
             group_of |= dict.fromkeys(smaller, larger)
     joined = (group for index, group in group_of.items() if index == group[0] and len(group) > 1)
@@ -97,23 +108,23 @@ def _alike_pairs(signatures: list[str]) -> Iterator[tuple[int, int, float]]:
         firsts = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=count))
         found.append((firsts * count + order)[firsts != order])
     ones, others = np.divmod(np.unique(np.concatenate(found)), count)
-    similarity = (rows[ones] == rows[others]).mean(axis=1)
-    alike = similarity >= _ALIKE
-    yield from zip(ones[alike].tolist(), others[alike].tolist(), similarity[alike].tolist(), strict=True)
+    shares = (rows[ones] == rows[others]).mean(axis=1)
+    alike = shares >= _ALIKE
+    yield from zip(ones[alike].tolist(), others[alike].tolist(), shares[alike].tolist(), strict=True)
 
 
-def _are_copies(one: Candidate, other: Candidate, similarity: float) -> bool:
+def _are_copies(one: Candidate, other: Candidate, share: float) -> bool:
     if one.site and one.site == other.site:
-        return similarity >= _ALIKE_ON_ONE_SITE
-    if all((seed.sketch or "").startswith(_LONG) for seed in (one, other)):
+        return share >= _ALIKE_ON_ONE_SITE
+    if is_long(one.sketch) and is_long(other.sketch):
         return True
-    words, other_words = set(_headline(one)), set(_headline(other))
+    words, other_words = set(headline(one.title)), set(headline(other.title))
     return 2 * len(words & other_words) >= max(1, len(words), len(other_words))
 
 
-def _headline(seed: Candidate) -> list[str]:
+def headline(title: str | None) -> list[str]:
     """The title's longest part, since the others name the site or the section."""
-    return _tokens(max(_TITLE_BREAK.split(seed.title or ""), key=len))
+    return tokens(max(_TITLE_BREAK.split(title or ""), key=len))
 
 
 def _without_templates(group: list[int], seeds: Sequence[Candidate]) -> list[int]:
@@ -131,6 +142,9 @@ def _without_templates(group: list[int], seeds: Sequence[Candidate]) -> list[int
 
 def _share_a_title(pages: list[Candidate]) -> bool:
     """One title may add to another, as a print view's does, but not differ from it."""
-    titles = [set(_tokens(page.title or "")) for page in pages]
+    titles = [set(tokens(page.title or "")) for page in pages]
     shortest = min(titles, key=len)
-    return all(shortest <= title for title in titles) and len({tuple(_headline(page)) for page in pages}) == 1
+    return (
+        all(shortest <= title for title in titles)
+        and len({tuple(headline(page.title)) for page in pages}) == 1
+    )

@@ -34,6 +34,7 @@ from ...store.rereading import (
     withheld_comment_readings,
 )
 from ..collection import open_collection, running
+from ..collection.merging import merge_pages
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
 from ..events.upkeep import CollectionEvent
@@ -63,6 +64,7 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         genres = Genres(settings.genres)
         read_seeds = read_held_seeds(folder, settings.fetch, genres, seeds.shared_pages(folder), progress)
         settle_genres(folder, settings, outcome, progress, anew=True)
+        merge_pages(folder, outcome)
         if lost_since(folder):
             consistency.drop_blogs(folder)
             note_readers(folder, {})  # the rules in rules/ may be older than the database

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from operator import itemgetter
 
@@ -16,33 +17,43 @@ from ...core.urls import fetchable, hostname, registered_domain
 from ...core.urls.identity import page_key
 from ...engine.job import Job, Plan, Save, Split, Task, unreadable
 from ...engine.run import run_job
-from ...extract.genres.signs import stated_genre, traits
+from ...extract.genres.signs import stated_genre, stated_kind, traits
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import says_not_found
+from ...extract.pages.notice_pages import Notice, find_forwarding, find_notice
 from ...extract.pages.parking import is_parked
 from ...extract.pages.pdf import is_pdf, read_pdf
 from ...extract.pages.text import PageText, read_page
 from ...extract.pages.walls import find_wall
 from ...extract.posts.blog_signs import blog_home
 from ...fetch.client import each_by_host
-from ...fetch.fetcher import Fetcher, if_settled
+from ...fetch.fetcher import Fetcher, if_settled, never
 from ...fetch.responses import Response
 from ...quality.pages.duplicates import minhash_signature
 from ...quality.pages.liveness import Verdict, judge
 from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
+from ...sources.adult_labels import labels_itself_adult
 from ...sources.pages import get_page
 from ...store.capture_index import histories
 from ...store.database import visit
 from ...store.queries import genres as tables
+from ..best_readings import ONLY_FORWARDS, Reading, best_reading, reading_of
 from ..events.seeds import ScoreEvent
 
 Wanted = tuple[str, list[str]]  # a page's key, and its URLs, best first
 
-SPELLINGS_TRIED = 3
 PAGES_WORTH_A_PROCESS = 100
 BYTES_FOR_SCORING = 10_000_000  # enough for any page's text; `capture` fetches the whole of what is larger
 _TOLD_IN_DETAIL = (Failure.PRIVATE_ADDRESS, Failure.TOO_LARGE, Failure.TOO_COMPLEX)
+_NOTICES = {
+    Notice.MISSING: (Liveness.SOFT_404, "the page says that it was not found"),
+    Notice.CLOSED: (Liveness.SOFT_404, "a notice says that the site or the page is not there"),
+    Notice.MOVED: (Liveness.SOFT_404, "the page says only that it has moved"),
+    Notice.FRONT_PAGE: (Liveness.SOFT_404, "the page shows the site's name, and not the article"),
+    Notice.FAULT: (Liveness.UNREACHABLE, "the page shows only an error"),
+    Notice.REFUSAL: (Liveness.BLOCKED, "the page shows only a refusal"),
+}
 
 
 def read_held_seeds(
@@ -67,33 +78,33 @@ def seed_task(genres: Genres, wanted: Sequence[Wanted]) -> Task:
 
 
 async def _fetch_seed_pages(wanted: Sequence[Wanted], genres: Genres, fetcher: Fetcher, save: Save) -> None:
-    turn = asyncio.Lock()
+    read = partial(_fetch_seed_page, genres, fetcher, asyncio.Lock(), datetime.now(UTC))
 
     async def visit(item: Wanted) -> None:
         key, urls = item
-        pages = []
-        for url in urls[:SPELLINGS_TRIED]:
-            pages.append(await _fetch_seed_page(key, url, genres, fetcher, turn))
-            if pages[-1].liveness == Liveness.LIVE:
-                break
-        save(pages[-1] if pages[-1].liveness == Liveness.LIVE else pages[0])
+        save(await best_reading(urls, partial(read, key), fetcher.withheld))
 
     await each_by_host(wanted, lambda item: item[1][0], visit)
 
 
 async def _fetch_seed_page(
-    key: str, address: str, genres: Genres, fetcher: Fetcher, turn: asyncio.Lock
-) -> SeedPage:
+    genres: Genres, fetcher: Fetcher, turn: asyncio.Lock, began: datetime, key: str, address: str
+) -> Reading:
     url = fetchable(address) or address
     try:
         response, document = await get_page(fetcher, url, if_settled, BYTES_FOR_SCORING)
+        is_old = document and response.ok and response.record.fetched_at < began
+        if document and is_old and find_notice(document) is Notice.FAULT:
+            response, document = await get_page(fetcher, url, never, BYTES_FOR_SCORING)
         # Reading blocks the event loop. A hundred pages in a row would make the other requests time out.
         async with turn:
             await asyncio.sleep(0)
-            return _seed_page(key, address, genres, response, document)
+            page = _seed_page(key, address, genres, response, document)
+            page = replace(page, adult=labels_itself_adult(fetcher.folder, response, document))
+            return reading_of(page, document)
     except Exception as error:  # one odd page must not cost the others their scores
         problem, history = unreadable(error), fetcher.histories.get(url)
-        return SeedPage(
+        page = SeedPage(
             page_key=key,
             url=address,
             site=registered_domain(hostname(address)),
@@ -103,9 +114,11 @@ async def _fetch_seed_page(
             settled=False,
             record_id=history.latest.record_id if history else "",
         )
+        return Reading(page)
 
 
-def verdict_on(asked: str, response: Response, document: Document | None) -> Verdict:
+def verdict_on(asked: str, response: Response, document: Document | None, *, is_seed: bool = True) -> Verdict:
+    """A site's own notices and stubs are among its pages, so they count only against a seed."""
     # No fragment is sent to the server, so its absence from the response's URL is no redirect.
     verdict = judge(
         asked=asked.partition("#")[0],
@@ -119,6 +132,11 @@ def verdict_on(asked: str, response: Response, document: Document | None) -> Ver
         return Verdict(Liveness.PARKED, "the domain is parked, or shows a placeholder", same_page=False)
     if verdict.liveness == Liveness.LIVE and (response.is_empty or not response.ok):
         return Verdict(Liveness.UNREACHABLE, f"HTTP {response.status}, with no page", same_page=False)
+    if is_seed and document and verdict.liveness == Liveness.LIVE:
+        if not document.is_rendered and find_forwarding(document):
+            return Verdict(Liveness.SOFT_404, ONLY_FORWARDS, same_page=False)
+        if notice := find_notice(document):
+            return Verdict(*_NOTICES[notice], same_page=False)
     return replace(verdict, detail=response.problem) if response.failure in _TOLD_IN_DETAIL else verdict
 
 
@@ -156,6 +174,7 @@ def _seed_page(
         spam=spamminess and spamminess.value,
         spam_evidence=spamminess and spamminess.evidence,
         stated_genre=stated,
+        stated_kind=stated_kind(document) if document and is_live else None,
         traits=traits(document) if document and is_live else None,
         read_with=text_filter.key if page and page.is_filtered else None,
     )

@@ -19,13 +19,15 @@ def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
     sql = f"""WITH names AS (
                   SELECT page_key AS key, seed, addresses[1] AS url, 1 AS choice
                   FROM seed_members JOIN shared_pages USING (page_key)
-                  UNION ALL SELECT seed, seed, url, 2 FROM seed_members),
+                  UNION ALL SELECT seed, seed, url, 2 FROM seed_members
+                  UNION ALL SELECT key, seed, m.url, 3 FROM page_merges JOIN seed_members m USING (seed)),
               named AS (
                   FROM names WHERE key IN {TEXTS.format("$keys")}
                   QUALIFY row_number() OVER (PARTITION BY key ORDER BY choice, url) = 1),
               logged AS (
-                  SELECT coalesce(landed_key, page_key) AS seed, page_key, min(d.url) AS url
-                  FROM decision_log d LEFT JOIN seed_pages USING (page_key) GROUP BY ALL),
+                  SELECT coalesce(seed, landed_key, page_key) AS seed, page_key, min(d.url) AS url
+                  FROM decision_log d LEFT JOIN seed_pages USING (page_key)
+                  LEFT JOIN page_merges ON key = coalesce(landed_key, page_key) GROUP BY ALL),
               others AS (
                   SELECT key, list_sort(list(logged.url)) AS merged
                   FROM named JOIN logged USING (seed) WHERE page_key <> key GROUP BY key)

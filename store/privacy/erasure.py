@@ -158,8 +158,14 @@ def _erase_derived_rows(connection: Connection) -> None:
         """DELETE FROM shares WHERE post_id IN (SELECT id FROM social_posts WHERE deleted);
            CREATE TEMP TABLE unshared AS SELECT page_key FROM shared_pages
                EXCEPT SELECT page_key FROM shares EXCEPT SELECT page_key FROM decision_log
-               EXCEPT SELECT page_key FROM seed_members WHERE seed IN (SELECT seed FROM seed_marks);
-           DELETE FROM shared_pages WHERE page_key IN (FROM unshared);
+               EXCEPT SELECT page_key FROM seed_members WHERE seed IN (SELECT seed FROM seed_marks)"""
+    )
+    # A copy made by an earlier release lacks this table.
+    if ("page_merges",) in connection.execute("SHOW TABLES").fetchall():
+        merged = "SELECT seed FROM seed_members SEMI JOIN unshared USING (page_key)"
+        connection.execute(f"DELETE FROM page_merges WHERE seed IN ({merged})")
+    connection.execute(
+        """DELETE FROM shared_pages WHERE page_key IN (FROM unshared);
            DELETE FROM seed_pages WHERE page_key IN (FROM unshared);
            DELETE FROM seed_scores WHERE seed NOT IN (SELECT seed FROM seed_members)"""
     )

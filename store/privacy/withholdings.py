@@ -75,9 +75,13 @@ def has_commented(folder: Folder, name: str, blog: str | None) -> bool:
 
 
 def landing_urls(folder: Folder, keys: Iterable[str]) -> list[str]:
-    """The URLs to which the seeds and posts with these keys redirect."""
+    """The URLs to which the seeds and posts with these keys redirect, or with which they have merged."""
     sql = f"""SELECT DISTINCT url FROM (
                   SELECT page_key, url FROM seed_pages WHERE landed_key <> page_key
+                  UNION ALL SELECT own.key, unnest([other.url, addresses[1]]) FROM (
+                      SELECT key, seed FROM page_merges
+                      UNION SELECT page_key, seed FROM seed_members SEMI JOIN page_merges USING (seed)) own
+                  JOIN seed_members other USING (seed) JOIN shared_pages USING (page_key)
                   UNION ALL SELECT was.page_key, now.url
                   FROM (FROM blog_pages ANTI JOIN false_moves USING (blog, page_key)) was
                   JOIN blog_pages now ON (now.blog, now.page_key) = (was.blog, was.moved_to)

@@ -13,11 +13,12 @@ SELECT g.id, g.thread_id, g.post_class, root.title, root.url, g.post_ids, g.auth
 FROM post_groups g LEFT JOIN social_posts root ON root.id = g.thread_id
 WHERE g.post_class <> 'P1A1';
 
--- Shared pages whose redirects meet are members of one seed.
+-- Shared pages whose redirects meet, or that proved to be one page, are members of one seed.
 CREATE OR REPLACE VIEW seed_members AS
-SELECT coalesce(p.landed_key, page_key) AS seed, page_key, coalesce(p.url, k.addresses[1]) AS url,
-       coalesce(p.site, k.site) AS site, p.liveness
-FROM shared_pages k LEFT JOIN seed_pages p USING (page_key);
+SELECT coalesce(m.seed, p.landed_key, page_key) AS seed, page_key, coalesce(m.url, p.url, k.addresses[1]) AS url,
+       coalesce(p.site, k.site) AS site, p.liveness, m.url IS NOT NULL AS is_shown
+FROM shared_pages k LEFT JOIN seed_pages p USING (page_key)
+LEFT JOIN page_merges m ON m.key = coalesce(p.landed_key, page_key);
 
 CREATE OR REPLACE VIEW seed_shares AS
 SELECT m.seed, s.url, s.anchor, s.context, s.post_classes, s.furniture, s.post_id, s.thread_id, post.url AS post_url,
@@ -51,9 +52,10 @@ WITH redirected AS (
     WHERE d.merged IS NULL AND d.decided_at > greatest(own.merged_at, other.merged_at)
       AND other.page_key IN (SELECT page_key FROM decision_log)
 )
-SELECT coalesce(p.landed_key, page_key) AS seed, d.*, undoes IS NULL AND undone IS NULL AS stands
+SELECT coalesce(m.seed, p.landed_key, page_key) AS seed, d.*, undoes IS NULL AND undone IS NULL AS stands
 FROM lines d
 LEFT JOIN seed_pages p USING (page_key)
+LEFT JOIN page_merges m ON m.key = coalesce(p.landed_key, page_key)
 LEFT JOIN (SELECT DISTINCT undoes AS undone FROM decision_log) ON undone = action;
 
 -- Each mark comes from the latest line that sets it, since arg_max skips nulls.
@@ -79,18 +81,19 @@ CREATE OR REPLACE VIEW decisions AS
 SELECT seed, url, d.decision || 'ed' AS decision, curator, decided_at
 FROM seed_marks JOIN decision_log d ON line = coalesce(accept_line, reject_line) WHERE merged IS NOT TRUE;
 
--- A link that redirects to a withheld page would lead a crawler there, so it is withheld too.
+-- A link that redirects to a withheld page would lead a crawler there, so it is withheld too. So is a copy of one.
 CREATE OR REPLACE VIEW withheld_seeds AS
 SELECT DISTINCT seed FROM (
-    SELECT coalesce(landed_key, page_key) AS seed, unnest(list_distinct([page_key, ended_key])) AS key
-    FROM shared_pages LEFT JOIN seed_pages USING (page_key))
+    SELECT seed, unnest(list_distinct([page_key, ended_key, stated_key])) AS key
+    FROM seed_members LEFT JOIN seed_pages USING (page_key)
+    UNION ALL SELECT seed, key FROM page_merges)
 JOIN withheld_places ON covers(extent, target, key);
 
 -- The member whose URL and page are shown for each seed.
 CREATE OR REPLACE VIEW seed_faces AS
 SELECT * FROM seed_members
 QUALIFY row_number() OVER (
-    PARTITION BY seed ORDER BY liveness = 'live' DESC NULLS LAST, page_key = seed DESC, url) = 1;
+    PARTITION BY seed ORDER BY is_shown DESC, liveness = 'live' DESC NULLS LAST, page_key = seed DESC, url) = 1;
 
 CREATE OR REPLACE VIEW seeds AS
 WITH shared AS (
@@ -107,7 +110,11 @@ WITH shared AS (
 SELECT seed, chosen.url, chosen.site, coalesce(variants, []) AS variants,
        coalesce(post_classes, []) AS post_classes, coalesce(times_shared, 0) AS times_shared, first_shared_at,
        s.rank, s.score, coalesce(s.kinds, []) AS kinds, coalesce(s.flags, []) || CASE WHEN watch.flag IS NULL THEN [] ELSE [watch.flag] END
-           || CASE WHEN clash IS NULL THEN [] ELSE ['clash'] END AS flags,
+           || CASE WHEN clash IS NULL THEN [] ELSE ['clash'] END
+           || CASE WHEN p.adult OR EXISTS (
+                  FROM site_profiles home WHERE home.adult AND home.status IS DISTINCT FROM 'redirected'
+                   AND starts_with(regexp_replace(chosen.url, '^https?://(www\.)?', ''), home.site_key))
+              THEN ['adult'] ELSE [] END AS flags,
        watch.flag_reason, watch.flagged_since, s.duplicate_of,
        nullif(m.decision, 'reset') || 'ed' AS decision, nullif(m.note, '') AS note, coalesce(m.tags, []) AS tags,
        nullif(m.scope, '') AS scope, coalesce(m.added, false) AS added, coalesce(m.revision, 0) AS revision, clash,

@@ -276,7 +276,7 @@ def test_between_equals_the_most_shared_is_first():
 @pytest.mark.parametrize(
     ("shared", "fetched"),
     [
-        ("http://m.a.example/p?utm_source=x", "http://m.a.example/p?utm_source=x"),
+        ("http://m.a.example/p?ref=x", "http://m.a.example/p?ref=x"),
         ("https://reader:secret@A.example/report#summary", "https://a.example/report"),
         ("https://a.example/#!/maps/4", "https://a.example/#!/maps/4"),
         ("https://l.facebook.com/l.php?u=http%3A%2F%2Fa.example%2Fp", "http://a.example/p"),
@@ -284,6 +284,10 @@ def test_between_equals_the_most_shared_is_first():
 )
 def test_a_spelling_is_tidied_but_never_invented(shared, fetched):
     assert best_spellings([shared]) == [fetched]
+
+
+def test_a_spelling_without_tracking_parameters_is_tried_first():
+    assert best_spellings([shared := "http://a.example/p?utm_source=x"]) == ["http://a.example/p", shared]
 
 
 @given(pages, st.data())
