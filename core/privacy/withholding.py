@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from ..urls import web_url
 from ..urls.identity import page_key
+from ..urls.wrappers import wrapper_of
 
 PLACES = ("page", "prefix", "site")
 EXTENTS = (*PLACES, "comment", "commenter")
@@ -103,6 +104,8 @@ def targets_over(key: str) -> set[tuple[str, str]]:
 def _targets_of_url(url: str) -> frozenset[tuple[str, str]]:
     """Also looks in the fragment and the tracking parameters, which the key lacks and may carry a URL."""
     keys = (page_key(url), *_carried_keys(url.partition("//")[2]))
+    if (normal := web_url(url)) and (wrapper := wrapper_of(normal)):
+        keys += (page_key(wrapper.original),)
     return frozenset(target for key in keys for target in targets_over(key))
 
 

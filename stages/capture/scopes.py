@@ -232,7 +232,7 @@ def _always(_history: History) -> bool:
 
 
 def _problem(url: str, response: Response, document: Document | None) -> str | None:
-    verdict = verdict_on(url, response, document)
+    verdict = verdict_on(url, response, document, is_seed=False)
     if verdict.liveness != Liveness.LIVE:
         return verdict.detail
     return response.problem if response.record.truncated else None
