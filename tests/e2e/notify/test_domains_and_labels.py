@@ -97,6 +97,7 @@ def test_labels_flag_seeds_and_sites_and_words_do_not(collection, web):
     flagged.append("http://page.example/a.pdf")
     urls = [*flagged, "http://page.example/b", "http://words.example/a", "http://sold.example/a"]
     web.pages = {url: f"<title>The flood at {url}</title>" for url in urls} | web.pages
+    update_settings(Folder(collection), {"ranking.site_profiles": 20})
     share(collection, *urls)
     score(collection)
     for _ in range(2):
