@@ -36,6 +36,7 @@ class Request:
     body: bytes | None = None
     max_bytes: int | None = None  # the response body is truncated here, or at fetch.max_megabytes
     referrer: str | None = None  # the page or style sheet that asks for it
+    timeout: float | None = None  # seconds, if it should be less than fetch.timeout
 
     @property
     def indexed_url(self) -> str:
