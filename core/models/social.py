@@ -104,7 +104,8 @@ class Window:
 class SourceMark:
     """When a source was last collected without fault.
 
-    `fingerprint` is what a file was like then or, for a federated thread, the URL of its copy.
+    `fingerprint` is what a file was like then, the communities that a search chose or, for a federated
+    thread, the URL of its copy.
     """
 
     source: str

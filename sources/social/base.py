@@ -40,6 +40,8 @@ class Coverage:
     is_partial: bool = False
     end: datetime | None = None
     remarks: list[str] = field(default_factory=list)
+    # Of a search that chooses where to look: it passes over those that are here, and adds those it chooses.
+    communities: set[str] = field(default_factory=set)
 
     def missed(self, remark: str) -> None:
         """Some of the window was not read, so the next run asks for all of it again."""
@@ -56,7 +58,7 @@ class Coverage:
             self.remarks.append(remark)
 
     def clear(self) -> None:
-        self.is_partial, self.end, self.remarks = False, None, []
+        self.is_partial, self.end, self.remarks, self.communities = False, None, [], set()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

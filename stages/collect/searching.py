@@ -34,7 +34,7 @@ class SearchRun:
         is_repeated = done is not None and not full
         window = self._after(done) if done and is_repeated else self.wanted
         coverage.clear()
-        await (self._take_new(window) if is_repeated else self._take_best())
+        await (self._take_again(window, marks[key]) if is_repeated else self._take_best())
         has_more = self._is_at_limit
         if coverage.is_partial:
             # A search that is cut short may give the same hits every time, and so would never find new ones.
@@ -47,7 +47,8 @@ class SearchRun:
             self.collector.save(SourceMark(tried_key, began))
         elif not (done and has_more):  # else some of the hits that are left may be newer than the mark
             reached = min(began, coverage.end or began)
-            self.collector.save(SourceMark(key, max(reached, done or reached)))
+            searched = " ".join(sorted(coverage.communities)) or None
+            self.collector.save(SourceMark(key, max(reached, done or reached), searched))
         return present(
             CollectEvent.SEARCHED,
             f"{self.collector.name}:{self.query}",
@@ -68,8 +69,20 @@ class SearchRun:
         hits = await self.collector.take(found, self.quiet, self.wanted.limit)
         self._is_at_limit = hits == self.wanted.limit
 
+    async def _take_again(self, window: Window, mark: SourceMark) -> None:
+        """The mark holds only for the communities that it names. Any others get a first search."""
+        coverage, marked = self.collector.source.coverage, (mark.fingerprint or "").split()
+        coverage.communities.update(marked)
+        await self._take_new(window)
+        if coverage.communities:
+            coverage.communities.intersection_update(marked)
+            has_more = self._is_at_limit
+            await self._take_best()
+            self._is_at_limit = has_more
+
     async def _take_new(self, window: Window) -> None:
         if window.since and not (window.until and window.since >= window.until):
+            self.collector.source.coverage.communities.clear()
             held = collected_posts(self.folder, self.collector.name, window.since)
             found = self._until_limit(self.collector.source.search(self.query, window), held | self._hits)
             await self.collector.take(self._counted(found), self.quiet)
