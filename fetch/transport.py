@@ -130,6 +130,8 @@ class Transport:
             return _refused_as_private(exchange)
         curl = self._idle.pop() if self._idle else self._new_handle()
         _set_request(curl, request, verify)
+        seconds = min(request.timeout or self._timeout, self._timeout)
+        curl.setopt(pycurl.TIMEOUT_MS, max(1, int(seconds * 1000)))
         transfer = _Transfer(curl, proxy, request.max_bytes, self._scratch, guarded and not proxy)
         try:
             await self._multi.perform(curl)
@@ -179,7 +181,6 @@ class Transport:
             pycurl.SSL_OPTIONS: self._ssl_options,
             pycurl.PROXY_SSL_OPTIONS: self._ssl_options,
             pycurl.CONNECTTIMEOUT: _CONNECT_SECONDS,
-            pycurl.TIMEOUT_MS: max(1, int(self._timeout * 1000)),
         }.items():
             curl.setopt(option, value)
         if self._ca_file:  # as bytes, since pycurl refuses a str that is not ASCII
