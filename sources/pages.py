@@ -5,6 +5,7 @@ from dataclasses import replace
 from ..core.markup_limits import PastLimit
 from ..extract.html.document import Document
 from ..extract.html.links import forwarding_url
+from ..extract.pages.notice_pages import may_be_drawn
 from ..fetch.fetcher import MAX_REDIRECTS, Fetcher, Reuse
 from ..fetch.responses import Response
 
@@ -35,7 +36,14 @@ async def get_page(
         response = await fetcher.get(url, reuse, max_bytes=max_bytes)
         response, document = replace(response, hops=(*hops, *response.hops)), document_of(response)
         hops = (*response.hops, response.url)
-        onward = forwarding_url(document) if document and response.ok else None
+        onward = _refreshes_to(document) if document and response.ok else None
         if onward is None or onward in hops or len(hops) > MAX_REDIRECTS:
             return response, document
         url = onward
+
+
+def _refreshes_to(document: Document) -> str | None:
+    """An app's refresh inside <noscript> leads to a notice for browsers without scripts, not to the page."""
+    url = forwarding_url(document)
+    is_for_no_scripts = url and document.tree.css_first("noscript meta[http-equiv=refresh i]")
+    return None if is_for_no_scripts and may_be_drawn(document) else url

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ..core.models.merges import ShownPage
 from ..core.models.seeds import Liveness, SeedPage
-from ..core.urls import path_of
+from ..core.urls import bare_host, path_of
 from ..core.urls.identity import page_key, without_tracking
 from ..core.urls.wrappers import Wrapper, is_archive, wrapper_of
 from ..extract.html.document import Document
@@ -123,11 +123,16 @@ async def _past_stubs(first: Reading, read: Read) -> Reading:
         return first
     stub, target = first.page, last.page
     place = landing(stub.url, target.url)
-    if place is Landing.SAME or (place is Landing.LIKELY_SAME and target.liveness == Liveness.LIVE):
+    # A site that renames an article leaves a stub for that article alone.
+    is_renamed = bare_host(stub.url) == bare_host(target.url) and shape_of(page_key(target.url)).is_article
+    is_likely = place is Landing.LIKELY_SAME or (place is Landing.UNSURE and is_renamed)
+    is_same = place is Landing.SAME or (is_likely and target.liveness == Liveness.LIVE)
+    if is_same and target.record_id:
         return replace(last, page=_in_place_of(stub, target))
     liveness = {Landing.GATE: Liveness.BLOCKED, Landing.PARKED: Liveness.PARKED}.get(place, stub.liveness)
     detail = f"{ONLY_FORWARDS}, to {target.url}"
-    return Reading(replace(stub, liveness=liveness, liveness_detail=detail, ended_key=target.ended_key))
+    stub = replace(stub, ended_key=target.ended_key, settled=target.settled)
+    return Reading(replace(stub, liveness=liveness, liveness_detail=detail))
 
 
 async def _unwrapped(copy: SeedPage, wrapper: Wrapper, read: Read) -> SeedPage:

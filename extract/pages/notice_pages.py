@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from ...core.urls import hostname, path_of
+from ...core.urls import hostname, navigable, path_of
 from ...core.urls.trackers import is_tracker
 from ..html.document import Document
 from ..words import letters, words
@@ -61,6 +61,7 @@ _WORKS = (
     'meta[property^="og:video"], meta[property^="og:audio"], video, audio, '
     'meta[property="og:type"]:is([content^=video], [content^=music], [content=product], [content=book])'
 )
+_FRONT_PAGE_TITLE = re.compile(r"home(?: ?page)?$|(?:breaking|latest) (?:\w{1,20} ){0,3}news")
 _MOST_PICTURES = 3
 _MOST_TEXT = 1500
 _SHORTEST_NAME = 3
@@ -120,9 +121,10 @@ def _announced(claim: str, url: str) -> Notice | None:
 
 
 def _is_front_page(document: Document) -> bool:
-    """Whether an article's URL gave a page that has the site's name for a title, and none of the headline."""
+    """Whether an article's URL gave a page with a front page's title, and none of the headline."""
     title, name = title_parts(document), hostname(document.url).removeprefix("www.")
-    if letters(title[0]) not in (letters(name), letters(name.partition(".")[0])):
+    is_named = letters(title[0]) in (letters(name), letters(name.partition(".")[0]))
+    if not (is_named or any(map(_FRONT_PAGE_TITLE.match, title))):
         return False
     slugs = (
         [word for word in words(step) if word.isalpha()] for step in unquote(path_of(document.url)).split("/")
@@ -171,8 +173,9 @@ def find_forwarding(document: Document) -> Forwarding | None:
     if not script or (_ON_EVENT.search(script) and not is_announced):
         return None
     target, code = _plain_target(script), _LITERAL.sub("", script)
-    url = target and document.resolve(target)
-    if url == document.url or any(int(wait) > 1000 * _LONGEST_DELAY for wait in _WAIT.findall(code)):
+    url = target and navigable(target, document.base, document.encoding)
+    is_here = url and url.partition("#")[0] == document.url
+    if is_here or any(int(wait) > 1000 * _LONGEST_DELAY for wait in _WAIT.findall(code)):
         return None
     is_called = not _FUNCTION.search(code) or _AT_LOAD.search(script)
     if url and (is_announced or (is_called and not _CONDITION.search(code))):

@@ -42,7 +42,9 @@ def test_each_page_has_one_row_and_a_url_that_works(collection, news):
         "http://b.example/a/b",
         "http://c.example/a",
     )
+    app = "http://maps.example/flood"
     news.pages |= {
+        app: "<noscript><meta http-equiv=refresh content='0;url=/no'></noscript><script src=/a.js></script>",
         kept: article("The bridge is shut"),
         signed: article("A lemon cake"),
         to_home: forwarding("/"),
@@ -50,10 +52,10 @@ def test_each_page_has_one_row_and_a_url_that_works(collection, news):
         closed: "<title>Web Site Not Found</title>",
     }
     spellings = [EDITION, TRACKED, COPY, STUB, f"{TRACKED}&utm_source=rss"]
-    share(collection, *spellings, lost, kept, signed, to_home, closed)
+    share(collection, *spellings, lost, kept, signed, to_home, closed, app)
     score(collection)
     rows = {row["url"]: row for row in seed_rows(collection)}
-    live = dict.fromkeys([STORY, kept, signed], "live")
+    live = dict.fromkeys([STORY, kept, signed, app], "live")
     assert {url: row["liveness"] for url, row in rows.items()} == live | dict.fromkeys(
         [to_home, closed], "soft-404"
     )

@@ -25,6 +25,8 @@ def document(html, url=URL):
         ("Redirecting...", Notice.MOVED),
         ("An error has occurred | Gazette", Notice.FAULT),
         ("Unavailable in your country", Notice.REFUSAL),
+        ("Breaking News from Around the World | Portal", Notice.FRONT_PAGE),
+        ("Service Unavailable", Notice.FAULT),
         ("Gazette.example", Notice.FRONT_PAGE),
     ],
 )
