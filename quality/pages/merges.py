@@ -146,7 +146,7 @@ def _by_short_copy(pages: Sequence[_Page], own: Sequence[_Page]) -> Iterator[_Pa
     titled = _grouped(own, lambda page: page.title)
     for page in pages:
         if page.is_read and not page.original and is_archive(page.shown.url):
-            others = titled.get(page.title, ())
+            others = titled.get(page.title, [])
             if len({other.shape.place for other in others}) == 1 and _is_copy_of(page, others[0]):
                 yield page.key, others[0].key
 
