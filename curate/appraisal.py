@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..core.folder import Folder
-from ..core.models.decision_record import DECISION_NAMES, Change, history_of, last_to_set, standing_marks
+from ..core.models.decision_record import DECISION_NAMES, Change, history_of, shown_change, standing_marks
 from ..core.privacy.redaction import redact
 from ..store.curation.exports import appraised_pages
 from ..store.curation.marks import lines_about
@@ -24,7 +24,7 @@ def appraisal_rows(folder: Folder) -> Iterator[Row]:
 
 
 def _row(page: Row, history: Sequence[Change], variants: list[str]) -> Row:
-    marks, signed = standing_marks(history), last_to_set("decision", history) or history[-1]
+    marks, signed = standing_marks(history), shown_change(history)
     return {
         "url": page["url"],
         "title": page["title"] or None,

@@ -20,6 +20,8 @@ Values = str | Iterable[str] | None  # one value, several, or several with comma
 
 LIVENESS = (*Liveness, NOT_FETCHED)
 _TOP_LEVEL_DOMAIN = re.compile(r"\*?\.([a-z]{2,63})")
+# A pasted URL's path may have commas. It ends at one that a site's name follows.
+_PATH = re.compile(r"(?<![:/])/(?!/)(?:[^,]|,(?! ?(?:https?:|[*.]{0,2}[a-zA-Z][\w-]{0,62}\.|\.[a-z])))*+")
 _TAGS_NAMED = 30
 
 
@@ -57,8 +59,7 @@ def read_selection(
 
 def _each(option: str, given: Values) -> Iterator[str]:
     for text in [given] if isinstance(given, str) else given or ():
-        # A comma in a pasted URL's path separates nothing.
-        parts = re.split(r", ?(?=https?://)" if option == "site" and "/" in text else "[,;|]", text)
+        parts = re.split("[,;|]", _PATH.sub("", text) if option == "site" else text)
         if not (values := list(filter(None, map(str.strip, parts)))):
             raise UsageError(f"--{option} is empty. Give it a value, or leave it out.")
         yield from values

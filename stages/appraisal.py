@@ -11,6 +11,7 @@ from ..core.models.decision_record import (
     merged_history,
     reconcile,
     standing_marks,
+    undone_here,
     with_edits,
 )
 from ..core.models.decisions import Marks, in_words, marks_in_words, net_changes
@@ -44,10 +45,13 @@ def read_in(
     lines: list[Row] = []
     for seed, page in pages.items():
         row = rows_of[seed][-1]
-        histories = [with_edits(each, importer, own.decided_at) for each in rows_of[seed]]
+        histories = [with_edits(each, own) for each in rows_of[seed]]
         if {"accept", "reject"} <= {standing_marks(history)["decision"] for history in histories}:
             note(row.line, SheetEvent.CLASH, url=row.url, first=rows_of[seed][0].line)
         theirs = merged_history(histories)
+        if not overwrite and (undone := undone_here(theirs, logged[seed])):
+            theirs = [change for change in theirs if change not in undone]
+            note(row.line, SheetEvent.UNDONE, url=row.url, curator=undone[-1].curator or "someone")
         found = reconcile(theirs, history_of(logged[seed]), own, held, overwrite=overwrite)
         for kind, kept in ((SheetEvent.CONFLICT, found.conflicts), (SheetEvent.SUPERSEDED, found.superseded)):
             if kept:

@@ -10,7 +10,8 @@ from ..core.events import FAILURE, WARNING, Event, first_few, present
 from ..core.models.decision_record import RecordRow
 from ..core.models.decisions import Marks, SheetRow, edits
 from ..core.progress import SILENT, Outcome, Progress
-from ..sources.lists.decision_sheets import read_sheet
+from ..sources.lists.decision_sheets import json_rows, read_sheet
+from ..store.curation.exports import PARQUET_MARK, parquet_as_json_lines
 from ..store.curation.marks import lines_about
 from ..store.database import Row
 from ..store.privacy.withholdings import withheld
@@ -49,7 +50,10 @@ def decide_from_content(
     def unreadable(line: int, problem: str) -> None:
         note(line, SheetEvent.UNREADABLE, problem=problem)
 
-    rows = list(read_sheet(file, content, unreadable, outcome.warn))
+    if content.startswith(PARQUET_MARK):
+        rows = list(json_rows(file, parquet_as_json_lines(file, content), unreadable))
+    else:
+        rows = list(read_sheet(file, content, unreadable, outcome.warn))
     outcome.counts["rows"] = len(rows)
     with deciding(directory) as collection:
         if record_rows := [row for row in rows if isinstance(row, RecordRow)]:

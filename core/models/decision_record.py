@@ -19,6 +19,10 @@ class Change:
     curator: str | None
     decided_at: datetime
 
+    @property
+    def signature(self) -> tuple[str | None, datetime]:
+        return self.curator, self.decided_at
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RecordRow:
@@ -28,6 +32,7 @@ class RecordRow:
     title: str
     history: tuple[Change, ...]
     marks: Marks  # as its cells have them, which someone may have edited
+    curator: str | None  # likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +46,18 @@ class Reconciled:
 
 def history_of(lines: Sequence[Mapping[str, Any]]) -> list[Change]:
     """The changes that stand, from a seed's rows of `seed_log` in order."""
-    changes = [
-        (line["page_key"], Change(marks_in(line), line["curator"], in_utc(line["decided_at"])))
-        for line in standing_lines(lines)
-    ]
-    return _as_one_history(changes)
+    return _as_one_history([(line["page_key"], _change_in(line)) for line in standing_lines(lines)])
+
+
+def undone_here(theirs: Sequence[Change], lines: Sequence[Mapping[str, Any]]) -> list[Change]:
+    """Their changes that were made in this copy, and then undone. An undone import may come again."""
+    own = {_change_in(line).signature for line in lines if not line["imported_by"]}
+    undone = own - {_change_in(line).signature for line in standing_lines(lines)}
+    return [change for change in theirs if change.signature in undone]
+
+
+def _change_in(line: Mapping[str, Any]) -> Change:
+    return Change(marks_in(line), line["curator"], in_utc(line["decided_at"]))
 
 
 def in_utc(written: str) -> datetime:
@@ -61,6 +73,11 @@ def last_to_set(name: str, history: Sequence[Change]) -> Change | None:
     return next((change for change in reversed(history) if name in change.marks), None)
 
 
+def shown_change(history: Sequence[Change]) -> Change:
+    """The change whose curator and time are in a row's own cells."""
+    return last_to_set("decision", history) or history[-1]
+
+
 def _as_one_history(changes: Sequence[tuple[object, Change]]) -> list[Change]:
     """The changes to each page of a seed, so that the latest wins. Merged pages may need closing changes."""
     history = [change for _, change in changes]
@@ -74,11 +91,14 @@ def _as_one_history(changes: Sequence[tuple[object, Change]]) -> list[Change]:
     return list({repr(change): change for change in reversed(history)}.values())[::-1]
 
 
-def with_edits(row: RecordRow, curator: str, now: datetime) -> list[Change]:
-    """A cell that differs from the row's history was edited, which counts as `curator`'s own change."""
+def with_edits(row: RecordRow, own: Change) -> list[Change]:
+    """A cell that differs from the row's history was edited. `own` signs it, unless a name was put in."""
     exported = standing_marks(row.history)
     edited = {name: cell for name, cell in row.marks.items() if not is_as_saved(exported[name], cell)}
-    return [*row.history, *([Change(edited, curator, now)] if edited else [])]
+    shown = shown_change(row.history).curator if row.history else None
+    if row.curator and not is_as_saved(shown or "", row.curator):
+        own = replace(own, curator=row.curator)
+    return [*row.history, *([replace(own, marks=edited)] if edited else [])]
 
 
 def merged_history(histories: Sequence[Sequence[Change]]) -> list[Change]:
@@ -122,5 +142,5 @@ def _adds_nothing(name: str, wanted: Any, standing: Any, held: Container[str]) -
 
 
 def _is_same(name: str, ours: Change, theirs: Change, held: Container[str]) -> bool:
-    is_signed_alike = (ours.curator, ours.decided_at) == (theirs.curator, theirs.decided_at)
+    is_signed_alike = ours.signature == theirs.signature
     return is_signed_alike and name in ours.marks and is_as_saved(ours.marks[name], theirs.marks[name], held)

@@ -20,6 +20,9 @@ UNSET: Marks = {"decision": "reset", "note": "", "tags": [], "scope": "", "added
 
 _SURROGATES = re.compile("[\ud800-\udfff]")  # what a terminal in another encoding makes of an accent
 _DONE = {"accept": "accepted", "reject": "rejected", "reset": "cleared the decision on"}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_DATE = re.compile(r"{0}(?:[-/.]{0}){{1,2}}".format(rf"(?:\d{{1,4}}|{'|'.join(_MONTHS)})"))
+_ERROR = re.compile(r"#\S{1,20}[?!]")  # what a spreadsheet makes of text that it took for a formula
 _NARROW_ENCODINGS = ("cp1252", "latin-1", "mac_roman", "cp850", "cp1250", "cp1251", "ascii")
 
 
@@ -211,11 +214,25 @@ def is_as_saved(ours: Any, cell: Any, held: Container[str] = ()) -> bool:
     ours, cell = (" | ".join(text) if isinstance(text, list) else text for text in (ours, cell))
     if ours.isdecimal() and cell.isdecimal():
         return ours.lstrip("0") == cell
+    if _is_date_rewritten(ours, cell) or (ours.startswith(("=", "+", "-", "@")) and _ERROR.fullmatch(cell)):
+        return True
     forms = [ours, ours.removeprefix("'")]
     if not ours.isascii():
         saved = (ours.encode(encoding, errors="replace") for encoding in ("utf-8", *_NARROW_ENCODINGS))
         forms += [data.decode("cp1252", errors="replace") for data in saved]
     return _levelled(cell) in map(_levelled, forms)
+
+
+def _is_date_rewritten(ours: str, cell: str) -> bool:
+    """A spreadsheet saves a tag such as 2014-10 as Oct-14, and a note such as 3/4 as 04-Mar."""
+
+    def numbers(text: str) -> set[int]:
+        return {int(n) % 100 if n.isdecimal() else _MONTHS.index(n) + 1 for n in re.split("[-/.]", text)}
+
+    cell = cell.lower()
+    if not (_DATE.fullmatch(ours) and _DATE.fullmatch(cell)) or cell.startswith(ours):
+        return False
+    return re.sub(r"\d", "0", ours) != re.sub(r"\d", "0", cell) and numbers(ours) <= numbers(cell)
 
 
 def _levelled(text: str) -> str:

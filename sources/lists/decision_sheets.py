@@ -23,7 +23,6 @@ Problem = Callable[[int, str], None]  # told of a line, and what is wrong with i
 
 _MOST_ROWS_ABOVE_HEADINGS = 20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_PARQUET = b"PAR1"
 _JSON_LINES = (".jsonl", ".ndjson")
 _ENDINGS = (*_JSON_LINES, ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".ods")
 _HYPERLINK = re.compile(r'=HYPERLINK\(\s*"([^"]+)".*|="([^"]+)"', re.IGNORECASE | re.DOTALL)
@@ -42,6 +41,8 @@ _RECORD_COLUMNS = {
     "decided_at": ("decided_at", "decided at"),
     **{name: (name,) for name in ("curator", "added", "title", "variants", "history")},
 }
+# A record may have lost one of these columns, and a curator's own sheet may have one.
+_SIGNS_OF_A_RECORD = {"curator", "decided_at", "history"}
 _DECISION_WORDS = {
     "accept": "accept accepted yes y x keep true 1 ✓ ✔ ja oui sí si sim wahr vrai verdadero",
     "reject": "reject rejected no n drop false 0 nein non não nee falsch faux falso",
@@ -60,21 +61,19 @@ def holds_decisions(path: Path) -> bool:
 def read_sheet(
     name: str, data: bytes, problem: Problem, note: Callable[[str], None] = lambda _: None
 ) -> Iterator[SheetRow | RecordRow]:
-    """A file with `decided_at` and no `revision` is a record. `note` is told of a guessed encoding."""
+    """The rows of a seeds CSV or of an appraisal record. `note` is told of a guessed encoding."""
     if data.startswith(_WORKBOOKS):
         raise UsageError(f"{name} is a workbook. In the spreadsheet, save it as CSV, and name that file.")
-    if data.startswith(_PARQUET):
-        raise UsageError(f"{name} is Parquet. Export the decisions as jsonl or csv, and name that file.")
     try:
         text = decode_list(data, lambda rest: note(f"{name} {rest}"))
     except NotText as error:
         raise UsageError(f"{name} {error}") from None
     if name.lower().endswith(_JSON_LINES) or _plain(text[:1000]).startswith("{"):
-        return _json_rows(name, text, problem)
+        return json_rows(name, text, problem)
     return _csv_rows(name, text, problem)
 
 
-def _json_rows(name: str, text: str, problem: Problem) -> Iterator[RecordRow]:
+def json_rows(name: str, text: str, problem: Problem) -> Iterator[RecordRow]:
     if text.lstrip().startswith("["):
         raise UsageError(f"{name} is one JSON list. Give one object to a line, as `export decisions` does.")
     for line, written in enumerate(text.split("\n"), 1):
@@ -104,7 +103,7 @@ def _csv_rows(name: str, text: str, problem: Problem) -> Iterator[SheetRow | Rec
     rows = read_rows(text, separator)
     headings = next(row.cells for row in rows if _are_headings(row.cells))
     places = _places(headings)
-    is_record = "decided_at" in places and "revision" not in places
+    is_record = len(places.keys() & _SIGNS_OF_A_RECORD) > 1 and "revision" not in places
     for line, cells, _, has_open_quote in rows:
         if _places(cells) == places or not any(map(_plain, cells)):
             continue
@@ -188,16 +187,16 @@ def _revision(cells: dict[str, str]) -> int:
 def _record_row(line: int, cells: dict[str, str]) -> RecordRow:
     if (url := typed_page(written := _url(cells))) is None:
         raise ValueError(f"“{written[:200]}” is not a URL.")
-    marks = _record_marks(cells)
+    marks, history = without_passwords(_marks(cells)), list[Change]()
     if _plain(cells.get("history", "")) not in ("", "[]"):
         fault = "its history is damaged. Export it again, or empty that cell to read the rest of the row."
         entries = _json(cells["history"], list, fault)
         if not all(isinstance(entry, dict) for entry in entries):
             raise ValueError(fault)
         history = [_change(_as_cells({n: v for n, v in each.items() if v is not None})) for each in entries]
-    else:
-        said = {name: value for name, value in marks.items() if is_set(name, marks)}
-        history = [replace(_change(cells), marks=said)] if said else []
+    elif _plain(cells.get("decided_at", "")):
+        whole = _change(cells)
+        history = [replace(whole, marks={n: v for n, v in whole.marks.items() if is_set(n, whole.marks)})]
     return RecordRow(
         line=line,
         url=url,
@@ -205,17 +204,8 @@ def _record_row(line: int, cells: dict[str, str]) -> RecordRow:
         title=tidy_text(cells.get("title", "")),
         history=tuple(change for change in history if change.marks),
         marks=marks,
+        curator=_curator(cells),
     )
-
-
-def _record_marks(cells: dict[str, str]) -> Marks:
-    marks = without_passwords(_marks(cells))
-    if "added" in cells:
-        word = _plain(cells["added"]).lower() or "no"
-        if word not in _DECISIONS:
-            raise ValueError(f"“{word[:40]}” does not say whether it was added. Write true or false.")
-        marks["added"] = _DECISIONS[word] == "accept"
-    return marks
 
 
 def _change(cells: dict[str, str]) -> Change:
@@ -224,11 +214,17 @@ def _change(cells: dict[str, str]) -> Change:
         decided_at = in_utc(written.replace("/", "-"))
     except (ValueError, OverflowError):
         raise ValueError(
-            f"its decided_at, “{written[:40]}”, is not a time such as 2040-01-31 09:30."
+            f"its decided_at, “{written[:40]}”, is not a time such as 2040-01-31 09:30. "
+            "Write it so, or empty that cell to date the row today."
         ) from None
-    return Change(
-        _record_marks(cells), " ".join(tidy_text(cells.get("curator", "")).split()) or None, decided_at
-    )
+    marks = without_passwords(_marks(cells))
+    if "added" in cells:  # a spreadsheet writes true and false in its own language
+        marks["added"] = _DECISIONS.get(_plain(cells["added"]).lower()) == "accept"
+    return Change(marks, _curator(cells), decided_at)
+
+
+def _curator(cells: dict[str, str]) -> str | None:
+    return " ".join(tidy_text(cells.get("curator", "")).split()) or None
 
 
 def _json(text: str, kind: type, fault: str) -> Any:

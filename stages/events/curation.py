@@ -55,6 +55,11 @@ class SheetEvent(Kind):
         "{subject}, line {line:d}: {url} {theirs} there, but was changed here since, and {ours} "
         "({curator}, {at}). That was kept.",
     )
+    UNDONE = (
+        WARNING,
+        "{subject}, line {line:d}: a change by {curator} to {url} was undone here, and stays undone. "
+        "`decide --from` with --overwrite brings it back.",
+    )
     CLASH = (
         FAILURE,
         "{subject}, lines {first:d} and {line:d}: {url} is one seed here, which one row accepts and another "

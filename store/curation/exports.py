@@ -3,11 +3,16 @@
 from collections.abc import Container, Iterable
 from pathlib import Path
 
+import duckdb
+
+from ...core.errors import UsageError
 from ...core.folder import Folder
 from ...core.privacy.redaction import redact
 from ...core.scratch import scratch_folder
 from ..database import Row, as_query, column, connect, has_rows, query, rows_of, stream, tuples
 from .marks import has_decisions
+
+PARQUET_MARK = b"PAR1"
 
 _SEED_ROWS = """(
     url VARCHAR, variants VARCHAR[], title VARCHAR, description VARCHAR, site VARCHAR, language VARCHAR,
@@ -66,7 +71,8 @@ def appraised_pages(folder: Folder) -> list[Row]:
     """
     sql = """SELECT seed, coalesce(s.url, i.url) AS url, coalesce(s.site, i.site) AS site,
                     coalesce(s.title, i.title) AS title, list_concat(s.variants, i.variants) AS variants
-             FROM (FROM visible_seeds WHERE revision > 0) s FULL JOIN visible_imported_pages i USING (seed)
+             FROM visible_seeds s FULL JOIN visible_imported_pages i USING (seed)
+             SEMI JOIN visible_marked_pages USING (seed)
              WHERE s.seed IS NOT NULL OR i.variants IS NOT NULL ORDER BY 2, seed"""
     return list(stream(folder, sql)) if has_decisions(folder) else []
 
@@ -77,6 +83,16 @@ def seeds_as_parquet(rows: Iterable[Row]) -> bytes:
 
 def decisions_as_parquet(rows: Iterable[Row]) -> bytes:
     return _as_parquet(_DECISION_ROWS, rows)
+
+
+def parquet_as_json_lines(name: str, content: bytes) -> str:
+    with scratch_folder() as scratch, connect(Path(":memory:"), write=True) as connection:
+        (path := scratch / "rows.parquet").write_bytes(content)
+        try:
+            rows = rows_of(connection, "SELECT to_json(r) AS line FROM read_parquet($path) r", path=str(path))
+        except duckdb.Error:
+            raise UsageError(f"{name} is damaged or cut short. Copy or export it again.") from None
+    return "\n".join(row["line"] for row in rows)
 
 
 def _as_parquet(columns: str, rows: Iterable[Row]) -> bytes:

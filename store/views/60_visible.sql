@@ -30,9 +30,14 @@ CREATE OR REPLACE VIEW visible_post_readings AS
 SELECT blog, page_key, digest, normal_tags, {url: post.url, title: post.title, published: post.published, tags: post.tags} AS post
 FROM post_readings SEMI JOIN current_readings USING (blog, page_key, digest);
 
+-- A rejected link is never followed, so only a log line that holds for both may show that it leads to a withheld page.
+CREATE OR REPLACE VIEW visible_marked_pages AS
+SELECT DISTINCT seed FROM seed_log ANTI JOIN withheld_seeds USING (seed)
+WHERE seed NOT IN (SELECT seed FROM seed_log SEMI JOIN (FROM seed_log WHERE is_withheld(seed)) USING (line));
+
 -- What other copies' appraisal records told of pages. `variants` is null if the page was a seed here already.
 CREATE OR REPLACE VIEW visible_imported_pages AS
 FROM (SELECT seed, arg_max(url, line) AS url, arg_max(site, line) AS site, arg_max(imported_title, line) AS title,
              arg_max(imported_variants, line) AS variants
       FROM seed_log WHERE stands AND imported_title IS NOT NULL AND NOT merged GROUP BY seed) page
-ANTI JOIN withheld_seeds USING (seed) WHERE NOT is_withheld(page.seed);
+SEMI JOIN visible_marked_pages USING (seed);

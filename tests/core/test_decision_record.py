@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from seedloft.core.models.decision_record import Change, history_of, reconcile, standing_marks
+from seedloft.core.models.decisions import is_as_saved
 
 
 def by(curator, day, **marks):
@@ -54,3 +55,18 @@ def test_a_merged_seeds_history_ends_as_its_marks_stand():
         {"page_key": "b", "decision": "reject", "note": "bad", "curator": "Bo", "decided_at": "2020-01-02"},
     ]
     assert history_of(lines)[2:] == [by("Ann", 1, decision="accept"), by("Bo", 2, note="bad\ngood")]
+
+
+@pytest.mark.parametrize(
+    ("ours", "rewritten", "edited"),
+    [
+        (["2014-10"], ["Oct-14"], ["Nov-14"]),
+        ("2014-10", "01.10.2014", "2014-10-03"),
+        ("2014-10-03", "10/3/2014", "2014-03-10"),
+        ("3/4", "04-Mar", "4/3"),
+        ("- spam", "#NAME?", "#spam"),
+    ],
+)
+def test_what_a_spreadsheet_rewrites_is_no_edit(ours, rewritten, edited):
+    assert is_as_saved(ours, rewritten)
+    assert not is_as_saved(ours, edited)

@@ -306,6 +306,7 @@ def test_the_help_names_every_export_and_format():
     ("filters", "wanted"),
     [
         ({"site": ["HTTPS://WWW.Paper.example/a,b", "agency.example,maps.example"]}, {STORY, AGENCY, APP}),
+        ({"site": "paper.example/0,85,00.html,agency.example/, maps.example"}, {STORY, AGENCY, APP}),
         ({"tag": "River: Level", "liveness": "LIVE,soft404", "site": ".example"}, {STORY, LONG}),
         ({"since": "2020-02", "until": "2020", "site": "diary.example", "per_site": 1}, {POSTS[1]}),
     ],

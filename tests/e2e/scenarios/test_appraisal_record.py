@@ -68,9 +68,10 @@ def test_a_round_trip_gives_the_same_record_even_by_way_of_a_spreadsheet(pair, b
         table = list(csv.reader(file))
     assert not [cell for row in table for cell in row if cell.startswith(("=", "-")) or ";=" in cell]
     table[1][table[0].index("decided_at")] = "1/2/27 9:30"
+    table[1][table[0].index("added")] = "ONWAAR"
     with sheet.open("w", encoding="cp1252", errors="replace", newline="") as file:
         csv.writer(file, delimiter=";").writerows(table)
-    for path in (exported(collection), sheet):
+    for path in (exported(collection), sheet, collection.parent / "r.parquet"):
         empty = shutil.copytree(blank_collection, tmp_path / path.suffix[1:])
         outcome = import_archives(empty, [path])
         assert (outcome.failures, outcome.counts["decisions"]) == ([], 3)
@@ -101,6 +102,51 @@ def test_a_copy_keeps_its_own_decisions_follows_changed_minds_and_can_undo(pair)
     assert (newer.failures, decisions(copy)[A]) == ([], "rejected")
     assert decide_from(copy, path).of(SheetEvent.SUPERSEDED)
     assert decisions(copy)[A] == "rejected"
+
+
+def test_what_was_undone_does_not_come_back_by_way_of_another_copy(pair):
+    collection, copy = pair
+    decide(collection, "reject", [C], curator="Ann")
+    decide_from(copy, exported(collection))
+    undo(collection, curator="Ann")
+    path = exported(copy)
+    assert decide_from(collection, path).of(SheetEvent.UNDONE)
+    assert C not in decisions(collection)
+    decide_from(collection, path, overwrite=True)
+    assert decisions(collection)[C] == "rejected"
+    assert not decide_from(collection, path).of(SheetEvent.UNDONE)
+
+    withhold(copy, [B], reason="asked")  # here, only the record says that SHORT leads there
+    assert [row["url"] for row in decision_rows(copy)] == [A, C, ADDED]
+
+
+def test_a_reviewer_edits_adds_and_signs_rows(pair):
+    collection, copy = pair
+    with (path := exported(collection, "r.csv")).open(encoding="utf-8-sig", newline="") as file:
+        a, b, added = csv.DictReader(file)
+    edited = [
+        a | {"decision": "no", "curator": "Di"},
+        b,
+        added | {"note": "x"},
+        {"url": C, "decision": "yes"},
+    ]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, sorted(a.keys() - {"decided_at"}), extrasaction="ignore")
+        writer.writeheader()
+        writer.writerows(edited)
+    assert not decide_from(copy, path, curator="Cy").failures
+    assert {row["url"]: (row["decision"], row["history"][-1]["curator"]) for row in decision_rows(copy)} == {
+        A: ("rejected", "Di"),
+        SHORT: ("rejected", "Bo"),
+        C: ("accepted", "Cy"),
+        ADDED: ("accepted", "Cy"),
+    }
+
+    path.write_text(f"url,decision,Decided at\n{D},yes,3 May\n")  # a curator's own sheet is no record
+    assert decide_from(copy, path).counts["changed"] == 1
+    path.write_bytes(exported(collection, "r.parquet").read_bytes()[:-20])
+    with pytest.raises(UsageError, match="cut short"):
+        decide_from(copy, path)
 
 
 def test_rows_that_are_one_seed_here_merge_and_bad_lines_cost_no_other(pair):
