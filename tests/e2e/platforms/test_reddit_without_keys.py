@@ -36,7 +36,7 @@ def test_a_first_collect_finds_its_subreddits_and_loses_no_window(collection, se
     outcome = collect(collection)
     (line,) = [line for line in outcome.summary if line.startswith("reddit:")]
     assert (outcome.failures, seeds()) == ([], ["c1", "x9"])
-    assert "r/river and r/Fenland" in line and "PullPush's newest post is of 2015-12-13" in line
+    assert "r/river and r/Fenland" in line and "PullPush has posts up to 2015-12-13" in line
 
     archives.aborts = lambda query: False
     collect(collection)
@@ -45,3 +45,11 @@ def test_a_first_collect_finds_its_subreddits_and_loses_no_window(collection, se
     archives.searches.clear()
     collect(collection)
     assert {"after" in query for query in archives.searches if "query" in query} == {True}
+
+    archives.posts.append(post("x6", "RiverFlood", 40))
+    archives.subreddits.append(subreddit("RiverFlood"))
+    archives.searches.clear()
+    collect(collection)
+    assert seeds() == ["c1", "x6", "x8", "x9"]
+    whole = {query["subreddit"] for query in archives.searches if "query" in query and "after" not in query}
+    assert whole == {"RiverFlood"}

@@ -52,12 +52,14 @@ class Archive:
     _size_parameter: str
     _order: ClassVar[dict[str, str]]
     _smaller_pages: tuple[int, ...] = ()  # the sizes to try when a page fails
+    _for_discovery: str  # each search of a run asks this path the same, so its pages are kept
 
     def __init__(self, session: Session, base: str) -> None:
         self._session, self._base = session, base
-        self.newest: datetime | None = None  # the time of the newest post that it has sent
+        self.newest: datetime | None = None  # it has posts at least up to this time
         self.outage: ArchiveError | None = None  # why it is not asked again in this run
         self._is_reach_asked = False
+        self._kept: dict[str, list[Row]] = {}
         session.api.keep_pace(base, self._pause)
 
     async def newest_post(self) -> datetime:
@@ -67,12 +69,16 @@ class Archive:
             raise SourceError(f"{self.name} has no posts")
         return self.newest
 
-    async def learn_reach(self) -> None:
-        """Set `newest`, if the archive will say. It is asked once in a run."""
+    async def learn_reach(self, subreddits: Sequence[str] = ()) -> None:
+        """Set `newest` to the time of its newest post, or failing that, of the newest in these subreddits."""
         if not self._is_reach_asked:
             self._is_reach_asked = True
             with suppress(SourceError):
                 await self.newest_post()
+        with suppress(SourceError):
+            for name in () if self.newest else subreddits:
+                if not self.reaches(None):
+                    await self._ask_for_newest(name)
 
     def reaches(self, moment: datetime | None) -> bool:
         """Whether it is known to hold posts up to this moment, or for None, up to the present."""
@@ -96,7 +102,7 @@ class Archive:
         """Submissions, newest first."""
         wanted = {"subreddit": subreddit, self._words_parameter: words or None}
         async for page in self._newest_first(self._search, wanted, window.since, window.until):
-            self._note_newest(page)
+            self.newest = self.newest or max(times(page), default=None)
             yield page
 
     async def linking(self, url: str, *, exact: bool) -> list[Row]:
@@ -105,9 +111,7 @@ class Archive:
 
     async def _ask_for_newest(self, subreddit: str | None = None) -> None:
         asked = {"subreddit": subreddit, self._size_parameter: 1, **self._order}
-        self._note_newest(await self._rows(self._search, asked))
-
-    def _note_newest(self, rows: Sequence[Row]) -> None:
+        rows = await self._rows(self._search, asked)
         self.newest = max(filter(None, [self.newest, *times(rows)]), default=None)
 
     async def _newest_first(
@@ -149,6 +153,8 @@ class Archive:
                     smaller = []
 
     async def _rows(self, path: str, parameters: dict[str, Any]) -> list[Row]:
+        if (question := f"{path} {parameters}") in self._kept:
+            return self._kept[question]
         if self.outage:
             raise self.outage
         try:
@@ -156,6 +162,8 @@ class Archive:
         except ApiError as error:
             raise ArchiveError(f"{self.name} at {error}", error.status) from None
         if isinstance(rows := response.get("data"), list) and not response.get("error"):
+            if path == self._for_discovery:
+                self._kept[question] = fields.mappings(rows)
             return fields.mappings(rows)
         said = "".join(filter(str.isprintable, str(response.get("error") or "it sent no data")))
         raise ArchiveError(f"{self.name} failed ({said[:200]})", 200)
@@ -176,6 +184,7 @@ class ArcticShift(Archive):
     _submissions_by_id = "/api/posts/ids"
     _search = "/api/posts/search"
     _comment_search = "/api/comments/search"
+    _for_discovery = "/api/subreddits/search"
     _words_parameter, _size_parameter = "query", "limit"
     _order: ClassVar = {"sort": "desc"}
     _smaller_pages = (25, 10)
@@ -198,7 +207,7 @@ class ArcticShift(Archive):
         """The subreddit of this name, or unless `exact`, the largest whose names begin with it."""
         wanted = "display_name,subscribers,over18,title,public_description,description"
         asked = {"subreddit" if exact else "subreddit_prefix": name, "fields": wanted}
-        return (await self._page("/api/subreddits/search", asked, PAGE))[0]
+        return (await self._page(self._for_discovery, asked, PAGE))[0]
 
     async def try_keywords(self) -> None:
         """Raises SourceError if the keyword search, which is sometimes off for weeks, does not answer."""
@@ -249,7 +258,7 @@ class PullPush(Archive):
 
     name, setting = "PullPush", "collect.pullpush"
     _pause = 4  # 15 requests a minute, and 1,000 an hour
-    _submissions_by_id = _search = "/reddit/search/submission/"
+    _submissions_by_id = _search = _for_discovery = "/reddit/search/submission/"
     _comment_search = "/reddit/search/comment/"
     _words_parameter, _size_parameter = "q", "size"
     _order: ClassVar = {"sort": "desc", "sort_type": "created_utc"}

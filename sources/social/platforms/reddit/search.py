@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from .....core.errors import SourceError
 from .....core.models.social import Post, Window
@@ -18,6 +18,7 @@ from .urls import Query
 
 MOST_LISTED = 10_000  # posts that are read by date, in equal shares for the subreddits of a search
 LEAST_SHARE = 1_000
+_ALL = "all"  # Reddit's own name for all subreddits together
 _LEAST_COST = 25  # what a smaller page counts for, so that requests are bounded too
 
 
@@ -39,6 +40,7 @@ class ArchiveSearch:
         self._session, self._coverage, self._note = session, session.coverage, note
         self._arctic, self._pullpush = arctic, pullpush
         self._query, self._window = query, window
+        self._searched = frozenset(session.coverage.communities)  # by earlier runs
         self._failures: list[str] = []
         self._is_pullpush_searched = False  # in all of Reddit
         self._has_arctic_answered = False
@@ -46,31 +48,46 @@ class ArchiveSearch:
     async def hits(self) -> AsyncIterator[Post]:
         hits, names = Hits(self._window), self._query.subreddits
         archives = filter(None, (self._arctic, None if names else self._pullpush))
-        await all_of(archive.learn_reach() for archive in archives)
+        await all_of(archive.learn_reach(names) for archive in archives)
         async for post in hits.in_turn(self._in_each(names)) if names else self._everywhere(hits):
             yield post
 
     async def _everywhere(self, hits: Hits) -> AsyncIterator[Post]:
-        pullpush, until = self._pullpush, self._window.until
+        session, arctic, pullpush = self._session, self._arctic, self._pullpush
         sample = await self._sample(pullpush) if pullpush else []
-        lists = [self._all_of_reddit(pullpush)] if pullpush and self._is_pullpush_searched else []
+        is_new = pullpush and pullpush.newest and self._choose([_ALL])
+        lists = [self._all_of_reddit(pullpush)] if pullpush and is_new and self._is_pullpush_searched else []
         names: Sequence[str] = ()
-        if self._arctic:
-            names = await subreddits.find(self._session, self._arctic, self._query.words, sample)
+        if arctic:
+            names = await subreddits.find(session, arctic, self._query.words, sample)
+            await arctic.learn_reach([*names, *subreddits.general(session, names)])
         elif pullpush and self._is_pullpush_searched:
             self._read_by(pullpush)
-        self._name(names)
-        async for post in hits.in_turn([*lists, *self._in_each(names)]):
+        async for post in hits.in_turn([*lists, *self._in_found(names)]):
             yield post
-        has_home = names and (hits or self._session.settings.subreddits or self._session.communities())
-        if self._arctic and not (has_home or self._pullpush_holds(until)):
-            self._name(general := subreddits.general(self._session, names))
-            async for post in hits.in_turn(self._in_each(general)):
+        has_home = names and (hits or session.settings.subreddits or session.communities())
+        if arctic and not (has_home or self._pullpush_holds()):
+            async for post in hits.in_turn(self._in_found(subreddits.general(session, names))):
                 yield post
-        if not (hits or self._has_arctic_answered or self._pullpush_holds(until)):
+            if self._has_arctic_answered:
+                self._note(
+                    f"No subreddit was found for “{self._query.words}”. Name some in collect.subreddits."
+                )
+        if not (hits or self._searched or self._has_arctic_answered or self._pullpush_holds()):
             raise SourceError(
                 ", and ".join(dict.fromkeys(self._failures)) or "no subreddit is left to search"
             )
+
+    def _choose(self, names: Sequence[str]) -> list[str]:
+        """Those that have not been searched. A mark names them, so that one found later is read whole."""
+        self._coverage.communities.update(name.lower() for name in names)
+        return [name for name in names if name.lower() not in self._searched]
+
+    def _in_found(self, names: Sequence[str]) -> list[AsyncIterator[Post]]:
+        if names := self._choose(names):
+            looked = "looked for older posts" if self._searched else "looked"
+            self._coverage.remark(f"{looked} in {listed([f'r/{name}' for name in names])}")
+        return self._in_each(names)
 
     async def _sample(self, pullpush: PullPush) -> list[Row]:
         """PullPush's newest hits of any date. Even old ones show where the topic is discussed."""
@@ -87,7 +104,7 @@ class ArchiveSearch:
             if self._arctic:
                 self._note(
                     f"{cause}, so Reddit is searched by subreddit, at Arctic Shift. "
-                    "In collect.subreddits, NAME adds a subreddit and -NAME leaves one out."
+                    'To add a subreddit, put "NAME" in collect.subreddits; to leave one out, put "-NAME".'
                 )
         return rows
 
@@ -101,8 +118,9 @@ class ArchiveSearch:
             self._failures.append(str(error))
             self._coverage.missed(f"the search of all Reddit broke off: {error}")
 
-    def _pullpush_holds(self, until: datetime | None) -> bool:
-        return bool(self._pullpush and self._is_pullpush_searched and self._pullpush.reaches(until))
+    def _pullpush_holds(self) -> bool:
+        pullpush = self._pullpush
+        return bool(pullpush and self._is_pullpush_searched and pullpush.reaches(self._window.until))
 
     def _in_each(self, names: Sequence[str]) -> list[AsyncIterator[Post]]:
         return [self._within(name, max(LEAST_SHARE, MOST_LISTED // len(names))) for name in names]
@@ -146,7 +164,8 @@ class ArchiveSearch:
     def _report_unread(self, reading: "_Reading") -> None:
         until, cause = reading.unread.until, ", and ".join(dict.fromkeys(reading.causes))
         if reading.is_begun and until:
-            self._coverage.missed(f"r/{reading.name} was read back to {until:%Y-%m-%d} only")
+            day = f"{until:%Y-%m-%d}"
+            self._coverage.missed(f"r/{reading.name} was read back to {day} only (--until {day} reads on)")
         else:
             self._coverage.missed(f"r/{reading.name} could not be searched")
         if not cause:
@@ -154,7 +173,7 @@ class ArchiveSearch:
         if self._query.subreddits:
             raise SourceError(f"{cause}; a shorter span of --since and --until may help")
         self._failures.append(cause)
-        self._note(cause)
+        self._note(f"A subreddit was not read whole, since {cause}.")
 
     def _read_by(self, *readers: Archive | None) -> None:
         """Say how far these archives reach, and end the window there if none of them is up to date."""
@@ -170,10 +189,6 @@ class ArchiveSearch:
 
     def _say_reach(self, archive: Archive) -> None:
         self._coverage.remark(_reach(archive))
-
-    def _name(self, names: Sequence[str]) -> None:
-        if names:
-            self._coverage.remark(f"looked in {listed([f'r/{name}' for name in names])}")
 
 
 class _Reading:
@@ -238,5 +253,5 @@ def _posts(rows: Sequence[Row]) -> list[Post]:
 
 def _reach(archive: Archive) -> str:
     if archive.newest:
-        return f"{archive.name}'s newest post is of {archive.newest:%Y-%m-%d}"
-    return f"{archive.name} did not show how far its data reaches"
+        return f"{archive.name} has posts up to {archive.newest:%Y-%m-%d}"
+    return f"{archive.name} sent no posts"

@@ -52,9 +52,6 @@ class Reddit(Source):
             self._keyless.archives()
         return topic
 
-    def scope(self) -> str:
-        return " ".join(sorted(name.lower() for name in self.session.settings.subreddits))
-
     def checks(self) -> Sequence[Check]:
         keys = [Check("Reddit keys", self._check_keys, is_login=True)] if any(self._keys) else []
         return [*self._keyless.checks(), *keys]

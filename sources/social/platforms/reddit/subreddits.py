@@ -41,14 +41,13 @@ class Subreddit(NamedTuple):
 async def find(session: Session, arctic: ArcticShift, words: str, hits: Sequence[Row]) -> list[str]:
     """Those of the settings, and then one from each other kind of evidence in turn."""
     wanted, unwanted = _settings(session)
-    say = session.coverage.remark if wanted else session.coverage.missed
 
     async def look_up(name: str, exact: bool) -> list[Subreddit]:
         try:
             return usable(await arctic.subreddits(name, exact=exact))
         except SourceError:
-            say(f"{arctic.name} did not answer a search for subreddits")
-            return []
+            session.coverage.remark(f"{arctic.name}'s search for subreddits failed, so names were guessed")
+            return usable([{"display_name": name}])
 
     named, neighbours = await _by_name(look_up, name_words(words), session.place)
     kinds = (session.communities(), named, of_hits(hits), neighbours)
@@ -118,8 +117,7 @@ def named_for(by_word: dict[str, list[Subreddit]]) -> list[Subreddit]:
 
     They are r/FlintWater, then r/flint and r/water, then r/FlintMI, but not r/Flintstones or r/WaterPolo.
     """
-    # A word that begins few subreddits' names, such as that of a town, says most about the topic.
-    words = sorted(by_word, key=lambda word: (word.isdigit(), sum(s.subscribers or 0 for s in by_word[word])))
+    words = sorted(by_word, key=str.isdigit)  # a topic's first word, a year aside, tends to say most
     made_for_it, exact, namesakes = [], [], []
     for word in words:
         for sub in sorted(by_word[word], key=lambda sub: -(sub.subscribers or 0)):
@@ -136,7 +134,7 @@ def named_for(by_word: dict[str, list[Subreddit]]) -> list[Subreddit]:
                 continue
             elif name in (word, f"{word}s"):
                 exact.append(sub)
-            elif is_meant and word == next(w for w in words if by_word[w]):
+            elif is_meant and word == words[0]:
                 namesakes.append(sub)
     best = [*made_for_it[:2], *exact[:1], *made_for_it[2:4], *exact[1:], *namesakes[:_MOST_NAMESAKES]]
     return list(dict.fromkeys(best))

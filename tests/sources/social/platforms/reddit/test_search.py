@@ -39,8 +39,8 @@ def test_with_pullpush_frozen_each_kind_of_subreddit_is_searched(archives):
     assert sorted(names(reddit.search("Flood", since=at(10)))) == ["flood", "rivers", "town"]
     assert is_read(reddit)
     assert "looked in r/town, r/flood and r/rivers" in reddit.coverage.remarks
-    assert "PullPush's newest post is of 2015-12-13" in reddit.coverage.remarks
-    assert f"Arctic Shift's newest post is of {at(NOW):%Y-%m-%d}" in reddit.coverage.remarks
+    assert "PullPush has posts up to 2015-12-13" in reddit.coverage.remarks
+    assert f"Arctic Shift has posts up to {at(NOW):%Y-%m-%d}" in reddit.coverage.remarks
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,20 @@ def test_without_pullpush_the_settings_add_and_leave_out(archives, secure_web, r
     assert names(reddit.search("Flood")) == ["rivers", "flood", "old"]
     assert is_read(reddit) and "PullPush" in reddit.notes[0]
     assert response.status == 200 or sum(url.startswith(PULLPUSH) for url in secure_web.asked) == 1
+
+
+def test_names_are_guessed_when_the_search_for_subreddits_fails(archives, secure_web):
+    secure_web.pages[f"{ARCTIC}/api/subreddits/search?*"] = Reply(status=404)
+    assert names(using(pullpush="").search("Flood")) == ["flood"]
+
+
+def test_an_archive_that_lists_only_by_subreddit_has_one_reach(archives):
+    archives.aborts = lambda query: "subreddit" not in query
+    archives.posts[:] = [submission("old", subreddit="flood"), submission("fair", 200_000, title="Fair")]
+    reddit = using(pullpush="", subreddits=["empty", "town"])
+    assert names(reddit.search("Flood")) == ["old"]
+    assert reddit.coverage.remarks[1:] == ["Arctic Shift has posts up to 2015-12-15"]
+    assert (reddit.coverage.end, reddit.coverage.is_partial) == (at(200_000), False)
 
 
 def test_a_topic_with_no_subreddit_is_looked_for_in_the_news(archives):
@@ -78,6 +92,7 @@ def test_without_keywords_posts_are_listed_and_matched_within_a_bound(archives, 
     monkeypatch.setattr(search, "MOST_LISTED", 100)
     monkeypatch.setattr(search, "LEAST_SHARE", 100)
     assert names(reddit.search("r/town flood")) == ["town", "p0"] and reddit.coverage.is_partial
+    assert f"--until {at(NOW - 105):%Y-%m-%d}" in reddit.coverage.remarks[-1]
 
 
 def test_one_subreddit_neither_takes_the_limit_nor_ends_the_others(archives):
@@ -118,7 +133,7 @@ def test_subreddits_are_chosen_by_name_and_description():
     words = subreddits.name_words("the Flint water-crisis -filter")
     assert words == ["flint", "water", "crisis"]
     named = subreddits.named_for(
-        {"water": subreddits.usable(water), "flint": subreddits.usable(flint), "crisis": []}
+        dict(zip(words, map(subreddits.usable, (flint, water, [subreddit("CrisisCore")])), strict=True))
     )
     assert [sub.name for sub in named] == ["flintwater", "flint", "water", "FlintMI"]
     assert subreddits.pointed_to(named, words) == ["Michigan", "Detroit"]
