@@ -31,6 +31,7 @@ from ...store.ranking import candidates, replace_scores
 from ...store.registrations import load_registrations
 from ..collect.look_ups import look_ups_offered
 from ..collection import Collection, open_collection, running
+from ..collection.merging import merge_pages
 from ..domain_lookups import look_up_seeds_domains
 from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
@@ -76,6 +77,7 @@ def score(
         genres = Genres(collection.settings.genres)
         read_held_seeds(folder, fetching, genres, seeds.shared_pages(folder, unread_only=True), progress)
         settle_genres(folder, collection.settings, outcome, progress)
+        merge_pages(folder, outcome)
         basis = _rank(collection, weighing, outcome, progress)
         if not offline:
             # Look-ups and profiles cover the best seeds only, so they need a ranking, and may then change it.
