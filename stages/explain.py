@@ -98,15 +98,16 @@ def _score(seed: Row) -> list[str]:
         f"Rank {seed['rank']:,} of {seed['ranked']:,}, with {seed['score']:.3f} "
         f"by the {profile['name']} profile."
     ]
+    if seed["plain_rank"] is None:
+        lines.append("An earlier version ranked it. For exact reasons, run `seedloft score --offline`.")
     if seed["duplicate_of"]:
         lines.append("As a near-duplicate it follows the first of its group, whatever its own score.")
     elif seed["variety"] and seed["rank"] != seed["plain_rank"]:
         way = "up" if seed["rank"] < seed["plain_rank"] else "down"
         lines.append(f"Variety moved it {way} from rank {seed['plain_rank']:,}: {seed['variety']}.")
     if seed["learned"]:
-        lines.append(
-            f"The proxies give {seed['profile_score']:.3f}. Learned from decisions: {seed['learned']}"
-        )
+        learned = f"Learned from decisions: {seed['learned']} (as of the last ranking)."
+        lines.append(f"The proxies give {seed['profile_score']:.3f}. {learned}")
     for title, names in sections.items():
         lines += ["", title, *map(line, names)] if names else []
     return lines

@@ -11,19 +11,23 @@ _NOTED_TOWN = 50_000
 _LARGE_TOWN = 250_000
 _SHORTEST_NAME = 4
 _LONGEST_NAME = 3  # words
-_FEWEST_TITLES = 3
+_FEWEST_TITLES, _SHARE_OF_TITLES = 3, 0.03  # of those that have the name
+_IN = ("in", "across", "en", "au", "aux", "em", "no", "na", "im", "i", "di", "w", "v", "в", "у")
 
 
 def place_in_topic(topic: str, titles: Iterable[str]) -> Place | None:
-    """The one place that the topic names. A town counts if seeds' titles give its region or country too."""
-    if not (names := _phrases(fold(topic).split())):
+    """The one place that the topic names, if seeds' titles use the name as a place's.
+
+    That is "in Jordan", or "Flint" with its region or country. "Michael Jordan" is neither.
+    """
+    if not (names := _phrases(words := fold(topic).split())):
         return None
     known = gazetteer()
     names = [name for name in names if name in known.towns or name in known.areas]
     # "York" is not meant in "New York".
     names = [name for name in names if not any(f" {name} " in f" {other} " for other in {*names} - {name})]
     folded = [f" {fold(title)} " for title in titles] if names else []
-    found = [place for name in names if (place := _meant(name, folded))]
+    found = [place for name in names if (place := _meant(name, words, folded))]
     inner = {one for one in found if not any(one != other and one.contains(other) for other in found)}
     return inner.pop() if len(inner) == 1 else None
 
@@ -33,18 +37,30 @@ def _phrases(words: Sequence[str]) -> list[str]:
     return [name for name in dict.fromkeys(map(" ".join, spans)) if len(name) >= _SHORTEST_NAME]
 
 
-def _meant(name: str, titles: Sequence[str]) -> Place | None:
+def _meant(name: str, topic_words: Sequence[str], titles: Sequence[str]) -> Place | None:
     known, naming = gazetteer(), [title for title in titles if f" {name} " in title]
-    if name in known.areas:
-        return known.areas[name][0] if len(naming) >= _FEWEST_TITLES else None
+    enough = max(_FEWEST_TITLES, _SHARE_OF_TITLES * len(naming))
+    towns = [town for town in known.towns.get(name, ()) if town.population >= _NOTED_TOWN]
+    if areas := known.areas.get(name):
+        # Georgia is a country and a state, and Washington a state and a city far from it.
+        large = (town for town in towns if town.population >= _LARGE_TOWN)
+        if len(areas) > 1 or any(t.country == areas[0].country and not areas[0].contains(t) for t in large):
+            return None
+        return areas[0] if sum(_is_setting(name, topic_words, title) for title in naming) >= enough else None
 
     def support(town: Place) -> int:
         around = [f" {fold(area)} " for area in town.name.split(", ")[1:]]
         return sum(any(area in title for area in around) for title in naming)
 
-    towns = [town for town in known.towns[name] if town.population >= _NOTED_TOWN]
     best = max(towns, key=support, default=None)
-    return best if best and support(best) >= _FEWEST_TITLES else None
+    return best if best and support(best) >= enough else None
+
+
+def _is_setting(name: str, topic_words: Sequence[str], title: str) -> bool:
+    """Whether the title says that something is in that place. "In Panama Papers" does not."""
+    before, _, after = title.partition(f" {name} ")
+    is_continued = f" {name} {after.partition(' ')[0]} " in f" {' '.join(topic_words)} "
+    return before.rpartition(" ")[2] in _IN and not is_continued
 
 
 def site_place(site: str, address: str, event: Place) -> tuple[Place, str] | None:
@@ -52,13 +68,27 @@ def site_place(site: str, address: str, event: Place) -> tuple[Place, str] | Non
     if place := find_place(address):
         return place, "its site's address is in"
     if place := _place_in_name(site, event):
-        return place, "its site is named after"
+        return place, "its site's name suggests"
     return (place, "its domain's ending stands for") if (place := country_of(site)) else None
 
 
 def _place_in_name(site: str, event: Place) -> Place | None:
-    letters = site.replace("-", "")
-    return next((place for name, place in _local_names(event).items() if name in letters), None)
+    """The name must begin or end a word of the domain: "comparison" has nothing of Paris."""
+    country, labels = country_of(site), site.split(".")
+    words = [*(label.replace("-", "") for label in labels), *"-".join(labels).split("-")]
+    words = [word.removeprefix("the") for word in words] + words
+    for name, place in _local_names(event).items():
+        if any(word.startswith(name) or word.endswith(name) for word in words):
+            is_other = any(longer in word for longer in _longer_names(name, place) for word in words)
+            return None if is_other or (country and not country.contains(place)) else place
+    return None
+
+
+@cache
+def _longer_names(name: str, place: Place) -> list[str]:
+    """Those of other countries and regions, as Nigeria is to Niger."""
+    areas = gazetteer().areas.items()
+    return [other for other, found in areas if other.startswith(name) and other != name and found[0] != place]
 
 
 @cache

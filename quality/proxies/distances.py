@@ -63,11 +63,12 @@ def _no_event(inputs: Inputs) -> Measure:
 @lru_cache(maxsize=4096)
 def _distance(event: Place, place: Place, whose: str) -> Measure:
     if event.contains(place):
-        return Measure(0.0, f"{whose} {place.name}, where the event took place")
+        return Measure(0.0, f"{whose} {place.name}, within the event's place")
     # "Somewhere in a large country" is not near, even if the event is at that country's centre.
     km = max(kilometres(event, place), place.spread_km or 0)
     value = logarithmic(km / _TOWN_KM, _FARTHEST_KM / _TOWN_KM)
-    return Measure(value, f"{whose} {place.name}, about {km:,.0f} km from {event.name}")
+    how = "about" if place.spread_km is None else "which as a whole counts as"
+    return Measure(value, f"{whose} {place.name}, {how} {km:,.0f} km from {event.name}")
 
 
 AUTHOR_DISTANCE = Proxy(

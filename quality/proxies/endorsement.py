@@ -14,6 +14,7 @@ from .base import (
     Proxy,
     Sharer,
     TrackRecords,
+    is_listed,
     sharer_of,
     sharers_of,
 )
@@ -83,9 +84,8 @@ def _endorsement(seed: Candidate, relevance: float | None, records: TrackRecords
     if not firsts:
         return Measure(value, "on the curator's own list")
     remarks = _remarks(round(standings / len(firsts), 1), newest - max(days, default=newest), span)
-    return Measure(
-        value, "; ".join([f"recommended by {who} in {counted(len(strongest), 'thread')}", *remarks])
-    )
+    threads = {share.thread_id for share in seed.shares if not (share.furniture or is_listed(share))}
+    return Measure(value, "; ".join([f"recommended by {who} in {counted(len(threads), 'thread')}", *remarks]))
 
 
 def _standing(sharer: Sharer, relevance: float | None, records: TrackRecords) -> float:
@@ -113,9 +113,9 @@ def _remarks(record: float, age: int, span: int) -> Iterator[str]:
     if record != 1:
         yield f"their other links are {'more' if record > 1 else 'less'} on topic (weight {record})"
     if age:
-        yield f"{counted(age, 'day')} before the collection's newest share"
+        yield f"last taken up {counted(age, 'day')} before the collection's newest share"
     if span >= _RESURFACING_DAYS:
-        yield f"resurfaced after {span:,} days"
+        yield f"still shared after {span:,} days"
 
 
 TIMES_SHARED = Proxy("times_shared", "Times shared", lambda inputs: map(_of_shares, inputs.seeds))

@@ -98,7 +98,7 @@ def _of_sites(inputs: Inputs) -> list[Measure]:
         if not most:
             return Measure(None, "no collected post recommends any site")
         count = len(linkers[site])
-        return Measure(logarithmic(count, most), f"{counted(count, 'author')} linked to {site}")
+        return Measure(logarithmic(count, most), f"{counted(count, 'author')} recommended {site}")
 
     return inputs.by_site(of_site)
 

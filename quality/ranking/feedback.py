@@ -13,7 +13,7 @@ from scipy.sparse import csr_array, hstack
 from ...core.models.seeds import Candidate, Measure
 from ...core.wording import listed
 from ..relevance.matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
-from ..relevance.reasons import is_telling
+from ..relevance.reasons import telling_words
 
 Values = Mapping[str, Sequence[float | None]]  # for each proxy, its value for each seed
 
@@ -21,7 +21,7 @@ Values = Mapping[str, Sequence[float | None]]  # for each proxy, its value for e
 _FIELDS = {"title": 1.0, "URL": 1.0, "leading terms": 1.0}
 # How far each kind of feature is expected to move the log odds of an accept: a standard deviation.
 _WORDS, _PROXY, _STRICTNESS = 2.0, 0.7, 1.0
-_WORDING = "its wording"  # in place of a stop word
+_WORDING = "its wording"  # in place of a stop word or a site's name
 _GROUPS = [
     ("site", 1.0, "its site"),
     ("thread", 0.5, "a thread it was shared in"),
@@ -55,12 +55,12 @@ def learn_from_decisions(
         used = np.unique(features[judged].indices)
         table.append(features[:, used])
         names += [meanings[column] for column in used]
-    table = csr_array(hstack(table, format="csr"))
+    term_count, table = width(table[0]), csr_array(hstack(table, format="csr"))
     before = np.array(scores, float)
     start = before.clip(_MARGIN, 1 - _MARGIN)
     weights = _fit(table, np.log(_accept_odds(before)), judged, accepted)
     after = (before + expit(logit(start) + table @ weights / _TRUST_IN_SCORE) - start).clip(0, 1)
-    evidence = _evidence(seeds, after - before, table, weights, names)
+    evidence = _evidence(seeds, after - before, table, weights, names, term_count)
     return list(map(cache(Measure), after.round(6).tolist(), evidence))
 
 
@@ -77,11 +77,11 @@ def _covariance(seeds: Sequence[Candidate], values: Values) -> Numbers:
 
 
 def _features(seeds: Sequence[Candidate], values: Values) -> Iterator[tuple[csr_array, list[str]]]:
-    """Tables of seeds by features, and each feature in words for the evidence."""
+    """Tables of seeds by features, and each feature in words for the evidence. Terms come first."""
     vocabulary = Vocabulary()
     vectors, _ = unit_vectors(vocabulary.fields(seeds, _FIELDS), _FIELDS)
     vectors.data *= _WORDS
-    yield vectors, [f'"{word}"' if is_telling(word) else _WORDING for word in vocabulary.spellings]
+    yield vectors, list(vocabulary.columns)
     for kind, scale, reason in _GROUPS:
         table = memberships(seeds, kind)
         yield scale * unit_rows(table), [reason] * width(table)
@@ -123,7 +123,12 @@ def _poor_seeds(start: Numbers, judged: Numbers) -> Numbers:
 
 
 def _evidence(
-    seeds: Sequence[Candidate], change: Numbers, table: csr_array, weights: Numbers, names: Sequence[str]
+    seeds: Sequence[Candidate],
+    change: Numbers,
+    table: csr_array,
+    weights: Numbers,
+    names: Sequence[str],
+    term_count: int,
 ) -> Iterator[str]:
     moved = np.where(abs(change) < _WORTH_MENTION, 0, np.sign(change))
     pulls = table.copy()
@@ -135,7 +140,12 @@ def _evidence(
             yield f"you {seed.decision} it"
         elif columns:
             verb, verdict = ("raised", "accepted") if step > 0 else ("lowered", "rejected")
-            alike = listed(list(dict.fromkeys(names[column] for column in columns)))
+            own = telling_words(seed, [names[column] for column in columns if column < term_count])
+            said = (
+                names[at] if at >= term_count else f'"{own[names[at]]}"' if names[at] in own else _WORDING
+                for at in columns
+            )
+            alike = listed(list(dict.fromkeys(said)))
             yield f"{verb} by {abs(step):.2f}: it is like seeds you {verdict} in {alike}"
         else:
             yield "your decisions so far hardly move it"

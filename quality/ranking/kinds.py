@@ -26,8 +26,9 @@ _VIDEO = re.compile(r"^(?:videos?\.|v\.redd\.it/)|/videos?/|\.(?:mp4|webm|mov|m4
 _DOCUMENT = re.compile(r"^docs\.google\.com/|\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|csv|epub)$")
 _DOCUMENT_TYPE = re.compile(r"pdf|msword|officedocument|opendocument|ms-excel|ms-powerpoint|text/csv")
 _DOI = re.compile(r"/10\.\d{4,9}/")
-_NEWS = re.compile(r"^news\.|/(?:news|story|stories|articles?)/")
-_DATED = re.compile(r"/(?:19|20)\d\d[/-](?:\d\d?|[a-z]{3})[/-]")
+_STORY = re.compile(r"^news\.|/(?:news|story|stories|articles?)/|/(?:19|20)\d\d[/-](?:\d\d?|[a-z]{3})[/-]")
+# Files are kept in folders named by date too, and forums have boards called news.
+_NO_STORY = re.compile(r"\.(?:jpe?g|png|gif|webp|svg|pdf|mp[34])$|^(?:[a-z]{1,9}\.)?reddit\.com/")
 _UNKNOWN: Kinds = {SourceKind.OTHER: "nothing shows what kind of source it is"}
 
 
@@ -82,6 +83,6 @@ def _press_or_person(seed: Candidate, address: str) -> tuple[SourceKind, str] | 
         return SourceKind.PERSONAL, "its site is a blog"
     if seed.genre == Genre.NEWS:
         return SourceKind.NEWS, "its site is a news site"
-    if seed.genre in (None, Genre.OTHER) and (_NEWS.search(address) or _DATED.search(address)):
+    if seed.genre in (None, Genre.OTHER) and _STORY.search(address) and not _NO_STORY.search(address):
         return SourceKind.NEWS, "its URL is shaped like a news story's"
     return None

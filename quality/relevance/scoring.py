@@ -1,7 +1,7 @@
 """The relevance proxy: how far a seed is about the topic. Each sign of it gives every seed 0 to 1."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache, reduce
 
@@ -11,8 +11,8 @@ from scipy.sparse import csr_array
 from ...core.models.seeds import Candidate, Measure, TopicSpec
 from ...core.wording import listed, quoted
 from .matrices import Numbers, Vocabulary, memberships, strongest, unit_rows, unit_vectors, width
-from .reasons import is_telling, telling_words, where_found
-from .terms import page_terms, read_page_term, read_run, terms
+from .reasons import is_telling, telling_words, topics_stop_words, where_found
+from .terms import page_terms, read_page_term, spellings, terms
 
 # A seed's own score is its match with the topic's words, and its similarity to the best matches.
 _MATCH_SHARE = 0.4
@@ -20,9 +20,9 @@ _MATCH_SHARE = 0.4
 _OWN_SHARE = 0.55
 _NEIGHBOUR_SHARES = {"thread": 0.25, "post": 0.1, "site": 0.1}
 _NEIGHBOUR_WORDS = {"thread": "in its threads", "post": "in the same posts", "site": "to its site"}
-_KEYWORDS_TRIED = 5
+_KEYWORDS_TRIED, _KEYWORDS_SHOWN = 5, 3
 _ALIKE, _MARKED_DOWN, _GOOD_NEIGHBOURS = 0.2, 0.9, 0.25
-_NO_MATCH = "none of the topic's words in its title, its URL or its text's commonest words"
+_NO_MATCH = "none of the topic's words stands alone in its title or URL, or is common in its text"
 _TEMPLATED = "marked down as one of many similar pages on its site"
 
 # What a page says of itself counts for more than what was said beside a link to it.
@@ -62,14 +62,15 @@ class _Found:
 
 
 def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measure]:
-    spellings = {term: spelling for term, spelling, _ in read_run(spec.topic)}
-    topic_words = {spelling: {term} for term, spelling in spellings.items()}
+    spelled = spellings(spec.topic)
+    topic_words = {spelled[term]: {term} for term in terms(spec.topic)}
     guides = [found for text in (spec.description, *spec.examples) if (found := page_terms(text))]
     if not seeds or not (topic_words or guides or _phrases(spec.include)):
         return [Measure(None, "the collection has no topic words")] * len(seeds)
     vocabulary = Vocabulary()
     fields = vocabulary.fields(seeds, _FIELD_WEIGHTS)
-    topic = _find(topic_words, seeds, fields, vocabulary, "{} in its {}")
+    unsaid = topics_stop_words(topic_words, seeds)
+    topic = _find(topic_words, seeds, fields, vocabulary, "{} in its {}", unsaid)
     included = _find(_phrases(spec.include), seeds, fields, vocabulary, "{}, which you include, in its {}")
     excluded = _find(_phrases(spec.exclude), seeds, fields, vocabulary, "marked down for {} in its {}")
     vectors, rarity = unit_vectors(fields, _FIELD_WEIGHTS)
@@ -80,7 +81,7 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
     distinctness, allowed = _distinctness(vectors, hosts), _none_of(excluded.confidence)
     match = _match(topic.confidence, included.confidence)
     guide = _guide(guides, vocabulary, rarity)
-    keywords, similarity = _feedback(vectors, hosts, match, guide, distinctness * allowed)
+    best, keywords, similarity = _feedback(vectors, hosts, match, guide, distinctness * allowed)
     own = distinctness * (_MATCH_SHARE * match + (1 - _MATCH_SHARE) * similarity)
     neighbours = {kind: _neighbours(memberships(seeds, kind), own * allowed) for kind in _NEIGHBOUR_SHARES}
     around = sum(share * neighbours[kind] for kind, share in _NEIGHBOUR_SHARES.items())
@@ -90,7 +91,7 @@ def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measu
     remarks = zip(
         [said or _NO_MATCH * bool(topic_words) for said in topic.remarks],
         included.remarks,
-        _keyword_remarks(seeds, written, keywords * rarity, guide, similarity, vocabulary),
+        _keyword_remarks(seeds, written, keywords * rarity, best, guide, similarity, vocabulary),
         _neighbour_remarks(neighbours),
         [_TEMPLATED if is_templated else "" for is_templated in (distinctness < _MARKED_DOWN).tolist()],
         excluded.remarks,
@@ -109,6 +110,7 @@ def _find(
     fields: Mapping[str, csr_array],
     vocabulary: Vocabulary,
     wording: str,
+    unsaid: Set[str] = frozenset(),
 ) -> _Found:
     wanted = vocabulary.known([(term, 1) for term in sorted(phrase)] for phrase in phrases.values())
     sizes = np.array([len(phrase) for phrase in phrases.values()], float)
@@ -119,7 +121,8 @@ def _find(
         for row, column in sorted(zip(*(at.tolist() for at in use.nonzero()), strict=True)):
             found[row].setdefault(field, []).append(names[column])
     remarks = [
-        where_found(seed, found[row], wording) if row in found else "" for row, seed in enumerate(seeds)
+        where_found(seed, found[row], wording, unsaid) if row in found else ""
+        for row, seed in enumerate(seeds)
     ]
     return _Found(_confidence(used), wanted.indices.tolist(), remarks)
 
@@ -143,12 +146,12 @@ def _guide(guides: Sequence[str], vocabulary: Vocabulary, rarity: Numbers) -> Nu
 
 def _feedback(
     vectors: csr_array, hosts: csr_array, match: Numbers, guide: Numbers, standing: Numbers
-) -> tuple[Numbers, Numbers]:
-    """Pseudo-relevance feedback: the words of the best matches, and how far each seed shares them."""
+) -> tuple[Numbers, Numbers, Numbers]:
+    """Pseudo-relevance feedback: the best matches, their words, and how far each seed shares those."""
     guided = vectors @ _keywords(guide)
     examples = _best_matches(standing * (match + guided / (guided.max() or 1)), hosts)
     keywords = _keywords(_unit(vectors.T @ examples) + guide)
-    return keywords, _similarity(vectors @ keywords, examples)
+    return examples > 0, keywords, _similarity(vectors @ keywords, examples)
 
 
 def _unit(vector: Numbers) -> Numbers:
@@ -159,6 +162,7 @@ def _keyword_remarks(
     seeds: Sequence[Candidate],
     written: Iterable[csr_array],
     keywords: Numbers,
+    best: Numbers,
     guide: Numbers,
     similarity: Numbers,
     vocabulary: Vocabulary,
@@ -167,12 +171,12 @@ def _keyword_remarks(
     known, is_alike = list(vocabulary.columns), similarity > _ALIKE
     title, text = (table[:, columns] for table in written)
     # A word is not shared with the best matches if the seed is the only one of them that has it.
-    is_shared = ((title + text).sign().T @ is_alike > 1) | (guide[columns] > 0)
+    is_shared = ((title + text).sign().T @ best > 1) | (guide[columns] > 0)
     others = "the best matches or what you described" if guide.any() else "the best matches"
     shared = strongest(title + text, keywords[columns] * is_shared, _KEYWORDS_TRIED)
     for seed, found, alike in zip(seeds, shared, is_alike.tolist(), strict=True):
-        words = telling_words(seed, [known[columns[number]] for number in found]) if alike and found else []
-        yield f"shares {quoted(words)} with {others}" if words else ""
+        words = telling_words(seed, [known[columns[number]] for number in found]) if alike else {}
+        yield f"shares {quoted([*words.values()][:_KEYWORDS_SHOWN])} with {others}" if words else ""
 
 
 def _neighbour_remarks(neighbours: Mapping[str, Numbers]) -> Iterator[str]:

@@ -46,16 +46,17 @@ def page_terms(text: str) -> str:
     A weight nears 1 as a word is repeated, so stuffing a page with it gains little.
     """
     uses: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    for word, count in Counter(words(without_urls(text[:_CHARACTERS_READ]))).items():
+    spelled: dict[str, str] = {}
+    accented = _accented(text := without_urls(text[:_CHARACTERS_READ]))
+    for word, count in Counter(words(text)).items():
         for term, spelling in spelled_terms(word):
             uses[term] += count
-            spellings.setdefault(term, spelling)
+            spelled.setdefault(term, accented.get(spelling, spelling))
     uses_for_half = 1 + uses.total() / _TERMS_PER_USE
     # In a script without spaces one word makes several terms, so twice as many are kept.
     unspaced = any(_IS_UNSPACED.match(term) for term, _ in uses.most_common(3))
     return " ".join(
-        f"{spellings[term]}:{min(9, max(1, round(10 * count / (count + uses_for_half))))}"
+        f"{spelled[term]}:{min(9, max(1, round(10 * count / (count + uses_for_half))))}"
         for term, count in uses.most_common(_TERMS_KEPT * (2 if unspaced else 1))
     )
 
@@ -63,13 +64,25 @@ def page_terms(text: str) -> str:
 def read_page_term(token: str) -> list[tuple[str, str, float]]:
     """The term, spelling and weight in one piece of `page_terms`."""
     word, _, tenths = token.rpartition(":")
-    found = spelled_terms(word)
+    found = spelled_terms(word if word.isascii() else _plain(word))
     return [(found[0][0], word, int(tenths) / 10)] if found else []
 
 
 def read_run(run: str) -> list[tuple[str, str, float]]:
     """The terms, spellings and weights in a run of text between spaces."""
     return [(term, spelling, 1.0) for word in words(run) for term, spelling in spelled_terms(word)]
+
+
+def spellings(text: str) -> dict[str, str]:
+    """Each term as the text first writes it, in lower case: "governor" and "government" are one term."""
+    accented = _accented(text)
+    return {term: accented.get(word, word) for term, word, _ in reversed(read_run(text))}
+
+
+def _accented(text: str) -> dict[str, str]:
+    """The written forms of the words that `words` changes. Without its accent, a word may be another."""
+    written = () if text.isascii() else _TOKEN.findall(unicodedata.normalize("NFC", text.lower()))
+    return {_plain(word): word for word in dict.fromkeys(written) if not word.isascii()}
 
 
 @lru_cache(maxsize=65_536)
@@ -90,8 +103,12 @@ def terms(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_TOKEN.findall(text.lower())
+    return _TOKEN.findall(_plain(text))
+
+
+def _plain(text: str) -> str:
     bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
-    return _TOKEN.findall(unicodedata.normalize("NFC", bare))
+    return unicodedata.normalize("NFC", bare)
 
 
 def url_text(url: str) -> str:

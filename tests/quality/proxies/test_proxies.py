@@ -136,7 +136,7 @@ def test_a_link_that_resurfaces_beats_one_shared_in_a_burst():
     seeds = [seed(share("a", 0), share("b", 60)), seed(share("c", 59), share("d", 60))]
     back, burst = measures("endorsement", seeds)
     assert back.value > burst.value
-    assert "resurfaced after 60 days" in back.evidence
+    assert "still shared after 60 days" in back.evidence
 
 
 def test_the_curator_counts_for_more_than_two_authors():
@@ -281,6 +281,11 @@ def test_a_sites_address_comes_before_its_ending():
     )
     assert (local, unknown) == (0, None)
     assert 0.2 < vague < other
+
+
+def test_a_country_around_the_event_is_not_said_to_lie_away_from_it():
+    [found] = measures("domain_distance", [seed(site="a.de")], topic=TopicSpec(place="Kassel"))
+    assert "stands for Germany, which as a whole counts as" in found.evidence
 
 
 @pytest.mark.parametrize("name", ["author_distance", "domain_distance"])

@@ -88,6 +88,12 @@ def test_what_both_verdicts_share_counts_for_nothing():
     assert found["rescue"].value > found["flood"].value == 0.5 > found["insurance"].value
 
 
+def test_a_reason_is_the_seeds_own_word_and_not_its_sites_name():
+    judged = [seed(f"j{n}", "accepted", title="Government | Gazette") for n in range(3)]
+    found = learn(*judged, seed("like", title="Governor | Gazette"), seed("unlike"))
+    assert found["like"].evidence.endswith('in "governor" and its wording')
+
+
 def test_a_taste_for_a_proxy_is_learned_and_null_says_nothing():
     judged = [seed(f"j{n}", "accepted" if n % 2 else "rejected") for n in range(10)]
     distances = [1, 0] * 5 + [0, 1, None]

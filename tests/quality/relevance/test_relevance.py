@@ -8,7 +8,7 @@ from seedloft.quality.relevance.terms import page_terms
 
 TOPIC = "the Millbrook flood"
 
-NO_MATCH = "none of the topic's words in its title, its URL or its text's commonest words"
+NO_MATCH = "none of the topic's words stands alone in its title or URL, or is common in its text"
 
 
 def share(thread="t1", post=None, anchor="", context="", title=None, furniture=False):
@@ -106,6 +106,33 @@ def test_shared_words_are_the_seeds_own_and_no_stop_word_or_site_name():
     best = [seed(f"e{n}", title, site="gazette") for n in range(3)]
     page = seed("z", "Governor who says aber nicht: Millbrook flood | Gazette", site="gazette")
     assert 'shares "governor" with the best matches' in measures(*best, page)["z"].evidence
+
+
+def test_the_name_that_ends_a_title_is_not_a_shared_word():
+    pages = [seed(f"e{n}", "Millbrook flood: levee fails - Valley Examiner", site="ve") for n in range(3)]
+    assert 'shares "levee" and "fails" with' in measures(*pages)["e0"].evidence
+
+
+@pytest.mark.parametrize(
+    ("topic", "title", "said"),
+    [
+        ("floods during the monsoon", "Floods during the monsoon", '"floods" and "monsoon" in its title'),
+        ("floods during the monsoon", "Bread during the night", "only very common words of the topic"),
+        ("sequía durante el verano", "La sequía durante el año de las lluvias", '"sequía" in its title'),
+        ("Flut nach Regen", "Die Flut kam nach der Nacht und blieb", '"flut" in its title'),
+        # These are stop words in German and in Malay, and on some English lists.
+        ("China war", "The war in China, and what came of it", '"china" and "war" in its title'),
+        ("world fire", "A world on fire", '"world" and "fire" in its title'),
+    ],
+)
+def test_a_stop_word_of_the_topic_is_no_reason(topic, title, said):
+    assert measures(seed("z", title), topic=topic)["z"].evidence == said
+
+
+def test_words_are_quoted_with_the_accents_that_the_seed_gives_them():
+    page = seed("z", "Война", text="Война идёт", path="voina/nimes")
+    found = measures(page, topic="война Nîmes")["z"].evidence
+    assert found == '"война" in its title and text; "nimes" in its URL'
 
 
 def test_a_word_that_no_other_match_has_is_not_called_shared():
