@@ -12,7 +12,14 @@ from ...fetch.api import Api
 from ...fetch.client import Client, run_to_end
 from ...fetch.http_proxies import ProxyError
 from ...quality.event_article import Evidence, SharedPage
-from ...sources.reference.citations import cited_pages, event_article, prose, references_of, subject_articles
+from ...sources.reference.citations import (
+    cited_domains,
+    cited_pages,
+    event_article,
+    prose,
+    references_of,
+    subject_articles,
+)
 from ...sources.social.platforms.wikipedia import Article, Wiki
 from ...store.reference_data import (
     FOUND,
@@ -117,15 +124,18 @@ def _is_code(language: str) -> bool:
 async def _find(wiki: Wiki, edition: str, topic: str, evidence: Evidence) -> tuple[Article | None, list[str]]:
     """The article on the event if there clearly is one, and the titles that the search gave."""
     hits = await wiki.search(edition, topic, _HITS)
-    suited = [hit for hit in hits if evidence.suits(hit.title)]
-    suited.sort(key=lambda hit: not evidence.is_exact(hit.title))
+    suited = sorted(
+        (hit for hit in hits if evidence.suits(*hit)), key=lambda hit: evidence.promise(hit.title)
+    )
     agreeing: dict[str, Article] = {}
     for hit in suited[:_ARTICLES_READ]:
         article = await wiki.article(edition, hit.title)
-        if not article or article.is_disambiguation or not cited_pages(article.post):
+        if not article or article.is_disambiguation or not (pages := cited_pages(article.post)):
             continue
         title = article.post.title or hit.title  # they differ if the page has since become a redirect
-        if evidence.suits(title) and evidence.agrees_with(title, hit.redirect, prose(article.html)):
+        if evidence.suits(title, hit.redirect) and evidence.agrees_with(
+            title, hit.redirect, prose(article.html), pages, cited_domains(article.post)
+        ):
             agreeing[title] = article
             if evidence.is_exact(title):
                 break

@@ -4,18 +4,16 @@ from seedloft.quality.event_article import Evidence, SharedPage
 from seedloft.quality.relevance.terms import page_terms
 
 
-def evidence(topic, year, *titles):
-    pages = (
-        SharedPage(f"page{n}", f"site{n}.example", title, page_terms(title), [year])
-        for n, title in enumerate(titles * 3)
-    )
+def evidence(topic, year, *titles, copies=3):
+    pages = [
+        SharedPage(f"page{n}", f"site{n}.example", title, page_terms(title), [year] if year else [])
+        for n, title in enumerate(titles * copies)
+    ]
     return Evidence(topic, pages)
 
 
-EBOLA = evidence(
-    "ebola virus outbreak", 2014, "Ebola outbreak in West Africa", "Ebola virus: Africa on alert"
-)
-CUP = evidence("2018 world cup", 2018, "FIFA World Cup in Russia", "World Cup final in Russia")
+ZIKA = evidence("zika virus outbreak", 2016, "Zika outbreak in South America", "Zika virus: America on alert")
+GAMES = evidence("2026 winter games", 2026, "Olympic Winter Games in Italy", "Winter Games opening in Italy")
 FLOOD = evidence("river flood", 2024, "River floods Millbrook", "Millbrook river flood closes bridge")
 TOWN = evidence("millbrook flood", 2024, "Millbrook flood in Ohio", "Flood hits Millbrook, Ohio")
 STORM = evidence("superstorm sandy", 2012, "Hurricane Sandy is a superstorm")
@@ -27,17 +25,13 @@ FILLER = "\nIt was widely reported." * 80
 @pytest.mark.parametrize(
     ("known", "title", "text"),
     [
-        (
-            EBOLA,
-            "Western African Ebola epidemic",
-            "It was the most widespread outbreak of Ebola virus disease.",
-        ),
-        (
-            EBOLA,
-            "West African Ebola virus epidemic",
-            "It began in Guinea, at the end of a dry year.\nThe outbreak",
-        ),
-        (CUP, "2018 FIFA World Cup", "It was a football tournament, held in Russia and won in a final."),
+        (ZIKA, "Southern American Zika epidemic", "It was the widest outbreak of the Zika virus so far."),
+        (ZIKA, "South American Zika virus epidemic", ""),
+        (ZIKA, "2015\u201316 Zika outbreak", ""),
+        (GAMES, "2026 Olympic Winter Games", "They were held in Italy."),
+        (evidence("millbrook dam burst 2024", 2024, "Millbrook dam burst"), "2024 Millbrook dam failure", ""),
+        (evidence("millbrook flood 2024", 2024, "Millbrook flood"), "Millbrook flood", ""),
+        (evidence("flood", 2024, "Millbrook flood"), "2024 Millbrook flood", ""),
         (FLOOD, "2024 Millbrook flood", "The river rose over the bridge."),
         (TOWN, "Millbrook flood", ""),
         (STORM, "Hurricane Sandy", "It is also called Superstorm Sandy."),
@@ -52,18 +46,22 @@ def test_the_events_article_is_taken(known, title, text):
 @pytest.mark.parametrize(
     ("known", "title", "text"),
     [
-        (EBOLA, "Ebola", "It is caused by a virus, and comes in outbreaks in West Africa."),
-        (EBOLA, "Ebola virus", "It is one of six species of its genus, found in West Africa.\nOutbreaks"),
-        (EBOLA, "Ebola virus disease", "It is a fever of humans and other primates, in Africa.\nOutbreaks"),
-        (EBOLA, "List of Ebola outbreaks", "These are the outbreaks of Ebola virus in West Africa."),
-        (EBOLA, "Kivu Ebola epidemic", "It was an outbreak of Ebola virus, unlike that in West Africa."),
-        (EBOLA, "1976 Ebola virus outbreak", "It was the first in Africa, and not in the west."),
-        (CUP, "2022 FIFA World Cup", "It followed the final of 2018 in Russia."),
-        (CUP, "2018 Hockey World Cup", "Russia was not in the final, and nor was FIFA."),
+        (ZIKA, "Zika", "It is caused by a virus, and comes in outbreaks in South America."),
+        (ZIKA, "Zika virus", "It is one of the species of its genus, found in South America.\nOutbreaks"),
+        (ZIKA, "Zika virus disease", "It is a fever of humans and other primates, in America.\nOutbreaks"),
+        (ZIKA, "List of Zika outbreaks", "These are the outbreaks of Zika virus in South America."),
+        (ZIKA, "Yap Zika epidemic", "It was an outbreak of Zika virus, unlike that in South America."),
+        (ZIKA, "2007 Zika virus outbreak", "It was the first, and not in South America."),
+        (GAMES, "2022 Olympic Winter Games", "They came before those of 2026 in Italy."),
+        (GAMES, "2026 Arctic Winter Games", "They were not in Italy, and not Olympic."),
+        (GAMES, "Olympic Winter Games", "They were first held in 1924."),
+        (evidence("news", 2024, "Town news", "Bad news", copies=1), "News", "It is information."),
+        (evidence("news", 2024, "Town news", "Bad news", copies=1), "Town news", "It is information."),
         (FLOOD, "1997 Red River flood", "It covered Grand Forks."),
         (FLOOD, "Flood", "A river may overflow."),
         (FLOOD, "River flood", f"A river may overflow its banks.{FILLER}"),
         (TOWN, "Millbrook, Ohio", "It is a town that had a flood."),
+        (evidence("millbrook dam burst", 2024, "Millbrook dam burst recalls Teton"), "Teton dam burst", ""),
         (TOWN, "1913 Millbrook flood", "It was in Ohio."),
     ],
 )
@@ -77,9 +75,42 @@ def test_a_redirect_may_name_the_event_by_another_noun():
     assert known.agrees_with("Millbrook disaster", "Millbrook spill", "A tank burst.")
 
 
+def test_a_redirect_may_be_the_only_title_with_the_topics_words():
+    known = evidence("big wet", 2024, "Big Wet: the Millbrook flood")
+    assert not known.suits("Millbrook flood")
+    assert known.suits("Millbrook flood", "Big Wet") and known.agrees_with("Millbrook flood", "Big Wet", "")
+
+
+@pytest.mark.parametrize(
+    ("title", "year", "pages", "is_taken"),
+    [
+        ("Great Millbrook Flood", 2024, 5, True),
+        ("Great Millbrook Flood", 2024, 60, False),
+        ("2019 Millbrook flood", None, 5, True),
+        ("2019 Millbrook flood", 2024, 5, False),
+        ("1913 Great Millbrook Flood", None, 5, False),
+    ],
+)
+def test_a_few_pages_need_not_bear_out_a_title_if_the_article_cites_their_site(title, year, pages, is_taken):
+    known = evidence("millbrook flood", year, "Millbrook flood", copies=pages)
+    assert (known.suits(title) and known.agrees_with(title, "", "", sites=["site0.example"])) == is_taken
+    assert not known.agrees_with(title, "", "", sites=["other.example"])
+
+
+def test_one_word_is_enough_if_the_article_cites_a_seed():
+    assert evidence("millgate", 2024, "Millgate").agrees_with("Millgate", "", "", pages=["page0"])
+
+
+def test_the_whole_event_is_read_before_its_parts():
+    titles = ["2026 Great Winter Games", "2026 Olympic Winter Games opening", "2026 Olympic Winter Games"]
+    assert sorted(titles, key=GAMES.promise) == titles[::-1]
+
+
 def test_the_best_article_is_on_the_whole_event_and_cites_the_collections_pages():
+    whole = "2026 Olympic Winter Games"
+    assert GAMES.best({f"{whole} opening": ["page1"], whole: []}) == whole
+    assert ZIKA.best({"Zika vaccine": ["other"], "Zika epidemic": ["page0"]}) == "Zika epidemic"
     assert (
-        CUP.best({"2018 FIFA World Cup final": ["page1"], "2018 FIFA World Cup": []}) == "2018 FIFA World Cup"
+        TOWN.best({"1913 Millbrook flood": ["page0"], "2024 Millbrook flood": []}) == "2024 Millbrook flood"
     )
-    assert EBOLA.best({"Ebola vaccine": ["other"], "Ebola epidemic": ["page0"]}) == "Ebola epidemic"
-    assert EBOLA.best({}) is None
+    assert ZIKA.best({}) is None
