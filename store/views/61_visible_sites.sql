@@ -14,4 +14,6 @@ SELECT n.rank,
        home, title, description, language, genre_of(coalesce(p.address, first_url)).genre AS genre, status, adult,
        registered_at::DATE AS registered_at, expires_at::DATE AS expires_at
 FROM visible_site_profiles p FULL JOIN site_figures(false) n ON n.site_key = p.site_key
-LEFT JOIN registrations r ON r.site = coalesce(p.site, n.site);
+LEFT JOIN registrations r ON r.site = coalesce(p.site, n.site)
+-- A profile would tell of a site whose only seeds are withheld.
+WHERE n.seeds IS NOT NULL OR NOT EXISTS (FROM placed_seeds s WHERE s.withheld AND s.site_key = p.site_key);

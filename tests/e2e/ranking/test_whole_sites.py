@@ -99,6 +99,11 @@ def test_the_notebook_takes_a_site_whole(own):
     assert sql(own, "SELECT url, scope FROM seeds WHERE decision = 'accepted'") == [(HOME, "host")]
 
 
+def test_a_profile_does_not_tell_of_a_site_whose_seeds_are_all_withheld(own):
+    withhold(own, DIARY, reason="asked")
+    assert "diary" not in exported(own)
+
+
 def test_what_is_withheld_is_neither_listed_nor_suggested(own):
     withhold(own, [SINGLE, f"{HOME}never-shared"], reason="asked")
     assert suggested(own) == []
