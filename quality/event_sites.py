@@ -127,13 +127,13 @@ class _EventName:
         return len(found) == len(self._spellings) > 1
 
     def is_most(self, found: set[str]) -> bool:
-        """Whether they say both which and what: "Flint water" does, but not "Las Vegas" or "water crisis"."""
+        """Whether they say both which and what: "Millbrook dam" does, but not "Mill Creek" or "dam burst"."""
         if len(found) < max(2, len(self._spellings) / 2) or self._is_place(found):
             return False
         return bool(found - self._proper) and bool(found & self._proper or not self._proper)
 
     def stands_alone(self, found: set[str]) -> bool:
-        """Whether they are a name by which titles often call the event, as "Ebola" is and "Flint" is not."""
+        """Whether titles often call the event by this name alone, as they do a storm but not a town."""
         if not found or not found <= self._proper or self._is_place(found):
             return False
         using = [title for title in self._titles if found <= title]

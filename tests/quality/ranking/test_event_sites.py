@@ -11,7 +11,7 @@ TITLES = {
     "las vegas shooting": "A gunman in Las Vegas is named",
     "zika virus outbreak": "Doctors say that Zika is spreading",
     "mill creek flood": "Homes on Mill Creek are lost to the flood",
-    "2018 world cup": "Who will win the World Cup in the end",
+    "2026 winter games": "Who will shine at the Winter Games in the end",
     "grenfell tower fire": "Survivors of Grenfell Tower speak at last",
     "hochwasser ahrtal": "Das Hochwasser im Ahrtal steigt weiter an",
 }
@@ -40,7 +40,7 @@ def found(topic, *homes, page=None, off_topic=0, pages=4, **more):
         ("millbrook water crisis", "http://pipes.example/", ["Pipes", "On Millbrook's water crisis"], "host"),
         ("zika virus outbreak", "https://zikastories.blogspot.com/", None, "host"),
         ("grenfell tower fire", "https://grenfelltowerinquiry.example/", None, "host"),
-        ("2018 world cup", "https://football.example/worldcup/", None, "prefix"),
+        ("2026 winter games", "https://skating.example/wintergames/", None, "prefix"),
         ("hochwasser ahrtal", "https://hochwasser-ahrtal.example/", None, "host"),
     ],
 )
@@ -64,7 +64,7 @@ def test_a_site_that_names_the_event_is_one_seed(topic, home, page, scope):
         ("millbrook water crisis", "http://short.example/http://millbrookwater.example/", None),
         ("las vegas shooting", "http://lasvegasnow.example/", None),
         ("mill creek flood", "http://millcreek.example/", None),
-        ("2018 world cup", "http://worldcup2014.example/", None),
+        ("2026 winter games", "http://wintergames2014.example/", None),
     ],
 )
 def test_a_general_site_is_not_though_its_shared_pages_are_on_the_topic(topic, home, page):
