@@ -94,15 +94,10 @@ def _longer_names(name: str, place: Place) -> list[str]:
 @cache
 def _local_names(event: Place) -> dict[str, Place]:
     """The event's place, its region and the large towns near it, as a domain would spell them."""
-    known = gazetteer()
-    regions = (
-        area for areas in known.areas.values() for area in areas if area.region and area.contains(event)
-    )
-    towns = (
-        town
-        for towns in known.towns.values()
-        if (town := towns[0]).population >= _LARGE_TOWN and is_near(town, event)
-    )
+    places = gazetteer().places
+    regions = (area for area in places if area.region and area.contains(event))
+    large = (town for town in places if town.spread_km is None and town.population >= _LARGE_TOWN)
+    towns = (town for town in large if is_near(town, event))
     names: dict[str, Place] = {}
     for place in (event, *regions, *towns):
         names.setdefault(fold(place.name.partition(", ")[0]).replace(" ", ""), place)

@@ -7,6 +7,8 @@ import gzip
 import math
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -59,12 +61,33 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
+class _Names(Mapping[str, list[Place]]):
+    """Searched in place, since a dict of lists would take several times the memory."""
+
+    lines: Sequence[str]  # sorted; each has a name, a tab and the numbers of its places
+    places: Sequence[Place]
+
+    def __getitem__(self, name: str) -> list[Place]:
+        at = bisect_left(self.lines, start := f"{name}\t")
+        if at == len(self.lines) or not self.lines[at].startswith(start):
+            raise KeyError(name)
+        return [self.places[int(row)] for row in self.lines[at].removeprefix(start).split()]
+
+    def __iter__(self) -> Iterator[str]:
+        return (line.partition("\t")[0] for line in self.lines)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+
+@dataclass(frozen=True, slots=True)
 class Gazetteer:
     """Each folded name gives the places that have it, the likeliest first."""
 
-    towns: dict[str, list[Place]]
-    areas: dict[str, list[Place]]
-    countries: dict[str, Place]  # by ISO code
+    towns: Mapping[str, list[Place]]
+    areas: Mapping[str, list[Place]]
+    countries: Mapping[str, Place]  # by ISO code
+    places: Sequence[Place] = ()
 
 
 def fold(name: str) -> str:
@@ -86,11 +109,8 @@ def kilometres(one: Place, other: Place) -> float:
 def gazetteer() -> Gazetteer:
     extract = orjson.loads(gzip.decompress(EXTRACT.read_bytes()))
     places = [Place(*fields) for fields in extract["places"]]
-    towns, areas = (
-        {name: [places[row] for row in rows] for name, rows in extract[kind].items()}
-        for kind in ("towns", "areas")
-    )
-    return Gazetteer(towns, areas, {code: places[row] for code, row in extract["countries"].items()})
+    towns, areas = (_Names(extract[kind].split("\n"), places) for kind in ("towns", "areas"))
+    return Gazetteer(towns, areas, {code: places[row] for code, row in extract["countries"].items()}, places)
 
 
 def find_place(text: str) -> Place | None:
