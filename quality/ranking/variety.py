@@ -21,6 +21,7 @@ _SEEDS_FOR_SPAN = 200
 _FEWEST_PERIODS = 6
 _UNDATED = "undated"
 _GONE = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)
+_ABOVE = "of the seeds above it by score, rejected ones and near-duplicates aside"
 _VOID = "a page that is gone or looks like spam adds no variety"
 _PERIODS: list[tuple[int, Callable[[date], str]]] = [  # by their length in days
     (365, lambda day: f"from {day.year}"),
@@ -46,7 +47,7 @@ def repetitions(
     for seed, kind, day in zip(seeds, kinds, days, strict=True):
         groups = {
             f"on {seed.site or seed.seed}": _SITE,
-            f"of the kind “{kind}”": _KIND,
+            f"mainly of the kind “{kind}”": _KIND,
             period_of(day) if day else _UNDATED: _PERIOD,
         }
         # A page that is gone or is spam must not rise merely for being unlike the rest.
@@ -55,9 +56,7 @@ def repetitions(
             most * saturating(max(earlier[group], half * is_void), half)
             for group, (most, half) in groups.items()
         )
-        said = (
-            f"of the seeds above it by score, {listed([_count(earlier[group], group) for group in groups])}"
-        )
+        said = f"{_ABOVE}, {listed([_count(earlier[group], group) for group in groups])}"
         yield Repetition((1 - cost) ** variety, f"{_VOID}; {said}" if is_void else said)
         if seed.decision != "rejected":
             earlier.update(groups.keys())

@@ -86,7 +86,7 @@ def test_rejected_pages_do_not_count_against_their_site():
 def test_the_evidence_counts_the_better_seeds_that_are_like_it():
     found = ranked(*PAPER[:3], seed("z", "other.example", 0.5, "videos/"))
     assert found["paper01"].variety == (
-        "of the seeds above it by score, "
-        "1 is on paper.example, 1 is of the kind “other” and 1 is from 2024-01-01"
+        "of the seeds above it by score, rejected ones and near-duplicates aside, "
+        "1 is on paper.example, 1 is mainly of the kind “other” and 1 is from 2024-01-01"
     )
-    assert "none is on other.example, none is of the kind “video” and 3 are from" in found["z"].variety
+    assert "none is on other.example, none is mainly of the kind “video” and 3 are from" in found["z"].variety
