@@ -10,12 +10,12 @@ from collections.abc import Iterator
 from ..core.text import UNSPACED
 
 # For use in a character class. Marks within words, such as the middle dot and the apostrophe, are not here.
-_OPENERS, _CLOSERS = "（［｛「『【《〈〔〖｢", "）］｝」』】》〉〕〗｣"
+_OPENERS, _CLOSERS = "（［｛「『【《〈〔〖｢«", "）］｝」』】》〉〕〗｣»"
 _WITHIN_TITLES = "：～〜＆＋－＝"
 _IN_TITLES = f"{_WITHIN_TITLES}！？／—\u060c\u061f{_OPENERS}{_CLOSERS}"
 _SYMBOLS = "※\u2190-\u21ff\u2460-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"  # arrows, stars, emoji
 MARKS = (
-    f"{_IN_TITLES}，。、；．｡､＂＇＊＜＞｜〝〞〟“”«»…―‼"
+    f"{_IN_TITLES}，。、；．｡､＂＇＊＜＞｜〝〞〟“”…―‼"
     "\u0589\u061b\u06d4\u0964\u0965\u0f0d\u104a\u104b\u1362-\u1368\u17d4"  # other scripts' stops
     "\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069"  # unseen marks, most of which set the direction of text
     f"\ufe10-\ufe6b{_SYMBOLS}"
@@ -91,6 +91,7 @@ def _before_mark(run: str, is_alone: bool) -> int:
         elif is_foreign or (character in _OPENERS and previous in "/_"):
             belongs = (
                 (character in _WITHIN_TITLES and following.isalnum())
+                or (character in _OPENERS and previous == "_" and is_titled)
                 or (character in _IN_TITLES and is_alone and (is_foreign or is_titled))
                 or _MORE_OF_PATH.match(run, at + 1)
             )

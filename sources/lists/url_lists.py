@@ -24,7 +24,7 @@ _EMPTY_BRACKETS = re.compile(r"\(\s*\)\.?|<\s*>|\[\s*\]|（\s*）。?")
 _LETTER = re.compile(r"[^\W\d_]")
 
 _FULL = re.compile(
-    rf"""https?://(?:(?![,;](?:https?://|www\.)|\]\(){NOT_AT_NEXT_URL}[^\s"“”«»<>])+""", re.IGNORECASE
+    rf"""https?://(?:(?![,;](?:https?://|www\.)|\]\(){NOT_AT_NEXT_URL}[^\s"“”<>])+""", re.IGNORECASE
 )
 _BARE = re.compile(
     rf"""(?:(?<![^\s"'“‘(\[<,;|•])|(?<=[{MARKS}])(?<!\w)(?=[a-zA-Z]))
