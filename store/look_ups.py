@@ -26,8 +26,8 @@ def rejected_keys(folder: Folder) -> set[str]:
 
 
 def private_urls(folder: Folder) -> list[str]:
-    """The URLs that were fetched with a login, or refused for being on a private network."""
-    sql = "SELECT DISTINCT url FROM fetches WHERE restricted OR failure = $refused"
+    """The URLs that were fetched with a login, asked for one, or are on a private network."""
+    sql = "SELECT DISTINCT url FROM fetches WHERE restricted OR status = 401 OR failure = $refused"
     return column(folder, sql, refused=Failure.PRIVATE_ADDRESS.value)
 
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from urllib.parse import unquote
 
 from ...core.models.social import Post
+from ...core.privacy.credentials import without_logins
 from ...core.privacy.redaction import redact
 from ...core.urls import host, hostname, web_url
-from ...core.urls.identity import best_spellings, page_key
+from ...core.urls.identity import best_spellings, page_key, without_tracking
 from ...fetch.ssrf import is_public_name
 
 _MOST_SPELLINGS = 2  # each costs a search on each platform
@@ -33,11 +35,13 @@ class Confidential:
     withheld: Container[str]
     keys: Container[str]  # of pages that are rejected, or were fetched with a login
     hosts: Container[str]  # on the curator's own network
+    marks: Container[str] = ()  # may hold a page's `login_mark`
 
     def __contains__(self, url: str) -> bool:
         carried = filter(None, map(web_url, _ORIGIN.findall(unquote(url))))  # as a web archive's URL does
         is_private = any(map(self._is_private, [url, *carried]))
-        return is_private or redact(url) != url or url in self.withheld or page_key(url) in self.keys
+        has_secret = redact(url) != url or login_mark(url) in self.marks
+        return is_private or has_secret or url in self.withheld or page_key(url) in self.keys
 
     def _is_private(self, url: str) -> bool:
         name = hostname(url)
@@ -50,6 +54,11 @@ class Confidential:
         )
 
 
+def login_mark(url: str) -> str:
+    """The stored name that says that a page's URL came with a password, which is never stored."""
+    return f"login {sha256(page_key(without_logins(url)).encode()).hexdigest()}"
+
+
 def page_to_look_up(url: str, variants: Sequence[str], confidential: Confidential) -> Page | None:
     """None if the page is confidential. A variant that is confidential is only left unsaid."""
     if not (normal := web_url(url)) or normal in confidential or len(normal) > _LONGEST_URL:
@@ -57,18 +66,9 @@ def page_to_look_up(url: str, variants: Sequence[str], confidential: Confidentia
     shared = [each for each in map(web_url, variants) if each and each not in confidential]
     # A redirector's URL is unwrapped here, so what it held is checked too.
     best = [each for urls in ([normal], shared) for each in best_spellings(urls) if each not in confidential]
-    spellings = tuple(dict.fromkeys(_without_tracking(each) for each in best if len(each) <= _LONGEST_URL))
+    spellings = tuple(dict.fromkeys(without_tracking(each) for each in best if len(each) <= _LONGEST_URL))
     keys = frozenset(map(page_key, [url, *variants]))
     return Page(spellings[:_MOST_SPELLINGS], keys) if spellings else None
-
-
-def _without_tracking(url: str) -> str:
-    """Without the parameters that do not choose the page, since others will not have shared those."""
-    rest, hash_sign, route = url.partition("#")
-    start, _, query = rest.partition("?")
-    needed = [pair for pair in query.split("&") if page_key(f"{start}?{pair}") != page_key(start)]
-    plain = start + ("?" + "&".join(needed) if needed else "") + hash_sign + route
-    return plain if page_key(plain) == page_key(url) else url
 
 
 def linking_to(page: Page, hits: Iterable[Post]) -> list[Post]:

@@ -1,14 +1,17 @@
 """Where one run of `collect` puts what it finds: posts, the sources that worked, and events."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from ...core.folder import Folder
-from ...core.models.social import Post
+from ...core.models.social import Post, SourceMark
+from ...core.privacy.credentials import logins_in
 from ...core.privacy.forgetting import storable
 from ...core.progress import Outcome, Progress
 from ...core.settings import SourceSpec
 from ...core.settings.file import read_settings, update_settings
 from ...sources.social.noise import marked
+from ...sources.social.sharing import login_mark
 from ...store.batches import BatchWriter
 from ...store.loader import load_batches
 from ...store.privacy.erasure import forgotten_hashes
@@ -30,7 +33,13 @@ class Intake:
         if isinstance(row, Post):
             row = storable(marked(row), self._forgotten)
             self.progress.advance()
+            for link in row.links:
+                if "@" in link.url and logins_in(link.url):
+                    self.note_login(link.url)
         self._batch.add(row)
+
+    def note_login(self, url: str) -> None:
+        self._batch.add(SourceMark(login_mark(url), datetime.now(UTC)))
 
     def flush(self) -> None:
         self._batch.flush()

@@ -3,18 +3,21 @@
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from hashlib import sha256
 
+from ...core.decoding import decode_saved
 from ...core.errors import SeedloftError, SourceError, StorageError
 from ...core.events import Event, present
 from ...core.folder import Folder
 from ...core.models.social import Post, SourceMark
+from ...core.privacy.credentials import logins_in
 from ...core.privacy.redaction import redact
 from ...core.progress import say
 from ...core.settings import Settings
 from ...core.urls import hostname, typed_page, typed_url
 from ...core.urls.identity import page_key
-from ...sources.social.base import Source
+from ...sources.social.base import Source, Unusable
 from ...sources.social.collector import Collector
 from ...sources.social.registry import live_platforms
 from ...sources.social.sharing import Confidential, Page, linking_to, one_for_each_thread, page_to_look_up
@@ -31,7 +34,7 @@ _SHARE_OF_BEST_SCORE = 0.5
 _AGAIN_AFTER = timedelta(days=30)
 _MOST_HITS = 100  # for one spelling
 _MOST_THREADS = 10  # for one page on one platform
-_MARK = "shared "
+_MARK, _FAILED = "shared ", "failed "
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -54,18 +57,22 @@ class LookUps:
 
     async def on(self, collector: Collector) -> Event | None:
         """A platform that fails gets one note, and is not asked again in this run."""
-        tally = _Tally()
-        try:
-            for page in self.due.get(collector.name, ()):
+        tally, name = _Tally(), collector.name
+        for page in self.due.get(name, ()):
+            try:
                 if tally.threads < self.settings.collect.limit:
                     await self._look_up(page, collector, tally)
-        except (StorageError, OSError):
-            raise
-        except Exception as error:  # the run's own sources decide whether it fails
-            cause = (
-                error if isinstance(error, SeedloftError) else f"its response could not be read ({error!r})"
-            )
-            self.intake.outcome.add(LookUpEvent.STOPPED, collector.name, cause=cause)
+            except (StorageError, OSError):
+                raise
+            except Unusable as reason:
+                self.intake.outcome.add(LookUpEvent.SKIPPED, name, reason=reason)
+                break
+            except Exception as error:  # the run's own sources decide whether it fails
+                unread = f"its response could not be read ({error!r})"
+                cause = error if isinstance(error, SeedloftError) else unread
+                self.intake.outcome.add(LookUpEvent.STOPPED, name, cause=cause)
+                self.intake.save(SourceMark(_mark(name, page, _FAILED), datetime.now(UTC)))
+                break
         if not (tally.pages or tally.threads):
             return None
         is_capped = tally.threads == self.settings.collect.limit
@@ -113,19 +120,30 @@ def planned_look_ups(intake: Intake, settings: Settings, marks: Mapping[str, Sou
         return None
     platforms, stale = _platforms_with_look_ups(), datetime.now(UTC) - _AGAIN_AFTER
 
-    def done_at(platform: str, page: Page) -> datetime:
-        return mark.collected_at if (mark := marks.get(_mark(platform, page))) else _NEVER
+    def done_at(platform: str, page: Page, kind: str = _MARK) -> datetime:
+        return mark.collected_at if (mark := marks.get(_mark(platform, page, kind))) else _NEVER
 
-    due = [page for page in pages if any(done_at(platform, page) < stale for platform in platforms)]
+    if not (due := [page for page in pages if any(done_at(name, page) < stale for name in platforms)]):
+        return None
     # The latest mark counts, so that one platform that always refuses does not hold up the others.
     due.sort(key=lambda page: max(done_at(platform, page) for platform in platforms))
     chosen = {name: [page for page in due[:budget] if done_at(name, page) < stale] for name in platforms}
+    for name in platforms:  # a page on which a platform failed goes last, since it may always do so
+        chosen[name].sort(key=partial(done_at, name, kind=_FAILED))
     waiting = sum(max(done_at(name, page) for name in platforms) < stale for page in due[budget:])
-    if not due:
-        return None
     asked = [name for name in platforms if chosen[name]]
     say(intake.progress, present(LookUpEvent.BEGUN, platforms=asked, count=len(due[:budget])))
     return LookUps(intake, settings, chosen, waiting, kept_back)
+
+
+def note_logins_of_examples(intake: Intake, settings: Settings) -> None:
+    """Only the file still has an example's password, and only until it is next written."""
+    written = decode_saved(intake.folder.settings.read_bytes())
+    for login in logins_in(written):
+        for url in settings.about.examples:
+            if url.replace("//", f"//{login}", 1) in written:
+                intake.note_login(url)
+    intake.flush()
 
 
 def look_ups_offered(folder: Folder, settings: Settings) -> list[Event]:
@@ -143,7 +161,7 @@ def _leading_pages(folder: Folder, settings: Settings) -> tuple[list[Page], int]
             return [], 0
         keys = rejected_keys(folder).union(map(page_key, private_urls(folder)))
         hosts = {hostname(url) for name in settings.fetch.allow_hosts if (url := typed_url(name))}
-        confidential = Confidential(withheld(folder), keys, hosts)
+        confidential = Confidential(withheld(folder), keys, hosts, source_marks(folder))
     # Reading a typed URL drops a token that stands as its user's name, so that is looked for first.
     typed = [text for text in settings.about.examples if redact(text) == text]
     examples = {page_key(url): url for url in map(typed_page, typed) if url}
@@ -163,9 +181,9 @@ def _platforms_with_look_ups() -> list[str]:
     ]
 
 
-def _mark(platform: str, page: Page) -> str:
+def _mark(platform: str, page: Page, kind: str = _MARK) -> str:
     """The stored name of a look-up. It is hashed, since the page may be withheld later."""
-    return f"{_MARK}{platform} {sha256(page_key(page.spellings[0]).encode()).hexdigest()}"
+    return f"{kind}{platform} {sha256(page_key(page.spellings[0]).encode()).hexdigest()}"
 
 
 async def _each(hits: Iterable[Post]) -> AsyncIterator[Post]:

@@ -22,7 +22,7 @@ from ..collection.grouping import regroup
 from ..events.collect import CollectEvent
 from .files import collect_files
 from .intake import Intake
-from .look_ups import planned_look_ups
+from .look_ups import note_logins_of_examples, planned_look_ups
 
 _MOST_NOTES = 200
 _MOST_PARTIAL_THREADS = 5
@@ -60,6 +60,7 @@ def run_collect(
         intake.outcome.extend(present(CollectEvent.FILE_GONE, path) for _, path in gone)
         unless_full = {} if full else marks
         try:
+            note_logins_of_examples(intake, settings)
             collect_files([file for file in files if file not in gone], {} if given else unless_full, intake)
             active_for = timedelta.max / 1000 if full else timedelta(days=settings.collect.active_days)
             visited = social.visited_threads(folder, active_for) if live or not given else []

@@ -17,9 +17,10 @@ class LookUpEvent(Kind):
     BEGUN = SUMMARY, "Asking {platforms:and} who else shared {count:#URL}. That can take some minutes."
     ASKED = SUMMARY, _asked
     STOPPED = WARNING, "Could not ask {subject} who shared the seeds: {cause:clause}. A later run asks again."
+    SKIPPED = SUMMARY, "{subject}  not asked who shared the seeds: {reason}"
     WAITING = (
         SUMMARY,
-        "{count:#more URL waits|more URLs wait} for a later run; collect.seed_look_ups allows {budget} a run.",
+        "{count:#more URL waits|more URLs wait} for a later run; collect.seed_look_ups allows {budget}.",
     )
     KEPT_BACK = SUMMARY, "Not looked up: {count:#URL} that may be private, or that you rejected or withheld."
     OFFERED = (

@@ -93,7 +93,7 @@ def test_each_run_goes_on_within_its_budget_and_a_refusal_holds_up_nothing(colle
     outcome, asked = run()
     assert asked == "ab" and "1 more URL waits" in lines(outcome, LookUpEvent.WAITING)[0]
     assert sum("bsky" in url for url in web.asked) == 1
-    assert sum("BLUESKY_HANDLE" in warning for warning in outcome.warnings) == 1
+    assert ["BLUESKY_HANDLE" in line for line in lines(outcome, LookUpEvent.SKIPPED)] == [True]
     assert run()[1] == "c"
     web.pages[BLUESKY_SEARCH] = search
     assert run()[1] == "" and web.bluesky.urls == urls[:2]
@@ -133,6 +133,30 @@ def test_what_is_confidential_is_never_sent(collection, web):
     outcome = collect(collection)
     assert web.hn.queries and not [url for url in web.asked if "secret" in unquote(url)]
     assert "5 URLs" in lines(outcome, LookUpEvent.KEPT_BACK)[0]
+
+
+@pytest.mark.usefixtures("fewer_platforms")
+def test_a_url_that_came_with_a_password_is_never_sent(collection, web, tmp_path):
+    with_settings(collection, 20, about__examples=["https://secret.example/a", BEST])
+    settings, listed = Folder(collection).settings, tmp_path / "list.txt"
+    settings.write_text(settings.read_text().replace("//secret", "//ann:sesame@secret"))
+    listed.write_text("https://ann:sesame@secret.example/b")
+    collect(collection, [listed])
+    decide(collection, "accept", ["https://secret.example/b"])
+    assert "2 URLs" in lines(collect(collection), LookUpEvent.KEPT_BACK)[0]
+    assert web.hn.queries and not [url for url in web.asked if "secret" in url]
+
+
+@pytest.mark.usefixtures("fewer_platforms")
+def test_a_url_that_a_platform_always_fails_on_holds_up_no_other(collection, web):
+    with_settings(collection, 20, about__examples=["https://odd.example/a", BEST])
+    share(collection, "https://other.example/")
+    web.bluesky.thread("Oh no", BEST, "https://a.example/bluesky")
+    search = web.pages[BLUESKY_SEARCH]
+    web.pages[BLUESKY_SEARCH] = lambda asked: as_json({}, 400) if "odd" in asked.path else search(asked)
+    collect(collection)
+    collect(collection)
+    assert "https://a.example/bluesky" in seeds(collection)
 
 
 def test_nothing_is_asked_with_a_budget_of_0_or_a_source_that_is_named(collection, web):
