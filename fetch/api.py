@@ -57,6 +57,7 @@ class Api:
         *,
         token: str | None = None,
         post: Any = None,
+        timeout: float | None = None,
     ) -> Any:
         """The JSON of a 200 response. Parameters that are None are left out. `post` is sent as JSON."""
         given = {name: value for name, value in (parameters or {}).items() if value is not None}
@@ -68,7 +69,7 @@ class Api:
             request = Request(url, headers=headers)
         else:
             request = Request(url, "POST", headers | {"Content-Type": "application/json"}, orjson.dumps(post))
-        url, head, body = await self._follow(request, token)
+        url, head, body = await self._follow(replace(request, timeout=timeout), token)
         if token and head.status != 200:  # an error may quote the request
             body = body.replace(token.encode(), b"...")
         return _json(hostname(url), head.status, body)

@@ -109,6 +109,9 @@ class Source(ABC):
         self.session, self.api, self.note = session, session.api, session.note
         self.coverage = session.coverage
         self.copies: dict[str, str] = {}  # if federated: by a hit's id, its URL on the searched server
+        self.chosen: set[str] = (
+            set()
+        )  # if federated: the servers that the curator named, which are waited for
 
     @classmethod
     def is_post(cls, url: str) -> bool:

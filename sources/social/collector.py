@@ -13,11 +13,11 @@ from ...core.models.social import Post, SourceMark, ThreadVisit
 from ...core.urls import hostname, origin, web_url
 from ...core.urls.identity import page_key
 from ...core.wording import counted
+from ...fetch.api import ApiError
 from .base import Gone, Source, Thread, Unusable
 
 _FAILURES_IN_A_ROW = 3
 _MOST_LOOK_UPS = 20  # for one reading of a thread
-_LONGEST_THIRD_PARTY_WAIT = 30  # seconds; past that, reading a copy is better than waiting
 _NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -44,6 +44,7 @@ class Collector:
     _given_up: set[str] = field(default_factory=set)  # federated servers that have failed in this run
 
     async def thread(self, url: str) -> int:
+        self.source.chosen.add(origin(url))
         try:
             thread = await self.source.thread(url)
         except Gone:
@@ -115,8 +116,9 @@ class Collector:
             self.deferred.deleted.update([post_id] if post_id else [])
         except SourceError as error:
             if not (followed or isinstance(error, Unusable)):
-                is_third_party = self.source.is_federated and not (copy and origin(copy) == origin(url))
-                self._failures += not is_third_party
+                # With a copy, the last to be asked was the searched server.
+                is_searched = copy and (origin(copy) == origin(url) or _is_outage(error))
+                self._failures += bool(is_searched or not self.source.is_federated)
                 if self._failures == _FAILURES_IN_A_ROW:
                     raise
             self.source.note(f"Could not read the thread of {url}: {error}")
@@ -133,7 +135,6 @@ class Collector:
         if not copy or origin(copy) == origin(url):
             return await self.source.thread(url)
         if (host := hostname(url)) not in self._given_up:
-            self.source.api.limit_wait(url, _LONGEST_THIRD_PARTY_WAIT)
             try:
                 thread = await self.source.thread(url)
             except Gone:
@@ -145,11 +146,15 @@ class Collector:
                 if not thread.is_interrupted:
                     return thread
                 with suppress(SourceError):
-                    return max(thread, await self.source.thread(copy), key=lambda each: len(each.posts))
+                    return max(thread, await self._copy(copy, host), key=lambda each: len(each.posts))
                 return thread
+        return await self._copy(copy, host)
+
+    async def _copy(self, copy: str, host: str) -> Thread:
+        """What a copy lacks is not deleted. It may never have arrived, or have been dropped."""
         try:
-            return await self.source.thread(copy)
-        except Gone:  # a server also drops its copies of posts that still exist
+            return replace(await self.source.thread(copy), whole=False)
+        except Gone:
             raise SourceError(f"{host} cannot be read, and {hostname(copy)} has no copy") from None
 
     def _note_copy(self, thread_id: str, copy: str | None) -> None:
@@ -185,8 +190,14 @@ class Collector:
             except Gone:
                 self.deferred.deleted.add(post_id)
             except SourceError as error:
-                self._given_up.update([hostname(url)] if self.source.is_federated else [])
+                if self.source.is_federated and _is_outage(error):
+                    self._given_up.add(hostname(url))
                 self.source.note(f"Could not tell whether a post in {thread_id} has been deleted: {error}")
+
+
+def _is_outage(error: SourceError) -> bool:
+    """Whether a failure is of the whole server, and not of one post."""
+    return isinstance(error, ApiError) and (error.status in (None, 429) or (error.status or 0) > 500)
 
 
 def _copy_mark(thread_id: str) -> str:

@@ -1,5 +1,6 @@
 """A federated platform's servers: which one a query means, which may see the token, and whom to believe."""
 
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar
@@ -15,6 +16,8 @@ _AT_HOST = re.compile(
 )
 
 _WANTS_A_LOGIN = ("instance_is_private", "not_logged_in", "This method requires an authenticated user")
+# Seconds for a response or a pause. A search may lead to dozens of servers, and they are asked in turn.
+THIRD_PARTY_WAIT = 20
 
 
 class OtherApi(SourceError):
@@ -31,6 +34,7 @@ class FederatedSource(Source):
         self._answered: set[str] = set()  # the servers that have shown that they have the API
         self._token = session.secrets[f"{self._prefix}_TOKEN"]
         self.own = base_of(session.secrets[f"{self._prefix}_HOST"]) if self._token else None
+        self.chosen.update(filter(None, [self.own, base_of(session.server)]))
         if self._token and not self.own:
             self.note(f"{self._prefix}_TOKEN is not used. Set {self._prefix}_HOST to the token's server.")
 
@@ -42,6 +46,7 @@ class FederatedSource(Source):
             raise Unusable(f"it needs a server: add @host, or set collect.{self.software.lower()}_host")
         if not words:
             raise Unusable("it needs something to look for, before any @host")
+        self.chosen.add(server)
         return words, server
 
     async def call(
@@ -49,8 +54,10 @@ class FederatedSource(Source):
     ) -> Any:
         wrong_software = f"{hostname(f'{server}/')} does not respond as a {self.software} server"
         token = self._token if server == self.own else None
+        wait = math.inf if server in self.chosen else THIRD_PARTY_WAIT
+        self.api.limit_wait(f"{server}/", wait)
         try:
-            response = await self.api.call(server + path, parameters, token=token)
+            response = await self.api.call(server + path, parameters, token=token, timeout=wait)
         except ApiError as error:
             if error.status in (200, 404, 405) and not error_code(error):
                 raise OtherApi(f"{wrong_software}: {error}") from None

@@ -55,13 +55,13 @@ class LiveRun:
 
     def _judged(self) -> list[Event]:
         """A platform that the curator did not name fails the run only if none of them answered."""
-        events = self._by_default
+        events, root = self._by_default, self.intake.folder.root
         is_asked = self.revisit and any(request.platform is None for _, request in self.asked)
         if is_asked and not any(event.kind is CollectEvent.SEARCHED for event in events):
-            return [*events, present(CollectEvent.NONE_ANSWERED, self.intake.folder.root)]
-        if failed := sum(event.level is FAILURE for event in events):
+            return [*events, present(CollectEvent.NONE_ANSWERED, root)]
+        if any(event.level is FAILURE for event in events):
             events = [replace(event, level=WARNING) if event.level is FAILURE else event for event in events]
-            events.append(present(CollectEvent.ASKED_AGAIN, count=failed))
+            events.append(present(CollectEvent.ASKED_AGAIN, root))
         return events
 
     async def _gather(self, delay: float | None, deferred: Deferred) -> None:

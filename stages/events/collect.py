@@ -42,7 +42,7 @@ class CollectEvent(Kind):
     UNREADABLE = FAILURE, "Could not collect {subject}: its response could not be read ({error!r})."
     ASKED_AGAIN = (
         WARNING,
-        "The next run asks again for {count:#source} that failed. `seedloft doctor` may show the cause.",
+        "The next run asks again for what failed. `seedloft doctor {subject:shell}` may show the cause.",
     )
     NONE_ANSWERED = (
         FAILURE,

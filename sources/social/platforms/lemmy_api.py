@@ -22,7 +22,7 @@ from .lemmy import POST_URL, View, is_list, is_view, posts_of, views_in
 
 _COMMUNITY = re.compile(r"(?<!\S)!(\w+(?:@[\w.-]+)?)(?!\S)")
 _PAGE = 50
-_DEFAULT_PAGES = (10, 20)  # what a server sends if it ignores `limit`
+_FULL_PAGES = (10, 20, _PAGE)  # a server sends the smaller ones if it ignores `limit`
 # A server allows 60 searches in ten minutes. Half of them are made at once, and the rest at that pace.
 QUICK_SEARCHES, _SEARCH_PACE = 30, 10
 THROTTLED_PAUSES = (10, 60)  # seconds; before version 1.0, a throttle is a 400 that names no wait
@@ -166,9 +166,9 @@ class Lemmy(FederatedSource):
         if self._versions[server] == 4 and (cursor := fields.text(response.get("next_page"))):
             following = following | {"page_cursor": cursor} if entries else None
         elif self._versions[server] == 4 or len(entries) < _PAGE:
-            # A search that ignores `limit` ignores `page` too, and shows that by sending its page again.
+            # A search that cannot be paged shows that by sending its page again.
             sizes = (len(fields.items(response.get(name))) for name in ("posts", "comments"))
-            is_suspect = path == "search" and asking["page"] == 1 and any(n in _DEFAULT_PAGES for n in sizes)
+            is_suspect = path == "search" and asking["page"] == 1 and any(n in _FULL_PAGES for n in sizes)
             following = following if is_suspect and "next_page" not in response else None
         return Page(path, list(filter(is_view, entries)), following)
 
@@ -192,9 +192,10 @@ class Lemmy(FederatedSource):
             response = await self.call(server, f"{api}/{path}", parameters, is_valid)
         except ApiError as error:
             if error_code(error) == "not_found":
-                # Only Lemmy 1.0 says this of a post, and it has version 4.
-                known = [f"{api}/site", f"{api}/post/list"] if version == 4 else []
-                if not await self.has_api(server, error, known):
+                # Only Lemmy 1.0 says this of a post. PieFed has version 3's `site`, but no posts there.
+                known = [f"{api}/site", f"{api}/post/list"] if version == 4 else [f"{api}/post/list"]
+                is_dropped = (version, path) == (3, "comment")  # by Lemmy 1.0
+                if is_dropped or not await self.has_api(server, error, known):
                     raise OtherApi(f"{server} does not respond as a Lemmy server: {error}") from None
                 self._versions[server] = version
             raise
@@ -248,6 +249,8 @@ def _for_version_4(path: str, asking: Parameters) -> Parameters:
 
 
 def _has_words(view: View, words: str) -> bool:
+    """A deleted comment is found by its words, but is sent without them."""
     item = view.get("comment") or view["post"]
     text = " ".join(filter(None, map(fields.text, item.values()))).lower()
-    return all(word in text for word in words.lower().split())
+    is_deleted = item.get("deleted") is True or item.get("removed") is True
+    return is_deleted or all(word in text for word in words.lower().split())

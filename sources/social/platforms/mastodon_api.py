@@ -106,7 +106,7 @@ class Mastodon(FederatedSource):
                 break
             seen |= fresh
             asking["offset"] += len(page)
-        if not seen:
+        if window.limit and not seen:  # a repeated search has no limit, and often finds nothing
             self.note(f"{server} found nothing for {words}. Some servers index no text; try a #hashtag.")
 
 

@@ -1,5 +1,8 @@
 """Searches on Lemmy and Mastodon, whose hits were written on servers that cannot be read."""
 
+import threading
+
+from seedloft.sources.social import servers
 from seedloft.stages.collect import collect
 from support.collections import column
 from support.fediverse import LemmyServer, MastodonServer
@@ -61,6 +64,39 @@ def test_comments_that_their_own_server_fails_to_list_come_from_the_copy(collect
     assert seeds(collection) == ["https://news.example/1"]
     del far.posts[91]
     assert collect(collection).counts["new_deleted"] == 1
+
+
+def test_what_a_copy_lacks_is_not_erased(collection, secure_web):
+    town, far = LemmyServer(secure_web), LemmyServer(secure_web, "https://far.example")
+    town.post(1, home=far.base)
+    far.post(91)
+    far.comment(1, 91, "https://news.example/never-sent-on")
+    collect(collection, ["lemmy:flood@town.example"])
+    secure_web.pages[f"{far.base}/api/v4/post?*"] = Reply(status=521)
+    assert collect(collection).counts["new_deleted"] == 0
+    assert seeds(collection) == ["https://news.example/never-sent-on"]
+
+
+def test_only_the_searched_server_is_waited_for(collection, secure_web, monkeypatch):
+    monkeypatch.setattr(servers, "THIRD_PARTY_WAIT", 0.001)
+    town, over = LemmyServer(secure_web), threading.Event()
+    secure_web.fallback = lambda _: over.wait() and None
+    town.post(1, home="https://hanging.example")
+    town.comment(1, 1, "https://news.example/1")
+    outcome = collect(collection, ["lemmy:flood@town.example"])
+    over.set()
+    assert (outcome.failures, seeds(collection)) == ([], ["https://news.example/1"])
+    assert "hanging.example could not be reached" in outcome.warnings[0]
+
+
+def test_an_outage_of_the_searched_server_too_ends_the_visits(collection, secure_web):
+    town = LemmyServer(secure_web)
+    for number in range(1, 7):
+        town.post(number, home="https://far.example")
+    collect(collection, ["lemmy:flood@town.example"])
+    secure_web.pages.clear()
+    secure_web.fallback = Reply(status=521)
+    assert sum("Could not read the thread" in note for note in collect(collection).warnings) == 2
 
 
 def test_mastodon_threads_are_read_from_the_searched_server(collection, secure_web):

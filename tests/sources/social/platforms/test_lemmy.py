@@ -199,6 +199,30 @@ def test_version_4_lists_that_ignore_the_words_give_no_hits(new_town, secure_web
     assert len(using.search("flood@town.example")) == 40 and using.coverage.is_partial
 
 
+def test_a_removed_comment_among_the_hits_does_not_discredit_the_lists(new_town, secure_web):
+    removed = new_town.view("comment", 1)
+    removed["comment"] = removed["comment"] | {"content": "", "removed": True}
+    secure_web.pages[f"{TOWN}/api/v4/comment/list?*"] = as_json({"items": [removed]})
+    assert len(Using("lemmy").search("flood@town.example")) == 60
+
+
+def test_a_full_page_with_no_cursor_is_not_taken_for_whole(new_town, secure_web):
+    page = {"posts": [new_town.view("post", n) for n in range(1, 51)], "comments": []}
+    secure_web.pages[f"{TOWN}/api/v4/search?*"] = as_json(page)
+    secure_web.pages[f"{TOWN}/api/v4/comment/list?*"] = as_json({"error": "no_id_given"}, 400)
+    using = Using("lemmy")
+    assert len(using.search("flood@town.example")) == 50 and using.coverage.is_partial
+
+
+@pytest.mark.parametrize(("path", "gone"), [("post/7", True), ("comment/7", False)])
+def test_the_version_3_of_lemmy_1_names_only_a_posts_deletion(town, path, gone):
+    town.fallback = as_json({"error": "not_found"}, 404)
+    town.pages[f"{API}/post/list?*"] = as_json({"posts": []})
+    with pytest.raises(SourceError) as failure:
+        Using("lemmy").thread(f"{TOWN}/{path}")
+    assert isinstance(failure.value, Gone) == gone
+
+
 def test_an_error_in_version_4_does_not_lead_to_the_lossy_version_3(new_town, secure_web):
     secure_web.pages[f"{TOWN}/api/v4/search?*"] = Reply(status=500)
     with pytest.raises(SourceError, match="500"):
