@@ -146,10 +146,6 @@ class Source(ABC):
         """The query that looks for a topic here. Raises Unusable if there is none."""
         return topic
 
-    def scope(self) -> str:
-        """The settings that decide where a search looks. When they change, its window is read afresh."""
-        return ""
-
     def checks(self) -> Sequence[Check]:
         """What `doctor` asks. With none, it asks for one hit of a search."""
         return ()

@@ -166,6 +166,5 @@ class LiveRun:
         query = request.query if request.platform else collector.source.topic_query(request.query)
         quiet = {row["thread_id"] for row in self.visited if not row["active"]}
         window = spec.window(self.settings.collect.limit)
-        key += f" {request.query} {collector.source.scope()}".rstrip()
         search = SearchRun(collector, self.intake.folder, query, window, quiet)
-        return await search.run(key, self.marks, self.full)
+        return await search.run(f"{key} {request.query}", self.marks, self.full)

@@ -27,6 +27,7 @@ class SearchRun:
     _hits: set[str] = field(default_factory=set)
     _new: int = 0
     _is_at_limit: bool = False
+    _has_older: bool = False  # some hits are from before the repeated search's window
 
     async def run(self, key: str, marks: Mapping[str, SourceMark], full: bool) -> Event:
         began, coverage, tried_key = datetime.now(UTC), self.collector.source.coverage, f"{key} tried"
@@ -53,7 +54,7 @@ class SearchRun:
             CollectEvent.SEARCHED,
             f"{self.collector.name}:{self.query}",
             hits=len(self._hits),
-            since=window.since,
+            since=self.wanted.since if self._has_older else window.since,
             remarks=coverage.remarks,
             is_partial=coverage.is_partial,
             is_at_limit=has_more,
@@ -76,9 +77,9 @@ class SearchRun:
         await self._take_new(window)
         if coverage.communities:
             coverage.communities.intersection_update(marked)
-            has_more = self._is_at_limit
+            has_more, had = self._is_at_limit, len(self._hits)
             await self._take_best()
-            self._is_at_limit = has_more
+            self._is_at_limit, self._has_older = has_more, len(self._hits) > had
 
     async def _take_new(self, window: Window) -> None:
         if window.since and not (window.until and window.since >= window.until):
