@@ -22,6 +22,7 @@ class Check(NamedTuple):
     ask: Callable[[], Awaitable[Answer]]  # raises SourceError if the service does not work
     setting: str = ""  # the setting that names its server, as in "collect.arctic_shift"
     is_login: bool = False  # whether it tries the platform's `env_vars`, and nothing else
+    gives_seeds: bool = True  # whether a topic can be collected with this service alone
 
 
 async def one_hit(source: "Source") -> Answer:

@@ -87,7 +87,9 @@ def _of_platform(platform: Platform, settings: Settings, api: Api) -> Iterator[t
     setting = f"collect.{platform.name}_host" if platform.server else ""
     for check in source.checks() or [Check(name, partial(one_hit, source), setting)]:
         label = check.name if name in check.name else f"{name} ({check.name})"
-        yield Trial(label, check.setting, platform.env_vars, check.is_login, notes=notes.copy()), check
+        trial = Trial(label, check.setting, platform.env_vars, check.is_login, check.gives_seeds)
+        trial.notes += notes
+        yield trial, check
         notes.clear()
 
 

@@ -3,11 +3,10 @@
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from filelock import lock_descriptor, unlock_descriptor
+from filelock import lock_descriptor
 
 from ...core.errors import NO_ROOM, SeedloftError
 from ...core.folder import Folder
@@ -59,24 +58,15 @@ def check_disk(folder: Folder | None) -> list[Finding]:
     except OSError as error:
         kind = DoctorEvent.DISK_FULL if error.errno in NO_ROOM else DoctorEvent.NOT_WRITABLE
         return [finding(kind, DISK, path=path)]
-    if (free := shutil.disk_usage(path).free) < _ENOUGH_BYTES:
-        kind = DoctorEvent.DISK_FULL if free < _LEAST_BYTES else DoctorEvent.DISK_LOW
-    else:
-        kind = DoctorEvent.DISK_BUSY if folder and _is_locked(folder.work_lock) else DoctorEvent.DISK
+    if (free := shutil.disk_usage(path).free) < _LEAST_BYTES:
+        return [finding(DoctorEvent.DISK_FULL, DISK, path=path)]
+    kind = DoctorEvent.DISK_LOW if free < _ENOUGH_BYTES else DoctorEvent.DISK
     return [finding(kind, DISK, path=path, free=size(free))]
 
 
 def _is_written(part: Path) -> bool:
     """Whether commands write to it in place. The other files are replaced whole, or never change."""
     return part.is_dir() or part.name in (Folder.database.name, Folder.decisions.name)
-
-
-def _is_locked(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        if not lock_descriptor(file.fileno(), blocking=False):
-            return True
-        unlock_descriptor(file.fileno())
-    return False
 
 
 def check_browser(settings: FetchSettings) -> list[Finding]:

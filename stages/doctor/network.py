@@ -20,7 +20,7 @@ PROXY, CERTIFICATES, CLOCK, NETWORK = "Proxy", "Certificates", "Clock", "Network
 _MANY = 3  # so many services are not at fault in one way by chance
 _NOTICEABLE_SKEW = timedelta(minutes=5)
 _SKEW_THAT_VOIDS = timedelta(hours=20)  # less would leave most certificates valid
-_FORBIDDEN = (401, 403, 451)
+FORBIDDEN = (401, 403, 451)
 _CAUSES = {
     Failure.DNS: "their names cannot be looked up",
     Failure.CONNECT: "the connections are refused",
@@ -107,7 +107,7 @@ def _proxy_faults(failed: Sequence[Trial], environment: Mapping[str, str], is_cu
             kind = DoctorEvent.PROXY_UNREACHABLE
         found = finding(kind, PROXY, mistake=mistake, **_named(proxy, environment))
         return [Fault(found, stopped or failed)]
-    forbidden = [trial for trial in failed if trial.last and trial.last.tunnel_status in _FORBIDDEN]
+    forbidden = [trial for trial in failed if trial.last and trial.last.tunnel_status in FORBIDDEN]
     if proxy := _proxy_of(forbidden, environment):
         named = _named(proxy, environment)
         return [Fault(finding(DoctorEvent.PROXY_FORBIDS, PROXY, hosts=_hosts(forbidden), **named), forbidden)]

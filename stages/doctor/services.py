@@ -11,7 +11,7 @@ from ...sources.social.checks import Answer
 from ...sources.social.platforms.reddit.archives import LONGEST_LAG
 from ..events.doctor import DoctorEvent, State, other_server
 from .findings import Finding, finding
-from .network import Fault, clock_skew, is_explained, span
+from .network import FORBIDDEN, Fault, clock_skew, is_explained, span
 from .trials import Seen, Trial
 
 _FROZEN_AFTER = timedelta(days=14)
@@ -86,4 +86,6 @@ def _by_response(trial: Trial, last: Seen) -> DoctorEvent:
         return DoctorEvent.TOO_SLOW
     if (trial.is_login or last.had_login) and last.status in (400, 401, 403):
         return DoctorEvent.LOGIN_FAILED
+    if last.status in FORBIDDEN:
+        return DoctorEvent.REFUSED
     return DoctorEvent.DOWN if last.status else DoctorEvent.UNREACHABLE

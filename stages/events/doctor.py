@@ -54,7 +54,6 @@ class DoctorEvent(Kind):
     )
 
     DISK = OK, "{free} is free in {path}. It can be written to, and file locks work."
-    DISK_BUSY = OK, "{free} is free in {path}. Another command is at work on it, so the next will wait."
     DISK_LOW = (
         LIMITED,
         "Only {free} is free in {path}. Captures can take gigabytes.",
@@ -196,7 +195,7 @@ class DoctorEvent(Kind):
     FROZEN = (
         FAILED,
         "It answers, but its data ends on {newest:%Y-%m-%d}, {age} ago.",
-        "Rely on it only for posts up to that day. Only those who run it can mend it.",
+        "Nothing: only those who run it can mend it. Later posts must come from the other services.",
     )
     IN_PART = LIMITED, "It works in part: {note:clause}."
     NOT_SET_UP = OFF, "It is not asked: {cause:clause}."
@@ -226,6 +225,11 @@ class DoctorEvent(Kind):
         "Otherwise try again later.{other}",
     )
     TOO_SLOW = FAILED, "It did not answer in time.", _LATER + "{other}"
+    REFUSED = (
+        FAILED,
+        "{cause:clause}.",
+        f"Try from another network. If it works there, {_ASK_IT} whether your network blocks it.{{other}}",
+    )
     DOWN = FAILED, "{cause:clause}.", _LATER + "{other}"
     UNREACHABLE = (
         FAILED,

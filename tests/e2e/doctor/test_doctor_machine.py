@@ -7,7 +7,6 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from filelock import FileLock
 
 from seedloft.core.errors import UsageError
 from seedloft.core.folder import Folder
@@ -62,8 +61,6 @@ def test_the_disk(collection, monkeypatch):
 
     folder = Folder(collection)
     assert [checked(free) for free in (10**12, 10**9, 10**6)] == ["DISK", "DISK_LOW", "DISK_FULL"]
-    with FileLock(folder.work_lock):
-        assert checked() == "DISK_BUSY"
     monkeypatch.setattr(machine, "lock_descriptor", no_locks)
     assert checked() == "NO_LOCKS"
     monkeypatch.setattr(os, "access", lambda path, _mode: path != folder.warc)
