@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from .common import Delay, Directory, MinScore, Since, Top, Until, examples, perform
+from .common import Delay, Directory, MinScore, Since, Top, Until, examples, perform, perform_job
 
 commands = typer.Typer()
 
@@ -41,17 +41,15 @@ def capture(
     """
     from ...stages.capture import capture
 
-    perform(
-        partial(
-            capture,
-            directory,
-            top=top,
-            min_score=min_score,
-            due=due,
-            render=render,
-            cookies=cookies,
-            delay=delay,
-        )
+    perform_job(
+        capture,
+        directory,
+        top=top,
+        min_score=min_score,
+        due=due,
+        render=render,
+        cookies=cookies,
+        delay=delay,
     )
 
 
@@ -94,23 +92,21 @@ def harvest(
     """Archive whole blogs, with their posts and comments as tables."""
     from ...stages.harvest import harvest
 
-    perform(
-        partial(
-            harvest,
-            directory,
-            blogs or (),
-            exclude=exclude or (),
-            since=since,
-            until=until,
-            max_pages=max_pages,
-            max_megabytes=max_megabytes,
-            full=full,
-            due=due,
-            same_owner=same_owner,
-            render=render,
-            cookies=cookies,
-            delay=delay,
-        )
+    perform_job(
+        harvest,
+        directory,
+        blogs or (),
+        exclude=exclude or (),
+        since=since,
+        until=until,
+        max_pages=max_pages,
+        max_megabytes=max_megabytes,
+        full=full,
+        due=due,
+        same_owner=same_owner,
+        render=render,
+        cookies=cookies,
+        delay=delay,
     )
 
 

@@ -1,7 +1,9 @@
 """Options that several commands take, and how a command runs its stage."""
 
-from collections.abc import Callable
-from typing import Annotated, TextIO
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated, Any, TextIO
 
 import typer
 from typer import Argument, Option
@@ -42,3 +44,15 @@ def perform(stage: Callable[..., Outcome], summary_to: TextIO | None = None) -> 
     show_outcome(outcome, summary_to)
     if outcome.failures:
         raise typer.Exit(1)
+
+
+def perform_job(stage: Callable[..., Outcome], directory: str, *named: Sequence[str], **options: Any) -> None:
+    """With no terminal, as from cron, nobody sees what happens, so the targets are notified."""
+    work = partial(stage, directory, *named, **options)
+    if sys.stderr.isatty():
+        return perform(work)
+    from ...stages.notify.changes import job_name
+    from ...stages.notify.delivery import run_and_notify
+
+    job = job_name(stage.__name__, *named)
+    return perform(lambda progress: run_and_notify(directory, job, partial(work, progress=progress)))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from ..display import PlainProgress, show_outcome
-from .common import AsJson, Delay, Directory, examples, perform
+from .common import AsJson, Delay, Directory, examples, perform, perform_job
 
 commands = typer.Typer()
 
@@ -37,7 +37,7 @@ def verify(
     """
     from ...stages.verify import verify
 
-    perform(partial(verify, directory, repair=repair))
+    perform_job(verify, directory, repair=repair)
 
 
 @commands.command(epilog=examples("run flood"))

@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from ..display import PlainProgress, show
-from .common import AsJson, Delay, Directory, examples, perform
+from .common import AsJson, Delay, Directory, examples, perform, perform_job
 
 commands = typer.Typer()
 
@@ -59,7 +59,7 @@ def score(
     """Fetch the seeds and rank them."""
     from ...stages.score import score
 
-    perform(partial(score, directory, offline=offline, profile=profile, delay=delay))
+    perform_job(score, directory, offline=offline, profile=profile, delay=delay)
 
 
 @commands.command(epilog=examples("explain flood https://example.org/story"))

@@ -11,4 +11,9 @@ class NotifyEvent(Kind):
     )
     BROKEN = WARNING, "No notification was sent, because Seedloft met a fault of its own ({fault})."
     CRASHED = FAILURE, "Seedloft met a fault of its own ({fault}: {text})."
+    CUT_OFF = (
+        FAILURE,
+        "No seed has been fetched for a week, so this machine's network is most likely at fault. "
+        "Run `seedloft doctor` there.",
+    )
     KILLED = FAILURE, "Its process ended with no warning, as when memory runs out or the power fails."

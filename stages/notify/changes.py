@@ -2,17 +2,22 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from hashlib import sha256
 
 from ...core.events import FAILURE
 from ...core.models.recrawl import Flag, QueuedRecrawl
 from ...core.progress import Outcome
+from ...core.urls import hostname, registered_domain
 
 STARTING = "starting"  # stands for a job, when the collection cannot be opened or no run can begin
+NETWORK = "network"  # stands for a job, when no site answers
+NEVER = datetime.min.replace(tzinfo=UTC)
 
 Failing = dict[str, list[str] | None]  # for each job, the marks of what it failed on; None if it works
 
 _DEAD = (Flag.DIED, Flag.PARKED, Flag.HACKED)
+_MANY_SITES = 3  # so many do not fall silent together by chance
 
 
 @dataclass(slots=True)
@@ -30,10 +35,10 @@ class Changes:
             earlier = before.get(job)
             causes = waiting.intersection(earlier or ())
             causes |= {mark(event.subject or "") for event in outcome.events if event.level is FAILURE}
-            after[job] = sorted(causes) or None
+            if causes or earlier:
+                after[job] = sorted(causes) or None
             if causes and not earlier:
                 self.failed[job] = outcome.failures
-                self.mended = [other for other in self.mended if other != job]
             elif earlier and not causes:
                 self.mended.append(job)
         return after
@@ -52,6 +57,28 @@ class Changes:
                 self.back.append(page)
                 dead.remove(key)
         return sorted(dead)
+
+
+def is_cut_off(queue: Sequence[QueuedRecrawl], silent: Container[str]) -> bool:
+    """Whether seeds seem dead only because this machine has lost its network.
+
+    `silent` has the failing seeds that no site has said are gone.
+    """
+    last_answer = max((page.checked_at or NEVER for page in queue if not page.failing_since), default=NEVER)
+    since_then = [
+        page for page in queue if page.url in silent and (page.failing_since or NEVER) > last_answer
+    ]
+    sites = {registered_domain(hostname(page.url)) for page in since_then}
+    return len(sites) >= _MANY_SITES and any(page.flag == Flag.DIED for page in since_then)
+
+
+def job_name(stage: str, named: Iterable[str] = ()) -> str:
+    """A command that names its sources is a job of its own, so that one does not mend another's failure."""
+    return f"{stage} {mark(names)}" if (names := " ".join(sorted(named))) else stage
+
+
+def stage_of(job: str) -> str:
+    return job.partition(" ")[0]
 
 
 def _is_dead(page: QueuedRecrawl, is_named: bool) -> bool:

@@ -1,14 +1,14 @@
 """Telling each target of each change once, and trying again what was not delivered."""
 
 import logging
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock
 
-from ...core.events import Event, present
+from ...core.events import Event, Message, present
 from ...core.folder import Folder, prefect_home
 from ...core.privacy.redaction import redact
 from ...core.progress import Outcome
@@ -16,7 +16,7 @@ from ...core.urls.identity import page_key
 from ...store.privacy.withholdings import withheld, withheld_urls
 from ..collection import folder_at
 from ..events.notify import NotifyEvent
-from .changes import STARTING
+from .changes import STARTING, stage_of
 from .messages import Notification, as_sent, message_of
 from .state import LONGEST_KEPT, Outbox, State, read_state, save_state, spare_file
 from .survey import failure_of, find_changes, killed_stages
@@ -47,25 +47,34 @@ def notify(directory: str | Path, outcomes: Mapping[str, Outcome]) -> Outcome:
     return told
 
 
+def run_and_notify(directory: str | Path, job: str, run: Callable[[], Outcome]) -> Outcome:
+    """Run one stage outside a flow. A mistaken target is noted, and does not hold up the work."""
+    earlier = notify_of_killed(directory, [job])
+    with failure_told(directory, job=job):
+        outcome = run()
+    for mistake in named_targets(folder_at(directory))[1]:
+        outcome.add(Message.NOTE, text=mistake)
+    return outcome.extend(earlier.of(NotifyEvent.SENT)).extend(notify(directory, {job: outcome}).events)
+
+
 @contextmanager
-def failure_told(*directories: str | Path) -> Iterator[None]:
-    """An error in this block keeps any run on these collections from beginning."""
+def failure_told(*directories: str | Path, job: str = STARTING) -> Iterator[None]:
+    """An error in this block is a failure of `job` in each of these collections."""
     try:
         yield
     except Exception as error:
         for directory in directories:
-            for line in notify(directory, {STARTING: failure_of(error)}).warnings:
+            for line in notify(directory, {job: failure_of(error)}).warnings:
                 _log.warning(line)
         raise
 
 
-def notify_of_killed(directory: str | Path, stages: Iterable[str]) -> Outcome:
+def notify_of_killed(directory: str | Path, jobs: Iterable[str]) -> Outcome:
     """A killed process can tell no one, so the next one does."""
     folder = folder_at(directory)
-    killed = killed_stages(folder).intersection(stages) if named_targets(folder)[0] else ()
-    return (
-        notify(directory, dict.fromkeys(killed, Outcome().add(NotifyEvent.KILLED))) if killed else Outcome()
-    )
+    stages = killed_stages(folder) if named_targets(folder)[0] else ()
+    killed = {job: Outcome().add(NotifyEvent.KILLED) for job in jobs if stage_of(job) in stages}
+    return notify(directory, killed) if killed else Outcome()
 
 
 def _taking_turns(folder: Folder) -> ExitStack:

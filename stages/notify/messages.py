@@ -11,13 +11,17 @@ from ...core.models.recrawl import QueuedRecrawl
 from ...core.privacy.redaction import redact, sites_only
 from ...core.text import one_line
 from ...core.wording import counted, for_shell, listed, printable
-from .changes import STARTING, Changes
+from .changes import NETWORK, STARTING, Changes, stage_of
 
 _MOST_FAILURES, _MOST_PAGES = 3, 10
 _LONGEST_LINE, _LONGEST_REASON = 400, 120
 _LOST = {
     "seed": ("captured seed has died", "captured seeds have died"),
     "blog": ("blog cannot be reached", "blogs cannot be reached"),
+}
+_NO_STAGE = {
+    STARTING: ("no job can run", "jobs can run again"),
+    NETWORK: ("no site can be reached", "sites can be reached again"),
 }
 _MENTION = re.compile(r"(?<!\w)@(?=\w)|@(?=everyone|here)")
 _NO_MARKUP = str.maketrans("<>`", "‹›'")
@@ -47,12 +51,12 @@ def message_of(
     for job, failures in changes.failed.items():
         # A message cannot be taken back, and a failure may name a post or an author who is later forgotten.
         lines = [sites_only(redact(line, withheld)) for line in failures]
-        tell("no job can run" if job == STARTING else f"{job} has failed", lines, _MOST_FAILURES)
+        tell(_NO_STAGE[job][0] if job in _NO_STAGE else f"{stage_of(job)} has failed", lines, _MOST_FAILURES)
     for kind, nouns in _LOST.items():
         if lost := [_loss(page, changes.held) for page in changes.lost if page.kind == kind]:
             tell(counted(len(lost), *nouns), lost)
     for job in changes.mended:
-        tell("jobs can run again" if job == STARTING else f"{job} works again")
+        tell(_NO_STAGE[job][1] if job in _NO_STAGE else f"{stage_of(job)} works again")
     for kind in ("seed", "blog"):
         if back := [_link(page.url) for page in changes.back if page.kind == kind]:
             tell(counted(len(back), f"{kind} is back", f"{kind}s are back"), back)
@@ -80,7 +84,8 @@ def _whence(now: datetime) -> str:
 def _loss(page: QueuedRecrawl, held: Container[str]) -> str:
     reason = one_line(sites_only(page.problem or ""))[:_LONGEST_REASON].rstrip(".")
     kept = "Its capture is held." if page.kind == "seed" else "What was harvested is held."
-    return f"{_link(page.url)} ({reason}). {kept if page.url in held else 'No capture of it is held.'}"
+    since = f", since {page.failing_since:%Y-%m-%d}" if page.failing_since else ""
+    return f"{_link(page.url)} ({reason}{since}). {kept if page.url in held else 'No capture of it is held.'}"
 
 
 def _link(url: str) -> str:

@@ -14,7 +14,7 @@ from ...core.files import write_whole
 from ...core.folder import Folder, prefect_home
 from ..collection.schedule import path_mark
 from ..events.notify import NotifyEvent
-from .changes import Failing
+from .changes import NEVER, Failing
 from .messages import Notification
 
 LONGEST_KEPT = timedelta(days=30)
@@ -35,6 +35,7 @@ class State(BaseModel):
     failing: Failing = {}
     dead: list[str] = []
     checked_at: datetime | None = None  # when the collection was last read
+    cut_off_at: datetime = NEVER  # when the network was last down; silence until then proves no death
     outboxes: dict[str, Outbox] = {}  # by the target's key
 
 

@@ -101,7 +101,7 @@ def _in_settings(folder: Folder) -> list[str]:
 
 def _apprise(target: Target) -> "Apprise":
     """It is empty if the URL cannot be used."""
-    from apprise import Apprise, AppriseAsset, LogCapture
+    from apprise import Apprise, AppriseAsset, LogCapture, OverflowMode
 
     logging.getLogger("apprise").propagate = False  # its log quotes URLs, and Prefect would store it
     # With a time limit of its own, Apprise sends from threads that the process must wait for as it ends.
@@ -113,6 +113,10 @@ def _apprise(target: Target) -> "Apprise":
         service = Apprise.instantiate(target.url, asset)
         # Apprise only warns of a part that it drops, such as a mistyped recipient.
         if service and "WARNING" not in cast(StringIO, log).getvalue().splitlines():
+            if service.overflow_mode == OverflowMode.UPSTREAM:
+                service.overflow_mode = (
+                    OverflowMode.TRUNCATE
+                )  # a chat service refuses a long message for good
             sender.add(service)
     return sender
 
