@@ -111,7 +111,7 @@ def _first_shares(shares: Sequence[Share]) -> dict[Sharer, tuple[int, str]]:
 
 def _remarks(record: float, age: int, span: int) -> Iterator[str]:
     if record != 1:
-        yield f"their other links are {'more' if record > 1 else 'less'} on topic (weight {record})"
+        yield f"their other links are {'more' if record > 1 else 'less'} on topic than most (weight {record})"
     if age:
         yield f"last taken up {counted(age, 'day')} before the collection's newest share"
     if span >= _RESURFACING_DAYS:
