@@ -74,9 +74,10 @@ class Api:
             body = body.replace(token.encode(), b"...")
         return _json(hostname(url), head.status, body)
 
-    async def get_start(self, url: str, max_bytes: int) -> tuple[HttpHeaders, bytes]:
+    async def get_start(self, url: str, max_bytes: int, accept: str = "*/*") -> tuple[HttpHeaders, bytes]:
         """The head and the first `max_bytes` of a response, whatever its status and type."""
-        return (await self._follow(Request(_checked(url), max_bytes=max_bytes)))[1:]
+        request = Request(_checked(url), headers={"Accept": accept}, max_bytes=max_bytes)
+        return (await self._follow(request))[1:]
 
     async def _follow(self, request: Request, token: str | None = None) -> tuple[str, HttpHeaders, bytes]:
         """The URL, head and body where a GET's redirects end. The token goes only to the first origin."""

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from ...stages.collect import search_prefixes
-from .common import Delay, Directory, Since, Until, examples, perform
+from .common import Delay, Directory, Since, Until, examples, perform, perform_job
 
 commands = typer.Typer()
 
@@ -52,7 +52,7 @@ def collect(
 
     window = {"since": since, "until": until, "limit": limit}
     filters = {"match": match or (), "subreddits": subreddit or ()}
-    perform(partial(collect, directory, sources or (), full=full, delay=delay, **window, **filters))
+    perform_job(collect, directory, sources or (), full=full, delay=delay, **window, **filters)
 
 
 @commands.command(

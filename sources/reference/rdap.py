@@ -13,6 +13,7 @@ from ...fetch.api import Api, ApiError
 from .archive_index import RateLimited
 
 _MOST_BYTES = 1_000_000
+_MEDIA_TYPES = "application/rdap+json, application/json"  # RFC 7480 defines the response for these alone
 _FIRST_YEAR = 1985  # of the DNS; an earlier date is a registry's placeholder
 # These host other people's sites, though the public suffix list does not say so.
 _PLATFORMS = """
@@ -58,7 +59,7 @@ def server_for(domain: str, servers: Mapping[str, str]) -> str | None:
 
 async def look_up_domain(api: Api, server: str, domain: str) -> dict[str, datetime | None]:
     """`registered_at` and `expires_at`, each None if the registry has none. `domain` is in ASCII."""
-    head, body = await api.get_start(f"{server}domain/{domain}", _MOST_BYTES)
+    head, body = await api.get_start(f"{server}domain/{domain}", _MOST_BYTES, _MEDIA_TYPES)
     host = hostname(server)
     if head.status == 429:
         raise RateLimited(host, pause_asked(head, datetime.now(UTC), is_busy=True))

@@ -151,7 +151,7 @@ class Bluesky(Source):
             return Answer()
 
         search = Check("Bluesky search", partial(one_hit, self), is_login=self._logs_in)
-        return [Check("Bluesky threads", threads), search]
+        return [Check("Bluesky threads", threads, gives_seeds=False), search]
 
     async def _call(self, without_login: str, method: str, asking: dict[str, Any]) -> Any:
         if not self._logs_in:

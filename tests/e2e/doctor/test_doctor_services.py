@@ -17,7 +17,7 @@ from support.server import Reply, as_json
 ARCTIC = "https://arctic-shift.photon-reddit.com/api/posts/search?*"
 PULLPUSH = "https://api.pullpush.io/reddit/search/submission/?*"
 MASTODON = "https://mastodon.social/api/v1/timelines/tag/news?*"
-SOURCES = ["Wikipedia", "Hacker News", "Bluesky threads", "Bluesky search", "Mastodon", "Lemmy"]
+SOURCES = ["Wikipedia", "Hacker News", "Bluesky search", "Mastodon", "Lemmy"]
 
 
 def files_in(folder):
@@ -45,6 +45,7 @@ def test_the_command_prints_json_and_exits_by_whether_it_can_collect(services, t
     ended = run("--json")
     figures = json.loads(ended.stdout)
     assert (ended.returncode, figures["usable"]) == (0, True)
+    assert "down" in [row["code"] for row in figures["findings"]]
     assert [row["name"] for row in figures["findings"] if row["state"] == "failed"] == ["Mastodon"]
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "absent.pem"))
     ended = run()
@@ -61,12 +62,12 @@ def test_each_service_is_judged_by_its_own_answer(ask, services):
         MASTODON: Reply("<title>Just a moment...</title>", 403),
         "https://hn.algolia.com/api/v1/search?*": Reply("<title>Blocked by policy</title>Social media"),
         "https://api.bsky.app/xrpc/app.bsky.feed.searchPosts?*": Reply("<html><h1>403 Forbidden</h1>", 403),
-        "https://en.wikipedia.org/w/api.php?*": as_json({"portal": "sign in"}),
+        "https://en.wikipedia.org/w/api.php?*": Reply("Too many robots", 403, content_type="text/plain"),
         "https://web.archive.org/cdx/search/cdx?*": Reply(status=429),
     }
     found = ask('[collect]\nlemmy_host = "expired.example"')
     assert found.failed == {
-        "Wikipedia": "down",
+        "Wikipedia": "refused",
         "Hacker News": "web_page",
         "Bluesky search": "needs_login",
         "Mastodon": "bot_check",
@@ -74,9 +75,7 @@ def test_each_service_is_judged_by_its_own_answer(ask, services):
         "Reddit (PullPush)": "frozen",
         "Web archive": "rate_limited",
     }
-    assert (
-        found.report.sources == ["Bluesky threads", "Reddit (Arctic Shift)"] and not found.report.is_failure
-    )
+    assert found.report.sources == ["Reddit (Arctic Shift)"] and not found.report.is_failure
     assert found.codes["Reddit (Arctic Shift)"] == "in_part" and found.codes["Certificates"] == "trusted"
     assert "2025-05-19" in found.rows["Reddit (PullPush)"]["detail"] and "Blocked by policy" in found.text
     assert all(found.rows[name]["remedy"] for name in found.failed)

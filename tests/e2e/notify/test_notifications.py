@@ -3,8 +3,11 @@
 import socket
 from datetime import UTC, datetime
 
+import duckdb
 import pytest
+from typer.testing import CliRunner
 
+from seedloft.cli.commands import app
 from seedloft.core.errors import UsageError
 from seedloft.core.events import Message
 from seedloft.core.folder import Folder
@@ -25,7 +28,7 @@ from support.collections import share
 from support.flows import flood_collection, free_port
 from support.notifications import PASSWORD, TOKEN, Webhook, mail_server
 from support.server import Reply, Site
-from support.stages.recrawl import let_pass, seed
+from support.stages.recrawl import let_pass, lines, seed
 from support.stories import FLOOD, story
 
 pytestmark = pytest.mark.usefixtures("no_retry_pauses")
@@ -67,6 +70,7 @@ def test_dead_seeds_make_one_short_message_that_keeps_secrets(collection, web, h
     web.pages = {}
     notify(collection, {"capture": capture(collection, due=True)})
     assert hook.news() == []
+    first_missed = lines(collection)[urls[0]].failing_since
 
     hook.status = 500
     notify(collection, {"capture": capture(collection, due=True)})
@@ -75,13 +79,55 @@ def test_dead_seeds_make_one_short_message_that_keeps_secrets(collection, web, h
     notify(collection, {"capture": capture(collection, due=True)})
     (message,) = hook.news()
     assert message["title"].endswith(": 13 captured seeds have died") and message["type"] == "warning"
-    assert message["message"].count("(HTTP 404). Its capture is held.") == 10
+    assert message["message"].count(f"(HTTP 404, since {first_missed:%Y-%m-%d}). Its capture is held.") == 10
     assert "and 3 more" in message["message"] and "[withheld]" in message["message"]
     assert "mill0." not in message["message"] and "s3cr3t" not in message["message"]
 
     web.pages[urls[1]] = story(FLOOD)
     notify(collection, {"capture": capture(collection, due=True)})
     assert hook.headlines() == ["1 seed is back"]
+
+
+def test_a_week_without_the_network_is_one_change_and_no_seeds_death(collection, web, hook):
+    update_settings(Folder(collection), {"revisit.shortest": 0, "revisit.longest": 0})
+    urls = [seed(f"mill{n}") for n in range(4)]
+    web.pages = dict.fromkeys(urls, story(FLOOD))
+    share(collection, *urls)
+
+    def headlines(**options):
+        notify(collection, {"capture": capture(collection, **options)})
+        return hook.headlines()
+
+    assert headlines(top=4) == []
+    web.pages = dict.fromkeys(urls, Reply(status=500))
+    assert headlines() == []
+    with duckdb.connect(collection / "collection.duckdb") as connection:
+        connection.execute(
+            "UPDATE seed_watches SET failures = 3, failing_since = failing_since - INTERVAL 8 DAY"
+        )
+    assert [headlines(), headlines()] == [["no site can be reached"], []]
+    web.pages |= dict.fromkeys(urls[1:], story(FLOOD))
+    assert headlines() == ["1 captured seed has died and sites can be reached again"]
+
+
+def test_commands_from_cron_tell_once_and_one_source_does_not_mend_another(collection, hook, tmp_path):
+    sound, missing = tmp_path / "sound.txt", tmp_path / "missing.txt"
+    sound.write_text(seed("mill"))
+
+    def night():
+        for source in (missing, sound):
+            CliRunner().invoke(app, ["collect", str(collection), str(source)])
+        return hook.headlines()
+
+    assert [night(), night()] == [["collect has failed"], []]
+    missing.write_text(seed("weir"))
+    assert night() == ["collect works again"]
+
+
+def test_a_long_message_is_cut_to_what_the_service_takes(hooks):
+    hooks.pages["/hooks/abcdefgh"] = lambda request: Reply(status=200 if len(request.body) < 5000 else 400)
+    target = Target("it", f"mmost://127.0.0.1:{hooks.server_port}/abcdefgh")
+    assert send(target, Notification("a", "word " * 2000, "info", datetime.now(UTC))) is None
 
 
 def test_a_blog_that_is_not_due_has_not_recovered_and_a_second_death_is_news(collection, web, hook):
