@@ -21,7 +21,7 @@ Values = str | Iterable[str] | None  # one value, several, or several with comma
 LIVENESS = (*Liveness, NOT_FETCHED)
 _TOP_LEVEL_DOMAIN = re.compile(r"\*?\.([a-z]{2,63})")
 # A pasted URL's path may have commas. It ends at one that a site's name follows.
-_PATH = re.compile(r"(?<![:/])/(?!/)(?:[^,]|,(?! ?(?:https?:|[*.]{0,2}[a-zA-Z][\w-]{0,62}\.|\.[a-z])))*+")
+_PATH = re.compile(r"(?<![:/])/(?!/)(?>(?:[^,]|,(?! ?(?:https?:|[*.]{0,2}[a-zA-Z][\w-]{0,62}\.|\.[a-z])))*)")
 _TAGS_NAMED = 30
 
 
