@@ -119,6 +119,7 @@ class SeedPage:
     record_id: str
     ended_key: str | None = None  # where the redirects ended, whatever was there
     stated_key: str | None = None  # the page that its canonical link names, or that it is a copy of
+    static_digest: str | None = None  # of the payload, if no script could change what the page shows
     title: str | None = None
     description: str | None = None
     text: str | None = None

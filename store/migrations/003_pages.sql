@@ -75,6 +75,7 @@ ALTER TABLE decision_log ADD COLUMN imported_title VARCHAR;
 ALTER TABLE decision_log ADD COLUMN imported_variants VARCHAR[];
 
 ALTER TABLE seed_pages ADD COLUMN stated_key VARCHAR;
+ALTER TABLE seed_pages ADD COLUMN static_digest VARCHAR;
 -- The next `score` looks for a cleaner URL for these. It reuses the responses that are held.
 UPDATE seed_pages SET settled = false
 WHERE liveness = 'live' AND regexp_matches(url, '\?|.https?:') AND url NOT IN (SELECT url FROM seed_watches);
