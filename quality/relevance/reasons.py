@@ -45,8 +45,7 @@ def _as_written(phrase: str, text: str) -> str:
     """The phrase if the text has it, or else the text's own forms of its words, which may be apart."""
     if phrase.lower() in text.lower():
         return quoted([phrase])
-    own = spellings(text)
-    forms = [own[term] for term in dict.fromkeys(terms(phrase)) if term in own]
+    forms = spellings(text, terms(phrase)).values()
     if not forms or len(forms) > len(phrase.split()):  # in a script without spaces, a term is not a word
         return quoted([phrase])
     return " with ".join(quoted([form]) for form in forms)
@@ -73,11 +72,12 @@ def telling_words(seed: Candidate, wanted: Sequence[str]) -> dict[str, str]:
     if not wanted:
         return {}
     title = field_of(seed, "title")
-    own = spellings(" ".join((title, field_of(seed, "text"), field_of(seed, "URL"))))
+    own = spellings(" ".join((title, field_of(seed, "text"), field_of(seed, "URL"))), wanted)
     *start, end = _TITLE_PARTS.split(title)
     host, name = hostname(seed.url), terms(end) if start and len(end.split()) <= _LONGEST_SITE_NAME else ()
-    found = {term: own[term] for term in wanted if term in own and term not in name}
-    return {term: word for term, word in found.items() if is_telling(word) and word not in host}
+    return {
+        term: word for term, word in own.items() if is_telling(word) and not (word in host or term in name)
+    }
 
 
 def is_telling(word: str) -> bool:

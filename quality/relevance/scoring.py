@@ -62,8 +62,7 @@ class _Found:
 
 
 def measure_relevance(seeds: Sequence[Candidate], spec: TopicSpec) -> list[Measure]:
-    spelled = spellings(spec.topic)
-    topic_words = {spelled[term]: {term} for term in terms(spec.topic)}
+    topic_words = {word: {term} for term, word in spellings(spec.topic, terms(spec.topic)).items()}
     guides = [found for text in (spec.description, *spec.examples) if (found := page_terms(text))]
     if not seeds or not (topic_words or guides or _phrases(spec.include)):
         return [Measure(None, "the collection has no topic words")] * len(seeds)

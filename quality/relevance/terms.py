@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -73,10 +74,12 @@ def read_run(run: str) -> list[tuple[str, str, float]]:
     return [(term, spelling, 1.0) for word in words(run) for term, spelling in spelled_terms(word)]
 
 
-def spellings(text: str) -> dict[str, str]:
-    """Each term as the text first writes it, in lower case: "governor" and "government" are one term."""
-    accented = _accented(text)
-    return {term: accented.get(word, word) for term, word, _ in reversed(read_run(text))}
+def spellings(text: str, wanted: Sequence[str]) -> dict[str, str]:
+    """How the text first writes those of these terms that it has: "governor" and "government" are one."""
+    accented, stems = _accented(text), tuple(wanted)
+    likely = [word for word in words(text) if word.startswith(stems) or not word.isascii()]
+    own = {term: spelling for word in reversed(likely) for term, spelling in spelled_terms(word)}
+    return {term: accented.get(own[term], own[term]) for term in wanted if term in own}
 
 
 def _accented(text: str) -> dict[str, str]:
