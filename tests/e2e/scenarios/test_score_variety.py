@@ -34,10 +34,10 @@ def test_the_order_is_varied_unless_that_is_turned_off(collection, web):
     plain = {seed["url"]: seed["score"] for seed in seed_rows(collection)}
     assert plain == {url: seed["score"] for url, seed in varied.items()}
     assert list(plain.values()) == sorted(plain.values(), reverse=True)
-    before, after = list(plain).index(STUDY), list(varied).index(STUDY)
+    before, after = list(plain).index(NOTICE), list(varied).index(NOTICE)
     assert after < before
-    assert f"Variety moved it up from rank {before + 1}: " in said[STUDY]
+    assert f"Variety moved it up from rank {before + 1}: " in said[NOTICE]
     assert {url for url in said if "Variety moved" in said[url]} == {
         url for url, other in zip(varied, plain, strict=True) if url != other
     }
-    assert "Variety" not in "\n".join(explain(collection, STUDY).summary)
+    assert "Variety" not in "\n".join(explain(collection, NOTICE).summary)

@@ -9,8 +9,9 @@ from seedloft.curate.exports import seed_rows
 from seedloft.stages.decide import decide
 from seedloft.stages.explain import explain
 from seedloft.stages.score import score
+from seedloft.store.database import execute
 from support.blogs import prose
-from support.collections import share
+from support.collections import column, share
 from support.stages.ranking import BIG, SMALL, page, ranked, score_reports
 
 
@@ -42,6 +43,20 @@ def test_explain_gives_every_proxy_and_who_shared_it(scored):
     ):
         assert part in text
     assert explain(scored, "http://big.example/absent").failures
+
+
+def test_explain_says_when_its_reasons_are_an_earlier_versions(scored):
+    assert "earlier version" not in "\n".join(explain(scored, BIG).summary)
+    execute(Folder(scored), "UPDATE seed_scores SET plain_rank = NULL, variety = NULL")  # as when migrated
+    assert "An earlier version ranked it" in "\n".join(explain(scored, BIG).summary)
+
+
+def test_the_undecided_seeds_are_stored_in_the_most_telling_order(scored):
+    decide(scored, "accept", [BIG])
+    score(scored, offline=True)
+    sql = "SELECT telling FROM seed_scores JOIN seeds USING (seed) ORDER BY decision NULLS LAST, telling"
+    decided, *others = column(scored, sql)
+    assert (decided, others[:3]) == (None, [1, 2, 3])
 
 
 def test_a_mistake_in_the_domain_table_is_met_before_any_fetching(collection, web):
