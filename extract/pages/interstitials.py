@@ -155,7 +155,7 @@ def _is_script_shell(document: Document) -> bool:
         return False
     is_marked = _APP_ID.search(source) or any(mark in source for mark in _APP_MARKS)
     root = document.tree.css_first(_APP_ROOTS) if is_marked else None
-    is_empty_app = root is not None and _words(root.text()) in ("", "loading")
+    is_empty_app = root is not None and claim_in(root.text()) in ("", "loading")
     return (is_empty_app or (b"<noscript" in source and _asks_for_scripts(document))) and _is_bare(document)
 
 
@@ -193,16 +193,17 @@ def unparsed_title(document: Document) -> str:
 
 
 def title_parts(document: Document) -> list[str]:
-    return [_words(part) for part in _TITLE_SEPARATOR.split(unparsed_title(document))]
+    return [claim_in(part) for part in _TITLE_SEPARATOR.split(unparsed_title(document))]
 
 
 def main_headings(document: Document) -> list[str]:
-    return [_words(_unescape(found)) for found in _PLAIN_HEADING.findall(document.source)[:3]]
+    return [claim_in(_unescape(found)) for found in _PLAIN_HEADING.findall(document.source)[:3]]
 
 
 def _unescape(markup: bytes) -> str:
     return html.unescape(markup.decode(errors="ignore"))
 
 
-def _words(text: str) -> str:
+def claim_in(text: str) -> str:
+    """Its words alone, in the form that the patterns for titles and headings expect."""
     return _PUNCTUATION.sub(" ", text).strip().lower()

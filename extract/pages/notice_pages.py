@@ -6,13 +6,14 @@ As with interstitials, it takes both a sign and a lack of content, so an article
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from math import prod
 from urllib.parse import unquote
 
 from ...core.urls import hostname, navigable, path_of
 from ...core.urls.trackers import is_tracker
 from ..html.document import Document
 from ..words import letters, words
-from .interstitials import NOT_FOUND, has_more, has_post_marks, is_only_a_notice, main_headings, title_parts
+from .interstitials import NOT_FOUND, claim_in, has_more, has_post_marks, is_only_a_notice, title_parts
 from .text import visible_text
 
 
@@ -25,19 +26,27 @@ class Notice(Enum):
     REFUSAL = auto()
 
 
-_SITE = r"(?:web ?site|site|blog|domain|store|shop|account|app|application|forum|page|video|channel)"
+_SITE = r"(?:(?:web ?)?(?:site|page)|blog|domain|account|app|application|video)"
+_VENUE = r"(?:store|shop|forum|channel)"  # "Store closed" is a headline, but "This store is closed" a notice
 _GONE = (
-    r"not found|(?:can ?not|can t|could not) be found|does(?: not|n t) exist|not (?:configured|published)"
+    r"(?:can ?not|can t|could not) be found|does(?: not|n t) exist|not (?:configured|published)"
     r"|no longer (?:available|exists|active|in service|online)|not available|unavailable"
     r"|closed(?: down)?|shut down|expired|suspended|disabled|deactivated|discontinued|deleted|removed|retired"
 )
 _NOTICES = {
-    Notice.MISSING: rf"{NOT_FOUND.pattern}|.{{0,25}} page not found"
+    Notice.MISSING: rf"{NOT_FOUND.pattern}"
+    rf"|(?:(?:\w{{1,20}} ){{0,2}}(?:page|web ?site|blog)|(?:the |this )?(?:{_SITE}|{_VENUE}|object))"
+    r" (?:was )?not found"
+    r"|nothing found(?: for .{1,200})?|the resource cannot be found"
+    r"|(?:web ?sei?te|website|domain) nicht gefunden|сайт не найден"
+    r"|sit(?:e|i?o)(?: web)? (?:no encontrado|não encontrado|introuvable|non trouvé|non trovato)"
     r"|(?:the simple )?404 (?:error )?page"
     r"|(?:that|this|the) page (?:seems to be|is|has gone) missing|(?:oh no|opps|whoops|uh oh) 404"
     r"|the page you (?:are|re|were) looking for .{0,40}|error 404 .{0,20}|fehler http 404",
-    Notice.CLOSED: rf"(?:(?:this|the|our) )?{_SITE} (?:(?:is|was|has been|has|is now) )?(?:{_GONE})"
-    rf"|no such {_SITE}|unknown (?:domain|site|host)|there (?:is no|isn t a) .{{0,20}}site here"
+    Notice.CLOSED: rf"(?:(?:(?:this|the|our) )?{_SITE}|this {_VENUE}|(?:\w{{1,63}} ){{1,4}}(?:com|org|net))"
+    rf" (?:(?:is|was|has been|has|is now) )?(?:(?:currently|temporarily) )?(?:{_GONE})"
+    rf"|no such {_SITE}|(?:\w{{1,20}} error )?unknown (?:domain|site|host)(?: .{{1,80}})?|"
+    r"there (?:is no|isn t a) .{0,20}site here"
     rf"|(?:(?:this |new |our )?(?:web ?site|site|page) (?:is )?)?(?:coming soon|under construction)",
     Notice.MOVED: r"(?:page )?redirect(?:ing|ion)?(?: (?:notice|page|you|please wait|to .{1,60}))?"
     r"|(?:(?:this|the) )?(?:page|site|web ?site|document|object) (?:has )?(?:been )?moved(?: permanently)?"
@@ -73,23 +82,30 @@ _MOST_STUB_TEXT = 400
 _MOST_STUB_SCRIPT = 2000
 _NAVIGATION = re.compile(
     r"(?<![\w$.])(?<!var )(?<!let )(?<!const )(?:(?:window|document|top|self|parent)\.){0,2}location"
-    r"(?:(?:\.href)?\s{0,9}=(?!=)|\.(?:replace|assign)\()\s{0,9}([^;\n]{1,2000})"
+    r"(?:(?:\.href|\.pathname)?\s{0,9}=(?!=)|\.(?:replace|assign)\()\s{0,9}([^;\n]{1,2000})"
 )
 _LITERAL = re.compile(r"""(["'`])([^"'`]{1,2000})\1(?!\s{0,9}[+.])""")
+_STRING = re.compile(r"""(["'`])[^"'`]{0,2000}+\1""")
 _OWN_SUFFIX = re.compile(r" ?\+ ?(?:window\.|document\.)?location\.(?:hash|search)\b")
-_COMMENT = re.compile(r"(?:^|(?<=[\s;]))//[^\n]*+")
-_FUNCTION = re.compile(r"\bfunction\b|=>")
-_AT_LOAD = re.compile(r"setTimeout|onload|[\"']load[\"']|DOMContentLoaded|\.ready\(")
-_WAIT = re.compile(r", ?(\d{1,9}) ?\)")
+_COMMENT = re.compile(r"(?:^|(?<=[\s;]))(?://[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)")
+_FUNCTION = re.compile(r"\bfunction\b ?([\w$]{0,40})|=>")
+_AT_LOAD = re.compile(r"setTimeout|onload|[\"']load[\"']|DOMContentLoaded|\.ready\(|\$\(function|\)\(\)")
+_WAIT = re.compile(r", ?(\d{1,9}(?: ?\* ?\d{1,9}){0,3}) ?\)")
+_IDENTIFIER = re.compile(r"[\w$]+")
 _NAME = re.compile(r"([\w$]{1,40})\s{0,9}(?:[)}]|$)")
 _VARIABLE = re.compile(r"\b(?:var|let|const) ([\w$]{1,40}) ?= ?")
 _CONDITION = re.compile(r"\b(?:if|switch|catch)\s{0,9}\(|&&|\|\||\?")
 _ON_EVENT = re.compile(r"\b(?:on)?(?:click|submit|change|key(?:up|down|press))\b")
 _DRAWS = re.compile(r"innerHTML|appendChild|document\.write|\.render\(|\.mount\(|getContext")
 _CONTENT = (
-    ":is(video, audio, iframe, embed, object, canvas, article, select, textarea, input:not([type=hidden]))"
+    ":is(video, audio, iframe, frame, embed, object, canvas, article, select, textarea, "
+    "input:not([type=hidden]))"
 )
-_SAYS_REDIRECT = re.compile(r"redirect|has moved|have moved|forwarded|weiterge?leit|redirig", re.I)
+_SAYS_REDIRECT = re.compile(
+    r"redirecting|^redirect|(?:being|be|not|automatically) (?:redirect|forward)ed|weiterge?leit|redirig"
+    r"|(?:page|site|blog|we) ha(?:s|ve) moved",
+    re.I,
+)
 _REFRESH = re.compile(
     r"\s{0,9}(\d{1,4})[\d.]{0,9}\s{0,9}[;,]\s{0,9}(?:url\s{0,9}=\s{0,9})?[\"']?([^\"']+)", re.I
 )
@@ -99,9 +115,13 @@ _LONGEST_DELAY = 30  # seconds; a page that waits longer is meant to be read
 def find_notice(document: Document) -> Notice | None:
     """What the page's title or main heading announces, if it has nothing else to say."""
     titled = [_announced(part, document.url) for part in title_parts(document)]
-    headed = [_announced(heading, document.url) for heading in main_headings(document)[:1]]
-    # An app carries headings for the faults that it may meet.
-    if not any(titled) and not (any(headed) and not may_be_drawn(document)):
+    headed = [_announced(heading, document.url) for heading in _headings(document)]
+    # An app carries headings for the faults that it may meet, and a later heading may be a sidebar's.
+    if Notice.MISSING in headed:
+        headed = [Notice.MISSING]
+    elif headed and (not headed[0] or may_be_drawn(document)):
+        headed = []
+    if not any([*titled, *headed]):
         return Notice.FRONT_PAGE if _is_front_page(document) else None
     if not is_only_a_notice(document) or document.tree.css_first(_WORKS):
         return None
@@ -109,6 +129,14 @@ def find_notice(document: Document) -> Notice | None:
     # A list of films may be headed "Coming soon". An error keeps the site's menus and pictures.
     is_bare = len(document.tree.css("img")) <= _MOST_PICTURES and len(visible_text(document)) <= _MOST_TEXT
     return notice if is_bare or notice in (Notice.MISSING, Notice.FAULT, Notice.REFUSAL) else None
+
+
+def _headings(document: Document) -> list[str]:
+    """The main headings or, on a page that has none and little else, what stands in their place."""
+    nodes = document.tree.css("h1")[:2]
+    if not nodes and not has_more(document.source, b"</p>", _MOST_STUB_PARAGRAPHS):
+        nodes = document.tree.css("h2, h3, body > :is(b, strong)")[:1]
+    return [claim_in(node.text()) for node in nodes]
 
 
 def _announced(claim: str, url: str) -> Notice | None:
@@ -172,17 +200,27 @@ def find_forwarding(document: Document) -> Forwarding | None:
     is_announced = _SAYS_REDIRECT.search(f"{' '.join(title_parts(document))} {text}") is not None
     if not script or (_ON_EVENT.search(script) and not is_announced):
         return None
-    target, code = _plain_target(script), _LITERAL.sub("", script)
+    target, code = _plain_target(script), _STRING.sub("", script)
     url = target and navigable(target, document.base, document.encoding)
     is_here = url and url.partition("#")[0] == document.url
-    if is_here or any(int(wait) > 1000 * _LONGEST_DELAY for wait in _WAIT.findall(code)):
+    waits = (prod(map(int, wait.split("*"))) for wait in _WAIT.findall(code))
+    if is_here or any(wait > 1000 * _LONGEST_DELAY for wait in waits):
         return None
-    is_called = not _FUNCTION.search(code) or _AT_LOAD.search(script)
-    if url and (is_announced or (is_called and not _CONDITION.search(code))):
+    if is_announced or (_runs_at_load(script) and not _CONDITION.search(code)):
         return Forwarding(url)
-    # An app, too, may send some readers on: those with a phone, an old browser or no https.
+    # A page, too, may send some readers on: those with a phone, an old browser or no https.
+    is_for_some = _CONDITION.search(code) and "else" not in code and any(title_parts(document))
     is_bare = not (text or tree.css_first("img, button") or may_be_drawn(document))
-    return Forwarding(None) if is_announced or is_bare else None
+    return Forwarding(None) if is_bare and not is_for_some else None
+
+
+def _runs_at_load(script: str) -> bool:
+    """Whether something calls the last function that begins before the script first navigates."""
+    navigation = _NAVIGATION.search(script)
+    names = _FUNCTION.findall(script, 0, navigation.start()) if navigation else []
+    if names and names[-1]:
+        return _IDENTIFIER.findall(script).count(names[-1]) > 1 and not _ON_EVENT.search(script)
+    return not names or _AT_LOAD.search(script) is not None
 
 
 def _inline_scripts(document: Document) -> list[str]:

@@ -16,7 +16,10 @@ def document(html, url=URL):
 @pytest.mark.parametrize(
     ("title", "notice"),
     [
-        ("Web Site Not Found", Notice.CLOSED),
+        ("Web Site Not Found", Notice.MISSING),
+        ("Builder: Blog not found", Notice.MISSING),
+        ("Sitio no encontrado", Notice.MISSING),
+        ("Sorry, this shop is currently unavailable.", Notice.CLOSED),
         ("Builder - Website Expired", Notice.CLOSED),
         ("This site has been suspended", Notice.CLOSED),
         ("Coming soon", Notice.CLOSED),
@@ -35,6 +38,12 @@ def test_a_notice_has_nothing_else_to_say(title, notice):
     assert find_notice(document(f"<title>{title}</title>{PROSE}")) is None
 
 
+@pytest.mark.parametrize("tag", ["h1", "h2", "b"])
+def test_a_heading_is_enough(tag):
+    html = f"<title>Hosting</title><script src=a.js></script><{tag}>Website <i>not</i> found</{tag}>"
+    assert find_notice(document(html)) is Notice.MISSING
+
+
 @pytest.mark.parametrize(
     ("html", "url"),
     [
@@ -42,6 +51,7 @@ def test_a_notice_has_nothing_else_to_say(title, notice):
         ("<title>Access Denied | Songs</title>", "https://songs.example/access-denied"),
         ("<title>Films | Coming soon</title><nav>Films</nav>", "https://cinema.example/coming-soon"),
         ("<title>Access denied to flood victims</title>", URL),
+        ("<title>Store closed | Gazette</title>", URL),
         ("<title>Senn bridge | Closed</title>", URL),
         ("<title>Missing boy not found, police say</title>", URL),
         ("<title>Gazette</title><div id=app></div><script src=app.js></script>", URL),
@@ -59,6 +69,9 @@ def test_a_page_that_only_resembles_a_notice_is_none(html, url):
         (f'<p>One moment.</p><script>location.replace("{TARGET}")</script>', TARGET),
         ("<script>var to = '/new'; setTimeout(function () { top.location = to }, 3000)</script>", TARGET),
         ("<script>setTimeout(\"location.href='/new'\", 10)</script>", TARGET),
+        ("<p>Wait.</p><script>function go() { location = '/new' } go()</script>", TARGET),
+        ("<p>Wait.</p><script>(function () { location = '/new' })()</script>", TARGET),
+        ("<p>Wait.</p><script>location = '/new?from=' + document.domain</script>", None),
         ("<body onload=\"location='/new'\">", TARGET),
         ("<script>location.replace('/new' + location.hash)</script>", TARGET),
         (f"<meta http-equiv=refresh content='0; url=/new'><style>{'p {} ' * 3000}</style>", TARGET),
@@ -81,6 +94,11 @@ def test_a_stub_only_forwards(html, target):
         "<div id=map></div><script>var location = 'Senn'; draw(location)</script><script src=m.js></script>",
         "<p>Gauge: 4 m</p><meta http-equiv=refresh content=20>",
         "<p>Gauge: 4 m</p><script>setTimeout(() => location = '/expired', 900000)</script>",
+        "<p>Gauge: 4 m</p><script>setTimeout(() => location = '/expired', 5 * 60 * 1000)</script>",
+        "<p>Gauge: 4 m</p><script>/* location = '/old' */</script>",
+        "<p>Gauge: 4 m</p><script>onload = start; function next() { location = '/2' }</script>",
+        "<p>Traffic redirected. The shelter has moved.</p><script>if (isPhone) location = '/m'</script>",
+        "<title>Flood</title><script>if (isPhone) location = '/m'</script>",
         f"{PROSE}<script>location = '/new'</script>",
     ],
 )
