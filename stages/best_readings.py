@@ -9,11 +9,11 @@ from ..core.urls import bare_host, path_of
 from ..core.urls.identity import page_key, without_tracking
 from ..core.urls.wrappers import Wrapper, is_archive, wrapper_of
 from ..extract.html.document import Document
-from ..extract.pages.notice_pages import find_forwarding, may_be_drawn
+from ..extract.pages.notice_pages import find_forwarding
 from ..quality.pages.duplicates import headline
 from ..quality.pages.liveness import Landing, landing
 from ..quality.pages.merges import has_changed, is_same_page
-from ..quality.pages.url_shapes import may_be_one_page, shape_of, without_idle_parameters
+from ..quality.pages.url_shapes import shape_of, without_idle_parameters
 
 ONLY_FORWARDS = "the page only redirects, by a script or a refresh"
 
@@ -46,18 +46,22 @@ def reading_of(page: SeedPage, document: Document | None) -> Reading:
     if wrapper:
         return Reading(replace(page, stated_key=page_key(wrapper.original)), wrapper=wrapper)
     page = replace(page, stated_key=stated)
-    return Reading(page, cleaner=_cleaner_urls(page, document) if page.liveness == Liveness.LIVE else ())
+    return Reading(page, cleaner=_cleaner_urls(page))
 
 
-def _cleaner_urls(page: SeedPage, document: Document | None) -> tuple[str, ...]:
+def _cleaner_urls(page: SeedPage) -> tuple[str, ...]:
     """A script may read a parameter that the server ignores, so an unknown one is doubted only with cause."""
+    if page.liveness in _GONE:
+        return tuple({without_idle_parameters(without_tracking(page.url), unknown_too=False)} - {page.url})
+    if page.liveness != Liveness.LIVE:
+        return ()
     if "?" not in (plain := without_tracking(page.url)):
         return (plain,) if plain != page.url else ()
     shape = shape_of(page_key(plain))
     is_stated = bool(page.stated_key) and shape_of(page.stated_key or "").place == shape.place
     is_named = shape.is_article or shape.echoes(headline(page.title))
-    is_static = bool(page.published) or not (document and may_be_drawn(document))
-    bare = without_idle_parameters(plain, unknown_too=is_stated or (is_named and is_static))
+    is_doubted = is_stated or bool(page.static_digest or (is_named and page.published))
+    bare = without_idle_parameters(plain, unknown_too=is_doubted)
     return tuple(dict.fromkeys(url for url in (bare if page.title else plain, plain) if url != page.url))
 
 
@@ -98,14 +102,16 @@ async def best_reading(urls: Sequence[str], read: Read, withheld: Container[str]
 
 
 def _is_clean_form(page: SeedPage, other: SeedPage) -> bool:
-    if other.liveness != Liveness.LIVE or len(other.url) > len(page.url) + 1:
-        return False
     one, two = page_key(page.url), page_key(other.url)
-    if one == two:
-        return True
     first, second = shape_of(one), shape_of(two)
-    is_related = first.place == second.place and may_be_one_page(first, second, has_text=True)
-    return is_related and is_same_page(ShownPage.of(page), ShownPage.of(other))
+    if first.place != second.place or len(other.url) > len(page.url) + 1:
+        return False
+    if page.liveness in _GONE:  # with nothing to compare, the names of the parameters must do
+        is_likely = other.liveness in _GONE or (other.liveness == Liveness.LIVE and first.is_article)
+        return is_likely and first.untracked == second.untracked
+    if one == two:
+        return other.liveness == Liveness.LIVE
+    return is_same_page(ShownPage.of(page), ShownPage.of(other))
 
 
 def _in_place_of(page: SeedPage, other: SeedPage) -> SeedPage:

@@ -10,8 +10,8 @@ from .queries.recrawl import CAPTURED_SEEDS
 
 def shown_pages(folder: Folder) -> Iterator[ShownPage]:
     sql = """SELECT page_key, landed_key, coalesce(url, addresses[1]) AS url, stated_key, liveness,
-                    liveness_detail, title, sketch,
-                    CASE WHEN sketch LIKE 'l%' THEN NULL ELSE left(text, 3000) END AS text
+                    liveness_detail, title, sketch, static_digest,
+                    CASE WHEN sketch LIKE 'l%' THEN md5(text) ELSE left(text, 3000) END AS text
              FROM shared_pages LEFT JOIN seed_pages USING (page_key)"""
     return (ShownPage(**row) for row in stream(folder, sql))
 
@@ -22,6 +22,28 @@ def captured_urls(folder: Folder) -> set[str]:
 
 def withheld_keys(folder: Folder) -> list[str]:
     return column(folder, "SELECT target FROM withheld_places WHERE extent = 'page'")
+
+
+def rows_beside_a_rejection(folder: Folder) -> list[str]:
+    """The URLs of a rejected seed's pages, if a live one stood undecided when another was rejected."""
+    sql = """WITH members AS (
+                 SELECT seed, coalesce(landed_key, page_key) AS key, m.liveness, addresses,
+                        CASE WHEN landed_key IS NULL THEN addresses[1] ELSE p.url END AS url
+                 FROM seed_members m JOIN shared_pages USING (page_key) JOIN seed_pages p USING (page_key)
+                 WHERE seed IN (SELECT seed FROM decisions WHERE decision = 'rejected')
+             ), rejections AS (
+                 SELECT seed, coalesce(landed_key, page_key) AS key, decided_at
+                 FROM page_marks m JOIN decision_log d USING (page_key) LEFT JOIN seed_pages USING (page_key)
+                 WHERE d.line = decision_line AND m.decision = 'reject'
+             ), left_standing AS (
+                 SELECT seed, key
+                 FROM (SELECT *, unnest(addresses) AS address FROM members ANTI JOIN rejections USING (key))
+                 JOIN fetches f ON f.url = address
+                 JOIN (SELECT seed, max(decided_at) AS decided_at FROM rejections GROUP BY seed) USING (seed)
+                 WHERE liveness = 'live' AND fetched_at < decided_at)
+             SELECT url FROM members WHERE seed IN (SELECT seed FROM left_standing)
+                AND key IN (SELECT key FROM left_standing UNION SELECT key FROM rejections)"""
+    return column(folder, sql)
 
 
 def rejected_pages(folder: Folder) -> dict[str, str]:

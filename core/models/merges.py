@@ -16,7 +16,8 @@ class ShownPage:
     liveness: Liveness | None = None
     liveness_detail: str | None = None
     title: str | None = None
-    text: str | None = None  # not needed if the sketch is of a long text
+    text: str | None = None  # a long one is only tested for equality, so its hash will do
+    static_digest: str | None = None
     sketch: str | None = None
 
     @classmethod

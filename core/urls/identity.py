@@ -9,7 +9,7 @@ from urllib.parse import quote_from_bytes, unquote_to_bytes
 from . import fetchable, registered_domain, web_url
 from .canonicalization import SiteRules, rules_for, unwrap
 
-__all__ = ["best_spellings", "page_key", "unwrap", "without_tracking"]
+__all__ = ["SHARED_HOSTS", "best_spellings", "page_key", "unwrap", "without_tracking"]
 
 # Already in normal form, with nothing to decode, resolve or unwrap.
 _PLAIN = re.compile(
@@ -24,7 +24,7 @@ _WWW = re.compile(r"^www\d?\.(?=[^.]+\.)")
 _WIKI_MOBILE = re.compile(r"\.m\.(?=(?:wik[a-z]+)\.org$)")
 _BLOGSPOT_COUNTRY = re.compile(r"\.blogspot\.(?:[a-z]{2}|com?\.[a-z]{2})$")
 # Each subdomain of these is a different user's site, though the public suffix list does not say so.
-_SHARED_HOSTS = frozenset(
+SHARED_HOSTS = frozenset(
     {"wordpress.com", "tumblr.com", "substack.com", "medium.com", "livejournal.com", "bandcamp.com"}
 )
 
@@ -130,7 +130,7 @@ def _site(host: str, *, deep: bool) -> tuple[str, SiteRules]:
 
 
 def _is_own_subdomain(name: str, parent: str) -> bool:
-    return "." in parent and parent not in _SHARED_HOSTS and registered_domain(name) != name
+    return "." in parent and parent not in SHARED_HOSTS and registered_domain(name) != name
 
 
 def _path(path: str, site: SiteRules) -> str:

@@ -19,9 +19,12 @@ from .liveness import hidden_without_browser
 from .url_shapes import Shape, may_be_one_page, shape_of
 
 _SAME_TEXT = 0.85
+_SAME_SHORT_TEXT = 0.7  # a word that differs spoils a larger share of its runs
 _OTHER_TEXT = 0.3
+_SENTENCE_WORDS = 5
 _HEADLINE_WORDS = 4
 _MOST_COMPARED = 20  # which keeps the work linear
+_MAY_BE_THERE = (Liveness.LIVE, Liveness.BLOCKED, None)
 _WIKI_PAGE = re.compile(r"[^/]+/wiki/[^?#]+")
 
 _Pair = tuple[str, str]
@@ -43,14 +46,14 @@ class _Page:
         return shown.liveness == Liveness.LIVE and bool(self.title) and not is_shell
 
 
-def merges(shown: Iterable[ShownPage], captured: Collection[str], withheld: Iterable[str]) -> list[PageMerge]:
-    """`captured` has the URLs of the captured seeds, and `withheld` the keys of the withheld pages."""
+def merges(shown: Iterable[ShownPage], fixed: Collection[str], withheld: Collection[str]) -> list[PageMerge]:
+    """`fixed` has the URLs that seeds must keep, and `withheld` the keys of the withheld pages."""
     pages = sorted(map(_page, shown), key=_preference)
     own = [page for page in pages if page.is_read and not page.original and not is_archive(page.shown.url)]
     generic = _generic_titles(own)
-    kept = {page_key(url): url for url in sorted(captured, reverse=True)}
-    kept |= {page.key: page.shown.url for page in pages if page.shown.url in captured}
-    # A page with a cleaner URL than was shared, or than was captured, needs a row even if it is alone.
+    kept = {page_key(url): url for url in sorted(fixed, reverse=True)}
+    kept |= {page.key: page.shown.url for page in pages if page.shown.url in fixed}
+    # A page with a cleaner URL than was shared, or than it must keep, needs a row even if it is alone.
     renamed = (p for p in pages if p.shown.key != p.key or kept.get(p.key, p.shown.url) != p.shown.url)
     groups = _joined(
         [
@@ -64,7 +67,12 @@ def merges(shown: Iterable[ShownPage], captured: Collection[str], withheld: Iter
         ]
     )
     members = _grouped((p for p in pages if p.shown.key in groups), lambda p: groups[p.shown.key][0])
-    return [row for group in members.values() for row in _rows(groups[group[0].shown.key], group, kept)]
+    hidden = {groups[key][0] for key in withheld if key in groups}
+    return [
+        row
+        for name, group in members.items()
+        for row in _rows(groups[group[0].shown.key], group, kept, name in hidden)
+    ]
 
 
 def _page(shown: ShownPage) -> _Page:
@@ -78,7 +86,7 @@ def _preference(page: _Page) -> tuple[object, ...]:
     """A copy stands for its original only if that is gone or out of reach."""
     shown, shape = page.shown, page.shape
     return (
-        shown.liveness not in (Liveness.LIVE, Liveness.BLOCKED, None),
+        shown.liveness not in _MAY_BE_THERE,
         bool(page.original) or is_archive(shown.url),
         shown.liveness != Liveness.LIVE,
         not page.title,
@@ -94,12 +102,23 @@ def _preference(page: _Page) -> tuple[object, ...]:
     )
 
 
-def _rows(keys: list[str], group: list[_Page], captured: dict[str, str]) -> Iterator[PageMerge]:
-    """A seed that was captured keeps that URL, since its captures and recrawls go by it."""
-    faces = ((page, captured.get(key)) for page in group for key in (page.key, page.shown.key))
-    face, url = next((each for each in faces if each[1]), (group[0], group[0].shown.url))
+def _rows(
+    keys: list[str], group: list[_Page], kept: dict[str, str], is_withheld: bool
+) -> Iterator[PageMerge]:
+    """Each URL that is kept has a row of its own, and the other pages join the best of those."""
+    own = {page.shown.key for page in group}
+    faces: dict[str, _Page] = {}
+    for page in group:
+        if url := kept.get(page.shown.key) or (page.key not in own and kept.get(page.key)):
+            faces.setdefault(url, page)
+    url, face = next(iter(faces.items()), (group[0].shown.url, group[0]))
+    apart = {page.shown.key: url for url, page in faces.items()} if len(faces) > 1 and not is_withheld else {}
     for key in keys:
-        yield PageMerge(key=key, seed=face.key, url=url if key == face.shown.key else None)
+        if key in apart:
+            yield PageMerge(key=key, seed=key, url=apart[key])
+        else:
+            seed = face.shown.key if apart else face.key
+            yield PageMerge(key=key, seed=seed, url=url if key == face.shown.key else None)
 
 
 def _joined(pairs: Iterable[_Pair]) -> dict[str, list[str]]:
@@ -118,8 +137,10 @@ def _by_wrapper(pages: Sequence[_Page]) -> Iterator[_Pair]:
     for page in pages:
         if page.original:
             first = named.setdefault(page.original, page)
-            if first is not page and not has_changed(page.shown, first.shown):
+            if first is not page and not _is_other_version(page, first):
                 yield page.key, first.key
+                if page.is_read and first.shown.liveness not in _MAY_BE_THERE:
+                    named[page.original] = page
             elif first is page and "/" in page.original:  # a front page's copy shows another day's news
                 yield page.key, page.original
         elif page.is_read and (inner := carried_url(page.shown.url)):
@@ -129,6 +150,16 @@ def _by_wrapper(pages: Sequence[_Page]) -> Iterator[_Pair]:
                 yield page.key, other.key
 
 
+def _is_other_version(copy: _Page, first: _Page) -> bool:
+    """Two copies of a page that is gone are all that is left of it, so both stay if their texts differ."""
+    if not (first.original and first.is_read and copy.is_read):
+        return has_changed(copy.shown, first.shown)
+    if copy.shown.sketch and first.shown.sketch:
+        return similarity(copy.shown.sketch, first.shown.sketch) <= _OTHER_TEXT
+    one, two = _own_words(copy), _own_words(first)
+    return min(len(one), len(two)) >= _SENTENCE_WORDS and 2 * len(one & two) < len(one | two)
+
+
 def has_changed(copy: ShownPage, original: ShownPage) -> bool:
     """Whether an archive's copy shows something that its URL has ceased to show, as a front page's does."""
     if not (copy.sketch and original.liveness == Liveness.LIVE and original.title):
@@ -136,8 +167,7 @@ def has_changed(copy: ShownPage, original: ShownPage) -> bool:
     if original.sketch and similarity(copy.sketch, original.sketch) > _OTHER_TEXT:
         return False
     then, now = set(tokens(copy.title or "")), set(headline(original.title))
-    wrapper = wrapper_of(original.url)
-    is_front_page = not shape_of(page_key(wrapper.original if wrapper else original.url)).segments
+    is_front_page = not shape_of(page_key(original.url)).segments
     return is_front_page or (bool(original.sketch) and 2 * len(then & now) < len(now))
 
 
@@ -212,16 +242,24 @@ def _alike(
 
 
 def _show_the_same(one: _Page, other: _Page) -> bool:
-    if is_long(one.shown.sketch) and is_long(other.shown.sketch):
-        return similarity(one.shown.sketch or "", other.shown.sketch or "") >= _SAME_TEXT
+    """Whether they differ by no more than an advert or an edition's name would make them."""
+    sketches = (one.shown.sketch or "", other.shown.sketch or "")
+    if all(map(is_long, sketches)):
+        return similarity(*sketches) >= _SAME_TEXT
+    if all(sketches) and similarity(*sketches) < _SAME_SHORT_TEXT:
+        return False
     is_other_host = one.shape.host != other.shape.host and len(one.headline) >= _HEADLINE_WORDS
     if one.title != other.title and not is_other_host:  # an edition adds its own name to the headline
         return False
     # In a short text, a price or a date may be all that tells two pages apart.
-    first, second = (set(tokens(page.shown.text or "")) - set(page.title) for page in (one, other))
+    first, second = _own_words(one), _own_words(other)
     odd = first ^ second
     has_other_numbers = all(any(word.isdigit() for word in odd & each) for each in (first, second))
     return len(odd) <= (1 - _SAME_TEXT) * len(first | second) and not has_other_numbers
+
+
+def _own_words(page: _Page) -> set[str]:
+    return set(tokens(page.shown.text or "")) - set(page.title)
 
 
 def _has_text(one: _Page, other: _Page) -> bool:
@@ -230,17 +268,34 @@ def _has_text(one: _Page, other: _Page) -> bool:
 
 def _are_editions(one: _Page, other: _Page, is_generic: bool) -> bool:
     """One path on hosts of one name, or under different parameters."""
-    has_text = _has_text(one, other)
-    if not may_be_one_page(one.shape, other.shape, has_text=has_text):
+    has_text, first, second = _has_text(one, other), one.shape, other.shape
+    says_something = has_text or len(_own_words(one)) >= _SENTENCE_WORDS
+    is_titled = len(one.headline) >= _HEADLINE_WORDS - 1 and not is_generic
+    is_identical = one.shown.static_digest and one.shown.static_digest == other.shown.static_digest
+    if not may_be_one_page(first, second, has_text=has_text or bool(is_identical and says_something)):
         return False
-    is_plain = one.shape.is_article or one.shape.untracked == other.shape.untracked
+    if is_identical and (says_something or is_titled):
+        return True
+    # One line of a template may be all that a parameter or a subdomain changes.
+    is_stated = (one.shown.stated_key or one.key) == (other.shown.stated_key or other.key)
+    is_plain = first.untracked == second.untracked
+    if not (is_stated or (is_plain and first.subdomain == second.subdomain) or _have_one_text(one, other)):
+        return False
     if has_text:
         # Where scripts fill a template, the template's text is the same for every value of a parameter.
-        return is_plain or (is_long(one.shown.sketch) and not is_generic)
+        return is_plain or first.is_article or (is_long(one.shown.sketch) and not is_generic)
+    if says_something and is_titled and (is_plain or _is_named_by_title(one)):
+        return True
     # A shell that scripts fill has the same title whatever its parameters, but does not show it.
     is_shown = all(set(page.headline) <= set(tokens(page.shown.text or "")) for page in (one, other))
-    is_telling = one.shape.host == other.shape.host or len(one.headline) >= _HEADLINE_WORDS - 1
-    return is_plain and is_shown and is_telling and _is_named_by_title(one) and not is_generic
+    is_telling = is_titled or (first.host == second.host and not is_generic)
+    return (is_plain or first.is_article) and is_shown and is_telling and _is_named_by_title(one)
+
+
+def _have_one_text(one: _Page, other: _Page) -> bool:
+    return (
+        one.shown.text == other.shown.text if _has_text(one, other) else _own_words(one) == _own_words(other)
+    )
 
 
 def _are_stated(one: _Page, other: _Page, is_generic: bool) -> bool:

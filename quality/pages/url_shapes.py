@@ -7,20 +7,24 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 from ...core.urls import registered_domain
+from ...core.urls.identity import SHARED_HOSTS
 from .duplicates import tokens
 
 _CHOOSES = re.compile(
     r"(?:(?:article|story|news|post|item|doc|document|video|page|product|topic|thread|content|event|file"
     r"|record|entry|release|photo|image|cat|category|forum|old|cur)[_-]?(?:id|no|num|number)?)"
-    r"|id|ids|p|pg|paged|v|q|s|search|keywords?|term|title|name|slug|path|url|tab|slide|img|pic|start|offset"
-    r"|chapter|part|episode|year|month|date|version|rev|diff|sort|order|filter|tag|list|variant|sku|colou?r"
+    r"|id|ids|p|pg|paged|v|q|search|keywords?|term|title|name|slug|path|url|tab|slide|img|pic|start|offset"
+    r"|chapter|part|episode|year|month|week|day|date|version|rev|diff|sort|order|filter|tag|list|variant|sku|colou?r"
     r"|lang|language|locale|lng|hl|cl|tl|country|currency|state|city|zip|gid|key|token|code"
 )
 # These names nearly always track, but not so surely that a page key could ignore them.
 _TRACKS = re.compile(
     r"(?:[a-z]{1,8}[_.-]?)?(?:ref(?:err?er)?|src|source|campaign|cmp(?:id)?|medium|share[ds]?|trk|track(?:ing)?)"
     r"|(?:[a-z]{1,3}_|[a-z]|int|ext)?cid|mbid|xid|linkid|via|from|partner|usp|mobile|rss|feed|spm|smid|_r"
+    r"|irpc|ito|spref|hpt"
 )
+# Any other subdomain may be another town's site, or another author's.
+_EDITION = re.compile(r"www\d?|edition|international|intl|global|m|mobile|amp|us|uk|au")
 _LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][a-z]{2,4})?")
 _IDENTIFIER = re.compile(r"\d{5}")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -32,6 +36,7 @@ _COUNTER = re.compile(r"[1-9]\d{0,2}")
 class Shape:
     host: str
     brand: str  # the name that example.com, edition.example.com and example.co.uk share
+    subdomain: tuple[str, ...]  # less the labels that name an edition
     segments: tuple[str, ...]
     parameters: frozenset[tuple[str, str]]
     route: str
@@ -83,11 +88,13 @@ def shape_of(key: str) -> Shape:
     rest, _, query = rest.partition("?")
     host, *segments = rest.split("/")
     name, _, port = host.partition(":")
-    brand = registered_domain(name).partition(".")[0] if name[-1:].isalpha() and not port else host
+    domain = registered_domain(name) if name[-1:].isalpha() and not port else None
+    labels = name.removesuffix(domain).split(".")[:-1] if domain else ()
     pairs = (pair.partition("=") for pair in query.split("&") if pair)
     return Shape(
         host,
-        brand,
+        domain.partition(".")[0] if domain and domain not in SHARED_HOSTS else host,
+        tuple(label for label in labels if not _EDITION.fullmatch(label)),
         tuple(unquote(segment).lower() for segment in segments if segment),
         frozenset((name.lower(), value) for name, _, value in pairs),
         route,

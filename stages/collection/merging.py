@@ -17,12 +17,15 @@ def merge_pages(folder: Folder, outcome: Outcome) -> None:
     with visit(folder):
         pages = list(tables.shown_pages(folder))
         captured, withheld = tables.captured_urls(folder), tables.withheld_keys(folder)
+    # A seed that was captured keeps that URL, since its captures and recrawls go by it.
     found = merges(pages, captured, withheld)
     with visit(folder, write=True):
         before = tables.rejected_pages(folder) if has_decisions(folder) else {}
         tables.replace_merges(folder, found)
+        # A curator may have rejected one row only because it doubled another. Both then stay as they were.
+        if before and (doubles := tables.rows_beside_a_rejection(folder)):
+            tables.replace_merges(folder, merges(pages, {*captured, *doubles}, withheld))
         after = tables.rejected_pages(folder) if before else {}
-    # A curator may have rejected one row only because it doubled another.
     if spread := sorted({url for key, url in after.items() if key not in before}):
         named = [present(MergeEvent.REJECTED_TOO, url) for url in spread]
         outcome.extend(first_few(named, _NAMED, MergeEvent.MORE_REJECTED_TOO))

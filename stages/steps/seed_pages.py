@@ -20,7 +20,7 @@ from ...engine.run import run_job
 from ...extract.genres.signs import stated_genre, stated_kind, traits
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import says_not_found
-from ...extract.pages.notice_pages import Notice, find_forwarding, find_notice
+from ...extract.pages.notice_pages import Notice, find_forwarding, find_notice, may_be_drawn
 from ...extract.pages.parking import is_parked
 from ...extract.pages.pdf import is_pdf, read_pdf
 from ...extract.pages.text import PageText, read_page
@@ -152,6 +152,7 @@ def _seed_page(
     text_filter = genres.filter_for(fetchable(url) or url, stated)
     page = content_of(response, document, text_filter) if is_live else None
     text = page and page.text
+    is_static = is_live and not (document and may_be_drawn(document))
     spamminess = spam(page.title or "", text or "") if page else None
     return SeedPage(
         page_key=key,
@@ -159,6 +160,7 @@ def _seed_page(
         site=registered_domain(hostname(url)),
         landed_key=page_key(url) if moved else None,
         ended_key=page_key(response.url),
+        static_digest=response.record.payload_digest if is_static else None,
         liveness=verdict.liveness,
         liveness_detail=verdict.detail,
         settled=response.record.settled and verdict.liveness != Liveness.UNREACHABLE,

@@ -14,7 +14,7 @@ _MARKS = "decision, note, tags, scope, added, accept_line + reject_line IS NOT N
 def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
     """For each page key that was shared or redirected to: its seed, one of its URLs and its marks.
 
-    `merged` has a URL for each other page of that seed about which the log has a line.
+    `merged` has a URL for each other page of that seed that the log names, or that no redirect joins to it.
     """
     sql = f"""WITH names AS (
                   SELECT page_key AS key, seed, addresses[1] AS url, 1 AS choice
@@ -26,7 +26,11 @@ def marks_on(folder: Folder, keys: Iterable[str]) -> dict[str, Row]:
                   QUALIFY row_number() OVER (PARTITION BY key ORDER BY choice, url) = 1),
               logged AS (
                   SELECT coalesce(seed, landed_key, page_key) AS seed, page_key, min(d.url) AS url
-                  FROM decision_log d LEFT JOIN seed_pages USING (page_key)
+                  FROM (SELECT page_key, url FROM decision_log
+                        UNION ALL SELECT page_key, addresses[1] FROM shared_pages
+                            JOIN seed_members USING (page_key) SEMI JOIN page_merges USING (seed)
+                        UNION ALL SELECT seed, url FROM page_merges WHERE url IS NOT NULL) d
+                  LEFT JOIN seed_pages USING (page_key)
                   LEFT JOIN page_merges ON key = coalesce(landed_key, page_key) GROUP BY ALL),
               others AS (
                   SELECT key, list_sort(list(logged.url)) AS merged

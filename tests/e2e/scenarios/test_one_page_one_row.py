@@ -4,11 +4,14 @@ import pytest
 
 from seedloft.curate.exports import seed_rows
 from seedloft.stages.capture import capture
+from seedloft.stages.collection import open_collection
 from seedloft.stages.decide import decide
 from seedloft.stages.events.merges import MergeEvent
 from seedloft.stages.explain import explain
+from seedloft.stages.forget import forget
 from seedloft.stages.score import score
 from seedloft.stages.withhold import lift, withhold
+from seedloft.store.database import column, transaction, visit
 from support.collections import share
 from support.stages.news import article, ranked
 
@@ -52,14 +55,17 @@ def test_each_page_has_one_row_and_a_url_that_works(collection, news):
         closed: "<title>Web Site Not Found</title>",
     }
     spellings = [EDITION, TRACKED, COPY, STUB, f"{TRACKED}&utm_source=rss"]
-    share(collection, *spellings, lost, kept, signed, to_home, closed, app)
+    share(collection, *spellings, f"{lost}?mobile=no", lost, kept, signed, to_home, closed, app)
     score(collection)
     rows = {row["url"]: row for row in seed_rows(collection)}
     live = dict.fromkeys([STORY, kept, signed, app], "live")
     assert {url: row["liveness"] for url, row in rows.items()} == live | dict.fromkeys(
         [to_home, closed], "soft-404"
     )
-    assert (rows[STORY]["variants"], rows[kept]["variants"]) == (sorted(spellings), [kept, lost])
+    assert (rows[STORY]["variants"], rows[kept]["variants"]) == (
+        sorted(spellings),
+        [kept, lost, f"{lost}?mobile=no"],
+    )
     assert f"a copy of {lost}, which is gone" in rows[kept]["liveness_detail"]
     assert not any(explain(collection, url).failures for url in [STORY, *spellings])
     news.hits.clear()
@@ -90,6 +96,31 @@ def test_a_merge_rejects_nothing_in_silence(collection, news):
     decide(collection, "accept", [COPY])
     score(collection)
     assert (ranked(collection), ranked(collection, "flags")) == ([STORY], [["clash"]])
+
+
+def test_a_row_rejected_as_a_duplicate_does_not_take_the_page_with_it(collection, news):
+    news.pages[EDITION] = article("An early draft")
+    share(collection, EDITION, STORY)
+    score(collection)
+    decide(collection, "reject", [STORY], note="Duplicate")
+    with visit(folder := open_collection(collection).folder, write=True), transaction(folder) as connection:
+        connection.execute(  # as if a better reading had proved the two the same
+            "UPDATE seed_pages SET title = $title, text = $title, sketch = NULL", {"title": TITLE}
+        )
+    score(collection, offline=True)
+    assert ranked(collection) == [EDITION]
+    decide(collection, "reset", [STORY])
+    score(collection, offline=True)
+    assert ranked(collection) == [STORY]
+
+
+def test_a_forgotten_post_leaves_no_url_among_the_merges(collection, news):
+    share(collection, EDITION, TRACKED)
+    score(collection)
+    folder = open_collection(collection).folder
+    (post,) = column(folder, "SELECT post_id FROM shares WHERE url = $url", url=TRACKED)
+    forget(collection, posts=[post])
+    assert (ranked(collection), column(folder, "FROM page_merges")) == ([EDITION], [])
 
 
 def test_a_takedown_holds_for_every_spelling(collection, news):

@@ -10,6 +10,7 @@ from seedloft.core.urls.identity import page_key
 from seedloft.quality.pages.duplicates import minhash_signature
 from seedloft.quality.pages.merges import merges
 
+SENTENCE = "Police closed the road at noon, and asked drivers in the lower town to stay away until Monday."
 TITLE, SLUG = "River bursts its banks at Senn", "2024/river-bursts-its-banks"
 STORY = f"https://www.news.com/{SLUG}"
 
@@ -22,7 +23,7 @@ def prose(subject, words=400):
 TEXT, OTHER_TEXT, TEMPLATE = prose("flood"), prose("cake"), prose("menu", 90)
 
 
-def page(url, title=TITLE, text=None, canonical=None, liveness=Liveness.LIVE):
+def page(url, title=TITLE, text=None, canonical=None, liveness=Liveness.LIVE, digest=None):
     return ShownPage(
         page_key=page_key(url),
         landed_key=None,
@@ -32,6 +33,7 @@ def page(url, title=TITLE, text=None, canonical=None, liveness=Liveness.LIVE):
         title=title,
         text=text or title,
         sketch=minhash_signature(text),
+        static_digest=digest,
     )
 
 
@@ -71,6 +73,15 @@ def test_one_page_is_one_seed(other, text):
         (page("https://a.org/papers", "Papers"), page("https://a.org/papers?uids=25879673", "Papers")),
         (page(STORY, text=TEXT), page(f"https://www.news.co.uk/{SLUG}", text=OTHER_TEXT)),
         (page(STORY, text=f"{TEMPLATE} 20"), page(f"https://www.news.co.uk/{SLUG}", text=f"{TEMPLATE} 17")),
+        (page(f"{STORY}?at=ash", text=f"{TEXT} safe"), page(f"{STORY}?at=elm", text=f"{TEXT} unsafe")),
+        (page(STORY, text=TEMPLATE), page(f"{STORY}?source=b", text=" ".join(TEMPLATE.split()[::-1]))),
+        (page(STORY, text=f"Ash: {SENTENCE}"), page(f"https://elm.news.com/{SLUG}", text=f"Elm: {SENTENCE}")),
+        (page(f"https://ann.wordpress.com/{SLUG}"), page(f"https://bob.wordpress.com/{SLUG}")),
+        (page("https://a.org/see?x=a", digest="1"), page("https://a.org/see?x=b", digest="2")),
+        (
+            page(f"https://archive.is/2014/{STORY}", text=TEXT),
+            page(f"https://archive.is/2016/{STORY}", text=OTHER_TEXT),
+        ),
         (page(STORY), page(f"https://fr.news.com/{SLUG}")),
         (page("https://brand.com/about", "About us"), page("https://brand.co.uk/about", "About us")),
         (page(STORY, "News"), page(f"{STORY}?zx=a81f", "News")),
@@ -90,6 +101,17 @@ def test_one_page_is_one_seed(other, text):
 )
 def test_pages_that_may_differ_stay_apart(one, other):
     assert len(shown(one, other)) == 2
+
+
+@pytest.mark.parametrize(
+    ("other", "proof"),
+    [
+        ("https://edition.news.com/story", {"text": SENTENCE}),
+        ("https://news.com/story?zx=tw", {"digest": "1"}),
+    ],
+)
+def test_a_short_page_merges_whatever_its_path(other, proof):
+    assert shown(page("https://news.com/story", **proof), page(other, **proof)) == ["https://news.com/story"]
 
 
 def test_a_third_page_does_not_link_two_that_differ():
@@ -115,6 +137,9 @@ def test_a_copy_stands_for_an_original_that_is_gone():
 def test_a_captured_seed_keeps_its_url():
     edition = f"https://edition.news.com/{SLUG}"
     assert shown(page(STORY), page(edition), captured={edition}) == [edition]
+    both = [edition, STORY]
+    assert shown(*map(page, [*both, f"{STORY}?zx=a81f"]), captured=both) == both
+    assert len(shown(*map(page, both), captured=both, withheld=[page_key(edition)])) == 1
     assert shown(page(STORY), captured={f"{STORY}?utm_source=x"}) == [f"{STORY}?utm_source=x"]
 
 
