@@ -87,7 +87,7 @@ _NAVIGATION = re.compile(
 _LITERAL = re.compile(r"""(["'`])([^"'`]{1,2000})\1(?!\s{0,9}[+.])""")
 _STRING = re.compile(r"""(["'`])[^"'`]{0,2000}+\1""")
 _OWN_SUFFIX = re.compile(r" ?\+ ?(?:window\.|document\.)?location\.(?:hash|search)\b")
-_COMMENT = re.compile(r"(?:^|(?<=[\s;]))(?://[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)")
+_COMMENT = re.compile(r"(?:^|(?<=[\s;]))(?://[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))")
 _FUNCTION = re.compile(r"\bfunction\b ?([\w$]{0,40})|=>")
 _AT_LOAD = re.compile(r"setTimeout|onload|[\"']load[\"']|DOMContentLoaded|\.ready\(|\$\(function|\)\(\)")
 _WAIT = re.compile(r", ?(\d{1,9}(?: ?\* ?\d{1,9}){0,3}) ?\)")

@@ -16,6 +16,7 @@ _CHOOSES = re.compile(
     r"|id|ids|p|pg|paged|v|q|search|keywords?|term|title|name|slug|path|url|tab|slide|img|pic|start|offset"
     r"|chapter|part|episode|year|month|week|day|date|version|rev|diff|sort|order|filter|tag|list|variant|sku|colou?r"
     r"|lang|language|locale|lng|hl|cl|tl|country|currency|state|city|zip|gid|key|token|code"
+    r"|[^/]*/.*"  # a path in the query's place
 )
 # These names nearly always track, but not so surely that a page key could ignore them.
 _TRACKS = re.compile(

@@ -77,6 +77,7 @@ def test_one_page_is_one_seed(other, text):
         (page(STORY, text=TEMPLATE), page(f"{STORY}?source=b", text=" ".join(TEMPLATE.split()[::-1]))),
         (page(STORY, text=f"Ash: {SENTENCE}"), page(f"https://elm.news.com/{SLUG}", text=f"Elm: {SENTENCE}")),
         (page(f"https://ann.wordpress.com/{SLUG}"), page(f"https://bob.wordpress.com/{SLUG}")),
+        (page("https://a.org/see?41/flood", digest="1"), page("https://a.org/see?c45/clip", digest="1")),
         (page("https://a.org/see?x=a", digest="1"), page("https://a.org/see?x=b", digest="2")),
         (
             page(f"https://archive.is/2014/{STORY}", text=TEXT),
