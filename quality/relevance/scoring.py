@@ -171,8 +171,13 @@ def _keyword_remarks(
     title, text = (table[:, columns] for table in written)
     # A word is not shared with the best matches if the seed is the only one of them that has it.
     is_shared = ((title + text).sign().T @ best > 1) | (guide[columns] > 0)
+    # Exports leave out a page's text, which may hold a comment that is withheld later. So a word is quoted
+    # from it only if the titles of several sites show that word anyway.
+    is_public = ((memberships(seeds, "site").T @ title).sign().sum(axis=0) > 1) | (guide[columns] > 0)
+    quotable = csr_array(title + text * is_public)
+    quotable.eliminate_zeros()
     others = "the best matches or what you described" if guide.any() else "the best matches"
-    shared = strongest(title + text, keywords[columns] * is_shared, _KEYWORDS_TRIED)
+    shared = strongest(quotable, keywords[columns] * is_shared, _KEYWORDS_TRIED)
     for seed, found, alike in zip(seeds, shared, is_alike.tolist(), strict=True):
         words = telling_words(seed, [known[columns[number]] for number in found]) if alike else {}
         yield f"shares {quoted([*words.values()][:_KEYWORDS_SHOWN])} with {others}" if words else ""

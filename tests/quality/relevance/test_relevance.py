@@ -135,6 +135,12 @@ def test_words_are_quoted_with_the_accents_that_the_seed_gives_them():
     assert found == '"война" in its title and text; "nimes" in its URL'
 
 
+def test_a_word_of_the_text_is_quoted_only_if_several_sites_have_it_in_their_titles():
+    page = seed("z", "Millbrook flood", text="The levee broke, wrote Zelpha.")
+    others = [seed("a", "Millbrook flood: levee, by Zelpha"), seed("b", "Millbrook flood: the levee")]
+    assert 'shares "levee" with' in measures(*others, page)["z"].evidence
+
+
 def test_a_word_that_no_other_match_has_is_not_called_shared():
     found = measures(seed("y", "Millbrook flood: sandbags"), seed("z", "Millbrook flood: insurance"))
     assert found["z"].evidence == '"millbrook" and "flood" in its title'
