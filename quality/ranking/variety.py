@@ -16,7 +16,7 @@ from ..proxies.distances import first_known
 from ..scales import saturating
 
 # The most that each kind of repetition can cost, and the number of better seeds at which it costs half that.
-_SITE, _KIND, _PERIOD = (0.22, 4), (0.04, 15), (0.02, 15)
+_SITE, _KIND, _PERIOD = (0.22, 4), (0.03, 15), (0.02, 15)
 _SEEDS_FOR_SPAN = 200
 _FEWEST_PERIODS = 6
 _UNDATED = "undated"
