@@ -29,8 +29,8 @@ from ..stages.capture import capture
 from ..stages.collect import collect
 from ..stages.collection.schedule import path_mark, record_refusal
 from ..stages.harvest import harvest
+from ..stages.notify.changes import failure_of
 from ..stages.notify.delivery import notify, notify_of_killed
-from ..stages.notify.survey import failure_of
 from ..stages.score import score
 from ..stages.verify import verify
 from .redacting import errors_redacted, for_history

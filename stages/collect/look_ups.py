@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
 from ...core.decoding import decode_saved
 from ...core.errors import SeedloftError, SourceError, StorageError
@@ -18,7 +19,6 @@ from ...core.settings import Settings
 from ...core.urls import hostname, typed_page, typed_url
 from ...core.urls.identity import page_key
 from ...sources.social.base import Source, Unusable
-from ...sources.social.collector import Collector
 from ...sources.social.registry import live_platforms
 from ...sources.social.sharing import Confidential, Page, linking_to, one_for_each_thread, page_to_look_up
 from ...store.database import visit
@@ -27,6 +27,9 @@ from ...store.privacy.withholdings import withheld
 from ...store.queries.social import source_marks
 from ..events.look_ups import LookUpEvent
 from .intake import Intake
+
+if TYPE_CHECKING:
+    from ...sources.social.collector import Collector
 
 # Only seeds near the top are followed, or each run would go further down the ranking and off the topic.
 _LAST_RANK = 100
@@ -55,7 +58,7 @@ class LookUps:
     kept_back: int
     _private: set[Page] = field(default_factory=set)  # as DNS has shown
 
-    async def on(self, collector: Collector) -> Event | None:
+    async def on(self, collector: "Collector") -> Event | None:
         """A platform that fails gets one note, and is not asked again in this run."""
         tally, name = _Tally(), collector.name
         for page in self.due.get(name, ()):
@@ -78,7 +81,7 @@ class LookUps:
         is_capped = tally.threads == self.settings.collect.limit
         return present(LookUpEvent.ASKED, collector.name, **asdict(tally), is_capped=is_capped)
 
-    async def _look_up(self, page: Page, collector: Collector, tally: _Tally) -> None:
+    async def _look_up(self, page: Page, collector: "Collector", tally: _Tally) -> None:
         source, began = collector.source, datetime.now(UTC)
         done = SourceMark(_mark(collector.name, page), began)
         if any([await source.api.resolves_privately(url) for url in page.spellings]):

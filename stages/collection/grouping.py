@@ -13,7 +13,6 @@ from ...store.database import visit
 from ...store.privacy.erasure import erasure_is_pending, finish_erasure
 from ...store.queries import social
 from .copies import erase_in_copies
-from .merging import merge_pages
 from .passwords import remove_stored_passwords
 
 _ROWS_A_TRANSACTION = 50_000
@@ -31,6 +30,8 @@ def regroup(folder: Folder, outcome: Outcome) -> None:
                 social.save_posts(folder)
             social.replace_groups(folder, threads, groups, shares, _describe_page)
     if erasure_is_pending(folder):
+        from .merging import merge_pages  # every command imports this module, and few erase
+
         merge_pages(folder, outcome)  # a seed may have been known by a URL that only an erased post gave
         erase_in_copies(folder, outcome)
         finish_erasure(folder)

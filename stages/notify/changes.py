@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from hashlib import sha256
 
-from ...core.events import FAILURE
+from ...core.errors import SeedloftError
+from ...core.events import FAILURE, Message
 from ...core.models.recrawl import Flag, QueuedRecrawl
 from ...core.progress import Outcome
 from ...core.urls import hostname, registered_domain
+from ..events.notify import NotifyEvent
 
 STARTING = "starting"  # stands for a job, when the collection cannot be opened or no run can begin
 NETWORK = "network"  # stands for a job, when no site answers
@@ -91,3 +93,9 @@ def _is_dead(page: QueuedRecrawl, is_named: bool) -> bool:
 def mark(text: str) -> str:
     """Stands for a URL, which may have a token or be withheld later."""
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def failure_of(error: Exception) -> Outcome:
+    if isinstance(error, SeedloftError):
+        return Outcome().add(Message.ERROR, text=error)
+    return Outcome().add(NotifyEvent.CRASHED, fault=type(error).__name__, text=error)

@@ -16,10 +16,9 @@ from ...core.urls.identity import page_key
 from ...store.privacy.withholdings import withheld, withheld_urls
 from ..collection import folder_at
 from ..events.notify import NotifyEvent
-from .changes import STARTING, stage_of
+from .changes import STARTING, failure_of, stage_of
 from .messages import Notification, as_sent, message_of
 from .state import LONGEST_KEPT, Outbox, State, read_state, save_state, spare_file
-from .survey import failure_of, find_changes, killed_stages
 from .targets import Target, named_targets, send
 
 _MOST_WAITING = 20
@@ -35,6 +34,8 @@ def notify(directory: str | Path, outcomes: Mapping[str, Outcome]) -> Outcome:
     folder, told = folder_at(directory), Outcome()
     try:
         if targets := named_targets(folder)[0]:
+            from .survey import find_changes  # slow to import, and most runs have no target
+
             with _taking_turns(folder):
                 state, now, held = read_state(folder), datetime.now(UTC), _withheld(folder)
                 message = message_of(find_changes(folder, state, outcomes, now), folder, held or (), now)
@@ -72,7 +73,11 @@ def failure_told(*directories: str | Path, job: str = STARTING) -> Iterator[None
 def notify_of_killed(directory: str | Path, jobs: Iterable[str]) -> Outcome:
     """A killed process can tell no one, so the next one does."""
     folder = folder_at(directory)
-    stages = killed_stages(folder) if named_targets(folder)[0] else ()
+    if not named_targets(folder)[0]:
+        return Outcome()
+    from .survey import killed_stages
+
+    stages = killed_stages(folder)
     killed = {job: Outcome().add(NotifyEvent.KILLED) for job in jobs if stage_of(job) in stages}
     return notify(directory, killed) if killed else Outcome()
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 
 from ...core.errors import SeedloftError
-from ...core.events import Message
 from ...core.folder import Folder
 from ...core.models.recrawl import Flag
 from ...core.progress import Outcome
@@ -17,7 +16,7 @@ from ..collection import loss_events, open_collection
 from ..events.notify import NotifyEvent
 from ..events.upkeep import VerifyEvent
 from ..status.recrawl_queue import recrawl_queue
-from .changes import NETWORK, NEVER, STARTING, Changes, is_cut_off
+from .changes import NETWORK, NEVER, STARTING, Changes, failure_of, is_cut_off
 from .state import State
 
 
@@ -67,9 +66,3 @@ def killed_stages(folder: Folder) -> set[str]:
         last = last_runs(open_collection(folder.root).folder)
         return {run["stage"] for run in last if run["status"] == "interrupted" and not run["finished_at"]}
     return set()
-
-
-def failure_of(error: Exception) -> Outcome:
-    if isinstance(error, SeedloftError):
-        return Outcome().add(Message.ERROR, text=error)
-    return Outcome().add(NotifyEvent.CRASHED, fault=type(error).__name__, text=error)
