@@ -18,7 +18,7 @@ _IN = ("in", "across", "en", "au", "aux", "em", "no", "na", "im", "i", "di", "w"
 def place_in_topic(topic: str, titles: Iterable[str]) -> Place | None:
     """The one place that the topic names, if seeds' titles use the name as a place's.
 
-    That is "in Jordan", or "Flint" with its region or country. "Michael Jordan" is neither.
+    That is "in Jordan", or "Salem" with its region or country. "Michael Jordan" is neither.
     """
     if not (names := _phrases(words := fold(topic).split())):
         return None

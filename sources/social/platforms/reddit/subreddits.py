@@ -115,7 +115,7 @@ def usable(rows: Sequence[Row]) -> list[Subreddit]:
 def named_for(by_word: dict[str, list[Subreddit]]) -> list[Subreddit]:
     """Of the subreddits whose names begin with each word, those that seem to be about the topic, best first.
 
-    They are r/FlintWater, then r/flint and r/water, then r/FlintMI, but not r/Flintstones or r/WaterPolo.
+    They are r/RenoFire, then r/reno and r/fire, then r/RenoNV, but not r/Renovations or r/FireEmblem.
     """
     words = sorted(by_word, key=str.isdigit)  # a topic's first word, a year aside, tends to say most
     made_for_it, exact, namesakes = [], [], []
@@ -141,7 +141,7 @@ def named_for(by_word: dict[str, list[Subreddit]]) -> list[Subreddit]:
 
 
 def pointed_to(named: Sequence[Subreddit], words: Sequence[str]) -> list[str]:
-    """The region in a description such as "Flint, Michigan", and what the best three subreddits recommend."""
+    """The region in a description such as "Reno, Nevada", and what the best three subreddits recommend."""
     regions = [
         region.replace(" ", "")
         for sub in named
