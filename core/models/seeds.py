@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
-from .genres import Genre
 from .sites import Registration
+
+if TYPE_CHECKING:  # `--help` lists the enums below, and genres would make it load pydantic
+    from .genres import Genre
 
 
 class Liveness(StrEnum):
@@ -131,7 +134,7 @@ class SeedPage:
     spam: float | None = None
     spam_evidence: str | None = None
     adult: bool | None = None  # whether it labels itself so
-    stated_genre: Genre | None = None
+    stated_genre: "Genre | None" = None
     stated_kind: SourceKind | None = None
     traits: str | None = None  # features of its markup, by which its site's genre is inferred
     read_with: str | None = None  # the key of its boilerplate filter, if one affected the text

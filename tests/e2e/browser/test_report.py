@@ -54,8 +54,8 @@ def test_the_report_works_by_keyboard_with_no_script_and_no_request(browser, wri
     tab, asked = browser.new_page(java_script_enabled=False), []
     tab.on("request", lambda request: asked.append(request.url))
     tab.goto(written.as_uri())
-    # The fourth link of the contents leads to the charts, where the next stop opens a table.
-    for key in (*["Tab"] * 4, "Enter", "Tab", "Enter"):
+    # The fifth link of the contents leads to the charts, where the next stop opens a table.
+    for key in (*["Tab"] * 5, "Enter", "Tab", "Enter"):
         tab.keyboard.press(key)
     tab.get_by_role("rowheader", name="2023-11-14").wait_for()
     assert asked == [written.as_uri()]
