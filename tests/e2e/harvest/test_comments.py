@@ -47,9 +47,8 @@ def test_comments_are_rows_in_every_export(collection, web, tmp_path):
     for what, count in (("posts", 8), ("comments", 2)):
         for ending in ("csv", "parquet", "jsonl"):
             export(collection, what, tmp_path / f"{what}.{ending}")
-            assert duckdb.execute(f"SELECT count(text) FROM '{tmp_path}/{what}.{ending}'").fetchone() == (
-                count,
-            )
+            counted = duckdb.sql(f"SELECT count(text) FROM '{tmp_path}/{what}.{ending}'").fetchall()
+            assert counted == [(count,)]
     with (tmp_path / "comments.csv").open(encoding="utf-8", newline="") as file:
         assert [row["author"] for row in csv.DictReader(file)] == ["Odile", "'=Piet"]
 
