@@ -1,0 +1,33 @@
+"""What the reader of an export format is given, and what it provides."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO
+
+from ...core.models.blog_exports import Part
+
+_HEAD_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file of an export: on its own, in a folder, or in a ZIP file."""
+
+    name: str
+    open: Callable[[], IO[bytes]]  # each call starts again, so that a reader can make two passes
+    beside: Callable[[str], "Member | None"]  # another file, by its path from this one's folder
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.open() as file:
+            return file.read(_HEAD_BYTES)
+
+
+@dataclass(frozen=True, slots=True)
+class ExportFormat:
+    """`read` gives the site first. It raises `SourceError` only if nothing in the file can be used."""
+
+    name: str
+    recognises: Callable[[Member], bool]  # by content, never by name
+    read: Callable[[Member], Iterator[Part]]
