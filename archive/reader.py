@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from ..core.errors import StorageError
 from ..core.folder import Folder
-from ..core.models.captures import IMPORT, Failure, Fetch, indexed_url
+from ..core.models.captures import EXPORT_URN, IMPORT, Failure, Fetch, indexed_url
 from ..core.urls import fetchable
 from ..core.wording import for_shell
 from .http_messages import MAX_DECODED_BYTES, HttpHeaders, decode_body, retry_after, usual_method
@@ -109,7 +109,8 @@ def _read_own(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders | None
     if field("WARC-Type") in ("response", "revisit"):
         head = read_head(block)
         return field, head if head.raw else not_modified_head(field)
-    has_row = field("WARC-Type") == "conversion" or field(FAILURE_FIELD) or field(SEED_FIELD)
+    is_exported = (field("WARC-Target-URI") or "").startswith(EXPORT_URN)
+    has_row = is_exported or field("WARC-Type") == "conversion" or field(FAILURE_FIELD) or field(SEED_FIELD)
     return (field, None) if has_row else None
 
 

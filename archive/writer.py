@@ -111,6 +111,13 @@ class WarcWriter:
             "conversion", fields, None, BytesIO(conversion.dom), resources=conversion.resources
         )
 
+    def write_resource(self, uri: str, record_id: str, mime: str, block: bytes, is_paid: bool) -> Fetch:
+        """Write content that did not come over HTTP."""
+        fields = _target(uri) | {"WARC-Record-ID": record_id, "Content-Type": mime}
+        return self._append(
+            "resource", fields | ({RESTRICTED_FIELD: "paid"} if is_paid else {}), None, BytesIO(block)
+        )
+
     def _current_file(self) -> OpenWarc:
         if self._open and self._open.members.size >= self._roll_over_bytes:
             self.finish()

@@ -76,7 +76,7 @@ async def _fetch(
     folder, settings = batch.folder, live.settings
     # No row may reach the database before the record that it names is safely on disk.
     rows = BatchWriter(folder, counts=batch.counts, before=lambda: writer.sync(), after=after_rows)
-    writer = WarcWriter(folder, live.purpose, _warcinfo(folder, live), rows.add, settings.warc_megabytes)
+    writer = WarcWriter(folder, live.purpose, _crawl_info(folder, live), rows.add, settings.warc_megabytes)
     client = Session(settings, folder.staging, live.cookies)
     client.retries_after_429 = not isinstance(settings, RunSettings) or settings.retries_after_429
     try:
@@ -142,13 +142,18 @@ def _robots_policy(settings: FetchSettings) -> str:
     return f"ignore on {sites} and obey elsewhere" if sites else "obey"
 
 
-def _warcinfo(folder: Folder, live: Live) -> dict[str, str]:
+def warcinfo(folder: Folder, purpose: str) -> dict[str, str]:
     return {
         "software": software(),
         "format": "WARC File Format 1.1",
         "conformsTo": "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/",
         "isPartOf": folder.root.name,
-        "description": f"seedloft {live.purpose}",
+        "description": f"seedloft {purpose}",
+    }
+
+
+def _crawl_info(folder: Folder, live: Live) -> dict[str, str]:
+    return warcinfo(folder, live.purpose) | {
         "operator": live.settings.contact,
         "robots": _robots_policy(live.settings),
         "http-header-user-agent": user_agent(live.settings.contact),

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 SEEDS = "seeds"
 IMPORT = "import"  # the purpose of the WARCs that hold other crawlers' records
+EXPORT_URN = "urn:export:"  # before the URL of a post that is held as its owner's export gave it
 _METHOD_IN_URL = re.compile(r"[?&]__wb_method=[A-Z]+(?:&|$)")
 _LONGEST_BACK_OFF = timedelta(days=64)
 
@@ -27,6 +28,7 @@ class Purpose(StrEnum):
     TEACH = "teach"
     PATCH = "patch"
     IMPORT = "import"  # other crawlers' records
+    EXPORT = "export"  # what is kept of owners' exports
 
     @property
     def reuses(self) -> tuple["Purpose", ...]:
