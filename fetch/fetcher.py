@@ -11,7 +11,7 @@ from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.models.renderings import Conversion
 from ..core.settings import FetchSettings
 from ..core.urls import origin
-from .responses import Response
+from .responses import Response, stored_response, unrecorded
 from .robots import Robots
 
 MAX_REDIRECTS = 10
@@ -74,6 +74,21 @@ class Fetcher(Protocol):
         return await self.send(
             Request(url, usual_method(post), body=post, max_bytes=max_bytes, referrer=referrer), reuse, follow
         )
+
+    def held_copies(self, url: str) -> dict[datetime, Fetch]:
+        """The URL's copies that have been recovered from a web archive, by their dates."""
+        past = None if url in self.withheld else self.histories.get(url)
+        return {copy.fetched_at: copy for copy in past.copies} if past else {}
+
+    async def copy_dates(self, url: str) -> Sequence[datetime]:
+        """The dates, oldest first, for which `get_copy` can show the URL."""
+        return sorted(self.held_copies(url))
+
+    async def get_copy(self, url: str, date: datetime) -> Response:
+        """A web archive's copy of that date. It does not replace what `get` gives."""
+        if copy := self.held_copies(url).get(date):
+            return stored_response(self.folder, History(copy))
+        return unrecorded(url, Failure.ERROR, "it is not in the WARC files")
 
     async def robots(self, url: str) -> Robots: ...
 

@@ -139,6 +139,7 @@ class History:
     failures: int = 0  # attempts since the last success
     paused_until: datetime | None = None  # when the last Retry-After ends
     conversion: Fetch | None = None  # the DOM from the last time that the page was rendered
+    copies: tuple[Fetch, ...] = ()  # the whole 200 responses that were recovered from a web archive
 
     def after(self, fetch: Fetch) -> "History":
         if fetch.is_conversion:
@@ -151,7 +152,8 @@ class History:
         original = fetch if is_original and not (fetch.truncated or fetch.failure) else self.original
         failures = 0 if fetch.succeeded else self.failures + 1
         paused_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
-        return History(fetch, original, failures, paused_until or self.paused_until, self.conversion)
+        copies = (*self.copies, fetch) if original is fetch and fetch.recovered_from else self.copies
+        return History(fetch, original, failures, paused_until or self.paused_until, self.conversion, copies)
 
     @property
     def readable(self) -> Fetch | None:
