@@ -5,7 +5,7 @@ from importlib import import_module
 
 from .base import ExportFormat, Member
 
-_MODULES: tuple[str, ...] = ()
+_MODULES: tuple[str, ...] = ("wordpress",)
 
 
 @cache
