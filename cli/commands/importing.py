@@ -1,4 +1,4 @@
-"""The command that takes in other crawlers' archives, and other copies' decisions."""
+"""The command that takes in other crawlers' archives, blogs' exports, and other copies' decisions."""
 
 from functools import partial
 from typing import Annotated
@@ -15,21 +15,30 @@ commands = typer.Typer()
     "import",
     epilog=examples(
         "import blogs crawl.wacz",
+        "import blogs wordpress.xml disqus.xml.gz",
+        "import blogs substack.zip --blog https://example.substack.com/",
         "import flood appraisal.jsonl",
-        "import blogs *.warc.gz --blog https://example.org/notes/",
     ),
 )
 def import_archives(
     directory: Directory,
     files: Annotated[
         list[str],
-        Argument(metavar="FILE...", help="WARC or WACZ files, or exported decisions.", show_default=False),
+        Argument(
+            metavar="FILE...",
+            help="WARC, WACZ or ARC files, blogs' exports, or exported decisions.",
+            show_default=False,
+        ),
     ],
     blog: Annotated[
-        list[str] | None, Option(metavar="URL", help="A blog in the files that is not found unaided.")
+        list[str] | None,
+        Option(metavar="URL", help="A blog that is not found unaided, or that its export does not name."),
     ] = None,
 ) -> None:
-    """Take in other crawlers' archives, and extract the blogs in them.
+    """Take in other crawlers' archives and blogs' exports, and extract the posts.
+
+    It reads the exports of WordPress, Blogger, Movable Type, Typepad, Ghost, Substack, Medium and Disqus,
+    zipped or not, and stores only what was published.
 
     Another copy's `export decisions` is read as `decide --from` reads it. It uses no network,
     and leaves the files as they are.

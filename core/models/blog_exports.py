@@ -3,7 +3,8 @@
 These classes have no field for anything private, so a reader cannot pass it on. Dates are as in `blogs`.
 """
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from .blogs import Comment
@@ -105,3 +106,22 @@ class ExportRecord:
     site: str  # the blog's home page
     file: ExportFile
     content: ExportedPost | ExportedThread | ExportSummary
+
+
+@dataclass
+class Tally:
+    """What one export gave a blog."""
+
+    site: ExportedSite
+    file: ExportFile
+    kept: Counter[str] = field(default_factory=Counter)  # posts, pages, threads, comments and restricted
+    repeats: int = 0  # posts, pages and threads that an earlier import had stored
+
+    def count(self, content: ExportedPost | ExportedThread, is_repeat: bool) -> None:
+        if isinstance(content, ExportedThread):
+            self.kept["threads"] += 1
+        else:
+            self.kept["pages" if content.is_page else "posts"] += 1
+            self.kept["restricted"] += content.restricted
+        self.kept["comments"] += len(content.comments)
+        self.repeats += is_repeat

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from .base import ExportFormat, Member
 
+_CRAWLS = (b"WARC/", b"filedesc:")  # their records may hold anything
 _MODULES: tuple[str, ...] = ("wordpress",)
 
 
@@ -14,4 +15,6 @@ def formats() -> tuple[ExportFormat, ...]:
 
 
 def recognised(member: Member) -> ExportFormat | None:
+    if member.head.startswith(_CRAWLS):
+        return None
     return next((each for each in formats() if each.recognises(member)), None)

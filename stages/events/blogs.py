@@ -1,10 +1,15 @@
 """Events of harvesting, importing and extracting blogs, of merging their tags and of annotating."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
 from ...core.events import FAILURE, SUMMARY, WARNING, Event, Kind, present
-from ...core.wording import counted
+from ...core.models.blog_exports import LeftOut, Tally
+from ...core.wording import counted, listed, tally
 from ...store.database import Row
 from ..steps.completeness import describe_blog
 
+_DAMAGE_NAMED = 10
 _FAILED = "Could not harvest {subject}: {problem:clause}."
 
 
@@ -53,15 +58,54 @@ class HarvestEvent(Kind):
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}, and the text of {seeds:#seed}."
 
 
+def _damaged(subject: object, places: Sequence[str], kept: str) -> list[str]:
+    more = len(places) - _DAMAGE_NAMED
+    named = "; ".join([*places[:_DAMAGE_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
+    return [
+        f"{subject} is damaged: {named}. Its whole {kept} were kept. "
+        "If you have a sound copy, import that too."
+    ]
+
+
+def _exported(subject: object, blog: str, found: Tally) -> Iterator[str]:
+    kept = found.kept
+    held = [counted(kept[f"{noun}s"], noun) for noun in ("post", "page", "comment") if kept[f"{noun}s"]]
+    threads = f" in {counted(kept['threads'], 'thread')}" if kept["threads"] else ""
+    yield f"{subject} ({found.file.format}) holds {listed(held)}{threads} of {blog}."
+    if found.repeats == kept["posts"] + kept["pages"] + kept["threads"]:
+        yield "  All had been imported before."
+    elif found.repeats:
+        yield f"  {found.repeats:,} of its posts, pages and threads had been imported before."
+    if kept["restricted"]:
+        yield f"  Marked restricted: {kept['restricted']:,} that only paying readers or members could read."
+
+
+def _left_out(subject: object, items: Mapping[LeftOut, int], files: int) -> Iterator[str]:
+    yield f"Left out of {subject}, and not stored:"
+    reasons = defaultdict[str, dict[str, int]](dict)
+    for item, count in items.items():
+        reasons[item.what][item.reason] = count
+    for what, counts in reasons.items():
+        why = tally(counts) if len(counts) > 1 else next(iter(counts))
+        yield f"  {counted(sum(counts.values()), what)}: {why}"
+    if files:
+        yield f"  {counted(files, 'other file')}, such as account data, subscriber lists or media"
+
+
 class ImportEvent(Kind):
     IMPORTED = SUMMARY, "Imported {count:#capture}."
     IMPORTED_AGAIN = SUMMARY, "Imported {count:#capture}; {repeats} had been imported before."
-    NOT_AN_ARCHIVE = FAILURE, "{subject} is no WARC or WACZ file, or none of it is whole: {cause}."
-    DAMAGED = (
+    NOT_AN_ARCHIVE = (
         FAILURE,
-        "{subject} is damaged: {places}. Its whole records were kept. If you have a sound copy, import that "
-        "too.",
+        "{subject} is no WARC, WACZ or ARC file and no blog's export that Seedloft knows, or none of it is "
+        "whole: {cause}.",
     )
+    DAMAGED = FAILURE, _damaged
+    EXPORT = SUMMARY, _exported
+    LEFT_OUT = SUMMARY, _left_out
+    REFUSED = FAILURE, "{subject}: {cause}"
+    NOTHING_PUBLISHED = WARNING, "{subject} holds nothing that was published."
+    NAMES_ITS_BLOG = WARNING, "{subject} names its own blog, so --blog was not used for it."
     NO_RESPONSE = WARNING, "{subject} holds no HTTP response, so it was not imported."
     WRONG_DIGESTS = WARNING, "{subject}: kept {count:#record} whose digest was written wrongly."
     NO_PAGE = FAILURE, "No imported page is at or beneath {subject}. Check the URL."

@@ -19,12 +19,12 @@ from ....core.urls.identity import page_key
 from ....core.wording import counted
 from ...lists.files import NO_LISTS, ZIP, are_bookmarks, read_list
 from ...lists.url_lists import Listed
+from ...unpacking import peek, utf8_pieces
 from ..base import Reader
 from ..parsing.links import distinct
 from ..platforms import twitter
 from ..registry import readers
 from .json_stream import Entry, Unreadable, entries
-from .unpacking import peek, utf8_pieces
 
 Keep = Callable[[bytes], bool]
 

@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import zstandard
 
-from ....core.files import marked_encoding
+from ..core.files import marked_encoding
 
 _PLAIN_PIECE = 1 << 18
 _PACKED_PIECE = 1 << 13  # small, because each is unpacked whole
@@ -33,7 +33,7 @@ _UNPACKERS: dict[bytes, Callable[[], Any]] = {
 
 def utf8_pieces(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
     """All that can be read of the file. If that is not the whole of it, `damaged` is told why."""
-    head, rest = peek(_unpacked(file, damaged), 4)
+    head, rest = peek(unpacked(file, damaged), 4)
     pieces = chain([head.removeprefix(codecs.BOM_UTF8)], rest)
     if (encoding := marked_encoding(head)) in (None, "utf-8-sig"):
         return pieces
@@ -48,7 +48,7 @@ def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     return bytes(head), pieces
 
 
-def _unpacked(file: IO[bytes], damaged: Callable[[str], None]) -> Iterator[bytes]:
+def unpacked(file: IO[bytes], damaged: Callable[[str], object]) -> Iterator[bytes]:
     head = file.read(8)
     new_unpacker = next((new for magic, new in _UNPACKERS.items() if head.startswith(magic)), None)
     pieces = chain([head], iter(partial(file.read, _PACKED_PIECE if new_unpacker else _PLAIN_PIECE), b""))

@@ -1,0 +1,65 @@
+"""Which blog each part of an export belongs to, and the absolute URL that it had there."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ...core.errors import SourceError
+from ...core.markup_limits import excess
+from ...core.models.blog_exports import (
+    Damage,
+    ExportedPost,
+    ExportedSite,
+    ExportedThread,
+    LeftOut,
+    Part,
+    Reason,
+)
+from ...core.urls import bare_host, fetchable, origin, path_of
+
+_BEFORE_THE_DATE = re.compile(r"(.*?/)(?:19|20)\d\d/\d\d/")
+
+Placed = tuple[ExportedSite, ExportedPost | ExportedThread]
+
+
+def placed(parts: Iterable[Part], given: Sequence[str]) -> Iterator[Placed | LeftOut | Damage]:
+    """`given` has the home pages that the curator named. One counts only where the file names no other."""
+    site = ExportedSite(url=None)
+    for part in parts:
+        if isinstance(part, ExportedSite):
+            site = replace(part, url=part.url and (url := fetchable(part.url)) and as_home(url))
+        elif isinstance(part, LeftOut | Damage):
+            yield part
+        else:
+            own = site if site.url else replace(site, url=_home_of(part.url, given))
+            if isinstance(part, ExportedPost):
+                site = own  # a file of posts is one blog, while a comment service may serve several
+            yield _checked(own, part)
+
+
+def as_home(url: str) -> str:
+    """With a closing slash, so that relative permalinks lie beneath it."""
+    return f"{origin(url)}{path_of(url).rstrip('/')}/"
+
+
+def _home_of(permalink: str, given: Sequence[str]) -> str:
+    if not (url := fetchable(permalink)):
+        if len(given) != 1:
+            raise SourceError(
+                "It does not name its blog. Import it again with one --blog URL, the blog's home page."
+            )
+        return given[0]
+    on_host = [home for home in given if bare_host(home) == bare_host(url)]
+    above = [home for home in on_host if path_of(url).startswith(path_of(home))]
+    if named := max(above or on_host, key=len, default=None):
+        return named
+    dated = _BEFORE_THE_DATE.match(path_of(url))
+    return origin(url) + (dated[1] if dated else "/")
+
+
+def _checked(site: ExportedSite, part: ExportedPost | ExportedThread) -> Placed | LeftOut | Damage:
+    if not (url := fetchable(part.url, site.url)):
+        return LeftOut("thread" if isinstance(part, ExportedThread) else "post", Reason.NO_URL)
+    if isinstance(part, ExportedPost) and (limit := excess(part.html.encode(errors="replace"), is_html=True)):
+        return Damage(f"{url} was not read, since {limit[1]}")
+    return site, replace(part, url=url)
