@@ -46,7 +46,7 @@ def write_export(path: Path, megabytes: float) -> int:
 <wp:comment_parent>{number - 1 if number % 5 == 2 else 0}</wp:comment_parent></wp:comment>"""
 
     def item(number: int) -> str:
-        date = datetime(2005, 1, 1) + timedelta(hours=3 * number)
+        date = datetime.fromisoformat("2005-01-01") + timedelta(hours=3 * number)
         picture = f'[caption]<img src="{SITE}/uploads/{number}.jpg"> {prose(6)}[/caption]'
         link = f'<a href="https://news.example/{dice.choice(words)}">{prose(3)}</a>'
         body = "\n\n".join([picture, link, *(prose(100) for _ in range(9))])
