@@ -55,6 +55,7 @@ def _heading(seed: Row) -> list[str]:
     lines = [
         _quote(seed["title"]),
         seed["url"],
+        seed["recovered_from"] and f"Recovered from a web archive's copy: {seed['recovered_from']}",
         seed["decision"] and f"You have {seed['decision']} it.",
         seed["clash"] and f"Decisions clash: it was {seed['clash']}. Accept or reject it to settle that.",
         seed["note"] and f"Note: {' / '.join(seed['note'].splitlines())}",

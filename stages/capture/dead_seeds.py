@@ -19,7 +19,7 @@ from ...sources.pages import document_of, get_page
 from ...sources.reference.mementos import Memento, WebArchive
 from ...sources.requisites import needs_of_style
 from ..steps.archive_lookups import settings_for_archive
-from ..steps.seed_pages import verdict_on
+from ..steps.seed_pages import read_recovered_seeds, verdict_on
 
 _DEAD = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)
 _BEFORE_ANY_ARCHIVE = datetime(1991, 1, 1, tzinfo=UTC)
@@ -32,6 +32,7 @@ def recover_dead(
     progress.begin("Recovering dead seeds", len(missed))
     task, settings = partial(_recover, archive, missed), settings_for_archive(settings, archive)
     run_job(Job(folder, Purpose.CAPTURE, task, settings, Requisites), progress)
+    read_recovered_seeds(folder)
 
 
 async def _recover(address: str, missed: Sequence[Provenance], fetcher: Fetcher, save: Save) -> None:

@@ -36,6 +36,12 @@ class HarvestEvent(Kind):
     STOPPED = WARNING, "The harvest of {subject} stopped early: {reason}."
     FAILING = FAILURE, _FAILED
     FAILED = FAILURE, _FAILED + " If the URL is wrong, mend it in {settings}."
+    MAY_BE_ARCHIVED = (
+        WARNING,
+        "If {subject} is gone, a web archive may have it: "
+        "`seedloft harvest {directory:shell} {subject:shell} --recover`",
+        "If {subject} is gone, a harvest with the option to recover takes it from a web archive.",
+    )
     ACCEPTED_BLOG_FAILED = (
         WARNING,
         "Could not harvest {subject}, the blog of an accepted seed: {problem:clause}.",

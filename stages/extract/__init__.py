@@ -43,7 +43,7 @@ from ..steps.declared_records import distinct, read_records, record_sites, to_cr
 from ..steps.imported_blogs import imported_blogs
 from ..steps.rule_files import has_mistake, learned_rules, load_rules
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
-from ..steps.seed_pages import read_held_seeds, settle_genres
+from ..steps.seed_pages import read_held_seeds, read_recovered_seeds, settle_genres
 from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
 from .comments import reread_comments
@@ -64,6 +64,7 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         genres = Genres(settings.genres)
         read_seeds = read_held_seeds(folder, settings.fetch, genres, seeds.shared_pages(folder), progress)
         settle_genres(folder, settings, outcome, progress, anew=True)
+        read_recovered_seeds(folder)
         merge_pages(folder, outcome)
         if lost_since(folder):
             consistency.drop_blogs(folder)

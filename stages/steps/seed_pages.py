@@ -8,7 +8,7 @@ from functools import partial
 from operator import itemgetter
 
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Purpose
+from ...core.models.captures import Failure, History, Purpose
 from ...core.models.genres import UNFILTERED, Genre, Genres, TextFilter
 from ...core.models.seeds import Liveness, SeedPage
 from ...core.progress import Outcome, Progress
@@ -27,17 +27,19 @@ from ...extract.pages.text import PageText, read_page
 from ...extract.pages.walls import find_wall
 from ...extract.posts.blog_signs import blog_home
 from ...fetch.client import each_by_host
-from ...fetch.fetcher import Fetcher, if_settled, never
-from ...fetch.responses import Response
+from ...fetch.fetcher import MAX_REDIRECTS, Fetcher, if_settled, never
+from ...fetch.responses import Response, stored_response
 from ...quality.pages.duplicates import minhash_signature
 from ...quality.pages.liveness import Verdict, judge
 from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
 from ...sources.adult_labels import labels_itself_adult
-from ...sources.pages import get_page
+from ...sources.pages import document_of, get_page
 from ...store.capture_index import histories
+from ...store.curation.mementos import captures_at, captures_by_id
 from ...store.database import visit
 from ...store.queries import genres as tables
+from ...store.queries.provenance import dead_with_unread_copies, save_text_of_copies
 from ..best_readings import ONLY_FORWARDS, Reading, best_reading, reading_of
 from ..events.seeds import ScoreEvent
 
@@ -193,6 +195,39 @@ def content_of(
         else b""
     )
     return read_pdf(body) if is_pdf(body) else None
+
+
+def read_recovered_seeds(folder: Folder) -> None:
+    """Give each dead seed the title and text of a web archive's copy. It stays dead."""
+    with visit(folder):
+        copies = {key: _opened_copy(folder, record) for key, record in dead_with_unread_copies(folder)}
+    rows = []
+    for key, response in copies.items():
+        try:
+            page = response and content_of(response, document_of(response))
+        except Exception as error:  # one odd copy must not cost the others their text
+            unreadable(error)
+            continue
+        if page:
+            told = ("title", "description", "text", "language", "published")
+            terms = page_terms(page.text) if page.text else None
+            rows.append({"page_key": key, "terms": terms} | {name: getattr(page, name) for name in told})
+    if rows:
+        save_text_of_copies(folder, rows)
+
+
+def _opened_copy(folder: Folder, record_id: str) -> Response | None:
+    """The copy, or the one that its redirects lead to."""
+    found = captures_by_id(folder, [record_id])
+    for _ in range(MAX_REDIRECTS):
+        if not (found and found[-1].location):
+            break
+        found = [each for each in captures_at(folder, [found[-1].location]) if each.recovered_from]
+    if not found:
+        return None
+    # The first release wrote a copy as a revisit of the archive's own response.
+    originals = captures_by_id(folder, [found[-1].refers_to])
+    return stored_response(folder, History(found[-1], next(iter(originals), None)))
 
 
 def settle_genres(

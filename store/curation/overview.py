@@ -66,7 +66,7 @@ def platforms(folder: Folder) -> list[Row]:
 def top_seeds(folder: Folder, count: int) -> list[Row]:
     sql = f"""SELECT url, title, description, left(text, 1000) AS opening, site,
                      published, score, decision, liveness, times_shared, flags, flag_reason, flagged_since,
-                     duplicate_of
+                     duplicate_of, recovered_from
               FROM {_KEPT} ORDER BY {BEST_FIRST} LIMIT $count"""
     return query(folder, sql, count=min(count, 2**62))
 

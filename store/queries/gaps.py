@@ -139,3 +139,9 @@ def special_captures(folder: Folder, since: datetime) -> Row:
                          SELECT site_host(url) AS host, min(certificate_fault) AS fault FROM recent
                          WHERE certificate_fault IS NOT NULL GROUP BY host)) AS faults"""
     return query(folder, sql, since=since)[0]
+
+
+def dead_host_details(folder: Folder) -> set[str]:
+    """The words in which it was recorded that a host was not found, or did not answer."""
+    sql = "SELECT DISTINCT detail FROM fetches WHERE failure IN ('dns', 'connect', 'timeout', 'tls')"
+    return set(column(folder, sql))

@@ -15,7 +15,7 @@ from ...core.urls.identity import page_key
 from ...core.urls.scopes import CrawlScope, covers, scope_of
 from ..curation.exports import harvested_seeds
 from ..curation.overview import rejected_keys
-from ..database import TEXTS, column, execute, has_rows, json_list, query, stream, tuples, visit
+from ..database import TEXTS, Row, column, execute, has_rows, json_list, query, stream, transaction, tuples, visit
 from ..privacy.withholdings import withheld
 from .recrawl import CAPTURED_SEEDS, as_requisites
 from .seeds import BEST_FIRST, IS_KEPT
@@ -75,6 +75,24 @@ def _opaque_id(salt: str, post_id: str) -> str:
 
 def recovered_seeds(folder: Folder) -> set[str]:
     return set(column(folder, "SELECT url FROM seeds WHERE recovered_from IS NOT NULL"))
+
+
+def dead_with_unread_copies(folder: Folder) -> list[tuple[str, str]]:
+    """The key and the copy's record id of each page that is not live, has no text, and has been recovered."""
+    sql = """SELECT page_key, arg_max(f.record_id, fetched_at)
+             FROM seed_pages p JOIN fetches f ON f.url = split_part(p.url, '#', 1)
+             WHERE liveness <> 'live' AND title IS NULL AND text IS NULL
+               AND recovered_from IS NOT NULL AND status < 400 GROUP BY page_key"""
+    return tuples(folder, sql)
+
+
+def save_text_of_copies(folder: Folder, rows: Iterable[Row]) -> None:
+    sql = """UPDATE seed_pages SET title = $title, description = $description, text = $text, terms = $terms,
+                                   language = $language, published = $published
+             WHERE page_key = $page_key"""
+    with transaction(folder) as connection:
+        for row in rows:
+            connection.execute(sql, row)
 
 
 def count_tagged(folder: Folder, urls: Iterable[str], tag: str) -> int:

@@ -129,6 +129,8 @@ LEFT JOIN seed_marks_with_clash m USING (seed)
 LEFT JOIN withheld_seeds w USING (seed)
 LEFT JOIN seed_pages p USING (page_key)
 LEFT JOIN seed_watches watch ON watch.url = chosen.url
-LEFT JOIN fetches f ON f.record_id = p.record_id
-LEFT JOIN (SELECT url AS address, arg_max(recovered_from, fetched_at) AS recovered_from FROM fetches
-           WHERE recovered_from IS NOT NULL GROUP BY url) copied ON address = split_part(chosen.url, '#', 1);
+LEFT JOIN (SELECT url AS address, unnest(arg_max({recovered_from: recovered_from, copy: record_id}, fetched_at))
+           FROM fetches WHERE recovered_from IS NOT NULL AND status < 400 GROUP BY url) copied
+    ON address = split_part(chosen.url, '#', 1)
+-- The text of a dead seed is that of its copy.
+LEFT JOIN fetches f ON f.record_id = coalesce(CASE WHEN p.liveness <> 'live' THEN copy END, p.record_id);
