@@ -107,6 +107,11 @@ MAY_READ_UNFILTERED = {
         "seed_pages",
         "seed_watches",
     },
+    # It gives only the ids of records that a replay must not be offered.
+    "store.curation.mementos.outdone_by_copies": {
+        *("blog_pages", "fetches", "post_readings", "replaced_readings", "seed_pages", "seed_watches"),
+        "standing_readings",
+    },
     # It only hashes these tables, to know when the index is out of date.
     "store.curation.seed_index._DIGESTS": {
         *("withholding_log", "entry_log", "fetches", "page_merges", "post_readings", "seed_pages"),

@@ -14,6 +14,7 @@ class NotShown(SeedloftError):
 class OnlyInFeed(NotShown):
     def __init__(self, title: str, text: str) -> None:
         super().__init__(
-            "This post is held only as the blog's feed gave it. There is no capture of its own page."
+            "This post is held only as an export or the blog's feed gave it. "
+            "There is no capture of its own page."
         )
         self.title, self.text = title, text

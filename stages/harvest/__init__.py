@@ -29,7 +29,7 @@ from ..steps.selection import accepted_blogs
 from .arguments import named_blogs, remember
 from .planning import fetch_blogs
 from .reteach import renew_taught_rules
-from .summary import note_failures, sum_up_harvest
+from .summary import note_failures, suggest_recovery, sum_up_harvest
 
 
 def harvest(
@@ -104,6 +104,7 @@ def harvest(
         with visit(folder):
             learn_intervals(folder, urls, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
+            suggest_recovery(folder, harvests, directory, outcome)
             sum_up_harvest(folder, harvests, declaring, outcome, fetching)
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)

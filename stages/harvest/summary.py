@@ -1,5 +1,6 @@
 """What a harvest came to."""
 
+import re
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from ...store.queries.blogs import comment_count, completeness
 from ...store.queries.gaps import (
     Replay,
     Tally,
+    dead_host_details,
     gap_tally,
     held_requisites,
     save_excluded,
@@ -24,6 +26,11 @@ from ..events.gaps import GapEvent
 from ..steps.completeness import is_plain_site, with_replay
 from ..steps.gaps import note_gaps, note_special_captures, replay_counts
 
+_GONE = re.compile(
+    r"^(robots\.txt returned )?HTTP (404|410|5\d\d)$"
+    r"|^its (domain|feed is gone)|^it now leads to|^a notice stands"
+)
+
 
 def note_failures(
     harvests: Iterable[Blog], accepted: Container[str], settings: Path, outcome: Outcome
@@ -33,6 +40,17 @@ def note_failures(
         if blog.problem:
             kind = HarvestEvent.ACCEPTED_BLOG_FAILED if blog.address in accepted else HarvestEvent.FAILED
             outcome.add(kind, blog.address, problem=blog.problem, settings=settings)
+
+
+def suggest_recovery(
+    folder: Folder, harvests: Iterable[Blog], directory: str | Path, outcome: Outcome
+) -> None:
+    """Name the command for each blog that is dead or parked. A refusal or a wall shows that it is there."""
+    failed = [blog for blog in harvests if blog.problem]
+    unanswered = dead_host_details(folder) if failed else ()
+    for blog in failed:
+        if blog.problem in unanswered or _GONE.search(blog.problem or ""):
+            outcome.add(HarvestEvent.MAY_BE_ARCHIVED, blog.address, directory=directory)
 
 
 def sum_up_harvest(

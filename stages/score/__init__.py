@@ -35,7 +35,13 @@ from ..collection.merging import merge_pages
 from ..domain_lookups import look_up_seeds_domains
 from ..events.seeds import ScoreEvent
 from ..steps.archive_lookups import look_up_archives
-from ..steps.seed_pages import PAGES_WORTH_A_PROCESS, read_held_seeds, read_recovered_seeds, seed_task, settle_genres
+from ..steps.seed_pages import (
+    PAGES_WORTH_A_PROCESS,
+    read_held_seeds,
+    read_recovered_seeds,
+    seed_task,
+    settle_genres,
+)
 from ..steps.selection import clash_events
 from ..steps.sites import profile_sites
 from .reference_data import load_reference_data, read_ratings, refresh_reference_data

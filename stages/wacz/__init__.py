@@ -13,6 +13,7 @@ from ...core.models.captures import Fetch, target_url
 from ...core.privacy.withholding import Withheld
 from ...core.progress import SILENT, Outcome, Progress
 from ...fetch.client import software
+from ...store.curation.mementos import outdone_by_copies
 from ...store.curation.preserved import Kept, conversions, files_holding, kept, uncaptured_seeds
 from ...store.privacy.withheld_content import threads_of_withheld_posts
 from ...store.privacy.withholdings import withheld
@@ -69,8 +70,10 @@ def write_wacz(
     records = sum(map(len, excerpts.values()))
     progress.begin("Packing records", records)
     with WaczWriter(file, withheld_urls, signed) as wacz:
-        pages = wacz.add_pages(listed_pages(folder, held.captures, redacted.comments, restricted))
-        unindexed = superseded(held.captures.values(), wacz.page_urls)
+        outdone = outdone_by_copies(folder)
+        shown = {id: capture for id, capture in held.captures.items() if id not in outdone}
+        pages = wacz.add_pages(listed_pages(folder, shown, redacted.comments, restricted))
+        unindexed = superseded(held.captures.values(), wacz.page_urls, outdone)
         wacz.add_records(excerpts, held.captures, progress.advance, redacted.bodies, unindexed)
         wacz.finish(collection.settings.topic or folder.root.name, software())
     outcome = Outcome(counts={"pages": pages, "captures": len(held.captures), "records": records})

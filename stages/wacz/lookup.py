@@ -47,7 +47,7 @@ class Memento:
 
 @dataclass(frozen=True, slots=True)
 class FeedPost:
-    """A post, or a version of one, that was read from a feed, and whose own page is not held."""
+    """A post, or a version of one, that was read from a feed or an export, and whose own page is not held."""
 
     title: str
     text: str

@@ -45,7 +45,7 @@ def listed_pages(
                 good = originals.of(good)
             time = _time(good) if good else page["rendered_at"] or _time(capture)
             text = comments.cut_from(page["text"], url) if page["is_seed"] else page["text"]
-            yield {"url": url, "ts": time, "title": page["title"], "text": text}
+            yield {"url": url, "ts": time, "title": page["title"], "text": text} | _source(good or capture)
         listed.add(url)
     for url, capture in whole.items():
         if url not in listed and capture.is_from(IMPORT, "records") and "html" in capture.mime:
@@ -58,7 +58,16 @@ def _read_from(folder: Folder, url: str, capture: Fetch, originals: Originals) -
     """Read the title and text from the capture, when the tables describe a dead or a restricted page."""
     response = stored_response(folder, History(capture, originals.of(capture)))
     page = content_of(response, document_of(response))
-    return {"url": url, "ts": _time(capture), "title": page and page.title, "text": page and page.text}
+    return {
+        "url": url,
+        "ts": _time(capture),
+        "title": page and page.title,
+        "text": page and page.text,
+    } | _source(capture)
+
+
+def _source(capture: Fetch) -> Row:
+    return {"recovered_from": capture.recovered_from} if capture.recovered_from else {}
 
 
 def _time(capture: Fetch) -> str:

@@ -19,7 +19,7 @@ def selected(folder: Folder, page: Memento, withheld: Withheld) -> Kept:
     """The page and its requisites, less what is withheld or repeats a withheld post."""
     with visit(folder):
         leads_to, captures = _reached(folder, page)
-        captures = list(_to_replay(page, captures))
+        captures = list(_to_replay(page, captures, stored.outdone_by_copies(folder)))
         revisits = [capture for capture in captures if capture.record_type == "revisit"]
         originals = stored.possible_originals(folder, revisits) if revisits else []
     urls = {*leads_to, *(original.url for original in originals)}
@@ -53,9 +53,9 @@ def _reached(folder: Folder, page: Memento) -> tuple[dict[str, set[str]], list[F
     return leads_to, captures
 
 
-def _to_replay(page: Memento, captures: Sequence[Fetch]) -> Iterator[Fetch]:
+def _to_replay(page: Memento, captures: Sequence[Fetch], outdone: set[str]) -> Iterator[Fetch]:
     """The viewer takes the first capture from the page's time on, so it gets none that would be worse."""
-    by_url, worse = defaultdict[str, list[Fetch]](list), superseded(captures, ())
+    by_url, worse = defaultdict[str, list[Fetch]](list), superseded(captures, (), outdone)
     for capture in captures:
         if capture.record_id not in worse:
             by_url[capture.url].append(capture)

@@ -1,13 +1,13 @@
 """Which captures a replay tool must not be offered. It takes the first from the page's time on."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterable
 
 from ...core.models.captures import Fetch, Purpose
 
 
-def superseded(captures: Collection[Fetch], pages: Container[str]) -> set[str]:
-    """The ids of those that a patch has bettered, and of errors for files that are held whole.
+def superseded(captures: Collection[Fetch], pages: Container[str], outdone: Iterable[str]) -> set[str]:
+    """The ids of those that a patch has bettered, of errors for files that are held whole, and the `outdone`.
 
     That one of the `pages` gave an error for a time is part of its history, so only a patch supersedes that.
     """
@@ -20,7 +20,7 @@ def superseded(captures: Collection[Fetch], pages: Container[str]) -> set[str]:
         is_patch = other.is_from(Purpose.PATCH) and other.fetched_at > capture.fetched_at
         return _worth(other) > _worth(capture) and (is_patch or not (_worth(capture) or capture.url in pages))
 
-    found: set[str] = set()
+    found = set(outdone)
     for held in by_url.values():
         best = max(map(_worth, held))
         worse = (capture for capture in held if _worth(capture) < best)

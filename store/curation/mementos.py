@@ -96,3 +96,26 @@ def last_conversions(folder: Folder, urls: Iterable[str]) -> dict[str, Fetch]:
             return {}
         rows = query(folder, sql, urls=json_list(urls))
     return {row.pop("asked"): as_fetch(row) for row in rows}
+
+
+def outdone_by_copies(folder: Folder) -> set[str]:
+    """The ids of the errors, redirects and web pages, such as a parker's, that a recovered copy replaces.
+
+    A capture that was read as the page is none of them.
+    """
+    sql = """WITH copies AS (SELECT url, min(fetched_at) AS since FROM fetches
+                             WHERE recovered_from IS NOT NULL AND status < 400 GROUP BY url),
+                  own AS (SELECT *, coalesce(refers_to, record_id) AS body FROM fetches
+                          WHERE recovered_from IS NULL),
+                  read AS (SELECT record_id FROM post_readings UNION SELECT record_id FROM replaced_readings
+                           UNION SELECT record_id FROM standing_readings
+                           UNION SELECT record_id FROM seed_watches
+                           UNION SELECT record_id FROM seed_pages WHERE liveness = 'live'),
+                  good AS (SELECT body FROM own SEMI JOIN read USING (record_id)
+                           UNION SELECT body FROM own WHERE status = 200 AND content_type NOT ILIKE '%html%'),
+                  listings AS (SELECT own.url FROM own JOIN blog_pages USING (record_id) WHERE state = 'page')
+             SELECT record_id FROM own JOIN copies USING (url)
+             ANTI JOIN good USING (body) ANTI JOIN listings USING (url) WHERE fetched_at > since"""
+    with visit(folder):
+        has_copies = has_rows(folder, "SELECT 1 FROM fetches WHERE recovered_from IS NOT NULL")
+        return set(column(folder, sql)) if has_copies else set()

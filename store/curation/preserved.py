@@ -164,7 +164,9 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
                             FROM blog_posts p JOIN fetches f USING (record_id)) page
               LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
               LEFT JOIN fetches source ON source.record_id = page.record_id
-              LEFT JOIN fetches good ON good.record_id = coalesce(good_id, watched)
+              LEFT JOIN fetches good ON good.record_id = coalesce(good_id, watched, CASE
+                  WHEN source.recovered_from IS NOT NULL AND source.status = 200
+                       AND contains(source.content_type, 'html') THEN source.record_id END)
               ORDER BY blog, place, page.url"""
     return stream(folder, sql)
 

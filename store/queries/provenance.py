@@ -15,7 +15,19 @@ from ...core.urls.identity import page_key
 from ...core.urls.scopes import CrawlScope, covers, scope_of
 from ..curation.exports import harvested_seeds
 from ..curation.overview import rejected_keys
-from ..database import TEXTS, Row, column, execute, has_rows, json_list, query, stream, transaction, tuples, visit
+from ..database import (
+    TEXTS,
+    Row,
+    column,
+    execute,
+    has_rows,
+    json_list,
+    query,
+    stream,
+    transaction,
+    tuples,
+    visit,
+)
 from ..privacy.withholdings import withheld
 from .recrawl import CAPTURED_SEEDS, as_requisites
 from .seeds import BEST_FIRST, IS_KEPT

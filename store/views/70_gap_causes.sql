@@ -2,23 +2,24 @@
 -- If a patch may mend it, `patch_by` is what that takes: a `fetch`, a `browser`, or a setting that allows the fetch.
 -- The notebook has a remedy in its own words, unless that is null.
 -- {detail} is the stored cause, {site} the host at fault, {again} what would fetch it, and {run} harvest or capture.
+-- {recover} names what asks a web archive for it, if anything does.
 CREATE OR REPLACE VIEW gap_causes AS
 FROM (VALUES
     ('gone', NULL, 'Not on the site', 'fetch',
      '{detail}: the site does not have it.',
-     'Look for a copy in a web archive, or ask the owner.',
+     'Look for a copy in a web archive{recover}, or ask the owner.',
      'If the owner puts it back, {again}. Otherwise look for a copy in a web archive.'),
     ('dead-link', NULL, 'Dead link', NULL,
      'A link leads to it, but the site does not have it ({detail}). It may never have been a post.',
-     'Look for a copy in a web archive, or ask the owner.',
+     'Look for a copy in a web archive{recover}, or ask the owner.',
      NULL),
     ('other-page', NULL, 'Something else came in its place', 'fetch',
      'The site does not give it: {detail}.',
-     'Look for a copy in a web archive, or ask the owner.',
+     'Look for a copy in a web archive{recover}, or ask the owner.',
      'If the site gives it now, {again}. Otherwise look for a copy in a web archive, or ask the owner.'),
     ('dns', NULL, 'Host not found', 'fetch',
      'The name of its host, {site}, was not found.',
-     'If the host is dead, look for a copy in a web archive. If the fault was your network''s, {again}.',
+     'If the host is dead, look for a copy in a web archive{recover}. If the fault was your network''s, {again}.',
      NULL),
     ('passing', NULL, 'Fetching failed', 'fetch',
      'Fetching it failed: {detail}.',
@@ -172,7 +173,7 @@ FROM (VALUES
      'Only a new, full harvest can find them. If they stay unknown, ask the owner for their URLs or for an export.'),
     ('uncounted', NULL, 'No list of all posts', NULL,
      'Its platform has no list of all posts, so older ones may be missing.',
-     'Ask the owner for an export, or look for older posts in a web archive.',
+     'Ask the owner for an export, or look for older posts in a web archive{recover}.',
      NULL),
     ('teaser', 'partial', 'Behind a paywall or login', NULL,
      'A paywall or a login hides the rest of it.',
@@ -185,7 +186,7 @@ FROM (VALUES
      'Once the notice is gone, a new harvest reads it. Or look for a copy in a web archive, or ask the owner.'),
     ('feed-only', 'partial', 'Only the feed''s copy', NULL,
      'Only the feed''s copy is held, which may be an excerpt.',
-     'Look for its page in a web archive, or ask the owner.',
+     'Look for its page in a web archive{recover}, or ask the owner.',
      NULL),
     ('stopped', 'partial', 'Harvest stopped early', NULL,
      'The harvest stopped early: {detail}.',

@@ -241,10 +241,12 @@ shown AS (
 )
 SELECT owner, page, CASE WHEN is_hidden THEN NULL ELSE url END AS url, coalesce(c.kind, f.kind) AS kind,
        replace(replace(reason, '{site}', coalesce(site, '')), '{detail}', rtrim(coalesce(detail, ''), '.')) AS reason,
-       replace(replace(remedy, '{again}', coalesce(again, '')), '{site}', coalesce(site, '')) AS remedy,
+       replace(replace(replace(remedy, '{again}', coalesce(again, '')), '{site}', coalesce(site, '')), '{recover}',
+               CASE WHEN run = 'harvest' THEN ' with `seedloft harvest DIR URL --recover`'
+                    WHEN is_absent AND page = owner THEN ' with the setting capture.recover_dead' ELSE '' END) AS remedy,
        matters AND c.cause IS NOT NULL AS matters, c.cause, page_key, checked_by,
        missing, acceptance, is_absent, c.name AS cause_name, CASE WHEN is_patchable THEN patch_by END AS patch_by,
-       replace(replace(replace(coalesce(remedy_in_notebook, remedy),
+       replace(replace(replace(replace(coalesce(remedy_in_notebook, remedy), '{recover}', ''),
                '{again}', CASE WHEN is_patchable THEN 'patch it' ELSE 'have a new {run} fetch it' END),
                '{run}', run), '{site}', coalesce(site, '')) AS remedy_in_notebook
 FROM shown f LEFT JOIN gap_causes c USING (cause) LEFT JOIN accepted_gaps USING (page, cause, missing);

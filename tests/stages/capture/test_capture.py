@@ -107,6 +107,8 @@ def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     source = f"{ARCHIVE}/{now}id_/{DEAD}"
     marked = {row["url"]: (row["liveness"], row["recovered_from"]) for row in seed_rows(recovering)}
     assert (marked[DEAD], marked["http://shut.example/a"]) == (("dead", source), ("blocked", None))
+    read = "SELECT (title, text, year(fetched_at)) FROM seeds WHERE recovered_from IS NOT NULL"
+    assert column(recovering, read) == [("The weir fails", "Water came over the weir at dawn.", 2023)]
     copied = column(recovering, "SELECT url FROM captures WHERE recovered_from IS NOT NULL")
     assert sorted(copied) == sorted(copies)
     by_id = {head["WARC-Record-ID"]: (head, block) for head, block in records(recovering)}
