@@ -15,7 +15,7 @@ from ..unpacking import unpacked
 from .base import Member
 from .cut_zip import ZIP_MAGIC, readable_entries
 
-_PIECE = 1 << 16
+_PIECE = 1 << 12  # small, since a tar file that is cut short loses the piece that was being read
 _TAR_MAGIC = slice(257, 262)
 _UNPACKING_ERRORS = (BadZipFile, tarfile.TarError, EOFError, NotImplementedError, OSError, zlib.error)
 
@@ -140,4 +140,4 @@ class _Raw(io.RawIOBase):
 
 
 def _stream(pieces: Iterator[bytes]) -> IO[bytes]:
-    return io.BufferedReader(_Raw(pieces), _PIECE)
+    return io.BufferedReader(_Raw(pieces))
