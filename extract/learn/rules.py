@@ -45,7 +45,7 @@ from .trust import with_trust
 
 Samples = Sequence[tuple[FeedEntry, Document]]
 
-_MOST_MARKS = 8
+MOST_MARKS = 8
 _NEARLY_ALL = 0.8
 _ARTICLE_MARKS = ('meta[property="og:type"][content="article"]', 'meta[property="article:published_time"]')
 _TOLERATED_DROP = 0.25
@@ -85,7 +85,7 @@ def learn_rules(samples: Samples, home: Document | None) -> SiteRules:
     traits = (
         _traits(s.document, page_candidates(s.document, m, rules, s.language), rules) for s, m in markups
     )
-    return replace(rules, posts_have=tuple(_usual(traits)), fit=round(_fit(rules, samples), 2))
+    return replace(rules, posts_have=tuple(usual_names(traits)), fit=round(_fit(rules, samples), 2))
 
 
 def rules_fit(rules: SiteRules, samples: Samples) -> bool:
@@ -142,13 +142,15 @@ def names_of_site(samples: Samples, home: Document | None) -> tuple[str, ...]:
 def _misleading_classes(samples: Samples, home: Document | None) -> tuple[str, ...]:
     """The classes of a post that the front page has, and those of a listing that the posts have."""
     of_posts = post_classes(home.tree) if home else ()
-    return tuple(sorted([*of_posts, *_usual(listing_classes(page.tree, of_posts) for _, page in samples)]))
+    return tuple(
+        sorted([*of_posts, *usual_names(listing_classes(page.tree, of_posts) for _, page in samples)])
+    )
 
 
 def _post_marks(pages: Sequence[Page], home: Document | None) -> tuple[str, ...]:
     """Selectors that posts match and the front page does not."""
-    marks = _usual(_features(sample.document.tree, body) for sample, body in pages)
-    return tuple(mark for mark in marks if home is None or home.tree.css_first(mark) is None)[:_MOST_MARKS]
+    marks = usual_names(_features(sample.document.tree, body) for sample, body in pages)
+    return tuple(mark for mark in marks if home is None or home.tree.css_first(mark) is None)[:MOST_MARKS]
 
 
 def _features(tree: LexborHTMLParser, body: LexborNode | None) -> list[str]:
@@ -184,7 +186,7 @@ def _canonicals_are_right(pages: Sequence[Document]) -> bool:
     return not right or fmean(right) > 0.5
 
 
-def _usual(per_page: Iterable[Iterable[str]]) -> list[str]:
+def usual_names(per_page: Iterable[Iterable[str]]) -> list[str]:
     """The names that nearly every page has. Not all, since a feed may list one page that is no post."""
     pages = [dict.fromkeys(names) for names in per_page]
     counts = Counter(name for names in pages for name in names)

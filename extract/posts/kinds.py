@@ -1,4 +1,4 @@
-"""Choosing the rules for a page, on a blog whose kinds of post have different templates."""
+"""Choosing the rules for a page, on a blog whose kinds of post or themes have different templates."""
 
 from dataclasses import replace
 from typing import TypeVar
@@ -9,13 +9,12 @@ from ..rules.model import FIELDS, LEARNED, BodyRule, FieldRule, SiteRules
 from .url_shapes import matching_shape
 
 _Rule = TypeVar("_Rule", BodyRule, FieldRule)
-_OF_THE_WHOLE_SITE = ("home", "comments", "comments_in_feed_only", "decimal_mark", "fields")
+_OF_THE_WHOLE_SITE = ("home", "comments_in_feed_only", "decimal_mark", "fields")
 
 
 def rules_for(document: Document, rules: SiteRules) -> SiteRules:
     """Those of the page's kind of post, beneath any that the curator wrote; or else `rules` themselves."""
-    kind = next((kind for kind in rules.kinds if is_of_kind(document, kind)), None)
-    if kind is None:
+    if (kind := kind_of(document, rules)) is None:
         return rules
     picks = {
         name: _beneath(rules.picks.get(name, ()), kind.picks.get(name, ()))
@@ -28,9 +27,14 @@ def rules_for(document: Document, rules: SiteRules) -> SiteRules:
         site_names=(*kind.site_names, *rules.site_names),
         body=_beneath(rules.body, kind.body),
         picks={name: found for name, found in picks.items() if found},
+        comments=rules.comments if "comments" in rules.declared else kind.comments or rules.comments,
         declared=rules.declared,
         **{name: getattr(rules, name) for name in (*_OF_THE_WHOLE_SITE, *written)},
     )
+
+
+def kind_of(document: Document, rules: SiteRules) -> SiteRules | None:
+    return next((kind for kind in rules.kinds if is_of_kind(document, kind)), None)
 
 
 def is_of_kind(document: Document, kind: SiteRules) -> bool:

@@ -39,7 +39,7 @@ _SETTINGS = {
 _COMMENTS = """\
 `select` matches each comment once. Inside it, `text`, `author` and `published` say where those are,
 # and `remove` lists what is not the commenter's. A part that is not given is found by its markup."""
-_KIND = "Another kind of post. Its rules are used on pages that have its `post_urls`, `post_marks` and body."
+_KIND = "Another kind of post or theme. It is used on pages that have its `post_urls`, `post_marks` and body."
 _TABLES = {
     "author_names": "An author's name on the page, and the same author's name in the feed.",
     "trust": "How often each source agreed with the feed. Where no rule matches, the best is used.",

@@ -19,6 +19,7 @@ from ..pages import document_or_refusal
 from .comments.sources import CommentSources
 from .exploring.feeds import FeedListing
 from .exploring.kinds import KindLearning
+from .exploring.themes import ThemeSurvey
 from .frontier import UNREAD, Frontier, Urgency
 from .locate import Located
 from .paging import Paging
@@ -136,9 +137,16 @@ class Crawl:
         """Only the crawl shows which sections a blog has. Their feeds are the better witness, so go first."""
         await self._feeds.read_sections(reuse)
         await self._drain(Urgency.QUERY)
+        if self._pages or self._resuming:
+            themes = ThemeSurvey(self._site, self._frontier.pages.values())
+            if self._kinds.add(await themes.kinds(self._reader.rules)):
+                await self._read_again()
         if self._pages and self._kinds.learn_from_pages():
-            await self._feeds.read_all(if_held)  # so that a listed post is read again with its entry
-            await self._drain(Urgency.QUERY)
+            await self._read_again()
+
+    async def _read_again(self) -> None:
+        await self._feeds.read_all(if_held)  # so that a listed post is read again with its entry
+        await self._drain(Urgency.QUERY)
 
     def _recheck(self, url: str) -> None:
         if own := self._site.scope.own(url):

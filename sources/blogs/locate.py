@@ -27,7 +27,7 @@ from .platforms import platform_feeds, platform_scope
 from .scope import Scope, scope_of
 from .sitemaps import walk_sitemaps
 
-_USUAL_FEEDS = (
+USUAL_FEEDS = (
     *("feed/", "feed.xml", "index.xml", "atom.xml", "rss.xml", "rss/", "feeds/posts/default"),
     *("feed.json", "feeds/all.atom.xml", "feed.atom", "index.rdf", "?feed=rss2"),
 )
@@ -184,7 +184,7 @@ def advertised_feeds(page: Document, *, of_comments: bool = False, only_own: boo
 async def _find_feed(fetcher: Fetcher, page: Document) -> tuple[Feed | None, str | None]:
     """The feed, and the problem with an advertised one that could not be fetched."""
     folder = _scope_without_feed(page).home
-    guesses = [place + path for place in (folder, f"{origin(folder)}/") for path in _USUAL_FEEDS]
+    guesses = [place + path for place in (folder, f"{origin(folder)}/") for path in USUAL_FEEDS]
     advertised = [*advertised_feeds(page), *platform_feeds(page)]
     elsewhere = problem = None
     for url in dict.fromkeys([*advertised, *guesses]):

@@ -15,6 +15,7 @@ from ...extract.learn.inferred_entries import infer_entries
 from ...extract.learn.kinds import is_covered, learn_main_kind
 from ...extract.learn.rules import Samples, rules_fit
 from ...extract.learn.teasers import Teaser
+from ...extract.learn.themes import are_alike, in_commonest_theme, layout_of
 from ...extract.pages.interstitials import says_down, says_not_found
 from ...extract.pages.walls import find_wall
 from ...extract.posts.kinds import rules_for
@@ -27,6 +28,8 @@ from ...fetch.fetcher import Fetcher, Reuse, if_held
 from ..pages import document_of
 from .exploring.kinds import SAMPLES, Survey
 from .exploring.sampling import FEWEST_WITHOUT_FEED, PostSampler
+from .exploring.themes import ThemeSurvey, is_recovered
+from .feeds.copies import copies_of_posts
 from .feeds.entries import by_post, pages_by_feed, site_comment_feed, sort_entries
 from .locate import Located, advertised_feeds, feed_of
 from .scope import Exclusions
@@ -65,9 +68,12 @@ class Trainer:
         self._fetcher, self._site, self._excluded, self._reuse = fetcher, site, excluded, reuse
         paired = sort_entries(site, site.feed)[0] if site.feed else {}
         self._entries = [(url, entry) for url, entry in paired.items() if url not in excluded][:SAMPLES]
+        self._is_recovered = is_recovered(fetcher, site.start)
 
     async def still_fit(self, rules: SiteRules, known: Collection[str]) -> bool:
         """Whether the rules fit the newest and any new posts, or else all: one odd post is no new theme."""
+        if self._is_recovered:  # copies are of many days, so their other themes become kinds
+            return not are_blank(rules)
         if self._site.feed is None:
             return await self._fit_without_feed(rules, known)
         probes = [pair for at, pair in enumerate(self._entries) if at == 0 or page_key(pair[0]) not in known]
@@ -88,10 +94,15 @@ class Trainer:
     async def learn(self, earlier: SiteRules | None = None, pages: Sequence[BlogPage] = ()) -> SiteRules:
         """The further kinds of post are those of the `earlier` rules, and those among captured `pages`."""
         samples, listing_pages = await self._samples(self._entries), ()
-        if self._site.feed is None:
+        if self._is_recovered:
+            samples = await self._with_older_posts(samples)
+        if not samples and (self._site.feed is None or self._is_recovered):
             samples, listing_pages = await self._sampled()
         self._site.drop_sample_trees()
         commented = await self._from_site_comment_feed() or await self._from_post_comment_feeds(samples)
+        if self._is_recovered and samples:
+            layout = layout_of(samples[0][1])
+            commented = [(page, found) for page, found in commented if are_alike(layout_of(page), layout)]
         rules = replace(learn_main_kind(samples, self._site.home), listing_pages=listing_pages)
         rule = learn_comment_rule(commented or [(page, []) for _, page in samples])
         are_unseen = bool(commented) and not any(read_comments(page, rule) for page, _ in commented)
@@ -105,6 +116,7 @@ class Trainer:
     ) -> SiteRules:
         """Look where a crawl does: in the feeds, then among the pages. No `earlier` kind is lost."""
         site, survey = self._site, Survey(self._site, {page.page_key: page for page in pages})
+        rules = await self.with_themes(rules, pages)
         async for urls, its_pages in pages_by_feed(site, None, pages):
             listed = {page.page_key for page in its_pages if page.listed}
             for url in sorted(urls):
@@ -116,11 +128,28 @@ class Trainer:
         found = {kind.post_urls for kind in rules.kinds}
         return _adding(rules, [kind for kind in earlier if kind.post_urls not in found])
 
+    async def with_themes(self, rules: SiteRules, pages: Sequence[BlogPage]) -> SiteRules:
+        """With a kind for each further theme among those of `pages` that were recovered."""
+        return _adding(rules, await ThemeSurvey(self._site, pages).kinds(rules))
+
+    async def _with_older_posts(self, samples: Samples) -> Samples:
+        """Samples in one theme. An archive may lack the newest posts, and have those of an older feed."""
+        samples, seen = list(samples), {page_key(url) for url, _ in self._entries}
+        async for feed, _ in copies_of_posts(self._site):
+            for url, entry in sort_entries(self._site, feed)[0].items():
+                if len(samples) < SAMPLES and page_key(url) not in seen:
+                    seen.add(page_key(url))
+                    samples += await self._samples([(url, entry)])
+            if len(samples) >= SAMPLES:
+                break
+        return in_commonest_theme(samples)
+
     async def _sampled(self) -> tuple[Samples, tuple[str, ...]]:
         sampler = PostSampler(self._fetcher, self._site, self.page)
         await sampler.explore()
-        are_enough = len(sampler.posts) >= FEWEST_WITHOUT_FEED
-        return infer_entries(sampler.posts, self._site.home) if are_enough else [], sampler.listing_pages
+        posts = in_commonest_theme(sampler.posts) if self._is_recovered else sampler.posts
+        are_enough = len(posts) >= FEWEST_WITHOUT_FEED
+        return infer_entries(posts, self._site.home) if are_enough else [], sampler.listing_pages
 
     async def _fit_without_feed(self, rules: SiteRules, known: Collection[str]) -> bool:
         async def fit(samples: Samples) -> bool:

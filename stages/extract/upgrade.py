@@ -19,6 +19,7 @@ from ...core.privacy.withholding import Withholding
 from ...core.settings import Settings
 from ...engine.job import unreadable
 from ...extract.comments.reading import read_comments
+from ...extract.posts.kinds import rules_for
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.offline import OfflineFetcher
@@ -96,6 +97,8 @@ async def learn_again(
             since = until or since
             if visit is None and until:
                 continue
+            if visit and visit.recovered_from and not until:
+                visit = None  # copies are of many days, so they make no one visit
             then = OfflineFetcher(folder, AsOf(timeline, visit)) if visit else fetcher
             try:
                 trainer = Trainer(then, await as_last_seen(then, blog), excluded, if_held)
@@ -124,9 +127,8 @@ async def renew_comment_signs(fetcher: Fetcher, blogs: Mapping[str, Blog]) -> No
         response = stored_response(folder, History(capture))
         if document := document_of(response):
             retired = (old for until, old in retired_rules(folder, row["blog"]) if capture.fetched_at < until)
-            comments = read_comments(
-                document, (next(retired, None) or load_rules(folder, row["blog"])).comments
-            )
+            rules = rules_for(document, next(retired, None) or load_rules(folder, row["blog"]))
+            comments = read_comments(document, rules.comments)
         elif feed := feed_of(response):
             comments = comments_in(await as_last_seen(fetcher, blogs[row["blog"]]), feed).get(
                 row["page_key"], ()

@@ -238,5 +238,6 @@ def _comment_rules(folder: Folder, blogs: Mapping[str, set[str]]) -> dict[str, l
     for host, on_host in blogs.items():
         for blog in on_host:
             themes = [load_rules(folder, blog), *(old for _, old in retired_rules(folder, blog))]
+            themes += [kind for theme in themes for kind in theme.kinds]
             rules[host] += [theme.comments for theme in themes if theme.comments]
     return dict(rules)

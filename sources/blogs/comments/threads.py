@@ -15,6 +15,7 @@ from ....core.models.captures import Fetch, History
 from ....core.models.comments import ServiceComment, ThreadReading
 from ....extract.comments.reading import read_comments
 from ....extract.html.document import Document
+from ....extract.posts.kinds import rules_for
 from ....extract.rules.model import SiteRules
 from ....fetch.responses import stored_response
 from ...pages import document_of
@@ -63,7 +64,7 @@ def threads_of(document: Document, rules: SiteRules) -> list[tuple[CommentServic
     count = stated_count(document)
     if count == 0 or (count is None and not rules.comments_in_feed_only):
         return []
-    shown = len(read_comments(document, rules.comments))
+    shown = len(read_comments(document, rules_for(document, rules).comments))
     return among(_USUALLY_ON_THE_PAGE)[:1] if shown < (count or 1) else []
 
 

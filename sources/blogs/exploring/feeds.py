@@ -1,6 +1,6 @@
 """Offering the posts of all of a blog's feeds to a crawl. One feed speaks for each post."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from ....core.models.blogs import Feed, FeedEntry
@@ -10,9 +10,10 @@ from ....core.urls import route_of
 from ....core.urls.identity import page_key
 from ....extract.posts.url_shapes import matching_shape
 from ....fetch.fetcher import Reuse, if_backing_off
+from ..feeds.copies import copies_of_posts, entry_name
 from ..feeds.entries import Pageless, feed_pages, lasting, sort_entries, stamp_of
 from ..feeds.side import side_entries
-from ..frontier import SIDE_FEED, Frontier, Urgency
+from ..frontier import SIDE_FEED, UNREAD, Frontier, Urgency
 from ..locate import Located, advertised_feeds, feed_of
 from ..platforms import with_full_sizes
 from ..readings import PostReader
@@ -46,13 +47,17 @@ class FeedListing:
         self._fetcher = site.renderer.fetcher
         self._done: set[str] = set()
         self._pageless: dict[str, str | None] = {}  # the feed that first listed each such entry, by its URL
+        self._met: set[object] = set()  # the keys and names of the entries read so far
         self._may_go_on = True
 
     async def read_all(self, reuse: Reuse) -> None:
         self._done = set(advertised_feeds(self._site.home) if self._site.home else ())
-        for feed in filter(None, (self._site.feed, *self._site.side_feeds)):
-            if self._may_go_on:
+        self._met = set()
+        for feed in (self._site.feed, *self._site.side_feeds):
+            if feed and self._may_go_on:
                 await self._read(feed, reuse)
+            if self._may_go_on:
+                await self._read_copies(feed.url if feed and feed is not self._site.feed else None)
         await self.read_sections(reuse)
 
     async def read_sections(self, reuse: Reuse) -> None:
@@ -69,22 +74,52 @@ class FeedListing:
         side = None if first is self._site.feed else first.url
         async for feed, record in feed_pages(self._fetcher, self._site, first, reuse):
             paired, pageless = self._sorted(feed, side)
-            new = {url: entry for url, entry in paired.items() if not self._was_in_feed(url)}
-            await self._kinds.learn_from_entries(self._unfamiliar(new, side))
-            self.entries = {self._offer(url, entry, side): entry for url, entry in paired.items()}
-            if feed is self._site.feed:
-                self._frontier.note_latest(self.entries)
-            for key, url, entry in pageless:
-                if self._pageless.setdefault(url, side) == side:
-                    self._keep_entry(key, url, entry, record)
-            self._may_go_on = await self._drain(Urgency.IN_FEED)  # at once, to hold one page in memory
-            for key, entry in self.entries.items():
-                page = self._frontier.pages[key]
-                if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
-                    self._keep_entry(key, page.url, entry, record)
-            reached_known = len(new) < len(paired) and not self._everything
+            reached_known = not self._everything and any(map(self._was_in_feed, paired))
+            await self._take(paired, pageless, record, side, is_latest=feed is self._site.feed)
             if reached_known or not self._may_go_on or (side and not (paired or pageless)):
                 break
+
+    async def _read_copies(self, side: str | None) -> None:
+        """A post is described by the newest copy that has it."""
+        async for feed, record in copies_of_posts(self._site, side):
+            if not self._may_go_on:
+                break
+            paired, pageless = self._sorted(feed, side)
+            paired = {url: entry for url, entry in paired.items() if self._lacks_entry(url, entry)}
+            pageless = [each for each in pageless if self._met.isdisjoint([each.key, entry_name(each.entry)])]
+            await self._take(paired, pageless, record, side)
+
+    def _lacks_entry(self, url: str, entry: FeedEntry) -> bool:
+        """A post that a later copy has at another URL is not listed twice."""
+        if not self._met.isdisjoint([page_key(url), entry_name(entry)]):
+            return False
+        page = self._frontier.pages.get(page_key(url))
+        return self._everything or not page or Route.FEED not in page.routes or UNREAD in page.stamps
+
+    async def _take(
+        self,
+        paired: Mapping[str, FeedEntry],
+        pageless: Sequence[Pageless],
+        record: Fetch,
+        side: str | None,
+        *,
+        is_latest: bool = False,
+    ) -> None:
+        new = {url: entry for url, entry in paired.items() if not self._was_in_feed(url)}
+        await self._kinds.learn_from_entries(self._unfamiliar(new, side))
+        self.entries = {self._offer(url, entry, side): entry for url, entry in paired.items()}
+        if is_latest:
+            self._frontier.note_latest(self.entries)
+        for key, entry in (*self.entries.items(), *((each.key, each.entry) for each in pageless)):
+            self._met |= {key, entry_name(entry)}
+        for key, url, entry in pageless:
+            if self._pageless.setdefault(url, side) == side:
+                self._keep_entry(key, url, entry, record)
+        self._may_go_on = await self._drain(Urgency.IN_FEED)  # at once, to hold one page in memory
+        for key, entry in self.entries.items():
+            page = self._frontier.pages[key]
+            if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
+                self._keep_entry(key, page.url, entry, record)
         self.entries = {}
 
     def _sorted(self, feed: Feed, side: str | None) -> tuple[dict[str, FeedEntry], list[Pageless]]:

@@ -33,7 +33,7 @@ _MOST_LISTINGS = 2
 Opener = Callable[[str], Awaitable[Document | None]]
 
 
-def _has_room_for_kind(rules: SiteRules) -> bool:
+def has_room_for_kind(rules: SiteRules) -> bool:
     return bool(rules.learned_from) and len(rules.kinds) < _MOST_KINDS and "kinds" not in rules.declared
 
 
@@ -65,7 +65,7 @@ class Survey:
         kinds: list[SiteRules] = []
         for urls in _by_section(list(entries)):
             known = replace(rules, kinds=(*rules.kinds, *kinds))
-            if not _has_room_for_kind(known):
+            if not has_room_for_kind(known):
                 break
             samples = [(entries[url], page) for url in urls[:SAMPLES] if (page := await opened(url))]
             odd = [(entry, page) for entry, page in samples if not is_covered(page, known, entry)]
@@ -79,7 +79,7 @@ class Survey:
         doubtful = [page.url for page in self._pages.values() if self._is_doubtful(page, rules, every_page)]
         for urls in _by_section(doubtful)[:_MOST_SECTIONS]:
             known = replace(rules, kinds=(*rules.kinds, *kinds))
-            if not _has_room_for_kind(known):
+            if not has_room_for_kind(known):
                 break
             opened = filter(None, map(self.held, urls if every_page else urls[-_MOST_OPENED:]))
             odd = (page for page in opened if may_be_post(page, known) and not is_covered(page, known))
@@ -155,18 +155,19 @@ class KindLearning:
         self._frontier, self._reader, self._opened, self._keep = frontier, reader, opened, keep
 
     async def learn_from_entries(self, entries: Mapping[str, FeedEntry]) -> None:
-        self._add(await self.survey.kinds_in_feed(entries, self._reader.rules, self._opened))
+        self.add(await self.survey.kinds_in_feed(entries, self._reader.rules, self._opened))
 
     def learn_from_pages(self) -> bool:
         """Returns whether it found any."""
-        self._add(kinds := self.survey.kinds_in_pages(self._reader.rules))
-        return bool(kinds)
+        return self.add(self.survey.kinds_in_pages(self._reader.rules))
 
-    def _add(self, kinds: Sequence[SiteRules]) -> None:
+    def add(self, kinds: Sequence[SiteRules]) -> bool:
+        """Returns whether there were any."""
         for kind in kinds:
             self._reader.rules = self._keep(kind)
             for page in self.survey.pages_of(kind):
                 self._frontier.read_again(self._frontier.update(page, post_shaped=True))
+        return bool(kinds)
 
 
 def _has_number(url: str, site: Located) -> bool:

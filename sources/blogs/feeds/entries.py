@@ -16,6 +16,7 @@ from ..frontier import SIDE_FEED
 from ..locate import Located, advertised_feeds, feed_of
 from ..platforms import comment_feed_url, next_feed_page, post_of_comment_link, post_of_comment_page
 from ..platforms.base import FeedPosition
+from .copies import copies_of_posts
 
 _COMPARED = 200
 
@@ -138,4 +139,5 @@ async def pages_by_feed(
     for side, its_pages in groups.items():
         first = feed_of(await fetcher.get(side, if_held)) if side else site.feed
         held = [feed.url async for feed, _ in feed_pages(fetcher, site, first, if_held)]
+        held += [feed.url async for feed, _ in copies_of_posts(site, side)]
         yield {*filter(None, [side or feed_url]), *held}, its_pages
