@@ -1,7 +1,10 @@
 """Text from a file that a person saved, in whichever encoding their program chose."""
 
+import codecs
+import io
 import re
 from collections.abc import Callable
+from typing import IO
 
 from w3lib.encoding import html_to_unicode
 
@@ -10,6 +13,18 @@ from .wording import printable
 NOT_TEXT = "is not a text file in an encoding that can be read. Save it in UTF-8."
 _WIDE_ASCII = re.compile(r"[ -~]\0[ -~]\0")  # UTF-32, or UTF-16 with no byte-order mark
 _WORD_BEYOND_ASCII = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
+_SAMPLE_BYTES = 1 << 16
+# The `errors` for UTF-8 in which a stray byte stands for its Windows-1252 character. A guess at the encoding
+# of the whole would garble all of it for that one byte.
+STRAY_BYTES = "seedloft-windows-1252"
+
+
+def _in_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return bytes(error.object[error.start : error.end]).decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(STRAY_BYTES, _in_windows_1252)
 
 
 class NotText(ValueError):
@@ -32,6 +47,21 @@ def decode_list(data: bytes, note: Callable[[str], None]) -> str:
             "If that is wrong, save it as UTF-8."
         )
     return _with_unix_line_ends(text)
+
+
+def open_saved(opened: Callable[[], IO[bytes]]) -> IO[str]:
+    """As `decode_saved`, for a file of any size. It is opened twice, since its start may be plain ASCII."""
+    sample = b""
+    with opened() as file:
+        while len(sample) < _SAMPLE_BYTES and (block := file.read(_SAMPLE_BYTES)):
+            if not block.isascii():
+                sample += b"".join(word + b" " for word in block.split() if not word.isascii())
+    as_utf8 = sample.decode(errors="replace")
+    stray = as_utf8.count("\ufffd")
+    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * stray and sample[:1] < b"\xfe":
+        return io.TextIOWrapper(opened(), "utf-8-sig", STRAY_BYTES)
+    encoding = html_to_unicode(None, sample)[0]
+    return io.TextIOWrapper(opened(), "utf-16" if encoding.startswith("utf-16") else encoding, "replace")
 
 
 def _with_unix_line_ends(text: str) -> str:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from ....core.decoding import STRAY_BYTES
+
 _LARGEST_VALUE = 1 << 26
 _ARRAY_PART = 1 << 22
 _DEEPEST_INDENT = 80
@@ -20,9 +22,6 @@ _BETWEEN_VALUES = re.compile(r"[\s,\0\x1a\xef\xbb\xbf]*")  # the last three are 
 _OPEN_STRING = re.compile(r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)\\?\Z', re.DOTALL)
 # Unlike orjson, this accepts lone surrogates, NaN and control characters, all of which dumps contain.
 _LENIENT = json.JSONDecoder(strict=False)
-# JSON is UTF-8, and each byte that is not stands for its Windows-1252 character. A guess at the encoding of a
-# whole value would garble all its posts for one stray byte.
-_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
 
 
 class Unreadable(Enum):
@@ -88,7 +87,7 @@ def _parse(data: bytes) -> Any:
     except orjson.JSONDecodeError:
         pass
     try:
-        return _LENIENT.decode(data.decode(errors="surrogateescape").translate(_WINDOWS_1252))
+        return _LENIENT.decode(data.decode(errors=STRAY_BYTES))
     except (ValueError, RecursionError) as error:
         too_big = isinstance(error, RecursionError) or len(data) >= _LARGEST_VALUE
         return Unreadable.TOO_BIG if too_big else Unreadable.BROKEN
