@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import IO
 
 from ..core.folder import Folder
-from ..core.models.captures import Fetch, Provenance, WarcFile, percent_encoded, target_url
+from ..core.models.captures import EARLIER_COPY, Fetch, Provenance, WarcFile, percent_encoded, target_url
 from ..core.models.renderings import Conversion, Resource
 from ..core.text import one_line
 from .compression import LEVEL, zlib
@@ -63,6 +63,8 @@ class WarcWriter:
         """Record an exchange. It becomes a revisit of `original` on a 304 or an identical payload."""
         if original and original.restricted and not exchange.restricted:
             original = None  # a public capture must not depend on one that packages leave out
+        if exchange.recovered_from or (original and original.recovered_from):
+            original = None  # a copy and a live capture never stand for each other
         kind, fields, body = _main_record(exchange, original)
         fields |= _circumstances(exchange)
         fields = _target(exchange.request.url, exchange.started_at) | fields | _key_fields(exchange.request)
@@ -211,6 +213,9 @@ def _circumstances(exchange: HttpExchange) -> Fields:
         RESTRICTED_FIELD: exchange.restricted and _RESTRICTION,
         REDACTED_FIELD: exchange.redacted,
         CERTIFICATE_FIELD: one_line(exchange.certificate_fault or ""),
+        SOURCE_FIELD: exchange.recovered_from,
+        "WARC-Creation-Date": exchange.recovered_from and _warc_date(datetime.now(UTC)),
+        DETAIL_FIELD: exchange.is_earlier_copy and not exchange.failure and EARLIER_COPY,
     }
     return {field: value for field, value in stated.items() if value}
 

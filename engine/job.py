@@ -20,7 +20,7 @@ from ..core.progress import Outcome
 from ..core.settings import FetchSettings, RenderMode, Settings
 from ..fetch.cookies.jar import CookieJar
 from ..fetch.fetcher import Fetcher
-from ..fetch.live import is_outdated
+from ..fetch.live import StandIn, is_outdated
 from ..fetch.robots import RobotsExemptions
 from ..store.capture_index import CaptureIndex
 from .planner import HOSTS_A_BATCH
@@ -37,6 +37,17 @@ class RunSettings(FetchSettings):
 
     jar: InstanceOf[CookieJar] = Field(default_factory=CookieJar, exclude=True, repr=False)
     retries_after_429: bool = True
+    stand_in: InstanceOf[StandIn] | None = Field(None, exclude=True, repr=False)
+
+
+def through(settings: FetchSettings, stand_in: StandIn, url: str) -> RunSettings:
+    """Settings with which every job asks the web archive at `url`, from one process and with no login."""
+    changes = {"stand_in": stand_in, "jar": CookieJar(), "cookies": None, "workers": 1}
+    return RunSettings.model_construct(**dict(settings.allowing(url)) | changes)
+
+
+def stand_in_of(settings: FetchSettings) -> StandIn | None:
+    return settings.stand_in if isinstance(settings, RunSettings) else None
 
 
 def jar_of(settings: FetchSettings) -> CookieJar:
@@ -46,6 +57,8 @@ def jar_of(settings: FetchSettings) -> CookieJar:
 
 def outdated_by(settings: FetchSettings) -> Callable[[Fetch], bool]:
     """For planners: tells the attempts that the fetcher will make again, for a login or a permission."""
+    if stand_in := stand_in_of(settings):
+        return stand_in.is_outdated
     return partial(is_outdated, exempt=RobotsExemptions(settings), cookies=jar_of(settings))
 
 
@@ -59,7 +72,9 @@ class Planning:
 
     @cached_property
     def captures(self) -> CaptureIndex:
-        return CaptureIndex(self.job.folder, self.scratch, self.job.purpose.reuses)
+        job = self.job
+        without = () if job.offline or job.writes == Purpose.RECOVER else (Purpose.RECOVER,)
+        return CaptureIndex(job.folder, self.scratch, job.writes.reuses, without)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -105,6 +120,11 @@ class Job:
     unit: type | UnionType = Fetch  # the kind of row by which progress is counted
     offline: bool = False  # requests are served from the WARCs
     captures: Mapping[str, History] | None = None  # for an offline job, in place of its purpose's index
+
+    @property
+    def writes(self) -> Purpose:
+        """The purpose that its WARCs are named for."""
+        return Purpose.RECOVER if stand_in_of(self.settings) else self.purpose
 
 
 def grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:

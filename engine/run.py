@@ -21,6 +21,7 @@ from ..core.locks import locked
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.wording import counted
 from ..fetch.cookies.jar import Changes, CookieJar
+from ..fetch.fetcher import Halted
 from ..fetch.host_locks import remove_stale_locks
 from ..store.database import visit
 from ..store.privacy.withholdings import withheld
@@ -47,13 +48,18 @@ def run_job(job: Job, progress: Progress = SILENT) -> None:
     remove_stale_locks(job.folder.staging)
     loader = BatchLoader(job.folder, progress)
     with _scratch(job.folder) as scratch:
-        if isinstance(job.task, Split):
-            # Flows show and distribute the batches that fetch. Reading stays on the machine with the WARCs.
-            runner = Runner() if job.offline else current_runner()
-            _SplitRun(job, job.task, scratch, runner, loader).run()
-        else:
-            work(_batch(job, job.task, Planning(job, scratch)), loader.look)
+        try:
+            if isinstance(job.task, Split):
+                # Flows show and distribute the batches that fetch, unless all of them ask one web archive.
+                # Reading stays on the machine with the WARCs.
+                runner = Runner() if job.offline or job.writes == Purpose.RECOVER else current_runner()
+                _SplitRun(job, job.task, scratch, runner, loader).run()
+            else:
+                work(_batch(job, job.task, Planning(job, scratch)), loader.look)
+                loader.look(load_now=True)
+        except Halted:
             loader.look(load_now=True)
+            raise
 
 
 def _batch(job: Job, task: Task, planning: Planning, hosts: int = 1) -> Batch:
@@ -61,7 +67,7 @@ def _batch(job: Job, task: Task, planning: Planning, hosts: int = 1) -> Batch:
         return Batch(job.folder, task, job.unit, planning.captures if job.captures is None else job.captures)
     with visit(job.folder):
         live = Live(
-            purpose=job.purpose,
+            purpose=job.writes,
             settings=job.settings,
             cookies=jar_of(job.settings),
             captures=planning.captures,

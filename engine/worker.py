@@ -17,12 +17,13 @@ from ..core.settings import FetchSettings
 from ..core.urls import typed_url
 from ..fetch.client import run_to_end, software, user_agent
 from ..fetch.cookies.jar import CookieJar
+from ..fetch.fetcher import Halted
 from ..fetch.live import LiveFetcher
 from ..fetch.offline import OfflineFetcher
 from ..fetch.session import Session
 from ..store.batches import BatchWriter
 from ..store.capture_index import CaptureIndex
-from .job import RunSettings, Save, Task
+from .job import RunSettings, Save, Task, stand_in_of
 
 _SECONDS_BETWEEN_CHECKS = 0.5
 _LONGEST_PAUSE = timedelta(days=1)
@@ -80,13 +81,17 @@ async def _fetch(
     client = Session(settings, folder.staging, live.cookies)
     client.retries_after_429 = not isinstance(settings, RunSettings) or settings.retries_after_429
     try:
-        fetcher = LiveFetcher(
+        fetcher = (stand_in.fetcher if (stand_in := stand_in_of(settings)) else LiveFetcher)(
             folder, settings, client, writer, live.captures, rows.add, withheld=live.withheld
         )
         is_finished = await _within_limit(batch.task, live, fetcher, rows.add, is_wanted)
         writer.finish()
         rows.flush()
         return is_finished
+    except Halted:
+        writer.finish()
+        rows.flush()
+        raise
     finally:
         writer.abandon()
         await client.close()

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from ..archive.http_messages import HttpHeaders, Request, referer_for, usual_method
+from ..core.errors import LocalError
 from ..core.folder import Folder
 from ..core.models.captures import Failure, Fetch, History, Provenance
 from ..core.models.renderings import Conversion
@@ -21,6 +22,10 @@ _MOST_VISITS = 3  # to one URL in a chain of redirects
 Reuse = Callable[[History], bool]
 Follow = Callable[[str], bool]  # says whether a redirect to this URL is to be followed
 Hop = Callable[[Request, bool], Awaitable[Response]]  # makes one request; is told if a redirect led to it
+
+
+class Halted(LocalError):
+    """The source of a job's responses will give no more for now. What the job has done is kept."""
 
 
 def never(_history: History) -> bool:

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import Protocol, runtime_checkable
 from weakref import WeakValueDictionary
 
 from ..archive.http_messages import (
@@ -149,11 +150,15 @@ class LiveFetcher(Fetcher):
             else:
                 if not is_for_robots:
                     self._client.honour_crawl_delay(url, robots.crawl_delay)
-                if key == url and (validators := _validators(history, self._cookies.logs_in(url))):
-                    request = replace(request, headers={**validators, **request.headers})
-                exchange = await self._client.request(request)
+                exchange = await self._ask(request, history)
             with closing(exchange):
                 return self._record(exchange, history)
+
+    async def _ask(self, request: Request, history: History | None) -> HttpExchange:
+        url = request.url
+        if request.indexed_url == url and (validators := _validators(history, self._cookies.logs_in(url))):
+            request = replace(request, headers={**validators, **request.headers})
+        return await self._client.request(request)
 
     def is_outdated(self, history: History) -> bool:
         return history.latest.url in self._bounced or is_outdated(history.latest, self._exempt, self._cookies)
@@ -178,7 +183,20 @@ class LiveFetcher(Fetcher):
         self._asked.add(fetch.url)
         self._bounced.discard(fetch.url)
         self._recorded(fetch)
+        history = History(fetch) if fetch.is_earlier_copy else history
         return stored_response(self.folder, history, _body_in_memory(exchange, fetch, markup))
+
+
+@runtime_checkable
+class StandIn(Protocol):
+    """What answers a job's requests in place of the web, such as a web archive. It must pickle."""
+
+    @property
+    def fetcher(self) -> Callable[..., LiveFetcher]:
+        """Takes the arguments of `LiveFetcher`."""
+        ...
+
+    def is_outdated(self, attempt: Fetch) -> bool: ...
 
 
 def _body_in_memory(exchange: HttpExchange, fetch: Fetch, markup: bytes | None) -> Callable[[], bytes] | None:

@@ -36,7 +36,7 @@ class CaptureIndex(MutableMapping[str, History]):
         oldest_first = attrgetter("fetched_at", "warc_offset")
         imported = Originals(sorted(self._borrowed.rows(host), key=oldest_first))
         known: dict[str, History] = {}
-        for fetch in sorted(self._attempts.rows(host), key=oldest_first):
+        for fetch in sorted(self._attempts.rows(host), key=attrgetter("order")):
             history = (known.get(fetch.url) or History(fetch)).after(fetch)
             if fetch.record_type == "revisit" and fetch.is_from(Purpose.IMPORT):
                 history = imported.resolved(history)

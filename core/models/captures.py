@@ -3,13 +3,14 @@
 import re
 import string
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from urllib.parse import quote
 
 SEEDS = "seeds"
 IMPORT = "import"  # the purpose of the WARCs that hold other crawlers' records
 EXPORT_URN = "urn:export:"  # before the URL of a post that is held as its owner's export gave it
+EARLIER_COPY = "earlier copy"  # stored: the `detail` of a copy that was taken beside its URL's latest
 _METHOD_IN_URL = re.compile(r"[?&]__wb_method=[A-Z]+(?:&|$)")
 _LONGEST_BACK_OFF = timedelta(days=64)
 
@@ -28,6 +29,7 @@ class Purpose(StrEnum):
     TEACH = "teach"
     PATCH = "patch"
     IMPORT = "import"  # other crawlers' records
+    RECOVER = "recover"  # a web archive's copies
     EXPORT = "export"  # what is kept of owners' exports
 
     @property
@@ -39,14 +41,16 @@ class Purpose(StrEnum):
 # A browser fetches requisites during the job that fetches pages, so the two jobs share what they hold.
 _PAGES = (Purpose.IMPORT, Purpose.HARVEST, Purpose.CAPTURE, Purpose.RECAPTURE)
 _FILES = (Purpose.REQUISITES, Purpose.PATCH)
+# Only jobs that read the WARCs or a web archive see recovered copies, which say nothing of the live web.
 _ALSO_REUSED = {
     Purpose.CAPTURE: (Purpose.SCORE, *_FILES),
     Purpose.RECAPTURE: (Purpose.SCORE, Purpose.CAPTURE, *_FILES),
-    Purpose.HARVEST: (Purpose.IMPORT, *_FILES),
-    Purpose.REQUISITES: (*_PAGES, Purpose.PATCH),
-    Purpose.PATCH: (*_PAGES, Purpose.SCORE, Purpose.RECORDS, Purpose.REQUISITES),
-    Purpose.RECORDS: (Purpose.HARVEST,),
-    Purpose.SITES: (Purpose.SCORE, Purpose.CAPTURE, Purpose.HARVEST),
+    Purpose.HARVEST: (Purpose.IMPORT, Purpose.RECOVER, *_FILES),
+    Purpose.REQUISITES: (*_PAGES, Purpose.PATCH, Purpose.RECOVER),
+    Purpose.PATCH: (*_PAGES, Purpose.SCORE, Purpose.RECORDS, Purpose.REQUISITES, Purpose.RECOVER),
+    Purpose.RECOVER: (*_PAGES, *_FILES),
+    Purpose.RECORDS: (Purpose.HARVEST, Purpose.RECOVER),
+    Purpose.SITES: (Purpose.SCORE, Purpose.CAPTURE, Purpose.HARVEST, Purpose.RECOVER),
     Purpose.REFERENCE: (Purpose.SCORE,),
 }
 
@@ -69,6 +73,7 @@ class Failure(StrEnum):
     TOO_COMPLEX = "too-complex"
     WITHHELD = "withheld"
     ACTION = "action"  # a link that would change something, such as logging out
+    NOT_ARCHIVED = "not-archived"  # a web archive has no good copy
     ERROR = "error"
 
 
@@ -115,6 +120,18 @@ class Fetch:
         return self.warc_file.partition("-")[0] in purposes
 
     @property
+    def is_earlier_copy(self) -> bool:
+        return self.detail == EARLIER_COPY and self.recovered_from is not None
+
+    @property
+    def order(self) -> tuple[datetime, bool, int]:
+        """Sorts attempts as they were made. A copy has its own date, so its WARC's name tells its place."""
+        if not self.is_from(Purpose.RECOVER):
+            return self.fetched_at, True, self.warc_offset
+        begun = datetime.strptime(self.warc_file.split("-")[1], "%Y%m%d%H%M%S").replace(tzinfo=UTC)
+        return begun.replace(microsecond=999_999), self.failure is None, self.warc_offset
+
+    @property
     def succeeded(self) -> bool:
         return self.failure is None and self.status is not None and self.status < 400
 
@@ -126,7 +143,7 @@ class Fetch:
     def settled(self) -> bool:
         """Whether asking again soon would get the same response."""
         if self.failure or self.status is None:
-            return self.failure in (Failure.TOO_LARGE, Failure.TOO_COMPLEX)
+            return self.failure in (Failure.TOO_LARGE, Failure.TOO_COMPLEX, Failure.NOT_ARCHIVED)
         return self.status < 500 and self.status not in (408, 429)
 
 
@@ -142,6 +159,10 @@ class History:
     copies: tuple[Fetch, ...] = ()  # the whole 200 responses that were recovered from a web archive
 
     def after(self, fetch: Fetch) -> "History":
+        is_copy = fetch.recovered_from and fetch.status == 200 and fetch.is_whole
+        copies = (*self.copies, fetch) if is_copy else self.copies
+        if fetch.is_earlier_copy:
+            return replace(self, copies=copies)
         if fetch.is_conversion:
             # A route is never requested, so it has only conversions. A 404 that scripts fill is no failure.
             latest = fetch if self.latest.is_conversion else self.latest
@@ -152,7 +173,6 @@ class History:
         original = fetch if is_original and not (fetch.truncated or fetch.failure) else self.original
         failures = 0 if fetch.succeeded else self.failures + 1
         paused_until = fetch.fetched_at + timedelta(seconds=fetch.retry_after) if fetch.retry_after else None
-        copies = (*self.copies, fetch) if original is fetch and fetch.recovered_from else self.copies
         return History(fetch, original, failures, paused_until or self.paused_until, self.conversion, copies)
 
     @property

@@ -29,6 +29,7 @@ from ...sources.blogs.scope import Exclusions
 from ...sources.blogs.training import Trainer, are_blank
 from ...sources.rendering.browsing import open_browsers
 from ...sources.rendering.renderer import Renderer
+from ...sources.web_archives.fetcher import ArchiveFetcher
 from ...store.database import Row
 from .blog_recrawl import INTERRUPTED
 from .post_kinds import keep_kind
@@ -210,7 +211,8 @@ class BlogTask:
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
         held = fetcher.histories.items() if self.rebuilding else ()
         pages = ((url, past.readable) for url, past in held)
-        await crawl.run([url for url, page in pages if page and (page.is_conversion or "html" in page.mime)])
+        also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
+        await crawl.run(fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also)
         blog = crawl.api.summed_up(blog)
         return replace(
             blog,

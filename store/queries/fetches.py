@@ -39,7 +39,7 @@ def attempts(folder: Folder, purposes: Iterable[str], without: Iterable[str] = (
                       OR split_part(warc_file, '-', 1) IN {TEXTS.format("$purposes")})
               SELECT fetches.* FROM {_FINISHED} SEMI JOIN wanted USING (url)
               WHERE (status IS NOT NULL OR failure IS NOT NULL OR record_type = 'conversion')
-                  AND recovered_from IS NULL
+                  AND (recovered_from IS NULL OR record_type <> 'revisit')
                   AND split_part(warc_file, '-', 1) NOT IN {TEXTS.format("$without")}
               ORDER BY url, fetched_at, warc_offset"""
     return stream(folder, sql, purposes=json_list(purposes), without=json_list(without))

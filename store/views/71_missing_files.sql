@@ -21,7 +21,8 @@ SELECT url,
        bool_or(starts_with(content_type, 'text/css')) AS is_style,
        arg_max(location, fetched_at) FILTER (status >= 300) AS location,
        arg_max({
-           cause: CASE WHEN failure IN ('robots', 'noarchive', 'private-address', 'dns', 'too-large') THEN failure
+           cause: CASE WHEN failure IN ('robots', 'noarchive', 'private-address', 'dns', 'too-large',
+                                        'not-archived') THEN failure
                        WHEN truncated = 'length' THEN 'too-large'
                        WHEN truncated = 'time' THEN 'too-slow'
                        WHEN truncated IS NOT NULL OR status = 206 THEN 'cut'

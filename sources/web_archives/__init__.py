@@ -1,0 +1,1 @@
+"""Taking pages and files from a web archive that has a CDX API, such as the Wayback Machine or pywb."""

@@ -1,0 +1,234 @@
+"""A `Fetcher` that answers each URL with a web archive's copy, and never asks the site itself."""
+
+from collections.abc import AsyncIterator, Callable, Container, MutableMapping, Sequence
+from contextlib import aclosing, closing
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+
+from ...archive.http_messages import HttpExchange, Request
+from ...archive.writer import WarcWriter
+from ...core.errors import SourceError
+from ...core.folder import Folder
+from ...core.models.captures import Failure, Fetch, History, Purpose
+from ...core.privacy.withholding import WITHHELD
+from ...core.settings import FetchSettings
+from ...core.urls import fetchable
+from ...core.urls.identity import page_key
+from ...fetch.fetcher import Reuse
+from ...fetch.live import LiveFetcher
+from ...fetch.responses import Response, stored_response, unrecorded
+from ...fetch.robots import Robots, read_robots
+from ...fetch.session import Session
+from .addresses import Archive
+from .cdx import Copy
+from .client import EXCLUDES, HAS_NO_COPY, ArchiveClient
+from .faults import Judge, fault_in, unstored
+from .holdings import Holdings, Period, in_order_of_trying, is_same_place
+
+_MOST_TRIES = 8  # copies of one URL
+_REFUSALS_BEFORE_STOPPING = 5
+_ABSENCE_LASTS = timedelta(days=30)  # then the archive is asked again, since it may have gained a copy
+_MEDIA = ("image/", "video/", "audio/", "font/", "text/css", "application/pdf")
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """Where a job's copies come from. A URL outside `blogs` gets the copy nearest to its page's, or `near`."""
+
+    archive: Archive
+    blogs: Sequence[Holdings] = ()
+    near: datetime | None = None
+    judge: Judge = fault_in
+
+    def fetcher(
+        self,
+        folder: Folder,
+        settings: FetchSettings,
+        client: Session,
+        writer: WarcWriter,
+        histories: MutableMapping[str, History],
+        recorded: Callable[[Fetch], None],
+        *,
+        withheld: Container[str] = (),
+    ) -> "ArchiveFetcher":
+        fetcher = ArchiveFetcher(folder, settings, client, writer, histories, recorded, withheld=withheld)
+        fetcher.recovery = self
+        return fetcher
+
+    def holdings_of(self, url: str) -> Holdings | None:
+        """Those of the blog that the URL lies in, or else of one on its host."""
+        near = [blog for blog in self.blogs if blog.is_on_its_host(url)]
+        return max(near, key=lambda blog: (blog.covers(url), len(blog.prefix)), default=None)
+
+    def is_outdated(self, attempt: Fetch) -> bool:
+        """Whether the archive is to be asked, although this attempt is held."""
+        blog = self.holdings_of(attempt.url)
+        if not attempt.is_from(Purpose.RECOVER):  # a page may be a parker's, but not a picture or a style
+            return not (attempt.is_whole and attempt.mime.startswith(_MEDIA))
+        if attempt.recovered_from:
+            return not attempt.settled or bool(blog and attempt.fetched_at not in blog.period)
+        if attempt.failure != Failure.NOT_ARCHIVED:
+            return not attempt.is_conversion and attempt.failure != Failure.NOARCHIVE
+        detail = attempt.detail or ""
+        is_now_listed = blog and detail.endswith(HAS_NO_COPY) and in_order_of_trying(attempt.url, blog.of(attempt.url))
+        is_old = datetime.now(UTC) - attempt.fetched_at > _ABSENCE_LASTS
+        return bool(is_now_listed) or is_old or not detail.startswith(f"{self.archive.name} ")
+
+
+class ArchiveFetcher(LiveFetcher):
+    """A copy never changes, so whatever is held is reused. Raises ArchiveStop when the archive says so."""
+
+    recovery: Recovery
+    _refusals = 0
+
+    @cached_property
+    def archive(self) -> ArchiveClient:
+        return ArchiveClient(self._client, self.recovery.archive, self.folder.staging, self.withheld)
+
+    def is_outdated(self, history: History) -> bool:
+        latest = history.latest
+        is_now_allowed = latest.failure == Failure.NOARCHIVE and self.ignores_robots(latest.url)
+        return is_now_allowed or self.recovery.is_outdated(latest)
+
+    def count_as_asked(self, urls: object) -> None:
+        pass
+
+    def honour_retry_after(self, earlier: object) -> None:
+        pass
+
+    def pages_beneath(self, home: str) -> list[str]:
+        """The pages that the archive lists of the blog at `home`."""
+        blog = self.recovery.holdings_of(home)
+        return blog.pages() if blog else []
+
+    async def copies(self, url: str) -> list[Copy]:
+        """Every copy of a URL that is no error, oldest first. For a blog's URL, only those of its period."""
+        blog = self.recovery.holdings_of(url)
+        if blog and blog.covers(url) and not (blog.of(url) or blog.is_cut):
+            return []
+        try:
+            copies = await self.archive.copies(url)
+        except SourceError:
+            return []
+        return [copy for copy in copies if not copy.is_error and (not blog or copy.date in blog.period)]
+
+    async def get_copy(self, copy: Copy, url: str | None = None) -> Response:
+        """One given copy, stored at `url` or else at its own. It leaves the URL's latest copy as it is."""
+        url = url or copy.url
+        if url in self.withheld:
+            return unrecorded(url, Failure.WITHHELD, WITHHELD)
+        if refusal := None if self.ignores_robots(url) else (await self.robots(url)).refusal(url):
+            return unrecorded(url, refusal.failure, refusal.detail)
+        await self.get(url, follow=lambda _url: False)
+        history = self.histories[url]
+        for held in history.copies:
+            if held.fetched_at == copy.date:
+                return stored_response(self.folder, History(held, held))
+        with closing(await self.archive.get(copy.url, copy.date)) as exchange:
+            if not exchange.recovered_from:
+                return unrecorded(url, exchange.failure or Failure.ERROR, exchange.detail or "")
+            exchange.request, exchange.is_earlier_copy = Request(url), True
+            fetch = self._record(exchange, history).record
+        return stored_response(self.folder, History(fetch, fetch))
+
+    async def copy_of(self, url: str, near: datetime | None, judge: Judge = fault_in) -> Response:
+        """The copy nearest to `near` in which `judge` finds no fault. No other is stored."""
+        recovery = replace(self.recovery, near=near, judge=judge)
+        other = recovery.fetcher(
+            self.folder, self.settings, self._client, self._writer, self._histories, self._recorded, withheld=self.withheld
+        )
+        other.archive, other._robots, other._asked = self.archive, self._robots, self._asked
+        other._asking = self._asking
+        return await other.get(url)
+
+    async def _hop(
+        self, reuse: Reuse, request: Request, is_redirect: bool, *, is_for_robots: bool = False
+    ) -> Response:
+        return await super()._hop(lambda _history: True, request, is_redirect, is_for_robots=is_for_robots)
+
+    async def _fetch_robots(self, url: str, expired: Robots | None) -> tuple[Robots, datetime]:
+        """The rules of the period count. With no good copy of them, there are none."""
+
+        async def hop(request: Request, is_redirect: bool) -> Response:
+            return await self._hop(bool, request, is_redirect, is_for_robots=True)
+
+        response = await self._redirects.follow(Request(url), hop, lambda to: to not in self.withheld)
+        robots = Robots() if response.failure == Failure.NOT_ARCHIVED else read_robots(response)
+        return robots, datetime.max.replace(tzinfo=UTC)
+
+    def _ask_again(self, cycle: Sequence[str]) -> bool:
+        return False
+
+    async def _ask(self, request: Request, history: History | None) -> HttpExchange:
+        """The first copy that has no fault, or else a failure that says what was wrong."""
+        name, url = self.recovery.archive.name, request.url
+        if request.method != "GET":
+            detail = f"{name} has no answers to {request.method} requests"
+            return HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=detail)
+        blog = self.recovery.holdings_of(url)
+        errors = [copy for copy in blog.of(url) if copy.is_error] if blog else []
+        cause = f"has only a copy that shows HTTP {errors[-1].status}" if errors else HAS_NO_COPY
+        outcome = HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=f"{name} {cause}")
+        detour: HttpExchange | None = None
+        async with aclosing(self._candidates(request, blog)) as candidates:
+            async for exchange in candidates:
+                exchange.request = request
+                if exchange.failure == Failure.ERROR or not exchange.recovered_from:
+                    exchange.close()
+                    outcome = exchange if outcome.failure == Failure.NOT_ARCHIVED else outcome
+                    continue
+                copy = unstored(exchange)
+                fault = _fault_of_place(copy, blog) or self.recovery.judge(copy)
+                if not (fault or _is_detour(copy, blog)):
+                    return exchange
+                if not (fault or detour):
+                    detour = exchange
+                    continue
+                exchange.close()
+                if fault and outcome.failure == Failure.NOT_ARCHIVED:
+                    outcome.detail = f"{name} has only a copy that shows {fault}"
+        return detour or outcome
+
+    async def _candidates(self, request: Request, blog: Holdings | None) -> AsyncIterator[HttpExchange]:
+        """Queries are scarce, so a URL that is not listed is first asked for by date alone."""
+        url, tried = request.url, set[datetime]()
+        is_listed = bool(blog and blog.covers(url) and (blog.of(url) or not blog.is_cut))
+        if blog and is_listed:
+            copies = in_order_of_trying(url, blog.of(url))
+        else:
+            near = self._date_wanted(request, blog)
+            yield (first := await self.archive.get(url, near, request.max_bytes))
+            if not first.recovered_from:
+                return
+            tried.add(first.started_at)
+            copies = in_order_of_trying(url, await self.copies(url), near)
+        for copy in [copy for copy in copies if copy.date not in tried][:_MOST_TRIES]:
+            exchange = await self.archive.get(copy.url, copy.date, request.max_bytes)
+            self._refusals = self._refusals + 1 if (exchange.detail or "").endswith(EXCLUDES) else 0
+            if self._refusals >= _REFUSALS_BEFORE_STOPPING:
+                raise self.archive.stop("refuses to give the copies that it lists (HTTP 403)")
+            yield exchange
+
+    def _date_wanted(self, request: Request, blog: Holdings | None) -> datetime:
+        page = self.histories.get(fetchable(request.referrer or "") or "")
+        if page and page.original and page.original.recovered_from and not request.url.endswith("/robots.txt"):
+            return page.original.fetched_at
+        return (blog.period if blog else Period()).until or self.recovery.near or datetime.now(UTC)
+
+
+def _fault_of_place(copy: Response, blog: Holdings | None) -> str | None:
+    """An archive gives the nearest copy, however far that is. And a redirect may only change the spelling."""
+    if blog and copy.record.fetched_at not in blog.period:
+        return "another period"
+    return "a redirect to itself" if copy.redirects_to and is_same_place(copy.url, copy.redirects_to) else None
+
+
+def _is_detour(copy: Response, blog: Holdings | None) -> bool:
+    """Whether it redirects to anything but another page of the blog that is held. An older copy is better."""
+    if not ((target := copy.redirects_to) and blog):
+        return False
+    is_held = any(not (other.is_error or other.is_redirect) for other in blog.of(target))
+    is_respelled = page_key(target) == page_key(copy.url)
+    is_move = copy.status in (301, 308) and page_key(target) != page_key(blog.prefix)
+    return not (is_held and (is_respelled or is_move))

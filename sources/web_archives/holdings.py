@@ -1,0 +1,115 @@
+"""What an archive lists of one blog, and the order in which to try a URL's copies. No I/O."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from ...core.urls import bare_host, origin, path_of
+from ...core.urls.identity import page_key
+from .cdx import Copy
+
+MOST_URLS = 500_000
+_NEWEST_KEPT, _OLDEST_KEPT = 6, 2
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """The span from which copies are taken. Both ends belong to it, and None leaves an end open."""
+
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def __contains__(self, date: datetime) -> bool:
+        return (self.since or date) <= date <= (self.until or date)
+
+
+@dataclass(slots=True)
+class Holdings:
+    """The copies of the URLs beneath `prefix` from one period. A few are kept for each URL."""
+
+    prefix: str
+    period: Period = Period()
+    is_cut: bool = False  # the archive lists more than MOST_URLS
+    _copies: dict[str, list[Copy]] = field(default_factory=dict)  # by page key, oldest first
+
+    def add(self, copies: Iterable[Copy]) -> None:
+        for copy in copies:
+            if copy.date not in self.period or not self.covers(copy.url):
+                continue
+            key = page_key(copy.url)
+            if key not in self._copies and len(self._copies) >= MOST_URLS:
+                self.is_cut = True
+            else:
+                self._copies[key] = _thinned(self._copies.get(key, []), copy)
+
+    def is_on_its_host(self, url: str) -> bool:
+        return bare_host(url) == bare_host(self.prefix)
+
+    def covers(self, url: str) -> bool:
+        return self.is_on_its_host(url) and f"{path_of(url)}/".startswith(path_of(self.prefix))
+
+    def of(self, url: str) -> list[Copy]:
+        return self._copies.get(page_key(url), [])
+
+    def __iter__(self) -> Iterator[Copy]:
+        return (copy for copies in self._copies.values() for copy in copies)
+
+    def pages(self) -> list[str]:
+        """A URL for each HTML page that has a good copy."""
+        good = (
+            [copy.url for copy in reversed(copies) if _may_be_page(copy)] for copies in self._copies.values()
+        )
+        return [min(urls, key=lambda url: len(_spelling(url).partition("?")[2])) for urls in good if urls]
+
+    def shared_digests(self, most: int) -> set[str]:
+        """The contents that more than `most` pages have, as when a site gives one notice for every URL."""
+        counts = Counter(
+            digest
+            for key, copies in self._copies.items()
+            for digest in {copy.digest for copy in copies if _may_be_page(copy) and "?" not in key}
+        )
+        return {digest for digest, count in counts.items() if digest and count > most}
+
+
+def _may_be_page(copy: Copy) -> bool:
+    return not (copy.is_error or copy.is_redirect) and copy.mime in ("", "unk", "text/html", "application/xhtml+xml")
+
+
+def _thinned(held: list[Copy], new: Copy) -> list[Copy]:
+    """Keeps the last copy of each content. Errors and redirects never push out a good copy."""
+    if twin := next((copy for copy in held if new.digest and copy.digest == new.digest), None):
+        new = replace(new, status=new.status or twin.status, mime=new.mime or twin.mime)  # for a revisit
+    latest = {
+        (_spelling(copy.url), copy.status, copy.digest or copy.date): copy
+        for copy in sorted([*held, new], key=lambda copy: copy.date)
+    }
+    copies = sorted(latest.values(), key=lambda copy: copy.date)
+    good = [copy for copy in copies if not (copy.is_error or copy.is_redirect)]
+    kept = {
+        *good[:_OLDEST_KEPT],
+        *good[-_NEWEST_KEPT:],
+        *[copy for copy in copies if copy.is_redirect][-2:],
+        *[copy for copy in copies if copy.is_error][-1:],
+    }
+    return [copy for copy in copies if copy in kept]
+
+
+def _spelling(url: str) -> str:
+    """Archives take http and https, and a host with and without www, for one site."""
+    return url[len(origin(url)) :]
+
+
+def is_same_place(url: str, other: str) -> bool:
+    return bare_host(url) == bare_host(other) and _spelling(url) == _spelling(other)
+
+
+def in_order_of_trying(url: str, copies: Iterable[Copy], near: datetime | None = None) -> list[Copy]:
+    """This very URL's before its other spellings', and the latest or nearest first. Errors are left out."""
+
+    def rank(copy: Copy) -> tuple[bool, float]:
+        distance = abs((copy.date - near).total_seconds()) if near else -copy.date.timestamp()
+        return not is_same_place(url, copy.url), distance
+
+    usable = (copy for copy in copies if not copy.is_error)
+    return sorted((copy for copy in usable if not copy.is_redirect or is_same_place(url, copy.url)), key=rank)
