@@ -18,6 +18,7 @@ from ..core.errors import UsageError
 from ..core.events import SUMMARY, Kind
 from ..core.folder import Folder
 from ..core.locks import locked
+from ..core.models.captures import Purpose
 from ..core.progress import SILENT, Outcome, Progress
 from ..core.wording import counted
 from ..fetch.cookies.jar import Changes, CookieJar

@@ -81,7 +81,7 @@ class Client:
         from .transport import Transport  # loads libcurl, which offline jobs and exports do without
 
         _allow_open_files(_FILES_A_REQUEST * settings.connections + _OTHER_FILES)
-        self._longest_wait = longest_wait
+        self.scratch, self._longest_wait = scratch, longest_wait
         self._max_bytes = int(settings.max_megabytes * 1_000_000)
         self._delay = settings.delay
         self._headers = {"User-Agent": user_agent(settings.contact), "Accept-Encoding": "gzip"}

@@ -57,6 +57,7 @@ def capture(
     epilog=examples(
         "harvest blogs https://example.org/blog/",
         "harvest blogs subscriptions.opml --since 2020 --exclude '*.mp4'",
+        "harvest blogs https://gone.example.org/ --recover",
     )
 )
 def harvest(
@@ -85,6 +86,17 @@ def harvest(
     same_owner: Annotated[
         bool, Option("--same-owner", help="Carry on with a blog whose domain seems to have changed hands.")
     ] = False,
+    recover: Annotated[
+        bool,
+        Option("--recover", help="Take a dead blog from a web archive, or fill a live one's gaps from it."),
+    ] = False,
+    recover_from: Annotated[
+        str | None,
+        Option(metavar="URL", help="A pywb or OpenWayback collection, in place of the Wayback Machine."),
+    ] = None,
+    as_of: Annotated[
+        str | None, Option(metavar="DATE", help="Recover the blog as it was on this day, month or year.")
+    ] = None,
     render: Render = None,
     cookies: Cookies = None,
     delay: Delay = None,
@@ -104,6 +116,9 @@ def harvest(
         full=full,
         due=due,
         same_owner=same_owner,
+        recover=recover,
+        recover_from=recover_from,
+        as_of=as_of,
         render=render,
         cookies=cookies,
         delay=delay,

@@ -59,7 +59,7 @@ def _patterns(patterns: tuple[str, ...]) -> tuple[str, ...]:
     return patterns
 
 
-def _day(value: Any, *, last: bool) -> Any:
+def parse_day(value: Any, *, last: bool) -> Any:
     """A year or a month stands for its first day, or for its last."""
     if value is None or isinstance(value, date):
         return value.date() if isinstance(value, datetime) else value
@@ -95,8 +95,8 @@ class _Section(BaseModel):
 
 
 class Dated(_Section):
-    since: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
-    until: Annotated[date | None, BeforeValidator(partial(_day, last=True))] = None
+    since: Annotated[date | None, BeforeValidator(partial(parse_day, last=False))] = None
+    until: Annotated[date | None, BeforeValidator(partial(parse_day, last=True))] = None
 
     @field_validator("until")
     @classmethod
@@ -206,7 +206,7 @@ class AboutSettings(_Section):
     find_wikipedia: bool = True
     wider_subject: str = ""
     place: str = ""
-    began: Annotated[date | None, BeforeValidator(partial(_day, last=False))] = None
+    began: Annotated[date | None, BeforeValidator(partial(parse_day, last=False))] = None
 
 
 class RankingSettings(_Section):

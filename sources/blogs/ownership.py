@@ -99,10 +99,10 @@ def _has_its_authors(site: Located, held: Sequence[HeldPost]) -> bool:
 
 
 def keeps_title(site: Located, last: Blog) -> bool:
-    return not _names_in(last.title).isdisjoint(_names_in(title_of(site)))
+    return not names_in(last.title).isdisjoint(names_in(title_of(site)))
 
 
-def _names_in(title: str | None) -> set[str]:
+def names_in(title: str | None) -> set[str]:
     """The whole title, and those of its parts that are more than "Home" or "Blog"."""
     parts = map(letters, _TITLE_SEPARATOR.split(title or ""))
     return {letters(title or ""), *(part for part in parts if len(part) >= _SHORTEST_NAME)} - {""}

@@ -10,7 +10,7 @@ import orjson
 from ...core.urls import fetchable
 from .addresses import date_of
 
-_COLUMNS = ("urlkey", "timestamp", "url", "mime", "status", "digest")
+_COLUMNS: tuple[str, ...] = ("urlkey", "timestamp", "url", "mime", "status", "digest")
 _TIMESTAMP = re.compile(r"\d{14,20}")
 _REVISIT = "warc/revisit"
 

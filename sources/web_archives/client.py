@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
-from pathlib import Path
 from urllib.parse import unquote_plus, urlencode
 
 from ...archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body, pause_asked
@@ -37,9 +36,9 @@ class ArchiveStop(Halted):
 
 
 class ArchiveClient:
-    def __init__(self, client: Client, archive: Archive, scratch: Path, withheld: Container[str] = ()) -> None:
+    def __init__(self, client: Client, archive: Archive, withheld: Container[str] = ()) -> None:
         self.archive = archive
-        self._client, self._scratch, self._withheld = client, scratch, withheld
+        self._client, self._withheld = client, withheld
         self._turn = asyncio.Lock()
         self._stop: ArchiveStop | None = None
         client.retries_after_429 = False
@@ -50,7 +49,7 @@ class ArchiveClient:
         return self._stop
 
     async def copies(self, url: str) -> list[Copy]:
-        """Every copy of a URL, in any of its spellings, oldest first. Raises SourceError if it is not told."""
+        """Every copy of a URL, in any of its spellings, oldest first. May raise SourceError."""
         if url in self._withheld:
             return []
         copies = [copy async for page in self.pages({"url": url}) for copy in page.copies]
@@ -68,7 +67,9 @@ class ArchiveClient:
         limit, given, keys = _ROWS_A_PAGE, 0, {resume_key}
         while True:
             paging = {"limit": str(limit), "showResumeKey": "true"}
-            page = await self._query(query | paging | ({"resumeKey": unquote_plus(resume_key)} if resume_key else {}))
+            page = await self._query(
+                query | paging | ({"resumeKey": unquote_plus(resume_key)} if resume_key else {})
+            )
             if page is None:  # it took the server too long
                 if given or (limit := limit // 4) < _FEWEST_ROWS_A_PAGE:
                     raise self.stop("is too busy to list its copies")
@@ -126,12 +127,20 @@ class ArchiveClient:
                 head = original_head(head, body.seek(0, 2), self.archive, asked)
                 source = self._named_copy(exchange.head, asked)
                 return replace(
-                    exchange, request=request, head=head, started_at=taken, recovered_from=source, sent=b"", ip=None
+                    exchange,
+                    request=request,
+                    head=head,
+                    started_at=taken,
+                    recovered_from=source,
+                    sent=b"",
+                    ip=None,
                 )
             exchange.close()
             if not head or head.status >= 500 or head.status == 408:
                 cause = exchange.detail or f"HTTP {head and head.status}"
-                return HttpExchange(request, failure=Failure.ERROR, detail=f"{name} did not give it ({cause})")
+                return HttpExchange(
+                    request, failure=Failure.ERROR, detail=f"{name} did not give it ({cause})"
+                )
             onward = head.forwards_to and fetchable(head.forwards_to, asked)
             original = onward and self.archive.original_of(onward)
             if not (onward and original and "id_/" in onward) or original[0] in self._withheld:
@@ -148,7 +157,9 @@ class ArchiveClient:
     async def _send(self, request: Request, *, is_query: bool = False) -> HttpExchange:
         kind, pause = ("queries", SECONDS_BETWEEN_QUERIES) if is_query else ("copies", SECONDS_BETWEEN_COPIES)
         # A new HostLocks waits for every earlier request, so the pace holds across jobs and runs.
-        pace = HostLocks(self._scratch).hold(f"wayback {kind}", pause if self.archive.is_wayback_machine else 0)
+        pace = HostLocks(self._client.scratch).hold(
+            f"wayback {kind}", pause if self.archive.is_wayback_machine else 0
+        )
         async with self._turn:
             if self._stop:
                 raise self._stop

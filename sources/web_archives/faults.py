@@ -35,7 +35,9 @@ def unstored(exchange: HttpExchange) -> Response:
         "WARC-Truncated": exchange.truncated,
     }
     record = describe(fields.get, head, "", 0, 0)
-    return Response(url=record.url, record=record, failure=exchange.failure, detail=exchange.detail, body=body)
+    return Response(
+        url=record.url, record=record, failure=exchange.failure, detail=exchange.detail, body=body
+    )
 
 
 def fault_in(copy: Response) -> str | None:

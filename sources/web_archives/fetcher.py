@@ -1,6 +1,6 @@
 """A `Fetcher` that answers each URL with a web archive's copy, and never asks the site itself."""
 
-from collections.abc import AsyncIterator, Callable, Container, MutableMapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Container, MutableMapping, Sequence
 from contextlib import aclosing, closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -11,13 +11,12 @@ from ...archive.writer import WarcWriter
 from ...core.errors import SourceError
 from ...core.folder import Folder
 from ...core.models.captures import Failure, Fetch, History, Purpose
-from ...core.privacy.withholding import WITHHELD
 from ...core.settings import FetchSettings
 from ...core.urls import fetchable
 from ...core.urls.identity import page_key
 from ...fetch.fetcher import Reuse
 from ...fetch.live import LiveFetcher
-from ...fetch.responses import Response, stored_response, unrecorded
+from ...fetch.responses import Response, unrecorded
 from ...fetch.robots import Robots, read_robots
 from ...fetch.session import Session
 from .addresses import Archive
@@ -34,7 +33,7 @@ _MEDIA = ("image/", "video/", "audio/", "font/", "text/css", "application/pdf")
 
 @dataclass(frozen=True)
 class Recovery:
-    """Where a job's copies come from. A URL outside `blogs` gets the copy nearest to its page's, or `near`."""
+    """Where a job's copies come from. A URL outside `blogs` gets the nearest to its page's, or to `near`."""
 
     archive: Archive
     blogs: Sequence[Holdings] = ()
@@ -71,7 +70,9 @@ class Recovery:
         if attempt.failure != Failure.NOT_ARCHIVED:
             return not attempt.is_conversion and attempt.failure != Failure.NOARCHIVE
         detail = attempt.detail or ""
-        is_now_listed = blog and detail.endswith(HAS_NO_COPY) and in_order_of_trying(attempt.url, blog.of(attempt.url))
+        is_now_listed = (
+            blog and detail.endswith(HAS_NO_COPY) and in_order_of_trying(attempt.url, blog.of(attempt.url))
+        )
         is_old = datetime.now(UTC) - attempt.fetched_at > _ABSENCE_LASTS
         return bool(is_now_listed) or is_old or not detail.startswith(f"{self.archive.name} ")
 
@@ -84,7 +85,7 @@ class ArchiveFetcher(LiveFetcher):
 
     @cached_property
     def archive(self) -> ArchiveClient:
-        return ArchiveClient(self._client, self.recovery.archive, self.folder.staging, self.withheld)
+        return ArchiveClient(self._client, self.recovery.archive, self.withheld)
 
     def is_outdated(self, history: History) -> bool:
         latest = history.latest
@@ -113,30 +114,34 @@ class ArchiveFetcher(LiveFetcher):
             return []
         return [copy for copy in copies if not copy.is_error and (not blog or copy.date in blog.period)]
 
-    async def get_copy(self, copy: Copy, url: str | None = None) -> Response:
-        """One given copy, stored at `url` or else at its own. It leaves the URL's latest copy as it is."""
-        url = url or copy.url
-        if url in self.withheld:
-            return unrecorded(url, Failure.WITHHELD, WITHHELD)
-        if refusal := None if self.ignores_robots(url) else (await self.robots(url)).refusal(url):
-            return unrecorded(url, refusal.failure, refusal.detail)
-        await self.get(url, follow=lambda _url: False)
-        history = self.histories[url]
-        for held in history.copies:
-            if held.fetched_at == copy.date:
-                return stored_response(self.folder, History(held, held))
-        with closing(await self.archive.get(copy.url, copy.date)) as exchange:
-            if not exchange.recovered_from:
-                return unrecorded(url, exchange.failure or Failure.ERROR, exchange.detail or "")
-            exchange.request, exchange.is_earlier_copy = Request(url), True
-            fetch = self._record(exchange, history).record
-        return stored_response(self.folder, History(fetch, fetch))
+    async def copy_dates(self, url: str) -> Sequence[datetime]:
+        good = (copy for copy in await self.copies(url) if not copy.is_redirect)
+        return sorted({copy.digest or copy.date: copy.date for copy in good}.values())
+
+    async def get_copy(self, url: str, date: datetime) -> Response:
+        """It is stored beside the URL's latest copy, and does not take the place of that."""
+        latest = await self.get(url, follow=lambda _url: False)
+        if latest.failure not in (None, Failure.NOT_ARCHIVED):  # as when it is withheld or forbidden
+            return latest
+        if any(copy.fetched_at == date for copy in self.histories[url].copies):
+            return await super().get_copy(url, date)
+        with closing(await self.archive.get(url, date)) as exchange:
+            if not (copy := unstored(exchange)).ok or _fault_of_place(copy, self.recovery.holdings_of(url)):
+                return unrecorded(url, Failure.NOT_ARCHIVED, f"{self.archive.archive.name} {HAS_NO_COPY}")
+            exchange.is_earlier_copy = True
+            return self._record(exchange, self.histories[url])
 
     async def copy_of(self, url: str, near: datetime | None, judge: Judge = fault_in) -> Response:
         """The copy nearest to `near` in which `judge` finds no fault. No other is stored."""
         recovery = replace(self.recovery, near=near, judge=judge)
         other = recovery.fetcher(
-            self.folder, self.settings, self._client, self._writer, self._histories, self._recorded, withheld=self.withheld
+            self.folder,
+            self.settings,
+            self._client,
+            self._writer,
+            self._histories,
+            self._recorded,
+            withheld=self.withheld,
         )
         other.archive, other._robots, other._asked = self.archive, self._robots, self._asked
         other._asking = self._asking
@@ -190,7 +195,9 @@ class ArchiveFetcher(LiveFetcher):
                     outcome.detail = f"{name} has only a copy that shows {fault}"
         return detour or outcome
 
-    async def _candidates(self, request: Request, blog: Holdings | None) -> AsyncIterator[HttpExchange]:
+    async def _candidates(
+        self, request: Request, blog: Holdings | None
+    ) -> AsyncGenerator[HttpExchange, None]:
         """Queries are scarce, so a URL that is not listed is first asked for by date alone."""
         url, tried = request.url, set[datetime]()
         is_listed = bool(blog and blog.covers(url) and (blog.of(url) or not blog.is_cut))
@@ -212,7 +219,12 @@ class ArchiveFetcher(LiveFetcher):
 
     def _date_wanted(self, request: Request, blog: Holdings | None) -> datetime:
         page = self.histories.get(fetchable(request.referrer or "") or "")
-        if page and page.original and page.original.recovered_from and not request.url.endswith("/robots.txt"):
+        if (
+            page
+            and page.original
+            and page.original.recovered_from
+            and not request.url.endswith("/robots.txt")
+        ):
             return page.original.fetched_at
         return (blog.period if blog else Period()).until or self.recovery.near or datetime.now(UTC)
 
@@ -221,7 +233,9 @@ def _fault_of_place(copy: Response, blog: Holdings | None) -> str | None:
     """An archive gives the nearest copy, however far that is. And a redirect may only change the spelling."""
     if blog and copy.record.fetched_at not in blog.period:
         return "another period"
-    return "a redirect to itself" if copy.redirects_to and is_same_place(copy.url, copy.redirects_to) else None
+    return (
+        "a redirect to itself" if copy.redirects_to and is_same_place(copy.url, copy.redirects_to) else None
+    )
 
 
 def _is_detour(copy: Response, blog: Holdings | None) -> bool:

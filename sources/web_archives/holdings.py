@@ -73,7 +73,12 @@ class Holdings:
 
 
 def _may_be_page(copy: Copy) -> bool:
-    return not (copy.is_error or copy.is_redirect) and copy.mime in ("", "unk", "text/html", "application/xhtml+xml")
+    return not (copy.is_error or copy.is_redirect) and copy.mime in (
+        "",
+        "unk",
+        "text/html",
+        "application/xhtml+xml",
+    )
 
 
 def _thinned(held: list[Copy], new: Copy) -> list[Copy]:

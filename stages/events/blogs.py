@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from ...core.events import FAILURE, SUMMARY, WARNING, Event, Kind, present
 from ...core.models.blog_exports import LeftOut, Tally
@@ -129,3 +130,15 @@ def blog_events(row: Row) -> list[Event]:
     """For a row of `store.queries.blogs.completeness`."""
     notes = (present(HarvestEvent.BLOG_NOTE, row["blog"], note=note) for note in row["warnings"])
     return [present(HarvestEvent.COMPLETENESS, row=row), *notes]
+
+
+def _stopped(cause: str, until: datetime | None, **_others: object) -> list[str]:
+    when = f"after {until:%Y-%m-%d %H:%M:%S} UTC" if until else "later"
+    return [
+        f"The recovery stopped: {cause}. What it had taken is kept. Run the same command {when} to carry on."
+    ]
+
+
+class RecoveryEvent(Kind):
+    FAILED = FAILURE, "Could not recover {subject}: {problem:clause}."
+    STOPPED = FAILURE, _stopped

@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 
 from ...core.errors import UsageError
 from ...core.events import FAILURE, present
 from ...core.folder import Folder
+from ...core.models.harvests import Blog
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import HarvestSettings
 from ...core.urls import typed_url
 from ...core.wording import counted, for_shell
 from ...engine.job import fetch_settings
+from ...sources.web_archives.addresses import WAYBACK_MACHINE
+from ...sources.web_archives.fetcher import Recovery
 from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
@@ -26,8 +30,10 @@ from ..steps.declared_records import distinct, harvest_records, record_sites, to
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from ..steps.selection import accepted_blogs
+from .archive_options import archive_options
 from .arguments import named_blogs, remember
 from .planning import fetch_blogs
+from .recovering import Triage, asking_archive, settings_for_recovery, triage
 from .reteach import renew_taught_rules
 from .summary import note_failures, suggest_recovery, sum_up_harvest
 
@@ -44,6 +50,9 @@ def harvest(
     full: bool = False,
     due: bool = False,
     same_owner: bool = False,
+    recover: bool = False,
+    recover_from: str | None = None,
+    as_of: date | str | None = None,
     render: str | None = None,
     cookies: str | Path | None = None,
     delay: float | None = None,
@@ -54,6 +63,8 @@ def harvest(
     `blogs` and `exclude` are remembered. The other bounds hold for this harvest alone.
     `due` leaves out the blogs whose recrawl interval has not yet passed.
     `same_owner` carries on with a blog although its domain seems to have changed hands.
+    `recover` takes a dead blog from a web archive, and fills the gaps of a live one. So does a copy's URL.
+    `recover_from` names the archive, in place of `capture.recover_from`. `as_of` leaves out later copies.
     `render` and `cookies` stand in for the settings of those names.
     """
     options = {"since": since, "until": until, "max_pages": max_pages, "max_megabytes": max_megabytes}
@@ -64,7 +75,10 @@ def harvest(
     given = named_blogs([blogs] if isinstance(blogs, str | Path) else blogs, notes)
     if notes.failures and not given:
         return notes
-    folder = open_collection(directory, create=bool(given)).folder
+    asked = partial(archive_options, given, recover=recover, recover_from=recover_from, as_of=as_of)
+    asked(WAYBACK_MACHINE)  # a mistake is reported before a collection is made
+    collection = open_collection(directory, create=bool(given))
+    folder, (given, recovering) = collection.folder, asked(collection.settings.capture.recover_from)
     with running(folder, "harvest", progress) as outcome:
         outcome.extend(notes.events)
         settings, urls = remember(folder, given, exclude)
@@ -87,8 +101,13 @@ def harvest(
         log_in(folder, fetching, urls, outcome)
         extract_after_upgrade(folder, settings, progress)
         began = datetime.now(UTC)
-        renew_taught_rules(folder, fetching, urls, bounds.exclude, outcome, progress)
-        if crawled := to_crawl(folder, urls):
+        found, archive = Triage(), recovering.archive
+        if wanted := recovering.wanted(urls):
+            with asking_archive(folder, archive, outcome):
+                found = triage(folder, fetching, recovering, wanted, outcome, progress)
+        live = [url for url in urls if url not in wanted or url in found.live]
+        renew_taught_rules(folder, fetching, live, bounds.exclude, outcome, progress)
+        if crawled := to_crawl(folder, live):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
             fetch_blogs(
                 folder, fetching, bounds, crawled, outcome, progress, full=full, same_owner=same_owner
@@ -96,23 +115,47 @@ def harvest(
         with visit(folder):
             harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
             listed = [*settings.blogs, *accepted]
-            declaring = record_sites(folder, listed, idle=set(listed) - set(urls))
-        sites, allowed = distinct(declaring, urls), bounds.max_megabytes * 1_000_000 or math.inf
-        allowances = {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
+            declaring = record_sites(folder, listed, idle=set(listed) - set(live))
+        sites, allowances = distinct(declaring, live), _allowances(harvests, bounds)
         fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
         harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
+        if dead := found.dead:
+            copying = settings_for_recovery(fetching, Recovery(archive, [*dead.values()]))
+            starts = {url: holdings.prefix for url, holdings in dead.items()}
+            with asking_archive(folder, archive, outcome):
+                progress.begin(f"Recovering the pages of {counted(len(dead), 'blog')}")
+                fetch_blogs(
+                    folder,
+                    copying,
+                    bounds,
+                    [*dead],
+                    outcome,
+                    progress,
+                    full=full,
+                    same_owner=True,
+                    starts=starts,
+                )
+                recovered = [blog for blog in earlier_harvests(folder) if blog.address in dead]
+                fetch_requisites(folder, copying, _allowances(recovered, bounds), progress, bounds.exclude)
+            harvests += [blog for blog in earlier_harvests(folder) if blog.address in dead]
+            allowances = _allowances(harvests, bounds)
         with visit(folder):
-            learn_intervals(folder, urls, declaring, settings.revisit, began)
+            learn_intervals(folder, live, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
             suggest_recovery(folder, harvests, directory, outcome)
             sum_up_harvest(folder, harvests, declaring, outcome, fetching)
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)
             note_unused_files(folder, listed, declaring.values(), outcome)
-        reached = [blog.blog for blog in harvests if blog.ever_reached]
+        reached = [blog.blog for blog in harvests if blog.ever_reached and blog.address in live]
         look_up_blogs_domains(Collection(folder, settings), reached, fetching, outcome, progress)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
+
+
+def _allowances(harvests: Sequence[Blog], bounds: HarvestSettings) -> dict[str, float]:
+    allowed = bounds.max_megabytes * 1_000_000 or math.inf
+    return {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
 
 
 def _not_withheld(folder: Folder, urls: list[str], outcome: Outcome) -> list[str]:

@@ -1,6 +1,6 @@
 """The first job of a harvest: fetching the blogs' pages, shared out by host."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...core.events import Message
@@ -35,6 +35,7 @@ def fetch_blogs(
     *,
     full: bool,
     same_owner: bool,
+    starts: Mapping[str, str] | None = None,
 ) -> None:
     by_host = grouped(urls, lambda url: bare_host(typed_url(url) or url))
 
@@ -56,6 +57,7 @@ def fetch_blogs(
                 full=full,
                 same_owner=same_owner,
                 cut_off=cut_off,
+                starts=starts or {},
                 claims=SharedClaims(planning.scratch),
             )
             known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)
@@ -71,7 +73,8 @@ def fetch_blogs(
         run_job(Job(folder, Purpose.HARVEST, split, settings), progress)
     except WorkerLost as error:
         outcome.add(Message.ERROR, text=error)
-    check_new_versions(folder)
+    finally:
+        check_new_versions(folder)
 
 
 def _extra_workers(settings: FetchSettings, hosts: int) -> int:

@@ -95,6 +95,7 @@ class BlogTask:
     same_owner: bool = False  # the curator says that each URL still leads to its blog
     rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
     cut_off: datetime | None = None  # when the run began that this one finishes
+    starts: Mapping[str, str] = field(default_factory=dict)  # the front pages that a web archive has
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
@@ -110,7 +111,7 @@ class BlogTask:
             if fresh.blog in Exclusions(self.settings.exclude):
                 raise SourceError("harvest.exclude leaves it out")
             unrendered = await self._unrendered(blog.blog, renderer)
-            site = await locate(renderer, url)
+            site = await locate(renderer, self.starts.get(url, url))
             last = _last_harvest(self.earlier, url, site)
             if last and (reason := await self._why_another_site(fetcher, site, last)):
                 for page in self._asked_about(last):
@@ -212,7 +213,9 @@ class BlogTask:
         held = fetcher.histories.items() if self.rebuilding else ()
         pages = ((url, past.readable) for url, past in held)
         also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
-        await crawl.run(fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also)
+        await crawl.run(
+            fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also
+        )
         blog = crawl.api.summed_up(blog)
         return replace(
             blog,

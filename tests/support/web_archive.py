@@ -95,7 +95,11 @@ class WebArchive:
             if capture.key == wanted or (is_prefix and capture.key.startswith(wanted)):
                 is_revisit = (capture.key, capture.digest) in seen and capture.reply.status == 200
                 seen.add((capture.key, capture.digest))
-                kind = "warc/revisit -" if is_revisit else f"{capture.reply.content_type.split(';')[0]} {capture.reply.status}"
+                kind = (
+                    "warc/revisit -"
+                    if is_revisit
+                    else f"{capture.reply.content_type.split(';')[0]} {capture.reply.status}"
+                )
                 if capture.stamp <= query.get("to", "9"):
                     rows.append(f"{capture.key} {capture.stamp} {capture.url} {kind} {capture.digest} 100")
         start = int(query.get("resumeKey", "row 0").removeprefix("row "))
@@ -109,7 +113,9 @@ class WebArchive:
         key = surt(url)
         if not (held := [capture for capture in self.captures if capture.key == key]):
             return NOT_FOUND
-        nearest = min(held, key=lambda capture: (abs(_date(capture.stamp) - _date(stamp)), capture.url != url))
+        nearest = min(
+            held, key=lambda capture: (abs(_date(capture.stamp) - _date(stamp)), capture.url != url)
+        )
         if nearest.stamp != stamp:
             return redirect(f"{self.base}/{nearest.stamp}id_/{nearest.url}", 302)
         reply, date = nearest.reply, format_datetime(_date(stamp), usegmt=True)

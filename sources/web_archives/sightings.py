@@ -1,0 +1,108 @@
+"""What a site showed on one day, and whether two such pages are of one site. No I/O."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
+
+from ...core.urls import bare_host, hostname, path_of
+from ...core.urls.identity import page_key
+from ...extract.html.document import Document
+from ...extract.pages.interstitials import unparsed_title
+from ...extract.pages.text import visible_text
+from ...extract.words import letters
+from ...fetch.responses import Response
+from ..blogs.locate import advertised_feeds, feed_of
+from ..blogs.ownership import names_in
+from ..pages import document_of
+from .faults import PARKED, fault_in
+
+IsSpam = Callable[[str, str], bool]  # is given a page's title and text
+
+_SHORTEST_TELLING_PATH, _SHORTEST_TELLING_NAME = 12, 10
+_FEWEST_POSTS_OF_A_BLOG = 3
+# Unrelated sites have these too.
+_COMMON_PATH = re.compile(
+    r"hello-world|sample-page|privacy|cookie|terms|contact|about|uncategori|sitemap|disclaimer|impressum"
+    r"|/wp-|/feeds?\b|/author/admin|/page/\d"
+)
+
+
+class Shows(Enum):
+    SITE = auto()
+    SPAM = auto()
+    NOBODY = auto()  # the domain is parked, or sends its visitors elsewhere
+    NOTHING = auto()  # an error or a wall, which may pass and so tells nothing of the owner
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    date: datetime
+    shows: Shows
+    what: str = ""  # in words
+    url: str = ""
+    names: frozenset[str] = frozenset()  # the parts of its title
+    posts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # by key, a link's URL and its letters
+    has_feed: bool = False
+
+    @property
+    def is_site(self) -> bool:
+        return self.shows in (Shows.SITE, Shows.SPAM)
+
+    @property
+    def is_blog(self) -> bool:
+        return self.has_feed or len(self.posts) >= _FEWEST_POSTS_OF_A_BLOG
+
+    def is_like(self, other: "Sighting") -> bool:
+        """Those who buy a domain for spam may keep its title, so that alone does not tie spam to a site."""
+        if not (self.is_site and other.is_site):
+            return False
+        has_its_name = self.shows == other.shows and not self.names.isdisjoint(other.names)
+        return has_its_name or not self.posts.keys().isdisjoint(other.posts)
+
+
+def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting:
+    if target := response.redirects_to:
+        return Sighting(date, Shows.NOBODY, f"a redirect to {hostname(target)}", target)
+    if fault := fault_in(response):
+        return Sighting(date, Shows.NOBODY if fault == PARKED else Shows.NOTHING, fault)
+    if feed := feed_of(response):
+        title, text, has_feed = feed.title or "", "", True
+        links = [(entry.url or "", entry.title or "") for entry in feed.entries]
+    elif page := document_of(response):
+        title, text, has_feed = unparsed_title(page), visible_text(page), bool(advertised_feeds(page))
+        links = _links_on(page)
+    else:
+        return Sighting(date, Shows.NOTHING, "no web page")
+    posts: dict[str, tuple[str, str]] = {}
+    for url, name in links:
+        if "//" in url and bare_host(url) == bare_host(response.url) and _is_telling(url, response.url):
+            posts[key] = max(
+                posts.get(key := page_key(url), ("", "")), (url, letters(name)), key=_name_length
+            )
+    shows = Shows.SPAM if is_spam(title, text) else Shows.SITE
+    what = "spam" if shows == Shows.SPAM else "another site"
+    what += f", “{title[:80]}”" if title else ""
+    return Sighting(date, shows, what, response.url, frozenset(names_in(title)), posts, has_feed)
+
+
+def _name_length(link: tuple[str, str]) -> tuple[int, bool]:
+    return len(link[1]), bool(link[0])
+
+
+def _links_on(page: Document) -> list[tuple[str, str]]:
+    return [
+        (page.resolve(node.attrs.get("href") or "") or "", node.text()) for node in page.tree.css("a[href]")
+    ]
+
+
+def _is_telling(url: str, page: str) -> bool:
+    rest = url[url.index("/", 8) :].removeprefix(path_of(page)) if "/" in url[8:] else ""
+    return len(rest) >= _SHORTEST_TELLING_PATH and not _COMMON_PATH.search(url[url.index("/", 8) :])
+
+
+def named_posts(sighting: Sighting) -> list[tuple[str, str]]:
+    """The links whose text is long enough to know their page by, the longest first."""
+    named = (link for link in sighting.posts.values() if len(link[1]) >= _SHORTEST_TELLING_NAME)
+    return sorted(named, key=lambda link: -len(link[1]))
