@@ -14,6 +14,8 @@ from ..core.models.comments import ServiceComment, ThreadReading
 from ..core.models.harvests import (
     Blog,
     BlogPage,
+    ExportedComment,
+    ExportReading,
     FeedComment,
     PostReading,
     RecordReading,
@@ -46,6 +48,8 @@ TABLES: dict[type, str] = {
     FeedComment: "feed_comments",
     ThreadReading: "thread_readings",
     ServiceComment: "service_comments",
+    ExportedComment: "exported_comments",
+    ExportReading: "export_records",
     RecordReading: "record_readings",
     RecordSet: "record_sets",
 }

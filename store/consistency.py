@@ -35,6 +35,8 @@ _READ_FROM_CAPTURES = {
     "feed_comments": "post_key",
     "service_comments": "page_key",
     "thread_readings": "page_key",
+    "exported_comments": "url",
+    "export_records": "site",
     "seed_pages": "url",
     "site_profiles": "address",
     "record_readings": "url",
@@ -140,6 +142,6 @@ def drop_blogs(folder: Folder) -> None:
     """Drop what was harvested since the database was lost, or it would count as each blog's whole history."""
     with transaction(folder) as connection:
         readings = ("post_readings", "replaced_readings", "standing_readings", "version_checks")
-        comments = ("feed_comments", "service_comments", "thread_readings")
-        for table in ("blog_harvests", "blog_pages", *readings, *comments):
+        comments = ("feed_comments", "service_comments", "thread_readings", "exported_comments")
+        for table in ("blog_harvests", "blog_pages", "export_records", *readings, *comments):
             connection.execute(f"DELETE FROM {table}")

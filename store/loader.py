@@ -62,7 +62,13 @@ def _load(connection: Connection, paths: list[Path]) -> None:
             _replace(connection, table, rows)
     if any(page.get("interstitial") for page in tables.get("blog_pages", ())):
         _drop_notices(connection)
-    if tables.keys() & {"post_readings", "standing_readings", "blog_pages"}:
+    if tables.keys() & {
+        "post_readings",
+        "standing_readings",
+        "blog_pages",
+        "blog_harvests",
+        "export_records",
+    }:
         write_meta(connection, UNCHECKED, "")
     if tables.keys() & BLOG_TABLES:
         follow_withholdings(connection)
@@ -98,6 +104,8 @@ def _replace(connection: Connection, table: str, rows: list[Row]) -> None:
 
 def _keep_readings(connection: Connection, rows: Sequence[Row]) -> None:
     key, kept = ("blog", "page_key", "digest"), ("record_id", "fetched_at", "read_at", "comments")
+    if not (rows := [row for row in rows if not row.get("exported")]):  # those keep their comments apart
+        return
     replaced = [
         {name: old[name] for name in (*key, *kept)}
         | {"comments": old["comments"] if _lacks_any(new, old) else []}

@@ -15,6 +15,7 @@ from .schema import meta_value, write_meta
 
 _READERS = "readers"  # in seedloft_meta
 _BLOGS, _FEEDS = TEXTS.format("$blogs"), TEXTS.format("$feeds")
+_EXPORTED = "SELECT record_id FROM export_records"
 _WITH_URL = "JOIN (SELECT blog, page_key, digest, post.url FROM post_readings) USING (blog, page_key, digest)"
 
 
@@ -39,7 +40,7 @@ def kept_from_feeds(folder: Folder, blogs: list[str]) -> list[KeptFromFeed]:
     """Each capture that gave a comment, or a post whose page it is not, oldest first."""
     sql = f"""WITH posts AS (
                   SELECT blog, record_id, list([page_key, url]) AS posts FROM (
-                      SELECT blog, page_key, digest, record_id FROM post_readings
+                      SELECT blog, page_key, digest, record_id FROM post_readings WHERE exported IS NULL
                       UNION SELECT blog, page_key, digest, record_id FROM replaced_readings)
                   {_WITH_URL}
                   WHERE (page_key, record_id) NOT IN (
@@ -80,7 +81,7 @@ def drop_readings_before(folder: Folder, blogs: list[str], feeds: list[str], mom
 
     `feeds` are the record ids of feeds. A reading from one of them stays unless it has been made again.
     """
-    is_old = f"blog IN {_BLOGS} AND read_at < $moment"
+    is_old = f"blog IN {_BLOGS} AND read_at < $moment AND record_id NOT IN ({_EXPORTED})"
     is_reread = f"""CASE WHEN record_id IN {_FEEDS} THEN (blog, page_key, record_id) IN (FROM remade)
                          ELSE (blog, page_key) IN (
                              SELECT blog, page_key FROM blog_pages WHERE record_id IS NOT NULL

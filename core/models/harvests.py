@@ -15,6 +15,7 @@ class Route(StrEnum):
     API = "api"
     SITEMAP = "sitemap"
     LINK = "link"
+    EXPORT = "export"
 
 
 class PageState(StrEnum):
@@ -89,6 +90,16 @@ class Blog:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class AsExported:
+    """What an owner's export says of a post, beside its content."""
+
+    url: str  # the reading takes the URL of the same post in a harvest, if there is one
+    guid: str | None
+    updated: str | None
+    restricted: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class PostReading:
     """A post as one capture shows it. Readings of a post with different digests are its versions."""
 
@@ -108,6 +119,7 @@ class PostReading:
     full_sizes: dict[str, str] = field(default_factory=dict)  # a resized picture's URL -> its original's
     # Of a post over several pages, a digest of each by its key. A page that could not be had has None.
     page_digests: dict[str, str | None] | None = None
+    exported: AsExported | None = None  # its record is of an export, and is no capture
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -127,6 +139,37 @@ class StandingPage:
     links: tuple[str, ...]
     media: tuple[str, ...]
     suspected: PostFlag | None = None
+    is_exported: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportedComment:
+    """It belongs to whichever blog has a post or a page with its key."""
+
+    page_key: str
+    digest: str  # of its service, id and text
+    url: str
+    service: str  # empty if the blog itself kept it
+    record_id: str
+    read_at: datetime
+    place: int
+    comment: Comment
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ExportReading:
+    """Saved after the rows of one record of an export, so a record without one is still to be read."""
+
+    record_id: str
+    blog: str  # the name of the harvested blog, or else the home page in the blog's first export
+    site: str  # the home page in this export
+    file: str
+    format: str
+    fetched_at: datetime
+    read_at: datetime
+    is_of_service: bool  # it has only a service's comments, and so makes no blog
+    title: str | None = None  # this and the next are set for a summary
+    is_whole: bool | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

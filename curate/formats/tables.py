@@ -27,11 +27,13 @@ _CSV_COLUMNS = {
     "sites": "rank name site score seeds times_shared best_score best_seed event_site event_site_reason "
     "suggested home title description language genre status adult registered_at expires_at",
     "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason "
-    "restricted merged_tags",
+    "restricted merged_tags recovered_from export_file",
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
-    f"title published author text {_CAPTURE}",
-    "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone restricted",
-    "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted",
+    f"title published author text {_CAPTURE} recovered_from export_file",
+    "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone restricted "
+    "export_file",
+    "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted "
+    "recovered_from export_file",
     "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",
     "gaps": "owner page url kind reason remedy matters accepted note",
 }

@@ -57,12 +57,19 @@ def holdings(row: Row) -> str:
     if replay and is_plain_site(row):
         return f"no posts; {replay.held:,} of {counted(replay.known, 'page')}; {_whole(replay)}"
     captured, known = post_counts(row)
-    held = f"{captured:,} of {counted(known, 'known post')}"
+    held = f"{captured + row['export_only']:,} of {counted(known, 'known post')}"
     if _unfound(row):
         held += f", but the blog counts {row['claimed_posts']:,}"
-    elif row["listing"] == ListState.NONE:
+    elif _is_total_unknown(row):
         held += ", total unknown"
+    if row["export_only"]:
+        held += f", {row['export_only']:,} of them only from the export"
     return held + (f"; {_whole(replay)}" if replay else "")
+
+
+def _is_total_unknown(row: Row) -> bool:
+    """A whole export lists every post."""
+    return row["exported_total"] is None and (row["listing"] == ListState.NONE or not row["harvested_at"])
 
 
 def _unfound(row: Row) -> int:
@@ -122,19 +129,22 @@ def _extent(cause: Row) -> str:
 
 def post_counts(row: Row) -> tuple[int, int]:
     """Posts captured, and posts known of."""
-    captured = row["posts"] - row["kept_from_feed"]
-    return captured, captured + row["missed"]
+    captured = row["posts"] - row["kept_from_feed"] - row["export_only"]
+    return captured, captured + row["export_only"] + row["missed"] - row["missed_exported"]
 
 
 def _misses(row: Row) -> list[str]:
     notes = [
-        f"missed {miss['url']}: {miss['reason']}"
-        + ("; the feed's copy is kept" if miss["kept_from_feed"] else "")
-        for miss in row["misses"][:_MISSES_NAMED]
+        f"missed {miss['url']}: {miss['reason']}{_copy_kept(miss)}" for miss in row["misses"][:_MISSES_NAMED]
     ]
-    more = row["missed"] - len(notes)
+    more = row["missed"] - row["unasked"] - len(notes)
     notes += [f"and {more:,} more, in the export `gaps`"] if more else []
     return notes + [f"a dead link may have led to a post: {url}" for url in row["dead_links"][:_MISSES_NAMED]]
+
+
+def _copy_kept(miss: Row) -> str:
+    source = "export" if miss["kept_from_export"] else "feed" if miss["kept_from_feed"] else None
+    return f"; the {source}'s copy is kept" if source else ""
 
 
 def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
@@ -148,6 +158,12 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
             row["problem"] or row["stopped"],
             f"the last harvest stopped early: {row['problem'] or row['stopped']}",
         ),
+        (row["export_files"], f"imported from {listed(row['export_files'])}"),
+        (
+            row["export_files"] and row["exported_total"] is None,
+            "its export was not read to the end, so posts may be missing",
+        ),
+        (row["unasked"], f"the pages of {counted(row['unasked'], 'exported post')} have not been fetched"),
         (row["shared"], f"{counted(row['shared'], 'post')} counted under another blog of this site"),
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
@@ -167,11 +183,13 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
         ),
         (_unfound(row), f"{counted(_unfound(row), 'post')} that the blog counts could not be found"),
         (
-            row["listing"] == ListState.NONE,
+            row["listing"] == ListState.NONE and row["exported_total"] is None,
             "its platform has no list of all posts, so older ones may be missing",
         ),
         (
-            is_feed_alone and not row["claimed_posts"] and row["listing"] != ListState.NONE,
+            is_feed_alone
+            and not (row["claimed_posts"] or row["exported_total"])
+            and row["listing"] != ListState.NONE,
             "only the feed lists its posts, so there may be older ones",
         ),
     ]

@@ -98,3 +98,34 @@ CREATE TABLE entry_log (
     action VARCHAR NOT NULL,
     undoes VARCHAR
 );
+
+-- Each record of an owner's export that has been read. core/models/harvests.py explains the columns.
+CREATE TABLE export_records (
+    record_id VARCHAR PRIMARY KEY,
+    blog VARCHAR NOT NULL,
+    site VARCHAR NOT NULL,
+    file VARCHAR NOT NULL,
+    format VARCHAR NOT NULL,
+    fetched_at TIMESTAMPTZ NOT NULL,
+    read_at TIMESTAMPTZ NOT NULL,
+    is_of_service BOOLEAN NOT NULL,
+    title VARCHAR,
+    is_whole BOOLEAN
+);
+CREATE TABLE exported_comments (
+    page_key VARCHAR,
+    digest VARCHAR,
+    url VARCHAR NOT NULL,
+    service VARCHAR NOT NULL,
+    record_id VARCHAR NOT NULL,
+    read_at TIMESTAMPTZ NOT NULL,
+    place INTEGER NOT NULL,
+    comment STRUCT(
+        id VARCHAR, parent VARCHAR, author VARCHAR, published VARCHAR, text VARCHAR, pingback BOOLEAN
+    ) NOT NULL,
+    PRIMARY KEY (page_key, digest)
+);
+ALTER TABLE post_readings ADD COLUMN exported STRUCT(url VARCHAR, guid VARCHAR, updated VARCHAR, restricted BOOLEAN);
+ALTER TABLE standing_readings ADD COLUMN is_exported BOOLEAN DEFAULT false;
+-- An export and a capture have this same version, and the other of the two stands for it.
+ALTER TABLE version_checks ADD COLUMN is_repeat BOOLEAN;

@@ -8,7 +8,9 @@ from ...core.privacy.renames import OWN_GUID, Page, Pages, is_same_comment
 from ...core.urls.identity import page_key
 from ..database import TEXTS, Connection, Row, connect, insert, json_list, rows_of
 
-BLOG_TABLES = frozenset({"blog_pages", "post_readings", "feed_comments", "service_comments"})
+BLOG_TABLES = frozenset(
+    {"blog_pages", "post_readings", "feed_comments", "service_comments", "exported_comments"}
+)
 _KEYS, _SIGNS = TEXTS.format("$keys"), TEXTS.format("$signs")
 
 # The pages at these keys, those that lead to them, and those that share a sign with them or with the log.

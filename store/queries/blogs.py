@@ -46,10 +46,11 @@ def completeness(folder: Folder) -> list[Row]:
 
     It repeats the counts of the view `blogs`, since reading that view too would double its cost.
     """
-    if not earlier_harvests(folder):  # planning this query takes longer than all else that `status` asks
+    # Planning this query takes longer than all else that `status` asks.
+    if not has_rows(folder, "SELECT 1 FROM blog_harvests UNION ALL SELECT 1 FROM export_records"):
         return []
     sql = """WITH current AS MATERIALIZED (
-                 SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags
+                 SELECT blog, page_key, post_key, digest, gone, flags, flag_reason, own_flags, is_exported
                  FROM current_readings),
              flagged AS (
                  SELECT blog, count(*) AS flagged,
@@ -64,16 +65,26 @@ def completeness(folder: Folder) -> list[Row]:
                        AND NOT starts_with(post_key, 'entry:')
                  GROUP BY r.blog),
              absent AS MATERIALIZED (FROM blog_misses),
-             misses AS (FROM absent WHERE NOT broken_link AND NOT left_out),
+             misses AS (SELECT *, kept_from_export AND reason = 'not fetched yet' AS is_unasked
+                        FROM absent WHERE NOT broken_link AND NOT left_out),
+             uncaptured AS (
+                 SELECT blog, count(*) AS export_only FROM current c
+                 WHERE is_exported AND (blog, post_key) NOT IN (
+                     SELECT blog, post_key FROM post_readings
+                     WHERE exported IS NULL AND (blog, page_key) NOT IN (
+                         SELECT blog, page_key FROM blog_pages WHERE record_id IS NULL))
+                 GROUP BY blog),
              by_route AS (
                  SELECT blog, histogram(route) AS routes FROM (
                      SELECT blog, unnest(routes) AS route FROM blog_pages
-                     WHERE (blog, page_key) IN (SELECT blog, page_key FROM current)
+                     WHERE (blog, page_key) IN (SELECT blog, if(is_exported, post_key, page_key) FROM current)
                         OR (blog, url) IN (SELECT blog, url FROM misses))
                  GROUP BY blog),
              missed AS (
-                 SELECT blog, count(*) AS missed, list(misses ORDER BY url)[:20] AS misses,
-                        count_if(kept_from_feed) AS kept_from_feed
+                 SELECT blog, count(*) AS missed, count_if(is_unasked) AS unasked,
+                        arg_min(misses, url, 20) FILTER (NOT is_unasked) AS misses,
+                        count_if(kept_from_feed AND NOT kept_from_export) AS kept_from_feed,
+                        count_if(kept_from_export) AS missed_exported
                  FROM misses GROUP BY blog),
              hidden AS (
                  SELECT blog, count(DISTINCT coalesce(known_as, page_key)) AS withheld_posts
@@ -95,7 +106,8 @@ def completeness(folder: Folder) -> list[Row]:
                      WHERE a.blog = h.blog AND broken_link) AS dead_links,
                     coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
                     coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
-                    coalesce(shared.shared, 0) AS shared,
+                    coalesce(export_only, 0) AS export_only, coalesce(missed_exported, 0) AS missed_exported,
+                    coalesce(unasked, 0) AS unasked, coalesce(shared.shared, 0) AS shared,
                     coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
                     (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
                     (SELECT count(*) FROM current c WHERE c.blog = h.blog AND gone) AS gone,
@@ -105,7 +117,7 @@ def completeness(folder: Folder) -> list[Row]:
                     (SELECT count(*) FROM blog_pages p
                      WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
              FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
-             LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog)
+             LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) LEFT JOIN uncaptured USING (blog)
              LEFT JOIN hidden USING (blog) LEFT JOIN walls USING (blog) ORDER BY blog"""
     return query(folder, sql)
 

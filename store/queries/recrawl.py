@@ -62,7 +62,8 @@ def blog_sizes(folder: Folder, blogs: Iterable[str]) -> dict[str, Row]:
     """The `posts` and `comments` ever read on each blog, and when its `newest` post was published."""
     sql = f"""WITH posts AS (
                   SELECT blog, max(len(comments)) AS comments, max(instant(post.published)) AS published
-                  FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} GROUP BY blog, page_key)
+                  FROM post_readings WHERE blog IN {TEXTS.format("$blogs")} AND exported IS NULL
+                  GROUP BY blog, page_key)
               SELECT blog, count(*) AS posts, max(published) FILTER (published <= now()) AS newest,
                      sum(comments)
                      + (SELECT count(*) FROM feed_comments f WHERE f.blog = posts.blog)

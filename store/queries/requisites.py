@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...core.folder import Folder
-from ...core.models.captures import SEEDS, Requisites
+from ...core.models.captures import EXPORT_URN, SEEDS, Requisites
 from ..database import TEXTS, Row, execute, has_rows, json_list, stream
 from .recrawl import as_requisites
 
@@ -40,7 +40,8 @@ def needed_by(folder: Folder, owners: Iterable[str]) -> Iterator[Row]:
                    FROM (FROM of_pages UNION ALL FROM redirects) GROUP BY owner, url),
         landings AS (SELECT '{SEEDS}' AS owner, w.url AS parent, min(f.url) AS page
                      FROM seed_watches w JOIN fetches f USING (record_id) GROUP BY w.url)
-        SELECT owner, w.url, role, is_sure, is_redirect, coalesce(page, parent) AS page,
+        SELECT owner, w.url, role, is_sure, is_redirect,
+               coalesce(page, regexp_replace(parent, '^{EXPORT_URN}', '')) AS page,
                (owner, w.url) IN (SELECT (owner, url) FROM own) AS is_read
         FROM wanted w LEFT JOIN landings USING (owner, parent)
         WHERE is_sure OR (owner, split_part(w.url, '//', 2)) NOT IN (

@@ -42,7 +42,7 @@ def some_posts(folder: Folder, blog: str, count: int) -> list[str]:
 
 
 def blogs_with_posts(folder: Folder) -> list[Row]:
-    sql = "SELECT blog, count(*) AS posts FROM current_readings GROUP BY blog"
+    sql = "SELECT blog, count(*) AS posts FROM current_readings WHERE NOT is_exported GROUP BY blog"
     return query(folder, f"{sql} ORDER BY regexp_replace(blog, '^https?://', '')")
 
 
@@ -56,7 +56,7 @@ def post_titles(folder: Folder, blog: str, count: int) -> list[Row]:
 
 
 def post_count(folder: Folder, blog: str) -> int:
-    sql = "SELECT count(*) AS posts FROM visible_post_readings WHERE blog = $blog"
+    sql = "SELECT count(*) AS posts FROM current_readings WHERE blog = $blog AND NOT is_exported"
     return column(folder, sql, blog=blog)[0]
 
 
@@ -65,7 +65,7 @@ def source_counts(folder: Folder, blog: str, since: datetime) -> list[Row]:
     sql = """WITH posts AS (
                  SELECT v.post.url, r.post.sources FROM visible_post_readings v
                  JOIN post_readings r USING (blog, page_key, digest)
-                 WHERE blog = $blog AND r.read_at >= $since)
+                 WHERE blog = $blog AND r.read_at >= $since AND exported IS NULL)
              SELECT given.key AS part, given.value AS source, count(*) AS posts, min(url) AS url,
                     (SELECT count(*) FROM posts) AS read
              FROM (SELECT url, unnest(map_entries(sources)) AS given FROM posts) GROUP BY ALL ORDER BY ALL"""
@@ -79,13 +79,13 @@ def post_values(folder: Folder, blog: str) -> Iterator[Row]:
                     p.record_id IS NULL OR p.state NOT IN ('post', 'page', 'gone', 'moved') AS from_feed,
                     c.choice IS NOT NULL AS is_chosen
              FROM current_readings c JOIN post_readings r USING (blog, page_key, digest)
-             LEFT JOIN blog_pages p USING (blog, page_key) WHERE blog = $blog"""
+             LEFT JOIN blog_pages p USING (blog, page_key) WHERE blog = $blog AND NOT is_exported"""
     return stream(folder, sql, blog=blog)
 
 
 def placed_pages(folder: Folder, blog: str) -> set[str]:
     """The keys of the pages that were read as a post, or as a part of one."""
-    sql = """SELECT page_key FROM post_readings WHERE blog = $blog
+    sql = """SELECT page_key FROM captured_readings WHERE blog = $blog
              UNION SELECT page_key FROM blog_pages WHERE blog = $blog AND part_of IS NOT NULL"""
     return set(column(folder, sql, blog=blog))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from ...core.folder import Folder
@@ -23,7 +24,7 @@ _MARK_LATER_PAGES = """
     UPDATE blog_pages p SET part_of = post_key, post_shaped = true,
                             state = CASE WHEN state IN ('post', 'gone') THEN 'page' ELSE state END
     FROM paged WHERE (p.blog, p.page_key) = (paged.blog, paged.page_key) AND p.page_key <> post_key
-                     AND NOT list_has_any(routes, ['feed', 'api']) AND post_key NOT IN (
+                     AND NOT list_has_any(routes, ['feed', 'api', 'export']) AND post_key NOT IN (
                          SELECT page_key FROM paged WHERE page_key <> post_key);
     DELETE FROM post_readings
     WHERE (blog, page_key) IN (SELECT blog, page_key FROM blog_pages WHERE part_of IS NOT NULL);
@@ -39,8 +40,8 @@ _MERGE_FALSE_VERSIONS = """
                post.title, left(post.published, 10) AS day, post.disagreements -> 'title' AS other_titles,
                post.sources['title'] = 'feed' AS has_feed_title,
                post.sources['published'] = 'feed' AS has_feed_date
-        FROM post_readings SEMI JOIN (
-            SELECT blog, page_key FROM post_readings SEMI JOIN new USING (blog, page_key)
+        FROM captured_readings SEMI JOIN (
+            SELECT blog, page_key FROM captured_readings SEMI JOIN new USING (blog, page_key)
             GROUP BY ALL HAVING count(*) > 1) USING (blog, page_key))
     SELECT blog, page_key, was.digest, arg_max(now.digest, now.read_at) AS kept,
            bool_or((was.record_id, was.fetched_at) = (now.record_id, now.fetched_at)) AS is_same_capture
@@ -78,7 +79,7 @@ def correct_new_readings(folder: Folder) -> None:
     """Merge false versions, and correct for a theme: a wrong canonical link, a lost date or author."""
     sql = f"""
         CREATE TEMP TABLE new AS
-        SELECT blog, page_key, digest, post_key FROM post_readings
+        SELECT blog, page_key, digest, post_key FROM captured_readings
         ANTI JOIN version_checks USING (blog, page_key, digest, read_at);
         {_MARK_LATER_PAGES}
         {_MERGE_FALSE_VERSIONS}
@@ -87,7 +88,7 @@ def correct_new_readings(folder: Folder) -> None:
         WITH posts AS (
             SELECT blog, page_key, digest, post_key, {{'title': post.title, 'published': NULL::VARCHAR,
                                                        'text': left(post.text, 100)}} AS post
-            FROM post_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
+            FROM captured_readings SEMI JOIN (FROM new WHERE page_key <> post_key) USING (blog, post_key))
         SELECT r.blog, r.page_key, r.digest, p.url FROM posts r
         JOIN blog_pages p USING (blog, page_key)
         JOIN posts other ON (other.blog, other.post_key) = (r.blog, r.post_key)
@@ -104,9 +105,10 @@ def correct_new_readings(folder: Folder) -> None:
                                  author := coalesce(post.author, was.author))
         FROM (SELECT blog, page_key, arg_max(post.published, fetched_at) AS published,
                      arg_max(post.author, fetched_at) AS author, min(fetched_at) AS since
-              FROM post_readings SEMI JOIN new USING (blog, page_key)
+              FROM captured_readings SEMI JOIN new USING (blog, page_key)
               GROUP BY ALL HAVING count(*) > 1) was
         WHERE (r.blog, r.page_key) = (was.blog, was.page_key) AND r.fetched_at > was.since
+          AND exported IS NULL
           AND (post.published IS NULL OR post.author IS NULL)"""
     with transaction(folder) as connection:
         connection.execute(sql)
@@ -115,17 +117,23 @@ def correct_new_readings(folder: Folder) -> None:
 
 
 def unchecked_versions(folder: Folder) -> Iterator[list[Row]]:
-    """The readings of each post that has an unchecked one, oldest first. A comment page is its own group."""
+    """The readings of each post that has an unchecked one, oldest first within each `aside`.
+
+    That is the key of a page, such as one of comments, whose readings are no versions of the post.
+    """
     sql = """WITH stale AS (SELECT DISTINCT blog, post_key FROM placed_readings
                             ANTI JOIN version_checks USING (blog, page_key, digest, post_key, read_at))
              SELECT blog, page_key, digest, p.post_key, p.read_at, r.post.title, r.post.text, suspected,
-                    len(r.post.media) AS pictures, CASE WHEN NOT is_version THEN page_key END AS aside,
+                    len(r.post.media) AS pictures,
+                    CASE WHEN NOT (is_version OR is_repeat) THEN page_key END AS aside,
+                    is_exported, r.post.sources['body'] = 'feed' AS is_from_feed,
+                    epoch_us(instant(exported.updated)) AS edited, exported.restricted,
                     epoch_us(first_fetched_at) AS first, epoch_us(p.fetched_at) AS last
              FROM (FROM dated_readings SEMI JOIN stale USING (blog, post_key)) p
              JOIN post_readings r USING (blog, page_key, digest)
              ORDER BY blog, p.post_key, aside, first_fetched_at, p.read_at"""
     rows = stream(folder, sql)
-    return (list(post) for _, post in groupby(rows, lambda row: (row["blog"], row["post_key"], row["aside"])))
+    return (list(post) for _, post in groupby(rows, lambda row: (row["blog"], row["post_key"])))
 
 
 def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
@@ -146,7 +154,7 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
             -- A notice may be temporary, so the post is recrawled until the notice has stood for a day.
             UPDATE blog_pages SET due = true FROM (
                 SELECT blog, page_key, arg_max(first_fetched_at, fetched_at) AS since FROM dated_readings
-                GROUP BY ALL
+                WHERE NOT is_exported GROUP BY ALL
                 HAVING arg_max(coalesce(flag, ''), fetched_at) IN ('{PostFlag.NOTICE}', '{PostFlag.STUB}')
             ) hidden
             WHERE (blog_pages.blog, blog_pages.page_key) = (hidden.blog, hidden.page_key) AND state = 'post'
@@ -161,13 +169,13 @@ def save_checks(folder: Folder, checks: Iterable[Row]) -> None:
 
 
 def unchecked_standing_pages(folder: Folder) -> Iterator[list[Row]]:
-    """The readings of each standing page that has an unchecked one, oldest first."""
-    sql = """SELECT blog, page_key, record_id, title, text, len(media) AS pictures, suspected
+    """The readings of each standing page that has an unchecked one, oldest first. Exports are apart."""
+    sql = """SELECT blog, page_key, is_exported, record_id, title, text, len(media) AS pictures, suspected
              FROM standing_readings
-             SEMI JOIN (FROM standing_readings WHERE flags IS NULL) USING (blog, page_key)
-             ORDER BY blog, page_key, fetched_at"""
+             SEMI JOIN (FROM standing_readings WHERE flags IS NULL) USING (blog, page_key, is_exported)
+             ORDER BY blog, page_key, is_exported, fetched_at"""
     rows = stream(folder, sql)
-    return (list(page) for _, page in groupby(rows, lambda row: (row["blog"], row["page_key"])))
+    return (list(page) for _, page in groupby(rows, itemgetter("blog", "page_key", "is_exported")))
 
 
 def keep_standing_pages(folder: Folder, kept: Sequence[Row]) -> None:
@@ -178,9 +186,10 @@ def keep_standing_pages(folder: Folder, kept: Sequence[Row]) -> None:
         connection.execute(
             f"""CREATE TEMP TABLE kept AS {source};
             DELETE FROM standing_readings s USING kept k
-            WHERE (s.blog, s.page_key) = (k.blog, k.page_key) AND s.record_id <> k.record_id;
+            WHERE (s.blog, s.page_key, s.is_exported) = (k.blog, k.page_key, k.is_exported)
+              AND s.record_id <> k.record_id;
             UPDATE standing_readings s SET flags = k.flags, flag_reason = k.flag_reason FROM kept k
-            WHERE (s.blog, s.page_key) = (k.blog, k.page_key)"""
+            WHERE (s.blog, s.page_key, s.record_id) = (k.blog, k.page_key, k.record_id)"""
         )
 
 
@@ -188,7 +197,8 @@ def spilled_newest_posts(folder: Folder, scratch: Path) -> SpillFile[HeldPost]:
     """Each blog's newest posts, withheld or not."""
     sql = f"""SELECT blog, r.post.url, r.post.title, r.post.published, r.post.author,
                      coalesce(opening, '') AS opening
-              FROM (FROM latest_readings WHERE NOT list_contains(own_flags, '{PostFlag.SPAM}'))
+              FROM (FROM latest_readings WHERE NOT list_contains(own_flags, '{PostFlag.SPAM}')
+                      AND (blog, post_key) IN (SELECT blog, post_key FROM captured_readings))
               JOIN post_readings r USING (blog, page_key, digest)
               LEFT JOIN version_checks USING (blog, page_key, digest)
               QUALIFY row_number() OVER (

@@ -58,7 +58,8 @@ CREATE OR REPLACE VIEW comment_readings AS
 SELECT blog, page_key, unnest(comments) AS comment, record_id FROM post_readings
 UNION ALL SELECT blog, page_key, unnest(comments), record_id FROM replaced_readings
 UNION ALL SELECT blog, post_key, comment, record_id FROM feed_comments
-UNION ALL SELECT blog, page_key, comment, record_id FROM service_comments;
+UNION ALL SELECT blog, page_key, comment, record_id FROM service_comments
+UNION ALL SELECT blog, page_key, comment, record_id FROM exported_comments JOIN export_records USING (record_id);
 
 -- A commenter's target is a blog, or empty for every blog.
 CREATE OR REPLACE MACRO comment_is_withheld(of_blog, of_post, said) AS

@@ -6,7 +6,7 @@ WITH pages AS (
                max(fetched_at) FILTER (held_back IS NOT TRUE) OVER page, fetched_at) AND (
                held_back IS TRUE OR row_number() OVER (
                    page ORDER BY held_back IS TRUE, fetched_at DESC, read_at DESC) = 1) AS is_latest
-    FROM checked_readings WINDOW page AS (PARTITION BY blog, page_key)
+    FROM checked_readings WHERE NOT is_exported WINDOW page AS (PARTITION BY blog, page_key)
 ), lists AS (
     SELECT pages.*, comments, record_id, fetched_at FROM pages JOIN post_readings USING (blog, page_key, digest)
     UNION ALL SELECT pages.* REPLACE (false AS is_latest), comments, record_id, fetched_at
@@ -38,13 +38,13 @@ SELECT blog, post_key, service, comment, record_id, fetched_at, place,
            AS is_latest
 FROM service_comments
 JOIN (SELECT blog, page_key, arg_max(post_key, fetched_at) AS post_key, bool_or(gone) AS gone
-      FROM placed_readings GROUP BY blog, page_key) USING (blog, page_key)
+      FROM placed_readings WHERE NOT is_exported GROUP BY blog, page_key) USING (blog, page_key)
 LEFT JOIN (SELECT blog, page_key, service, max(fetched_at) AS whole_at FROM thread_readings WHERE is_whole GROUP BY ALL)
     USING (blog, page_key, service);
 
 -- The comments on a post's pages, or else in a comment feed; those that a service keeps; and then those that only
 -- earlier captures have. Of a comment that both the blog and a service have, the service's copy is taken.
-CREATE OR REPLACE VIEW all_comments AS
+CREATE OR REPLACE VIEW harvested_comments AS
 WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
     FROM seen WHERE is_latest
     QUALIFY row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY gone, held_back, page) = 1
@@ -117,13 +117,93 @@ SELECT blog, post_key, record_id, gone,
 FROM (SELECT *, row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY last_seen DESC NULLS FIRST) AS turn
       FROM every);
 
-CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment);
+-- Each exported comment in its latest version, with the post that has its page key, or that this key leads to.
+-- If there is none, the key stands for the post.
+CREATE OR REPLACE VIEW placed_exported_comments AS
+WITH posts AS MATERIALIZED (
+    SELECT blog, page_key, arg_max({post_key: post_key, gone: gone}, (is_exported, fetched_at)) AS post
+    FROM placed_readings GROUP BY blog, page_key
+), leads AS (
+    SELECT blog, page_key AS key, moved_to AS page_key FROM blog_pages WHERE state = 'moved' AND flag IS NULL
+    UNION ALL SELECT blog, short_link(entry ->> 'guid'), page_key FROM blog_pages WHERE entry IS NOT NULL
+    UNION ALL SELECT blog, unnest([short_link(exported.guid), post_key]), page_key FROM post_readings WHERE exported IS NOT NULL
+), names AS (
+    SELECT blog, key, unnest(arg_min(post, (is_led, post.gone, post.post_key))) FROM (
+        SELECT blog, page_key AS key, post, false AS is_led FROM posts
+        UNION ALL SELECT blog, key, post, true FROM leads JOIN posts USING (blog, page_key))
+    GROUP BY blog, key
+)
+SELECT coalesce(n.blog, x.blog) AS blog, coalesce(post_key, page_key) AS post_key, record_id, gone IS TRUE AS gone,
+       comment, place, service, x.fetched_at, CASE WHEN n.blog IS NULL THEN url END AS page_url
+FROM exported_comments JOIN export_records x USING (record_id) LEFT JOIN names n ON n.key = page_key
+QUALIFY row_number() OVER (PARTITION BY coalesce(n.blog, x.blog), coalesce(post_key, page_key), service, comment.id,
+                                        comment.author ORDER BY x.fetched_at DESC, page_key, digest) = 1;
+
+-- What shows two sources' comments to be one, surest first. A page's anchor has the id that an export gives.
+CREATE OR REPLACE MACRO likenesses_of(comment) AS [
+    'a' || nullif(regexp_extract(comment.id, '\d+$'), '') || ' ' || gist(comment),
+    'b' || nullif(regexp_extract(comment.id, '^(?:\D*comment\D|c)?(\d+)$', 1), '') || ' ' || if(comment.pingback, '', letters(comment.author)),
+    'c' || CASE WHEN regexp_matches(comment.published, 'T\d\d:\d\d') AND NOT contains(comment.published, 'T00:00:00')
+                THEN letters(comment.author) || ' ' || instant(comment.published) END,
+    'd' || gist(comment),
+    'e' || CASE WHEN length(letters(comment.text)) > 60 THEN letters(comment.text) END];
+
+-- A harvest's comments, then those that only a service's export has, then those that only the blog's export has.
+-- A comment takes from its twin in a later source the parent, author or date that it lacks.
+-- `page_url` is set for an exported comment on no post that is held.
+CREATE OR REPLACE VIEW all_comments AS
+WITH harvested AS MATERIALIZED (FROM harvested_comments), exported AS MATERIALIZED (FROM placed_exported_comments
+), every AS MATERIALIZED (  -- `row` names a comment within its post
+    SELECT *, row_number() OVER (PARTITION BY blog, post_key ORDER BY source, fetched_at, place, record_id, comment.id) AS row
+    FROM (SELECT *, 0 AS source FROM harvested SEMI JOIN exported USING (blog, post_key)
+          UNION ALL BY NAME SELECT *, if(service = '', 2, 1) AS source FROM exported)
+), likenesses AS MATERIALIZED (  -- `turn` pairs off those that say the same
+    SELECT *, row_number() OVER (PARTITION BY blog, post_key, source, likeness ORDER BY row) AS turn
+    FROM (SELECT blog, post_key, source, row, unnest(likenesses_of(comment)) AS likeness FROM every
+          SEMI JOIN (SELECT blog, post_key FROM every GROUP BY ALL HAVING min(source) < max(source)) USING (blog, post_key))
+    WHERE likeness IS NOT NULL
+), twins AS MATERIALIZED (
+    FROM (SELECT blog, post_key, own.source, own.row, arg_min(other.row, (other.source, likeness)) AS twin, min(likeness) AS likeness
+          FROM likenesses own JOIN likenesses other USING (blog, post_key, likeness, turn)
+          WHERE other.source < own.source GROUP BY ALL)
+    QUALIFY row_number() OVER (PARTITION BY blog, post_key, source, twin ORDER BY likeness, row) = 1
+), merged AS MATERIALIZED (  -- `kept` is the row that stands for it
+    SELECT e.*, coalesce(further.twin, t.twin, e.row) AS kept
+    FROM every e LEFT JOIN twins t USING (blog, post_key, row)
+    LEFT JOIN twins further ON (further.blog, further.post_key, further.row) = (e.blog, e.post_key, t.twin)
+), named AS MATERIALIZED (
+    SELECT blog, post_key, kept, id || CASE WHEN turn > 1 THEN '~' || turn ELSE '' END AS id
+    FROM (SELECT blog, post_key, kept, comment.id, row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY row) AS turn
+          FROM merged WHERE row = kept)
+), parents AS (
+    SELECT blog, post_key, source, comment.id AS parent, arg_max(named.id, row) AS parent_id
+    FROM merged JOIN named USING (blog, post_key, kept) GROUP BY ALL
+), filled AS (
+    SELECT m.blog, m.post_key, kept, arg_min(parent_id, row) AS parent, arg_min(comment.author, row) AS author,
+           arg_min(comment.published, row) AS published
+    FROM merged m LEFT JOIN parents p
+        ON (p.blog, p.post_key, p.source, p.parent) = (m.blog, m.post_key, m.source, m.comment.parent)
+    GROUP BY ALL
+)
+SELECT *, NULL::VARCHAR AS page_url FROM harvested ANTI JOIN exported USING (blog, post_key)
+UNION ALL
+SELECT blog, post_key, record_id, gone,
+       {'id': named.id, 'parent': coalesce(nullif(filled.parent, named.id), comment.parent), 'author': author,
+        'published': published, 'text': comment.text, 'pingback': comment.pingback},
+       row_number() OVER (PARTITION BY blog, post_key ORDER BY row), min(page_url) OVER (PARTITION BY blog, post_key)
+FROM merged JOIN named USING (blog, post_key, kept) JOIN filled USING (blog, post_key, kept) WHERE row = kept;
+
+CREATE OR REPLACE VIEW current_comments AS
+FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment) AND (page_url IS NULL OR NOT is_withheld(post_key));
 
 CREATE OR REPLACE VIEW blog_comments AS
-SELECT r.post.url AS post_url, blog, k.place, comment.id, comment.parent, comment.author, comment.published,
-       instant(comment.published) AS published_at, comment.text, comment.pingback,
-       f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted
+SELECT coalesce(r.post.url, s.url, page_url) AS post_url, coalesce(s.blog, k.blog) AS blog, k.place, comment.id, comment.parent,
+       comment.author, comment.published, instant(comment.published) AS published_at, comment.text, comment.pingback,
+       f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted, x.file AS export_file
 FROM current_comments k
-JOIN current_readings c USING (blog, post_key)
-JOIN post_readings r USING (blog, page_key, digest)
-LEFT JOIN fetches f ON f.record_id = k.record_id;
+LEFT JOIN current_readings c USING (blog, post_key)
+LEFT JOIN post_readings r ON (r.blog, r.page_key, r.digest) = (c.blog, c.page_key, c.digest)
+LEFT JOIN (SELECT page_key, url, blog FROM current_standing_pages) s ON s.page_key = if(page_url IS NULL, NULL, k.post_key)
+LEFT JOIN fetches f ON f.record_id = k.record_id
+LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = k.record_id
+WHERE c.digest IS NOT NULL OR page_url IS NOT NULL;

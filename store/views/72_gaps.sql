@@ -18,22 +18,25 @@ CREATE OR REPLACE VIEW visible_findings AS
 WITH RECURSIVE states AS MATERIALIZED (FROM url_states),
 
 -- The pages of blogs, each with its last good reading. A post that is only in a feed has a reading and no page.
+-- What an export has is no reading of the page.
 of_blogs AS MATERIALIZED (
     SELECT blog, page_key, coalesce(p.url, r.url) AS url, state, reason, lost, routes, interstitial, moved_to, part_of,
            p.record_id, r.post_key, r.flag, r.comment_widget, listed OR post_shaped AS is_post_like,
-           bool_or(r.post_key IS NOT NULL) OVER (PARTITION BY blog) AS has_posts, is_comment_link
+           bool_or(r.post_key IS NOT NULL) OVER (PARTITION BY blog) AS has_posts, is_comment_link,
+           list_contains(routes, 'export') IS TRUE AS is_exported
     FROM linked_pages p FULL JOIN (
         SELECT blog, page_key, unnest(arg_max(
                    {url: post.url, post_key: r.post_key, comment_widget: comment_widget},
                    (held_back IS NOT TRUE, fetched_at, r.read_at))),
                arg_max_null(flag, (coalesce(choice.line, 0), held_back IS NOT TRUE, fetched_at, r.read_at)) AS flag
-        FROM post_readings r LEFT JOIN version_checks USING (blog, page_key, digest)
+        FROM captured_readings r LEFT JOIN version_checks USING (blog, page_key, digest)
         LEFT JOIN chosen_readings USING (blog, page_key, digest) GROUP BY blog, page_key
     ) r USING (blog, page_key)
 ),
 harvests AS MATERIALIZED (
     FROM blog_harvests QUALIFY row_number() OVER (PARTITION BY blog ORDER BY alias, harvested_at DESC) = 1
 ),
+exported_threads AS MATERIALIZED (SELECT DISTINCT page_key, service FROM exported_comments),
 -- The threads that posts' pages name. A failure to refresh one that has been read is no gap.
 threads_named AS MATERIALIZED (
     SELECT blog, page_key, url, post_key, service, arg_max(stated, fetched_at) FILTER (t.record_id = p.record_id) AS stated,
@@ -47,9 +50,12 @@ comment_gaps AS (
            CASE WHEN cause IS NULL THEN coalesce(held, 0) || ' of ' || stated ELSE detail END AS detail,
            CASE WHEN cause = 'comments-robots' THEN detail ELSE service END AS site
     FROM threads_named LEFT JOIN (
-        SELECT blog, post_key, count(DISTINCT comment.id) AS held
-        FROM comment_readings JOIN of_blogs USING (blog, page_key) GROUP BY blog, post_key) USING (blog, post_key)
-    WHERE coalesce(stated > coalesce(held, 0), cause IS NOT NULL)
+        SELECT blog, post_key, max(held) AS held FROM (  -- an export may give the same comments other ids
+            SELECT p.blog, post_key, count(DISTINCT comment.id) AS held
+            FROM comment_readings c LEFT JOIN export_records x USING (record_id)
+            JOIN of_blogs p ON p.page_key = c.page_key AND (p.blog = c.blog OR is_of_service)
+            GROUP BY p.blog, post_key, is_of_service) GROUP BY ALL) USING (blog, post_key)
+    WHERE coalesce(stated > coalesce(held, 0), cause IS NOT NULL AND (page_key, service) NOT IN (FROM exported_threads))
 ),
 seed_urls AS MATERIALIZED (
     SELECT m.url, [m.page_key, seed, ended_key] AS keys, decision = 'reject' AS is_rejected, m.site, scope
@@ -82,6 +88,17 @@ pages AS MATERIALIZED (
         SELECT url FROM (SELECT url, unnest(lacked) AS need FROM renderings)
         WHERE need IN (SELECT url FROM states WHERE held IS NOT NULL AND last.cause IS NULL))) ON url = page
 ),
+-- What needs files: a captured page, and the record of an exported post whose text is shown.
+holders AS (
+    SELECT owner, page, page_key, checked_by, problem, page AS holder FROM pages
+    UNION
+    SELECT blog, p.url, page_key, NULL, NULL, f.url
+    FROM (SELECT blog, r.post_key AS page_key, record_id FROM post_readings r JOIN version_checks USING (blog, page_key, digest)
+          WHERE exported IS NOT NULL AND NOT held_back
+          UNION ALL SELECT blog, page_key, record_id FROM standing_readings
+          QUALIFY bool_and(is_exported) OVER (PARTITION BY blog, page_key))
+    JOIN fetches f USING (record_id) JOIN blog_pages p USING (blog, page_key)
+),
 -- Pages that are not held. `cause` is null where the last attempt tells it.
 absent_pages AS MATERIALIZED (
     SELECT owner, page, page_key, lost, matters, coalesce(interstitial, problem) AS detail,
@@ -89,12 +106,13 @@ absent_pages AS MATERIALIZED (
                 ELSE cause END AS cause
     FROM (
         SELECT blog AS owner, url AS page, page_key, lost, interstitial, reason AS problem,
-               state <> 'skipped' AND (is_post_like OR NOT has_posts) AS matters,
-               CASE WHEN state = 'pending' THEN 'unfetched' WHEN state = 'skipped' THEN 'left-out'
+               state <> 'skipped' AND (is_post_like OR is_exported OR NOT has_posts) AS matters,
+               CASE WHEN state = 'pending' THEN if(is_exported, 'export-only', 'unfetched') WHEN state = 'skipped' THEN 'left-out'
                     WHEN state = 'trap' THEN 'trap' WHEN lost AND routes = ['link'] THEN 'dead-link' END AS cause
         FROM of_blogs
         WHERE NOT is_comment_link
-          AND (state = 'failed' AND NOT lost OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap'))
+          AND (state = 'failed' AND NOT lost
+               OR (is_post_like OR is_exported) AND state IN ('failed', 'pending', 'skipped', 'trap'))
         UNION ALL
         SELECT owner, url, NULL, false, interstitial_in(problem), problem, true, NULL FROM of_seeds WHERE problem IS NOT NULL
         UNION ALL
@@ -159,7 +177,7 @@ file_gaps AS (
                OR role = 'link' AND cause = 'other-page' AND site <> split_part(page, '/', 3)
                OR checked_by = 'browser' AND problem IS NULL AND (is_spare OR by_style) AND role <> 'requested'
                OR is_spare AND (cause IN ('gone', 'other-page') OR role = 'stream')) AS matters
-    FROM lacking l JOIN pages ON page = holder JOIN ends USING (url)
+    FROM lacking l JOIN holders USING (holder) JOIN ends USING (url)
     WHERE NOT (is_held AND role = 'link')
     GROUP BY owner, page, page_key, l.url, is_held, tracks, cause, detail, site
 ),
@@ -202,9 +220,10 @@ found AS (
         SELECT *, unnest([
             CASE WHEN comment_widget IS NOT NULL AND (blog, post_key) NOT IN (SELECT blog, post_key FROM feed_comments)
                   AND (blog, page_key, comment_widget) NOT IN (SELECT blog, page_key, service FROM threads_named)
+                  AND (post_key, lower(comment_widget)) NOT IN (SELECT page_key, lower(service) FROM exported_threads)
                  THEN 'widget' END,
             CASE WHEN flag IN ('teaser', 'notice', 'short') THEN flag END,
-            CASE WHEN record_id IS NULL THEN 'feed-only' END]) AS cause
+            CASE WHEN record_id IS NULL AND NOT is_exported THEN 'feed-only' END]) AS cause
         FROM of_blogs WHERE post_key IS NOT NULL)
     WHERE cause IS NOT NULL
     UNION ALL
@@ -218,14 +237,16 @@ found AS (
                 post_key IS NOT NULL OR is_post_like AND state IN ('failed', 'pending', 'skipped', 'trap')
                                         AND NOT (lost AND routes = ['link']))) AS known
         FROM of_blogs GROUP BY blog) USING (blog)
-    WHERE problem IS NULL AND stopped IS NULL AND (claimed_posts > known OR listing = 'none')
+    WHERE problem IS NULL AND stopped IS NULL AND (
+        claimed_posts > known OR listing = 'none' AND blog NOT IN (SELECT blog FROM exported_blogs WHERE total IS NOT NULL))
 ),
 hidden AS MATERIALIZED (
     SELECT url FROM (
         SELECT url, unnest([page_key, post_key, moved_to]) AS key FROM of_blogs
         UNION ALL SELECT url, unnest(keys) FROM seed_urls
         UNION ALL SELECT url, regexp_replace(url, '^https?://(www\d?\.)?|/+$', '', 'g') FROM (
-            SELECT url FROM ends UNION ALL SELECT url FROM of_seeds UNION ALL SELECT blog FROM blog_harvests))
+            SELECT url FROM ends UNION ALL SELECT url FROM of_seeds UNION ALL SELECT blog FROM blog_harvests
+            UNION ALL SELECT DISTINCT blog FROM export_records))
     JOIN withheld_places ON covers(extent, target, key)
 ),
 shown AS (
@@ -235,7 +256,7 @@ shown AS (
            (url = page AND again IS NOT NULL) IS TRUE AS is_absent,  -- only what can be fetched has an `again`
            -- A patch reads what it fetches for a blog, but only `capture` and `harvest` take in a seed or a new blog.
            page_key IS NOT NULL OR url IS DISTINCT FROM page AS is_patchable,
-           CASE WHEN owner IN (SELECT blog FROM harvests) THEN 'harvest' ELSE 'capture' END AS run
+           CASE WHEN owner IN (SELECT blog FROM harvests) OR page_key IS NOT NULL THEN 'harvest' ELSE 'capture' END AS run
     FROM (SELECT *, url IN (FROM hidden) IS TRUE AS is_hidden FROM found)
     WHERE page NOT IN (FROM hidden) AND (page_key IS NOT NULL OR owner NOT IN (FROM hidden))
 )

@@ -1,0 +1,42 @@
+"""Joining the rows of owners' exports to those of harvests, whichever came first."""
+
+from collections.abc import Iterable
+
+from ...core.folder import Folder
+from ...core.urls import typed_url
+from ...core.urls.identity import page_key
+from ...quality.pages.exports import KnownPost, place_posts
+from ...store.exported import joining
+from ...store.exported.records import exported_sites
+
+
+class BlogNames:
+    """The name of each exported site's blog: that of its harvest, or else its first export's home page."""
+
+    def __init__(self, folder: Folder, sites: Iterable[str]) -> None:
+        self._by_key: dict[str, str] = {}
+        for home, blog in joining.harvested_homes(folder):
+            self._by_key.setdefault(page_key(typed_url(home) or home), blog)
+        for site, blog in joining.blogs_with_same_posts(folder).items() if self._by_key else ():
+            self._by_key.setdefault(page_key(site), blog)
+        for site in sites:
+            self.of(site)
+
+    def of(self, site: str) -> str:
+        return self._by_key.setdefault(page_key(site), site)
+
+
+def join_exports(folder: Folder) -> None:
+    if not (sites := exported_sites(folder)):
+        return
+    names = BlogNames(folder, (site for site, _ in sites))
+    if renamed := {site: names.of(site) for site, blog in sites if names.of(site) != blog}:
+        joining.rename_blogs(folder, renamed)
+    for blog in (placed := joining.blogs_to_place(folder)):
+        posts = [KnownPost(**row) for row in joining.known_posts(folder, blog)]
+        exported, captured = [p for p in posts if p.imported], [p for p in posts if not p.imported]
+        joining.save_places(folder, blog, place_posts(exported, captured, joining.moves(folder, blog)))
+    joining.add_to_frontier(folder)
+    if placed:
+        joining.fill_holes(folder)
+    joining.pass_lone_readings(folder)

@@ -1,0 +1,136 @@
+"""The rows that one record of an export gives. No I/O."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from ...core.markup_limits import PastLimit
+from ...core.models.blog_exports import ExportedPost, ExportedThread, ExportRecord, ExportSummary
+from ...core.models.blogs import BlogPost, Comment, FeedEntry
+from ...core.models.captures import Fetch
+from ...core.models.harvests import (
+    AsExported,
+    ExportedComment,
+    ExportReading,
+    PostReading,
+    Route,
+    StandingPage,
+)
+from ...core.urls.identity import page_key
+from ...extract.html.document import Document
+from ...extract.posts.read import post_from_entry
+from ...extract.words import normal_tag
+from ...sources.blogs.platforms import full_sizes, with_full_sizes
+from ...sources.requisites import requisites_of
+
+_TOO_COMPLEX = "its HTML is past a limit ({}), so its text is only in its WARC record"
+
+
+def rows_of(record: ExportRecord, fetch: Fetch, blog: str, now: datetime) -> Iterator[Any]:
+    """The last row marks the record as read."""
+    content = record.content
+    read = ExportReading(
+        record_id=fetch.record_id,
+        blog=blog,
+        site=record.site,
+        file=record.file.name,
+        format=record.file.format,
+        fetched_at=fetch.fetched_at,
+        read_at=now,
+        is_of_service=isinstance(content, ExportedThread),
+    )
+    match content:
+        case ExportedPost():
+            yield from _of_post(content, fetch.url, read)
+            yield from _of_comments(content.url, "", content.comments, read)
+        case ExportedThread():
+            yield from _of_comments(content.url, content.service, content.comments, read)
+        case ExportSummary():
+            read = replace(
+                read, is_of_service=content.posts is None, title=content.site.title, is_whole=content.is_whole
+            )
+    yield read
+
+
+def _of_post(exported: ExportedPost, record_url: str, read: ExportReading) -> Iterator[Any]:
+    try:
+        document = Document(exported.url, exported.html.encode(errors="replace"), "text/html; charset=utf-8")
+        post = _as_post(exported)
+    except PastLimit as limit:
+        document = None
+        post = replace(_as_post(replace(exported, html="")), warnings=(_TOO_COMPLEX.format(limit),))
+    originals = full_sizes(post.media)
+    # The row is the record's, so that it stands beside that of the captured page.
+    needed = requisites_of(read.blog, record_url, document, post.links)
+    yield with_full_sizes(needed, originals)
+    key = page_key(exported.url)
+    if exported.is_page:
+        yield StandingPage(
+            blog=read.blog,
+            page_key=key,
+            record_id=read.record_id,
+            fetched_at=read.fetched_at,
+            read_at=read.read_at,
+            url=post.url,
+            title=post.title,
+            text=post.text,
+            html=post.html,
+            language=post.language,
+            links=post.links,
+            media=post.media,
+            is_exported=True,
+        )
+        return
+    yield PostReading(
+        blog=read.blog,
+        page_key=key,
+        post_key=key,
+        # With its key, it is never that of a capture, nor of a copy that the owner published twice.
+        digest=_digest(key, post.title, post.text or post.media),
+        named=True,
+        record_id=read.record_id,
+        fetched_at=read.fetched_at,
+        read_at=read.read_at,
+        post=post,
+        normal_tags=tuple(dict.fromkeys(map(normal_tag, post.tags))),
+        full_sizes=originals,
+        exported=AsExported(
+            url=exported.url, guid=exported.guid, updated=exported.updated, restricted=exported.restricted
+        ),
+    )
+
+
+def _as_post(post: ExportedPost) -> BlogPost:
+    entry = FeedEntry(
+        url=post.url,
+        title=post.title,
+        html=post.html,
+        published=post.published,
+        author=post.author,
+        tags=post.tags,
+    )
+    read = post_from_entry(entry, post.url)
+    return replace(read, sources=dict.fromkeys(read.sources, Route.EXPORT.value))
+
+
+def _of_comments(
+    url: str, service: str, comments: Sequence[Comment], read: ExportReading
+) -> Iterator[ExportedComment]:
+    key = page_key(url)
+    for place, comment in enumerate(comments):
+        yield ExportedComment(
+            page_key=key,
+            digest=_digest(service, comment.id, comment.text),
+            url=url,
+            service=service,
+            record_id=read.record_id,
+            read_at=read.read_at,
+            place=place,
+            comment=comment,
+        )
+
+
+def _digest(*content: object) -> str:
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:32]
