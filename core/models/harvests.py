@@ -5,7 +5,9 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from ..urls.identity import page_key
 from .blogs import BlogPost, Comment, FailedCheck, FeedEntry
+from .captures import EXPORT_URN
 
 
 class Route(StrEnum):
@@ -69,6 +71,11 @@ class BlogPage:
     flag: str | None = None  # what its last response was, if that gave no version of the post
     interstitial: str | None = None  # what stood in front of it then, such as a login wall
     part_of: str | None = None  # the page key of the post that goes on here
+
+
+def exported_pages_key(home: str) -> str:
+    """Among pages by blog, the key of those that only an export names. A harvest may name the blog anew."""
+    return EXPORT_URN + page_key(home)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

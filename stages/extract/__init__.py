@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.events import WARNING, present
 from ...core.folder import Folder
-from ...core.models.captures import History, Purpose
+from ...core.models.captures import EXPORT_URN, History, Purpose
 from ...core.models.genres import Genres
 from ...core.models.harvests import Blog, BlogPage
 from ...core.progress import SILENT, Outcome, Progress, say
@@ -22,6 +22,7 @@ from ...sources.blogs.paging import is_post_in_its_own_right
 from ...store import consistency
 from ...store.capture_index import histories
 from ...store.database import Row, visit
+from ...store.exported.records import exported_blog_names
 from ...store.opening import lost_since
 from ...store.queries import blogs as blog_tables
 from ...store.queries import seeds
@@ -38,6 +39,7 @@ from ..collection.merging import merge_pages
 from ..collection.versions import check_new_versions
 from ..events.blogs import HarvestEvent
 from ..events.upkeep import CollectionEvent
+from ..exported_blogs import read_exports
 from ..steps.blog_task import read_posts_offline
 from ..steps.declared_records import distinct, read_records, record_sites, to_crawl
 from ..steps.imported_blogs import imported_blogs
@@ -69,7 +71,12 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         if lost_since(folder):
             consistency.drop_blogs(folder)
             note_readers(folder, {})  # the rules in rules/ may be older than the database
+        exported = read_exports(
+            folder, progress, anew=True
+        )  # first, since a harvest may have taken their URLs
         blogs = extract_blogs(folder, settings, progress)
+        if exported:
+            blogs += len(set(exported_blog_names(folder)) - _reached(folder).keys())
         with visit(folder):
             urls = every_blog(folder, settings)
             sites = distinct(record_sites(folder, urls), urls)
@@ -114,6 +121,7 @@ def extract_after_upgrade(folder: Folder, settings: Settings, progress: Progress
     """Before a harvest. Only readings by the same code and rules can show whether a post has been edited."""
     blogs = _reached(folder)
     readers = Readers(folder, blogs)
+    read_exports(folder, progress, anew=readers.is_upgraded)
     if ready := {blog: blogs[blog] for blog in _readable(folder, readers.changed, progress)}:
         cause = "after an upgrade" if readers.upgraded & ready.keys() else "with the rules that you edited"
         step = f"Reading {counted(len(ready), 'blog')} again from the WARCs, {cause}"
@@ -185,7 +193,8 @@ def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progre
     # A lapsed domain's new owner is no blog of the collection.
     known += [to for url in known if (past := earlier.get(url)) and (to := past.latest.location)]
     # A blog that has moved would otherwise be found again at its other host.
-    met = {page.page_key for pages in blog_tables.known_pages(folder).values() for page in pages}
+    pages = blog_tables.known_pages(folder)
+    met = {page.page_key for name in pages if not name.startswith(EXPORT_URN) for page in pages[name]}
     unmet = {
         host: left
         for host, captures in whole_pages(folder, Purpose.HARVEST).items()

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.folder import Folder
-from ...core.models.captures import Fetch, History
+from ...core.models.captures import EXPORT_URN, Fetch, History
 from ...core.models.renderings import TEXT
 from ...core.progress import Progress
 from ...core.settings import Settings
@@ -38,7 +38,11 @@ def rebuild_crawl_state(
                 urls=sorted(urls),
                 settings=settings.harvest,
                 earlier=blog_tables.earlier_harvests(folder),
-                known=blog_tables.known_pages(folder) if number else {},
+                known={
+                    name: pages
+                    for name, pages in blog_tables.known_pages(folder).items()
+                    if number or name.startswith(EXPORT_URN)
+                },
                 newest=spilled_newest_posts(folder, Path(scratch)),
                 full=number > 0,
                 rebuilding=True,

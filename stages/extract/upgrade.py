@@ -52,6 +52,7 @@ class Readers:
         self._last = {blog: stored.get(blog, stored.get(_NEW_BLOGS, ["", ""])) for blog in self._today}
         self.changed = {blog for blog, last in self._last.items() if last != self._today[blog]}
         self.upgraded = {blog for blog, (code, _) in self._last.items() if code != reader_digest()}
+        self.is_upgraded = stored.get(_NEW_BLOGS, [""])[0] != reader_digest()  # what exports were read with
 
     def note(self, read: Iterable[str]) -> None:
         readers = self._last | {blog: self._today[blog] for blog in read}

@@ -7,12 +7,15 @@ from ...core.errors import UsageError
 from ...core.events import Message
 from ...core.folder import Folder
 from ...core.progress import SILENT, Outcome, Progress
+from ...core.settings.file import read_settings
 from ...core.urls import typed_url
 from ...sources.blog_exports.sites import as_home
 from ...sources.lists.decision_sheets import holds_decisions
 from ...store.queries import blogs as blog_tables
 from ..collection import open_collection, running
 from ..events.blogs import ImportEvent, blog_events
+from ..exported_blogs import read_exports
+from ..extract import extract_after_upgrade
 from ..sheets import decide_from
 from .archives import copy_in, read_blogs
 from .exports import holds_export, store_exports
@@ -48,7 +51,9 @@ def import_archives(
                     names |= read_blogs(folder, hosts, blogs, outcome, progress, must_hold=not exports)
             if exports:
                 homes = [as_home(url) for url in map(typed_url, blogs) if url]
+                extract_after_upgrade(folder, read_settings(folder), progress)
                 store_exports(folder, exports, homes, outcome, progress)
+                names.update(read_exports(folder, progress))
             if names:
                 _sum_up(folder, names, outcome)
     for path in sheets:

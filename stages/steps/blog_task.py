@@ -23,6 +23,7 @@ from ...engine.run import run_job
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...sources.blogs.crawl import Assignment, Crawl
+from ...sources.blogs.exploring.exported import exported_pages
 from ...sources.blogs.locate import Located, front_page_is_notice, locate
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ...sources.blogs.scope import Exclusions
@@ -197,6 +198,8 @@ class BlogTask:
                 blog = replace(blog, warnings=(*blog.warnings, _LEARNED_LATE))
             save_learned(self.folder, blog.blog, await trainer.learn(learned), retire_at)
         rules = load_rules(self.folder, blog.blog)
+        exported = exported_pages(self.known, blog, site.scope, rules)
+        known = [*known, *(page for page in exported if not self.rebuilding or page.url in fetcher.histories)]
         work = Assignment(
             blog=blog.blog,
             site=site,

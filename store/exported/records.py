@@ -27,6 +27,10 @@ def exported_sites(folder: Folder) -> list[tuple[str, str]]:
     return tuples(folder, sql)
 
 
+def exported_blog_names(folder: Folder) -> list[str]:
+    return column(folder, "SELECT DISTINCT blog FROM export_records WHERE NOT is_of_service")
+
+
 def drop_outdated_rows(folder: Folder) -> None:
     """Drop what an earlier reading of a record gave, and the last one did not."""
     with transaction(folder) as connection:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
-from ...core.models.harvests import Blog, BlogPage, PageState, Route
+from ...core.models.harvests import Blog, BlogPage, PageState, Route, exported_pages_key
 from ..database import Row, column, has_rows, in_utc, query, stream
 from ..spill_files import SpillFile
 
@@ -16,13 +16,18 @@ _PAGES = "FROM blog_pages ORDER BY blog, page_key"
 def known_pages(folder: Folder) -> dict[str, list[BlogPage]]:
     pages: defaultdict[str, list[BlogPage]] = defaultdict(list)
     for row in stream(folder, _PAGES):
-        pages[row["blog"]].append(_as_page(row))
+        pages[_filed_under(row)].append(_as_page(row))
     return pages
 
 
 def spilled_pages(folder: Folder, scratch: Path) -> SpillFile[BlogPage]:
     """As `known_pages`, but left on disk until a blog's are asked for."""
-    return SpillFile(scratch, ((row["blog"], row) for row in stream(folder, _PAGES)), _as_page)
+    return SpillFile(scratch, ((_filed_under(row), row) for row in stream(folder, _PAGES)), _as_page)
+
+
+def _filed_under(row: Row) -> str:
+    is_only_exported = row["routes"] == [Route.EXPORT] and row["state"] == PageState.PENDING
+    return exported_pages_key(row["blog"]) if is_only_exported else row["blog"]
 
 
 def _as_page(row: Row) -> BlogPage:
