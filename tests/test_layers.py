@@ -69,6 +69,8 @@ MAY_READ_UNFILTERED = {
     "store.queries.runs.social_figures": {"seed_members"},
     # A withheld post is counted apart, and not named.
     "store.queries.blogs.completeness": {
+        "blog_harvests",
+        "export_records",
         "latest_harvests",
         "blog_misses",
         "blog_pages",
