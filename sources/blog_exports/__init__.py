@@ -6,7 +6,16 @@ from importlib import import_module
 from .base import ExportFormat, Member
 
 _CRAWLS = (b"WARC/", b"filedesc:")  # their records may hold anything
-_MODULES: tuple[str, ...] = ("wordpress", "movable_type", "ghost", "substack", "medium")
+_MODULES: tuple[str, ...] = (
+    "wordpress",
+    "blogger_atom",
+    "blogger_takeout",
+    "disqus",
+    "movable_type",
+    "ghost",
+    "substack",
+    "medium",
+)
 
 
 @cache

@@ -1,31 +1,40 @@
 """WordPress's WXR, versions 1.0 to 1.2: RSS with an item for every post, page, attachment and menu entry."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 from itertools import chain
 from xml.etree.ElementTree import Element
 
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...core.models.blogs import Comment
+from ...extract.metadata.dates import parse_date
 from ..blogs.comments.base import plain_text
 from .base import ExportFormat, Member
-from .markup.comments import threaded
+from .markup.comments import Listed, all_left_out, approved, not_shown
 from .markup.lines import public_name, shown_line
 from .markup.paragraphs import with_paragraphs
-from .xml_stream.elements import elements, opening
+from .markup.wordpress import Body
+from .xml_stream.elements import opening
 from .xml_stream.parsing import markup_of, text_of
+from .xml_stream.wxr import FileLibrary, meta_of, wxr_elements
 
 _ROOT = re.compile(r"<rss\s[^<>]*+>")
-_NAMESPACE = re.compile(r"""=\s*+["']https?://wordpress\.org/export/\d""")
+_NAMESPACE = re.compile(r"""["']https?://wordpress\.org/export/\d""")
 _OF_THE_SITE = ("title", "link", "language", "wp:wxr_version", "wp:base_blog_url", "wp:author")
-_UNESCAPED = ("title", "description", "wp:comment_content", "wp:comment_author", "wp:meta_value")
-_BY_STATUS = {"future": Reason.SCHEDULED, "trash": Reason.DELETED} | dict.fromkeys(
-    ("draft", "auto-draft", "pending"), Reason.DRAFT
-)
+_BY_STATUS = {
+    **dict.fromkeys(["draft", "auto-draft", "pending"], Reason.DRAFT),
+    "future": Reason.SCHEDULED,
+    "trash": Reason.DELETED,
+}
 _BY_APPROVAL = {"spam": Reason.SPAM, "trash": Reason.DELETED, "post-trashed": Reason.DELETED}
-_PINGS = ("pingback", "trackback", "webmention")
+_PINGS = ("pingback", "trackback", "webmention", "mention", "like", "repost", "bookmark")
 _NOUNS = {"attachment": "attachment", "nav_menu_item": "menu item"}
+_OF_TAGS = (None, "category", "tag", "post_tag")  # others hold formats, languages and co-authors' logins
+_OF_PAID_POSTS = ("_jetpack_newsletter_access", "_members_access_role", "_is_paid", "_wpmem_block")
+_OPEN_TO_ALL = ("", "0", "everybody")
+_FARTHEST_ZONE = timedelta(hours=14)
 
 
 def _recognises(member: Member) -> bool:
@@ -36,16 +45,16 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
-    stream = elements(member, "rss", (*_OF_THE_SITE, "item"), _UNESCAPED)
-    site, authors, early = dict[str, str](), dict[str, str](), list[Element | Damage]()
+    stream = wxr_elements(member, _OF_THE_SITE)
+    site, authors, early = dict[str, str](), dict[str, str | None](), list[Element | Damage]()
     for each in stream:
-        if isinstance(each, Damage):
+        if isinstance(each, Damage) or each.tag == "item":
             early.append(each)
-        elif each.tag == "item":
-            early.append(each)
-            break
+            if not isinstance(each, Damage):
+                break
         elif each.tag == "wp:author":
-            authors[text_of(each, "wp:author_login")] = text_of(each, "wp:author_display_name")
+            name = public_name(shown_line(text_of(each, "wp:author_display_name")))
+            authors[text_of(each, "wp:author_login").casefold()] = name
         else:
             site.setdefault(each.tag, (each.text or "").strip())
     yield ExportedSite(
@@ -53,79 +62,97 @@ def _read(member: Member) -> Iterator[Part]:
         title=shown_line(site.get("title", "")),
         language=site.get("language") or None,
     )
-    for each in chain(early, stream):
-        if isinstance(each, Damage):
-            yield each
-        elif each.tag == "item":
-            yield from _parts(each, authors)
+
+    def author(creator: str) -> str | None:
+        """Version 1.0 lists no authors, and names each as the blog did. Later ones give the login."""
+        is_name = not authors and site.get("wp:wxr_version", "1.0") == "1.0"
+        return public_name(shown_line(creator)) if is_name else authors.get(creator.casefold())
+
+    with closing(FileLibrary(member)) as library:
+        for each in chain(early, stream):
+            if isinstance(each, Damage):
+                yield each
+            elif each.tag == "item":
+                yield from _parts(each, author, library)
 
 
-def _parts(item: Element, authors: dict[str, str]) -> Iterator[Part]:
-    kind, url = text_of(item, "wp:post_type"), text_of(item, "link")
-    comments = item.findall("wp:comment")
-    if reason := _why_left_out(item):
-        yield LeftOut(kind if kind in ("post", "page") else _NOUNS.get(kind, "item"), reason)
-        yield from (LeftOut("comment", _why_not_shown(each) or Reason.ON_UNPUBLISHED) for each in comments)
+def _parts(item: Element, author: Callable[[str], str | None], library: FileLibrary) -> Iterator[Part]:
+    kind, id = text_of(item, "wp:post_type") or "post", text_of(item, "wp:post_id")
+    url = text_of(item, "link") or (id and f"?{'page_id' if kind == 'page' else 'p'}={id}")
+    pub_date = text_of(item, "pubDate")
+    reason = _why_left_out(item, kind) or (None if url else Reason.NO_URL)
+    comments = [_comment(each, url) for each in item.findall("wp:comment")]
+    if reason:
+        is_other = reason is Reason.NOT_CONTENT
+        yield LeftOut(_NOUNS.get(kind, "item") if is_other else kind, reason)
+        yield from all_left_out(comments, Reason.ON_OTHER if is_other else Reason.ON_UNPUBLISHED)
         return
-    kept, parents = [], {}
-    for each in comments:
-        name, parent = (_comment_id(text_of(each, f"wp:comment_{field}")) for field in ("id", "parent"))
-        if reason := _why_not_shown(each):
-            parents[name] = parent
-            yield LeftOut("comment", reason)
-            continue
-        kept.append(
-            Comment(
-                id=name or "",
-                parent=parent,
-                text=plain_text(with_paragraphs(markup_of(each, "wp:comment_content")), url),
-                author=public_name(shown_line(markup_of(each, "wp:comment_author"))),
-                published=_date(each, "wp:comment_date"),
-                pingback=text_of(each, "wp:comment_type") in _PINGS,
-            )
-        )
+    meta = meta_of(item)
+    body = Body(id, markup_of(item, "content:encoded"), meta, library)
+    yield from [LeftOut("passage", Reason.MEMBERS_ONLY)] * body.hidden
+    yield from [LeftOut("picture", Reason.NO_URL)] * body.unknown
+    tags = (
+        shown_line(each.text or "") for each in item.findall("category") if each.get("domain") in _OF_TAGS
+    )
     yield ExportedPost(
         url=url,
-        html=with_paragraphs(markup_of(item, "content:encoded")),
+        html=body.html,
         is_page=kind == "page",
         guid=text_of(item, "guid") or None,
         title=shown_line(markup_of(item, "title")),
-        published=_date(item, "wp:post_date"),
+        published=_date(item, "wp:post_date") or (None if "-0001" in pub_date else parse_date(pub_date)),
         updated=_date(item, "wp:post_modified"),
-        author=public_name(shown_line(authors.get(text_of(item, "dc:creator"), ""))),
-        tags=tuple(dict.fromkeys(filter(None, (shown_line(c.text or "") for c in item.findall("category"))))),
-        comments=threaded(kept, parents),
+        author=author(text_of(item, "dc:creator")),
+        tags=tuple(dict.fromkeys(filter(None, tags))),
+        restricted=bool(body.hidden) or any(meta.get(key, "") not in _OPEN_TO_ALL for key in _OF_PAID_POSTS),
+        comments=(yield from approved(comments)),
     )
 
 
-def _why_left_out(item: Element) -> Reason | None:
-    if text_of(item, "wp:post_type") not in ("post", "page"):
+def _why_left_out(item: Element, kind: str) -> Reason | None:
+    if kind not in ("post", "page"):
         return Reason.NOT_CONTENT
     if (status := text_of(item, "wp:status")) != "publish":
         return _BY_STATUS.get(status, Reason.PRIVATE)
     return Reason.PASSWORD if text_of(item, "wp:post_password") else None
 
 
-def _why_not_shown(comment: Element) -> Reason | None:
-    if (approval := text_of(comment, "wp:comment_approved")) != "1":
-        return _BY_APPROVAL.get(approval, Reason.UNAPPROVED)
-    return None if text_of(comment, "wp:comment_type") in ("", "comment", *_PINGS) else Reason.PRIVATE
+def _comment(element: Element, url: str) -> Listed:
+    id, parent = (_anchor(text_of(element, f"wp:comment_{field}")) for field in ("id", "parent"))
+    kind = text_of(element, "wp:comment_type")
+    if (approval := text_of(element, "wp:comment_approved")) != "1":
+        return not_shown(id or "", parent, _BY_APPROVAL.get(approval, Reason.UNAPPROVED))
+    if kind not in ("", "comment", *_PINGS):  # such as a shop's or an editor's notes
+        return not_shown(id or "", parent, Reason.PRIVATE)
+    comment = Comment(
+        id=id or "",
+        text=plain_text(with_paragraphs(markup_of(element, "wp:comment_content")), url),
+        parent=parent,
+        author=public_name(shown_line(markup_of(element, "wp:comment_author"))),
+        published=_date(element, "wp:comment_date"),
+        pingback=kind in _PINGS,
+    )
+    return Listed(comment)
 
 
-def _comment_id(number: str) -> str | None:
+def _anchor(number: str) -> str | None:
     return f"comment-{number}" if number.strip("0") else None
 
 
 def _date(element: Element, name: str) -> str | None:
+    """The author's offset is the gap between the local time and GMT. Either may be all zeros."""
     local, utc = _time(text_of(element, name)), _time(text_of(element, f"{name}_gmt"))
-    if local and utc and abs(local - utc) <= timedelta(hours=14):
-        return local.replace(tzinfo=timezone(local - utc)).isoformat()
-    return f"{utc.isoformat()}+00:00" if utc else local and local.isoformat()
+    if not (local and utc):
+        return f"{utc.isoformat()}+00:00" if utc else local and local.isoformat()
+    offset = timedelta(minutes=15 * round((local - utc) / timedelta(minutes=15)))
+    if abs(offset) > _FARTHEST_ZONE or abs(local - utc - offset) > timedelta(minutes=1):
+        return local.isoformat()  # a tool changed one of them, and the blog showed this one
+    return local.replace(tzinfo=timezone(offset)).isoformat()
 
 
 def _time(text: str) -> datetime | None:
     try:
-        return datetime.fromisoformat(text)
+        return datetime.fromisoformat(text).replace(tzinfo=None)
     except ValueError:
         return None
 

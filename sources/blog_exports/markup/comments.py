@@ -1,34 +1,38 @@
-"""Comments in the order and shape in which they are stored."""
+"""An export's comments, as they are stored."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Generator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from ....core.models.blog_exports import LeftOut, Reason
 from ....core.models.blogs import Comment
+from ....extract.comments.structured import Ids
+from ...blogs.comments.threads import threaded
 
 
-def threaded(comments: Iterable[Comment], left_out: Mapping[str, str | None]) -> tuple[Comment, ...]:
-    """Each after its parent, and otherwise as given.
+class Listed(NamedTuple):
+    """A comment in an export. Of one that the blog did not show, only the id and parent are read."""
 
-    `left_out` has the parents of comments that are not kept. A reply to one goes to the nearest that is.
-    """
-    kept = {each.id: each for each in comments}
-    above = dict(left_out)
-    replies: defaultdict[str | None, list[str]] = defaultdict(list)
-    for each in kept.values():
-        parent, passed = each.parent, []
-        while parent is not None and parent not in kept:
-            passed.append(parent)
-            parent = above.pop(parent, None)
-        above.update(dict.fromkeys(passed, parent))
-        replies[parent].append(each.id)
-    ordered: dict[str, Comment] = {}
-    for first in (*replies[None], *kept):  # the second lot finds any that answer each other in a ring
-        waiting: list[tuple[str, str | None]] = [(first, None)]
-        while waiting:
-            name, parent = waiting.pop()
-            if name not in ordered:
-                each = kept[name]
-                ordered[name] = each if each.parent == parent else replace(each, parent=parent)
-                waiting += [(reply, name) for reply in reversed(replies[name])]
-    return tuple(ordered.values())
+    comment: Comment
+    reason: Reason | None = None
+
+
+def not_shown(id: str, parent: str | None, reason: Reason) -> Listed:
+    return Listed(Comment(id=id, parent=parent, text=""), reason)
+
+
+def approved(listed: Sequence[Listed]) -> Generator[LeftOut, None, tuple[Comment, ...]]:
+    """Yields those that are left out, and returns the thread of the others."""
+    ids, kept, removed = Ids(), [], {}
+    for comment, reason in listed:
+        if reason:
+            removed[comment.id] = comment.parent
+            yield LeftOut("comment", reason)
+        else:
+            name = ids.new(comment.id, comment.author, comment.published, comment.text)
+            kept.append(comment if name == comment.id else replace(comment, id=name))
+    return tuple(threaded(kept, removed))
+
+
+def all_left_out(listed: Sequence[Listed], reason: Reason) -> list[LeftOut]:
+    return [LeftOut("comment", each.reason or reason) for each in listed]

@@ -16,7 +16,12 @@ _ADDRESS = re.compile(r"[^@]++@[\w-]++\.\w[^@]*+|\W*+(?:\d{1,3}\.){3}\d{1,3}\W*+
 
 def shown_line(html: str) -> str | None:
     text = _FORMATTING.sub(lambda tag: " " if tag[1] else "", html)
-    return one_line(_ENTITY.sub(lambda entity: unescape(entity[0]), text)) or None
+    return one_line(decoded(text)) or None
+
+
+def decoded(text: str) -> str:
+    """Only entities that end in a semicolon count, so that a URL's `&copy=1` stays as it is."""
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), text)
 
 
 def public_name(name: str | None) -> str | None:

@@ -1,52 +1,17 @@
 """Paragraphs from blank lines, as blog platforms make them when they show a post or comment."""
 
+# ruff: noqa: SIM905
+
 import re
 
 from .tags import tags
 
-_KEEP_THEIR_LINES = frozenset(
-    ["pre", "script", "style", "textarea", "svg", "math", "select", "object", "video", "audio", "iframe"]
-)
-_HOLD_ONLY_PHRASES = frozenset(["p", "h1", "h2", "h3", "h4", "h5", "h6", "dt", "summary", "legend"])
+_KEEP_THEIR_LINES = frozenset("pre script style textarea svg math select object video audio iframe".split())
+_HOLD_ONLY_PHRASES = frozenset("p h1 h2 h3 h4 h5 h6 dt summary legend".split())
 _BLOCKS = _HOLD_ONLY_PHRASES | frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "caption",
-        "center",
-        "col",
-        "colgroup",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "hgroup",
-        "hr",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "pre",
-        "section",
-        "style",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
+    "address article aside blockquote caption center col colgroup dd details div dl fieldset figcaption "
+    "figure footer form header hgroup hr li main menu nav ol pre section style table tbody td tfoot th "
+    "thead tr ul".split()
 )
 _HAVE_NO_END = frozenset(["hr", "col", "pre", "style"])  # the last two come whole
 _KEPT_LINE_FEED = "\0"

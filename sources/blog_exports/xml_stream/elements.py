@@ -23,9 +23,16 @@ def opening(member: Member) -> str:
 
 
 def elements(
-    member: Member, root: str, names: Collection[str], unescaped: Collection[str] = ()
+    member: Member,
+    root: str,
+    names: Collection[str],
+    unescaped: Collection[str] = (),
+    once: Collection[str] = (),
 ) -> Iterator[Element | Damage]:
-    """The outermost elements with these names inside the root. Those in `unescaped` may hold bare HTML."""
+    """The outermost elements with these names inside the root. Those in `unescaped` may hold bare HTML.
+
+    One with two of a child in `once` is the halves of two, with what lay between them lost.
+    """
     marks, seen = _marks(rf"<(?:{'|'.join(names)}|/{root})(?=[\s/>])|<!--|<!\[CDATA\["), Counter[str]()
     with member.open() as file:
         window = Window(file, encoding_of(member.head))
@@ -33,7 +40,7 @@ def elements(
         while True:
             start, mark = window.find(marks, position)
             if not mark:
-                yield Damage(f"the file is cut short at line {window.line_of(start):,}")
+                yield Damage(f"it is cut short at line {window.line_of(start):,}")
                 return
             if mark in _ENDS:
                 position, _ = window.find(_ENDS[mark], start)
@@ -42,17 +49,17 @@ def elements(
                 break
             seen[name] += 1
             element, position = _element(window, name, start, unescaped)
-            if element is not None:
+            if element is not None and all(len(element.findall(child)) < 2 for child in once):
                 yield element
                 continue
             place = f"<{name}> number {seen[name]:,}, which starts at line {window.line_of(start):,}"
             if position - start > LARGEST_ELEMENT:
                 yield Damage(f"{place}, is larger than {LARGEST_ELEMENT // 10**6} MB")
             elif position == window.end and not window.find(marks, position, position)[1]:
-                yield Damage(f"the file is cut short in {place}")
+                yield Damage(f"it is cut short in {place}")
                 return
             else:
-                yield Damage(f"{place}, is not well-formed XML")
+                yield Damage(f"{place}, is damaged")
         start, mark = window.find(root_tag, start)
         if mark:
             yield Damage(f"another export starts at line {window.line_of(start):,}, and needs its own file")

@@ -2,6 +2,7 @@
 
 import pickle
 import sqlite3
+from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -26,9 +27,9 @@ class Spill(Generic[T]):
             self._database.execute("DELETE FROM kept WHERE key = ?", (key,))
         return values
 
-    def first_key(self) -> str | None:
-        row = self._database.execute("SELECT key FROM kept ORDER BY rowid LIMIT 1").fetchone()
-        return row and row[0]
+    def pop_all(self) -> Iterator[tuple[str, list[T]]]:
+        while row := self._database.execute("SELECT key FROM kept ORDER BY rowid LIMIT 1").fetchone():
+            yield row[0], self.pop(row[0])
 
     def close(self) -> None:
         self._database.close()

@@ -91,8 +91,12 @@ def _is_removed(post: dict[str, Any]) -> bool:
 
 def _comment(post: dict[str, Any]) -> Comment:
     author = text_at(post, "author", "name") or text_at(post, "author", "username")
-    text = plain_text(text_at(post, "message"), _FRAME, _unwrapped)
+    text = message_text(text_at(post, "message"))
     return comment(text_at(post, "id"), text_at(post, "parent"), author, text_at(post, "createdAt"), text)
+
+
+def message_text(html: str) -> str:
+    return plain_text(html, _FRAME, _unwrapped)
 
 
 def _unwrapped(url: str) -> str:

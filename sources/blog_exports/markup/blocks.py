@@ -1,0 +1,83 @@
+"""WordPress's blocks, whose bounds and settings are in HTML comments."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ...blogs.comments.base import parsed_json
+from ...blogs.platforms.reading import at
+from .paragraphs import with_paragraphs
+from .tags import COMMENT, tags
+
+_BOUND = re.compile(r"<!--\s++(/?)wp:([a-z][\w/-]*+)\s")
+_FOR_MEMBERS = re.compile(
+    r"premium-content/(?:container|subscriber-view)|pmpro/membership|memberpress/protected-content"
+    r"|woocommerce-memberships/member-content|restrict-content-pro/content-restriction"
+    r"|[\w-]++/(?:restricted|protected|private|members-only)(?:-content|-block)?"
+)
+_PAYWALL = "jetpack/paywall"
+_FOR_SIGNED_IN = ("logged-in", "user-role", "users")
+
+
+class Unblocked(NamedTuple):
+    markup: str
+    hidden: int  # how many passages the public could not see
+
+
+class _Bound(NamedTuple):
+    name: str
+    settings: Any
+    depth: int  # what it adds to the nesting: 1, -1, or 0 for a block with no inside
+
+
+def has_blocks(markup: str) -> bool:
+    return "<!-- wp:" in markup
+
+
+def without_blocks(markup: str, stored_apart: Callable[[str, Any], str]) -> Unblocked:
+    """`stored_apart` has the markup of a block with no inside, such as footnotes, by name and settings."""
+    kept, depth, hidden_from, hidden = [], 0, None, 0
+    for each in _pieces(markup):
+        if isinstance(each, str):
+            if hidden_from is None:
+                # Text between blocks is the classic editor's.
+                kept.append(with_paragraphs(each) if depth <= 0 and each.strip() else each)
+            continue
+        if hidden_from is None and each.depth >= 0:
+            if each.name == _PAYWALL:
+                return Unblocked("".join(kept), hidden + 1)
+            if _is_hidden(each):
+                hidden_from, hidden = depth, hidden + 1
+            elif not each.depth:
+                kept.append(stored_apart(each.name, each.settings))
+        depth += each.depth
+        if hidden_from is not None and depth <= hidden_from:
+            hidden_from = None
+    return Unblocked("".join(kept), hidden)
+
+
+def _pieces(markup: str) -> Iterator[str | _Bound]:
+    position = 0
+    for tag in tags(markup, frozenset()):
+        if tag.name == COMMENT and (bound := _BOUND.match(markup, tag.start, tag.end)):
+            yield markup[position : tag.start]
+            rest, position = markup[bound.end() : tag.end - len("-->")].strip(), tag.end
+            settings = parsed_json(rest.removesuffix("/")) if rest.startswith("{") else None
+            yield _Bound(bound[2], settings, -1 if bound[1] else int(not rest.endswith("/")))
+    yield markup[position:]
+
+
+def _is_hidden(block: _Bound) -> bool:
+    if _FOR_MEMBERS.fullmatch(block.name):
+        return True
+    if not block.settings:
+        return False
+    visibility = at(block.settings, "blockVisibility")
+    sets = at(visibility, "controlSets")
+    rules = [visibility, *(at(each, "controls", "userRole") for each in (sets if type(sets) is list else ()))]
+    return (
+        at(block.settings, "metadata", "blockVisibility") is False
+        or at(visibility, "hideBlock") is True
+        or any(at(rule, "visibilityByRole") in _FOR_SIGNED_IN for rule in rules)
+        or at(block.settings, "contentControls", "rules", "user", "userStatus") == "logged_in"
+    )
