@@ -1,4 +1,4 @@
-"""Importing other crawlers' WARC and WACZ files, with every record kept as it was written."""
+"""Importing other crawlers' WARC, WACZ and ARC files, with every record's block kept as it was written."""
 
 import re
 import zlib
@@ -19,6 +19,7 @@ from .reader import OPEN_SUFFIX, read_fetches
 from .scan import RawRecord, raw_records
 
 _ZIP_MAGIC = b"PK\x03\x04"
+_SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
 _ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zlib.error)
 
 
@@ -39,7 +40,7 @@ class Imported:
 def import_file(
     folder: Folder, path: Path, known: set[str], advance: Callable[[], None]
 ) -> Iterator[Imported]:
-    """Import a WARC or a WACZ, whatever its name. `known` has the record ids to skip, and gains new ones."""
+    """Import a WARC, ARC or WACZ file. `known` has the record ids to skip, and gains new ones."""
     with path.open("rb") as file:
         is_zip = file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC
         file.seek(0)
@@ -53,10 +54,10 @@ def import_file(
                 f"{path} is a ZIP or WACZ file that is damaged or cut short. Copy or download it again."
             ) from None
         # Members are read as streams and never extracted, so their names cannot write outside the folder.
-        members = [m for m in wacz.infolist() if m.filename.lower().endswith((".warc", ".warc.gz"))]
+        members = [m for m in wacz.infolist() if m.filename.lower().endswith(_SUFFIXES)]
         members = [m for m in members if not PurePosixPath(m.filename).name.startswith("._")]
         if not members:
-            raise SourceError(f"{path} is a ZIP file with no WARC file in it.")
+            raise SourceError(f"{path} is a ZIP file with no WARC or ARC file in it, and no blog's export.")
         for member in members:
             name = f"{path}: {member.filename}"
             yield _import_warc(folder, lambda member=member: wacz.open(member), name, known, advance)
@@ -71,7 +72,7 @@ def _import_warc(
     scratch.mkdir(exist_ok=True)
     for stale in scratch.iterdir():
         stale.unlink()
-    path = scratch / f"{IMPORT}-{_slug(name)}-{uuid4().hex[:8]}.warc.gz"
+    path = scratch / f"{IMPORT}-{_slug(name)}-{uuid4().hex[:12]}.warc.gz"
     try:
         with path.open("xb") as file:
             try:
@@ -90,7 +91,7 @@ def _import_warc(
 
 
 def _slug(name: str) -> str:
-    stem = re.sub(r"(\.warc)?(\.gz)?$", "", re.split(r"[/\\]", name.lower())[-1], count=1)
+    stem = re.sub(r"(\.w?arc)?(\.gz)?$", "", re.split(r"[/\\]", name.lower())[-1], count=1)
     return "-".join(re.findall(r"[a-z0-9]+", stem))[:60] or "warc"
 
 
@@ -117,7 +118,7 @@ class _Copier:
     def _take(self, record: RawRecord) -> None:
         fields, result = record.fields, self._result
         own, partner = fields["warc-record-id"], fields.get("warc-concurrent-to")
-        is_capture = fields.get("warc-type") in ("response", "revisit")
+        is_capture = record.is_capture
         if own in self._known or (partner in self._skipped and not is_capture):
             self._skipped.add(own)
             result.repeats += is_capture

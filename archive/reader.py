@@ -1,5 +1,6 @@
 """Reading WARC records with warcio: the fetch that a record describes, and the body that it holds."""
 
+import re
 from base64 import b32encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -38,6 +39,8 @@ _BLOCK = 64 * 1024
 _MAX_HEAD_BYTES = 1024 * 1024
 _MAX_RETRY_AFTER = 86_400
 _IMPORTED_FIELDS = ("WARC-Type", "WARC-Record-ID", "WARC-Payload-Digest", "WARC-Refers-To", "WARC-Truncated")
+# Release 0.1.0 gave no rows to resource records, and its files must still agree with their indexes.
+_IMPORTED_BY_FIRST_RELEASE = re.compile(rf"{IMPORT}-.*-[0-9a-f]{{8}}\.warc\.gz")
 
 Field = Callable[[str], Any]  # looks up a WARC header field by name
 
@@ -97,9 +100,12 @@ def read_fetches(path: Path) -> Iterator[Fetch]:
     """Every fetch that a WARC file records."""
     name = path.name.removesuffix(OPEN_SUFFIX)
     read = _read_imported if name.startswith(f"{IMPORT}-") else _read_own
+    unindexed = "resource" if _IMPORTED_BY_FIRST_RELEASE.fullmatch(name) else None
     with path.open("rb") as file:
         records = warc_records(file)
         for record in records:
+            if record.rec_type == unindexed:
+                continue
             if found := read(record.rec_headers.get_header, record.raw_stream):
                 yield describe(*found, name, records.get_record_offset(), records.get_record_length())
 
@@ -114,22 +120,34 @@ def _read_own(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders | None
     return (field, None) if has_row else None
 
 
+def is_capture(field: Field) -> bool:
+    """Whether another crawler's record holds what a URL gave.
+
+    A resource record does, with no HTTP head, unless it was made from another record, as a screenshot is.
+    """
+    if field("WARC-Type") != "resource":
+        return field("WARC-Type") in ("response", "revisit")
+    is_on_the_web = (field("WARC-Target-URI") or "").lstrip("<").lower().startswith(("http://", "https://"))
+    return is_on_the_web and not (field("WARC-Concurrent-To") or field("WARC-Refers-To"))
+
+
 def _read_imported(field: Field, block: IO[bytes]) -> tuple[Field, HttpHeaders] | None:
     """The same for another crawler's record, put in Seedloft's form. The record itself is never rewritten."""
     kind = field("WARC-Type")
     url = fetchable((field("WARC-Target-URI") or "").strip("<>"))
     date = _in_utc(field("WARC-Date") or "")
-    if kind not in ("response", "revisit") or not url or not date:
+    if not (is_capture(field) and url and date):
         return None
-    head = read_head(block)
+    head = _head_of(field, block)
     if kind == "revisit" and not head.raw.strip():  # Heritrix may leave the HTTP head out
         is_304 = "not-modified" in (field("WARC-Profile") or "")
         head = not_modified_head(field) if is_304 else HttpHeaders(b"HTTP/1.1 200")
     if not 200 <= head.status < 1000:
         return None
     fields = {name: value for name in _IMPORTED_FIELDS if (value := field(name))}
-    if kind == "response" and "WARC-Payload-Digest" not in fields:
-        fields["WARC-Payload-Digest"] = digest_of(block)
+    if kind != "revisit":
+        fields["WARC-Type"] = "response"  # the row of a resource is used as that of any response
+        fields["WARC-Payload-Digest"] = field("WARC-Payload-Digest") or digest_of(block)
     return (fields | {"WARC-Target-URI": url, "WARC-Date": date}).get, head
 
 
@@ -145,6 +163,14 @@ def not_modified_head(field: Field) -> HttpHeaders:
     """The head of a 304 response, rebuilt from the WARC fields of its revisit record."""
     lines = [f"{header}: {value}" for header, name in VALIDATOR_FIELDS.items() if (value := field(name))]
     return HttpHeaders("\r\n".join(["HTTP/1.1 304", *lines]).encode())
+
+
+def _head_of(field: Field, block: IO[bytes]) -> HttpHeaders:
+    """As `read_head`. A resource record has none, and gets the one with which replay tools serve it."""
+    if field("WARC-Type") != "resource":
+        return read_head(block)
+    content_type = f"\r\nContent-Type: {stated}" if (stated := field("Content-Type")) else ""
+    return HttpHeaders(f"HTTP/1.1 200{content_type}".encode(errors="replace"))
 
 
 def read_head(block: IO[bytes]) -> HttpHeaders:
@@ -171,7 +197,7 @@ def read_body(folder: Folder, fetch: Fetch) -> bytes:
 
     with _opened(folder, fetch) as record:
         stream = record.raw_stream
-        head = read_head(stream)
+        head = _head_of(record.rec_headers.get_header, stream)
         if "chunked" in (head.get("Transfer-Encoding") or "").lower():  # as other crawlers store it
             stream = ChunkedDataReader(stream)
         return decode_body(stream.read(MAX_DECODED_BYTES), head.get("Content-Encoding"))
@@ -196,7 +222,7 @@ def read_resources(folder: Folder, conversion: Fetch) -> dict[str, bytes]:
 
 def stored_head(folder: Folder, fetch: Fetch) -> HttpHeaders:
     with _opened(folder, fetch) as record:
-        return read_head(record.raw_stream)
+        return _head_of(record.rec_headers.get_header, record.raw_stream)
 
 
 def stored_field(folder: Folder, fetch: Fetch, name: str) -> str:

@@ -73,6 +73,8 @@ class Redactor:
         if kind in ("warcinfo", "metadata"):
             old_head, old_body = b"", stream.read()
             head, body = b"", self._note(old_body, field("Content-Type", ""))
+        elif kind == "resource":
+            old_head, old_body, head, body = b"", None, b"", None
         else:
             old_head, old_body = read_head(stream).raw, stream.read() if kind == "request" else None
             head = self._head(old_head, field("WARC-Target-URI", "").strip("<>"), kind)

@@ -113,7 +113,12 @@ class ImportEvent(Kind):
     REFUSED = FAILURE, "{subject}: {cause}"
     NOTHING_PUBLISHED = WARNING, "{subject} holds nothing that was published."
     NAMES_ITS_BLOG = WARNING, "{subject} names its own blog, so --blog was not used for it."
-    NO_RESPONSE = WARNING, "{subject} holds no HTTP response, so it was not imported."
+    SUBSCRIBERS = (
+        FAILURE,
+        "{subject} is a list of e-mail addresses, such as a blog's subscribers, and those are never stored. "
+        "Import the export that has the posts.",
+    )
+    NO_RESPONSE = WARNING, "{subject} holds no capture of an http or https URL, so it was not imported."
     WRONG_DIGESTS = WARNING, "{subject}: kept {count:#record} whose digest was written wrongly."
     NO_PAGE = FAILURE, "No imported page is at or beneath {subject}. Check the URL."
     NO_BLOG = SUMMARY, "No blog was found. If there is one, import again with --blog and its URL."

@@ -13,6 +13,8 @@ from ...core.settings.file import read_settings, update_settings
 from ...core.urls import bare_host, fetchable, typed_url
 from ...core.urls.identity import page_key
 from ...engine.loader import load_rows
+from ...sources.blog_exports.members import on_disk
+from ...sources.blog_exports.substack import is_subscriber_list
 from ...store.capture_index import histories
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import record_ids, whole_pages
@@ -26,6 +28,9 @@ def copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: P
     progress.begin("Importing records")
     known, hosts, added, repeats = record_ids(folder), set[str](), 0, 0
     for path in paths:
+        if is_subscriber_list(on_disk(path)):
+            outcome.add(ImportEvent.SUBSCRIBERS, path)
+            continue
         try:
             for result in import_file(folder, path, known, progress.advance):
                 if result.file:

@@ -39,3 +39,23 @@ def response(url, page, *, digest=base32, **fields):
 
 def by_record(records):
     return b"".join(gzip.compress(one, mtime=0) for one in records)
+
+
+def resource(url, page, **fields):
+    """As warcit writes a file: with no HTTP head."""
+    kind = getattr(page, "content_type", "text/html")
+    written = record("resource", url, body_of(page), **fields)
+    return written.replace(b"Content-Length:", f"Content-Type: {kind}\r\nContent-Length:".encode(), 1)
+
+
+def arc_record(url, block, kind="text/html", date="20040506070809", version=1):
+    more = " 200 - - 0 crawl.arc" if version == 2 else ""
+    return f"{url} 192.0.2.7 {date} {kind}{more} {len(block)}\n".encode() + block + b"\n"
+
+
+def arc_records(pages, version=1):
+    """The version block, and then a response for each URL."""
+    about = f"{version} 0 Weir\nURL IP-address Archive-date Content-type Archive-length\n".encode()
+    blocks = {url: head(getattr(p, "content_type", "text/html")) + body_of(p) for url, p in pages.items()}
+    responses = (arc_record(url, block, version=version) for url, block in blocks.items())
+    return [arc_record("filedesc://crawl.arc", about, "text/plain", version=version), *responses]
