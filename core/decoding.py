@@ -64,5 +64,10 @@ def open_saved(opened: Callable[[], IO[bytes]]) -> IO[str]:
     return io.TextIOWrapper(opened(), "utf-16" if encoding.startswith("utf-16") else encoding, "replace")
 
 
+def read_saved(opened: Callable[[], IO[bytes]]) -> str:
+    with open_saved(opened) as text:
+        return text.read().rstrip("\x1a")
+
+
 def _with_unix_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

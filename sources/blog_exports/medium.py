@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ...core.decoding import decode_saved
+from ...core.decoding import decode_saved, read_saved
 from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...core.text import one_line
@@ -22,8 +22,7 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
-    with member.open() as file:
-        html = decode_saved(file.read())
+    html = read_saved(member.open)
     if limit := excess(html.encode(), is_html=True):
         yield Damage(limit[1])
         return
@@ -44,7 +43,7 @@ def _read(member: Member) -> Iterator[Part]:
     yield ExportedSite(url=_target(author), title=name)
     yield ExportedPost(
         url=url,
-        html=with_subtitle(_text(page.css_first("section[data-field=subtitle]")), _story(body, title)),
+        html=_story(body, title, _text(page.css_first("section[data-field=subtitle]"))),
         guid=short_url,
         title=title or None,
         published=parse_date(time.attributes.get("datetime") or ""),
@@ -52,13 +51,15 @@ def _read(member: Member) -> Iterator[Part]:
     )
 
 
-def _story(body: LexborNode, title: str) -> str:
+def _story(body: LexborNode, title: str, subtitle: str) -> str:
     """The body less its first rule, which Medium hides, and less a heading that only repeats the title."""
     if rule := body.css_first(".section--first > .section-divider"):
         rule.decompose()
-    if (heading := body.css_first(".graf--title")) and _text(heading) == title:
+    other_title = ""
+    if heading := body.css_first(".graf--title"):
+        other_title = "" if _text(heading) == title else heading.html or ""
         heading.decompose()
-    return (body.inner_html or "").strip()
+    return other_title + with_subtitle(subtitle, (body.inner_html or "").strip())
 
 
 def _text(node: LexborNode | None) -> str:

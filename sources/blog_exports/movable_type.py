@@ -28,6 +28,7 @@ from .markup.tags import without_comments
 _END_OF_SECTION, _END_OF_ENTRY = "-----", "--------"
 _FIELD = re.compile(r"([A-Z][A-Z0-9_ -]{0,60}):(.*)")
 _MARK = re.compile(r"^(?:(STATUS): *+[A-Za-z]++ *+$|(DATE): *+\d++[/-]\d++[/-]\d)", re.MULTILINE)
+_COMMENT_FIELDS = re.compile(r"^IP:.*+\nURL:.*+\nDATE:", re.MULTILINE)
 _TEXTS = ("BODY", "EXTENDED BODY")
 _RESPONSES = {
     # The last two are FC2's, for a comment that only the owner could read.
@@ -59,6 +60,9 @@ class _Entry:
     line: int
     sections: list[tuple[str, list[str]]] = field(default_factory=list)  # the first has the fields
     fault: str | None = None
+
+    def add_text(self, chunks: list[_Chunk]) -> None:
+        self.sections[-1][1].extend(f"{chunk.hyphens}\n{chunk.text}" for chunk in chunks)
 
     def texts(self, *names: str) -> list[str]:
         return ["".join(pieces).strip("\n") for name, pieces in self.sections if name in names]
@@ -113,11 +117,13 @@ def _entries(chunks: Iterable[_Chunk]) -> Iterator[_Entry]:
         elif entry is None or is_last or _begins_entry(chunk, following):
             if entry:
                 ends_sections = bool(held)
+                entry.add_text(held[:-1])
                 yield entry
             entry = _Entry(chunk.line, [("", [chunk.text])]) if chunk.text.strip() else None
             held = []
         else:
-            _extend(entry, held, chunk)
+            entry.add_text(held)
+            _extend(entry, chunk)
             held = []
     if entry:
         is_ended = any(chunk.hyphens == _END_OF_ENTRY for chunk in held[1:])
@@ -131,18 +137,22 @@ def _begins_entry(chunk: _Chunk, following: _Chunk | None) -> bool:
     return before_body and bool(_marks(chunk))
 
 
-def _extend(entry: _Entry, blanks: list[_Chunk], chunk: _Chunk) -> None:
-    current, pieces = entry.sections[-1]
+def _extend(entry: _Entry, chunk: _Chunk) -> None:
+    current = entry.sections[-1][0]
     name = chunk.name if chunk.hyphens == _END_OF_SECTION else None
-    is_repeated = name in _SECTIONS and name not in _RESPONSES and bool(entry.texts(name))
+    is_repeated = (
+        name in _SECTIONS and name not in _RESPONSES and any(name == each for each, _ in entry.sections)
+    )
     # Custom fields are sections too, but in a text a line such as "UPDATE:" is the author's.
     is_custom = name and (name.startswith("CF50_") or current not in (*_TEXTS, *_RESPONSES))
     if is_repeated:
         entry.fault = f"has a second {name}, so part of the file is missing there"
+    if len(_COMMENT_FIELDS.findall(chunk.text)) > (name == "COMMENT"):
+        entry.fault = "has a comment's fields within a text, so part of the file is missing there"
     if name and (name in _SECTIONS or is_custom):
         entry.sections.append((name, [chunk.text.lstrip().partition("\n")[2]]))
     else:
-        pieces += (f"{each.hyphens}\n{each.text}" for each in (*blanks, chunk))
+        entry.add_text([chunk])
 
 
 def _fields(text: str) -> dict[str, list[str]]:

@@ -7,19 +7,19 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ...core.decoding import decode_saved
+from ...core.decoding import decode_saved, read_saved
 from ...core.errors import SourceError
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...extract.metadata.dates import parse_date
 from ..blogs.comments.base import parsed_json, text_at
-from ..tabular import Row, find_separator, read_rows
+from ..tabular import SEPARATORS, Row, find_separator, read_rows
 from .base import ExportFormat, Member
 from .markup.elements import audio, with_subtitle
 from .markup.lines import shown_line
 
 _COLUMNS = {"post_id", "is_published", "audience", "title"}
 _POST_ID = re.compile(r"\d++\.([^/\\\0]{1,240})")  # the number and the slug
-_ADDRESS_COLUMN = re.compile(r'(?:^|[\t;,|])"?e-?mail(?:[ _]address)?"?(?:[\t;,|]|$)', re.IGNORECASE)
+_ADDRESS_COLUMNS = {"email", "e-mail", "email address", "email_address"}
 # A spreadsheet saves these in the language of its user.
 _TRUE = "true 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda истина"
 _FALSE = "false 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь"
@@ -29,7 +29,8 @@ _PUBLISHED = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), 
 def is_subscriber_list(member: Member) -> bool:
     """Whether it is a table of e-mail addresses, such as Substack and Ghost export beside the posts."""
     header, _, rest = decode_saved(member.head).partition("\n")
-    return "@" in rest and _ADDRESS_COLUMN.search(header) is not None
+    names = {name.strip('" ') for name in re.split(f"[{SEPARATORS}]", header.lower())}
+    return "@" in rest and bool(names & _ADDRESS_COLUMNS) and "url" not in names
 
 
 def _header(rows: Iterator[Row]) -> list[str]:
@@ -48,9 +49,7 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
-    with member.open() as file:
-        text = decode_saved(file.read())
-    listed = list(_listed(text))
+    listed = list(_listed(read_saved(member.open)))
     published = [each for each in listed if isinstance(each, dict)]
     if published and not any(_body_file(member, post) for post in published):
         raise SourceError(
@@ -97,8 +96,7 @@ def _body_file(member: Member, post: dict[str, str]) -> Member | None:
 def _post(member: Member, post: dict[str, str]) -> ExportedPost | LeftOut:
     if not (body := _body_file(member, post)):
         return LeftOut(_kind(post), Reason.NO_BODY)
-    with body.open() as file:
-        html = _with_embeds(decode_saved(file.read()))
+    html = _with_embeds(read_saved(body.open))
     return ExportedPost(
         url=f"p/{quote(post['post_id'].partition('.')[2])}",
         html=with_subtitle(

@@ -17,7 +17,7 @@ from ..events.blogs import ImportEvent, blog_events
 from ..exported_blogs import read_exports
 from ..extract import extract_after_upgrade
 from ..sheets import decide_from
-from .archives import copy_in, read_blogs
+from .archives import copy_in, lists_subscribers, read_blogs
 from .exports import holds_export, store_exports
 
 
@@ -38,7 +38,7 @@ def import_archives(
         raise UsageError(f"“{wrong}” is not a URL. Give a blog as https://example.org/blog/.")
     exports = list(filter(holds_export, paths))
     others = _files([path for path in paths if path not in exports])
-    sheets = list(filter(holds_decisions, others))
+    sheets = [path for path in others if holds_decisions(path) and not lists_subscribers(path)]
     archives = [path for path in others if path not in sheets]
     folder = open_collection(directory, create=True).folder
     outcome = Outcome()

@@ -28,7 +28,7 @@ def copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: P
     progress.begin("Importing records")
     known, hosts, added, repeats = record_ids(folder), set[str](), 0, 0
     for path in paths:
-        if is_subscriber_list(on_disk(path)):
+        if lists_subscribers(path):
             outcome.add(ImportEvent.SUBSCRIBERS, path)
             continue
         try:
@@ -43,6 +43,10 @@ def copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: P
     outcome.counts = {"captures": added}
     outcome.add(ImportEvent.IMPORTED_AGAIN if repeats else ImportEvent.IMPORTED, count=added, repeats=repeats)
     return hosts
+
+
+def lists_subscribers(path: Path) -> bool:
+    return is_subscriber_list(on_disk(path))
 
 
 def _note_faults(result: Imported, outcome: Outcome) -> None:
