@@ -17,6 +17,7 @@ class Route(StrEnum):
     API = "api"
     SITEMAP = "sitemap"
     LINK = "link"
+    ARCHIVE = "archive"  # only a web archive lists it
     EXPORT = "export"
 
 

@@ -17,6 +17,7 @@ from ...fetch.fetcher import Fetcher, Reuse, if_backing_off, if_held, never
 from ...fetch.responses import Response
 from ..pages import document_or_refusal
 from .comments.sources import CommentSources
+from .exploring.archived import likely_posts
 from .exploring.feeds import FeedListing
 from .exploring.kinds import KindLearning
 from .exploring.themes import ThemeSurvey
@@ -110,8 +111,11 @@ class Crawl:
         )
         self._began = datetime.now(UTC)
 
-    async def run(self, also: Iterable[str] = ()) -> None:
-        """`also` has further URLs to visit if they belong to the blog, even if nothing links to them."""
+    async def run(self, also: Iterable[str] = (), archived: Iterable[str] = ()) -> None:
+        """`also` has further URLs to visit if they belong to the blog, even if nothing links to them.
+
+        `archived` has those that a web archive lists. The blog is asked for any that look like unknown posts.
+        """
         reuse = if_held if self._resuming and not (self._full or self._work.cut_off) else if_backing_off
         self._site.drop_sample_trees()
         self._queue_known_pages()
@@ -131,6 +135,11 @@ class Crawl:
         await self._drain(Urgency.QUERY)
         if not self.stopped:
             await self._find_other_kinds(reuse)
+        for url in () if self.stopped else likely_posts(archived, self._site.scope, self._reader.rules):
+            if page_key(url) not in self._frontier.pages:
+                self._frontier.offer(url, Route.ARCHIVE)
+                self._frontier.note_likely_post(url)
+        await self._drain(Urgency.QUERY)
         await self._comments.read_threads(self._work.settings, full=self._full)
 
     async def _find_other_kinds(self, reuse: Reuse) -> None:

@@ -126,6 +126,11 @@ class ImportEvent(Kind):
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}."
 
 
+class FillingEvent(Kind):
+    FILLED = SUMMARY, "Filled gaps from {subject}: {posts:#deleted post} and {files:#file}."
+    NOT_LISTED = WARNING, "Could not look for deleted posts of {subject}: {problem:clause}."
+
+
 class TaggingEvent(Kind):
     MERGED = SUMMARY, "Merged {count:#tag} into “{name}”. Each post keeps the tags that its author wrote."
     ANNOTATED = SUMMARY, "Annotated the passage."

@@ -23,7 +23,7 @@ from ...store.queries.blogs import earlier_harvests
 from ..collection import Collection, open_collection, running
 from ..collection.login import log_in
 from ..domain_lookups import look_up_blogs_domains
-from ..events.blogs import HarvestEvent
+from ..events.blogs import HarvestEvent, RecoveryEvent
 from ..extract import extract_after_upgrade
 from ..steps.blog_recrawl import due_blogs, learn_intervals
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
@@ -32,6 +32,7 @@ from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rule
 from ..steps.selection import accepted_blogs
 from .archive_options import archive_options
 from .arguments import named_blogs, remember
+from .filling import fill_gaps
 from .planning import fetch_blogs
 from .recovering import Triage, asking_archive, settings_for_recovery, triage
 from .reteach import renew_taught_rules
@@ -109,8 +110,17 @@ def harvest(
         renew_taught_rules(folder, fetching, live, bounds.exclude, outcome, progress)
         if crawled := to_crawl(folder, live):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
+            archived = {url: holdings.pages() for url, holdings in found.live.items()}
             fetch_blogs(
-                folder, fetching, bounds, crawled, outcome, progress, full=full, same_owner=same_owner
+                folder,
+                fetching,
+                bounds,
+                crawled,
+                outcome,
+                progress,
+                full=full,
+                same_owner=same_owner,
+                archived=archived,
             )
         with visit(folder):
             harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
@@ -139,10 +149,12 @@ def harvest(
                 fetch_requisites(folder, copying, _allowances(recovered, bounds), progress, bounds.exclude)
             harvests += [blog for blog in earlier_harvests(folder) if blog.address in dead]
             allowances = _allowances(harvests, bounds)
+        if wanted and not outcome.of(RecoveryEvent.STOPPED):
+            fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
         with visit(folder):
             learn_intervals(folder, live, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
-            suggest_recovery(folder, harvests, directory, outcome)
+            suggest_recovery(folder, [b for b in harvests if b.address not in wanted], directory, outcome)
             sum_up_harvest(folder, harvests, declaring, outcome, fetching)
             sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
             note_idle_rules(folder, allowances, outcome)

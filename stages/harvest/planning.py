@@ -36,6 +36,7 @@ def fetch_blogs(
     full: bool,
     same_owner: bool,
     starts: Mapping[str, str] | None = None,
+    archived: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     by_host = grouped(urls, lambda url: bare_host(typed_url(url) or url))
 
@@ -58,6 +59,7 @@ def fetch_blogs(
                 same_owner=same_owner,
                 cut_off=cut_off,
                 starts=starts or {},
+                archived=archived or {},
                 claims=SharedClaims(planning.scratch),
             )
             known, visited = {blog.address: pages.sizes[blog.blog] for blog in harvests}, site_visits(folder)

@@ -87,7 +87,7 @@ def _sum_up_blogs(folder: Folder, rows: Sequence[Row], tally: Tally, outcome: Ou
     names = [row["blog"] for row in rows]
     posts = sum((row["replay"] for row in rows if not is_plain_site(row)), Replay())
     pages = sum((row["replay"] for row in rows if is_plain_site(row)), Replay())
-    outcome.counts = {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")} | {
+    outcome.counts |= {name: sum(row[name] for row in rows) for name in ("posts", "missed", "flagged")} | {
         "blogs": len(rows),
         "comments": comment_count(folder, names),
         "requisites": held_requisites(folder, names),

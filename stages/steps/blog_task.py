@@ -97,6 +97,7 @@ class BlogTask:
     rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
     cut_off: datetime | None = None  # when the run began that this one finishes
     starts: Mapping[str, str] = field(default_factory=dict)  # the front pages that a web archive has
+    archived: Mapping[str, Sequence[str]] = field(default_factory=dict)  # its pages of live blogs
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
@@ -217,7 +218,8 @@ class BlogTask:
         pages = ((url, past.readable) for url, past in held)
         also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
         await crawl.run(
-            fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also
+            fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also,
+            self.archived.get(blog.address, ()),
         )
         blog = crawl.api.summed_up(blog)
         return replace(

@@ -4,7 +4,7 @@ It is a job of its own because these live on hosts that many pages share, and ea
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -40,9 +40,13 @@ def fetch_requisites(
     allowances: Mapping[str, float],
     progress: Progress,
     exclude: Sequence[str] = (),
+    among: Container[str] | None = None,
 ) -> None:
-    """`allowances` names the owners, each with the bytes that may still be stored for it."""
-    rounds = _Rounds(folder, dict(allowances), Exclusions(exclude), progress)
+    """`allowances` names the owners, each with the bytes that may still be stored for it.
+
+    With `among`, only those URLs are fetched, and what they need in turn.
+    """
+    rounds = _Rounds(folder, dict(allowances), Exclusions(exclude), progress, among)
     for _ in range(1 + DEEPEST_NEED):
         run_job(Job(folder, Purpose.REQUISITES, Split(rounds.plan, "Fetch files from"), settings), progress)
         if not rounds.next():
@@ -94,6 +98,7 @@ class _Rounds:
     allowances: dict[str, float]
     excluded: Exclusions
     progress: Progress
+    among: Container[str] | None
     began: datetime = field(default_factory=partial(datetime.now, UTC))
     only: set[Key] | None = None
     earlier_rounds: set[Key] = field(default_factory=set)
@@ -150,6 +155,7 @@ class _Rounds:
             need
             for need in _needs(self.folder, self.allowances)
             if self.allowances[need.owner] > 0 and (self.only is None or need.key in self.only)
+            if self.among is None or need.url in self.among
             if need.url not in self.excluded and need.url not in held
         )
         for host, group in groupby(wanted, lambda need: bare_host(need.url)):

@@ -35,6 +35,7 @@ from ...quality.pages.spam import spam
 from ...quality.relevance.terms import page_terms
 from ...sources.adult_labels import labels_itself_adult
 from ...sources.pages import document_of, get_page
+from ...sources.web_archives.faults import fault_in
 from ...store.capture_index import histories
 from ...store.curation.mementos import captures_at, captures_by_id
 from ...store.database import visit
@@ -140,6 +141,17 @@ def verdict_on(asked: str, response: Response, document: Document | None, *, is_
         if notice := find_notice(document):
             return Verdict(*_NOTICES[notice], same_page=False)
     return replace(verdict, detail=response.problem) if response.failure in _TOLD_IN_DETAIL else verdict
+
+
+def fault_in_copy(copy: Response) -> str | None:
+    """What a web archive's copy shows in place of the page, if anything. A redirect is no fault."""
+    try:
+        if (fault := fault_in(copy)) or copy.redirects_to:
+            return fault
+        verdict = verdict_on(copy.url, copy, document_of(copy))
+    except Exception as error:  # one odd copy must not end the recovery of the others
+        return f"that {unreadable(error)}"
+    return None if verdict.liveness == Liveness.LIVE else f"that {verdict.detail}"
 
 
 def _seed_page(

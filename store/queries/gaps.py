@@ -145,3 +145,33 @@ def dead_host_details(folder: Folder) -> set[str]:
     """The words in which it was recorded that a host was not found, or did not answer."""
     sql = "SELECT DISTINCT detail FROM fetches WHERE failure IN ('dns', 'connect', 'timeout', 'tls')"
     return set(column(folder, sql))
+
+
+def missing_files(folder: Folder, owners: Iterable[str]) -> list[Row]:
+    """The `url`, `owner`, `cause` and `reason` of each missing file that matters.
+
+    It is `dated` by its earliest page: by that page's recovered copy, or else by its post's date.
+    """
+    sql = f"""SELECT url, min(owner) AS owner, min(cause) AS cause, min(reason) AS reason,
+                     min(coalesce(copied, published)) AS dated
+              FROM visible_findings
+              LEFT JOIN (SELECT url AS page, max(fetched_at) AS copied FROM captures
+                         WHERE recovered_from IS NOT NULL GROUP BY url) USING (page)
+              LEFT JOIN (SELECT page_key, min(instant(post.published)) AS published
+                         FROM post_readings GROUP BY page_key) USING (page_key)
+              WHERE matters AND kind NOT IN ('post', 'frame', 'stream', 'partial', 'comments')
+                AND url <> page AND owner IN {TEXTS.format("$owners")}
+              GROUP BY url ORDER BY url"""
+    return query(folder, sql, owners=json_list(owners))
+
+
+def posts_read_from(folder: Folder, records: Collection[str]) -> int:
+    """How many posts have a reading from one of these records."""
+    sql = f"""SELECT count(*) FROM current_readings SEMI JOIN (
+                  SELECT blog, page_key FROM blog_pages WHERE record_id IN {TEXTS.format("$records")}
+              ) USING (blog, page_key)"""
+    return column(folder, sql, records=json_list(records))[0] if records else 0
+
+
+def blog_names(folder: Folder) -> list[str]:
+    return column(folder, "SELECT blog FROM latest_harvests")
