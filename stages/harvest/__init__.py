@@ -23,7 +23,7 @@ from ...store.queries.blogs import earlier_harvests
 from ..collection import Collection, open_collection, running
 from ..collection.login import log_in
 from ..domain_lookups import look_up_blogs_domains
-from ..events.blogs import HarvestEvent, RecoveryEvent
+from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
 from ..steps.blog_recrawl import due_blogs, learn_intervals
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
@@ -149,8 +149,7 @@ def harvest(
                 fetch_requisites(folder, copying, _allowances(recovered, bounds), progress, bounds.exclude)
             harvests += [blog for blog in earlier_harvests(folder) if blog.address in dead]
             allowances = _allowances(harvests, bounds)
-        if wanted and not outcome.of(RecoveryEvent.STOPPED):
-            fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
+        fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
         with visit(folder):
             learn_intervals(folder, live, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)

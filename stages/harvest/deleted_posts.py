@@ -17,6 +17,7 @@ from ...fetch.fetcher import Fetcher
 from ...fetch.responses import Response
 from ...store.capture_index import histories
 from ...store.queries.blogs import earlier_harvests, known_pages
+from ...store.queries.gaps import drop_excerpts
 from ..collection.versions import check_new_versions
 from ..steps.blog_task import BlogTask, read_posts_offline
 
@@ -68,6 +69,7 @@ def read_copies(
     progress.begin("Reading recovered posts")
     earlier = histories(folder, Purpose.HARVEST.reuses)
     read_posts_offline(folder, read_settings(folder), read, earlier, progress)
+    drop_excerpts(folder, [answer.record.record_id for answer in answers.values() if answer.ok])
     check_new_versions(folder)
 
 

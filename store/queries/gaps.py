@@ -6,7 +6,19 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ...core.folder import Folder
-from ..database import TEXTS, Row, column, has_rows, insert, json_list, query, quoted, stream, transaction
+from ..database import (
+    TEXTS,
+    Row,
+    column,
+    execute,
+    has_rows,
+    insert,
+    json_list,
+    query,
+    quoted,
+    stream,
+    transaction,
+)
 
 _EXAMPLES = 5
 
@@ -175,3 +187,13 @@ def posts_read_from(folder: Folder, records: Collection[str]) -> int:
 
 def blog_names(folder: Folder) -> list[str]:
     return column(folder, "SELECT blog FROM latest_harvests")
+
+
+def drop_excerpts(folder: Folder, records: Collection[str]) -> None:
+    """Where a feed gave less of a post than these copies of its page do, the feed's text is no later version."""
+    sql = f"""DELETE FROM post_readings excerpt USING post_readings copy, fetches feed
+              WHERE (excerpt.blog, excerpt.page_key) = (copy.blog, copy.page_key)
+                AND copy.record_id IN {TEXTS.format("$records")} AND excerpt.record_id = feed.record_id
+                AND feed.status = 200 AND excerpt.post.sources['body'] = 'feed'
+                AND feed.recovered_from IS NULL AND length(excerpt.post.text) <= length(copy.post.text)"""
+    execute(folder, sql, records=json_list(records))

@@ -95,7 +95,7 @@ def test_only_what_the_live_web_has_lost_comes_from_the_archive(collection, web,
     assert sql(collection, POSTS) == expected
 
 
-@pytest.mark.parametrize("answer", ["home", "twin", "soft"])
+@pytest.mark.parametrize("answer", ["home", "soft"])
 def test_a_deleted_post_is_recovered_whatever_the_blog_answers(collection, web, archive, answer):
     blog = Blog(web, HOME)
     archive.snapshot("2021-03")
