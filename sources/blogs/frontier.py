@@ -71,6 +71,8 @@ class Frontier:
             changes["routes"] = (*page.routes, route)
         if stamp:
             changes["stamps"] = {**page.stamps, route.value: stamp}
+        if page.routes == (Route.EXPORT,) and page.state == PageState.PENDING:
+            changes["url"] = url  # the blog's own spelling is likelier to work than an export's
         if page.state == PageState.FAILED and url != page.url:
             changes |= {"url": url, "state": PageState.PENDING}  # this spelling of the URL may work
             self._visited.discard(key)

@@ -13,7 +13,8 @@ def pages_and_gaps(folder: Folder) -> list[Row]:
     sql = """SELECT owner, page, bool_or(checked_by IS NOT NULL) AS is_held,
                     bool_or(cause = 'recovered') IS TRUE AS is_recovered,
                     bool_or(checked_by = 'browser') IS TRUE AND NOT bool_or(matters) AS is_proved,
-                    coalesce(list(DISTINCT url) FILTER (matters AND url IS NOT NULL), []) AS missing,
+                    coalesce(list(DISTINCT url) FILTER (matters AND url IS NOT NULL AND cause <> 'export-only'),
+                             []) AS missing,
                     coalesce(list(url) FILTER (matters AND cause = 'other-page'), []) AS replaced
              FROM visible_findings WHERE matters OR checked_by IS NOT NULL
              GROUP BY ALL ORDER BY owner, page"""

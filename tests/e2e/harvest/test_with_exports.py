@@ -69,8 +69,8 @@ def test_each_fills_the_holes_of_the_other(collection, web, export_first):
         (blog.url(talked), "comment-30", None, None),
         (blog.url(talked), "comment-31", "comment-30", None),
         (blog.url(talked), "comment-32", "comment-30", None),
-        (blog.url(talked), "33", "comment-30", "export.xml"),
-        (f"{HOME}about/", "7", None, "export.xml"),
+        (blog.url(talked), "comment-33", "comment-30", "export.xml"),
+        (f"{HOME}about/", "comment-7", None, "export.xml"),
     ]
     assert column(collection, "SELECT status FROM captures WHERE url = ?", PICTURE) == [200]
     assert column(collection, "SELECT DISTINCT page FROM gaps WHERE matters") == [blog.url(deleted)]
@@ -161,7 +161,7 @@ def test_takedowns_cover_what_was_exported_and_hold_after_a_harvest(collection, 
     import_items(collection, *(item_of(blog, entry) for entry in blog.entries), about)
     take_in(collection, disqus({f"{HOME}gone/": [(904, "Flo", "Hm.")]}), "disqus.xml")
     withhold(collection, [blog.url(hidden), f"{HOME}about/", f"{HOME}gone/"], reason="asked")
-    withhold(collection, [blog.url(talked)], comment="20", reason="asked")
+    withhold(collection, [blog.url(talked)], comment="comment-20", reason="asked")
     withhold(collection, commenter="Ed", reason="asked")
     for step in (lambda: None, lambda: harvest(collection, [HOME])):
         step()
