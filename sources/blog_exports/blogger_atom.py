@@ -24,8 +24,7 @@ _NOUNS = {"template": "template", "settings": "setting"}
 
 
 def _recognises(member: Member) -> bool:
-    head = opening(member)
-    return "<feed" in head and _MARK.search(head) is not None
+    return _MARK.search(opening(member, "feed")) is not None
 
 
 def _read(member: Member) -> Iterator[Part]:

@@ -1,6 +1,5 @@
 """Blogger's feed.atom, from Google Takeout. Only the settings.csv beside it knows the blog's address."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -21,7 +20,6 @@ from .xml_stream.atom import OnPost, anchor, comment_of, joined, post_of
 from .xml_stream.elements import elements, opening
 from .xml_stream.parsing import text_of
 
-_ROOT = re.compile(r"<feed\s[^<>]{0,999}//schemas\.google\.com/blogger/2018")
 _LARGEST_SETTINGS = 1 << 20
 _IN_STATUS = {
     "DRAFT": Reason.DRAFT,
@@ -35,7 +33,7 @@ Date = Callable[[str], str | None]
 
 
 def _recognises(member: Member) -> bool:
-    return _ROOT.search(opening(member)) is not None
+    return "//schemas.google.com/blogger/2018" in opening(member, "feed").partition(">")[0]
 
 
 def _read(member: Member) -> Iterator[Part]:

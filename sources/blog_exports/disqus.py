@@ -1,6 +1,5 @@
 """Disqus's XML: a list of threads, one for each URL that ever showed its frame, and then the comments."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -22,7 +21,6 @@ from .xml_stream.elements import elements, opening
 from .xml_stream.parsing import markup_of, text_of
 from .xml_stream.spill import Spill
 
-_ROOT = re.compile(r"<disqus\s[^<>]{0,999}//disqus\.com")
 _OF_A_PREVIEW = ("preview", "preview_id", "preview_nonce", "_thumbnail_id", "_ppp", "post_format")
 
 
@@ -33,7 +31,7 @@ class _Thread(NamedTuple):
 
 
 def _recognises(member: Member) -> bool:
-    return _ROOT.search(opening(member)) is not None
+    return bool(opening(member, "disqus"))
 
 
 def _read(member: Member) -> Iterator[Part]:

@@ -20,8 +20,7 @@ from .xml_stream.elements import opening
 from .xml_stream.parsing import markup_of, text_of
 from .xml_stream.wxr import FileLibrary, meta_of, wxr_elements
 
-_ROOT = re.compile(r"<rss\s[^<>]*+>")
-_NAMESPACE = re.compile(r"""["']https?://wordpress\.org/export/\d""")
+_MARK = re.compile(r"""xmlns:wp=["']https?://wordpress\.org/export/\d|<wp:wxr_version>""")
 _OF_THE_SITE = ("title", "link", "language", "wp:wxr_version", "wp:base_blog_url", "wp:author")
 _BY_STATUS = {
     **dict.fromkeys(["draft", "auto-draft", "pending"], Reason.DRAFT),
@@ -38,10 +37,7 @@ _FARTHEST_ZONE = timedelta(hours=14)
 
 
 def _recognises(member: Member) -> bool:
-    head = opening(member)
-    if not (root := _ROOT.search(head)):
-        return False
-    return bool(_NAMESPACE.search(root[0])) or "<wp:wxr_version>" in head.partition("<item>")[0]
+    return _MARK.search(opening(member, "rss").partition("<item>")[0]) is not None
 
 
 def _read(member: Member) -> Iterator[Part]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ...blogs.comments.base import parsed_json
 from ...blogs.platforms.reading import at
 from .paragraphs import with_paragraphs
-from .tags import COMMENT, tags
+from .tags import without_comments
 
 _BOUND = re.compile(r"<!--\s++(/?)wp:([a-z][\w/-]*+)\s")
 _FOR_MEMBERS = re.compile(
@@ -36,34 +36,37 @@ def has_blocks(markup: str) -> bool:
 
 def without_blocks(markup: str, stored_apart: Callable[[str, Any], str]) -> Unblocked:
     """`stored_apart` has the markup of a block with no inside, such as footnotes, by name and settings."""
-    kept, depth, hidden_from, hidden = [], 0, None, 0
-    for each in _pieces(markup):
+    kept, depth, hidden = [], 0, 0
+    pieces = _pieces(markup)
+    for each in pieces:
         if isinstance(each, str):
-            if hidden_from is None:
-                # Text between blocks is the classic editor's.
-                kept.append(with_paragraphs(each) if depth <= 0 and each.strip() else each)
-            continue
-        if hidden_from is None and each.depth >= 0:
-            if each.name == _PAYWALL:
-                return Unblocked("".join(kept), hidden + 1)
-            if _is_hidden(each):
-                hidden_from, hidden = depth, hidden + 1
-            elif not each.depth:
-                kept.append(stored_apart(each.name, each.settings))
-        depth += each.depth
-        if hidden_from is not None and depth <= hidden_from:
-            hidden_from = None
+            # Text between blocks is the classic editor's.
+            kept.append(with_paragraphs(without_comments(each)) if depth <= 0 and each.strip() else each)
+        elif each.name == _PAYWALL:
+            return Unblocked("".join(kept), hidden + 1)
+        elif each.depth >= 0 and _is_hidden(each):
+            hidden += 1
+            _pass_over(each, pieces)
+        elif each.depth:
+            depth += each.depth
+        else:
+            kept.append(stored_apart(each.name, each.settings))
     return Unblocked("".join(kept), hidden)
+
+
+def _pass_over(block: _Bound, pieces: Iterator[str | _Bound]) -> None:
+    depth = block.depth
+    while depth and (each := next(pieces, None)) is not None:
+        depth += each.depth if isinstance(each, _Bound) and each.name == block.name else 0
 
 
 def _pieces(markup: str) -> Iterator[str | _Bound]:
     position = 0
-    for tag in tags(markup, frozenset()):
-        if tag.name == COMMENT and (bound := _BOUND.match(markup, tag.start, tag.end)):
-            yield markup[position : tag.start]
-            rest, position = markup[bound.end() : tag.end - len("-->")].strip(), tag.end
-            settings = parsed_json(rest.removesuffix("/")) if rest.startswith("{") else None
-            yield _Bound(bound[2], settings, -1 if bound[1] else int(not rest.endswith("/")))
+    while (bound := _BOUND.search(markup, position)) and (end := markup.find("-->", bound.end())) >= 0:
+        yield markup[position : bound.start()]
+        rest, position = markup[bound.end() : end].strip(), end + len("-->")
+        settings = parsed_json(rest.removesuffix("/")) if rest.startswith("{") else None
+        yield _Bound(bound[2], settings, -1 if bound[1] else int(not rest.endswith("/")))
     yield markup[position:]
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _TAG = re.compile(r"""<!--|<(/?)([a-zA-Z][\w:-]*+)(?:[^<>=]++|="[^"<]*+"|='[^'<]*+'|=)*+>""")
+_END_TAG = re.compile(r"</([a-zA-Z]++)\s*+>")
+_INPUT = re.compile(r"<(?i:input)\s[^<>]*+>")
+_HIDDEN = re.compile(r"""\stype=["']?hidden""", re.IGNORECASE)
 COMMENT = "!--"
 
 
@@ -21,12 +24,22 @@ def tags(markup: str, whole: frozenset[str]) -> Iterator[Tag]:
     while found := _TAG.search(markup, position):
         name, position = (found[2] or COMMENT).lower(), found.end()
         if (name == COMMENT or (name in whole and not found[1])) and name not in unclosed:
-            ending = re.compile("-->" if name == COMMENT else f"</{name}>", re.IGNORECASE)
-            if end := ending.search(markup, position):
-                position = end.end()
+            if end := _end_of(name, markup, position):
+                position = end
             else:
                 unclosed.add(name)
         yield Tag(name, found.start(), position, bool(found[1]))
+
+
+def _end_of(name: str, markup: str, position: int) -> int | None:
+    if name == COMMENT:
+        return end + len("-->") if (end := markup.find("-->", position - 2)) >= 0 else None  # as in <!-->
+    return next((tag.end() for tag in _END_TAG.finditer(markup, position) if tag[1].lower() == name), None)
+
+
+def without_hidden_fields(html: str) -> str:
+    """A form keeps its owner's e-mail address and keys in these."""
+    return _INPUT.sub(lambda tag: "" if _HIDDEN.search(tag[0]) else tag[0], html)
 
 
 def without_comments(markup: str) -> str:

@@ -11,7 +11,7 @@ from .attachments import Attachment, captioned
 from .blocks import has_blocks, without_blocks
 from .paragraphs import with_paragraphs
 from .shortcodes import Handler, Shortcode, expanded
-from .tags import without_comments
+from .tags import without_comments, without_hidden_fields
 
 # The shortcodes of membership plugins. Names such as team_member or not_logged_in hide nothing.
 _FOR_MEMBERS = re.compile(
@@ -44,7 +44,7 @@ class Body:
     def __init__(self, post: str, markup: str, meta: Mapping[str, str], library: Library) -> None:
         self._post, self._meta, self._library = post, meta, library
         self.hidden = self.unknown = self._reused = 0
-        html = self._shown(markup)
+        html = without_hidden_fields(self._shown(markup))
         featured = self._files(_NUMBER.findall(meta.get("_thumbnail_id", "").lstrip("0"))[:1])
         first = "".join(each._replace(caption="").figure() for each in featured if not each.is_shown_in(html))
         self.html = (first + html).strip()

@@ -13,7 +13,7 @@ from ...blogs.comments.base import plain_text
 from ..base import Member
 from ..markup.comments import Listed, all_left_out, approved
 from ..markup.lines import public_name, shown_line
-from ..markup.tags import without_comments
+from ..markup.tags import without_comments, without_hidden_fields
 from .elements import elements
 from .parsing import markup_of, text_of
 from .spill import Spill
@@ -52,7 +52,7 @@ def post_of(entry: Element, url: str, date: Callable[[str], str | None]) -> Expo
     labels = (each for each in entry.findall("category") if not each.get("scheme", "").endswith("#kind"))
     return ExportedPost(
         url=url,
-        html=without_comments(markup_of(entry, "content")),
+        html=without_hidden_fields(without_comments(markup_of(entry, "content"))),
         guid=text_of(entry, "id") or None,
         title=shown_line(markup_of(entry, "title")),
         published=date(text_of(entry, "published")),

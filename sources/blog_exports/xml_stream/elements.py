@@ -14,12 +14,18 @@ from .window import Window, encoding_of
 LARGEST_ELEMENT = 100_000_000
 _CDATA = b"<![CDATA["
 _ENDS = {b"<!--": re.compile(b"-->"), _CDATA: re.compile(rb"\]\]>")}
+_IN_CDATA = re.compile(rb"\]\]\]\]><!|\]\]>|<!\[CDATA\[")
+_ROOT = re.compile(r"<(rss|feed|disqus)[\s>]")
+# PHP may write its complaints before the XML.
+_START = re.compile(r"[\s\ufeff]*+(?:<|PHP |Warning|Notice|Deprecated|Strict Standards)")
 _TAG_END = re.compile(rb"/?>")
 
 
-def opening(member: Member) -> str:
-    """The start of the file as text, by which to recognise it."""
-    return member.head.decode(encoding_of(member.head), "replace")
+def opening(member: Member, root: str) -> str:
+    """The start of the file from its root element on. It is empty if the file only quotes such an element."""
+    head = member.head.decode(encoding_of(member.head), "replace")
+    found = _ROOT.search(head) if _START.match(head) else None
+    return head[found.start() :] if found and found[1] == root else ""
 
 
 def elements(
@@ -95,10 +101,10 @@ def _end_past_quoted_tags(window: Window, name: str, start: int, limit: int) -> 
         position, mark = window.find(marks, position, limit)
         if mark != _CDATA:
             return position + len(mark) if mark.endswith(b">") else None
-        position, mark = window.find(_marks(r"\]\]\]\]><!|\]\]>|<!\[CDATA\["), position + len(mark), limit)
+        position, mark = window.find(_IN_CDATA, position + len(mark), limit)
         if mark == _CDATA:
             # Unless its end is escaped, this is a later element's section: ours was cut off.
-            position, mark = window.find(_marks(r"\]\]\]\]><!|\]\]>|<!\[CDATA\["), position + 1, limit)
+            position, mark = window.find(_IN_CDATA, position + 1, limit)
             if not mark.endswith(b"<!"):
                 return None
         if not mark:

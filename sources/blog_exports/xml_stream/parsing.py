@@ -36,18 +36,24 @@ def repaired(source: bytes, unescaped: Collection[str]) -> Element | None:
         pieces.append(_escaped(text[position : tag.start(2) if is_cdata else tag.end()]))
         position = tag.end()
         if is_cdata or name in unescaped:
-            ending = (r"\]\]>\s*+" if is_cdata else "") + f"(?=</{re.escape(name)}>)"
-            if not (end := re.compile(ending).search(text, position)):
+            end = text.find(f"</{name}>", position)
+            while is_cdata and end >= 0 and not text[max(position, end - 99) : end].rstrip().endswith("]]>"):
+                end = text.find(f"</{name}>", end + 1)
+            # With another start tag in it, the end is a later element's, and private fields lie between.
+            if end < 0 or f"<{name}>" in (inner := text[position:end]):
                 return None
-            inner = text[position : end.start()]
-            pieces.append(escape(inner.replace("]]><![CDATA[", "")) if is_cdata else _bare_html(inner))
-            position = end.end()
+            pieces.append(_cdata(inner) if is_cdata else _bare_html(inner))
+            position = end
     pieces.append(_escaped(text[position:]))
     return parsed(_NOT_IN_XML.sub(_in_place_of, "".join(pieces)).encode())
 
 
 def _escaped(markup: str) -> str:
     return _STRAY.sub(lambda stray: escape(unescape(stray[0])), markup).replace("]]>", "]]&gt;")
+
+
+def _cdata(sections: str) -> str:
+    return escape(sections.rstrip().removesuffix("]]>").replace("]]><![CDATA[", ""))
 
 
 def _bare_html(html: str) -> str:
