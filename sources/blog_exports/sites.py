@@ -24,17 +24,19 @@ Placed = tuple[ExportedSite, ExportedPost | ExportedThread]
 
 def placed(parts: Iterable[Part], given: Sequence[str]) -> Iterator[Placed | LeftOut | Damage]:
     """`given` has the home pages that the curator named. One counts only where the file names no other."""
-    site = ExportedSite(url=None)
+    site, homes = ExportedSite(url=None), list(given)
     for part in parts:
         if isinstance(part, ExportedSite):
             site = replace(part, url=part.url and (url := fetchable(part.url)) and as_home(url))
         elif isinstance(part, LeftOut | Damage):
             yield part
-        else:
-            own = site if site.url else replace(site, url=_home_of(part.url, given))
-            if isinstance(part, ExportedPost):
-                site = own  # a file of posts is one blog, while a comment service may serve several
-            yield _checked(own, part)
+        elif site.url or isinstance(part, ExportedPost):
+            site = site if site.url else replace(site, url=_home_of(part.url, given))
+            yield _checked(site, part)
+        else:  # a comment service may serve several sites
+            if (url := fetchable(part.url)) and not _home_among(homes, url):
+                homes.append(f"{origin(url)}/")
+            yield _checked(replace(site, url=_home_of(part.url, homes)), part)
 
 
 def as_home(url: str) -> str:
@@ -49,12 +51,14 @@ def _home_of(permalink: str, given: Sequence[str]) -> str:
                 "It does not name its blog. Import it again with one --blog URL, the blog's home page."
             )
         return given[0]
-    on_host = [home for home in given if bare_host(home) == bare_host(url)]
-    above = [home for home in on_host if path_of(url).startswith(path_of(home))]
-    if named := max(above or on_host, key=len, default=None):
-        return named
     dated = _BEFORE_THE_DATE.match(path_of(url))
-    return origin(url) + (dated[1] if dated else "/")
+    return _home_among(given, url) or origin(url) + (dated[1] if dated else "/")
+
+
+def _home_among(homes: Sequence[str], url: str) -> str | None:
+    on_host = [home for home in homes if bare_host(home) == bare_host(url)]
+    above = [home for home in on_host if path_of(url).startswith(path_of(home))]
+    return max(above or on_host, key=len, default=None)
 
 
 def _checked(site: ExportedSite, part: ExportedPost | ExportedThread) -> Placed | LeftOut | Damage:

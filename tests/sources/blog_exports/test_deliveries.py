@@ -137,8 +137,9 @@ def test_relative_permalinks_need_one_blog(given):
 
 
 def test_each_thread_goes_to_its_own_host():
-    threads = [ExportedThread(url=f"http://{name}.example/x", service="s", comments=()) for name in "ab"]
-    assert [site.url for site, _ in placed(threads, [])] == ["http://a.example/", "http://b.example/"]
+    urls = ["http://a.example/log/2011/04/x", "http://b.example/x", "https://www.a.example/y"]
+    threads = [ExportedThread(url=url, service="s", comments=()) for url in urls]
+    assert [site.url for site, _ in placed(threads, [])] == [f"http://{name}.example/" for name in "aba"]
 
 
 def test_a_post_with_no_web_address_or_past_a_limit_is_named_and_not_kept():
