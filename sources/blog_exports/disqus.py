@@ -69,7 +69,7 @@ def _read(member: Member) -> Iterator[Part]:
 
 def _thread(element: Element) -> _Thread:
     """Its link is wherever the frame was first shown: perhaps in a translator, or in a draft's preview."""
-    is_deleted = text_of(element, "isDeleted") == "true"
+    is_deleted = _has_flag(element, "isDeleted")
     # WordPress's plugin ends the id with the post's URL.
     url = fetchable(text_of(element, "link")) or fetchable(text_of(element, "id").rpartition(" ")[2])
     if not url:
@@ -84,23 +84,28 @@ def _thread(element: Element) -> _Thread:
 
 def _on_the_blog(url: str, home: str) -> str:
     """Readers' comments join a thread that the owner's own computer or a proxy made first."""
-    if not is_public_name(hostname(url)):
-        return on_origin(url, home)
-    inner = carried_url(url) if bare_host(url) != bare_host(home) else None
-    return inner if inner and bare_host(inner) == bare_host(home) else url
+    if (inner := carried_url(url)) and bare_host(inner) == bare_host(home) != bare_host(url):
+        url = inner
+    is_the_blogs = bare_host(url) == bare_host(home) or not is_public_name(hostname(url))
+    return on_origin(url, home) if is_the_blogs else url
 
 
 def _comment(post: Element) -> Listed:
     name, parent = _id(post), _id(post.find("parent"))
-    if text_of(post, "isSpam") == "true":
+    if _has_flag(post, "isSpam"):
         return not_shown(name, parent or None, Reason.SPAM)
-    if text_of(post, "isDeleted") == "true":
+    if _has_flag(post, "isDeleted"):
         return not_shown(name, parent or None, Reason.DELETED)
     if text_of(post, "isApproved") == "false":
         return not_shown(name, parent or None, Reason.UNAPPROVED)
     author = public_name(shown_line(text_of(post, "author/name") or text_of(post, "author/username")))
     text = message_text(with_paragraphs(markup_of(post, "message")))
     return Listed(comment(name, parent, author or "", text_of(post, "createdAt"), text))
+
+
+def _has_flag(element: Element, name: str) -> bool:
+    """A value that cannot be read counts as set, so that nothing hidden gets through."""
+    return text_of(element, name).lower() not in ("", "false", "0")
 
 
 def _id(element: Element | None) -> str:

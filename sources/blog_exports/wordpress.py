@@ -18,6 +18,7 @@ from .markup.paragraphs import with_paragraphs
 from .markup.wordpress import Body
 from .xml_stream.elements import opening
 from .xml_stream.parsing import markup_of, text_of
+from .xml_stream.spill import Spill
 from .xml_stream.wxr import FileLibrary, meta_of, wxr_elements
 
 _MARK = re.compile(r"""xmlns:wp=["']https?://wordpress\.org/export/\d|<wp:wxr_version>""")
@@ -64,26 +65,28 @@ def _read(member: Member) -> Iterator[Part]:
         is_name = not authors and site.get("wp:wxr_version", "1.0") == "1.0"
         return public_name(shown_line(creator)) if is_name else authors.get(creator.casefold())
 
-    with closing(FileLibrary(member)) as library:
+    with closing(FileLibrary(member)) as library, closing(Spill[tuple[str, str]]()) as owners:
         for each in chain(early, stream):
             if isinstance(each, Damage):
                 yield each
             elif each.tag == "item":
-                yield from _parts(each, author, library)
+                yield from _parts(each, author, library, owners)
 
 
-def _parts(item: Element, author: Callable[[str], str | None], library: FileLibrary) -> Iterator[Part]:
+def _parts(
+    item: Element, author: Callable[[str], str | None], library: FileLibrary, owners: Spill[tuple[str, str]]
+) -> Iterator[Part]:
     kind, id = text_of(item, "wp:post_type") or "post", text_of(item, "wp:post_id")
-    url = text_of(item, "link") or (id and f"?{'page_id' if kind == 'page' else 'p'}={id}")
-    pub_date = text_of(item, "pubDate")
-    reason = _why_left_out(item, kind) or (None if url else Reason.NO_URL)
+    reason = _why_left_out(item, kind)
+    url = "" if reason else _own_url(item, owners)
+    reason = reason or (None if url else Reason.NO_URL)
     comments = [_comment(each, url) for each in item.findall("wp:comment")]
     if reason:
         is_other = reason is Reason.NOT_CONTENT
         yield LeftOut(_NOUNS.get(kind, "item") if is_other else kind, reason)
         yield from all_left_out(comments, Reason.ON_OTHER if is_other else Reason.ON_UNPUBLISHED)
         return
-    meta = meta_of(item)
+    meta, pub_date = meta_of(item), text_of(item, "pubDate")
     body = Body(id, markup_of(item, "content:encoded"), meta, library)
     yield from [LeftOut("passage", Reason.MEMBERS_ONLY)] * body.hidden
     yield from [LeftOut("picture", Reason.NO_URL)] * body.unknown
@@ -103,6 +106,21 @@ def _parts(item: Element, author: Callable[[str], str | None], library: FileLibr
         restricted=bool(body.hidden) or any(meta.get(key, "") not in _OPEN_TO_ALL for key in _OF_PAID_POSTS),
         comments=(yield from approved(comments)),
     )
+
+
+def _own_url(item: Element, owners: Spill[tuple[str, str]]) -> str:
+    """Two posts can share a permalink, which shows only one. WordPress also finds each by number and slug."""
+    owner = id, slug = text_of(item, "wp:post_id"), text_of(item, "wp:post_name")
+    by_id, by_slug = ("page_id", "pagename") if text_of(item, "wp:post_type") == "page" else ("p", "name")
+    link = text_of(item, "link")
+    # The link may itself be the one by number.
+    numbered = f"?{by_id}={id}" if id and not link.endswith(f"?{by_id}={id}") else ""
+    for url in filter(None, (link, numbered, slug and f"?{by_slug}={slug}")):
+        if not (earlier := owners.get(url)):
+            owners.add(url, owner)
+        if earlier in ([], [owner]):
+            return url
+    return ""
 
 
 def _why_left_out(item: Element, kind: str) -> Reason | None:

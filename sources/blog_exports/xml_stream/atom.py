@@ -18,6 +18,7 @@ from .elements import elements
 from .parsing import markup_of, text_of
 from .spill import Spill
 
+_ONCE = ("id", "content", "blogger:status")
 _BLOGGER = "https://www.blogger.com/"
 
 
@@ -33,10 +34,10 @@ def joined(
 ) -> Iterator[Part]:
     """Each function gives None for an entry that is the other's."""
     with closing(Spill[Listed]()) as comments:
-        for entry in elements(member, "feed", ["entry"]):
+        for entry in elements(member, "feed", ["entry"], once=_ONCE):
             if not isinstance(entry, Damage) and (found := comment_in(entry)):
                 comments.add(*found)
-        for entry in elements(member, "feed", ["entry"]):
+        for entry in elements(member, "feed", ["entry"], once=_ONCE):
             if isinstance(entry, Damage):
                 yield entry
             elif isinstance(post := post_in(entry), LeftOut):

@@ -12,10 +12,11 @@ from .spill import Spill
 
 # Early versions wrote these with no escaping at all.
 _UNESCAPED = ("title", "description", "wp:comment_content", "wp:comment_author", "wp:meta_value")
+_ONCE = ("link", "content:encoded", "wp:post_id", "wp:status")
 
 
 def wxr_elements(member: Member, beside_items: Sequence[str] = ()) -> Iterator[Element | Damage]:
-    return elements(member, "rss", (*beside_items, "item"), _UNESCAPED, once=("content:encoded", "wp:status"))
+    return elements(member, "rss", (*beside_items, "item"), _UNESCAPED, once=_ONCE)
 
 
 def meta_of(item: Element) -> dict[str, str]:

@@ -19,6 +19,7 @@ def test_only_approved_comments_are_read_and_only_threads_that_have_some():
             disqus_post(10, 1),
             disqus_post(11, 1, "secret", parent=10, flag="isDeleted"),
             disqus_post(13, 3, "secret", flag="isSpam"),
+            disqus_post(16, 1, "secret", flag="isSpam").replace(">true<", ">tr\ufffde<"),
             disqus_post(14, 4, "secret"),
             disqus_post(15, 99, "secret"),
         )
@@ -31,7 +32,7 @@ def test_only_approved_comments_are_read_and_only_threads_that_have_some():
     assert read.site == ExportedSite(url=None)
     assert read.threads == [ExportedThread(url=POST, service="Disqus", comments=comments, title="A post")]
     assert read.holds("secret", EMAIL, IP) == []
-    reasons = {Reason.DELETED: 2, Reason.SPAM: 1, Reason.NO_URL: 1}
+    reasons = {Reason.DELETED: 2, Reason.SPAM: 2, Reason.NO_URL: 1}
     assert read.left_out == {("comment", reason): count for reason, count in reasons.items()}
 
 
@@ -62,3 +63,9 @@ def test_a_preview_gives_neither_its_key_nor_the_title_of_the_draft():
     link = f"{SITE}/?p=4&preview=true&preview_nonce=secret"
     (thread,) = Read(disqus(disqus_thread(1, link, title="secret"), disqus_post(10, 1))).threads
     assert (thread.url, thread.title) == (f"{SITE}/?p=4", None)
+
+
+def test_spellings_of_the_blogs_host_are_one_blog_and_other_hosts_stay():
+    links = [POST, f"{SITE}/a/", "http://www.tides.example/b/", "https://other.example/c/"]
+    read = Read(disqus(*(disqus_thread(id, url) + disqus_post(id, id) for id, url in enumerate(links, 1))))
+    assert [each.url for each in read.threads] == [*links[:2], f"{SITE}/b/", links[3]]

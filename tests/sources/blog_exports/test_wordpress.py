@@ -123,3 +123,10 @@ def test_a_login_is_never_the_author_but_version_one_gives_names():
 def test_a_paid_post_is_marked(access, restricted):
     item = wxr_item(1, meta={"_jetpack_newsletter_access": access})
     assert Read(wxr(item)).posts[0].restricted is restricted
+
+
+def test_posts_that_share_a_permalink_each_get_a_url_that_finds_them():
+    link = f"{SITE}/?p=1"
+    items = [wxr_item(id, link=link, post_name=slug) for id, slug in ((1, "a"), (2, "b"), (1, "c"), (1, "a"))]
+    read = Read(wxr(*items, wxr_item(3, link="", post_type="page")))
+    assert [post.url for post in read.posts] == [link, "?p=2", "?name=c", link, "?page_id=3"]
