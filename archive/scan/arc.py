@@ -23,6 +23,7 @@ _HEADER_FIELD = "Seedloft-ARC-Header"  # the line that began the record, with th
 # A URL and a type may have spaces, so the line is split at the address and the date between them.
 _ADDRESS_AND_DATE = re.compile(r" ([0-9a-fA-F.:]{1,45}|-) (\d{12,17}) ")
 _SCHEME = re.compile(rb"[a-z]{2,10}:")
+_MAY_BEGIN = re.compile(rb"[a-z]{0,10}\Z|(?:https?|dns|ftp|filedesc):")  # however little of it is buffered
 _VERSION_2_COLUMNS = 7  # after the date: type, status, checksum, location, offset, file name and length
 _PRINTABLE = "".join(map(chr, range(33, 127)))
 _HTTP = "application/http; msgtype=response"
@@ -46,7 +47,7 @@ class ArcRecord(RawRecord):
         header = self._read_line()
         block = SpooledTemporaryFile(_KEPT_IN_MEMORY)  # noqa: SIM115
         try:
-            self._copy_block(header, block)
+            self._copy_block(header.length, block)
         except BaseException:
             block.close()
             raise
@@ -62,9 +63,9 @@ class ArcRecord(RawRecord):
             raise DamageError("it is not an ARC record")
         return header
 
-    def _copy_block(self, header: _Header, block: IO[bytes]) -> None:
+    def _copy_block(self, length: int, block: IO[bytes]) -> None:
         has_another_start, last = False, b""
-        while left := header.length - block.tell():
+        while left := length - block.tell():
             if not (part := self._stream.read(min(left, BLOCK))):
                 raise DamageError(CUT)
             block.write(part)
@@ -72,7 +73,8 @@ class ArcRecord(RawRecord):
             last = part[-LONGEST_START:]
         self._read_ending()
         # ARC has no digests. If bytes were lost, a block runs into later records, and may stop at a line end.
-        if has_another_start and not (self._is_gzip or header.url.endswith(".arc")):
+        ahead = self._stream.peek(1)[:11]
+        if (has_another_start or _has_a_response(last + b"\n" + ahead)) and not _MAY_BEGIN.match(ahead):
             raise DamageError("its length is wrong")
 
 

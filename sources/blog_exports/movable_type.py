@@ -3,7 +3,6 @@
 Eight hyphens end an entry and five a section. Nothing escapes them, so what follows tells them from text.
 """
 
-import hashlib
 import re
 import unicodedata
 from collections import Counter
@@ -20,6 +19,7 @@ from ...extract.metadata.dates import parse_date
 from ..blogs.comments.base import plain_text
 from ..tabular import read_rows
 from .base import ExportFormat, Member
+from .markup.comments import Listed, approved, not_shown
 from .markup.elements import from_markdown
 from .markup.lines import public_name, shown_line
 from .markup.paragraphs import with_paragraphs
@@ -39,6 +39,12 @@ _SECTIONS = (*_TEXTS, "EXCERPT", "KEYWORDS", "TAGS", *_RESPONSES)
 _UNPUBLISHED = {"future": Reason.SCHEDULED, "private": Reason.PRIVATE, "spam": Reason.SPAM}
 _ALREADY_HTML = ("0", "wysiwyg", "richtext", "none")
 _BASENAME_LENGTH = 30
+# Comments are exported as they were typed, so other words in angle brackets, as in List<string>, are text.
+_NOT_FORMATTING = re.compile(
+    r"<(?!/?(?:a|abbr|acronym|b|big|blockquote|br|cite|code|del|div|em|font|h[1-6]|hr|i|img|ins|li|ol|p|pre|q"
+    r"|s|small|span|strike|strong|sub|sup|tt|u|ul)(?:\s[^<>]*+)?/?>)",
+    re.IGNORECASE,
+)
 
 
 class _Chunk(NamedTuple):
@@ -53,6 +59,9 @@ class _Chunk(NamedTuple):
         """That of the section which it would begin."""
         found = _FIELD.fullmatch(self.text.lstrip().partition("\n")[0].rstrip())
         return found[1] if found and not found[2] else None
+
+
+_PAST_THE_END = _Chunk("", 0, "")
 
 
 @dataclass
@@ -109,9 +118,9 @@ def _entries(chunks: Iterable[_Chunk]) -> Iterator[_Entry]:
     entry: _Entry | None = None
     held: list[_Chunk] = []  # blank ones, which are text only if more text follows them
     ends_sections = True  # whether this writer puts five hyphens before the eight
-    for chunk, following in pairwise(chain(chunks, [None])):
+    for chunk, following in pairwise(chain(chunks, [_PAST_THE_END])):
         after_eight = chunk.hyphens == _END_OF_ENTRY
-        is_last = following is None and after_eight and (bool(held) or not ends_sections)
+        is_last = following is _PAST_THE_END and after_eight and (bool(held) or not ends_sections)
         if not chunk.text.strip() and not is_last:
             held.append(chunk)
         elif entry is None or is_last or _begins_entry(chunk, following):
@@ -130,8 +139,8 @@ def _entries(chunks: Iterable[_Chunk]) -> Iterator[_Entry]:
         yield entry if is_ended else replace(entry, fault="is cut short")
 
 
-def _begins_entry(chunk: _Chunk, following: _Chunk | None) -> bool:
-    before_body = following is not None and following.name == "BODY"
+def _begins_entry(chunk: _Chunk, following: _Chunk) -> bool:
+    before_body = following.name == "BODY"
     if chunk.hyphens == _END_OF_ENTRY:
         return before_body or len(_marks(chunk)) == 2
     return before_body and bool(_marks(chunk))
@@ -171,9 +180,7 @@ def _parts(entry: _Entry, fields: dict[str, list[str]], made: Counter[str]) -> I
         return
     published = parse_date(first.get("DATE", ""), "mdy")
     url = first.get("UNIQUE URL") or _permalink(first, published, made)
-    seen = Counter[str]()
-    comments = [_comment(kind, text, url, seen) for kind, text in responses]
-    yield from (LeftOut("comment", Reason.PRIVATE) for each in comments if each is None)
+    comments = yield from approved([_comment(kind, text, url) for kind, text in responses])
     texts = [text for text in entry.texts(*_TEXTS) if text.strip()]
     yield ExportedPost(
         url=url,
@@ -182,7 +189,7 @@ def _parts(entry: _Entry, fields: dict[str, list[str]], made: Counter[str]) -> I
         published=published,
         author=public_name(shown_line(first.get("AUTHOR", ""))),
         tags=_tags(entry, fields),
-        comments=tuple(filter(None, comments)),
+        comments=comments,
     )
 
 
@@ -212,8 +219,8 @@ def _permalink(fields: dict[str, str], published: str | None, made: Counter[str]
     return f"{path}.html" if made[path] == 1 else f"{path}_{made[path] - 1}.html"
 
 
-def _comment(kind: str, section: str, url: str, seen: Counter[str]) -> Comment | None:
-    """None if it was private. Its fields end at the last that is known, and then its text begins."""
+def _comment(kind: str, section: str, url: str) -> Listed:
+    """Its fields end at the last that is known, and then its text begins."""
     lines = section.lstrip("\n").split("\n")
     fields: dict[str, str] = {}
     end = 0
@@ -222,16 +229,13 @@ def _comment(kind: str, section: str, url: str, seen: Counter[str]) -> Comment |
             fields[found[1]] = found[2].strip()
             end = number if found[1] in _RESPONSES[kind] else end
     if fields.get("SECRET") == "1":
-        return None
+        return not_shown("", None, Reason.PRIVATE)
     title = _fields("\n".join(lines[:end])).get("TITLE", [""])[0]
-    text = plain_text(with_paragraphs("\n".join([title, "", *lines[end:]])), url)
+    markup = _NOT_FORMATTING.sub("&lt;", "\n".join([title, "", *lines[end:]]))
+    text = plain_text(with_paragraphs(markup), url)
     author = public_name(shown_line(fields.get("BLOG NAME" if kind == "PING" else "AUTHOR", "")))
     published = parse_date(fields.get("DATE", ""), "mdy")
-    # The format has no ids. This one is the same in every export of the blog.
-    name = hashlib.sha256(f"{published}\n{author}".encode()).hexdigest()[:16]
-    seen[name] += 1
-    name += f"-{seen[name]}" if seen[name] > 1 else ""
-    return Comment(id=name, text=text, author=author, published=published, pingback=kind == "PING")
+    return Listed(Comment(id="", text=text, author=author, published=published, pingback=kind == "PING"))
 
 
 FORMAT = ExportFormat("Movable Type", _recognises, _read)

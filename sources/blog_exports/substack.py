@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ...core.decoding import decode_saved, read_saved
 from ...core.errors import SourceError
+from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
-from ...extract.metadata.dates import parse_date
+from ...extract.metadata.dates import order_shown, parse_date
 from ..blogs.comments.base import parsed_json, text_at
 from ..tabular import SEPARATORS, Row, find_separator, read_rows
 from .base import ExportFormat, Member
@@ -23,7 +24,7 @@ _ADDRESS_COLUMNS = {"email", "e-mail", "email address", "email_address"}
 # A spreadsheet saves these in the language of its user.
 _TRUE = "true 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda истина"
 _FALSE = "false 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь"
-_PUBLISHED = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_PUBLISHED: dict[str, bool] = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 
 
 def is_subscriber_list(member: Member) -> bool:
@@ -65,8 +66,10 @@ def _listed(text: str) -> Iterator[dict[str, str] | LeftOut | Damage]:
     """The row of each published post, and what becomes of the other rows."""
     rows = read_rows(text, _separator(text) or ",")
     header, last_line = _header(rows), text.count("\n") + 1
-    for row in rows:
-        post = dict(zip(header, row.cells, strict=False))
+    posts = [(row, dict(zip(header, row.cells, strict=False))) for row in rows]
+    # A spreadsheet may have written the dates again, with the day or the month first.
+    order = next(filter(None, (order_shown(post.get("post_date", "")) for _, post in posts)), None)
+    for row, post in posts:
         if not any(row.cells) or post.get("post_id") == "post_id":
             continue
         is_published = _PUBLISHED.get(post.get("is_published", "").lower())
@@ -82,7 +85,15 @@ def _listed(text: str) -> Iterator[dict[str, str] | LeftOut | Damage]:
         elif not _POST_ID.fullmatch(post["post_id"]):
             yield LeftOut(_kind(post), Reason.NO_URL)
         else:
-            yield post
+            yield from _dated(post, row.line, order)
+
+
+def _dated(post: dict[str, str], line: int, order: str | None) -> Iterator[dict[str, str] | Damage]:
+    written = post.get("post_date", "")
+    date = parse_date(written, order)
+    if written and not date:
+        yield Damage(f"the date at line {line:,} is not as Substack wrote it, and was left out as unclear")
+    yield post | {"post_date": date or ""}
 
 
 def _kind(post: dict[str, str]) -> str:
@@ -96,7 +107,8 @@ def _body_file(member: Member, post: dict[str, str]) -> Member | None:
 def _post(member: Member, post: dict[str, str]) -> ExportedPost | LeftOut:
     if not (body := _body_file(member, post)):
         return LeftOut(_kind(post), Reason.NO_BODY)
-    html = _with_embeds(read_saved(body.open))
+    html = read_saved(body.open)
+    html = html if excess(html.encode(), is_html=True) else _with_embeds(html)
     return ExportedPost(
         url=f"p/{quote(post['post_id'].partition('.')[2])}",
         html=with_subtitle(
@@ -104,7 +116,7 @@ def _post(member: Member, post: dict[str, str]) -> ExportedPost | LeftOut:
         ),
         is_page=_kind(post) == "page",
         title=shown_line(post["title"]),
-        published=parse_date(post.get("post_date", "")),
+        published=post["post_date"] or None,
         restricted=post["audience"].lower() != "everyone",
     )
 

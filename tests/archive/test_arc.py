@@ -67,10 +67,16 @@ def test_a_file_cut_short_gives_the_records_before_the_cut(pack):
 def test_a_record_that_lost_bytes_never_takes_in_part_of_the_next():
     records = arc_records(PAGES)
     others = {url: page for url, page in PAGES.items() if not url.endswith("/1")}
-    for lost in range(2, 190, 3):
+    for lost in range(2, 190):
         damaged = records[2][:110] + records[2][110 + lost :]
         whole, faults = scanned(b"".join([*records[:2], damaged, *records[3:]]))
         assert faults and pages(whole) == others, lost
+
+
+def test_a_page_that_quotes_a_record_is_no_damage():
+    quoting = {"http://weir.example/arc": f"<pre>\n{arc_records(PAGES)[1].decode()}</pre>"} | PAGES
+    whole, faults = scanned(b"".join(arc_records(quoting)))
+    assert (pages(whole), faults) == (quoting, [])
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -95,12 +95,17 @@ def test_comments_and_pings_keep_nothing_private():
     assert [(each.author, each.text, each.pingback) for each in found.comments] == [
         (None, "URL: is in my post\n\nBye", False),
         *[("Bo", "x", False)] * 2,
-        ("Mill", "On weirs\n\nAda says", True),
         ("Bo", "Hello\n\nFor all", False),
+        ("Mill", "On weirs\n\nAda says", True),
     ]
     assert len({each.id for each in found.comments}) == 5
     assert LeftOut("comment", Reason.PRIVATE) in parts
     assert not [each for each in (ADDRESS, IP, "5f4dcc", "alone") if each in repr(parts)]
+
+
+def test_a_comment_keeps_code_that_looks_like_tags():
+    found = post("A", "b", mt_comment("<b>Try</b> List<object> if a<b &amp; c"))
+    assert found.comments[0].text == "Try List<object> if a<b & c"
 
 
 def test_what_was_not_published_is_only_counted():

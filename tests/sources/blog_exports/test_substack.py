@@ -50,6 +50,14 @@ def test_a_list_that_a_spreadsheet_saved_reads_alike():
     assert parts_of(saved, beside=BODIES) == parts_of(listed(*rows), beside=BODIES)
 
 
+def test_dates_that_a_spreadsheet_wrote_again_are_read_only_if_their_order_shows():
+    unclear, clear = {"post_date": "03/02/2021"}, {"post_date": "25/02/2021 04:05:06"}
+    posts = posts_in(parts_of(listed(unclear, clear), beside=BODIES))
+    assert [each.published for each in posts] == ["2021-02-03", "2021-02-25T04:05:06"]
+    _, damage, post = parts_of(listed(unclear), beside=BODIES)
+    assert "the date at line 2" in damage.cause and post.published is None
+
+
 def test_a_row_cut_short_is_named():
     text = listed({}, {"title": "Rain, again", "subtitle": "Wet"})
     for size in range(text.index("1.flood") + 1, len(text) - 1):
