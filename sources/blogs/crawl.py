@@ -130,7 +130,10 @@ class Crawl:
             self._recheck(url)
         await self._drain(Urgency.QUERY)
         for url in also:
-            if url not in self._site.renderer.embedded:
+            page = self._frontier.pages.get(page_key(url))
+            if page and page.routes == (Route.EXPORT,):  # no link is known to lead to it
+                self._frontier.recheck(page)
+            elif url not in self._site.renderer.embedded:
                 self._recheck(url)
         await self._drain(Urgency.QUERY)
         if not self.stopped:
