@@ -163,6 +163,8 @@ def _comments(held: int, tally: Tally) -> str:
 
 def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
     harvested = [blog for blog in blogs if not is_plain_site(blog)]
+    how = "harvested" if all(blog["harvested_at"] for blog in harvested) else "harvested or imported"
+    exported = sum(blog["export_only"] for blog in blogs)
     empty = sum(not blog["posts"] for blog in blogs)
     posts = sum((blog["replay"] for blog in harvested), Replay())
     with_posts = {blog["blog"] for blog in harvested}
@@ -181,8 +183,12 @@ def _sentences(n: Row, blogs: list[Row], tally: Tally) -> list[str]:
         (n["rejected"] or n["withheld"], f"Left out of this report: {_left_out(n)}."),
         (
             harvested,
-            f"{counted(len(harvested), 'blog')} harvested{_comments(n['comments'], tally)} "
+            f"{counted(len(harvested), 'blog')} {how}{_comments(n['comments'], tally)} "
             f"{describe_replay(posts, 'known post')}",
+        ),
+        (
+            exported,
+            f"{counted(exported, 'more post is', 'more posts are')} held only from an owner's export.",
         ),
         (empty, f"{counted(empty, 'blog')} gave no posts."),
         (pages.held, f"Seeds and sites without posts: {describe_replay(pages, 'page')}"),

@@ -121,6 +121,6 @@ def post_at(folder: Folder, url: str) -> Row | None:
     [url] = column(folder, named, url=url, key=page_key(typed_url(url) or url))
     sql = """SELECT url, blog, title, published, author, tags, language, text, comments, sources,
                     disagreements, warnings, versions, gone, flags, flag_reason, fetched_at::DATE AS captured,
-                    warc_file, warc_offset, fields AS custom_fields
+                    warc_file, warc_offset, fields AS custom_fields, restricted, recovered_from, export_file
              FROM blog_posts WHERE url = $url"""
     return next(iter(query(folder, sql, url=url)), None) if url else None

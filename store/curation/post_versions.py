@@ -27,7 +27,7 @@ def doubtful_posts(folder: Folder, show: str, owner: str, words: str, skip: int,
 
 
 def blog_homes(folder: Folder) -> list[str]:
-    return column(folder, "SELECT DISTINCT blog FROM visible_blog_harvests ORDER BY blog")
+    return column(folder, "SELECT blog FROM visible_blog_names ORDER BY blog")
 
 
 def versions_of(folder: Folder, url: str, post_key: str = "") -> list[Row]:
@@ -35,7 +35,8 @@ def versions_of(folder: Folder, url: str, post_key: str = "") -> list[Row]:
 
     `page` is where a version was captured, if it has a page. `choice` tells who chose the current one.
     """
-    sql = """SELECT v.* EXCLUDE (html), CASE WHEN p.record_id IS NOT NULL THEN p.url END AS page
+    sql = """SELECT v.* EXCLUDE (html),
+                    CASE WHEN p.record_id IS NOT NULL AND export_file IS NULL THEN p.url END AS page
              FROM visible_versions v LEFT JOIN visible_blog_pages p USING (blog, page_key)
              WHERE CASE WHEN $post_key = '' THEN v.url = $url OR post_key = $key ELSE post_key = $post_key END
              QUALIFY dense_rank() OVER (ORDER BY post_key <> $key, post_key, blog) = 1 ORDER BY version"""

@@ -23,6 +23,8 @@ CREATE OR REPLACE VIEW visible_blogs AS FROM blogs WHERE NOT withheld;
 CREATE OR REPLACE VIEW visible_blog_harvests AS
 FROM blog_harvests WHERE NOT is_withheld(regexp_replace(blog, '^https?://(www\d?\.)?|/+$', '', 'g'));
 
+CREATE OR REPLACE VIEW visible_blog_names AS SELECT blog FROM latest_harvests WHERE NOT withheld;
+
 CREATE OR REPLACE VIEW visible_blog_pages AS FROM blog_pages WHERE NOT is_withheld(page_key);
 
 -- Without the comments, which current_comments filters, and the markup, which may repeat them.
