@@ -21,6 +21,8 @@ from .xml_stream.elements import elements, opening
 from .xml_stream.parsing import markup_of, text_of
 from .xml_stream.spill import Spill
 
+# The only address of a thread whose page the file does not name.
+_AT_DISQUS = "https://disqus.com/api/3.0/threads/details.json?thread="
 _OF_A_PREVIEW = ("preview", "preview_id", "preview_nonce", "_thumbnail_id", "_ppp", "post_format")
 
 
@@ -54,11 +56,11 @@ def _read(member: Member) -> Iterator[Part]:
         home = max(origins, key=origins.__getitem__, default=None)
         for name, listed in comments.pop_all():
             thread = next(iter(threads.get(name)), _Thread(None, None, False))
-            if thread.is_deleted or not thread.url:
+            if thread.is_deleted or not (thread.url or name.isdecimal()):
                 yield from all_left_out(listed, Reason.DELETED if thread.is_deleted else Reason.NO_URL)
-            else:
-                url = _on_the_blog(thread.url, home) if home else thread.url
-                pages.add(page_key(url), (thread._replace(url=url), listed))
+                continue
+            url = _on_the_blog(thread.url, home) if thread.url and home else thread.url or _AT_DISQUS + name
+            pages.add(page_key(url), (thread._replace(url=url), listed))
         for _, found in pages.pop_all():
             if kept := (yield from approved([each for _, listed in found for each in listed])):
                 main = max(found, key=lambda each: len(each[1]))[0]

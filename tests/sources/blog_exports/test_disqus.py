@@ -21,7 +21,7 @@ def test_only_approved_comments_are_read_and_only_threads_that_have_some():
             disqus_post(13, 3, "secret", flag="isSpam"),
             disqus_post(16, 1, "secret", flag="isSpam").replace(">true<", ">tr\ufffde<"),
             disqus_post(14, 4, "secret"),
-            disqus_post(15, 99, "secret"),
+            disqus_post(15, "", "secret"),
         )
     )
     time = "2020-03-02T09:00:00+00:00"
@@ -57,6 +57,12 @@ def test_threads_of_one_post_are_one(link):
         )
     )
     assert [(each.url, len(each.comments)) for each in read.threads] == [(POST, 2)]
+
+
+def test_a_comment_whose_thread_is_missing_is_kept_under_the_threads_number():
+    (thread,) = Read(disqus(disqus_thread(1, POST), disqus_post(10, 99))).threads
+    assert thread.url == "https://disqus.com/api/3.0/threads/details.json?thread=99"
+    assert [each.id for each in thread.comments] == ["10"]
 
 
 def test_a_preview_gives_neither_its_key_nor_the_title_of_the_draft():
