@@ -136,10 +136,15 @@ class Rereading:
     ) -> Iterator[tuple[str, Fetch, FeedEntry | None]]:
         """Each page's stored entry is renewed too, since an earlier reader may have misread it."""
         by_payload: dict[tuple[str, str | None], FeedEntry] = {}
-        for held in feeds:
+        described: set[str] = set()
+        # As in the harvest, an archive's copy of a feed speaks only for the posts that no later feed has.
+        copies = [held for held in reversed(feeds) if held.recovered_from]
+        for held in (*(held for held in feeds if not held.recovered_from), *copies):
             feed = feed_of(self._opened(held))
             for url, entry in sort_entries(site, feed)[0].items() if feed else ():
-                if captures := self._captures.get(key := page_key(url)):
+                captures = self._captures.get(key := page_key(url))
+                if captures and not (held.recovered_from and key in described):
+                    described.add(key)
                     routes = tuple(dict.fromkeys((*self._pages[key].routes, Route.FEED)))
                     self._mend(key, listed=True, routes=routes, entry=lasting(entry))
                     after = bisect_left(captures, held.fetched_at, key=lambda capture: capture.fetched_at)

@@ -16,6 +16,7 @@ from ...extract.pages.text import visible_text
 from ...extract.pages.walls import find_wall, leads_to_wall, notice_digest
 from ...fetch.responses import Response
 from ..requisites import requisites_of
+from ..web_archives.faults import was_missing
 from .exploring.following import LinkFollower
 from .frontier import Frontier
 from .locate import Located, front_page_is_notice, front_page_links
@@ -80,7 +81,9 @@ class Visitor:
         elif self._is_down and response.status in (404, 410) and page.state == PageState.POST:
             self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
         elif not response.ok or (document and response.record.truncated):
-            self.missed(page, response.problem, for_good=response.status in (404, 410))
+            self.missed(
+                page, response.problem, for_good=response.status in (404, 410) or was_missing(response)
+            )
         elif document is None:
             self._settle(page, PageState.PAGE, url=response.url, record_id=response.record.record_id)
         elif self._is_notice(page, document, entry):

@@ -5,6 +5,7 @@ from uuid import uuid4
 
 from ...archive.http_messages import MAX_DECODED_BYTES, HttpExchange, decode_body
 from ...archive.reader import describe
+from ...core.models.captures import Failure
 from ...extract.pages.interstitials import Interstitial, says_down, says_not_found
 from ...extract.pages.parking import is_parked
 from ...extract.pages.walls import find_wall
@@ -14,6 +15,7 @@ from ..pages import document_of
 
 Judge = Callable[[Response], str | None]  # says what is wrong with a copy, in words that follow "shows"
 PARKED = "a parked domain"
+_NOT_FOUND = "a page that says that it was not found"
 
 
 def unstored(exchange: HttpExchange) -> Response:
@@ -56,5 +58,11 @@ def fault_in(copy: Response) -> str | None:
     if is_parked(page):
         return PARKED
     if says_not_found(page):
-        return "a page that says that it was not found"
+        return _NOT_FOUND
     return "a notice of an outage" if says_down(page) else None
+
+
+def was_missing(response: Response) -> bool:
+    """Whether the archive's copies show that the site itself lacked the page. No copy shows nothing."""
+    is_said = (response.detail or "").endswith(("HTTP 404", "HTTP 410", _NOT_FOUND))
+    return response.failure == Failure.NOT_ARCHIVED and is_said

@@ -58,9 +58,10 @@ def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str
     Likewise for each page's DOMs: the first and the last that had text, and then any later one.
     """
     captures, doms = whole_pages(folder), _doms_with_text(folder, earlier)
-    first = {page.url: page for page in reversed(list(chain(*captures.values()))) if page.url in earlier}
+    visited = [page for page in chain(*captures.values()) if not page.is_earlier_copy]
+    first = {page.url: page for page in reversed(visited) if page.url in earlier}
     changed = {
-        url: History(page, page, conversion=earlier[url].conversion)
+        url: History(page, page, conversion=earlier[url].conversion, copies=earlier[url].copies)
         for url, page in first.items()
         if page != earlier[url].original or earlier[url].latest.location
     }

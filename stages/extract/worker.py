@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
 
 from ...core.errors import SourceError
 from ...core.folder import Folder
@@ -11,6 +13,7 @@ from ...core.settings import HarvestSettings
 from ...core.urls import bare_host, origin, path_of
 from ...core.urls.identity import page_key
 from ...engine.job import Save
+from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.responses import stored_response
 from ...sources.blogs.feeds.entries import pages_by_feed
@@ -42,9 +45,7 @@ class RereadTask:
             save_learned(self.folder, blog.blog, await trainer.learn(pages=pages))
         rules = load_rules(self.folder, blog.blog)
         reader = PostReader(blog.blog, site.scope, rules, self.settings.all_markup)
-        retired = [
-            (until, replace(reader, rules=old)) for until, old in retired_rules(self.folder, blog.blog)
-        ]
+        reader_at = partial(_reader_at, reader, retired_rules(self.folder, blog.blog))
         captures = self._at_hosts_of([site.scope.home, *(page.url for page in pages)])
         notices = front_page_copies(captures, site.scope.home) - {page.record_id for page in pages}
         async for feed_urls, its_pages in pages_by_feed(site, blog.feed, pages):
@@ -54,9 +55,7 @@ class RereadTask:
                 its_pages,
                 [capture for capture in captures if capture.record_id not in notices],
                 opened=lambda capture: stored_response(self.folder, History(capture)),
-                reader_at=lambda capture: next(
-                    (old for until, old in retired if capture.fetched_at < until), reader
-                ),
+                reader_at=reader_at,
                 is_listed=self.numbered_posts.__contains__,
             )
             for row in rereading.rows(site, feeds):
@@ -66,6 +65,15 @@ class RereadTask:
         hosts = {bare_host(url) for url in urls if url}
         held = (capture for host in hosts for capture in self.captures.get(host, ()))
         return sorted(held, key=lambda capture: capture.fetched_at)
+
+
+def _reader_at(
+    today: PostReader, retired: Sequence[tuple[datetime, SiteRules]], capture: Fetch
+) -> PostReader:
+    old = next((old for until, old in retired if capture.fetched_at < until), None)
+    if old and capture.recovered_from:  # its theme may have been learned after its day's rules were retired
+        old = replace(old, kinds=(*old.kinds, *today.rules.kinds))
+    return replace(today, rules=old) if old else today
 
 
 async def as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:

@@ -14,6 +14,7 @@ from ....fetch.responses import Response
 T = TypeVar("T")
 
 _FAULTS_BEFORE_GIVING_UP = 3
+_ABSENCES_BEFORE_GIVING_UP = 20  # an archive may have the threads of only some posts
 _REFUSALS = (401, 402, 403)
 
 
@@ -27,6 +28,7 @@ class Cause(StrEnum):
     EXCLUDED = "comments-excluded"
     GATED = "comments-gated"
     PARTIAL = "comments-partial"
+    NOT_ARCHIVED = "comments-not-archived"
 
 
 class Unread(Exception):
@@ -67,9 +69,15 @@ class Requests:
             self._faults[kind] = 0
             return data, response.record.record_id
         unread = self._why(response)
-        self._faults[kind] += unread.cause == Cause.FAILED
+        self._faults[kind] += unread.cause in (Cause.FAILED, Cause.NOT_ARCHIVED)
         if unread.cause == Cause.LIMITED:
             self._closed[kind] = unread.cause, unread.detail
+        elif unread.cause == Cause.NOT_ARCHIVED:
+            if self._faults[kind] >= _ABSENCES_BEFORE_GIVING_UP:
+                self._closed[kind] = (
+                    unread.cause,
+                    "the archive was not asked, as it lacked those of many posts",
+                )
         elif self._faults[kind] >= _FAULTS_BEFORE_GIVING_UP:
             self._closed[kind] = Cause.FAILED, f"it was not asked, as it had failed on others ({unread})"
         raise unread
@@ -78,6 +86,8 @@ class Requests:
         status = response.status
         if response.failure in (Failure.ROBOTS, Failure.NOARCHIVE):
             return Unread(Cause.ROBOTS, hostname(response.url))
+        if response.failure == Failure.NOT_ARCHIVED:
+            return Unread(Cause.NOT_ARCHIVED, response.problem)
         if status == 429 or (status == 403 and self._is_over_limit(response)):
             return Unread(Cause.LIMITED, f"HTTP {status}")
         if self._is_gated and status in _REFUSALS:

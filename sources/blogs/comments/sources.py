@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
+from ....core.models.blogs import Comment, Feed
 from ....core.models.captures import Fetch
 from ....core.models.comments import ThreadReading
 from ....core.models.harvests import BlogPage, FeedComment, PageState
@@ -13,6 +14,7 @@ from ....core.settings import HarvestSettings
 from ....core.urls.identity import page_key
 from ....extract.comments.structured import comments_from_feed
 from ....fetch.fetcher import Fetcher, if_backing_off
+from ..feeds.copies import feed_copies
 from ..feeds.entries import by_post, feed_pages, site_comment_feed, stamp_of
 from ..frontier import Frontier
 from ..locate import Located
@@ -41,6 +43,8 @@ class CommentSources:
         """Recheck the posts that have new comments. If pages show no comments, save those of the feed."""
         first = await site_comment_feed(self._fetcher, self._site, if_backing_off)
         is_only_source, seen = self._reader.rules.comments_in_feed_only, set()
+        if first and is_only_source:
+            await self._read_copies(first)
         async for feed, record in feed_pages(self._fetcher, self._site, first, if_backing_off):
             reached_known = False
             for url, entries in by_post(self._site, feed).items():
@@ -53,6 +57,19 @@ class CommentSources:
                     )
             if (reached_known and not everything) or (everything and not is_only_source):
                 return
+
+    async def _read_copies(self, latest: Feed) -> None:
+        """Save the comments that only a web archive's earlier copies of the feed have."""
+        known = {(page_key(url), comment.id) for url, comment in self._comments_in(latest)}
+        async for feed, record in feed_copies(self._fetcher, [latest.url]):
+            for url, comment in self._comments_in(feed):
+                if (key := page_key(url), comment.id) not in known:
+                    known.add((key, comment.id))
+                    self._save(FeedComment(self._reader.blog, key, comment.id, comment, record.record_id))
+
+    def _comments_in(self, feed: Feed) -> list[tuple[str, Comment]]:
+        posts = by_post(self._site, feed).items()
+        return [(url, comment) for url, entries in posts for comment in comments_from_feed(entries)]
 
     async def read_threads(self, settings: HarvestSettings, *, full: bool) -> None:
         """Read the comments that services keep for the posts. Call once the posts' pages have been read."""

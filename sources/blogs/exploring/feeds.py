@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 from ....core.models.blogs import Feed, FeedEntry
-from ....core.models.captures import Fetch, Requisites
-from ....core.models.harvests import PageState, Route
+from ....core.models.captures import Failure, Fetch, Requisites
+from ....core.models.harvests import BlogPage, PageState, Route
 from ....core.urls import route_of
 from ....core.urls.identity import page_key
 from ....extract.posts.url_shapes import matching_shape
@@ -118,7 +118,9 @@ class FeedListing:
         self._may_go_on = await self._drain(Urgency.IN_FEED)  # at once, to hold one page in memory
         for key, entry in self.entries.items():
             page = self._frontier.pages[key]
-            if page.state == PageState.FAILED and (page.lost or route_of(page.url)):
+            if page.state == PageState.FAILED and (
+                page.lost or route_of(page.url) or self._has_no_copy(page)
+            ):
                 self._keep_entry(key, page.url, entry, record)
         self.entries = {}
 
@@ -129,6 +131,10 @@ class FeedListing:
         for url in others:
             self._frontier.link(url)
         return {url: entry for url, entry in paired.items() if self._speaks_for(side, url)}, pageless
+
+    def _has_no_copy(self, page: BlogPage) -> bool:
+        past = self._fetcher.histories.get(page.url)
+        return past is not None and past.latest.failure == Failure.NOT_ARCHIVED
 
     def _was_in_feed(self, url: str) -> bool:
         page = self._frontier.pages.get(page_key(url))

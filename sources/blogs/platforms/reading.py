@@ -17,7 +17,7 @@ _MOST_POSTS = 10**9
 
 
 class NeverAskedError(ListError):
-    """The WARCs that stand in for the web hold no answer."""
+    """The WARCs or the web archive that stand in for the web hold no answer."""
 
 
 async def ask(fetcher: Fetcher, url: str, reuse: Reuse = never) -> Response:
@@ -27,7 +27,8 @@ async def ask(fetcher: Fetcher, url: str, reuse: Reuse = never) -> Response:
         return response
     if response.failure == Failure.ROBOTS:
         raise ListError(f"the robots.txt of {hostname(response.url)} forbids it")
-    raise (ListError if response.record.record_id else NeverAskedError)(response.problem, response.status)
+    has_answered = response.record.record_id and response.failure != Failure.NOT_ARCHIVED
+    raise (ListError if has_answered else NeverAskedError)(response.problem, response.status)
 
 
 def json_after(text: str, marker: str = "") -> Any:
