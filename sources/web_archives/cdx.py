@@ -1,6 +1,7 @@
 """Reading a CDX API's answers: the text of the Wayback Machine and OpenWayback, and pywb's CDXJ or JSON."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -12,6 +13,7 @@ from .addresses import date_of
 
 _COLUMNS: tuple[str, ...] = ("urlkey", "timestamp", "url", "mime", "status", "digest")
 _TIMESTAMP = re.compile(r"\d{14,20}")
+_ROWS_AT_ONCE = 10_000
 _REVISIT = "warc/revisit"
 
 
@@ -33,6 +35,10 @@ class Copy:
     def is_redirect(self) -> bool:
         return self.status is not None and 300 <= self.status < 400 and self.status != 304
 
+    @property
+    def is_good(self) -> bool:
+        return not (self.is_error or self.is_redirect)
+
 
 @dataclass(frozen=True, slots=True)
 class CdxPage:
@@ -41,16 +47,26 @@ class CdxPage:
     resume_key: str | None = None
 
 
-def read_cdx(text: str) -> CdxPage | None:
-    """None if the text is no CDX answer."""
-    rows, blank, last = text.replace("\r\n", "\n").strip().rpartition("\n\n")
-    if not blank or _fields(last):
-        rows, last = text, ""
-    lines = [line for line in rows.split("\n") if line.strip() and not line.startswith((" CDX", "CDX "))]
-    found = [fields for line in lines if (fields := _fields(line))]
-    if lines and not found:
-        return None
-    return CdxPage([copy for fields in found if (copy := _copy(fields))], len(lines), last.strip() or None)
+class NotCdx(ValueError):
+    """The answer is no list of copies."""
+
+
+def read_cdx(lines: Iterable[str]) -> Iterator[CdxPage]:
+    """One answer, in parts that fit in memory. The last has the key that follows a blank line, if any."""
+    copies, rows, has_any, after_blank, key = [], 0, False, False, None
+    for line in map(str.strip, lines):
+        if fields := _fields(line):
+            copies += filter(None, [_copy(fields)])
+            rows, has_any, key = rows + 1, True, None
+        elif after_blank and line and not line.startswith("<"):
+            key = line
+        elif line and not has_any and not line.startswith("CDX "):
+            raise NotCdx
+        after_blank = not line
+        if rows == _ROWS_AT_ONCE:
+            yield CdxPage(copies, rows)
+            copies, rows = [], 0
+    yield CdxPage(copies, rows, key)
 
 
 def _fields(line: str) -> dict[str, Any] | None:

@@ -1,28 +1,34 @@
 """Asking a web archive for lists and copies, at its pace. Nothing here is written to a WARC."""
 
 import asyncio
-from collections.abc import AsyncIterator, Container
+import zlib
+from collections.abc import AsyncGenerator, Container, Iterator
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import partial
+from gzip import BadGzipFile, GzipFile
 from urllib.parse import unquote_plus, urlencode
 
-from ...archive.http_messages import HttpExchange, HttpHeaders, Request, decode_body, pause_asked
+from ...archive.http_messages import HttpExchange, HttpHeaders, Request, pause_asked
 from ...core.errors import SourceError
 from ...core.models.captures import Failure
 from ...core.urls import bare_host, fetchable
-from ...fetch.client import Client
+from ...fetch.client import LONGEST_WAIT, Client
 from ...fetch.fetcher import MAX_REDIRECTS, Halted
 from ...fetch.host_locks import HostLocks
 from .addresses import Archive, timestamp
-from .cdx import CdxPage, Copy, read_cdx
+from .cdx import CdxPage, Copy, NotCdx, read_cdx
 from .original_headers import original_head
+from .pauses import note_pause, paused_until
 
 # The Wayback Machine allows 30 queries and 600 copies a minute, and asks for four fifths of that.
 SECONDS_BETWEEN_QUERIES, SECONDS_BETWEEN_COPIES = 2.5, 0.125
+HAS_NO_COPY, EXCLUDES = "has no copy", "has excluded it"
 _USUAL_PAUSE, _LONGEST_PAUSE = 60, 86_400  # the first is for a 429 that names none
-_ROWS_A_PAGE, _FEWEST_ROWS_A_PAGE = 10_000, 500
+_ROWS_A_PAGE, _FEWEST_ROWS_A_PAGE, _ALL_ROWS = 10_000, 500, 1_000_000_000
+_LONGEST_ROW = 64 * 1024
 _NO_ANSWER = (Failure.CONNECT, Failure.DNS, Failure.TLS, Failure.PROXY, Failure.PRIVATE_ADDRESS)
 _CHECK_THE_URL = "Check --recover-from: it names a collection, such as https://archive.example/web"
 
@@ -57,102 +63,102 @@ class ArchiveClient:
 
     def beneath(
         self, prefix: str, until: datetime | None = None, resume_key: str | None = None
-    ) -> AsyncIterator[CdxPage]:
+    ) -> AsyncGenerator[CdxPage, None]:
         """The copies of all URLs that begin with `prefix`, a page at a time."""
         query = {"url": prefix, "matchType": "prefix"} | ({"to": timestamp(until)} if until else {})
         return self.pages(query, resume_key)
 
-    async def pages(self, query: dict[str, str], resume_key: str | None = None) -> AsyncIterator[CdxPage]:
-        """A server that gives no resume keys, such as pywb, is asked for more rows until it has no more."""
-        limit, given, keys = _ROWS_A_PAGE, 0, {resume_key}
+    async def pages(
+        self, query: dict[str, str], resume_key: str | None = None
+    ) -> AsyncGenerator[CdxPage, None]:
+        """A server that cuts its list and gives no resume key, as pywb does, is then asked for all of it."""
+        limit, keys = _ROWS_A_PAGE, {resume_key}
         while True:
             paging = {"limit": str(limit), "showResumeKey": "true"}
-            page = await self._query(
-                query | paging | ({"resumeKey": unquote_plus(resume_key)} if resume_key else {})
-            )
-            if page is None:  # it took the server too long
-                if given or (limit := limit // 4) < _FEWEST_ROWS_A_PAGE:
-                    raise self.stop("is too busy to list its copies")
-                continue
-            yield replace(page, copies=page.copies[given:])
-            if page.resume_key and page.resume_key in keys:
+            paging |= {"resumeKey": unquote_plus(resume_key)} if resume_key else {}
+            with closing(await self._query(query | paging)) as exchange:
+                if exchange.failure or not exchange.head or exchange.head.status >= 500:
+                    # A shorter list takes the server less time.
+                    if limit == _ALL_ROWS or (limit := limit // 4) < _FEWEST_ROWS_A_PAGE:
+                        raise self.stop(f"fails to list its copies ({_trouble(exchange)})")
+                    continue
+                rows, next_key = 0, None
+                for page in self._read(exchange):
+                    rows, next_key = rows + page.rows, page.resume_key
+                    yield page
+            if next_key and next_key in keys:
                 raise SourceError(f"{self.archive.name} repeats a page of its list without end")
-            if page.resume_key:
-                keys.add(resume_key := page.resume_key)
-            elif page.rows == limit and not resume_key:
-                limit, given = limit * 8, len(page.copies)
+            if next_key:
+                keys.add(resume_key := next_key)
+            elif rows == limit and not resume_key:
+                limit = _ALL_ROWS
             else:
                 return
 
-    async def _query(self, parameters: dict[str, str]) -> CdxPage | None:
-        name, url = self.archive.name, f"{self.archive.cdx}?{urlencode(parameters)}"
+    async def _query(self, parameters: dict[str, str]) -> HttpExchange:
+        url = f"{self.archive.cdx}?{urlencode(parameters)}"
         for _ in range(MAX_REDIRECTS):
-            with closing(await self._send(Request(url), is_query=True)) as exchange:
-                head, body = exchange.head, exchange.body
-                if exchange.failure or not (head and body) or head.status >= 500:
-                    return None
-                body.seek(0)
-                text = decode_body(body.read(), head.get("Content-Encoding")).decode(errors="replace")
-            onward = head.forwards_to and fetchable(head.forwards_to, url)
+            exchange = await self._send(Request(url), is_query=True)
+            onward = exchange.head and exchange.head.forwards_to and fetchable(exchange.head.forwards_to, url)
             if not (onward and bare_host(onward) == bare_host(url)):
-                return self._read(head, text, is_cut=bool(exchange.truncated))
+                return exchange
+            exchange.close()
             url = onward
-        raise SourceError(f"{name} redirects without end")
+        raise SourceError(f"{self.archive.name} redirects without end")
 
-    def _read(self, head: HttpHeaders, text: str, *, is_cut: bool) -> CdxPage:
-        name, cdx = self.archive.name, self.archive.cdx
-        if head.status == 404 and "no captures found" in text.lower():
-            return CdxPage([], 0)
+    def _read(self, exchange: HttpExchange) -> Iterator[CdxPage]:
+        name, cdx, head, body = self.archive.name, self.archive.cdx, exchange.head, exchange.body
+        assert head and body
         if head.status in (403, 451):
             raise SourceError(f"{name} has excluded it, and refuses to list its copies (HTTP {head.status})")
-        if head.status != 200:
-            raise SourceError(f"there is no CDX API at {cdx} (HTTP {head.status}). {_CHECK_THE_URL}")
-        if is_cut:
+        if exchange.truncated:
             raise SourceError(f"the list of its copies in {name} is larger than fetch.max_megabytes")
-        if (page := read_cdx(text)) is None:
-            raise SourceError(f"{cdx} answers with something other than a list of copies. {_CHECK_THE_URL}")
-        return page
+        body.seek(0)
+        file = GzipFile(fileobj=body, mode="rb") if head.get("Content-Encoding") == "gzip" else body
+        try:
+            if head.status == 404 and b"no captures found" in file.read(_LONGEST_ROW).lower():
+                return
+            if head.status != 200:
+                raise SourceError(f"there is no CDX API at {cdx} (HTTP {head.status}). {_CHECK_THE_URL}")
+            lines = iter(partial(file.readline, _LONGEST_ROW), b"")
+            yield from read_cdx(line.decode(errors="replace") for line in lines)
+        except (NotCdx, BadGzipFile, EOFError, zlib.error):
+            raise SourceError(
+                f"{cdx} answers with something other than a list of copies. {_CHECK_THE_URL}"
+            ) from None
 
     async def get(self, url: str, date: datetime, max_bytes: int | None = None) -> HttpExchange:
         """The copy of `url` that is nearest to `date`, as an exchange with the site. The caller closes it.
 
-        With no copy, it has a failure: NOT_ARCHIVED, unless asking again may help.
+        Its request has the URL that was captured, which may be spelled otherwise. With no copy, it has a
+        failure: NOT_ARCHIVED, unless asking again may help.
         """
-        asked, name = self.archive.copy_url(url, date), self.archive.name
-        request = Request(url, max_bytes=max_bytes)
+        asked, cause = self.archive.copy_url(url, date), HAS_NO_COPY
         for _ in range(MAX_REDIRECTS):
-            exchange = await self._send(replace(request, url=asked))
+            exchange = await self._send(Request(asked, max_bytes=max_bytes))
             head, body = exchange.head, exchange.body
             if head and body and (taken := _date_in(head)):
-                head = original_head(head, body.seek(0, 2), self.archive, asked)
-                source = self._named_copy(exchange.head, asked)
-                return replace(
-                    exchange,
-                    request=request,
-                    head=head,
-                    started_at=taken,
-                    recovered_from=source,
-                    sent=b"",
-                    ip=None,
-                )
+                # pywb gives the nearest copy with no redirect, and names it in Content-Location.
+                named = fetchable(head.get("Content-Location") or "", asked)
+                source = named if named and self._original(named) else asked
+                exchange.request = Request(self._original(source) or url, max_bytes=max_bytes)
+                exchange.head = original_head(head, body.seek(0, 2), self.archive, asked)
+                return replace(exchange, started_at=taken, recovered_from=source, sent=b"", ip=None)
             exchange.close()
-            if not head or head.status >= 500 or head.status == 408:
-                cause = exchange.detail or f"HTTP {head and head.status}"
-                return HttpExchange(
-                    request, failure=Failure.ERROR, detail=f"{name} did not give it ({cause})"
-                )
+            if not head or head.status >= 500 or head.status in (200, 408):
+                detail = f"{self.archive.name} did not give it ({_trouble(exchange)})"
+                return HttpExchange(Request(url), failure=Failure.ERROR, detail=detail)
             onward = head.forwards_to and fetchable(head.forwards_to, asked)
-            original = onward and self.archive.original_of(onward)
-            if not (onward and original and "id_/" in onward) or original[0] in self._withheld:
+            if not (onward and self._original(onward)):
                 cause = EXCLUDES if head.status in (403, 451) else HAS_NO_COPY
-                return HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=f"{name} {cause}")
+                break
             asked = onward
-        return HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=f"{name} {HAS_NO_COPY}")
+        return HttpExchange(Request(url), failure=Failure.NOT_ARCHIVED, detail=f"{self.archive.name} {cause}")
 
-    def _named_copy(self, head: HttpHeaders | None, asked: str) -> str:
-        """pywb gives the nearest copy with no redirect, and names it in Content-Location."""
-        named = fetchable((head and head.get("Content-Location")) or "", asked)
-        return named if named and "id_/" in named and self.archive.original_of(named) else asked
+    def _original(self, url: str) -> str | None:
+        """The URL of which this is a raw copy in this archive, unless that is withheld."""
+        found = self.archive.original_of(url) if "id_/" in url else None
+        return found[0] if found and found[0] not in self._withheld else None
 
     async def _send(self, request: Request, *, is_query: bool = False) -> HttpExchange:
         kind, pause = ("queries", SECONDS_BETWEEN_QUERIES) if is_query else ("copies", SECONDS_BETWEEN_COPIES)
@@ -163,6 +169,10 @@ class ArchiveClient:
         async with self._turn:
             if self._stop:
                 raise self._stop
+            if until := paused_until(self._client.scratch, self.archive):
+                if (seconds := (until - datetime.now(UTC)).total_seconds()) > LONGEST_WAIT:
+                    raise self.stop("has asked for a pause", until)
+                await asyncio.sleep(seconds)
             async with pace:
                 exchange = await self._client.request(request)
             if stop := self._stop_for(exchange):
@@ -173,7 +183,7 @@ class ArchiveClient:
     def _stop_for(self, exchange: HttpExchange) -> ArchiveStop | None:
         head, now = exchange.head, datetime.now(UTC)
         if exchange.failure in (Failure.BACKOFF, *_NO_ANSWER):
-            return self.stop(f"cannot be reached ({exchange.detail})")
+            return self.stop(f"cannot be reached at {self.archive.base} ({exchange.detail})")
         if not head or head.own_status not in (429, 503):
             return None
         asked = pause_asked(head, now, is_busy=True)
@@ -181,10 +191,13 @@ class ArchiveClient:
             return None
         seconds = asked if asked or head.get("Retry-After") else _USUAL_PAUSE
         until = now + timedelta(seconds=min(seconds, _LONGEST_PAUSE))
+        note_pause(self._client.scratch, self.archive, until)
         return self.stop(f"asked for a pause (HTTP {head.status})", until)
 
 
-HAS_NO_COPY, EXCLUDES = "has no copy", "has excluded it"
+def _trouble(exchange: HttpExchange) -> str:
+    status = exchange.head and exchange.head.status
+    return exchange.detail or ("it sent no Memento-Datetime header" if status == 200 else f"HTTP {status}")
 
 
 def _date_in(head: HttpHeaders) -> datetime | None:

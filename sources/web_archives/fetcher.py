@@ -1,10 +1,11 @@
 """A `Fetcher` that answers each URL with a web archive's copy, and never asks the site itself."""
 
-from collections.abc import AsyncGenerator, Callable, Container, MutableMapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Container, Mapping, MutableMapping, Sequence
 from contextlib import aclosing, closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from io import BytesIO
 
 from ...archive.http_messages import HttpExchange, Request
 from ...archive.writer import WarcWriter
@@ -12,23 +13,31 @@ from ...core.errors import SourceError
 from ...core.folder import Folder
 from ...core.models.captures import Failure, Fetch, History, Purpose
 from ...core.settings import FetchSettings
-from ...core.urls import fetchable
+from ...core.urls import bare_host, fetchable, on_origin, path_of
 from ...core.urls.identity import page_key
 from ...fetch.fetcher import Reuse
 from ...fetch.live import LiveFetcher
-from ...fetch.responses import Response, unrecorded
+from ...fetch.responses import Response, stored_response, unrecorded
 from ...fetch.robots import Robots, read_robots
 from ...fetch.session import Session
 from .addresses import Archive
 from .cdx import Copy
+from .choice import verdict_on
 from .client import EXCLUDES, HAS_NO_COPY, ArchiveClient
 from .faults import Judge, fault_in, unstored
-from .holdings import Holdings, Period, in_order_of_trying, is_same_place
+from .holdings import Holdings, in_order_of_trying
+from .original_headers import redirect_head
+from .sightings import IsSpam
 
+_ONLY = "has only a copy that shows"
 _MOST_TRIES = 8  # copies of one URL
 _REFUSALS_BEFORE_STOPPING = 5
 _ABSENCE_LASTS = timedelta(days=30)  # then the archive is asked again, since it may have gained a copy
 _MEDIA = ("image/", "video/", "audio/", "font/", "text/css", "application/pdf")
+
+
+def _never_spam(_title: str, _text: str) -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,12 @@ class Recovery:
     blogs: Sequence[Holdings] = ()
     near: datetime | None = None
     judge: Judge = fault_in
+    is_spam: IsSpam = _never_spam
+    kept: Mapping[str, Fetch] = field(default_factory=dict)  # posts that were captured while their blog lived
+
+    @cached_property
+    def shared_digests(self) -> set[str]:
+        return {digest for blog in self.blogs for digest in blog.shared_digests()}
 
     def fetcher(
         self,
@@ -63,6 +78,8 @@ class Recovery:
     def is_outdated(self, attempt: Fetch) -> bool:
         """Whether the archive is to be asked, although this attempt is held."""
         blog = self.holdings_of(attempt.url)
+        if attempt.url in self.kept:
+            return False
         if not attempt.is_from(Purpose.RECOVER):  # a page may be a parker's, but not a picture or a style
             return not (attempt.is_whole and attempt.mime.startswith(_MEDIA))
         if attempt.recovered_from:
@@ -126,9 +143,11 @@ class ArchiveFetcher(LiveFetcher):
         if any(copy.fetched_at == date for copy in self.histories[url].copies):
             return await super().get_copy(url, date)
         with closing(await self.archive.get(url, date)) as exchange:
-            if not (copy := unstored(exchange)).ok or _fault_of_place(copy, self.recovery.holdings_of(url)):
-                return unrecorded(url, Failure.NOT_ARCHIVED, f"{self.archive.archive.name} {HAS_NO_COPY}")
-            exchange.is_earlier_copy = True
+            blog, recovery = self.recovery.holdings_of(url), self.recovery
+            copy = unstored(exchange)
+            if not copy.ok or verdict_on(copy, blog, recovery.judge, recovery.is_spam).fault:
+                return unrecorded(url, Failure.NOT_ARCHIVED, f"{recovery.archive.name} {HAS_NO_COPY}")
+            exchange.request, exchange.is_earlier_copy = Request(url), True
             return self._record(exchange, self.histories[url])
 
     async def copy_of(self, url: str, near: datetime | None, judge: Judge = fault_in) -> Response:
@@ -150,6 +169,8 @@ class ArchiveFetcher(LiveFetcher):
     async def _hop(
         self, reuse: Reuse, request: Request, is_redirect: bool, *, is_for_robots: bool = False
     ) -> Response:
+        if (post := self.recovery.kept.get(request.indexed_url)) and request.url not in self.withheld:
+            return stored_response(self.folder, History(post))
         return await super()._hop(lambda _history: True, request, is_redirect, is_for_robots=is_for_robots)
 
     async def _fetch_robots(self, url: str, expired: Robots | None) -> tuple[Robots, datetime]:
@@ -166,34 +187,37 @@ class ArchiveFetcher(LiveFetcher):
         return False
 
     async def _ask(self, request: Request, history: History | None) -> HttpExchange:
-        """The first copy that has no fault, or else a failure that says what was wrong."""
-        name, url = self.recovery.archive.name, request.url
+        """The first copy that will do, or else a failure that says what was wrong."""
+        recovery, url = self.recovery, request.url
         if request.method != "GET":
-            detail = f"{name} has no answers to {request.method} requests"
-            return HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=detail)
-        blog = self.recovery.holdings_of(url)
+            return self._absent(request, f"has no answers to {request.method} requests")
+        blog = recovery.holdings_of(url)
         errors = [copy for copy in blog.of(url) if copy.is_error] if blog else []
-        cause = f"has only a copy that shows HTTP {errors[-1].status}" if errors else HAS_NO_COPY
-        outcome = HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=f"{name} {cause}")
-        detour: HttpExchange | None = None
+        outcome = self._absent(request, f"{_ONLY} HTTP {errors[-1].status}" if errors else HAS_NO_COPY)
+        second_best: HttpExchange | None = None
         async with aclosing(self._candidates(request, blog)) as candidates:
             async for exchange in candidates:
-                exchange.request = request
-                if exchange.failure == Failure.ERROR or not exchange.recovered_from:
+                is_retried = outcome.failure != Failure.NOT_ARCHIVED  # the next run asks again
+                if exchange.failure:
                     exchange.close()
-                    outcome = exchange if outcome.failure == Failure.NOT_ARCHIVED else outcome
+                    failed = HttpExchange(request, failure=exchange.failure, detail=exchange.detail)
+                    outcome = outcome if is_retried else failed
                     continue
-                copy = unstored(exchange)
-                fault = _fault_of_place(copy, blog) or self.recovery.judge(copy)
-                if not (fault or _is_detour(copy, blog)):
-                    return exchange
-                if not (fault or detour):
-                    detour = exchange
+                verdict = verdict_on(unstored(exchange), blog, recovery.judge, recovery.is_spam)
+                fault = verdict.fault or (None if _stands_for(exchange, url) else "another URL")
+                if not (fault or verdict.is_second_best):
+                    return _at(request, exchange)
+                if not (fault or second_best):
+                    second_best = exchange
                     continue
                 exchange.close()
-                if fault and outcome.failure == Failure.NOT_ARCHIVED:
-                    outcome.detail = f"{name} has only a copy that shows {fault}"
-        return detour or outcome
+                outcome = self._absent(request, f"{_ONLY} {fault}") if fault and not is_retried else outcome
+        return _at(request, second_best) if second_best else outcome
+
+    def _absent(self, request: Request, cause: str) -> HttpExchange:
+        return HttpExchange(
+            request, failure=Failure.NOT_ARCHIVED, detail=f"{self.archive.archive.name} {cause}"
+        )
 
     async def _candidates(
         self, request: Request, blog: Holdings | None
@@ -202,7 +226,7 @@ class ArchiveFetcher(LiveFetcher):
         url, tried = request.url, set[datetime]()
         is_listed = bool(blog and blog.covers(url) and (blog.of(url) or not blog.is_cut))
         if blog and is_listed:
-            copies = in_order_of_trying(url, blog.of(url))
+            copies = in_order_of_trying(url, blog.of(url), shared=self.recovery.shared_digests)
         else:
             near = self._date_wanted(request, blog)
             yield (first := await self.archive.get(url, near, request.max_bytes))
@@ -226,23 +250,26 @@ class ArchiveFetcher(LiveFetcher):
             and not request.url.endswith("/robots.txt")
         ):
             return page.original.fetched_at
-        return (blog.period if blog else Period()).until or self.recovery.near or datetime.now(UTC)
+        lived = (each.fronts[-1].date for each in ([blog] if blog else self.recovery.blogs) if each.fronts)
+        return self.recovery.near or max(lived, default=(blog and blog.period.until) or datetime.now(UTC))
 
 
-def _fault_of_place(copy: Response, blog: Holdings | None) -> str | None:
-    """An archive gives the nearest copy, however far that is. And a redirect may only change the spelling."""
-    if blog and copy.record.fetched_at not in blog.period:
-        return "another period"
+def _stands_for(copy: HttpExchange, url: str) -> bool:
+    """pywb may answer with a copy whose query differs. That will do for a picture, but not for a page or data."""
+    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
     return (
-        "a redirect to itself" if copy.redirects_to and is_same_place(copy.url, copy.redirects_to) else None
+        page_key(captured).lower() == page_key(url).lower()
+        or kind.startswith(_MEDIA)
+        or ("script" in kind and path_of(captured) == path_of(url) and path_of(url).endswith(".js"))
     )
 
 
-def _is_detour(copy: Response, blog: Holdings | None) -> bool:
-    """Whether it redirects to anything but another page of the blog that is held. An older copy is better."""
-    if not ((target := copy.redirects_to) and blog):
-        return False
-    is_held = any(not (other.is_error or other.is_redirect) for other in blog.of(target))
-    is_respelled = page_key(target) == page_key(copy.url)
-    is_move = copy.status in (301, 308) and page_key(target) != page_key(blog.prefix)
-    return not (is_held and (is_respelled or is_move))
+def _at(request: Request, copy: HttpExchange) -> HttpExchange:
+    """The copy as the answer to `request`. A page keeps its own path, on which its relative links depend."""
+    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
+    is_respelled = bare_host(captured) == bare_host(request.url) and path_of(captured) != path_of(request.url)
+    if not (is_respelled and "html" in kind and copy.head and copy.head.status == 200):
+        return replace(copy, request=request)
+    copy.close()
+    head = redirect_head(on_origin(captured, request.url))
+    return replace(copy, request=request, head=head, body=BytesIO(), truncated=None)

@@ -1,16 +1,19 @@
 """What an archive lists of one blog, and the order in which to try a URL's copies. No I/O."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from ...core.urls import bare_host, origin, path_of
 from ...core.urls.identity import page_key
 from .cdx import Copy
+from .sightings import Sighting
 
 MOST_URLS = 500_000
 _NEWEST_KEPT, _OLDEST_KEPT = 6, 2
+_MOST_TWINS = 3
+_ONE_CRAWL = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,18 +33,24 @@ class Holdings:
 
     prefix: str
     period: Period = Period()
+    fronts: Sequence[Sighting] = ()  # of the blog's front page, oldest first
+    was_taken_over: bool = False  # something else has been seen there since
     is_cut: bool = False  # the archive lists more than MOST_URLS
-    _copies: dict[str, list[Copy]] = field(default_factory=dict)  # by page key, oldest first
+    by_page: dict[str, list[Copy]] = field(default_factory=dict)  # oldest first
+
+    def is_late(self, date: datetime) -> bool:
+        """Whether the site may have changed hands by then, since its front page was not seen any more."""
+        return bool(self.fronts) and date > self.fronts[-1].date + _ONE_CRAWL
 
     def add(self, copies: Iterable[Copy]) -> None:
         for copy in copies:
             if copy.date not in self.period or not self.covers(copy.url):
                 continue
             key = page_key(copy.url)
-            if key not in self._copies and len(self._copies) >= MOST_URLS:
+            if key not in self.by_page and len(self.by_page) >= MOST_URLS:
                 self.is_cut = True
             else:
-                self._copies[key] = _thinned(self._copies.get(key, []), copy)
+                self.by_page[key] = _thinned(self.by_page.get(key, []), copy)
 
     def is_on_its_host(self, url: str) -> bool:
         return bare_host(url) == bare_host(self.prefix)
@@ -50,35 +59,29 @@ class Holdings:
         return self.is_on_its_host(url) and f"{path_of(url)}/".startswith(path_of(self.prefix))
 
     def of(self, url: str) -> list[Copy]:
-        return self._copies.get(page_key(url), [])
+        return self.by_page.get(page_key(url), [])
 
     def __iter__(self) -> Iterator[Copy]:
-        return (copy for copies in self._copies.values() for copy in copies)
+        return (copy for copies in self.by_page.values() for copy in copies)
 
     def pages(self) -> list[str]:
         """A URL for each HTML page that has a good copy."""
         good = (
-            [copy.url for copy in reversed(copies) if _may_be_page(copy)] for copies in self._copies.values()
+            [copy.url for copy in reversed(copies) if _may_be_page(copy)] for copies in self.by_page.values()
         )
         return [min(urls, key=lambda url: len(_spelling(url).partition("?")[2])) for urls in good if urls]
 
-    def shared_digests(self, most: int) -> set[str]:
-        """The contents that more than `most` pages have, as when a site gives one notice for every URL."""
+    def shared_digests(self) -> set[str]:
+        """The contents that many pages have, as when a site gives one notice for every URL."""
+        pages = (copies for key, copies in self.by_page.items() if "?" not in key)
         counts = Counter(
-            digest
-            for key, copies in self._copies.items()
-            for digest in {copy.digest for copy in copies if _may_be_page(copy) and "?" not in key}
+            digest for copies in pages for digest in {c.digest for c in copies if _may_be_page(c)}
         )
-        return {digest for digest, count in counts.items() if digest and count > most}
+        return {digest for digest, count in counts.items() if digest and count > _MOST_TWINS}
 
 
 def _may_be_page(copy: Copy) -> bool:
-    return not (copy.is_error or copy.is_redirect) and copy.mime in (
-        "",
-        "unk",
-        "text/html",
-        "application/xhtml+xml",
-    )
+    return copy.is_good and copy.mime in ("", "unk", "text/html", "application/xhtml+xml")
 
 
 def _thinned(held: list[Copy], new: Copy) -> list[Copy]:
@@ -90,7 +93,7 @@ def _thinned(held: list[Copy], new: Copy) -> list[Copy]:
         for copy in sorted([*held, new], key=lambda copy: copy.date)
     }
     copies = sorted(latest.values(), key=lambda copy: copy.date)
-    good = [copy for copy in copies if not (copy.is_error or copy.is_redirect)]
+    good = [copy for copy in copies if copy.is_good]
     kept = {
         *good[:_OLDEST_KEPT],
         *good[-_NEWEST_KEPT:],
@@ -109,12 +112,14 @@ def is_same_place(url: str, other: str) -> bool:
     return bare_host(url) == bare_host(other) and _spelling(url) == _spelling(other)
 
 
-def in_order_of_trying(url: str, copies: Iterable[Copy], near: datetime | None = None) -> list[Copy]:
-    """This very URL's before its other spellings', and the latest or nearest first. Errors are left out."""
+def in_order_of_trying(
+    url: str, copies: Iterable[Copy], near: datetime | None = None, shared: Container[str] = ()
+) -> list[Copy]:
+    """The latest or nearest first, but those with a `shared` digest or another spelling last. No errors."""
 
-    def rank(copy: Copy) -> tuple[bool, float]:
+    def rank(copy: Copy) -> tuple[bool, bool, float, bool]:
         distance = abs((copy.date - near).total_seconds()) if near else -copy.date.timestamp()
-        return not is_same_place(url, copy.url), distance
+        return copy.digest in shared, not is_same_place(url, copy.url), distance, copy.is_redirect
 
-    usable = (copy for copy in copies if not copy.is_error)
-    return sorted((copy for copy in usable if not copy.is_redirect or is_same_place(url, copy.url)), key=rank)
+    usable = (copy for copy in copies if copy.is_good or (copy.is_redirect and is_same_place(url, copy.url)))
+    return sorted(usable, key=rank)

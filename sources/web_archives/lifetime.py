@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from .holdings import Period
 from .sightings import Shows, Sighting
@@ -18,13 +19,11 @@ class Lifetime:
     own: Sequence[Sighting]
     before: Sighting | None = None
     after: Sighting | None = None
+    next_site: Sighting | None = None  # `after`, unless the domain was parked first
 
     @property
     def period(self) -> Period:
         return Period(self.before and self.before.date + _TICK, self.after and self.after.date - _TICK)
-
-    def has(self, sighting: Sighting) -> bool:
-        return any(map(sighting.is_like, self.own))
 
 
 def lifetime_in(
@@ -42,15 +41,23 @@ def lifetime_in(
     if hint and (nearest := min(seen, key=lambda each: abs(each.date - hint))).shows == Shows.SITE:
         own = next(site for site in sites if nearest in site)
     earlier, later = [s for s in seen if s.date < own[0].date], [s for s in seen if s.date > own[-1].date]
-    return Lifetime(own, earlier[-1] if earlier else None, later[0] if later else None)
+    next_site = next((each for each in later if each.is_site), None)
+    return Lifetime(own, earlier[-1] if earlier else None, later[0] if later else None, next_site)
 
 
 def _sites(seen: Sequence[Sighting], carried_on: Collection[datetime]) -> list[list[Sighting]]:
     """A blog may lapse and return, and may change its looks while it keeps its name or some posts."""
     sites: list[list[Sighting]] = []
     last: list[Sighting] = []
-    for sighting in (each for each in seen if each.is_site):
-        alike = [site for site in sites if any(map(sighting.is_like, site))]
+    for earlier, sighting in pairwise([None, *seen]):
+        if not sighting.is_site:
+            continue
+        unbroken = last if earlier and earlier.is_site else None
+        alike = [
+            site
+            for site in sites
+            if any(map(sighting.is_like if site is unbroken else sighting.resumes, site))
+        ]
         if last and sighting.date in carried_on and last not in alike:
             alike.append(last)
         last = sorted([sighting, *(each for site in alike for each in site)], key=lambda each: each.date)

@@ -36,6 +36,12 @@ def original_head(head: HttpHeaders, length: int, archive: Archive, copy_url: st
     return HttpHeaders(b"\r\n".join([status_line.strip(), *fields, b"", b""]))
 
 
+def redirect_head(target: str) -> HttpHeaders:
+    """What an archive answers when it holds a page under another spelling, with its own URLs taken out."""
+    lines = ("HTTP/1.1 302 Found", f"Location: {target}", "X-Archive-Redirect-Reason: found capture")
+    return HttpHeaders("\r\n".join([*lines, "Content-Length: 0", "", ""]).encode())
+
+
 def _is_the_archives(name: bytes, value: bytes, all_have_prefix: bool) -> bool:
     if all_have_prefix:
         return name not in _OF_THE_BODY

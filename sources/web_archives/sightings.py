@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from enum import Enum, auto
+from enum import StrEnum, auto
 
-from ...core.urls import bare_host, hostname, path_of
+from ...core.urls import bare_host, fetchable, hostname, origin, path_of
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
 from ...extract.pages.interstitials import unparsed_title
@@ -29,7 +29,7 @@ _COMMON_PATH = re.compile(
 )
 
 
-class Shows(Enum):
+class Shows(StrEnum):
     SITE = auto()
     SPAM = auto()
     NOBODY = auto()  # the domain is parked, or sends its visitors elsewhere
@@ -45,6 +45,7 @@ class Sighting:
     names: frozenset[str] = frozenset()  # the parts of its title
     posts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # by key, a link's URL and its letters
     has_feed: bool = False
+    styles: frozenset[str] = frozenset()
 
     @property
     def is_site(self) -> bool:
@@ -59,7 +60,17 @@ class Sighting:
         if not (self.is_site and other.is_site):
             return False
         has_its_name = self.shows == other.shows and not self.names.isdisjoint(other.names)
-        return has_its_name or not self.posts.keys().isdisjoint(other.posts)
+        return has_its_name or self.has_posts_of(other)
+
+    def has_posts_of(self, other: "Sighting") -> bool:
+        return not self.posts.keys().isdisjoint(other.posts)
+
+    def resumes(self, other: "Sighting") -> bool:
+        """Whether it is like one from before a lapse, after which the title alone is weak evidence."""
+        return self.has_posts_of(other) if named_posts(other) else self.is_like(other)
+
+    def has_theme_of(self, other: "Sighting") -> bool:
+        return bool(self.styles) and self.styles == other.styles
 
 
 def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting:
@@ -67,28 +78,26 @@ def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting
         return Sighting(date, Shows.NOBODY, f"a redirect to {hostname(target)}", target)
     if fault := fault_in(response):
         return Sighting(date, Shows.NOBODY if fault == PARKED else Shows.NOTHING, fault)
+    styles: frozenset[str] = frozenset()
     if feed := feed_of(response):
         title, text, has_feed = feed.title or "", "", True
-        links = [(entry.url or "", entry.title or "") for entry in feed.entries]
+        links = [(fetchable(entry.url or "") or "", entry.title or "") for entry in feed.entries]
     elif page := document_of(response):
         title, text, has_feed = unparsed_title(page), visible_text(page), bool(advertised_feeds(page))
         links = _links_on(page)
+        sheets = (node.attrs.get("href") or "" for node in page.tree.css("link[rel~=stylesheet][href]"))
+        styles = frozenset(page.resolve(href.partition("?")[0]) or "" for href in sheets)
     else:
         return Sighting(date, Shows.NOTHING, "no web page")
     posts: dict[str, tuple[str, str]] = {}
     for url, name in links:
-        if "//" in url and bare_host(url) == bare_host(response.url) and _is_telling(url, response.url):
-            posts[key] = max(
-                posts.get(key := page_key(url), ("", "")), (url, letters(name)), key=_name_length
-            )
+        if url and bare_host(url) == bare_host(response.url) and _is_telling(url, response.url):
+            key = page_key(url)
+            posts[key] = max((url, letters(name)), posts.get(key, ("", "")), key=lambda link: len(link[1]))
     shows = Shows.SPAM if is_spam(title, text) else Shows.SITE
     what = "spam" if shows == Shows.SPAM else "another site"
     what += f", “{title[:80]}”" if title else ""
-    return Sighting(date, shows, what, response.url, frozenset(names_in(title)), posts, has_feed)
-
-
-def _name_length(link: tuple[str, str]) -> tuple[int, bool]:
-    return len(link[1]), bool(link[0])
+    return Sighting(date, shows, what, response.url, frozenset(names_in(title)), posts, has_feed, styles)
 
 
 def _links_on(page: Document) -> list[tuple[str, str]]:
@@ -98,8 +107,8 @@ def _links_on(page: Document) -> list[tuple[str, str]]:
 
 
 def _is_telling(url: str, page: str) -> bool:
-    rest = url[url.index("/", 8) :].removeprefix(path_of(page)) if "/" in url[8:] else ""
-    return len(rest) >= _SHORTEST_TELLING_PATH and not _COMMON_PATH.search(url[url.index("/", 8) :])
+    path = url.removeprefix(origin(url))
+    return len(path.removeprefix(path_of(page))) >= _SHORTEST_TELLING_PATH and not _COMMON_PATH.search(path)
 
 
 def named_posts(sighting: Sighting) -> list[tuple[str, str]]:

@@ -1,13 +1,13 @@
 """Before a recovery: finding a blog's front page and lifetime in an archive, and whether it still lives."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import closing
+from contextlib import aclosing, closing
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ...core.errors import SourceError
 from ...core.models.captures import Failure
-from ...core.urls import bare_host, origin, path_of
+from ...core.urls import bare_host, path_of
 from ...core.urls.identity import page_key
 from ...extract.pages.text import visible_text
 from ...extract.words import letters
@@ -15,12 +15,14 @@ from ...fetch.fetcher import Fetcher, never
 from ...fetch.responses import Response
 from ..blogs.locate import locate
 from ..blogs.scope import scope_of
+from ..blogs.traps import skip_reason
 from ..pages import document_of, get_page
 from ..rendering.renderer import Renderer
 from .cdx import Copy
 from .client import ArchiveClient
 from .faults import fault_in, unstored
 from .fetcher import ArchiveFetcher
+from .holdings import Holdings
 from .lifetime import Lifetime, first_looks, lifetime_in, next_look
 from .sightings import IsSpam, Shows, Sighting, named_posts, sighting_of
 
@@ -34,6 +36,7 @@ class Found:
     home: str  # as the archive's copies spell it
     lifetime: Lifetime | None
     problem: str = ""  # why there is no lifetime
+    start: str | None = None  # the page to begin at, if the front page has no good copy
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +47,15 @@ class Survey:
     is_spam: IsSpam
     hint: datetime | None = None
     as_of: datetime | None = None
+    was_harvested_live: bool = False  # then the harvest itself checks who owns it
 
     async def in_archive(self, fetcher: Fetcher) -> Found:
         """Raises SourceError if the archive will not list the blog."""
         assert isinstance(fetcher, ArchiveFetcher)
         found = await self._at(fetcher.archive, self.url)
         if found.lifetime is None:
-            home = scope_of(self.url, [], None).home
-            for other in dict.fromkeys([home, f"{origin(home)}/"]):
-                if page_key(other) != page_key(self.url) and await self._holds_beneath(fetcher.archive, home):
-                    above = await self._at(fetcher.archive, other)
-                    if above.lifetime:
-                        return above
+            found = await self._from_beneath(fetcher.archive, found)
+        if found.lifetime is None:
             return found
         if path_of(found.home) == "/" and "?" not in found.home:
             return found
@@ -67,11 +67,20 @@ class Survey:
         if page_key(home) == page_key(found.home):
             return found
         front = await replace(self, hint=self.hint or found.lifetime.own[0].date)._at(fetcher.archive, home)
-        return front if front.lifetime else found
+        return front if front.lifetime else replace(found, home=home, start=found.home)
 
-    async def _holds_beneath(self, archive: ArchiveClient, folder: str) -> bool:
-        """On a host that many share, the root is some other site."""
-        return path_of(folder) == "/" or bool((await anext(archive.beneath(folder))).copies)
+    async def _from_beneath(self, archive: ArchiveClient, found: Found) -> Found:
+        """With no good copy of the given page, begin at another in its folder, the nearest to the top first."""
+        near = Holdings(scope_of(self.url, [], None).home)
+        async with aclosing(archive.beneath(near.prefix, self.as_of)) as pages:
+            async for page in pages:
+                near.add(page.copies)
+                break
+        others = (url for url in near.pages() if page_key(url) != page_key(self.url) and not skip_reason(url))
+        for url in sorted(others, key=len)[:_PROBES]:
+            if (other := await self._at(archive, url)).lifetime:
+                return other
+        return found
 
     async def _at(self, archive: ArchiveClient, url: str) -> Found:
         listed = [copy for copy in await archive.copies(url) if copy.date <= (self.as_of or copy.date)]
@@ -125,8 +134,10 @@ class Survey:
             # A parker's rules do not count, but only the archive can tell that they are a parker's.
             return now if lifetime and lifetime.after and not self.as_of else None
         if not now.is_site:
-            return now if response.status else replace(now, what="")
-        if lifetime is None or lifetime.has(now):
+            return now
+        if lifetime is None or any(
+            map(now.is_like if self.was_harvested_live else now.resumes, lifetime.own)
+        ):
             return None
 
         async def served(url: str) -> Response:
@@ -138,7 +149,7 @@ class Survey:
 
 async def _carried_on(archive: ArchiveClient, lifetime: Lifetime) -> datetime | None:
     """The date of a site that follows another at either end of a lifetime, and still serves its posts."""
-    for old, new in ((lifetime.own[-1], lifetime.after), (lifetime.before, lifetime.own[0])):
+    for old, new in ((lifetime.own[-1], lifetime.next_site), (lifetime.before, lifetime.own[0])):
         if not (old and new and old.shows == new.shows == Shows.SITE):
             continue
 
