@@ -98,7 +98,8 @@ class WarcWriter:
         url, source = one_line(conversion.url), conversion.source
         restriction = {RESTRICTED_FIELD: _RESTRICTION} if conversion.is_restricted else {}
         fields = (
-            _target(DOM_URN + url)
+            _target(DOM_URN + url, source.fetched_at if source.recovered_from else None)
+            | _recovery_fields(source.recovered_from)
             | restriction
             | {
                 "Content-Type": "text/html; charset=utf-8",
@@ -213,11 +214,15 @@ def _circumstances(exchange: HttpExchange) -> Fields:
         RESTRICTED_FIELD: exchange.restricted and _RESTRICTION,
         REDACTED_FIELD: exchange.redacted,
         CERTIFICATE_FIELD: one_line(exchange.certificate_fault or ""),
-        SOURCE_FIELD: exchange.recovered_from,
-        "WARC-Creation-Date": exchange.recovered_from and _warc_date(datetime.now(UTC)),
+        **_recovery_fields(exchange.recovered_from),
         DETAIL_FIELD: exchange.is_earlier_copy and not exchange.failure and EARLIER_COPY,
     }
     return {field: value for field, value in stated.items() if value}
+
+
+def _recovery_fields(copy: str | None) -> Fields:
+    """WARC-Date is the copy's date, so another field says when the record was made."""
+    return {SOURCE_FIELD: copy, "WARC-Creation-Date": _warc_date(datetime.now(UTC))} if copy else {}
 
 
 def _target(url: str, date: datetime | None = None) -> Fields:

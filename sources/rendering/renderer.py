@@ -147,7 +147,7 @@ class Renderer:
         )
         # What scripts drew may have changed while the HTML did not, and what stopped them may have passed.
         may_have_changed = (record.detail or info.problem) and not reuse(History(replace(record, status=200)))
-        return not (has_more_to_show or may_have_changed)
+        return not (has_more_to_show or (may_have_changed and not record.recovered_from))
 
     def _must_render(
         self, url: str, response: Response, page: Document, site: _Site, last: Rendered | None

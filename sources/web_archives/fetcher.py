@@ -15,6 +15,7 @@ from ...core.models.captures import Failure, Fetch, History, Purpose
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, fetchable, on_origin, path_of
 from ...core.urls.identity import page_key
+from ...extract.requisites.linked_files import kind_of_file
 from ...fetch.fetcher import Reuse
 from ...fetch.live import LiveFetcher
 from ...fetch.responses import Response, stored_response, unrecorded
@@ -22,7 +23,7 @@ from ...fetch.robots import Robots, read_robots
 from ...fetch.session import Session
 from .addresses import Archive
 from .cdx import Copy
-from .choice import verdict_on
+from .choice import Verdict, verdict_on
 from .client import EXCLUDES, HAS_NO_COPY, ArchiveClient
 from .faults import Judge, fault_in, unstored
 from .holdings import Holdings, in_order_of_trying
@@ -82,10 +83,12 @@ class Recovery:
             return False
         if not attempt.is_from(Purpose.RECOVER):  # a page may be a parker's, but not a picture or a style
             return not (attempt.is_whole and attempt.mime.startswith(_MEDIA))
+        if attempt.is_conversion:
+            return False
         if attempt.recovered_from:
             return not attempt.settled or bool(blog and attempt.fetched_at not in blog.period)
         if attempt.failure != Failure.NOT_ARCHIVED:
-            return not attempt.is_conversion and attempt.failure != Failure.NOARCHIVE
+            return attempt.failure != Failure.NOARCHIVE
         detail = attempt.detail or ""
         is_now_listed = (
             blog and detail.endswith(HAS_NO_COPY) and in_order_of_trying(attempt.url, blog.of(attempt.url))
@@ -204,6 +207,8 @@ class ArchiveFetcher(LiveFetcher):
                     outcome = outcome if is_retried else failed
                     continue
                 verdict = verdict_on(unstored(exchange), blog, recovery.judge, recovery.is_spam)
+                if recovery.blogs and not blog and _is_an_answer(exchange):
+                    verdict = Verdict(is_second_best=True)
                 fault = verdict.fault or (None if _stands_for(exchange, url) else "another URL")
                 if not (fault or verdict.is_second_best):
                     return _at(request, exchange)
@@ -254,8 +259,14 @@ class ArchiveFetcher(LiveFetcher):
         return self.recovery.near or max(lived, default=(blog and blog.period.until) or datetime.now(UTC))
 
 
+def _is_an_answer(copy: HttpExchange) -> bool:
+    """A comment service says with an error that a post has no thread."""
+    url = copy.request.url
+    return bool(copy.head and copy.head.status in (400, 404)) and "?" in url and not kind_of_file(url)
+
+
 def _stands_for(copy: HttpExchange, url: str) -> bool:
-    """pywb may answer with a copy whose query differs. That will do for a picture, but not for a page or data."""
+    """pywb may give a copy whose query differs. That will do for a picture, but not for a page or data."""
     captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
     return (
         page_key(captured).lower() == page_key(url).lower()

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import pairwise
 
 from .holdings import Period
 from .sightings import Shows, Sighting
@@ -49,10 +48,10 @@ def _sites(seen: Sequence[Sighting], carried_on: Collection[datetime]) -> list[l
     """A blog may lapse and return, and may change its looks while it keeps its name or some posts."""
     sites: list[list[Sighting]] = []
     last: list[Sighting] = []
-    for earlier, sighting in pairwise([None, *seen]):
+    for place, sighting in enumerate(seen):
         if not sighting.is_site:
             continue
-        unbroken = last if earlier and earlier.is_site else None
+        unbroken = last if seen[place - 1].is_site else None
         alike = [
             site
             for site in sites

@@ -70,7 +70,7 @@ class Survey:
         return front if front.lifetime else replace(found, home=home, start=found.home)
 
     async def _from_beneath(self, archive: ArchiveClient, found: Found) -> Found:
-        """With no good copy of the given page, begin at another in its folder, the nearest to the top first."""
+        """With no good copy of the given page, begin at another in its folder, the shortest URL first."""
         near = Holdings(scope_of(self.url, [], None).home)
         async with aclosing(archive.beneath(near.prefix, self.as_of)) as pages:
             async for page in pages:

@@ -12,6 +12,7 @@ from surt import surt
 from support.server import NOT_FOUND, Reply, redirect
 
 ARCHIVE = "http://archive.example/web"
+PARKED = Reply("<title>This domain is for sale</title><p>Buy this domain today.")
 
 
 @dataclass
@@ -130,3 +131,7 @@ class WebArchive:
 
 def _date(stamp):
     return datetime.strptime(stamp, "%Y%m%d%H%M%S").replace(tzinfo=UTC)
+
+
+def said(outcome):
+    return "\n".join(line for event in outcome.events for line in event.lines)
