@@ -61,6 +61,7 @@ class Assignment:
     is_rebuilding: bool  # the WARCs stand in for the web
     cut_off: datetime | None = None  # start of the interrupted harvest that this one finishes, if any
     unrendered: Container[str] = ()  # the URLs of pages that an earlier harvest had no browser for
+    copied: Iterable[str] = ()  # the pages that a web archive lists, if it stands in for the web
     keep_kind: Callable[[SiteRules], SiteRules]  # saves a kind of post, and gives the new rules
 
 
@@ -129,6 +130,9 @@ class Crawl:
         for url in (self._site.scope.home, self._site.start, *listings):
             self._recheck(url)
         await self._drain(Urgency.QUERY)
+        for url in filter(None, map(self._visitor.links.own_page, self._work.copied)):
+            if url not in self._site.renderer.embedded:
+                self._frontier.offer(url, Route.ARCHIVE)
         for url in also:
             page = self._frontier.pages.get(page_key(url))
             if page and page.routes == (Route.EXPORT,):  # no link is known to lead to it

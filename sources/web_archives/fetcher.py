@@ -118,11 +118,6 @@ class ArchiveFetcher(LiveFetcher):
     def honour_retry_after(self, earlier: object) -> None:
         pass
 
-    def pages_beneath(self, home: str) -> list[str]:
-        """The pages that the archive lists of the blog at `home`."""
-        blog = self.recovery.holdings_of(home)
-        return blog.pages() if blog else []
-
     async def copies(self, url: str) -> list[Copy]:
         """Every copy of a URL that is no error, oldest first. For a blog's URL, only those of its period."""
         blog = self.recovery.holdings_of(url)
@@ -231,7 +226,10 @@ class ArchiveFetcher(LiveFetcher):
         url, tried = request.url, set[datetime]()
         is_listed = bool(blog and blog.covers(url) and (blog.of(url) or not blog.is_cut))
         if blog and is_listed:
-            copies = in_order_of_trying(url, blog.of(url), shared=self.recovery.shared_digests)
+            is_front = page_key(url) == page_key(blog.prefix)
+            copies = in_order_of_trying(
+                url, blog.of(url), shared=() if is_front else self.recovery.shared_digests
+            )
         else:
             near = self._date_wanted(request, blog)
             yield (first := await self.archive.get(url, near, request.max_bytes))

@@ -64,6 +64,17 @@ class Holdings:
     def __iter__(self) -> Iterator[Copy]:
         return (copy for copies in self.by_page.values() for copy in copies)
 
+    @property
+    def span(self) -> tuple[datetime, datetime]:
+        """The dates of the first good copy and of the last that is surely the blog's."""
+        dates = [
+            copy.date
+            for copy in self
+            if copy.is_good and not (self.was_taken_over and self.is_late(copy.date))
+        ]
+        dates += [front.date for front in self.fronts]
+        return min(dates), max(dates)
+
     def pages(self) -> list[str]:
         """A URL for each HTML page that has a good copy."""
         good = (
@@ -72,12 +83,17 @@ class Holdings:
         return [min(urls, key=lambda url: len(_spelling(url).partition("?")[2])) for urls in good if urls]
 
     def shared_digests(self) -> set[str]:
-        """The contents that many pages have, as when a site gives one notice for every URL."""
+        """What many pages have, as when a site gives a notice or its front page for any URL."""
         pages = (copies for key, copies in self.by_page.items() if "?" not in key)
         counts = Counter(
             digest for copies in pages for digest in {c.digest for c in copies if _may_be_page(c)}
         )
-        return {digest for digest, count in counts.items() if digest and count > _MOST_TWINS}
+        fronts = {copy.digest for copy in self.of(self.prefix)}
+        return {
+            digest
+            for digest, count in counts.items()
+            if digest and count > (1 if digest in fronts else _MOST_TWINS)
+        }
 
 
 def _may_be_page(copy: Copy) -> bool:

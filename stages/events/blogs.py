@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from ...core.events import FAILURE, SUMMARY, WARNING, Event, Kind, present
 from ...core.models.blog_exports import LeftOut, Tally
 from ...core.wording import counted, listed, tally
 from ...store.database import Row
 from ..steps.completeness import describe_blog
+
+if TYPE_CHECKING:  # `status` words events too, and loads nothing that reads pages
+    from ...sources.web_archives.sightings import Sighting
 
 _DAMAGE_NAMED = 10
 _FAILED = "Could not harvest {subject}: {problem:clause}."
@@ -149,6 +153,35 @@ def _stopped(cause: str, until: datetime | None, **_others: object) -> list[str]
     ]
 
 
+def _period(
+    subject: str,
+    archive: str,
+    first: datetime,
+    last: datetime,
+    before: "Sighting | None",
+    after: "Sighting | None",
+    now: "Sighting | None",
+) -> list[str]:
+    said = [f"Used the copies of {subject} in {archive} from {first:%Y-%m-%d} to {last:%Y-%m-%d}."]
+    if before:
+        said.append(f"Until {before.date:%Y-%m-%d} the archive shows {before.what}.")
+    if after:
+        said.append(f"From {after.date:%Y-%m-%d} the archive shows {after.what}.")
+    if now:
+        said.append(f"Today its URL shows {now.what}.")
+    return [" ".join([*said, "For another period, give --as-of."])]
+
+
 class RecoveryEvent(Kind):
     FAILED = FAILURE, "Could not recover {subject}: {problem:clause}."
     STOPPED = FAILURE, _stopped
+    PERIOD = SUMMARY, _period
+    LIST_CUT = (
+        WARNING,
+        "Only the first {count:#URL} of {subject} were taken from the archive's list.",
+    )
+    STILL_GONE = (
+        SUMMARY,
+        "{subject} was recovered from a web archive, and has not come back, so it was left as it is. "
+        "`--recover` looks for more copies, and `--same-owner` harvests what stands there now.",
+    )

@@ -1,6 +1,5 @@
 """Archiving whole blogs."""
 
-import math
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from functools import partial
@@ -9,14 +8,12 @@ from pathlib import Path
 from ...core.errors import UsageError
 from ...core.events import FAILURE, present
 from ...core.folder import Folder
-from ...core.models.harvests import Blog
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import HarvestSettings
 from ...core.urls import typed_url
 from ...core.wording import counted, for_shell
 from ...engine.job import fetch_settings
 from ...sources.web_archives.addresses import WAYBACK_MACHINE
-from ...sources.web_archives.fetcher import Recovery
 from ...store.database import visit
 from ...store.privacy.withholdings import withheld
 from ...store.queries.blogs import earlier_harvests
@@ -25,18 +22,21 @@ from ..collection.login import log_in
 from ..domain_lookups import look_up_blogs_domains
 from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
+from ..steps.archive_lookups import asking_archive, was_stopped
 from ..steps.blog_recrawl import due_blogs, learn_intervals
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
 from ..steps.selection import accepted_blogs
+from .archive_lists import drop_listings
 from .archive_options import archive_options
 from .arguments import named_blogs, remember
 from .filling import fill_gaps
 from .planning import fetch_blogs
-from .recovering import Triage, asking_archive, settings_for_recovery, triage
+from .recovering import bytes_left, recover_blogs
 from .reteach import renew_taught_rules
 from .summary import note_failures, suggest_recovery, sum_up_harvest
+from .triage import Triage, triage, without_the_gone
 
 
 def harvest(
@@ -102,11 +102,11 @@ def harvest(
         log_in(folder, fetching, urls, outcome)
         extract_after_upgrade(folder, settings, progress)
         began = datetime.now(UTC)
-        found, archive = Triage(), recovering.archive
-        if wanted := recovering.wanted(urls):
-            with asking_archive(folder, archive, outcome):
-                found = triage(folder, fetching, recovering, wanted, outcome, progress)
-        live = [url for url in urls if url not in wanted or url in found.live]
+        found, wanted = Triage(), recovering.wanted(urls)
+        with asking_archive(recovering.archive, outcome):
+            found = triage(folder, fetching, recovering, wanted, outcome, progress) if wanted else found
+        plain = [url for url in urls if url not in wanted]
+        live = [*(plain if same_owner else without_the_gone(folder, fetching, plain, outcome)), *found.live]
         renew_taught_rules(folder, fetching, live, bounds.exclude, outcome, progress)
         if crawled := to_crawl(folder, live):
             progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
@@ -126,30 +126,15 @@ def harvest(
             harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
             listed = [*settings.blogs, *accepted]
             declaring = record_sites(folder, listed, idle=set(listed) - set(live))
-        sites, allowances = distinct(declaring, live), _allowances(harvests, bounds)
-        fetch_requisites(folder, fetching, allowances, progress, bounds.exclude)
+        sites = distinct(declaring, live)
+        fetch_requisites(folder, fetching, bytes_left(harvests, bounds), progress, bounds.exclude)
         harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
-        if dead := found.dead:
-            copying = settings_for_recovery(fetching, Recovery(archive, [*dead.values()]))
-            starts = {url: holdings.prefix for url, holdings in dead.items()}
-            with asking_archive(folder, archive, outcome):
-                progress.begin(f"Recovering the pages of {counted(len(dead), 'blog')}")
-                fetch_blogs(
-                    folder,
-                    copying,
-                    bounds,
-                    [*dead],
-                    outcome,
-                    progress,
-                    full=full,
-                    same_owner=True,
-                    starts=starts,
-                )
-                recovered = [blog for blog in earlier_harvests(folder) if blog.address in dead]
-                fetch_requisites(folder, copying, _allowances(recovered, bounds), progress, bounds.exclude)
-            harvests += [blog for blog in earlier_harvests(folder) if blog.address in dead]
-            allowances = _allowances(harvests, bounds)
-        fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
+        harvests += recover_blogs(folder, fetching, bounds, recovering, found, outcome, progress, full=full)
+        allowances = bytes_left(harvests, bounds)
+        if not was_stopped(outcome):
+            fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
+        if not (was_stopped(outcome) or any(blog.stopped for blog in harvests)):
+            drop_listings(folder, recovering, wanted)
         with visit(folder):
             learn_intervals(folder, live, declaring, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
@@ -162,11 +147,6 @@ def harvest(
         look_up_blogs_domains(Collection(folder, settings), reached, fetching, outcome, progress)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
-
-
-def _allowances(harvests: Sequence[Blog], bounds: HarvestSettings) -> dict[str, float]:
-    allowed = bounds.max_megabytes * 1_000_000 or math.inf
-    return {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}
 
 
 def _not_withheld(folder: Folder, urls: list[str], outcome: Outcome) -> list[str]:

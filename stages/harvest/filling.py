@@ -28,11 +28,12 @@ from ...store.database import Row
 from ...store.queries.blogs import known_pages
 from ...store.queries.gaps import blog_names, missing_files, posts_read_from
 from ..events.blogs import FillingEvent, RecoveryEvent
+from ..steps.archive_lookups import asking_archive, settings_for_recovery
 from ..steps.requisites import fetch_requisites, read_held_styles
 from ..steps.seed_pages import fault_in_copy
 from .archive_options import ArchiveOptions
 from .deleted_posts import read_copies
-from .recovering import Triage, asking_archive, settings_for_recovery
+from .triage import Triage
 
 _LOST = ("gone", "other-page", "dns", Failure.NOT_ARCHIVED)  # causes of gaps
 _BUSY = re.compile(r"HTTP (408|425|429)$")
@@ -90,7 +91,7 @@ class _Filling:
     def run(self, harvests: Sequence[Blog], outcome: Outcome) -> None:
         archive, copies, files = self.options.archive, dict[str, Response](), set[str]()
         lost = self._lost_posts()
-        with asking_archive(self.folder, archive, outcome):
+        with asking_archive(archive, outcome):
             try:
                 self._copy_posts(lost, copies)
             finally:  # what came before the archive asked for a pause is read too

@@ -1,101 +1,80 @@
-"""Recovering dead blogs: telling them from live ones, and preparing the harvest of their copies."""
+"""The harvest of dead blogs, over a web archive's copies."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 
-from ...core.errors import SourceError
 from ...core.folder import Folder
+from ...core.models.harvests import Blog
 from ...core.progress import Outcome, Progress
-from ...core.settings import FetchSettings
-from ...core.urls import typed_url
-from ...engine.job import through
-from ...engine.unrecorded import look_unrecorded
-from ...fetch.fetcher import Fetcher
-from ...quality.pages.spam import FLAGGED, spam
-from ...sources.blogs.scope import scope_of
-from ...sources.web_archives.addresses import Archive
-from ...sources.web_archives.client import ArchiveStop
-from ...sources.web_archives.fetcher import ArchiveFetcher, Recovery
-from ...sources.web_archives.holdings import Holdings, Period
-from ...sources.web_archives.survey import Found, Survey
-from ..events.blogs import FillingEvent, RecoveryEvent
+from ...core.settings import FetchSettings, HarvestSettings
+from ...core.wording import counted
+from ...engine.loader import load_rows
+from ...sources.web_archives.fetcher import Recovery
+from ...sources.web_archives.holdings import Holdings
+from ...store.queries.blogs import earlier_harvests
+from ...store.queries.fetches import live_posts
+from ..steps.archive_lookups import asking_archive, is_spam, settings_for_recovery, was_stopped
+from ..steps.blog_recrawl import INTERRUPTED
+from ..steps.requisites import fetch_requisites
 from .archive_options import ArchiveOptions
+from .planning import fetch_blogs
+from .triage import Triage
 
 
-@dataclass(slots=True)
-class Triage:
-    """The blogs that were to be recovered, by what was found."""
-
-    live: dict[str, Holdings] = field(default_factory=dict)
-    dead: dict[str, Holdings] = field(default_factory=dict)
-    unarchived: list[str] = field(default_factory=list)  # dead, and reported, since the archive lacks them
-
-
-def is_spam(title: str, text: str) -> bool:
-    return (spam(title, text).value or 0) >= FLAGGED
-
-
-def settings_for_recovery(fetching: FetchSettings, recovery: Recovery) -> FetchSettings:
-    return through(fetching, recovery, recovery.archive.base)
-
-
-@contextmanager
-def asking_archive(folder: Folder, archive: Archive, outcome: Outcome) -> Iterator[None]:
-    """Ends the block, and says why, if the archive wants no more requests."""
-    try:
-        yield
-    except ArchiveStop as stop:
-        outcome.add(RecoveryEvent.STOPPED, archive.name, cause=str(stop), until=stop.until)
-
-
-def triage(
+def recover_blogs(
     folder: Folder,
     fetching: FetchSettings,
+    bounds: HarvestSettings,
     options: ArchiveOptions,
-    urls: Sequence[str],
+    found: Triage,
     outcome: Outcome,
     progress: Progress,
-) -> Triage:
-    blogs, archive = Triage(), options.archive
-    asking = settings_for_recovery(fetching, Recovery(archive))
-    progress.begin(f"Looking in {archive.name}", len(urls))
-    for url in urls:
-        survey = Survey(typed_url(url) or url, is_spam, options.pasted.get(url), options.as_of)
-        try:
-            found = look_unrecorded(folder, asking, survey.in_archive)
-        except SourceError as error:
-            found = Found(survey.url, None, str(error))
-        now = look_unrecorded(folder, fetching, partial(survey.on_the_web, found))
-        if now is None:
-            blogs.live[url] = _holdings_of_live(folder, asking, found, options, outcome)
-        elif found.lifetime is None:
-            outcome.add(RecoveryEvent.FAILED, url, problem=found.problem)
-            blogs.unarchived.append(url)
-        else:
-            period = replace(found.lifetime.period, until=options.as_of or found.lifetime.period.until)
-            blogs.dead[url] = holdings = Holdings(found.home, period)
-            look_unrecorded(folder, asking, partial(_list, holdings))
-        progress.advance()
+    *,
+    full: bool,
+) -> list[Blog]:
+    if not (dead := found.dead):
+        return []
+    archive, hosts, began = options.archive, list(dead.values()), datetime.now(UTC)
+    posts = () if options.as_of else live_posts(folder)
+    kept = {post.url: post for post in posts if any(blog.is_on_its_host(post.url) for blog in hosts)}
+    copying = settings_for_recovery(fetching, Recovery(archive, hosts, is_spam=is_spam, kept=kept))
+
+    def recovered() -> list[Blog]:
+        return [
+            blog
+            for blog in earlier_harvests(folder)
+            if blog.address in dead and (blog.harvested_at >= began or blog.stopped)
+        ]
+
+    with asking_archive(archive, outcome):
+        progress.begin(f"Recovering the pages of {counted(len(dead), 'blog')}")
+        # The choice of the period has settled whose pages these are.
+        crawl = partial(fetch_blogs, folder, copying, bounds, [*dead], outcome, progress, same_owner=True)
+        crawl(full=full, starts=found.starts, archived={url: blog.pages() for url, blog in dead.items()})
+        fetch_requisites(folder, copying, bytes_left(recovered(), bounds), progress, bounds.exclude)
+    blogs = [_noted(blog, dead[blog.address], archive.name, was_stopped(outcome)) for blog in recovered()]
+    load_rows(folder, blogs)
     return blogs
 
 
-def _holdings_of_live(
-    folder: Folder, asking: FetchSettings, found: Found, options: ArchiveOptions, outcome: Outcome
-) -> Holdings:
-    """Copies from before its time, such as those of the domain's earlier owner, are left out."""
-    home = found.home if found.lifetime else scope_of(found.home, [], None).home
-    holdings = Holdings(home, Period(found.lifetime and found.lifetime.period.since, options.as_of))
-    try:
-        look_unrecorded(folder, asking, partial(_list, holdings))
-    except SourceError as error:
-        holdings.is_cut = True
-        outcome.add(FillingEvent.NOT_LISTED, home, problem=error)
-    return holdings
+def _noted(blog: Blog, holdings: Holdings, archive: str, is_stopped: bool) -> Blog:
+    """The note stays with the blog, so that no later summary takes it for a harvest of the live site."""
+    first, last = holdings.span
+    note = (
+        f"It was recovered from {archive}, which has copies of it from {first:%Y-%m-%d} to {last:%Y-%m-%d}. "
+        "There may be more posts, which the archive lacks and no copy names."
+    )
+    if blog.problem or note in blog.warnings:
+        return blog
+    is_cut_off = is_stopped and blog.stopped == INTERRUPTED
+    stopped = f"{archive} gave no more copies" if is_cut_off else blog.stopped
+    return replace(blog, stopped=stopped, warnings=(note, *blog.warnings))
 
 
-async def _list(holdings: Holdings, fetcher: Fetcher) -> None:
-    assert isinstance(fetcher, ArchiveFetcher)
-    async for page in fetcher.archive.beneath(holdings.prefix, holdings.period.until):
-        holdings.add(page.copies)
+def bytes_left(harvests: Sequence[Blog], bounds: HarvestSettings) -> dict[str, float]:
+    """The bytes that may still be stored for each blog."""
+    allowed = bounds.max_megabytes * 1_000_000 or math.inf
+    return {blog.blog: allowed - blog.stored_bytes for blog in harvests if not blog.problem}

@@ -1,21 +1,28 @@
-"""Asking a web archive which of the best seeds it has."""
+"""Asking a web archive which of the best seeds it has, and the settings for taking its copies."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime, timedelta
 
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
-from ...core.urls import fetchable, hostname, registered_domain
+from ...core.urls import fetchable, hostname
 from ...core.urls.identity import page_key
+from ...engine.job import through
 from ...fetch.api import Api, ApiError, YieldingClient
 from ...fetch.client import run_to_end
+from ...quality.pages.spam import FLAGGED, spam
 from ...sources.reference.archive_index import Holding, RateLimited, look_up
+from ...sources.web_archives.addresses import Archive
+from ...sources.web_archives.client import SECONDS_BETWEEN_QUERIES, ArchiveStop
+from ...sources.web_archives.fetcher import Recovery
 from ...store.queries.seeds import Selection, selected_urls
 from ...store.reference_data import cached_lookups, dated, known_archived, save_lookups
 from ..collection import Collection
+from ..events.blogs import RecoveryEvent
 from ..events.seeds import ScoreEvent
 
-_SECONDS_APART = 2.5  # the Wayback Machine allows 30 requests a minute
 _USUAL_PAUSE, _LONGEST_PAUSE = 600, 86_400
 _FAILURES_BEFORE_STOPPING = 5
 
@@ -97,10 +104,32 @@ def look_up_archives(
 
 def settings_for_archive(fetching: FetchSettings, url: str) -> FetchSettings:
     """Web archives ban those who ask too fast, or who ask again after a 429."""
-    delay = _SECONDS_APART if fetching.delay is None else fetching.delay
-    if registered_domain(hostname(f"{url}/")) == "archive.org":
-        delay = max(delay, _SECONDS_APART)  # a short delay, meant for other hosts, would earn a ban
+    delay = SECONDS_BETWEEN_QUERIES if fetching.delay is None else fetching.delay
+    if Archive(url).is_wayback_machine:
+        delay = max(delay, SECONDS_BETWEEN_QUERIES)  # a short delay, meant for other hosts, would earn a ban
     return fetching.allowing(url).model_copy(update={"delay": delay, "retries_after_429": False})
+
+
+def settings_for_recovery(fetching: FetchSettings, recovery: Recovery) -> FetchSettings:
+    """With these, any job is answered by the archive."""
+    return through(fetching, recovery, recovery.archive.base)
+
+
+@contextmanager
+def asking_archive(archive: Archive, outcome: Outcome) -> Iterator[None]:
+    """Ends the block, and says why, if the archive wants no more requests."""
+    try:
+        yield
+    except ArchiveStop as stop:
+        outcome.add(RecoveryEvent.STOPPED, archive.name, cause=str(stop), until=stop.until)
+
+
+def was_stopped(outcome: Outcome) -> bool:
+    return any(event.kind == RecoveryEvent.STOPPED for event in outcome.events)
+
+
+def is_spam(title: str, text: str) -> bool:
+    return (spam(title, text).value or 0) >= FLAGGED
 
 
 async def _ask(

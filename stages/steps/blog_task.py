@@ -30,7 +30,6 @@ from ...sources.blogs.scope import Exclusions
 from ...sources.blogs.training import Trainer, are_blank
 from ...sources.rendering.browsing import open_browsers
 from ...sources.rendering.renderer import Renderer
-from ...sources.web_archives.fetcher import ArchiveFetcher
 from ...store.database import Row
 from .blog_recrawl import INTERRUPTED
 from .post_kinds import keep_kind
@@ -97,7 +96,7 @@ class BlogTask:
     rebuilding: bool = False  # reading WARCs, to rebuild lost rows or to import a blog
     cut_off: datetime | None = None  # when the run began that this one finishes
     starts: Mapping[str, str] = field(default_factory=dict)  # the front pages that a web archive has
-    archived: Mapping[str, Sequence[str]] = field(default_factory=dict)  # its pages of live blogs
+    archived: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the pages that it lists
     claims: BlogClaims = field(default_factory=BlogClaims)
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
@@ -211,16 +210,14 @@ class BlogTask:
             is_rebuilding=self.rebuilding,
             cut_off=cut_off,
             unrendered=unrendered,
+            copied=self.archived.get(blog.address, ()) if blog.address in self.starts else (),
             keep_kind=partial(keep_kind, self.folder, blog.blog),
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
         held = fetcher.histories.items() if self.rebuilding else ()
         pages = ((url, past.readable) for url, past in held)
         also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
-        await crawl.run(
-            fetcher.pages_beneath(site.scope.home) if isinstance(fetcher, ArchiveFetcher) else also,
-            self.archived.get(blog.address, ()),
-        )
+        await crawl.run(also, self.archived.get(blog.address, ()))
         blog = crawl.api.summed_up(blog)
         return replace(
             blog,

@@ -126,6 +126,22 @@ def _by_host(rows: Iterable[Row]) -> dict[str, list[Fetch]]:
     return dict(by_host)
 
 
+def front_pages(folder: Folder) -> list[tuple[str, Fetch]]:
+    """Each harvested blog's URL as it was given, with each whole capture of its front page."""
+    sql = f"""SELECT address, f AS capture FROM blog_harvests JOIN (FROM {_FINISHED} WHERE {_WHOLE}) f
+              ON f.url = blog WHERE ever_reached
+                  AND (recovered_from IS NOT NULL OR record_id IN (SELECT record_id FROM blog_pages))"""
+    return [(row["address"], as_fetch(row["capture"])) for row in stream(folder, sql)]
+
+
+def live_posts(folder: Folder) -> list[Fetch]:
+    """The responses, from the live web, in which posts were last read and found sound."""
+    sql = f"""FROM {_FINISHED} WHERE {_WHOLE} AND recovered_from IS NULL AND record_id IN (
+                  SELECT record_id FROM post_readings
+                  SEMI JOIN (FROM current_readings WHERE own_flags = []) USING (blog, page_key, digest))"""
+    return list(map(as_fetch, stream(folder, sql)))
+
+
 def known_warcs(folder: Folder) -> set[str]:
     return set(column(folder, "SELECT name FROM warc_files"))
 
