@@ -23,7 +23,6 @@ class Cause(StrEnum):
 
     FAILED = "comments-failed"
     UNASKED = "comments-unasked"
-    NOT_ARCHIVED = "comments-not-archived"
     LIMITED = "comments-limited"
     ROBOTS = "comments-robots"
     EXCLUDED = "comments-excluded"
