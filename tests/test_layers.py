@@ -71,6 +71,8 @@ MAY_READ_UNFILTERED = {
     "store.queries.blogs.completeness": {
         "blog_harvests",
         "export_records",
+        "fetches",
+        "requisites",
         "latest_harvests",
         "blog_misses",
         "blog_pages",

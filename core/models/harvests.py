@@ -157,6 +157,7 @@ class ExportedComment:
     page_key: str
     digest: str  # of its service, id and text
     url: str
+    title: str | None  # of that page
     service: str  # empty if the blog itself kept it
     record_id: str
     read_at: datetime

@@ -31,7 +31,7 @@ _CSV_COLUMNS = {
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
     f"title published author text {_CAPTURE} recovered_from export_file",
     "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone restricted "
-    "export_file",
+    "export_file post_title",
     "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted "
     "recovered_from export_file",
     "records": f"site record_set place gone url {_CAPTURE} details_url details_record_id",

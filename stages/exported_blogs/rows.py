@@ -1,14 +1,14 @@
 """The rows that one record of an export gives. No I/O."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 from ...core.markup_limits import PastLimit
 from ...core.models.blog_exports import ExportedPost, ExportedThread, ExportRecord, ExportSummary
-from ...core.models.blogs import BlogPost, Comment, FeedEntry
+from ...core.models.blogs import BlogPost, FeedEntry
 from ...core.models.captures import Fetch
 from ...core.models.harvests import (
     AsExported,
@@ -44,9 +44,9 @@ def rows_of(record: ExportRecord, fetch: Fetch, blog: str, now: datetime) -> Ite
     match content:
         case ExportedPost():
             yield from _of_post(content, fetch.url, read)
-            yield from _of_comments(content.url, "", content.comments, read)
+            yield from _of_comments(content, "", read)
         case ExportedThread():
-            yield from _of_comments(content.url, content.service, content.comments, read)
+            yield from _of_comments(content, content.service, read)
         case ExportSummary():
             read = replace(
                 read, is_of_service=content.posts is None, title=content.site.title, is_whole=content.is_whole
@@ -116,14 +116,15 @@ def _as_post(post: ExportedPost) -> BlogPost:
 
 
 def _of_comments(
-    url: str, service: str, comments: Sequence[Comment], read: ExportReading
+    page: ExportedPost | ExportedThread, service: str, read: ExportReading
 ) -> Iterator[ExportedComment]:
-    key = page_key(url)
-    for place, comment in enumerate(comments):
+    key = page_key(page.url)
+    for place, comment in enumerate(page.comments):
         yield ExportedComment(
             page_key=key,
             digest=_digest(service, comment.id, comment.text),
-            url=url,
+            url=page.url,
+            title=page.title,
             service=service,
             record_id=read.record_id,
             read_at=read.read_at,

@@ -11,6 +11,7 @@ from ...core.settings.file import read_settings
 from ...core.urls import typed_url
 from ...sources.blog_exports.sites import as_home
 from ...sources.lists.decision_sheets import holds_decisions
+from ...store.exported.records import service_comments
 from ...store.queries import blogs as blog_tables
 from ..collection import open_collection, running
 from ..events.blogs import ImportEvent, blog_events
@@ -84,7 +85,13 @@ def _sum_up(folder: Folder, names: Collection[str], outcome: Outcome) -> None:
     posts = sum(row["posts"] for row in rows)
     outcome.counts |= {"blogs": len(rows), "posts": posts}
     outcome.extend(event for row in rows for event in blog_events(row))
-    outcome.add(ImportEvent.EXTRACTED, posts=posts, blogs=len(rows))
+    attached, waiting = service_comments(folder, names)
+    if rows or not (attached or waiting):
+        outcome.add(ImportEvent.EXTRACTED, posts=posts, blogs=len(rows))
+    if attached:
+        outcome.add(ImportEvent.COMMENTS_ATTACHED, count=attached)
+    if waiting:
+        outcome.add(ImportEvent.COMMENTS_WAITING, count=waiting)
 
 
 def _read_decisions(directory: str | Path, path: Path, outcome: Outcome) -> None:

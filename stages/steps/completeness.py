@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...core.models.harvests import ListState, Route
 from ...core.models.renderings import Check
-from ...core.wording import counted, listed
+from ...core.wording import counted, for_shell, listed
 from ...store.database import Row
 from ...store.queries.gaps import Replay, Tally
 
@@ -48,12 +48,16 @@ def describe_blog(row: Row) -> list[str]:
     if row["problem"] and not row["posts"]:
         return [f"{row['blog']}  failed: {row['problem']}"]
     routes = ", ".join(f"{route} {row['routes'][route]:,}" for route in Route if route in row["routes"])
-    heading = f"{row['blog']}  {holdings(row)}" + (f" (found by {routes})" if routes else "")
+    found_by = f" (found by {routes})" if routes and row["harvested_at"] else ""
+    heading = f"{row['blog']}  {holdings(row)}{found_by}"
     return [heading, *(f"    {note}" for note in [*_misses(row), *caveats(row)])]
 
 
 def holdings(row: Row) -> str:
     replay = row.get("replay")
+    if not row["harvested_at"]:
+        total = ", total unknown" if _is_total_unknown(row) else ""
+        return f"{counted(row['posts'], 'post')} from its export{total}; no page is captured"
     if replay and is_plain_site(row):
         return f"no posts; {replay.held:,} of {counted(replay.known, 'page')}; {_whole(replay)}"
     captured, known = post_counts(row)
@@ -163,7 +167,7 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
             row["export_files"] and row["exported_total"] is None,
             "its export was not read to the end, so posts may be missing",
         ),
-        (row["unasked"], f"the pages of {counted(row['unasked'], 'exported post')} have not been fetched"),
+        (row["unasked"] or row["unfetched_files"], _still_to_fetch(row, in_notebook)),
         (row["shared"], f"{counted(row['shared'], 'post')} counted under another blog of this site"),
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
@@ -194,6 +198,18 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
         ),
     ]
     return [*([] if in_notebook else _flagged(row)), *(note for holds, note in notes if holds)]
+
+
+def _still_to_fetch(row: Row, in_notebook: bool) -> str:
+    pages, files = row["unasked"], row["unfetched_files"]
+    lacks = [
+        (pages, f"the pages of {counted(pages, 'post')}" if pages > 1 else "the page of 1 post"),
+        (files, counted(files, "picture or other file", "pictures or other files")),
+    ]
+    what = listed([words for count, words in lacks if count])
+    how = "a harvest" if in_notebook else f"`seedloft harvest DIR {for_shell(row['blog'])}`"
+    gone = "from a web archive" if in_notebook else "with --recover"
+    return f"not fetched yet: {what}; that takes {how}, {gone} if the blog is gone"
 
 
 def _flagged(row: Row) -> list[str]:

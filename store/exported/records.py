@@ -1,10 +1,10 @@
 """Which records of exports are still to be read, and which blogs they are of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...core.folder import Folder
 from ...core.models.captures import EXPORT_URN, Fetch
-from ..database import column, stream, transaction, tuples
+from ..database import TEXTS, column, has_rows, json_list, stream, transaction, tuples
 from ..queries.fetches import as_fetch
 
 _RECORDS = f"FROM fetches WHERE record_type = 'resource' AND starts_with(url, '{EXPORT_URN}')"
@@ -29,6 +29,15 @@ def exported_sites(folder: Folder) -> list[tuple[str, str]]:
 
 def exported_blog_names(folder: Folder) -> list[str]:
     return column(folder, "SELECT DISTINCT blog FROM export_records WHERE NOT is_of_service")
+
+
+def service_comments(folder: Folder, blogs: Iterable[str]) -> tuple[int, int]:
+    """How many comments in services' exports for these blogs are on posts that are held, and how many not."""
+    records = f"FROM export_records WHERE is_of_service AND blog IN {TEXTS.format('$blogs')}"
+    sql = f"""SELECT count(*) FILTER (page_url IS NULL), count(page_url) FROM placed_exported_comments
+              SEMI JOIN ({records}) USING (record_id)"""
+    names = json_list(blogs)
+    return tuples(folder, sql, blogs=names)[0] if has_rows(folder, records, blogs=names) else (0, 0)
 
 
 def drop_outdated_rows(folder: Folder) -> None:

@@ -116,6 +116,7 @@ CREATE TABLE exported_comments (
     page_key VARCHAR,
     digest VARCHAR,
     url VARCHAR NOT NULL,
+    title VARCHAR,
     service VARCHAR NOT NULL,
     record_id VARCHAR NOT NULL,
     read_at TIMESTAMPTZ NOT NULL,

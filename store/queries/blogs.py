@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
+from ...core.models.captures import EXPORT_URN
 from ...core.models.harvests import Blog, BlogPage, PageState, Route, exported_pages_key
 from ..database import Row, column, has_rows, in_utc, query, stream
 from ..spill_files import SpillFile
@@ -85,6 +86,11 @@ def completeness(folder: Folder) -> list[Row]:
                      WHERE (blog, page_key) IN (SELECT blog, if(is_exported, post_key, page_key) FROM current)
                         OR (blog, url) IN (SELECT blog, url FROM misses))
                  GROUP BY blog),
+             files AS (
+                 SELECT owner AS blog, count(DISTINCT need) AS unfetched_files
+                 FROM (SELECT owner, unnest(needs) AS need FROM requisites
+                       WHERE starts_with(url, $exported))
+                 WHERE need NOT IN (SELECT url FROM fetches) AND NOT is_tracker(need) GROUP BY owner),
              missed AS (
                  SELECT blog, count(*) AS missed, count_if(is_unasked) AS unasked,
                         arg_min(misses, url, 20) FILTER (NOT is_unasked) AS misses,
@@ -112,6 +118,7 @@ def completeness(folder: Folder) -> list[Row]:
                     coalesce(routes, MAP {}) AS routes, coalesce(missed.misses, []) AS misses,
                     coalesce(missed.missed, 0) AS missed, coalesce(kept_from_feed, 0) AS kept_from_feed,
                     coalesce(export_only, 0) AS export_only, coalesce(missed_exported, 0) AS missed_exported,
+                    coalesce(unfetched_files, 0) AS unfetched_files,
                     coalesce(unasked, 0) AS unasked, coalesce(shared.shared, 0) AS shared,
                     coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
                     (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
@@ -123,8 +130,9 @@ def completeness(folder: Folder) -> list[Row]:
                      WHERE p.blog = h.blog AND reason LIKE 'a soft 404%') AS soft_404s
              FROM latest_harvests h LEFT JOIN by_route USING (blog) LEFT JOIN missed USING (blog)
              LEFT JOIN flagged USING (blog) LEFT JOIN shared USING (blog) LEFT JOIN uncaptured USING (blog)
-             LEFT JOIN hidden USING (blog) LEFT JOIN walls USING (blog) ORDER BY blog"""
-    return query(folder, sql)
+             LEFT JOIN hidden USING (blog) LEFT JOIN walls USING (blog) LEFT JOIN files USING (blog)
+             ORDER BY blog"""
+    return query(folder, sql, exported=EXPORT_URN)
 
 
 def comment_count(folder: Folder, blogs: list[str]) -> int:

@@ -199,11 +199,13 @@ FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment) AND (pa
 CREATE OR REPLACE VIEW blog_comments AS
 SELECT coalesce(r.post.url, s.url, page_url) AS post_url, coalesce(s.blog, k.blog) AS blog, k.place, comment.id, comment.parent,
        comment.author, comment.published, instant(comment.published) AS published_at, comment.text, comment.pingback,
-       f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted, x.file AS export_file
+       f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted, x.file AS export_file,
+       CASE WHEN c.digest IS NULL THEN coalesce(s.title, t.title) ELSE r.post.title END AS post_title
 FROM current_comments k
 LEFT JOIN current_readings c USING (blog, post_key)
 LEFT JOIN post_readings r ON (r.blog, r.page_key, r.digest) = (c.blog, c.page_key, c.digest)
-LEFT JOIN (SELECT page_key, url, blog FROM current_standing_pages) s ON s.page_key = if(page_url IS NULL, NULL, k.post_key)
+LEFT JOIN (SELECT page_key, url, blog, title FROM current_standing_pages) s ON s.page_key = if(page_url IS NULL, NULL, k.post_key)
 LEFT JOIN fetches f ON f.record_id = k.record_id
 LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = k.record_id
+LEFT JOIN (SELECT record_id, any_value(title) AS title FROM exported_comments GROUP BY record_id) t ON t.record_id = k.record_id
 WHERE c.digest IS NOT NULL OR page_url IS NOT NULL;

@@ -12,14 +12,18 @@ from support.blogs import Blog, Entry, prose
 from support.collections import column, sql
 from support.server import Reply
 from support.stages.exported_blogs import HOME, disqus, import_items, item_of, public_rows, take_in
+from support.web_archive import ARCHIVE, WebArchive
 from support.xml_exports import wxr_comment, wxr_item
 
 PICTURE = "http://pictures.example/weir.png"
 either_order = pytest.mark.parametrize("export_first", [True, False])
 
 
-def both(collection, export_first, *items, site=HOME):
-    steps = [lambda: import_items(collection, *items, site=site), lambda: harvest(collection, [HOME])]
+def both(collection, export_first, *items, site=HOME, **options):
+    steps = [
+        lambda: import_items(collection, *items, site=site),
+        lambda: harvest(collection, [HOME], **options),
+    ]
     for step in steps if export_first else [*reversed(steps), steps[1]]:
         assert not step().failures
 
@@ -92,6 +96,27 @@ def test_the_export_has_the_text_behind_a_paywall(collection, web, export_first)
     assert "4 of 4 known posts; 3 replay whole" in str(status(collection))
 
 
+@either_order
+def test_a_dead_blog_is_recovered_around_its_export(collection, web, export_first):
+    blog, archive = Blog(web, posts=5, in_feed=2), WebArchive(web)
+    lost = blog.entries[-1]
+    lost.body += f'<img src="{PICTURE}">'
+    del web.pages[blog.url(lost)]
+    web.pages[PICTURE] = Reply(b"\x89PNG", content_type="image/png")
+    archive.snapshot("2021-01-01")
+    archive.take_down()
+    items = [item_of(blog, entry, "https://weir.example/") for entry in blog.entries]
+    both(collection, export_first, *items, site="https://weir.example/", recover=True, recover_from=ARCHIVE)
+    query = "SELECT title, export_file, recovered_from IS NOT NULL, versions, flags FROM blog_posts"
+    assert sql(collection, f"{query} ORDER BY published DESC") == [
+        *((entry.title, None, True, 1, []) for entry in blog.entries[:-1]),
+        (lost.title, "export.xml", False, 1, []),
+    ]
+    assert sql(collection, "SELECT blog, claimed_posts FROM blogs") == [(HOME, 5)]
+    assert PICTURE in column(collection, "SELECT url FROM captures WHERE recovered_from IS NOT NULL")
+    rebuilds_the_same(collection)
+
+
 def test_a_newer_export_gives_an_edited_post_a_new_version(collection, web):
     blog = Blog(web, posts=4)
     both(collection, True, *(item_of(blog, entry) for entry in blog.entries))
@@ -134,7 +159,7 @@ def test_disqus_threads_attach_to_their_posts_once(collection, web, export_first
     said = [(901, "Ben", "On the page too."), (902, "Cy", "In WordPress too."), (903, "Di", "Only here.")]
     threads = disqus({blog.url(entry).replace("http:", "https:"): said, f"{HOME}gone/": [(904, "Ed", "Hm.")]})
     if export_first:
-        take_in(collection, threads, "disqus.xml")
+        assert "4 comments are kept for pages" in str(take_in(collection, threads, "disqus.xml"))
         assert column(
             collection, "SELECT count(*) FROM blog_comments UNION ALL SELECT count(*) FROM blogs"
         ) == [4, 0]
@@ -148,6 +173,7 @@ def test_disqus_threads_attach_to_their_posts_once(collection, web, export_first
         (blog.url(entry), HOME, "Di", "disqus.xml"),
         (f"{HOME}gone/", HOME, "Ed", "disqus.xml"),
     ]
+    assert set(column(collection, "SELECT post_title FROM blog_comments")) == {entry.title, "Thread"}
     assert column(collection, "SELECT count(*) FROM blog_posts") == [4]
 
 
