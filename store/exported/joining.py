@@ -123,7 +123,7 @@ def add_to_frontier(folder: Folder) -> None:
             EXCEPT SELECT blog, page_key FROM named);
         -- A captured page that was not taken for a post is read again as one.
         UPDATE blog_pages p
-        SET routes = if(list_contains(routes, 'export'), routes, routes || ['export']),
+        SET routes = if(list_contains(routes, 'export'), routes, ['export'] || routes),
             listed = listed OR is_post,
             stamps = if(is_post AND NOT listed AND state = 'page',
                         map_concat(stamps, MAP {'unread': 'yes'}), stamps)

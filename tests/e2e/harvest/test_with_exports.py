@@ -157,7 +157,9 @@ def test_disqus_threads_attach_to_their_posts_once(collection, web, export_first
     blog.publish()
     entry.comments.append(("Cy", "In WordPress too."))
     said = [(901, "Ben", "On the page too."), (902, "Cy", "In WordPress too."), (903, "Di", "Only here.")]
-    threads = disqus({blog.url(entry).replace("http:", "https:"): said, f"{HOME}gone/": [(904, "Ed", "Hm.")]})
+    threads = disqus(
+        {blog.url(entry).replace("http:", "https:"): said, "https://weir.example/gone/": [(904, "Ed", "Hm.")]}
+    )
     if export_first:
         assert "4 comments are kept for pages" in str(take_in(collection, threads, "disqus.xml"))
         assert column(
@@ -171,7 +173,7 @@ def test_disqus_threads_attach_to_their_posts_once(collection, web, export_first
         (blog.url(entry), HOME, "Ben", None),
         (blog.url(entry), HOME, "Cy", "disqus.xml"),
         (blog.url(entry), HOME, "Di", "disqus.xml"),
-        (f"{HOME}gone/", HOME, "Ed", "disqus.xml"),
+        ("https://weir.example/gone/", HOME, "Ed", "disqus.xml"),
     ]
     assert set(column(collection, "SELECT post_title FROM blog_comments")) == {entry.title, "Thread"}
     assert column(collection, "SELECT count(*) FROM blog_posts") == [4]
