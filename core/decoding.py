@@ -69,5 +69,10 @@ def read_saved(opened: Callable[[], IO[bytes]]) -> str:
         return text.read().rstrip("\x1a")
 
 
+def ascii_part(data: bytes) -> str:
+    """The ASCII characters of a file's start in any encoding, which are enough to tell its format."""
+    return _with_unix_line_ends(data.translate(None, bytes([0, *range(128, 256)])).decode())
+
+
 def _with_unix_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

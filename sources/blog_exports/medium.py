@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ...core.decoding import decode_saved, read_saved
+from ...core.decoding import ascii_part, read_saved
 from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...core.text import one_line
@@ -17,7 +17,7 @@ from .markup.lines import public_name
 
 
 def _recognises(member: Member) -> bool:
-    head = decode_saved(member.head)
+    head = ascii_part(member.head)
     return '<article class="h-entry">' in head and "<section data-field=" in head
 
 

@@ -12,7 +12,7 @@ from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ...core.decoding import decode_saved, open_saved
+from ...core.decoding import ascii_part, open_saved
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...core.models.blogs import Comment
 from ...extract.metadata.dates import parse_date
@@ -78,7 +78,7 @@ class _Entry:
 
 
 def _recognises(member: Member) -> bool:
-    first, *others = _chunks(decode_saved(member.head).lstrip("-\n ").splitlines(keepends=True))
+    first, *others = _chunks(ascii_part(member.head).lstrip("-\n ").splitlines(keepends=True))
     return bool(_marks(first)) and any(chunk.name in _SECTIONS for chunk in others[:1])
 
 

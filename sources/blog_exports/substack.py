@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ...core.decoding import decode_saved, read_saved
+from ...core.decoding import ascii_part, read_saved
 from ...core.errors import SourceError
 from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
@@ -24,12 +24,12 @@ _ADDRESS_COLUMNS = {"email", "e-mail", "email address", "email_address"}
 # A spreadsheet saves these in the language of its user.
 _TRUE = "true 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda истина"
 _FALSE = "false 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь"
-_PUBLISHED: dict[str, bool] = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+_PUBLISHED: dict[str, bool] = {word: words is _TRUE for words in (_TRUE, _FALSE) for word in words.split()}
 
 
 def is_subscriber_list(member: Member) -> bool:
     """Whether it is a table of e-mail addresses, such as Substack and Ghost export beside the posts."""
-    header, _, rest = decode_saved(member.head).partition("\n")
+    header, _, rest = ascii_part(member.head).partition("\n")
     names = {name.strip('" ') for name in re.split(f"[{SEPARATORS}]", header.lower())}
     return "@" in rest and bool(names & _ADDRESS_COLUMNS) and "url" not in names
 
@@ -45,7 +45,7 @@ def _separator(text: str) -> str | None:
 
 
 def _recognises(member: Member) -> bool:
-    head = decode_saved(member.head[:4096])
+    head = ascii_part(member.head[:4096])
     return "audience" in head.lower() and bool(_header(read_rows(head, _separator(head) or ",")))
 
 

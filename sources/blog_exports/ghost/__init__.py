@@ -10,7 +10,7 @@ from operator import itemgetter
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from ....core.decoding import decode_saved
+from ....core.decoding import ascii_part
 from ....core.errors import SourceError
 from ....core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ....core.text import one_line
@@ -86,7 +86,7 @@ class _Site:
 
 
 def _recognises(member: Member) -> bool:
-    head = decode_saved(member.head)
+    head = ascii_part(member.head)
     return bool(_START.match(head) and _MARK.search(head))
 
 

@@ -5,9 +5,8 @@ from html import escape
 from typing import Any
 
 from ..markup.elements import audio, figure, from_markdown
-from .tables import whole_characters
 
-MEMBERS_ONLY = '<!--kg-gated-block:begin nonMember:false memberSegment:"status:free" -->'
+_MEMBERS_ONLY = '<!--kg-gated-block:begin nonMember:false memberSegment:"status:free" -->'
 
 _FOR_EMAIL = ("email", "email-cta")
 _FORMAT_BITS = {1: "strong", 2: "em", 4: "s", 8: "u", 16: "code", 32: "sub", 64: "sup", 128: "mark"}
@@ -23,7 +22,7 @@ _CARD_TEXTS = (
 
 def from_lexical(source: str) -> str | None:
     try:
-        return whole_characters(_node(json.loads(source)["root"]))
+        return _whole_characters(_node(json.loads(source)["root"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 
@@ -31,9 +30,14 @@ def from_lexical(source: str) -> str | None:
 def from_mobiledoc(source: str) -> str | None:
     try:
         document = json.loads(source)
-        return whole_characters("".join(_section(document, *section) for section in document["sections"]))
+        return _whole_characters("".join(_section(document, *section) for section in document["sections"]))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
+
+
+def _whole_characters(text: str) -> str:
+    """With a replacement character for each half of a surrogate pair, which UTF-8 cannot hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _node(node: dict[str, Any]) -> str:
@@ -85,7 +89,7 @@ def _card(name: str, card: dict[str, Any]) -> str:
     web = visibility.get("web") or {"nonMember": visibility.get("showOnWeb", not visibility.get("emailOnly"))}
     if name in _FOR_EMAIL or not (web.get("nonMember") or web.get("memberSegment")):
         return ""
-    return ("" if web.get("nonMember") else MEMBERS_ONLY) + _card_content(name, card)
+    return ("" if web.get("nonMember") else _MEMBERS_ONLY) + _card_content(name, card)
 
 
 def _card_content(name: str, card: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """The rows of the database tables in a Ghost export, one at a time."""
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -11,6 +12,7 @@ from ..base import Member
 Row = dict[str, Any]  # nulls, lists and objects are left out
 
 _TABLES_AT = (["db", None, "data"], ["data"])  # the second is the form of the first versions
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
 _BLOCK = 1 << 18
 _DEEPEST = 100
 
@@ -24,11 +26,20 @@ class BrokenError(Exception):
 
 
 class _InUtf8:
+    """The text for ijson, which refuses the half of a surrogate pair that JavaScript leaves in a cut text."""
+
     def __init__(self, text: IO[str]) -> None:
         self._text = text
 
     def read(self, size: int) -> bytes:
-        return self._text.read(size).rstrip("\x1a").encode()
+        blocks = [self._text.read(size)]
+        # An escape must stay whole. So should a long string, since ijson starts it again at each read.
+        while blocks[-1] and ("\\" in blocks[-1][-6:] or '"' not in blocks[-1]):
+            blocks.append(self._text.read(size))
+        text = "".join(blocks).rstrip("\x1a")
+        if "\\ud" in text or "\\uD" in text:
+            text = _ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], text)
+        return text.encode()
 
 
 def rows(member: Member) -> Iterator[tuple[str, Row]]:
@@ -51,9 +62,7 @@ def rows(member: Member) -> Iterator[tuple[str, Row]]:
 def _events(text: IO[str]) -> Iterator[tuple[list[Any], str, Any]]:
     """Each comes with the keys of the objects around it, and None for each list around it."""
     path: list[Any] = []
-    # The C backends refuse or alter half a surrogate pair, which JavaScript writes when it cuts a text.
-    parser = ijson.get_backend("python")
-    for event, value in parser.basic_parse(_InUtf8(text), buf_size=_BLOCK, use_float=True):
+    for event, value in ijson.basic_parse(_InUtf8(text), buf_size=_BLOCK, use_float=True):
         if event == "map_key":
             path[-1] = value
             continue
@@ -69,13 +78,8 @@ def _events(text: IO[str]) -> Iterator[tuple[list[Any], str, Any]]:
 def text_of(row: Row, *names: str) -> str:
     """The first of these values that is not empty. Ghost's versions name some columns differently."""
     values = (value for name in names if type(value := row.get(name)) in (str, int) and value != "")
-    return whole_characters(str(next(values, "")))
+    return str(next(values, ""))
 
 
 def is_set(row: Row, *names: str) -> bool:
     return any(row.get(name) in (True, "1", "true") for name in names)
-
-
-def whole_characters(text: str) -> str:
-    """The text with a replacement character for each half of a surrogate pair, which UTF-8 cannot hold."""
-    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -144,8 +144,9 @@ def test_plain_text_is_the_last_resort():
 
 
 def test_half_a_surrogate_pair_loses_nothing_else():
-    (found,) = posts_in(parts_of(ghost(ghost_post(1, title="a@b")).replace("@", "\\udc00")))
-    assert found.title == "a\ufffdb"
+    escapes = r"\udc00 \ud83d \ud83d\udc1f \\ud83d"
+    (found,) = posts_in(parts_of(ghost(ghost_post(1, html="@")).replace("@", escapes * 20_000)))
+    assert found.html == "\ufffd \ufffd 🐟 \\ud83d" * 20_000
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
