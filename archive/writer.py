@@ -84,12 +84,6 @@ class WarcWriter:
         note = "".join(f"{name}: {value}\r\n" for name, value in lines if value is not None)
         return self._append("metadata", fields, None, BytesIO(note.encode()))
 
-    def write_recovered(self, url: str, date: datetime, copy: Fetch, head: HttpHeaders) -> Fetch:
-        """Write a revisit that makes a web archive's `copy` replay at its original URL and date."""
-        fields = _refer_to(copy, "identical-payload-digest") | _target(url, date)
-        fields |= {"WARC-Creation-Date": _warc_date(copy.fetched_at), SOURCE_FIELD: copy.url}
-        return self._append("revisit", fields, head, BytesIO())
-
     def write_conversion(self, conversion: Conversion) -> Fetch:
         """Write a rendered DOM, and after it its resource records, which have no rows.
 

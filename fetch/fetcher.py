@@ -117,10 +117,6 @@ class Fetcher(Protocol):
     def note_conversion(self, conversion: Conversion) -> Fetch | None:
         """Store a rendered page."""
 
-    def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
-        """Record that a web archive's `copy` shows `url` as it was at `date`."""
-        ...
-
 
 class Redirects:
     """Follows redirects, in the same way on the web and in the WARCs."""

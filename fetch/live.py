@@ -92,11 +92,6 @@ class LiveFetcher(Fetcher):
         self._recorded(fetch)
         return fetch
 
-    def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
-        fetch = self._writer.write_recovered(url, date, copy, self.head_of(copy))
-        self._recorded(fetch)
-        return fetch
-
     def note_failure(self, url: str, failure: Failure, detail: str) -> Response:
         return self._record(self._failed(Request(url), failure, detail), self.histories.get(url))
 

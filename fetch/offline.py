@@ -1,8 +1,6 @@
 """Serving requests from a collection's WARCs, with no network."""
 
 from collections.abc import Mapping
-from dataclasses import replace
-from datetime import datetime
 
 from ..archive.http_messages import HttpHeaders, Request
 from ..archive.reader import stored_head
@@ -34,9 +32,6 @@ class OfflineFetcher(Fetcher):
 
     def head_of(self, record: Fetch) -> HttpHeaders:
         return stored_head(self.folder, record)
-
-    def note_recovered(self, url: str, date: datetime, copy: Fetch) -> Fetch:
-        return replace(copy, url=url, fetched_at=date, recovered_from=copy.url)
 
     async def _hop(self, request: Request, _is_redirect: bool) -> Response:
         url = request.indexed_url

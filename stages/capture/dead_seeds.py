@@ -1,10 +1,10 @@
 """Recovering chosen seeds that are dead, from a web archive's copies."""
 
-from collections.abc import Sequence
-from datetime import UTC, datetime
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
-from ...core.errors import SourceError
 from ...core.folder import Folder
 from ...core.models.captures import SEEDS, Provenance, Purpose, Requisites
 from ...core.models.seeds import Liveness
@@ -13,72 +13,75 @@ from ...core.settings import FetchSettings
 from ...core.urls import fetchable
 from ...engine.job import Job, Save, unreadable
 from ...engine.run import run_job
-from ...extract.requisites.pages import requisites
-from ...fetch.fetcher import Fetcher
+from ...fetch.fetcher import Fetcher, if_held
 from ...sources.pages import document_of, get_page
-from ...sources.reference.mementos import Memento, WebArchive
-from ...sources.requisites import needs_of_style
-from ..steps.archive_lookups import settings_for_archive
-from ..steps.seed_pages import read_recovered_seeds, verdict_on
+from ...sources.rendering.renderer import Renderer
+from ...sources.requisites import requisites_of
+from ...sources.requisites.fetching import RequisiteFetching
+from ...sources.requisites.needs import Need
+from ...sources.web_archives.addresses import Archive
+from ...sources.web_archives.client import ArchiveStop
+from ...sources.web_archives.fetcher import ArchiveFetcher
+from ...sources.web_archives.gaps import GapRecovery
+from ..harvest.recovering import settings_for_recovery
+from ..steps.seed_pages import fault_in_copy, read_recovered_seeds, verdict_on
 
 _DEAD = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)
-_BEFORE_ANY_ARCHIVE = datetime(1991, 1, 1, tzinfo=UTC)
 _MOST_REQUISITES = 200  # for one page; each costs the archive a request or two
 
 
 def recover_dead(
     folder: Folder, settings: FetchSettings, archive: str, missed: Sequence[Provenance], progress: Progress
 ) -> None:
-    progress.begin("Recovering dead seeds", len(missed))
-    task, settings = partial(_recover, archive, missed), settings_for_archive(settings, archive)
-    run_job(Job(folder, Purpose.CAPTURE, task, settings, Requisites), progress)
-    read_recovered_seeds(folder)
+    dead: dict[Provenance, str] = {}
+    run_job(Job(folder, Purpose.CAPTURE, partial(_find_dead, missed, dead), settings))
+    if dead:
+        progress.begin("Recovering dead seeds", len(dead))
+        copying = settings_for_recovery(settings, GapRecovery(Archive(archive)))
+        run_job(Job(folder, Purpose.RECOVER, partial(_recover_all, dead), copying, Requisites), progress)
+        read_recovered_seeds(folder)
 
 
-async def _recover(address: str, missed: Sequence[Provenance], fetcher: Fetcher, save: Save) -> None:
-    archive, trouble = WebArchive(fetcher, address), None
+async def _find_dead(
+    missed: Sequence[Provenance], dead: dict[Provenance, str], fetcher: Fetcher, _save: Save
+) -> None:
+    """Puts each dead seed in `dead`, with the sign of that."""
     for why in missed:
-        url = fetchable(why.seed) or why.seed
-        needs: Sequence[str] = ()
-        problem = "dead"
         try:
-            verdict = verdict_on(why.seed, *await get_page(fetcher, url, lambda _history: True))
-            if verdict.liveness not in _DEAD:
-                continue
-            problem = verdict.detail
-            if trouble:  # archives ban those who carry on
-                problem += f"; {trouble}"
-            elif memento := await _good_copy(archive, url, why.first_shared_at):
-                needs = await _recover_needs(archive, memento)
-                fetcher.note_provenance(archive.keep(url, memento), why)
-                problem = None
-            else:
-                problem += f"; {archive.name} has no good copy"
-        except SourceError as error:
-            trouble = str(error)
-            problem = f"{problem}; {trouble}"
+            page = await get_page(fetcher, fetchable(why.seed) or why.seed, lambda _history: True)
+            verdict = verdict_on(why.seed, *page)
+        except Exception as error:  # its capture has already said so
+            unreadable(error)
+            continue
+        if verdict.liveness in _DEAD:
+            dead[why] = verdict.detail
+
+
+async def _recover_all(dead: Mapping[Provenance, str], fetcher: Fetcher, save: Save) -> None:
+    assert isinstance(fetcher, ArchiveFetcher)
+    for why, sign in dead.items():
+        try:
+            problem = await _recover(why, fetcher, save)
+        except ArchiveStop as stop:  # from now on it is raised with no request
+            problem = str(stop)
         except Exception as error:
-            problem = f"{problem}; {unreadable(error, 'its copy')}"
-        save(Requisites(owner=SEEDS, url=why.seed, needs=tuple(needs), problem=problem))
+            problem = unreadable(error, "its copy")
+        if problem:
+            save(Requisites(owner=SEEDS, url=why.seed, needs=(), problem=f"{sign}; {problem}"))
 
 
-async def _good_copy(archive: WebArchive, url: str, shared_at: datetime | None) -> Memento | None:
-    """The page as those who shared it saw it; or, if it was dead by then, the earliest."""
-    today = datetime.now(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
-    for date in (shared_at or today, _BEFORE_ANY_ARCHIVE):
-        if memento := await archive.nearest(url, date):
-            verdict = verdict_on(url, memento.response, document_of(memento.response))
-            if verdict.liveness == Liveness.LIVE and verdict.same_page:
-                return memento
+async def _recover(why: Provenance, fetcher: ArchiveFetcher, save: Save) -> str | None:
+    """Take the page as those who shared it saw it. Returns what went wrong, if anything."""
+    url = fetchable(why.seed) or why.seed
+    copy = await fetcher.copy_of(url, why.first_shared_at, fault_in_copy)
+    if not copy.ok or copy.record.truncated:
+        return copy.problem
+    shown = await Renderer(fetcher).show(copy.url, copy, document_of(copy), if_held)
+    row = requisites_of(SEEDS, why.seed, shown.document)
+    needs = [Need(SEEDS, need, copy.url, copy.url, row.roles.get(need)) for need in row.needs]
+    await RequisiteFetching(fetcher, save, {SEEDS: math.inf}, (), None).run(needs[:_MOST_REQUISITES])
+    fetcher.note_provenance(copy.record, why)
+    if shown.rendering:
+        save(replace(shown.rendering, url=why.seed))
+    save(row)  # the seed counts as captured only now, so a run that is cut short is made good
     return None
-
-
-async def _recover_needs(archive: WebArchive, page: Memento) -> list[str]:
-    document = document_of(page.response)
-    needs = requisites(document) if document else []
-    for asked, url in enumerate(needs):  # style sheets add to the list
-        if asked < _MOST_REQUISITES and (memento := await archive.nearest(url, page.date)):
-            archive.keep(url, memento)
-            if memento.response.record.mime == "text/css":
-                needs += [inner for inner in needs_of_style(memento.response) if inner not in needs]
-    return needs

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Fetch, Purpose, target_url
+from ...core.models.captures import Failure, Purpose, target_url
 from ...core.models.harvests import Blog, BlogPage
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, HarvestSettings
@@ -22,7 +22,8 @@ from ...sources.blogs.exploring.archived import later_pages, lost_posts
 from ...sources.blogs.scope import Bounds
 from ...sources.requisites.needs import DEEPEST_NEED
 from ...sources.web_archives.faults import fault_in
-from ...sources.web_archives.fetcher import ArchiveFetcher, Recovery
+from ...sources.web_archives.fetcher import ArchiveFetcher
+from ...sources.web_archives.gaps import GapRecovery
 from ...sources.web_archives.holdings import Holdings
 from ...store.database import Row
 from ...store.queries.blogs import known_pages
@@ -64,19 +65,6 @@ def fill_gaps(
         _Filling(folder, fetching, bounds, options, live, dead, left, progress).run(harvests, outcome)
 
 
-@dataclass(frozen=True)
-class _BesideTheWeb(Recovery):
-    """The robots.txt that a live host gives today counts, and not an archived one."""
-
-    dead_hosts: Collection[str] = ()
-
-    def is_outdated(self, attempt: Fetch) -> bool:
-        is_todays = attempt.settled and not attempt.is_from(Purpose.RECOVER)
-        if is_todays and attempt.url.endswith("/robots.txt"):
-            return bare_host(attempt.url) in self.dead_hosts
-        return super().is_outdated(attempt)
-
-
 @dataclass(frozen=True, slots=True)
 class _Filling:
     folder: Folder
@@ -111,9 +99,7 @@ class _Filling:
         return set(map(bare_host, self.dead)) - set(map(bare_host, self.live))
 
     def _settings(self, blogs: Sequence[Holdings] = ()) -> FetchSettings:
-        recovery = _BesideTheWeb(
-            self.options.archive, blogs, judge=_fault_in_post, dead_hosts=self._dead_hosts
-        )
+        recovery = GapRecovery(self.options.archive, blogs, judge=_fault_in_post, dead_hosts=self._dead_hosts)
         return settings_for_recovery(self.fetching, recovery)
 
     def _lost_posts(self) -> dict[str, list[BlogPage]]:
@@ -196,8 +182,6 @@ def _is_lost(gap: Row, dead_hosts: Collection[str]) -> bool:
 
 
 def _fault_in_post(copy: Response) -> str | None:
-    if copy.url.endswith("/robots.txt"):
-        return fault_in(copy)
     return "a redirect" if copy.redirects_to else fault_in_copy(copy)
 
 

@@ -144,10 +144,24 @@ def verdict_on(asked: str, response: Response, document: Document | None, *, is_
 
 
 def fault_in_copy(copy: Response) -> str | None:
-    """What a web archive's copy shows in place of the page, if anything. A redirect is no fault."""
+    """What a web archive's copy shows in place of the page, if anything."""
     try:
-        if (fault := fault_in(copy)) or copy.redirects_to:
+        if fault := fault_in(copy):
             return fault
+        if target := copy.redirects_to:
+            verdict = judge(
+                asked=copy.url,
+                landed=target,
+                status=200,
+                failure=None,
+                interstitial=None,
+                says_not_found=False,
+            )
+            return (
+                None
+                if verdict.liveness == Liveness.LIVE and verdict.same_page
+                else "a redirect to another page"
+            )
         verdict = verdict_on(copy.url, copy, document_of(copy))
     except Exception as error:  # one odd copy must not end the recovery of the others
         return f"that {unreadable(error)}"

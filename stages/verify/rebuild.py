@@ -112,14 +112,14 @@ def rebuild_change_history(
             else:
                 save(row)
 
+        then = Renderer(OfflineFetcher(folder, AsOf(timeline, first.record)))
+        shown = await then.show(seed.url, first, document_of(first), never)
         if not first.record.recovered_from:
-            then = Renderer(OfflineFetcher(folder, AsOf(timeline, first.record)))
-            shown = await then.show(seed.url, first, document_of(first), never)
             state = detector.seen(state, state.checked_at, shown.response, shown.document)
             ignores_robots = first.url in exempt
             keep(read_page(seed.url, shown.response, shown.document, ignores_robots=ignores_robots)[1])
-            if shown.rendering:
-                keep(replace(shown.rendering, url=seed.url))
+        if shown.rendering:
+            keep(replace(shown.rendering, url=seed.url))
         for recrawl in timeline.attempts_at(fetchable(seed.url) or seed.url):
             if recrawl.is_from(Purpose.RECAPTURE):
                 then = Renderer(OfflineFetcher(folder, AsOf(timeline, recrawl)))

@@ -98,7 +98,8 @@ def _spelled_like(folder: Folder, url: str) -> list[Fetch]:
 def _redirected(folder: Folder, captures: list[Fetch]) -> list[Fetch]:
     """These captures, or if they only ever redirected, those of the page at the end."""
     for _ in range(_MOST_REDIRECTS):
-        if not captures or any(map(_is_page, captures)) or not (target := captures[-1].location):
+        last = [capture for capture in captures if capture.recovered_from] or captures
+        if not captures or any(map(_is_page, last)) or not (target := last[-1].location):
             break
         captures = stored.captures_at(folder, [target]) or captures
     return captures

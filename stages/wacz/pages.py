@@ -8,6 +8,7 @@ from ...core.models.captures import IMPORT, Fetch, History
 from ...core.models.revisits import Originals
 from ...core.privacy.withheld_comments import WithheldComments
 from ...core.urls import navigable
+from ...fetch.fetcher import MAX_REDIRECTS
 from ...fetch.responses import stored_response
 from ...sources.pages import document_of
 from ...store.curation.preserved import entry_pages
@@ -28,6 +29,8 @@ def listed_pages(
         # Scripts may draw a page from a 404 response, on a site that is served from its error page.
         held = latest if page["rendered_at"] else whole
         own = navigable(page["url"]) or ""
+        for _ in range(MAX_REDIRECTS):  # a seed's copy may be a redirect
+            own = (own in recovered and recovered[own].location) or own
         url = own if own.partition("#")[0] in held else page["read_at"] or ""
         if url in listed or not (capture := held.get(url.partition("#")[0])):
             continue

@@ -190,7 +190,7 @@ def blog_names(folder: Folder) -> list[str]:
 
 
 def drop_excerpts(folder: Folder, records: Collection[str]) -> None:
-    """Where a feed gave less of a post than these copies of its page do, the feed's text is no later version."""
+    """A feed that gave less of a post than one of these copies does gave no later version of it."""
     sql = f"""DELETE FROM post_readings excerpt USING post_readings copy, fetches feed
               WHERE (excerpt.blog, excerpt.page_key) = (copy.blog, copy.page_key)
                 AND copy.record_id IN {TEXTS.format("$records")} AND excerpt.record_id = feed.record_id

@@ -135,3 +135,12 @@ def _date(stamp):
 
 def said(outcome):
     return "\n".join(line for event in outcome.events for line in event.lines)
+
+
+def be_an_archive(web, copies):
+    """`copies` maps a URL to its replies by timestamp."""
+    archive = WebArchive(web)
+    for url, replies in copies.items():
+        for stamp, reply in replies.items():
+            archive.add(url, stamp, reply)
+    return archive

@@ -17,7 +17,6 @@ from seedloft.core.settings.file import update_settings
 from seedloft.curate.replay import replaying
 from seedloft.curate.review.archived import replay_address
 from seedloft.curate.review.launch import REPLAY_PORT_VARIABLE, serving
-from support.archives import ARCHIVE, be_an_archive
 from support.blogs import Blog, Entry, prose
 from support.collections import column, new_collection, share, sql
 from support.pdfs import pdf
@@ -25,6 +24,7 @@ from support.replay import ask, viewer_folder, viewer_options
 from support.server import Reply, Site, redirect
 from support.wacz import Packed
 from support.warcs import response
+from support.web_archive import ARCHIVE, be_an_archive
 
 NEWS, BLOG = "http://news.example/", "http://weir.example/"
 SHORT, DEAD, SHUT = "http://short.example/1", "http://gone.example/story", "http://shut.example/private/a"

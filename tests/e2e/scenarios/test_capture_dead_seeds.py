@@ -15,10 +15,10 @@ from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
 from seedloft.stages.score import score
 from seedloft.stages.verify import verify
-from support.archives import ARCHIVE, be_an_archive
 from support.collections import column, share
 from support.replay import check_warcs, pywb
 from support.server import Reply
+from support.web_archive import ARCHIVE, be_an_archive
 
 DEAD, LIVE = "http://gone.example/2023/weir-fails", "http://news.example/2023/flood"
 STORY = "<title>The weir fails</title><p>Water came over the weir at dawn."
@@ -69,8 +69,8 @@ def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(reco
     share(recovering, DEAD, f"{DEAD}-again")
     for _ in range(2):
         failures = capture(recovering, top=2).failures
-        assert ["archive.example could not be asked" in failure for failure in failures] == [True, True]
-    assert len([target for target in web.asked if "id_/" in target]) == (1 if headers else 2)
+        assert ["archive.example asked for a pause" in failure for failure in failures] == [True, True]
+    assert len([target for target in web.asked if "id_/" in target]) == 1
 
 
 def test_a_dead_page_is_recovered_though_its_sites_certificate_has_expired(recovering, secure_web):

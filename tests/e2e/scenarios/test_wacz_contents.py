@@ -15,12 +15,12 @@ from seedloft.stages.importing import import_archives
 from seedloft.stages.score import score
 from seedloft.stages.withhold import withhold
 from support import harbour
-from support.archives import ARCHIVE, be_an_archive
 from support.blogs import prose
 from support.collections import column, share
 from support.server import Reply
 from support.wacz import Packed
 from support.warcs import by_record, head, record, response
+from support.web_archive import ARCHIVE, be_an_archive
 
 STORY = "http://news.example/2023/weir-fails"
 

@@ -12,9 +12,9 @@ from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
 from seedloft.stages.score import score
 from seedloft.store.queries.provenance import provenance
-from support.archives import ARCHIVE, be_an_archive
 from support.collections import column, records, share, sql
 from support.server import Reply
+from support.web_archive import ARCHIVE, be_an_archive
 
 DEAD, LIVE = "http://gone.example/2023/weir-fails", "http://news.example/2023/flood"
 STORY = "<title>The weir fails</title><p>Water came over the weir at dawn."
@@ -92,17 +92,17 @@ def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     share(recovering, DEAD, "http://shut.example/a", "http://gone.example/never-archived")
     score(recovering)
     outcome = capture(recovering, top=3)
-    replay = dict.fromkeys(("whole", "whole_by_browser", "whole_by_template", "whole_by_parser"), 0)
+    replay = {"whole": 1, "whole_by_browser": 0, "whole_by_template": 0, "whole_by_parser": 1}
     assert outcome.counts == {
         "chosen": 3,
         "captured": 1,
         "recovered": 1,
         "requisites": 2,
         "pages": 1,
-        "gaps": 3,
+        "gaps": 2,
         **replay,
     }
-    assert any("HTTP 404; archive.example has no good copy" in warning for warning in outcome.warnings)
+    assert any("HTTP 404; archive.example has no copy" in warning for warning in outcome.warnings)
     assert not [target for target in web.asked if "id_/http://shut" in target]
     source = f"{ARCHIVE}/{now}id_/{DEAD}"
     marked = {row["url"]: (row["liveness"], row["recovered_from"]) for row in seed_rows(recovering)}
@@ -113,11 +113,11 @@ def test_a_dead_seed_is_recovered_with_its_images_and_marked(recovering, web):
     assert sorted(copied) == sorted(copies)
     by_id = {head["WARC-Record-ID"]: (head, block) for head, block in records(recovering)}
     note, lines = notes(recovering)[DEAD]
-    page, _ = by_id[note["WARC-Refers-To"]]
+    page, block = by_id[note["WARC-Refers-To"]]
     assert f"recovered-from: {source}" in lines
     assert (page["WARC-Target-URI"], page["WARC-Source-URI"]) == (DEAD, source)
     assert page["WARC-Date"].startswith("2023-11-15T00:00:00")
-    assert STORY.encode() in by_id[page["WARC-Refers-To"]][1]
+    assert page["WARC-Type"] == "response" and STORY.encode() in block
     web.hits.clear()
     assert capture(recovering, top=3).counts == outcome.counts
     assert not [target for target in web.asked if ARCHIVE in target]
