@@ -64,7 +64,7 @@ def test_a_recovered_seed_is_listed_as_its_copy_and_not_as_the_error_page(collec
     [page] = packed.pages
     assert (page["url"], page["ts"], page["title"]) == (STORY, "2023-11-15T00:00:00Z", "The weir fails")
     assert prose("weir") in page["text"]
-    assert {image, f"{ARCHIVE}/{then}id_/{image}", f"{ARCHIVE}/{then}id_/{STORY}"} <= packed.urls
+    assert image in packed.urls and not any(ARCHIVE in url for url in packed.urls if url)
 
 
 def test_the_images_that_only_a_withheld_imported_page_shows_stay_out(collection, tmp_path):
