@@ -20,6 +20,12 @@ class QaEvent(Kind):
         "{count:#page was|pages were} captured with a login, and not patched. "
         "Name your cookie file in the setting fetch.cookies.",
     )
+    RECOVERED = (
+        WARNING,
+        "{count:#page was|pages were} not patched, since the live web no longer has what was recovered. "
+        "`seedloft harvest DIR URL --recover` asks a web archive for what a blog lacks.",
+        "{count:#page was|pages were} not patched, since the live web no longer has what was recovered.",
+    )
     PATCHED = SUMMARY, "Fetched {count:#missing page or file|missing pages and files}."
     MENDED = SUMMARY, "Mended {count:#gap} on {pages:#page}."
     NOW_WHOLE = SUMMARY, "{count:#page now replays|pages now replay} whole."

@@ -29,6 +29,7 @@ from ...store.queries.qa import (
     blogs_with_unread_doms,
     fetched_since,
     pages_and_gaps,
+    recovered_pages,
     unchecked_pages,
     unread_imports,
 )
@@ -77,7 +78,8 @@ def qa(
             outcome.add(QaEvent.PATCHED, count=count)
             note_special_captures(folder, began, outcome)
         else:
-            replay_pages(folder, replace(task, urls=_replayable(pages)), outcome, progress)
+            task = replace(task, urls=_replayable(pages), recovered=recovered_pages(folder))
+            replay_pages(folder, task, outcome, progress)
         sum_up_gaps(folder, [page["page"] for page in pages] if keys else None, fetching, outcome)
     return outcome
 
@@ -106,7 +108,7 @@ def _chosen(pages: list[Row], keys: Mapping[str, str], outcome: Outcome) -> list
 
 
 def _replayable(pages: Sequence[Row]) -> list[str]:
-    return list(dict.fromkeys(page["page"] for page in pages if page["is_held"] and not page["is_recovered"]))
+    return list(dict.fromkeys(page["page"] for page in pages if page["is_held"]))
 
 
 def _read_imports(folder: Folder, progress: Progress) -> None:

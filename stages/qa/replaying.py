@@ -15,7 +15,8 @@ from ...fetch.browser.model import BrowserUnavailable, Clicks
 from ...fetch.browser.pool import Browsers
 from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher
-from ...sources.pages import get_page
+from ...fetch.responses import stored_response
+from ...sources.pages import document_of, get_page
 from ...sources.rendering.answers import Answers
 from ...sources.rendering.browsing import SiteBrowser, open_browsers
 from ...sources.rendering.records import last_rendered
@@ -32,6 +33,9 @@ class ReplayTask:
     settings: FetchSettings
     excluded: Container[str]
     is_patch: bool
+    recovered: Container[
+        str
+    ] = ()  # these are opened from their copies, whatever the live web has given since
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
         async with open_browsers(self.settings) as browsers:
@@ -71,7 +75,13 @@ class _Replayer:
         past = self.fetcher.histories.get(fetchable(url) or url)
         if past and past.latest.restricted and self.fetcher.is_outdated(past):
             return None  # without the login, another page would be fetched and checked in its place
-        response, page = await get_page(self.fetcher, fetchable(url) or url, is_held)
+        if fetchable(url) in self.task.recovered:
+            copies = [copy for copy in (past.copies if past else ()) if not copy.is_earlier_copy]
+            if not copies:
+                return None
+            page = document_of(response := stored_response(self.fetcher.folder, History(copies[-1])))
+        else:
+            response, page = await get_page(self.fetcher, fetchable(url) or url, is_held)
         if page is None:
             return None
         shown = response.url + route_of(url)

@@ -9,6 +9,7 @@ from ...core.models.renderings import Rendering
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, fetchable
+from ...core.urls.identity import page_key
 from ...engine.job import Job, Plan, RunSettings, Save, Split
 from ...engine.run import run_job
 from ...fetch.browser.model import BrowserUnavailable
@@ -16,7 +17,7 @@ from ...fetch.browser.programs import find_browser
 from ...fetch.client import each_by_host
 from ...fetch.fetcher import Fetcher
 from ...store.queries.blogs import earlier_harvests
-from ...store.queries.qa import restricted_pages
+from ...store.queries.qa import recovered_pages, restricted_pages
 from ..collection.login import log_in
 from ..events.qa import QaEvent
 from ..steps.imported_blogs import read_held_blogs
@@ -26,7 +27,16 @@ _PAGES_WORTH_A_PROCESS = 500
 
 
 def patchable_pages(folder: Folder, urls: set[str], fetching: RunSettings, outcome: Outcome) -> set[str]:
-    """Without its login, a restricted page would give way to a teaser, so it is left alone."""
+    """Without its login, a restricted page would give way to a teaser, so it is left alone.
+
+    So is a recovered page, and any other on the host of a recovered blog, where a parker may answer.
+    """
+    if recovered := recovered_pages(folder):
+        homes = set(map(page_key, recovered))
+        hosts = {bare_host(blog.blog) for blog in earlier_harvests(folder) if page_key(blog.blog) in homes}
+        if copies := {url for url in urls if fetchable(url) in recovered or bare_host(url) in hosts}:
+            outcome.add(QaEvent.RECOVERED, count=len(copies))
+            urls = urls - copies
     if not fetching.cookies and (restricted := restricted_pages(folder) & urls):
         outcome.add(QaEvent.NEEDS_LOGIN, count=len(restricted))
         urls = urls - restricted

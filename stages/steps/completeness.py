@@ -171,6 +171,7 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
         (row["shared"], f"{counted(row['shared'], 'post')} counted under another blog of this site"),
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
+        (row["recovered"], f"{counted(row['recovered'], 'post')} recovered from a web archive's copies"),
         (row["withheld_posts"], f"{counted(row['withheld_posts'], 'post')} withheld by the curator"),
         (
             row["broken_links"] > _MISSES_NAMED,

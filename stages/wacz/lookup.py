@@ -69,6 +69,9 @@ def find_page(folder: Folder, url: str, at: datetime | None = None) -> Memento |
 
 def _at_own_url(folder: Folder, url: str, at: datetime | None) -> Memento | FeedPost | None:
     versions, own = stored.post_versions(folder, page_key(url)), _spelled_like(folder, url)
+    if at is None and any(capture.recovered_from for capture in own):
+        outdone = stored.outdone_by_copies(folder)
+        own = [capture for capture in own if capture.record_id not in outdone]
     ids = stored.records_read(folder, page_key(url))
     sources = stored.captures_by_id(folder, [*ids, *(version["record_id"] for version in versions)])
     by_id = {capture.record_id: capture for capture in sources}
@@ -98,8 +101,7 @@ def _spelled_like(folder: Folder, url: str) -> list[Fetch]:
 def _redirected(folder: Folder, captures: list[Fetch]) -> list[Fetch]:
     """These captures, or if they only ever redirected, those of the page at the end."""
     for _ in range(_MOST_REDIRECTS):
-        last = [capture for capture in captures if capture.recovered_from] or captures
-        if not captures or any(map(_is_page, last)) or not (target := last[-1].location):
+        if not captures or any(map(_is_page, captures)) or not (target := captures[-1].location):
             break
         captures = stored.captures_at(folder, [target]) or captures
     return captures

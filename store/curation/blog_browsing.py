@@ -90,6 +90,7 @@ def found_posts(
         folder,
         f"""WITH posts AS (
                 SELECT url, blog, title, published, published_at, author, tags, text, comments, gone, flags,
+                       recovered_from,
                        concat_ws(chr(1), title, author, array_to_string(tags, chr(1)), text, notes,
                            array_to_string([concat_ws(chr(1), c.author, c.text) FOR c IN comments], chr(1))
                        ) AS words

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...core.folder import Folder
-from ...core.models.captures import IMPORT, SEEDS, Fetch
+from ...core.models.captures import IMPORT, SEEDS, Fetch, Purpose
 from ...core.models.revisits import Originals
-from ...core.urls import host, navigable
+from ...core.urls import bare_host, host, navigable
 from ..database import Row, column, in_utc, stream, tuples
 from ..queries.fetches import as_fetch
 from ..queries.provenance import pages_in_scope, seed_scopes
@@ -62,9 +62,11 @@ def kept(
         if capture.location:
             leads_to[capture.url].add(capture.location)
     whole = {capture.url for capture in captures if capture.is_from("harvest", "records", IMPORT)}
+    hosts = set(map(bare_host, pages := _blog_urls(folder)))  # a recovered blog has feeds and sitemaps too
+    whole |= {each.url for each in captures if each.is_from(Purpose.RECOVER) and bare_host(each.url) in hosts}
     # Requisites that only withheld pages use are withheld with them.
     whole -= _reach([*barred, *unshown], leads_to, ())
-    urls = _reach([*whole, *_blog_urls(folder), *_seed_urls(folder), *_scope_urls(folder)], leads_to, barred)
+    urls = _reach([*whole, *pages, *_seed_urls(folder), *_scope_urls(folder)], leads_to, barred)
     return _with_originals([capture for capture in captures if capture.url in urls], captures, barred)
 
 
@@ -156,12 +158,15 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
                                    CASE WHEN home.flag IS NOT NULL OR problem IS NOT NULL THEN record_id END
                             FROM visible_blogs b
                             LEFT JOIN visible_blog_pages home ON (home.blog, home.url) = (b.blog, b.blog)
+                            WHERE problem IS NULL OR record_id IS NOT NULL  -- it may be a parker's
                   UNION ALL SELECT p.url, CASE WHEN contains(f.content_type, 'html') THEN f.url END,
                                    title, text, blog, row_number() OVER (ORDER BY published_at DESC, p.url),
                                    record_id,
                                    CASE WHEN (len(flags) > 0 OR gone OR record_id IN ({chosen}))
                                              AND contains(f.content_type, 'html') THEN record_id END
-                            FROM blog_posts p JOIN fetches f USING (record_id)) page
+                            FROM blog_posts p JOIN fetches f USING (record_id)
+                            WHERE export_file IS NULL
+                               OR p.url IN (SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL)) page
               LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
               LEFT JOIN fetches source ON source.record_id = page.record_id
               LEFT JOIN fetches good ON good.record_id = coalesce(good_id, watched, CASE

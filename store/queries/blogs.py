@@ -123,6 +123,9 @@ def completeness(folder: Folder) -> list[Row]:
                     coalesce(flagged.flagged, 0) AS flagged, coalesce(flagged_posts, []) AS flagged_posts,
                     (SELECT count(*) FROM current c WHERE c.blog = h.blog) AS posts,
                     (SELECT count(*) FROM current c WHERE c.blog = h.blog AND gone) AS gone,
+                    (SELECT count(*) FROM current c WHERE c.blog = h.blog AND (blog, post_key) IN (
+                         SELECT blog, page_key FROM blog_pages JOIN fetches USING (record_id)
+                         WHERE starts_with(warc_file, 'recover-'))) AS recovered,
                     (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND a.left_out) AS left_out,
                     (SELECT count(*) FROM absent a WHERE a.blog = h.blog AND broken_link) AS broken_links,
                     (SELECT count(*) FROM blog_pages p WHERE p.blog = h.blog AND state = 'trap') AS traps,

@@ -11,10 +11,9 @@ from ..database import TEXTS, Row, column, json_list, query, stream
 def pages_and_gaps(folder: Folder) -> list[Row]:
     """Each page that is held or known of, with the URLs that it lacks. Withheld ones are left out."""
     sql = """SELECT owner, page, bool_or(checked_by IS NOT NULL) AS is_held,
-                    bool_or(cause = 'recovered') IS TRUE AS is_recovered,
                     bool_or(checked_by = 'browser') IS TRUE AND NOT bool_or(matters) AS is_proved,
-                    coalesce(list(DISTINCT url) FILTER (matters AND url IS NOT NULL AND cause <> 'export-only'),
-                             []) AS missing,
+                    coalesce(list(DISTINCT url) FILTER (
+                        matters AND url IS NOT NULL AND cause <> 'export-only'), []) AS missing,
                     coalesce(list(url) FILTER (matters AND cause = 'other-page'), []) AS replaced
              FROM visible_findings WHERE matters OR checked_by IS NOT NULL
              GROUP BY ALL ORDER BY owner, page"""
@@ -69,3 +68,12 @@ def blogs_with_unread_doms(folder: Folder, since: datetime) -> set[str]:
                  SELECT url FROM fetches
                  WHERE record_type = 'conversion' AND detail IS NOT NULL AND fetched_at >= $since)"""
     return set(column(folder, sql, since=since))
+
+
+def recovered_pages(folder: Folder) -> set[str]:
+    """The URLs for which a web archive's copy stands, since no capture of the live page does."""
+    sql = """SELECT url FROM fetches WHERE recovered_from IS NOT NULL AND status < 400
+             EXCEPT SELECT url FROM fetches
+                    WHERE recovered_from IS NULL AND NOT starts_with(warc_file, 'recover-') AND record_id IN (
+                        SELECT record_id FROM blog_pages UNION ALL SELECT record_id FROM seed_watches)"""
+    return set(column(folder, sql))

@@ -117,7 +117,7 @@ FROM (VALUES
      'Patch it, which opens it in a browser.'),
     ('recovered', 'unrendered', 'A web archive''s copy', NULL,
      'It is a web archive''s copy, and what any scripts in it load is unknown.',
-     'Look at it with `seedloft replay`, beside the copy in that archive.',
+     'Run `seedloft qa DIR`, which opens it in a browser; or compare it with that archive''s in `seedloft replay`.',
      'View it, beside the copy in that archive.'),
     ('not-shown', 'unrendered', 'The browser could not show it', 'browser',
      'The browser could not show it: {detail}.',

@@ -1,5 +1,6 @@
 """A collection's WACZ, opened."""
 
+import gzip
 import json
 from io import BytesIO
 from zipfile import ZipFile
@@ -29,6 +30,12 @@ class Packed:
         ]
         self.urls = {one.get("WARC-Target-URI") for one in self.records}
         self.pages = [json.loads(line) for line in self.zip.read("pages/pages.jsonl").splitlines()][1:]
+
+    @property
+    def index(self):
+        [name] = (name for name in self.zip.namelist() if ".cdx" in name)
+        data = self.zip.read(name)
+        return (gzip.decompress(data) if name.endswith(".gz") else data).decode().splitlines()
 
     def of_type(self, *kinds):
         return [one for one in self.records if one["WARC-Type"] in kinds]

@@ -8,11 +8,13 @@ import pytest
 from seedloft.curate.exports import export
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
+from seedloft.stages.importing import import_archives
 from seedloft.stages.verify import verify
 from support.blogs import Blog, prose
 from support.collections import column, sql
 from support.server import Reply, redirect
 from support.web_archive import ARCHIVE, WebArchive
+from support.xml_exports import wxr, wxr_item
 
 HOME = "http://weir.example/"
 OWN, LOST, PARKED = f"{HOME}map.gif", "http://photos.example/heron.gif", "http://sold.example/otter.gif"
@@ -95,7 +97,7 @@ def test_only_what_the_live_web_has_lost_comes_from_the_archive(collection, web,
     assert sql(collection, POSTS) == expected
 
 
-@pytest.mark.parametrize("answer", ["home", "soft"])
+@pytest.mark.parametrize("answer", ["home", "twin", "soft"])
 def test_a_deleted_post_is_recovered_whatever_the_blog_answers(collection, web, archive, answer):
     blog = Blog(web, HOME)
     archive.snapshot("2021-03")
@@ -151,3 +153,18 @@ def test_todays_robots_rules_count_and_a_pause_loses_nothing(collection, web, ar
     harvest(collection, [HOME], recover_from=ARCHIVE)
     assert [url for url, *_ in sql(collection, POSTS)] == allowed
     assert forbidden not in copied(archive)
+
+
+def test_an_exports_pictures_are_found_though_the_archive_has_no_page_of_the_blog(collection, web, archive):
+    alive, site = "http://cdn.example/reed.gif", HOME.rstrip("/")
+    body = "".join(f'<img src="{url}">' for url in (OWN, LOST, alive))
+    (file := collection.parent / "weir.xml").write_text(wxr(wxr_item(1, body, site=site), site=site))
+    import_archives(collection, [file])
+    for url in (OWN, LOST, alive):
+        archive.add(url, "2020-04", picture("then"))
+    archive.take_down(lambda handler: PARKER if HOME in handler.path else Reply(status=404))
+    web.pages[alive] = picture("now")
+    outcome = harvest(collection, [HOME], recover_from=ARCHIVE)
+    held = "SELECT url, recovered_from IS NOT NULL FROM captures WHERE content_type = 'image/gif'"
+    assert sorted(sql(collection, held)) == [(alive, False), (LOST, True), (OWN, True)]
+    assert outcome.counts["recovered_files"] == 2 and OWN not in archive.live_asked

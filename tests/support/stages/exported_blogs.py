@@ -49,7 +49,7 @@ def disqus(threads):
         parts += [
             f'<post dsq:id="{id}"><message><![CDATA[<p>{text}</p>]]></message>'
             f"<createdAt>2024-05-01T10:{id % 60:02}:00Z</createdAt><isDeleted>false</isDeleted>"
-            f'<isSpam>false</isSpam><author><name>{author}</name></author>'
+            f"<isSpam>false</isSpam><author><name>{author}</name></author>"
             f'<thread dsq:id="{number + 1}"/></post>'
             for id, author, text in comments
         ]
