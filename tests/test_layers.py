@@ -69,6 +69,7 @@ MAY_READ_UNFILTERED = {
     "store.queries.runs.social_figures": {"seed_members"},
     # A withheld post is counted apart, and not named.
     "store.queries.blogs.completeness": {
+        "fetches",
         "blog_harvests",
         "export_records",
         "fetches",

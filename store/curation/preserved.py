@@ -166,7 +166,8 @@ def entry_pages(folder: Folder) -> Iterator[Row]:
                                              AND contains(f.content_type, 'html') THEN record_id END
                             FROM blog_posts p JOIN fetches f USING (record_id)
                             WHERE export_file IS NULL
-                               OR p.url IN (SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL)) page
+                               OR p.url IN (SELECT url FROM visible_blog_pages WHERE record_id IS NOT NULL)
+              ) page
               LEFT JOIN (SELECT url, record_id AS watched FROM seed_watches WHERE failures > 0) USING (url)
               LEFT JOIN fetches source ON source.record_id = page.record_id
               LEFT JOIN fetches good ON good.record_id = coalesce(good_id, watched, CASE
