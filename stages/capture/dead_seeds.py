@@ -23,7 +23,7 @@ from ...sources.web_archives.addresses import Archive
 from ...sources.web_archives.client import ArchiveStop
 from ...sources.web_archives.fetcher import ArchiveFetcher
 from ...sources.web_archives.gaps import GapRecovery
-from ..harvest.recovering import settings_for_recovery
+from ..steps.archive_lookups import settings_for_recovery
 from ..steps.seed_pages import fault_in_copy, read_recovered_seeds, verdict_on
 
 _DEAD = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)

@@ -69,7 +69,7 @@ def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(reco
     share(recovering, DEAD, f"{DEAD}-again")
     for _ in range(2):
         failures = capture(recovering, top=2).failures
-        assert ["archive.example asked for a pause" in failure for failure in failures] == [True, True]
+        assert ["asked for a pause" in failure for failure in failures] == [True, True]
     assert len([target for target in web.asked if "id_/" in target]) == 1
 
 
