@@ -129,7 +129,6 @@ class HttpExchange:
     certificate_fault: str | None = None
     tunnel_status: int | None = None  # the HTTP proxy's response to CONNECT
     recovered_from: str | None = None  # the web archive's copy that it is; `started_at` is then its date
-    is_earlier_copy: bool = False  # it is taken beside the URL's latest copy, and does not replace that
 
     def close(self) -> None:
         if self.body:

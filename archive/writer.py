@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import IO
 
 from ..core.folder import Folder
-from ..core.models.captures import EARLIER_COPY, Fetch, Provenance, WarcFile, percent_encoded, target_url
+from ..core.models.captures import Fetch, Provenance, WarcFile, percent_encoded, target_url
 from ..core.models.renderings import Conversion, Resource
 from ..core.text import one_line
 from .compression import LEVEL, zlib
@@ -209,7 +209,7 @@ def _circumstances(exchange: HttpExchange) -> Fields:
         REDACTED_FIELD: exchange.redacted,
         CERTIFICATE_FIELD: one_line(exchange.certificate_fault or ""),
         **_recovery_fields(exchange.recovered_from),
-        DETAIL_FIELD: exchange.is_earlier_copy and not exchange.failure and EARLIER_COPY,
+        DETAIL_FIELD: exchange.recovered_from and one_line(exchange.detail or ""),
     }
     return {field: value for field, value in stated.items() if value}
 

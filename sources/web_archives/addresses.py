@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
-from ...core.urls import bare_host, fetchable, hostname, origin, registered_domain, typed_url
+from ...core.urls import bare_host, fetchable, host, hostname, origin, registered_domain, typed_url
 
 WAYBACK_MACHINE = "https://web.archive.org/web"
 # A timestamp may be cut short, end in `*`, or have a flag such as `id_`. A proxy may have merged the slashes.
 _COPY = re.compile(r"/(?:(?=[\d*]|[a-z]{2}_/)(\d{1,14})?(?:-\d{1,14})?\*?(?:[a-z]{2}_)?/)?(.+)", re.DOTALL)
-_SCHEME = re.compile(r"^(https?)(?::|%3A)/+", re.IGNORECASE)
+_SCHEME = re.compile(r"^(https?):/+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +19,11 @@ class Archive:
 
     @property
     def name(self) -> str:
-        return hostname(f"{self.base}/")
+        return host(f"{self.base}/")
 
     @property
     def is_wayback_machine(self) -> bool:
-        return registered_domain(self.name) == "archive.org"
+        return registered_domain(hostname(f"{self.base}/")) == "archive.org"
 
     @property
     def cdx(self) -> str:
@@ -41,7 +42,8 @@ class Archive:
         path, folder = url[len(origin(url)) :], base[len(origin(base)) : -1]
         if not (is_here and path.startswith(folder) and (found := _COPY.fullmatch(path[len(folder) :]))):
             return None
-        written = _SCHEME.sub(r"\1://", found[2]).rstrip("*")
+        is_escaped = found[2].lower().startswith(("http%3a", "https%3a"))
+        written = _SCHEME.sub(r"\1://", unquote(found[2]) if is_escaped else found[2]).rstrip("*")
         original = fetchable(written) if "://" in written[:8] else _without_scheme(written)
         return (original, found[1] or "") if original else None
 
@@ -57,6 +59,8 @@ def timestamp(date: datetime) -> str:
 
 def date_of(stamp: str) -> datetime | None:
     """The moment at which a timestamp's span begins. None if it names no date."""
+    if len(stamp) < len("2014"):  # as in /web/2/, which asks for the latest copy
+        return None
     try:
         whole = stamp[:14] + "00000101000000"[len(stamp) :]
         return datetime.strptime(whole, "%Y%m%d%H%M%S").replace(tzinfo=UTC)

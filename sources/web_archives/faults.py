@@ -64,5 +64,5 @@ def fault_in(copy: Response) -> str | None:
 
 def was_missing(response: Response) -> bool:
     """Whether the archive's copies show that the site itself lacked the page. No copy shows nothing."""
-    is_said = (response.detail or "").endswith(("HTTP 404", "HTTP 410", _NOT_FOUND))
+    is_said = any(said in (response.detail or "") for said in ("HTTP 404", "HTTP 410", _NOT_FOUND))
     return response.failure == Failure.NOT_ARCHIVED and is_said

@@ -11,7 +11,7 @@ from ...archive.http_messages import HttpExchange, Request
 from ...archive.writer import WarcWriter
 from ...core.errors import SourceError
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Fetch, History, Purpose
+from ...core.models.captures import EARLIER_COPY, Failure, Fetch, History, Purpose
 from ...core.settings import FetchSettings
 from ...core.urls import bare_host, fetchable, on_origin, path_of
 from ...core.urls.identity import page_key
@@ -85,16 +85,29 @@ class Recovery:
             return not (attempt.is_whole and attempt.mime.startswith(_MEDIA))
         if attempt.is_conversion:
             return False
+        detail, newest = attempt.detail or "", self.newest(attempt.url)
+        has_untried_copy = newest is not None and not detail.endswith(_up_to(newest))
         if attempt.recovered_from:
-            return not attempt.settled or bool(blog and attempt.fetched_at not in blog.period)
+            is_superseded = newest is not None and newest > attempt.fetched_at and has_untried_copy
+            return (
+                is_superseded or not attempt.settled or bool(blog and attempt.fetched_at not in blog.period)
+            )
         if attempt.failure != Failure.NOT_ARCHIVED:
             return attempt.failure != Failure.NOARCHIVE
-        detail = attempt.detail or ""
-        is_now_listed = (
-            blog and detail.endswith(HAS_NO_COPY) and in_order_of_trying(attempt.url, blog.of(attempt.url))
-        )
         is_old = datetime.now(UTC) - attempt.fetched_at > _ABSENCE_LASTS
-        return bool(is_now_listed) or is_old or not detail.startswith(f"{self.archive.name} ")
+        return has_untried_copy or is_old or not detail.startswith(f"{self.archive.name} ")
+
+    def newest(self, url: str) -> datetime | None:
+        """The date of the latest listed copy that may be worth a request."""
+        blog = self.holdings_of(url)
+        return max(
+            (copy.date for copy in in_order_of_trying(url, blog.of(url) if blog else ())), default=None
+        )
+
+
+def _up_to(newest: datetime) -> str:
+    """Stored in a record's detail, so that a later run knows which copies have been passed over."""
+    return f"among the copies up to {newest:%Y-%m-%d}"
 
 
 class ArchiveFetcher(LiveFetcher):
@@ -121,8 +134,8 @@ class ArchiveFetcher(LiveFetcher):
     async def copies(self, url: str) -> list[Copy]:
         """Every copy of a URL that is no error, oldest first. For a blog's URL, only those of its period."""
         blog = self.recovery.holdings_of(url)
-        if blog and blog.covers(url) and not (blog.of(url) or blog.is_cut):
-            return []
+        if blog and blog.has_all_of(url):
+            return [copy for copy in blog.of(url) if not copy.is_error]
         try:
             copies = await self.archive.copies(url)
         except SourceError:
@@ -145,7 +158,7 @@ class ArchiveFetcher(LiveFetcher):
             copy = unstored(exchange)
             if not copy.ok or verdict_on(copy, blog, recovery.judge, recovery.is_spam).fault:
                 return unrecorded(url, Failure.NOT_ARCHIVED, f"{recovery.archive.name} {HAS_NO_COPY}")
-            exchange.request, exchange.is_earlier_copy = Request(url), True
+            exchange.request, exchange.detail = Request(url), EARLIER_COPY
             return self._record(exchange, self.histories[url])
 
     async def copy_of(self, url: str, near: datetime | None, judge: Judge = fault_in) -> Response:
@@ -185,6 +198,15 @@ class ArchiveFetcher(LiveFetcher):
         return False
 
     async def _ask(self, request: Request, history: History | None) -> HttpExchange:
+        answer = await self._choose(request)
+        if newest := self.recovery.newest(request.url):
+            if answer.failure == Failure.NOT_ARCHIVED:
+                answer.detail = f"{answer.detail}, {_up_to(newest)}"
+            elif not answer.failure and answer.started_at < newest:
+                answer.detail = f"the best {_up_to(newest)}"
+        return answer
+
+    async def _choose(self, request: Request) -> HttpExchange:
         """The first copy that will do, or else a failure that says what was wrong."""
         recovery, url = self.recovery, request.url
         if request.method != "GET":

@@ -61,6 +61,11 @@ class Holdings:
     def of(self, url: str) -> list[Copy]:
         return self.by_page.get(page_key(url), [])
 
+    def has_all_of(self, url: str) -> bool:
+        """Whether no content that the URL had in the period was dropped from its list."""
+        good = sum(copy.is_good for copy in self.of(url))
+        return self.covers(url) and not self.is_cut and good < _OLDEST_KEPT + _NEWEST_KEPT
+
     def __iter__(self) -> Iterator[Copy]:
         return (copy for copies in self.by_page.values() for copy in copies)
 

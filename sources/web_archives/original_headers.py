@@ -9,7 +9,7 @@ _OF_THE_BODY = (b"content-type", b"content-encoding", b"location")
 _OF_THE_TRANSFER = (b"content-length", b"transfer-encoding", b"x-orig-transfer-encoding", b"connection")
 _OF_THE_ARCHIVE = (
     *(b"memento-datetime", b"content-location", b"content-security-policy", b"preference-applied"),
-    b"set-cookie",
+    *(b"date", b"set-cookie"),
 )
 
 

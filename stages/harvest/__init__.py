@@ -76,13 +76,14 @@ def harvest(
     given = named_blogs([blogs] if isinstance(blogs, str | Path) else blogs, notes)
     if notes.failures and not given:
         return notes
-    asked = partial(archive_options, given, recover=recover, recover_from=recover_from, as_of=as_of)
-    asked(WAYBACK_MACHINE)  # a mistake is reported before a collection is made
+    asked = partial(archive_options, recover=recover, recover_from=recover_from, as_of=as_of)
+    asked(given, WAYBACK_MACHINE)  # a mistake is reported before a collection is made
     collection = open_collection(directory, create=bool(given))
-    folder, (given, recovering) = collection.folder, asked(collection.settings.capture.recover_from)
+    folder = collection.folder
+    named, recovering = asked(given or collection.settings.blogs, collection.settings.capture.recover_from)
     with running(folder, "harvest", progress) as outcome:
         outcome.extend(notes.events)
-        settings, urls = remember(folder, given, exclude)
+        settings, urls = remember(folder, named if given or recovering.pasted else [], exclude)
         accepted = [] if given else accepted_blogs(folder, settings)
         urls += accepted
         if not urls and settings.harvest.accepted_blogs:

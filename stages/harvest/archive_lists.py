@@ -55,14 +55,15 @@ def kept_listing(folder: Folder, options: ArchiveOptions, url: str) -> Iterator[
     try:
         yield listing
     finally:
-        if listing.holdings is not None:
+        if listing.found and listing.found.lifetime:
             write_whole(path, _AS_JSON.dump_json(listing))
 
 
 def drop_listings(folder: Folder, options: ArchiveOptions, urls: list[str]) -> None:
-    """The next recovery asks afresh, since the archive may have gained copies by then."""
+    """The next recovery lists afresh, since the archive may have gained copies. The lifetime is kept."""
     for url in urls:
-        _path(folder, options, url).unlink(missing_ok=True)
+        with kept_listing(folder, options, url) as listing:
+            listing.holdings, listing.resume_key, listing.is_whole = None, None, False
 
 
 def _path(folder: Folder, options: ArchiveOptions, url: str) -> Path:

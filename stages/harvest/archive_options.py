@@ -48,8 +48,10 @@ def archive_options(
 
 def _pasted(url: str, known: Sequence[Archive]) -> tuple[Archive, str, str] | None:
     other = _IN_ANY_ARCHIVE.search(url.partition("?")[0])
-    for archive in (*known, *([Archive(url[: other.start()])] if other else [])):
-        if found := archive.original_of(url):
+    for archive in (*known, *([_named_archive(url)] if other else [])):
+        # The Wayback Machine also takes a timestamp with no /web before it.
+        rest = f"{archive.base}{url[other.start() :]}" if other and archive == _named_archive(url) else url
+        if found := archive.original_of(rest):
             return archive, *found
     if Archive(origin(url)).name.startswith(("web.archive.org", "wayback.archive.org")):
         raise UsageError(

@@ -41,6 +41,7 @@ class WebArchive:
     def __init__(self, web, base=ARCHIVE, *, cdx=None, rows_a_page=1000):
         self.web, self.base, self.cdx, self.rows_a_page = web, base, cdx or f"{base}/cdx", rows_a_page
         self.captures = []
+        self.gives_resume_keys = True
         self.excluded = []  # hosts
         self.interrupt = lambda url: None
         self.live = NOT_FOUND  # what any other URL gets
@@ -105,7 +106,11 @@ class WebArchive:
                     rows.append(f"{capture.key} {capture.stamp} {capture.url} {kind} {capture.digest} 100")
         start = int(query.get("resumeKey", "row 0").removeprefix("row "))
         end = start + min(int(query.get("limit", self.rows_a_page)), self.rows_a_page)
-        more = ["", quote_plus(f"row {end}")] if end <= len(rows) and query.get("showResumeKey") else []
+        more = (
+            ["", quote_plus(f"row {end}")]
+            if end <= len(rows) and query.get("showResumeKey") and self.gives_resume_keys
+            else []
+        )
         return Reply("".join(f"{line}\n" for line in [*rows[start:end], *more]), content_type="text/plain")
 
     def _copy(self, url, stamp):
