@@ -30,13 +30,23 @@ def join_exports(folder: Folder) -> None:
     if not (sites := exported_sites(folder)):
         return
     names = BlogNames(folder, (site for site, _ in sites))
-    if renamed := {site: names.of(site) for site, blog in sites if names.of(site) != blog}:
-        joining.rename_blogs(folder, renamed)
+    for site, blog in sites:
+        if names.of(site) != blog:
+            joining.rename_blog(folder, site, blog, names.of(site))
     for blog in (placed := joining.blogs_to_place(folder)):
-        posts = [KnownPost(**row) for row in joining.known_posts(folder, blog)]
-        exported, captured = [p for p in posts if p.imported], [p for p in posts if not p.imported]
-        joining.save_places(folder, blog, place_posts(exported, captured, joining.moves(folder, blog)))
+        _place(folder, blog)
     joining.add_to_frontier(folder)
     if placed:
         joining.fill_holes(folder)
     joining.pass_lone_readings(folder)
+
+
+def _place(folder: Folder, blog: str) -> None:
+    exported, captured, before = list[KnownPost](), list[KnownPost](), list[tuple[str, tuple[str, str]]]()
+    for row in joining.known_posts(folder, blog):
+        url, post = row.pop("shown_url"), KnownPost(**row)
+        (exported if post.imported else captured).append(post)
+        before += [(post.page_key, (post.post_key, url))] if post.imported else []
+    places = place_posts(exported, captured, joining.moves(folder, blog))
+    if moved := {key: places[key] for key, place in before if places[key] != place}:
+        joining.save_places(folder, blog, moved)

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 
 from ...core.folder import Folder
 from ...core.models.captures import EXPORT_URN
-from ..database import Row, column, execute, json_list, stream, transaction, tuples
+from ..database import Row, column, execute, has_rows, json_list, stream, transaction, tuples
 from ..privacy.renames import follow_withholdings
 
+_ROWS_MOVED_AT_ONCE = 2000  # DuckDB holds whole rows in memory to change their keys
 _FILLED = ("published", "author", "tags")
 
 
@@ -40,25 +41,24 @@ def blogs_with_same_posts(folder: Folder) -> dict[str, str]:
     return dict(tuples(folder, sql))
 
 
-def rename_blogs(folder: Folder, names: Mapping[str, str]) -> None:
-    """Move the rows of each exported site to the blog that `names` gives it."""
-    of_site = "record_id IN (SELECT record_id FROM export_records WHERE site = $site)"
+def rename_blog(folder: Folder, site: str, old: str, new: str) -> None:
+    """Move an exported site's rows to another blog. Its records go last, so that it can be cut off."""
+    records = "SELECT record_id FROM export_records WHERE site = $site AND blog = $old"
+    names = {"site": site, "old": old, "new": new}
+    for table, key in (("post_readings", "page_key, digest"), ("standing_readings", "page_key, record_id")):
+        moving = f"FROM {table} WHERE blog = $old AND record_id IN ({records})"
+        held = f"SELECT {key} FROM {table} WHERE blog = $new"
+        execute(folder, f"DELETE {moving} AND ({key}) IN ({held})", **names)
+        some = f"SELECT rowid {moving} ORDER BY rowid LIMIT {_ROWS_MOVED_AT_ONCE}"
+        while has_rows(folder, f"SELECT 1 {moving}", site=site, old=old):
+            execute(folder, f"UPDATE {table} SET blog = $new WHERE rowid IN ({some})", **names)
     with transaction(folder) as connection:
-        for site, blog in names.items():
-            values = {"site": site, "blog": blog}
-            connection.execute(
-                """INSERT OR IGNORE INTO requisites SELECT r.* REPLACE ($blog AS owner) FROM requisites r
-                    SEMI JOIN (SELECT blog AS owner, url FROM export_records JOIN fetches USING (record_id)
-                               WHERE site = $site) USING (owner, url)""",
-                values,
-            )
-            for table in ("post_readings", "standing_readings"):
-                moving = f"FROM {table} WHERE blog <> $blog AND {of_site}"
-                connection.execute(
-                    f"INSERT OR REPLACE INTO {table} SELECT * REPLACE ($blog AS blog) {moving}", values
-                )
-                connection.execute(f"DELETE {moving}", values)
-            connection.execute("UPDATE export_records SET blog = $blog WHERE site = $site", values)
+        connection.execute(
+            f"""INSERT OR IGNORE INTO requisites SELECT * REPLACE ($new AS owner) FROM requisites
+                WHERE owner = $old AND url IN (SELECT url FROM fetches WHERE record_id IN ({records}))""",
+            names,
+        )
+        connection.execute("UPDATE export_records SET blog = $new WHERE site = $site AND blog = $old", names)
         connection.execute(
             f"""CREATE TEMP TABLE exported AS SELECT DISTINCT blog FROM export_records;
             DELETE FROM requisites WHERE starts_with(url, '{EXPORT_URN}') AND owner NOT IN (FROM exported);
@@ -67,7 +67,6 @@ def rename_blogs(folder: Folder, names: Mapping[str, str]) -> None:
             DELETE FROM version_checks
             WHERE (blog, page_key, digest) NOT IN (SELECT blog, page_key, digest FROM post_readings)"""
         )
-        follow_withholdings(connection)
 
 
 def blogs_to_place(folder: Folder) -> list[str]:
@@ -81,7 +80,7 @@ def blogs_to_place(folder: Folder) -> list[str]:
 def known_posts(folder: Folder, blog: str) -> Iterator[Row]:
     """The blog's readings, oldest first. `imported` is null for a capture's."""
     sql = """SELECT page_key, if(exported IS NULL AND moved, moved_to, post_key) AS post_key,
-                    coalesce(exported.url, post.url) AS url,
+                    coalesce(exported.url, post.url) AS url, post.url AS shown_url,
                     if(exported IS NULL, entry ->> 'guid', exported.guid) AS guid,
                     post.title, left(post.published, 10) AS day,
                     if(exported IS NULL, NULL, warc_file) AS imported
@@ -98,15 +97,12 @@ def moves(folder: Folder, blog: str) -> dict[str, str]:
 
 
 def save_places(folder: Folder, blog: str, places: Mapping[str, tuple[str, str]]) -> None:
-    """`places` has the post key and the URL for each exported page key."""
+    """`places` has the post key and the URL for each exported page key that is to move."""
     sql = """UPDATE post_readings r SET post_key = p.place[2], post = struct_update(post, url := p.place[3])
              FROM (SELECT unnest(from_json($places, '[["VARCHAR"]]')) AS place) p
-             WHERE blog = $blog AND page_key = p.place[1] AND exported IS NOT NULL
-               AND (post_key <> p.place[2] OR post.url <> p.place[3])"""
+             WHERE blog = $blog AND page_key = p.place[1] AND exported IS NOT NULL"""
     rows = json_list([key, *place] for key, place in places.items())
-    with transaction(folder) as connection:
-        if connection.execute(sql, {"blog": blog, "places": rows}).fetchall() != [(0,)]:
-            follow_withholdings(connection)
+    execute(folder, sql, blog=blog, places=rows)
 
 
 def add_to_frontier(folder: Folder) -> None:
