@@ -29,7 +29,7 @@ _CSV_COLUMNS = {
     "posts": f"url blog title published author tags language gone text {_CAPTURE} flags flag_reason "
     "restricted merged_tags recovered_from export_file",
     "versions": "url blog version current flags flag_reason first_fetched_at fetched_at "
-    f"title published author text {_CAPTURE} recovered_from export_file",
+    f"title published author text {_CAPTURE} recovered_from export_file restricted",
     "comments": f"post_url blog id parent author published pingback text {_CAPTURE} gone restricted "
     "export_file post_title",
     "pages": f"url blog title language gone text fetched_at {_CAPTURE} flags flag_reason restricted "

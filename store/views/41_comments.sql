@@ -154,7 +154,8 @@ CREATE OR REPLACE MACRO likenesses_of(comment) AS [
 CREATE OR REPLACE VIEW all_comments AS
 WITH harvested AS MATERIALIZED (FROM harvested_comments), exported AS MATERIALIZED (FROM placed_exported_comments
 ), every AS MATERIALIZED (  -- `row` names a comment within its post
-    SELECT *, row_number() OVER (PARTITION BY blog, post_key ORDER BY source, fetched_at, place, record_id, comment.id) AS row
+    SELECT *, row_number() OVER (PARTITION BY blog, post_key
+                                 ORDER BY source, fetched_at DESC, place, comment.id) AS row
     FROM (SELECT *, 0 AS source FROM harvested SEMI JOIN exported USING (blog, post_key)
           UNION ALL BY NAME SELECT *, if(service = '', 2, 1) AS source FROM exported)
 ), likenesses AS MATERIALIZED (  -- `turn` pairs off those that say the same

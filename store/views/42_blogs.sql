@@ -46,7 +46,7 @@ WITH versions AS (
 SELECT v.url, blog, r.fetched_at, r.post.title, r.post.text, r.post.html, f.warc_file, f.warc_offset, r.record_id,
        row_number() OVER (PARTITION BY blog, v.post_key ORDER BY first_fetched_at, v.read_at) AS version,
        is_current AS "current", list_distinct([flag]) AS flags, flag_reason, first_fetched_at,
-       r.post.published, r.post.author, f.recovered_from, x.file AS export_file,
+       r.post.published, r.post.author, f.recovered_from, x.file AS export_file, f.restricted IS TRUE AS restricted,
        v.post_key, page_key, digest, choice
 FROM versions v JOIN post_readings r USING (blog, page_key, digest)
 LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = r.record_id

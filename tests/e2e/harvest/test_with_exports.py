@@ -1,7 +1,10 @@
 """An export and a harvest of one blog are one blog, whichever comes first."""
 
+from zipfile import ZipFile
+
 import pytest
 
+from seedloft.curate.exports import export
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from seedloft.stages.qa import qa
@@ -11,7 +14,15 @@ from seedloft.stages.withhold import withhold
 from support.blogs import Blog, Entry, prose
 from support.collections import column, sql
 from support.server import Reply
-from support.stages.exported_blogs import HOME, disqus, import_items, item_of, public_rows, take_in
+from support.stages.exported_blogs import (
+    HOME,
+    disqus,
+    ghost_export,
+    import_items,
+    item_of,
+    public_rows,
+    take_in,
+)
 from support.web_archive import ARCHIVE, WebArchive
 from support.xml_exports import wxr_comment, wxr_item
 
@@ -86,13 +97,25 @@ def test_each_fills_the_holes_of_the_other(collection, web, export_first):
 def test_the_export_has_the_text_behind_a_paywall(collection, web, export_first):
     blog = Blog(web, posts=4)
     paid = blog.entries[1]
-    whole, paid.body = paid.body, f"<p>{prose(paid.number)}</p><p>Subscribe to continue reading.</p>"
+    opening, hidden = prose("opening"), prose("hidden")
+    paid.body = f"<p>{opening}</p><p>Subscribe to continue reading.</p>"
     blog.publish()
-    items = [item_of(blog, entry) for entry in blog.entries if entry is not paid]
-    both(collection, export_first, *items, item_of(blog, paid, body=whole))
-    query = "SELECT html, flags, versions, export_file FROM blog_posts WHERE url = ?"
-    [(html, *rest)] = sql(collection, query, blog.url(paid))
-    assert prose(-paid.number - 1) in html and rest == [[], 1, "export.xml"]
+    paid.body = f"<p>{opening}</p><p>{hidden}</p>"
+    steps = [
+        lambda: take_in(collection, ghost_export(blog, paid), "ghost.json", blogs=[HOME]),
+        lambda: harvest(collection, [HOME]),
+    ]
+    for step in steps if export_first else reversed(steps):
+        assert not step().failures
+    query = "SELECT url, flags, versions, export_file FROM blog_posts WHERE restricted"
+    assert sql(collection, query) == [(blog.url(paid), [], 1, "ghost.json")]
+    assert column(
+        collection, "SELECT restricted FROM blog_post_versions WHERE contains(text, ?)", hidden
+    ) == [True]
+    export(collection, "wacz", wacz := collection.parent / "open.wacz")
+    with ZipFile(wacz) as package:
+        pages = b"".join(package.read(name) for name in package.namelist() if name.startswith("pages/"))
+    assert opening.encode() in pages and hidden.encode() not in pages
     assert "4 of 4 known posts; 3 replay whole" in str(status(collection))
 
 

@@ -2,6 +2,7 @@
 
 from seedloft.stages.importing import import_archives
 from support.collections import sql
+from support.text_exports import ghost, ghost_post
 from support.xml_exports import wxr, wxr_comment, wxr_item
 
 HOME = "http://weir.example/"
@@ -39,6 +40,22 @@ def take_in(collection, text, name="export.xml", **options):
 
 def import_items(collection, *items, site=HOME, name="export.xml"):
     return take_in(collection, wxr(*items, site=site.rstrip("/"), author="Ines Marlow"), name)
+
+
+def ghost_export(blog, paid):
+    """It does not know that the blog's URLs have dates."""
+    posts = [
+        ghost_post(
+            entry.number,
+            title=entry.title,
+            slug=entry.slug,
+            html=entry.body,
+            visibility="paid" if entry is paid else "public",
+            published_at=f"{entry.day}T08:00:00.000Z",
+        )
+        for entry in blog.entries
+    ]
+    return ghost(*posts)
 
 
 def disqus(threads):
