@@ -115,7 +115,7 @@ def test_the_export_has_the_text_behind_a_paywall(collection, web, export_first)
     export(collection, "wacz", wacz := collection.parent / "open.wacz")
     with ZipFile(wacz) as package:
         pages = b"".join(package.read(name) for name in package.namelist() if name.startswith("pages/"))
-    assert opening.encode() in pages and hidden.encode() not in pages
+    assert prose(blog.entries[0].number).encode() in pages and hidden.encode() not in pages
     assert "4 of 4 known posts; 3 replay whole" in str(status(collection))
 
 
@@ -137,7 +137,10 @@ def test_a_dead_blog_is_recovered_around_its_export(collection, web, export_firs
     ]
     assert sql(collection, "SELECT blog, claimed_posts FROM blogs") == [(HOME, 5)]
     assert PICTURE in column(collection, "SELECT url FROM captures WHERE recovered_from IS NOT NULL")
-    rebuilds_the_same(collection)
+    before = sql(collection, f"{query} ORDER BY url")
+    (collection / "collection.duckdb").unlink()
+    assert not verify(collection, repair=True).failures
+    assert sql(collection, f"{query} ORDER BY url") == before
 
 
 def test_a_newer_export_gives_an_edited_post_a_new_version(collection, web):
