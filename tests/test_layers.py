@@ -72,7 +72,6 @@ MAY_READ_UNFILTERED = {
         "fetches",
         "blog_harvests",
         "export_records",
-        "fetches",
         "requisites",
         "latest_harvests",
         "blog_misses",

@@ -1,6 +1,7 @@
 """`harvest --recover` on a live blog: deleted posts and lost files come from the archive, and no more."""
 
 import json
+from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -10,6 +11,7 @@ from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from seedloft.stages.importing import import_archives
 from seedloft.stages.verify import verify
+from seedloft.stages.withhold import withhold
 from support.blogs import Blog, prose
 from support.collections import column, sql
 from support.server import Reply, redirect
@@ -168,3 +170,37 @@ def test_an_exports_pictures_are_found_though_the_archive_has_no_page_of_the_blo
     held = "SELECT url, recovered_from IS NOT NULL FROM captures WHERE content_type = 'image/gif'"
     assert sorted(sql(collection, held)) == [(alive, False), (LOST, True), (OWN, True)]
     assert outcome.counts["recovered_files"] == 2 and OWN not in archive.live_asked
+
+
+def test_a_deleted_post_comes_with_its_later_pages(collection, web, archive):
+    blog = Blog(web, HOME)
+    old = blog.entries[-1]
+    first, second = blog.url(old), f"{blog.url(old)}2/"
+    web.pages[second] = blog.page(replace(old, body=f"<p>{prose('the end')}</p>"))
+    pager = f'<div class="page-links">Pages: <span>1</span> <a href="{second}">2</a></div>'
+    web.pages[first] = blog.page(replace(old, body=old.body + pager))
+    archive.snapshot("2021-03")
+    delete(blog, old)
+    del web.pages[second]
+    for again in ({"recover_from": ARCHIVE}, {"full": True}):
+        harvest(collection, [HOME], **again)
+        [text] = column(collection, "SELECT text FROM blog_posts WHERE gone")
+        assert text.endswith(prose("the end")) and gaps(collection) == []
+
+
+def test_withheld_renamed_and_an_earlier_owners_posts_are_not_added(collection, web, archive):
+    loans = f"{HOME}2011/05/cheap-loans/"
+    archive.add(HOME, "2012", f'<title>Loan news</title><p>{prose("loans")} <a href="{loans}">Loans</a>')
+    archive.add(loans, "2012", f"<title>Loans</title><article><h1>Loans</h1><p>{prose('rates')}</article>")
+    archive.add(HOME, "2015", "<title>weir.example</title><h1>This domain is for sale</h1>")
+    blog = Blog(web, HOME)
+    archive.snapshot("2021-03")
+    *_, renamed, hidden = blog.entries
+    delete(blog, hidden)
+    del web.pages[blog.url(renamed)]
+    renamed.slug = "a-better-name"
+    blog.publish()
+    withhold(collection, [blog.url(hidden)], reason="asked")
+    outcome = harvest(collection, [HOME], recover_from=ARCHIVE)
+    assert sorted(column(collection, "SELECT url FROM blog_posts")) == sorted(blog.urls)
+    assert outcome.counts["recovered_posts"] == 0 and copied(archive).isdisjoint({blog.url(hidden), loans})

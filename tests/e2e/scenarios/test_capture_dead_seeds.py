@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 from zipfile import ZipFile
 
@@ -13,11 +14,15 @@ from seedloft.core.settings.file import update_settings
 from seedloft.curate.exports import export
 from seedloft.stages.capture import capture
 from seedloft.stages.decide import decide
+from seedloft.stages.explain import explain
+from seedloft.stages.extract import extract
 from seedloft.stages.score import score
 from seedloft.stages.verify import verify
-from support.collections import column, share
+from seedloft.stages.wacz.lookup import find_page
+from support.collections import column, share, sql, unpacked
 from support.replay import check_warcs, pywb
-from support.server import Reply
+from support.server import Reply, redirect
+from support.wacz import Packed
 from support.web_archive import ARCHIVE, be_an_archive
 
 DEAD, LIVE = "http://gone.example/2023/weir-fails", "http://news.example/2023/flood"
@@ -119,3 +124,37 @@ def test_a_recovered_seed_outlives_the_database_and_replays_at_its_own_address(
             build_opener(ProxyHandler({})).open(f"{replay}/{now}id_/{url}").read() for url in (DEAD, image)
         ]
     assert shown == [page.body.encode(), b"pixels"]
+
+
+def test_a_parked_seed_has_the_text_of_the_copy_that_it_redirected_to(recovering, web):
+    moved, then = f"{DEAD}.html", "20200101000000"
+    archive = be_an_archive(web, {DEAD: {then: redirect(moved)}, moved: {then: Reply(STORY)}})
+    archive.add(DEAD, "2023-11", redirect("http://gone.example/"))
+    archive.take_down(Reply("<title>gone.example</title><h1>This domain is for sale</h1>"))
+    share(recovering, DEAD)
+    for step in (score, lambda path: capture(path, top=1), score, extract):
+        step(recovering)
+    read = sql(recovering, "SELECT liveness, title, text FROM seeds")
+    assert read == [("parked", "The weir fails", "Water came over the weir at dawn.")]
+    assert (
+        f"Recovered from a web archive's copy: {ARCHIVE}/{then}id_/{DEAD}"
+        in explain(recovering, DEAD).summary
+    )
+    assert [(page["url"], page["title"]) for page in Packed(recovering).pages] == [(moved, "The weir fails")]
+    assert find_page(Folder(recovering), DEAD).url == moved
+
+
+def test_a_seed_that_the_first_release_recovered_still_reads_and_replays(tmp_path):
+    path = unpacked(Path(__file__).parents[2] / "fixtures" / "recovered-v1.tar.xz", tmp_path)
+    for lose_database in (False, True):
+        extract(path)
+        if lose_database:
+            (path / "collection.duckdb").unlink()
+            assert not verify(path, repair=True).failures
+        read = sql(path, "SELECT liveness, title, text, recovered_from FROM seeds")
+        source = f"{ARCHIVE}/20231115000000id_/{DEAD}"
+        assert read == [("dead", "The weir fails", "Water came over at dawn.", source)]
+        packed = Packed(path)
+        assert [(page["url"], page["ts"]) for page in packed.pages] == [(DEAD, "2023-11-15T00:00:00Z")]
+        assert b"pixels" in gzip.decompress(packed.warc) and "http://gone.example/i.png" in packed.urls
+        assert find_page(Folder(path), DEAD).capture.recovered_from == source
