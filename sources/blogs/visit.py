@@ -100,7 +100,10 @@ class Visitor:
         self, page: BlogPage, reason: str, *, for_good: bool = False, flag: PostFlag | None = None
     ) -> None:
         self.traps.note_fruitless(page.url)
-        if for_good and page.state in _WAS_A_POST:
+        first = self._frontier.pages.get(page.part_of or "")
+        if for_good and page.state == PageState.PAGE and first and first.state == PageState.GONE:
+            self._frontier.update(page, due=False)  # it is kept with the rest of its deleted post
+        elif for_good and page.state in _WAS_A_POST:
             self._settle(page, PageState.GONE, reason=reason)
         elif page.state in _WAS_A_POST or (flag and page.state == PageState.PAGE):
             # Keep the earlier reading. A flagged post becomes due, even if fetched only to check the rules.

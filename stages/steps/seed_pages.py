@@ -64,7 +64,9 @@ def read_held_seeds(
 ) -> int:
     """Read those of `pages` that the WARCs hold, with no request. Returns how many that is."""
     # A seed keeps the title and text that it was ranked and chosen by, whatever has become of it since.
-    earlier = histories(folder, [Purpose.SCORE], without=[Purpose.RECAPTURE]) if pages else {}
+    earlier = (
+        histories(folder, [Purpose.SCORE], without=[Purpose.RECAPTURE, Purpose.RECOVER]) if pages else {}
+    )
     held = ((key, [url for url in urls if fetchable(url) in earlier]) for key, urls in pages)
     if wanted := [(key, urls) for key, urls in held if urls]:
         progress.begin("Reading seeds from the WARCs", len(wanted))

@@ -89,7 +89,9 @@ def _captured_seeds(folder: Folder) -> tuple[list[Requisites], dict[str, Respons
 
 
 def _opened(folder: Folder, capture: Fetch, held: Mapping[str, Fetch]) -> Response:
-    return stored_response(folder, History(capture, held.get(capture.refers_to or "")))
+    """The first release wrote a recovered copy as a revisit, whose original does not say that it is one."""
+    response = stored_response(folder, History(capture, held.get(capture.refers_to or "")))
+    return replace(response, record=replace(response.record, recovered_from=capture.recovered_from))
 
 
 def rebuild_change_history(

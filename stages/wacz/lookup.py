@@ -69,10 +69,11 @@ def find_page(folder: Folder, url: str, at: datetime | None = None) -> Memento |
 
 def _at_own_url(folder: Folder, url: str, at: datetime | None) -> Memento | FeedPost | None:
     versions, own = stored.post_versions(folder, page_key(url)), _spelled_like(folder, url)
+    ids = stored.records_read(folder, page_key(url))
     if at is None and any(capture.recovered_from for capture in own):
         outdone = stored.outdone_by_copies(folder)
         own = [capture for capture in own if capture.record_id not in outdone]
-    ids = stored.records_read(folder, page_key(url))
+        ids = [id for id in ids if id not in outdone]
     sources = stored.captures_by_id(folder, [*ids, *(version["record_id"] for version in versions)])
     by_id = {capture.record_id: capture for capture in sources}
     version = _version_at(versions, at, own) if at else next(iter(versions), None)

@@ -72,7 +72,7 @@ def test_an_archive_that_limits_the_rate_is_left_alone_and_not_called_empty(reco
     limited = Reply(status=429, headers=headers)
     web.fallback = lambda handler: limited if "id_/" in handler.path else Reply(status=404)
     share(recovering, DEAD, f"{DEAD}-again")
-    for _ in range(2):
+    for _ in range(2 if headers else 1):  # a second run would sit out the usual short pause
         failures = capture(recovering, top=2).failures
         assert ["asked for a pause" in failure for failure in failures] == [True, True]
     assert len([target for target in web.asked if "id_/" in target]) == 1
