@@ -1,5 +1,6 @@
 """Telling a blog's themes apart. A web archive has each page in the theme of the day that it was copied."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -7,23 +8,27 @@ from typing import TypeVar
 
 from selectolax.lexbor import LexborNode
 
-from ..comments.learning import learn_comment_rule
+from ...core.text import one_line
 from ..html.document import Document
 from ..html.selectors import own_selectors
 from ..metadata.language import declared_language
+from ..metadata.markup import Markup
 from ..posts.fields import Cleaner
 from ..posts.kinds import is_of_kind
 from ..posts.url_shapes import learn_shapes
 from ..rules.apply import find_body
 from ..rules.model import SiteRules
+from ..words import letters
+from .inferred_entries import infer_entries
 from .rules import MOST_MARKS, Samples, learn_rules, usual_names
+from .teasers import Teaser
 
 _Item = TypeVar("_Item")
 Layout = frozenset[tuple[str, ...]]
 
 _DEPTH = 4  # deep enough for headers and sidebars, and seldom for what a post or its comments hold
 _BOXES = frozenset(["div", "table", "td", "header", "footer", "main", "article", "section", "nav", "aside"])
-_ALIKE = 0.75
+CLOSELY, FAIRLY = 0.75, 0.5  # how alike two posts of one theme are, and a post and a listing
 _MOST_LAYOUTS = 100  # that a page is compared with
 
 
@@ -50,9 +55,9 @@ def _name(node: LexborNode) -> str:
     return min(own_selectors(node), key=lambda selector: "#" in selector, default=node.tag or "")
 
 
-def are_alike(one: Layout, other: Layout) -> bool:
+def are_alike(one: Layout, other: Layout, share: float = CLOSELY) -> bool:
     """By the share of the smaller that the other has too, since a long post adds boxes of its own."""
-    return len(one & other) >= _ALIKE * min(len(one), len(other)) if one and other else one == other
+    return len(one & other) >= share * min(len(one), len(other)) if one and other else one == other
 
 
 def by_layout(items: Iterable[tuple[_Item, Layout]]) -> list[list[_Item]]:
@@ -77,6 +82,21 @@ def can_read(page: Document, rules: SiteRules) -> bool:
     return not names or any(cleaner.by_rule(name, page, rules) for name in names)
 
 
+def entries_without_feed(pages: Sequence[Document], home: Document | None) -> Samples:
+    """No listing may be left to name these posts, so a heading that only one page has stands in for that."""
+    headings = [_headings_in_title(page) for page in pages]
+    seen = Counter(text for texts in headings for text in texts)
+    titles = [max((text for text in texts if seen[text] == 1), key=len, default="") for texts in headings]
+    sighted = [(Teaser(page.url, title), page) for page, title in zip(pages, titles, strict=True)]
+    return infer_entries(sighted, home)
+
+
+def _headings_in_title(page: Document) -> list[str]:
+    in_tab = letters(Markup(page, None).page_title)
+    texts = dict.fromkeys(one_line(node.text()) for node in page.tree.css("h1, h2, h3, h4"))
+    return [text for text in texts if letters(text) and letters(text) in in_tab]
+
+
 def learn_theme(
     samples: Samples, home: Document | None, rivals: Sequence[Document], urls: Sequence[str]
 ) -> SiteRules | None:
@@ -87,12 +107,7 @@ def learn_theme(
     pages = [page for _, page in samples]
     marks = dict.fromkeys([*kind.post_marks, *usual_names(map(_names_on, pages))])
     own = (mark for mark in marks if all(rival.tree.css_first(mark) is None for rival in rivals))
-    kind = replace(
-        kind,
-        post_urls=learn_shapes(urls),
-        post_marks=tuple(islice(own, MOST_MARKS)),
-        comments=learn_comment_rule([(page, []) for page in pages]),
-    )
+    kind = replace(kind, post_urls=learn_shapes(urls), post_marks=tuple(islice(own, MOST_MARKS)))
     return None if any(is_of_kind(rival, kind) for rival in rivals) else kind
 
 

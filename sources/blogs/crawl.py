@@ -154,7 +154,7 @@ class Crawl:
         await self._feeds.read_sections(reuse)
         await self._drain(Urgency.QUERY)
         if self._pages or self._resuming:
-            themes = ThemeSurvey(self._site, self._frontier.pages.values())
+            themes = ThemeSurvey(self._site, self._frontier.pages)
             if self._kinds.add(await themes.kinds(self._reader.rules)):
                 await self._read_again()
         if self._pages and self._kinds.learn_from_pages():

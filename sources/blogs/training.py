@@ -130,7 +130,8 @@ class Trainer:
 
     async def with_themes(self, rules: SiteRules, pages: Sequence[BlogPage]) -> SiteRules:
         """With a kind for each further theme among those of `pages` that were recovered."""
-        return _adding(rules, await ThemeSurvey(self._site, pages).kinds(rules))
+        survey = ThemeSurvey(self._site, {page.page_key: page for page in pages})
+        return _adding(rules, await survey.kinds(rules))
 
     async def _with_older_posts(self, samples: Samples) -> Samples:
         """Samples in one theme. An archive may lack the newest posts, and have those of an older feed."""

@@ -61,7 +61,8 @@ class CommentSources:
     async def _read_copies(self, latest: Feed) -> None:
         """Save the comments that only a web archive's earlier copies of the feed have."""
         known = {(page_key(url), comment.id) for url, comment in self._comments_in(latest)}
-        async for feed, record in feed_copies(self._fetcher, [latest.url]):
+        dated = [(date, latest.url) for date in await self._fetcher.copy_dates(latest.url)]
+        async for feed, record in feed_copies(self._fetcher, dated):
             for url, comment in self._comments_in(feed):
                 if (key := page_key(url), comment.id) not in known:
                     known.add((key, comment.id))

@@ -74,13 +74,15 @@ class FeedListing:
         side = None if first is self._site.feed else first.url
         async for feed, record in feed_pages(self._fetcher, self._site, first, reuse):
             paired, pageless = self._sorted(feed, side)
-            reached_known = not self._everything and any(map(self._was_in_feed, paired))
+            new = {url: entry for url, entry in paired.items() if not self._was_in_feed(url)}
+            await self._kinds.learn_from_entries(self._unfamiliar(new, side))
+            reached_known = len(new) < len(paired) and not self._everything
             await self._take(paired, pageless, record, side, is_latest=feed is self._site.feed)
             if reached_known or not self._may_go_on or (side and not (paired or pageless)):
                 break
 
     async def _read_copies(self, side: str | None) -> None:
-        """A post is described by the newest copy that has it."""
+        """A post is described by the newest copy that has it. Their themes are learned after the crawl."""
         async for feed, record in copies_of_posts(self._site, side):
             if not self._may_go_on:
                 break
@@ -105,8 +107,6 @@ class FeedListing:
         *,
         is_latest: bool = False,
     ) -> None:
-        new = {url: entry for url, entry in paired.items() if not self._was_in_feed(url)}
-        await self._kinds.learn_from_entries(self._unfamiliar(new, side))
         self.entries = {self._offer(url, entry, side): entry for url, entry in paired.items()}
         if is_latest:
             self._frontier.note_latest(self.entries)

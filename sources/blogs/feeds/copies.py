@@ -2,14 +2,17 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from datetime import datetime
 from itertools import pairwise
 
 from ....core.models.blogs import Feed, FeedEntry
 from ....core.models.captures import Fetch
 from ....core.urls.identity import page_key
+from ....extract.html.document import Document
 from ....extract.words import letters
 from ....fetch.fetcher import Fetcher
 from ....fetch.responses import Response
+from ...pages import document_of
 from ..locate import USUAL_FEEDS, Located, advertised_feeds, feed_of, is_of_comments
 
 _FEW = 16  # copies. So few are all read, since one may have a post that was soon deleted
@@ -23,26 +26,43 @@ def entry_name(entry: FeedEntry) -> tuple[str, str]:
     return entry.guid or entry.url or "", entry.title or entry.html or ""
 
 
+async def old_front_pages(site: Located) -> dict[datetime, Document]:
+    """The last copy of each year, newest first. Each shows that year's theme, and names its feed."""
+    fetcher, home = site.renderer.fetcher, site.scope.home
+    dates = {date.year: date for date in await fetcher.copy_dates(home)}.values()
+    copies = {date: await fetcher.get_copy(home, date) for date in sorted(dates, reverse=True)}
+    return {date: page for date, copy in copies.items() if copy.ok and (page := document_of(copy))}
+
+
 async def copies_of_posts(site: Located, side: str | None = None) -> AsyncIterator[tuple[Feed, Fetch]]:
     """Those of the side feed with this URL, or else of the main feed, wherever it may once have been."""
-    urls = [side] if side else _main_urls(site)
-    wanted = (url for url in urls if url not in site.renderer.excluded)
-    async for feed, record in feed_copies(site.renderer.fetcher, wanted):
+    fronts = await old_front_pages(site)
+    urls = [side] if side else _main_urls(site, filter(None, [site.home, *fronts.values()]))
+    dated = []
+    for url in (url for url in urls if url not in site.renderer.excluded):
+        dates = await site.renderer.fetcher.copy_dates(url)
+        # A feed service may have gone on to serve whoever took the domain.
+        is_own = site.scope.shares_host(url)
+        dated += [(date, url) for date in dates if is_own or any(date <= end for end in fronts)]
+    async for feed, record in feed_copies(site.renderer.fetcher, dated):
         if not is_of_comments(feed):
             yield feed, record
 
 
-def _main_urls(site: Located) -> list[str]:
-    advertised = advertised_feeds(site.home)[:1] if site.home else []
-    urls = [*([site.feed.url] if site.feed else []), *advertised]
+def _main_urls(site: Located, fronts: Iterable[Document]) -> list[str]:
+    urls = [site.feed.url] if site.feed else []
+    urls += [url for page in fronts for url in advertised_feeds(page, only_own=True)[:1]]
     urls += [site.scope.home + path for path in USUAL_FEEDS]
     sides = {page_key(feed.url) for feed in site.side_feeds}
-    return [url for url in dict.fromkeys(urls) if page_key(url) not in sides]
+    by_key = {page_key(url): url for url in reversed(urls)}  # an archive treats other spellings as one URL
+    return [url for key, url in by_key.items() if key not in sides]
 
 
-async def feed_copies(fetcher: Fetcher, urls: Iterable[str]) -> AsyncIterator[tuple[Feed, Fetch]]:
-    """Newest first: the copies that are held, and as many more as it takes to see every entry."""
-    dated = sorted([(date, url) for url in urls for date in await fetcher.copy_dates(url)])
+async def feed_copies(
+    fetcher: Fetcher, copies: Iterable[tuple[datetime, str]]
+) -> AsyncIterator[tuple[Feed, Fetch]]:
+    """Of these dates and URLs, newest first: those held, and as many more as it takes to see every entry."""
+    dated = sorted(copies)
     responses: dict[int, Response] = {}
 
     async def read(at: int) -> Feed | None:

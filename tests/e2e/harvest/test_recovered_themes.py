@@ -1,6 +1,8 @@
 """A dead blog is read from copies of many years: each in its own theme, and with the feed of its time."""
 
+import re
 import shutil
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -11,7 +13,7 @@ from seedloft.stages.harvest import harvest
 from support import rethemed_blog
 from support.blogs import Blog, prose
 from support.collections import column, sql
-from support.rethemed_blog import FEED, HOME, POSTS, copy_over_the_years, feed_of
+from support.rethemed_blog import FEED, HOME, PER_THEME, POSTS, copy_over_the_years, feed_of, page_of
 from support.server import NOT_FOUND
 from support.steps import lose_database_and_repair
 from support.web_archive import ARCHIVE, WebArchive
@@ -22,8 +24,8 @@ def archive(web):
     return WebArchive(web)
 
 
-def recover(collection):
-    return harvest(collection, [HOME], recover=True, recover_from=ARCHIVE)
+def recover(collection, **options):
+    return harvest(collection, [HOME], recover=True, recover_from=ARCHIVE, **options)
 
 
 def as_read(collection):
@@ -89,7 +91,7 @@ def test_each_theme_is_read_by_its_own_rules_and_the_same_again_offline(
 def test_old_feeds_give_times_tags_and_the_posts_that_have_no_copy(collection, archive):
     lacking = [POSTS[2], *POSTS[-4:]]
     copy_over_the_years(
-        archive, feed_at=lambda post: f"{HOME}atom.xml" if post.number < 10 else FEED, lacking=lacking
+        archive, feed_at=lambda post: f"{HOME}syndication.php" if post.number < 10 else FEED, lacking=lacking
     )
     recover(collection)
     first = everything(collection)
@@ -126,6 +128,18 @@ def test_themes_that_share_a_layout_are_told_apart(collection, archive, monkeypa
     assert {post["sources"]["body"] for post in post_rows(collection)} == {"rule"}
 
 
+def test_a_first_theme_with_other_urls_and_titles_is_read_after_a_stop(collection, archive):
+    moved = [replace(post, url=f"{HOME}archives/{100 + post.number}.html") for post in POSTS[:PER_THEME]]
+    copy_over_the_years(archive, feed_at=FEEDS["the last feed"], lacking=POSTS[:PER_THEME])
+    for post in moved:
+        title = f"<title>Notes: {post.title} - the life of one small river</title>"
+        archive.add(post.url, str(post.day), re.sub("<title>.*</title>", title, page_of(post, 0, None)))
+    recover(collection, max_pages=12)
+    recover(collection)
+    read = as_read(collection)
+    assert {post.url: read.get(post.url) for post in moved} == as_written(moved)
+
+
 def test_what_the_archive_lacks_is_no_fault_of_the_blog(collection, web, archive):
     blog = Blog(web, posts=30, generator="https://wordpress.org/?v=6.4")
     blog.head += f'<link rel="https://api.w.org/" href="{HOME}wp-json/">'
@@ -137,7 +151,8 @@ def test_what_the_archive_lacks_is_no_fault_of_the_blog(collection, web, archive
     archive.add(dead_link, "2021-03", NOT_FOUND)
     archive.take_down()
     outcome = recover(collection)
-    assert not outcome.failures and column(collection, "SELECT warnings FROM blog_harvests") == [[]]
+    [[note]] = column(collection, "SELECT warnings FROM blog_harvests")
+    assert not outcome.failures and note.startswith("It was recovered from")
     misses = sql(collection, "SELECT url, broken_link FROM blog_misses")
     assert dict(misses) == {dead_link: True, uncopied: False}
     assert not [url for url in web.asked if "wp-json" in url or "paged" in url]
