@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import unquote
 
-from ...core.urls import bare_host, fetchable, host, hostname, origin, registered_domain, typed_url
+from ...core.urls import bare_host, fetchable, hostname, origin, registered_domain, typed_url
 
 WAYBACK_MACHINE = "https://web.archive.org/web"
 # A timestamp may be cut short, end in `*`, or have a flag such as `id_`. A proxy may have merged the slashes.
@@ -19,7 +19,8 @@ class Archive:
 
     @property
     def name(self) -> str:
-        return host(f"{self.base}/")
+        """With its collection, if it has several."""
+        return self.base.partition("://")[2].removesuffix("/web").removesuffix("/wayback")
 
     @property
     def is_wayback_machine(self) -> bool:

@@ -14,6 +14,7 @@ from urllib.parse import unquote_plus, urlencode
 from ...archive.http_messages import HttpExchange, HttpHeaders, Request, pause_asked
 from ...core.errors import SourceError
 from ...core.models.captures import Failure
+from ...core.privacy.withholding import WITHHELD
 from ...core.urls import bare_host, fetchable
 from ...fetch.client import LONGEST_WAIT, Client
 from ...fetch.fetcher import MAX_REDIRECTS, Halted
@@ -30,15 +31,15 @@ _USUAL_PAUSE, _LONGEST_PAUSE = 60, 86_400  # the first is for a 429 that names n
 _ROWS_A_PAGE, _FEWEST_ROWS_A_PAGE, _ALL_ROWS = 10_000, 500, 1_000_000_000
 _LONGEST_ROW = 64 * 1024
 _NO_ANSWER = (Failure.CONNECT, Failure.DNS, Failure.TLS, Failure.PROXY, Failure.PRIVATE_ADDRESS)
-_CHECK_THE_URL = "Check --recover-from: it names a collection, such as https://archive.example/web"
 
 
 class ArchiveStop(Halted):
     """The archive wants no more requests for now, or cannot be reached."""
 
-    def __init__(self, cause: str, until: datetime | None = None) -> None:
+    def __init__(self, cause: str, until: datetime | None = None, *, is_mistake: bool = False) -> None:
         super().__init__(cause)
         self.until = until  # when the pause that it asked for ends
+        self.is_mistake = is_mistake  # its URL is wrong, so waiting will not help
 
 
 class ArchiveClient:
@@ -119,13 +120,12 @@ class ArchiveClient:
             if head.status == 404 and b"no captures found" in file.read(_LONGEST_ROW).lower():
                 return
             if head.status != 200:
-                raise SourceError(f"there is no CDX API at {cdx} (HTTP {head.status}). {_CHECK_THE_URL}")
+                raise ArchiveStop(f"there is no CDX API at {cdx} (HTTP {head.status})", is_mistake=True)
             lines = iter(partial(file.readline, _LONGEST_ROW), b"")
             yield from read_cdx(line.decode(errors="replace") for line in lines)
         except (NotCdx, BadGzipFile, EOFError, zlib.error):
-            raise SourceError(
-                f"{cdx} answers with something other than a list of copies. {_CHECK_THE_URL}"
-            ) from None
+            cause = f"{cdx} answers with something other than a list of copies"
+            raise ArchiveStop(cause, is_mistake=True) from None
 
     async def get(self, url: str, date: datetime, max_bytes: int | None = None) -> HttpExchange:
         """The copy of `url` that is nearest to `date`, as an exchange with the site. The caller closes it.
@@ -133,6 +133,8 @@ class ArchiveClient:
         Its request has the URL that was captured, which may be spelled otherwise. With no copy, it has a
         failure: NOT_ARCHIVED, unless asking again may help.
         """
+        if url in self._withheld:
+            return HttpExchange(Request(url), failure=Failure.WITHHELD, detail=WITHHELD)
         asked, cause = self.archive.copy_url(url, date), HAS_NO_COPY
         for _ in range(MAX_REDIRECTS):
             exchange = await self._send(Request(asked, max_bytes=max_bytes))
@@ -183,7 +185,7 @@ class ArchiveClient:
     def _stop_for(self, exchange: HttpExchange) -> ArchiveStop | None:
         head, now = exchange.head, datetime.now(UTC)
         if exchange.failure in (Failure.BACKOFF, *_NO_ANSWER):
-            return self.stop(f"cannot be reached at {self.archive.base} ({exchange.detail})")
+            return self.stop(f"cannot be reached ({exchange.detail})")
         if not head or head.own_status not in (429, 503):
             return None
         asked = pause_asked(head, now, is_busy=True)

@@ -10,7 +10,7 @@ from ...core.urls.identity import page_key
 from .cdx import Copy
 from .sightings import Sighting
 
-MOST_URLS = 500_000
+MOST_URLS = 200_000
 _NEWEST_KEPT, _OLDEST_KEPT = 6, 2
 _MOST_TWINS = 3
 _ONE_CRAWL = timedelta(days=1)
@@ -70,15 +70,16 @@ class Holdings:
         return (copy for copies in self.by_page.values() for copy in copies)
 
     @property
-    def span(self) -> tuple[datetime, datetime]:
-        """The dates of the first good copy and of the last that is surely the blog's."""
+    def dates(self) -> str:
+        """In words, the days of the first good copy and of the last that is surely the blog's."""
         dates = [
             copy.date
             for copy in self
             if copy.is_good and not (self.was_taken_over and self.is_late(copy.date))
         ]
         dates += [front.date for front in self.fronts]
-        return min(dates), max(dates)
+        first, last = min(dates).date(), max(dates).date()
+        return f"from {first}" if first == last else f"from {first} to {last}"
 
     def pages(self) -> list[str]:
         """A URL for each HTML page that has a good copy."""

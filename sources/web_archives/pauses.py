@@ -5,6 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...core.files import write_whole
+from ...core.urls import host
 from .addresses import Archive
 
 
@@ -21,4 +22,4 @@ def paused_until(scratch: Path, archive: Archive) -> datetime | None:
 
 
 def _path(scratch: Path, archive: Archive) -> Path:
-    return scratch / f"archive-{sha256(archive.name.encode()).hexdigest()[:16]}.pause"
+    return scratch / f"archive-{sha256(host(f'{archive.base}/').encode()).hexdigest()[:16]}.pause"

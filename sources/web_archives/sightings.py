@@ -76,6 +76,8 @@ class Sighting:
 def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting:
     if target := response.redirects_to:
         return Sighting(date, Shows.NOBODY, f"a redirect to {hostname(target)}", target)
+    if response.status is None:
+        return Sighting(date, Shows.NOTHING, f"nothing ({response.problem})")
     if fault := fault_in(response):
         return Sighting(date, Shows.NOBODY if fault == PARKED else Shows.NOTHING, fault)
     styles: frozenset[str] = frozenset()

@@ -1,9 +1,9 @@
 """Before a recovery: finding a blog's front page and lifetime in an archive, and whether it still lives."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing, closing
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from ...core.errors import SourceError
 from ...core.models.captures import Failure
@@ -29,6 +29,7 @@ from .sightings import IsSpam, Shows, Sighting, named_posts, sighting_of
 _MOST_LOOKS = 40
 _MOST_HOPS = 3
 _PROBES = 3
+_A_WHILE = timedelta(days=31)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,9 +85,7 @@ class Survey:
 
     async def _at(self, archive: ArchiveClient, url: str) -> Found:
         listed = [copy for copy in await archive.copies(url) if copy.date <= (self.as_of or copy.date)]
-        # A page and a redirect to it may have one date.
-        usable = sorted((copy for copy in listed if not copy.is_error), key=lambda copy: not copy.is_redirect)
-        copies, hint = {copy.date: copy for copy in usable}, self.as_of or self.hint
+        copies, hint = _worth_a_look(listed), self.as_of or self.hint
         dates = sorted(copies)
         seen = {date: await self._look(archive, copies[date]) for date in first_looks(dates, hint)}
         carried_on: set[datetime] = set()
@@ -115,6 +114,8 @@ class Survey:
             with closing(await archive.get(url, copy.date)) as exchange:
                 if exchange.failure == Failure.ERROR:
                     raise archive.stop(f"fails to give its copies ({exchange.detail})")
+                if exchange.recovered_from and abs(exchange.started_at - copy.date) > _A_WHILE:
+                    break  # where the redirect led then is unknown
                 response = unstored(exchange)
                 if not (target := response.redirects_to) or bare_host(target) != bare_host(url):
                     return sighting_of(response, copy.date, self.is_spam)
@@ -145,6 +146,16 @@ class Survey:
 
         is_same = now.shows == Shows.SITE and await _serves_posts_of(lifetime.own[-1], served)
         return None if is_same else now
+
+
+def _worth_a_look(listed: Sequence[Copy]) -> dict[datetime, Copy]:
+    """By date. In a month in which the page was served too, a redirect only changes its scheme or host."""
+    served = {f"{copy.date:%Y%m}" for copy in listed if copy.is_good}
+    return {
+        copy.date: copy
+        for copy in listed
+        if copy.is_good or (copy.is_redirect and f"{copy.date:%Y%m}" not in served)
+    }
 
 
 async def _carried_on(archive: ArchiveClient, lifetime: Lifetime) -> datetime | None:

@@ -152,30 +152,30 @@ def blog_events(row: Row) -> list[Event]:
     return [present(HarvestEvent.COMPLETENESS, row=row), *notes]
 
 
-def _stopped(cause: str, until: datetime | None, **_others: object) -> list[str]:
+def _stopped(cause: str, until: datetime | None, is_mistake: bool, **_others: object) -> list[str]:
+    if is_mistake:
+        example = "http://localhost:8080/my-collection"
+        return [
+            f"Could not recover: {cause}. Check --recover-from, which names a collection such as {example}."
+        ]
     when = f"after {until:%Y-%m-%d %H:%M:%S} UTC" if until else "later"
-    return [
-        f"The recovery stopped: {cause}. What it had taken is kept. Run the same command {when} to carry on."
-    ]
+    return [f"The recovery stopped: {cause}. Run the same command {when}, and it carries on from there."]
 
 
 def _period(
     subject: str,
     archive: str,
-    first: datetime,
-    last: datetime,
+    dates: str,
     before: "Sighting | None",
     after: "Sighting | None",
-    now: "Sighting | None",
+    now: "Sighting",
 ) -> list[str]:
-    said = [f"Used the copies of {subject} in {archive} from {first:%Y-%m-%d} to {last:%Y-%m-%d}."]
+    said = [f"Used the copies of {subject} in {archive} {dates}."]
     if before:
         said.append(f"Until {before.date:%Y-%m-%d} the archive shows {before.what}.")
     if after:
         said.append(f"From {after.date:%Y-%m-%d} the archive shows {after.what}.")
-    if now:
-        said.append(f"Today its URL shows {now.what}.")
-    return [" ".join([*said, "For another period, give --as-of."])]
+    return [" ".join([*said, f"Today its URL shows {now.what}.", "For another period, give --as-of."])]
 
 
 class RecoveryEvent(Kind):

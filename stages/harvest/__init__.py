@@ -23,7 +23,7 @@ from ..domain_lookups import look_up_blogs_domains
 from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
 from ..steps.archive_lookups import asking_archive, was_stopped
-from ..steps.blog_recrawl import due_blogs, learn_intervals
+from ..steps.blog_recrawl import due_blogs, learn_intervals, note_quiet
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
@@ -138,6 +138,8 @@ def harvest(
             drop_listings(folder, recovering, wanted)
         with visit(folder):
             learn_intervals(folder, live, declaring, settings.revisit, began)
+            gone = [url for url in (*plain, *found.dead) if url not in live]
+            note_quiet(folder, gone, settings.revisit, began)
             note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
             suggest_recovery(folder, [b for b in harvests if b.address not in wanted], directory, outcome)
             sum_up_harvest(folder, harvests, declaring, outcome, fetching)

@@ -14,11 +14,12 @@ from ...core.wording import counted
 from ...engine.loader import load_rows
 from ...sources.web_archives.fetcher import Recovery
 from ...sources.web_archives.holdings import Holdings
-from ...store.queries.blogs import earlier_harvests
+from ...store.queries.blogs import drop_harvests, earlier_harvests
 from ...store.queries.fetches import live_posts
 from ..steps.archive_lookups import asking_archive, is_spam, settings_for_recovery, was_stopped
 from ..steps.blog_recrawl import INTERRUPTED
 from ..steps.requisites import fetch_requisites
+from ..steps.selection import blog_key
 from .archive_options import ArchiveOptions
 from .planning import fetch_blogs
 from .triage import Triage
@@ -57,14 +58,17 @@ def recover_blogs(
         fetch_requisites(folder, copying, bytes_left(recovered(), bounds), progress, bounds.exclude)
     blogs = [_noted(blog, dead[blog.address], archive.name, was_stopped(outcome)) for blog in recovered()]
     load_rows(folder, blogs)
+    # A live harvest that failed may have been given another spelling of the URL.
+    keys = {blog_key(url) for blog in blogs if not blog.problem for url in (blog.address, blog.blog)}
+    failed = (blog.address for blog in earlier_harvests(folder) if not blog.ever_reached)
+    drop_harvests(folder, [address for address in failed if blog_key(address) in keys])
     return blogs
 
 
 def _noted(blog: Blog, holdings: Holdings, archive: str, is_stopped: bool) -> Blog:
     """The note stays with the blog, so that no later summary takes it for a harvest of the live site."""
-    first, last = holdings.span
     note = (
-        f"It was recovered from {archive}, which has copies of it from {first:%Y-%m-%d} to {last:%Y-%m-%d}. "
+        f"It was recovered from {archive}, which has copies of it {holdings.dates}. "
         "There may be more posts, which the archive lacks and no copy names."
     )
     if blog.problem or note in blog.warnings:

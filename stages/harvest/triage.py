@@ -115,10 +115,9 @@ def _list(folder: Folder, asking: FetchSettings, listing: Listing) -> str:
 def _say_period(
     options: ArchiveOptions, holdings: Holdings, lifetime: Lifetime, now: Sighting, outcome: Outcome
 ) -> None:
-    first, last = holdings.span
-    others = {"before": lifetime.before, "after": lifetime.after, "now": now if now.is_site else None}
+    others = {"before": lifetime.before, "after": lifetime.after, "now": now}
     archive = options.archive.name
-    outcome.add(RecoveryEvent.PERIOD, holdings.prefix, archive=archive, first=first, last=last, **others)
+    outcome.add(RecoveryEvent.PERIOD, holdings.prefix, archive=archive, dates=holdings.dates, **others)
     if holdings.is_cut:
         outcome.add(RecoveryEvent.LIST_CUT, holdings.prefix, count=len(holdings.by_page))
 

@@ -121,7 +121,9 @@ def asking_archive(archive: Archive, outcome: Outcome) -> Iterator[None]:
     try:
         yield
     except ArchiveStop as stop:
-        outcome.add(RecoveryEvent.STOPPED, archive.name, cause=str(stop), until=stop.until)
+        outcome.add(
+            RecoveryEvent.STOPPED, archive.name, cause=str(stop), until=stop.until, is_mistake=stop.is_mistake
+        )
 
 
 def was_stopped(outcome: Outcome) -> bool:

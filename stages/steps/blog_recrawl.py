@@ -43,6 +43,15 @@ def due_blogs(folder: Folder, urls: Sequence[str], bounds: RevisitSettings, outc
     return [url for url in urls if url not in waiting]
 
 
+def note_quiet(folder: Folder, urls: Sequence[str], bounds: RevisitSettings, began: datetime) -> None:
+    """For blogs that are gone, and so are looked at ever more rarely."""
+    if not urls:
+        return
+    earlier = blog_recrawls(folder)
+    states = (earlier.get(url) or BlogRecrawl(url=url, checked_at=began) for url in urls)
+    save_blog_recrawls(folder, [state.found(began, 0, bounds) for state in states])
+
+
 def learn_intervals(
     folder: Folder,
     urls: Sequence[str],

@@ -8,7 +8,7 @@ from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
 from support.blogs import Blog
 from support.collections import column, sql
-from support.server import Reply, redirect
+from support.server import Reply, as_json, redirect
 from support.web_archive import ARCHIVE, PARKED, WebArchive, said
 
 SHOP = (
@@ -69,7 +69,7 @@ def test_a_blog_that_comes_back_is_harvested_live(collection, web):
     blog, archive = Blog(web, posts=4), WebArchive(web)
     archive.snapshot("2020-06")
     archive.take_down(PARKED)
-    assert "parked" in said(harvest(collection, ["http://weir.example"]))
+    assert "parked" in said(harvest(collection, ["http://www.weir.example"]))
     assert not recover(collection, f"{ARCHIVE}/20200601120000/{blog.urls[1]}").failures
     extract(collection)
     assert set(posts(collection)) == set(blog.urls)
@@ -81,10 +81,8 @@ def test_a_blog_that_comes_back_is_harvested_live(collection, web):
     archive.live = Reply("Not found", 404)
     assert not harvest(collection).failures
     assert sql(collection, "SELECT recovered_from FROM blog_posts WHERE url = ?", new) == [(None,)]
-    assert not column(
-        collection,
-        "SELECT url FROM fetches WHERE refers_to IN (SELECT record_id FROM fetches WHERE recovered_from NOTNULL)",
-    )
+    copies = "SELECT record_id FROM fetches WHERE recovered_from NOTNULL"
+    assert not column(collection, f"FROM fetches WHERE refers_to IN ({copies})")
 
 
 def test_posts_that_were_harvested_live_are_kept_and_older_ones_added(collection, web):
@@ -151,3 +149,27 @@ def test_a_blog_whose_front_page_was_never_captured_is_found_by_its_posts(collec
     recover(collection)
 
     assert set(posts(collection)) == set(blog.urls)
+
+
+def test_scripts_are_answered_from_the_archive_and_their_text_has_the_copys_date(
+    collection, web, with_browser
+):
+    blog, archive = Blog(web, posts=4), WebArchive(web)
+    blog.sidebar += '<script src="/more.js"></script>'
+    blog.publish()
+    script = """fetch('/ping', {method: 'POST', body: 'x'}); fetch('/lost.json');
+        fetch('/more.json').then(answer => answer.json()).then(more =>
+            document.querySelector('.story')?.insertAdjacentHTML('beforeend', `<p>${more.repeat(20)}</p>`))"""
+    web.pages[f"{blog.home}more.js"] = Reply(script, content_type="text/javascript")
+    web.pages[f"{blog.home}more.json"] = as_json("A script drew this line. ")
+    archive.snapshot("2020-06")
+    archive.take_down(PARKED)
+
+    recover(collection, blog.home)
+
+    drawn = "SELECT url, year(fetched_at) FROM blog_posts WHERE text LIKE '%script drew%' AND recovered_from NOTNULL"
+    assert dict(sql(collection, drawn)) == dict.fromkeys(blog.urls, 2020)
+    assert set(archive.live_asked) == {blog.home, f"{blog.home}robots.txt"}
+    warcs = set((collection / "warc").iterdir())
+    recover(collection, blog.home)
+    assert set((collection / "warc").iterdir()) == warcs
