@@ -13,8 +13,7 @@ from ...core.settings import FetchSettings, HarvestSettings
 from ...core.wording import counted
 from ...engine.loader import load_rows
 from ...sources.web_archives.fetcher import Recovery
-from ...sources.web_archives.holdings import Holdings
-from ...store.queries.blogs import drop_harvests, earlier_harvests
+from ...store.queries.blogs import earlier_harvests
 from ...store.queries.fetches import live_posts
 from ..steps.archive_lookups import asking_archive, is_spam, settings_for_recovery, was_stopped
 from ..steps.blog_recrawl import INTERRUPTED
@@ -56,26 +55,22 @@ def recover_blogs(
         crawl = partial(fetch_blogs, folder, copying, bounds, [*dead], outcome, progress, same_owner=True)
         crawl(full=full, starts=found.starts, archived={url: blog.pages() for url, blog in dead.items()})
         fetch_requisites(folder, copying, bytes_left(recovered(), bounds), progress, bounds.exclude)
-    blogs = [_noted(blog, dead[blog.address], archive.name, was_stopped(outcome)) for blog in recovered()]
-    load_rows(folder, blogs)
-    # A live harvest that failed may have been given another spelling of the URL.
-    keys = {blog_key(url) for blog in blogs if not blog.problem for url in (blog.address, blog.blog)}
-    failed = (blog.address for blog in earlier_harvests(folder) if not blog.ever_reached)
-    drop_harvests(folder, [address for address in failed if blog_key(address) in keys])
+    blogs = recovered()
+    if was_stopped(outcome):
+        cause = f"{archive.name} gave no more copies"
+        blogs = [replace(blog, stopped=cause) if blog.stopped == INTERRUPTED else blog for blog in blogs]
+    load_rows(folder, [*blogs, *_as_aliases(earlier_harvests(folder), blogs)])
     return blogs
 
 
-def _noted(blog: Blog, holdings: Holdings, archive: str, is_stopped: bool) -> Blog:
-    """The note stays with the blog, so that no later summary takes it for a harvest of the live site."""
-    note = (
-        f"It was recovered from {archive}, which has copies of it {holdings.dates}. "
-        "There may be more posts, which the archive lacks and no copy names."
-    )
-    if blog.problem or note in blog.warnings:
-        return blog
-    is_cut_off = is_stopped and blog.stopped == INTERRUPTED
-    stopped = f"{archive} gave no more copies" if is_cut_off else blog.stopped
-    return replace(blog, stopped=stopped, warnings=(note, *blog.warnings))
+def _as_aliases(earlier: Sequence[Blog], recovered: Sequence[Blog]) -> list[Blog]:
+    """A live harvest that failed may have been given another spelling of a recovered blog's URL."""
+    by_key = {blog_key(blog.blog): blog for blog in recovered if not blog.problem}
+    return [
+        replace(by_key[key], address=failed.address, alias=True)
+        for failed in earlier
+        if not failed.ever_reached and (key := blog_key(failed.address)) in by_key
+    ]
 
 
 def bytes_left(harvests: Sequence[Blog], bounds: HarvestSettings) -> dict[str, float]:

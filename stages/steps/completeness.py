@@ -73,7 +73,13 @@ def holdings(row: Row) -> str:
 
 def _is_total_unknown(row: Row) -> bool:
     """A whole export lists every post."""
-    return row["exported_total"] is None and (row["listing"] == ListState.NONE or not row["harvested_at"])
+    has_no_list = row["listing"] == ListState.NONE or not row["harvested_at"] or _rests_on_an_archive(row)
+    return row["exported_total"] is None and has_no_list
+
+
+def _rests_on_an_archive(row: Row) -> bool:
+    """Whether most posts are a web archive's copies, and nothing says how many the blog had."""
+    return 2 * row["recovered"] > row["posts"] and not (row["claimed_posts"] or row["exported_total"])
 
 
 def _unfound(row: Row) -> int:
@@ -172,6 +178,7 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
         (row["recovered"], f"{counted(row['recovered'], 'post')} recovered from a web archive's copies"),
+        (_rests_on_an_archive(row), "there may be more posts, which the archive lacks and no copy names"),
         (row["withheld_posts"], f"{counted(row['withheld_posts'], 'post')} withheld by the curator"),
         (
             row["broken_links"] > _MISSES_NAMED,

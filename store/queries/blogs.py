@@ -1,14 +1,14 @@
 """Queries about blogs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from ...core.folder import Folder
 from ...core.models.blogs import FeedEntry
 from ...core.models.captures import EXPORT_URN
 from ...core.models.harvests import Blog, BlogPage, PageState, Route, exported_pages_key
-from ..database import Row, column, execute, has_rows, in_utc, query, stream
+from ..database import Row, column, has_rows, in_utc, query, stream
 from ..spill_files import SpillFile
 
 _PAGES = "FROM blog_pages ORDER BY blog, page_key"
@@ -41,11 +41,6 @@ def _as_page(row: Row) -> BlogPage:
 def earlier_harvests(folder: Folder) -> list[Blog]:
     rows = query(folder, "SELECT * FROM blog_harvests ORDER BY alias DESC, harvested_at")
     return [Blog(**_with_tuples(row)) for row in rows]
-
-
-def drop_harvests(folder: Folder, addresses: Sequence[str]) -> None:
-    for address in addresses:
-        execute(folder, "DELETE FROM blog_harvests WHERE address = $address", address=address)
 
 
 def _with_tuples(row: Row) -> Row:

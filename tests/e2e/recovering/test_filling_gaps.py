@@ -90,7 +90,7 @@ def test_only_what_the_live_web_has_lost_comes_from_the_archive(collection, web,
 
     web.hits.clear()
     harvest(collection, [HOME], recover_from=ARCHIVE)
-    assert copied(archive) == {HOME}
+    assert not copied(archive)
     for again in (lambda: harvest(collection, full=True), lambda: extract(collection)):
         again()
         assert (sql(collection, POSTS), gaps(collection)) == (expected, [])

@@ -64,6 +64,11 @@ def test_as_of_gives_the_blog_as_it_was_and_a_later_run_brings_it_up_to_date(col
     assert set(posts(collection)) == set(blog.urls)
     assert column(collection, "SELECT text FROM blog_comments") == ["A late word on this."]
 
+    warcs = set((collection / "warc").iterdir())
+    web.hits.clear()
+    recover(collection)
+    assert set((collection / "warc").iterdir()) == warcs and not archive.copies_asked
+
 
 def test_a_blog_that_comes_back_is_harvested_live(collection, web):
     blog, archive = Blog(web, posts=4), WebArchive(web)
@@ -167,8 +172,9 @@ def test_scripts_are_answered_from_the_archive_and_their_text_has_the_copys_date
 
     recover(collection, blog.home)
 
-    drawn = "SELECT url, year(fetched_at) FROM blog_posts WHERE text LIKE '%script drew%' AND recovered_from NOTNULL"
-    assert dict(sql(collection, drawn)) == dict.fromkeys(blog.urls, 2020)
+    drawn = "SELECT url FROM blog_posts WHERE text LIKE '%script drew%' AND recovered_from NOTNULL"
+    assert sorted(column(collection, drawn)) == sorted(blog.urls)
+    assert posts(collection) == dict.fromkeys(blog.urls, 2020)
     assert set(archive.live_asked) == {blog.home, f"{blog.home}robots.txt"}
     warcs = set((collection / "warc").iterdir())
     recover(collection, blog.home)

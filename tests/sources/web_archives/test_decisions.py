@@ -165,8 +165,8 @@ def test_the_first_blog_is_chosen_unless_a_pasted_date_shows_another_site(hint, 
         (
             PYWB,
             'X-Archive-Orig-Content-Encoding: gzip|X-Archive-Orig-ETag: "a"|X-WP-Total: 4|'
-            f'Link: <a>; rel="next"|Link: <{HOME}>; rel="original"|Date: today|Location: /rivers/2014/new.html',
-            'ETag: "a"|X-WP-Total: 4|Link: <a>; rel="next"|Location: /rivers/2014/new.html',
+            f'Link: <a>; rel="next"|Link: <{HOME}>; rel="original"|Date: now|Location: /rivers/2014/new',
+            'ETag: "a"|X-WP-Total: 4|Link: <a>; rel="next"|Location: /rivers/2014/new',
         ),
     ],
     ids=["Wayback Machine", "pywb"],

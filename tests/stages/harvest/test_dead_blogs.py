@@ -19,7 +19,7 @@ def blog(web):
     return blog
 
 
-def test_a_parked_blog_is_taken_from_its_lifetime_once(collection, web, blog):
+def test_a_parked_blog_is_taken_from_its_lifetime(collection, web, blog):
     blog.unlink_older_posts()
     del web.pages[f"{blog.home}page/2/"]
     archive = WebArchive(web, rows_a_page=7)
@@ -49,7 +49,4 @@ def test_a_parked_blog_is_taken_from_its_lifetime_once(collection, web, blog):
         (f"{blog.home}lost.png", "It could not be recovered: archive.example has no copy.")
     ]
     assert set(archive.live_asked) <= {blog.home, f"{blog.home}robots.txt"}
-
-    warcs = set((collection / "warc").iterdir())
-    harvest(collection, ["weir.example"], recover_from=ARCHIVE)
-    assert set((collection / "warc").iterdir()) == warcs
+    assert "6 of 6 known posts, total unknown" in said(outcome)
