@@ -49,7 +49,7 @@ from ..steps.seed_pages import read_held_seeds, read_recovered_seeds, settle_gen
 from ..steps.selection import every_blog
 from ..steps.sites import rebuild_profiles
 from .comments import reread_comments
-from .crawl_state import rebuild_crawl_state
+from .crawl_state import rebuild_crawl_state, recovered_start
 from .feeds import reread_feeds
 from .upgrade import Readers, learn_again, renew_comment_signs
 from .worker import RereadTask
@@ -204,7 +204,7 @@ def _unnamed_blogs(folder: Folder, earlier: dict[str, History], progress: Progre
 
 
 def _was_harvested(url: str, earlier: dict[str, History]) -> bool:
-    return (typed_url(url) or url) in earlier
+    return (typed_url(url) or url) in earlier or recovered_start(url, earlier) is not None
 
 
 def _plan(

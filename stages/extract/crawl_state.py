@@ -1,6 +1,6 @@
 """Rebuilding a blog's lost crawl state by running its harvest again on the WARCs."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -11,7 +11,7 @@ from ...core.models.captures import EXPORT_URN, Fetch, History
 from ...core.models.renderings import TEXT
 from ...core.progress import Progress
 from ...core.settings import Settings
-from ...core.urls import bare_host
+from ...core.urls import bare_host, typed_url
 from ...engine.job import grouped
 from ...sources.blogs.rereading import front_page_copies
 from ...store.queries import blogs as blog_tables
@@ -19,6 +19,8 @@ from ...store.queries.fetches import readable_pages, whole_pages
 from ...store.queries.versions import spilled_newest_posts
 from ..collection.versions import check_new_versions
 from ..steps.blog_task import BlogTask, read_posts_offline
+
+_STARTS = ("https://", "http://", "https://www.", "http://www.")
 
 
 def rebuild_crawl_state(
@@ -46,9 +48,19 @@ def rebuild_crawl_state(
                 newest=spilled_newest_posts(folder, Path(scratch)),
                 full=number > 0,
                 rebuilding=True,
+                starts={url: start for url in urls if (start := recovered_start(url, web))},
             )
             read_posts_offline(folder, settings, task, web, progress)
         check_new_versions(folder)
+
+
+def recovered_start(given: str, earlier: Mapping[str, History]) -> str | None:
+    """The URL as a web archive spells it, if its copy was recovered."""
+    url = typed_url(given) or given
+    rest = url.partition("://")[2].removeprefix("www.").rstrip("/")
+    spellings = [url, *(start + rest + end for start in _STARTS for end in ("/", ""))]
+    held = (past.original for past in map(earlier.get, spellings) if past and past.original)
+    return next((page.url for page in held if page.recovered_from), None)
 
 
 def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str, History]]:

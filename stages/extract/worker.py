@@ -16,6 +16,7 @@ from ...engine.job import Save
 from ...extract.rules.model import SiteRules
 from ...fetch.fetcher import Fetcher, if_held
 from ...fetch.responses import stored_response
+from ...sources.blogs.exploring.themes import is_recovered
 from ...sources.blogs.feeds.entries import pages_by_feed
 from ...sources.blogs.locate import Located, locate
 from ...sources.blogs.readings import PostReader
@@ -80,7 +81,7 @@ async def as_last_seen(fetcher: Fetcher, blog: Blog) -> Located:
     """Locate the blog in the WARCs. If it has since been parked or blocked, go by its stored URL."""
     renderer = Renderer(fetcher)
     try:
-        site = await locate(renderer, blog.address)
+        site = await locate(renderer, blog.blog if is_recovered(fetcher, blog.blog) else blog.address)
     except SourceError:
         site = None
     if site and (

@@ -24,6 +24,7 @@ from ...fetch.client import all_of
 from ...fetch.fetcher import Fetcher, if_backing_off, if_held
 from ...sources.blogs.crawl import Assignment, Crawl
 from ...sources.blogs.exploring.exported import exported_pages
+from ...sources.blogs.exploring.themes import is_recovered
 from ...sources.blogs.locate import Located, front_page_is_notice, locate
 from ...sources.blogs.ownership import is_same_blog, keeps_title, serves_any, title_of
 from ...sources.blogs.scope import Exclusions
@@ -113,6 +114,8 @@ class BlogTask:
                 raise SourceError("harvest.exclude leaves it out")
             unrendered = await self._unrendered(blog.blog, renderer)
             site = await locate(renderer, self.starts.get(url, url))
+            if self.rebuilding and site.start != site.scope.home and is_recovered(fetcher, site.scope.home):
+                site = await locate(renderer, site.scope.home)  # where its recovery began
             last = _last_harvest(self.earlier, url, site)
             if last and (reason := await self._why_another_site(fetcher, site, last)):
                 for page in self._asked_about(last):
@@ -200,6 +203,13 @@ class BlogTask:
         rules = load_rules(self.folder, blog.blog)
         exported = exported_pages(self.known, blog, site.scope, rules)
         known = [*known, *(page for page in exported if not self.rebuilding or page.url in fetcher.histories)]
+        held = fetcher.histories.items() if self.rebuilding else ()
+        pages = ((url, past.readable) for url, past in held)
+        also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
+        copied = self.archived.get(blog.address, ()) if blog.address in self.starts else ()
+        if self.rebuilding and is_recovered(fetcher, site.start):
+            copied = [url for url in also if is_recovered(fetcher, url)]
+            also = [url for url in also if not is_recovered(fetcher, url)]
         work = Assignment(
             blog=blog.blog,
             site=site,
@@ -210,13 +220,10 @@ class BlogTask:
             is_rebuilding=self.rebuilding,
             cut_off=cut_off,
             unrendered=unrendered,
-            copied=self.archived.get(blog.address, ()) if blog.address in self.starts else (),
+            copied=copied,
             keep_kind=partial(keep_kind, self.folder, blog.blog),
         )
         crawl = Crawl(fetcher, work, save, resuming=resuming, full=self.full or has_just_moved)
-        held = fetcher.histories.items() if self.rebuilding else ()
-        pages = ((url, past.readable) for url, past in held)
-        also = [url for url, page in pages if page and (page.is_conversion or "html" in page.mime)]
         await crawl.run(also, self.archived.get(blog.address, ()))
         blog = crawl.api.summed_up(blog)
         return replace(

@@ -47,7 +47,7 @@ def as_written(posts=POSTS):
 
 
 def everything(collection):
-    names = ("url", "title", "published", "author", "tags", "text", "html", "comments", "sources")
+    names = ("url", "title", "published", "author", "tags", "text", "html", "comments", "sources", "routes")
     return sorted(([post[name] for name in names] for post in post_rows(collection)), key=str)
 
 
@@ -103,6 +103,23 @@ def test_old_feeds_give_times_tags_and_the_posts_that_have_no_copy(collection, a
         }
         from_feeds = {url for url, post in posts.items() if post["sources"]["body"] == "feed"}
         assert from_feeds == {post.url for post in lacking}
+        step(collection)
+        assert everything(collection) == first, step.__name__
+
+
+GIVEN = {"respelled": "www.weir.example", "pasted": f"{ARCHIVE}/20090101000000/{POSTS[3].url}", "same": HOME}
+
+
+@pytest.mark.parametrize("name", GIVEN)
+def test_a_parked_blog_is_read_the_same_offline_however_it_was_named(collection, secure_web, archive, name):
+    copy_over_the_years(archive, lacking=[POSTS[2]])
+    archive.take_down("<title>For sale</title><h1>This domain is for sale</h1>")
+    if name != "pasted":
+        assert harvest(collection, [GIVEN[name]]).failures
+    harvest(collection, [GIVEN[name]], recover=True, recover_from=ARCHIVE)
+    first = everything(collection)
+    assert len(first) == len(POSTS)
+    for step in (extract, lose_database_and_repair):
         step(collection)
         assert everything(collection) == first, step.__name__
 
