@@ -7,13 +7,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...core.folder import Folder
-from ...core.models.captures import EXPORT_URN, Fetch, History
+from ...core.models.captures import EXPORT_URN, Fetch, History, Purpose
 from ...core.models.renderings import TEXT
 from ...core.progress import Progress
 from ...core.settings import Settings
 from ...core.urls import bare_host, typed_url
 from ...engine.job import grouped
 from ...sources.blogs.rereading import front_page_copies
+from ...store.capture_index import histories
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import readable_pages, whole_pages
 from ...store.queries.versions import spilled_newest_posts
@@ -33,7 +34,7 @@ def rebuild_crawl_state(
     if not urls:
         return
     progress.begin("Rebuilding harvests that the database has no record of")
-    for number, web in enumerate(_over_time(folder, earlier)):
+    for number, web in enumerate(_over_time(folder, earlier, _deleted(folder, urls, earlier))):
         with TemporaryDirectory(prefix="plan-", dir=folder.staging) as scratch:
             task = BlogTask(
                 folder=folder,
@@ -63,7 +64,18 @@ def recovered_start(given: str, earlier: Mapping[str, History]) -> str | None:
     return next((page.url for page in held if page.recovered_from), None)
 
 
-def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str, History]]:
+def _deleted(folder: Folder, blogs: Sequence[str], earlier: dict[str, History]) -> dict[str, History]:
+    """What live blogs last answered for the pages that were then taken from a web archive."""
+    if not (copied := [url for url, past in earlier.items() if past.copies]):
+        return {}
+    hosts = {bare_host(typed_url(blog) or blog) for blog in blogs if not recovered_start(blog, earlier)}
+    live = histories(folder, [Purpose.HARVEST], without=[Purpose.RECOVER])
+    return {url: live[url] for url in copied if url in live and bare_host(url) in hosts}
+
+
+def _over_time(
+    folder: Folder, earlier: dict[str, History], deleted: dict[str, History]
+) -> Iterator[dict[str, History]]:
     """Three views of the web: each URL's first capture, its last good one, and any later 404 or 410.
 
     The latest captures alone would hide a blog that is now parked, and a post that is now a notice.
@@ -81,7 +93,7 @@ def _over_time(folder: Folder, earlier: dict[str, History]) -> Iterator[dict[str
         yield _showing(earlier | changed, {url: held[0] for url, held in doms.items()})
     earlier = earlier | _before_notices(folder, captures, earlier)
     yield _showing(earlier, {url: held[-1] for url, held in doms.items()})
-    missing = {
+    missing = deleted | {
         url: History(past.latest, conversion=past.conversion)
         for url, past in earlier.items()
         if past.original and past.latest.status in (404, 410)

@@ -111,6 +111,9 @@ def test_a_deleted_post_is_recovered_whatever_the_blog_answers(collection, web, 
     harvest(collection, [HOME], recover_from=ARCHIVE)
     expected = [(blog.url(old), True, f"{ARCHIVE}/20210301120000id_/{blog.url(old)}")]
     assert (sql(collection, POSTS), gaps(collection)) == (expected, [])
+    (collection / "collection.duckdb").unlink()
+    verify(collection, repair=True)
+    assert sql(collection, POSTS) == expected
     harvest(collection, full=True)
     assert (sql(collection, POSTS), gaps(collection)) == (expected, [])
 
