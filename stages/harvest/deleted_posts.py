@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Purpose, Requisites
+from ...core.models.captures import Failure, Fetch, Purpose, Requisites
 from ...core.models.harvests import Blog, BlogPage, PageState, PostReading, Route, StandingPage
 from ...core.models.renderings import Rendering
 from ...core.progress import Progress
@@ -14,7 +14,6 @@ from ...core.settings.file import read_settings
 from ...core.urls.identity import page_key
 from ...engine.job import Save
 from ...fetch.fetcher import Fetcher
-from ...fetch.responses import Response
 from ...store.capture_index import histories
 from ...store.queries.blogs import earlier_harvests, known_pages
 from ...store.queries.gaps import drop_excerpts
@@ -27,12 +26,12 @@ def read_copies(
     bounds: HarvestSettings,
     blogs: Sequence[Blog],
     lost: Mapping[str, Sequence[BlogPage]],
-    answers: Mapping[str, Response],
+    answers: Mapping[str, Fetch],
     progress: Progress,
 ) -> None:
     """Harvest the blogs from the WARCs, and keep only what that finds of the pages in `answers`."""
     before = {page.page_key: page for pages in lost.values() for page in pages if page.url in answers}
-    copied = {page_key(url) for url, answer in answers.items() if answer.ok}
+    copied = {page_key(url) for url, answer in answers.items() if answer.is_whole}
     # An archive also lists URLs that never had a post.
     unfounded = [
         replace(page, post_shaped=False)
@@ -69,7 +68,7 @@ def read_copies(
     progress.begin("Reading recovered posts")
     earlier = histories(folder, Purpose.HARVEST.reuses)
     read_posts_offline(folder, read_settings(folder), read, earlier, progress)
-    drop_excerpts(folder, [answer.record.record_id for answer in answers.values() if answer.ok])
+    drop_excerpts(folder, [answer.record_id for answer in answers.values() if answer.is_whole])
     check_new_versions(folder)
 
 
@@ -92,4 +91,6 @@ def _as_deleted(read: BlogPage, live: BlogPage) -> BlogPage:
         return replace(read, state=PageState.GONE, reason=reason, due=False)
     if read.state == PageState.PAGE and not read.listed:
         return replace(read, state=PageState.FAILED, reason=reason, lost=True, post_shaped=False)
+    if read.state == PageState.FAILED and live.routes == (Route.ARCHIVE,):
+        return replace(live, post_shaped=False)
     return read if read.state == PageState.SKIPPED else live

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ...core.folder import Folder
-from ...core.models.captures import Failure, Purpose, target_url
+from ...core.models.captures import Failure, Fetch, Purpose, target_url
 from ...core.models.harvests import Blog, BlogPage
 from ...core.progress import Outcome, Progress
 from ...core.settings import FetchSettings, HarvestSettings
@@ -77,7 +77,7 @@ class _Filling:
     progress: Progress
 
     def run(self, harvests: Sequence[Blog], outcome: Outcome) -> None:
-        archive, copies, files = self.options.archive, dict[str, Response](), set[str]()
+        archive, copies, files = self.options.archive, dict[str, Fetch](), set[str]()
         lost = self._lost_posts()
         with asking_archive(archive, outcome):
             try:
@@ -85,11 +85,11 @@ class _Filling:
             finally:  # what came before the archive asked for a pause is read too
                 blogs = [blog for blog in harvests if lost.get(blog.blog)]
                 read_copies(self.folder, self.bounds, blogs, lost, copies, self.progress)
-            if any(copy.ok for copy in copies.values()):
+            if any(copy.is_whole for copy in copies.values()):
                 mine = {blog: self.allowances[blog] for blog in lost}
                 fetch_requisites(self.folder, self.fetching, mine, self.progress, self.bounds.exclude)
             self._copy_files(files)
-        posts = posts_read_from(self.folder, [copy.record.record_id for copy in copies.values() if copy.ok])
+        posts = posts_read_from(self.folder, [copy.record_id for copy in copies.values() if copy.is_whole])
         if self.live or files:
             outcome.counts |= {"recovered_posts": posts, "recovered_files": len(files)}
             outcome.add(FillingEvent.FILLED, archive.name, posts=posts, files=len(files))
@@ -109,18 +109,18 @@ class _Filling:
             for blog in self.live
         }
 
-    def _copy_posts(self, lost: Mapping[str, Sequence[BlogPage]], copies: dict[str, Response]) -> None:
+    def _copy_posts(self, lost: Mapping[str, Sequence[BlogPage]], copies: dict[str, Fetch]) -> None:
         """Puts the archive's answer for each page in `copies`."""
         excluded = Bounds(self.bounds).excluded
 
         async def copy(fetcher: Fetcher, _save: Save) -> None:
             for blog, pages in lost.items():
                 for page in pages:
-                    copies[page.url] = await fetcher.get(page.url)
-                held = [page.page_key for page in pages if copies[page.url].ok]
+                    copies[page.url] = (await fetcher.get(page.url)).record
+                held = [page.page_key for page in pages if copies[page.url].is_whole]
                 for url in later_pages(self.live[blog].pages(), held) if held else ():
                     if (url := on_origin(url, blog)) not in excluded:
-                        copies[url] = await fetcher.get(url)
+                        copies[url] = (await fetcher.get(url)).record
 
         if count := sum(map(len, lost.values())):
             self.progress.begin("Recovering deleted posts", count)
@@ -154,9 +154,10 @@ class _Filling:
         self, gaps: Sequence[Row], files: set[str], fetcher: Fetcher, _save: Save
     ) -> None:
         assert isinstance(fetcher, ArchiveFetcher)
-        until, judge = self.options.as_of or datetime.now(UTC), partial(_fault_in_file, self.options.as_of)
+        until = self.options.as_of or datetime.now(UTC)
         for gap in gaps:
             if self.allowances[gap["owner"]] > 0:
+                judge = partial(_fault_in_file, self.options.as_of, gap["is_frame"])
                 copy = await fetcher.copy_of(gap["url"], min(gap["dated"] or until, until), judge)
                 if copy.ok:
                     files.add(gap["url"])
@@ -185,7 +186,8 @@ def _fault_in_post(copy: Response) -> str | None:
     return "a redirect" if copy.redirects_to else fault_in_copy(copy)
 
 
-def _fault_in_file(as_of: datetime | None, copy: Response) -> str | None:
+def _fault_in_file(as_of: datetime | None, is_frame: bool, copy: Response) -> str | None:
     if as_of and copy.record.fetched_at > as_of:
         return "a later time"
-    return fault_in(copy) or ("a web page in place of the file" if copy.ok and copy.is_html else None)
+    is_page = copy.ok and copy.is_html and not is_frame
+    return fault_in(copy) or ("a web page in place of the file" if is_page else None)

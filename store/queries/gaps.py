@@ -160,18 +160,19 @@ def dead_host_details(folder: Folder) -> set[str]:
 
 
 def missing_files(folder: Folder, owners: Iterable[str]) -> list[Row]:
-    """The `url`, `owner`, `cause` and `reason` of each missing file that matters.
+    """The `url`, `owner`, `cause` and `reason` of each missing file that matters, and if it `is_frame`.
 
     It is `dated` by its earliest page: by that page's recovered copy, or else by its post's date.
     """
     sql = f"""SELECT url, min(owner) AS owner, min(cause) AS cause, min(reason) AS reason,
+                     bool_or(kind = 'frame') AS is_frame,
                      min(coalesce(copied, published)) AS dated
               FROM visible_findings
               LEFT JOIN (SELECT url AS page, max(fetched_at) AS copied FROM captures
                          WHERE recovered_from IS NOT NULL GROUP BY url) USING (page)
               LEFT JOIN (SELECT page_key, min(instant(post.published)) AS published
                          FROM post_readings GROUP BY page_key) USING (page_key)
-              WHERE matters AND kind NOT IN ('post', 'frame', 'stream', 'partial', 'comments')
+              WHERE matters AND kind NOT IN ('post', 'stream', 'partial', 'comments')
                 AND url <> page AND owner IN {TEXTS.format("$owners")}
               GROUP BY url ORDER BY url"""
     return query(folder, sql, owners=json_list(owners))

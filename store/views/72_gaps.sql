@@ -188,12 +188,12 @@ found AS (
     UNION ALL
     SELECT owner, coalesce(first_page, page), coalesce(part_of, page_key), CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END,
            CASE WHEN part_of IS NULL THEN 'post' ELSE 'partial' END,
-           CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause <> 'gone' THEN 'other-page'
+           CASE WHEN a.cause IS NOT NULL THEN a.cause WHEN lost AND e.cause NOT IN ('gone', 'not-archived') THEN 'other-page'
                 WHEN is_held AND page_key LIKE '%#%' THEN 'script-only' ELSE coalesce(e.cause, 'other-page') END,
            CASE WHEN a.cause = 'script-only' OR is_held AND page_key LIKE '%#%'
               THEN coalesce(r.problem, CASE WHEN r.checked_by = 'browser' THEN 'a browser showed nothing'
                                             ELSE 'no browser has opened it' END)
-              ELSE a.detail END, site, matters, NULL,
+              WHEN a.cause IS NULL AND e.cause = 'not-archived' THEN e.detail ELSE a.detail END, site, matters, NULL,
            CASE WHEN page_key IS NULL AND owner NOT IN (SELECT blog FROM blog_harvests) THEN 'capture again'
                 ELSE 'harvest again' END
     FROM absent_pages a LEFT JOIN ends e ON e.url = page LEFT JOIN renderings r ON r.url = page

@@ -207,3 +207,20 @@ def test_withheld_renamed_and_an_earlier_owners_posts_are_not_added(collection, 
     outcome = harvest(collection, [HOME], recover_from=ARCHIVE)
     assert sorted(column(collection, "SELECT url FROM blog_posts")) == sorted(blog.urls)
     assert outcome.counts["recovered_posts"] == 0 and copied(archive).isdisjoint({blog.url(hidden), loans})
+
+
+@pytest.mark.usefixtures("no_retry_pauses")
+def test_a_silent_host_is_taken_for_dead_but_the_blogs_own_fault_may_pass(collection, web, archive):
+    blog, frame = Blog(web, HOME, posts=5), "http://maps.example/embed"
+    blog.entries[0].body += f'<img src="{OWN}"><img src="{LOST}"><iframe src="{frame}"></iframe>'
+    blog.publish()
+    web.pages |= {OWN: picture("map"), LOST: picture("heron"), frame: "<p>A map of the weir"}
+    unarchived = blog.urls[1]
+    del web.pages[unarchived]
+    archive.snapshot("2021-03")
+    web.pages |= {OWN: Reply(status=500), LOST: Reply(status=500), frame: Reply(status=404)}
+    harvest(collection, [HOME], recover_from=ARCHIVE)
+    assert copied(archive) == {HOME, LOST, frame}
+    left = [gap for gap in gaps(collection) if "no browser" not in gap[1]]
+    assert (unarchived, "It could not be recovered: archive.example has no copy.") in left
+    assert {url for url, _ in left} == {unarchived, OWN}

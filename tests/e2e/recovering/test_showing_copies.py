@@ -34,13 +34,13 @@ def recover(collection, web):
     """A blog that was found parked, and was then recovered. Gives its posts' URLs."""
     blog, archive = Blog(web, HOME, posts=4), WebArchive(web)
     blog.entries[0].body += f'<img src="{HERON}"><img src="{MISSING}">'
-    blog.entries[1].body += "<script>document.title += '.'</script>"
+    blog.entries[1].body += "<script>new Image().src = '/re' + 'ed.gif'</script>"
     blog.publish()
     web.pages[HERON] = Reply("GIF89a", content_type="image/gif")
     archive.snapshot("2021-03")
     archive.take_down(Reply(PARKER))
     assert harvest(collection, [HOME]).failures
-    assert not harvest(collection, [HOME], recover_from=ARCHIVE).failures
+    assert not harvest(collection, [HOME], recover_from=ARCHIVE, render="never").failures
     return blog.urls
 
 
@@ -79,8 +79,10 @@ def test_a_patch_asks_the_parker_for_nothing(collection, web, posts):
 def test_qa_opens_the_copies_in_a_browser(collection, web, posts):
     harvest(collection, [HOME])  # the parker's page is the latest again
     web.hits.clear()
+    lacking = "SELECT coalesce(url, page) FROM gaps WHERE matters ORDER BY url"
+    assert column(collection, lacking) == [MISSING, posts[1]]
     qa(collection)
-    assert column(collection, "SELECT url FROM gaps WHERE matters AND page <> ?", HOME) == [MISSING]
+    assert column(collection, lacking) == [MISSING, f"{HOME}reed.gif"]
     assert web.asked == []
 
 
