@@ -8,6 +8,8 @@ from .faults import Judge
 from .holdings import Holdings, is_same_place
 from .sightings import IsSpam, Shows, sighting_of
 
+_OF_LISTS = ("/xml", "/json")
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
@@ -24,20 +26,27 @@ def verdict_on(copy: Response, blog: Holdings | None, judge: Judge, is_spam: IsS
         return Verdict("a redirect to itself")
     if (fault := judge(copy)) or not blog:
         return Verdict(fault)
-    is_late = blog.is_late(date)
-    if is_late and copy.url.endswith("/robots.txt"):
-        return Verdict("what may be a later owner's rules")
+    if blog.is_in_doubt(date):
+        return _when_in_doubt(copy, blog, is_spam)
     if target:
         return Verdict(is_second_best=not _is_move(copy, target, blog))
-    if not (is_late or len(blog.of(copy.url)) > 1):
+    has_others = len(blog.of(copy.url)) > 1
+    return Verdict(is_second_best=has_others and sighting_of(copy, date, is_spam).shows == Shows.SPAM)
+
+
+def _when_in_doubt(copy: Response, blog: Holdings, is_spam: IsSpam) -> Verdict:
+    """A page or a feed must look like the blog. Of the rest, only what can add no post is taken on trust."""
+    if copy.url.endswith("/robots.txt"):
+        return Verdict("what may be another owner's rules")
+    seen, target = sighting_of(copy, copy.record.fetched_at, is_spam), copy.redirects_to
+    if any(seen.is_like(front) or seen.has_theme_of(front) for front in blog.fronts):
+        return Verdict(is_second_best=seen.shows == Shows.SPAM)
+    if target and _is_move(copy, target, blog):
         return Verdict()
-    seen = sighting_of(copy, date, is_spam)
-    if not is_late or not seen.is_site:
-        return Verdict(is_second_best=is_late or seen.shows == Shows.SPAM)
-    is_own = any(seen.is_like(front) or seen.has_theme_of(front) for front in blog.fronts)
-    if is_own and seen.shows == Shows.SITE:
-        return Verdict()
-    return Verdict("another site") if blog.was_taken_over and not is_own else Verdict(is_second_best=True)
+    may_name_posts = bool(target) or seen.is_site or any(kind in copy.record.mime for kind in _OF_LISTS)
+    if blog.was_taken_over and may_name_posts:
+        return Verdict("what seems to be another owner's site")
+    return Verdict(is_second_best=True)
 
 
 def _is_move(copy: Response, target: str, blog: Holdings) -> bool:

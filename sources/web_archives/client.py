@@ -15,7 +15,7 @@ from ...archive.http_messages import HttpExchange, HttpHeaders, Request, pause_a
 from ...core.errors import SourceError
 from ...core.models.captures import Failure
 from ...core.privacy.withholding import WITHHELD
-from ...core.urls import bare_host, fetchable
+from ...core.urls import bare_host, fetchable, path_of
 from ...fetch.client import LONGEST_WAIT, Client
 from ...fetch.fetcher import MAX_REDIRECTS, Halted
 from ...fetch.host_locks import HostLocks
@@ -66,6 +66,8 @@ class ArchiveClient:
         self, prefix: str, until: datetime | None = None, resume_key: str | None = None
     ) -> AsyncGenerator[CdxPage, None]:
         """The copies of all URLs that begin with `prefix`, a page at a time."""
+        # With the final slash, pywb would leave out the folder's own page.
+        prefix = prefix if path_of(prefix) == "/" else prefix.removesuffix("/")
         query = {"url": prefix, "matchType": "prefix"} | ({"to": timestamp(until)} if until else {})
         return self.pages(query, resume_key)
 

@@ -35,12 +35,15 @@ class Holdings:
     period: Period = Period()
     fronts: Sequence[Sighting] = ()  # of the blog's front page, oldest first
     was_taken_over: bool = False  # something else has been seen there since
+    lapses: Sequence[Period] = ()  # in which it was not the blog's for a time
     is_cut: bool = False  # the archive lists more than MOST_URLS
     by_page: dict[str, list[Copy]] = field(default_factory=dict)  # oldest first
 
-    def is_late(self, date: datetime) -> bool:
-        """Whether the site may have changed hands by then, since its front page was not seen any more."""
-        return bool(self.fronts) and date > self.fronts[-1].date + _ONE_CRAWL
+    def is_in_doubt(self, date: datetime) -> bool:
+        """Whether the site may have been in other hands then, since its front page was not seen."""
+        if not self.fronts or any(abs(date - front.date) <= _ONE_CRAWL for front in self.fronts):
+            return False
+        return date > self.fronts[-1].date or any(date in lapse for lapse in self.lapses)
 
     def add(self, copies: Iterable[Copy]) -> None:
         for copy in copies:
@@ -75,7 +78,7 @@ class Holdings:
         dates = [
             copy.date
             for copy in self
-            if copy.is_good and not (self.was_taken_over and self.is_late(copy.date))
+            if copy.is_good and not (self.was_taken_over and self.is_in_doubt(copy.date))
         ]
         dates += [front.date for front in self.fronts]
         first, last = min(dates).date(), max(dates).date()

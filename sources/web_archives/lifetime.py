@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from .holdings import Period
 from .sightings import Shows, Sighting
@@ -19,6 +20,7 @@ class Lifetime:
     before: Sighting | None = None
     after: Sighting | None = None
     next_site: Sighting | None = None  # `after`, unless the domain was parked first
+    lapses: Sequence[Period] = ()  # between two sightings of the blog, with something else seen in each
 
     @property
     def period(self) -> Period:
@@ -41,7 +43,12 @@ def lifetime_in(
         own = next(site for site in sites if nearest in site)
     earlier, later = [s for s in seen if s.date < own[0].date], [s for s in seen if s.date > own[-1].date]
     next_site = next((each for each in later if each.is_site), None)
-    return Lifetime(own, earlier[-1] if earlier else None, later[0] if later else None, next_site)
+    lapses = [
+        Period(last.date, back.date)
+        for last, back in pairwise(own)
+        if any(last.date < each.date < back.date for each in seen)
+    ]
+    return Lifetime(own, earlier[-1] if earlier else None, later[0] if later else None, next_site, lapses)
 
 
 def _sites(seen: Sequence[Sighting], carried_on: Collection[datetime]) -> list[list[Sighting]]:

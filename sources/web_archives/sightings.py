@@ -22,10 +22,12 @@ IsSpam = Callable[[str, str], bool]  # is given a page's title and text
 
 _SHORTEST_TELLING_PATH, _SHORTEST_TELLING_NAME = 12, 10
 _FEWEST_POSTS_OF_A_BLOG = 3
+_FEWEST_IN_COMMON = 2
 # Unrelated sites have these too.
 _COMMON_PATH = re.compile(
     r"hello-world|sample-page|privacy|cookie|terms|contact|about|uncategori|sitemap|disclaimer|impressum"
-    r"|/wp-|/feeds?\b|/author/admin|/page/\d"
+    r"|/wp-|/feeds?\b|/author/admin|/page/\d|/(?:tags?|category|categories)/|\.xml$"
+    r"|/(?:archives?|blog|now|20\d\d(?:/\d\d)?)(?:/|\.html)?$"
 )
 
 
@@ -46,6 +48,7 @@ class Sighting:
     posts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # by key, a link's URL and its letters
     has_feed: bool = False
     styles: frozenset[str] = frozenset()
+    menu: frozenset[str] = frozenset()  # the keys of its links, less those that any site may have
 
     @property
     def is_site(self) -> bool:
@@ -70,7 +73,8 @@ class Sighting:
         return self.has_posts_of(other) if named_posts(other) else self.is_like(other)
 
     def has_theme_of(self, other: "Sighting") -> bool:
-        return bool(self.styles) and self.styles == other.styles
+        has_its_styles = bool(self.styles) and self.styles == other.styles
+        return has_its_styles or len(self.menu & other.menu) >= _FEWEST_IN_COMMON
 
 
 def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting:
@@ -87,8 +91,7 @@ def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting
     elif page := document_of(response):
         title, text, has_feed = unparsed_title(page), visible_text(page), bool(advertised_feeds(page))
         links = _links_on(page)
-        sheets = (node.attrs.get("href") or "" for node in page.tree.css("link[rel~=stylesheet][href]"))
-        styles = frozenset(page.resolve(href.partition("?")[0]) or "" for href in sheets)
+        styles = _styles_of(page)
     else:
         return Sighting(date, Shows.NOTHING, "no web page")
     posts: dict[str, tuple[str, str]] = {}
@@ -96,16 +99,25 @@ def sighting_of(response: Response, date: datetime, is_spam: IsSpam) -> Sighting
         if url and bare_host(url) == bare_host(response.url) and _is_telling(url, response.url):
             key = page_key(url)
             posts[key] = max((url, letters(name)), posts.get(key, ("", "")), key=lambda link: len(link[1]))
+    paths = ((url, path_of(url)) for url, _ in links if url)
+    menu = frozenset(page_key(url) for url, path in paths if path != "/" and not _COMMON_PATH.search(path))
     shows = Shows.SPAM if is_spam(title, text) else Shows.SITE
     what = "spam" if shows == Shows.SPAM else "another site"
     what += f", “{title[:80]}”" if title else ""
-    return Sighting(date, shows, what, response.url, frozenset(names_in(title)), posts, has_feed, styles)
+    return Sighting(
+        date, shows, what, response.url, frozenset(names_in(title)), posts, has_feed, styles, menu
+    )
 
 
 def _links_on(page: Document) -> list[tuple[str, str]]:
     return [
         (page.resolve(node.attrs.get("href") or "") or "", node.text()) for node in page.tree.css("a[href]")
     ]
+
+
+def _styles_of(page: Document) -> frozenset[str]:
+    sheets = (node.attrs.get("href") or "" for node in page.tree.css("link[rel~=stylesheet][href]"))
+    return frozenset(page_key(page.resolve(href.partition("?")[0]) or "") for href in sheets)
 
 
 def _is_telling(url: str, page: str) -> bool:

@@ -101,7 +101,9 @@ class Survey:
             return Found(lifetime.own[-1].url, lifetime)
         name, by = archive.archive.name, f" up to {self.as_of:%Y-%m-%d}" if self.as_of else ""
         if not listed:
-            return Found(url, None, f"{name} has no copy of it{by}")
+            # pywb answers in the same way for a collection that it does not have.
+            doubt = "" if archive.archive.is_wayback_machine else ", or --recover-from is wrong"
+            return Found(url, None, f"{name} has no copy of it{by}{doubt}")
         shown = [each.what for each in seen.values()] or [f"HTTP {copy.status}" for copy in listed]
         return Found(
             url, None, f"the copies of it in {name}{by} show only {' or '.join(sorted(set(shown))[:3])}"

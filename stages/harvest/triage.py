@@ -88,8 +88,8 @@ def _of_live_blog(found: Found, as_of: datetime | None) -> Holdings:
 
 def _of_dead_blog(home: str, lifetime: Lifetime, now: Sighting, as_of: datetime | None) -> Holdings:
     period = replace(lifetime.period, until=as_of or lifetime.period.until)
-    is_taken_over = lifetime.after is not None or (now.is_site and not as_of)
-    return Holdings(home, period, lifetime.own, is_taken_over)
+    is_taken_over = bool(lifetime.after or lifetime.lapses) or (now.is_site and not as_of)
+    return Holdings(home, period, lifetime.own, is_taken_over, lifetime.lapses)
 
 
 def _use(listing: Listing, holdings: Holdings) -> Holdings:

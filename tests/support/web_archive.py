@@ -92,6 +92,8 @@ class WebArchive:
         if self._is_excluded(query["url"]):
             return Reply("AdministrativeAccessControlException: Blocked Site Error", 403, {}, "text/plain")
         wanted, is_prefix = surt(query["url"]), query.get("matchType") == "prefix"
+        if is_prefix and query["url"].endswith("/") and not wanted.endswith("/"):
+            wanted += "/"
         rows, seen = [], set()
         for capture in sorted(self.captures, key=lambda capture: (capture.key, capture.stamp)):
             if capture.key == wanted or (is_prefix and capture.key.startswith(wanted)):

@@ -6,9 +6,10 @@ import pytest
 
 from seedloft.stages.extract import extract
 from seedloft.stages.harvest import harvest
-from support.blogs import Blog
+from support.blogs import Blog, xml
 from support.collections import column, sql
-from support.server import Reply, as_json, redirect
+from support.drawn_blogs import DrawnBlog
+from support.server import Reply, redirect
 from support.web_archive import ARCHIVE, PARKED, WebArchive, said
 
 SHOP = (
@@ -48,6 +49,26 @@ def test_a_hijackers_pages_are_left_out_now_and_by_a_later_harvest(collection, w
     assert (sql(collection, "FROM fetches ORDER BY ALL"), sql(collection, "FROM blogs")) == before
 
 
+def test_what_another_owner_served_during_a_lapse_is_left_out(collection, web):
+    blog, archive, shop = Blog(web, posts=4), WebArchive(web), SHOP.format("Benches direct")
+    archive.snapshot("2020-06")
+    for url in (blog.home, blog.urls[0], f"{blog.home}2021/05/best-benches/"):
+        archive.add(url, "2021-06", shop)
+    archive.add(
+        f"{blog.home}robots.txt", "2021-06", Reply("User-agent: *\nDisallow: /", content_type="text/plain")
+    )
+    archive.add(
+        f"{blog.home}sitemap.xml", "2021-06", xml(f"<urlset><url><loc>{blog.home}2021/05/teak/</loc></url>")
+    )
+    archive.snapshot("2022-06", only=[blog.home, blog.urls[1]])
+    archive.take_down()
+
+    recover(collection)
+
+    assert posts(collection) == dict.fromkeys(blog.urls, 2020) | {blog.urls[1]: 2022}
+    assert not column(collection, "SELECT url FROM captures WHERE year(fetched_at) = 2021")
+
+
 def test_as_of_gives_the_blog_as_it_was_and_a_later_run_brings_it_up_to_date(collection, web):
     blog, archive = Blog(web, posts=4), WebArchive(web)
     archive.snapshot("2020-06")
@@ -83,6 +104,7 @@ def test_a_blog_that_comes_back_is_harvested_live(collection, web):
 
     new = blog.url(blog.write())
     blog.publish()
+    web.pages["http://www.weir.example/"] = redirect(blog.home)
     archive.live = Reply("Not found", 404)
     assert not harvest(collection).failures
     assert sql(collection, "SELECT recovered_from FROM blog_posts WHERE url = ?", new) == [(None,)]
@@ -156,26 +178,18 @@ def test_a_blog_whose_front_page_was_never_captured_is_found_by_its_posts(collec
     assert set(posts(collection)) == set(blog.urls)
 
 
-def test_scripts_are_answered_from_the_archive_and_their_text_has_the_copys_date(
-    collection, web, with_browser
-):
-    blog, archive = Blog(web, posts=4), WebArchive(web)
-    blog.sidebar += '<script src="/more.js"></script>'
-    blog.publish()
-    script = """fetch('/ping', {method: 'POST', body: 'x'}); fetch('/lost.json');
-        fetch('/more.json').then(answer => answer.json()).then(more =>
-            document.querySelector('.story')?.insertAdjacentHTML('beforeend', `<p>${more.repeat(20)}</p>`))"""
-    web.pages[f"{blog.home}more.js"] = Reply(script, content_type="text/javascript")
-    web.pages[f"{blog.home}more.json"] = as_json("A script drew this line. ")
+def test_a_blog_that_scripts_draw_is_drawn_from_its_copies(collection, web, with_browser):
+    blog, archive = DrawnBlog(web, "http://weir.example/", 2, hashed=True), WebArchive(web)
     archive.snapshot("2020-06")
     archive.take_down(PARKED)
 
     recover(collection, blog.home)
 
-    drawn = "SELECT url FROM blog_posts WHERE text LIKE '%script drew%' AND recovered_from NOTNULL"
-    assert sorted(column(collection, drawn)) == sorted(blog.urls)
-    assert posts(collection) == dict.fromkeys(blog.urls, 2020)
+    drawn = "SELECT url, year(fetched_at) FROM blog_posts WHERE recovered_from NOTNULL"
+    assert dict(sql(collection, drawn)) == dict.fromkeys(blog.texts, 2020)
     assert set(archive.live_asked) == {blog.home, f"{blog.home}robots.txt"}
     warcs = set((collection / "warc").iterdir())
     recover(collection, blog.home)
+    extract(collection)
     assert set((collection / "warc").iterdir()) == warcs
+    assert dict(sql(collection, drawn)) == dict.fromkeys(blog.texts, 2020)
