@@ -1,13 +1,19 @@
 """Whether one copy of a URL will do, or another should be tried. No I/O."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
 
+from ...archive.http_messages import HttpExchange, Request
+from ...core.urls import bare_host, on_origin, path_of
 from ...core.urls.identity import page_key
+from ...extract.requisites.linked_files import kind_of_file
 from ...fetch.responses import Response
 from .faults import Judge
 from .holdings import Holdings, is_same_place
+from .original_headers import redirect_head
 from .sightings import IsSpam, Shows, sighting_of
 
+MEDIA = ("image/", "video/", "audio/", "font/", "text/css", "application/pdf")
 _OF_LISTS = ("/xml", "/json")
 
 
@@ -54,3 +60,30 @@ def _is_move(copy: Response, target: str, blog: Holdings) -> bool:
     is_held = any(other.is_good for other in blog.of(target))
     is_for_good = copy.status in (301, 308) and page_key(target) != page_key(blog.prefix)
     return is_held and (is_for_good or page_key(target) == page_key(copy.url))
+
+
+def is_an_answer(copy: HttpExchange) -> bool:
+    """A comment service says with an error that a post has no thread."""
+    url = copy.request.url
+    return bool(copy.head and copy.head.status in (400, 404)) and "?" in url and not kind_of_file(url)
+
+
+def stands_for(copy: HttpExchange, url: str) -> bool:
+    """pywb may give a copy whose query differs. That will do for a picture, but not for a page or data."""
+    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
+    return (
+        page_key(captured).lower() == page_key(url).lower()
+        or kind.startswith(MEDIA)
+        or ("script" in kind and path_of(captured) == path_of(url) and path_of(url).endswith(".js"))
+    )
+
+
+def as_answer_to(request: Request, copy: HttpExchange) -> HttpExchange:
+    """The copy as the answer to `request`. A page keeps its own path, on which its relative links depend."""
+    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
+    is_respelled = bare_host(captured) == bare_host(request.url) and path_of(captured) != path_of(request.url)
+    if not (is_respelled and "html" in kind and copy.head and copy.head.status == 200):
+        return replace(copy, request=request)
+    copy.close()
+    head = redirect_head(on_origin(captured, request.url))
+    return replace(copy, request=request, head=head, body=BytesIO(), truncated=None)

@@ -26,7 +26,8 @@ from .pauses import note_pause, paused_until
 
 # The Wayback Machine allows 30 queries and 600 copies a minute, and asks for four fifths of that.
 SECONDS_BETWEEN_QUERIES, SECONDS_BETWEEN_COPIES = 2.5, 0.125
-HAS_NO_COPY, EXCLUDES = "has no copy", "has excluded it"
+HAS_NO_COPY, _EXCLUDES = "has no copy", "has excluded it"
+_REFUSALS = (403, 451)
 _USUAL_PAUSE, _LONGEST_PAUSE = 60, 86_400  # the first is for a 429 that names none
 _ROWS_A_PAGE, _FEWEST_ROWS_A_PAGE, _ALL_ROWS = 10_000, 500, 1_000_000_000
 _LONGEST_ROW = 64 * 1024
@@ -48,6 +49,7 @@ class ArchiveClient:
         self._client, self._withheld = client, withheld
         self._turn = asyncio.Lock()
         self._stop: ArchiveStop | None = None
+        self._last_given: str | None = None  # the URL of a copy
         client.retries_after_429 = False
 
     def stop(self, cause: str, until: datetime | None = None) -> ArchiveStop:
@@ -112,7 +114,7 @@ class ArchiveClient:
     def _read(self, exchange: HttpExchange) -> Iterator[CdxPage]:
         name, cdx, head, body = self.archive.name, self.archive.cdx, exchange.head, exchange.body
         assert head and body
-        if head.status in (403, 451):
+        if head.status in _REFUSALS:
             raise SourceError(f"{name} has excluded it, and refuses to list its copies (HTTP {head.status})")
         if exchange.truncated:
             raise SourceError(f"the list of its copies in {name} is larger than fetch.max_megabytes")
@@ -147,6 +149,7 @@ class ArchiveClient:
                 source = named if named and self._original(named) else asked
                 exchange.request = Request(self._original(source) or url, max_bytes=max_bytes)
                 exchange.head = original_head(head, body.seek(0, 2), self.archive, asked)
+                self._last_given = asked
                 return replace(exchange, started_at=taken, recovered_from=source, sent=b"", ip=None)
             exchange.close()
             if not head or head.status >= 500 or head.status in (200, 408):
@@ -154,10 +157,19 @@ class ArchiveClient:
                 return HttpExchange(Request(url), failure=Failure.ERROR, detail=detail)
             onward = head.forwards_to and fetchable(head.forwards_to, asked)
             if not (onward and self._original(onward)):
-                cause = EXCLUDES if head.status in (403, 451) else HAS_NO_COPY
+                if head.status in _REFUSALS:
+                    await self._stop_if_banned()
+                    cause = _EXCLUDES
                 break
             asked = onward
         return HttpExchange(Request(url), failure=Failure.NOT_ARCHIVED, detail=f"{self.archive.name} {cause}")
+
+    async def _stop_if_banned(self) -> None:
+        """A refusal may concern one URL or this client. A copy that was given before tells which."""
+        if self._last_given:
+            with closing(await self._send(Request(self._last_given, max_bytes=1))) as again:
+                if again.head and again.head.own_status in _REFUSALS:
+                    raise self.stop(f"has begun to refuse every request (HTTP {again.head.status})")
 
     def _original(self, url: str) -> str | None:
         """The URL of which this is a raw copy in this archive, unless that is withheld."""

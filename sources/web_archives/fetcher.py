@@ -5,7 +5,6 @@ from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from io import BytesIO
 
 from ...archive.http_messages import HttpExchange, Request
 from ...archive.writer import WarcWriter
@@ -13,9 +12,8 @@ from ...core.errors import SourceError
 from ...core.folder import Folder
 from ...core.models.captures import EARLIER_COPY, Failure, Fetch, History, Purpose
 from ...core.settings import FetchSettings
-from ...core.urls import bare_host, fetchable, on_origin, path_of
+from ...core.urls import fetchable
 from ...core.urls.identity import page_key
-from ...extract.requisites.linked_files import kind_of_file
 from ...fetch.fetcher import Reuse
 from ...fetch.live import LiveFetcher
 from ...fetch.responses import Response, stored_response, unrecorded
@@ -23,18 +21,15 @@ from ...fetch.robots import Robots, read_robots
 from ...fetch.session import Session
 from .addresses import Archive
 from .cdx import Copy
-from .choice import Verdict, verdict_on
-from .client import EXCLUDES, HAS_NO_COPY, ArchiveClient
+from .choice import MEDIA, Verdict, as_answer_to, is_an_answer, stands_for, verdict_on
+from .client import HAS_NO_COPY, ArchiveClient
 from .faults import Judge, fault_in, unstored
 from .holdings import Holdings, in_order_of_trying
-from .original_headers import redirect_head
 from .sightings import IsSpam
 
 _ONLY = "has only a copy that shows"
 _MOST_TRIES = 8  # copies of one URL
-_REFUSALS_BEFORE_STOPPING = 5
 _ABSENCE_LASTS = timedelta(days=30)  # then the archive is asked again, since it may have gained a copy
-_MEDIA = ("image/", "video/", "audio/", "font/", "text/css", "application/pdf")
 
 
 def _never_spam(_title: str, _text: str) -> bool:
@@ -82,7 +77,7 @@ class Recovery:
         if attempt.url in self.kept:
             return False
         if not attempt.is_from(Purpose.RECOVER):  # a page may be a parker's, but not a picture or a style
-            return not (attempt.is_whole and attempt.mime.startswith(_MEDIA))
+            return not (attempt.is_whole and attempt.mime.startswith(MEDIA))
         if attempt.is_conversion:
             return False
         detail, newest = attempt.detail or "", self.newest(attempt.url)
@@ -114,7 +109,6 @@ class ArchiveFetcher(LiveFetcher):
     """A copy never changes, so whatever is held is reused. Raises ArchiveStop when the archive says so."""
 
     recovery: Recovery
-    _refusals = 0
 
     @cached_property
     def archive(self) -> ArchiveClient:
@@ -126,10 +120,10 @@ class ArchiveFetcher(LiveFetcher):
         return is_now_allowed or self.recovery.is_outdated(latest)
 
     def count_as_asked(self, urls: object) -> None:
-        pass
+        """What a live run fetched lately is no copy."""
 
     def honour_retry_after(self, earlier: object) -> None:
-        pass
+        """The pauses that sites asked for do not concern the archive."""
 
     async def copies(self, url: str) -> list[Copy]:
         """Every copy of a URL that is no error, oldest first. For a blog's URL, only those of its period."""
@@ -224,17 +218,17 @@ class ArchiveFetcher(LiveFetcher):
                     outcome = outcome if is_retried else failed
                     continue
                 verdict = verdict_on(unstored(exchange), blog, recovery.judge, recovery.is_spam)
-                if recovery.blogs and not blog and _is_an_answer(exchange):
+                if recovery.blogs and not blog and is_an_answer(exchange):
                     verdict = Verdict(is_second_best=True)
-                fault = verdict.fault or (None if _stands_for(exchange, url) else "another URL")
+                fault = verdict.fault or (None if stands_for(exchange, url) else "another URL")
                 if not (fault or verdict.is_second_best):
-                    return _at(request, exchange)
+                    return as_answer_to(request, exchange)
                 if not (fault or second_best):
                     second_best = exchange
                     continue
                 exchange.close()
                 outcome = self._absent(request, f"{_ONLY} {fault}") if fault and not is_retried else outcome
-        return _at(request, second_best) if second_best else outcome
+        return as_answer_to(request, second_best) if second_best else outcome
 
     def _absent(self, request: Request, cause: str) -> HttpExchange:
         return HttpExchange(
@@ -260,11 +254,7 @@ class ArchiveFetcher(LiveFetcher):
             tried.add(first.started_at)
             copies = in_order_of_trying(url, await self.copies(url), near)
         for copy in [copy for copy in copies if copy.date not in tried][:_MOST_TRIES]:
-            exchange = await self.archive.get(copy.url, copy.date, request.max_bytes)
-            self._refusals = self._refusals + 1 if (exchange.detail or "").endswith(EXCLUDES) else 0
-            if self._refusals >= _REFUSALS_BEFORE_STOPPING:
-                raise self.archive.stop("refuses to give the copies that it lists (HTTP 403)")
-            yield exchange
+            yield await self.archive.get(copy.url, copy.date, request.max_bytes)
 
     def _date_wanted(self, request: Request, blog: Holdings | None) -> datetime:
         page = self.histories.get(fetchable(request.referrer or "") or "")
@@ -277,30 +267,3 @@ class ArchiveFetcher(LiveFetcher):
             return page.original.fetched_at
         lived = (each.fronts[-1].date for each in ([blog] if blog else self.recovery.blogs) if each.fronts)
         return self.recovery.near or max(lived, default=(blog and blog.period.until) or datetime.now(UTC))
-
-
-def _is_an_answer(copy: HttpExchange) -> bool:
-    """A comment service says with an error that a post has no thread."""
-    url = copy.request.url
-    return bool(copy.head and copy.head.status in (400, 404)) and "?" in url and not kind_of_file(url)
-
-
-def _stands_for(copy: HttpExchange, url: str) -> bool:
-    """pywb may give a copy whose query differs. That will do for a picture, but not for a page or data."""
-    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
-    return (
-        page_key(captured).lower() == page_key(url).lower()
-        or kind.startswith(_MEDIA)
-        or ("script" in kind and path_of(captured) == path_of(url) and path_of(url).endswith(".js"))
-    )
-
-
-def _at(request: Request, copy: HttpExchange) -> HttpExchange:
-    """The copy as the answer to `request`. A page keeps its own path, on which its relative links depend."""
-    captured, kind = copy.request.url, (copy.head and copy.head.get("Content-Type")) or ""
-    is_respelled = bare_host(captured) == bare_host(request.url) and path_of(captured) != path_of(request.url)
-    if not (is_respelled and "html" in kind and copy.head and copy.head.status == 200):
-        return replace(copy, request=request)
-    copy.close()
-    head = redirect_head(on_origin(captured, request.url))
-    return replace(copy, request=request, head=head, body=BytesIO(), truncated=None)

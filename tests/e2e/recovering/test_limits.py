@@ -65,6 +65,18 @@ def test_a_long_pause_holds_for_the_next_run(collection, web, archive):
     assert not archive.queries and not archive.copies_asked
 
 
+def test_a_ban_stops_the_run_but_an_excluded_post_is_a_gap(collection, archive):
+    served = count()
+    archive.interrupt = lambda url: "id_/" in url and next(served) >= 7 and Reply("Forbidden", 403)
+    assert "has begun to refuse every request" in recover(collection).failures[0]
+
+    archive.interrupt, archive.excluded = lambda _url: None, ["note-river-0"]
+    assert not recover(collection).failures
+    assert column(collection, "SELECT count(*) FROM blog_posts") == [7]
+    (reason,) = column(collection, "SELECT reason FROM gaps WHERE url LIKE '%note-river-0%'")
+    assert "archive.example has excluded it" in reason
+
+
 def test_an_archived_429_is_no_request_to_stop(collection, archive):
     archive.captures.clear()
     archive.add(HOME, "2020", Blog(archive.web).listing([]) + '<img src="http://pictures.example/a.png">')
