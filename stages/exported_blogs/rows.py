@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ...core.markup_limits import PastLimit
 from ...core.models.blog_exports import ExportedPost, ExportedThread, ExportRecord, ExportSummary
 from ...core.models.blogs import BlogPost, FeedEntry
 from ...core.models.captures import Fetch
@@ -25,7 +24,7 @@ from ...extract.words import normal_tag
 from ...sources.blogs.platforms import full_sizes, with_full_sizes
 from ...sources.requisites import requisites_of
 
-_TOO_COMPLEX = "its HTML is past a limit ({}), so its text is only in its WARC record"
+_UNREAD = "its HTML could not be read ({}), so its text is only in its WARC record"
 
 
 def rows_of(record: ExportRecord, fetch: Fetch, blog: str, now: datetime) -> Iterator[Any]:
@@ -58,9 +57,9 @@ def _of_post(exported: ExportedPost, record_url: str, read: ExportReading) -> It
     try:
         document = Document(exported.url, exported.html.encode(errors="replace"), "text/html; charset=utf-8")
         post = _as_post(exported)
-    except PastLimit as limit:
+    except Exception as error:  # one post must not hold up the others, now and at every later run
         document = None
-        post = replace(_as_post(replace(exported, html="")), warnings=(_TOO_COMPLEX.format(limit),))
+        post = replace(_as_post(replace(exported, html="")), warnings=(_UNREAD.format(error),))
     originals = full_sizes(post.media)
     # The row is the record's, so that it stands beside that of the captured page.
     needed = requisites_of(read.blog, record_url, document, post.links)

@@ -30,7 +30,8 @@ SELECT *, moved OR page_key = post_key OR is_exported AS is_version FROM (
            coalesce(CASE WHEN moved THEN p.moved_to END, r.post_key) AS post_key,
            CASE WHEN p.state <> 'moved' OR lost_to THEN p.flag END AS page_flag, p.reason AS page_reason
     FROM post_readings r
-    LEFT JOIN blog_pages p ON (p.blog, p.page_key) = (r.blog, if(exported IS NULL, r.page_key, r.post_key))
+    LEFT JOIN blog_pages p
+        ON p.blog = r.blog AND p.page_key = CASE WHEN exported IS NULL THEN r.page_key ELSE r.post_key END
     LEFT JOIN (SELECT *, true AS lost_to FROM false_moves) f ON (f.blog, f.page_key) = (p.blog, p.page_key));
 
 -- `held_back` is null until a reading has been checked. An exported one is held back unless it is to be shown.

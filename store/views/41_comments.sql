@@ -142,7 +142,8 @@ QUALIFY row_number() OVER (PARTITION BY coalesce(n.blog, x.blog), coalesce(post_
 -- What shows two sources' comments to be one, surest first. A page's anchor has the id that an export gives.
 CREATE OR REPLACE MACRO likenesses_of(comment) AS [
     'a' || nullif(regexp_extract(comment.id, '\d+$'), '') || ' ' || gist(comment),
-    'b' || nullif(regexp_extract(comment.id, '^(?:\D*comment\D|c)?(\d+)$', 1), '') || ' ' || if(comment.pingback, '', letters(comment.author)),
+    'b' || nullif(regexp_extract(comment.id, '^(?:\D*comment\D|c)?(\d+)$', 1), '') || ' ' ||
+        CASE WHEN comment.pingback THEN '' ELSE letters(comment.author) END,
     'c' || CASE WHEN regexp_matches(comment.published, 'T\d\d:\d\d') AND NOT contains(comment.published, 'T00:00:00')
                 THEN letters(comment.author) || ' ' || instant(comment.published) END,
     'd' || gist(comment),
@@ -157,7 +158,7 @@ WITH harvested AS MATERIALIZED (FROM harvested_comments), exported AS MATERIALIZ
     SELECT *, row_number() OVER (PARTITION BY blog, post_key
                                  ORDER BY source, fetched_at DESC, place, comment.id) AS row
     FROM (SELECT *, 0 AS source FROM harvested SEMI JOIN exported USING (blog, post_key)
-          UNION ALL BY NAME SELECT *, if(service = '', 2, 1) AS source FROM exported)
+          UNION ALL BY NAME SELECT *, CASE WHEN service = '' THEN 2 ELSE 1 END AS source FROM exported)
 ), likenesses AS MATERIALIZED (  -- `turn` pairs off those that say the same
     SELECT *, row_number() OVER (PARTITION BY blog, post_key, source, likeness ORDER BY row) AS turn
     FROM (SELECT blog, post_key, source, row, unnest(likenesses_of(comment)) AS likeness FROM every
@@ -205,7 +206,8 @@ SELECT coalesce(r.post.url, s.url, page_url) AS post_url, coalesce(s.blog, k.blo
 FROM current_comments k
 LEFT JOIN current_readings c USING (blog, post_key)
 LEFT JOIN post_readings r ON (r.blog, r.page_key, r.digest) = (c.blog, c.page_key, c.digest)
-LEFT JOIN (SELECT page_key, url, blog, title FROM current_standing_pages) s ON s.page_key = if(page_url IS NULL, NULL, k.post_key)
+LEFT JOIN (SELECT page_key, url, blog, title FROM current_standing_pages) s
+    ON s.page_key = CASE WHEN page_url IS NOT NULL THEN k.post_key END
 LEFT JOIN fetches f ON f.record_id = k.record_id
 LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = k.record_id
 LEFT JOIN (SELECT record_id, any_value(title) AS title FROM exported_comments GROUP BY record_id) t ON t.record_id = k.record_id

@@ -107,7 +107,8 @@ absent_pages AS MATERIALIZED (
     FROM (
         SELECT blog AS owner, url AS page, page_key, lost, interstitial, reason AS problem,
                state <> 'skipped' AND (is_post_like OR is_exported OR NOT has_posts) AS matters,
-               CASE WHEN state = 'pending' THEN if(is_exported, 'export-only', 'unfetched') WHEN state = 'skipped' THEN 'left-out'
+               CASE WHEN state = 'pending' AND is_exported THEN 'export-only'
+                    WHEN state = 'pending' THEN 'unfetched' WHEN state = 'skipped' THEN 'left-out'
                     WHEN state = 'trap' THEN 'trap' WHEN lost AND routes = ['link'] THEN 'dead-link' END AS cause
         FROM of_blogs
         WHERE NOT is_comment_link
