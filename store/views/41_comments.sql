@@ -149,51 +149,80 @@ CREATE OR REPLACE MACRO likenesses_of(comment) AS [
     'd' || gist(comment),
     'e' || CASE WHEN length(letters(comment.text)) > 60 THEN letters(comment.text) END];
 
+-- The steps to all_comments. Each is a view that mentions the last one once: older clients plan each mention
+-- afresh, and each step multiplies their work on those before it. So harvested_comments is not among the steps.
+
+-- Each comment that a harvest has read, in its latest version, if there are exported ones to compare it with.
+CREATE OR REPLACE VIEW rival_comments AS
+SELECT blog, coalesce(post_key, page_key) AS post_key, comment, instant(comment.published) AS said_at
+FROM comment_readings JOIN (SELECT record_id, fetched_at FROM fetches ANTI JOIN export_records USING (record_id)) USING (record_id)
+LEFT JOIN (SELECT blog, page_key, arg_max(post_key, fetched_at) AS post_key FROM placed_readings GROUP BY ALL) USING (blog, page_key)
+WHERE EXISTS (FROM exported_comments)
+QUALIFY row_number() OVER (PARTITION BY blog, coalesce(post_key, page_key), comment.id ORDER BY fetched_at DESC) = 1;
+
+-- `row` names a comment within its post.
+CREATE OR REPLACE VIEW sourced_comments AS
+SELECT *, row_number() OVER (post ORDER BY source, fetched_at DESC, place, said_at, comment.id) AS row,
+       min(source) OVER post < max(source) OVER post AS has_rivals
+FROM (SELECT *, 0 AS source FROM rival_comments
+      UNION ALL BY NAME SELECT *, CASE WHEN service = '' THEN 2 ELSE 1 END AS source FROM placed_exported_comments)
+WINDOW post AS (PARTITION BY blog, post_key);
+
+-- `turn` pairs off those that say the same.
+CREATE OR REPLACE VIEW comment_likenesses AS
+SELECT *, row_number() OVER (PARTITION BY blog, post_key, source, likeness ORDER BY row) AS turn
+FROM (SELECT *, unnest(CASE WHEN has_rivals THEN likenesses_of(comment) ELSE [NULL] END) AS likeness FROM sourced_comments);
+
+-- Each comment with its likeliest twin in an earlier source.
+CREATE OR REPLACE VIEW twinned_comments AS
+FROM (SELECT *, CASE WHEN likeness IS NOT NULL THEN nullif(min(row) OVER alike, row) END AS twin,
+             min(source) OVER alike AS twins_source
+      FROM comment_likenesses WINDOW alike AS (PARTITION BY blog, post_key, likeness, turn))
+QUALIFY row_number() OVER (PARTITION BY blog, post_key, row ORDER BY twin IS NULL, twins_source, likeness) = 1;
+
+-- `kept` is the row that stands for it.
+CREATE OR REPLACE VIEW merged_comments AS
+SELECT blog, post_key, source, row, comment, record_id, gone, page_url,
+       CASE WHEN twin IS NOT NULL AND row_number() OVER (
+           PARTITION BY blog, post_key, source, twin ORDER BY likeness, row) = 1 THEN twin ELSE row END AS kept
+FROM twinned_comments;
+
+-- A reply has a second row, which looks up the id that its parent now has.
+CREATE OR REPLACE VIEW named_comments AS
+SELECT *, kept_id || coalesce('~' || nullif(dense_rank() OVER (PARTITION BY blog, post_key, kept_id ORDER BY kept), 1), '') AS id,
+       unnest(CASE WHEN comment.parent IS NULL OR source = 0 THEN [false] ELSE [false, true] END) AS asks
+FROM (SELECT *, arg_min(comment.id, row) OVER (PARTITION BY blog, post_key, kept) AS kept_id FROM merged_comments);
+
+CREATE OR REPLACE VIEW threaded_comments AS
+SELECT *, CASE WHEN source = 0 THEN comment.parent WHEN asks THEN arg_min(id, row) FILTER (NOT asks) OVER (
+              PARTITION BY blog, post_key, source, CASE WHEN asks THEN comment.parent ELSE comment.id END) END AS parent
+FROM named_comments;
+
+-- A row for each comment with its twins, from which it takes the parent, author or date that it lacks.
+CREATE OR REPLACE VIEW joined_comments AS
+SELECT blog, post_key, min(source) AS source, kept, arg_min(record_id, row) AS record_id, arg_min(gone, row) AS gone,
+       {'id': id, 'parent': arg_min(parent, row) FILTER (parent <> id), 'author': arg_min(t.comment.author, row),
+        'published': arg_min(t.comment.published, row), 'text': arg_min(t.comment.text, row),
+        'pingback': arg_min(t.comment.pingback, row)} AS comment,
+       min(page_url) AS page_url
+FROM threaded_comments t GROUP BY blog, post_key, kept, id HAVING max(source) > 0;
+
 -- A harvest's comments, then those that only a service's export has, then those that only the blog's export has.
--- A comment takes from its twin in a later source the parent, author or date that it lacks.
 -- `page_url` is set for an exported comment on no post that is held.
 CREATE OR REPLACE VIEW all_comments AS
-WITH harvested AS MATERIALIZED (FROM harvested_comments), exported AS MATERIALIZED (FROM placed_exported_comments
-), every AS MATERIALIZED (  -- `row` names a comment within its post
-    SELECT *, row_number() OVER (PARTITION BY blog, post_key
-                                 ORDER BY source, fetched_at DESC, place, comment.id) AS row
-    FROM (SELECT *, 0 AS source FROM harvested SEMI JOIN exported USING (blog, post_key)
-          UNION ALL BY NAME SELECT *, CASE WHEN service = '' THEN 2 ELSE 1 END AS source FROM exported)
-), likenesses AS MATERIALIZED (  -- `turn` pairs off those that say the same
-    SELECT *, row_number() OVER (PARTITION BY blog, post_key, source, likeness ORDER BY row) AS turn
-    FROM (SELECT blog, post_key, source, row, unnest(likenesses_of(comment)) AS likeness FROM every
-          SEMI JOIN (SELECT blog, post_key FROM every GROUP BY ALL HAVING min(source) < max(source)) USING (blog, post_key))
-    WHERE likeness IS NOT NULL
-), twins AS MATERIALIZED (
-    FROM (SELECT blog, post_key, own.source, own.row, arg_min(other.row, (other.source, likeness)) AS twin, min(likeness) AS likeness
-          FROM likenesses own JOIN likenesses other USING (blog, post_key, likeness, turn)
-          WHERE other.source < own.source GROUP BY ALL)
-    QUALIFY row_number() OVER (PARTITION BY blog, post_key, source, twin ORDER BY likeness, row) = 1
-), merged AS MATERIALIZED (  -- `kept` is the row that stands for it
-    SELECT e.*, coalesce(further.twin, t.twin, e.row) AS kept
-    FROM every e LEFT JOIN twins t USING (blog, post_key, row)
-    LEFT JOIN twins further ON (further.blog, further.post_key, further.row) = (e.blog, e.post_key, t.twin)
-), named AS MATERIALIZED (
-    SELECT blog, post_key, kept, id || CASE WHEN turn > 1 THEN '~' || turn ELSE '' END AS id
-    FROM (SELECT blog, post_key, kept, comment.id, row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY row) AS turn
-          FROM merged WHERE row = kept)
-), parents AS (
-    SELECT blog, post_key, source, comment.id AS parent, arg_max(named.id, row) AS parent_id
-    FROM merged JOIN named USING (blog, post_key, kept) GROUP BY ALL
-), filled AS (
-    SELECT m.blog, m.post_key, kept, arg_min(parent_id, row) AS parent, arg_min(comment.author, row) AS author,
-           arg_min(comment.published, row) AS published
-    FROM merged m LEFT JOIN parents p
-        ON (p.blog, p.post_key, p.source, p.parent) = (m.blog, m.post_key, m.source, m.comment.parent)
-    GROUP BY ALL
-)
-SELECT *, NULL::VARCHAR AS page_url FROM harvested ANTI JOIN exported USING (blog, post_key)
-UNION ALL
-SELECT blog, post_key, record_id, gone,
-       {'id': named.id, 'parent': coalesce(nullif(filled.parent, named.id), comment.parent), 'author': author,
-        'published': published, 'text': comment.text, 'pingback': comment.pingback},
-       row_number() OVER (PARTITION BY blog, post_key ORDER BY row), min(page_url) OVER (PARTITION BY blog, post_key)
-FROM merged JOIN named USING (blog, post_key, kept) JOIN filled USING (blog, post_key, kept) WHERE row = kept;
+SELECT coalesce(h.blog, x.blog) AS blog, coalesce(h.post_key, x.post_key) AS post_key,
+       coalesce(h.record_id, x.record_id) AS record_id, coalesce(h.gone, x.gone) AS gone,
+       {'id': coalesce(h.comment.id, x.comment.id), 'parent': coalesce(h.comment.parent, x.comment.parent),
+        'author': coalesce(h.comment.author, x.comment.author),
+        'published': coalesce(h.comment.published, x.comment.published),
+        'text': coalesce(h.comment.text, x.comment.text),
+        'pingback': coalesce(h.comment.pingback, x.comment.pingback)} AS comment,
+       row_number() OVER (PARTITION BY coalesce(h.blog, x.blog), coalesce(h.post_key, x.post_key)
+                          ORDER BY h.place NULLS LAST, kept) AS place, page_url
+FROM harvested_comments h
+FULL JOIN joined_comments x
+    ON x.blog = h.blog AND x.post_key = h.post_key AND CASE WHEN x.source = 0 THEN x.comment.id END = h.comment.id
+WHERE h.blog IS NOT NULL OR x.source > 0;
 
 CREATE OR REPLACE VIEW current_comments AS
 FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment) AND (page_url IS NULL OR NOT is_withheld(post_key));
