@@ -75,7 +75,7 @@ class _Replayer:
         past = self.fetcher.histories.get(fetchable(url) or url)
         if past and past.latest.restricted and self.fetcher.is_outdated(past):
             return None  # without the login, another page would be fetched and checked in its place
-        if fetchable(url) in self.task.recovered:
+        if (fetchable(url) or url) in self.task.recovered:
             copies = [copy for copy in (past.copies if past else ()) if not copy.is_earlier_copy]
             if not copies:
                 return None
