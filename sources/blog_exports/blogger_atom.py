@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from xml.etree.ElementTree import Element
 
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
@@ -30,8 +29,7 @@ def _recognises(member: Member) -> bool:
 def _read(member: Member) -> Iterator[Part]:
     site, settings = _site_and_settings(member)
     yield replace(site, language=settings.get("BLOG_LOCALE", "").replace("_", "-") or None)
-    is_closed = settings.get("BLOG_READ_ACCESS_MODE", "PUBLIC") != "PUBLIC"
-    yield from joined(member, _comment, partial(_post, is_closed=is_closed))
+    yield from joined(member, _comment, _post, settings.get("BLOG_READ_ACCESS_MODE", ""))
 
 
 def _site_and_settings(member: Member) -> tuple[ExportedSite, dict[str, str]]:
@@ -52,7 +50,7 @@ def _site_and_settings(member: Member) -> tuple[ExportedSite, dict[str, str]]:
     return ExportedSite(url=url, title=title), settings
 
 
-def _post(entry: Element, *, is_closed: bool) -> ExportedPost | LeftOut | None:
+def _post(entry: Element) -> ExportedPost | LeftOut | None:
     if (kind := _kind(entry)) == "comment":
         return None
     if kind not in ("post", "page"):
@@ -61,7 +59,7 @@ def _post(entry: Element, *, is_closed: bool) -> ExportedPost | LeftOut | None:
         return LeftOut(kind, Reason.DRAFT)
     if not (url := _link(entry, "alternate")):
         return LeftOut(kind, Reason.NO_URL)
-    return replace(post_of(entry, url, parse_date), is_page=kind == "page", restricted=is_closed)
+    return replace(post_of(entry, url, parse_date), is_page=kind == "page")
 
 
 def _comment(entry: Element) -> OnPost | None:

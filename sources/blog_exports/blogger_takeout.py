@@ -45,8 +45,8 @@ def _read(member: Member) -> Iterator[Part]:
         title=shown_line(first.text or "") if isinstance(first, Element) and first.tag == "title" else None,
     )
     date = partial(_date, zone=ZoneInfo(zone) if zone and zone in available_timezones() else None)
-    is_closed = (settings.get("blog_read_access_mode") or "PUBLIC") != "PUBLIC"
-    yield from joined(member, partial(_comment, date=date), partial(_post, date=date, is_closed=is_closed))
+    readers = settings.get("blog_read_access_mode", "")
+    yield from joined(member, partial(_comment, date=date), partial(_post, date=date), readers)
 
 
 def _settings(member: Member) -> dict[str, str]:
@@ -61,7 +61,7 @@ def _settings(member: Member) -> dict[str, str]:
     return dict(zip(*rows, strict=False)) if len(rows) == 2 else {}
 
 
-def _post(entry: Element, *, date: Date, is_closed: bool) -> ExportedPost | LeftOut | None:
+def _post(entry: Element, *, date: Date) -> ExportedPost | LeftOut | None:
     if (kind := text_of(entry, "blogger:type").lower()) == "comment":
         return None
     if kind not in ("post", "page"):
@@ -71,7 +71,7 @@ def _post(entry: Element, *, date: Date, is_closed: bool) -> ExportedPost | Left
     # Earlier Takeouts lack the permalink. The post's own entry in the blog's feed is its other address.
     number = text_of(entry, "id").rpartition("-")[2]
     url = text_of(entry, "blogger:filename").lstrip("/") or f"feeds/{kind}s/default/{number}"
-    return replace(post_of(entry, url, date), is_page=kind == "page", restricted=is_closed)
+    return replace(post_of(entry, url, date), is_page=kind == "page")
 
 
 def _comment(entry: Element, *, date: Date) -> OnPost | None:

@@ -5,7 +5,6 @@ Eight hyphens end an entry and five a section. Nothing escapes them, so what fol
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise, takewhile
@@ -46,6 +45,8 @@ _NOT_FORMATTING = re.compile(
     re.IGNORECASE,
 )
 
+_Owners = dict[str, dict[object, int]]  # for each URL, the number of each entry that has it
+
 
 class _Chunk(NamedTuple):
     """What lies between two lines of hyphens."""
@@ -84,7 +85,7 @@ def _recognises(member: Member) -> bool:
 
 def _read(member: Member) -> Iterator[Part]:
     yield ExportedSite(url=None)
-    made, has_statuses = Counter[str](), False
+    owners, has_statuses = _Owners(), False
     with open_saved(member.open) as lines:
         for entry in _entries(_chunks(lines)):
             fields = _fields(entry.texts("")[0])
@@ -94,7 +95,7 @@ def _read(member: Member) -> Iterator[Part]:
             if fault:
                 yield Damage(f"the entry at line {entry.line:,} {fault}")
             else:
-                yield from _parts(entry, fields, made)
+                yield from _parts(entry, fields, owners)
 
 
 def _chunks(lines: Iterable[str]) -> Iterator[_Chunk]:
@@ -171,7 +172,7 @@ def _fields(text: str) -> dict[str, list[str]]:
     return fields
 
 
-def _parts(entry: _Entry, fields: dict[str, list[str]], made: Counter[str]) -> Iterator[Part]:
+def _parts(entry: _Entry, fields: dict[str, list[str]], owners: _Owners) -> Iterator[Part]:
     first = {name: values[0] for name, values in fields.items()}
     responses = [(kind, "".join(pieces)) for kind, pieces in entry.sections if kind in _RESPONSES]
     if (status := first.get("STATUS", "publish").lower()) not in ("publish", "published"):
@@ -179,7 +180,10 @@ def _parts(entry: _Entry, fields: dict[str, list[str]], made: Counter[str]) -> I
         yield from (LeftOut("comment", Reason.ON_UNPUBLISHED) for _ in responses)
         return
     published = parse_date(first.get("DATE", ""), "mdy")
-    url = first.get("UNIQUE URL") or _permalink(first, published, made)
+    # An entry with a URL is known by its title and date, since joined files may repeat it.
+    given = first.get("UNIQUE URL")
+    owner = (first.get("TITLE"), published) if given else entry.line
+    url = _numbered(given or _permalink(first, published), owner, owners)
     comments = yield from approved([_comment(kind, text, url) for kind, text in responses])
     texts = [text for text in entry.texts(*_TEXTS) if text.strip()]
     yield ExportedPost(
@@ -207,16 +211,22 @@ def _tags(entry: _Entry, fields: dict[str, list[str]]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(shown_line, names))))
 
 
-def _permalink(fields: dict[str, str], published: str | None, made: Counter[str]) -> str:
-    """Movable Type's default: the year, the month and a name made from the title, numbered if it is taken."""
+def _permalink(fields: dict[str, str], published: str | None) -> str:
+    """Movable Type's default: the year, the month and a name made from the title."""
     if "/" in (name := fields.get("BASENAME", "").strip("/")):  # as Hatena Blog writes it
         return f"entry/{quote(name)}"
     if not name:
         title = unicodedata.normalize("NFKD", shown_line(fields.get("TITLE", "")) or "").lower()
         name = "_".join(re.sub(r"[^a-z0-9_\s-]", "", title).split())[:_BASENAME_LENGTH].strip("_") or "post"
-    path = (f"{published[:4]}/{published[5:7]}/" if published else "") + quote(name)
-    made[path] += 1
-    return f"{path}.html" if made[path] == 1 else f"{path}_{made[path] - 1}.html"
+    return (f"{published[:4]}/{published[5:7]}/" if published else "") + f"{quote(name)}.html"
+
+
+def _numbered(url: str, owner: object, owners: _Owners) -> str:
+    """Two entries can share a URL. The later ones are numbered, as Movable Type numbers a taken name."""
+    sharing = owners.setdefault(url, {})
+    if not (number := sharing.setdefault(owner, len(sharing))):
+        return url
+    return f"{url.removesuffix('.html').rstrip('/')}_{number}.html"
 
 
 def _comment(kind: str, section: str, url: str) -> Listed:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...core.errors import SourceError
-from ...core.markup_limits import excess
 from ...core.models.blog_exports import (
     Damage,
     ExportedPost,
@@ -61,9 +60,7 @@ def _home_among(homes: Sequence[str], url: str) -> str | None:
     return max(above or on_host, key=len, default=None)
 
 
-def _checked(site: ExportedSite, part: ExportedPost | ExportedThread) -> Placed | LeftOut | Damage:
+def _checked(site: ExportedSite, part: ExportedPost | ExportedThread) -> Placed | LeftOut:
     if not (url := fetchable(part.url, site.url)):
         return LeftOut("thread" if isinstance(part, ExportedThread) else "post", Reason.NO_URL)
-    if isinstance(part, ExportedPost) and (limit := excess(part.html.encode(errors="replace"), is_html=True)):
-        return Damage(f"{url} was not read, since {limit[1]}")
     return site, replace(part, url=url)

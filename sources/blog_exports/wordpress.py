@@ -12,6 +12,7 @@ from ...core.models.blogs import Comment
 from ...extract.metadata.dates import parse_date
 from ..blogs.comments.base import plain_text
 from .base import ExportFormat, Member
+from .markup.blocks import has_paywall
 from .markup.comments import Listed, all_left_out, approved, not_shown
 from .markup.lines import public_name, shown_line
 from .markup.paragraphs import with_paragraphs
@@ -31,6 +32,7 @@ _BY_STATUS = {
 _BY_APPROVAL = {"spam": Reason.SPAM, "trash": Reason.DELETED, "post-trashed": Reason.DELETED}
 _PINGS = ("pingback", "trackback", "webmention", "mention", "like", "repost", "bookmark")
 _NOUNS = {"attachment": "attachment", "nav_menu_item": "menu item"}
+_TYPE = re.compile(r"[a-z0-9_-]{1,20}")
 _OF_TAGS = (None, "category", "tag", "post_tag")  # others hold formats, languages and co-authors' logins
 _OF_PAID_POSTS = ("_jetpack_newsletter_access", "_members_access_role", "_is_paid", "_wpmem_block")
 _OPEN_TO_ALL = ("", "0", "everybody")
@@ -83,11 +85,12 @@ def _parts(
     comments = [_comment(each, url) for each in item.findall("wp:comment")]
     if reason:
         is_other = reason is Reason.NOT_CONTENT
-        yield LeftOut(_NOUNS.get(kind, "item") if is_other else kind, reason)
+        yield LeftOut(_noun(kind) if is_other else kind, reason)
         yield from all_left_out(comments, Reason.ON_OTHER if is_other else Reason.ON_UNPUBLISHED)
         return
-    meta, pub_date = meta_of(item), text_of(item, "pubDate")
-    body = Body(id, markup_of(item, "content:encoded"), meta, library)
+    meta, pub_date, markup = meta_of(item), text_of(item, "pubDate"), markup_of(item, "content:encoded")
+    body = Body(id, markup, meta, library)
+    is_paid = has_paywall(markup) or any(meta.get(key, "") not in _OPEN_TO_ALL for key in _OF_PAID_POSTS)
     yield from [LeftOut("passage", Reason.MEMBERS_ONLY)] * body.hidden
     yield from [LeftOut("picture", Reason.NO_URL)] * body.unknown
     tags = (
@@ -103,9 +106,14 @@ def _parts(
         updated=_date(item, "wp:post_modified"),
         author=author(text_of(item, "dc:creator")),
         tags=tuple(dict.fromkeys(filter(None, tags))),
-        restricted=bool(body.hidden) or any(meta.get(key, "") not in _OPEN_TO_ALL for key in _OF_PAID_POSTS),
+        restricted=is_paid or bool(body.hidden),
         comments=(yield from approved(comments)),
     )
+
+
+def _noun(kind: str) -> str:
+    """Plugins add types, from form entries to recipes. The name tells a curator whether to ask for them."""
+    return _NOUNS.get(kind) or (f"“{kind}” item" if _TYPE.fullmatch(kind) else "item")
 
 
 def _own_url(item: Element, owners: Spill[tuple[str, str]]) -> str:

@@ -15,7 +15,6 @@ _FOR_MEMBERS = re.compile(
     r"|woocommerce-memberships/member-content|restrict-content-pro/content-restriction"
     r"|[\w-]++/(?:restricted|protected|private|members-only)(?:-content|-block)?"
 )
-_PAYWALL = "jetpack/paywall"
 _FOR_SIGNED_IN = ("logged-in", "user-role", "users")
 
 
@@ -34,6 +33,11 @@ def has_blocks(markup: str) -> bool:
     return "<!-- wp:" in markup
 
 
+def has_paywall(markup: str) -> bool:
+    """What follows it was published, to paying readers."""
+    return any(bound[2] == "jetpack/paywall" for bound in _BOUND.finditer(markup))
+
+
 def without_blocks(markup: str, stored_apart: Callable[[str, Any], str]) -> Unblocked:
     """`stored_apart` has the markup of a block with no inside, such as footnotes, by name and settings."""
     kept, depth, hidden = [], 0, 0
@@ -42,8 +46,6 @@ def without_blocks(markup: str, stored_apart: Callable[[str, Any], str]) -> Unbl
         if isinstance(each, str):
             # Text between blocks is the classic editor's.
             kept.append(with_paragraphs(without_comments(each)) if depth <= 0 and each.strip() else each)
-        elif each.name == _PAYWALL:
-            return Unblocked("".join(kept), hidden + 1)
         elif each.depth >= 0 and _is_hidden(each):
             hidden += 1
             _pass_over(each, pieces)

@@ -12,6 +12,7 @@ _FORMATTING = re.compile(
 )
 _ENTITY = re.compile(r"&#?\w++;")
 _ADDRESS = re.compile(r"[^@]++@[\w-]++\.\w[^@]*+|\W*+(?:\d{1,3}\.){3}\d{1,3}\W*+")
+_IPV6 = re.compile(r"\W*+[\da-f]{4}(?::[\da-f]{0,4}){2,7}\W*+", re.IGNORECASE)
 
 
 def shown_line(html: str) -> str | None:
@@ -26,4 +27,5 @@ def decoded(text: str) -> str:
 
 def public_name(name: str | None) -> str | None:
     """The name without any e-mail or IP address, which people type there by mistake."""
-    return " ".join(word for word in (name or "").split() if not _ADDRESS.fullmatch(word)) or None
+    words = (name or "").split()
+    return " ".join(word for word in words if not (_ADDRESS.fullmatch(word) or _IPV6.fullmatch(word))) or None

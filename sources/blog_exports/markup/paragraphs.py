@@ -15,7 +15,7 @@ _BLOCKS = _HOLD_ONLY_PHRASES | frozenset(
 )
 _HAVE_NO_END = frozenset(["hr", "col", "pre", "style"])  # the last two come whole
 _KEPT_LINE_FEED = "\0"
-_BLANK_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
+_BLANK_LINES = re.compile(r"\n(?>(?:[ \t]*+\n)+)")
 _LINE_END = re.compile(r"(?:<br ?/?>[ \t]*+)?\n", re.IGNORECASE)
 
 

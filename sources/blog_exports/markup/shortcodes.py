@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-_QUOTED = r'''="(?:[^"\[]|\[[^\[\]"]*+\])*+"'''  # it may hold brackets, as a caption does
-_TAG = re.compile(rf"\[(/?)([A-Za-z_][\w-]*+)((?=[\s=/\]])(?:{_QUOTED}|[^\[\]])*+)\]")
+_QUOTED = r'''="(?>(?:[^"\[]|\[[^\[\]"]*+\])*)"'''  # it may hold brackets, as a caption does
+_TAG = re.compile(rf"\[(/?)([A-Za-z_][\w-]*+)((?=[\s=/\]])(?>(?:{_QUOTED}|[^\[\]])*))\]")
 _ATTRIBUTE = re.compile(r"""(?:([\w-]++)\s*+=\s*+)?(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
 _SECRET_NAME = re.compile(r"(?:\w{0,20}_)?(?:pass(?:words?)?|pwd|secret|token|api_?key)", re.IGNORECASE)
 _EMAIL = re.compile(r"\w@[\w-]++\.[A-Za-z]{2}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TAG = re.compile(r"""<!--|<(/?)([a-zA-Z][\w:-]*+)(?:[^<>=]++|="[^"<]*+"|='[^'<]*+'|=)*+>""")
+_TAG = re.compile(r"""<!--|<(/?)([a-zA-Z][\w:-]*+)(?>(?:[^<>=]++|="[^"<]*+"|='[^'<]*+'|=)*)>""")
 _END_TAG = re.compile(r"</([a-zA-Z]++)\s*+>")
 _INPUT = re.compile(r"<(?i:input)\s[^<>]*+>")
 _HIDDEN = re.compile(r"""\stype=["']?hidden""", re.IGNORECASE)

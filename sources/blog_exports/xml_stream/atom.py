@@ -31,8 +31,9 @@ def joined(
     member: Member,
     comment_in: Callable[[Element], OnPost | None],
     post_in: Callable[[Element], ExportedPost | LeftOut | None],
+    readers: str,
 ) -> Iterator[Part]:
-    """Each function gives None for an entry that is the other's."""
+    """Each function gives None for an entry that is the other's. `readers` is the setting of who may read."""
     with closing(Spill[Listed]()) as comments:
         for entry in elements(member, "feed", ["entry"], once=_ONCE):
             if not isinstance(entry, Damage) and (found := comment_in(entry)):
@@ -40,13 +41,22 @@ def joined(
         for entry in elements(member, "feed", ["entry"], once=_ONCE):
             if isinstance(entry, Damage):
                 yield entry
-            elif isinstance(post := post_in(entry), LeftOut):
+            elif isinstance(post := _for_readers(post_in(entry), readers), LeftOut):
                 yield post
                 yield from all_left_out(comments.pop(text_of(entry, "id")), Reason.ON_UNPUBLISHED)
             elif post:
                 yield replace(post, comments=(yield from approved(comments.pop(text_of(entry, "id")))))
         for _, listed in comments.pop_all():
             yield from all_left_out(listed, Reason.NO_POST)
+
+
+def _for_readers(post: ExportedPost | LeftOut | None, readers: str) -> ExportedPost | LeftOut | None:
+    """A Takeout has all of an account's blogs, even a diary that only its author could read."""
+    if not isinstance(post, ExportedPost) or readers in ("", "PUBLIC"):
+        return post
+    if readers == "MEMBERS":
+        return replace(post, restricted=True)
+    return LeftOut("page" if post.is_page else "post", Reason.PRIVATE)
 
 
 def post_of(entry: Element, url: str, date: Callable[[str], str | None]) -> ExportedPost:

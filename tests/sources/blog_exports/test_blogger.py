@@ -80,6 +80,12 @@ def test_the_posts_of_a_blog_for_invited_readers_are_restricted():
     assert [old.posts[0].restricted, new.posts[0].restricted] == [True, True]
 
 
+def test_a_blog_that_only_its_authors_could_read_is_left_out():
+    old = Read(blogger(blogger_entry("BLOG_READ_ACCESS_MODE", "settings", "AUTHORS"), blogger_entry(1)))
+    new = Read(takeout(takeout_entry(1)), settings_csv=SETTINGS.replace("PUBLIC", "AUTHORS"))
+    assert [(read.posts, read.left_out["post", Reason.PRIVATE]) for read in (old, new)] == [([], 1)] * 2
+
+
 def test_damage_is_told_once_though_the_file_is_read_twice():
     read = Read(takeout(takeout_entry(1), takeout_entry(2))[:-40])
     assert len(read.posts) == 1

@@ -11,7 +11,6 @@ import pytest
 
 from seedloft.core.errors import SourceError
 from seedloft.core.models.blog_exports import (
-    Damage,
     ExportedPost,
     ExportedSite,
     ExportedThread,
@@ -142,8 +141,8 @@ def test_each_thread_goes_to_its_own_host():
     assert [site.url for site, _ in placed(threads, [])] == [f"http://{name}.example/" for name in "aba"]
 
 
-def test_a_post_with_no_web_address_or_past_a_limit_is_named_and_not_kept():
-    posts = [ExportedPost(url="mailto:a@b.example", html=""), ExportedPost(url="x", html="<b>" * 20_000)]
-    lacking, deep = placed([ExportedSite(url="http://a.example/"), *posts], [])
+def test_a_post_with_no_web_address_is_counted_and_not_kept():
+    [lacking] = placed(
+        [ExportedSite(url="http://a.example/"), ExportedPost(url="mailto:a@b.example", html="")], []
+    )
     assert lacking == LeftOut("post", Reason.NO_URL)
-    assert deep == Damage("http://a.example/x was not read, since its elements are nested over 10,000 deep")

@@ -1,6 +1,7 @@
 import pytest
 
 from seedloft.core.models.blog_exports import Reason
+from seedloft.sources.blog_exports.markup.lines import public_name
 from seedloft.sources.blog_exports.markup.paragraphs import with_paragraphs
 from support.xml_exports import EMAIL, SITE, Read, attachment, wxr, wxr_item
 
@@ -127,13 +128,23 @@ def test_footnotes_and_published_reused_blocks_are_put_in_their_place():
         '[caption]<img src="a">[restrict]secret[/restrict][/caption]',
         block("premium-content/container", block("group", "secret") + "secret"),
         block("group", block("group", "secret") + "secret", '{"blockVisibility":{"hideBlock":true}}'),
-        "<!-- wp:jetpack/paywall /-->secret",
     ],
 )
 def test_text_for_members_is_left_out_and_its_post_marked(hidden):
     read = Read(wxr(wxr_item(1, f"open {hidden}")))
     assert (read.holds("open", "secret"), read.posts[0].restricted) == (["open"], True)
     assert read.left_out == {("passage", Reason.MEMBERS_ONLY): 1}
+
+
+def test_a_post_with_a_paywall_is_kept_whole_and_marked():
+    read = Read(wxr(wxr_item(1, "open <!-- wp:jetpack/paywall /-->paid")))
+    assert (read.holds("open", "paid"), read.posts[0].restricted) == (["open", "paid"], True)
+    assert not read.left_out
+
+
+@pytest.mark.parametrize("address", ["ada@mail.example", "(192.0.2.7)", "2001:db8::7a", "[fe80::1]"])
+def test_a_name_loses_an_address(address):
+    assert public_name(f"Ada :: 10:30:15 {address}") == "Ada :: 10:30:15"
 
 
 @pytest.mark.parametrize(

@@ -164,3 +164,10 @@ def test_a_comment_that_lost_its_separator_does_not_put_its_addresses_in_a_text(
 
 def test_other_text_with_such_lines_is_not_taken_for_an_export():
     assert not recognised(member("TITLE: Minutes\nDATE: 03/04/2005\n-----\nPresent: all\n"))
+
+
+def test_entries_that_share_a_url_stay_apart_unless_they_are_one():
+    url = "https://weir.example/2005/03/rain"
+    entries = (mt_entry(title, "Wet", UNIQUE_URL=f"{url}.html") for title in ("Rain", "Rain!", "Rain"))
+    found = posts_in(parts_of("".join(entries)))
+    assert [each.url for each in found] == [f"{url}.html", f"{url}_1.html", f"{url}.html"]

@@ -87,7 +87,7 @@ def test_what_was_not_public_is_counted_and_not_read():
         ("post", Reason.PRIVATE): 2,
         ("post", Reason.DELETED): 1,
         ("post", Reason.PASSWORD): 1,
-        ("item", Reason.NOT_CONTENT): 1,
+        ("“feedback” item", Reason.NOT_CONTENT): 1,
         ("comment", Reason.ON_UNPUBLISHED): 7,
         **{
             ("comment", reason): 1
