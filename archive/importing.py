@@ -16,10 +16,11 @@ from ..core.models.captures import IMPORT, Fetch, WarcFile
 from .compression import gzip_member
 from .files import finish
 from .reader import OPEN_SUFFIX, read_fetches
-from .scan import RawRecord, raw_records
+from .scan import NOT_WARC, RawRecord, raw_records
 
 _ZIP_MAGIC = b"PK\x03\x04"
 _SUFFIXES = (".warc", ".warc.gz", ".arc", ".arc.gz")
+PACKED = (".zip", ".wacz", ".tar", ".tar.gz", ".tgz", *_SUFFIXES)
 _ZIP_ERRORS = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zlib.error)
 
 
@@ -35,6 +36,7 @@ class Imported:
     damage: list[str] = field(default_factory=list)
     fetches: list[Fetch] = field(default_factory=list)
     file: WarcFile | None = None
+    is_foreign: bool = False  # it does not even begin as a WARC or ARC file does
 
 
 def import_file(
@@ -57,6 +59,8 @@ def import_file(
         members = [m for m in wacz.infolist() if m.filename.lower().endswith(_SUFFIXES)]
         members = [m for m in members if not PurePosixPath(m.filename).name.startswith("._")]
         if not members:
+            if inner := next((name for name in wacz.namelist() if name.lower().endswith(PACKED)), None):
+                raise SourceError(f"{path} holds {inner}, which was not opened. Unzip it, and import that.")
             raise SourceError(f"{path} is a ZIP file with no WARC or ARC file in it, and no blog's export.")
         for member in members:
             name = f"{path}: {member.filename}"
@@ -111,6 +115,7 @@ class _Copier:
             if not record.fault:
                 self._take(record)
             record.read_to_end()
+            self._result.is_foreign |= record.fault == NOT_WARC and not record.offset
             if record.fault and not in_damage:
                 self._result.damage.append(f"the record at byte {record.offset} ({record.fault})")
             in_damage = bool(record.fault)

@@ -11,9 +11,9 @@ from typing import IO
 
 from .arc import ArcRecord, is_arc
 from .source import BLOCK, GZIP_MAGIC, Source
-from .warc import RawRecord
+from .warc import NOT_WARC, RawRecord
 
-__all__ = ["RawRecord", "RecordRange", "raw_records", "record_ranges"]
+__all__ = ["NOT_WARC", "RawRecord", "RecordRange", "raw_records", "record_ranges"]
 
 
 def raw_records(file: IO[bytes], *, strict: bool = False) -> Iterator[RawRecord]:

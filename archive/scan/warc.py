@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from ..reader import is_capture
 from .source import BLOCK, CUT, DamageError, skip_blank_lines
 
+NOT_WARC = "it is not a WARC record"
 _VERSIONS = (b"WARC/1.1", b"WARC/1.0", b"WARC/0.18", b"WARC/0.17")
 _MAX_HEADER_BYTES = 1024 * 1024
 _ALGORITHMS = ("md5", "sha1", "sha256", "sha512")
@@ -69,7 +70,7 @@ class RawRecord:
     def _read_header(self) -> bytes:
         header = bytearray(self._stream.readline(len(b"WARC/0.18\r\n")))
         if header.rstrip(b"\r\n") not in _VERSIONS:
-            raise DamageError("it is not a WARC record")
+            raise DamageError(NOT_WARC)
         while True:
             header += (line := self._stream.readline(_MAX_HEADER_BYTES - len(header)))
             if not line.endswith(b"\n"):

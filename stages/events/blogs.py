@@ -69,11 +69,20 @@ class HarvestEvent(Kind):
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}, and the text of {seeds:#seed}."
 
 
-def _damaged(subject: object, places: Sequence[str], kept: str) -> list[str]:
-    more = len(places) - _DAMAGE_NAMED
-    named = "; ".join([*places[:_DAMAGE_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
+def _first(items: Sequence[str]) -> str:
+    more = len(items) - _DAMAGE_NAMED
+    return "; ".join([*items[:_DAMAGE_NAMED], *([f"and {more:,} more"] if more > 0 else [])])
+
+
+def _not_opened(subject: object, names: Sequence[str]) -> list[str]:
+    return [f"Not opened in {subject}: {_first(names)}. Import any export or crawl among them by itself."]
+
+
+def _damaged(subject: object, places: Sequence[str], kept: str | None) -> list[str]:
+    if not kept:
+        return [f"{subject} is damaged, and nothing of it was kept: {_first(places)}. Ask for a sound copy."]
     return [
-        f"{subject} is damaged: {named}. Its whole {kept} were kept. "
+        f"{subject} is damaged: {_first(places)}. Its whole {kept} were kept. "
         "If you have a sound copy, import that too."
     ]
 
@@ -108,9 +117,11 @@ class ImportEvent(Kind):
     IMPORTED_AGAIN = SUMMARY, "Imported {count:#capture}; {repeats} had been imported before."
     NOT_AN_ARCHIVE = (
         FAILURE,
-        "{subject} is no WARC, WACZ or ARC file and no blog's export that Seedloft knows, or none of it is "
-        "whole: {cause}.",
+        "{subject} is not a WARC, WACZ or ARC file, nor an export of WordPress, Blogger, Movable Type, "
+        "Typepad, Ghost, Substack, Medium or Disqus.",
     )
+    EMPTY = FAILURE, "{subject} is empty."
+    NOT_OPENED = WARNING, _not_opened
     DAMAGED = FAILURE, _damaged
     EXPORT = SUMMARY, _exported
     LEFT_OUT = SUMMARY, _left_out

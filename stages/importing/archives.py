@@ -41,7 +41,9 @@ def copy_in(folder: Folder, paths: Sequence[Path], outcome: Outcome, progress: P
         except SourceError as error:
             outcome.add(Message.ERROR, text=error)
     outcome.counts = {"captures": added}
-    outcome.add(ImportEvent.IMPORTED_AGAIN if repeats else ImportEvent.IMPORTED, count=added, repeats=repeats)
+    if added or repeats:
+        kind = ImportEvent.IMPORTED_AGAIN if repeats else ImportEvent.IMPORTED
+        outcome.add(kind, count=added, repeats=repeats)
     return hosts
 
 
@@ -50,11 +52,13 @@ def lists_subscribers(path: Path) -> bool:
 
 
 def _note_faults(result: Imported, outcome: Outcome) -> None:
-    if not result.records:
-        cause = result.damage[0] if result.damage else "it is empty"
-        outcome.add(ImportEvent.NOT_AN_ARCHIVE, result.name, cause=cause)
+    if result.is_foreign and not result.records:
+        outcome.add(ImportEvent.NOT_AN_ARCHIVE, result.name)
     elif result.damage:
-        outcome.add(ImportEvent.DAMAGED, result.name, places=result.damage, kept="records")
+        kept = "records" if result.records else None
+        outcome.add(ImportEvent.DAMAGED, result.name, places=result.damage, kept=kept)
+    elif not result.records:
+        outcome.add(ImportEvent.EMPTY, result.name)
     elif not (result.file or result.repeats):
         outcome.add(ImportEvent.NO_RESPONSE, result.name)
     if result.wrong_digests:

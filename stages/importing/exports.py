@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ...archive.export_records import export_record_id, write_export_record
+from ...archive.importing import PACKED
 from ...archive.manifest import checksum
 from ...archive.writer import WarcWriter
 from ...core.errors import SourceError
@@ -134,9 +135,14 @@ class _Reading:
         if hosts and self.homes and hosts.isdisjoint(map(bare_host, self.homes)):
             outcome.add(ImportEvent.NAMES_ITS_BLOG, self.path)
         names = {member.name for member in self.delivery.members}
-        unread = len(names - self.read_names - self.delivery.consulted)
+        others = names - self.read_names - self.delivery.consulted
+        packed = sorted(name for name in others if name.lower().endswith(PACKED))
+        if packed:
+            outcome.add(ImportEvent.NOT_OPENED, self.path, names=packed)
+        unread = len(others) - len(packed)
         if self.left_out or (unread and self.blogs):
             outcome.add(ImportEvent.LEFT_OUT, self.path, items=self.left_out, files=unread)
         if self.damage:
-            outcome.add(ImportEvent.DAMAGED, self.path, places=self.damage, kept="items")
+            kept = "items" if self.blogs else None
+            outcome.add(ImportEvent.DAMAGED, self.path, places=self.damage, kept=kept)
         outcome.counts["left_out"] = outcome.counts.get("left_out", 0) + self.left_out.total()

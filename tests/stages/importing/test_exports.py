@@ -80,3 +80,34 @@ def test_a_cut_download_keeps_its_whole_posts_and_a_sound_copy_adds_the_rest(col
     assert column(collection, "SELECT url FROM blog_posts ORDER BY url") == [
         f"{SITE}/post-{n}/" for n in (1, 5)
     ]
+
+
+def test_each_file_that_is_not_read_is_named_with_its_cause(collection, tmp_path):
+    for name, members in {"a.zip": {}, "b.zip": {"blog.xml": EXPORT}}.items():
+        with ZipFile(tmp_path / name, "w") as archive:
+            for member, content in {"takeout.zip": b"PK", **members}.items():
+                archive.writestr(member, content)
+    plain = {"c.xml": b"", "d.txt": b"Dear Ada", "e.xml": EXPORT.partition(b"<item>")[0]}
+    for name, content in plain.items():
+        (tmp_path / name).write_bytes(content)
+
+    outcome = import_archives(collection, sorted(tmp_path.glob("?.*")))
+
+    assert [line.removeprefix(f"{tmp_path}/")[:34] for line in outcome.failures] == [
+        "a.zip holds takeout.zip, which was",
+        "c.xml is empty.",
+        "d.txt is not a WARC, WACZ or ARC f",
+        "e.xml is damaged, and nothing of i",
+    ]
+    assert "b.zip: takeout.zip." in outcome.warnings[0]
+    assert not any("0 captures" in line or "other file" in line for line in outcome.summary)
+
+
+def test_a_post_past_a_parsers_limit_keeps_its_row_and_its_record(collection, tmp_path):
+    (path := tmp_path / "deep.xml").write_text(wxr(wxr_item(1, "<b>" * 20_000 + "Deep water")))
+
+    assert not import_archives(collection, [path]).failures
+
+    [[warning]] = column(collection, "SELECT warnings FROM blog_posts")
+    assert "only in its WARC record" in warning
+    assert "Deep water" in stored(collection)[0].content.html
