@@ -34,7 +34,6 @@ from ..collection import Collection, open_collection, running
 from ..collection.merging import merge_pages
 from ..domain_lookups import look_up_seeds_domains
 from ..events.seeds import ScoreEvent
-from ..steps.archive_lookups import look_up_archives
 from ..steps.seed_pages import (
     PAGES_WORTH_A_PROCESS,
     read_held_seeds,
@@ -44,6 +43,7 @@ from ..steps.seed_pages import (
 )
 from ..steps.selection import clash_events
 from ..steps.sites import profile_sites
+from .archive_lookups import look_up_archives
 from .reference_data import load_reference_data, read_ratings, refresh_reference_data
 from .settings import changed_settings
 

@@ -6,9 +6,11 @@ import pytest
 from seedloft.core.folder import Folder
 from seedloft.core.progress import SILENT, Outcome
 from seedloft.core.settings import FetchSettings, Settings
+from seedloft.sources.web_archives.addresses import Archive
+from seedloft.sources.web_archives.pauses import paused_until
 from seedloft.stages.collection import Collection
+from seedloft.stages.score import archive_lookups
 from seedloft.stages.score.reference_data import load_reference_data
-from seedloft.stages.steps import archive_lookups
 from support.collections import new_collection, share
 from support.server import Reply, as_json
 
@@ -27,7 +29,7 @@ def seeded(tmp_path_factory):
 
 @pytest.fixture
 def look_up(seeded, web):
-    for path in seeded.background.iterdir():
+    for path in [*seeded.background.iterdir(), *seeded.staging.glob("*.pause")]:
         path.unlink()
 
     def run(top, index=CDX):
@@ -77,12 +79,13 @@ def test_a_timemaps_404_counts_once_it_has_shown_itself_to_be_one(look_up, web):
 
 
 @pytest.mark.parametrize("headers", [{"Retry-After": "60"}, {}])
-def test_a_429_pauses_every_look_up_even_in_the_next_run(look_up, web, headers):
+def test_a_429_pauses_every_look_up_and_recovery_even_in_the_next_run(look_up, seeded, web, headers):
     web.pages[f"{CDX}?*"] = lambda handler: Reply("", 429, headers) if web.asked[1:] else cdx(handler)
     for is_first in (True, False):
         learned, archived, (warning,) = look_up(5)
         assert (learned, archived, len(web.asked)) == (is_first, {"0": True}, 2)
         assert "no answer for 4 seeds" in warning and "until" in warning
+    assert paused_until(seeded.staging, Archive("http://archive.example/old"))
 
 
 def cut_off(handler):
@@ -103,7 +106,7 @@ def test_seeds_that_always_fail_do_not_hold_up_the_rest(look_up, web):
 
 
 def test_no_delay_hurries_the_wayback_machine(look_up, web, monkeypatch):
-    monkeypatch.setattr(archive_lookups, "_SECONDS_APART", 0.2)
+    monkeypatch.setattr(archive_lookups, "SECONDS_BETWEEN_QUERIES", 0.2)
     web.pages["http://web.archive.org/cdx?*"] = cdx
     assert len(look_up(3, "http://web.archive.org/cdx")[1]) == 3
     assert all(later.at - earlier.at >= 0.19 for earlier, later in pairwise(web.hits))
