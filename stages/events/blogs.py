@@ -139,11 +139,11 @@ class ImportEvent(Kind):
     NO_BLOG = SUMMARY, "No blog was found. If there is one, import again with --blog and its URL."
     SEARCH_FAILED = WARNING, "Could not look for blogs at {subject}: {problem}."
     EXTRACTED = SUMMARY, "Extracted {posts:#post} from {blogs:#blog}."
-    COMMENTS_ATTACHED = SUMMARY, "{count:#comment is|comments are} attached to posts that are held."
+    COMMENTS_ATTACHED = SUMMARY, "{count:#comment is|comments are} attached to posts or pages that are held."
     COMMENTS_WAITING = (
         SUMMARY,
-        "{count:#comment is|comments are} kept for pages that are not held as posts. A harvest or an export "
-        "of the blog would attach them.",
+        "{count:#comment is|comments are} kept for pages that are not held. Such comments are attached when "
+        "a harvest or an export of the blog brings their pages.",
     )
 
 

@@ -87,7 +87,8 @@ def _of_post(exported: ExportedPost, record_url: str, read: ExportReading) -> It
         page_key=key,
         post_key=key,
         # With its key, it is never that of a capture, nor of a copy that the owner published twice.
-        digest=_digest(key, post.title, post.text or post.media),
+        # An older export that is imported later must not take the place of a newer one's reading.
+        digest=_digest(key, post.title, post.text or post.media, exported.updated),
         named=True,
         record_id=read.record_id,
         fetched_at=read.fetched_at,

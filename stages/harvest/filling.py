@@ -169,7 +169,7 @@ def _was_asked(gap: Row) -> bool:
 
 
 def _is_untried(gap: Row, dead: Collection[str], dead_hosts: Collection[str]) -> bool:
-    is_open = gap["cause"] == "unfetched" or (_was_asked(gap) and gap["owner"] in dead)
+    is_open = gap["cause"] in ("unfetched", "named-in-export") or (_was_asked(gap) and gap["owner"] in dead)
     return is_open and bare_host(gap["url"]) not in dead_hosts
 
 

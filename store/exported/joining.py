@@ -87,7 +87,8 @@ def known_posts(folder: Folder, blog: str) -> Iterator[Row]:
              FROM post_readings r LEFT JOIN fetches USING (record_id)
              LEFT JOIN (SELECT blog, page_key, entry, moved_to, state = 'moved' AS moved FROM blog_pages
                         ANTI JOIN false_moves USING (blog, page_key)) USING (blog, page_key)
-             WHERE blog = $blog ORDER BY r.fetched_at, page_key"""
+             WHERE blog = $blog
+             ORDER BY coalesce(instant(exported.updated), r.fetched_at), r.fetched_at, page_key"""
     return stream(folder, sql, blog=blog)
 
 

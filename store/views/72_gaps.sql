@@ -185,7 +185,9 @@ file_gaps AS (
 
 -- The gaps of files, of absent pages, of renderings and of readings, in the columns of the first.
 found AS (
-    SELECT *, NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
+    SELECT * REPLACE (CASE WHEN why = 'unfetched' AND page_key IS NOT NULL AND owner NOT IN (SELECT blog FROM harvests)
+                           THEN 'named-in-export' ELSE why END AS why),
+           NULL::VARCHAR AS checked_by, 'run `seedloft qa DIR --patch`' AS again FROM file_gaps
     UNION ALL
     SELECT owner, coalesce(first_page, page), coalesce(part_of, page_key), CASE WHEN a.cause = 'stopped' THEN NULL ELSE page END,
            CASE WHEN part_of IS NULL THEN 'post' ELSE 'partial' END,

@@ -22,6 +22,7 @@ from .views import View
 
 _SOURCES = {
     "feed": "the blog's feed",
+    "export": "the owner's export",
     "hand": "a rule written by hand",
     "taught": "a rule that you taught",
     "rule": "this blog's extraction rule",
