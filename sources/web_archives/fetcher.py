@@ -1,24 +1,22 @@
 """A `Fetcher` that answers each URL with a web archive's copy, and never asks the site itself."""
 
-from collections.abc import AsyncGenerator, Callable, Container, Mapping, MutableMapping, Sequence
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from contextlib import aclosing, closing
+from copy import copy as shallow_copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 from ...archive.http_messages import HttpExchange, Request
-from ...archive.writer import WarcWriter
 from ...core.errors import SourceError
-from ...core.folder import Folder
 from ...core.models.captures import EARLIER_COPY, Failure, Fetch, History, Purpose
-from ...core.settings import FetchSettings
 from ...core.urls import fetchable
 from ...core.urls.identity import page_key
 from ...fetch.fetcher import Reuse
 from ...fetch.live import LiveFetcher
 from ...fetch.responses import Response, stored_response, unrecorded
 from ...fetch.robots import Robots, read_robots
-from ...fetch.session import Session
 from .addresses import Archive
 from .cdx import Copy
 from .choice import MEDIA, Verdict, as_answer_to, is_an_answer, stands_for, verdict_on
@@ -51,20 +49,9 @@ class Recovery:
     def shared_digests(self) -> set[str]:
         return {digest for blog in self.blogs for digest in blog.shared_digests()}
 
-    def fetcher(
-        self,
-        folder: Folder,
-        settings: FetchSettings,
-        client: Session,
-        writer: WarcWriter,
-        histories: MutableMapping[str, History],
-        recorded: Callable[[Fetch], None],
-        *,
-        withheld: Container[str] = (),
-    ) -> "ArchiveFetcher":
-        fetcher = ArchiveFetcher(folder, settings, client, writer, histories, recorded, withheld=withheld)
-        fetcher.recovery = self
-        return fetcher
+    @property
+    def fetcher(self) -> Callable[..., "ArchiveFetcher"]:
+        return partial(ArchiveFetcher, self)
 
     def holdings_of(self, url: str) -> Holdings | None:
         """Those of the blog that the URL lies in, or else of one on its host."""
@@ -108,11 +95,10 @@ def _up_to(newest: datetime) -> str:
 class ArchiveFetcher(LiveFetcher):
     """A copy never changes, so whatever is held is reused. Raises ArchiveStop when the archive says so."""
 
-    recovery: Recovery
-
-    @cached_property
-    def archive(self) -> ArchiveClient:
-        return ArchiveClient(self._client, self.recovery.archive, self.withheld)
+    def __init__(self, recovery: Recovery, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.recovery = recovery
+        self.archive = ArchiveClient(self._client, recovery.archive, self.withheld)
 
     def is_outdated(self, history: History) -> bool:
         latest = history.latest
@@ -157,18 +143,8 @@ class ArchiveFetcher(LiveFetcher):
 
     async def copy_of(self, url: str, near: datetime | None, judge: Judge = fault_in) -> Response:
         """The copy nearest to `near` in which `judge` finds no fault. No other is stored."""
-        recovery = replace(self.recovery, near=near, judge=judge)
-        other = recovery.fetcher(
-            self.folder,
-            self.settings,
-            self._client,
-            self._writer,
-            self._histories,
-            self._recorded,
-            withheld=self.withheld,
-        )
-        other.archive, other._robots, other._asked = self.archive, self._robots, self._asked
-        other._asking = self._asking
+        other = shallow_copy(self)  # it shares the client and all that has been asked
+        other.recovery = replace(self.recovery, near=near, judge=judge)
         return await other.get(url)
 
     async def _hop(
@@ -231,9 +207,8 @@ class ArchiveFetcher(LiveFetcher):
         return as_answer_to(request, second_best) if second_best else outcome
 
     def _absent(self, request: Request, cause: str) -> HttpExchange:
-        return HttpExchange(
-            request, failure=Failure.NOT_ARCHIVED, detail=f"{self.archive.archive.name} {cause}"
-        )
+        detail = f"{self.recovery.archive.name} {cause}"
+        return HttpExchange(request, failure=Failure.NOT_ARCHIVED, detail=detail)
 
     async def _candidates(
         self, request: Request, blog: Holdings | None
