@@ -1,42 +1,29 @@
 """Archiving whole blogs."""
 
 from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import partial
 from pathlib import Path
 
 from ...core.errors import UsageError
-from ...core.events import FAILURE, present
+from ...core.events import present
 from ...core.folder import Folder
 from ...core.progress import SILENT, Outcome, Progress
 from ...core.settings import HarvestSettings
 from ...core.urls import typed_url
-from ...core.wording import counted, for_shell
+from ...core.wording import for_shell
 from ...engine.job import fetch_settings
 from ...sources.web_archives.addresses import WAYBACK_MACHINE
-from ...store.database import visit
 from ...store.privacy.withholdings import withheld
-from ...store.queries.blogs import earlier_harvests
-from ..collection import Collection, open_collection, running
+from ..collection import open_collection, running
 from ..collection.login import log_in
-from ..domain_lookups import look_up_blogs_domains
 from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
-from ..steps.archive_lookups import asking_archive, was_stopped
-from ..steps.blog_recrawl import due_blogs, learn_intervals, note_quiet
-from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
-from ..steps.requisites import fetch_requisites
-from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
+from ..steps.blog_recrawl import due_blogs
 from ..steps.selection import accepted_blogs
-from .archive_lists import drop_listings
 from .archive_options import archive_options
 from .arguments import named_blogs, remember
-from .filling import fill_gaps
-from .planning import fetch_blogs
-from .recovering import bytes_left, recover_blogs
-from .reteach import renew_taught_rules
-from .summary import note_failures, suggest_recovery, sum_up_harvest
-from .triage import Triage, triage, without_the_gone
+from .run import HarvestRun
 
 
 def harvest(
@@ -94,60 +81,25 @@ def harvest(
             )
         if not (urls := _not_withheld(folder, urls, outcome)):
             return outcome
-        fetching, bounds = (
-            fetch_settings(settings, delay, render, cookies),
-            settings.harvest.with_options(**options),
-        )
+        fetching = fetch_settings(settings, delay, render, cookies)
+        bounds = settings.harvest.with_options(**options)
         if due and not (urls := due_blogs(folder, urls, settings.revisit, outcome)):
             return outcome
         log_in(folder, fetching, urls, outcome)
         extract_after_upgrade(folder, settings, progress)
-        began = datetime.now(UTC)
-        found, wanted = Triage(), recovering.wanted(urls)
-        with asking_archive(recovering.archive, outcome):
-            found = triage(folder, fetching, recovering, wanted, outcome, progress) if wanted else found
-        plain = [url for url in urls if url not in wanted]
-        live = [*(plain if same_owner else without_the_gone(folder, fetching, plain, outcome)), *found.live]
-        renew_taught_rules(folder, fetching, live, bounds.exclude, outcome, progress)
-        if crawled := to_crawl(folder, live):
-            progress.begin(f"Fetching the pages of {counted(len(crawled), 'blog')}")
-            archived = {url: holdings.pages() for url, holdings in found.live.items()}
-            fetch_blogs(
-                folder,
-                fetching,
-                bounds,
-                crawled,
-                outcome,
-                progress,
-                full=full,
-                same_owner=same_owner,
-                archived=archived,
-            )
-        with visit(folder):
-            harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
-            listed = [*settings.blogs, *accepted]
-            declaring = record_sites(folder, listed, idle=set(listed) - set(live))
-        sites = distinct(declaring, live)
-        fetch_requisites(folder, fetching, bytes_left(harvests, bounds), progress, bounds.exclude)
-        harvest_records(folder, sites, fetching, bounds, progress, began=began, full=full)
-        harvests += recover_blogs(folder, fetching, bounds, recovering, found, outcome, progress, full=full)
-        allowances = bytes_left(harvests, bounds)
-        if not was_stopped(outcome):
-            fill_gaps(folder, fetching, bounds, recovering, found, harvests, allowances, outcome, progress)
-        if not (was_stopped(outcome) or any(blog.stopped for blog in harvests)):
-            drop_listings(folder, recovering, wanted)
-        with visit(folder):
-            learn_intervals(folder, live, declaring, settings.revisit, began)
-            gone = [url for url in (*plain, *found.dead) if url not in live]
-            note_quiet(folder, gone, settings.revisit, began)
-            note_failures(harvests, accepted, Path(directory, folder.settings.name), outcome)
-            suggest_recovery(folder, [b for b in harvests if b.address not in wanted], directory, outcome)
-            sum_up_harvest(folder, harvests, declaring, outcome, fetching)
-            sum_up_rules(folder, outcome, {*allowances, *(site.site for site in sites)}, FAILURE)
-            note_idle_rules(folder, allowances, outcome)
-            note_unused_files(folder, listed, declaring.values(), outcome)
-        reached = [blog.blog for blog in harvests if blog.ever_reached and blog.address in live]
-        look_up_blogs_domains(Collection(folder, settings), reached, fetching, outcome, progress)
+        HarvestRun(
+            directory=directory,
+            folder=folder,
+            settings=settings,
+            accepted=accepted,
+            fetching=fetching,
+            bounds=bounds,
+            recovering=recovering,
+            full=full,
+            same_owner=same_owner,
+            outcome=outcome,
+            progress=progress,
+        ).run(urls)
         outcome.counts.setdefault("blogs", 0)  # a run with no counts is taken to have been cut off
     return outcome
 
