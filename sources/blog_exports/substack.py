@@ -15,7 +15,7 @@ from ...extract.metadata.dates import order_shown, parse_date
 from ..blogs.comments.base import parsed_json, text_at
 from ..tabular import SEPARATORS, Row, find_separator, read_rows
 from .base import ExportFormat, Member
-from .markup.elements import audio, with_subtitle
+from .markup.elements import player, with_subtitle
 from .markup.lines import shown_line
 
 _COLUMNS = {"post_id", "is_published", "audience", "title"}
@@ -109,11 +109,10 @@ def _post(member: Member, post: dict[str, str]) -> ExportedPost | LeftOut:
         return LeftOut(_kind(post), Reason.NO_BODY)
     html = read_saved(body.open)
     html = html if excess(html.encode(), is_html=True) else _with_embeds(html)
+    podcast = player("audio", post.get("podcast_url", ""))
     return ExportedPost(
         url=f"p/{quote(post['post_id'].partition('.')[2])}",
-        html=with_subtitle(
-            shown_line(post.get("subtitle", "")) or "", audio(post.get("podcast_url", "")) + html
-        ),
+        html=with_subtitle(shown_line(post.get("subtitle", "")) or "", podcast + html),
         is_page=_kind(post) == "page",
         title=shown_line(post["title"]),
         published=post["post_date"] or None,

@@ -16,7 +16,7 @@ from ....core.models.blog_exports import Damage, ExportedPost, ExportedSite, Lef
 from ....core.text import one_line
 from ....extract.metadata.dates import parse_date
 from ..base import ExportFormat, Member
-from ..markup.elements import figure, from_markdown, with_subtitle
+from ..markup.elements import from_markdown, picture, with_subtitle
 from ..markup.lines import public_name
 from ..markup.paragraphs import with_paragraphs
 from ..markup.tags import without_comments
@@ -121,7 +121,7 @@ def _post(row: Row, site: _Site) -> ExportedPost | LeftOut:
     if (body := _body(row)) is None:
         return LeftOut(what, Reason.NO_BODY)
     body, has_members_part = _on_the_web(body)
-    picture = figure(
+    feature = picture(
         text_of(row, "feature_image", "image"),
         text_of(row, "feature_image_alt"),
         text_of(row, "feature_image_caption"),
@@ -131,7 +131,7 @@ def _post(row: Row, site: _Site) -> ExportedPost | LeftOut:
     names = (public_name(text_of(author, "name")) for author in site.authors(row))
     return ExportedPost(
         url=url,
-        html=_from_post(with_subtitle(text_of(row, "custom_excerpt"), picture + without_comments(body)), url),
+        html=_from_post(with_subtitle(text_of(row, "custom_excerpt"), feature + without_comments(body)), url),
         is_page=is_page,
         guid=text_of(row, "id") or None,
         title=one_line(text_of(row, "title")) or None,

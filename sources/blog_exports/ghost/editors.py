@@ -4,7 +4,7 @@ import json
 from html import escape
 from typing import Any
 
-from ..markup.elements import audio, figure, from_markdown
+from ..markup.elements import figure, from_markdown, picture, player
 
 _MEMBERS_ONLY = '<!--kg-gated-block:begin nonMember:false memberSegment:"status:free" -->'
 
@@ -62,7 +62,7 @@ def _section(document: dict[str, Any], kind: int, name: Any, content: Any = (), 
         case 1:
             return _element(name, _markers(document, content))
         case 2:
-            return figure(name)
+            return picture(name)
         case 3:
             return _element(name, "".join(_element("li", _markers(document, item)) for item in content))
     return _card(*document["cards"][name])
@@ -96,7 +96,7 @@ def _card_content(name: str, card: dict[str, Any]) -> str:
     caption = card.get("caption") or ""
     match name:
         case "image":
-            return figure(card.get("src") or "", card.get("alt") or "", caption)
+            return picture(card.get("src") or "", card.get("alt") or "", caption)
         case "hr" | "horizontalrule":
             return "<hr>"
         case "markdown" | "card-markdown":
@@ -104,11 +104,9 @@ def _card_content(name: str, card: dict[str, Any]) -> str:
         case "code" | "codeblock":
             html = f"<pre><code>{escape(card.get('code') or '')}</code></pre>"
         case "gallery":
-            html = "".join(figure(image["src"], image.get("alt") or "") for image in card.get("images") or ())
-        case "audio":
-            html = audio(card.get("src") or "")
-        case "video":
-            html = f'<video controls src="{escape(card.get("src") or "")}"></video>'
+            html = "".join(picture(each["src"], each.get("alt") or "") for each in card.get("images") or ())
+        case "audio" | "video":
+            html = player(name, card.get("src") or "")
         case _:
             html = "".join(f"<div>{card[field]}</div>" for field in _CARD_TEXTS if card.get(field))
             url = card.get("buttonUrl") or (not html and (card.get("url") or card.get("src")))
@@ -116,7 +114,7 @@ def _card_content(name: str, card: dict[str, Any]) -> str:
                 card.get("buttonText") or (card.get("metadata") or {}).get("title") or card.get("fileTitle")
             )
             html += _element("p", _link(url, escape(label or url))) if url else ""
-    return f"<figure>{html}<figcaption>{caption}</figcaption></figure>" if caption else html
+    return figure(html, caption) if caption else html
 
 
 def _element(tag: str | None, inside: str) -> str:

@@ -1,9 +1,9 @@
 """Pictures that a WordPress post names by number, and captions."""
 
 import re
-from html import escape
 from typing import NamedTuple
 
+from .elements import figure, picture, player
 from .lines import decoded
 from .shortcodes import Shortcode
 
@@ -30,25 +30,18 @@ class Attachment(NamedTuple):
         return any(_AFTER_STEM.match(rest) for rest in html.split(stem.removesuffix("-scaled") or "\0")[1:])
 
     def figure(self) -> str:
-        url = escape(self.url)
         if self.is_picture:
-            return _figure(f'<img src="{url}" alt="{escape(decoded(self.alt))}">', self.caption)
+            return picture(self.url, decoded(self.alt), self.caption.strip())
         tag = "video" if _IS_VIDEO.search(self.url) else "audio"
-        return _figure(f'<{tag} controls src="{url}"></{tag}>', self.caption)
+        return figure(player(tag, self.url), self.caption.strip())
 
 
 def captioned(code: Shortcode) -> str | None:
     """Early versions kept the caption in an attribute, and later ones after the picture."""
     if code.inside is None:
         return None
-    if caption := code.attributes().get("caption"):
-        return _figure(code.inside, caption)
-    if not (picture := _PICTURE.search(code.inside)):
-        return _figure(code.inside, "")
-    is_link_open = picture[0].lower().startswith("<a") and not picture[0].lower().endswith("</a>")
-    return _figure(code.inside[: picture.end()] + "</a>" * is_link_open, code.inside[picture.end() :])
-
-
-def _figure(content: str, caption: str) -> str:
-    caption = caption.strip()
-    return f"<figure>{content.strip()}{caption and f'<figcaption>{caption}</figcaption>'}</figure>"
+    shown, caption = code.inside, code.attributes().get("caption", "")
+    if not caption and (found := _PICTURE.search(shown)):
+        is_link_open = found[0].lower().startswith("<a") and not found[0].lower().endswith("</a>")
+        shown, caption = shown[: found.end()] + "</a>" * is_link_open, shown[found.end() :]
+    return figure(shown.strip(), caption.strip())

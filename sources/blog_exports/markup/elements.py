@@ -10,14 +10,18 @@ from selectolax.lexbor import LexborHTMLParser
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-def figure(source: str, alternative: str = "", caption_html: str = "") -> str:
+def figure(html: str, caption_html: str = "") -> str:
     caption = f"<figcaption>{caption_html}</figcaption>" if caption_html else ""
-    image = f'<img src="{escape(source)}" alt="{escape(alternative)}">'
-    return f"<figure>{image}{caption}</figure>" if source else ""
+    return f"<figure>{html}{caption}</figure>"
 
 
-def audio(source: str) -> str:
-    return f'<audio controls src="{escape(source)}"></audio>' if source else ""
+def picture(source: str, alternative: str = "", caption_html: str = "") -> str:
+    return figure(f'<img src="{escape(source)}" alt="{escape(alternative)}">', caption_html) if source else ""
+
+
+def player(tag: str, source: str) -> str:
+    """`tag` is audio or video."""
+    return f'<{tag} controls src="{escape(source)}"></{tag}>' if source else ""
 
 
 def with_subtitle(subtitle: str, html: str) -> str:
