@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import datetime
 from functools import partial
 from itertools import islice
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
-from zoneinfo import ZoneInfo, available_timezones
 
 from ...core.decoding import decode_saved
 from ...core.models.blog_exports import ExportedPost, ExportedSite, LeftOut, Part, Reason
-from ...extract.metadata.dates import parse_date
 from ..tabular import find_separator, read_rows
 from .base import ExportFormat, Member
 from .markup.comments import Listed, not_shown
 from .markup.lines import shown_line
+from .markup.times import local_date, zone_named
 from .xml_stream.atom import OnPost, anchor, comment_of, joined, post_of
 from .xml_stream.elements import elements, opening
 from .xml_stream.parsing import text_of
@@ -38,13 +36,13 @@ def _recognises(member: Member) -> bool:
 
 def _read(member: Member) -> Iterator[Part]:
     settings = _settings(member)
-    name, zone = settings.get("blog_subdomain"), settings.get("blog_time_zone")
+    name = settings.get("blog_subdomain")
     first = next(elements(member, "feed", ["title", "entry"]), None)
     yield ExportedSite(
         url=f"https://{name if '.' in name else f'{name}.blogspot.com'}/" if name else None,
         title=shown_line(first.text or "") if isinstance(first, Element) and first.tag == "title" else None,
     )
-    date = partial(_date, zone=ZoneInfo(zone) if zone and zone in available_timezones() else None)
+    date = partial(local_date, zone=zone_named(settings.get("blog_time_zone", "")))
     readers = settings.get("blog_read_access_mode", "")
     yield from joined(member, partial(_comment, date=date), partial(_post, date=date), readers)
 
@@ -87,14 +85,6 @@ def _why_left_out(entry: Element) -> Reason | None:
     if (status := text_of(entry, "blogger:status")) == "LIVE":
         return Reason.DELETED if text_of(entry, "blogger:trashed") else None
     return next((reason for word, reason in _IN_STATUS.items() if word in status), Reason.PRIVATE)
-
-
-def _date(text: str, zone: ZoneInfo | None) -> str | None:
-    """The file has UTC, but the blog showed the day in its own zone."""
-    date = parse_date(text)
-    if not (zone and date and date.endswith("+00:00") and "1900" < date < "9000"):
-        return date
-    return datetime.fromisoformat(date).astimezone(zone).isoformat()
 
 
 FORMAT = ExportFormat("Blogger Takeout", _recognises, _read)

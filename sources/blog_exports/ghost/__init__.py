@@ -4,22 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime, tzinfo
 from html import escape
 from operator import itemgetter
 from urllib.parse import quote
-from zoneinfo import ZoneInfo
 
 from ....core.decoding import ascii_part
 from ....core.errors import SourceError
 from ....core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ....core.text import one_line
-from ....extract.metadata.dates import parse_date
 from ..base import ExportFormat, Member
 from ..markup.elements import from_markdown, picture, with_subtitle
 from ..markup.lines import public_name
 from ..markup.paragraphs import with_paragraphs
 from ..markup.tags import without_comments
+from ..markup.times import local_date, zone_named
 from .editors import from_lexical, from_mobiledoc
 from .tables import BrokenError, Row, is_set, rows, text_of
 
@@ -76,9 +75,7 @@ class _Site:
         ]
 
     def zone(self) -> tzinfo:
-        with suppress(LookupError, ValueError, OSError):
-            return ZoneInfo(text_of(self.settings, *_ZONE))
-        return UTC
+        return zone_named(text_of(self.settings, *_ZONE))
 
     def _of(self, post: Row, table: str) -> list[Row]:
         joined = sorted(self._joined.get((table, text_of(post, "id")), ()), key=itemgetter(0))
@@ -195,13 +192,10 @@ def _permalink(row: Row, site: _Site, published: str | None) -> str:
 
 
 def _date(text: str, zone: tzinfo) -> str | None:
-    """Ghost keeps times in UTC, at first as milliseconds, and shows them in the site's zone."""
+    """The first versions kept milliseconds."""
     if text.isdecimal() and len(text) < 14:
         return datetime.fromtimestamp(int(text) // 1000, zone).isoformat()
-    if not (date := parse_date(text)) or "T" not in date:
-        return date
-    moment = datetime.fromisoformat(date)
-    return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(zone).isoformat()
+    return local_date(text, zone)
 
 
 FORMAT = ExportFormat("Ghost", _recognises, _read)
