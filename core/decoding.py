@@ -51,17 +51,28 @@ def decode_list(data: bytes, note: Callable[[str], None]) -> str:
 
 def open_saved(opened: Callable[[], IO[bytes]]) -> IO[str]:
     """As `decode_saved`, for a file of any size. It is opened twice, since its start may be plain ASCII."""
-    sample = b""
     with opened() as file:
-        while len(sample) < _SAMPLE_BYTES and (block := file.read(_SAMPLE_BYTES)):
-            if not block.isascii():
-                sample += b"".join(word + b" " for word in block.split() if not word.isascii())
-    as_utf8 = sample.decode(errors="replace")
-    stray = as_utf8.count("\ufffd")
-    if len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) >= 2 * stray and sample[:1] < b"\xfe":
+        sample = _words_beyond_ascii(file)
+    if _is_mostly_utf8(sample):
         return io.TextIOWrapper(opened(), "utf-8-sig", STRAY_BYTES)
     encoding = html_to_unicode(None, sample)[0]
     return io.TextIOWrapper(opened(), "utf-16" if encoding.startswith("utf-16") else encoding, "replace")
+
+
+def _words_beyond_ascii(file: IO[bytes]) -> bytes:
+    sample = b""
+    while len(sample) < _SAMPLE_BYTES and (block := file.read(_SAMPLE_BYTES)):
+        if not block.isascii():
+            sample += b"".join(word + b" " for word in block.split() if not word.isascii())
+    return sample
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """w3lib takes UTF-8 with one stray byte for Windows-1252."""
+    text = sample.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    has_utf16_mark = sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return beyond_ascii >= 2 * text.count("\ufffd") and not has_utf16_mark
 
 
 def read_saved(opened: Callable[[], IO[bytes]]) -> str:
