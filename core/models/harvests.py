@@ -9,6 +9,8 @@ from ..urls.identity import page_key
 from .blogs import BlogPost, Comment, FailedCheck, FeedEntry
 from .captures import EXPORT_URN
 
+SOFT_404 = "a soft 404"  # stored: it begins the reason of each such page
+
 
 class Route(StrEnum):
     """How a URL became known."""

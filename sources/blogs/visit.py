@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.models.blogs import FeedEntry
 from ...core.models.captures import Fetch
-from ...core.models.harvests import BlogPage, PageState, PostFlag, Route
+from ...core.models.harvests import SOFT_404, BlogPage, PageState, PostFlag, Route
 from ...core.notices import is_outage_notice
 from ...core.urls.identity import page_key
 from ...extract.html.document import Document
@@ -29,7 +29,6 @@ from .scope import OUT_OF_SPAN, Bounds
 _WAS_A_POST = (PageState.POST, PageState.GONE)
 _TEMPORARY = (302, 303, 307)
 _NOTICE = "a notice stands in its place"
-_SOFT_404 = "a soft 404"  # stored: the report counts the reasons that begin with this
 
 
 class Visitor:
@@ -92,7 +91,7 @@ class Visitor:
             if page.state == PageState.POST and (self._is_down or _names_maintenance(document)):
                 self.missed(page, _NOTICE, flag=PostFlag.NOTICE)
             else:
-                self.missed(page, f"{_SOFT_404}: the page says that it was not found", for_good=True)
+                self.missed(page, f"{SOFT_404}: the page says that it was not found", for_good=True)
         else:
             self._read(page, response.record, document, entry or page.entry, later)
 
@@ -257,7 +256,7 @@ class Visitor:
         return bool(twin) or not page.listed or self._reader.has_posts_layout(document)
 
     def _repeat(self, page: BlogPage, twin: str, read: dict[str, str]) -> None:
-        reason = f"{_SOFT_404} or a copy: the same page as {twin}"
+        reason = f"{SOFT_404} or a copy: the same page as {twin}"
         if page.listed or page.state in _WAS_A_POST:
             self._hidden(page, reason, by_front_page=page_key(twin) == self._home_key)
         else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from ....core.models.harvests import BlogPage, PageState
+from ....core.models.harvests import SOFT_404, BlogPage, PageState
 from ....core.urls.identity import page_key
 from ....extract.posts.pagers import is_numbered
 from ....extract.posts.read import looks_like_post
@@ -35,7 +35,7 @@ def lost_posts(pages: Sequence[BlogPage], home: str) -> list[BlogPage]:
         if page.state == PageState.MOVED:
             return page.moved_to == page_key(home) and not page.record_id
         if page.state == PageState.PAGE:
-            return (page.reason or "").startswith("a soft 404")
+            return (page.reason or "").startswith(SOFT_404)
         return page.state == PageState.FAILED and page.lost
 
     return [
