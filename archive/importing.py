@@ -76,6 +76,7 @@ def _import_warc(
     scratch.mkdir(exist_ok=True)
     for stale in scratch.iterdir():
         stale.unlink()
+    # With 8 digits, the reader would take the file for one that release 0.1.0 imported.
     path = scratch / f"{IMPORT}-{_slug(name)}-{uuid4().hex[:12]}.warc.gz"
     try:
         with path.open("xb") as file:

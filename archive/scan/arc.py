@@ -134,14 +134,11 @@ def _warc_fields(header: _Header, block: IO[bytes]) -> dict[str, str]:
         fields["WARC-Payload-Digest"] = digest_of(block)
     if header.address.strip("0.-"):
         fields["WARC-IP-Address"] = header.address
+    stated_type = header.type if "/" in header.type else "application/octet-stream"
     return fields | {
         _HEADER_FIELD: header.line,
         "WARC-Block-Digest": content,
-        "Content-Type": _HTTP
-        if is_http
-        else header.type
-        if "/" in header.type
-        else "application/octet-stream",
+        "Content-Type": _HTTP if is_http else stated_type,
         "Content-Length": str(header.length),
     }
 

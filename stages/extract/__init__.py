@@ -71,9 +71,8 @@ def extract(directory: str | Path, *, progress: Progress = SILENT) -> Outcome:
         if lost_since(folder):
             consistency.drop_blogs(folder)
             note_readers(folder, {})  # the rules in rules/ may be older than the database
-        exported = read_exports(
-            folder, progress, anew=True
-        )  # first, since a harvest may have taken their URLs
+        # Exports go first, since a harvest may have taken their URLs.
+        exported = read_exports(folder, progress, anew=True)
         blogs = extract_blogs(folder, settings, progress)
         if exported:
             blogs += len(set(exported_blog_names(folder)) - _reached(folder).keys())

@@ -33,9 +33,7 @@ class ReplayTask:
     settings: FetchSettings
     excluded: Container[str]
     is_patch: bool
-    recovered: Container[
-        str
-    ] = ()  # these are opened from their copies, whatever the live web has given since
+    recovered: Container[str] = ()  # opened from their copies, whatever the live web has given since
 
     async def __call__(self, fetcher: Fetcher, save: Save) -> None:
         async with open_browsers(self.settings) as browsers:
