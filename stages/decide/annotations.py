@@ -16,7 +16,7 @@ from ...store.curation.annotations import captured_text
 from ...store.database import visit
 from ...store.privacy.withheld_content import withheld_comments
 from ...store.privacy.withholdings import withheld
-from ..events.blogs import TaggingEvent
+from ..events.curation import TaggingEvent
 from .recording import Recorded, curator_name, deciding, record_entries
 
 _UNSPACED = re.compile("[!-~]+")

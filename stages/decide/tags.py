@@ -8,7 +8,7 @@ from ...core.errors import UsageError
 from ...core.text import one_line
 from ...store.curation.tags import all_tags, keys_of
 from ...store.database import visit
-from ..events.blogs import TaggingEvent
+from ..events.curation import TaggingEvent
 from .recording import Recorded, deciding, record_entries
 
 

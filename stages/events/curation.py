@@ -1,4 +1,4 @@
-"""Events of a curator's decisions, takedowns and erasures."""
+"""Events of a curator's decisions, annotations, takedowns and erasures."""
 
 from ...core.events import FAILURE, SUMMARY, WARNING, Kind
 
@@ -174,3 +174,8 @@ class ErasureEvent(Kind):
         "{subject} may still hold erased posts. {error} Then run `seedloft forget` again, or delete it.",
     )
     COPY_REMOVED = WARNING, "Removed {subject}: it may hold erased posts, and is too damaged to edit."
+
+
+class TaggingEvent(Kind):
+    MERGED = SUMMARY, "Merged {count:#tag} into “{name}”. Each post keeps the tags that its author wrote."
+    ANNOTATED = SUMMARY, "Annotated the passage."

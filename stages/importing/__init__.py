@@ -14,7 +14,8 @@ from ...sources.lists.decision_sheets import holds_decisions
 from ...store.exported.records import service_comments
 from ...store.queries import blogs as blog_tables
 from ..collection import open_collection, running
-from ..events.blogs import ImportEvent, blog_events
+from ..events.blogs import blog_events
+from ..events.blogs.importing import ImportEvent
 from ..exported_blogs import read_exports
 from ..extract import extract_after_upgrade
 from ..sheets import decide_from

@@ -18,7 +18,7 @@ from ...sources.blog_exports.substack import is_subscriber_list
 from ...store.capture_index import histories
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import record_ids, whole_pages
-from ..events.blogs import ImportEvent
+from ..events.blogs.importing import ImportEvent
 from ..extract import extract_after_upgrade
 from ..steps.imported_blogs import imported_blogs, read_held_blogs
 

@@ -25,7 +25,7 @@ from ...sources.blog_exports.sites import placed
 from ...store.batches import BatchWriter
 from ...store.loader import load_batches
 from ...store.queries.fetches import record_ids
-from ..events.blogs import ImportEvent
+from ..events.blogs.importing import ImportEvent
 
 
 def holds_export(path: Path) -> bool:

@@ -19,7 +19,7 @@ from ...sources.blogs.discovery import find_blogs
 from ...store.capture_index import histories
 from ...store.queries import blogs as blog_tables
 from ..collection.versions import check_new_versions
-from ..events.blogs import ImportEvent
+from ..events.blogs.importing import ImportEvent
 from .blog_task import BlogTask, read_posts_offline
 
 

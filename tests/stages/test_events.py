@@ -45,8 +45,8 @@ def test_a_long_list_ends_with_a_count():
 
 
 def kinds():
-    for module in pkgutil.iter_modules(events.__path__):
-        import_module(f"{events.__name__}.{module.name}")
+    for module in pkgutil.walk_packages(events.__path__, f"{events.__name__}."):
+        import_module(module.name)
     return {each.__name__: each for each in Kind.__subclasses__()}
 
 
