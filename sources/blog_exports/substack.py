@@ -13,25 +13,17 @@ from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...extract.metadata.dates import order_shown, parse_date
 from ..blogs.comments.base import parsed_json, text_at
-from ..tabular import SEPARATORS, Row, find_separator, read_rows
+from ..tabular import Row, find_separator, read_rows
 from .base import ExportFormat, Member
 from .markup.elements import player, with_subtitle
 from .markup.lines import shown_line
 
 _COLUMNS = {"post_id", "is_published", "audience", "title"}
 _POST_ID = re.compile(r"\d++\.([^/\\\0]{1,240})")  # the number and the slug
-_ADDRESS_COLUMNS = {"email", "e-mail", "email address", "email_address"}
 # A spreadsheet saves these in the language of its user.
 _TRUE = "true 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda истина"
 _FALSE = "false 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь"
 _PUBLISHED: dict[str, bool] = {word: words is _TRUE for words in (_TRUE, _FALSE) for word in words.split()}
-
-
-def is_subscriber_list(member: Member) -> bool:
-    """Whether it is a table of e-mail addresses, such as Substack and Ghost export beside the posts."""
-    header, _, rest = ascii_part(member.head).partition("\n")
-    names = {name.strip('" ') for name in re.split(f"[{SEPARATORS}]", header.lower())}
-    return "@" in rest and bool(names & _ADDRESS_COLUMNS) and "url" not in names
 
 
 def _header(rows: Iterator[Row]) -> list[str]:

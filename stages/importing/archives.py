@@ -14,7 +14,7 @@ from ...core.urls import bare_host, fetchable, typed_url
 from ...core.urls.identity import page_key
 from ...engine.loader import load_rows
 from ...sources.blog_exports.members import on_disk
-from ...sources.blog_exports.substack import is_subscriber_list
+from ...sources.blog_exports.subscribers import is_subscriber_list
 from ...store.capture_index import histories
 from ...store.queries import blogs as blog_tables
 from ...store.queries.fetches import record_ids, whole_pages
