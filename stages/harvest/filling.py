@@ -28,7 +28,7 @@ from ...sources.web_archives.holdings import Holdings
 from ...store.database import Row
 from ...store.queries.blogs import known_pages
 from ...store.queries.gaps import blog_names, missing_files, posts_read_from
-from ..events.blogs import FillingEvent, RecoveryEvent
+from ..events.blogs import FillingEvent
 from ..steps.archive_lookups import asking_archive, settings_for_recovery
 from ..steps.requisites import fetch_requisites, read_held_styles
 from ..steps.seed_pages import fault_in_copy
@@ -52,7 +52,7 @@ def fill_gaps(
     progress: Progress,
 ) -> None:
     """Comes after the harvest. Only what the live web has failed to give is asked of the archive."""
-    if outcome.of(RecoveryEvent.STOPPED) or not (found.live or found.dead or found.unarchived):
+    if not (found.live or found.dead or found.unarchived):
         return
     live = {b.blog: found.live[b.address] for b in harvests if b.address in found.live and not b.problem}
     # An export may have given the posts of a blog that no harvest has reached.
