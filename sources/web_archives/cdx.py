@@ -13,6 +13,7 @@ from .addresses import date_of
 
 _COLUMNS: tuple[str, ...] = ("urlkey", "timestamp", "url", "mime", "status", "digest")
 _TIMESTAMP = re.compile(r"\d{14,20}")
+_PAGE_COUNT = re.compile(rb'(\d{1,5})\Z|\{[^}]*"pages": ?(\d{1,5})\b')
 _ROWS_AT_ONCE = 10_000
 _REVISIT = "warc/revisit"
 
@@ -45,6 +46,7 @@ class CdxPage:
     copies: list[Copy]
     rows: int  # those that name no web page included
     resume_key: str | None = None
+    may_be_cut: bool = False  # the list ends here, and may go on in the archive
 
 
 class NotCdx(ValueError):
@@ -67,6 +69,12 @@ def read_cdx(lines: Iterable[str]) -> Iterator[CdxPage]:
             yield CdxPage(copies, rows)
             copies, rows = [], 0
     yield CdxPage(copies, rows, key)
+
+
+def page_count(answer: bytes) -> int:
+    """From an answer to `showNumPages`: a number, or pywb's object. A server that lacks it sends rows."""
+    found = _PAGE_COUNT.match(answer.strip())
+    return int(found[1] or found[2]) if found else 1
 
 
 def _fields(line: str) -> dict[str, Any] | None:

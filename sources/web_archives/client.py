@@ -20,7 +20,8 @@ from ...fetch.client import LONGEST_WAIT, Client
 from ...fetch.fetcher import MAX_REDIRECTS, Halted
 from ...fetch.host_locks import HostLocks
 from .addresses import Archive, timestamp
-from .cdx import CdxPage, Copy, NotCdx, read_cdx
+from .cdx import CdxPage, Copy, NotCdx, page_count, read_cdx
+from .faults import unstored
 from .original_headers import original_head
 from .pauses import note_pause, paused_until
 
@@ -64,14 +65,27 @@ class ArchiveClient:
         copies = [copy async for page in self.pages({"url": url}) for copy in page.copies]
         return sorted(dict.fromkeys(copies), key=lambda copy: copy.date)
 
-    def beneath(
+    async def beneath(
         self, prefix: str, until: datetime | None = None, resume_key: str | None = None
     ) -> AsyncGenerator[CdxPage, None]:
         """The copies of all URLs that begin with `prefix`, a page at a time."""
         # With the final slash, pywb would leave out the folder's own page.
         prefix = prefix if path_of(prefix) == "/" else prefix.removesuffix("/")
         query = {"url": prefix, "matchType": "prefix"} | ({"to": timestamp(until)} if until else {})
-        return self.pages(query, resume_key)
+        rows = 0
+        async for page in self.pages(query, resume_key):
+            rows, resume_key = rows + page.rows, page.resume_key or resume_key
+            yield page
+        if resume_key or self.archive.is_wayback_machine:
+            return
+        # A server with numbered pages has given only the first, and says so only when asked.
+        with closing(await self._query(query | {"showNumPages": "true", "limit": "1"})) as exchange:
+            count = page_count(unstored(exchange).body())
+        for number in range(1, count):
+            async for page in self.pages(query | {"page": str(number)}):
+                yield page
+        # A round number of rows is the only sign of a server's own limit.
+        yield CdxPage([], 0, may_be_cut=count <= 1 and rows > 0 and rows % 100 == 0)
 
     async def pages(
         self, query: dict[str, str], resume_key: str | None = None

@@ -20,13 +20,14 @@ from ...fetch.robots import Robots, read_robots
 from .addresses import Archive
 from .cdx import Copy
 from .choice import MEDIA, Verdict, as_answer_to, is_an_answer, stands_for, verdict_on
-from .client import HAS_NO_COPY, ArchiveClient
+from .client import HAS_NO_COPY, ArchiveClient, ArchiveStop
 from .faults import Judge, fault_in, unstored
 from .holdings import Holdings, in_order_of_trying
 from .sightings import IsSpam
 
 _ONLY = "has only a copy that shows"
 _MOST_TRIES = 8  # copies of one URL
+_BEFORE_ANY_COPY = datetime(1990, 1, 1, tzinfo=UTC)
 _ABSENCE_LASTS = timedelta(days=30)  # then the archive is asked again, since it may have gained a copy
 
 
@@ -215,8 +216,7 @@ class ArchiveFetcher(LiveFetcher):
     ) -> AsyncGenerator[HttpExchange, None]:
         """Queries are scarce, so a URL that is not listed is first asked for by date alone."""
         url, tried = request.url, set[datetime]()
-        is_listed = bool(blog and blog.covers(url) and (blog.of(url) or not blog.is_cut))
-        if blog and is_listed:
+        if blog and blog.covers(url) and (blog.of(url) or not blog.is_cut):
             is_front = page_key(url) == page_key(blog.prefix)
             copies = in_order_of_trying(
                 url, blog.of(url), shared=() if is_front else self.recovery.shared_digests
@@ -227,9 +227,18 @@ class ArchiveFetcher(LiveFetcher):
             if not first.recovered_from:
                 return
             tried.add(first.started_at)
-            copies = in_order_of_trying(url, await self.copies(url), near)
+            copies = in_order_of_trying(url, await self._other_copies(url), near)
         for copy in [copy for copy in copies if copy.date not in tried][:_MOST_TRIES]:
             yield await self.archive.get(copy.url, copy.date, request.max_bytes)
+
+    async def _other_copies(self, url: str) -> list[Copy]:
+        """Single pages need no CDX API. Without one, only the earliest copy can be named."""
+        try:
+            return await self.copies(url)
+        except ArchiveStop as stop:
+            if self.recovery.blogs or not stop.is_mistake:
+                raise
+            return [Copy(url, _BEFORE_ANY_COPY)]
 
     def _date_wanted(self, request: Request, blog: Holdings | None) -> datetime:
         page = self.histories.get(fetchable(request.referrer or "") or "")

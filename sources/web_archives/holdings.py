@@ -36,7 +36,7 @@ class Holdings:
     fronts: Sequence[Sighting] = ()  # of the blog's front page, oldest first
     was_taken_over: bool = False  # something else has been seen there since
     lapses: Sequence[Period] = ()  # in which it was not the blog's for a time
-    is_cut: bool = False  # the archive lists more than MOST_URLS
+    is_cut: bool = False  # the archive may hold more, as when it lists over MOST_URLS
     by_page: dict[str, list[Copy]] = field(default_factory=dict)  # oldest first
 
     def is_in_doubt(self, date: datetime) -> bool:
@@ -82,7 +82,7 @@ class Holdings:
         ]
         dates += [front.date for front in self.fronts]
         first, last = min(dates).date(), max(dates).date()
-        return f"from {first}" if first == last else f"from {first} to {last}"
+        return f"from {first} alone" if first == last else f"from {first} to {last}"
 
     def pages(self) -> list[str]:
         """A URL for each HTML page that has a good copy."""

@@ -125,6 +125,22 @@ def _is_telling(url: str, page: str) -> bool:
     return len(path.removeprefix(path_of(page))) >= _SHORTEST_TELLING_PATH and not _COMMON_PATH.search(path)
 
 
+def moved_like(url: str, new: Sighting) -> str | None:
+    """Where a post would be, had it kept its slug when the permalinks took the form that `new` shows."""
+    if not (posts := named_posts(new)):
+        return None
+    (old_folder, slug, _), (folder, _, ending) = _around_slug(url), _around_slug(posts[0][0])
+    is_dated = any(map(str.isdigit, folder))
+    return f"{origin(posts[0][0])}{old_folder if is_dated else folder}/{slug}{ending}" if slug else None
+
+
+def _around_slug(url: str) -> tuple[str, str, str]:
+    path = path_of(url)
+    folder, _, name = path.rstrip("/").rpartition("/")
+    slug = name.partition(".")[0]
+    return folder, slug, path[len(f"{folder}/{slug}") :]
+
+
 def named_posts(sighting: Sighting) -> list[tuple[str, str]]:
     """The links whose text is long enough to know their page by, the longest first."""
     named = (link for link in sighting.posts.values() if len(link[1]) >= _SHORTEST_TELLING_NAME)

@@ -9,6 +9,7 @@ from ...core.errors import SourceError
 from ...core.models.captures import Failure
 from ...core.urls import bare_host, path_of
 from ...core.urls.identity import page_key
+from ...extract.pages.interstitials import Interstitial
 from ...extract.pages.text import visible_text
 from ...extract.words import letters
 from ...fetch.fetcher import Fetcher, never
@@ -19,16 +20,17 @@ from ..blogs.traps import skip_reason
 from ..pages import document_of, get_page
 from ..rendering.renderer import Renderer
 from .cdx import Copy
-from .client import ArchiveClient
+from .client import ArchiveClient, ArchiveStop
 from .faults import fault_in, unstored
 from .fetcher import ArchiveFetcher
 from .holdings import Holdings
 from .lifetime import Lifetime, first_looks, lifetime_in, next_look
-from .sightings import IsSpam, Shows, Sighting, named_posts, sighting_of
+from .sightings import IsSpam, Shows, Sighting, moved_like, named_posts, sighting_of
 
 _MOST_LOOKS = 40
 _MOST_HOPS = 3
 _PROBES = 3
+_CLOSED = ("HTTP 401", "HTTP 403", f"a {Interstitial.LOGIN}")
 _A_WHILE = timedelta(days=31)
 
 
@@ -49,6 +51,7 @@ class Survey:
     hint: datetime | None = None
     as_of: datetime | None = None
     was_harvested_live: bool = False  # then the harvest itself checks who owns it
+    has_login: bool = False  # it is sent only once the blog is taken to be alive
 
     async def in_archive(self, fetcher: Fetcher) -> Found:
         """Raises SourceError if the archive will not list the blog."""
@@ -115,7 +118,7 @@ class Survey:
         for _ in range(_MOST_HOPS):
             with closing(await archive.get(url, copy.date)) as exchange:
                 if exchange.failure == Failure.ERROR:
-                    raise archive.stop(f"fails to give its copies ({exchange.detail})")
+                    raise ArchiveStop(f"{copy.url} is listed, but {exchange.detail}")
                 if exchange.recovered_from and abs(exchange.started_at - copy.date) > _A_WHILE:
                     break  # where the redirect led then is unknown
                 response = unstored(exchange)
@@ -133,7 +136,9 @@ class Survey:
         ):  # it may have changed scheme
             response, _ = await get_page(fetcher, self.url, never)
         now = sighting_of(response, datetime.now(UTC), self.is_spam)
-        if response.failure in (Failure.ROBOTS, Failure.NOARCHIVE):
+        if response.failure in (Failure.ROBOTS, Failure.NOARCHIVE) or (
+            self.has_login and now.what in _CLOSED
+        ):
             # A parker's rules do not count, but only the archive can tell that they are a parker's.
             return now if lifetime and lifetime.after and not self.as_of else None
         if not now.is_site:
@@ -146,7 +151,7 @@ class Survey:
         async def served(url: str) -> Response:
             return (await get_page(fetcher, url, never))[0]
 
-        is_same = now.shows == Shows.SITE and await _serves_posts_of(lifetime.own[-1], served)
+        is_same = now.shows == Shows.SITE and await _serves_posts_of(lifetime.own[-1], now, served)
         return None if is_same else now
 
 
@@ -176,13 +181,17 @@ async def _carried_on(archive: ArchiveClient, lifetime: Lifetime) -> datetime | 
                         return replace(response, body=lambda body=body: body)
             return None
 
-        if await _serves_posts_of(old, served):
+        if await _serves_posts_of(old, new, served):
             return new.date
     return None
 
 
-async def _serves_posts_of(old: Sighting, served: Callable[[str], Awaitable[Response | None]]) -> bool:
-    for url, name in named_posts(old)[:_PROBES]:
+async def _serves_posts_of(
+    old: Sighting, new: Sighting, served: Callable[[str], Awaitable[Response | None]]
+) -> bool:
+    posts = dict(named_posts(old)[:_PROBES])
+    moved = {to: name for url, name in posts.items() if (to := moved_like(url, new))}
+    for url, name in (posts | moved).items():
         response = await served(url)
         page = document_of(response) if response and not fault_in(response) else None
         if page and name in letters(visible_text(page)):

@@ -11,7 +11,8 @@ class GapEvent(Kind):
     NO_BROWSER = (
         WARNING,
         "{count:#page was|pages were} left unrendered, as no browser was found. Install Chrome, Edge or "
-        "Chromium, or name one in fetch.browser. Then harvest again, or run `seedloft qa DIR --patch`.",
+        "Chromium, or name one in fetch.browser. Then harvest again, with `--recover` if the blog is gone, "
+        "or run `seedloft qa DIR --patch` for pages that are live.",
     )
     RESTRICTED = (
         WARNING,

@@ -16,7 +16,6 @@ from ...engine.job import fetch_settings
 from ...sources.web_archives.addresses import WAYBACK_MACHINE
 from ...store.privacy.withholdings import withheld
 from ..collection import open_collection, running
-from ..collection.login import log_in
 from ..events.blogs import HarvestEvent
 from ..extract import extract_after_upgrade
 from ..steps.blog_recrawl import due_blogs
@@ -85,7 +84,6 @@ def harvest(
         bounds = settings.harvest.with_options(**options)
         if due and not (urls := due_blogs(folder, urls, settings.revisit, outcome)):
             return outcome
-        log_in(folder, fetching, urls, outcome)
         extract_after_upgrade(folder, settings, progress)
         HarvestRun(
             directory=directory,

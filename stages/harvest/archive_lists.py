@@ -35,6 +35,7 @@ class Listing:
         holdings = self.holdings
         async for page in fetcher.archive.beneath(holdings.prefix, holdings.period.until, self.resume_key):
             holdings.add(page.copies)
+            holdings.is_cut |= page.may_be_cut
             self.resume_key = page.resume_key or self.resume_key
         self.is_whole = True
 

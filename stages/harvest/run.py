@@ -9,11 +9,13 @@ from ...core.events import FAILURE
 from ...core.folder import Folder
 from ...core.models.harvests import Blog
 from ...core.progress import Outcome, Progress
-from ...core.settings import FetchSettings, HarvestSettings, Settings
+from ...core.settings import HarvestSettings, Settings
 from ...core.wording import counted
+from ...engine.job import RunSettings
 from ...store.database import visit
 from ...store.queries.blogs import earlier_harvests
 from ..collection import Collection
+from ..collection.login import log_in
 from ..domain_lookups import look_up_blogs_domains
 from ..steps.archive_lookups import asking_archive, was_stopped
 from ..steps.blog_recrawl import learn_intervals, note_quiet
@@ -36,7 +38,7 @@ class HarvestRun:
     folder: Folder
     settings: Settings
     accepted: Sequence[str]  # the blogs of accepted seeds
-    fetching: FetchSettings
+    fetching: RunSettings
     bounds: HarvestSettings
     recovering: ArchiveOptions
     full: bool
@@ -51,6 +53,7 @@ class HarvestRun:
         found, plain = self._triage(wanted), [url for url in urls if url not in wanted]
         live = plain if self.same_owner else without_the_gone(folder, fetching, plain, outcome)
         live = [*live, *found.live]
+        log_in(folder, fetching, live, outcome)  # whoever holds a dead blog's domain gets no cookies
         crawled = self._crawl(live, found)
         with visit(folder):
             harvests = [blog for blog in earlier_harvests(folder) if blog.address in crawled]
@@ -70,10 +73,17 @@ class HarvestRun:
         look_up_blogs_domains(Collection(folder, self.settings), reached, fetching, outcome, progress)
 
     def _triage(self, wanted: Sequence[str]) -> Triage:
+        options, outcome = self.recovering, self.outcome
         if wanted:
-            with asking_archive(self.recovering.archive, self.outcome):
+            with asking_archive(options.archive, outcome):
                 return triage(
-                    self.folder, self.fetching, self.recovering, wanted, self.outcome, self.progress
+                    self.folder,
+                    self.fetching,
+                    options,
+                    wanted,
+                    outcome,
+                    self.progress,
+                    same_owner=self.same_owner,
                 )
         return Triage()
 

@@ -20,6 +20,7 @@ from ...sources.web_archives.lifetime import Lifetime
 from ...sources.web_archives.sightings import Sighting, sighting_of
 from ...sources.web_archives.survey import Found, Survey
 from ...store.queries.fetches import front_pages
+from ..collection.login import has_login
 from ..events.blogs import FillingEvent, RecoveryEvent
 from ..steps.archive_lookups import is_spam, settings_for_recovery
 from ..steps.selection import blog_key
@@ -44,6 +45,8 @@ def triage(
     urls: Sequence[str],
     outcome: Outcome,
     progress: Progress,
+    *,
+    same_owner: bool,
 ) -> Triage:
     blogs, fronts = Triage(), _front_pages(folder)
     asking = settings_for_recovery(fetching, Recovery(options.archive))
@@ -51,10 +54,16 @@ def triage(
     for url in urls:
         front = fronts.get(blog_key(url))
         was_live = bool(front and not front.latest.is_from(Purpose.RECOVER))
-        survey = Survey(typed_url(url) or url, is_spam, options.pasted.get(url), options.as_of, was_live)
+        survey = replace(
+            _survey_of(folder, fetching, url),
+            hint=options.pasted.get(url),
+            as_of=options.as_of,
+            was_harvested_live=was_live,
+        )
         with kept_listing(folder, options, url) as listing:
             found = listing.found = listing.found or _survey(folder, asking, survey)
             now = look_unrecorded(folder, fetching, partial(survey.on_the_web, found))
+            now = None if same_owner and now and now.is_site else now
             problem = found.problem
             if now is None:
                 blogs.live[url] = holdings = _use(listing, _of_live_blog(found, options.as_of))
@@ -71,6 +80,11 @@ def triage(
                 outcome.add(RecoveryEvent.FAILED, url, problem=problem)
         progress.advance()
     return blogs
+
+
+def _survey_of(folder: Folder, fetching: FetchSettings, url: str) -> Survey:
+    url = typed_url(url) or url
+    return Survey(url, is_spam, has_login=has_login(folder, fetching, url))
 
 
 def _survey(folder: Folder, asking: FetchSettings, survey: Survey) -> Found:
@@ -132,7 +146,7 @@ def without_the_gone(
         if front and front.latest.is_from(Purpose.RECOVER):
             page = stored_response(folder, front)
             found = Found(page.url, Lifetime([sighting_of(page, page.record.fetched_at, is_spam)]))
-            survey = Survey(typed_url(url) or url, is_spam)
+            survey = _survey_of(folder, fetching, url)
             if look_unrecorded(folder, fetching, partial(survey.on_the_web, found)):
                 outcome.add(RecoveryEvent.STILL_GONE, url)
                 continue

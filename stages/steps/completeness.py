@@ -178,7 +178,10 @@ def caveats(row: Row, *, in_notebook: bool = False) -> list[str]:
         (row["left_out"], f"{counted(row['left_out'], 'post')} left out by date or by pattern"),
         (row["gone"], f"{counted(row['gone'], 'post')} kept that the blog no longer has"),
         (row["recovered"], f"{counted(row['recovered'], 'post')} recovered from a web archive's copies"),
-        (_rests_on_an_archive(row), "there may be more posts, which the archive lacks and no copy names"),
+        (
+            _rests_on_an_archive(row),
+            "there may be more posts, which the archive does not list and no copy names",
+        ),
         (row["withheld_posts"], f"{counted(row['withheld_posts'], 'post')} withheld by the curator"),
         (
             row["broken_links"] > _MISSES_NAMED,

@@ -42,6 +42,7 @@ class WebArchive:
         self.web, self.base, self.cdx, self.rows_a_page = web, base, cdx or f"{base}/cdx", rows_a_page
         self.captures = []
         self.gives_resume_keys = True
+        self.numbers_pages = False
         self.excluded = []  # hosts
         self.interrupt = lambda url: None
         self.live = NOT_FOUND  # what any other URL gets
@@ -107,6 +108,10 @@ class WebArchive:
                 if capture.stamp <= query.get("to", "9"):
                     rows.append(f"{capture.key} {capture.stamp} {capture.url} {kind} {capture.digest} 100")
         start = int(query.get("resumeKey", "row 0").removeprefix("row "))
+        if self.numbers_pages:
+            if "showNumPages" in query:
+                return Reply(f"{-(-len(rows) // self.rows_a_page)}\n", content_type="text/plain")
+            start = int(query.get("page", 0)) * self.rows_a_page
         end = start + min(int(query.get("limit", self.rows_a_page)), self.rows_a_page)
         more = (
             ["", quote_plus(f"row {end}")]

@@ -108,7 +108,8 @@ class RecoveryEvent(Kind):
     PERIOD = SUMMARY, _period
     LIST_CUT = (
         WARNING,
-        "Only the first {count:#URL} of {subject} were taken from the archive's list.",
+        "The archive's list of {subject} may be cut short after {count:#URL}. "
+        "Others are found only if a copy links to them.",
     )
     STILL_GONE = (
         SUMMARY,

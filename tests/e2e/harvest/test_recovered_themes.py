@@ -168,8 +168,8 @@ def test_what_the_archive_lacks_is_no_fault_of_the_blog(collection, web, archive
     archive.add(dead_link, "2021-03", NOT_FOUND)
     archive.take_down()
     outcome = recover(collection)
-    [[note]] = column(collection, "SELECT warnings FROM blog_harvests")
-    assert not outcome.failures and note.startswith("It was recovered from")
+    assert column(collection, "SELECT warnings FROM blog_harvests") == [[]]
+    assert not outcome.failures and "there may be more posts" in "\n".join(outcome.summary)
     misses = sql(collection, "SELECT url, broken_link FROM blog_misses")
     assert dict(misses) == {dead_link: True, uncopied: False}
     assert not [url for url in web.asked if "wp-json" in url or "paged" in url]

@@ -137,10 +137,7 @@ def test_a_dead_blog_is_recovered_around_its_export(collection, web, export_firs
     ]
     assert sql(collection, "SELECT blog, claimed_posts FROM blogs") == [(HOME, 5)]
     assert PICTURE in column(collection, "SELECT url FROM captures WHERE recovered_from IS NOT NULL")
-    before = sql(collection, f"{query} ORDER BY url")
-    (collection / "collection.duckdb").unlink()
-    assert not verify(collection, repair=True).failures
-    assert sql(collection, f"{query} ORDER BY url") == before
+    rebuilds_the_same(collection)
 
 
 def test_a_newer_export_gives_an_edited_post_a_new_version(collection, web):

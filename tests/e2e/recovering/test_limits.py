@@ -115,6 +115,24 @@ def test_a_list_that_is_cut_with_no_resume_key_is_asked_for_whole(collection, we
     assert column(collection, "SELECT count(*) FROM blog_posts") == [8]
 
 
+def test_a_list_that_is_cut_with_no_sign_does_not_pass_for_whole(collection, archive):
+    archive.rows_a_page, archive.gives_resume_keys = 100, False
+    for number in range(95):
+        archive.add(f"{HOME}0/{number}.png", "2020-06", Reply(b"png", content_type="image/png"))
+
+    assert "may be cut short after 100 URLs" in said(recover(collection))
+
+    assert column(collection, "SELECT count(*) FROM blog_posts") == [8]
+
+
+def test_numbered_pages_are_all_read(collection, archive):
+    archive.gives_resume_keys, archive.numbers_pages = False, True
+
+    recover(collection)
+
+    assert column(collection, "SELECT count(*) FROM blog_posts WHERE 'archive' IN routes") == [8]
+
+
 @pytest.mark.usefixtures("no_retry_pauses")
 def test_each_reason_for_recovering_nothing_is_named(collection, web, archive):
     def failure(base=ARCHIVE):

@@ -147,6 +147,56 @@ def test_a_renamed_blog_that_still_served_its_posts_is_one_blog(collection, web)
     assert posts(collection) == dict.fromkeys(blog.urls, 2022)
 
 
+@pytest.mark.parametrize("is_alive", [True, False], ids=["alive", "dead"])
+def test_new_permalinks_without_redirects_are_no_new_owner(collection, web, is_alive):
+    blog, archive = Blog(web, posts=4, per_page=4), WebArchive(web)
+    archive.snapshot("2020-06")
+    web.pages.clear()
+    blog.url = lambda entry: f"{blog.home}essays/{entry.slug}.html"
+    for _ in range(4):
+        blog.write()
+    blog.publish()
+    if not is_alive:
+        archive.add(blog.home, "2021-06", PARKED)
+        archive.snapshot("2022-06")
+        archive.take_down()
+
+    outcome = recover(collection)
+
+    assert set(column(collection, "SELECT title FROM blog_posts")) == {entry.title for entry in blog.entries}
+    assert "another site" not in said(outcome)
+
+
+def test_same_owner_vouches_for_what_stands_there_today(collection, web):
+    archive = WebArchive(web)
+    archive.add("http://weir.example/", "2015", SHOP.format("Benches direct"))
+    blog = Blog(web, posts=4)
+
+    recover(collection, blog.home, same_owner=True)
+
+    assert set(posts(collection)) == set(blog.urls)
+
+
+def test_cookies_go_to_a_closed_blog_but_not_to_a_parker_or_the_archive(collection, web, tmp_path):
+    blog, archive, cookies = Blog(web, posts=4), WebArchive(web), tmp_path / "cookies.txt"
+    cookies.write_text("# Netscape HTTP Cookie File\nweir.example\tFALSE\t/\tFALSE\t0\tsid\tsecret\n")
+    archive.snapshot("2020-06")
+    archive.take_down(PARKED)
+
+    recover(collection, blog.home, cookies=cookies)
+    harvest(collection, cookies=cookies)
+
+    assert set(posts(collection)) == set(blog.urls)
+    assert not [hit.target for hit in web.hits if "secret" in str(hit.headers)]
+
+    blog.write()
+    blog.publish()
+    front = web.pages[blog.home]
+    web.pages[blog.home] = lambda asked: Reply(front, 200 if "secret" in str(asked.headers) else 401)
+    harvest(collection, cookies=cookies)
+    assert set(posts(collection)) == set(blog.urls)
+
+
 def test_spellings_redirects_and_robots_are_those_of_the_period(collection, web):
     blog, archive = Blog(web, "http://www.weir.example/blog/", posts=5), WebArchive(web)
     moved, deleted, forbidden, bare, _ = blog.urls
@@ -176,6 +226,18 @@ def test_a_blog_whose_front_page_was_never_captured_is_found_by_its_posts(collec
     recover(collection)
 
     assert set(posts(collection)) == set(blog.urls)
+
+
+def test_the_remedy_for_copies_that_no_browser_has_opened_works(collection, web, request):
+    blog, archive = DrawnBlog(web, "http://weir.example/", 2, hashed=True), WebArchive(web)
+    archive.snapshot("2020-06")
+    archive.take_down()
+
+    assert "harvest again, with `--recover`" in said(recover(collection, blog.home))
+    request.getfixturevalue("with_browser")
+    recover(collection, blog.home)
+
+    assert set(posts(collection)) == set(blog.texts)
 
 
 def test_a_blog_that_scripts_draw_is_drawn_from_its_copies(collection, web, with_browser):

@@ -43,6 +43,17 @@ def test_a_copy_of_an_error_page_gives_way_to_an_earlier_one(recovering, web):
     assert column(recovering, "SELECT recovered_from FROM seeds") == [f"{ARCHIVE}/20200101000000id_/{DEAD}"]
 
 
+def test_an_archive_with_no_cdx_api_is_asked_for_the_earliest_copy(recovering, web):
+    gone = Reply("<title>Page not found</title><h1>Page not found</h1>")
+    copies = {"20231115000000": gone, "20200101000000": Reply(STORY)}
+    archive = be_an_archive(web, {DEAD: copies, f"{DEAD}-again": copies})
+    archive.interrupt = lambda url: "/cdx?" in url and Reply("Not found", 404)
+    share(recovering, DEAD, f"{DEAD}-again")
+    score(recovering)
+    assert not capture(recovering, top=2).failures
+    assert column(recovering, "SELECT title FROM seeds") == ["The weir fails"] * 2
+
+
 def test_copies_in_their_original_coding_or_of_a_429_are_read_for_what_they_are(recovering, web):
     packed, parked = gzip.compress(STORY.encode()), b"<title>Page not found</title><h1>Page not found</h1>"
     later = {
