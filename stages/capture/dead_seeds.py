@@ -23,8 +23,8 @@ from ...sources.web_archives.addresses import Archive
 from ...sources.web_archives.client import ArchiveStop
 from ...sources.web_archives.fetcher import ArchiveFetcher
 from ...sources.web_archives.gaps import GapRecovery
-from ..steps.archive_lookups import settings_for_recovery
 from ..steps.seed_pages import fault_in_copy, read_recovered_seeds, verdict_on
+from ..steps.web_archive import settings_for_recovery
 
 _DEAD = (Liveness.DEAD, Liveness.SOFT_404, Liveness.PARKED)
 _MOST_REQUISITES = 200  # for one page; each costs the archive a request or two

@@ -29,9 +29,9 @@ from ...store.database import Row
 from ...store.queries.blogs import known_pages
 from ...store.queries.gaps import blog_names, missing_files, posts_read_from
 from ..events.blogs import FillingEvent
-from ..steps.archive_lookups import asking_archive, settings_for_recovery
 from ..steps.requisites import fetch_requisites, read_held_styles
 from ..steps.seed_pages import fault_in_copy
+from ..steps.web_archive import asking_archive, settings_for_recovery
 from .archive_options import ArchiveOptions
 from .deleted_posts import read_copies
 from .triage import Triage

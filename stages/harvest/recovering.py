@@ -15,10 +15,10 @@ from ...engine.loader import load_rows
 from ...sources.web_archives.fetcher import Recovery
 from ...store.queries.blogs import earlier_harvests
 from ...store.queries.fetches import live_posts
-from ..steps.archive_lookups import asking_archive, is_spam, settings_for_recovery, was_stopped
 from ..steps.blog_recrawl import INTERRUPTED
 from ..steps.requisites import fetch_requisites
 from ..steps.selection import blog_key
+from ..steps.web_archive import asking_archive, is_spam, settings_for_recovery, was_stopped
 from .archive_options import ArchiveOptions
 from .planning import fetch_blogs
 from .triage import Triage

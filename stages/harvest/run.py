@@ -17,11 +17,11 @@ from ...store.queries.blogs import earlier_harvests
 from ..collection import Collection
 from ..collection.login import log_in
 from ..domain_lookups import look_up_blogs_domains
-from ..steps.archive_lookups import asking_archive, was_stopped
 from ..steps.blog_recrawl import learn_intervals, note_quiet
 from ..steps.declared_records import distinct, harvest_records, record_sites, to_crawl
 from ..steps.requisites import fetch_requisites
 from ..steps.rule_reports import note_idle_rules, note_unused_files, sum_up_rules
+from ..steps.web_archive import asking_archive, was_stopped
 from .archive_lists import drop_listings
 from .archive_options import ArchiveOptions
 from .filling import fill_gaps

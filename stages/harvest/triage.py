@@ -22,8 +22,8 @@ from ...sources.web_archives.survey import Found, Survey
 from ...store.queries.fetches import front_pages
 from ..collection.login import has_login
 from ..events.blogs import FillingEvent, RecoveryEvent
-from ..steps.archive_lookups import is_spam, settings_for_recovery
 from ..steps.selection import blog_key
+from ..steps.web_archive import is_spam, settings_for_recovery
 from .archive_lists import Listing, kept_listing
 from .archive_options import ArchiveOptions
 
