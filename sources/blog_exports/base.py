@@ -1,10 +1,13 @@
 """What the reader of an export format is given, and what it provides."""
 
+import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO
 
+from ...core.decoding import STRAY_BYTES
+from ...core.files import marked_encoding
 from ...core.models.blog_exports import Part
 
 _HEAD_BYTES = 1 << 16
@@ -22,6 +25,14 @@ class Member:
     def head(self) -> bytes:
         with self.open() as file:
             return file.read(_HEAD_BYTES)
+
+    def open_text(self) -> IO[str]:
+        """Platforms write UTF-8. An editor that saves it otherwise adds a byte-order mark."""
+        return io.TextIOWrapper(self.open(), marked_encoding(self.head) or "utf-8", STRAY_BYTES)
+
+    def text(self) -> str:
+        with self.open_text() as file:
+            return file.read().rstrip("\x1a")
 
 
 @dataclass(frozen=True, slots=True)

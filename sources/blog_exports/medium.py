@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ...core.decoding import ascii_part, read_saved
+from ...core.decoding import ascii_part
 from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ...core.text import one_line
@@ -22,7 +22,7 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
-    html = read_saved(member.open)
+    html = member.text()
     if limit := excess(html.encode(), is_html=True):
         yield Damage(limit[1])
         return

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ...core.decoding import ascii_part, read_saved
+from ...core.decoding import ascii_part
 from ...core.errors import SourceError
 from ...core.markup_limits import excess
 from ...core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
@@ -42,7 +42,7 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
-    listed = list(_listed(read_saved(member.open)))
+    listed = list(_listed(member.text()))
     published = [each for each in listed if isinstance(each, dict)]
     if published and not any(_body_file(member, post) for post in published):
         raise SourceError(
@@ -99,7 +99,7 @@ def _body_file(member: Member, post: dict[str, str]) -> Member | None:
 def _post(member: Member, post: dict[str, str]) -> ExportedPost | LeftOut:
     if not (body := _body_file(member, post)):
         return LeftOut(_kind(post), Reason.NO_BODY)
-    html = read_saved(body.open)
+    html = body.text()
     html = html if excess(html.encode(), is_html=True) else _with_embeds(html)
     podcast = player("audio", post.get("podcast_url", ""))
     return ExportedPost(

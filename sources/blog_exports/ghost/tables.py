@@ -6,7 +6,6 @@ from typing import IO, Any
 
 import ijson
 
-from ....core.decoding import open_saved
 from ..base import Member
 
 Row = dict[str, Any]  # nulls, lists and objects are left out
@@ -45,7 +44,7 @@ class _InUtf8:
 def rows(member: Member) -> Iterator[tuple[str, Row]]:
     """Each whole row, with the name of its table."""
     table, count, row = "", 0, Row()
-    with open_saved(member.open) as text:
+    with member.open_text() as text:
         try:
             for path, event, value in _events(text):
                 if event == "start_array" and path[:-1] in _TABLES_AT:

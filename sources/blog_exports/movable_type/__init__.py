@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from urllib.parse import quote
 
-from ....core.decoding import ascii_part, open_saved
+from ....core.decoding import ascii_part
+from ....core.errors import SourceError
 from ....core.models.blog_exports import Damage, ExportedPost, ExportedSite, LeftOut, Part, Reason
 from ....core.models.blogs import Comment
 from ....extract.metadata.dates import parse_date
@@ -23,6 +24,8 @@ from .entries import FIELD, RESPONSES, TEXTS, Entry, begins_with_entry, entries
 _UNPUBLISHED = {"future": Reason.SCHEDULED, "private": Reason.PRIVATE, "spam": Reason.SPAM}
 _ALREADY_HTML = ("0", "wysiwyg", "richtext", "none")
 _BASENAME_LENGTH = 30
+# Too many invalid bytes together to be stray ones. Some bytes between them are valid UTF-8 by chance.
+_WORDS_NOT_IN_UTF8 = re.compile(r"\ufffd(?:[^\0-\x7f\ufffd]{0,2}\ufffd){5}")
 # Comments are exported as they were typed, so other words in angle brackets, as in List<string>, are text.
 _NOT_FORMATTING = re.compile(
     r"<(?!/?(?:a|abbr|acronym|b|big|blockquote|br|cite|code|del|div|em|font|h[1-6]|hr|i|img|ins|li|ol|p|pre|q"
@@ -38,9 +41,11 @@ def _recognises(member: Member) -> bool:
 
 
 def _read(member: Member) -> Iterator[Part]:
+    if _WORDS_NOT_IN_UTF8.search(member.head.decode(errors="replace")) and b"\0" not in member.head:
+        raise SourceError("It is in an old encoding, such as Shift_JIS. Save it in UTF-8, and import that.")
     yield ExportedSite(url=None)
     owners, has_statuses = _Owners(), False
-    with open_saved(member.open) as lines:
+    with member.open_text() as lines:
         for entry in entries(lines):
             fields = _fields(entry.texts("")[0])
             # Some writers give no status at all. Among entries that have one, its absence is damage.

@@ -1,5 +1,6 @@
 import pytest
 
+from seedloft.core.errors import SourceError
 from seedloft.core.models.blog_exports import Damage, ExportedSite, LeftOut, Reason
 from seedloft.sources.blog_exports import recognised
 from support.text_exports import ADDRESS, IP, member, mt_comment, mt_entry, parts_of, posts_in, shown
@@ -129,6 +130,19 @@ def test_a_file_reads_alike_in_each_encoding_even_if_it_begins_in_ascii(encoding
     )
     saved = ("\ufeff" * (encoding == "utf-16-be") + text).replace("\n", "\r\n").encode(encoding)
     assert parts_of(saved) == parts_of(text)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("shift_jis", "きょうは川があふれた"),
+        ("euc_jp", "きょうは川があふれた。水位は高い"),
+        ("cp1251", "Наводнение"),
+    ],
+)
+def test_a_file_in_an_old_encoding_is_refused_and_not_garbled(encoding, text):
+    with pytest.raises(SourceError, match="Save it in UTF-8"):
+        parts_of(mt_entry("A", text).encode(encoding))
 
 
 def test_a_stray_byte_spoils_no_other_character():
