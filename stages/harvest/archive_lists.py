@@ -47,10 +47,7 @@ _AS_JSON = TypeAdapter(Listing)
 def kept_listing(folder: Folder, options: ArchiveOptions, url: str) -> Iterator[Listing]:
     """Queries are what an archive rations most, so a recovery that was stopped does not repeat them."""
     path = _path(folder, options, url)
-    try:
-        listing = _AS_JSON.validate_json(path.read_bytes())
-    except (FileNotFoundError, ValidationError):
-        listing = Listing()
+    listing = _read(path)
     if datetime.now(UTC) - listing.begun > _LIFETIME:
         listing = Listing()
     try:
@@ -67,6 +64,23 @@ def drop_listings(folder: Folder, options: ArchiveOptions, urls: list[str]) -> N
             listing.holdings, listing.resume_key, listing.is_whole = None, None, False
 
 
+def found_earlier(folder: Folder, url: str) -> Found | None:
+    """The blog as any recovery found it, though that may have stopped before it stored a page."""
+    listings = map(_read, folder.staging.glob(f"archive-{_digest(url)}-*.list"))
+    return max(listings, key=lambda listing: listing.begun, default=Listing()).found
+
+
+def _read(path: Path) -> Listing:
+    try:
+        return _AS_JSON.validate_json(path.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return Listing()
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
 def _path(folder: Folder, options: ArchiveOptions, url: str) -> Path:
-    question = f"{options.archive.base} {url} {options.as_of} {options.pasted.get(url)}"
-    return folder.staging / f"archive-{sha256(question.encode()).hexdigest()[:16]}.list"
+    question = f"{options.archive.base} {options.as_of} {options.pasted.get(url)}"
+    return folder.staging / f"archive-{_digest(url)}-{_digest(question)}.list"

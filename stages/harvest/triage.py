@@ -24,7 +24,7 @@ from ..collection.login import has_login
 from ..events.blogs import FillingEvent, RecoveryEvent
 from ..steps.selection import blog_key
 from ..steps.web_archive import is_spam, settings_for_recovery
-from .archive_lists import Listing, kept_listing
+from .archive_lists import Listing, found_earlier, kept_listing
 from .archive_options import ArchiveOptions
 
 
@@ -143,9 +143,11 @@ def without_the_gone(
     fronts, left = _front_pages(folder), []
     for url in urls:
         front = fronts.get(blog_key(url))
+        found = None if front else found_earlier(folder, url)
         if front and front.latest.is_from(Purpose.RECOVER):
             page = stored_response(folder, front)
             found = Found(page.url, Lifetime([sighting_of(page, page.record.fetched_at, is_spam)]))
+        if found:
             survey = _survey_of(folder, fetching, url)
             if look_unrecorded(folder, fetching, partial(survey.on_the_web, found)):
                 outcome.add(RecoveryEvent.STILL_GONE, url)

@@ -113,6 +113,6 @@ class RecoveryEvent(Kind):
     )
     STILL_GONE = (
         SUMMARY,
-        "{subject} was recovered from a web archive, and has not come back, so it was left as it is. "
+        "{subject} was found in a web archive, and has not come back, so it was left as it is. "
         "`--recover` looks for more copies, and `--same-owner` harvests what stands there now.",
     )

@@ -49,6 +49,17 @@ def test_a_hijackers_pages_are_left_out_now_and_by_a_later_harvest(collection, w
     assert (sql(collection, "FROM fetches ORDER BY ALL"), sql(collection, "FROM blogs")) == before
 
 
+def test_a_harvest_after_a_recovery_that_stored_nothing_leaves_out_the_new_owner(collection, web):
+    blog, archive = Blog(web, posts=4), WebArchive(web)
+    archive.snapshot("2020-06")
+    archive.take_down(Reply(SHOP.format("Benches direct")))
+    archive.interrupt = lambda url: "matchType" in url and Reply("Slow down", 429)
+    assert recover(collection, blog.home).failures
+
+    assert "has not come back" in said(harvest(collection))
+    assert not column(collection, "FROM fetches")
+
+
 def test_what_another_owner_served_during_a_lapse_is_left_out(collection, web):
     blog, archive, shop = Blog(web, posts=4), WebArchive(web), SHOP.format("Benches direct")
     archive.snapshot("2020-06")
