@@ -24,7 +24,8 @@ from .database import (
 )
 from .privacy.erasure import note_erasure
 from .queries.fetches import as_fetch
-from .schema import read_meta
+from .queries.versions import UNCHECKED
+from .schema import read_meta, write_meta
 
 # The tables whose rows are read from a capture, with the column that says best what a row is about.
 _READ_FROM_CAPTURES = {
@@ -41,6 +42,7 @@ _READ_FROM_CAPTURES = {
     "site_profiles": "address",
     "record_readings": "url",
 }
+_OF_JOINING = ("placed_threads", "joined_comments")
 _UNRESOLVED = "record_id <> '' AND record_id NOT IN (SELECT record_id FROM fetches)"
 # Another crawler's revisit may refer to a file that was never imported, which is no damage.
 _ORPHAN = f"""record_type = 'revisit' AND NOT starts_with(warc_file, '{IMPORT}-')
@@ -121,6 +123,10 @@ def drop_unresolved_rows(folder: Folder) -> None:
         )
         for table in _READ_FROM_CAPTURES:
             connection.execute(f"DELETE FROM {table} WHERE {_UNRESOLVED}")
+        # An exported comment may have to stand in for a harvested one now.
+        for table in _OF_JOINING:
+            connection.execute(f"DELETE FROM {table}")
+        write_meta(connection, UNCHECKED, "")
 
 
 def provenance_notes(folder: Folder) -> list[Fetch]:
@@ -143,5 +149,5 @@ def drop_blogs(folder: Folder) -> None:
     with transaction(folder) as connection:
         readings = ("post_readings", "replaced_readings", "standing_readings", "version_checks")
         comments = ("feed_comments", "service_comments", "thread_readings", "exported_comments")
-        for table in ("blog_harvests", "blog_pages", "export_records", *readings, *comments):
+        for table in ("blog_harvests", "blog_pages", "export_records", *readings, *comments, *_OF_JOINING):
             connection.execute(f"DELETE FROM {table}")

@@ -62,13 +62,7 @@ def _load(connection: Connection, paths: list[Path]) -> None:
             _replace(connection, table, rows)
     if any(page.get("interstitial") for page in tables.get("blog_pages", ())):
         _drop_notices(connection)
-    if tables.keys() & {
-        "post_readings",
-        "standing_readings",
-        "blog_pages",
-        "blog_harvests",
-        "export_records",
-    }:
+    if tables.keys() & {*BLOG_TABLES, "standing_readings", "blog_harvests", "export_records"}:
         write_meta(connection, UNCHECKED, "")
     if tables.keys() & BLOG_TABLES:
         follow_withholdings(connection)

@@ -1,13 +1,18 @@
 """Joining the rows of owners' exports to those of harvests, whichever came first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.folder import Folder
+from ...core.models.blogs import Comment
 from ...core.urls import typed_url
 from ...core.urls.identity import page_key
+from ...quality.pages.comments import Copy, Source, join_comments
 from ...quality.pages.exports import KnownPost, place_posts
-from ...store.exported import joining
+from ...store.database import Row
+from ...store.exported import comments, joining
 from ...store.exported.records import exported_sites
+
+_SOURCES = {None: Source.HARVEST, "": Source.BLOG_EXPORT}  # by service
 
 
 class BlogNames:
@@ -50,3 +55,30 @@ def _place(folder: Folder, blog: str) -> None:
     places = place_posts(exported, captured, joining.moves(folder, blog))
     if moved := {key: places[key] for key, place in before if places[key] != place}:
         joining.save_places(folder, blog, moved)
+
+
+def join_exported_comments(folder: Folder) -> None:
+    """Call once posts have been placed and standing pages checked."""
+    if not comments.has_exported_comments(folder):
+        return
+    comments.place_threads(folder)
+    for posts in comments.unjoined_comments(folder):
+        comments.save_joined_comments(folder, [row for copies in posts for row in _joined(copies)])
+
+
+def _joined(rows: Sequence[Row]) -> Iterator[Row]:
+    copies = [
+        Copy(_SOURCES.get(row["service"], Source.SERVICE_EXPORT), Comment(**row["comment"]), row["instant"])
+        for row in rows
+    ]
+    for place, joined in enumerate(join_comments(copies)):
+        if exported := [at for at in joined.copies if copies[at].source != Source.HARVEST]:
+            yield {
+                **{
+                    name: rows[exported[0]][name]
+                    for name in ("blog", "post_key", "checksum", "record_id", "digest")
+                },
+                **{name: getattr(joined.comment, name) for name in ("id", "parent", "author", "published")},
+                "is_harvested": exported[0] != joined.copies[0],
+                "place": place,
+            }

@@ -16,7 +16,7 @@ from ...store.queries.versions import (
     unchecked_standing_pages,
     unchecked_versions,
 )
-from .exports import join_exports
+from .exports import join_exported_comments, join_exports
 
 _OPENING = 120
 
@@ -27,6 +27,7 @@ def check_new_versions(folder: Folder) -> None:
         correct_new_readings(folder)
         join_exports(folder)
         keep_standing_pages(folder, list(map(_last_good, unchecked_standing_pages(folder))))
+        join_exported_comments(folder)
         save_checks(folder, [row for readings in unchecked_versions(folder) for row in _checks(readings)])
 
 

@@ -182,8 +182,9 @@ def _reread(
     with visit(folder, write=True):
         drop_feed_comments(folder, renamed)
         drop_readings_before(folder, list(pages), [each.capture.record_id for each in kept], began)
-        check_new_versions(folder)
     reread_comments(folder, pages)
+    with visit(folder, write=True):
+        check_new_versions(folder)
     return len(pages)
 
 

@@ -19,6 +19,7 @@ from ...store.database import write_ahead_log
 from ...store.opening import open_store
 from ...store.queries.social import save_posts
 from ..collection.recovery import recover
+from ..collection.versions import check_new_versions
 from ..events.upkeep import VerifyEvent
 from .inspection import Findings, stray_indexes
 
@@ -75,6 +76,7 @@ def _update_tables(folder: Folder, outdated: list[str]) -> list[Event]:
         done = _set_database_aside(folder) if is_database else [_moved_aside(folder, error.path)]
         return done + _update_tables(folder, outdated)
     consistency.drop_unresolved_rows(folder)
+    check_new_versions(folder)
     if not consistency.posts_are_saved(folder):
         save_posts(folder)
     return []

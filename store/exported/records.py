@@ -35,8 +35,10 @@ def service_comments(folder: Folder, blogs: Iterable[str]) -> tuple[int, int]:
     """How many comments in services' exports for these blogs are on what is held, and how many not."""
     records = f"FROM export_records WHERE is_of_service AND blog IN {TEXTS.format('$blogs')}"
     sql = f"""SELECT count(*) FILTER (is_held), count(*) FILTER (NOT is_held) FROM (
-                  SELECT page_url IS NULL OR post_key IN (SELECT page_key FROM standing_readings) AS is_held
-                  FROM placed_exported_comments SEMI JOIN ({records}) USING (record_id))"""
+                  SELECT DISTINCT blog, post_key, service, comment.id, comment.author,
+                         page IS NULL OR post_key IN (SELECT page_key FROM standing_readings) AS is_held
+                  FROM exported_comments JOIN placed_threads USING (record_id)
+                  SEMI JOIN ({records}) USING (record_id))"""
     names = json_list(blogs)
     return tuples(folder, sql, blogs=names)[0] if has_rows(folder, records, blogs=names) else (0, 0)
 

@@ -130,3 +130,27 @@ ALTER TABLE post_readings ADD COLUMN exported STRUCT(url VARCHAR, guid VARCHAR, 
 ALTER TABLE standing_readings ADD COLUMN is_exported BOOLEAN DEFAULT false;
 -- An export and a capture have this same version, and the other of the two stands for it.
 ALTER TABLE version_checks ADD COLUMN is_repeat BOOLEAN;
+
+-- The post that the comments in each record of an export are on. store/exported/comments.py fills both tables.
+CREATE TABLE placed_threads (
+    record_id VARCHAR NOT NULL,
+    blog VARCHAR NOT NULL,
+    post_key VARCHAR NOT NULL,
+    gone BOOLEAN NOT NULL,
+    page STRUCT(url VARCHAR, blog VARCHAR, title VARCHAR),  -- what they are on, if it is no post that is held
+    checksum VARCHAR  -- of all the post's comments; null if they are shown as this record has them
+);
+-- For a post with a checksum, each comment that an export has, once.
+CREATE TABLE joined_comments (
+    blog VARCHAR NOT NULL,
+    post_key VARCHAR NOT NULL,
+    checksum VARCHAR NOT NULL,
+    record_id VARCHAR NOT NULL,  -- with the digest, its first copy in exported_comments
+    digest VARCHAR NOT NULL,
+    is_harvested BOOLEAN NOT NULL,  -- if so, the harvest's comment with this id is shown
+    place INTEGER NOT NULL,
+    id VARCHAR NOT NULL,
+    parent VARCHAR,
+    author VARCHAR,
+    published VARCHAR
+);

@@ -53,12 +53,15 @@ kind || ':' || left(md5(regexp_replace(of_blog, '^https?://(www\.)?', '') || ' '
 CREATE OR REPLACE MACRO short_link(guid) AS nullif(regexp_replace(
     regexp_extract(guid, '^https?://(?:www\.)?([^?#]*\?\w+=\d+)$', 1), '/\?', '?'), '');
 
--- Every version of every comment, withheld or not.
-CREATE OR REPLACE VIEW comment_readings AS
+-- Every version of every comment, withheld or not: first those that harvests have read, and then all.
+CREATE OR REPLACE VIEW captured_comments AS
 SELECT blog, page_key, unnest(comments) AS comment, record_id FROM post_readings
 UNION ALL SELECT blog, page_key, unnest(comments), record_id FROM replaced_readings
 UNION ALL SELECT blog, post_key, comment, record_id FROM feed_comments
-UNION ALL SELECT blog, page_key, comment, record_id FROM service_comments
+UNION ALL SELECT blog, page_key, comment, record_id FROM service_comments;
+
+CREATE OR REPLACE VIEW comment_readings AS
+FROM captured_comments
 UNION ALL SELECT blog, page_key, comment, record_id FROM exported_comments JOIN export_records USING (record_id);
 
 -- A commenter's target is a blog, or empty for every blog.

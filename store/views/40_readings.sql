@@ -103,16 +103,16 @@ CREATE OR REPLACE VIEW current_readings AS FROM latest_readings WHERE NOT withhe
 
 -- Until a later reading has been checked, the first one stands. A page within two blogs is the inner one's.
 -- An export's copy stands in for a page that is not captured, or whose text is flagged.
-CREATE OR REPLACE VIEW current_standing_pages AS
+CREATE OR REPLACE VIEW latest_standing_pages AS
 SELECT s.url, blog, title, text, html, language, links, media, state = 'failed' AND lost AS gone,
        s.fetched_at, warc_file, warc_offset, s.record_id,
        list_sort(list_distinct(list_append(coalesce(flags, []), p.flag))) AS flags,
        CASE WHEN p.flag IS NULL THEN flag_reason ELSE p.reason END AS flag_reason,
        bool_or(restricted AND is_exported) OVER (PARTITION BY page_key) IS TRUE OR restricted IS TRUE AS restricted,
-       recovered_from, x.file AS export_file, page_key
+       recovered_from, x.file AS export_file, page_key, moved_to
 FROM standing_readings s JOIN blog_pages p USING (blog, page_key) LEFT JOIN fetches f ON f.record_id = s.record_id
 LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = s.record_id
-WHERE part_of IS NULL AND NOT is_withheld(page_key) AND NOT is_withheld(moved_to)
+WHERE part_of IS NULL
   AND page_key NOT IN (SELECT page_key FROM blog_pages WHERE state IN ('post', 'gone')
                        UNION ALL SELECT post_key FROM post_readings WHERE exported IS NOT NULL)
   AND (moved_to IS NULL OR moved_to NOT IN (SELECT page_key FROM standing_readings WHERE title IS NOT DISTINCT FROM s.title))
@@ -120,3 +120,6 @@ QUALIFY row_number() OVER (
     PARTITION BY page_key
     ORDER BY CASE WHEN is_exported THEN 1 WHEN len(s.flags) > 0 THEN 2 ELSE 0 END * list_contains(routes, 'export')::INTEGER,
              length(blog) DESC, blog, s.flags IS NULL, s.fetched_at) = 1;
+
+CREATE OR REPLACE VIEW current_standing_pages AS
+SELECT * EXCLUDE (moved_to) FROM latest_standing_pages WHERE NOT is_withheld(page_key) AND NOT is_withheld(moved_to);

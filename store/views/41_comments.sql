@@ -112,132 +112,45 @@ WITH seen AS MATERIALIZED (FROM page_comments), on_pages AS MATERIALIZED (
 SELECT blog, post_key, record_id, gone,
        {'id': comment.id || CASE WHEN turn > 1 THEN '~' || turn ELSE '' END, 'parent': comment.parent,
         'author': comment.author, 'published': comment.published, 'text': comment.text,
-        'pingback': comment.pingback} AS comment,
-       row_number() OVER (PARTITION BY blog, post_key ORDER BY last_seen NULLS FIRST, place, comment.id) AS place
+        'pingback': comment.pingback} AS comment, last_seen, place
 FROM (SELECT *, row_number() OVER (PARTITION BY blog, post_key, comment.id ORDER BY last_seen DESC NULLS FIRST) AS turn
       FROM every);
 
--- Each exported comment in its latest version, with the post that has its page key, or that this key leads to.
--- If there is none, the key stands for the post.
-CREATE OR REPLACE VIEW placed_exported_comments AS
-WITH posts AS MATERIALIZED (
-    SELECT blog, page_key, arg_max({post_key: post_key, gone: gone}, (is_exported, fetched_at)) AS post
-    FROM placed_readings GROUP BY blog, page_key
-), leads AS (
-    SELECT blog, page_key AS key, moved_to AS page_key FROM blog_pages WHERE state = 'moved' AND flag IS NULL
-    UNION ALL SELECT blog, short_link(entry ->> 'guid'), page_key FROM blog_pages WHERE entry IS NOT NULL
-    UNION ALL SELECT blog, unnest([short_link(exported.guid), post_key]), page_key FROM post_readings WHERE exported IS NOT NULL
-), names AS (
-    SELECT blog, key, unnest(arg_min(post, (is_led, post.gone, post.post_key))) FROM (
-        SELECT blog, page_key AS key, post, false AS is_led FROM posts
-        UNION ALL SELECT blog, key, post, true FROM leads JOIN posts USING (blog, page_key))
-    GROUP BY blog, key
-)
-SELECT coalesce(n.blog, x.blog) AS blog, coalesce(post_key, page_key) AS post_key, record_id, gone IS TRUE AS gone,
-       comment, place, service, x.fetched_at, CASE WHEN n.blog IS NULL THEN url END AS page_url
-FROM exported_comments JOIN export_records x USING (record_id) LEFT JOIN names n ON n.key = page_key
-QUALIFY row_number() OVER (PARTITION BY coalesce(n.blog, x.blog), coalesce(post_key, page_key), service, comment.id,
-                                        comment.author ORDER BY x.fetched_at DESC, page_key, digest) = 1;
-
--- What shows two sources' comments to be one, surest first. A page's anchor has the id that an export gives.
-CREATE OR REPLACE MACRO likenesses_of(comment) AS [
-    'a' || nullif(regexp_extract(comment.id, '\d+$'), '') || ' ' || gist(comment),
-    'b' || nullif(regexp_extract(comment.id, '^(?:\D*comment\D|c)?(\d+)$', 1), '') || ' ' ||
-        CASE WHEN comment.pingback THEN '' ELSE letters(comment.author) END,
-    'c' || CASE WHEN regexp_matches(comment.published, 'T\d\d:\d\d') AND NOT contains(comment.published, 'T00:00:00')
-                THEN letters(comment.author) || ' ' || instant(comment.published) END,
-    'd' || gist(comment),
-    'e' || CASE WHEN length(letters(comment.text)) > 60 THEN letters(comment.text) END];
-
--- The steps to all_comments. Each is a view that mentions the last one once: older clients plan each mention
--- afresh, and each step multiplies their work on those before it. So harvested_comments is not among the steps.
-
--- Each comment that a harvest has read, in its latest version, if there are exported ones to compare it with.
-CREATE OR REPLACE VIEW rival_comments AS
-SELECT blog, coalesce(post_key, page_key) AS post_key, comment, instant(comment.published) AS said_at
-FROM comment_readings JOIN (SELECT record_id, fetched_at FROM fetches ANTI JOIN export_records USING (record_id)) USING (record_id)
-LEFT JOIN (SELECT blog, page_key, arg_max(post_key, fetched_at) AS post_key FROM placed_readings GROUP BY ALL) USING (blog, page_key)
-WHERE EXISTS (FROM exported_comments)
-QUALIFY row_number() OVER (PARTITION BY blog, coalesce(post_key, page_key), comment.id ORDER BY fetched_at DESC) = 1;
-
--- `row` names a comment within its post.
-CREATE OR REPLACE VIEW sourced_comments AS
-SELECT *, row_number() OVER (post ORDER BY source, fetched_at DESC, place, said_at, comment.id) AS row,
-       min(source) OVER post < max(source) OVER post AS has_rivals
-FROM (SELECT *, 0 AS source FROM rival_comments
-      UNION ALL BY NAME SELECT *, CASE WHEN service = '' THEN 2 ELSE 1 END AS source FROM placed_exported_comments)
-WINDOW post AS (PARTITION BY blog, post_key);
-
--- `turn` pairs off those that say the same.
-CREATE OR REPLACE VIEW comment_likenesses AS
-SELECT *, row_number() OVER (PARTITION BY blog, post_key, source, likeness ORDER BY row) AS turn
-FROM (SELECT *, unnest(CASE WHEN has_rivals THEN likenesses_of(comment) ELSE [NULL] END) AS likeness FROM sourced_comments);
-
--- Each comment with its likeliest twin in an earlier source.
-CREATE OR REPLACE VIEW twinned_comments AS
-FROM (SELECT *, CASE WHEN likeness IS NOT NULL THEN nullif(min(row) OVER alike, row) END AS twin,
-             min(source) OVER alike AS twins_source
-      FROM comment_likenesses WINDOW alike AS (PARTITION BY blog, post_key, likeness, turn))
-QUALIFY row_number() OVER (PARTITION BY blog, post_key, row ORDER BY twin IS NULL, twins_source, likeness) = 1;
-
--- `kept` is the row that stands for it.
-CREATE OR REPLACE VIEW merged_comments AS
-SELECT blog, post_key, source, row, comment, record_id, gone, page_url,
-       CASE WHEN twin IS NOT NULL AND row_number() OVER (
-           PARTITION BY blog, post_key, source, twin ORDER BY likeness, row) = 1 THEN twin ELSE row END AS kept
-FROM twinned_comments;
-
--- A reply has a second row, which looks up the id that its parent now has.
-CREATE OR REPLACE VIEW named_comments AS
-SELECT *, kept_id || coalesce('~' || nullif(dense_rank() OVER (PARTITION BY blog, post_key, kept_id ORDER BY kept), 1), '') AS id,
-       unnest(CASE WHEN comment.parent IS NULL OR source = 0 THEN [false] ELSE [false, true] END) AS asks
-FROM (SELECT *, arg_min(comment.id, row) OVER (PARTITION BY blog, post_key, kept) AS kept_id FROM merged_comments);
-
-CREATE OR REPLACE VIEW threaded_comments AS
-SELECT *, CASE WHEN source = 0 THEN comment.parent WHEN asks THEN arg_min(id, row) FILTER (NOT asks) OVER (
-              PARTITION BY blog, post_key, source, CASE WHEN asks THEN comment.parent ELSE comment.id END) END AS parent
-FROM named_comments;
-
--- A row for each comment with its twins, from which it takes the parent, author or date that it lacks.
-CREATE OR REPLACE VIEW joined_comments AS
-SELECT blog, post_key, min(source) AS source, kept, arg_min(record_id, row) AS record_id, arg_min(gone, row) AS gone,
-       {'id': id, 'parent': arg_min(parent, row) FILTER (parent <> id), 'author': arg_min(t.comment.author, row),
-        'published': arg_min(t.comment.published, row), 'text': arg_min(t.comment.text, row),
-        'pingback': arg_min(t.comment.pingback, row)} AS comment,
-       min(page_url) AS page_url
-FROM threaded_comments t GROUP BY blog, post_key, kept, id HAVING max(source) > 0;
-
--- A harvest's comments, then those that only a service's export has, then those that only the blog's export has.
--- `page_url` is set for an exported comment on no post that is held.
+-- A harvest's comments, then those that only exports have. A harvested one takes what it lacks from its exported copy.
+-- `page` is set for an exported comment on no post that is held.
+-- Places are numbered only here: each window over harvested_comments doubles the time that older clients take to plan it.
 CREATE OR REPLACE VIEW all_comments AS
-SELECT coalesce(h.blog, x.blog) AS blog, coalesce(h.post_key, x.post_key) AS post_key,
-       coalesce(h.record_id, x.record_id) AS record_id, coalesce(h.gone, x.gone) AS gone,
-       {'id': coalesce(h.comment.id, x.comment.id), 'parent': coalesce(h.comment.parent, x.comment.parent),
-        'author': coalesce(h.comment.author, x.comment.author),
-        'published': coalesce(h.comment.published, x.comment.published),
-        'text': coalesce(h.comment.text, x.comment.text),
-        'pingback': coalesce(h.comment.pingback, x.comment.pingback)} AS comment,
-       row_number() OVER (PARTITION BY coalesce(h.blog, x.blog), coalesce(h.post_key, x.post_key)
-                          ORDER BY h.place NULLS LAST, kept) AS place, page_url
-FROM harvested_comments h
-FULL JOIN joined_comments x
-    ON x.blog = h.blog AND x.post_key = h.post_key AND CASE WHEN x.source = 0 THEN x.comment.id END = h.comment.id
-WHERE h.blog IS NOT NULL OR x.source > 0;
+SELECT blog, post_key, record_id, gone, comment, page,
+       row_number() OVER (PARTITION BY blog, post_key ORDER BY is_exported, last_seen NULLS FIRST, place, comment.id) AS place
+FROM (
+    SELECT h.blog, h.post_key, h.record_id, h.gone, page, false AS is_exported, last_seen, h.place,
+           {'id': comment.id, 'parent': coalesce(comment.parent, j.parent), 'author': coalesce(comment.author, j.author),
+            'published': coalesce(comment.published, j.published), 'text': comment.text,
+            'pingback': comment.pingback} AS comment
+    FROM harvested_comments h
+    LEFT JOIN (FROM joined_comments JOIN placed_threads USING (blog, post_key, record_id) WHERE is_harvested) j
+        ON j.blog = h.blog AND j.post_key = h.post_key AND j.id = comment.id
+    UNION ALL
+    SELECT blog, post_key, record_id, gone, page, true, NULL, j.place,
+           {'id': id, 'parent': parent, 'author': author, 'published': published, 'text': comment.text,
+            'pingback': comment.pingback}
+    FROM joined_comments j JOIN placed_threads USING (blog, post_key, record_id)
+    JOIN exported_comments USING (record_id, digest) WHERE NOT is_harvested)
+UNION ALL
+SELECT blog, post_key, record_id, gone, comment, page, place + 1
+FROM exported_comments JOIN placed_threads USING (record_id) WHERE checksum IS NULL;
 
-CREATE OR REPLACE VIEW current_comments AS
-FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment) AND (page_url IS NULL OR NOT is_withheld(post_key));
+CREATE OR REPLACE VIEW current_comments AS FROM all_comments WHERE NOT comment_is_withheld(blog, post_key, comment);
 
 CREATE OR REPLACE VIEW blog_comments AS
-SELECT coalesce(r.post.url, s.url, page_url) AS post_url, coalesce(s.blog, k.blog) AS blog, k.place, comment.id, comment.parent,
+SELECT coalesce(r.post.url, page.url) AS post_url, coalesce(page.blog, k.blog) AS blog, k.place, comment.id, comment.parent,
        comment.author, comment.published, instant(comment.published) AS published_at, comment.text, comment.pingback,
        f.warc_file, f.warc_offset, k.record_id, k.gone, coalesce(f.restricted, false) AS restricted, x.file AS export_file,
-       CASE WHEN c.digest IS NULL THEN coalesce(s.title, t.title) ELSE r.post.title END AS post_title
+       coalesce(r.post.title, page.title) AS post_title
 FROM current_comments k
 LEFT JOIN current_readings c USING (blog, post_key)
-LEFT JOIN post_readings r ON (r.blog, r.page_key, r.digest) = (c.blog, c.page_key, c.digest)
-LEFT JOIN (SELECT page_key, url, blog, title FROM current_standing_pages) s
-    ON s.page_key = CASE WHEN page_url IS NOT NULL THEN k.post_key END
+LEFT JOIN post_readings r ON r.blog = c.blog AND r.page_key = c.page_key AND r.digest = c.digest
 LEFT JOIN fetches f ON f.record_id = k.record_id
 LEFT JOIN (SELECT record_id, file FROM export_records) x ON x.record_id = k.record_id
-LEFT JOIN (SELECT record_id, any_value(title) AS title FROM exported_comments GROUP BY record_id) t ON t.record_id = k.record_id
-WHERE c.digest IS NOT NULL OR page_url IS NOT NULL;
+WHERE c.digest IS NOT NULL OR k.post_key IN (
+    SELECT post_key FROM placed_threads WHERE page IS NOT NULL AND NOT is_withheld(post_key)) AND page IS NOT NULL;

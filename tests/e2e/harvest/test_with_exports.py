@@ -220,3 +220,26 @@ def test_takedowns_cover_what_was_exported_and_hold_after_a_harvest(collection, 
         assert column(collection, "SELECT author FROM blog_comments") == ["Di"]
         assert column(collection, "SELECT url FROM blog_standing_pages") == []
         assert not {blog.url(hidden), f"{HOME}about/"} & set(column(collection, "SELECT page FROM gaps"))
+
+
+def test_comments_are_matched_again_when_a_harvest_adds_some_or_is_lost(collection, web):
+    blog = Blog(web, posts=4)
+    entry = blog.entries[0]
+    entry.comments = [("Ben", "On the page first.")]
+    blog.publish()
+    entry.comments.append(("Cy", "In the export first."))
+    import_items(collection, item_of(blog, entry))
+    of_export = set((collection / "warc").iterdir())
+    query = "SELECT author, export_file FROM blog_comments ORDER BY place"
+    harvest(collection, [HOME])
+    assert sql(collection, query) == [("Ben", None), ("Cy", "export.xml")]
+
+    entry.comments.append(("Di", "Written since."))
+    blog.publish()
+    harvest(collection, full=True)
+    assert sql(collection, query) == [("Ben", None), ("Cy", None), ("Di", None)]
+
+    for path in set((collection / "warc").iterdir()) - of_export:
+        path.unlink()
+    verify(collection, repair=True)
+    assert sql(collection, query) == [("Ben", "export.xml"), ("Cy", "export.xml")]
