@@ -72,7 +72,7 @@ def measure(collection: Path, export: Path) -> tuple[float, float]:
     """Seconds and peak megabytes."""
     command = [Path(sys.executable).with_name("seedloft"), "import", collection, export]
     began, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]

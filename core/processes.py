@@ -1,7 +1,8 @@
-"""What Seedloft's own processes share: watching a parent, and sparing the garbage collector."""
+"""What Seedloft's own processes share: watching a parent, and managing memory."""
 
 import atexit
 import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -28,3 +29,12 @@ def collect_garbage_rarely() -> None:
     """Seedloft makes many objects and few cycles. For its own processes only (see benchmarks/commands.py)."""
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # which skips the last collection
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what DuckDB has freed, about 90 MB after a large write, until it is asked for it."""
+    if sys.platform == "linux":
+        import ctypes  # slow to import
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -24,6 +24,7 @@ import orjson
 from ..core.errors import NO_ROOM, DamagedFile, StorageError, no_room
 from ..core.folder import Folder
 from ..core.locks import QUIET_SECONDS, locked
+from ..core.processes import release_freed_memory
 from ..core.scratch import scratch_folder
 
 Connection = duckdb.DuckDBPyConnection
@@ -41,6 +42,7 @@ _CONFIG: dict[str, Any] = {
 }
 # Only closing an instance gives its memory back to the system, so one that has done much work is not reused.
 _LIGHT_CPU_SECONDS = 0.25
+_LARGE_FILE_BYTES = 100_000_000  # even a quick write to such a file may take much memory
 _LONG_VISIT_SECONDS = 2  # after this long, a visit lets others use the file between its queries
 _LONGEST_RETRY_SECONDS = 0.2  # how long a process that waits for the file may sleep before it tries again
 _LARGE_RESULT_BYTES = 1024 * 1024
@@ -97,6 +99,11 @@ class _Visit:
         if not self._connections:
             self.detach(reuse=False)
 
+    def _was_light(self) -> bool:
+        if self._writable and self.path.is_file() and self.path.stat().st_size > _LARGE_FILE_BYTES:
+            return False
+        return time.process_time() - self._cpu_at_attach < _LIGHT_CPU_SECONDS
+
     def detach(self, *, reuse: bool = True) -> None:
         if self._connections:
             raise RuntimeError(f"Close the open connection to {self.path} first, or open it with write=True.")
@@ -104,7 +111,7 @@ class _Visit:
         if instance is None:
             return
         try:
-            if reuse and not _idle and time.process_time() - self._cpu_at_attach < _LIGHT_CPU_SECONDS:
+            if reuse and not _idle and self._was_light():
                 # The SET fails once rows have spilled to disk. Only closing the instance removes its files.
                 with suppress(duckdb.Error):
                     instance.execute("DETACH collection; SET temp_directory = ''")
@@ -113,6 +120,7 @@ class _Visit:
         finally:
             if instance is not None:
                 instance.close()
+                release_freed_memory()
             self._file_lock.release()
 
 

@@ -36,16 +36,18 @@ _PLACES = """
     LEFT JOIN latest_standing_pages s USING (page_key)
     LEFT JOIN names n ON n.key = page_key"""
 
-# Every version of every comment on a post that has an exported thread. `service` is null for a harvest's.
-_COPIES = """
-    SELECT t.blog, post_key, service, comment, record_id, fetched_at, place, page_key, digest
-    FROM exported_comments JOIN placed_threads t USING (record_id) JOIN export_records USING (record_id)
-    UNION ALL BY NAME
+_CAPTURED = """
     FROM (SELECT blog, coalesce(post_key, page_key) AS post_key, comment, record_id, fetched_at
           FROM captured_comments JOIN fetches USING (record_id)
           LEFT JOIN (SELECT blog, page_key, arg_max(post_key, fetched_at) AS post_key FROM placed_readings
                      GROUP BY ALL) USING (blog, page_key))
     SEMI JOIN placed_threads USING (blog, post_key)"""
+
+# Every version of every comment on a post that has an exported thread. `service` is null for a harvest's.
+_COPIES = f"""
+    SELECT t.blog, post_key, service, comment, record_id, fetched_at, place, page_key, digest
+    FROM exported_comments JOIN placed_threads t USING (record_id) JOIN export_records USING (record_id)
+    UNION ALL BY NAME {_CAPTURED}"""
 
 
 def has_exported_comments(folder: Folder) -> bool:
@@ -54,15 +56,22 @@ def has_exported_comments(folder: Folder) -> bool:
 
 def place_threads(folder: Folder) -> None:
     """A post's comments need no joining if one record has them all, with sound ids and parents."""
+    execute(folder, f"DELETE FROM placed_threads; INSERT INTO placed_threads BY NAME {_PLACES}")
+    # To save memory, this is a transaction of its own, and each record is summed up before any join.
     sql = f"""
-        DELETE FROM placed_threads;
-        INSERT INTO placed_threads BY NAME {_PLACES};
         UPDATE placed_threads t SET checksum = post.checksum FROM (
-            SELECT blog, post_key, sum(hash(comment, record_id, fetched_at, place))::VARCHAR AS checksum
-            FROM ({_COPIES}) GROUP BY blog, post_key
-            HAVING min(record_id) < max(record_id) OR count(DISTINCT comment.id) <= max(place)
-                OR bool_or(comment.id = comment.parent)
-                OR NOT list_has_all(list(comment.id), list(comment.parent))) post
+            SELECT blog, post_key, sum(part)::VARCHAR AS checksum FROM (
+                SELECT blog, post_key, part, is_sound FROM placed_threads JOIN (
+                    SELECT record_id, bit_xor(hash(comment, record_id, place)) AS part,
+                           list_unique(list(id)) > max(place) AND bool_or(id = parent) IS NOT TRUE
+                               AND list_has_all(list(id), list(parent)) AS is_sound
+                    FROM (SELECT *, hash(comment.id) AS id,
+                                 if(comment.parent IS NULL, NULL, hash(comment.parent)) AS parent
+                          FROM exported_comments)
+                    GROUP BY record_id) USING (record_id)
+                UNION ALL SELECT blog, post_key, hash(comment, record_id, fetched_at), true
+                FROM ({_CAPTURED}))
+            GROUP BY blog, post_key HAVING count(*) > 1 OR NOT bool_and(is_sound)) post
         WHERE (t.blog, t.post_key) = (post.blog, post.post_key);
         DELETE FROM joined_comments WHERE (blog, post_key) NOT IN (
             SELECT blog, post_key FROM placed_threads WHERE checksum IS NOT NULL)"""

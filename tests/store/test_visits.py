@@ -239,6 +239,14 @@ def test_the_instance_is_reused_unless_a_visit_did_much_work(folder, monkeypatch
     query(folder, "DROP TABLE IF EXISTS memory.marker")
 
 
+def test_the_instance_is_not_reused_after_a_write_to_a_large_file(folder, monkeypatch):
+    monkeypatch.setattr(database, "_LIGHT_CPU_SECONDS", float("inf"))
+    monkeypatch.setattr(database, "_LARGE_FILE_BYTES", 0)
+    with connect(folder.database, write=True) as connection:
+        connection.execute("CREATE OR REPLACE TABLE memory.marker (n INT)")
+    assert query(folder, "FROM duckdb_tables() WHERE table_name = 'marker'") == []
+
+
 def test_a_curators_own_query_changes_nothing_even_in_a_writing_visit(folder):
     with visit(folder, write=True):
         add_one(folder)
