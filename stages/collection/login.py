@@ -1,6 +1,6 @@
 """Giving a run the curator's login."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 from ...core.folder import Folder
@@ -21,7 +21,7 @@ def _cookie_file(folder: Folder, settings: FetchSettings) -> Path:
     return folder.root / Path(settings.cookies or "").expanduser()
 
 
-def log_in(folder: Folder, settings: RunSettings, urls: Sequence[str], outcome: Outcome) -> None:
+def log_in(folder: Folder, settings: RunSettings, urls: Collection[str], outcome: Outcome) -> None:
     """Put the cookie file's cookies for the sites of these blogs or seeds in the run's jar.
 
     People export all their cookies, so those of other sites are dropped here.
