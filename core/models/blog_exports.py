@@ -99,7 +99,7 @@ class ExportSummary:
 
     site: ExportedSite
     posts: int | None  # the published posts that the export lists; None for a comment service's export
-    is_whole: bool  # the file was read to its end, with no damage
+    is_whole: bool  # the file was read to its end, and gave every published post
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

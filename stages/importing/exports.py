@@ -12,7 +12,15 @@ from ...archive.manifest import checksum
 from ...archive.writer import WarcWriter
 from ...core.errors import SourceError
 from ...core.folder import Folder
-from ...core.models.blog_exports import Damage, ExportFile, ExportRecord, ExportSummary, LeftOut, Tally
+from ...core.models.blog_exports import (
+    Damage,
+    ExportFile,
+    ExportRecord,
+    ExportSummary,
+    LeftOut,
+    Reason,
+    Tally,
+)
 from ...core.models.captures import Purpose
 from ...core.progress import Outcome, Progress
 from ...core.settings.file import read_settings
@@ -26,6 +34,9 @@ from ...store.batches import BatchWriter
 from ...store.loader import load_batches
 from ...store.queries.fetches import record_ids
 from ..events.blogs.importing import ImportEvent
+
+# These were published, so the posts that are kept are not the blog's total.
+_LOST_POSTS = {LeftOut("post", Reason.NO_BODY), LeftOut("post", Reason.NO_URL)}
 
 
 def holds_export(path: Path) -> bool:
@@ -100,9 +111,10 @@ class _Reading:
                 self._read(member, export, ExportFile(name=name, sha256=sha256, format=export.name))
         for name, cause in self.delivery.damage.items():
             self.damage.append(self._at(name, cause))
+        is_whole = not (self.damage or self.refusals or self.left_out.keys() & _LOST_POSTS)
         for home, tally in self.blogs.items():
             posts = None if tally.kept["threads"] else tally.kept["posts"]
-            summary = ExportSummary(site=tally.site, posts=posts, is_whole=not (self.damage or self.refusals))
+            summary = ExportSummary(site=tally.site, posts=posts, is_whole=is_whole)
             self.records.add(ExportRecord(site=home, file=tally.file, content=summary))
 
     def _read(self, member: Member, export: ExportFormat, file: ExportFile) -> None:

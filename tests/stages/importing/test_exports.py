@@ -111,3 +111,17 @@ def test_a_post_past_a_parsers_limit_keeps_its_row_and_its_record(collection, tm
     [[warning]] = column(collection, "SELECT warnings FROM blog_posts")
     assert "only in its WARC record" in warning
     assert "Deep water" in stored(collection)[0].content.html
+
+
+def test_an_export_that_lacks_a_posts_text_gives_no_total(collection, tmp_path):
+    with ZipFile(path := tmp_path / "letters.zip", "w") as archive:
+        rows = [f"{n}.tide-{n},2021-03-0{n}T08:00:00.000Z,true,newsletter,everyone,Tide {n}" for n in (1, 2)]
+        archive.writestr(
+            "posts.csv", "\n".join(["post_id,post_date,is_published,type,audience,title", *rows])
+        )
+        archive.writestr("posts/1.tide-1.html", "<p>High water at noon.</p>")
+
+    said = "\n".join(import_archives(collection, [path], blogs=[SITE]).summary)
+
+    assert "1 post: the export lacks its text" in said
+    assert "1 post from its export, total unknown" in said
