@@ -105,7 +105,7 @@ class PostReader:
         parts = {key: first} | {
             at: page and self.part(page, {key, *documents}) for at, page in documents.items()
         }
-        digests = {at: part and _digest((part.text, part.media)) for at, part in parts.items()}
+        digests = {at: part and content_digest((part.text, part.media)) for at, part in parts.items()}
         return _joined(first, [part for part in parts.values() if part]), digests
 
     def part(self, document: Document, keys: Collection[str]) -> BlogPost | None:
@@ -162,7 +162,7 @@ class PostReader:
             blog=self.blog,
             page_key=key,
             post_key=post_key,
-            digest=_digest(content),
+            digest=content_digest(content),
             named=named,
             record_id=record.record_id,
             fetched_at=record.fetched_at,
@@ -186,7 +186,7 @@ def stamps_after(
     return others | {name: "yes" for name, is_so in holds.items() if is_so}
 
 
-def _digest(content: object) -> str:
+def content_digest(content: object) -> str:
     return hashlib.sha256(repr(content).encode()).hexdigest()[:32]
 
 

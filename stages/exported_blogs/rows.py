@@ -1,6 +1,5 @@
 """The rows that one record of an export gives. No I/O."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -22,6 +21,7 @@ from ...extract.html.document import Document
 from ...extract.posts.read import post_from_entry
 from ...extract.words import normal_tag
 from ...sources.blogs.platforms import full_sizes, with_full_sizes
+from ...sources.blogs.readings import content_digest
 from ...sources.requisites import requisites_of
 
 _UNREAD = "its HTML could not be read ({}), so its text is only in its WARC record"
@@ -88,7 +88,7 @@ def _of_post(exported: ExportedPost, record_url: str, read: ExportReading) -> It
         post_key=key,
         # With its key, it is never that of a capture, nor of a copy that the owner published twice.
         # An older export that is imported later must not take the place of a newer one's reading.
-        digest=_digest(key, post.title, post.text or post.media, exported.updated),
+        digest=content_digest((key, post.title, post.text or post.media, exported.updated)),
         named=True,
         record_id=read.record_id,
         fetched_at=read.fetched_at,
@@ -122,7 +122,7 @@ def _of_comments(
     for place, comment in enumerate(page.comments):
         yield ExportedComment(
             page_key=key,
-            digest=_digest(service, comment.id, comment.text),
+            digest=content_digest((service, comment.id, comment.text)),
             url=page.url,
             title=page.title,
             service=service,
@@ -131,7 +131,3 @@ def _of_comments(
             place=place,
             comment=comment,
         )
-
-
-def _digest(*content: object) -> str:
-    return hashlib.sha256(repr(content).encode()).hexdigest()[:32]
